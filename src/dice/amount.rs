@@ -1,0 +1,49 @@
+//! A handful of dice and a bonus, such as 2d6 + 3.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Group {
+    pub count: i32,
+    pub sides: i32,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Dice {
+    pub groups: Vec<Group>,
+    pub bonus: i32,
+}
+
+impl Dice {
+    pub fn new(count: i32, sides: i32) -> Self {
+        Self { groups: vec![Group { count, sides }], bonus: 0 }
+    }
+
+    pub fn least(&self) -> i32 {
+        self.bonus + self.groups.iter().map(|group| group.count).sum::<i32>()
+    }
+
+    pub fn most(&self) -> i32 {
+        self.bonus + self.groups.iter().map(|group| group.count * group.sides).sum::<i32>()
+    }
+
+    /// The number of sides of each die, in the order in which they are rolled.
+    pub fn each_die(&self) -> impl Iterator<Item = i32> {
+        self.groups.iter().flat_map(|group| (0..group.count).map(|_| group.sides))
+    }
+}
+
+impl fmt::Display for Dice {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let groups: Vec<String> =
+            self.groups.iter().map(|group| format!("{}d{}", group.count, group.sides)).collect();
+        f.write_str(&groups.join(" + "))?;
+        match self.bonus {
+            bonus if groups.is_empty() => write!(f, "{bonus}"),
+            0 => Ok(()),
+            bonus => write!(f, " {} {}", if bonus < 0 { '-' } else { '+' }, bonus.abs()),
+        }
+    }
+}

@@ -1,0 +1,43 @@
+//! Exact chances, as whole numbers.
+
+/// A chance in 8000ths, which is exact for three d20s.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Odds(i64);
+
+impl Odds {
+    const WHOLE: i64 = 8000;
+    pub const NEVER: Self = Self(0);
+    pub const CERTAIN: Self = Self(Self::WHOLE);
+
+    /// The chance that d20 + `lead` beats a d20, which wins ties.
+    pub fn of_contest(lead: i32, disadvantage: bool) -> Self {
+        let wins = (1..=20).map(|face: i32| {
+            // Of the 400 pairs of d20s, this many have `face` as the lower.
+            let ways = if disadvantage { 41 - 2 * face } else { 20 };
+            i64::from(ways * (face + lead - 1).clamp(0, 20))
+        });
+        Self(wins.sum())
+    }
+
+    pub fn opposite(self) -> Self {
+        Self(Self::WHOLE - self.0)
+    }
+
+    pub fn and(self, other: Self) -> Self {
+        Self(other.of(self.0))
+    }
+
+    /// This share of `amount`.
+    pub fn of(self, amount: i64) -> i64 {
+        amount * self.0 / Self::WHOLE
+    }
+
+    /// Rounded, but never to 0 or 100 from a chance that is neither.
+    pub fn percent(self) -> i64 {
+        match self {
+            Self::NEVER => 0,
+            Self::CERTAIN => 100,
+            _ => ((self.0 * 100 + Self::WHOLE / 2) / Self::WHOLE).clamp(1, 99),
+        }
+    }
+}

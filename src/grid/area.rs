@@ -1,0 +1,185 @@
+//! Bursts, cones, lines, domes and runs: which cells they take, and which the walls keep out.
+
+use std::fmt;
+
+use super::{Cell, Cover, Length, Map, Point, Segment, Spot};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Shape {
+    /// Spreads this far from the point aimed at.
+    Burst(Length),
+    /// As a burst, but it stands whole, through any walls.
+    Dome(Length),
+    Cone(Length),
+    Line(Length),
+    /// A straight run of cells from one towards another, both included.
+    Run(Length),
+}
+
+impl fmt::Display for Shape {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Burst(radius) => write!(f, "burst of radius {radius}"),
+            Self::Dome(radius) => write!(f, "dome of radius {radius}"),
+            Self::Cone(length) => write!(f, "cone of {length}"),
+            Self::Line(length) => write!(f, "line of {length}"),
+            Self::Run(length) => write!(f, "wall of up to {length}"),
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Area {
+    pub origin: Spot,
+    /// Where its lines are drawn from: the origin, or just beside one that lies on a wall.
+    pub eye: Point,
+    /// The cells affected, each with its cover from walls.
+    pub cells: Vec<(Cell, Cover)>,
+    /// The cells of the shape that walls keep out.
+    pub blocked: Vec<Cell>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum AreaError {
+    #[error("a cone or line needs a direction: aim it at another point")]
+    NoDirection,
+    #[error("it starts in or on a wall, with nothing to say on which side")]
+    InWall,
+    #[error("a wall runs from cell to cell, not from a corner")]
+    NeedsCells,
+}
+
+impl Area {
+    pub fn cover_at(&self, cell: Cell) -> Option<Cover> {
+        self.cells.iter().find(|&&(at, _)| at == cell).map(|&(_, cover)| cover)
+    }
+
+    pub fn affected(&self) -> impl Iterator<Item = Cell> {
+        self.cells.iter().map(|&(cell, _)| cell)
+    }
+}
+
+impl Map {
+    /// The area that `shape` takes when it is aimed from one point at another.
+    pub fn area(&self, shape: Shape, from: Spot, at: Spot) -> Result<Area, AreaError> {
+        let aim = from.offset_to(at);
+        match shape {
+            Shape::Burst(radius) => {
+                let origin = self.near_side(from, at)?;
+                let eye = self.eye(origin, from)?;
+                Ok(self.shadowed(origin, eye, self.disc(origin, radius)))
+            }
+            Shape::Dome(radius) => {
+                let cells = self.disc(at, radius).map(|cell| (cell, Cover::None)).collect();
+                Ok(Area { origin: at, eye: at.point(), cells, blocked: Vec::new() })
+            }
+            Shape::Cone(_) | Shape::Line(_) if aim == (0, 0) => Err(AreaError::NoDirection),
+            Shape::Cone(length) => {
+                let inside = |cell: &Cell| self.table.in_cone(aim, from.offset_to((*cell).into()));
+                Ok(self.shadowed(from, self.eye(from, at)?, self.disc(from, length).filter(inside)))
+            }
+            Shape::Line(length) => {
+                let cells = Segment::new(from.point(), at.point())
+                    .ray()
+                    .map(|(cell, _)| cell)
+                    .filter(|&cell| Spot::Cell(cell) != from)
+                    .take_while(|&cell| self.contains(cell))
+                    .take_while(|&cell| self.table.within(from, cell.into(), length));
+                Ok(self.shadowed(from, self.eye(from, at)?, cells))
+            }
+            Shape::Run(length) => match (from, at) {
+                (Spot::Cell(first), Spot::Cell(last)) => Ok(self.run(first, last, length)),
+                _ => Err(AreaError::NeedsCells),
+            },
+        }
+    }
+
+    fn disc(&self, origin: Spot, radius: Length) -> impl Iterator<Item = Cell> {
+        self.cells_around(origin.point().cell(), self.table.cells_in(radius) + 1)
+            .filter(move |&cell| self.table.within(origin, cell.into(), radius))
+    }
+
+    fn shadowed(&self, origin: Spot, eye: Point, shape: impl Iterator<Item = Cell>) -> Area {
+        let mut area = Area { origin, eye, cells: Vec::new(), blocked: Vec::new() };
+        for cell in shape {
+            match self.wall_cover_from(eye, cell) {
+                Cover::Total => area.blocked.push(cell),
+                cover => area.cells.push((cell, cover)),
+            }
+        }
+        area
+    }
+
+    fn run(&self, first: Cell, last: Cell, length: Length) -> Area {
+        let line = Segment::between(first, last);
+        // Both end cells count towards the length.
+        let reach = length.less(self.table.cell);
+        let fits = |cell: &Cell| {
+            self.contains(*cell) && self.table.within(first.into(), (*cell).into(), reach)
+        };
+        let mut cells = vec![first];
+        for cell in self.cells_before_wall(line).skip(1).take_while(fits) {
+            if cells.last().is_some_and(|&before| self.wall_cover(before, cell) == Cover::Total) {
+                break;
+            }
+            cells.push(cell);
+        }
+        Area {
+            origin: first.into(),
+            eye: line.from,
+            blocked: line.crossed_cells().take_while(fits).skip(cells.len()).collect(),
+            cells: cells.into_iter().map(|cell| (cell, Cover::None)).collect(),
+        }
+    }
+
+    fn is_on_wall(&self, point: Point) -> bool {
+        self.blocks(point, point)
+    }
+
+    /// `origin`, moved just off any wall that it lies on: towards `side`, or else into the open.
+    fn eye(&self, origin: Spot, side: Spot) -> Result<Point, AreaError> {
+        let point = origin.point();
+        let clear = |eye: &Point| !self.is_on_wall(*eye);
+        let open_way = || {
+            let diagonals = [(1, 1), (1, -1), (-1, 1), (-1, -1)].into_iter();
+            let open = diagonals.filter(|&way| {
+                clear(&point.nudged(way)) && self.contains(point.nudged(way).cell())
+            });
+            open.fold((0, 0), |sum, way| (sum.0 + way.0, sum.1 + way.1))
+        };
+        [point, point.nudged(origin.offset_to(side))]
+            .into_iter()
+            .find(clear)
+            .or_else(|| Some(point.nudged(open_way())).filter(clear))
+            .ok_or(AreaError::InWall)
+    }
+
+    /// Whether `at` is short of total cover from `from`.
+    pub fn has_clear_path(&self, from: Spot, at: Spot) -> bool {
+        let just_off = at.point().nudged(at.offset_to(from));
+        let eye = if self.is_on_wall(at.point()) { just_off } else { at.point() };
+        match (from, at) {
+            (Spot::Cell(from), Spot::Cell(at)) if eye == at.centre() => {
+                self.wall_cover(from, at) != Cover::Total
+            }
+            (Spot::Cell(from), _) => self.wall_cover_from(eye, from) != Cover::Total,
+            (Spot::Corner(_), _) => self.eye(from, at).is_ok_and(|start| match at {
+                Spot::Cell(cell) if eye == cell.centre() => {
+                    self.wall_cover_from(start, cell) != Cover::Total
+                }
+                _ => !self.blocks(start, eye),
+            }),
+        }
+    }
+
+    /// Where a burst aimed at `at` starts: there, or in the last cell before the wall.
+    fn near_side(&self, from: Spot, at: Spot) -> Result<Spot, AreaError> {
+        if from == at || self.has_clear_path(from, at) {
+            return Ok(at);
+        }
+        let before_wall = self.cells_before_wall(Segment::new(self.eye(from, at)?, at.point()));
+        // A thin wall can leave the middle of the last cell entered on its far side.
+        let near = |spot: &Spot| self.holds(*spot) && self.has_clear_path(from, *spot);
+        Ok(before_wall.map(Spot::Cell).filter(near).last().unwrap_or(from))
+    }
+}

@@ -1,0 +1,101 @@
+//! Cover and sight between cells.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Cell, Map, Point, Segment, Spot, Terrain};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Cover {
+    #[default]
+    None,
+    Half,
+    ThreeQuarters,
+    Total,
+}
+
+impl fmt::Display for Cover {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::None => "no cover",
+            Self::Half => "half cover",
+            Self::ThreeQuarters => "three-quarters cover",
+            Self::Total => "total cover",
+        })
+    }
+}
+
+impl Map {
+    /// A cell's four sample points. The centre stands in for one that a thin wall cuts off.
+    pub fn samples(&self, cell: Cell) -> [Point; 4] {
+        let (centre, quarter) = (cell.centre(), Point::PER_CELL / 4);
+        let may_be_cut = self.walls_at(cell).next().is_some();
+        [(-1, -1), (1, -1), (-1, 1), (1, 1)].map(|(dx, dy)| {
+            let sample = centre.shifted(dx * quarter, dy * quarter);
+            if may_be_cut && self.blocks(centre, sample) { centre } else { sample }
+        })
+    }
+
+    /// The cover that walls give `cell` from one point.
+    pub fn wall_cover_from(&self, eye: Point, cell: Cell) -> Cover {
+        match self.samples(cell).into_iter().filter(|&sample| self.blocks(eye, sample)).count() {
+            0 => Cover::None,
+            1 | 2 => Cover::Half,
+            3 => Cover::ThreeQuarters,
+            _ => Cover::Total,
+        }
+    }
+
+    /// The cover that walls give `target` from the attacker's best sample point.
+    pub fn wall_cover(&self, attacker: Cell, target: Cell) -> Cover {
+        let mut least = Cover::Total;
+        for eye in self.samples(attacker) {
+            least = least.min(self.wall_cover_from(eye, target));
+            if least == Cover::None {
+                break;
+            }
+        }
+        least
+    }
+
+    /// Whether a low obstacle, or a cell that `shelters`, lies on the line to `target`.
+    pub fn has_thing_between(
+        &self,
+        from: Spot,
+        target: Cell,
+        shelters: impl Fn(Cell) -> bool,
+    ) -> bool {
+        let beside_attacker = |cell: Cell| {
+            let (dx, dy) = from.offset_to(cell.into());
+            dx.abs().max(dy.abs()) <= 2
+        };
+        Segment::new(from.point(), target.centre())
+            .crossed_cells()
+            .filter(|&cell| cell != target && Spot::Cell(cell) != from)
+            .any(|cell| {
+                let low = self.terrain(cell) == Some(Terrain::LowObstacle);
+                (low && (!beside_attacker(cell) || cell.touches(target))) || shelters(cell)
+            })
+    }
+
+    /// Whether one cell can be seen from another, past walls and smoke.
+    pub fn sees_cell(&self, from: Cell, to: Cell) -> bool {
+        let smoky = |line: Segment| {
+            !from.touches(to)
+                && line.crossed_cells().any(|cell| self.terrain(cell) == Some(Terrain::Smoke))
+        };
+        let targets = self.samples(to);
+        self.samples(from).into_iter().any(|eye| {
+            targets
+                .iter()
+                .any(|&sample| !self.blocks(eye, sample) && !smoky(Segment::new(eye, sample)))
+        })
+    }
+
+    /// As [`Self::sees_cell`], for someone standing there, whom darkness hides.
+    pub fn sees_occupant(&self, from: Cell, to: Cell) -> bool {
+        (from.touches(to) || self.terrain(to) != Some(Terrain::Darkness))
+            && self.sees_cell(from, to)
+    }
+}

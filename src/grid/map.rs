@@ -1,0 +1,282 @@
+//! Terrain and thin walls, and what they let through.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Cell, Point, Segment, Spot, Table, Terrain, line::Progress};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum WallKind {
+    Wall,
+    Window,
+    ClosedDoor,
+    OpenDoor,
+}
+
+impl WallKind {
+    /// The terrain that a thin wall of this kind behaves as.
+    pub fn terrain(self) -> Terrain {
+        match self {
+            Self::Wall => Terrain::Wall,
+            Self::Window => Terrain::Window,
+            Self::ClosedDoor => Terrain::ClosedDoor,
+            Self::OpenDoor => Terrain::OpenDoor,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Wall {
+    pub segment: Segment,
+    pub kind: WallKind,
+}
+
+/// A door that fills a cell, or a thin one by its place among the map's walls.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Door {
+    Cell(Cell),
+    Thin(usize),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(from = "StoredMap", into = "StoredMap")]
+pub struct Map {
+    pub table: Table,
+    width: i32,
+    height: i32,
+    terrain: Vec<Terrain>,
+    walls: Vec<Wall>,
+    /// Each thin wall under each cell that it touches, sorted by cell.
+    walls_by_cell: Vec<(usize, usize)>,
+    /// Spares most cells the search in `walls_by_cell`.
+    has_walls: Vec<bool>,
+}
+
+impl Map {
+    pub const LARGEST: usize = 2048;
+
+    /// `terrain` holds whole rows of `width` cells, from the top.
+    pub fn new(table: Table, width: usize, terrain: Vec<Terrain>, walls: Vec<Wall>) -> Self {
+        let mut map = Self {
+            table,
+            width: width as i32,
+            height: terrain.len().checked_div(width).unwrap_or(0) as i32,
+            has_walls: vec![false; terrain.len()],
+            terrain,
+            walls,
+            walls_by_cell: Vec::new(),
+        };
+        for (number, wall) in map.walls.iter().enumerate() {
+            for cell in wall.segment.touched_cells() {
+                if let Some(index) = map.index(cell) {
+                    map.walls_by_cell.push((index, number));
+                    map.has_walls[index] = true;
+                }
+            }
+        }
+        map.walls_by_cell.sort_unstable();
+        map
+    }
+
+    pub fn width(&self) -> i32 {
+        self.width
+    }
+
+    pub fn height(&self) -> i32 {
+        self.height
+    }
+
+    pub fn walls(&self) -> &[Wall] {
+        &self.walls
+    }
+
+    fn index(&self, cell: Cell) -> Option<usize> {
+        self.contains(cell).then(|| (cell.y * self.width + cell.x) as usize)
+    }
+
+    pub fn contains(&self, cell: Cell) -> bool {
+        (0..self.width).contains(&cell.x) && (0..self.height).contains(&cell.y)
+    }
+
+    pub fn holds(&self, spot: Spot) -> bool {
+        let (x, y) = spot.halves();
+        (0..=i64::from(self.width) * 2).contains(&x)
+            && (0..=i64::from(self.height) * 2).contains(&y)
+    }
+
+    pub fn terrain(&self, cell: Cell) -> Option<Terrain> {
+        self.index(cell).map(|index| self.terrain[index])
+    }
+
+    pub fn cells(&self) -> impl Iterator<Item = Cell> + use<> {
+        self.cells_around(Cell::new(0, 0), Self::LARGEST as i64)
+    }
+
+    /// The map's cells up to `reach` steps from `middle`, in reading order.
+    pub fn cells_around(&self, middle: Cell, reach: i64) -> impl Iterator<Item = Cell> + use<> {
+        let reach = reach.min(Self::LARGEST as i64) as i32;
+        let span = |at: i32, size: i32| (at - reach).max(0)..(at + reach + 1).min(size);
+        let columns = span(middle.x, self.width);
+        span(middle.y, self.height).flat_map(move |y| columns.clone().map(move |x| Cell::new(x, y)))
+    }
+
+    /// The numbers of the thin walls that touch `cell`.
+    pub(super) fn walls_at(&self, cell: Cell) -> impl Iterator<Item = usize> {
+        let index = self.index(cell).filter(|&index| self.has_walls[index]);
+        let first = index.map_or(self.walls_by_cell.len(), |index| {
+            self.walls_by_cell.partition_point(|&(at, _)| at < index)
+        });
+        let here =
+            self.walls_by_cell[first..].iter().take_while(move |&&(at, _)| Some(at) == index);
+        here.map(|&(_, number)| number)
+    }
+
+    fn thin_walls_that(
+        &self,
+        stop: fn(Terrain) -> bool,
+        cell: Cell,
+    ) -> impl Iterator<Item = Segment> {
+        let walls = self.walls_at(cell).map(|number| self.walls[number]);
+        walls.filter(move |wall| stop(wall.kind.terrain())).map(|wall| wall.segment)
+    }
+
+    fn stopped_by(&self, stop: fn(Terrain) -> bool, line: Segment) -> bool {
+        line.touched_cells().any(|cell| {
+            self.terrain(cell).is_some_and(stop)
+                || self.thin_walls_that(stop, cell).any(|wall| line.touches(wall))
+        })
+    }
+
+    /// Whether the line touches a wall or a closed door at any point.
+    pub fn blocks(&self, from: Point, to: Point) -> bool {
+        self.stopped_by(Terrain::stops_lines, Segment::new(from, to))
+    }
+
+    /// The cells that a line enters before it first touches a wall.
+    pub fn cells_before_wall(&self, line: Segment) -> impl Iterator<Item = Cell> + use<> {
+        let contacts = line.touched_cells().flat_map(|cell| {
+            let solid = self.terrain(cell).is_some_and(Terrain::stops_lines);
+            let edges = Segment::edges_of(cell).into_iter().filter(move |_| solid);
+            edges.chain(self.thin_walls_that(Terrain::stops_lines, cell))
+        });
+        let first = contacts.filter_map(|wall| line.contact(wall)).min();
+        line.crossed_until(first.unwrap_or(Progress::END))
+    }
+
+    /// Whether a unit can stand here: firm ground, with no thin wall through its middle.
+    pub fn has_footing(&self, cell: Cell) -> bool {
+        self.terrain(cell).is_some_and(Terrain::has_footing)
+            && !self.stopped_by(Terrain::is_solid, Segment::between(cell, cell))
+    }
+
+    /// Whether terrain lets a body pass between two neighbours. It may be passing into a pit.
+    pub fn lets_pass(&self, from: Cell, to: Cell) -> bool {
+        self.passage(Terrain::is_solid, from, to)
+    }
+
+    /// As [`Self::lets_pass`], for someone who will open the doors on the way.
+    pub fn lets_pass_through_doors(&self, from: Cell, to: Cell) -> bool {
+        self.passage(|terrain| terrain.is_solid() && !terrain.is_door(), from, to)
+    }
+
+    fn passage(&self, stop: fn(Terrain) -> bool, from: Cell, to: Cell) -> bool {
+        if self.terrain(to).is_none_or(|terrain| stop(terrain) || terrain == Terrain::LowObstacle) {
+            return false;
+        }
+        let line = Segment::between(from, to);
+        // Real maps put doorways half a cell off the grid, so a straight step may bend.
+        let bends = |side: i64| {
+            let aside = side * Point::PER_CELL / 4;
+            let (dx, dy) = if from.x == to.x { (aside, 0) } else { (0, aside) };
+            let knee = line.middle().shifted(dx, dy);
+            [line.from, line.to].iter().all(|&end| !self.stopped_by(stop, Segment::new(end, knee)))
+        };
+        !self.stopped_by(stop, line) || (!from.is_diagonal_to(to) && (bends(1) || bends(-1)))
+    }
+
+    /// The doors that fill or touch `cell`.
+    pub fn doors_at(&self, cell: Cell) -> impl Iterator<Item = Door> {
+        let thin = self.walls_at(cell).map(Door::Thin);
+        std::iter::once(Door::Cell(cell)).chain(thin).filter(|&door| self.is_open(door).is_some())
+    }
+
+    /// The doors that someone in `cell` can work: beside it, and not behind a wall.
+    pub fn doors_beside(&self, cell: Cell) -> impl Iterator<Item = Door> {
+        let whole = cell.neighbours().map(Door::Cell);
+        whole.chain(self.doors_at(cell)).filter(move |&door| {
+            let handle = |point: Point| {
+                // Stop just short, since a door's ends and middle often lie on other walls.
+                let back = |from: i64, to: i64| (from - to) / 64;
+                let (centre, near) = (cell.centre(), point);
+                let near = near.shifted(back(centre.x, near.x), back(centre.y, near.y));
+                let walled = |terrain: Terrain| terrain.is_solid() && !terrain.is_door();
+                !self.stopped_by(walled, Segment::new(centre, near))
+            };
+            let edges = match door {
+                _ if self.is_open(door).is_none() => return false,
+                Door::Cell(at) => Segment::edges_of(at),
+                Door::Thin(number) => [self.walls[number].segment; 4],
+            };
+            edges.iter().any(|edge| [edge.from, edge.middle(), edge.to].into_iter().any(handle))
+        })
+    }
+
+    /// `None` where there is no such door.
+    pub fn is_open(&self, door: Door) -> Option<bool> {
+        let terrain = match door {
+            Door::Cell(cell) => self.terrain(cell)?,
+            Door::Thin(number) => self.walls.get(number)?.kind.terrain(),
+        };
+        terrain.is_door().then_some(terrain == Terrain::OpenDoor)
+    }
+
+    pub fn door_middle(&self, door: Door) -> Point {
+        match door {
+            Door::Cell(cell) => cell.centre(),
+            Door::Thin(number) => self.walls[number].segment.middle(),
+        }
+    }
+
+    /// Whether closing `door` would leave someone in `cell` inside it.
+    pub fn door_closes_on(&self, door: Door, cell: Cell) -> bool {
+        match door {
+            Door::Cell(at) => at == cell,
+            Door::Thin(number) => self.walls[number].segment.holds(cell.centre()),
+        }
+    }
+
+    pub fn set_door(&mut self, door: Door, open: bool) {
+        let kind = if open { WallKind::OpenDoor } else { WallKind::ClosedDoor };
+        match door {
+            Door::Thin(number) => self.walls[number].kind = kind,
+            Door::Cell(cell) => {
+                if let Some(index) = self.index(cell) {
+                    self.terrain[index] = kind.terrain();
+                }
+            }
+        }
+    }
+}
+
+/// A map without its look-up tables.
+#[derive(Serialize, Deserialize)]
+struct StoredMap {
+    table: Table,
+    width: usize,
+    letters: String,
+    walls: Vec<Wall>,
+}
+
+impl From<Map> for StoredMap {
+    fn from(map: Map) -> Self {
+        let letters = map.terrain.iter().map(|terrain| terrain.letter()).collect();
+        Self { table: map.table, width: map.width as usize, letters, walls: map.walls }
+    }
+}
+
+impl From<StoredMap> for Map {
+    fn from(stored: StoredMap) -> Self {
+        let terrain = stored.letters.chars().filter_map(Terrain::from_letter).collect();
+        Self::new(stored.table, stored.width, terrain, stored.walls)
+    }
+}

@@ -1,0 +1,21 @@
+//! Geometry on a square grid, in integers only. It knows nothing of units or powers.
+
+mod area;
+mod cell;
+mod cover;
+mod length;
+mod line;
+mod map;
+mod path;
+mod table;
+mod terrain;
+
+pub use area::{Area, AreaError, Shape};
+pub use cell::{Cell, Direction, Spot};
+pub use cover::Cover;
+pub use length::{Length, LengthError, LengthUnit};
+pub use line::{Point, Segment};
+pub use map::{Door, Map, Wall, WallKind};
+pub use path::{Footing, Routes, Search};
+pub use table::{ConeRule, DistanceRule, Table, Travel};
+pub use terrain::Terrain;
