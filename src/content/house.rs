@@ -1,0 +1,71 @@
+//! The numbers among the house rulings. `assets/house.ron` explains each.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Faults, Place, Scaled, Weight};
+use crate::{
+    dice::Dice,
+    grid::{Cover, Length},
+};
+
+/// Declares the numbers once, for both the full set and a level's changes to it.
+macro_rules! house_numbers {
+    (whole { $($whole:ident: $bounds:expr,)* } other { $($other:ident: $kind:ty,)* }) => {
+        #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+        #[serde(deny_unknown_fields)]
+        pub struct House {
+            $(pub $whole: i32,)*
+            $(pub $other: $kind,)*
+        }
+
+        #[derive(Clone, Debug, Default, Deserialize)]
+        #[serde(default, deny_unknown_fields)]
+        pub(super) struct HouseChanges {
+            $($whole: Option<i32>,)*
+            $($other: Option<$kind>,)*
+        }
+
+        impl HouseChanges {
+            pub fn apply(self, house: &mut House, place: &Place, faults: &mut Faults) {
+                $(if let Some(value) = self.$whole {
+                    let name = stringify!($whole);
+                    house.$whole = faults.bounded(place.field(name), &format!("`{name}`"), value, $bounds);
+                })*
+                $(if let Some(value) = self.$other {
+                    house.$other = value;
+                })*
+            }
+        }
+    };
+}
+
+house_numbers! {
+    whole {
+        stat: 0..=30,
+        hp: 1..=100_000,
+        half_cover: 0..=100,
+        three_quarters_cover: 0..=100,
+        wounded_penalty: 0..=100,
+        staggered_penalty: 0..=100,
+        poisoned_penalty: 0..=100,
+        bleeding: 0..=100,
+        stun_dc: 0..=100,
+        will_dc: 0..=100,
+    }
+    other {
+        speed: Length,
+        weight: Weight,
+        fists: Scaled<Dice>,
+        collision: Scaled<Dice>,
+    }
+}
+
+impl House {
+    pub fn cover_bonus(&self, cover: Cover) -> i32 {
+        match cover {
+            Cover::None => 0,
+            Cover::Half => self.half_cover,
+            Cover::ThreeQuarters | Cover::Total => self.three_quarters_cover,
+        }
+    }
+}

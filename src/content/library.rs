@@ -1,0 +1,127 @@
+//! The powers, house numbers, units and levels that are built into the program.
+
+use std::sync::{Arc, LazyLock};
+
+use include_dir::{Dir, File, include_dir};
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
+
+use super::{Entries, Faults, House, Place, Power, Source, power::WrittenPower, unit::WrittenUnit};
+
+static ASSETS: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets");
+static LEVELS: Dir = include_dir!("$CARGO_MANIFEST_DIR/levels");
+
+/// A power's place in a [`Library`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct PowerId(pub usize);
+
+/// The powers and house numbers that a fight is played by.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Library {
+    powers: Vec<Power>,
+    pub house: House,
+}
+
+impl Library {
+    pub fn shipped() -> Arc<Self> {
+        static SHIPPED: LazyLock<Arc<Library>> = LazyLock::new(|| {
+            let house = asset(ASSETS.get_file("house.ron").expect("house.ron is shipped"));
+            let mut library = Library { powers: Vec::new(), house };
+            let mut faults = Faults::default();
+            for file in ASSETS.get_dir("powers").into_iter().flat_map(Dir::files) {
+                library.add_powers(asset(file), &Place::default(), &mut faults);
+            }
+            // A stable sort keeps each talent's powers in their written order.
+            library.powers.sort_by_key(|power| power.talent);
+            Arc::new(faults.or(library).expect("the shipped powers are sound"))
+        });
+        Arc::clone(&SHIPPED)
+    }
+
+    /// Adds powers, each in place of any that has its id.
+    pub(super) fn add_powers(
+        &mut self,
+        written: Entries<String, WrittenPower>,
+        place: &Place,
+        faults: &mut Faults,
+    ) {
+        for (id, power) in written.0 {
+            let power = power.check(&id, &place.field(&id), faults);
+            match self.powers.iter_mut().find(|known| known.id == id) {
+                Some(known) => *known = power,
+                None => self.powers.push(power),
+            }
+        }
+    }
+
+    pub fn power(&self, id: PowerId) -> &Power {
+        &self.powers[id.0]
+    }
+
+    pub fn powers(&self) -> &[Power] {
+        &self.powers
+    }
+
+    /// Finds a power by its id, or by its name as the game shows it.
+    pub fn find(&self, name: &str) -> Option<PowerId> {
+        let shown = |power: &Power| {
+            [&power.id, &power.name]
+                .iter()
+                .any(|own| own.to_lowercase() == name.trim().to_lowercase())
+        };
+        let exact = self.powers.iter().position(|power| power.id == name);
+        exact.or_else(|| self.powers.iter().position(shown)).map(PowerId)
+    }
+
+    pub fn ids(&self) -> impl Iterator<Item = &str> {
+        self.powers.iter().map(|power| power.id.as_str())
+    }
+
+    pub(super) fn find_or_fault(
+        &self,
+        name: &str,
+        place: Place,
+        faults: &mut Faults,
+    ) -> Option<PowerId> {
+        let found = self.find(name);
+        if found.is_none() {
+            faults.unknown(place, "power", name, self.ids());
+        }
+        found
+    }
+}
+
+fn source_of(file: &File) -> Source {
+    let name = file.path().file_stem().unwrap_or_default().to_string_lossy();
+    Source::new(name, String::from_utf8_lossy(file.contents()))
+}
+
+fn asset<T: DeserializeOwned>(file: &File) -> T {
+    let source = source_of(file);
+    source.parse().unwrap_or_else(|faults| {
+        let (line, _) = source.line_and_column(source.span(&faults.0[0].place).start);
+        panic!(
+            "the asset {} is broken at line {line}: {}",
+            file.path().display(),
+            faults.0[0].cause
+        )
+    })
+}
+
+/// The units that `like:` can name.
+pub(super) fn templates() -> &'static [(String, WrittenUnit)] {
+    static TEMPLATES: LazyLock<Entries<String, WrittenUnit>> =
+        LazyLock::new(|| asset(ASSETS.get_file("units.ron").expect("units.ron is shipped")));
+    &TEMPLATES.0
+}
+
+/// The shipped levels, each under the name that stands in for a file.
+pub fn shipped_levels() -> Vec<Source> {
+    let mut levels: Vec<Source> = LEVELS.files().map(source_of).collect();
+    levels.sort_by(|a, b| a.name.cmp(&b.name));
+    levels
+}
+
+pub fn shipped_level(name: &str) -> Option<Source> {
+    LEVELS.get_file(format!("{}.ron", name.to_lowercase())).map(source_of)
+}

@@ -1,0 +1,202 @@
+//! A file's text: parsing it, and finding a value's place in it again for a message.
+
+use std::{fmt, marker::PhantomData, ops::Range};
+
+use ron::{Options, error::SpannedError, extensions::Extensions, value::RawValue};
+use serde::{
+    Deserialize, Deserializer, Serialize, Serializer,
+    de::{self, DeserializeOwned, MapAccess, SeqAccess, Visitor},
+};
+
+use super::fault::{Faults, Key, Place, nearest_name};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Source {
+    /// What messages call the file.
+    pub name: String,
+    pub text: String,
+}
+
+fn options() -> Options {
+    Options::default().with_default_extension(Extensions::IMPLICIT_SOME)
+}
+
+impl Source {
+    pub fn new(name: impl Into<String>, text: impl Into<String>) -> Self {
+        // RON wants a line comment ended, even at the end of a file.
+        Self { name: name.into(), text: text.into() + "\n" }
+    }
+
+    pub fn parse<T: DeserializeOwned>(&self) -> Result<T, Faults> {
+        options().from_str(&self.text).map_err(|error| self.explain(&error))
+    }
+
+    fn explain(&self, error: &SpannedError) -> Faults {
+        use ron::Error;
+        let line: usize =
+            self.text.split_inclusive('\n').take(error.span.start.line - 1).map(str::len).sum();
+        let column: usize =
+            self.text[line..].chars().take(error.span.start.col - 1).map(char::len_utf8).sum();
+        let rest = self.text[line + column..].trim_start();
+        let offset =
+            (self.text.len() - rest.len()).min(self.text.trim_end().len().saturating_sub(1));
+        let (cause, help) = match &error.code {
+            Error::NoSuchStructField { expected, found, .. } => {
+                (format!("unknown field `{found}`"), nearest_name(found, expected.iter().copied()))
+            }
+            Error::NoSuchEnumVariant { expected, found, .. } => {
+                (format!("unknown name `{found}`"), nearest_name(found, expected.iter().copied()))
+            }
+            Error::MissingStructField { field, .. } => (format!("`{field}` is missing"), None),
+            Error::DuplicateStructField { field, .. } => {
+                (format!("`{field}` is given twice"), None)
+            }
+            _ if self.text.trim().is_empty() => {
+                ("the file is empty".into(), Some("the least level is (map: [\"...\"])".into()))
+            }
+            _ if rest.is_empty() => {
+                ("the file ends too soon".into(), Some("a bracket or a quote is not closed".into()))
+            }
+            _ if rest.starts_with(['“', '”', '‘', '\'']) => {
+                ("text goes in straight double quotes, like \"this\"".into(), None)
+            }
+            Error::ExpectedString => (
+                "text in double quotes was expected".into(),
+                Some("names, lengths and dice are quoted: \"mara\", \"6 yd\", \"2d6\"".into()),
+            ),
+            Error::ExpectedNamedStructLike(_) | Error::ExpectedDifferentStructName { .. } => {
+                ("fields in round brackets were expected: (name: value, ...)".into(), None)
+            }
+            Error::ExpectedMap => {
+                ("entries in curly brackets were expected: {key: value, ...}".into(), None)
+            }
+            Error::ExpectedArray => ("a list in square brackets was expected".into(), None),
+            Error::ExpectedComma => {
+                ("a comma or a closing bracket is missing before this".into(), None)
+            }
+            other => (other.to_string(), None),
+        };
+        let mut faults = Faults::default();
+        faults.add_with_help(
+            Place(vec![Key::Offset(self.text.floor_char_boundary(offset))]),
+            cause,
+            help,
+        );
+        faults
+    }
+
+    /// The bytes of the value at `place`, or of the nearest value around it.
+    pub fn span(&self, place: &Place) -> Range<usize> {
+        let letter = |text: &str, start: usize| {
+            start..start + text[start..].chars().next().map_or(0, char::len_utf8)
+        };
+        let mut found = self.text.as_str();
+        for key in &place.0 {
+            let inner = match key {
+                Key::Offset(offset) => return letter(&self.text, *offset),
+                Key::Letter(index) => found
+                    .char_indices()
+                    .nth(index + 1)
+                    .map(|(start, _)| &found[letter(found, start)]),
+                _ => child(found, key),
+            };
+            match inner {
+                Some(inner) => found = inner,
+                None => break,
+            }
+        }
+        let start = found.as_ptr().addr() - self.text.as_ptr().addr();
+        start..start + found.trim_end().len()
+    }
+
+    /// The line and column of a byte, both counted from 1.
+    pub fn line_and_column(&self, offset: usize) -> (usize, usize) {
+        let before = &self.text[..offset];
+        let column = before.rsplit('\n').next().unwrap_or_default().chars().count();
+        (before.matches('\n').count() + 1, column + 1)
+    }
+}
+
+/// The text of one field, entry or item of a RON value.
+fn child<'a>(value: &'a str, key: &Key) -> Option<&'a str> {
+    struct Children {
+        /// A map's keys are values in their own right; a struct's are bare names.
+        is_map: bool,
+    }
+
+    impl<'de> Visitor<'de> for Children {
+        type Value = Vec<(Key, &'de RawValue)>;
+
+        fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+            f.write_str("a value with parts")
+        }
+
+        fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Self::Value, A::Error> {
+            let mut children = Vec::new();
+            while let Some(item) = items.next_element()? {
+                children.push((Key::Index(children.len()), item));
+            }
+            Ok(children)
+        }
+
+        fn visit_map<A: MapAccess<'de>>(self, mut entries: A) -> Result<Self::Value, A::Error> {
+            let unquoted = |key: &RawValue| key.trim().get_ron().trim_matches('"').to_owned();
+            let mut children = Vec::new();
+            while let Some(name) =
+                if self.is_map { entries.next_key()?.map(unquoted) } else { entries.next_key()? }
+            {
+                children.push((Key::Field(name), entries.next_value()?));
+            }
+            Ok(children)
+        }
+    }
+
+    let mut reader = ron::Deserializer::from_str(value).ok()?;
+    let children =
+        (&mut reader).deserialize_any(Children { is_map: value.starts_with('{') }).ok()?;
+    let (_, found) = children.into_iter().find(|(name, _)| name == key)?;
+    Some(found.trim().get_ron())
+}
+
+/// A RON map in its written order. A key given twice is an error, since either could be meant.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Entries<K, V>(pub Vec<(K, V)>);
+
+impl<K, V> Default for Entries<K, V> {
+    fn default() -> Self {
+        Self(Vec::new())
+    }
+}
+
+impl<K: Serialize, V: Serialize> Serialize for Entries<K, V> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.0.iter().map(|(key, value)| (key, value)))
+    }
+}
+
+impl<'de, K: Deserialize<'de> + PartialEq, V: Deserialize<'de>> Deserialize<'de> for Entries<K, V> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        struct Reader<K, V>(PhantomData<(K, V)>);
+
+        impl<'de, K: Deserialize<'de> + PartialEq, V: Deserialize<'de>> Visitor<'de> for Reader<K, V> {
+            type Value = Entries<K, V>;
+
+            fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+                f.write_str("entries in curly brackets")
+            }
+
+            fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Self::Value, A::Error> {
+                let mut entries: Vec<(K, V)> = Vec::new();
+                while let Some(key) = map.next_key()? {
+                    if entries.iter().any(|(earlier, _)| *earlier == key) {
+                        return Err(de::Error::custom("this key is given twice"));
+                    }
+                    entries.push((key, map.next_value()?));
+                }
+                Ok(Entries(entries))
+            }
+        }
+
+        deserializer.deserialize_map(Reader(PhantomData))
+    }
+}

@@ -1,0 +1,141 @@
+//! The game's fixed words: stats, talents, kinds of damage and conditions.
+
+use std::{
+    fmt,
+    ops::{Index, IndexMut},
+};
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "UPPERCASE")]
+pub enum Stat {
+    Str,
+    Agi,
+    Ref,
+    Fit,
+    Int,
+    Wil,
+    Per,
+}
+
+impl Stat {
+    pub const ALL: [Self; 7] =
+        [Self::Str, Self::Agi, Self::Ref, Self::Fit, Self::Int, Self::Wil, Self::Per];
+    pub const HIGHEST: i32 = 30;
+}
+
+impl fmt::Display for Stat {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&format!("{self:?}").to_uppercase())
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Stats([i32; 7]);
+
+impl Stats {
+    pub fn all(value: i32) -> Self {
+        Self([value; 7])
+    }
+}
+
+impl Index<Stat> for Stats {
+    type Output = i32;
+
+    fn index(&self, stat: Stat) -> &i32 {
+        &self.0[stat as usize]
+    }
+}
+
+impl IndexMut<Stat> for Stats {
+    fn index_mut(&mut self, stat: Stat) -> &mut i32 {
+        &mut self.0[stat as usize]
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Talent {
+    Telek,
+    Telepath,
+    Port,
+    Soma,
+    Pyro,
+    Cryo,
+    Electro,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum DamageKind {
+    #[default]
+    Physical,
+    Fire,
+    Cold,
+    Shock,
+    Psychic,
+}
+
+impl fmt::Display for DamageKind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&format!("{self:?}").to_lowercase())
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Condition {
+    Down,
+    Dead,
+    Unconscious,
+    Wounded,
+    Stunned,
+    Held,
+    Blinded,
+    Staggered,
+    Bleeding,
+    Poisoned,
+    Distracted,
+}
+
+impl Condition {
+    pub const ALL: [Self; 11] = [
+        Self::Down,
+        Self::Dead,
+        Self::Unconscious,
+        Self::Wounded,
+        Self::Stunned,
+        Self::Held,
+        Self::Blinded,
+        Self::Staggered,
+        Self::Bleeding,
+        Self::Poisoned,
+        Self::Distracted,
+    ];
+
+    /// These are read off a unit's HP, so nothing inflicts them.
+    pub fn follows_from_health(self) -> bool {
+        matches!(self, Self::Down | Self::Dead | Self::Unconscious | Self::Wounded)
+    }
+}
+
+impl fmt::Display for Condition {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{self:?}")
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Conditions(u32);
+
+impl Conditions {
+    pub fn has(self, condition: Condition) -> bool {
+        self.0 & (1 << condition as u32) != 0
+    }
+
+    pub fn add(&mut self, condition: Condition) {
+        self.0 |= 1 << condition as u32;
+    }
+
+    pub fn iter(self) -> impl Iterator<Item = Condition> {
+        Condition::ALL.into_iter().filter(move |&condition| self.has(condition))
+    }
+}
