@@ -1,0 +1,65 @@
+//! Playing knockback through on a copy of the view.
+
+use super::Forecast;
+use crate::{
+    content::{Effect, Mode, Score},
+    grid::Cell,
+    rules::{Aim, EffectId, ShoveEnd, View},
+};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Landing {
+    /// The cells entered; none for a unit that is already against what stops it.
+    pub path: Vec<Cell>,
+    pub end: ShoveEnd,
+    /// The hazards that it passes through.
+    pub hazards: Vec<EffectId>,
+}
+
+/// Takes it that all units and barriers stand, except those that even the lowest roll would fell.
+pub(super) fn predict(
+    view: &View,
+    (mode, score): (&Mode, Score),
+    aim: &Aim,
+    forecasts: &mut [Forecast],
+) {
+    let pushes: Vec<_> =
+        forecasts.iter().filter_map(|forecast| Some((forecast.unit, forecast.push?.0))).collect();
+    if pushes.is_empty() {
+        return;
+    }
+    let mut after = view.clone();
+    let least_damage = mode.effects.iter().map(|effect| match effect {
+        Effect::Damage { amount, kind, .. } if kind.is_stopped_by_barriers() => {
+            amount.at(score).least()
+        }
+        _ => 0,
+    });
+    let least_damage: i32 = least_damage.sum();
+    for forecast in forecasts
+        .iter()
+        .filter(|forecast| forecast.sure_damage >= view.unit(forecast.unit).health.hp)
+    {
+        after.units[forecast.unit.0].at = None;
+        after.lasting.retain(|lasting| lasting.sustained.caster != forecast.unit);
+    }
+    after.lasting.retain(|lasting| {
+        let struck = aim.struck.first().is_some_and(|&(barrier, _)| barrier == lasting.id());
+        !(struck && lasting.soak.is_some_and(|soak| soak.left < least_damage))
+    });
+    for shove in after.shoves(aim.origin, aim.from, &pushes) {
+        let (path, end) = after.trace(shove);
+        let froms = after.unit(shove.unit).at.into_iter().chain(path.iter().copied());
+        let met =
+            froms.zip(&path).flat_map(|(from, &to)| after.hazards_met(shove.unit, Some(from), to));
+        let mut hazards: Vec<EffectId> = met.map(|zone| zone.id()).collect();
+        hazards.sort_unstable();
+        hazards.dedup();
+        if let Some(&last) = path.last() {
+            after.units[shove.unit.0].at = Some(last).filter(|_| end != ShoveEnd::Pit);
+        }
+        if let Some(forecast) = forecasts.iter_mut().find(|forecast| forecast.unit == shove.unit) {
+            forecast.landing = Some(Landing { path, end, hazards });
+        }
+    }
+}

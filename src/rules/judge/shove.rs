@@ -1,0 +1,74 @@
+//! Where knockback takes a unit.
+
+use std::cmp::Reverse;
+
+use serde::{Deserialize, Serialize};
+
+use super::View;
+use crate::{
+    grid::{Cell, Direction, Length, Spot, Terrain, Travel},
+    rules::UnitId,
+};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Shove {
+    pub unit: UnitId,
+    pub direction: Direction,
+    pub steps: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ShoveEnd {
+    /// It went the whole way.
+    Clear,
+    /// Stopped short by terrain, a barrier or the edge of the map.
+    Wall,
+    Unit(UnitId),
+    Pit,
+}
+
+impl View<'_> {
+    /// Turns distances into shoves away from `origin`, the farthest unit first.
+    pub fn shoves(&self, origin: Spot, caster: Cell, pushes: &[(UnitId, Length)]) -> Vec<Shove> {
+        let table = &self.map.table;
+        let shove = |&(unit, distance): &(UnitId, Length)| {
+            let at = Spot::Cell(self.unit(unit).stands_at()?);
+            let (dx, dy) = origin.offset_to(at);
+            let direction = Direction::nearest((dx, dy))
+                .or_else(|| Direction::nearest(Spot::Cell(caster).offset_to(at)))?;
+            let fits = |&steps: &u32| {
+                table.affords(Travel::default().plus(steps, direction.is_diagonal()), distance)
+            };
+            let across_the_map = self.map.width().max(self.map.height()).unsigned_abs();
+            let steps = (1..=across_the_map).take_while(fits).last()?;
+            Some((Reverse(dx * dx + dy * dy), Shove { unit, direction, steps }))
+        };
+        let mut shoves: Vec<_> = pushes.iter().filter_map(shove).collect();
+        shoves.sort_by_key(|&(nearness, shove)| (nearness, shove.unit));
+        shoves.into_iter().map(|(_, shove)| shove).collect()
+    }
+
+    /// The cells that a shove would take its unit through, and what ends it.
+    pub fn trace(&self, shove: Shove) -> (Vec<Cell>, ShoveEnd) {
+        let mut path = Vec::new();
+        let Some(mut at) = self.unit(shove.unit).stands_at() else {
+            return (path, ShoveEnd::Clear);
+        };
+        for _ in 0..shove.steps {
+            let next = at.step(shove.direction);
+            let fenced = self.barriers().any(|barrier| barrier.covers(at) != barrier.covers(next));
+            if fenced || !self.map.lets_pass(at, next) {
+                return (path, ShoveEnd::Wall);
+            }
+            if let Some(other) = self.standing_at(next) {
+                return (path, ShoveEnd::Unit(other.id));
+            }
+            path.push(next);
+            if self.map.terrain(next) == Some(Terrain::Pit) {
+                return (path, ShoveEnd::Pit);
+            }
+            at = next;
+        }
+        (path, ShoveEnd::Clear)
+    }
+}

@@ -1,0 +1,24 @@
+//! The rules, as an ECS with no window.
+//!
+//! - `state` holds the components and resources.
+//! - `judge` reads them through a [`View`]: what is legal, who is caught, what adds to a roll.
+//! - `resolve` holds the systems that change them, one step at a time.
+//! - [`Battle`] owns the world, and is the one door in.
+
+mod battle;
+mod command;
+mod event;
+mod judge;
+mod narrate;
+mod refusal;
+mod resolve;
+mod snapshot;
+mod state;
+
+pub use battle::Battle;
+pub use command::{Command, Edit, Means, Target, Usage};
+pub use event::{Ending, Event, Modifier, Motion, Purpose, Roll, Why};
+pub use judge::{Aim, Bonus, Caught, LastingView, Shove, ShoveEnd, UnitView, View, Viewer};
+pub use refusal::Refusal;
+pub use snapshot::Snapshot;
+pub use state::{Budget, EffectId, Offer, Outcome, Traits, UnitId};

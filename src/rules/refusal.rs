@@ -1,0 +1,95 @@
+//! Why a command is refused, in words for a player and as a [`Reason`] for a script.
+
+use crate::{
+    content::{Condition, Focus, Psi, Reason, Time},
+    grid::{AreaError, Length},
+};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Refusal {
+    #[error("the fight is over")]
+    FightOver,
+    #[error("it is not yours to command just now")]
+    NotYours,
+    #[error("a reaction is waiting for its answer")]
+    ReactionWaits,
+    #[error("no such reaction is on offer")]
+    NoOffer,
+    #[error("that power is not a reaction")]
+    NotAReaction,
+    #[error("this unit does not know that power")]
+    NotKnown,
+    #[error("this unit is not sustaining that power")]
+    NotSustained,
+    #[error("{}", spent(*.0))]
+    NoTime(Time),
+    #[error("it cannot while {0}")]
+    Condition(Condition),
+    #[error("{0:?} focus, held this turn, forbids it")]
+    Focused(Focus),
+    #[error("{}", moved(*.0))]
+    MovedTooFar(Focus),
+    #[error("that power has already acted this turn")]
+    AlreadyTicked,
+    #[error("it needs {} free; drop a sustained power first", if *.0 == 1 { "a focus slot" } else { "both focus slots" })]
+    FocusFull(u8),
+    #[error("it costs {cost} psi, and {left} is left")]
+    NotEnoughPsi { cost: Psi, left: Psi },
+    #[error("no extra points can go into that")]
+    OverLimit,
+    #[error("out of range: it reaches {}", if *.0 == Length::ZERO { "only a neighbour".into() } else { .0.to_string() })]
+    OutOfRange(Length),
+    #[error("that is off the map")]
+    OffMap,
+    #[error("a wall is in the way")]
+    TotalCover,
+    #[error("that cell cannot be seen from here")]
+    Unseen,
+    #[error("someone is standing there")]
+    Occupied,
+    #[error("there is nowhere to stand there")]
+    NoFooting,
+    #[error("there is no way there")]
+    NoWay,
+    #[error("that is too far for the movement left")]
+    TooFar,
+    #[error("{0}")]
+    BadTarget(&'static str),
+    #[error(transparent)]
+    Area(#[from] AreaError),
+}
+
+fn spent(time: Time) -> &'static str {
+    match time {
+        Time::WholeTurn => "it takes a whole turn, and some of this one is spent",
+        Time::Minor => "the minor action is spent",
+        Time::Action | Time::Free => "the action is spent",
+    }
+}
+
+fn moved(focus: Focus) -> &'static str {
+    match focus {
+        Focus::C3 => "a C3 power cannot start after any move",
+        _ => "a C2 power cannot start after more than half a move",
+    }
+}
+
+impl Refusal {
+    pub fn reason(self) -> Reason {
+        match self {
+            Self::FightOver | Self::AlreadyTicked => Reason::TooLate,
+            Self::NotYours | Self::ReactionWaits | Self::NoOffer => Reason::OutOfTurn,
+            Self::NotKnown | Self::NotSustained | Self::NotAReaction => Reason::NotKnown,
+            Self::NoTime(_) => Reason::NoAction,
+            Self::Condition(_) | Self::Focused(_) | Self::MovedTooFar(_) => Reason::Prevented,
+            Self::FocusFull(_) => Reason::FocusFull,
+            Self::NotEnoughPsi { .. } => Reason::NotEnoughPsi,
+            Self::OverLimit => Reason::OverLimit,
+            Self::OutOfRange(_) | Self::OffMap => Reason::OutOfRange,
+            Self::TotalCover | Self::Unseen => Reason::NoClearPath,
+            Self::Occupied | Self::NoFooting => Reason::Occupied,
+            Self::NoWay | Self::TooFar => Reason::Unreachable,
+            Self::BadTarget(_) | Self::Area(_) => Reason::BadTarget,
+        }
+    }
+}

@@ -1,0 +1,114 @@
+//! Inflicting conditions, and timing them out.
+
+use bevy::ecs::prelude::*;
+
+use super::{Step, rolls::Referee};
+use crate::{
+    content::{Condition, Focus},
+    rules::{Event, state::*},
+};
+
+impl Afflictions {
+    fn has(&self, condition: Condition) -> bool {
+        self.list.iter().any(|affliction| affliction.condition == condition)
+    }
+
+    fn timers(&mut self) -> impl Iterator<Item = &mut Timer> {
+        self.list.iter_mut().filter_map(|affliction| affliction.timer.as_mut())
+    }
+
+    fn cure(&mut self, unit: UnitId, referee: &mut Referee, is_over: impl Fn(&Affliction) -> bool) {
+        while let Some(place) = self.list.iter().position(&is_over) {
+            let condition = self.list.remove(place).condition;
+            if !self.has(condition) {
+                referee.log(Event::Recovered { unit, condition });
+            }
+        }
+    }
+}
+
+fn has_run_out(affliction: &Affliction) -> bool {
+    affliction.timer.is_some_and(|timer| timer.rounds <= 0 && timer.term == Term::Served)
+}
+
+pub fn inflict(
+    In((unit, affliction)): In<(UnitId, Affliction)>,
+    roster: Res<Roster>,
+    mut units: Query<(&Health, &mut Afflictions)>,
+    mut referee: Referee,
+) {
+    let Ok((Health { down: None, .. }, mut afflictions)) = units.get_mut(roster[unit]) else {
+        return;
+    };
+    let condition = affliction.condition;
+    let stuns = condition == Condition::Stunned;
+    if stuns && afflictions.stun_proof {
+        return referee.log(Event::ShruggedOff { unit, condition });
+    }
+    afflictions.list.push(affliction);
+    referee.log(Event::Afflicted { unit, condition });
+    referee.next(stuns.then_some(Step::LoseFocus(unit, Focus::C0)));
+}
+
+/// Counts down the conditions that `source` inflicted, as its turn starts.
+pub fn run_down(
+    In(source): In<UnitId>,
+    roster: Res<Roster>,
+    mut units: Query<&mut Afflictions>,
+    mut referee: Referee,
+) {
+    for unit in roster.unit_ids() {
+        let Ok(mut afflictions) = units.get_mut(roster[unit]) else { continue };
+        afflictions
+            .timers()
+            .filter(|timer| timer.source == source)
+            .for_each(|timer| timer.rounds -= 1);
+        afflictions.cure(unit, &mut referee, has_run_out);
+    }
+}
+
+/// The conditions that a unit has as it comes to act are those that last through this turn.
+pub fn begin_terms(
+    In(unit): In<UnitId>,
+    roster: Res<Roster>,
+    mut units: Query<(&Traits, &mut Afflictions)>,
+    mut referee: Referee,
+) {
+    let Ok((traits, mut afflictions)) = units.get_mut(roster[unit]) else { return };
+    afflictions
+        .timers()
+        .filter(|timer| timer.term == Term::Owed)
+        .for_each(|timer| timer.term = Term::Serving);
+    if traits.conditions.has(Condition::Stunned) {
+        afflictions.stun_proof = true;
+        referee.log(Event::TurnLost { unit });
+    }
+}
+
+pub fn close_turn(
+    turn: Res<Turn>,
+    roster: Res<Roster>,
+    mut units: Query<(&Traits, &mut Afflictions)>,
+    mut referee: Referee,
+) {
+    let Some(unit) = turn.active() else { return };
+    let Ok((traits, mut afflictions)) = units.get_mut(roster[unit]) else { return };
+    afflictions.stun_proof &= traits.conditions.has(Condition::Stunned);
+    afflictions
+        .timers()
+        .filter(|timer| timer.term == Term::Serving)
+        .for_each(|timer| timer.term = Term::Served);
+    afflictions.cure(unit, &mut referee, has_run_out);
+}
+
+pub fn bind(
+    In((unit, target)): In<(UnitId, UnitId)>,
+    roster: Res<Roster>,
+    mut units: Query<&mut Afflictions>,
+    mut referee: Referee,
+) {
+    let Ok(mut afflictions) = units.get_mut(roster[target]) else { return };
+    referee.log(Event::Bound { unit, target });
+    afflictions
+        .cure(target, &mut referee, |affliction| affliction.condition == Condition::Bleeding);
+}

@@ -1,0 +1,89 @@
+//! What most systems need: dice to roll, a log to write, and steps to queue.
+
+use bevy::ecs::{prelude::*, system::SystemParam};
+use serde::{Deserialize, Serialize};
+
+use super::{Step, Steps};
+use crate::{
+    dice::Dice,
+    rules::{Bonus, Event, Purpose, Roll, UnitId, event::Log, state::Chance},
+};
+
+/// A d20 as it fell, before anything is added.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct D20 {
+    pub unit: UnitId,
+    pub face: i32,
+    dropped: Option<i32>,
+}
+
+impl D20 {
+    pub fn plus(self, bonus: Bonus) -> Roll {
+        let total = self.face + bonus.total();
+        Roll {
+            unit: self.unit,
+            dice: vec![(20, self.face)],
+            dropped: self.dropped,
+            modifiers: bonus.0,
+            total,
+        }
+    }
+}
+
+#[derive(SystemParam)]
+pub struct Referee<'w> {
+    chance: ResMut<'w, Chance>,
+    log: ResMut<'w, Log>,
+    steps: ResMut<'w, Steps>,
+}
+
+impl Referee<'_> {
+    pub fn log(&mut self, event: Event) {
+        self.log.0.push(event);
+    }
+
+    pub fn next(&mut self, steps: impl IntoIterator<Item = Step>) {
+        self.steps.next(steps);
+    }
+
+    pub fn d20(&mut self, unit: UnitId, disadvantage: bool) -> D20 {
+        let first = self.chance.roll(unit, 20);
+        match disadvantage.then(|| self.chance.roll(unit, 20)) {
+            Some(second) => D20 { unit, face: first.min(second), dropped: Some(first.max(second)) },
+            None => D20 { unit, face: first, dropped: None },
+        }
+    }
+
+    /// Rolls the dice of an amount. Its fixed part must be in `bonus`.
+    pub fn amount(&mut self, purpose: Purpose, unit: UnitId, dice: &Dice, bonus: Bonus) -> i32 {
+        let dice: Vec<(i32, i32)> =
+            dice.each_die().map(|sides| (sides, self.chance.roll(unit, sides))).collect();
+        let total = (dice.iter().map(|&(_, face)| face).sum::<i32>() + bonus.total()).max(0);
+        self.log(Event::Rolled {
+            purpose,
+            roll: Roll { unit, dice, dropped: None, modifiers: bonus.0, total },
+        });
+        total
+    }
+
+    pub fn check(&mut self, purpose: Purpose, unit: UnitId, bonus: Bonus, dc: i32) -> bool {
+        let roll = self.d20(unit, false).plus(bonus);
+        let passed = roll.total >= dc;
+        self.log(Event::Check { purpose, roll, dc, passed });
+        passed
+    }
+
+    /// Whether `roll` beats the resisting unit's, which wins ties.
+    pub fn contest(
+        &mut self,
+        purpose: Purpose,
+        roll: Roll,
+        resister: UnitId,
+        bonus: Bonus,
+    ) -> bool {
+        let against = self.d20(resister, false).plus(bonus);
+        let won = roll.total > against.total;
+        self.log(Event::Contest { purpose, roll, against, won });
+        won
+    }
+}

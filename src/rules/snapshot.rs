@@ -1,0 +1,114 @@
+//! A whole fight as plain data, at any decision: the dice and the steps still waiting included.
+
+use bevy::ecs::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::{
+    event::Log,
+    resolve::{self, Casts, Step, Steps},
+    state::*,
+};
+use crate::{
+    content::{Level, Pool},
+    dice::Roller,
+};
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Snapshot {
+    setting: Setting,
+    board: Board,
+    turn: Turn,
+    chance: Chance,
+    steps: Steps,
+    casts: Casts,
+    units: Vec<UnitBundle>,
+    lasting: Vec<LastingParts>,
+    next_effect: EffectId,
+}
+
+impl Snapshot {
+    /// A level before its first die is rolled.
+    pub(super) fn opening(level: &Level, seed: u64) -> Self {
+        let mut units = Vec::new();
+        let mut opening = Vec::new();
+        for (index, sheet) in level.units.iter().enumerate() {
+            let mut unit = UnitBundle::new(UnitId(index), sheet, &level.library.house);
+            match &sheet.pool {
+                &Pool::Fixed(full) => unit.pool = PsiPool { left: full, full },
+                Pool::Rolled(dice) => opening.push(Step::FillPool(UnitId(index), dice.clone())),
+            }
+            units.push(unit);
+        }
+        opening.extend(level.order.is_none().then_some(Step::RollInitiative));
+        if !units.is_empty() {
+            opening.extend([Step::NextTurn, Step::Settle]);
+        }
+        let mut steps = Steps::default();
+        steps.next(opening);
+        let order = level.order.clone().unwrap_or_else(|| (0..units.len()).collect());
+        Self {
+            setting: Setting {
+                library: level.library.clone(),
+                sides: level.sides.clone(),
+                max_rounds: level.max_rounds,
+            },
+            board: Board(level.map.clone()),
+            turn: Turn {
+                order: order.into_iter().map(UnitId).collect(),
+                order_is_fixed: level.order.is_some(),
+                ..Turn::default()
+            },
+            chance: Chance(Roller::new(seed, units.len())),
+            steps,
+            casts: Casts::default(),
+            units,
+            lasting: Vec::new(),
+            next_effect: EffectId::default(),
+        }
+    }
+
+    pub(super) fn of(world: &World) -> Self {
+        let roster = world.resource::<Roster>();
+        Self {
+            setting: world.resource::<Setting>().clone(),
+            board: world.resource::<Board>().clone(),
+            turn: world.resource::<Turn>().clone(),
+            chance: world.resource::<Chance>().clone(),
+            steps: world.resource::<Steps>().clone(),
+            casts: world.resource::<Casts>().clone(),
+            units: roster
+                .units
+                .iter()
+                .filter_map(|&unit| UnitBundle::read(world.entity(unit)))
+                .collect(),
+            lasting: roster
+                .lasting
+                .iter()
+                .filter_map(|&(_, power)| LastingParts::read(world.entity(power)))
+                .collect(),
+            next_effect: roster.next_effect,
+        }
+    }
+
+    /// Replaces the fight in `world`, whose systems are kept since they are dear to set up.
+    pub(super) fn restore_into(self, world: &mut World) {
+        if let Some(old) = world.remove_resource::<Roster>() {
+            for entity in
+                old.units.into_iter().chain(old.lasting.into_iter().map(|(_, entity)| entity))
+            {
+                world.despawn(entity);
+            }
+        }
+        let units = self.units.into_iter().map(|unit| unit.spawn(world)).collect();
+        world.insert_resource(Roster { units, lasting: Vec::new(), next_effect: self.next_effect });
+        self.lasting.into_iter().for_each(|power| power.spawn(world));
+        world.insert_resource(self.setting);
+        world.insert_resource(self.board);
+        world.insert_resource(self.turn);
+        world.insert_resource(self.chance);
+        world.insert_resource(self.steps);
+        world.insert_resource(self.casts);
+        world.insert_resource(Log::default());
+        resolve::derive_traits(world);
+    }
+}

@@ -1,0 +1,92 @@
+//! Whose turn it is, and what is left of it.
+
+use bevy::ecs::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::UnitId;
+use crate::{
+    content::{Focus, PowerId, SideId, Time},
+    grid::Travel,
+    rules::Means,
+};
+
+/// What the active unit has spent of its turn.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Budget {
+    pub walked: Travel,
+    pub dashed: bool,
+    pub teleported: bool,
+    pub action_spent: bool,
+    pub minor_spent: bool,
+    /// Something took the whole turn, movement too.
+    pub movement_spent: bool,
+    /// The deepest focus let go of this turn, whose limits last until it ends.
+    pub dropped: Focus,
+    pub ticked: Vec<PowerId>,
+}
+
+impl Budget {
+    pub fn has_moved(&self) -> bool {
+        self.walked != Travel::default() || self.teleported
+    }
+
+    pub fn has(&self, time: Time) -> bool {
+        match time {
+            Time::Free => true,
+            Time::Minor => !self.minor_spent || !self.action_spent,
+            Time::Action => !self.action_spent,
+            Time::WholeTurn => !self.action_spent && !self.minor_spent && !self.has_moved(),
+        }
+    }
+
+    pub fn spend(&mut self, time: Time) {
+        match time {
+            Time::Free => {}
+            Time::Minor if !self.minor_spent => self.minor_spent = true,
+            Time::Minor | Time::Action => self.action_spent = true,
+            Time::WholeTurn => {
+                (self.action_spent, self.minor_spent, self.movement_spent) = (true, true, true)
+            }
+        }
+    }
+}
+
+/// A reaction that waits for its answer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Offer {
+    pub unit: UnitId,
+    pub attacker: UnitId,
+    pub means: Means,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Outcome {
+    Victory(SideId),
+    Draw,
+}
+
+#[derive(Resource, Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Turn {
+    /// Counted from 1.
+    pub round: u32,
+    pub order: Vec<UnitId>,
+    /// The level set the order, so initiative does not sort it.
+    pub order_is_fixed: bool,
+    /// The active unit's place in `order`.
+    pub place: usize,
+    pub budget: Budget,
+    pub offer: Option<Offer>,
+    pub outcome: Option<Outcome>,
+}
+
+impl Turn {
+    /// `None` in a level without units.
+    pub fn active(&self) -> Option<UnitId> {
+        self.order.get(self.place).copied()
+    }
+
+    /// The unit that the fight is waiting for.
+    pub fn decider(&self) -> Option<UnitId> {
+        self.offer.map(|offer| offer.unit).or(self.active()).filter(|_| self.outcome.is_none())
+    }
+}
