@@ -1,0 +1,60 @@
+//! `mindfield check`
+
+use std::{io::Write, path::PathBuf};
+
+use serde_json::{Value, json};
+
+use super::{Error, Status, report};
+use crate::script::{LevelFile, LoadError, level_paths};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Level files, or folders of them
+    #[arg(required = true, value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// Print one line of JSON for each file, with its faults
+    #[arg(long)]
+    json: bool,
+}
+
+/// Every level under `paths`, with the name to report it by.
+pub fn open_all(paths: &[PathBuf]) -> impl Iterator<Item = (String, Result<LevelFile, LoadError>)> {
+    paths.iter().flat_map(|path| {
+        let (paths, error) =
+            level_paths(path).map_or_else(|error| (Vec::new(), Some(error)), |paths| (paths, None));
+        let opened =
+            paths.into_iter().map(|path| (path.display().to_string(), LevelFile::open(&path)));
+        opened.chain(error.map(|error| (path.display().to_string(), Err(error))))
+    })
+}
+
+pub fn faults_json(error: &LoadError) -> Vec<Value> {
+    match error {
+        LoadError::Unreadable { cause, help, .. } => {
+            vec![json!({"line": null, "column": null, "cause": cause, "help": help})]
+        }
+        LoadError::Faulty { text, faults } => {
+            Vec::from_iter(faults.0.iter().take(100).map(|fault| {
+                let (line, column) = text.line_and_column(text.span(&fault.place).start);
+                json!({"line": line, "column": column, "cause": fault.cause, "help": fault.help})
+            }))
+        }
+    }
+}
+
+pub fn check(args: &Args, out: &mut impl Write) -> Result<Status, Error> {
+    let mut status = Status::Well;
+    for (name, opened) in open_all(&args.paths) {
+        if let Err(error) = &opened {
+            status = Status::BadInput;
+            report::complain(&report::load_error(error));
+        }
+        if args.json {
+            let faults = opened.as_ref().err().map(faults_json).unwrap_or_default();
+            writeln!(out, "{}", json!({"file": name, "ok": opened.is_ok(), "faults": faults}))?;
+        } else if opened.is_ok() {
+            writeln!(out, "ok    {name}")?;
+        }
+    }
+    Ok(status)
+}

@@ -1,0 +1,15 @@
+//! Mindfield: tactical psionic combat on a grid.
+//!
+//! Each module uses only those listed before it: `grid`, `dice`, `content`, `rules`, `preview`,
+//! `ai`, `script`, `cli`, `client`. Nothing before `script` touches files, clocks or threads.
+
+pub mod ai;
+pub mod cli;
+#[cfg(feature = "gui")]
+pub mod client;
+pub mod content;
+pub mod dice;
+pub mod grid;
+pub mod preview;
+pub mod rules;
+pub mod script;

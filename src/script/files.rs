@@ -1,0 +1,108 @@
+//! Finding and reading level files.
+
+use std::{
+    fs,
+    io::{self, Read},
+    path::{Path, PathBuf},
+};
+
+use walkdir::WalkDir;
+
+use crate::content::{Faults, Level, Source, nearest_name, shipped_level, shipped_levels};
+
+const LARGEST_FILE: u64 = 32 << 20;
+
+#[derive(Debug, thiserror::Error)]
+pub enum LoadError {
+    #[error("cannot read {}: {cause}", path.display())]
+    Unreadable { path: PathBuf, cause: String, help: Option<String> },
+    #[error("{} has faults", text.name)]
+    Faulty { text: Source, faults: Faults },
+}
+
+impl LoadError {
+    fn unreadable(path: &Path, cause: impl ToString) -> Self {
+        Self::Unreadable { path: path.into(), cause: cause.to_string(), help: None }
+    }
+}
+
+/// A level, with the text that it came from.
+#[derive(Clone, Debug)]
+pub struct LevelFile {
+    pub source: Source,
+    pub level: Level,
+}
+
+impl LevelFile {
+    pub fn from_source(source: Source) -> Result<Self, LoadError> {
+        match Level::read(&source) {
+            Ok(level) => Ok(Self { source, level }),
+            Err(faults) => Err(LoadError::Faulty { text: source, faults }),
+        }
+    }
+
+    /// Opens a file, or where there is none, the shipped level of that name.
+    pub fn open(path: &Path) -> Result<Self, LoadError> {
+        let shipped = path.to_str().filter(|_| !path.is_file()).and_then(shipped_level);
+        Self::from_source(shipped.map_or_else(|| read_text(path), Ok)?)
+    }
+}
+
+fn read_text(path: &Path) -> Result<Source, LoadError> {
+    let mut bytes = Vec::new();
+    match fs::File::open(path).and_then(|file| file.take(LARGEST_FILE + 1).read_to_end(&mut bytes))
+    {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => {
+            let shipped = shipped_levels();
+            let bare = path.to_str().filter(|name| !name.contains(['/', '.']));
+            let help = bare.and_then(|name| {
+                nearest_name(name, shipped.iter().map(|level| level.name.as_str()))
+            });
+            return Err(LoadError::Unreadable {
+                path: path.into(),
+                cause: "there is no such file or shipped level".into(),
+                help,
+            });
+        }
+        Err(error) => return Err(LoadError::unreadable(path, error)),
+        Ok(size) if size as u64 > LARGEST_FILE => {
+            return Err(LoadError::unreadable(path, "it is over 32 MiB"));
+        }
+        Ok(_) => {}
+    }
+    let (text, _, damaged) = encoding_rs::UTF_8.decode(&bytes);
+    match text
+        .find([char::REPLACEMENT_CHARACTER, '\0'])
+        .filter(|&at| damaged || text[at..].starts_with('\0'))
+    {
+        Some(at) => {
+            let line = text[..at].matches('\n').count() + 1;
+            Err(LoadError::unreadable(
+                path,
+                format!("line {line} is not UTF-8 text; save the file as UTF-8"),
+            ))
+        }
+        None => Ok(Source::new(path.display().to_string(), text)),
+    }
+}
+
+/// `path` itself, or every `.ron` file under it if it is a folder, sorted by name.
+pub fn level_paths(path: &Path) -> Result<Vec<PathBuf>, LoadError> {
+    if !path.is_dir() {
+        return Ok(vec![path.into()]);
+    }
+    let mut paths = Vec::new();
+    for entry in WalkDir::new(path).follow_links(true).sort_by_file_name() {
+        let entry = entry.map_err(|error| LoadError::unreadable(path, error))?;
+        if entry.file_type().is_file()
+            && entry.path().extension().is_some_and(|ending| ending.eq_ignore_ascii_case("ron"))
+        {
+            paths.push(entry.into_path());
+        }
+    }
+    if paths.is_empty() {
+        Err(LoadError::unreadable(path, "the folder holds no .ron files"))
+    } else {
+        Ok(paths)
+    }
+}

@@ -1,0 +1,37 @@
+//! Events as JSON, with names in place of the numbers that the rules use.
+
+use serde_json::Value;
+
+use crate::rules::{Event, View};
+
+/// The event's fields, and its `text` as the log has it.
+pub fn event_json(view: &View, event: &Event) -> Value {
+    let mut json = serde_json::to_value(event).unwrap_or_default();
+    put_names(view, &mut json);
+    if let Event::Used { power, mode, .. } = *event {
+        json["mode"] = view.library().power(power).modes[mode].name.as_str().into();
+    }
+    json["text"] = view.narrate(event).into();
+    json
+}
+
+fn put_names(view: &View, json: &mut Value) {
+    match json {
+        Value::Array(items) => items.iter_mut().for_each(|item| put_names(view, item)),
+        Value::Object(fields) => {
+            for (key, value) in fields {
+                match (key.as_str(), value.as_u64().map(|number| number as usize)) {
+                    ("unit" | "by" | "target", Some(unit)) => {
+                        *value = view.units[unit].identity.id.as_str().into()
+                    }
+                    ("power", Some(power)) => {
+                        *value = view.library().powers()[power].id.as_str().into()
+                    }
+                    ("side", Some(side)) => *value = view.setting.sides[side].as_str().into(),
+                    _ => put_names(view, value),
+                }
+            }
+        }
+        _ => {}
+    }
+}

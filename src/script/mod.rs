@@ -1,0 +1,186 @@
+//! Level files and their scripts: reading them, running them a step at a time, and showing the result.
+
+mod commands;
+mod expectations;
+mod files;
+mod json;
+mod sketch;
+
+pub use files::{LevelFile, LoadError, level_paths};
+pub use json::event_json;
+pub use sketch::sketch;
+
+use crate::{
+    content::{Level, Place, Reason, ScriptStep},
+    rules::{Battle, Command, Edit, Event, Refusal, UnitId, View, Viewer},
+};
+
+/// A step that did not go as its script says.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Failure {
+    pub place: Place,
+    pub headline: String,
+    pub expected: String,
+    pub found: String,
+}
+
+impl Failure {
+    fn new(
+        headline: impl Into<String>,
+        expected: impl Into<String>,
+        found: impl Into<String>,
+    ) -> Self {
+        Self {
+            place: Place::default(),
+            headline: headline.into(),
+            expected: expected.into(),
+            found: found.into(),
+        }
+    }
+
+    /// Narrows its place to one field of the step.
+    fn at(self, field: &str) -> Self {
+        Self { place: Place::top(field), ..self }
+    }
+}
+
+/// A script, and how far it has got.
+pub struct Runner {
+    steps: Vec<ScriptStep>,
+    next: usize,
+}
+
+impl Runner {
+    pub fn new(level: &Level) -> Self {
+        Self { steps: level.script.clone(), next: 0 }
+    }
+
+    /// The place in the script of the step that runs next, if any is left.
+    pub fn next_step(&self) -> Option<usize> {
+        (self.next < self.steps.len()).then_some(self.next)
+    }
+
+    pub fn step_count(&self) -> usize {
+        self.steps.len()
+    }
+
+    /// Runs the next step, adding its events to `log`. After the last, no rolls may be left over.
+    pub fn step(&mut self, battle: &mut Battle, log: &mut Vec<Event>) -> Result<(), Failure> {
+        let Some(index) = self.next_step() else { return Ok(()) };
+        self.next += 1;
+        let located = |index: usize, failure: Failure| Failure {
+            place: Place::top("script").index(index).join(&failure.place),
+            ..failure
+        };
+        run_step(&self.steps[index], battle, log)
+            .and_then(|()| check_faces(battle))
+            .map_err(|failure| located(index, failure))?;
+        if self.next_step().is_some() {
+            return Ok(());
+        }
+        let view = battle.view(Viewer::All);
+        for unit in &view.units {
+            let (id, unused) = (&unit.identity.id, battle.dice().unused(unit.id.0));
+            let supplies =
+                |step: &ScriptStep| matches!(step, ScriptStep::Rolls(roller, _) if roller == id);
+            if let Some(index) =
+                self.steps.iter().rposition(supplies).filter(|_| !unused.is_empty())
+            {
+                let failure = Failure::new(
+                    format!("`{id}` has rolls left over"),
+                    "every face to be rolled",
+                    format!("{unused:?} never rolled"),
+                );
+                return Err(located(index, failure));
+            }
+        }
+        match view.turn.offer {
+            Some(offer) => Err(located(index, unanswered(&view, offer.unit, "the script ends"))),
+            None => Ok(()),
+        }
+    }
+
+    pub fn run_to_end(&mut self, battle: &mut Battle, log: &mut Vec<Event>) -> Result<(), Failure> {
+        while self.next_step().is_some() {
+            self.step(battle, log)?;
+        }
+        Ok(())
+    }
+}
+
+fn unanswered(view: &View, unit: UnitId, instead: &str) -> Failure {
+    let id = &view.unit(unit).identity.id;
+    Failure::new(
+        format!("`{id}` is offered a reaction, and gets no answer"),
+        format!("React(unit: \"{id}\", ...) or Pass(\"{id}\")"),
+        instead,
+    )
+}
+
+fn show_refusal(refusal: Refusal) -> String {
+    format!("{:?} ({refusal})", refusal.reason())
+}
+
+fn run_step(step: &ScriptStep, battle: &mut Battle, log: &mut Vec<Event>) -> Result<(), Failure> {
+    let view = battle.view(Viewer::All);
+    let commands = match step {
+        ScriptStep::Dice(biases) => biases
+            .0
+            .iter()
+            .map(|(id, bias)| Command::Edit(Edit::LoadDice(commands::unit(&view, id), *bias)))
+            .collect(),
+        ScriptStep::Rolls(id, faces) => {
+            vec![Command::Edit(Edit::SupplyRolls(commands::unit(&view, id), faces.clone()))]
+        }
+        ScriptStep::Refused(reason, step) => return expect_refusal(&view, *reason, step),
+        step if step.is_command() => {
+            vec![commands::command(&view, step).map_err(|refusal| refused(&view, refusal))?]
+        }
+        step => return expectations::check(&view, step),
+    };
+    for command in commands {
+        let events = battle.submit(Viewer::All, command);
+        log.extend(events.map_err(|refusal| refused(&battle.view(Viewer::All), refusal))?);
+    }
+    Ok(())
+}
+
+fn refused(view: &View, refusal: Refusal) -> Failure {
+    match (view.turn.offer, view.turn.decider()) {
+        (Some(offer), _) if refusal == Refusal::ReactionWaits => {
+            unanswered(view, offer.unit, "another command")
+        }
+        (_, Some(unit)) => Failure::new(
+            format!("`{}` is refused this command", view.unit(unit).identity.id),
+            "it to be allowed",
+            show_refusal(refusal),
+        ),
+        (_, None) => {
+            Failure::new("this command is refused", "it to be allowed", show_refusal(refusal))
+        }
+    }
+}
+
+fn expect_refusal(view: &View, reason: Reason, step: &ScriptStep) -> Result<(), Failure> {
+    let expected = format!("{reason:?}");
+    match commands::command(view, step).and_then(|command| view.check(&command)) {
+        Err(refusal) if refusal.reason() == reason => Ok(()),
+        Err(refusal @ Refusal::ReactionWaits) => Err(refused(view, refusal)),
+        Err(refusal) => Err(Failure::new(
+            "this command is refused for another reason",
+            expected,
+            show_refusal(refusal),
+        )),
+        Ok(_) => Err(Failure::new("this command is not refused", expected, "that it is allowed")),
+    }
+}
+
+fn check_faces(battle: &Battle) -> Result<(), Failure> {
+    let Some(misfit) = battle.dice().misfit() else { return Ok(()) };
+    let view = battle.view(Viewer::All);
+    let headline = format!(
+        "`{}` was given a face that its die does not have",
+        view.units[misfit.seat].identity.id
+    );
+    Err(Failure::new(headline, format!("a face of a d{}", misfit.sides), misfit.face.to_string()))
+}
