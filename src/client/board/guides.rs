@@ -1,0 +1,205 @@
+//! Everything that is drawn before a click: reach, routes, areas, victims and landings.
+
+use bevy_egui::egui::{Align2, Color32, Pos2, Rect, Shape, Vec2, vec2};
+
+use super::{Canvas, centre, tokens::paint_badge};
+use crate::{
+    client::{
+        playback::{point_position, spot_position},
+        prospect::{Click, Route, Victim},
+        theme,
+        tools::{Hand, Tool},
+    },
+    content::Targeting,
+    grid::{Cover, Spot},
+    preview::Landing,
+    rules::{ShoveEnd, UnitId, View},
+};
+
+fn colour_of(view: &View, hand: &Hand) -> Color32 {
+    match hand.tool {
+        Tool::Walk => theme::MOVE,
+        Tool::Aim { means, .. } => theme::means(view, means),
+    }
+}
+
+/// The part that lies on the ground, under walls and tokens.
+pub fn paint_under(canvas: &Canvas, view: &View, unit: UnitId, hand: &Hand) {
+    let colour = colour_of(view, hand);
+    if hand.reach.len() > 1 || hand.tool != Tool::Walk {
+        canvas.region(
+            &hand.reach,
+            theme::faded(colour, 0.24),
+            canvas.stroke(0.04, theme::faded(colour, 0.8)),
+        );
+    }
+    let Some(aim) = &hand.prospect.aim else { return };
+    canvas.region(&aim.cells, theme::faded(colour, 0.62), canvas.stroke(0.06, colour));
+    let ends = [centre(aim.from), spot_position(aim.at)].map(|end| canvas.at(end));
+    let dash = canvas.scale() * 0.16;
+    canvas.painter.extend(Shape::dashed_line(&ends, canvas.stroke(0.05, colour), dash, dash));
+    let Tool::Aim { means, .. } = hand.tool else { return };
+    if view.mode(unit, means).is_some_and(|(mode, _)| mode.target == Targeting::Landing) {
+        paint_badge(&canvas.painter, ends[1], canvas.scale() * 0.34, view.unit(unit), 0.65);
+    } else if aim.is_area {
+        canvas.painter.circle_filled(
+            canvas.at(spot_position(aim.origin)),
+            canvas.scale() * 0.1,
+            theme::TEXT,
+        );
+    }
+}
+
+pub fn paint_cursor(canvas: &Canvas, view: &View, unit: Option<UnitId>, hand: &Hand) {
+    let Some(cell) = hand.cell().filter(|&cell| view.map.contains(cell)) else { return };
+    let mode = match (hand.tool, unit) {
+        (Tool::Aim { means, .. }, Some(unit)) => view.mode(unit, means),
+        _ => None,
+    };
+    let spot = mode.and_then(|(mode, _)| hand.spot(mode)).unwrap_or(cell.into());
+    let middle = hand
+        .prospect
+        .door
+        .map_or(spot_position(spot), |door| point_position(view.map.door_middle(door)));
+    let refused = matches!(hand.prospect.click, Click::Refused(_));
+    let stroke = canvas.stroke(0.06, if refused { theme::HARM } else { theme::TEXT });
+    let size = canvas.scale() * if matches!(spot, Spot::Corner(_)) { 0.25 } else { 0.5 };
+    for way in [vec2(1.0, 1.0), vec2(-1.0, 1.0), vec2(1.0, -1.0), vec2(-1.0, -1.0)] {
+        let corner = canvas.at(middle) + way * size;
+        canvas.painter.line(
+            vec![
+                corner - vec2(way.x, 0.0) * size * 0.5,
+                corner,
+                corner - vec2(0.0, way.y) * size * 0.5,
+            ],
+            stroke,
+        );
+    }
+}
+
+/// The part that must be read over everything else.
+pub fn paint_over(canvas: &Canvas, view: &View, hand: &Hand) {
+    let prospect = &hand.prospect;
+    if let Some(route) = &prospect.route {
+        paint_route(canvas, route);
+    }
+    let blocked = prospect.aim.iter().flat_map(|aim| &aim.blocked);
+    for &cell in blocked
+        .filter(|&&cell| view.map.terrain(cell).is_some_and(|terrain| !terrain.stops_lines()))
+    {
+        canvas.fill([(canvas.rect(cell), theme::faded(theme::NIGHT, 0.45))]);
+        canvas.cross(
+            canvas.at(centre(cell)),
+            canvas.scale() * 0.16,
+            canvas.stroke(0.05, theme::MUTED),
+        );
+    }
+    let placed = || {
+        prospect
+            .victims
+            .iter()
+            .filter_map(|victim| Some((victim, canvas.at(centre(view.unit(victim.unit).at?)))))
+    };
+    let mut taken: Vec<Rect> = placed()
+        .map(|(_, at)| Rect::from_center_size(at, Vec2::splat(canvas.scale() * 0.8)))
+        .collect();
+    for (victim, at) in placed() {
+        if let Some(landing) = &victim.landing {
+            taken.extend(paint_landing(canvas, view, victim, landing, at));
+        }
+    }
+    for (victim, at) in placed() {
+        paint_tag(canvas, victim, at, &mut taken);
+    }
+}
+
+fn paint_route(canvas: &Canvas, route: &Route) {
+    let points: Vec<Pos2> =
+        [route.from].iter().chain(&route.cells).map(|&cell| canvas.at(centre(cell))).collect();
+    let (Some(&end), Some(&second)) = (points.last(), points.get(1)) else { return };
+    let mut line = points.clone();
+    // It starts at the token's edge rather than over its face.
+    line[0] += (second - points[0]).normalized() * canvas.scale() * 0.45;
+    let dash = canvas.scale() * 0.12;
+    canvas.painter.line(line[..=route.affordable].to_vec(), canvas.stroke(0.08, theme::TEXT));
+    canvas.painter.extend(Shape::dashed_line(
+        &line[route.affordable..],
+        canvas.stroke(0.06, theme::HARM),
+        dash,
+        dash,
+    ));
+    let colour = if route.affordable == route.cells.len() { theme::TEXT } else { theme::HARM };
+    canvas.painter.circle_filled(end, canvas.scale() * 0.13, colour);
+    for &cell in &route.burns {
+        canvas.plate(canvas.at(centre(cell)), Align2::CENTER_CENTER, "!", theme::BODY, theme::HARM);
+    }
+    canvas.plate(
+        end - vec2(0.0, canvas.scale() * 0.55),
+        Align2::CENTER_BOTTOM,
+        &route.cost,
+        theme::SMALL,
+        colour,
+    );
+}
+
+/// Returns the room that the ghost takes.
+fn paint_landing(
+    canvas: &Canvas,
+    view: &View,
+    victim: &Victim,
+    landing: &Landing,
+    from: Pos2,
+) -> Option<Rect> {
+    let scale = canvas.scale();
+    let end = landing.path.last().map(|&cell| canvas.at(centre(cell)));
+    if let Some(end) = end {
+        let way = (end - from).normalized() * scale;
+        paint_badge(&canvas.painter, end, scale * 0.3, view.unit(victim.unit), 0.6);
+        canvas.arrow(from + way * 0.35, end - way * 0.36, canvas.stroke(0.07, theme::GOLD));
+    }
+    let word = match landing.end {
+        ShoveEnd::Clear => {
+            return end.map(|end| Rect::from_center_size(end, Vec2::splat(scale * 0.8)));
+        }
+        ShoveEnd::Pit => "falls",
+        ShoveEnd::Wall | ShoveEnd::Unit(_) => "slam",
+    };
+    let at = end.unwrap_or(from) + vec2(0.0, scale * if end.is_some() { 0.3 } else { 0.5 });
+    let rect = canvas.plate_rect(at, Align2::CENTER_TOP, word, theme::SMALL);
+    canvas.plate_in(rect, word, theme::SMALL, theme::GOLD);
+    Some(rect.union(Rect::from_center_size(end.unwrap_or(from), Vec2::splat(scale * 0.8))))
+}
+
+/// Rings a victim, and puts its odds wherever near it they hide least.
+fn paint_tag(canvas: &Canvas, victim: &Victim, at: Pos2, taken: &mut Vec<Rect>) {
+    let scale = canvas.scale();
+    let colour = if victim.is_ally { theme::GOLD } else { theme::TEXT };
+    canvas.painter.circle_stroke(at, scale * 0.54, canvas.stroke(0.05, colour));
+    let cover = match victim.cover {
+        Cover::None => "",
+        Cover::Half => "\n½ cover",
+        Cover::ThreeQuarters | Cover::Total => "\n¾ cover",
+    };
+    let text = format!("{}{}{cover}", if victim.is_ally { "ALLY  " } else { "" }, victim.tag);
+    let text = text.trim();
+    let sides = [
+        (Vec2::UP, Align2::CENTER_BOTTOM),
+        (Vec2::RIGHT, Align2::LEFT_CENTER),
+        (Vec2::LEFT, Align2::RIGHT_CENTER),
+        (Vec2::DOWN, Align2::CENTER_TOP),
+    ];
+    let places = sides.map(|(way, anchor)| {
+        canvas.plate_rect(at + way * scale * 0.56, anchor, text, theme::SMALL)
+    });
+    let hidden = |rect: &Rect| {
+        taken
+            .iter()
+            .filter(|other| other.intersects(*rect))
+            .map(|other| other.intersect(*rect).area() as i32)
+            .sum::<i32>()
+    };
+    if let Some(rect) = places.into_iter().min_by_key(hidden).filter(|_| !text.is_empty()) {
+        canvas.plate_in(rect, text, theme::SMALL, colour);
+        taken.push(rect);
+    }
+}

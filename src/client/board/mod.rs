@@ -1,0 +1,89 @@
+//! The board: painting it layer by layer, and reading the mouse over it.
+
+mod action;
+mod auras;
+mod camera;
+mod canvas;
+mod guides;
+mod terrain;
+mod tokens;
+
+use bevy_egui::egui::{PointerButton, Pos2, Sense, Ui, pos2};
+
+pub use camera::Camera;
+pub use tokens::paint_badge;
+
+use super::{Intent, controls::Action, fight::Fight, intents::Intents, theme};
+use crate::grid::{Cell, Map};
+use canvas::Canvas;
+
+/// The middle of a cell, in cells from the map's top left.
+pub fn centre(cell: Cell) -> Pos2 {
+    pos2(cell.x as f32 + 0.5, cell.y as f32 + 0.5)
+}
+
+/// The board is a widget like the panels, so egui gives each click to one of them alone.
+pub fn show(ui: &mut Ui, fight: &mut Fight, intents: &mut Intents) {
+    let (response, painter) = ui.allocate_painter(ui.available_size(), Sense::CLICK | Sense::DRAG);
+    let (in_hand, scripted) = (fight.in_hand(), fight.script.is_some());
+    let (view, hand, playback, camera) = fight.split();
+    let (seconds, frame_seconds) = ui.input(|input| (input.time as f32, input.stable_dt));
+    camera.frame(response.rect, view.map, frame_seconds);
+    let canvas = Canvas { painter, camera, seconds };
+
+    let (moved, scroll, pinch) = ui.input(|input| {
+        (input.pointer.delta().length() > 0.0, input.smooth_scroll_delta.y, input.zoom_delta())
+    });
+    let pointer = response.hover_pos();
+    if moved || response.clicked() || !hand.by_keys {
+        intents.push(Intent::Point(pointer.map(|pointer| camera.to_board(pointer))));
+    }
+    if response.clicked_by(PointerButton::Primary) && !scripted {
+        intents.push(Intent::Key(Action::Confirm));
+    } else if response.clicked_by(PointerButton::Secondary) {
+        intents.push(Intent::Back);
+    } else if response.dragged() {
+        intents.push(Intent::Pan(response.drag_delta()));
+    }
+    if pointer.is_some() && (scroll != 0.0 || pinch != 1.0) {
+        intents.push(Intent::Zoom(pinch * (scroll * 0.003).exp(), pointer));
+    }
+
+    canvas.painter.rect_filled(response.rect, 0.0, theme::NIGHT);
+    terrain::paint_ground(&canvas, view.map);
+    if let Some(unit) = in_hand {
+        guides::paint_under(&canvas, &view, unit, hand);
+    }
+    terrain::paint_walls(&canvas, view.map);
+    auras::paint(&canvas, &view, playback);
+    tokens::paint(&canvas, &view, playback);
+    guides::paint_cursor(&canvas, &view, in_hand, hand);
+    if in_hand.is_some() {
+        guides::paint_over(&canvas, &view, hand);
+    }
+    action::paint(&canvas, &view, playback);
+}
+
+/// A whole map, small, for the menu.
+pub fn paint_thumbnail(
+    ui: &Ui,
+    rect: bevy_egui::egui::Rect,
+    map: &Map,
+    units: impl Iterator<Item = (Cell, crate::content::SideId)>,
+) {
+    let mut camera = Camera::default();
+    camera.fit();
+    camera.frame(rect, map, 0.0);
+    let canvas = Canvas { painter: ui.painter_at(rect), camera: &camera, seconds: 0.0 };
+    terrain::paint_ground(&canvas, map);
+    terrain::paint_walls(&canvas, map);
+    for (cell, side) in units {
+        canvas.painter.add(tokens::outline(
+            canvas.at(centre(cell)),
+            canvas.scale() * 0.45,
+            side,
+            theme::side(side),
+            bevy_egui::egui::Stroke::NONE,
+        ));
+    }
+}

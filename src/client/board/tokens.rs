@@ -1,0 +1,162 @@
+//! Units: their side, HP, psi and conditions at a glance.
+
+use std::f32::consts::TAU;
+
+use bevy_egui::egui::{Align2, Color32, Painter, Pos2, Rect, Shape, Stroke, Vec2, vec2};
+
+use super::Canvas;
+use crate::{
+    client::{
+        glyphs::Glyph,
+        playback::{Playback, Token},
+        theme,
+    },
+    content::{Condition, SideId},
+    rules::{UnitView, View},
+};
+
+/// Each side has a shape as well as a colour: the player's is round.
+pub fn outline(middle: Pos2, radius: f32, side: SideId, fill: Color32, stroke: Stroke) -> Shape {
+    let (corners, radius) = match side.0.checked_sub(1).map(|rival| rival % 3) {
+        None => (28_u8, radius),
+        Some(0) => (4, radius * 1.25),
+        Some(1) => (6, radius * 1.1),
+        Some(_) => (5, radius * 1.15),
+    };
+    let corner = |index: u8| {
+        middle + Vec2::angled(TAU * (f32::from(index) / f32::from(corners) - 0.25)) * radius
+    };
+    Shape::convex_polygon((0..corners).map(corner).collect(), fill, stroke)
+}
+
+/// The initials of a name of several words, or else its first two letters.
+fn initials(name: &str) -> String {
+    let words: Vec<&str> = name
+        .split(|letter: char| !letter.is_alphanumeric())
+        .filter(|word| !word.is_empty())
+        .collect();
+    let first = name.chars().take(1).flat_map(char::to_uppercase);
+    let second = match words.as_slice() {
+        [_, .., last] => last.chars().next(),
+        _ => name
+            .chars()
+            .last()
+            .filter(|last| last.is_numeric() && name.chars().count() > 1)
+            .or(name.chars().nth(1)),
+    };
+    first.chain(second).collect()
+}
+
+/// A unit's shape and initials, as on the board, for use anywhere.
+pub fn paint_badge(painter: &Painter, middle: Pos2, radius: f32, unit: &UnitView, opacity: f32) {
+    let colour = theme::side(unit.side());
+    let (fill, edge) = (
+        theme::faded(colour.lerp_to_gamma(theme::NIGHT, 0.6), opacity),
+        theme::faded(colour, opacity),
+    );
+    painter.add(outline(
+        middle,
+        radius,
+        unit.side(),
+        fill,
+        Stroke::new((radius * 0.14).max(1.0), edge),
+    ));
+    if radius > 6.0 {
+        painter.text(
+            middle,
+            Align2::CENTER_CENTER,
+            initials(unit.name()),
+            theme::font(radius * 0.98),
+            theme::faded(theme::TEXT, opacity),
+        );
+    }
+}
+
+pub fn paint(canvas: &Canvas, view: &View, playback: &Playback) {
+    let placed = || {
+        view.units
+            .iter()
+            .zip(&playback.tokens)
+            .filter_map(|(unit, token)| Some((unit, token, canvas.at(token.at?))))
+    };
+    let (painter, scale) = (&canvas.painter, canvas.scale());
+    let on_screen =
+        |&(_, _, at): &(&UnitView, &Token, Pos2)| painter.clip_rect().expand(scale).contains(at);
+    for (unit, _, at) in placed().filter(|(_, token, _)| token.down) {
+        canvas.cross(
+            at,
+            scale * 0.18,
+            canvas.stroke(0.08, theme::faded(theme::side(unit.side()), 0.45)),
+        );
+    }
+    for (unit, token, at) in placed().filter(on_screen).filter(|(_, token, _)| !token.down) {
+        let (middle, radius) = (at - vec2(0.0, scale * 0.07), scale * 0.34 * token.size);
+        painter.add(outline(
+            middle + vec2(0.0, scale * 0.06),
+            radius * 1.08,
+            unit.side(),
+            theme::faded(theme::NIGHT, 0.6),
+            Stroke::NONE,
+        ));
+        if playback.active == Some(unit.id) {
+            let pulse = 1.28 + 0.05 * (canvas.seconds * 4.0).sin();
+            painter.add(outline(
+                middle,
+                radius * pulse,
+                unit.side(),
+                Color32::TRANSPARENT,
+                canvas.stroke(0.06, theme::GOLD),
+            ));
+        }
+        paint_badge(painter, middle, radius, unit, 1.0);
+    }
+    for (unit, token, at) in
+        placed().filter(on_screen).filter(|(_, token, _)| !token.down && token.size > 0.9)
+    {
+        paint_gauges(canvas, unit, token, at);
+    }
+}
+
+fn paint_gauges(canvas: &Canvas, unit: &UnitView, token: &Token, at: Pos2) {
+    let (painter, scale) = (&canvas.painter, canvas.scale());
+    let readable = scale >= 24.0;
+    let bar = |top: f32, height: f32, share: f32, colour: Color32| {
+        let left = if readable { -0.1 } else { -0.44 };
+        let rect =
+            Rect::from_min_max(at + vec2(left, top) * scale, at + vec2(0.46, top + height) * scale);
+        canvas.fill([
+            (rect.expand(1.0), theme::NIGHT),
+            (rect.with_max_x(rect.lerp_inside(vec2(share, 0.0)).x), colour),
+        ]);
+    };
+    let health =
+        if token.conditions.contains(&Condition::Wounded) { theme::HARM } else { theme::GOOD };
+    bar(0.27, 0.1, token.hp as f32 / unit.health.full as f32, health);
+    if unit.pool.full.halves() > 0 {
+        bar(0.4, 0.07, token.psi.halves() as f32 / unit.pool.full.halves() as f32, theme::PSI);
+    }
+    if !readable {
+        return;
+    }
+    let number = painter.layout_no_wrap(
+        token.hp.to_string(),
+        theme::font((scale * 0.29).max(11.0)),
+        theme::TEXT,
+    );
+    let place = Align2::RIGHT_CENTER.anchor_size(at + vec2(-0.13, 0.36) * scale, number.size());
+    painter.rect_filled(place.expand2(vec2(1.5, -1.0)), 2.0, theme::NIGHT);
+    painter.galley(place.min, number, theme::TEXT);
+    for (index, &condition) in
+        (0_u8..).zip(token.conditions.iter().filter(|condition| !condition.follows_from_health()))
+    {
+        let (middle, radius) =
+            (at + vec2(0.36 - 0.36 * f32::from(index), -0.38) * scale, scale * 0.19);
+        painter.circle(middle, radius, theme::NIGHT, Stroke::new(1.0, theme::condition(condition)));
+        Glyph::of_condition(condition).paint(
+            painter,
+            middle,
+            radius * 0.68,
+            theme::condition(condition),
+        );
+    }
+}

@@ -1,0 +1,189 @@
+//! The fight in progress, and who gives its next command: the player, the AI or a script.
+
+use std::{
+    hash::{BuildHasher, RandomState},
+    io::{self, Write},
+};
+
+use bevy::prelude::*;
+
+use super::{Options, board::Camera, intents::carry_out, playback::Playback, tools::Hand};
+use crate::{
+    ai,
+    content::{Place, SideId},
+    dice::Bias,
+    rules::{Battle, Command, Edit, Event, Outcome, Refusal, UnitId, View, Viewer},
+    script::{Failure, LevelFile, Runner, event_json},
+};
+
+pub const PLAYER: SideId = SideId(0);
+
+pub fn plugin(app: &mut App) {
+    app.add_systems(Update, advance_fight.after(carry_out).run_if(resource_exists::<Fight>));
+}
+
+pub struct Script {
+    pub runner: Runner,
+    pub failure: Option<Failure>,
+    /// Goes on by itself, rather than a step at a time.
+    pub running: bool,
+}
+
+impl Script {
+    pub fn can_step(&self) -> bool {
+        self.failure.is_none() && self.runner.next_step().is_some()
+    }
+}
+
+/// What covers the board, and pauses the fight.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Overlay {
+    Menu,
+    Help,
+    Outcome,
+}
+
+#[derive(Resource)]
+pub struct Fight {
+    pub file: LevelFile,
+    pub seed: u64,
+    battle: Battle,
+    pub script: Option<Script>,
+    pub playback: Playback,
+    pub hand: Hand,
+    pub camera: Camera,
+    pub overlay: Option<Overlay>,
+    outcome_shown: bool,
+    prints_json: bool,
+}
+
+impl Fight {
+    pub fn new(file: LevelFile, options: Options) -> Self {
+        let level = &file.level;
+        let scripted = !level.script.is_empty();
+        // A script gets the dice that `mindfield run` gives it.
+        let seed = options.seed.or(level.seed).unwrap_or_else(|| {
+            if scripted { 0 } else { RandomState::new().hash_one(0) % 1_000_000 }
+        });
+        let (battle, events) = Battle::start(level, seed);
+        let mut fight = Self {
+            script: scripted.then(|| Script {
+                runner: Runner::new(level),
+                failure: None,
+                running: false,
+            }),
+            playback: Playback::new(&battle.view(Viewer::All)),
+            hand: Hand::default(),
+            camera: Camera::default(),
+            overlay: None,
+            outcome_shown: false,
+            prints_json: options.json,
+            file,
+            seed,
+            battle,
+        };
+        fight.record(events);
+        fight
+    }
+
+    fn viewer(&self) -> Viewer {
+        if self.script.is_some() { Viewer::All } else { Viewer::Side(PLAYER) }
+    }
+
+    pub fn view(&self) -> View<'_> {
+        self.battle.view(self.viewer())
+    }
+
+    /// The view, with the parts of the window that are worked out from it.
+    pub fn split(&mut self) -> (View<'_>, &mut Hand, &mut Playback, &mut Camera) {
+        (self.battle.view(self.viewer()), &mut self.hand, &mut self.playback, &mut self.camera)
+    }
+
+    /// The unit that the player can give a command to at this moment.
+    pub fn in_hand(&self) -> Option<UnitId> {
+        let view = self.view();
+        let ready = self.script.is_none() && self.playback.is_idle();
+        view.turn.decider().filter(|&unit| ready && view.commands(unit))
+    }
+
+    /// How it ended for the player, who has lost once all their units are down.
+    pub fn outcome(&self) -> Option<Outcome> {
+        let view = self.view();
+        let rival = view.units.iter().find(|unit| unit.stands()).map(|unit| unit.side());
+        let lost = view.units.iter().all(|unit| unit.side() != PLAYER || !unit.stands());
+        view.turn.outcome.or(rival.filter(|_| lost).map(Outcome::Victory))
+    }
+
+    fn record(&mut self, events: Vec<Event>) {
+        if self.prints_json {
+            let view = self.view();
+            // A reader that has gone away is no reason to stop the game.
+            let _ = events
+                .iter()
+                .try_for_each(|event| writeln!(io::stdout(), "{}", event_json(&view, event)));
+        }
+        self.playback.queue(events);
+        self.hand.put_down();
+    }
+
+    pub fn submit(&mut self, command: Command) -> Result<(), Refusal> {
+        let events = self.battle.submit(self.viewer(), command)?;
+        self.record(events);
+        Ok(())
+    }
+
+    pub fn step_script(&mut self) {
+        let Some(script) = self.script.as_mut().filter(|script| script.can_step()) else { return };
+        let mut events = Vec::new();
+        script.failure = script.runner.step(&mut self.battle, &mut events).err();
+        self.record(events);
+    }
+
+    /// The text of one of the script's steps, and its line in the file.
+    pub fn step_text(&self, place: &Place) -> (usize, String) {
+        let source = &self.file.source;
+        let span = source.span(place);
+        (
+            source.line_and_column(span.start).0,
+            source.text[span].split_whitespace().collect::<Vec<_>>().join(" "),
+        )
+    }
+
+    /// Leaves the script where it is, and plays on with fair dice.
+    pub fn take_over(&mut self) {
+        for unit in 0..self.file.level.units.len() {
+            let _ = self.submit(Command::Edit(Edit::LoadDice(UnitId(unit), Bias::Fair)));
+        }
+        self.script = None;
+    }
+}
+
+fn advance_fight(mut fight: ResMut<Fight>, time: Res<Time>) {
+    if matches!(fight.overlay, Some(Overlay::Menu | Overlay::Help)) {
+        return;
+    }
+    let (view, _, playback, camera) = fight.split();
+    playback.advance(&view, time.delta_secs());
+    if let Some(point) = playback.take_focus() {
+        camera.keep_in_sight(point);
+    }
+    if !fight.playback.is_idle() {
+        return;
+    }
+    if let Some(script) = &fight.script {
+        if script.running {
+            fight.step_script();
+        }
+    } else if fight.outcome().is_some() {
+        if !fight.outcome_shown {
+            (fight.overlay, fight.outcome_shown) = (Some(Overlay::Outcome), true);
+        }
+    } else if fight.in_hand().is_none()
+        && let Some(events) = ai::decide(&mut fight.battle)
+    {
+        fight.record(events);
+    }
+    let unit = fight.in_hand();
+    let (view, hand, ..) = fight.split();
+    hand.refresh(&view, unit);
+}

@@ -1,0 +1,238 @@
+//! Carrying out what the player asks for, whether by key or by click.
+
+use bevy::prelude::*;
+use bevy_egui::egui::{Pos2, Vec2};
+
+use super::{
+    Options,
+    board::centre,
+    controls::Action,
+    fight::{Fight, Overlay},
+    panels::{Choice, Menu},
+    prospect::Click,
+    tools::{Tool, cell_under, command_for, slots},
+};
+use crate::{
+    content::{Condition, Targeting},
+    grid::Cell,
+    rules::{Command, Means, UnitId, Usage},
+};
+
+pub fn plugin(app: &mut App) {
+    app.init_resource::<Intents>().add_systems(Update, carry_out);
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Intent {
+    /// A key, or a button that stands for one.
+    Key(Action),
+    /// The mouse is over this point of the board, in cells, or has left it.
+    Point(Option<Pos2>),
+    /// A right click, which goes back but never opens the menu.
+    Back,
+    Pan(Vec2),
+    /// By a factor, around a point of the screen.
+    Zoom(f32, Option<Pos2>),
+    Choose(Means),
+    Command(Command),
+    Pick(Choice),
+}
+
+/// Egui may lay a frame out twice, so panels only queue what they want done.
+#[derive(Resource, Default, Deref, DerefMut)]
+pub struct Intents(Vec<Intent>);
+
+pub fn carry_out(
+    mut intents: ResMut<Intents>,
+    mut fight: Option<ResMut<Fight>>,
+    mut menu: ResMut<Menu>,
+    options: Res<Options>,
+    mut commands: Commands,
+) {
+    for intent in intents.drain(..) {
+        let choices = menu.choices(fight.as_deref());
+        let choice = match (intent, fight.as_deref_mut()) {
+            (Intent::Pick(choice), _) => Some(choice),
+            (Intent::Key(action), _) if !choices.is_empty() => menu.press(action, &choices),
+            (intent, Some(fight)) if choices.is_empty() => {
+                steer(fight, intent);
+                None
+            }
+            _ => None,
+        };
+        let Some(choice) = choice else { continue };
+        menu.highlighted = 0;
+        match (choice, fight.as_deref_mut()) {
+            (Choice::Level(index), _) => {
+                commands.insert_resource(Fight::new(menu.levels[index].clone(), *options))
+            }
+            (Choice::Quit, _) => drop(commands.write_message(AppExit::Success)),
+            (Choice::Restart, Some(fight)) => *fight = Fight::new(fight.file.clone(), *options),
+            (Choice::Resume, Some(fight)) => fight.overlay = None,
+            (Choice::Open(overlay), Some(fight)) => fight.overlay = Some(overlay),
+            (Choice::Leave, _) => commands.remove_resource::<Fight>(),
+            (_, None) => {}
+        }
+    }
+}
+
+/// What can be done whoever's turn it is.
+fn steer(fight: &mut Fight, intent: Intent) {
+    match intent {
+        Intent::Pan(by) => fight.camera.pan(by),
+        Intent::Zoom(factor, around) => fight.camera.zoom(factor, around),
+        Intent::Key(Action::Fit) => fight.camera.fit(),
+        Intent::Key(Action::Help) => fight.overlay = Some(Overlay::Help),
+        Intent::Key(Action::Corners) => fight.hand.at_corners ^= true,
+        Intent::Key(Action::Cursor(dx, dy)) => move_cursor(fight, dx.into(), dy.into()),
+        Intent::Point(None) if fight.hand.by_keys => {}
+        Intent::Point(cursor) => {
+            if cursor.map(cell_under) != fight.hand.cell() {
+                fight.hand.complaint = None;
+            }
+            (fight.hand.cursor, fight.hand.by_keys) = (cursor, false);
+        }
+        Intent::Key(Action::Cancel) if fight.hand.tool == Tool::Walk => {
+            fight.overlay = Some(Overlay::Menu)
+        }
+        Intent::Key(Action::Cancel) | Intent::Back => {
+            fight.hand.complaint = None;
+            fight.hand.tool = match fight.hand.tool {
+                Tool::Aim { means, first: Some(_) } => Tool::Aim { means, first: None },
+                _ => Tool::Walk,
+            };
+        }
+        Intent::Key(action) if fight.script.is_some() => follow_script(fight, action),
+        intent => match fight.in_hand() {
+            Some(unit) => fight.hand.complaint = command_unit(fight, unit, intent).err(),
+            None => fight.playback.hurried |= intent == Intent::Key(Action::Confirm),
+        },
+    }
+}
+
+fn follow_script(fight: &mut Fight, action: Action) {
+    match (action, &mut fight.script) {
+        (Action::Confirm, _) => {
+            fight.playback.hurried = !fight.playback.is_idle();
+            fight.step_script();
+        }
+        (Action::Dash, Some(script)) => script.running ^= true,
+        (Action::EndTurn, _) => fight.take_over(),
+        _ => {}
+    }
+}
+
+fn move_cursor(fight: &mut Fight, dx: i32, dy: i32) {
+    let (view, hand, playback, camera) = fight.split();
+    let unit = view.turn.decider().or(playback.active).and_then(|unit| view.unit(unit).at);
+    let from = hand.cell().or(unit).unwrap_or(Cell::new(0, 0));
+    let cell = Cell::new(
+        (from.x + dx).clamp(0, view.map.width() - 1),
+        (from.y + dy).clamp(0, view.map.height() - 1),
+    );
+    hand.point_at(cell);
+    hand.complaint = None;
+    camera.keep_in_sight(centre(cell));
+}
+
+/// Does what is asked of the unit in hand, or says why not.
+fn command_unit(fight: &mut Fight, unit: UnitId, intent: Intent) -> Result<(), String> {
+    let (view, hand, _, camera) = fight.split();
+    let actor = view.unit(unit);
+    let own = || view.sustained_by(unit);
+    let commands = match intent {
+        Intent::Command(command) => vec![command],
+        Intent::Choose(means) => return choose(fight, unit, means),
+        Intent::Key(Action::Slot(slot)) => {
+            let means = slots(&view, unit).get(usize::from(slot)).copied();
+            return means.map_or(Ok(()), |means| choose(fight, unit, means));
+        }
+        Intent::Key(Action::Confirm) => {
+            hand.refresh(&view, Some(unit));
+            match (&hand.prospect.click, &mut hand.tool) {
+                (Click::Command(command), _) => vec![command.clone()],
+                (Click::Refused(why), _) => return Err(why.clone()),
+                (&Click::Anchor(cell), Tool::Aim { first, .. }) => {
+                    *first = Some(cell);
+                    Vec::new()
+                }
+                _ => Vec::new(),
+            }
+        }
+        Intent::Key(Action::NextTarget) => {
+            let mut cells: Vec<_> = view
+                .units
+                .iter()
+                .filter_map(|other| Some((!other.opposes(actor), other.stands_at()?)))
+                .collect();
+            cells.sort_by_key(|&(friendly, cell)| {
+                (friendly, actor.at.map(|at| view.map.table.millicells_apart(at, cell)))
+            });
+            let now = cells.iter().position(|&(_, cell)| Some(cell) == hand.cell());
+            if let Some(&(_, cell)) = cells.get(now.map_or(0, |now| (now + 1) % cells.len())) {
+                hand.point_at(cell);
+                camera.keep_in_sight(centre(cell));
+            }
+            Vec::new()
+        }
+        Intent::Key(Action::EndTurn) => {
+            vec![if view.turn.offer.is_some() { Command::Pass(unit) } else { Command::EndTurn }]
+        }
+        Intent::Key(Action::Dash) => vec![Command::Dash],
+        Intent::Key(Action::Door) => {
+            let near = hand.cursor.or(actor.at.map(centre)).unwrap_or_default();
+            let apart =
+                |door| super::playback::point_position(view.map.door_middle(door)).distance(near);
+            let doors = actor.at.into_iter().flat_map(|at| view.map.doors_beside(at));
+            vec![Command::Door(
+                doors
+                    .min_by(|&a, &b| apart(a).total_cmp(&apart(b)))
+                    .ok_or("there is no door beside you")?,
+            )]
+        }
+        Intent::Key(Action::Bind) => {
+            let bleeding = view
+                .units
+                .iter()
+                .filter(|other| other.is(Condition::Bleeding) && !other.opposes(actor));
+            let nearest = bleeding.min_by_key(|other| {
+                (other.at != hand.cell(), actor.at.zip(other.at).map(|(a, b)| a.steps_to(b)))
+            });
+            vec![Command::Bind(nearest.ok_or("no ally is bleeding")?.id)]
+        }
+        Intent::Key(Action::Drop(place)) => vec![Command::Drop(
+            own().nth(place.into()).ok_or("there is no such power to drop")?.id(),
+        )],
+        Intent::Key(Action::Lapse) => {
+            let lapsing = own().any(|lasting| !lasting.sustained.lapsing);
+            own().map(|lasting| Command::Lapse { effect: lasting.id(), lapsing }).collect()
+        }
+        _ => Vec::new(),
+    };
+    commands
+        .into_iter()
+        .try_for_each(|command| fight.submit(command))
+        .map_err(|refusal| refusal.to_string())
+}
+
+/// Takes up a weapon or power. One that needs no aim is used at once, or dropped if it is on.
+fn choose(fight: &mut Fight, unit: UnitId, means: Means) -> Result<(), String> {
+    let (view, hand, ..) = fight.split();
+    let needs_no_aim = view
+        .mode(unit, means)
+        .is_some_and(|(mode, _)| mode.target == Targeting::Caster && mode.area.is_none());
+    let running =
+        view.sustained_by(unit).find(|lasting| Some(lasting.sustained.power) == means.power());
+    if needs_no_aim {
+        let command = running.map_or_else(
+            || command_for(&view, unit, Usage::new(means, None)),
+            |lasting| Command::Drop(lasting.id()),
+        );
+        return fight.submit(command).map_err(|refusal| refusal.to_string());
+    }
+    view.check_means(view.unit(unit), means, view.turn.offer.is_some())
+        .map_err(|refusal| refusal.to_string())?;
+    let chosen = matches!(hand.tool, Tool::Aim { means: held, .. } if held == means);
+    hand.tool = if chosen { Tool::Walk } else { Tool::Aim { means, first: None } };
+    Ok(())
+}

@@ -1,0 +1,265 @@
+//! The menu of levels, and the dialogs that cover a fight.
+
+use bevy::prelude::Resource;
+use bevy_egui::egui::{
+    Align2, CentralPanel, Context, Frame, Grid, Modal, Rect, Stroke, Ui, pos2, vec2,
+};
+
+use super::widgets::{Look, button, line_in, text, tile};
+use crate::{
+    client::{
+        Intent,
+        board::paint_thumbnail,
+        controls::{Action, CONTROLS},
+        fight::{Fight, Overlay, PLAYER},
+        intents::Intents,
+        theme,
+    },
+    content::shipped_levels,
+    rules::Outcome,
+    script::LevelFile,
+};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Choice {
+    Level(usize),
+    Resume,
+    Restart,
+    Open(Overlay),
+    /// Back to the menu of levels.
+    Leave,
+    Quit,
+}
+
+#[derive(Resource)]
+pub struct Menu {
+    pub levels: Vec<LevelFile>,
+    pub highlighted: usize,
+}
+
+impl Default for Menu {
+    fn default() -> Self {
+        let mut levels: Vec<LevelFile> = shipped_levels()
+            .into_iter()
+            .filter_map(|source| LevelFile::from_source(source).ok())
+            .collect();
+        // The fewer powers that are against the player, the sooner a level comes.
+        levels.sort_by_key(|file| {
+            file.level
+                .units
+                .iter()
+                .filter(|unit| unit.side != PLAYER)
+                .map(|unit| unit.skills.len())
+                .sum::<usize>()
+        });
+        Self { levels, highlighted: 0 }
+    }
+}
+
+impl Menu {
+    /// What can be picked just now. Nothing, while a fight has the keys.
+    pub fn choices(&self, fight: Option<&Fight>) -> Vec<Choice> {
+        match fight.map(|fight| fight.overlay) {
+            None => (0..self.levels.len()).map(Choice::Level).chain([Choice::Quit]).collect(),
+            Some(Some(Overlay::Menu)) => vec![
+                Choice::Resume,
+                Choice::Restart,
+                Choice::Open(Overlay::Help),
+                Choice::Leave,
+                Choice::Quit,
+            ],
+            Some(Some(Overlay::Outcome)) => vec![Choice::Restart, Choice::Leave, Choice::Resume],
+            Some(Some(Overlay::Help)) => vec![Choice::Resume],
+            Some(None) => Vec::new(),
+        }
+    }
+
+    pub fn press(&mut self, action: Action, choices: &[Choice]) -> Option<Choice> {
+        let step = match action {
+            Action::Confirm => return choices.get(self.highlighted).copied(),
+            Action::Slot(slot) => return choices.get(usize::from(slot)).copied(),
+            Action::Cancel | Action::Help => return Some(Choice::Resume),
+            Action::Cursor(dx, dy) => isize::from(dx + dy),
+            Action::NextTarget => 1,
+            _ => 0,
+        };
+        self.highlighted =
+            (self.highlighted + choices.len()).saturating_add_signed(step) % choices.len();
+        None
+    }
+
+    fn look(&self, index: usize) -> Look {
+        if index == self.highlighted { Look::Lit(theme::GOLD) } else { Look::Plain }
+    }
+
+    pub fn show_levels(&self, root: &mut Ui, intents: &mut Intents) {
+        const CARD: bevy_egui::egui::Vec2 = vec2(370.0, 360.0);
+        const GAP: f32 = 20.0;
+        CentralPanel::default().frame(Frame::new().fill(theme::NIGHT)).show(root, |ui| {
+            ui.add_space(((ui.available_height() - 620.0) / 2.0).max(0.0));
+            let title = pos2(ui.max_rect().center().x, ui.cursor().top() + 45.0);
+            for ring in 1..=9_u8 {
+                let opacity = 0.2 - 0.02 * f32::from(ring);
+                ui.painter().circle_stroke(
+                    title,
+                    f32::from(ring).powf(1.5) * 34.0,
+                    Stroke::new(1.5, theme::faded(theme::PSI, opacity)),
+                );
+            }
+            ui.vertical_centered(|ui| {
+                ui.label(text("MINDFIELD", 68.0, theme::TEXT).extra_letter_spacing(14.0));
+                ui.label(text(
+                    "Tactical psionic combat. Choose a battle.",
+                    theme::LARGE,
+                    theme::MUTED,
+                ));
+            });
+            ui.add_space(36.0);
+            ui.horizontal(|ui| {
+                ui.spacing_mut().item_spacing.x = GAP;
+                ui.add_space(
+                    (ui.available_width() - (CARD.x + GAP) * self.levels.len() as f32 + GAP) / 2.0,
+                );
+                for (index, file) in self.levels.iter().enumerate() {
+                    let card = tile(ui, CARD, self.look(index));
+                    paint_card(ui, card.rect.shrink(14.0), index, file);
+                    intents.extend(card.clicked().then_some(Intent::Pick(Choice::Level(index))));
+                }
+            });
+            ui.add_space(24.0);
+            ui.vertical_centered(|ui| {
+                let quit = button(ui, vec2(140.0, 34.0), "Quit", "", self.look(self.levels.len()));
+                intents.extend(quit.clicked().then_some(Intent::Pick(Choice::Quit)));
+            });
+        });
+    }
+
+    pub fn show_overlay(&self, context: &Context, fight: &Fight, intents: &mut Intents) {
+        let Some(overlay) = fight.overlay else { return };
+        let frame = Frame::new()
+            .fill(theme::PANEL)
+            .stroke(Stroke::new(1.5, theme::EDGE))
+            .corner_radius(8.0)
+            .inner_margin(24.0);
+        Modal::new(format!("{overlay:?}").into()).frame(frame).show(context, |ui| {
+            ui.set_width(if overlay == Overlay::Help { 880.0 } else { 320.0 });
+            ui.vertical_centered(|ui| {
+                match overlay {
+                    Overlay::Menu => drop(ui.label(text("Paused", theme::TITLE, theme::TEXT))),
+                    Overlay::Help => show_help(ui),
+                    Overlay::Outcome => show_outcome(ui, fight),
+                }
+                ui.add_space(12.0);
+                for (index, choice) in self.choices(Some(fight)).into_iter().enumerate() {
+                    let label = match choice {
+                        Choice::Resume if overlay == Overlay::Outcome => "Look at the board",
+                        Choice::Resume => "Back to the fight",
+                        Choice::Restart => "Restart this battle",
+                        Choice::Open(_) => "How to play",
+                        Choice::Leave | Choice::Level(_) => "Choose another battle",
+                        Choice::Quit => "Quit",
+                    };
+                    let pressed = button(
+                        ui,
+                        vec2(260.0, 36.0),
+                        label,
+                        &(index + 1).to_string(),
+                        self.look(index),
+                    )
+                    .clicked();
+                    intents.extend(pressed.then_some(Intent::Pick(choice)));
+                }
+            });
+        });
+    }
+}
+
+fn paint_card(ui: &Ui, rect: Rect, index: usize, LevelFile { level, .. }: &LevelFile) {
+    let (picture, words) = rect.split_top_bottom_at_y(rect.top() + 216.0);
+    ui.painter().rect_filled(picture, 4.0, theme::NIGHT);
+    paint_thumbnail(ui, picture, &level.map, level.units.iter().map(|unit| (unit.at, unit.side)));
+    let (title, briefing) = words.split_top_bottom_at_y(words.top() + 44.0);
+    let own = level.units.iter().filter(|unit| unit.side == PLAYER).count();
+    line_in(
+        ui,
+        title,
+        Align2::LEFT_CENTER,
+        &format!("{}  {}", index + 1, level.name),
+        23.0,
+        theme::TEXT,
+    );
+    line_in(
+        ui,
+        title,
+        Align2::RIGHT_CENTER,
+        &format!("{own} against {}", level.units.len() - own),
+        theme::BODY,
+        theme::GOLD,
+    );
+    let galley = ui.painter().layout(
+        level.briefing.clone(),
+        theme::font(theme::BODY),
+        theme::MUTED,
+        briefing.width(),
+    );
+    ui.painter().galley(briefing.min, galley, theme::MUTED);
+}
+
+fn show_outcome(ui: &mut Ui, fight: &Fight) {
+    let (word, colour) = match fight.outcome() {
+        Some(Outcome::Victory(PLAYER)) => ("Victory", theme::GOOD),
+        Some(Outcome::Victory(_)) => ("Defeat", theme::HARM),
+        _ => ("Draw", theme::GOLD),
+    };
+    let view = fight.view();
+    let own = || view.units.iter().filter(|unit| unit.side() == PLAYER);
+    let standing = own().filter(|unit| unit.stands()).count();
+    ui.label(text(word, 44.0, colour));
+    ui.label(format!(
+        "Round {}, with {standing} of your {} standing.",
+        view.turn.round,
+        own().count()
+    ));
+}
+
+fn show_help(ui: &mut Ui) {
+    const BASICS: [(&str, &str); 5] = [
+        ("The goal", "Put every enemy down. Your units are round and blue."),
+        (
+            "A turn",
+            "Walk (in as many parts as you like), take one action and one minor action, then end the turn.",
+        ),
+        (
+            "Cover",
+            "Crates, bodies and corners in the line of fire add to defence. Point at a target to see the odds.",
+        ),
+        (
+            "Psi",
+            "Powers cost psi, which does not come back in a fight. A sustained power is paid for again each round.",
+        ),
+        (
+            "Focus",
+            "A mind has two slots. C1 powers take one and C2 powers take both, even for an instant.",
+        ),
+    ];
+    ui.label(text("How to play", theme::TITLE, theme::TEXT));
+    ui.add_space(8.0);
+    ui.horizontal_top(|ui| {
+        ui.vertical(|ui| {
+            ui.set_width(340.0);
+            for (topic, words) in BASICS {
+                ui.label(text(topic, theme::BODY, theme::GOLD));
+                ui.label(words);
+                ui.add_space(5.0);
+            }
+        });
+        ui.add_space(24.0);
+        Grid::new("controls").spacing([14.0, 7.0]).show(ui, |ui| {
+            for (keys, what) in CONTROLS {
+                ui.label(text(keys, theme::BODY, theme::GOLD));
+                ui.label(what);
+                ui.end_row();
+            }
+        });
+    });
+}

@@ -1,0 +1,86 @@
+//! The top bar: the round and the order of turns.
+
+use bevy_egui::egui::{Align, Align2, Layout, Sense, Stroke, StrokeKind, Ui, vec2};
+
+use super::widgets::{Look, button, line_in, text};
+use crate::client::{
+    Intent,
+    board::paint_badge,
+    fight::{Fight, Overlay},
+    intents::Intents,
+    panels::Choice,
+    theme,
+};
+
+pub fn show(ui: &mut Ui, fight: &Fight, intents: &mut Intents) {
+    ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+        for (label, key, overlay) in [("Menu", "Esc", Overlay::Menu), ("Help", "H", Overlay::Help)]
+        {
+            let pressed = button(ui, vec2(88.0, 30.0), label, key, Look::Plain).clicked();
+            intents.extend(pressed.then_some(Intent::Pick(Choice::Open(overlay))));
+        }
+        ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+            ui.add_sized(
+                [86.0, 30.0],
+                bevy_egui::egui::Label::new(text(
+                    format!("Round {}", fight.playback.round),
+                    theme::LARGE,
+                    theme::TEXT,
+                )),
+            );
+            show_turns(ui, fight);
+        });
+    });
+}
+
+fn show_turns(ui: &mut Ui, fight: &Fight) {
+    const NARROWEST: f32 = 38.0;
+    let (view, playback) = (fight.view(), &fight.playback);
+    let order: Vec<_> =
+        view.turn.order.iter().filter(|unit| !playback.tokens[unit.0].down).collect();
+    let gap = ui.spacing().item_spacing.x;
+    let width = (ui.available_width() / order.len().max(1) as f32 - gap).clamp(NARROWEST, 118.0);
+    let room = ((ui.available_width() + 1.0) / (width + gap)) as usize;
+    let active = order.iter().position(|&&unit| Some(unit) == playback.active).unwrap_or(0);
+    // A long order starts at the active unit, and shows as many as fit.
+    let first = if order.len() > room { active } else { 0 };
+    for place in (first..).take(room.min(order.len())).map(|place| place % order.len()) {
+        let unit = view.unit(*order[place]);
+        let (rect, response) = ui.allocate_exact_size(vec2(width, 34.0), Sense::hover());
+        let opacity = if place < active { 0.55 } else { 1.0 };
+        let pointed = unit.at.is_some() && unit.at == fight.hand.cell();
+        let edge = if place == active {
+            theme::GOLD
+        } else if pointed {
+            theme::TEXT
+        } else {
+            theme::RAISED
+        };
+        ui.painter().rect(
+            rect,
+            5.0,
+            theme::faded(theme::RAISED, opacity),
+            Stroke::new(1.5, edge),
+            StrokeKind::Inside,
+        );
+        paint_badge(ui.painter(), rect.left_center() + vec2(19.0, 0.0), 11.5, unit, opacity);
+        if width > 64.0 {
+            let words = rect.with_min_x(rect.left() + 38.0).shrink2(vec2(1.0, 0.0));
+            line_in(
+                ui,
+                words,
+                Align2::LEFT_CENTER,
+                unit.name(),
+                theme::BODY,
+                theme::faded(theme::TEXT, opacity),
+            );
+        }
+        let side = &view.setting.sides[unit.side().0];
+        response.on_hover_text(format!(
+            "{} ({side}): {} of {} HP",
+            unit.name(),
+            playback.tokens[unit.id.0].hp,
+            unit.health.full
+        ));
+    }
+}

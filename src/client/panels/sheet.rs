@@ -1,0 +1,186 @@
+//! The active unit: its HP and psi, what is left of its turn, and what its mind has in hand.
+
+use bevy_egui::egui::{Align, Align2, Layout, ScrollArea, Sense, Ui, vec2};
+
+use super::widgets::{Look, button, gauge, line_in, text};
+use crate::{
+    client::{Intent, board::paint_badge, fight::Fight, intents::Intents, playback::Token, theme},
+    content::{Focus, Summary},
+    rules::{Command, LastingView, UnitView, View},
+};
+
+pub fn show(ui: &mut Ui, fight: &Fight, intents: &mut Intents) {
+    let view = fight.view();
+    let Some(unit) = fight.in_hand().or(fight.playback.active).map(|unit| view.unit(unit)) else {
+        return;
+    };
+    show_vitals(ui, &view, unit, &fight.playback.tokens[unit.id.0]);
+    if view.turn.active() == Some(unit.id) {
+        show_budget(ui, &view, unit);
+    }
+    show_focus(ui, &view, unit);
+    ScrollArea::vertical().id_salt("sustained").auto_shrink(false).show(ui, |ui| {
+        for (place, lasting) in view.sustained_by(unit.id).enumerate() {
+            show_sustained(
+                ui,
+                &view,
+                lasting,
+                Some(place).filter(|_| fight.in_hand() == view.turn.active()),
+                intents,
+            );
+        }
+        show_conditions(ui, &view, unit);
+    });
+}
+
+/// A unit's name over its HP and psi.
+pub fn show_vitals(ui: &mut Ui, view: &View, unit: &UnitView, token: &Token) {
+    let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width(), 28.0), Sense::hover());
+    paint_badge(ui.painter(), rect.left_center() + vec2(14.0, 0.0), 11.5, unit, 1.0);
+    let talents: Vec<String> =
+        unit.powers.talents.iter().map(|(talent, score)| format!("{talent:?} {score}")).collect();
+    let role = if talents.is_empty() {
+        view.setting.sides[unit.side().0].clone()
+    } else {
+        talents.join(", ")
+    };
+    let (name, rest) = rect.with_min_x(rect.left() + 34.0).split_left_right_at_fraction(0.58);
+    line_in(ui, name, Align2::LEFT_CENTER, unit.name(), theme::LARGE, theme::TEXT);
+    line_in(ui, rest, Align2::RIGHT_CENTER, &role, theme::SMALL, theme::MUTED);
+    ui.horizontal(|ui| {
+        let (full, width) = (unit.pool.full, (ui.available_width() - 6.0) / 2.0);
+        gauge(
+            ui,
+            width,
+            &format!("HP {} / {}", token.hp, unit.health.full),
+            token.hp as f32 / unit.health.full as f32,
+            theme::GOOD,
+        );
+        if full.halves() > 0 {
+            gauge(
+                ui,
+                width,
+                &format!("Psi {} / {full}", token.psi),
+                token.psi.halves() as f32 / full.halves() as f32,
+                theme::PSI,
+            );
+        }
+    });
+}
+
+pub fn show_conditions(ui: &mut Ui, view: &View, unit: &UnitView) {
+    for condition in unit.traits.conditions.iter() {
+        ui.label(text(
+            format!("{condition}: {}", condition.explain(view.house())),
+            theme::SMALL,
+            theme::condition(condition),
+        ));
+    }
+}
+
+fn show_budget(ui: &mut Ui, view: &View, unit: &UnitView) {
+    let (budget, table) = (&view.turn.budget, &view.map.table);
+    let allowance = table.millicells_in(view.allowance(unit).unwrap_or_default());
+    let left = (allowance - table.millicells(budget.walked)).max(0);
+    ui.horizontal(|ui| {
+        let width = (ui.available_width() - 6.0) / 2.0;
+        gauge(
+            ui,
+            width,
+            &format!("Move {}", table.show(left)),
+            left as f32 / allowance.max(1) as f32,
+            theme::MOVE,
+        );
+        for (name, spent) in [("Action", budget.action_spent), ("Minor", budget.minor_spent)] {
+            let part = gauge(ui, (width - 6.0) / 2.0, name, f32::from(!spent), theme::GOLD);
+            if spent {
+                ui.painter().hline(
+                    part.rect.shrink(4.0).x_range(),
+                    part.rect.center().y,
+                    (1.0, theme::MUTED),
+                );
+            }
+            part.on_hover_text(if spent { "Spent this turn." } else { "Still to use this turn." });
+        }
+    });
+}
+
+fn show_focus(ui: &mut Ui, view: &View, unit: &UnitView) {
+    if unit.powers.talents.is_empty() {
+        return;
+    }
+    let mut held = view.sustained_by(unit.id).flat_map(|lasting| {
+        std::iter::repeat_n(lasting.sustained, lasting.sustained.focus.slots().into())
+    });
+    ui.horizontal(|ui| {
+        let width = (ui.available_width() - 6.0) / 2.0;
+        for _ in 0..Focus::SLOTS {
+            match held
+                .next()
+                .map(|sustained| (view.library().power(sustained.power), sustained.focus))
+            {
+                Some((power, focus)) => gauge(
+                    ui,
+                    width,
+                    &format!("Focus: {}", power.name),
+                    1.0,
+                    theme::talent(power.talent),
+                )
+                .on_hover_text(focus.explain()),
+                None => gauge(ui, width, "Focus: free", 0.0, theme::PSI)
+                    .on_hover_text("A C1 power needs one free slot, and a C2 or C3 power both."),
+            };
+        }
+    });
+}
+
+/// `place` is given where the player can let go of it.
+fn show_sustained(
+    ui: &mut Ui,
+    view: &View,
+    lasting: &LastingView,
+    place: Option<usize>,
+    intents: &mut Intents,
+) {
+    let own = lasting.sustained;
+    let power = view.library().power(own.power);
+    let summary = Summary::of(&power.modes[own.mode], own.score);
+    ui.allocate_ui_with_layout(
+        vec2(ui.available_width(), 22.0),
+        Layout::right_to_left(Align::Center),
+        |ui| {
+            if let Some(place) = place {
+                let key = ["Z", "X"].get(place).copied().unwrap_or_default();
+                let drop = button(ui, vec2(62.0, 22.0), "Drop", key, Look::Plain)
+                    .on_hover_text("End it now. This is free.");
+                intents.extend(drop.clicked().then_some(Intent::Command(Command::Drop(own.id))));
+                let lapse = button(
+                    ui,
+                    vec2(66.0, 22.0),
+                    "Lapse",
+                    "L",
+                    if own.lapsing { Look::Lit(theme::GOLD) } else { Look::Plain },
+                );
+                let lapse = lapse.on_hover_text(
+                    "Let it end when its next payment falls due, rather than pay again.",
+                );
+                intents.extend(lapse.clicked().then_some(Intent::Command(Command::Lapse {
+                    effect: own.id,
+                    lapsing: !own.lapsing,
+                })));
+            }
+            let (rect, response) = ui.allocate_exact_size(ui.available_size(), Sense::hover());
+            let price =
+                if own.lapsing { "will lapse".into() } else { summary.price().replace(" psi", "") };
+            line_in(
+                ui,
+                rect,
+                Align2::LEFT_CENTER,
+                &format!("{}, {price}", power.name),
+                theme::SMALL,
+                theme::talent(power.talent),
+            );
+            response.on_hover_text(summary.effects.join("\n"));
+        },
+    );
+}

@@ -1,0 +1,81 @@
+//! The line above the power bar, which says what to do next, or why something is refused.
+
+use bevy_egui::egui::{Align2, Color32, Sense, Ui, vec2};
+
+use super::{
+    power_bar::title,
+    widgets::{line_in, sentence},
+};
+use crate::{
+    client::{
+        fight::Fight,
+        prospect::Click,
+        theme,
+        tools::{Tool, takes_corners},
+    },
+    content::Targeting,
+};
+
+pub fn show(ui: &mut Ui, fight: &Fight) {
+    let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width(), 24.0), Sense::hover());
+    let (words, colour) = status(fight);
+    let urgent = fight.hand.complaint.is_some()
+        || (fight.in_hand().is_some() && fight.view().turn.offer.is_some());
+    if urgent {
+        ui.painter().rect_filled(rect, 4.0, theme::faded(colour, 0.18));
+    }
+    line_in(ui, rect.shrink2(vec2(6.0, 0.0)), Align2::LEFT_CENTER, &words, 16.0, colour);
+}
+
+fn status(fight: &Fight) -> (String, Color32) {
+    let (view, hand) = (fight.view(), &fight.hand);
+    let Some(unit) = fight.in_hand() else {
+        return match fight.playback.active.map(|unit| view.unit(unit)) {
+            _ if fight.playback.is_idle() && fight.outcome().is_some() => {
+                ("The fight is over. Esc opens the menu.".into(), theme::GOLD)
+            }
+            Some(unit) if !view.commands(unit.id) => {
+                (format!("{} is acting. Click or press Space to hurry.", unit.name()), theme::MUTED)
+            }
+            _ => (String::new(), theme::MUTED),
+        };
+    };
+    let name = view.unit(unit).name();
+    match (&hand.complaint, &hand.prospect.click, hand.tool, view.turn.offer) {
+        (Some(why), ..) => (format!("Refused: {why}."), theme::HARM),
+        (_, Click::Refused(why), ..) => (sentence(why), theme::HARM),
+        (_, Click::Command(_) | Click::Anchor(_), ..) => (hand.prospect.hint.clone(), theme::TEXT),
+        (_, _, Tool::Aim { means, .. }, _) => {
+            let mode = view.mode(unit, means).map(|(mode, _)| mode);
+            let advice = match mode {
+                Some(mode) if takes_corners(mode) => "point where to aim it (C aims at corners)",
+                Some(mode) if mode.target == Targeting::Creature => {
+                    "point at a target (Tab picks the next)"
+                }
+                _ => "point at a lit cell",
+            };
+            (
+                format!("{}: {advice}. Right click or Esc goes back.", title(&view, unit, means)),
+                theme::TEXT,
+            )
+        }
+        (.., Some(offer)) => {
+            let (attacker, means) =
+                (view.unit(offer.attacker).name(), title(&view, offer.attacker, offer.means));
+            (
+                format!(
+                    "Reaction! {attacker} attacks {name} with {means}. Answer with a power below, or pass."
+                ),
+                theme::GOLD,
+            )
+        }
+        _ if view.turn.budget.action_spent => (
+            format!("{name} has used the action. Walk on, use a minor power, or end the turn."),
+            theme::TEXT,
+        ),
+        _ => (
+            format!("{name}'s turn. Click a lit cell to walk, or choose a weapon or power."),
+            theme::TEXT,
+        ),
+    }
+}

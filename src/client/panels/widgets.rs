@@ -1,0 +1,98 @@
+//! The few widgets that the panels are made of.
+//!
+//! None takes keyboard focus: Tab, Space and Enter belong to the game.
+
+use bevy_egui::egui::{
+    Align2, Color32, CursorIcon, Rect, Response, RichText, Sense, Stroke, StrokeKind, Ui, Vec2,
+    text::LayoutJob, vec2,
+};
+
+use crate::client::theme;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Look {
+    Plain,
+    /// Chosen, or the thing to press next.
+    Lit(Color32),
+    /// It would be refused. It can still be pressed, to learn why.
+    Dim,
+}
+
+impl Look {
+    pub fn ink(self, colour: Color32) -> Color32 {
+        if self == Self::Dim { theme::faded(colour, 0.45) } else { colour }
+    }
+}
+
+pub fn text(words: impl Into<String>, size: f32, colour: Color32) -> RichText {
+    RichText::new(words).font(theme::font(size)).color(colour)
+}
+
+pub fn sentence(words: &str) -> String {
+    let mut letters = words.chars();
+    format!(
+        "{}{}.",
+        letters.next().into_iter().flat_map(char::to_uppercase).collect::<String>(),
+        letters.as_str()
+    )
+}
+
+pub fn heading(ui: &mut Ui, words: &str) {
+    ui.label(text(words.to_uppercase(), 12.0, theme::MUTED).extra_letter_spacing(1.5));
+}
+
+/// A blank button, for the caller to paint on.
+pub fn tile(ui: &mut Ui, size: Vec2, look: Look) -> Response {
+    let (rect, response) = ui.allocate_exact_size(size, Sense::CLICK);
+    let (fill, edge) = match look {
+        Look::Plain => (theme::RAISED, theme::EDGE),
+        Look::Lit(colour) => {
+            (theme::RAISED.lerp_to_gamma(theme::EDGE, 0.5).lerp_to_gamma(colour, 0.06), colour)
+        }
+        Look::Dim => (theme::PANEL, theme::RAISED),
+    };
+    let fill = if response.hovered() { fill.lerp_to_gamma(theme::TEXT, 0.08) } else { fill };
+    ui.painter().rect(
+        rect,
+        5.0,
+        fill,
+        Stroke::new(if matches!(look, Look::Lit(_)) { 2.5 } else { 1.5 }, edge),
+        StrokeKind::Inside,
+    );
+    response.on_hover_cursor(CursorIcon::PointingHand)
+}
+
+/// One line of words in `rect`, cut short with an ellipsis if it must be.
+pub fn line_in(ui: &Ui, rect: Rect, anchor: Align2, words: &str, size: f32, colour: Color32) {
+    let mut job = LayoutJob::simple(words.into(), theme::font(size), colour, rect.width());
+    (job.wrap.max_rows, job.wrap.break_anywhere) = (1, true);
+    let galley = ui.painter().layout_job(job);
+    ui.painter().galley(anchor.align_size_within_rect(galley.size(), rect).min, galley, colour);
+}
+
+/// A button that shows the key that does the same.
+pub fn button(ui: &mut Ui, size: Vec2, label: &str, key: &str, look: Look) -> Response {
+    let response = tile(ui, size, look);
+    let inside = response.rect.shrink2(vec2(8.0, 0.0));
+    let type_size = if size.y < 26.0 { theme::SMALL } else { theme::BODY };
+    let anchor = if key.is_empty() { Align2::CENTER_CENTER } else { Align2::LEFT_CENTER };
+    line_in(ui, inside, anchor, label, type_size, look.ink(theme::TEXT));
+    line_in(ui, inside, Align2::RIGHT_CENTER, key, theme::SMALL, look.ink(theme::GOLD));
+    response
+}
+
+pub fn gauge(ui: &mut Ui, width: f32, words: &str, share: f32, colour: Color32) -> Response {
+    let (rect, response) = ui.allocate_exact_size(vec2(width, 20.0), Sense::hover());
+    ui.painter().rect_filled(rect, 3.0, theme::NIGHT);
+    let filled = rect.with_max_x(rect.left() + rect.width() * share.clamp(0.0, 1.0));
+    ui.painter().rect_filled(filled, 3.0, colour.lerp_to_gamma(theme::NIGHT, 0.55));
+    line_in(
+        ui,
+        rect.shrink2(vec2(6.0, 0.0)),
+        Align2::LEFT_CENTER,
+        words,
+        theme::SMALL,
+        theme::TEXT,
+    );
+    response
+}

@@ -1,0 +1,296 @@
+//! Playing events back at a pace that the eye can follow.
+//!
+//! The battle is already past them, so tokens and zones are mirrored here, and catch up.
+
+use std::collections::VecDeque;
+
+use bevy_egui::egui::{Color32, Pos2, pos2};
+
+use super::{board::centre, theme};
+use crate::{
+    content::{Condition, PowerId, Psi},
+    grid::{Cell, Point, Spot},
+    rules::{EffectId, Event, LastingView, Motion, Purpose, UnitId, UnitView, View},
+};
+
+/// A unit as it is shown. Positions are in cells.
+#[derive(Clone, Debug)]
+pub struct Token {
+    pub at: Option<Pos2>,
+    pub hp: i32,
+    pub psi: Psi,
+    pub down: bool,
+    pub conditions: Vec<Condition>,
+    /// From 0 to 1, as it vanishes and appears.
+    pub size: f32,
+}
+
+impl Token {
+    fn of(unit: &UnitView) -> Self {
+        let conditions = unit.traits.conditions.iter().collect();
+        Self {
+            at: unit.at.map(centre),
+            hp: unit.health.hp,
+            psi: unit.pool.left,
+            down: !unit.stands(),
+            conditions,
+            size: 1.0,
+        }
+    }
+}
+
+/// A lasting power as it is shown.
+#[derive(Clone, Debug)]
+pub struct Aura {
+    pub id: EffectId,
+    pub power: PowerId,
+    pub caster: UnitId,
+    pub bearers: Vec<UnitId>,
+    pub cells: Vec<Cell>,
+    pub soak: Option<i32>,
+}
+
+impl Aura {
+    fn of(lasting: &LastingView) -> Self {
+        Self {
+            id: lasting.id(),
+            power: lasting.sustained.power,
+            caster: lasting.sustained.caster,
+            bearers: lasting.attached.map(|attached| attached.bearers.clone()).unwrap_or_default(),
+            cells: lasting.area.map(|area| area.cells().to_vec()).unwrap_or_default(),
+            soak: lasting.soak.map(|soak| soak.left),
+        }
+    }
+}
+
+/// Words that rise from a token and fade.
+pub struct Floater {
+    pub at: Pos2,
+    pub text: String,
+    pub colour: Color32,
+    /// From 0 to 1.
+    pub age: f32,
+}
+
+pub struct LogLine {
+    pub text: String,
+    pub event: Event,
+}
+
+pub struct Beat {
+    pub event: Event,
+    seconds: f32,
+    elapsed: f32,
+}
+
+impl Beat {
+    pub fn progress(&self) -> f32 {
+        (self.elapsed / self.seconds).min(1.0)
+    }
+}
+
+pub struct Playback {
+    waiting: VecDeque<Event>,
+    pub beat: Option<Beat>,
+    pub tokens: Vec<Token>,
+    pub auras: Vec<Aura>,
+    pub floaters: Vec<Floater>,
+    pub log: Vec<LogLine>,
+    pub active: Option<UnitId>,
+    pub round: u32,
+    focus: Option<Pos2>,
+    /// Set by an impatient click, until all that is waiting has played.
+    pub hurried: bool,
+}
+
+const FLOATER_SECONDS: f32 = 1.3;
+
+pub fn spot_position(spot: Spot) -> Pos2 {
+    point_position(spot.point())
+}
+
+pub fn point_position(point: Point) -> Pos2 {
+    pos2(point.x as f32, point.y as f32) / Point::PER_CELL as f32
+}
+
+impl Playback {
+    pub fn new(view: &View) -> Self {
+        Self {
+            waiting: VecDeque::new(),
+            beat: None,
+            tokens: view.units.iter().map(Token::of).collect(),
+            auras: Vec::new(),
+            floaters: Vec::new(),
+            log: Vec::new(),
+            active: None,
+            round: 1,
+            focus: None,
+            hurried: false,
+        }
+    }
+
+    pub fn queue(&mut self, events: Vec<Event>) {
+        self.waiting.extend(events);
+    }
+
+    pub fn is_idle(&self) -> bool {
+        self.beat.is_none() && self.waiting.is_empty()
+    }
+
+    /// Where something has just happened that the camera should show.
+    pub fn take_focus(&mut self) -> Option<Pos2> {
+        self.focus.take()
+    }
+
+    pub fn advance(&mut self, view: &View, seconds: f32) {
+        self.floaters.iter_mut().for_each(|floater| floater.age += seconds / FLOATER_SECONDS);
+        self.floaters.retain(|floater| floater.age < 1.0);
+        if self.is_idle() {
+            return;
+        }
+        let mut left = if self.hurried { seconds * 6.0 } else { seconds };
+        while let Some(mut beat) = self.beat.take().or_else(|| self.begin_next(view)) {
+            let used = left.min(beat.seconds - beat.elapsed);
+            (beat.elapsed, left) = (beat.elapsed + used, left - used);
+            self.animate(&beat);
+            if beat.elapsed < beat.seconds && left <= 0.0 {
+                self.beat = Some(beat);
+                return;
+            }
+        }
+        self.tokens = view.units.iter().map(Token::of).collect();
+        self.auras = view.lasting.iter().map(Aura::of).collect();
+        self.hurried = false;
+    }
+
+    fn float(&mut self, unit: UnitId, text: impl ToString, colour: Color32) {
+        let Some(at) = self.tokens[unit.0].at else { return };
+        // Words over one token stack up rather than overlap.
+        let crowd =
+            self.floaters.iter().filter(|other| other.at.x == at.x && other.age < 0.45).count();
+        self.floaters.push(Floater {
+            at: pos2(at.x, at.y - 0.45 * crowd as f32),
+            text: text.to_string(),
+            colour,
+            age: 0.0,
+        });
+    }
+
+    /// Logs the next event, shows what of it shows at once, and gives it its time.
+    fn begin_next(&mut self, view: &View) -> Option<Beat> {
+        let event = self.waiting.pop_front()?;
+        self.log.push(LogLine { text: view.narrate(&event), event: event.clone() });
+        self.mirror(view, &event);
+        if let Some((unit, text, colour)) = caption(view, &event) {
+            self.float(unit, text, colour);
+        }
+        let seconds = match &event {
+            Event::Moved { motion: Motion::Walk, path, .. } => (0.09 * path.len() as f32).min(1.2),
+            Event::Moved { motion: Motion::Push, path, .. } => (0.07 * path.len() as f32).min(0.6),
+            Event::Moved { .. }
+            | Event::Used { .. }
+            | Event::Downed { .. }
+            | Event::TurnLost { .. } => 0.45,
+            Event::Attacked { .. }
+            | Event::Damaged { .. }
+            | Event::Afflicted { .. }
+            | Event::Soaked { .. } => 0.3,
+            Event::TurnBegan { .. }
+            | Event::Contest { .. }
+            | Event::Collided { .. }
+            | Event::Ended { .. } => 0.2,
+            _ => f32::EPSILON,
+        };
+        Some(Beat { event, seconds, elapsed: 0.0 })
+    }
+
+    fn mirror(&mut self, view: &View, event: &Event) {
+        match *event {
+            Event::RoundBegan { round } => self.round = round,
+            Event::TurnBegan { unit } => {
+                (self.active, self.focus) = (Some(unit), self.tokens[unit.0].at)
+            }
+            Event::Moved { ref path, .. } => self.focus = path.last().copied().map(centre),
+            Event::Used { at, .. } | Event::Attacked { at, .. } => {
+                self.focus = Some(spot_position(at))
+            }
+            Event::Paid { unit, left, .. } => self.tokens[unit.0].psi = left,
+            Event::Damaged { unit, hp, .. } | Event::Bled { unit, hp, .. } => {
+                self.tokens[unit.0].hp = hp
+            }
+            Event::Afflicted { unit, condition } => self.tokens[unit.0].conditions.push(condition),
+            Event::Recovered { unit, condition } => {
+                self.tokens[unit.0].conditions.retain(|&other| other != condition)
+            }
+            Event::Sustained { effect, .. } => {
+                self.auras.retain(|aura| aura.id != effect);
+                self.auras.extend(view.effect(effect).map(Aura::of));
+            }
+            Event::Soaked { effect, left, .. } => {
+                self.auras
+                    .iter_mut()
+                    .filter(|aura| aura.id == effect)
+                    .for_each(|aura| aura.soak = Some(left));
+            }
+            Event::Ended { effect, .. } => self.auras.retain(|aura| aura.id != effect),
+            _ => {}
+        }
+    }
+
+    fn animate(&mut self, beat: &Beat) {
+        let progress = beat.progress();
+        match &beat.event {
+            Event::Moved { unit, motion: Motion::Teleport, from, path } => {
+                let token = &mut self.tokens[unit.0];
+                token.at =
+                    path.last().filter(|_| progress > 0.5).or(Some(from)).copied().map(centre);
+                token.size = (progress * 2.0 - 1.0).abs();
+            }
+            Event::Moved { unit, from, path, .. } => {
+                let along = progress * path.len() as f32;
+                let step = (along as usize).min(path.len() - 1);
+                let before = step.checked_sub(1).map_or(*from, |earlier| path[earlier]);
+                self.tokens[unit.0].at =
+                    Some(centre(before).lerp(centre(path[step]), along - step as f32));
+            }
+            Event::Downed { unit, .. } => {
+                let token = &mut self.tokens[unit.0];
+                (token.size, token.down) = (1.0 - progress, progress >= 1.0);
+            }
+            _ => {}
+        }
+    }
+}
+
+/// The words that an event puts over a unit.
+fn caption(view: &View, event: &Event) -> Option<(UnitId, String, Color32)> {
+    let power = |power: PowerId| view.library().power(power);
+    Some(match *event {
+        Event::Used { unit, power: id, .. } => {
+            (unit, power(id).name.clone(), theme::talent(power(id).talent))
+        }
+        Event::Contest { purpose, ref against, won: false, .. } => {
+            let word = match purpose {
+                Purpose::Attack => "Miss",
+                Purpose::Escape => "Breaks free",
+                _ => "Resists",
+            };
+            (against.unit, word.into(), theme::TEXT)
+        }
+        Event::Damaged { unit, amount: 0, .. } => (unit, "No harm".into(), theme::TEXT),
+        Event::Damaged { unit, amount, kind, .. } => {
+            (unit, format!("-{amount}"), theme::damage(kind))
+        }
+        Event::Bled { unit, amount, .. } => (unit, format!("-{amount}"), theme::HARM),
+        Event::Collided { unit, .. } => (unit, "Slam".into(), theme::GOLD),
+        Event::Afflicted { unit, condition } => {
+            (unit, condition.to_string(), theme::condition(condition))
+        }
+        Event::TurnLost { unit } => (unit, "Loses the turn".into(), theme::GOLD),
+        Event::Dashed { unit } => (unit, "Dash".into(), theme::TEXT),
+        Event::Ended { unit, power: id, .. } => {
+            (unit, format!("{} ends", power(id).name), theme::MUTED)
+        }
+        _ => return None,
+    })
+}

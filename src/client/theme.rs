@@ -1,0 +1,114 @@
+//! The one palette, and the sizes of type.
+
+use bevy_egui::egui::{self, Color32, FontId, Stroke, TextStyle, vec2};
+
+use crate::{
+    content::{Condition, DamageKind, SideId, Talent},
+    rules::{Means, View},
+};
+
+const fn hex(rgb: u32) -> Color32 {
+    Color32::from_rgb((rgb >> 16) as u8, (rgb >> 8) as u8, rgb as u8)
+}
+
+pub const NIGHT: Color32 = hex(0x0b0e16);
+pub const PANEL: Color32 = hex(0x141926);
+pub const RAISED: Color32 = hex(0x20283b);
+pub const EDGE: Color32 = hex(0x39455f);
+pub const TEXT: Color32 = hex(0xeef1f8);
+pub const MUTED: Color32 = hex(0xa3aec6);
+
+pub const FLOOR: Color32 = hex(0x2b3446);
+pub const FLOOR_ALT: Color32 = hex(0x283041);
+pub const WALL_TOP: Color32 = hex(0x66738f);
+pub const WALL_FACE: Color32 = hex(0x434e68);
+pub const WOOD: Color32 = hex(0xa9814f);
+pub const WOOD_DARK: Color32 = hex(0x6b4f2e);
+pub const GLASS: Color32 = hex(0x8fd8f0);
+
+pub const GOLD: Color32 = hex(0xffd166);
+pub const GOOD: Color32 = hex(0x72dd94);
+pub const HARM: Color32 = hex(0xff6f6b);
+pub const PSI: Color32 = hex(0xc09bff);
+pub const FIRE: Color32 = hex(0xff9a45);
+pub const MOVE: Color32 = hex(0x6fb7ff);
+
+pub const SMALL: f32 = 13.0;
+pub const BODY: f32 = 15.0;
+pub const LARGE: f32 = 19.0;
+pub const TITLE: f32 = 30.0;
+
+pub fn font(size: f32) -> FontId {
+    // Whole sizes keep zooming from filling the glyph atlas.
+    FontId::proportional(size.round().max(1.0))
+}
+
+pub fn faded(colour: Color32, opacity: f32) -> Color32 {
+    colour.gamma_multiply(opacity.clamp(0.0, 1.0))
+}
+
+pub fn side(side: SideId) -> Color32 {
+    const RIVALS: [Color32; 3] = [HARM, GOLD, GOOD];
+    side.0.checked_sub(1).map_or(MOVE, |rival| RIVALS[rival % RIVALS.len()])
+}
+
+pub fn talent(talent: Talent) -> Color32 {
+    match talent {
+        Talent::Telek => hex(0x7fe3d4),
+        Talent::Telepath => hex(0xf593e0),
+        Talent::Port => PSI,
+        Talent::Soma => GOOD,
+        Talent::Pyro => FIRE,
+        Talent::Cryo => GLASS,
+        Talent::Electro => GOLD,
+    }
+}
+
+pub fn means(view: &View, means: Means) -> Color32 {
+    means.power().map_or(TEXT, |power| talent(view.library().power(power).talent))
+}
+
+pub fn damage(kind: DamageKind) -> Color32 {
+    match kind {
+        DamageKind::Physical => HARM,
+        DamageKind::Fire => FIRE,
+        DamageKind::Cold => GLASS,
+        DamageKind::Shock => GOLD,
+        DamageKind::Psychic => talent(Talent::Telepath),
+    }
+}
+
+pub fn condition(condition: Condition) -> Color32 {
+    match condition {
+        Condition::Stunned => GOLD,
+        Condition::Held => talent(Talent::Telek),
+        Condition::Blinded => FIRE,
+        Condition::Staggered => GLASS,
+        Condition::Poisoned => GOOD,
+        Condition::Distracted => PSI,
+        _ => HARM,
+    }
+}
+
+/// Styles egui, and scales it so that the layout made for 1280x720 suits any window.
+pub fn apply(context: &egui::Context, window: egui::Vec2) {
+    let fit = (window.x / 1280.0).min(window.y / 720.0);
+    // A large screen gets more room as well as larger type.
+    context.set_zoom_factor(if fit > 1.0 { 1.0 + (fit - 1.0) * 0.7 } else { fit.max(0.4) });
+    context.options_mut(|options| options.zoom_with_keyboard = false);
+    context.set_theme(egui::Theme::Dark);
+    context.global_style_mut(|style| {
+        style.text_styles.insert(TextStyle::Body, font(BODY));
+        style.spacing.item_spacing = vec2(6.0, 4.0);
+        style.spacing.interact_size.y = 16.0;
+        style.spacing.tooltip_width = 380.0;
+        style.interaction.selectable_labels = false;
+        style.interaction.tooltip_delay = 0.15;
+        style.animation_time = 0.0;
+        let visuals = &mut style.visuals;
+        visuals.override_text_color = Some(TEXT);
+        (visuals.panel_fill, visuals.window_fill) = (PANEL, PANEL);
+        visuals.window_stroke = Stroke::new(1.0, EDGE);
+        visuals.widgets.noninteractive.bg_stroke = Stroke::new(1.0, EDGE);
+    });
+}
