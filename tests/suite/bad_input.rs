@@ -1,0 +1,141 @@
+//! Wrong files exit with 2, and name the file, the line and the cause. Oddly saved ones just work.
+
+use mindfield::content::{Level, Source};
+use proptest::prelude::*;
+
+use crate::support::{Desk, seeded};
+
+const GOOD: &str = r#"(
+    format: 1,
+    grid: (cell: "1 yd"),
+    map: [
+        "..#.",
+        "....",
+    ],
+    walls: [[(1.0, 0.0), (1.0, 1.0)]],
+    units: [
+        (id: "zoë", side: "blue", at: (0, 1), stats: {WIL: 4},
+         psi: Psion(talents: {Pyro: 3}, skills: {"pyro_bolt": 3})),
+        (id: "kit", side: "red", at: (3, 1), hp: 16,
+         weapon: (name: "Pistol", damage: "2d6", range: "20 yd")),
+    ],
+    order: ["zoë", "kit"],
+    script: [
+        Dice({"zoë": High, "kit": Low}),
+        Use(power: "pyro_bolt", at: Unit("kit")),
+        Expect(unit: "kit", hp: 7),
+    ],
+)"#;
+
+#[test]
+fn each_fault_is_named_at_its_line() {
+    let desk = Desk::new();
+    for (good, bad, line, words) in [
+        ("format: 1", "format: 2, future: 1", 2, "format 2"),
+        (r#""1 yd""#, r#""0 yd""#, 3, "at least 0.1 ft"),
+        (r#""1 yd""#, r#""1 furlong""#, 3, "yd, ft, m and mi"),
+        (r#""....","#, r#""...","#, 6, "this row has 3 cells"),
+        (r#""....","#, r#"".?..","#, 6, "unknown map letter '?' at (1, 1)"),
+        ("(1.0, 1.0)]", "(1.0, 9.0)]", 8, "off the map"),
+        (", (1.0, 1.0)]", "]", 8, "two different points"),
+        ("(1.0, 0.0), (1.0, 1.0)", "(0.5, 0.0), (0.5, 2.0)", 10, "thin wall runs through"),
+        ("stats:", "stat:", 10, "did you mean `stats`?"),
+        ("WIL: 4", "WILL: 4", 10, "did you mean `WIL`?"),
+        ("WIL: 4", "WIL: 31", 10, "from 0 to 30"),
+        ("WIL: 4", "WIL: 4, WIL: 5", 10, "given twice"),
+        ("Pyro: 3", "Pyro: 11", 11, "from 1 to 10"),
+        ("Pyro: 3", "Pyro: 2", 11, "above its talent"),
+        ("Pyro: 3", "Telek: 3", 11, "needs the talent Pyro"),
+        (r#""pyro_bolt": 3"#, r#""pyro_blot": 3"#, 11, "did you mean `pyro_bolt`?"),
+        ("(3, 1)", "(4, 1)", 12, "off the map"),
+        ("(3, 1)", "(2, 0)", 12, "in a wall"),
+        ("(3, 1)", "(0, 1)", 12, "already stands"),
+        (r#"id: "kit""#, r#"id: "zoë""#, 12, "two units have the id"),
+        (r#"side: "red", "#, "", 12, "`side` is missing"),
+        (r#""red""#, r#""Blue""#, 12, "nearly the side `blue`"),
+        ("hp: 16", "hp: 0", 12, "from 1 to"),
+        ("hp: 16", "hp: 16, hurt: 16", 12, "from 0 to 15"),
+        ("hp: 16", "hp: 16, is: [Dead]", 12, "follows from HP"),
+        ("hp: 16", r#"hp: 16, like: "gaurd""#, 12, "did you mean `guard`?"),
+        ("hp: 16", "hp: 16, speed: 6", 12, "double quotes"),
+        ("hp: 16,", "hp: 16", 13, "comma"),
+        ("2d6", "2d0", 13, "sides"),
+        (r#""Pistol""#, "“Pistol”", 13, "straight double quotes"),
+        (r#"["zoë", "kit"]"#, r#"["zoë"]"#, 15, "leaves out `kit`"),
+        (r#"Unit("kit")"#, r#"Unit("kat")"#, 18, "did you mean `kit`?"),
+        (r#"unit: "kit", hp: 7"#, r#"unit: "kit""#, 19, "checks nothing"),
+        ("    ],\n)", "    ],", 20, "ends too soon"),
+    ] {
+        assert!(GOOD.contains(good), "{good}");
+        desk.write("bad.ron", GOOD.replacen(good, bad, 1));
+        let ran = desk.run("check bad.ron");
+        assert!(
+            ran.status == 2
+                && ran.err.contains(&format!("bad.ron:{line}:"))
+                && ran.err.contains(words),
+            "{bad}:\n{}",
+            ran.err
+        );
+    }
+}
+
+#[test]
+fn every_command_refuses_a_bad_file() {
+    let desk = Desk::with("bad.ron", "(map: [])");
+    for command in [
+        "run bad.ron",
+        "area bad.ron --from 0,0 --burst 1yd",
+        "measure bad.ron --from 0,0 --to 0,0",
+        "run missing.ron",
+    ] {
+        let ran = desk.run(command);
+        assert!(ran.status == 2 && ran.err.contains(".ron"), "{ran:?}");
+    }
+}
+
+#[test]
+fn a_file_as_people_save_it_gives_the_same_fight() {
+    let events = |bytes: Vec<u8>| {
+        let ran = Desk::with("fight.ron", bytes).run("run fight.ron --json");
+        assert_eq!(ran.status, 0, "{}", ran.err);
+        ran.out
+    };
+    let utf16 = |text: &str| {
+        [0xfeff].into_iter().chain(text.encode_utf16()).flat_map(u16::to_le_bytes).collect()
+    };
+    let loose = GOOD
+        .replace("2d6", "2D6")
+        .replace("1 yd", "3ft")
+        .replace("\"pyro_bolt\"", "\"Pyro Bolt\"")
+        .replace("    ", "\t");
+    for saved in [
+        GOOD.replace('\n', "\r\n").into(),
+        format!("\u{feff}{GOOD} // the end").into(),
+        utf16(GOOD),
+        loose.into(),
+    ] {
+        assert_eq!(events(saved), events(GOOD.into()));
+    }
+}
+
+#[test]
+fn text_in_another_encoding_is_refused_rather_than_garbled() {
+    let latin: Vec<u8> = GOOD.chars().map(|letter| letter as u8).collect();
+    let ran = Desk::with("old.ron", latin).run("check old.ron");
+    assert!(ran.status == 2 && ran.err.contains("line 10 is not UTF-8"), "{ran:?}");
+}
+
+proptest! {
+    #![proptest_config(seeded(600))]
+
+    #[test]
+    fn a_damaged_level_is_read_or_located_without_a_panic(
+        at in 0..GOOD.chars().count(), cut in 0..4_usize, put in r#"[-0-9(){}\[\]",:.dé/*\\ ]{0,3}|99999999999|NaN"#,
+    ) {
+        let text: String = GOOD.chars().take(at).chain(put.chars()).chain(GOOD.chars().skip(at + cut)).collect();
+        let source = Source::new("damaged", text);
+        for fault in Level::read(&source).err().into_iter().flat_map(|faults| faults.0) {
+            prop_assert!(source.text.get(source.span(&fault.place)).is_some());
+        }
+    }
+}

@@ -1,0 +1,70 @@
+//! Random levels: a cluttered map, and units of random builds.
+
+use std::fmt::Write;
+
+use mindfield::content::{Level, Library};
+use rand::{
+    Rng, RngExt,
+    seq::{IndexedRandom, SliceRandom},
+};
+
+use crate::support::level;
+
+const WIDTH: usize = 10;
+const HEIGHT: usize = 7;
+
+pub fn random_level(rng: &mut impl Rng) -> Level {
+    let letters: Vec<char> = ".".repeat(45).chars().chain("##$+/=oo__~*:".chars()).collect();
+    let mut terrain: Vec<char> =
+        (0..WIDTH * HEIGHT).map(|_| *letters.choose(rng).unwrap()).collect();
+    let mut places: Vec<usize> = (0..terrain.len()).collect();
+    places.shuffle(rng);
+    let mut units = String::new();
+    for (index, &place) in places.iter().take(rng.random_range(3..=7)).enumerate() {
+        terrain[place] = '.';
+        let (side, x, y) =
+            (["blue", "red", "blue", "red", "green"][index % 5], place % WIDTH, place / WIDTH);
+        writeln!(
+            units,
+            r#"(id: "u{index}", side: "{side}", at: ({x}, {y}), {}),"#,
+            random_build(rng)
+        )
+        .unwrap();
+    }
+    let rows: Vec<String> = terrain.chunks(WIDTH).map(String::from_iter).collect();
+    // Ends off the half cells keep a wall from running through anyone.
+    let mut point =
+        || format!("({}.01, {}.13)", rng.random_range(0..WIDTH), rng.random_range(0..HEIGHT));
+    let (wall, x) = (format!("[{}, (5.07, 3.02)]", point()), rng.random_range(1..WIDTH));
+    let distance = ["Exact", "Alternating", "Equal"].choose(rng).unwrap();
+    let cell = ["1 yd", "5 ft", "1 m"].choose(rng).unwrap();
+    level(&format!(
+        r#"(grid: (cell: "{cell}", distance: {distance}), map: {rows:?}, walls: [{wall}],
+            doors: [(from: ({x}, 1), to: ({x}, 2))], units: [{units}])"#
+    ))
+}
+
+fn random_build(rng: &mut impl Rng) -> String {
+    let library = Library::shipped();
+    let score = rng.random_range(1..=4);
+    let powers: Vec<_> = library.powers().sample(rng, 4).collect();
+    let mut talents: Vec<String> =
+        powers.iter().map(|power| format!("{:?}: {score}", power.talent)).collect();
+    talents.sort();
+    talents.dedup();
+    let skills: Vec<String> =
+        powers.iter().map(|power| format!("{:?}: {score}", power.id)).collect();
+    let weapon = ["", r#"weapon: (damage: "2d6", range: "12 yd"),"#, r#"weapon: (damage: "1d8"),"#]
+        .choose(rng)
+        .unwrap();
+    let condition =
+        ["", "", "", "", "", "Bleeding", "Stunned", "Staggered", "Poisoned"].choose(rng).unwrap();
+    format!(
+        "hp: {}, armor: {}, stats: {{WIL: {}}}, is: [{condition}], {weapon} psi: Psion(talents: {{{}}}, skills: {{{}}})",
+        rng.random_range(6..=30),
+        rng.random_range(0..=2),
+        rng.random_range(0..=5),
+        talents.join(", "),
+        skills.join(", "),
+    )
+}

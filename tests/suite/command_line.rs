@@ -1,0 +1,184 @@
+//! The real program, run as a user would.
+
+use serde_json::json;
+
+use crate::support::Desk;
+
+const ROOM: &str = r#"(
+    map: ["...#..", "..o#..", "......"],
+    units: [(id: "a", side: "blue", at: (0, 1)), (id: "e", side: "red", at: (2, 2)), (id: "f", side: "red", at: (4, 0))],
+)"#;
+
+fn duel(script: &str) -> String {
+    format!(
+        r#"(map: ["...."], order: ["<a&>", "e"], units: [
+    (id: "<a&>", side: "blue", at: (0, 0), like: "pyro"), (id: "e", side: "red", at: (3, 0), like: "jumper")],
+    script: [Dice({{"<a&>": High, "e": Low}}),
+        {script}
+    ])"#
+    )
+}
+
+const BOLT: &str = r#"Use(power: "pyro_bolt", at: Unit("e"))"#;
+
+#[test]
+fn measure_gives_distance_walk_and_cover() {
+    let desk = Desk::with("room.ron", ROOM);
+    assert_eq!(
+        desk.run("measure room.ron --from 0,0 --to 4,0 --json").json(),
+        json!({"distance": 4.0, "path": 6.828, "cover": "Total", "seen": false})
+    );
+    assert_eq!(desk.run("measure room.ron --from 0,0 --to 3,0 --json").json()["path"], json!(null));
+    assert_eq!(desk.run("measure room.ron --from 0,2 --to 5,2 --json").json()["cover"], "Half");
+    assert!(desk.run("measure room.ron --from 0,0 --to 1,1").out.contains("1.4 yd (1.414 cells)"));
+    assert_eq!(desk.run("measure room.ron --from 0,0 --to 9,9").status, 2);
+}
+
+#[test]
+fn area_lists_cells_blocked_cells_and_who_is_caught() {
+    let desk = Desk::with("room.ron", ROOM);
+    let burst = desk.run("area room.ron --from 2,0 --burst 2yd --json").json();
+    assert_eq!(burst["cells"], json!([[0, 0], [1, 0], [2, 0], [1, 1], [2, 1], [2, 2]]));
+    assert_eq!(burst["blocked"], json!([[3, 0], [4, 0], [3, 1]]));
+    assert_eq!(burst["units"], json!([{"id": "e", "side": "red", "at": [2, 2], "cover": "Half"}]));
+    let flash =
+        desk.run("area room.ron --from 0,2 --at 5,2 --power pyro_flash --score 1 --json").json();
+    assert_eq!(flash["cells"], json!([[1, 1], [1, 2], [2, 2]]));
+    let text = desk.run("area room.ron --from 2,0 --burst 2yd").out;
+    assert!(text.contains("0 x x x # C") && text.contains("e (red), half cover"), "{text}");
+    for wrong in
+        ["--cone 2yd", "--at 0,0 --line 2yd", "--power hold", "--burst 2yd --cone 2yd", "--burst 2"]
+    {
+        assert_eq!(desk.run(&format!("area room.ron --from 0,0 {wrong}")).status, 2, "{wrong}");
+    }
+}
+
+#[test]
+fn powers_shows_the_numbers_at_a_score() {
+    let desk = Desk::new();
+    assert!(
+        desk.run("powers --json")
+            .json()
+            .as_array()
+            .unwrap()
+            .iter()
+            .any(|power| power["id"] == "blast")
+    );
+    let blast = desk.run("powers blast --score 3").out;
+    assert!(
+        ["range 6 yd", "1d6 + 6", "Knockback 3 yd", "5 psi"]
+            .iter()
+            .all(|words| blast.contains(words)),
+        "{blast}"
+    );
+    assert!(desk.run("powers blats").err.contains("did you mean `blast`?"));
+    assert_eq!(desk.run("powers blast --score 11").status, 2);
+}
+
+#[test]
+fn a_failed_script_shows_the_line_the_values_the_dice_and_the_map() {
+    let ran =
+        Desk::with("duel.ron", duel(&format!("{BOLT}, Pass(\"e\"),\nExpect(unit: \"e\", hp: 1)")))
+            .run("run duel.ron");
+    assert_eq!(ran.status, 1);
+    for words in ["duel.ron:5:23", "expected 1, found 13", "9 (d6 6 + 3)", "0 A . . B"] {
+        assert!(ran.err.contains(words), "{words} is not in\n{}", ran.err);
+    }
+}
+
+#[test]
+fn each_kind_of_slip_fails_a_script() {
+    for (script, words) in [
+        (format!("{BOLT}, EndTurn"), "gets no answer"),
+        (BOLT.to_owned(), "gets no answer"),
+        (r#"Rolls("e", [3])"#.into(), "left over"),
+        (format!(r#"Rolls("<a&>", [20, 7]), {BOLT}, Pass("e")"#), "a face of a d6"),
+        ("Refused(Unreachable, Move(1, 0))".into(), "not refused"),
+        ("Refused(Unreachable, Move(3, 0))".into(), "found Occupied"),
+        ("Move(3, 0)".into(), "Occupied"),
+        (r#"Pass("e")"#.into(), "no such reaction"),
+        (r#"Expect(unit: "e", psi: 11.5)"#.into(), "expected 11.5, found 12"),
+        (r#"Expect(unit: "e", at: (0, 0))"#.into(), "found (3, 0)"),
+        (r#"Expect(unit: "e", is: [Held])"#.into(), "is not Held"),
+        (r#"Expect(unit: "e", sustains: ["hold"])"#.into(), "found []"),
+        ("ExpectTurn(round: 2)".into(), "expected 2, found 1"),
+        (r#"ExpectCover(from: "e", to: "<a&>", is: Half)"#.into(), "found None"),
+        (r#"ExpectWinner("blue")"#.into(), "not over"),
+    ] {
+        let ran = Desk::with("duel.ron", duel(&script)).run("run duel.ron");
+        assert!(ran.status == 1 && ran.err.contains(words), "{script}: {ran:?}");
+    }
+}
+
+#[test]
+fn run_takes_a_folder_and_writes_junit_with_names_as_text() {
+    let desk = Desk::with("good.ron", duel("EndTurn"));
+    desk.write("fails.ron", duel(r#"Expect(unit: "<a&>", hp: 1)"#));
+    assert_eq!(desk.run("run .").status, 1);
+    desk.write("broken.ron", "(");
+    let ran = desk.run("run . --junit report.xml");
+    assert!(ran.status == 2 && ran.out.ends_with("1 passed, 2 failed\n"), "{ran:?}");
+    let xml = desk.read("report.xml");
+    assert!(
+        xml.contains(r#"tests="3""#)
+            && xml.contains(r#"failures="1" errors="1""#)
+            && xml.contains("&lt;a&amp;&gt;")
+            && !xml.contains("<a&>"),
+        "{xml}"
+    );
+    assert_eq!(desk.run("run --junit good.ron fails.ron").status, 2);
+    assert_eq!(desk.read("good.ron"), duel("EndTurn"));
+}
+
+#[test]
+fn run_narrates_a_shipped_level_the_same_way_for_a_seed() {
+    let desk = Desk::new();
+    let story = desk.run("run warehouse --seed 5").out;
+    assert!(story.contains("Round 2") && story.contains("The fight is won by"));
+    assert_eq!(story, desk.run("run warehouse --seed 5").out);
+    assert_ne!(
+        story.lines().skip(1).collect::<String>(),
+        desk.run("run warehouse --seed 6").out.lines().skip(1).collect::<String>()
+    );
+}
+
+#[test]
+fn json_events_name_their_units_and_powers() {
+    let events = Desk::with("duel.ron", duel(&format!("{BOLT}, Pass(\"e\")")))
+        .run("run duel.ron --json")
+        .json_lines();
+    let event = |kind: &str| events.iter().find(|event| event["event"] == kind).unwrap();
+    assert_eq!(
+        (&event("used")["power"], &event("used")["target"]),
+        (&json!("pyro_bolt"), &json!("e"))
+    );
+    assert_eq!(
+        (&event("contest")["roll"]["unit"], &event("damaged")["hp"]),
+        (&json!("<a&>"), &json!(13))
+    );
+    assert_eq!(event("result")["passed"], true);
+}
+
+#[test]
+fn check_reports_faults_as_json() {
+    let ran = Desk::with("bad.ron", "(map: [\n\"?\"])").run("check bad.ron warehouse --json");
+    let files = ran.json_lines();
+    assert_eq!(
+        (ran.status, &files[0]["faults"][0]["line"], &files[1]["ok"]),
+        (2, &json!(2), &json!(true))
+    );
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn with_no_display_it_points_to_the_headless_commands() {
+    for command in ["", "play warehouse"] {
+        let ran = Desk::new().run(command);
+        assert!(
+            ran.status == 2
+                && ran.err.contains("mindfield run warehouse")
+                && !ran.err.contains("panic"),
+            "{ran:?}"
+        );
+    }
+}

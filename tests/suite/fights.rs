@@ -1,0 +1,43 @@
+//! The scripted fights under `tests/fights`, and the shipped levels.
+
+use mindfield::{
+    content::{Library, shipped_levels},
+    rules::{Battle, Event},
+    script::{LevelFile, Runner, level_paths},
+};
+
+use crate::support::project;
+
+#[test]
+fn every_scripted_fight_passes_and_every_power_is_used_in_one() {
+    let mut failures = Vec::new();
+    let mut unused: Vec<String> = Library::shipped().ids().map(String::from).collect();
+    for path in level_paths(&project("tests/fights")).unwrap() {
+        let LevelFile { level, .. } = LevelFile::open(&path).unwrap();
+        assert!(!level.script.is_empty(), "{} has no script", path.display());
+        let (mut battle, mut log) = Battle::start(&level, level.seed.unwrap_or(0));
+        if let Err(failure) = Runner::new(&level).run_to_end(&mut battle, &mut log) {
+            failures.push(format!("{}: {failure:?}", path.display()));
+        }
+        for event in log {
+            if let Event::Used { power, .. } = event {
+                unused.retain(|id| *id != level.library.power(power).id);
+            }
+        }
+    }
+    assert!(
+        failures.is_empty(),
+        "`mindfield run tests/fights` says more:\n{}",
+        failures.join("\n")
+    );
+    assert_eq!(unused, [""; 0], "these powers have no scripted fight");
+}
+
+#[test]
+fn the_shipped_levels_open_and_have_two_sides() {
+    let levels = shipped_levels();
+    assert!(levels.len() >= 3 && levels.iter().any(|level| level.name == "warehouse"));
+    for source in levels {
+        assert!(LevelFile::from_source(source).unwrap().level.sides.len() >= 2);
+    }
+}

@@ -1,0 +1,14 @@
+//! The whole test suite, as one program so that Bevy is linked once.
+
+mod ai;
+mod bad_input;
+mod builds;
+mod command_line;
+mod fights;
+mod geometry;
+mod manual;
+mod numbers;
+mod paths;
+mod previews;
+mod random_play;
+mod support;

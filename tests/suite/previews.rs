@@ -1,0 +1,87 @@
+//! What is shown is what happens.
+
+use mindfield::{
+    ai::random_command,
+    preview::preview,
+    rules::{Battle, Command, Event, Motion, ShoveEnd, Viewer},
+};
+use rand::{SeedableRng, rngs::Xoshiro256PlusPlus};
+
+use crate::builds::random_level;
+
+#[test]
+fn previews_agree_with_what_follows() {
+    let (mut landings, mut blows, mut contests) = (0, 0, 0);
+    for seed in 0..80 {
+        let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed);
+        let level = random_level(&mut rng);
+        let mut battle = Battle::start(&level, seed).0;
+        for _ in 0..120 {
+            let Some(command) = random_command(&battle.view(Viewer::All), &mut rng) else { break };
+            let before = matches!(command, Command::Use(_))
+                .then(|| Battle::from_snapshot(battle.snapshot()));
+            let events = battle.submit(Viewer::All, command.clone()).unwrap();
+            let (Some(before), Command::Use(usage)) = (before, &command) else { continue };
+            let view = before.view(Viewer::All);
+            let (actor, aim) = (view.active().unwrap(), view.check(&command).unwrap().unwrap());
+            // Someone falling, or a power ending, changes the ground under the rest.
+            let upset = events.iter().any(|event| match event {
+                Event::Downed { unit, .. } => battle.view(Viewer::All).unit(*unit).at.is_some(),
+                event => matches!(
+                    event,
+                    Event::Ended { .. } | Event::Offered { .. } | Event::TurnBegan { .. }
+                ),
+            });
+            for forecast in preview(&view, actor, view.mode(actor.id, usage.means).unwrap(), &aim)
+                .iter()
+                .filter(|_| !upset)
+            {
+                let about_it = |event: &&Event| match event {
+                    Event::Damaged { unit, .. } => *unit == forecast.unit,
+                    Event::Contest { against, .. } => against.unit == forecast.unit,
+                    _ => false,
+                };
+                let mut seen = events.iter().filter(about_it).peekable();
+                if let (Some(test), Some(Event::Contest { roll, against, .. })) =
+                    (&forecast.test, seen.next_if(|event| matches!(event, Event::Contest { .. })))
+                {
+                    assert_eq!(
+                        (&roll.modifiers, &against.modifiers),
+                        (&test.bonus.0, &test.against.0),
+                        "seed {seed}"
+                    );
+                    assert_eq!(roll.dropped.is_some(), test.disadvantage, "seed {seed}");
+                    contests += 1;
+                }
+                if let (Some(spread), Some(Event::Damaged { amount, .. })) =
+                    (forecast.damage, seen.next())
+                {
+                    assert!(
+                        (spread.least..=spread.most).contains(amount),
+                        "seed {seed}: {amount} outside {spread:?}"
+                    );
+                    blows += 1;
+                }
+                if let Some(landing) = &forecast.landing {
+                    let pushed = events.iter().flat_map(|event| match event {
+                        Event::Moved { unit, motion: Motion::Push, path, .. }
+                            if *unit == forecast.unit =>
+                        {
+                            path.as_slice()
+                        }
+                        _ => &[],
+                    });
+                    assert_eq!(pushed.copied().collect::<Vec<_>>(), landing.path, "seed {seed}");
+                    let collided = events.iter().any(|event| matches!(event, Event::Collided { unit, .. } if *unit == forecast.unit));
+                    assert_eq!(
+                        collided,
+                        matches!(landing.end, ShoveEnd::Wall | ShoveEnd::Unit(_)),
+                        "seed {seed}"
+                    );
+                    landings += 1;
+                }
+            }
+        }
+    }
+    assert!(landings > 10 && blows > 50 && contests > 50, "{landings} {blows} {contests}");
+}
