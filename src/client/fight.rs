@@ -162,8 +162,15 @@ fn advance_fight(mut fight: ResMut<Fight>, time: Res<Time>) {
     if matches!(fight.overlay, Some(Overlay::Menu | Overlay::Help)) {
         return;
     }
-    let (view, _, playback, camera) = fight.split();
+    let (view, hand, playback, camera) = fight.split();
+    let before = playback.active;
     playback.advance(&view, time.delta_secs());
+    // Someone playing by keys starts each turn with the cursor on the unit whose it is.
+    let own =
+        playback.active.filter(|&unit| hand.by_keys && before != Some(unit) && view.commands(unit));
+    if let Some(cell) = own.and_then(|unit| view.unit(unit).at) {
+        hand.point_at(cell);
+    }
     if let Some(point) = playback.take_focus() {
         camera.keep_in_sight(point);
     }

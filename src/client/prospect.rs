@@ -116,9 +116,9 @@ impl Prospect {
             let mut away = view.clone();
             away.units[actor.id.0].at = None;
             let cover = match enemies.map(|enemy| away.cover(enemy, goal)).min() {
-                Some(Cover::Total) => " No enemy has a line to you there.".into(),
-                Some(Cover::None) => " An enemy has a clear shot at you there.".into(),
-                Some(cover) => format!(" You have at least {cover} there."),
+                Some(Cover::Total) => " Total cover there.".into(),
+                Some(Cover::None) => " No cover there.".into(),
+                Some(cover) => format!(" At least {cover} there."),
                 None => String::new(),
             };
             format!(
@@ -127,7 +127,11 @@ impl Prospect {
                 if route.burns.is_empty() { "" } else { " The way crosses a hazard!" }
             )
         });
-        let mut prospect = Self::trying(view, command, hint);
+        let lost = command.as_ref().ok().and_then(|command| forfeited(view, actor, command));
+        let warning = lost
+            .map(|name| format!(" After it, {name} cannot be used this turn."))
+            .unwrap_or_default();
+        let mut prospect = Self::trying(view, command, hint + &warning);
         if let Some(terrain) = view.map.terrain(goal).filter(|terrain| !terrain.has_footing()) {
             prospect.click = Click::Refused(format!("nobody can stand in a {}", terrain.name()));
         }
@@ -186,6 +190,17 @@ impl Prospect {
         }
         Some(prospect)
     }
+}
+
+/// The name of a power that the unit could use now, but not after this move.
+fn forfeited<'a>(view: &View<'a>, actor: &UnitView, command: &Command) -> Option<&'a str> {
+    let Command::Move(path) = command else { return None };
+    let mut after = view.clone();
+    after.turn.to_mut().budget.walked = view.check_walk(actor, path).ok()?;
+    let usable = |view: &View, means: Means| view.check_means(actor, means, false).is_ok();
+    let lost =
+        view.means_of(actor.id).find(|&means| usable(view, means) && !usable(&after, means))?;
+    Some(&view.library().power(lost.power()?).name)
 }
 
 /// A closed door that fills the cell under the cursor, or a thin one that the cursor is on.

@@ -34,7 +34,7 @@ pub fn show(ui: &mut Ui, fight: &Fight, intents: &mut Intents) {
         .turn
         .decider()
         .filter(|&unit| view.commands(unit) && fight.playback.active == Some(unit));
-    let Some(unit) = fight.in_hand().or(shown) else { return };
+    let Some(unit) = fight.in_hand().or(shown).filter(|_| fight.overlay.is_none()) else { return };
     ui.with_layout(Layout::right_to_left(Align::Min), |ui| {
         show_turn_buttons(ui, &view, unit, intents);
         ui.with_layout(Layout::left_to_right(Align::Min), |ui| {

@@ -43,7 +43,12 @@ fn status(fight: &Fight) -> (String, Color32) {
     let name = view.unit(unit).name();
     match (&hand.complaint, &hand.prospect.click, hand.tool, view.turn.offer) {
         (Some(why), ..) => (format!("Refused: {why}."), theme::HARM),
-        (_, Click::Refused(why), ..) => (sentence(why), theme::HARM),
+        (_, Click::Refused(why), Tool::Walk, _) => {
+            (format!("{} {name} can walk to any lit cell.", sentence(why)), theme::MUTED)
+        }
+        (_, Click::Refused(why), ..) => {
+            (format!("{} Right click or Esc goes back.", sentence(why)), theme::MUTED)
+        }
         (_, Click::Command(_) | Click::Anchor(_), ..) => (hand.prospect.hint.clone(), theme::TEXT),
         (_, _, Tool::Aim { means, .. }, _) => {
             let mode = view.mode(unit, means).map(|(mode, _)| mode);
