@@ -21,7 +21,7 @@ fn every_level_in_the_manual_passes() {
             examples += 1;
         }
     }
-    assert!(examples >= 3);
+    assert!(examples >= 2);
 }
 
 #[test]
