@@ -1,64 +1,30 @@
-//! Moving when there is nothing to strike: closing in, opening doors, and taking cover.
+//! Moving when there is nothing to strike: closing in, and taking cover.
 
 use super::{
     Mind, Worth,
+    goals::Approach,
     stands::{Stand, Way},
 };
 use crate::{
     content::Time,
-    grid::{Cell, Footing, Routes, Search, Segment, Terrain},
+    grid::Cell,
     rules::{Command, Offer, Usage},
 };
 
 /// What a cell nearer the enemy is worth.
-const PROGRESS: Worth = 45;
-
-/// How far cells are from the nearest enemy, on foot and through doors.
-struct Approach(Routes);
+pub const PROGRESS: Worth = 45;
 
 impl Mind<'_> {
-    fn approach(&self) -> Approach {
-        let map = self.view.map;
-        let starts: Vec<Cell> =
-            self.view.enemies_of(self.me.id).filter_map(|enemy| enemy.at).collect();
-        let search = Search { starts: &starts, goal: Some(self.here), ..Search::default() };
-        Approach(map.routes(search, |from, to| {
-            let open =
-                map.terrain(to) != Some(Terrain::Pit) && map.lets_pass_through_doors(from, to);
-            if open { Footing::Open { harm: 0 } } else { Footing::Barred }
-        }))
-    }
-
-    /// In thousandths of a cell. A cell with no way to an enemy is farther than any that has one.
-    fn remoteness(&self, approach: &Approach, cell: Cell) -> i64 {
-        const NO_WAY: i64 = 50_000;
-        let table = &self.view.map.table;
-        approach.0.travel_to(cell).map_or_else(
-            || {
-                let apart = self
-                    .enemies
-                    .iter()
-                    .filter_map(|enemy| Some(table.millicells_apart(cell, enemy.at?)));
-                let walked =
-                    approach.0.travel_to(self.here).map_or(0, |travel| table.millicells(travel));
-                apart.min().unwrap_or(0) + walked + NO_WAY
-            },
-            |travel| table.millicells(travel),
-        )
-    }
-
     /// The next step towards the enemy, ending in cover where that costs little ground.
     pub(super) fn advance(&self) -> Option<Command> {
-        self.enemies.first()?;
         let (view, approach) = (self.view, self.approach());
         let budget = &view.turn.budget;
-        if let Some(command) = self.use_door(&approach) {
+        if let Some(command) = self.clear_the_way(&approach) {
             return Some(command);
         }
         let stands = self.stands(|time| time != Time::Minor || !budget.minor_spent);
-        let start = self.remoteness(&approach, self.here);
-        let gain =
-            |stand: &Stand| (start - self.remoteness(&approach, stand.cell)) * PROGRESS / 1000;
+        let start = approach.remoteness(self.here);
+        let gain = |stand: &Stand| (start - approach.remoteness(stand.cell)) * PROGRESS / 1000;
         // A teleport that takes the action has to beat the dash that it rules out.
         let forgone = |stand: &Stand| match stand.way {
             Way::Teleport(_, Time::Action | Time::WholeTurn) => self.stride(self.me) * PROGRESS,
@@ -70,7 +36,7 @@ impl Mind<'_> {
             may.then(|| gain(stand) - stand.toll - stand.danger - forgone(stand))
         });
         best.and_then(|stand| stands.command(stand))
-            .or_else(|| self.best_support(Time::Action))
+            .or_else(|| Some(self.best_support(Time::Action)?.1))
             .or_else(|| self.dash(&approach))
     }
 
@@ -79,36 +45,15 @@ impl Mind<'_> {
         let mut dashing = self.view.clone();
         dashing.turn.to_mut().budget.dashed = true;
         let (walks, lifted) = (dashing.walks(self.me), self.lifted());
-        let worth = |cell: Cell| {
-            -self.remoteness(approach, cell) * PROGRESS / 1000 - self.danger(&lifted, cell)
-        };
-        let (staying, start) = (worth(self.here), self.remoteness(approach, self.here));
+        let worth =
+            |cell: Cell| -approach.remoteness(cell) * PROGRESS / 1000 - self.danger(&lifted, cell);
+        let (staying, start) = (worth(self.here), approach.remoteness(self.here));
         let better = |&cell: &Cell| {
-            self.remoteness(approach, cell) < start
+            approach.remoteness(cell) < start
                 && self.view.standing_at(cell).is_none()
                 && worth(cell) > staying + PROGRESS
         };
         walks.reached().iter().any(better).then_some(Command::Dash)
-    }
-
-    /// Opens the first closed door on the way to the enemy, or walks up to it.
-    fn use_door(&self, approach: &Approach) -> Option<Command> {
-        let (view, map) = (self.view, self.view.map);
-        let steps = std::iter::successors(
-            approach.0.before(self.here).map(|next| (self.here, next)),
-            |&(_, at)| Some((at, approach.0.before(at)?)),
-        );
-        let (from, to) = steps.into_iter().find(|&(from, to)| !map.lets_pass(from, to))?;
-        if from != self.here {
-            return view.move_to(from).ok();
-        }
-        let middle = Segment::between(from, to).middle();
-        let closed = map.doors_beside(from).filter(|&door| map.is_open(door) == Some(false));
-        let door = closed.min_by_key(|&door| {
-            let at = map.door_middle(door);
-            (at.x - middle.x).abs() + (at.y - middle.y).abs()
-        });
-        door.map(Command::Door).filter(|command| view.check(command).is_ok())
     }
 
     /// What it costs to be so far off that next turn's move cannot bring an enemy within reach.

@@ -2,9 +2,9 @@
 
 use super::{Mind, Worth};
 use crate::{
-    content::{Condition, Effect, Mode, Score},
+    content::{Condition, Effect, Mode, Score, Stat},
     grid::{Cell, Cover, Shape},
-    rules::{UnitView, View},
+    rules::{ALOFT, UnitView, View},
 };
 
 /// A rough measure of a unit's best blow, whoever it falls on.
@@ -18,31 +18,35 @@ pub struct Menace {
     pub barriers_stop_it: bool,
 }
 
-/// About how often an attack hits, in per cent.
+/// About how often damage that needs a roll lands, in per cent.
 const USUAL_HIT_RATE: i64 = 60;
 
 impl Menace {
     pub fn of(view: &View, unit: &UnitView) -> Self {
-        let menaces = view.means_of(unit.id).filter_map(|means| {
-            let (mode, score) = view
-                .mode(unit.id, means)
-                .filter(|(mode, score)| *mode.cost.at(*score) <= unit.pool.left)?;
-            let Effect::Damage { amount, kind, plus_half, .. } =
-                Effect::find(&mode.effects, &|effect| matches!(effect, Effect::Damage { .. }))?
-            else {
-                return None;
-            };
-            let dice = amount.at(score);
-            let extra = plus_half.map_or(0, |stat| unit.stat(stat) / 2);
-            let mean = i64::from(dice.least() + dice.most() + 2 * extra) * 50;
-            Some(Self {
-                per_turn: if mode.is_attack() { mean * USUAL_HIT_RATE / 100 } else { mean },
-                reach: reach(view, mode, score),
-                is_weapon: means.power().is_none(),
-                is_attack: mode.is_attack(),
-                barriers_stop_it: kind.is_stopped_by_barriers(),
-            })
-        });
+        let menaces =
+            view.means_of(unit.id).filter(|_| unit.stands_at().is_some()).filter_map(|means| {
+                let (mode, score) = view
+                    .mode(unit.id, means)
+                    .filter(|(mode, score)| *mode.cost.at(*score) <= unit.pool.left)?;
+                let (dice, kind) = Effect::first_damage(&mode.effects, score)?;
+                let extra = if means.power().is_none() && mode.range.is_none() {
+                    unit.stat(Stat::Str) / 2
+                } else {
+                    0
+                };
+                let mean = i64::from(dice.least() + dice.most() + 2 * extra) * 50;
+                Some(Self {
+                    per_turn: if mode.effects.iter().any(Effect::is_damage) {
+                        mean
+                    } else {
+                        mean * USUAL_HIT_RATE / 100
+                    },
+                    reach: reach(view, mode, score),
+                    is_weapon: means.power().is_none(),
+                    is_attack: mode.is_attack(),
+                    barriers_stop_it: kind.is_stopped_by_barriers(),
+                })
+            });
         menaces.max_by_key(|menace| menace.per_turn).unwrap_or_default()
     }
 }
@@ -55,7 +59,7 @@ pub fn reach(view: &View, mode: &Mode, score: Score) -> i64 {
         Some(Shape::Burst(length) | Shape::Dome(length) | Shape::Run(length)) => range.plus(length),
         None => range,
     };
-    view.map.table.cells_in(length).max(1)
+    view.map.table.cells_in(length).clamp(1, view.map.width().max(view.map.height()).into())
 }
 
 impl Mind<'_> {
@@ -73,17 +77,19 @@ impl Mind<'_> {
 
     /// How many cells a unit could walk on its next turn.
     pub(super) fn stride(&self, unit: &UnitView) -> i64 {
-        if unit.is(Condition::Held) {
+        if unit.is(Condition::Held) || unit.is(Condition::Carried) || unit.is_adrift() {
             0
         } else {
-            self.view.map.table.cells_in(self.view.speed(unit))
+            self.view.map.table.cells_in(unit.speed())
         }
     }
 
     /// What `enemy` might do next turn to someone in `cell`. `around` has that someone there.
     pub(super) fn threat(&self, around: &View, enemy: &UnitView, cell: Cell) -> Worth {
         let menace = self.menace(enemy);
-        let disarmed = menace.is_weapon && enemy.is(Condition::Held);
+        let out_of_reach = menace.reach == 1 && (enemy.height - self.me.height).abs() >= ALOFT;
+        let disarmed = out_of_reach
+            || (menace.is_weapon && (enemy.is(Condition::Held) || enemy.is_disarmed()));
         let Some(from) = enemy.at.filter(|_| enemy.can_act() && !disarmed) else { return 0 };
         let apart = self.cells_apart(from, cell);
         if apart > menace.reach + self.stride(enemy) {
@@ -105,7 +111,9 @@ impl Mind<'_> {
         let threats: Worth =
             self.enemies.iter().map(|enemy| self.threat(lifted, enemy, cell)).sum();
         let zones = self.view.lasting.iter().filter(|zone| zone.covers(cell));
-        threats / 2 + zones.map(|zone| self.contact_damage(zone, self.me)).sum::<Worth>()
+        // Over a pit, a lapse of focus is the end.
+        let brink = if self.view.map.is_pit(cell) { 400 } else { 0 };
+        brink + threats / 2 + zones.map(|zone| self.contact_damage(zone, self.me)).sum::<Worth>()
     }
 
     /// The view with this unit off the map, so that it is not its own cover in another cell.

@@ -3,13 +3,19 @@
 //! The AI keeps no memory: it is asked again after each command, and sees what came of the last.
 
 mod advance;
+mod errands;
+mod goals;
+mod intent;
 mod menace;
+mod outlook;
 mod random;
 mod stands;
 mod strike;
 mod support;
+mod upkeep;
 mod worth;
 
+pub use intent::{Intent, intent};
 pub use random::random_command;
 
 use crate::{
@@ -27,7 +33,7 @@ struct Mind<'v> {
     view: &'v View<'v>,
     me: &'v UnitView<'v>,
     here: Cell,
-    /// The nearest standing enemies, nearest first.
+    /// The nearest enemies whose places are known, nearest first.
     enemies: Vec<&'v UnitView<'v>>,
     /// For every unit, by its id.
     menaces: Vec<Menace>,
@@ -48,19 +54,42 @@ impl<'v> Mind<'v> {
 
     fn take_turn(&self) -> Option<Command> {
         let budget = &self.view.turn.budget;
-        if let Some(drop) = self.drop_idle_power() {
-            return Some(drop);
+        if let Some(command) =
+            self.drop_idle_power().or_else(|| self.steer()).or_else(|| self.pick_up())
+        {
+            return Some(command);
         }
         if budget.has(Time::Action)
             && let Some(strike) = self.best_strike()
         {
             // A boost comes just before the blow, when the walk to it is done.
-            let boost = matches!(strike, Command::Use(_)).then(|| self.best_support(Time::Minor));
-            return boost.flatten().or(Some(strike));
+            let boost = strike.approach.is_none().then(|| self.best_support(Time::Minor)).flatten();
+            let instead =
+                || self.best_support(Time::Action).filter(|(worth, _)| *worth > strike.worth);
+            return boost
+                .or_else(instead)
+                .map(|(_, command)| command)
+                .or(strike.approach)
+                .or(Some(Command::Use(strike.usage)));
         }
-        let moved =
-            if budget.action_spent && !budget.dashed { self.take_cover() } else { self.advance() };
-        moved.or_else(|| self.best_support(Time::Minor)).or_else(|| self.lapse_idle_power())
+        // A deep power cannot follow a walk, so it is weighed against the walk beforehand.
+        let forgone = self.stride(self.me) * advance::PROGRESS / 3;
+        let support = (!budget.has_moved() && !budget.action_spent)
+            .then(|| self.best_support(Time::Action))
+            .flatten();
+        if let Some((_, command)) =
+            support.filter(|(worth, command)| *worth > forgone && self.takes_deep_focus(command))
+        {
+            return Some(command);
+        }
+        let fighting = budget.action_spent
+            && !budget.dashed
+            && !self.enemies.is_empty()
+            && self.objective_cells().is_empty();
+        let moved = if fighting { self.take_cover() } else { self.advance() };
+        moved
+            .or_else(|| Some(self.best_support(Time::Minor)?.1))
+            .or_else(|| self.lapse_idle_power())
     }
 }
 
@@ -78,7 +107,7 @@ pub fn choose(view: &View) -> Option<Command> {
 /// `None` once the fight is over.
 pub fn decide(battle: &mut Battle) -> Option<Vec<Event>> {
     let all = battle.view(Viewer::All);
-    let side = Viewer::Side(all.unit(all.turn.decider()?).side());
+    let side = Viewer::Side(all.unit(all.turn.decider()?).team());
     let command = choose(&battle.view(side))?;
     Some(battle.submit(side, command).expect("the AI gives only commands that it has checked"))
 }

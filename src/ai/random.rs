@@ -3,11 +3,12 @@
 use rand::{Rng, RngExt, seq::IndexedRandom};
 
 use crate::{
+    content::Location,
     grid::{Cell, Spot},
-    rules::{Command, Means, Target, UnitView, Usage, View},
+    rules::{Command, Means, Target, ThingId, UnitView, Usage, View},
 };
 
-const TRIES: usize = 30;
+const TRIES: usize = 40;
 
 /// A legal command for the unit that the fight is waiting for, if that is the viewer's.
 pub fn random_command(view: &View, rng: &mut impl Rng) -> Option<Command> {
@@ -32,7 +33,7 @@ fn any_command(view: &View, me: &UnitView, rng: &mut impl Rng) -> Option<Command
             Command::Pass(me.id)
         });
     }
-    Some(match rng.random_range(0..40) {
+    Some(match rng.random_range(0..50) {
         0..=2 => Command::EndTurn,
         3..=8 => {
             let walks = view.walks(me);
@@ -43,6 +44,10 @@ fn any_command(view: &View, me: &UnitView, rng: &mut impl Rng) -> Option<Command
         11 => Command::Lapse { effect: *own.choose(rng)?, lapsing: rng.random() },
         12 | 13 => Command::Door(*view.map.doors_beside(me.at?).collect::<Vec<_>>().choose(rng)?),
         14 => Command::Bind(view.units.choose(rng)?.id),
+        15..=18 => Command::Steer(*own.choose(rng)?, any_target(view, me, rng)?),
+        19 => Command::Climb(rng.random_range(-2..=2)),
+        20 => Command::Take(any_thing(view, rng)?),
+        21 => Command::Lever(rng.random_range(0..2)),
         _ => Command::Use(any_usage(view, me, rng)?),
     })
 }
@@ -51,7 +56,20 @@ fn any_usage(view: &View, me: &UnitView, rng: &mut impl Rng) -> Option<Usage> {
     let means: Vec<Means> = view.means_of(me.id).collect();
     let at = any_target(view, me, rng).filter(|_| rng.random_ratio(5, 6));
     let to = any_target(view, me, rng).filter(|_| rng.random_ratio(1, 4));
-    Some(Usage { to, ..Usage::new(*means.choose(rng)?, at) })
+    let (called, item) = (Location::ALL.choose(rng).copied(), any_thing(view, rng));
+    let with = view.units.choose(rng).map(|unit| vec![unit.id]);
+    let mut rarely = || rng.random_ratio(1, 12);
+    let (extra, called, item, with) = (
+        u32::from(rarely()),
+        called.filter(|_| rarely()),
+        item.filter(|_| rarely()),
+        with.filter(|_| rarely()),
+    );
+    Some(Usage { means: *means.choose(rng)?, at, to, extra, called, item, with })
+}
+
+fn any_thing(view: &View, rng: &mut impl Rng) -> Option<ThingId> {
+    (!view.things.is_empty()).then(|| ThingId(rng.random_range(0..view.things.len())))
 }
 
 fn any_target(view: &View, me: &UnitView, rng: &mut impl Rng) -> Option<Target> {
@@ -60,6 +78,7 @@ fn any_target(view: &View, me: &UnitView, rng: &mut impl Rng) -> Option<Target> 
     let cell = Cell::new(near.x + rng.random_range(-3..=3), near.y + rng.random_range(-3..=3));
     Some(match rng.random_range(0..8) {
         0..=3 => Target::Unit(unit.id),
+        5 => Target::Thing(any_thing(view, rng)?),
         4 => Target::Spot(Spot::Corner(cell)),
         _ => cell.into(),
     })

@@ -2,7 +2,7 @@
 
 use super::{Mind, Worth};
 use crate::{
-    content::{Targeting, Time},
+    content::Time,
     grid::{Cell, Routes, Travel},
     rules::{Command, Means, Usage, View},
 };
@@ -99,15 +99,14 @@ impl Mind<'_> {
     pub(super) fn landings(&self, means: Means) -> Vec<(Cell, Worth)> {
         let view = self.view;
         let Some((mode, score)) =
-            view.mode(self.me.id, means).filter(|(mode, _)| mode.target == Targeting::Landing)
+            view.mode(self.me.id, means).filter(|(mode, _)| mode.target.is_landing())
         else {
             return Vec::new();
         };
         let reach = view.map.table.cells_in(mode.range_at(score)).clamp(1, FARTHEST_HOP);
-        let lands =
-            |&cell: &Cell| view.aim(self.me, (mode, score), Some(cell.into()), None).is_ok();
+        let lands = |&cell: &Cell| view.aim(self.me, &Usage::new(means, Some(cell.into()))).is_ok();
         let burns = |cell: Cell| {
-            view.hazards_met(self.me.id, None, cell)
+            view.hazards_met(self.me, None, cell)
                 .map(|zone| self.contact_damage(zone, self.me))
                 .sum()
         };

@@ -6,41 +6,93 @@ use super::{
     stands::{Stand, Way},
 };
 use crate::{
-    content::{Focus, Mode, Score, Targeting, Time},
+    content::{Effect, Focus, Location, Mode, Score, Targeting, Time, Whereabouts},
     grid::{Cell, Cover, Direction, Shape},
-    rules::{Command, Means, Usage, View},
+    rules::{Command, Means, ThingId, UnitId, Usage, View},
 };
+
+pub struct Strike {
+    /// What it gains, less what it and getting there cost.
+    pub worth: Worth,
+    /// The move that must come first.
+    pub approach: Option<Command>,
+    pub usage: Usage,
+    pub victim: UnitId,
+}
 
 /// How many cells are tried in full, for each weapon or power on each enemy.
 const STANDS_TRIED: usize = 4;
 
 impl Mind<'_> {
-    /// The first command of the best move and use, if any use is worth its price.
-    pub(super) fn best_strike(&self) -> Option<Command> {
+    /// The best move and use, if any use is worth its price.
+    pub(super) fn best_strike(&self) -> Option<Strike> {
         let view = self.view;
+        self.enemies.first()?;
         let stands = self.stands(|time| time == Time::Minor && !view.turn.budget.minor_spent);
-        let mut best: Option<(Worth, &Stand, Usage)> = None;
+        let mut best: Option<(Worth, &Stand, Strike)> = None;
         for means in view.means_of(self.me.id) {
-            let Some((mode, score)) =
-                view.check_means(self.me, means, false).ok().filter(|(mode, _)| is_offensive(mode))
+            let Some((mode, score)) = view
+                .check_means(self.me, means, false)
+                .ok()
+                .filter(|(mode, _)| self.is_offensive(mode))
             else {
                 continue;
             };
-            for target in self.enemies.iter().filter_map(|enemy| enemy.at) {
+            for (victim, target) in
+                self.enemies.iter().filter_map(|enemy| Some((enemy.id, enemy.at?)))
+            {
                 for stand in self.promising(&stands.all, (mode, score), target) {
                     let there = self.supposing(stand);
-                    for usage in self.usages(&there, means, stand.cell, target) {
-                        let Ok(Some(aim)) = there.check(&Command::Use(usage)) else { continue };
-                        let worth = self.use_worth(&there, (mode, score), &aim) - stand.toll;
+                    for usage in self
+                        .usages(&there, means, stand.cell, target)
+                        .into_iter()
+                        .flat_map(|usage| self.variations(mode, usage))
+                    {
+                        let Ok(Some(aim)) = there.check(&Command::Use(usage.clone())) else {
+                            continue;
+                        };
+                        let worth = self.use_worth(&there, mode, &aim)
+                            - self.price(view.cost(self.me, &usage))
+                            - stand.toll;
                         let total = worth - stand.danger / 3;
-                        if worth > 0 && best.is_none_or(|(highest, ..)| total > highest) {
-                            best = Some((total, stand, usage));
+                        if worth > 0 && best.as_ref().is_none_or(|(highest, ..)| total > *highest) {
+                            best = Some((
+                                total,
+                                stand,
+                                Strike { worth, approach: None, usage, victim },
+                            ));
                         }
                     }
                 }
             }
         }
-        best.map(|(_, stand, usage)| stands.command(stand).unwrap_or(Command::Use(usage)))
+        best.map(|(_, stand, strike)| Strike { approach: stands.command(stand), ..strike })
+    }
+
+    /// An item that could be sent to go off among the enemy.
+    fn bomb(&self) -> Option<ThingId> {
+        self.view
+            .things_at(Whereabouts::Held(self.me.id))
+            .find(|&item| self.view.item_use(item).is_some_and(Mode::is_hostile))
+    }
+
+    /// Whether it might be worth using on an enemy.
+    fn is_offensive(&self, mode: &Mode) -> bool {
+        (mode.is_hostile() && !mode.needs_second_point())
+            || (mode.has(|effect| *effect == Effect::Send) && self.bomb().is_some())
+    }
+
+    /// One aim, with each choice of extra points and of called shot that might pay.
+    fn variations(&self, mode: &Mode, usage: Usage) -> Vec<Usage> {
+        let affordable =
+            (self.me.pool.left - self.view.cost(self.me, &usage)).halves().max(0).unsigned_abs()
+                / 2;
+        let extra = self.view.most_extra(self.me, usage.means).min(affordable);
+        let shots =
+            mode.called.map(|called| if called.free { Location::RightArm } else { Location::Head });
+        let magnified = (extra > 0).then(|| Usage { extra, ..usage.clone() });
+        let called = shots.map(|location| Usage { called: Some(location), ..usage.clone() });
+        [usage].into_iter().chain(magnified).chain(called).collect()
     }
 
     /// Where the unit stands now, and the few cells from which `mode` looks best against `target`.
@@ -56,7 +108,7 @@ impl Mind<'_> {
         let reach = if shielded { reach(view, mode, score) + 4 } else { reach(view, mode, score) };
         let keeps_focus = |stand: &Stand| match (mode.focus, stand.way) {
             (Focus::C2, Way::Walk(travel)) => {
-                view.map.table.affords(travel, view.speed(self.me).half())
+                view.map.table.affords(travel, self.me.speed().half())
             }
             (Focus::C3, way) => way == Way::Stay,
             _ => true,
@@ -67,7 +119,7 @@ impl Mind<'_> {
                 return None;
             }
             let hidden = match view.map.wall_cover(stand.cell, target) {
-                Cover::Total if mode.area.is_none() => return None,
+                Cover::Total if mode.area.is_none() && stand.way != Way::Stay => return None,
                 Cover::Total => 600,
                 cover => 25 * i64::from(view.house().cover_bonus(cover)),
             };
@@ -122,6 +174,16 @@ impl Mind<'_> {
                 cells.into_iter().take(13).map(at).collect()
             }
             (Targeting::Point, _) => around().map(at).collect(),
+            (Targeting::Cell, _) => {
+                around().map(|cell| Usage { item: self.bomb(), ..at(cell) }).collect()
+            }
+            (Targeting::Object, _) => {
+                let pits = self
+                    .pits_near(target)
+                    .into_iter()
+                    .map(|pit| Usage { to: Some(pit.into()), ..at(target) });
+                pits.chain([at(target)]).collect()
+            }
             // Out of reach behind a barrier, the barrier itself can be struck.
             _ if !in_range(&target) => {
                 let walls_off = |cell: &Cell| {
@@ -131,14 +193,5 @@ impl Mind<'_> {
             }
             _ => vec![at(target)],
         }
-    }
-}
-
-/// Whether it might be worth using on an enemy.
-fn is_offensive(mode: &Mode) -> bool {
-    match mode.target {
-        Targeting::Landing => false,
-        Targeting::Caster => mode.area.is_some(),
-        Targeting::Creature | Targeting::Point => true,
     }
 }

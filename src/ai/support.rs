@@ -1,79 +1,262 @@
-//! Powers that help: starting boosts and barriers, and letting go of those that no longer pay.
+//! Powers and items that help: boosts, barriers, healing and senses.
 
-use super::{Mind, Worth, menace::reach};
+use super::{Mind, Worth};
 use crate::{
-    content::{Attribute, Effect, Focus, Mode, PowerId, Score, Targeting, Time},
-    grid::Cell,
-    preview::Forecast,
-    rules::{Aim, Budget, Caught, Command, LastingView, Means, UnitId, UnitView, Usage, View},
+    content::{Effect, Focus, Gift, Mode, Period, Psi, Sense, Targeting, Time, Whereabouts},
+    grid::{Cell, Cover, Length},
+    preview::{Forecast, preview},
+    rules::{ALOFT, Aim, Command, Load, Means, Object, Target, ThingId, UnitId, UnitView, Usage},
 };
 
+/// What a way of looking for an enemy that nobody has found is worth.
+const SEARCH: Worth = 140;
+
 impl Mind<'_> {
-    /// The best boost or barrier that takes `time` or less, if one is worth its price.
-    pub(super) fn best_support(&self, time: Time) -> Option<Command> {
+    /// The best help that takes `time` or less, with its worth, if any is worth its price.
+    pub(super) fn best_support(&self, time: Time) -> Option<(Worth, Command)> {
         let view = self.view;
-        // A minor power would take the action instead, once the minor action is spent.
-        let quick = |mode: &Mode| {
-            mode.time == Time::Free || (mode.time == Time::Minor && !view.turn.budget.minor_spent)
-        };
-        let friends = || {
-            view.units.iter().filter(|unit| !unit.opposes(self.me)).filter_map(UnitView::stands_at)
-        };
         let mut best: Option<(Worth, Command)> = None;
         for means in view.means_of(self.me.id) {
-            let Ok((mode, score)) = view.check_means(self.me, means, false) else { continue };
-            let Some(power) = means
-                .power()
-                .filter(|_| mode.lasting().is_some() && (time != Time::Minor || quick(mode)))
-            else {
-                continue;
-            };
-            for cell in
-                friends().filter(|&cell| mode.target != Targeting::Caster || cell == self.here)
-            {
-                let command = Command::Use(Usage::new(means, Some(cell.into())));
+            let Ok((mode, _)) = view.check_means(self.me, means, false) else { continue };
+            for usage in self.helpful_usages(means, mode) {
+                let (price, command) =
+                    (self.price(view.cost(self.me, &usage)), Command::Use(usage));
                 let Ok(Some(aim)) = view.check(&command) else { continue };
-                let worth = self.support_worth(power, (mode, score), &aim)
-                    - self.price(*mode.cost.at(score));
+                // A minor power would take the action instead, once the minor action is spent.
+                let quick = match mode.time_on(aim.target == Some(self.me.id)) {
+                    Time::Minor => !view.turn.budget.minor_spent,
+                    own => own == Time::Free,
+                };
+                let worth = if quick || time != Time::Minor {
+                    self.support_worth(means, mode, &aim) - price
+                } else {
+                    0
+                };
                 if worth > best.as_ref().map_or(0, |&(highest, _)| highest) {
                     best = Some((worth, command));
                 }
             }
         }
-        best.map(|(_, command)| command)
+        best
     }
 
-    fn support_worth(&self, power: PowerId, (mode, score): (&Mode, Score), aim: &Aim) -> Worth {
-        match mode.lasting() {
-            Some(Effect::Zone { soak: Some(soak), .. }) => {
-                self.shelter_worth(&aim.cells, *soak.at(score))
+    pub(super) fn takes_deep_focus(&self, command: &Command) -> bool {
+        matches!(command, Command::Use(usage) if self.view.mode(self.me.id, usage.means).is_some_and(|(mode, _)| mode.focus >= Focus::C2))
+    }
+
+    fn helpful_usages(&self, means: Means, mode: &Mode) -> Vec<Usage> {
+        let (view, plain) = (self.view, Usage::new(means, None));
+        let at = |target: Target| Usage::new(means, Some(target));
+        let with_items = |place: Whereabouts| {
+            view.things_at(place).map(|item| Usage { item: Some(item), ..plain.clone() }).collect()
+        };
+        let friends = view
+            .units
+            .iter()
+            .filter(|unit| unit.is_willing_for(self.me))
+            .filter_map(UnitView::stands_at);
+        match mode.target {
+            Targeting::Caster if mode.has(|effect| *effect == Effect::Store) => {
+                with_items(Whereabouts::Held(self.me.id))
             }
-            Some(Effect::Attach { modifiers, .. }) => {
-                let modifiers: Vec<_> = modifiers
-                    .0
-                    .iter()
-                    .map(|(attribute, amount)| (*attribute, *amount.at(score)))
-                    .collect();
-                let has_it = |unit: UnitId| {
-                    self.view
-                        .lasting
-                        .iter()
-                        .any(|other| other.sustained.power == power && other.is_on(unit))
+            Targeting::Caster if mode.has(|effect| *effect == Effect::Fetch) => {
+                with_items(Whereabouts::Stored(self.me.id))
+            }
+            Targeting::Object => {
+                let fetch = |thing: ThingId| Usage {
+                    to: self.is_prize(thing).then_some(self.here.into()),
+                    ..at(Target::Thing(thing))
                 };
-                let bearers: Vec<UnitId> = aim
-                    .caught
-                    .iter()
-                    .map(|caught| caught.unit)
-                    .filter(|&unit| !has_it(unit))
-                    .collect();
-                let mut with = self.view.clone();
-                let concentration = &mut with.units[self.me.id.0].concentration;
-                concentration.slots += mode.focus.slots();
-                concentration.deepest = concentration.deepest.max(mode.focus);
-                self.boost_worth(with, power, &modifiers, &bearers)
+                (0..view.things.len())
+                    .map(ThingId)
+                    .filter(|&thing| self.is_prize(thing) || view.thing(thing).velocity.is_some())
+                    .map(fetch)
+                    .collect()
             }
-            _ => 0,
+            Targeting::Cell if mode.lasting().is_some() => {
+                self.scouting_cells().into_iter().map(|cell| at(cell.into())).collect()
+            }
+            _ if mode.is_hostile() || mode.target.is_landing() => Vec::new(),
+            Targeting::Caster => vec![plain],
+            _ => friends.map(|cell| at(cell.into())).collect(),
         }
+    }
+
+    /// While no enemy is known, some cells out of sight, the nearest to where they are sought first.
+    pub(super) fn scouting_cells(&self) -> Vec<Cell> {
+        if !self.enemies.is_empty() {
+            return Vec::new();
+        }
+        let goal = self.approach().goals.first().copied().unwrap_or(self.here);
+        let (view, map) = (self.view, self.view.map);
+        let mut cells: Vec<Cell> = map
+            .cells_around(self.here, 9)
+            .filter(|&cell| map.has_footing(cell) && !view.watches(self.me.team(), cell))
+            .collect();
+        cells.sort_by_key(|&cell| map.table.millicells_apart(cell, goal));
+        cells.into_iter().step_by(4).take(8).collect()
+    }
+
+    fn support_worth(&self, means: Means, mode: &Mode, aim: &Aim) -> Worth {
+        let (view, searching) = (self.view, i64::from(self.enemies.is_empty()));
+        let is_up = |target| {
+            view.lasting.iter().any(|other| {
+                Some(other.sustained.power) == means.power()
+                    && (other.is_on(target)
+                        || other.sensor.is_some_and(|sensor| {
+                            other.sustained.caster == self.me.id
+                                && sensor.only.is_none_or(|only| only == target)
+                        }))
+            })
+        };
+        if aim.target.is_some_and(is_up) {
+            return 0;
+        }
+        let on_the_whole = Effect::flatten(&aim.effects).into_iter().map(|effect| match effect {
+            Effect::Zone { soak: Some(soak), .. } => {
+                self.shelter_worth(&aim.cells, *soak.at(aim.rank))
+            }
+            Effect::Sense { what, link, .. } => self.sense_worth(
+                (*what, (*link).into()),
+                mode.range_at(aim.score),
+                aim.target.filter(|&unit| unit != self.me.id),
+            ),
+            Effect::Scan { .. } => SEARCH / 3 * searching,
+            Effect::Project => {
+                SEARCH * 3 / 2
+                    * searching
+                    * i64::from(self.me.pool.left.halves() * 2 > self.me.pool.full.halves())
+            }
+            Effect::Store => 200 * i64::from(aim.item.is_some_and(|item| self.is_prize(item))),
+            Effect::Fetch => {
+                200 * i64::from(
+                    aim.item
+                        .is_some_and(|item| view.item_use(item).is_some() && !self.is_prize(item)),
+                )
+            }
+            Effect::Share { draws } => aim.target.map_or(0, |other| {
+                if *draws {
+                    self.share_worth(view.unit(other), self.me)
+                } else {
+                    self.share_worth(self.me, view.unit(other))
+                }
+            }),
+            Effect::Carry { .. } => self.catch_worth(aim),
+            _ => 0,
+        });
+        let forecasts = preview(view, self.me, aim);
+        let mending: Worth =
+            forecasts.iter().map(|forecast| self.mending_worth(means, forecast)).sum();
+        on_the_whole.sum::<Worth>() + mending + self.boost_worth(means, mode, aim, &forecasts)
+            - 150 * i64::from(aim.spends.is_some())
+    }
+
+    fn mending_worth(&self, means: Means, forecast: &Forecast) -> Worth {
+        let unit = self.view.unit(forecast.unit);
+        let may_heal =
+            means.power().is_none_or(|power| unit.stamina.can_benefit(power, self.view.turn.round));
+        let healed = forecast
+            .healing
+            .filter(|_| may_heal)
+            .map_or(0, |healing| i64::from(healing.least + healing.most) * 40);
+        healed
+            + forecast
+                .cures
+                .iter()
+                .map(|&condition| self.condition_harm(unit, condition) * 2)
+                .sum::<Worth>()
+    }
+
+    fn boost_worth(&self, means: Means, mode: &Mode, aim: &Aim, forecasts: &[Forecast]) -> Worth {
+        let (mut with, mut bearers) = (self.view.clone(), Vec::new());
+        for (unit, (attached, _), power) in forecasts
+            .iter()
+            .filter_map(|forecast| Some((forecast.unit, forecast.attach.as_ref()?, means.power()?)))
+        {
+            let bearer = &mut with.units[unit.0];
+            let had = bearer.traits.temp_hp;
+            attached.apply(power, aim.rank, bearer.traits.to_mut());
+            bearer.height = bearer.height.max(if bearer.traits.can_float() { ALOFT } else { 0 });
+            if !bearer.stamina.can_benefit(power, self.view.turn.round) {
+                bearer.traits.to_mut().temp_hp = had;
+            }
+            // What only heals is let go of before its focus can cost anything.
+            if !(attached.modifiers.is_empty()
+                && attached.gifts.is_empty()
+                && attached.temp_hp == 0)
+            {
+                bearers.push(unit);
+            }
+        }
+        if bearers.is_empty() {
+            return 0;
+        }
+        let me = &mut with.units[self.me.id.0];
+        let hindrance = if me.traits.has(&Gift::Unfettered) { Focus::C0 } else { mode.focus };
+        me.concentration.slots += mode.focus.slots();
+        me.concentration.deepest = me.concentration.deepest.max(mode.focus);
+        me.concentration.binding = me.concentration.binding.max(hindrance);
+        // What is paid for by the minute, or costs an action, is meant for more than one round.
+        let rounds =
+            if mode.per == Period::Minute { 3 } else { 1 + i64::from(mode.time == Time::Action) };
+        self.gain(&with, &bearers) * rounds
+    }
+
+    /// `only` is the one unit that the sense would be open to.
+    pub(super) fn sense_worth(
+        &self,
+        (what, link): (Sense, i64),
+        range: Length,
+        only: Option<UnitId>,
+    ) -> Worth {
+        let view = self.view;
+        let reaches = |unit: &&UnitView| {
+            unit.stands_at().is_some_and(|at| view.mind_reaches(self.me, at, unit.height, range))
+        };
+        let friends = view.units.iter().filter(|unit| {
+            unit.id != self.me.id
+                && !unit.opposes(self.me)
+                && only.is_none_or(|only| only == unit.id)
+        });
+        let spots = self
+            .enemies
+            .iter()
+            .any(|enemy| enemy.at.is_some_and(|at| view.sees_occupant(self.me, at)));
+        // Each point on an attack turns about one miss in twelve into a hit.
+        let linked: Worth = friends
+            .filter(reaches)
+            .map(|friend| self.menace(friend))
+            .filter(|menace| spots && menace.is_attack)
+            .map(|menace| menace.per_turn * link / 9)
+            .sum();
+        let covered = self.enemies.iter().copied().filter(reaches).any(|enemy| {
+            !enemy.is_seen() || enemy.at.is_some_and(|at| view.cover(self.here, at) != Cover::None)
+        });
+        let piercing =
+            if what == Sense::Sight && covered { self.menace(self.me).per_turn / 5 } else { 0 };
+        linked + piercing + if self.enemies.is_empty() && only.is_none() { SEARCH } else { 0 }
+    }
+
+    /// Psi is worth more to a friend who has run out than to one who has plenty.
+    fn share_worth(&self, giver: &UnitView, taker: &UnitView) -> Worth {
+        let has_plenty = giver.pool.left.halves() * 2 > giver.pool.full.halves();
+        let is_dry = taker.pool.left < Psi::points(3) && taker.pool.left < taker.pool.full;
+        i64::from(has_plenty && is_dry)
+            * 60
+            * i64::from(giver.powers.highest_talent().max(taker.powers.highest_talent()))
+    }
+
+    /// Fetching a prize, or catching a prop that is rolling at a friend.
+    fn catch_worth(&self, aim: &Aim) -> Worth {
+        let Some(Object::Load(Load::Thing(id))) = aim.object else { return 0 };
+        let thing = self.view.thing(id);
+        let Some((at, velocity)) = thing.at().zip(thing.velocity) else {
+            return 400 * i64::from(self.is_prize(id));
+        };
+        let ahead = std::iter::successors(Some(at), |cell| Some(cell.step(velocity.direction)))
+            .take_while(|&cell| self.view.map.has_room(cell));
+        let hit = ahead.filter_map(|cell| self.view.standing_at(cell)).next();
+        hit.map_or(0, |unit| -self.signed(unit, 350 * velocity.speed.count_of(Length::feet(10))))
     }
 
     /// One round behind a barrier, which also shuts in the friends who have yet to act.
@@ -93,115 +276,5 @@ impl Mind<'_> {
             .filter(|friend| friend.id != self.me.id)
             .map(|friend| self.menace(friend).per_turn);
         spared * 2 / 3 - hindered.sum::<Worth>()
-    }
-
-    /// How much better the next round looks with `modifiers` put on `bearers` in `with`.
-    fn boost_worth(
-        &self,
-        mut with: View,
-        power: PowerId,
-        modifiers: &[(Attribute, i32)],
-        bearers: &[UnitId],
-    ) -> Worth {
-        for &bearer in bearers {
-            for &(attribute, amount) in modifiers {
-                with.units[bearer.0].traits.to_mut().boost(power, attribute, amount);
-            }
-        }
-        let others = bearers.iter().copied().filter(|&bearer| bearer != self.me.id);
-        let friends =
-            others.filter(|&bearer| !self.view.unit(bearer).opposes(self.me)).chain([self.me.id]);
-        friends.map(|unit| self.outlook(&with, unit) - self.outlook(self.view, unit)).sum()
-    }
-
-    /// The damage that a unit can expect to deal in a round, less what it can expect to take.
-    fn outlook(&self, view: &View, unit: UnitId) -> Worth {
-        let dealt = self.enemies.iter().map(|enemy| self.best_blow(view, unit, enemy.id)).max();
-        dealt.unwrap_or(0)
-            - self.enemies.iter().map(|enemy| self.best_blow(view, enemy.id, unit)).sum::<Worth>()
-                * 2
-                / 3
-    }
-
-    fn best_blow(&self, view: &View, attacker: UnitId, target: UnitId) -> Worth {
-        let unit = view.unit(attacker);
-        let Some((from, to)) = unit.at.zip(view.unit(target).at).filter(|_| unit.can_act()) else {
-            return 0;
-        };
-        let blow = |means: Means| {
-            let (mode, score) = view.mode(attacker, means)?;
-            let free = unit.concentration.slots + mode.focus.slots() <= Focus::SLOTS
-                && unit.concentration.deepest < Focus::C2;
-            let near = self.cells_apart(from, to) <= reach(view, mode, score) + self.stride(unit);
-            (free && near && *mode.cost.at(score) <= unit.pool.left).then(|| {
-                Forecast::of(
-                    view,
-                    unit,
-                    (&mode.effects, score),
-                    &Caught::in_the_open(target),
-                    false,
-                )
-                .mean_damage
-            })
-        };
-        view.means_of(attacker).filter_map(blow).max().unwrap_or(0)
-    }
-
-    /// Whether a sustained power is not worth another round of its upkeep and its focus.
-    fn is_idle(&self, lasting: &LastingView) -> bool {
-        let (view, own) = (self.view, lasting.sustained);
-        let mut worth = 0;
-        if let Some(attached) = lasting.attached {
-            for bearer in attached.bearers.iter().map(|&bearer| view.unit(bearer)) {
-                let held: Worth = attached
-                    .conditions
-                    .iter()
-                    .map(|&condition| self.condition_harm(bearer, condition))
-                    .sum();
-                worth += self.signed(
-                    bearer,
-                    held + self.effects_harm(self.me, &attached.tick, own.score, bearer),
-                );
-            }
-            let mut without = view.clone();
-            let others = view.sustained_by(self.me.id).filter(|other| other.id() != own.id);
-            let concentration = &mut without.units[self.me.id.0].concentration;
-            concentration.slots -= own.focus.slots();
-            concentration.deepest =
-                others.map(|other| other.sustained.focus).max().unwrap_or_default();
-            let undone: Vec<_> = attached
-                .modifiers
-                .iter()
-                .map(|&(attribute, amount)| (attribute, -amount))
-                .collect();
-            // A hold that is already won is surer than the blow that it rules out.
-            let sureness = if attached.modifiers.is_empty() { 2 } else { 1 };
-            worth -= self.boost_worth(without, own.power, &undone, &attached.bearers) / sureness;
-        }
-        let upkeep = lasting
-            .upkeep
-            .map_or(0, |upkeep| self.price(upkeep.cost) / i64::from(upkeep.every_rounds));
-        // Half the upkeep, so that a power at the margin is not dropped and started by turns.
-        worth <= upkeep / 2
-    }
-
-    pub(super) fn drop_idle_power(&self) -> Option<Command> {
-        let budget = &self.view.turn.budget;
-        let fresh =
-            Budget { ticked: budget.ticked.clone(), dropped: budget.dropped, ..Budget::default() };
-        let mut older = self
-            .view
-            .sustained_by(self.me.id)
-            .filter(|lasting| *budget == fresh && lasting.sustained.age > 0);
-        older.find(|lasting| self.is_idle(lasting)).map(|lasting| Command::Drop(lasting.id()))
-    }
-
-    /// A zone has done its work by its caster's next turn, so it is not paid for again.
-    pub(super) fn lapse_idle_power(&self) -> Option<Command> {
-        let zone = self
-            .view
-            .sustained_by(self.me.id)
-            .find(|lasting| lasting.area.is_some() && !lasting.sustained.lapsing)?;
-        Some(Command::Lapse { effect: zone.id(), lapsing: true })
     }
 }

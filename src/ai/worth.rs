@@ -2,9 +2,9 @@
 
 use super::{Mind, Worth};
 use crate::{
-    content::{Condition, Effect, Focus, Mode, Psi, Score},
+    content::{Condition, Effect, Effects, Focus, Mode, Psi, Score},
     preview::{Forecast, Landing, preview},
-    rules::{Aim, Caught, LastingView, ShoveEnd, UnitView, View},
+    rules::{Aim, LastingView, ShoveEnd, UnitView, View},
 };
 
 /// Harm to a friend counts this much more than harm to an enemy, in per cent.
@@ -22,21 +22,27 @@ impl Mind<'_> {
 
     /// Harm to `unit`, as a gain or a loss to this side.
     pub(super) fn signed(&self, unit: &UnitView, harm: Worth) -> Worth {
-        if unit.opposes(self.me) { harm } else { -harm * FRIEND_WEIGHT / 100 }
+        if unit.side() != self.me.team() { harm } else { -harm * FRIEND_WEIGHT / 100 }
     }
 
-    /// The worth of a use that is aimed at enemies, less its price. `view` has the user in place.
-    pub(super) fn use_worth(&self, view: &View, (mode, score): (&Mode, Score), aim: &Aim) -> Worth {
-        // A zone acts again as its victim's turn starts.
-        let times = if matches!(mode.lasting(), Some(Effect::Zone { .. })) { 2 } else { 1 };
-        let forecasts = preview(view, view.unit(self.me.id), (mode, score), aim);
+    /// The worth of a use that is aimed at enemies. `view` has the user in place.
+    pub(super) fn use_worth(&self, view: &View, mode: &Mode, aim: &Aim) -> Worth {
+        // A hazard acts again as its victim's turn starts, and what ticks may get to do so.
+        let percent = match mode.lasting() {
+            Some(Effect::Zone { solid: None, contact, .. }) if !contact.is_empty() => 200,
+            Some(Effect::Zone { tick, .. } | Effect::Attach { tick, .. }) if !tick.is_empty() => {
+                115
+            }
+            _ => 100,
+        };
+        let forecasts = preview(view, view.unit(self.me.id), aim);
         let on_units = forecasts.iter().zip(&aim.caught).map(|(forecast, caught)| {
             let unit = view.unit(forecast.unit);
             let on_barrier = caught.barriers.first().and_then(|&barrier| view.effect(barrier));
             let soaked = on_barrier.map_or(0, |barrier| {
                 self.signed(view.unit(barrier.sustained.caster), forecast.mean_soaked / 2)
             });
-            self.signed(unit, self.harm(unit, forecast, score) * times)
+            self.signed(unit, self.harm(unit, forecast) * percent / 100)
                 + soaked
                 + self.knockback_worth(unit, forecast)
         });
@@ -47,7 +53,14 @@ impl Mind<'_> {
                     self.menace(self.me).per_turn / 3,
                 ))
             });
-        on_units.chain(battering).sum::<Worth>() - self.price(*mode.cost.at(score))
+        let carried = aim
+            .target
+            .filter(|_| aim.object.is_some())
+            .map(|unit| self.carry_worth(view.unit(unit), aim));
+        // Being rooted by C3 focus, and using an item up, are costs too.
+        let drawbacks =
+            60 * i64::from(mode.focus == Focus::C3) + 150 * i64::from(aim.spends.is_some());
+        on_units.chain(battering).chain(carried).sum::<Worth>() - drawbacks
     }
 
     /// What taking a unit out of the fight is worth, beyond its hit points.
@@ -55,7 +68,28 @@ impl Mind<'_> {
         200 + self.menace(unit).per_turn * 3 / 2
     }
 
-    fn harm(&self, unit: &UnitView, forecast: &Forecast, score: Score) -> Worth {
+    /// What taking a unit out of the fight at a stroke is worth.
+    fn ruin(&self, unit: &UnitView) -> Worth {
+        i64::from(unit.health.hp) * 100 + self.bounty(unit)
+    }
+
+    pub(super) fn carry_worth(&self, unit: &UnitView, aim: &Aim) -> Worth {
+        let over_pit = aim
+            .haul
+            .as_ref()
+            .and_then(|haul| haul.path.last())
+            .is_some_and(|&end| self.view.map.is_pit(end));
+        self.signed(
+            unit,
+            if over_pit {
+                self.ruin(unit) * 3 / 5
+            } else {
+                self.condition_harm(unit, Condition::Carried)
+            },
+        )
+    }
+
+    pub(super) fn harm(&self, unit: &UnitView, forecast: &Forecast) -> Worth {
         let hp = i64::from(unit.health.hp) * 100;
         let damage = forecast.mean_damage.min(hp);
         // Part of the bounty for part of what is left makes a side finish what it starts.
@@ -69,17 +103,19 @@ impl Mind<'_> {
                 * i64::from(fresh)
                 * i64::from(rounds.clamp(1, 3)));
         }
-        if let Some((Effect::Attach { conditions, tick, modifiers, .. }, odds)) = forecast.attach {
-            let fresh = conditions.iter().filter(|&&condition| !unit.is(condition));
+        if let Some((attached, odds)) = &forecast.attach {
+            let fresh = attached.conditions.iter().filter(|&&condition| !unit.is(condition));
             let weakening: Worth =
-                modifiers.0.iter().map(|(_, amount)| -40 * i64::from(*amount.at(score))).sum();
-            let each_round =
-                fresh.map(|&condition| self.condition_harm(unit, condition)).sum::<Worth>()
-                    + self.effects_harm(self.me, tick, score, unit)
-                    + weakening;
-            harm += odds.of(each_round * 5 / 4);
+                attached.modifiers.iter().map(|&(_, amount)| -40 * i64::from(amount)).sum();
+            harm += odds.of((fresh
+                .map(|&condition| self.condition_harm(unit, condition))
+                .sum::<Worth>()
+                + weakening)
+                * 5
+                / 4);
         }
-        harm
+        harm + forecast.shock.of(self.condition_harm(unit, Condition::Stunned))
+            + forecast.maims.of(self.condition_harm(unit, Condition::Held) / 2)
     }
 
     /// What one round of a condition costs its victim.
@@ -89,7 +125,19 @@ impl Mind<'_> {
             Condition::Stunned => 100 + 50 * i64::from(unit.concentration.slots),
             Condition::Held if menace.is_weapon => 115,
             Condition::Blinded if menace.is_attack => 45,
-            Condition::Staggered => 30,
+            Condition::Staggered => 35,
+            // With no other enemy left, a puppet has nobody to be turned on.
+            Condition::Dominated
+                if self.view.units.iter().any(|other| {
+                    other.id != unit.id && other.stands() && other.side() == unit.side()
+                }) =>
+            {
+                220
+            }
+            Condition::Suggested => 80,
+            Condition::Confused => 55,
+            Condition::Frightened | Condition::Carried if menace.reach == 1 => 100,
+            Condition::Frightened | Condition::Carried => 25,
             Condition::Held | Condition::Blinded | Condition::Poisoned | Condition::Bleeding => 20,
             _ => 0,
         };
@@ -100,23 +148,22 @@ impl Mind<'_> {
     pub(super) fn effects_harm(
         &self,
         source: &UnitView,
-        effects: &[Effect],
+        effects: &Effects,
         score: Score,
         unit: &UnitView,
     ) -> Worth {
-        if effects.is_empty() {
-            return 0;
-        }
-        let forecast =
-            Forecast::of(self.view, source, (effects, score), &Caught::in_the_open(unit.id), false);
-        self.harm(unit, &forecast, score)
+        let aim = Aim::upon(effects.clone(), score, self.here, [unit.id]);
+        self.harm(unit, &Forecast::of(self.view, source, &aim, &aim.caught[0]))
     }
 
     pub(super) fn contact_damage(&self, zone: &LastingView, unit: &UnitView) -> Worth {
         let source = self.view.unit(zone.sustained.caster);
-        zone.hazard.map_or(0, |hazard| {
-            self.effects_harm(source, &hazard.contact, zone.sustained.score, unit)
-        })
+        let effects = zone
+            .hazard
+            .map(|hazard| &hazard.contact)
+            .filter(|_| zone.solid.is_none())
+            .or(zone.ticking.map(|ticking| &ticking.effects));
+        effects.map_or(0, |effects| self.effects_harm(source, effects, zone.sustained.rank, unit))
     }
 
     fn knockback_worth(&self, unit: &UnitView, forecast: &Forecast) -> Worth {
@@ -131,12 +178,9 @@ impl Mind<'_> {
         let burns: Worth = zones.map(|zone| self.contact_damage(zone, unit)).sum();
         let (own, other) = match *end {
             ShoveEnd::Clear => (0, 0),
-            ShoveEnd::Wall => (collision, 0),
+            ShoveEnd::Wall(_) => (collision, 0),
             ShoveEnd::Unit(other) => (collision, self.signed(self.view.unit(other), collision)),
-            ShoveEnd::Pit => (
-                (i64::from(unit.health.hp) * 100 - forecast.mean_damage).max(0) + self.bounty(unit),
-                0,
-            ),
+            ShoveEnd::Pit => ((self.ruin(unit) - forecast.mean_damage).max(0), 0),
         };
         odds.of(self.signed(unit, own + burns) + other)
     }

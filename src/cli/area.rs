@@ -9,7 +9,7 @@ use super::{Error, measure::on_map, powers};
 use crate::{
     content::{Library, Score, Targeting},
     grid::{Cell, Length, Shape, Spot},
-    rules::{Battle, Viewer},
+    rules::{Aim, Battle, Viewer},
     script::{LevelFile, sketch},
 };
 
@@ -90,7 +90,9 @@ pub fn area(args: &Args, out: &mut impl Write) -> Result<(), Error> {
         .map_err(|error| Error::usage(format!("the {shape} cannot be placed: {error}")))?;
     let battle = Battle::unstarted(&level);
     let view = battle.view(Viewer::All);
-    let caught = view.caught_in(from.point().cell(), shape, &area).caught;
+    let mut aim = Aim::upon([].into(), Score::LOWEST, from.point().cell(), []);
+    view.catch(shape, &area, 0, &mut aim);
+    let caught = aim.caught;
     let in_range = range.is_none_or(|range| match from {
         Spot::Cell(from) => level.map.table.in_range(from, at, range),
         corner => level.map.table.within(corner, at, range),

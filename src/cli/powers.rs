@@ -1,11 +1,17 @@
 //! `mindfield powers`
 
-use std::io::{self, Write};
+use std::{
+    io::{self, Write},
+    path::PathBuf,
+};
 
 use serde_json::json;
 
 use super::Error;
-use crate::content::{Library, Power, Score, Summary, nearest_name};
+use crate::{
+    content::{Library, Power, Score, Summary, describe_gift, nearest_name},
+    script::LevelFile,
+};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -14,9 +20,15 @@ pub struct Args {
     /// The Score to show the numbers at
     #[arg(long, value_name = "N", value_parser = parse_score, default_value = "1")]
     score: Score,
+    /// Use this level's powers, its own among them
+    #[arg(long, value_name = "FILE")]
+    level: Option<PathBuf>,
     /// Print a JSON array
     #[arg(long)]
     json: bool,
+    /// Print a reference page in Markdown
+    #[arg(long, conflicts_with_all = ["json", "id"])]
+    markdown: bool,
 }
 
 pub fn parse_score(text: &str) -> Result<Score, String> {
@@ -35,13 +47,20 @@ fn summaries(power: &Power, score: Score) -> Vec<Summary> {
     power.modes.iter().map(|mode| Summary::of(mode, score)).collect()
 }
 
+fn gifts(power: &Power, score: Score) -> Vec<String> {
+    power.gifts.iter().map(|gift| describe_gift(gift, score)).collect()
+}
+
 pub fn powers(args: &Args, out: &mut impl Write) -> Result<(), Error> {
-    let (library, score) = (Library::shipped(), args.score);
+    let level = args.level.as_deref().map(LevelFile::open).transpose()?;
+    let (library, score) =
+        (level.map_or_else(Library::shipped, |file| file.level.library), args.score);
     let chosen = args.id.as_ref().map(|name| find(&library, name)).transpose()?;
     if args.json {
         let entry = |power: &Power| {
-            let Power { id, name, talent, rare, text, .. } = power;
-            json!({"id": id, "name": name, "talent": talent, "rare": rare, "text": text, "score": score, "modes": summaries(power, score)})
+            let Power { id, name, talent, raw, rare, text, .. } = power;
+            let (gifts, modes) = (gifts(power, score), summaries(power, score));
+            json!({"id": id, "name": name, "talent": talent, "raw": raw, "rare": rare, "text": text, "score": score, "gifts": gifts, "modes": modes})
         };
         let entries: Vec<_> =
             chosen.map_or(library.powers(), std::slice::from_ref).iter().map(entry).collect();
@@ -49,6 +68,7 @@ pub fn powers(args: &Args, out: &mut impl Write) -> Result<(), Error> {
     }
     Ok(match chosen {
         Some(power) => explain(power, score, out),
+        None if args.markdown => reference(&library, score, out),
         None => list(&library, score, out),
     }?)
 }
@@ -57,41 +77,67 @@ fn list(library: &Library, score: Score, out: &mut impl Write) -> io::Result<()>
     let width = library.ids().map(str::len).max().unwrap_or(0);
     writeln!(out, "At Score {score}. `mindfield powers ID --score N` explains one.\n")?;
     library.powers().iter().try_for_each(|power| {
-        let first = Summary::of(&power.modes[0], score);
-        let talent = format!("{:?}", power.talent);
-        writeln!(
-            out,
-            "{:width$}  {talent:8}  {:?}  {:13}  {}",
-            power.id,
-            first.focus,
-            first.price(),
-            first.reach()
-        )
+        let first = summaries(power, score).into_iter().next();
+        let terms = first.map_or("always on".into(), |first| {
+            format!("{:?}  {:13}  {}", first.focus, first.price(), first.reach())
+        });
+        writeln!(out, "{:width$}  {:8}  {terms}", power.id, power.school())
     })
 }
 
+fn standing(power: &Power) -> &'static str {
+    match power {
+        Power { raw: true, .. } => ", raw talent",
+        Power { rare: true, .. } => ", Rare",
+        _ => "",
+    }
+}
+
+fn terms(summary: &Summary) -> String {
+    let mode =
+        if summary.mode.is_empty() { String::new() } else { format!("Mode {}: ", summary.mode) };
+    format!(
+        "{mode}{:?}, {}, {}, {}",
+        summary.focus,
+        summary.price(),
+        summary.timing(),
+        summary.reach()
+    )
+}
+
 fn explain(power: &Power, score: Score, out: &mut impl Write) -> io::Result<()> {
-    let rare = if power.rare { ", Rare" } else { "" };
     writeln!(
         out,
-        "{} ({}): {:?}{rare}, at Score {score}\n{}",
-        power.name, power.id, power.talent, power.text
+        "{} ({}): {}{}, at Score {score}\n{}",
+        power.name,
+        power.id,
+        power.school(),
+        standing(power),
+        power.text
     )?;
+    gifts(power, score).iter().try_for_each(|gift| writeln!(out, "\nAlways: {gift}"))?;
     for summary in summaries(power, score) {
-        let mode = if summary.mode.is_empty() {
-            String::new()
-        } else {
-            format!("Mode {}: ", summary.mode)
-        };
-        writeln!(
-            out,
-            "\n{mode}{:?}, {}, {}, {}",
-            summary.focus,
-            summary.price(),
-            summary.timing(),
-            summary.reach()
-        )?;
+        writeln!(out, "\n{}", terms(&summary))?;
         summary.effects.iter().try_for_each(|effect| writeln!(out, "  {effect}"))?;
+    }
+    Ok(())
+}
+
+fn reference(library: &Library, score: Score, out: &mut impl Write) -> io::Result<()> {
+    writeln!(
+        out,
+        "# Powers\n\nThe numbers are at Score {score}. `mindfield powers ID --score N` gives them at any other."
+    )?;
+    writeln!(out, "This page is the output of `mindfield powers --markdown --score {score}`.")?;
+    for school in library.powers().chunk_by(|a, b| a.talent == b.talent) {
+        writeln!(out, "\n## {}", school[0].school())?;
+        for power in school {
+            writeln!(out, "\n**{}** (`{}`{})\n", power.name, power.id, standing(power))?;
+            gifts(power, score).iter().try_for_each(|gift| writeln!(out, "- *Always.* {gift}"))?;
+            summaries(power, score).iter().try_for_each(|summary| {
+                writeln!(out, "- *{}.* {}", terms(summary), summary.effects.join(" "))
+            })?;
+        }
     }
     Ok(())
 }

@@ -14,7 +14,7 @@ use super::{Error, Status, check, report};
 use crate::{
     ai,
     rules::{Battle, Event, View, Viewer},
-    script::{LevelFile, Runner, event_json},
+    script::{LevelFile, Runner, event_json, fight_began_json},
 };
 
 #[derive(clap::Args)]
@@ -66,7 +66,7 @@ pub fn run(args: &Args, out: &mut impl Write) -> Result<Status, Error> {
             Ok(file) => run_file(args, &name, file, out)?,
             Err(error) => Some(Complaint {
                 status: Status::BadInput,
-                summary: error.to_string(),
+                summary: check::first_fault(error),
                 report: report::load_error(error),
             }),
         };
@@ -114,21 +114,17 @@ fn run_file(
     let mut result = Ok(());
     if !level.script.is_empty() {
         result = Runner::new(level).run_to_end(&mut battle, &mut log);
-    } else if level.sides.len() > 1 {
+    } else if level.has_an_end() {
         log.extend(std::iter::from_fn(|| ai::play_on(&mut battle)).flatten());
     }
     let view = battle.view(Viewer::All);
     if args.json {
-        writeln!(
-            out,
-            "{}",
-            json!({"event": "fight_began", "file": name, "name": level.name, "seed": seed})
-        )?;
+        writeln!(out, "{}", fight_began_json(name, level, seed))?;
         log.iter().try_for_each(|event| writeln!(out, "{}", event_json(&view, event)))?;
-    } else if level.script.is_empty() && level.sides.len() < 2 {
+    } else if level.script.is_empty() && !level.has_an_end() {
         writeln!(
             out,
-            "{} has no script and no two sides, so there is nothing to fight out.",
+            "{} has no script, no second side and no objective, so there is nothing to fight out.",
             level.name
         )?;
     } else if level.script.is_empty() || args.verbose {

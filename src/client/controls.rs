@@ -28,8 +28,20 @@ pub enum Action {
     NextTarget,
     Corners,
     Dash,
-    Door,
+    /// A door or a lever.
+    Work,
+    Take,
     Bind,
+    Climb(i8),
+    Steer,
+    /// The settings of the power in hand.
+    Mode,
+    Extra,
+    Called,
+    Item,
+    Party,
+    /// The next page of the power bar.
+    Page,
     /// A sustained power, by its place in the unit's list.
     Drop(u8),
     Lapse,
@@ -38,16 +50,17 @@ pub enum Action {
 }
 
 /// What the help screen and the manual say of the controls.
-pub const CONTROLS: [(&str, &str); 14] = [
+pub const CONTROLS: [(&str, &str); 15] = [
     ("Click, Enter or Space", "Walk to the cell, or use what is chosen"),
     ("Mouse or arrow keys", "Move the cursor"),
-    ("1 to 9", "Choose a weapon or power"),
+    ("1 to 7, 0", "Choose a weapon or power; show more"),
+    ("M V T I P", "Change a setting of the power in hand"),
     ("Tab", "Cursor to the next target"),
     ("Right click or Esc", "Go back; Esc again opens the menu"),
     ("E", "End the turn, or decline a reaction"),
     ("R", "Dash: spend the action on a second move"),
-    ("F", "Open or close a door beside you"),
-    ("B", "Bind a bleeding wound"),
+    ("F, G, B", "Work a door or lever; take an item; bind a wound"),
+    ("Q, U, J", "Steer a sustained power; climb; descend"),
     ("Z, X", "Drop the first or second sustained power"),
     ("L", "Let sustained powers lapse, or keep them up"),
     ("C", "Aim areas at corners, or at cells"),
@@ -78,7 +91,17 @@ fn bind_keys(mut commands: Commands) {
         (Action::NextTarget, Tab),
         (Action::Corners, KeyC),
         (Action::Dash, KeyR),
-        (Action::Door, KeyF),
+        (Action::Work, KeyF),
+        (Action::Take, KeyG),
+        (Action::Climb(1), KeyU),
+        (Action::Climb(-1), KeyJ),
+        (Action::Steer, KeyQ),
+        (Action::Mode, KeyM),
+        (Action::Extra, KeyV),
+        (Action::Called, KeyT),
+        (Action::Item, KeyI),
+        (Action::Party, KeyP),
+        (Action::Page, Digit0),
         (Action::Bind, KeyB),
         (Action::Drop(0), KeyZ),
         (Action::Drop(1), KeyX),

@@ -7,13 +7,13 @@ use std::{
 
 use bevy::prelude::*;
 
-use super::{Options, board::Camera, intents::carry_out, playback::Playback, tools::Hand};
+use super::{Launch, board::Camera, fog::Fog, intents::carry_out, playback::Playback, tools::Hand};
 use crate::{
-    ai,
+    ai::{self, Intent},
     content::{Place, SideId},
     dice::Bias,
     rules::{Battle, Command, Edit, Event, Outcome, Refusal, UnitId, View, Viewer},
-    script::{Failure, LevelFile, Runner, event_json},
+    script::{Failure, LevelFile, Runner, event_json, fight_began_json},
 };
 
 pub const PLAYER: SideId = SideId(0);
@@ -52,29 +52,38 @@ pub struct Fight {
     pub playback: Playback,
     pub hand: Hand,
     pub camera: Camera,
+    pub fog: Fog,
+    /// What the player reads in other sides' minds, once that is worked out for the fight as it is.
+    pub readings: Option<Vec<(UnitId, Intent)>>,
     pub overlay: Option<Overlay>,
     outcome_shown: bool,
     prints_json: bool,
 }
 
 impl Fight {
-    pub fn new(file: LevelFile, options: Options) -> Self {
+    pub fn new(file: LevelFile, options: Launch) -> Self {
         let level = &file.level;
         let scripted = !level.script.is_empty();
         // A script gets the dice that `mindfield run` gives it.
         let seed = options.seed.or(level.seed).unwrap_or_else(|| {
             if scripted { 0 } else { RandomState::new().hash_one(0) % 1_000_000 }
         });
-        let (battle, events) = Battle::start(level, seed);
+        let viewer = if scripted { Viewer::All } else { Viewer::Side(PLAYER) };
+        let (battle, events) = Battle::start_for(viewer, level, seed);
+        if options.json {
+            print_line(&fight_began_json(&file.source.name, level, seed));
+        }
         let mut fight = Self {
             script: scripted.then(|| Script {
                 runner: Runner::new(level),
                 failure: None,
                 running: false,
             }),
-            playback: Playback::new(&battle.view(Viewer::All)),
+            playback: Playback::new(&battle.view(viewer)),
             hand: Hand::default(),
             camera: Camera::default(),
+            fog: Fog::default(),
+            readings: None,
             overlay: None,
             outcome_shown: false,
             prints_json: options.json,
@@ -99,6 +108,28 @@ impl Fight {
         (self.battle.view(self.viewer()), &mut self.hand, &mut self.playback, &mut self.camera)
     }
 
+    /// As [`Self::split`], for painting the board.
+    pub fn scene(
+        &mut self,
+    ) -> (View<'_>, &Hand, &Playback, &mut Camera, &mut Fog, &[(UnitId, Intent)]) {
+        (
+            self.battle.view(self.viewer()),
+            &self.hand,
+            &self.playback,
+            &mut self.camera,
+            &mut self.fog,
+            self.readings.as_deref().unwrap_or_default(),
+        )
+    }
+
+    fn read_minds(&self) -> Vec<(UnitId, Intent)> {
+        let view = self.view();
+        let others = view.units.iter().filter(|unit| !view.commands(unit.id));
+        others
+            .filter_map(|unit| Some((unit.id, ai::intent(&self.battle, self.viewer(), unit.id)?)))
+            .collect()
+    }
+
     /// The unit that the player can give a command to at this moment.
     pub fn in_hand(&self) -> Option<UnitId> {
         let view = self.view();
@@ -108,7 +139,7 @@ impl Fight {
 
     /// How it ended for the player, who has lost once all their units are down.
     pub fn outcome(&self) -> Option<Outcome> {
-        let view = self.view();
+        let view = self.battle.view(Viewer::All);
         let rival = view.units.iter().find(|unit| unit.stands()).map(|unit| unit.side());
         let lost = view.units.iter().all(|unit| unit.side() != PLAYER || !unit.stands());
         view.turn.outcome.or(rival.filter(|_| lost).map(Outcome::Victory))
@@ -117,13 +148,12 @@ impl Fight {
     fn record(&mut self, events: Vec<Event>) {
         if self.prints_json {
             let view = self.view();
-            // A reader that has gone away is no reason to stop the game.
-            let _ = events
-                .iter()
-                .try_for_each(|event| writeln!(io::stdout(), "{}", event_json(&view, event)));
+            events.iter().for_each(|event| print_line(&event_json(&view, event)));
         }
         self.playback.queue(events);
         self.hand.put_down();
+        self.fog.clear();
+        self.readings = None;
     }
 
     pub fn submit(&mut self, command: Command) -> Result<(), Refusal> {
@@ -155,6 +185,9 @@ impl Fight {
             let _ = self.submit(Command::Edit(Edit::LoadDice(UnitId(unit), Bias::Fair)));
         }
         self.script = None;
+        self.battle.tell(self.viewer());
+        let (view, _, playback, _) = self.split();
+        playback.catch_up(&view);
     }
 }
 
@@ -163,13 +196,20 @@ fn advance_fight(mut fight: ResMut<Fight>, time: Res<Time>) {
         return;
     }
     let (view, hand, playback, camera) = fight.split();
-    let before = playback.active;
+    let (before, was_idle) = (playback.active, playback.is_idle());
     playback.advance(&view, time.delta_secs());
-    // Someone playing by keys starts each turn with the cursor on the unit whose it is.
-    let own =
-        playback.active.filter(|&unit| hand.by_keys && before != Some(unit) && view.commands(unit));
-    if let Some(cell) = own.and_then(|unit| view.unit(unit).at) {
-        hand.point_at(cell);
+    let begins = playback.active.filter(|&unit| before != Some(unit) && view.commands(unit));
+    let reacts = view
+        .turn
+        .offer
+        .map(|offer| offer.unit)
+        .filter(|&unit| !was_idle && playback.is_idle() && view.commands(unit));
+    if let Some(cell) = reacts.or(begins).and_then(|unit| view.unit(unit).at) {
+        hand.page = 0;
+        // Someone playing by keys starts with the cursor on the unit that they are to command.
+        if hand.by_keys {
+            hand.point_at(cell);
+        }
     }
     if let Some(point) = playback.take_focus() {
         camera.keep_in_sight(point);
@@ -191,6 +231,14 @@ fn advance_fight(mut fight: ResMut<Fight>, time: Res<Time>) {
         fight.record(events);
     }
     let unit = fight.in_hand();
+    if unit.is_some() && fight.readings.is_none() {
+        fight.readings = Some(fight.read_minds());
+    }
     let (view, hand, ..) = fight.split();
     hand.refresh(&view, unit);
+}
+
+fn print_line(json: &serde_json::Value) {
+    // A reader that has gone away is no reason to stop the game.
+    let _ = writeln!(io::stdout(), "{json}");
 }

@@ -5,7 +5,9 @@ use std::f32::consts::{PI, TAU};
 use bevy_egui::egui::{Color32, Painter, Pos2, Stroke, Vec2, vec2};
 
 use crate::{
-    content::{AreaSpec, Attribute, Condition, DamageKind, Effect, Mode, Stat, Targeting, Time},
+    content::{
+        AreaSpec, Attribute, Condition, DamageKind, Effect, Gift, Mode, Stat, Targeting, Time,
+    },
     rules::Means,
 };
 
@@ -30,6 +32,14 @@ pub enum Glyph {
     ShutEye,
     Drop,
     Cross,
+    Eye,
+    Wings,
+    Parcel,
+    Flag,
+    Lever,
+    Lock,
+    Flame,
+    Link,
 }
 
 impl Glyph {
@@ -40,14 +50,51 @@ impl Glyph {
             (Means::Fists, ..) => Self::Fist,
             (Means::Weapon, ..) if mode.range.is_some() => Self::Sights,
             (Means::Weapon, ..) => Self::Blade,
+            _ if Effect::find_ever(&mode.effects, &|effect| {
+                matches!(effect, Effect::Heal(_) | Effect::Cleanse(_))
+            })
+            .is_some() =>
+            {
+                Self::Cross
+            }
+            (.., Some(Effect::Sense { link: 1.., .. })) => Self::Link,
+            (.., Some(Effect::Sense { .. } | Effect::Project)) => Self::Eye,
+            (.., Some(Effect::Carry { .. })) => Self::Grip,
+            (.., Some(Effect::Channel)) => Self::Lock,
+            (.., Some(Effect::Attach { fades: true, .. })) => Self::Flame,
+            (.., Some(Effect::Attach { gifts, .. }))
+                if gifts.iter().any(|gift| matches!(gift, Gift::Fly(_) | Gift::Hover(_))) =>
+            {
+                Self::Wings
+            }
+            (.., Some(Effect::Attach { gifts, modifiers, .. }))
+                if !gifts.is_empty() && modifiers.0.is_empty() =>
+            {
+                Self::Plate
+            }
+            _ if mode.has(|effect| matches!(effect, Effect::Scan { .. })) => Self::Eye,
+            _ if mode.has(|effect| matches!(effect, Effect::Share { .. })) => Self::Link,
+            _ if mode
+                .has(|effect| matches!(effect, Effect::Send | Effect::Store | Effect::Fetch)) =>
+            {
+                Self::Parcel
+            }
+            _ if mode.has(
+                |effect| matches!(effect, Effect::Contest { against, .. } if against.psi_def),
+            ) =>
+            {
+                Self::Mind
+            }
             (_, Some(AreaSpec::Burst(_)), _) => Self::Burst,
             (_, Some(AreaSpec::Cone(_)), _) => Self::Cone,
             (_, Some(AreaSpec::Wall(_)), _) => Self::Wall,
             (_, Some(AreaSpec::Dome(_)), _) => Self::Dome,
             _ if mode.target == Targeting::Landing && mode.time == Time::Minor => Self::Hop,
-            _ if mode.target == Targeting::Landing => Self::Leap,
+            _ if mode.target.is_landing() => Self::Leap,
             (.., Some(Effect::Attach { modifiers, .. })) => match modifiers.0.first() {
-                Some((Attribute::Armor | Attribute::PsiDef, _)) => Self::Plate,
+                Some((Attribute::Armor | Attribute::PsiDef | Attribute::Toughness, _)) => {
+                    Self::Plate
+                }
                 Some((Attribute::Stat(Stat::Str), _)) => Self::Surge,
                 Some(_) => Self::Spike,
                 None => Self::Grip,
@@ -60,11 +107,15 @@ impl Glyph {
     pub fn of_condition(condition: Condition) -> Self {
         match condition {
             Condition::Stunned => Self::Star,
-            Condition::Held => Self::Grip,
+            Condition::Held | Condition::Carried => Self::Grip,
+            Condition::Burning => Self::Flame,
+            Condition::Airborne => Self::Wings,
+            Condition::Dominated | Condition::Suggested => Self::Link,
+            Condition::Frightened => Self::Eye,
             Condition::Blinded => Self::ShutEye,
             Condition::Staggered => Self::Spike,
             Condition::Bleeding | Condition::Poisoned => Self::Drop,
-            Condition::Distracted => Self::Mind,
+            Condition::Distracted | Condition::Confused => Self::Mind,
             _ => Self::Cross,
         }
     }
@@ -174,6 +225,39 @@ impl Glyph {
                 (0.5, 0.2),
                 (1.0, 0.2),
             ])],
+            Self::Eye => vec![
+                arc(0.0, 0.6, 1.15, -2.6, -0.55),
+                arc(0.0, -0.6, 1.15, 0.55, 2.6),
+                ring(0.0, 0.0, 0.22),
+            ],
+            Self::Wings => vec![
+                line(&[(-1.0, -0.6), (-0.5, 0.1), (0.0, 0.4), (0.5, 0.1), (1.0, -0.6)]),
+                line(&[(-0.6, -0.6), (0.0, 0.0), (0.6, -0.6)]),
+                line(&[(-0.5, 0.9), (0.5, 0.9)]),
+            ],
+            Self::Parcel => vec![
+                line(&[(-0.8, -0.5), (0.8, -0.5), (0.8, 0.8), (-0.8, 0.8), (-0.8, -0.5)]),
+                arc(0.0, -0.5, 0.4, PI, TAU),
+            ],
+            Self::Flag => vec![line(&[(-0.6, 1.0), (-0.6, -1.0), (0.8, -0.5), (-0.6, 0.0)])],
+            Self::Lever => vec![
+                line(&[(-0.8, 0.8), (0.8, 0.8)]),
+                line(&[(0.0, 0.8), (0.45, -0.4)]),
+                ring(0.55, -0.65, 0.27),
+            ],
+            Self::Lock => vec![
+                line(&[(-0.7, -0.1), (0.7, -0.1), (0.7, 0.9), (-0.7, 0.9), (-0.7, -0.1)]),
+                arc(0.0, -0.25, 0.55, PI - 0.3, TAU + 0.3),
+            ],
+            Self::Flame => vec![
+                [
+                    line(&[(0.1, -1.0), (0.25, -0.3), (0.55, -0.5)]),
+                    arc(0.0, 0.3, 0.65, -0.3, PI + 0.5),
+                    line(&[(0.1, -1.0)]),
+                ]
+                .concat(),
+            ],
+            Self::Link => vec![ring(-0.4, 0.0, 0.55), ring(0.4, 0.0, 0.55)],
             Self::Star => rays(6, 0.0).collect(),
             Self::ShutEye => vec![ring(0.0, 0.0, 0.75), line(&[(-0.9, 0.9), (0.9, -0.9)])],
             Self::Drop => vec![

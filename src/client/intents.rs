@@ -4,16 +4,17 @@ use bevy::prelude::*;
 use bevy_egui::egui::{Pos2, Vec2};
 
 use super::{
-    Options,
+    Launch,
     board::centre,
     controls::Action,
     fight::{Fight, Overlay},
+    options::{Outcome, choices, fresh_usage},
     panels::{Choice, Menu},
     prospect::Click,
-    tools::{Tool, cell_under, command_for, slots},
+    tools::{Tool, cell_under, command_for, modes_of, slots},
 };
 use crate::{
-    content::{Condition, Targeting},
+    content::Targeting,
     grid::Cell,
     rules::{Command, Means, UnitId, Usage},
 };
@@ -33,7 +34,6 @@ pub enum Intent {
     Pan(Vec2),
     /// By a factor, around a point of the screen.
     Zoom(f32, Option<Pos2>),
-    Choose(Means),
     Command(Command),
     Pick(Choice),
 }
@@ -46,7 +46,7 @@ pub fn carry_out(
     mut intents: ResMut<Intents>,
     mut fight: Option<ResMut<Fight>>,
     mut menu: ResMut<Menu>,
-    options: Res<Options>,
+    options: Res<Launch>,
     mut commands: Commands,
 ) {
     for intent in intents.drain(..) {
@@ -97,8 +97,8 @@ fn steer(fight: &mut Fight, intent: Intent) {
         }
         Intent::Key(Action::Cancel) | Intent::Back => {
             fight.hand.complaint = None;
-            fight.hand.tool = match fight.hand.tool {
-                Tool::Aim { means, first: Some(_) } => Tool::Aim { means, first: None },
+            fight.hand.tool = match fight.hand.usage() {
+                Some(usage) if usage.at.is_some() => Tool::Aim(Usage { at: None, ..usage.clone() }),
                 _ => Tool::Walk,
             };
         }
@@ -138,101 +138,88 @@ fn move_cursor(fight: &mut Fight, dx: i32, dy: i32) {
 /// Does what is asked of the unit in hand, or says why not.
 fn command_unit(fight: &mut Fight, unit: UnitId, intent: Intent) -> Result<(), String> {
     let (view, hand, _, camera) = fight.split();
-    let actor = view.unit(unit);
     let own = || view.sustained_by(unit);
-    let commands = match intent {
-        Intent::Command(command) => vec![command],
-        Intent::Choose(means) => return choose(fight, unit, means),
+    let mut commands = Vec::new();
+    match intent {
+        Intent::Command(command) => commands.push(command),
         Intent::Key(Action::Slot(slot)) => {
-            let means = slots(&view, unit).get(usize::from(slot)).copied();
+            let means = hand.page_of(slots(&view, unit)).0.get(usize::from(slot)).copied();
             return means.map_or(Ok(()), |means| choose(fight, unit, means));
         }
+        Intent::Key(Action::Page) => hand.page += 1,
         Intent::Key(Action::Confirm) => {
             hand.refresh(&view, Some(unit));
             match (&hand.prospect.click, &mut hand.tool) {
-                (Click::Command(command), _) => vec![command.clone()],
+                (Click::Command(command), _) => commands.push(command.clone()),
                 (Click::Refused(why), _) => return Err(why.clone()),
-                (&Click::Anchor(cell), Tool::Aim { first, .. }) => {
-                    *first = Some(cell);
-                    Vec::new()
-                }
-                _ => Vec::new(),
+                (&Click::Anchor(cell), Tool::Aim(usage)) => usage.at = Some(cell.into()),
+                _ => {}
             }
         }
         Intent::Key(Action::NextTarget) => {
-            let mut cells: Vec<_> = view
-                .units
-                .iter()
-                .filter_map(|other| Some((!other.opposes(actor), other.stands_at()?)))
-                .collect();
-            cells.sort_by_key(|&(friendly, cell)| {
-                (friendly, actor.at.map(|at| view.map.table.millicells_apart(at, cell)))
-            });
-            let now = cells.iter().position(|&(_, cell)| Some(cell) == hand.cell());
-            if let Some(&(_, cell)) = cells.get(now.map_or(0, |now| (now + 1) % cells.len())) {
-                hand.point_at(cell);
-                camera.keep_in_sight(centre(cell));
-            }
-            Vec::new()
+            let cells = hand.targets(&view, unit);
+            let now = cells.iter().position(|&cell| Some(cell) == hand.cell());
+            let &cell = cells
+                .get(now.map_or(0, |now| (now + 1) % cells.len()))
+                .ok_or("there is no target in sight")?;
+            hand.point_at(cell);
+            camera.keep_in_sight(centre(cell));
         }
-        Intent::Key(Action::EndTurn) => {
-            vec![if view.turn.offer.is_some() { Command::Pass(unit) } else { Command::EndTurn }]
-        }
-        Intent::Key(Action::Dash) => vec![Command::Dash],
-        Intent::Key(Action::Door) => {
-            let near = hand.cursor.or(actor.at.map(centre)).unwrap_or_default();
-            let apart =
-                |door| super::playback::point_position(view.map.door_middle(door)).distance(near);
-            let doors = actor.at.into_iter().flat_map(|at| view.map.doors_beside(at));
-            vec![Command::Door(
-                doors
-                    .min_by(|&a, &b| apart(a).total_cmp(&apart(b)))
-                    .ok_or("there is no door beside you")?,
-            )]
-        }
-        Intent::Key(Action::Bind) => {
-            let bleeding = view
-                .units
-                .iter()
-                .filter(|other| other.is(Condition::Bleeding) && !other.opposes(actor));
-            let nearest = bleeding.min_by_key(|other| {
-                (other.at != hand.cell(), actor.at.zip(other.at).map(|(a, b)| a.steps_to(b)))
-            });
-            vec![Command::Bind(nearest.ok_or("no ally is bleeding")?.id)]
-        }
-        Intent::Key(Action::Drop(place)) => vec![Command::Drop(
+        Intent::Key(Action::EndTurn) => commands.push(if view.turn.offer.is_some() {
+            Command::Pass(unit)
+        } else {
+            Command::EndTurn
+        }),
+        Intent::Key(Action::Drop(place)) => commands.push(Command::Drop(
             own().nth(place.into()).ok_or("there is no such power to drop")?.id(),
-        )],
+        )),
         Intent::Key(Action::Lapse) => {
             let lapsing = own().any(|lasting| !lasting.sustained.lapsing);
-            own().map(|lasting| Command::Lapse { effect: lasting.id(), lapsing }).collect()
+            commands.extend(own().map(|lasting| Command::Lapse { effect: lasting.id(), lapsing }));
         }
-        _ => Vec::new(),
-    };
+        Intent::Key(action) => match choices(&view, unit, hand)
+            .into_iter()
+            .find(|choice| choice.action == action)
+            .map(|choice| choice.outcome)
+        {
+            Some(Outcome::Command(command)) => commands.push(command),
+            Some(Outcome::Tool(tool)) => hand.tool = tool,
+            None => {
+                return Err(
+                    "that key does nothing just now; the buttons below show what can be done"
+                        .into(),
+                );
+            }
+        },
+        _ => {}
+    }
     commands
         .into_iter()
         .try_for_each(|command| fight.submit(command))
         .map_err(|refusal| refusal.to_string())
 }
 
-/// Takes up a weapon or power. One that needs no aim is used at once, or dropped if it is on.
+/// Takes up a weapon or power. One with nothing to aim or set is used at once, or dropped if it is on.
 fn choose(fight: &mut Fight, unit: UnitId, means: Means) -> Result<(), String> {
     let (view, hand, ..) = fight.split();
-    let needs_no_aim = view
-        .mode(unit, means)
-        .is_some_and(|(mode, _)| mode.target == Targeting::Caster && mode.area.is_none());
-    let running =
-        view.sustained_by(unit).find(|lasting| Some(lasting.sustained.power) == means.power());
-    if needs_no_aim {
+    let modes = if view.turn.offer.is_some() { vec![means] } else { modes_of(&view, means) };
+    let simple = modes.len() == 1
+        && view
+            .mode(unit, means)
+            .is_some_and(|(mode, _)| mode.target == Targeting::Caster && mode.area.is_none());
+    if simple {
+        let running =
+            view.sustained_by(unit).find(|lasting| Some(lasting.sustained.power) == means.power());
         let command = running.map_or_else(
             || command_for(&view, unit, Usage::new(means, None)),
             |lasting| Command::Drop(lasting.id()),
         );
         return fight.submit(command).map_err(|refusal| refusal.to_string());
     }
-    view.check_means(view.unit(unit), means, view.turn.offer.is_some())
-        .map_err(|refusal| refusal.to_string())?;
-    let chosen = matches!(hand.tool, Tool::Aim { means: held, .. } if held == means);
-    hand.tool = if chosen { Tool::Walk } else { Tool::Aim { means, first: None } };
+    let check = |means: Means| view.check_means(view.unit(unit), means, view.turn.offer.is_some());
+    let usable = modes.iter().copied().find(|&mode| check(mode).is_ok()).unwrap_or(means);
+    check(usable).map_err(|refusal| refusal.to_string())?;
+    let chosen = hand.usage().is_some_and(|usage| modes.contains(&usage.means));
+    hand.tool = if chosen { Tool::Walk } else { Tool::Aim(fresh_usage(&view, unit, usable)) };
     Ok(())
 }

@@ -5,14 +5,17 @@
 mod board;
 mod controls;
 mod fight;
+mod fog;
 mod glyphs;
 mod intents;
 mod launch;
+mod options;
 mod panels;
 mod playback;
 mod prospect;
 mod theme;
 mod tools;
+mod victims;
 
 use bevy::{log::LogPlugin, prelude::*, window::WindowResolution};
 use bevy_egui::EguiPlugin;
@@ -26,7 +29,7 @@ use intents::Intent;
 
 /// What the command line asked for, which holds for every fight in this window.
 #[derive(Resource, Clone, Copy)]
-struct Options {
+struct Launch {
     seed: Option<u64>,
     json: bool,
 }
@@ -34,7 +37,7 @@ struct Options {
 pub fn play(args: PlayArgs) -> Result<(), Error> {
     let file = args.file.as_deref().map(LevelFile::open).transpose()?;
     launch::check_machine()?;
-    let options = Options { seed: args.seed, json: args.json };
+    let options = Launch { seed: args.seed, json: args.json };
     let window = Window {
         title: "Mindfield".into(),
         resolution: WindowResolution::new(1280, 720),

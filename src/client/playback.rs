@@ -10,7 +10,7 @@ use super::{board::centre, theme};
 use crate::{
     content::{Condition, PowerId, Psi},
     grid::{Cell, Point, Spot},
-    rules::{EffectId, Event, LastingView, Motion, Purpose, UnitId, UnitView, View},
+    rules::{EffectId, Event, LastingView, Load, Motion, Purpose, ThingId, UnitId, UnitView, View},
 };
 
 /// A unit as it is shown. Positions are in cells.
@@ -23,13 +23,16 @@ pub struct Token {
     pub conditions: Vec<Condition>,
     /// From 0 to 1, as it vanishes and appears.
     pub size: f32,
+    /// In yards.
+    pub height: f32,
 }
 
 impl Token {
     fn of(unit: &UnitView) -> Self {
         let conditions = unit.traits.conditions.iter().collect();
         Self {
-            at: unit.at.map(centre),
+            at: unit.at.filter(|_| unit.is_seen()).map(centre),
+            height: unit.height as f32,
             hp: unit.health.hp,
             psi: unit.pool.left,
             down: !unit.stands(),
@@ -48,6 +51,11 @@ pub struct Aura {
     pub bearers: Vec<UnitId>,
     pub cells: Vec<Cell>,
     pub soak: Option<i32>,
+    pub is_storm: bool,
+    /// The thing that it holds.
+    pub thing: Option<ThingId>,
+    /// Its astral form.
+    pub form: Option<Cell>,
 }
 
 impl Aura {
@@ -56,8 +64,17 @@ impl Aura {
             id: lasting.id(),
             power: lasting.sustained.power,
             caster: lasting.sustained.caster,
-            bearers: lasting.attached.map(|attached| attached.bearers.clone()).unwrap_or_default(),
-            cells: lasting.area.map(|area| area.cells().to_vec()).unwrap_or_default(),
+            bearers: lasting.subjects().collect(),
+            cells: lasting
+                .area
+                .filter(|_| lasting.solid.is_none())
+                .map(|area| area.cells().to_vec())
+                .unwrap_or_default(),
+            is_storm: lasting.ticking.is_some(),
+            thing: lasting.carrying.and_then(|carrying| {
+                if let Load::Thing(thing) = carrying.load { Some(thing) } else { None }
+            }),
+            form: lasting.astral.map(|form| form.at),
             soak: lasting.soak.map(|soak| soak.left),
         }
     }
@@ -93,6 +110,7 @@ pub struct Playback {
     waiting: VecDeque<Event>,
     pub beat: Option<Beat>,
     pub tokens: Vec<Token>,
+    pub things: Vec<Option<Pos2>>,
     pub auras: Vec<Aura>,
     pub floaters: Vec<Floater>,
     pub log: Vec<LogLine>,
@@ -119,6 +137,7 @@ impl Playback {
             waiting: VecDeque::new(),
             beat: None,
             tokens: view.units.iter().map(Token::of).collect(),
+            things: view.things.iter().map(|thing| thing.at().map(centre)).collect(),
             auras: Vec::new(),
             floaters: Vec::new(),
             log: Vec::new(),
@@ -158,13 +177,24 @@ impl Playback {
                 return;
             }
         }
+        self.catch_up(view);
+    }
+
+    /// Makes all that is mirrored as the view has it.
+    pub fn catch_up(&mut self, view: &View) {
         self.tokens = view.units.iter().map(Token::of).collect();
+        self.things = view.things.iter().map(|thing| thing.at().map(centre)).collect();
         self.auras = view.lasting.iter().map(Aura::of).collect();
         self.hurried = false;
     }
 
+    /// `None` for a unit that is not seen.
+    pub fn place(&self, unit: UnitId) -> Option<Pos2> {
+        self.tokens.get(unit.0)?.at
+    }
+
     fn float(&mut self, unit: UnitId, text: impl ToString, colour: Color32) {
-        let Some(at) = self.tokens[unit.0].at else { return };
+        let Some(at) = self.place(unit) else { return };
         // Words over one token stack up rather than overlap.
         let crowd =
             self.floaters.iter().filter(|other| other.at.x == at.x && other.age < 0.45).count();
@@ -187,11 +217,18 @@ impl Playback {
         let seconds = match &event {
             Event::Moved { motion: Motion::Walk, path, .. } => (0.09 * path.len() as f32).min(1.2),
             Event::Moved { motion: Motion::Push, path, .. } => (0.07 * path.len() as f32).min(0.6),
+            Event::ThingMoved { path, .. } | Event::Moved { motion: Motion::Carry, path, .. } => {
+                (0.08 * path.len() as f32).min(0.9)
+            }
             Event::Moved { .. }
+            | Event::UsedItem { .. }
+            | Event::Compelled { .. }
             | Event::Used { .. }
             | Event::Downed { .. }
             | Event::TurnLost { .. } => 0.45,
             Event::Attacked { .. }
+            | Event::Climbed { .. }
+            | Event::Healed { .. }
             | Event::Damaged { .. }
             | Event::Afflicted { .. }
             | Event::Soaked { .. } => 0.3,
@@ -208,16 +245,27 @@ impl Playback {
         match *event {
             Event::RoundBegan { round } => self.round = round,
             Event::TurnBegan { unit } => {
-                (self.active, self.focus) = (Some(unit), self.tokens[unit.0].at)
+                (self.active, self.focus) =
+                    (Some(unit).filter(|&unit| unit != UnitId::SOMEONE), self.place(unit))
+            }
+            Event::Spotted { unit, at } => {
+                self.tokens[unit.0] =
+                    Token { at: Some(centre(at)), down: false, ..Token::of(view.unit(unit)) }
+            }
+            Event::LostSight { unit } => self.tokens[unit.0].at = None,
+            Event::Handled { thing, .. } => {
+                self.things[thing.0] = view.thing(thing).at().map(centre)
             }
             Event::Moved { ref path, .. } => self.focus = path.last().copied().map(centre),
-            Event::Used { at, .. } | Event::Attacked { at, .. } => {
+            Event::Used { at, .. } | Event::UsedItem { at, .. } | Event::Attacked { at, .. } => {
                 self.focus = Some(spot_position(at))
             }
-            Event::Paid { unit, left, .. } => self.tokens[unit.0].psi = left,
-            Event::Damaged { unit, hp, .. } | Event::Bled { unit, hp, .. } => {
-                self.tokens[unit.0].hp = hp
-            }
+            Event::Paid { unit, left, .. }
+            | Event::Regained { unit, left, .. }
+            | Event::Drained { unit, left, .. } => self.tokens[unit.0].psi = left,
+            Event::Damaged { unit, hp, .. }
+            | Event::Bled { unit, hp, .. }
+            | Event::Healed { unit, hp, .. } => self.tokens[unit.0].hp = hp,
             Event::Afflicted { unit, condition } => self.tokens[unit.0].conditions.push(condition),
             Event::Recovered { unit, condition } => {
                 self.tokens[unit.0].conditions.retain(|&other| other != condition)
@@ -247,11 +295,14 @@ impl Playback {
                 token.size = (progress * 2.0 - 1.0).abs();
             }
             Event::Moved { unit, from, path, .. } => {
-                let along = progress * path.len() as f32;
-                let step = (along as usize).min(path.len() - 1);
-                let before = step.checked_sub(1).map_or(*from, |earlier| path[earlier]);
-                self.tokens[unit.0].at =
-                    Some(centre(before).lerp(centre(path[step]), along - step as f32));
+                self.tokens[unit.0].at = Some(along(*from, path, progress))
+            }
+            Event::ThingMoved { thing, from, path } => {
+                self.things[thing.0] = Some(along(*from, path, progress))
+            }
+            Event::Climbed { unit, height } => {
+                let token = &mut self.tokens[unit.0];
+                token.height += (*height as f32 - token.height) * progress;
             }
             Event::Downed { unit, .. } => {
                 let token = &mut self.tokens[unit.0];
@@ -262,12 +313,19 @@ impl Playback {
     }
 }
 
+fn along(from: Cell, path: &[Cell], progress: f32) -> Pos2 {
+    let steps = progress * path.len() as f32;
+    let step = (steps as usize).min(path.len() - 1);
+    centre(step.checked_sub(1).map_or(from, |earlier| path[earlier]))
+        .lerp(centre(path[step]), steps - step as f32)
+}
+
 /// The words that an event puts over a unit.
 fn caption(view: &View, event: &Event) -> Option<(UnitId, String, Color32)> {
     let power = |power: PowerId| view.library().power(power);
     Some(match *event {
         Event::Used { unit, power: id, .. } => {
-            (unit, power(id).name.clone(), theme::talent(power(id).talent))
+            (unit, power(id).name.clone(), theme::power(view, id))
         }
         Event::Contest { purpose, ref against, won: false, .. } => {
             let word = match purpose {
@@ -287,6 +345,18 @@ fn caption(view: &View, event: &Event) -> Option<(UnitId, String, Color32)> {
             (unit, condition.to_string(), theme::condition(condition))
         }
         Event::TurnLost { unit } => (unit, "Loses the turn".into(), theme::GOLD),
+        Event::Healed { unit, amount, .. } => (unit, format!("+{amount}"), theme::GOOD),
+        Event::Regained { unit, psi, .. } => (unit, format!("+{psi} psi"), theme::PSI),
+        Event::Struck { unit, location } => (unit, location.to_string(), theme::GOLD),
+        Event::Maimed { unit, .. } => (unit, "Disabled".into(), theme::HARM),
+        Event::Fizzled { unit } => (unit, "Blocked by something unseen".into(), theme::HARM),
+        Event::Halted { unit } => (unit, "Enemy!".into(), theme::GOLD),
+        Event::Compelled { unit, impulse } => (
+            unit,
+            format!("{impulse:?}").replace("sOut", "s out"),
+            theme::condition(Condition::Confused),
+        ),
+        Event::Handled { unit, thing, .. } => (unit, view.thing(thing).name.clone(), theme::GOOD),
         Event::Dashed { unit } => (unit, "Dash".into(), theme::TEXT),
         Event::Ended { unit, power: id, .. } => {
             (unit, format!("{} ends", power(id).name), theme::MUTED)

@@ -4,14 +4,16 @@ use bevy_egui::egui::Pos2;
 
 use super::{
     playback::point_position,
-    tools::{Hand, Tool, cell_under, command_for},
+    tools::{Hand, Tool, cell_under, command_for, takes_two_clicks},
+    victims::Victim,
 };
 use crate::{
     content::{AreaSpec, Effect, Targeting},
-    dice::Odds,
     grid::{Cell, Cover, Door, Travel},
-    preview::{Forecast, Landing, preview},
-    rules::{Aim, Command, Means, Refusal, ShoveEnd, Target, UnitId, UnitView, Usage, View},
+    preview::preview,
+    rules::{
+        Aim, Command, EffectId, Load, Means, Object, Refusal, Target, UnitId, UnitView, Usage, View,
+    },
 };
 
 pub struct Route {
@@ -24,25 +26,13 @@ pub struct Route {
     pub burns: Vec<Cell>,
 }
 
-/// What is in store for one unit that is caught.
-pub struct Victim {
-    pub unit: UnitId,
-    pub is_ally: bool,
-    pub cover: Cover,
-    /// A few characters, for the board.
-    pub tag: String,
-    /// The whole of it, for the side panel.
-    pub lines: Vec<String>,
-    pub landing: Option<Landing>,
-}
-
 #[derive(Default)]
 pub enum Click {
     #[default]
     Nothing,
     Refused(String),
     Command(Command),
-    /// Fixes the first end of a wall.
+    /// Fixes the first of two points.
     Anchor(Cell),
 }
 
@@ -55,14 +45,19 @@ pub struct Prospect {
     pub door: Option<Door>,
     pub aim: Option<Aim>,
     pub victims: Vec<Victim>,
+    /// Where units would appear.
+    pub arrivals: Vec<(UnitId, Cell)>,
 }
 
 impl Prospect {
     pub fn of(view: &View, unit: UnitId, hand: &Hand) -> Self {
         let actor = view.unit(unit);
-        match (hand.tool, hand.cursor.filter(|&cursor| view.map.contains(cell_under(cursor)))) {
-            (Tool::Aim { means, first }, Some(_)) => {
-                Self::of_aim(view, actor, means, first, hand).unwrap_or_default()
+        match (&hand.tool, hand.cursor.filter(|&cursor| view.map.contains(cell_under(cursor)))) {
+            (Tool::Aim(usage), cursor) => {
+                Self::of_aim(view, actor, usage, cursor.map(|_| hand)).unwrap_or_default()
+            }
+            (Tool::Steer(effect), Some(cursor)) => {
+                Self::of_steer(view, actor, *effect, cell_under(cursor))
             }
             (Tool::Walk, Some(cursor)) if view.turn.offer.is_none() => {
                 match closed_door_at(view, cursor) {
@@ -98,7 +93,7 @@ impl Prospect {
         if let Some(other) = view.standing_at(goal) {
             let advice =
                 format!("to attack {}, first choose a weapon or power below", other.name());
-            return if other.opposes(actor) {
+            return if other.opposes(actor) && !view.turn.budget.action_spent {
                 Self { click: Click::Refused(advice), ..Self::default() }
             } else {
                 Self::default()
@@ -107,7 +102,7 @@ impl Prospect {
         let command = view.move_to(goal);
         let cells = match &command {
             Ok(Command::Move(path)) => Some(path.clone()),
-            Err(Refusal::TooFar) => view.way_to(actor, goal),
+            Err(Refusal::TooFar) => view.ways_towards(actor, goal).path_to(goal),
             _ => None,
         };
         let route = cells.zip(actor.at).map(|(cells, from)| Route::new(view, actor, from, cells));
@@ -131,65 +126,151 @@ impl Prospect {
         let warning = lost
             .map(|name| format!(" After it, {name} cannot be used this turn."))
             .unwrap_or_default();
+        let command_refused = command.is_err() && !actor.is_aloft();
         let mut prospect = Self::trying(view, command, hint + &warning);
-        if let Some(terrain) = view.map.terrain(goal).filter(|terrain| !terrain.has_footing()) {
+        if let Some(terrain) =
+            view.map.terrain(goal).filter(|terrain| !terrain.has_footing() && command_refused)
+        {
             prospect.click = Click::Refused(format!("nobody can stand in a {}", terrain.name()));
         }
         Self { route, ..prospect }
     }
 
-    fn of_aim(
-        view: &View,
-        actor: &UnitView,
-        means: Means,
-        first: Option<Cell>,
-        hand: &Hand,
-    ) -> Option<Self> {
-        let (mode, score) = view.mode(actor.id, means)?;
-        let cursor = Target::Spot(hand.spot(mode)?);
-        let usage = match first {
-            Some(first) => Usage { to: Some(cursor), ..Usage::new(means, Some(first.into())) },
-            None => Usage::new(means, Some(cursor).filter(|_| mode.target != Targeting::Caster)),
+    fn of_steer(view: &View, actor: &UnitView, effect: EffectId, goal: Cell) -> Self {
+        let mut prospect =
+            Self::trying(view, Ok(Command::Steer(effect, goal.into())), "Steer it here.".into());
+        let Some(aim) = &prospect.aim else { return prospect };
+        let (Some(haul), Some(Object::Load(load))) = (&aim.haul, aim.object) else {
+            prospect.hint = describe_object(view, actor, aim).unwrap_or(prospect.hint);
+            return prospect;
+        };
+        prospect.hint = match haul.into {
+            Some(other) if view.is_bulky(load) => format!("Slam it into {}.", view.name_of(other)),
+            Some(other) if !view.unit(other).opposes(actor) => {
+                format!("Hand it to {}.", view.name_of(other))
+            }
+            _ if view.map.is_pit(goal) => {
+                "Hold it over the pit. Drop the power to let it fall.".into()
+            }
+            _ => prospect.hint,
+        };
+        let route = |(from, _)| Route {
+            from,
+            cells: haul.path.clone(),
+            affordable: haul.path.len(),
+            cost: format!("{} cells", haul.path.len()),
+            burns: Vec::new(),
+        };
+        prospect.route = view.load_place(load).map(route);
+        prospect
+    }
+
+    /// `hand` is given where its cursor is on the map.
+    fn of_aim(view: &View, actor: &UnitView, held: &Usage, hand: Option<&Hand>) -> Option<Self> {
+        let (mode, _) = view.mode(actor.id, held.means)?;
+        let cursor = hand.and_then(|hand| hand.spot(mode)).map(Target::Spot);
+        let anchors = takes_two_clicks(mode) && held.at.is_none();
+        let usage = match mode.target {
+            Targeting::Caster => held.clone(),
+            // Any cell will do for the second point, while the first is being tried.
+            _ if anchors && mode.needs_second_point() => Usage {
+                at: Some(cursor?),
+                to: view
+                    .map
+                    .doors()
+                    .next()
+                    .map_or(cursor, |door| Some(view.map.door_middle(door).cell().into())),
+                ..held.clone()
+            },
+            _ if held.at.is_some() => Usage { to: Some(cursor?), ..held.clone() },
+            _ => Usage { at: Some(cursor?), ..held.clone() },
         };
         let mut prospect =
             Self::trying(view, Ok(command_for(view, actor.id, usage)), String::new());
         let Some(aim) = &prospect.aim else { return Some(prospect) };
-        if mode.target != Targeting::Landing {
-            let forecasts = preview(view, actor, (mode, score), aim);
-            prospect.victims =
-                forecasts.iter().map(|forecast| Victim::new(view, actor, forecast)).collect();
+        let hostile = Effect::find_ever(&aim.effects, &Effect::is_hostile).is_some();
+        if mode.target.is_landing() {
+            prospect.arrivals = [(actor.id, aim.cell().ok()?)]
+                .into_iter()
+                .chain(view.berths(aim, &aim.companions))
+                .collect();
+        } else {
+            let victims = preview(view, actor, aim)
+                .into_iter()
+                .map(|forecast| Victim::new(view, actor, &forecast, hostile));
+            prospect.victims = victims
+                .filter(|victim| victim.working.is_some() || !victim.results.is_empty() || hostile)
+                .collect();
         }
-        let allies = prospect.victims.iter().filter(|victim| victim.is_ally).count();
-        let enemies = prospect.victims.len() - allies;
+        let allies =
+            aim.caught.iter().filter(|caught| !view.unit(caught.unit).opposes(actor)).count();
         let count = |count: usize, one: &str, many: &str| {
             format!("{count} {}", if count == 1 { one } else { many })
         };
-        prospect.hint = match (mode.target, aim.target) {
-            (Targeting::Landing, _)
-                if view.hazards_met(actor.id, None, hand.cell()?).next().is_some() =>
-            {
-                "Teleport here, into a hazard!".into()
-            }
-            (Targeting::Landing, _) => "Teleport here.".into(),
-            _ if aim.is_area => format!(
-                "Catches {} and {}.",
-                count(enemies, "enemy", "enemies"),
-                count(allies, "ally", "allies")
-            ),
-            (_, Some(target)) => format!("Use it on {}.", view.unit(target).name()),
-            (_, None) => "Strike the barrier. It is always hit.".into(),
-        };
-        if matches!(mode.area, Some(AreaSpec::Burst(_))) && Target::Spot(aim.at) != cursor {
+        prospect.hint =
+            describe_object(view, actor, aim).unwrap_or_else(|| match (mode.target, aim.target) {
+                (target, _)
+                    if target.is_landing()
+                        && view
+                            .hazards_met(actor, None, aim.at.point().cell())
+                            .next()
+                            .is_some() =>
+                {
+                    "Teleport here, into a hazard!".into()
+                }
+                (target, _) if target.is_landing() => "Teleport here.".into(),
+                _ if aim.area.is_some() => format!(
+                    "Catches {} and {}.",
+                    count(aim.caught.len() - allies, "enemy", "enemies"),
+                    count(allies, "ally", "allies")
+                ),
+                (Targeting::Caster, _) => "Click the board, or press Enter, to use it.".into(),
+                (_, Some(target)) if hostile && allies > 0 => {
+                    format!("Careful: {} is your ALLY.", view.name_of(target))
+                }
+                (_, Some(target)) => format!("Use it on {}.", view.name_of(target)),
+                (Targeting::Cell, None) => "Send it here.".into(),
+                (_, None) => "Strike it. It is always hit.".into(),
+            });
+        if matches!(mode.area, Some(AreaSpec::Burst(_)))
+            && mode.target == Targeting::Point
+            && Some(Target::Spot(aim.at)) != cursor
+        {
             prospect.hint += " A wall is in the way, so it bursts on the near side.";
         }
-        if matches!(mode.area, Some(AreaSpec::Wall(_))) && first.is_none() {
+        if anchors {
             (prospect.click, prospect.hint) = (
-                Click::Anchor(hand.cell()?),
-                "Start the wall here, then choose its other end.".into(),
+                Click::Anchor(hand?.cell()?),
+                "Click here first, and then choose the second point.".into(),
             );
         }
         Some(prospect)
     }
+}
+
+fn describe_object(view: &View, actor: &UnitView, aim: &Aim) -> Option<String> {
+    let unmakes = aim.effects.contains(&Effect::Unmake);
+    Some(match aim.object? {
+        Object::Load(Load::Thing(thing)) if unmakes => {
+            format!("Destroy the {}.", view.thing(thing).name)
+        }
+        Object::Load(Load::Thing(thing)) => format!(
+            "Take hold of the {} ({}). Then steer it with Q.",
+            view.thing(thing).name,
+            view.thing(thing).weight
+        ),
+        Object::Load(Load::Unit(unit)) => format!(
+            "Lift {}{}. Then steer with Q.",
+            view.name_of(unit),
+            if view.unit(unit).opposes(actor) { "" } else { ", your ally" }
+        ),
+        Object::Door(_) if unmakes => "Destroy the lock.".into(),
+        Object::Door(door) => format!(
+            "{} the door.",
+            if view.map.is_open(door) == Some(true) { "Close" } else { "Open" }
+        ),
+        Object::Lever(_) => "Pull the lever.".into(),
+    })
 }
 
 /// The name of a power that the unit could use now, but not after this move.
@@ -225,7 +306,7 @@ impl Route {
             (view.turn.budget.walked, view.allowance(actor).unwrap_or_default());
         let steps = || [from].into_iter().chain(cells.iter().copied()).zip(cells.iter().copied());
         let totals: Vec<Travel> = Vec::from_iter(steps().scan(before, |walked, (from, to)| {
-            *walked = view.map.after_step(*walked, from, to);
+            *walked = view.map.after_step(*walked, from, to, actor.is_aloft());
             Some(*walked)
         }));
         Self {
@@ -239,74 +320,10 @@ impl Route {
                     - table.millicells(before),
             ),
             burns: steps()
-                .filter(|&(from, to)| view.hazards_met(actor.id, Some(from), to).next().is_some())
+                .filter(|&(from, to)| view.hazards_met(actor, Some(from), to).next().is_some())
                 .map(|(_, to)| to)
                 .collect(),
             cells,
         }
-    }
-}
-
-impl Victim {
-    fn new(view: &View, actor: &UnitView, forecast: &Forecast) -> Self {
-        let unit = view.unit(forecast.unit);
-        let mut lines = Vec::new();
-        let mut tag = Vec::new();
-        if let Some(test) = &forecast.test {
-            let (chance, verb) = (test.odds.percent(), if test.is_attack { "hit" } else { "win" });
-            let worse = if test.disadvantage { " at a disadvantage" } else { "" };
-            let (own, other) =
-                (view.show_modifiers(&test.bonus.0), view.show_modifiers(&test.against.0));
-            lines.push(format!("{chance}% to {verb}: d20{own}{worse}, against d20{other}"));
-            tag.push(format!("{chance}%"));
-        }
-        let mut results = Vec::new();
-        if let Some(damage) = forecast.damage {
-            let amount = if damage.least == damage.most {
-                damage.least.to_string()
-            } else {
-                format!("{}-{}", damage.least, damage.most)
-            };
-            let shielded = if forecast.mean_soaked > 0 { " past the barrier" } else { "" };
-            let regardless = if forecast.test.is_some() && forecast.sure_damage > 0 {
-                " either way"
-            } else {
-                ""
-            };
-            results
-                .push(format!("{amount} damage{shielded}{regardless}, of {} HP", unit.health.hp));
-            tag.push(format!("{amount} dmg"));
-        }
-        let mut conditions: Vec<_> = forecast
-            .conditions
-            .iter()
-            .filter(|(_, odds, _)| *odds > Odds::NEVER)
-            .map(|&(condition, ..)| condition)
-            .collect();
-        if let Some((Effect::Attach { conditions: held, .. }, _)) = forecast.attach {
-            conditions.extend(held);
-        }
-        results.extend(conditions.iter().map(ToString::to_string));
-        tag.extend(conditions.first().filter(|_| tag.len() < 2).map(ToString::to_string));
-        results.extend(forecast.landing.as_ref().map(|landing| describe_landing(view, landing)));
-        lines.extend((!results.is_empty()).then(|| results.join("; ")));
-        Self {
-            unit: unit.id,
-            is_ally: !unit.opposes(actor),
-            cover: forecast.cover,
-            tag: tag.join("  "),
-            lines,
-            landing: forecast.landing.clone(),
-        }
-    }
-}
-
-fn describe_landing(view: &View, landing: &Landing) -> String {
-    let through = if landing.hazards.is_empty() { "" } else { " through a hazard" };
-    match landing.end {
-        ShoveEnd::Clear => format!("pushed {} cells{through}", landing.path.len()),
-        ShoveEnd::Wall => format!("slammed{through} into an obstacle"),
-        ShoveEnd::Unit(other) => format!("slammed{through} into {}", view.unit(other).name()),
-        ShoveEnd::Pit => "pushed into a pit".into(),
     }
 }

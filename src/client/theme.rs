@@ -3,7 +3,7 @@
 use bevy_egui::egui::{self, Color32, FontId, Stroke, TextStyle, vec2};
 
 use crate::{
-    content::{Condition, DamageKind, SideId, Talent},
+    content::{Condition, DamageKind, PowerId, SideId, Talent},
     rules::{Means, View},
 };
 
@@ -24,6 +24,7 @@ pub const WALL_TOP: Color32 = hex(0x66738f);
 pub const WALL_FACE: Color32 = hex(0x434e68);
 pub const WOOD: Color32 = hex(0xa9814f);
 pub const WOOD_DARK: Color32 = hex(0x6b4f2e);
+pub const STEEL: Color32 = hex(0x9db4c4);
 pub const GLASS: Color32 = hex(0x8fd8f0);
 
 pub const GOLD: Color32 = hex(0xffd166);
@@ -64,8 +65,12 @@ pub fn talent(talent: Talent) -> Color32 {
     }
 }
 
+pub fn power(view: &View, power: PowerId) -> Color32 {
+    view.library().power(power).talent.map_or(STEEL, talent)
+}
+
 pub fn means(view: &View, means: Means) -> Color32 {
-    means.power().map_or(TEXT, |power| talent(view.library().power(power).talent))
+    means.power().map_or(TEXT, |id| power(view, id))
 }
 
 pub fn damage(kind: DamageKind) -> Color32 {
@@ -81,8 +86,13 @@ pub fn damage(kind: DamageKind) -> Color32 {
 pub fn condition(condition: Condition) -> Color32 {
     match condition {
         Condition::Stunned => GOLD,
-        Condition::Held => talent(Talent::Telek),
-        Condition::Blinded => FIRE,
+        Condition::Held | Condition::Carried | Condition::Airborne => talent(Talent::Telek),
+        Condition::Dominated
+        | Condition::Suggested
+        | Condition::Frightened
+        | Condition::Confused => talent(Talent::Telepath),
+        Condition::Exhausted | Condition::Helpless => MUTED,
+        Condition::Blinded | Condition::Burning => FIRE,
         Condition::Staggered => GLASS,
         Condition::Poisoned => GOOD,
         Condition::Distracted => PSI,

@@ -1,28 +1,32 @@
 //! What the player has in hand: the chosen weapon or power, the cursor, and what they add up to.
 
-use bevy_egui::egui::Pos2;
+use bevy_egui::egui::{Pos2, Vec2};
 
 use super::{board::centre, prospect::Prospect};
 use crate::{
     content::{AreaSpec, Mode, Targeting},
     grid::{Cell, Shape, Spot},
-    rules::{Command, Means, UnitId, Usage, View},
+    rules::{Command, EffectId, Means, UnitId, Usage, View},
 };
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+/// How many buttons the power bar shows at once.
+pub const PAGE: usize = 7;
+/// Reach is not lit beyond this many cells.
+const FARTHEST_SHOWN: i64 = 40;
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub enum Tool {
     #[default]
     Walk,
-    Aim {
-        means: Means,
-        /// The first end of a wall, once that is chosen.
-        first: Option<Cell>,
-    },
+    /// All of a use but where the cursor points. Its `at` is set once a first point is fixed.
+    Aim(Usage),
+    Steer(EffectId),
 }
 
 #[derive(Default)]
 pub struct Hand {
     pub tool: Tool,
+    pub page: usize,
     /// In cells, from the map's top left.
     pub cursor: Option<Pos2>,
     /// The keys moved the cursor last, so it stays put when the mouse is elsewhere.
@@ -38,13 +42,22 @@ pub struct Hand {
     prospect_for: Option<(Option<Pos2>, bool)>,
 }
 
-/// The buttons of the power bar: all that a unit has, or what it could react with.
+/// All that a unit has, with each power once, or what it could react with.
 pub fn slots(view: &View, unit: UnitId) -> Vec<Means> {
     if view.turn.offer.is_some_and(|offer| offer.unit == unit) {
-        view.reactions(view.unit(unit))
-    } else {
-        view.means_of(unit).collect()
+        return view.reactions(view.unit(unit));
     }
+    view.means_of(unit).filter(|means| !matches!(means, Means::Power { mode: 1.., .. })).collect()
+}
+
+/// The modes of the power that `means` is one of, or itself alone.
+pub fn modes_of(view: &View, means: Means) -> Vec<Means> {
+    let modes = |power| {
+        (0..view.library().power(power).modes.len())
+            .map(|mode| Means::Power { power, mode })
+            .collect()
+    };
+    means.power().map_or(vec![means], modes)
 }
 
 /// The command for a use, which is a reaction while one is on offer.
@@ -60,9 +73,24 @@ pub fn takes_corners(mode: &Mode) -> bool {
     mode.target == Targeting::Point && !matches!(mode.area, Some(AreaSpec::Wall(_)))
 }
 
+pub fn takes_two_clicks(mode: &Mode) -> bool {
+    mode.needs_second_point() || matches!(mode.area, Some(AreaSpec::Wall(_)))
+}
+
 impl Hand {
     pub fn cell(&self) -> Option<Cell> {
         self.cursor.map(cell_under)
+    }
+
+    pub fn usage(&self) -> Option<&Usage> {
+        if let Tool::Aim(usage) = &self.tool { Some(usage) } else { None }
+    }
+
+    /// The button of the power bar that a number key stands for, on the page that shows.
+    pub fn page_of(&self, slots: Vec<Means>) -> (Vec<Means>, usize) {
+        let size = if slots.len() > PAGE { PAGE - 1 } else { PAGE };
+        let pages = slots.len().div_ceil(size).max(1);
+        (slots.into_iter().skip(self.page % pages * size).take(size).collect(), pages)
     }
 
     pub fn spot(&self, mode: &Mode) -> Option<Spot> {
@@ -77,8 +105,7 @@ impl Hand {
 
     pub fn point_at(&mut self, cell: Cell) {
         // Just short of the middle, so that it rounds to the cell's own top left corner.
-        (self.cursor, self.by_keys) =
-            (Some(centre(cell) - bevy_egui::egui::Vec2::splat(0.01)), true);
+        (self.cursor, self.by_keys) = (Some(centre(cell) - Vec2::splat(0.01)), true);
     }
 
     /// Forgets all that was worked out from a fight that has since changed.
@@ -87,6 +114,7 @@ impl Hand {
             cursor: self.cursor,
             by_keys: self.by_keys,
             at_corners: self.at_corners,
+            page: self.page,
             ..Self::default()
         };
     }
@@ -94,44 +122,99 @@ impl Hand {
     /// Works out the reach and the prospect again, where what they depend on has changed.
     pub fn refresh(&mut self, view: &View, unit: Option<UnitId>) {
         let Some(unit) = unit else { return };
-        if self.reach_for != Some((unit, self.tool)) {
-            (self.reach_for, self.prospect_for) = (Some((unit, self.tool)), None);
-            self.reach = self.find_reach(view, unit);
+        if self
+            .reach_for
+            .as_ref()
+            .is_none_or(|(held_by, tool)| (*held_by, tool) != (unit, &self.tool))
+        {
+            (self.reach_for, self.prospect_for) = (Some((unit, self.tool.clone())), None);
+            self.reach = self.find_reach(view, unit).unwrap_or_default();
         }
-        // A third of a cell is fine enough to tell a cell's middle from a door at its edge.
+        // A sixth of a cell is fine enough to tell a cell's middle from a door at its edge.
         let place = self.cursor.map(|cursor| (cursor * 6.0).floor());
         if self.prospect_for.replace((place, self.at_corners)) != Some((place, self.at_corners)) {
             self.prospect = Prospect::of(view, unit, self);
         }
     }
 
-    fn find_reach(&self, view: &View, unit: UnitId) -> Vec<Cell> {
-        const FARTHEST_SHOWN: i64 = 60;
+    fn find_reach(&self, view: &View, unit: UnitId) -> Option<Vec<Cell>> {
         let (actor, map) = (view.unit(unit), view.map);
-        let Tool::Aim { means, first } = self.tool else {
-            return if view.actor().is_ok() {
-                view.walks(actor).reached().to_vec()
-            } else {
-                Vec::new()
-            };
+        let from = actor.at?;
+        let around = |origin: Cell, length| {
+            map.cells_around(origin, map.table.cells_in(length).clamp(1, FARTHEST_SHOWN))
         };
-        let (Some((mode, score)), Some(from)) = (view.mode(unit, means), actor.at) else {
-            return Vec::new();
+        let usage = match &self.tool {
+            Tool::Walk => return view.actor().ok().map(|_| view.walks(actor).reached().to_vec()),
+            Tool::Steer(effect) => {
+                let lasting = view.effect(*effect)?;
+                let cells = around(from, view.mode_of(lasting).range_at(lasting.sustained.score));
+                return Some(
+                    cells
+                        .filter(|&cell| view.check(&Command::Steer(*effect, cell.into())).is_ok())
+                        .collect(),
+                );
+            }
+            Tool::Aim(usage) => usage,
         };
+        let (mode, score) = view.mode(unit, usage.means)?;
+        let first = usage.at.and_then(|at| view.locate(at).ok()).map(|spot| spot.point().cell());
         let (origin, length) = match (mode.area.as_ref().map(|area| area.at(score)), first) {
             (Some(Shape::Run(length)), Some(first)) => (first, length.less(map.table.cell)),
             (Some(Shape::Cone(length) | Shape::Line(length)), _) => (from, length),
+            (_, Some(_)) => return None,
             _ => (from, mode.range_at(score)),
         };
         let within = |&cell: &Cell| match mode.target {
-            Targeting::Landing => view.aim(actor, (mode, score), Some(cell.into()), None).is_ok(),
+            Targeting::Caster => view.mind_reaches(actor, cell, 0, length) && mode.range.is_some(),
+            Targeting::Landing | Targeting::Remembered | Targeting::Cell => {
+                view.aim(actor, &Usage { at: Some(cell.into()), ..usage.clone() }).is_ok()
+            }
             _ => {
                 map.table.in_range(origin, cell.into(), length)
                     && map.has_clear_path(origin.into(), cell.into())
             }
         };
-        map.cells_around(origin, map.table.cells_in(length).clamp(1, FARTHEST_SHOWN))
-            .filter(within)
-            .collect()
+        Some(around(origin, length).filter(within).collect())
+    }
+
+    /// The cells that Tab goes through, nearest first: those that the tool in hand is meant for.
+    pub fn targets(&self, view: &View, unit: UnitId) -> Vec<Cell> {
+        let actor = view.unit(unit);
+        let mode =
+            self.usage().and_then(|usage| view.mode(unit, usage.means)).map(|(mode, _)| mode);
+        let units = |hostile: bool| {
+            view.units
+                .iter()
+                .filter(move |other| other.opposes(actor) == hostile)
+                .filter_map(|other| other.stands_at())
+        };
+        let mut cells: Vec<Cell> = match mode {
+            Some(mode) if mode.target == Targeting::Object => {
+                let doors = view.map.doors().map(|door| view.map.door_middle(door).cell());
+                let all = view
+                    .things
+                    .iter()
+                    .filter_map(|thing| thing.at())
+                    .chain(view.mechanisms.levers.iter().map(|lever| lever.at))
+                    .chain(doors)
+                    .chain(units(true));
+                all.filter(|&cell| {
+                    self.usage().is_some_and(|usage| {
+                        view.aim(actor, &Usage { at: Some(cell.into()), ..usage.clone() }).is_ok()
+                    })
+                })
+                .collect()
+            }
+            Some(mode) if mode.target == Targeting::Friend => units(false).collect(),
+            Some(mode) if !mode.is_hostile() && !mode.target.is_landing() => {
+                units(true).chain(units(false)).collect()
+            }
+            _ => units(true).collect(),
+        };
+        cells.sort_by_key(|&cell| {
+            (actor.at.map(|at| view.map.table.millicells_apart(at, cell)), cell)
+        });
+        cells.dedup();
+        cells
     }
 }

@@ -2,9 +2,7 @@
 
 use serde::Serialize;
 
-use super::{
-    Condition, Effect, Focus, House, Mode, Period, Psi, Resistance, Score, Targeting, Time,
-};
+use super::{Condition, Focus, House, Mode, Period, Psi, Score, Targeting, Time, describe_effects};
 
 /// One mode of a power at one Score.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -24,11 +22,19 @@ impl Summary {
     pub fn of(mode: &Mode, score: Score) -> Self {
         let from_caster = mode.area.as_ref().is_some_and(|area| area.starts_at_caster());
         let range = match &mode.range {
+            Some(range) if !from_caster => range.at(score).to_string(),
             _ if from_caster || mode.target == Targeting::Caster => "self".into(),
-            Some(range) => range.at(score).to_string(),
-            None => "touch".into(),
+            _ if mode.sight => "line of sight".into(),
+            _ => "touch".into(),
         };
         let mut effects = describe_effects(&mode.effects, score);
+        effects.extend(mode.weight.as_ref().map(|weight| format!("Up to {}.", weight.at(score))));
+        effects.extend(mode.called.map(|called| match called.bonus {
+            _ if called.free => "The location is chosen freely; the torso by default.".into(),
+            0 => "It can be a called shot.".into(),
+            bonus => format!("It can be a called shot, at {bonus:+}."),
+        }));
+        effects.extend(mode.keeps_range.then(|| "It works only within its range.".into()));
         if let Some(reaction) = &mode.reaction {
             let defence = reaction.defence.at(score);
             effects.push(format!(
@@ -75,76 +81,6 @@ impl Summary {
     }
 }
 
-/// A sentence for each effect.
-pub fn describe_effects(effects: &[Effect], score: Score) -> Vec<String> {
-    let sentence = |effect: &Effect| {
-        let phrase = phrase(effect, score);
-        let mut letters = phrase.chars();
-        let first: String = letters.next().into_iter().flat_map(char::to_uppercase).collect();
-        format!("{first}{}.", letters.as_str())
-    };
-    effects.iter().map(sentence).collect()
-}
-
-fn phrases(effects: &[Effect], score: Score) -> String {
-    effects.iter().map(|effect| phrase(effect, score)).collect::<Vec<_>>().join(" and ")
-}
-
-fn phrase(effect: &Effect, score: Score) -> String {
-    let own_roll = format!("d20 + WIL + {score}");
-    let clause = |lead: &str, effects: &[Effect]| {
-        (!effects.is_empty()).then(|| format!("{lead} {}", phrases(effects, score)))
-    };
-    let joined =
-        |parts: Vec<Option<String>>| parts.into_iter().flatten().collect::<Vec<_>>().join("; ");
-    match effect {
-        Effect::Attack { adds, hit } => {
-            let roll = adds.map_or(own_roll, |stat| format!("d20 + {stat}"));
-            joined(vec![Some(format!("attack, {roll} against defence")), clause("on a hit,", hit)])
-        }
-        Effect::Contest { against, won, lost } => joined(vec![
-            Some(format!("contest, {own_roll} against {}", resistance(against))),
-            clause("on a win,", won),
-            clause("if resisted,", lost),
-        ]),
-        Effect::Damage { amount, kind, subdual, plus_half } => {
-            let half = plus_half.map(|stat| format!(" + half {stat}")).unwrap_or_default();
-            format!("{}{half} {kind}{} damage", amount.at(score), if *subdual { " subdual" } else { "" })
-        }
-        Effect::Inflict { condition, rounds } => match rounds.at(score) {
-            1 => format!("{condition} for 1 round"),
-            rounds => format!("{condition} for {rounds} rounds"),
-        },
-        Effect::Push(distance) => format!("knockback {}", distance.at(score)),
-        Effect::Teleport => "teleport to a free cell in sight".into(),
-        Effect::Attach { modifiers, conditions, escape, tick } => {
-            let changes = modifiers.0.iter().map(|(what, amount)| format!("{:+} {what}", amount.at(score)));
-            let changes: Vec<String> = changes.chain(conditions.iter().map(Condition::to_string)).collect();
-            joined(vec![
-                (!changes.is_empty()).then(|| format!("{} while sustained", changes.join(" and "))),
-                clause("each round,", tick),
-                escape.as_ref().map(|_| "the target contests again as each of its turns starts".into()),
-            ])
-        }
-        Effect::Zone { soak, cover, contact } => joined(vec![
-            Some("stays while sustained".into()),
-            soak.as_ref().map(|soak| {
-                format!("stops steps and pushes at its edge, and soaks {} damage (not psychic) crossing it either way", soak.at(score))
-            }),
-            cover.then(|| "gives half cover".into()),
-            clause("once a turn, a unit that touches it takes", contact),
-        ]),
-    }
-}
-
-fn resistance(resistance: &Resistance) -> String {
-    let stats: Vec<String> = resistance.stats.iter().map(ToString::to_string).collect();
-    let mut text = format!("d20 + {}", stats.join(" or "));
-    text += if resistance.psi_def { " + Psi Def" } else { "" };
-    text += if resistance.cover { " + cover" } else { "" };
-    text + &resistance.or_talent.map(|talent| format!(" (or WIL + {talent:?})")).unwrap_or_default()
-}
-
 impl Focus {
     /// What sustaining a power at this level means.
     pub fn explain(self) -> &'static str {
@@ -184,6 +120,18 @@ impl Condition {
             }
             Self::Poisoned => format!("-{} on all checks", house.poisoned_penalty),
             Self::Distracted => "finds manifesting difficult".into(),
+            Self::Burning => "is hurt again on each of the caster's turns, until it saves".into(),
+            Self::Dominated => "takes its orders from the caster's side".into(),
+            Self::Suggested => "will spend its next turn as it was told".into(),
+            Self::Frightened => "spends its movement getting away, and then acts".into(),
+            Self::Confused => {
+                "each turn idles, wanders, attacks whoever is nearest, or acts freely".into()
+            }
+            Self::Helpless => "every attack on it hits".into(),
+            Self::Exhausted => format!("-{} to every stat", house.exhausted_penalty),
+            Self::Airborne => "from 2 yd up, is past pits, obstacles and melee".into(),
+            Self::Carried => "cannot move, and attacks badly".into(),
+            Self::Escaped => "has left the field".into(),
         }
     }
 }

@@ -1,15 +1,15 @@
-//! The vocabulary that powers and weapons are written in.
+//! The vocabulary that powers, weapons and items are written in.
 
-use std::{fmt, sync::Arc};
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Condition, DamageKind, Entries, Scaled, Stat, Talent};
+use super::{Attribute, Condition, DamageKind, Entries, Gift, Scaled, Score, Stat, Talent};
 use crate::{dice::Dice, grid::Length};
 
 pub type Effects = Arc<[Effect]>;
 
-/// One thing that happens to each unit caught.
+/// One thing that happens, most often to each unit caught.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub enum Effect {
@@ -27,6 +27,19 @@ pub enum Effect {
         #[serde(default)]
         lost: Effects,
     },
+    /// The caster's d20 and a stat, against the house's skill DC.
+    Check {
+        stat: Stat,
+        /// Adds the Score.
+        #[serde(default)]
+        skilled: bool,
+        /// Added when the target is beside the caster.
+        #[serde(default)]
+        touching: i8,
+        passed: Effects,
+    },
+    /// In an area, these happen first, and only to the unit aimed at.
+    Primary(Effects),
     Damage {
         amount: Scaled<Dice>,
         kind: DamageKind,
@@ -34,58 +47,203 @@ pub enum Effect {
         subdual: bool,
         #[serde(default)]
         plus_half: Option<Stat>,
+        /// For a save.
+        #[serde(default)]
+        halved: bool,
+        /// Multiplied by the hit location.
+        #[serde(default)]
+        located: bool,
+        #[serde(default)]
+        ignores_armor: bool,
     },
+    /// Also stops bleeding.
+    Heal(Scaled<Dice>),
     Inflict {
         condition: Condition,
-        rounds: Scaled<i32>,
+        /// With none, it lasts until it is cured.
+        #[serde(default)]
+        rounds: Option<Scaled<i32>>,
+        #[serde(default)]
+        until_damaged: bool,
     },
+    Cure(Vec<Condition>),
+    /// Ends each of these conditions by winning a contest with its source.
+    Cleanse(Vec<Condition>),
+    /// In a tick: disables hit locations until the next one.
+    Maim {
+        locations: u8,
+        /// Stops weapon attacks, whichever the locations.
+        #[serde(default)]
+        disarms: bool,
+        /// Added to the power's later rolls.
+        #[serde(default)]
+        grip: i8,
+    },
+    /// Decides the target's next turn.
+    Suggest(Order),
+    /// Psi goes from the caster to the target, or the other way.
+    Share {
+        #[serde(default)]
+        draws: bool,
+    },
+    /// In a tick: the power comes off this unit.
+    Release,
     /// Knockback, away from the origin.
     Push(Scaled<Length>),
     /// The caster appears in the cell aimed at.
     Teleport,
+    /// The caster and those chosen within `radius` appear there, or with no cell leave the map.
+    Ferry {
+        radius: Scaled<Length>,
+        unwilling: Resistance,
+    },
+    /// A check finds the minds in range, or only the psionic ones.
+    Scan {
+        stat: Stat,
+        #[serde(default)]
+        psionic_only: bool,
+    },
+    /// The loose thing that is chosen, if one is, flies at the target.
+    Hurl,
+    /// A held item appears in a cell, or in a friend's hand.
+    Send,
+    Store,
+    Fetch,
+    /// Works a door or a lever, or with `Unsighted` picks a lock.
+    Work,
+    /// Destroys a lock or a loose thing.
+    Unmake,
     /// Stays on the target while the power is sustained.
     Attach {
         #[serde(default)]
         modifiers: Entries<Attribute, Scaled<i32>>,
         #[serde(default)]
         conditions: Vec<Condition>,
+        #[serde(default)]
+        gifts: Vec<Gift>,
+        #[serde(default)]
+        temp_hp: Option<Scaled<i32>>,
         /// The bearer contests this at the start of each of its turns, and is free if it wins.
         #[serde(default)]
         escape: Option<Resistance>,
-        /// Happens to the bearer at the start of each of the caster's turns.
+        /// Happens to the bearer each time that the power is paid for again.
         #[serde(default)]
         tick: Effects,
+        /// It also ticks as it starts.
+        #[serde(default)]
+        at_once: bool,
+        /// Each tick's formulas take a Score one lower, and it ends after the tick at 1.
+        #[serde(default)]
+        fades: bool,
+        /// The longest that it lasts.
+        #[serde(default)]
+        rounds: Option<Scaled<i32>>,
+        /// Happens to the bearer when it ends.
+        #[serde(default)]
+        after: Effects,
     },
     /// The power's area stays while the power is sustained.
     Zone {
         /// Makes it a barrier that soaks this much damage.
         #[serde(default)]
         soak: Option<Scaled<i32>>,
+        /// Makes it a wall with this many HP in each cell.
+        #[serde(default)]
+        solid: Option<Scaled<i32>>,
         /// Whether it gives half cover.
         #[serde(default)]
         cover: bool,
         /// Happens to a unit that it appears on, that enters it or that starts a turn in it.
         #[serde(default)]
         contact: Effects,
+        /// Happens to all in it as it starts, and each time that it is paid for again.
+        #[serde(default)]
+        tick: Effects,
     },
+    /// While sustained, the caster's side senses what is in range, or the one unit aimed at.
+    Sense {
+        what: Sense,
+        /// How a hostile mind keeps it out.
+        #[serde(default)]
+        against: Option<Resistance>,
+        /// What a linked friend adds to attack a unit that the caster sees.
+        #[serde(default)]
+        link: i8,
+    },
+    /// While sustained, holds a thing or a unit, which can be steered this far each round.
+    Carry {
+        speed: Scaled<Length>,
+        /// The speed, a second, that a moving prop loses in each second.
+        #[serde(default)]
+        brake: Option<Length>,
+        /// With this it carries units too, and takes this from their attacks.
+        #[serde(default)]
+        hampers: Option<Scaled<i32>>,
+    },
+    /// While sustained, a form that sees for the caster's side can be steered through walls.
+    Project,
+    /// While sustained, steering it uses the power again, for an action and no more psi.
+    Channel,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Order {
+    /// To the second point.
+    Go,
+    HoldFire,
+    DropPower,
+    /// The one at the second point.
+    OpenDoor,
+}
+
+/// From the least that can be learnt of a mind to the most.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Sense {
+    /// Where minds and astral forms are.
+    Minds,
+    /// Also each one's mood, and whom it means to attack.
+    Moods,
+    /// Units as if they were seen, and with no partial cover. A barrier stops it.
+    Sight,
+    /// Who a mind is, its sheet and its plan.
+    Thoughts,
 }
 
 impl Effect {
-    /// The effects that follow at once from this one's roll.
+    pub fn damage(
+        amount: Scaled<Dice>,
+        kind: DamageKind,
+        subdual: bool,
+        plus_half: Option<Stat>,
+    ) -> Self {
+        Self::Damage {
+            amount,
+            kind,
+            subdual,
+            plus_half,
+            halved: false,
+            located: false,
+            ignores_armor: false,
+        }
+    }
+
+    /// The effects that follow at once from this one, on a win and on a loss.
     pub fn branches(&self) -> [&[Self]; 2] {
         match self {
-            Self::Attack { hit, .. } => [hit, &[]],
+            Self::Attack { hit: effects, .. }
+            | Self::Check { passed: effects, .. }
+            | Self::Primary(effects) => [effects, &[]],
             Self::Contest { won, lost, .. } => [won, lost],
             _ => [&[], &[]],
         }
     }
 
-    /// The effects that this one keeps for later turns.
-    pub fn later(&self) -> &[Self] {
+    /// The effects that a lasting one keeps, to happen again and again or at its end.
+    pub fn later(&self) -> [&[Self]; 2] {
         match self {
-            Self::Attach { tick, .. } => tick,
-            Self::Zone { contact, .. } => contact,
-            _ => &[],
+            Self::Attach { tick, after, .. } => [tick, after],
+            Self::Zone { contact, tick, .. } => [contact, tick],
+            _ => [&[], &[]],
         }
     }
 
@@ -98,6 +256,17 @@ impl Effect {
         })
     }
 
+    /// As [`Self::find`], looking also among those that tick or that happen on contact.
+    pub fn find_ever<'a>(effects: &'a [Self], test: &impl Fn(&Self) -> bool) -> Option<&'a Self> {
+        Self::find(effects, test).or_else(|| match Self::find(effects, &Self::lasts)? {
+            Self::Attach { tick, .. } => Self::find(tick, test),
+            Self::Zone { contact, tick, .. } => {
+                Self::find(contact, test).or_else(|| Self::find(tick, test))
+            }
+            _ => None,
+        })
+    }
+
     /// `effects` and all their branches, in the order written.
     pub fn flatten(effects: &[Self]) -> Vec<&Self> {
         let with_branches = |effect| {
@@ -107,42 +276,108 @@ impl Effect {
         effects.iter().flat_map(with_branches).collect()
     }
 
+    /// The dice and kind of the first damage that `effects` ever deal.
+    pub fn first_damage(effects: &[Self], score: Score) -> Option<(&Dice, DamageKind)> {
+        match Self::find_ever(effects, &Self::is_damage)? {
+            Self::Damage { amount, kind, .. } => Some((amount.at(score), *kind)),
+            _ => None,
+        }
+    }
+
+    pub fn is_damage(&self) -> bool {
+        matches!(self, Self::Damage { .. })
+    }
+
+    pub fn is_attack(&self) -> bool {
+        matches!(self, Self::Attack { .. })
+    }
+
+    /// Whether nobody would choose to have it happen to them.
+    pub fn is_hostile(&self) -> bool {
+        matches!(
+            self,
+            Self::Attack { .. }
+                | Self::Contest { .. }
+                | Self::Damage { .. }
+                | Self::Inflict { .. }
+                | Self::Push(_)
+                | Self::Carry { .. }
+        )
+    }
+
     pub fn lasts(&self) -> bool {
-        matches!(self, Self::Attach { .. } | Self::Zone { .. })
+        matches!(
+            self,
+            Self::Attach { .. }
+                | Self::Zone { .. }
+                | Self::Sense { .. }
+                | Self::Carry { .. }
+                | Self::Project
+                | Self::Channel
+        )
+    }
+
+    /// Whether it happens once for the whole use, whoever is caught.
+    pub fn is_global(&self) -> bool {
+        (self.lasts() && !matches!(self, Self::Attach { .. }))
+            || matches!(
+                self,
+                Self::Ferry { .. }
+                    | Self::Scan { .. }
+                    | Self::Hurl
+                    | Self::Send
+                    | Self::Store
+                    | Self::Fetch
+                    | Self::Work
+                    | Self::Unmake
+            )
+    }
+
+    /// `effects`, with all their damage and all their gifts about damage made of one kind.
+    pub(super) fn in_element(effects: &[Self], element: DamageKind) -> Effects {
+        let recast = |effect: &Self| {
+            let mut effect = effect.clone();
+            let lists: Vec<&mut Effects> = match &mut effect {
+                Self::Damage { kind, .. } => {
+                    *kind = element;
+                    Vec::new()
+                }
+                Self::Attack { hit: list, .. }
+                | Self::Check { passed: list, .. }
+                | Self::Primary(list) => vec![list],
+                Self::Contest { won, lost, .. } => vec![won, lost],
+                Self::Zone { contact, tick, .. } => vec![contact, tick],
+                Self::Attach { gifts, tick, after, .. } => {
+                    gifts.iter_mut().for_each(|gift| gift.set_element(element));
+                    vec![tick, after]
+                }
+                _ => Vec::new(),
+            };
+            lists.into_iter().for_each(|list| *list = Self::in_element(list, element));
+            effect
+        };
+        effects.iter().map(recast).collect()
+    }
+}
+
+impl Gift {
+    pub(super) fn set_element(&mut self, element: DamageKind) {
+        if let Self::Resist(kind) | Self::Magnify(kind) = self {
+            *kind = element;
+        }
     }
 }
 
 /// What a target adds to its d20 against a power.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 pub struct Resistance {
     /// It uses the best of these.
     pub stats: Vec<Stat>,
-    #[serde(default)]
+    /// It uses its whole defence, cover included, in place of all else.
+    pub defence: bool,
     pub cover: bool,
-    #[serde(default)]
     pub psi_def: bool,
     /// A target with this talent may use WIL and its Score in place of the stat.
-    #[serde(default)]
     pub or_talent: Option<Talent>,
-}
-
-/// Something about a unit that a lasting power can raise or lower.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Attribute {
-    Stat(Stat),
-    Armor,
-    Defence,
-    PsiDef,
-}
-
-impl fmt::Display for Attribute {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Stat(stat) => stat.fmt(f),
-            Self::Armor => f.write_str("armor"),
-            Self::Defence => f.write_str("defence"),
-            Self::PsiDef => f.write_str("Psi Def"),
-        }
-    }
 }

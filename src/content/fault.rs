@@ -84,6 +84,14 @@ impl Faults {
         value.clamp(least, most)
     }
 
+    /// The value, or after noting its absence a stand-in, so that checking can go on.
+    pub fn required<T>(&mut self, value: Option<T>, stand_in: T, field: &str, place: &Place) -> T {
+        value.unwrap_or_else(|| {
+            self.add(place.clone(), format!("`{field}` is missing"));
+            stand_in
+        })
+    }
+
     pub fn or<T>(self, value: T) -> Result<T, Self> {
         if self.0.is_empty() { Ok(value) } else { Err(self) }
     }

@@ -4,7 +4,7 @@
 //! sum     = product (("+" | "-") product)*
 //! product = roll (("*" | "/") roll)*
 //! roll    = atom ("d" number)? | "d" number
-//! atom    = number | "score" | "-" atom | ("up" | "down")? "(" sum ")"
+//! atom    = number | "score" | "-" atom | ("up" | "down")? "(" sum ")" | "by_score(" sum ("," sum)* ")"
 //! ```
 
 use crate::dice::{Dice, Group};
@@ -167,6 +167,8 @@ impl Reader<'_> {
         } else if self.take("up") {
             let number = self.bracket()?.without_dice()?;
             whole(-Fraction { numerator: -number.numerator, ..number }.down())
+        } else if self.take("by_score") {
+            self.by_score()
         } else if self.take("down") {
             whole(self.bracket()?.without_dice()?.down())
         } else if self.rest.trim_start().starts_with('(') {
@@ -174,6 +176,18 @@ impl Reader<'_> {
         } else {
             Ok(self.number()?.into())
         }
+    }
+
+    /// One of ten listed values, for numbers that follow a table rather than a rule.
+    fn by_score(&mut self) -> Result<Value, String> {
+        let mut values = Vec::new();
+        while self.take(if values.is_empty() { "(" } else { "," }) {
+            values.push(self.sum()?);
+        }
+        if !self.take(")") || values.len() != 10 {
+            return Err("`by_score` takes ten values in brackets".into());
+        }
+        Ok(values.swap_remove(self.score.ok_or("only a power has a `score`")? as usize - 1))
     }
 
     fn bracket(&mut self) -> Result<Value, String> {

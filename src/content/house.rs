@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Faults, Place, Scaled, Weight};
+use super::{Faults, Location, Place, Rounds, Scaled, Weight};
 use crate::{
     dice::Dice,
     grid::{Cover, Length},
@@ -51,16 +51,40 @@ house_numbers! {
         bleeding: 0..=100,
         stun_dc: 0..=100,
         will_dc: 0..=100,
+        skill_dc: 0..=100,
+        ledge_dc: 0..=100,
+        surprise: 0..=100,
+        outrage: 0..=100,
+        called_torso: 0..=100,
+        called_limb: 0..=100,
+        called_head: 0..=100,
+        maimed_penalty: 0..=100,
+        exhausted_penalty: 0..=30,
+        skill_points: 0..=100,
+        character_points: 0..=100,
     }
     other {
         speed: Length,
         weight: Weight,
         fists: Scaled<Dice>,
         collision: Scaled<Dice>,
+        fall: Scaled<Dice>,
+        ram: Scaled<Dice>,
+        recovery: Scaled<Dice>,
+        meditation: Rounds,
+        full_rest: Rounds,
     }
 }
 
 impl House {
+    pub fn called_penalty(&self, location: Location) -> i32 {
+        match location {
+            Location::Torso => self.called_torso,
+            Location::Head => self.called_head,
+            _ => self.called_limb,
+        }
+    }
+
     pub fn cover_bonus(&self, cover: Cover) -> i32 {
         match cover {
             Cover::None => 0,

@@ -5,16 +5,24 @@ use std::{collections::BTreeMap, sync::Arc};
 use serde::Deserialize;
 
 use super::{
-    Entries, Faults, Library, Place, ScriptStep, Sheet, Source,
+    Entries, Faults, Library, Mechanisms, Objective, Place, ScriptStep, Sheet, Source, Thing,
+    Whereabouts,
     house::HouseChanges,
     level_map::{WrittenDoor, WrittenMap},
-    power::WrittenPower,
+    library::Additions,
+    objective::WrittenObjective,
+    scenery::{
+        WrittenGear, WrittenItem, WrittenLever, WrittenLock, WrittenProp, check_mechanisms,
+        check_things,
+    },
     unit::WrittenUnit,
+    written_power::WrittenPower,
 };
-use crate::grid::{Cell, Map, Table};
+use crate::grid::{Cell, Length, Map, Table};
 
 const FORMAT: u32 = 1;
 const MOST_UNITS: usize = 2000;
+const USUAL_CEILING: Length = Length::yards(4);
 const USUAL_MAX_ROUNDS: i32 = 100;
 
 #[derive(Clone, Debug)]
@@ -25,6 +33,11 @@ pub struct Level {
     pub library: Arc<Library>,
     pub sides: Vec<String>,
     pub units: Vec<Sheet>,
+    pub things: Vec<Thing>,
+    pub mechanisms: Mechanisms,
+    pub objectives: Vec<Objective>,
+    /// In whole yards.
+    pub ceiling: i32,
     pub seed: Option<u64>,
     /// Places in `units`, where the level fixes the turn order.
     pub order: Option<Vec<usize>>,
@@ -57,6 +70,23 @@ struct WrittenLevel {
     powers: Entries<String, WrittenPower>,
     #[serde(default)]
     units: Vec<WrittenUnit>,
+    /// Read beforehand, by [`Header`].
+    #[serde(default, rename = "include")]
+    _include: Vec<String>,
+    #[serde(default)]
+    gear: Entries<String, WrittenGear>,
+    #[serde(default)]
+    props: Vec<WrittenProp>,
+    #[serde(default)]
+    items: Vec<WrittenItem>,
+    #[serde(default)]
+    locks: Vec<WrittenLock>,
+    #[serde(default)]
+    levers: Vec<WrittenLever>,
+    #[serde(default)]
+    objectives: Vec<WrittenObjective>,
+    #[serde(default)]
+    ceiling: Option<Length>,
     #[serde(default)]
     seed: Option<u64>,
     #[serde(default)]
@@ -64,7 +94,7 @@ struct WrittenLevel {
     #[serde(default)]
     max_rounds: Option<i32>,
     #[serde(default)]
-    script: Vec<ScriptStep>,
+    script: Option<Vec<ScriptStep>>,
 }
 
 /// Read first, so that a newer file is called newer rather than misspelt.
@@ -72,12 +102,25 @@ struct WrittenLevel {
 struct Header {
     #[serde(default)]
     format: Option<u32>,
+    #[serde(default)]
+    include: Vec<String>,
 }
 
 impl Level {
+    /// The files that a level includes, by their paths from its own folder.
+    pub fn includes(source: &Source) -> Vec<String> {
+        source.parse().map(|header: Header| header.include).unwrap_or_default()
+    }
+
+    /// Reads a level that includes no files.
     pub fn read(source: &Source) -> Result<Self, Faults> {
+        Self::read_with(source, Library::shipped())
+    }
+
+    /// `library` holds what the level includes.
+    pub fn read_with(source: &Source, library: Arc<Library>) -> Result<Self, Faults> {
         let mut faults = Faults::default();
-        if let Ok(Header { format: Some(format) }) = source.parse()
+        if let Ok(Header { format: Some(format), .. }) = source.parse()
             && format != FORMAT
         {
             let help =
@@ -89,7 +132,10 @@ impl Level {
             return Err(faults);
         }
         let written: WrittenLevel = source.parse()?;
-        let library = library_with(written.house, written.powers, &mut faults);
+        let library = library.with(
+            Additions { house: written.house, powers: written.powers, gear: written.gear },
+            &mut faults,
+        );
         let mut sides = Vec::new();
         if written.units.len() > MOST_UNITS {
             faults.add(Place::top("units"), format!("a level holds at most {MOST_UNITS} units"));
@@ -104,49 +150,95 @@ impl Level {
         let max_rounds = written.max_rounds.unwrap_or(USUAL_MAX_ROUNDS);
         let max_rounds =
             faults.bounded(Place::top("max_rounds"), "`max_rounds`", max_rounds, 1..=10_000);
-        for (index, step) in written.script.iter().enumerate() {
-            step.check_names(
-                &units,
-                &sides,
-                &library,
-                &Place::top("script").index(index),
-                &mut faults,
-            );
-        }
         let WrittenLevel { grid: table, map: rows, walls, windows, doors, .. } = written;
         let map = match (WrittenMap { table, rows, walls, windows, doors }).check() {
             Ok(map) => map,
             Err(Faults(first)) => return Err(Faults(first.into_iter().chain(faults.0).collect())),
         };
-        check_places(&units, &map, &mut faults);
-        faults.or(Self {
+        let things = check_things(written.props, written.items, &units, &library, &mut faults);
+        check_places(&units, &things, &map, &mut faults);
+        let ceiling =
+            written.ceiling.unwrap_or(USUAL_CEILING).count_of(Length::yards(1)).min(1001) as i32;
+        if written.script.as_ref().is_some_and(Vec::is_empty) {
+            let help = "give it steps, or leave `script` out to have the AI fight".into();
+            faults.add_with_help(
+                Place::top("script"),
+                "this script is empty, so it would pass whatever happened",
+                Some(help),
+            );
+        }
+        let mut level = Self {
             name: written.name.unwrap_or_else(|| source.name.clone()),
             briefing: written.briefing,
+            mechanisms: check_mechanisms(written.locks, written.levers, &map, &things, &mut faults),
+            ceiling: faults.bounded(
+                Place::top("ceiling"),
+                "the ceiling, in yards,",
+                ceiling,
+                2..=1000,
+            ),
+            objectives: Vec::new(),
             map: Arc::new(map),
             library,
             sides,
             units,
+            things,
             seed: written.seed,
             order,
             max_rounds: max_rounds as u32,
-            script: written.script,
-        })
+            script: written.script.unwrap_or_default(),
+        };
+        let check = |(index, objective): (usize, WrittenObjective)| {
+            objective.check(&level, &Place::top("objectives").index(index), &mut faults)
+        };
+        level.objectives = written.objectives.into_iter().enumerate().filter_map(check).collect();
+        for (index, step) in level.script.iter().enumerate() {
+            step.check_names(&level, &Place::top("script").index(index), &mut faults);
+        }
+        faults.or(level)
+    }
+
+    /// Whether playing it out could come to anything.
+    pub fn has_an_end(&self) -> bool {
+        self.sides.len() > 1 || !self.objectives.is_empty()
+    }
+
+    pub(super) fn find_unit(&self, id: &str, place: &Place, faults: &mut Faults) -> Option<usize> {
+        find_among(self.units.iter().map(|unit| unit.id.as_str()), "unit", id, place, faults)
+    }
+
+    pub(super) fn find_side(
+        &self,
+        name: &str,
+        place: &Place,
+        faults: &mut Faults,
+    ) -> Option<usize> {
+        find_among(self.sides.iter().map(String::as_str), "side", name, place, faults)
+    }
+
+    pub(super) fn find_thing(&self, id: &str, place: &Place, faults: &mut Faults) -> Option<usize> {
+        find_among(
+            self.things.iter().map(|thing| thing.id.as_str()),
+            "item or prop",
+            id,
+            place,
+            faults,
+        )
     }
 }
 
-fn library_with(
-    house: Option<HouseChanges>,
-    powers: Entries<String, WrittenPower>,
+pub(super) fn find_among<'a>(
+    known: impl Iterator<Item = &'a str> + Clone,
+    kind: &str,
+    name: &str,
+    place: &Place,
     faults: &mut Faults,
-) -> Arc<Library> {
-    let mut library = Library::shipped();
-    if let Some(changes) = house {
-        changes.apply(&mut Arc::make_mut(&mut library).house, &Place::top("house"), faults);
+) -> Option<usize> {
+    let found = known.clone().position(|other| other == name);
+    if found.is_none() {
+        faults.unknown(place.clone(), kind, name, known);
     }
-    if !powers.0.is_empty() {
-        Arc::make_mut(&mut library).add_powers(powers, &Place::top("powers"), faults);
-    }
-    library
+    found
 }
 
 fn check_ids(units: &[Sheet], faults: &mut Faults) {
@@ -160,15 +252,27 @@ fn check_ids(units: &[Sheet], faults: &mut Faults) {
     }
 }
 
-fn check_places(units: &[Sheet], map: &Map, faults: &mut Faults) {
+fn check_places(units: &[Sheet], things: &[Thing], map: &Map, faults: &mut Faults) {
     let mut taken: BTreeMap<Cell, &str> = BTreeMap::new();
-    for (index, Sheet { id, at, .. }) in units.iter().enumerate() {
-        let place = Place::top("units").index(index);
+    let units = units
+        .iter()
+        .enumerate()
+        .map(|(index, unit)| (Place::top("units").index(index), &unit.id, &unit.at, true));
+    let loose = |field: &'static str, bulky: bool| {
+        let listed = things.iter().filter(move |thing| thing.bulky == bulky).enumerate();
+        listed.filter_map(move |(index, thing)| match &thing.place {
+            Whereabouts::Ground(at) => Some((Place::top(field).index(index), &thing.id, at, bulky)),
+            _ => None,
+        })
+    };
+    for (place, id, at, fills_cell) in
+        units.chain(loose("props", true)).chain(loose("items", false))
+    {
         // A unit that is already at fault may have a stand-in for its cell.
         if faults.0.iter().any(|fault| fault.place == place) {
             continue;
         }
-        let cause = match (map.terrain(*at), taken.insert(*at, id)) {
+        let cause = match (map.terrain(*at), fills_cell.then(|| taken.insert(*at, id)).flatten()) {
             (None, _) => format!(
                 "off the map, which runs from (0, 0) to {}",
                 Cell::new(map.width() - 1, map.height() - 1)

@@ -5,7 +5,10 @@ use std::sync::{Arc, LazyLock};
 use include_dir::{Dir, File, include_dir};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
-use super::{Entries, Faults, House, Place, Power, Source, power::WrittenPower, unit::WrittenUnit};
+use super::{
+    Entries, Faults, Gear, House, Place, Power, Source, house::HouseChanges, scenery::WrittenGear,
+    unit::WrittenUnit, written_power::WrittenPower,
+};
 
 static ASSETS: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets");
 static LEVELS: Dir = include_dir!("$CARGO_MANIFEST_DIR/levels");
@@ -20,33 +23,81 @@ pub struct PowerId(pub usize);
 pub struct Library {
     powers: Vec<Power>,
     pub house: House,
+    pub gear: Vec<Gear>,
+}
+
+/// What a level, or a file that it includes, adds to the library or changes in it.
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(super) struct Additions {
+    pub house: Option<HouseChanges>,
+    pub powers: Entries<String, WrittenPower>,
+    pub gear: Entries<String, WrittenGear>,
 }
 
 impl Library {
     pub fn shipped() -> Arc<Self> {
         static SHIPPED: LazyLock<Arc<Library>> = LazyLock::new(|| {
             let house = asset(ASSETS.get_file("house.ron").expect("house.ron is shipped"));
-            let mut library = Library { powers: Vec::new(), house };
+            let mut library = Library { powers: Vec::new(), house, gear: Vec::new() };
             let mut faults = Faults::default();
             for file in ASSETS.get_dir("powers").into_iter().flat_map(Dir::files) {
                 library.add_powers(asset(file), &Place::default(), &mut faults);
             }
+            library.add_gear(
+                asset(ASSETS.get_file("gear.ron").expect("gear.ron is shipped")),
+                &Place::default(),
+                &mut faults,
+            );
             // A stable sort keeps each talent's powers in their written order.
-            library.powers.sort_by_key(|power| power.talent);
+            library.powers.sort_by_key(|power| (power.talent.is_none(), power.talent));
             Arc::new(faults.or(library).expect("the shipped powers are sound"))
         });
         Arc::clone(&SHIPPED)
     }
 
+    /// This library with the powers, items and house numbers of an included file.
+    pub fn including(self: Arc<Self>, source: &Source) -> Result<Arc<Self>, Faults> {
+        let mut faults = Faults::default();
+        let library = self.with(source.parse()?, &mut faults);
+        faults.or(library)
+    }
+
+    pub(super) fn with(
+        mut self: Arc<Self>,
+        Additions { house, powers, gear }: Additions,
+        faults: &mut Faults,
+    ) -> Arc<Self> {
+        if house.is_some() || !powers.0.is_empty() || !gear.0.is_empty() {
+            let library = Arc::make_mut(&mut self);
+            house.unwrap_or_default().apply(&mut library.house, &Place::top("house"), faults);
+            library.add_powers(powers, &Place::top("powers"), faults);
+            library.add_gear(gear, &Place::top("gear"), faults);
+        }
+        self
+    }
+
+    fn add_gear(
+        &mut self,
+        written: Entries<String, WrittenGear>,
+        place: &Place,
+        faults: &mut Faults,
+    ) {
+        for (id, gear) in written.0 {
+            self.gear.retain(|known| known.id != id);
+            self.gear.push(gear.check(&id, &place.field(&id), faults));
+        }
+    }
+
     /// Adds powers, each in place of any that has its id.
-    pub(super) fn add_powers(
+    fn add_powers(
         &mut self,
         written: Entries<String, WrittenPower>,
         place: &Place,
         faults: &mut Faults,
     ) {
         for (id, power) in written.0 {
-            let power = power.check(&id, &place.field(&id), faults);
+            let power = power.check(&id, self, &place.field(&id), faults);
             match self.powers.iter_mut().find(|known| known.id == id) {
                 Some(known) => *known = power,
                 None => self.powers.push(power),

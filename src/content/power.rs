@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Effect, Effects, Faults, Place, Psi, Scaled, Score, Talent};
+use super::{Effect, Effects, Gift, Order, Psi, Rounds, Scaled, Score, Talent, Weight};
 use crate::{
     dice::Dice,
     grid::{Length, Shape},
@@ -36,13 +36,11 @@ pub enum Period {
 }
 
 impl Period {
-    pub const ROUNDS_IN_A_MINUTE: u32 = 12;
-
     pub fn rounds(self) -> Option<u32> {
         match self {
             Self::Use => None,
             Self::Round => Some(1),
-            Self::Minute => Some(Self::ROUNDS_IN_A_MINUTE),
+            Self::Minute => Some(Rounds::MINUTE.0),
         }
     }
 }
@@ -61,10 +59,24 @@ pub enum Time {
 pub enum Targeting {
     Caster,
     Creature,
+    /// A unit of the caster's own side; the caster, if none is named.
+    Friend,
     /// A cell or a corner, for an area.
     Point,
     /// A free cell that the caster sees, to teleport to.
     Landing,
+    /// A free cell that the caster's side has ever seen, to teleport to.
+    Remembered,
+    /// Any cell, for an item or a form to go to.
+    Cell,
+    /// A loose thing, a door or a lever; for `Carry`, perhaps a unit.
+    Object,
+}
+
+impl Targeting {
+    pub fn is_landing(self) -> bool {
+        matches!(self, Self::Landing | Self::Remembered)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -101,7 +113,17 @@ pub struct Reaction {
     pub defence: Scaled<i32>,
 }
 
-/// One way of using a power or a weapon.
+/// Lets a power's user choose the hit location.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Called {
+    /// Added to the roll of a called shot.
+    pub bonus: i8,
+    /// There is no penalty, and the torso is meant unless another location is named.
+    pub free: bool,
+}
+
+/// One way of using a power, a weapon or an item.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Mode {
     pub name: String,
@@ -109,29 +131,71 @@ pub struct Mode {
     pub cost: Scaled<Psi>,
     pub per: Period,
     pub time: Time,
-    /// `None` is touch.
+    /// `None` is touch, or with `sight` as far as the caster sees.
     pub range: Option<Scaled<Length>>,
+    /// The caster must see the target.
+    pub sight: bool,
+    /// It works only while its target stays in range.
+    pub keeps_range: bool,
+    /// The most that it can lift, send, store or destroy.
+    pub weight: Option<Scaled<Weight>>,
     pub target: Targeting,
     pub area: Option<AreaSpec>,
+    pub called: Option<Called>,
     pub reaction: Option<Reaction>,
     pub effects: Effects,
 }
 
 impl Mode {
+    /// Farther than any map is wide.
+    const SIGHT: Length = Length::yards(1_760_000);
+
+    /// An action that costs nothing and takes no focus.
+    pub fn mundane(range: Option<Length>, target: Targeting, effects: Effects) -> Self {
+        Self {
+            name: String::new(),
+            focus: Focus::C0,
+            cost: Scaled::fixed(Psi::ZERO),
+            per: Period::Use,
+            time: Time::Action,
+            range: range.map(Scaled::fixed),
+            sight: false,
+            keeps_range: false,
+            weight: None,
+            target,
+            area: None,
+            called: None,
+            reaction: None,
+            effects,
+        }
+    }
+
     pub fn range_at(&self, score: Score) -> Length {
-        self.range.as_ref().map_or(Length::ZERO, |range| *range.at(score))
+        let unstated = if self.sight { Self::SIGHT } else { Length::ZERO };
+        self.range.as_ref().map_or(unstated, |range| *range.at(score))
+    }
+
+    /// A C1 power for a friend is quicker on oneself.
+    pub fn time_on(&self, oneself: bool) -> Time {
+        let quicker = oneself && self.target == Targeting::Friend && self.focus == Focus::C1;
+        if quicker && self.time == Time::Action { Time::Minor } else { self.time }
+    }
+
+    pub fn has(&self, test: impl Fn(&Effect) -> bool) -> bool {
+        Effect::find(&self.effects, &test).is_some()
     }
 
     pub fn is_attack(&self) -> bool {
-        Effect::find(&self.effects, &|effect| matches!(effect, Effect::Attack { .. })).is_some()
+        self.has(Effect::is_attack)
     }
 
-    /// The dice of the first damage that it deals at once.
+    pub fn is_hostile(&self) -> bool {
+        Effect::find_ever(&self.effects, &Effect::is_hostile).is_some()
+    }
+
+    /// The dice of the first damage that it deals.
     pub fn first_damage(&self, score: Score) -> Option<&Dice> {
-        match Effect::find(&self.effects, &|effect| matches!(effect, Effect::Damage { .. }))? {
-            Effect::Damage { amount, .. } => Some(amount.at(score)),
-            _ => None,
-        }
+        Effect::first_damage(&self.effects, score).map(|(dice, _)| dice)
     }
 
     /// The effect that makes it a sustained power.
@@ -139,69 +203,19 @@ impl Mode {
         Effect::find(&self.effects, &Effect::lasts)
     }
 
-    fn check(&self, place: &Place, faults: &mut Faults) {
-        let all = Effect::flatten(&self.effects);
-        let any = |test: fn(&Effect) -> bool| all.iter().any(|effect| test(effect));
-        let later: Vec<&Effect> =
-            all.iter().flat_map(|effect| Effect::flatten(effect.later())).collect();
-        let lasting = all.iter().filter(|effect| effect.lasts()).count();
-        let is_zone = |effect: &Effect| matches!(effect, Effect::Zone { .. });
-        let from_health = |effect: &&Effect| match effect {
-            Effect::Inflict { condition, .. } => condition.follows_from_health(),
-            Effect::Attach { conditions, .. } => conditions.iter().any(|c| c.follows_from_health()),
-            _ => false,
-        };
-        let repeatable = |effect: &&Effect| {
-            matches!(
-                effect,
-                Effect::Contest { .. } | Effect::Damage { .. } | Effect::Inflict { .. }
-            )
-        };
-        let on_self = matches!(self.target, Targeting::Caster | Targeting::Landing);
-        let rules = [
-            (all.is_empty(), "a power needs at least one effect"),
-            (lasting > 1, "a power can have one Attach or Zone, and no more"),
-            (
-                lasting == 0 && self.per != Period::Use,
-                "a cost by the round or minute needs an Attach or a Zone to sustain",
-            ),
-            (any(is_zone) && self.area.is_none(), "a Zone needs an `area`"),
-            (any(is_zone) && !self.effects.iter().any(is_zone), "a Zone cannot depend on a roll"),
-            (
-                self.target == Targeting::Point && self.area.is_none(),
-                "`target: Point` needs an `area`",
-            ),
-            (
-                self.target != Targeting::Point
-                    && self.area.as_ref().is_some_and(|area| {
-                        !matches!(area, AreaSpec::Burst(_) | AreaSpec::Dome(_))
-                    }),
-                "a Cone, Line or Wall needs `target: Point`",
-            ),
-            (
-                any(|effect| *effect == Effect::Teleport) != (self.target == Targeting::Landing),
-                "Teleport and `target: Landing` go together",
-            ),
-            (
-                self.target == Targeting::Landing && self.area.is_some(),
-                "`target: Landing` takes no `area`",
-            ),
-            (
-                self.reaction.is_some() && (!on_self || self.is_attack()),
-                "a reaction targets Caster or Landing, and is no attack",
-            ),
-            (
-                !later.iter().all(repeatable),
-                "`tick` and `contact` take only Contest, Damage and Inflict",
-            ),
-            (
-                all.iter().chain(&later).any(from_health),
-                "Down, Dead, Unconscious and Wounded follow from HP alone",
-            ),
-        ];
-        for (_, cause) in rules.into_iter().filter(|&(broken, _)| broken) {
-            faults.add(place.clone(), cause);
-        }
+    /// Whether even someone who sees it used cannot tell where it is aimed.
+    pub fn is_covert(&self) -> bool {
+        matches!(self.target, Targeting::Landing | Targeting::Remembered | Targeting::Cell)
+    }
+
+    pub fn needs_second_point(&self) -> bool {
+        self.has(|effect| matches!(effect, Effect::Suggest(Order::Go | Order::OpenDoor)))
+    }
+
+    pub fn takes_second_point(&self) -> bool {
+        matches!(self.area, Some(AreaSpec::Wall(_)))
+            || self.needs_second_point()
+            || self.has(|effect| matches!(effect, Effect::Carry { .. }))
     }
 }
 
@@ -211,111 +225,23 @@ pub struct Power {
     pub name: String,
     /// One line of flavour. The numbers are described from the data.
     pub text: String,
-    pub talent: Talent,
+    /// `None` for a general skill, which any Psion can learn.
+    pub talent: Option<Talent>,
+    /// It comes with its talent, at the talent's Score.
+    pub raw: bool,
     pub rare: bool,
-    /// Never empty; the first is the default.
+    /// What knowing it gives, at all times.
+    pub gifts: Vec<Gift>,
+    /// The first is the default. A skill that only gives gifts has none.
     pub modes: Vec<Mode>,
 }
 
 impl Power {
     pub fn find_mode(&self, name: &str) -> Option<usize> {
-        self.modes.iter().position(|mode| mode.name.eq_ignore_ascii_case(name))
-    }
-}
-
-/// A power as it is written. Each of its `modes` is the same, with some fields replaced.
-#[derive(Clone, Debug, Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub(super) struct WrittenPower {
-    name: Option<String>,
-    text: String,
-    talent: Option<Talent>,
-    rare: bool,
-    focus: Option<Focus>,
-    cost: Option<Scaled<Psi>>,
-    per: Option<Period>,
-    time: Option<Time>,
-    range: Option<Scaled<Length>>,
-    target: Option<Targeting>,
-    area: Option<AreaSpec>,
-    reaction: Option<Reaction>,
-    effects: Option<Effects>,
-    modes: Vec<WrittenPower>,
-}
-
-impl WrittenPower {
-    pub fn check(&self, id: &str, place: &Place, faults: &mut Faults) -> Power {
-        let mut modes: Vec<Mode> = Vec::new();
-        for (index, written) in self.modes.iter().enumerate() {
-            let place = place.field("modes").index(index);
-            let name = written.name.clone().unwrap_or_default();
-            if name.is_empty() || modes.iter().any(|mode| mode.name.eq_ignore_ascii_case(&name)) {
-                faults.add(place.clone(), "each mode needs a `name` of its own");
-            }
-            if written.talent.is_some() || written.rare || !written.modes.is_empty() {
-                faults.add(place.clone(), "`talent`, `rare` and `modes` belong to the whole power");
-            }
-            modes.push(written.mode(name, self, &place, faults));
-        }
-        if modes.is_empty() {
-            modes.push(self.mode(String::new(), self, place, faults));
-        }
-        Power {
-            id: id.into(),
-            name: self.name.clone().unwrap_or_else(|| id.into()),
-            text: self.text.clone(),
-            talent: required(self.talent, Talent::Telek, "talent", place, faults),
-            rare: self.rare,
-            modes,
-        }
+        self.modes.iter().position(|mode| mode.name.eq_ignore_ascii_case(&name.replace(' ', "_")))
     }
 
-    fn mode(&self, name: String, base: &Self, place: &Place, faults: &mut Faults) -> Mode {
-        fn either<T: Clone>(own: &Option<T>, base: &Option<T>) -> Option<T> {
-            own.as_ref().or(base.as_ref()).cloned()
-        }
-        let focus = required(self.focus.or(base.focus), Focus::C1, "focus", place, faults);
-        let target =
-            required(self.target.or(base.target), Targeting::Caster, "target", place, faults);
-        let area = either(&self.area, &base.area);
-        let usual_time = match (focus, target, &area) {
-            (Focus::C0, ..) => Time::Free,
-            (Focus::C1, Targeting::Caster | Targeting::Landing, None) => Time::Minor,
-            _ => Time::Action,
-        };
-        let mode = Mode {
-            name,
-            focus,
-            cost: required(
-                either(&self.cost, &base.cost),
-                Scaled::fixed(Psi::ZERO),
-                "cost",
-                place,
-                faults,
-            ),
-            per: self.per.or(base.per).unwrap_or_default(),
-            time: self.time.or(base.time).unwrap_or(usual_time),
-            range: either(&self.range, &base.range),
-            target,
-            area,
-            reaction: either(&self.reaction, &base.reaction),
-            effects: either(&self.effects, &base.effects).unwrap_or_default(),
-        };
-        mode.check(place, faults);
-        mode
+    pub fn school(&self) -> String {
+        self.talent.map_or("General".into(), |talent| format!("{talent:?}"))
     }
-}
-
-/// The value, or after noting its absence a stand-in, so that checking can go on.
-pub(super) fn required<T>(
-    value: Option<T>,
-    stand_in: T,
-    field: &str,
-    place: &Place,
-    faults: &mut Faults,
-) -> T {
-    value.unwrap_or_else(|| {
-        faults.add(place.clone(), format!("`{field}` is missing"));
-        stand_in
-    })
 }

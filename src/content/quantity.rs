@@ -1,4 +1,4 @@
-//! Psi points and weights.
+//! Psi points, weights and spans of time.
 
 use std::{
     fmt,
@@ -91,7 +91,7 @@ enum WrittenWeight {
 
 impl Weight {
     /// Reads a formula that ends in its unit.
-    pub(super) fn evaluate(text: &str, score: Option<i32>) -> Result<Self, String> {
+    pub(super) fn from_formula(text: &str, score: Option<i32>) -> Result<Self, String> {
         let text = text.trim();
         let amount = text.trim_end_matches(char::is_alphabetic);
         let hundred_thousandths = match text[amount.len()..].to_lowercase().as_str() {
@@ -115,8 +115,8 @@ impl TryFrom<WrittenWeight> for Weight {
 
     fn try_from(written: WrittenWeight) -> Result<Self, String> {
         match written {
-            WrittenWeight::Pounds(pounds) => Self::evaluate(&format!("{pounds} lb"), None),
-            WrittenWeight::Text(text) => Self::evaluate(&text, None),
+            WrittenWeight::Pounds(pounds) => Self::from_formula(&format!("{pounds} lb"), None),
+            WrittenWeight::Text(text) => Self::from_formula(&text, None),
         }
     }
 }
@@ -130,5 +130,70 @@ impl From<Weight> for String {
 impl fmt::Display for Weight {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{} lb", self.0 as f64 / 100.0)
+    }
+}
+
+impl std::iter::Sum for Weight {
+    fn sum<I: Iterator<Item = Self>>(weights: I) -> Self {
+        Self(weights.map(|weight| weight.0).sum())
+    }
+}
+
+/// A span of time, in rounds of five seconds.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
+pub struct Rounds(pub u32);
+
+impl Rounds {
+    pub const SECONDS_EACH: u32 = 5;
+    pub const MINUTE: Self = Self(12);
+    pub const HOUR: Self = Self(60 * Self::MINUTE.0);
+    pub const DAY: Self = Self(24 * Self::HOUR.0);
+}
+
+impl TryFrom<String> for Rounds {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        let amount = text.trim().trim_end_matches(char::is_alphabetic);
+        let unit = match text.trim()[amount.len()..].to_lowercase().trim_end_matches('s') {
+            "round" => Self(1),
+            "min" | "minute" => Self::MINUTE,
+            "h" | "hr" | "hour" => Self::HOUR,
+            "d" | "day" => Self::DAY,
+            _ => {
+                return Err(
+                    "a time ends in its unit, one of rounds, min, h and days, as in \"15 min\""
+                        .into(),
+                );
+            }
+        };
+        let amount = formula::evaluate(amount, None)?.number()?;
+        let rounds = u32::try_from(amount.numerator * i64::from(unit.0) / amount.denominator).ok();
+        rounds
+            .filter(|&rounds| rounds <= 30 * Self::DAY.0)
+            .map(Self)
+            .ok_or_else(|| "a time must be from 0 to 30 days".into())
+    }
+}
+
+impl From<Rounds> for String {
+    fn from(rounds: Rounds) -> Self {
+        rounds.to_string()
+    }
+}
+
+impl fmt::Display for Rounds {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.0 {
+            1 => f.write_str("1 round"),
+            rounds @ 1.. if rounds.is_multiple_of(Self::HOUR.0) => {
+                write!(f, "{} h", rounds / Self::HOUR.0)
+            }
+            rounds @ 1.. if rounds.is_multiple_of(Self::MINUTE.0) => {
+                write!(f, "{} min", rounds / Self::MINUTE.0)
+            }
+            rounds => write!(f, "{rounds} rounds"),
+        }
     }
 }

@@ -4,7 +4,7 @@ use std::{fmt, sync::Arc};
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error};
 
-use super::{Psi, formula};
+use super::{Psi, Weight, formula};
 use crate::{
     dice::Dice,
     grid::{Length, LengthUnit},
@@ -20,6 +20,11 @@ impl Score {
 
     pub fn get(self) -> i32 {
         self.0.into()
+    }
+
+    /// `None` beyond either end of the scale.
+    pub fn plus(self, steps: i32) -> Option<Self> {
+        Self::try_from(self.get() + steps).ok()
     }
 }
 
@@ -59,6 +64,12 @@ impl Formulaic for i32 {
 impl Formulaic for Psi {
     fn evaluate(text: &str, score: Option<i32>) -> Result<Self, String> {
         Self::from_fraction(formula::evaluate(text, score)?.number()?)
+    }
+}
+
+impl Formulaic for Weight {
+    fn evaluate(text: &str, score: Option<i32>) -> Result<Self, String> {
+        Self::from_formula(text, score)
     }
 }
 

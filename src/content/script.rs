@@ -2,10 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Condition, Entries, Faults, Library, Place, Psi, Sheet};
+use super::{Condition, Entries, Faults, Level, Location, Place, Psi, Rounds, Talent};
 use crate::{
     dice::Bias,
-    grid::{Cell, Cover},
+    grid::{Cell, Cover, Length},
 };
 
 /// Why a command is refused, in the words that a script uses.
@@ -25,6 +25,22 @@ pub enum Reason {
     BadTarget,
     /// A reaction is waiting for its answer, or none is on offer.
     OutOfTurn,
+    TooHeavy,
+    Locked,
+    /// The character rules forbid it.
+    Untrainable,
+}
+
+/// How much a side knows of a unit.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Awareness {
+    #[default]
+    Unknown,
+    /// It has been seen, but its place is not known now.
+    Remembered,
+    /// Its place is known, but not who it is.
+    Sensed,
+    Seen,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
@@ -32,6 +48,8 @@ pub enum ScriptTarget {
     Unit(String),
     Cell(i32, i32),
     Corner(i32, i32),
+    #[serde(alias = "Item")]
+    Prop(String),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
@@ -53,6 +71,47 @@ pub enum ScriptStep {
         mode: Option<String>,
         #[serde(default)]
         extra: u32,
+        #[serde(default)]
+        called: Option<Location>,
+        #[serde(default)]
+        item: Option<String>,
+        #[serde(default)]
+        with: Option<Vec<String>>,
+    },
+    UseItem {
+        item: String,
+        #[serde(default)]
+        at: Option<ScriptTarget>,
+    },
+    Take(String),
+    Steer {
+        power: String,
+        to: ScriptTarget,
+    },
+    Climb(i32),
+    Lever(i32, i32),
+    /// Gives the command with only the knowledge of the unit's side.
+    AsPlayer(Box<ScriptStep>),
+    Wait(Rounds),
+    Rest(Rounds),
+    Meditate(String),
+    LevelUp {
+        unit: String,
+        #[serde(default)]
+        talent: Option<Talent>,
+    },
+    Raise {
+        unit: String,
+        talent: Talent,
+    },
+    Learn {
+        unit: String,
+        power: String,
+    },
+    Teach {
+        mentor: String,
+        unit: String,
+        power: String,
     },
     Dash,
     Drop(String),
@@ -86,6 +145,47 @@ pub enum ScriptStep {
         not: Vec<Condition>,
         #[serde(default)]
         sustains: Option<Vec<String>>,
+        #[serde(default)]
+        height: Option<i32>,
+        #[serde(default)]
+        temp_hp: Option<i32>,
+        #[serde(default)]
+        disabled: Option<Vec<Location>>,
+        #[serde(default)]
+        holds: Option<Vec<String>>,
+        #[serde(default)]
+        stores: Option<Vec<String>>,
+        #[serde(default)]
+        scores: Entries<String, i32>,
+    },
+    ExpectProp {
+        prop: String,
+        #[serde(default)]
+        at: Option<Cell>,
+        #[serde(default)]
+        speed: Option<Length>,
+        #[serde(default)]
+        gone: Option<bool>,
+    },
+    ExpectDoor {
+        at: Cell,
+        open: bool,
+    },
+    ExpectKnown {
+        side: String,
+        unit: String,
+        is: Awareness,
+    },
+    /// What a side reads in a mind.
+    ExpectIntent {
+        side: String,
+        unit: String,
+        #[serde(default)]
+        mood: Option<String>,
+        #[serde(default)]
+        target: Option<String>,
+        #[serde(default)]
+        plan: Option<String>,
     },
     ExpectTurn {
         #[serde(default)]
@@ -115,66 +215,131 @@ impl ScriptStep {
                 | Self::ExpectCover { .. }
                 | Self::ExpectWinner(_)
                 | Self::ExpectDraw
+                | Self::ExpectProp { .. }
+                | Self::ExpectDoor { .. }
+                | Self::ExpectKnown { .. }
+                | Self::ExpectIntent { .. }
         )
     }
 
-    fn units_named(&self) -> Vec<&String> {
-        fn aimed_at(target: &Option<ScriptTarget>) -> Option<&String> {
-            if let Some(ScriptTarget::Unit(id)) = target { Some(id) } else { None }
+    fn targets(&self) -> impl Iterator<Item = &ScriptTarget> {
+        match self {
+            Self::Use { at, to, .. } => [at.as_ref(), to.as_ref()],
+            Self::React { at, .. } | Self::UseItem { at, .. } => [at.as_ref(), None],
+            Self::Steer { to, .. } => [Some(to), None],
+            _ => [None, None],
         }
+        .into_iter()
+        .flatten()
+    }
+
+    fn units_named(&self) -> Vec<&String> {
         match self {
             Self::Attack(unit)
             | Self::Punch(unit)
             | Self::Bind(unit)
             | Self::Pass(unit)
+            | Self::Meditate(unit)
             | Self::Rolls(unit, _)
-            | Self::Expect { unit, .. } => vec![unit],
-            Self::Use { at, to, .. } => aimed_at(at).into_iter().chain(aimed_at(to)).collect(),
-            Self::React { unit, at, .. } => aimed_at(at).into_iter().chain([unit]).collect(),
+            | Self::Expect { unit, .. }
+            | Self::React { unit, .. }
+            | Self::LevelUp { unit, .. }
+            | Self::Raise { unit, .. }
+            | Self::Learn { unit, .. }
+            | Self::ExpectKnown { unit, .. } => vec![unit],
+            Self::Use { with, .. } => with.iter().flatten().collect(),
+            Self::Teach { mentor, unit, .. } => vec![mentor, unit],
             Self::Dice(biases) => biases.0.iter().map(|(unit, _)| unit).collect(),
             Self::ExpectTurn { unit, .. } => unit.iter().collect(),
+            Self::ExpectIntent { unit, target, .. } => target.iter().chain([unit]).collect(),
             Self::ExpectCover { from, to, .. } => vec![from, to],
             _ => Vec::new(),
         }
     }
 
-    fn powers_named(&self) -> &[String] {
+    fn powers_named(&self) -> Vec<&String> {
         match self {
             Self::Use { power, .. }
             | Self::React { power, .. }
+            | Self::Steer { power, .. }
+            | Self::Learn { power, .. }
+            | Self::Teach { power, .. }
             | Self::Drop(power)
-            | Self::Lapse(power) => std::slice::from_ref(power),
-            Self::Expect { sustains: Some(powers), .. } => powers,
-            _ => &[],
+            | Self::Lapse(power) => vec![power],
+            Self::Expect { sustains, scores, .. } => {
+                sustains.iter().flatten().chain(scores.0.iter().map(|(power, _)| power)).collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    fn things_named(&self) -> Vec<&String> {
+        match self {
+            Self::UseItem { item, .. }
+            | Self::Take(item)
+            | Self::Use { item: Some(item), .. }
+            | Self::ExpectProp { prop: item, .. } => vec![item],
+            Self::Expect { holds, stores, .. } => holds.iter().chain(stores).flatten().collect(),
+            _ => Vec::new(),
+        }
+    }
+
+    fn checks_nothing(&self) -> bool {
+        match self {
+            Self::Expect {
+                hp: None,
+                psi: None,
+                at: None,
+                sustains: None,
+                height: None,
+                temp_hp: None,
+                disabled: None,
+                holds: None,
+                stores: None,
+                is,
+                not,
+                scores,
+                ..
+            } => is.is_empty() && not.is_empty() && scores.0.is_empty(),
+            Self::ExpectTurn { unit: None, round: None }
+            | Self::ExpectProp { at: None, speed: None, gone: None, .. } => true,
+            _ => false,
         }
     }
 
     /// Finds what is wrong with a step without running it.
-    pub(super) fn check_names(
-        &self,
-        units: &[Sheet],
-        sides: &[String],
-        library: &Library,
-        place: &Place,
-        faults: &mut Faults,
-    ) {
-        let ids = || units.iter().map(|unit| unit.id.as_str());
-        for id in self.units_named().into_iter().filter(|id| !ids().any(|known| known == *id)) {
-            faults.unknown(place.clone(), "unit", id, ids());
+    pub(super) fn check_names(&self, level: &Level, place: &Place, faults: &mut Faults) {
+        let (mut units, mut things) = (self.units_named(), self.things_named());
+        for target in self.targets() {
+            match target {
+                ScriptTarget::Unit(id) => units.push(id),
+                ScriptTarget::Prop(id) => things.push(id),
+                ScriptTarget::Cell(..) | ScriptTarget::Corner(..) => {}
+            }
+        }
+        for id in units {
+            level.find_unit(id, place, faults);
+        }
+        for id in things {
+            level.find_thing(id, place, faults);
         }
         for power in self.powers_named() {
-            library.find_or_fault(power, place.clone(), faults);
+            level.library.find_or_fault(power, place.clone(), faults);
         }
         match self {
-            Self::Refused(_, step) if step.is_command() => {
-                step.check_names(units, sides, library, place, faults)
+            Self::Refused(_, step) | Self::AsPlayer(step) if step.is_command() => {
+                step.check_names(level, place, faults)
             }
-            Self::Refused(..) => faults.add(place.clone(), "only a command can be Refused"),
-            Self::ExpectWinner(side) if !sides.contains(side) => {
-                faults.unknown(place.clone(), "side", side, sides.iter().map(String::as_str));
+            Self::Refused(..) | Self::AsPlayer(_) => {
+                faults.add(place.clone(), "this step needs a command inside it")
+            }
+            Self::ExpectWinner(side)
+            | Self::ExpectKnown { side, .. }
+            | Self::ExpectIntent { side, .. } => {
+                level.find_side(side, place, faults);
             }
             Self::Use { power, mode: Some(mode), .. } => {
-                let power = library.find(power).map(|id| library.power(id));
+                let power = level.library.find(power).map(|id| level.library.power(id));
                 if let Some(power) = power.filter(|power| power.find_mode(mode).is_none()) {
                     let names = power
                         .modes
@@ -190,18 +355,10 @@ impl ScriptStep {
                 }
             }
             Self::Rolls(_, faces) if faces.iter().any(|&face| face < 1) => {
-                faults.add(place.clone(), "no die has a face below 1");
+                faults.add(place.clone(), "no die has a face below 1")
             }
-            Self::ExpectTurn { unit: None, round: None } => {
-                faults.add(place.clone(), "this step checks nothing: give a `unit` or a `round`");
-            }
-            Self::Expect { hp: None, psi: None, at: None, is, not, sustains: None, .. }
-                if is.is_empty() && not.is_empty() =>
-            {
-                faults.add(
-                    place.clone(),
-                    "this step checks nothing: give `hp`, `psi`, `at`, `is`, `not` or `sustains`",
-                );
+            _ if self.checks_nothing() => {
+                faults.add(place.clone(), "this step checks nothing: give it a value to expect")
             }
             _ => {}
         }

@@ -60,6 +60,15 @@ impl Source {
             _ if rest.starts_with(['“', '”', '‘', '\'']) => {
                 ("text goes in straight double quotes, like \"this\"".into(), None)
             }
+            _ if rest.starts_with('#') => ("a comment starts with //".into(), None),
+            Error::ExpectedIdentifier => (
+                "a name without quotes was expected".into(),
+                Some(
+                    "as in `talent: Pyro`, `is: [Held]`, `at: Unit(\"kit\")` or `at: Cell(3, 4)`"
+                        .into(),
+                ),
+            ),
+            Error::ExpectedInteger => ("a whole number was expected".into(), None),
             Error::ExpectedString => (
                 "text in double quotes was expected".into(),
                 Some("names, lengths and dice are quoted: \"mara\", \"6 yd\", \"2d6\"".into()),
@@ -72,7 +81,7 @@ impl Source {
             }
             Error::ExpectedArray => ("a list in square brackets was expected".into(), None),
             Error::ExpectedComma => {
-                ("a comma or a closing bracket is missing before this".into(), None)
+                ("a comma, or a closing bracket or quote, is missing before this".into(), None)
             }
             other => (other.to_string(), None),
         };

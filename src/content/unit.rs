@@ -5,9 +5,8 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Condition, DamageKind, Effect, Entries, Faults, Focus, House, Library, Mode, Period, Place,
-    PowerId, Psi, Scaled, Score, Stat, Stats, Talent, Targeting, Time, Weight, library::templates,
-    power::required,
+    Calling, Career, Condition, DamageKind, Effect, Entries, Faults, House, Library, Mode, Place,
+    Powers, Psi, Rounds, Scaled, Score, Stat, Stats, Talent, Targeting, Weight, library::templates,
 };
 use crate::{
     dice::Dice,
@@ -16,7 +15,16 @@ use crate::{
 
 const MOST_HP: i32 = 100_000;
 const MOST_ARMOR: i32 = 1000;
-const PSION_POOL_BASE: i32 = 6;
+
+/// A unit's place in its level's list.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct UnitId(pub usize);
+
+impl UnitId {
+    /// Stands, in what a side is told, for a unit that it does not see.
+    pub const SOMEONE: Self = Self(u32::MAX as usize);
+}
 
 /// A side's place among a level's sides. The first is the player's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -61,19 +69,12 @@ impl From<WrittenWeapon> for Weapon {
     fn from(WrittenWeapon { name, damage, range, kind, subdual }: WrittenWeapon) -> Self {
         let (adds, plus_half) =
             if range.is_some() { (Stat::Ref, None) } else { (Stat::Agi, Some(Stat::Str)) };
-        let hit = Arc::from([Effect::Damage { amount: damage, kind, subdual, plus_half }]);
-        let mode = Mode {
-            name: String::new(),
-            focus: Focus::C0,
-            cost: Scaled::fixed(Psi::ZERO),
-            per: Period::Use,
-            time: Time::Action,
-            range: range.map(Scaled::fixed),
-            target: Targeting::Creature,
-            area: None,
-            reaction: None,
-            effects: Arc::from([Effect::Attack { adds: Some(adds), hit }]),
-        };
+        let hit = Arc::from([Effect::damage(damage, kind, subdual, plus_half)]);
+        let mode = Mode::mundane(
+            range,
+            Targeting::Creature,
+            Arc::from([Effect::Attack { adds: Some(adds), hit }]),
+        );
         Self { name: name.unwrap_or_else(|| "Weapon".into()), mode }
     }
 }
@@ -103,8 +104,14 @@ pub struct Sheet {
     pub weapon: Option<Weapon>,
     pub conditions: Vec<Condition>,
     pub pool: Pool,
-    pub talents: Vec<(Talent, Score)>,
-    pub skills: Vec<(PowerId, Score)>,
+    pub psi_spent: Psi,
+    /// How long it has held C1 powers today.
+    pub focus_used: Rounds,
+    pub powers: Powers,
+    pub career: Career,
+    /// The kinds of item in its hands, and in its pocket dimension.
+    pub items: Vec<String>,
+    pub stored: Vec<String>,
 }
 
 #[derive(Clone, Debug, Deserialize)]
@@ -144,6 +151,12 @@ pub(super) struct WrittenUnit {
     weapon: Option<WrittenWeapon>,
     psi: Option<WrittenPsi>,
     is: Vec<Condition>,
+    psi_spent: Psi,
+    focus_used: Rounds,
+    level: Option<i32>,
+    studied: Vec<String>,
+    items: Option<Vec<String>>,
+    stored: Vec<String>,
 }
 
 impl WrittenUnit {
@@ -172,47 +185,51 @@ impl WrittenUnit {
             )
         };
         let hp = number("hp", self.hp.or(like.hp), house.hp, 1, MOST_HP);
+        let hurt = number("hurt", Some(self.hurt), 0, 0, hp - 1);
+        let armor = number("armor", self.armor.or(like.armor), 0, 0, MOST_ARMOR);
+        let armor_penalty =
+            number("armor_penalty", self.armor_penalty.or(like.armor_penalty), 0, 0, Stat::HIGHEST);
+        let psi_def = number("psi_def", self.psi_def.or(like.psi_def), 0, 0, Stat::HIGHEST);
+        let level = number("level", self.level, 1, 1, 100);
+        let side = faults.required(self.side, String::new(), "side", place);
         let mut sheet = Sheet {
             hp,
-            hurt: number("hurt", Some(self.hurt), 0, 0, hp - 1),
-            armor: number("armor", self.armor.or(like.armor), 0, 0, MOST_ARMOR),
-            armor_penalty: number(
-                "armor_penalty",
-                self.armor_penalty.or(like.armor_penalty),
-                0,
-                0,
-                Stat::HIGHEST,
-            ),
-            psi_def: number("psi_def", self.psi_def.or(like.psi_def), 0, 0, Stat::HIGHEST),
-            id: required(self.id.clone(), String::new(), "id", place, faults),
+            hurt,
+            armor,
+            armor_penalty,
+            psi_def,
+            id: faults.required(self.id.clone(), String::new(), "id", place),
             name: self.name.or(self.id.clone()).unwrap_or_default(),
-            side: side_named(
-                required(self.side, String::new(), "side", place, faults),
-                sides,
-                place,
-                faults,
-            ),
-            at: required(self.at, Cell::new(0, 0), "at", place, faults),
+            side: side_named(side, sides, place, faults),
+            at: faults.required(self.at, Cell::new(0, 0), "at", place),
             stats,
             speed: self.speed.or(like.speed).unwrap_or(house.speed),
             weight: self.weight.or(like.weight).unwrap_or(house.weight),
             weapon: None,
             conditions: self.is,
             pool: Pool::Fixed(Psi::ZERO),
-            talents: Vec::new(),
-            skills: Vec::new(),
+            psi_spent: self.psi_spent,
+            focus_used: self.focus_used,
+            powers: Powers::default(),
+            career: Career { level, ..Career::default() },
+            items: self.items.or_else(|| like.items.clone()).unwrap_or_default(),
+            stored: self.stored,
         };
         if self.id.is_some_and(|id| id.trim().is_empty()) {
             faults.add(place.field("id"), "an id cannot be empty");
         }
-        if let Some(condition) =
-            sheet.conditions.iter().find(|condition| condition.follows_from_health())
+        if let Some(&condition) =
+            sheet.conditions.iter().find(|condition| !condition.can_be_inflicted())
         {
-            let help = "use `hurt: N` to start a unit below its full HP".into();
+            let (cause, help) = if condition.follows_from_health() {
+                ("follows from HP", "use `hurt: N` to start a unit below its full HP")
+            } else {
+                ("comes only from a power", "have a unit use that power in the script")
+            };
             faults.add_with_help(
                 place.field("is"),
-                format!("{condition} follows from HP"),
-                Some(help),
+                format!("{condition} {cause}"),
+                Some(help.into()),
             );
         }
         if let Some(weapon) = self.weapon.or_else(|| like.weapon.clone()) {
@@ -223,6 +240,21 @@ impl WrittenUnit {
         }
         if let Some(psi) = self.psi.or_else(|| like.psi.clone()) {
             psi.check(&mut sheet, library, &place.field("psi"), faults);
+        }
+        for (index, name) in self.studied.iter().enumerate() {
+            sheet.career.studied.extend(library.find_or_fault(
+                name,
+                place.field("studied").index(index),
+                faults,
+            ));
+        }
+        if self.level.is_some()
+            && let Err(cause) = sheet.career.account_for(&sheet.powers, library)
+        {
+            faults.add(place.field("level"), cause);
+        }
+        if matches!(sheet.pool, Pool::Fixed(full) if sheet.psi_spent > full) {
+            faults.add(place.field("psi_spent"), "`psi_spent` is more than the unit's whole pool");
         }
         sheet
     }
@@ -259,45 +291,52 @@ fn side_named(name: String, sides: &mut Vec<String>, place: &Place, faults: &mut
 impl WrittenPsi {
     fn check(self, sheet: &mut Sheet, library: &Library, place: &Place, faults: &mut Faults) {
         let will = sheet.stats[Stat::Wil];
-        let skills = match self {
-            Self::Psion { talents, skills } => {
-                let highest = talents.0.iter().map(|(_, score)| score.get()).max();
-                if highest.is_none() {
-                    faults.add(place.field("talents"), "a Psion needs at least one talent");
-                }
-                sheet.pool =
-                    Pool::Fixed(Psi::points((PSION_POOL_BASE + will) * highest.unwrap_or(0)));
-                sheet.talents = talents.0;
-                skills
-            }
+        let (calling, talents, pool, skills) = match self {
+            Self::Psion { talents, skills } => (Calling::Psion, talents.0, None, skills),
             Self::Latent { talent, score, pool, skills } => {
-                let dice = Dice { bonus: will * score.get(), ..Dice::new(score.get(), 6) };
-                sheet.pool = pool.map_or(Pool::Rolled(dice), Pool::Fixed);
-                sheet.talents = vec![(talent, score)];
-                skills
+                (Calling::Latent, vec![(talent, score)], pool, skills)
             }
+        };
+        if talents.is_empty() {
+            faults.add(place.field("talents"), "a Psion needs at least one talent");
+        }
+        sheet.career.calling = calling;
+        talents
+            .into_iter()
+            .for_each(|(talent, score)| sheet.powers.set_talent(talent, score, library));
+        let dice = calling.pool_dice(will, sheet.powers.highest_talent());
+        sheet.pool = match pool {
+            Some(pool) => Pool::Fixed(pool),
+            None if dice.groups.is_empty() => Pool::Fixed(Psi::points(dice.bonus)),
+            None => Pool::Rolled(dice),
         };
         for (name, score) in skills.0 {
             let place = place.field("skills").field(&name);
             let Some(id) = library.find_or_fault(&name, place.clone(), faults) else { continue };
-            let talent = library.power(id).talent;
-            match sheet.talents.iter().find(|&&(own, _)| own == talent) {
+            let power = library.power(id);
+            let school = power.school();
+            match sheet.powers.cap(power, calling) {
+                None if power.talent.is_none() => faults.add(
+                    place,
+                    format!("`{name}` is a general skill, which only a Psion can learn"),
+                ),
                 None => faults.add(
                     place,
-                    format!("`{name}` needs the talent {talent:?}, which this unit lacks"),
+                    format!("`{name}` needs the talent {school}, which this unit lacks"),
                 ),
-                Some(&(_, cap)) if score > cap => {
-                    faults.add(
-                        place,
-                        format!(
-                            "the skill `{name}` is {score}, above its talent, {talent:?} {cap}"
-                        ),
-                    );
+                Some(cap) if score > cap => faults.add(
+                    place,
+                    format!("the skill `{name}` is {score}, above its talent, which is {cap}"),
+                ),
+                Some(cap) if power.raw && score < cap => faults.add(
+                    place,
+                    format!("`{name}` comes with its talent, and always has its Score, {cap}"),
+                ),
+                Some(_) if power.raw => {}
+                Some(_) if sheet.powers.score(id).is_some() => {
+                    faults.add(place, format!("the skill `{name}` is given twice"))
                 }
-                Some(_) if sheet.skills.iter().any(|&(known, _)| known == id) => {
-                    faults.add(place, format!("the skill `{name}` is given twice"));
-                }
-                Some(_) => sheet.skills.push((id, score)),
+                Some(_) => sheet.powers.set_skill(id, score),
             }
         }
     }

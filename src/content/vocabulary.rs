@@ -94,10 +94,20 @@ pub enum Condition {
     Bleeding,
     Poisoned,
     Distracted,
+    Burning,
+    Dominated,
+    Suggested,
+    Frightened,
+    Confused,
+    Helpless,
+    Exhausted,
+    Airborne,
+    Carried,
+    Escaped,
 }
 
 impl Condition {
-    pub const ALL: [Self; 11] = [
+    pub const ALL: [Self; 21] = [
         Self::Down,
         Self::Dead,
         Self::Unconscious,
@@ -109,11 +119,30 @@ impl Condition {
         Self::Bleeding,
         Self::Poisoned,
         Self::Distracted,
+        Self::Burning,
+        Self::Dominated,
+        Self::Suggested,
+        Self::Frightened,
+        Self::Confused,
+        Self::Helpless,
+        Self::Exhausted,
+        Self::Airborne,
+        Self::Carried,
+        Self::Escaped,
     ];
 
     /// These are read off a unit's HP, so nothing inflicts them.
     pub fn follows_from_health(self) -> bool {
         matches!(self, Self::Down | Self::Dead | Self::Unconscious | Self::Wounded)
+    }
+
+    /// Whether it can be put on a unit by itself, with no effect of its own kind behind it.
+    pub fn can_be_inflicted(self) -> bool {
+        !self.follows_from_health()
+            && !matches!(
+                self,
+                Self::Dominated | Self::Suggested | Self::Airborne | Self::Carried | Self::Escaped
+            )
     }
 }
 
@@ -137,5 +166,57 @@ impl Conditions {
 
     pub fn iter(self) -> impl Iterator<Item = Condition> {
         Condition::ALL.into_iter().filter(move |&condition| self.has(condition))
+    }
+}
+
+/// In the order of the d10 table.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Location {
+    LeftLeg,
+    RightLeg,
+    LeftArm,
+    RightArm,
+    Torso,
+    Head,
+}
+
+impl Location {
+    pub const ALL: [Self; 6] =
+        [Self::LeftLeg, Self::RightLeg, Self::LeftArm, Self::RightArm, Self::Torso, Self::Head];
+
+    pub fn from_d10(face: i32) -> Self {
+        match face {
+            ..=4 => Self::ALL[face.max(1) as usize - 1],
+            5..=9 => Self::Torso,
+            _ => Self::Head,
+        }
+    }
+
+    pub fn next(self) -> Self {
+        Self::ALL[(self as usize + 1) % Self::ALL.len()]
+    }
+
+    pub fn is_leg(self) -> bool {
+        matches!(self, Self::LeftLeg | Self::RightLeg)
+    }
+
+    pub fn is_arm(self) -> bool {
+        matches!(self, Self::LeftArm | Self::RightArm)
+    }
+
+    pub fn multiply(self, damage: i32) -> i32 {
+        match self {
+            Self::Head => damage * 2,
+            Self::Torso => damage,
+            _ => damage / 2,
+        }
+    }
+}
+
+impl fmt::Display for Location {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(
+            ["left leg", "right leg", "left arm", "right arm", "torso", "head"][*self as usize],
+        )
     }
 }

@@ -21,6 +21,23 @@ impl Dice {
         Self { groups: vec![Group { count, sides }], bonus: 0 }
     }
 
+    /// With `extra` more of its first kind of die.
+    pub fn magnified(&self, extra: i32) -> Self {
+        let mut dice = self.clone();
+        dice.groups.iter_mut().take(1).for_each(|group| group.count += extra);
+        dice
+    }
+
+    /// All of it, rolled this many times over.
+    pub fn times(&self, times: i32) -> Self {
+        let groups = self
+            .groups
+            .iter()
+            .map(|group| Group { count: group.count * times, ..*group })
+            .collect();
+        Self { groups, bonus: self.bonus * times }
+    }
+
     pub fn least(&self) -> i32 {
         self.bonus + self.groups.iter().map(|group| group.count).sum::<i32>()
     }

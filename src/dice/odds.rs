@@ -19,6 +19,11 @@ impl Odds {
         Self(wins.sum())
     }
 
+    /// The chance that a d20 shows `needed` or more.
+    pub fn of_check(needed: i32) -> Self {
+        Self(i64::from((21 - needed).clamp(0, 20)) * Self::WHOLE / 20)
+    }
+
     pub fn opposite(self) -> Self {
         Self(Self::WHOLE - self.0)
     }

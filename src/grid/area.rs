@@ -2,9 +2,11 @@
 
 use std::fmt;
 
+use serde::{Deserialize, Serialize};
+
 use super::{Cell, Cover, Length, Map, Point, Segment, Spot};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Shape {
     /// Spreads this far from the point aimed at.
     Burst(Length),
@@ -14,6 +16,17 @@ pub enum Shape {
     Line(Length),
     /// A straight run of cells from one towards another, both included.
     Run(Length),
+}
+
+impl Shape {
+    pub fn length(self) -> Length {
+        let (Self::Burst(length)
+        | Self::Dome(length)
+        | Self::Cone(length)
+        | Self::Line(length)
+        | Self::Run(length)) = self;
+        length
+    }
 }
 
 impl fmt::Display for Shape {

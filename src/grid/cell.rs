@@ -164,6 +164,10 @@ impl Direction {
         self.dx != 0 && self.dy != 0
     }
 
+    pub fn offset(self) -> (i32, i32) {
+        (self.dx, self.dy)
+    }
+
     pub fn quarter_turn(self) -> Self {
         Self { dx: -self.dy, dy: self.dx }
     }

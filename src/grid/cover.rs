@@ -59,6 +59,22 @@ impl Map {
         least
     }
 
+    /// Whether a hand can reach from one cell to another, which glass stops as well as walls do.
+    pub fn can_touch(&self, from: Cell, to: Cell) -> bool {
+        let clear = |a: Point, b: Point| !self.stopped_by(Terrain::is_solid, Segment::new(a, b));
+        from.touches(to)
+            && self
+                .samples(from)
+                .into_iter()
+                .any(|a| self.samples(to).into_iter().any(|b| clear(a, b)))
+    }
+
+    /// Whether a line runs from any of `eyes` to a side of a cell, which may itself be solid.
+    pub fn has_line_to_face(&self, eyes: &[Point], cell: Cell) -> bool {
+        let faces = Segment::edges_of(cell).map(Segment::middle);
+        eyes.iter().any(|&eye| faces.iter().any(|face| !self.blocks(eye, face.short_of(eye))))
+    }
+
     /// Whether a low obstacle, or a cell that `shelters`, lies on the line to `target`.
     pub fn has_thing_between(
         &self,

@@ -87,6 +87,11 @@ impl Length {
         self.0
     }
 
+    /// How many whole times `part` goes into this.
+    pub fn count_of(self, part: Self) -> i64 {
+        self.0.checked_div(part.0).unwrap_or(0)
+    }
+
     pub fn half(self) -> Self {
         Self(self.0 / 2)
     }

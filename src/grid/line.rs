@@ -27,6 +27,15 @@ impl Point {
         self.shifted(dx, dy)
     }
 
+    /// Just short of this point, for someone who looks at it from `eye`.
+    pub(super) fn short_of(self, eye: Self) -> Self {
+        self.shifted((eye.x - self.x) / 256, (eye.y - self.y) / 256)
+    }
+
+    pub fn city_distance(self, other: Self) -> i64 {
+        (self.x - other.x).abs() + (self.y - other.y).abs()
+    }
+
     pub fn cell(self) -> Cell {
         cell_at(self.x.div_euclid(CELL), self.y.div_euclid(CELL))
     }

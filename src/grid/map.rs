@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Cell, Point, Segment, Spot, Table, Terrain, line::Progress};
+use super::{Cell, Door, Point, Segment, Spot, Table, Terrain, line::Progress};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum WallKind {
@@ -30,14 +30,6 @@ pub struct Wall {
     pub kind: WallKind,
 }
 
-/// A door that fills a cell, or a thin one by its place among the map's walls.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Door {
-    Cell(Cell),
-    Thin(usize),
-}
-
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(from = "StoredMap", into = "StoredMap")]
 pub struct Map {
@@ -50,6 +42,8 @@ pub struct Map {
     walls_by_cell: Vec<(usize, usize)>,
     /// Spares most cells the search in `walls_by_cell`.
     has_walls: Vec<bool>,
+    /// The cells that ice fills, sorted, each with what lies under it.
+    under_ice: Vec<(Cell, Terrain)>,
 }
 
 impl Map {
@@ -65,6 +59,7 @@ impl Map {
             terrain,
             walls,
             walls_by_cell: Vec::new(),
+            under_ice: Vec::new(),
         };
         for (number, wall) in map.walls.iter().enumerate() {
             for cell in wall.segment.touched_cells() {
@@ -140,7 +135,7 @@ impl Map {
         walls.filter(move |wall| stop(wall.kind.terrain())).map(|wall| wall.segment)
     }
 
-    fn stopped_by(&self, stop: fn(Terrain) -> bool, line: Segment) -> bool {
+    pub(super) fn stopped_by(&self, stop: fn(Terrain) -> bool, line: Segment) -> bool {
         line.touched_cells().any(|cell| {
             self.terrain(cell).is_some_and(stop)
                 || self.thin_walls_that(stop, cell).any(|wall| line.touches(wall))
@@ -163,24 +158,37 @@ impl Map {
         line.crossed_until(first.unwrap_or(Progress::END))
     }
 
+    pub fn is_pit(&self, cell: Cell) -> bool {
+        self.terrain(cell) == Some(Terrain::Pit)
+    }
+
     /// Whether a unit can stand here: firm ground, with no thin wall through its middle.
     pub fn has_footing(&self, cell: Cell) -> bool {
-        self.terrain(cell).is_some_and(Terrain::has_footing)
-            && !self.stopped_by(Terrain::is_solid, Segment::between(cell, cell))
+        self.terrain(cell).is_some_and(Terrain::has_footing) && self.has_room(cell)
+    }
+
+    /// Whether a unit can be here at all, if it needs no ground.
+    pub fn has_room(&self, cell: Cell) -> bool {
+        self.contains(cell) && !self.stopped_by(Terrain::is_solid, Segment::between(cell, cell))
     }
 
     /// Whether terrain lets a body pass between two neighbours. It may be passing into a pit.
     pub fn lets_pass(&self, from: Cell, to: Cell) -> bool {
+        self.terrain(to) != Some(Terrain::LowObstacle) && self.lets_fly(from, to)
+    }
+
+    /// As [`Self::lets_pass`], for a body that is above low obstacles.
+    pub fn lets_fly(&self, from: Cell, to: Cell) -> bool {
         self.passage(Terrain::is_solid, from, to)
     }
 
-    /// As [`Self::lets_pass`], for someone who will open the doors on the way.
-    pub fn lets_pass_through_doors(&self, from: Cell, to: Cell) -> bool {
+    /// As [`Self::lets_fly`], for someone who will open the doors on the way.
+    pub fn lets_fly_through_doors(&self, from: Cell, to: Cell) -> bool {
         self.passage(|terrain| terrain.is_solid() && !terrain.is_door(), from, to)
     }
 
     fn passage(&self, stop: fn(Terrain) -> bool, from: Cell, to: Cell) -> bool {
-        if self.terrain(to).is_none_or(|terrain| stop(terrain) || terrain == Terrain::LowObstacle) {
+        if self.terrain(to).is_none_or(stop) {
             return false;
         }
         let line = Segment::between(from, to);
@@ -194,54 +202,26 @@ impl Map {
         !self.stopped_by(stop, line) || (!from.is_diagonal_to(to) && (bends(1) || bends(-1)))
     }
 
-    /// The doors that fill or touch `cell`.
-    pub fn doors_at(&self, cell: Cell) -> impl Iterator<Item = Door> {
-        let thin = self.walls_at(cell).map(Door::Thin);
-        std::iter::once(Door::Cell(cell)).chain(thin).filter(|&door| self.is_open(door).is_some())
+    /// Whether gold shielding lies between two cells.
+    pub fn has_gold_between(&self, from: Cell, to: Cell) -> bool {
+        self.stopped_by(|terrain| terrain == Terrain::GoldWall, Segment::between(from, to))
     }
 
-    /// The doors that someone in `cell` can work: beside it, and not behind a wall.
-    pub fn doors_beside(&self, cell: Cell) -> impl Iterator<Item = Door> {
-        let whole = cell.neighbours().map(Door::Cell);
-        whole.chain(self.doors_at(cell)).filter(move |&door| {
-            let handle = |point: Point| {
-                // Stop just short, since a door's ends and middle often lie on other walls.
-                let back = |from: i64, to: i64| (from - to) / 64;
-                let (centre, near) = (cell.centre(), point);
-                let near = near.shifted(back(centre.x, near.x), back(centre.y, near.y));
-                let walled = |terrain: Terrain| terrain.is_solid() && !terrain.is_door();
-                !self.stopped_by(walled, Segment::new(centre, near))
-            };
-            let edges = match door {
-                _ if self.is_open(door).is_none() => return false,
-                Door::Cell(at) => Segment::edges_of(at),
-                Door::Thin(number) => [self.walls[number].segment; 4],
-            };
-            edges.iter().any(|edge| [edge.from, edge.middle(), edge.to].into_iter().any(handle))
-        })
+    pub fn iced_cells(&self) -> impl Iterator<Item = Cell> {
+        self.under_ice.iter().map(|&(cell, _)| cell)
     }
 
-    /// `None` where there is no such door.
-    pub fn is_open(&self, door: Door) -> Option<bool> {
-        let terrain = match door {
-            Door::Cell(cell) => self.terrain(cell)?,
-            Door::Thin(number) => self.walls.get(number)?.kind.terrain(),
-        };
-        terrain.is_door().then_some(terrain == Terrain::OpenDoor)
-    }
-
-    pub fn door_middle(&self, door: Door) -> Point {
-        match door {
-            Door::Cell(cell) => cell.centre(),
-            Door::Thin(number) => self.walls[number].segment.middle(),
-        }
-    }
-
-    /// Whether closing `door` would leave someone in `cell` inside it.
-    pub fn door_closes_on(&self, door: Door, cell: Cell) -> bool {
-        match door {
-            Door::Cell(at) => at == cell,
-            Door::Thin(number) => self.walls[number].segment.holds(cell.centre()),
+    pub fn set_ice(&mut self, cell: Cell, iced: bool) {
+        let Some(index) = self.index(cell) else { return };
+        match (self.under_ice.binary_search_by_key(&cell, |&(at, _)| at), iced) {
+            (Ok(place), false) => self.terrain[index] = self.under_ice.remove(place).1,
+            (Err(place), true) => {
+                self.under_ice.insert(
+                    place,
+                    (cell, std::mem::replace(&mut self.terrain[index], Terrain::Ice)),
+                );
+            }
+            _ => {}
         }
     }
 
@@ -265,18 +245,23 @@ struct StoredMap {
     width: usize,
     letters: String,
     walls: Vec<Wall>,
+    ice: Vec<Cell>,
 }
 
 impl From<Map> for StoredMap {
-    fn from(map: Map) -> Self {
+    fn from(mut map: Map) -> Self {
+        let ice: Vec<Cell> = map.iced_cells().collect();
+        ice.iter().for_each(|&cell| map.set_ice(cell, false));
         let letters = map.terrain.iter().map(|terrain| terrain.letter()).collect();
-        Self { table: map.table, width: map.width as usize, letters, walls: map.walls }
+        Self { table: map.table, width: map.width as usize, letters, walls: map.walls, ice }
     }
 }
 
 impl From<StoredMap> for Map {
     fn from(stored: StoredMap) -> Self {
         let terrain = stored.letters.chars().filter_map(Terrain::from_letter).collect();
-        Self::new(stored.table, stored.width, terrain, stored.walls)
+        let mut map = Self::new(stored.table, stored.width, terrain, stored.walls);
+        stored.ice.into_iter().for_each(|cell| map.set_ice(cell, true));
+        map
     }
 }

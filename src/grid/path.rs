@@ -23,6 +23,8 @@ pub struct Search<'a> {
     pub budget: Option<Length>,
     /// Nothing farther than this cell is explored.
     pub goal: Option<Cell>,
+    /// High enough that rough ground costs nothing.
+    pub aloft: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -105,8 +107,8 @@ impl Map {
     }
 
     /// `spent` and one more step.
-    pub fn after_step(&self, spent: Travel, from: Cell, to: Cell) -> Travel {
-        let steps = if self.terrain(to) == Some(Terrain::Rough) { 2 } else { 1 };
+    pub fn after_step(&self, spent: Travel, from: Cell, to: Cell, aloft: bool) -> Travel {
+        let steps = if !aloft && self.terrain(to) == Some(Terrain::Rough) { 2 } else { 1 };
         spent.plus(steps, from.is_diagonal_to(to))
     }
 
@@ -143,7 +145,7 @@ impl Map {
             }
             for next in cell.neighbours() {
                 let Some(index) = routes.index(next) else { continue };
-                let travel = self.after_step(here.travel, cell, next);
+                let travel = self.after_step(here.travel, cell, next, search.aloft);
                 let mut visit = Visit { travel, harm: here.harm, before: Some(cell) };
                 let known = routes.visits[index];
                 let beaten = |visit: &Visit| known.is_some_and(|known| key(&known) <= key(visit));

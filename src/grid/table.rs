@@ -66,6 +66,25 @@ impl Table {
         i128::from(dx * dx + dy * dy) * cell * cell <= (2 * i128::from(length.micrometres())).pow(2)
     }
 
+    /// As [`Self::within`], where `to` is also `rise` higher or lower.
+    pub fn within_rising(&self, from: Spot, to: Spot, rise: Length, length: Length) -> bool {
+        let (up, most) = (i128::from(rise.micrometres()), i128::from(length.micrometres()));
+        let cell = i128::from(self.cell.micrometres());
+        let Travel { straight, diagonal } = Self::direct_travel(from, to);
+        match self.distance {
+            _ if rise == Length::ZERO => self.within(from, to, length),
+            DistanceRule::Exact => {
+                let (dx, dy) = from.offset_to(to);
+                i128::from(dx * dx + dy * dy) * cell * cell + 4 * up * up <= 4 * most * most
+            }
+            DistanceRule::Alternating => {
+                let along = i128::from(straight + diagonal * 3 / 2) * cell;
+                along.max(up) + along.min(up) / cell / 2 * cell <= most
+            }
+            DistanceRule::Equal => up <= most && self.within(from, to, length),
+        }
+    }
+
     /// As [`Self::within`], but a cell's neighbours and corners are always in range.
     pub fn in_range(&self, from: Cell, to: Spot, range: Length) -> bool {
         let (dx, dy) = Spot::Cell(from).offset_to(to);

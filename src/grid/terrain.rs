@@ -13,6 +13,8 @@ pub enum Terrain {
     Rough,
     Smoke,
     Darkness,
+    /// A wall that a power has raised. No level is written with it.
+    Ice,
 }
 
 impl Terrain {
@@ -43,6 +45,7 @@ impl Terrain {
             Self::Rough => ('~', "rough ground"),
             Self::Smoke => ('*', "smoke"),
             Self::Darkness => (':', "darkness"),
+            Self::Ice => ('%', "wall of ice"),
         }
     }
 
@@ -59,7 +62,7 @@ impl Terrain {
     }
 
     pub fn stops_lines(self) -> bool {
-        matches!(self, Self::Wall | Self::GoldWall | Self::ClosedDoor)
+        matches!(self, Self::Wall | Self::GoldWall | Self::ClosedDoor | Self::Ice)
     }
 
     /// Whether even brushing its corner stops a step.

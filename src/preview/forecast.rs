@@ -2,13 +2,13 @@
 
 use super::Landing;
 use crate::{
-    content::{Condition, Effect, Score},
+    content::{Condition, Effect, Gift, Location},
     dice::Odds,
     grid::{Cover, Length},
-    rules::{Bonus, Caught, UnitId, UnitView, View},
+    rules::{Aim, Attached, Bonus, Caught, UnitId, UnitView, View},
 };
 
-/// The least and the most that damage can come to.
+/// The least and the most that an amount can come to.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Spread {
     pub least: i32,
@@ -16,8 +16,9 @@ pub struct Spread {
 }
 
 impl Spread {
-    fn plus(self, other: Self) -> Self {
-        Self { least: self.least + other.least, most: self.most + other.most }
+    fn add_to(self, sum: &mut Option<Self>) {
+        let before = sum.unwrap_or_default();
+        *sum = Some(Self { least: before.least + self.least, most: before.most + self.most });
     }
 }
 
@@ -28,113 +29,169 @@ pub struct Test {
     /// The chance that it goes the actor's way, unless the unit reacts.
     pub odds: Odds,
     pub bonus: Bonus,
-    pub against: Bonus,
+    /// What the unit adds to its own d20; `None` for a check against a DC.
+    pub against: Option<Bonus>,
     pub disadvantage: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Forecast<'a> {
+pub struct Forecast {
     pub unit: UnitId,
     pub cover: Cover,
     pub test: Option<Test>,
-    /// Past barriers and armor, if any test goes the actor's way.
+    /// Past barriers and armor, if the test goes the actor's way, and if it does not.
     pub damage: Option<Spread>,
+    pub damage_otherwise: Option<Spread>,
     /// What is taken however the dice fall.
     pub sure_damage: i32,
     /// About how much is taken on average, in hundredths of HP.
     pub mean_damage: i64,
     /// About how much barriers stop on average, in hundredths of HP.
     pub mean_soaked: i64,
+    /// About how likely the damage is to stun by its size.
+    pub shock: Odds,
+    pub healing: Option<Spread>,
     /// Each with its chance and its rounds.
     pub conditions: Vec<(Condition, Odds, i32)>,
-    pub attach: Option<(&'a Effect, Odds)>,
+    /// The conditions that it has, and that may be ended.
+    pub cures: Vec<Condition>,
+    /// The chance that some of it is disabled.
+    pub maims: Odds,
+    pub attach: Option<(Attached, Odds)>,
     pub push: Option<(Length, Odds)>,
     /// Where knockback leaves it, if it is still standing by then.
     pub landing: Option<Landing>,
 }
 
-struct Forecaster<'v, 'a> {
-    view: &'v View<'v>,
-    actor: &'v UnitView<'v>,
-    score: Score,
-    caught: &'v Caught,
-    disadvantage: bool,
-    forecast: Forecast<'a>,
+/// How the tests on the way to an effect have gone for the actor.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Luck {
+    Untested,
+    Won,
+    Lost,
 }
 
-impl<'a> Forecast<'a> {
-    pub fn of(
-        view: &View,
-        actor: &UnitView,
-        (effects, score): (&'a [Effect], Score),
-        caught: &Caught,
-        disadvantage: bool,
-    ) -> Self {
+struct Forecaster<'v> {
+    view: &'v View<'v>,
+    actor: &'v UnitView<'v>,
+    unit: &'v UnitView<'v>,
+    aim: &'v Aim,
+    caught: &'v Caught,
+    /// Extra dice go to the first damage, on either side of a test.
+    has_dealt: bool,
+    forecast: Forecast,
+}
+
+impl Forecast {
+    pub fn of(view: &View, actor: &UnitView, aim: &Aim, caught: &Caught) -> Self {
         let forecast = Self {
             unit: caught.unit,
             cover: caught.cover,
             test: None,
             damage: None,
+            damage_otherwise: None,
             sure_damage: 0,
             mean_damage: 0,
             mean_soaked: 0,
+            shock: Odds::NEVER,
+            healing: None,
             conditions: Vec::new(),
+            cures: Vec::new(),
+            maims: Odds::NEVER,
             attach: None,
             push: None,
             landing: None,
         };
-        let mut forecaster = Forecaster { view, actor, score, caught, disadvantage, forecast };
-        forecaster.add_all(effects, Odds::CERTAIN, true);
+        let mut forecaster = Forecaster {
+            view,
+            actor,
+            unit: view.unit(caught.unit),
+            aim,
+            caught,
+            has_dealt: false,
+            forecast,
+        };
+        forecaster.add_all(&aim.effects, Odds::CERTAIN, Luck::Untested);
         forecaster.forecast
     }
 }
 
-impl<'a> Forecaster<'_, 'a> {
-    /// `favoured` says that no test has gone against the actor on the way to these effects.
-    fn add_all(&mut self, effects: &'a [Effect], odds: Odds, favoured: bool) {
+impl Forecaster<'_> {
+    fn add_all(&mut self, effects: &[Effect], odds: Odds, luck: Luck) {
         for effect in effects.iter().filter(|_| odds > Odds::NEVER) {
-            self.add(effect, odds, favoured);
+            self.add(effect, odds, luck);
         }
     }
 
-    fn add(&mut self, effect: &'a Effect, odds: Odds, favoured: bool) {
-        let (view, actor, score) = (self.view, self.actor, self.score);
+    fn can_be_stunned(&self) -> bool {
+        !self.unit.afflictions.stun_proof && !self.unit.traits.has(&Gift::IgnoreStun)
+    }
+
+    fn add(&mut self, effect: &Effect, odds: Odds, luck: Luck) {
+        let (unit, rank) = (self.unit, self.aim.rank);
         match effect {
-            Effect::Attack { adds, .. } => {
-                let bonuses =
-                    (view.attack_bonus(actor, *adds, score), view.defence_bonus(self.caught));
-                self.add_test(effect, bonuses, odds, favoured);
+            Effect::Attack { .. } | Effect::Contest { .. } | Effect::Check { .. } => {
+                self.add_test(effect, odds, luck)
             }
-            Effect::Contest { against, .. } => {
-                let bonuses =
-                    (view.power_bonus(actor, score), view.resistance_bonus(self.caught, against));
-                self.add_test(effect, bonuses, odds, favoured);
+            Effect::Sense { against: Some(against), .. } if unit.opposes(self.actor) => {
+                self.add_test(
+                    &Effect::Contest { against: against.clone(), won: [].into(), lost: [].into() },
+                    odds,
+                    luck,
+                );
             }
-            Effect::Damage { .. } => self.add_damage(effect, odds, favoured),
-            &Effect::Inflict { condition, ref rounds } => {
-                if condition != Condition::Stunned
-                    || !view.unit(self.caught.unit).afflictions.stun_proof
-                {
-                    self.forecast.conditions.push((condition, odds, *rounds.at(score)));
+            Effect::Primary(effects) if self.aim.target == Some(unit.id) => {
+                self.add_all(effects, odds, luck)
+            }
+            Effect::Damage { .. } => self.add_damage(effect, odds, luck),
+            Effect::Heal(amount) => {
+                let capped = |rolled: i32| rolled.clamp(0, unit.health.full - unit.health.hp);
+                Spread {
+                    least: capped(amount.at(rank).least()),
+                    most: capped(amount.at(rank).most()),
                 }
+                .add_to(&mut self.forecast.healing);
+                self.forecast
+                    .cures
+                    .extend(unit.is(Condition::Bleeding).then_some(Condition::Bleeding));
             }
-            Effect::Push(distance) => self.forecast.push = Some((*distance.at(score), odds)),
-            Effect::Attach { .. } => self.forecast.attach = Some((effect, odds)),
-            Effect::Zone { contact, .. } => self.add_all(contact, odds, favoured),
-            Effect::Teleport => {}
+            Effect::Inflict { condition, rounds, .. }
+                if *condition != Condition::Stunned || self.can_be_stunned() =>
+            {
+                self.forecast.conditions.push((
+                    *condition,
+                    odds,
+                    rounds.as_ref().map_or(i32::MAX, |rounds| *rounds.at(rank)),
+                ));
+            }
+            Effect::Suggest(_) => self.forecast.conditions.push((Condition::Suggested, odds, 1)),
+            Effect::Cure(conditions) | Effect::Cleanse(conditions) => self
+                .forecast
+                .cures
+                .extend(conditions.iter().filter(|&&condition| unit.is(condition))),
+            Effect::Maim { .. } => self.forecast.maims = odds,
+            Effect::Push(distance) => self.forecast.push = Some((*distance.at(rank), odds)),
+            Effect::Attach { tick, at_once, .. } => {
+                self.forecast.attach =
+                    Attached::new(effect, rank, unit.id).map(|attached| (attached, odds));
+                self.add_all(if *at_once { tick } else { &[] }, odds, luck);
+            }
+            Effect::Zone { contact, tick, .. } => {
+                [contact, tick].into_iter().for_each(|effects| self.add_all(effects, odds, luck))
+            }
+            _ => {}
         }
     }
 
-    fn add_test(
-        &mut self,
-        effect: &'a Effect,
-        (bonus, against): (Bonus, Bonus),
-        odds: Odds,
-        favoured: bool,
-    ) {
-        let disadvantage = self.disadvantage;
-        let wins = Odds::of_contest(bonus.total() - against.total(), disadvantage);
-        let is_attack = matches!(effect, Effect::Attack { .. });
+    fn add_test(&mut self, effect: &Effect, odds: Odds, luck: Luck) {
+        let (bonus, against) = self.view.test_bonuses(self.actor, effect, self.aim, self.caught);
+        let (is_attack, disadvantage) = (effect.is_attack(), self.aim.disadvantage);
+        let against = (!matches!(effect, Effect::Check { .. })).then_some(against);
+        let wins = match &against {
+            _ if is_attack && self.unit.is(Condition::Helpless) => Odds::CERTAIN,
+            Some(against) => Odds::of_contest(bonus.total() - against.total(), disadvantage),
+            None => Odds::of_check(self.view.house().skill_dc - bonus.total()),
+        };
         self.forecast.test.get_or_insert(Test {
             is_attack,
             odds: wins,
@@ -142,39 +199,68 @@ impl<'a> Forecaster<'_, 'a> {
             against,
             disadvantage,
         });
-        let [won, lost] = effect.branches();
-        self.add_all(won, odds.and(wins), favoured);
-        self.add_all(lost, odds.and(wins.opposite()), false);
+        let ([won, lost], had_dealt) = (effect.branches(), self.has_dealt);
+        self.add_all(lost, odds.and(wins.opposite()), Luck::Lost);
+        self.has_dealt = had_dealt;
+        self.add_all(won, odds.and(wins), if luck == Luck::Lost { luck } else { Luck::Won });
     }
 
-    fn add_damage(&mut self, effect: &Effect, odds: Odds, favoured: bool) {
-        let Effect::Damage { amount, kind, plus_half, .. } = effect else { return };
-        let (view, dice) = (self.view, amount.at(self.score));
-        let extra = view.damage_bonus(self.actor, dice, *plus_half).total() - dice.bonus;
+    fn add_damage(&mut self, effect: &Effect, odds: Odds, luck: Luck) {
+        let &Effect::Damage { ref amount, kind, plus_half, halved, located, ignores_armor, .. } =
+            effect
+        else {
+            return;
+        };
+        let (view, unit) = (self.view, self.unit);
+        let dice =
+            amount.at(self.aim.rank).magnified(if std::mem::replace(&mut self.has_dealt, true) {
+                0
+            } else {
+                self.aim.extra_dice
+            });
+        let extra = view.damage_bonus(self.actor, &dice, plus_half).total() - dice.bonus;
         let barriers =
             self.caught.barriers.iter().filter_map(|&barrier| view.effect(barrier)?.soak);
         let soak: i32 =
             barriers.filter(|_| kind.is_stopped_by_barriers()).map(|soak| soak.left).sum();
-        let taken = |rolled: i32| {
-            let reaching = (rolled - soak).max(0);
-            reaching + view.reductions(view.unit(self.caught.unit), reaching, *kind).total()
+        let dealt = |rolled: i32, usual: Location| {
+            let rolled =
+                if located { self.aim.location.unwrap_or(usual).multiply(rolled) } else { rolled };
+            if halved { rolled / 2 } else { rolled }
+        };
+        let taken = |dealt: i32| {
+            (dealt - soak).max(0)
+                + view.reductions(unit, (dealt - soak).max(0), kind, ignores_armor).total()
         };
         let (least, most) = ((dice.least() + extra).max(0), (dice.most() + extra).max(0));
-        let samples = [least, (least + most) / 2, (least + most + 1) / 2, most];
-        let mean = |of: &dyn Fn(i32) -> i32| {
-            odds.of(samples.iter().map(|&rolled| i64::from(of(rolled)) * 25).sum())
+        let spread = Spread {
+            least: taken(dealt(least, Location::LeftLeg)),
+            most: taken(dealt(most, Location::Head)),
         };
+        let samples = [least, (least + most) / 2, (least + most + 1) / 2, most]
+            .map(|rolled| dealt(rolled, Location::Torso));
+        let mean = |of: &dyn Fn(i32) -> i32| {
+            odds.of(samples.iter().map(|&dealt| i64::from(of(dealt)) * 25).sum())
+        };
+        let great =
+            samples.iter().filter(|&&dealt| taken(dealt) * 2 >= unit.health.full).count() as i32;
+        if great > 0 && self.can_be_stunned() {
+            let fails =
+                Odds::of_check(view.house().stun_dc - view.shock_bonus(unit).total()).opposite();
+            self.forecast.shock =
+                self.forecast.shock.max(odds.and(Odds::of_check(21 - 5 * great)).and(fails));
+        }
         let forecast = &mut self.forecast;
         forecast.mean_damage += mean(&taken);
-        forecast.mean_soaked += mean(&|rolled| rolled.min(soak));
-        forecast.sure_damage += if odds == Odds::CERTAIN { taken(least) } else { 0 };
-        if favoured {
-            forecast.damage = Some(
-                forecast
-                    .damage
-                    .unwrap_or_default()
-                    .plus(Spread { least: taken(least), most: taken(most) }),
-            );
+        forecast.mean_soaked += mean(&|dealt| dealt.min(soak));
+        forecast.sure_damage += if odds == Odds::CERTAIN { spread.least } else { 0 };
+        for (sum, applies) in [
+            (&mut forecast.damage, luck != Luck::Lost),
+            (&mut forecast.damage_otherwise, luck != Luck::Won),
+        ] {
+            if applies {
+                spread.add_to(sum);
+            }
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use super::Forecast;
 use crate::{
-    content::{Effect, Mode, Score},
+    content::Effect,
     grid::Cell,
     rules::{Aim, EffectId, ShoveEnd, View},
 };
@@ -17,29 +17,24 @@ pub struct Landing {
 }
 
 /// Takes it that all units and barriers stand, except those that even the lowest roll would fell.
-pub(super) fn predict(
-    view: &View,
-    (mode, score): (&Mode, Score),
-    aim: &Aim,
-    forecasts: &mut [Forecast],
-) {
+pub(super) fn predict(view: &View, aim: &Aim, forecasts: &mut [Forecast]) {
     let pushes: Vec<_> =
         forecasts.iter().filter_map(|forecast| Some((forecast.unit, forecast.push?.0))).collect();
     if pushes.is_empty() {
         return;
     }
     let mut after = view.clone();
-    let least_damage = mode.effects.iter().map(|effect| match effect {
+    let least_damage = aim.effects.iter().map(|effect| match effect {
         Effect::Damage { amount, kind, .. } if kind.is_stopped_by_barriers() => {
-            amount.at(score).least()
+            amount.at(aim.rank).least()
         }
         _ => 0,
     });
     let least_damage: i32 = least_damage.sum();
-    for forecast in forecasts
-        .iter()
-        .filter(|forecast| forecast.sure_damage >= view.unit(forecast.unit).health.hp)
-    {
+    for forecast in forecasts.iter().filter(|forecast| {
+        forecast.sure_damage
+            >= view.unit(forecast.unit).health.hp + view.unit(forecast.unit).traits.temp_hp
+    }) {
         after.units[forecast.unit.0].at = None;
         after.lasting.retain(|lasting| lasting.sustained.caster != forecast.unit);
     }
@@ -50,8 +45,9 @@ pub(super) fn predict(
     for shove in after.shoves(aim.origin, aim.from, &pushes) {
         let (path, end) = after.trace(shove);
         let froms = after.unit(shove.unit).at.into_iter().chain(path.iter().copied());
-        let met =
-            froms.zip(&path).flat_map(|(from, &to)| after.hazards_met(shove.unit, Some(from), to));
+        let met = froms
+            .zip(&path)
+            .flat_map(|(from, &to)| after.hazards_met(view.unit(shove.unit), Some(from), to));
         let mut hazards: Vec<EffectId> = met.map(|zone| zone.id()).collect();
         hazards.sort_unstable();
         hazards.dedup();

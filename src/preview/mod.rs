@@ -1,4 +1,4 @@
-//! What an aimed weapon or power is going to do: the odds, the damage and where everyone lands.
+//! What an aim is going to do: the odds, the damage and where everyone lands.
 
 mod forecast;
 mod landing;
@@ -6,21 +6,12 @@ mod landing;
 pub use forecast::{Forecast, Spread, Test};
 pub use landing::Landing;
 
-use crate::{
-    content::{Mode, Score},
-    rules::{Aim, UnitView, View},
-};
+use crate::rules::{Aim, UnitView, View};
 
 /// A forecast for each unit that `aim` catches, in the same order.
-pub fn preview<'a>(
-    view: &View,
-    actor: &UnitView,
-    (mode, score): (&'a Mode, Score),
-    aim: &Aim,
-) -> Vec<Forecast<'a>> {
-    let forecast =
-        |caught| Forecast::of(view, actor, (&mode.effects, score), caught, aim.disadvantage);
-    let mut forecasts: Vec<Forecast> = aim.caught.iter().map(forecast).collect();
-    landing::predict(view, (mode, score), aim, &mut forecasts);
+pub fn preview(view: &View, actor: &UnitView, aim: &Aim) -> Vec<Forecast> {
+    let mut forecasts: Vec<Forecast> =
+        aim.caught.iter().map(|caught| Forecast::of(view, actor, aim, caught)).collect();
+    landing::predict(view, aim, &mut forecasts);
     forecasts
 }

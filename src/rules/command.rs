@@ -2,9 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{EffectId, UnitId};
+use super::{EffectId, ThingId, UnitId};
 use crate::{
-    content::PowerId,
+    content::{Growth, Location, PowerId, Rounds},
     dice::Bias,
     grid::{Cell, Door, Spot},
 };
@@ -14,6 +14,7 @@ use crate::{
 pub enum Means {
     Weapon,
     Fists,
+    Item(ThingId),
     Power { power: PowerId, mode: usize },
 }
 
@@ -21,7 +22,7 @@ impl Means {
     pub fn power(self) -> Option<PowerId> {
         match self {
             Self::Power { power, .. } => Some(power),
-            Self::Weapon | Self::Fists => None,
+            Self::Weapon | Self::Fists | Self::Item(_) => None,
         }
     }
 }
@@ -29,6 +30,7 @@ impl Means {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Target {
     Unit(UnitId),
+    Thing(ThingId),
     Spot(Spot),
 }
 
@@ -38,19 +40,24 @@ impl From<Cell> for Target {
     }
 }
 
-/// One use of a weapon or a power.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+/// One use of a weapon, an item or a power.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Usage {
     pub means: Means,
     pub at: Option<Target>,
     /// A second point, such as a wall's far end.
     pub to: Option<Target>,
     pub extra: u32,
+    pub called: Option<Location>,
+    /// What is sent, stored, fetched or hurled. With none, the first that would do.
+    pub item: Option<ThingId>,
+    /// Who comes along. With none, the friends who are near enough.
+    pub with: Option<Vec<UnitId>>,
 }
 
 impl Usage {
     pub fn new(means: Means, at: Option<Target>) -> Self {
-        Self { means, at, to: None, extra: 0 }
+        Self { means, at, to: None, extra: 0, called: None, item: None, with: None }
     }
 }
 
@@ -65,6 +72,13 @@ pub enum Command {
         effect: EffectId,
         lapsing: bool,
     },
+    /// Moves what a sustained power holds, or uses it again.
+    Steer(EffectId, Target),
+    /// Up by this many yards, or down.
+    Climb(i32),
+    Take(ThingId),
+    /// By its place among the level's levers.
+    Lever(usize),
     Door(Door),
     /// Stops a unit's bleeding.
     Bind(UnitId),
@@ -80,4 +94,8 @@ pub enum Edit {
     LoadDice(UnitId, Bias),
     SupplyRolls(UnitId, Vec<i32>),
     CallDraw,
+    PassTime { rounds: Rounds, resting: bool },
+    Meditate(UnitId),
+    Grow(UnitId, Growth),
+    Teach { mentor: UnitId, pupil: UnitId, power: PowerId },
 }

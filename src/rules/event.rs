@@ -1,15 +1,15 @@
 //! What happened, with every die and modifier.
 //!
-//! Fields that hold a unit are named `unit`, `by` or `target`, and those that hold a power or a
-//! side `power` and `side`: JSON output puts names in place of their numbers by those keys.
+//! Fields that hold a unit are named `unit`, `by` or `target`, and those that hold a power, a thing
+//! or a side `power`, `thing` and `side`: JSON output puts names in place of their numbers by those keys.
 
 use bevy::ecs::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::{EffectId, UnitId, state::Fate};
+use super::{EffectId, ThingId, UnitId, state::Fate};
 use crate::{
-    content::{Condition, DamageKind, PowerId, Psi, SideId, Stat, Talent},
-    grid::{Cell, Door, Spot},
+    content::{Condition, DamageKind, Location, PowerId, Psi, Rounds, SideId, Stat, Talent},
+    grid::{Cell, Door, Length, Spot},
 };
 
 /// Where a modifier comes from.
@@ -26,6 +26,14 @@ pub enum Why {
     PsiDef,
     Focus,
     Armor,
+    Save,
+    TemporaryHp,
+    Surprise,
+    CalledShot,
+    Touching,
+    Outrage,
+    Disabled,
+    Location(Location),
     Condition(Condition),
     Power(PowerId),
 }
@@ -59,6 +67,15 @@ pub enum Purpose {
     Escape,
     Stun,
     Focus,
+    Skill,
+    Location,
+    Healing,
+    Fall,
+    Ledge,
+    Thrift,
+    Detect,
+    Confusion,
+    Recovery,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -67,6 +84,36 @@ pub enum Motion {
     Walk,
     Push,
     Teleport,
+    Carry,
+}
+
+/// What has become of a thing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Handling {
+    Taken,
+    Dropped,
+    Stored,
+    Fetched,
+    Sent,
+    Hurled,
+    Spent,
+    Destroyed,
+    /// Into a pit.
+    Lost,
+}
+
+/// What a unit that is not its own master does with its turn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Impulse {
+    Obeys,
+    Balks,
+    Flees,
+    Idles,
+    Wanders,
+    LashesOut,
+    Clears,
 }
 
 /// Why a lasting power ended.
@@ -81,6 +128,8 @@ pub enum Ending {
     Broken,
     Escaped,
     TargetGone,
+    OutOfRange,
+    Spent,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -140,6 +189,13 @@ pub enum Event {
         unit: UnitId,
         power: PowerId,
         mode: usize,
+        target: Option<UnitId>,
+        at: Spot,
+        cells: Vec<Cell>,
+    },
+    UsedItem {
+        unit: UnitId,
+        thing: ThingId,
         target: Option<UnitId>,
         at: Spot,
         cells: Vec<Cell>,
@@ -218,12 +274,168 @@ pub enum Event {
         power: PowerId,
         ending: Ending,
     },
+    /// What was tried is spent, and comes to nothing.
+    Fizzled {
+        unit: UnitId,
+    },
+    /// A walk stops because it has revealed an enemy.
+    Halted {
+        unit: UnitId,
+    },
+    Struck {
+        unit: UnitId,
+        location: Location,
+    },
+    Maimed {
+        unit: UnitId,
+        locations: Vec<Location>,
+    },
+    Healed {
+        unit: UnitId,
+        amount: i32,
+        hp: i32,
+    },
+    /// A power cannot heal or give temporary HP twice in a minute.
+    TooSoon {
+        unit: UnitId,
+        power: PowerId,
+    },
+    Climbed {
+        unit: UnitId,
+        height: i32,
+    },
+    Fell {
+        unit: UnitId,
+        yards: i32,
+    },
+    /// `at` is where it now lies, and `target` whose hand it is in.
+    Handled {
+        unit: UnitId,
+        thing: ThingId,
+        handling: Handling,
+        at: Option<Cell>,
+        target: Option<UnitId>,
+    },
+    ThingMoved {
+        thing: ThingId,
+        from: Cell,
+        path: Vec<Cell>,
+    },
+    /// `speed` is what it has left, a second.
+    Slowed {
+        thing: ThingId,
+        speed: Length,
+    },
+    Rammed {
+        unit: UnitId,
+        thing: ThingId,
+    },
+    Chipped {
+        at: Cell,
+        amount: i32,
+        left: i32,
+    },
+    LeverPulled {
+        unit: UnitId,
+        at: Cell,
+    },
+    Unlocked {
+        unit: UnitId,
+        door: Door,
+    },
+    Drifted {
+        unit: UnitId,
+        to: Cell,
+    },
+    Found {
+        unit: UnitId,
+        target: UnitId,
+    },
+    Compelled {
+        unit: UnitId,
+        impulse: Impulse,
+    },
+    Regained {
+        unit: UnitId,
+        psi: Psi,
+        left: Psi,
+    },
+    Drained {
+        unit: UnitId,
+        psi: Psi,
+        left: Psi,
+    },
+    Waived {
+        unit: UnitId,
+        power: PowerId,
+    },
+    Studied {
+        unit: UnitId,
+        power: PowerId,
+    },
+    Advanced {
+        unit: UnitId,
+        level: i32,
+    },
+    TimePassed {
+        time: Rounds,
+        resting: bool,
+    },
+    /// These two are told only to the side whose sight has changed.
+    Spotted {
+        unit: UnitId,
+        at: Cell,
+    },
+    LostSight {
+        unit: UnitId,
+    },
+    /// `objective` is its place in the level's list.
+    ObjectiveDecided {
+        objective: usize,
+    },
     /// No `side` is a draw.
     FightEnded {
         side: Option<SideId>,
     },
 }
 
-/// The events of the command in hand.
 #[derive(Resource, Debug, Default)]
-pub struct Log(pub Vec<Event>);
+pub struct Log {
+    /// All that has come of the command in hand.
+    pub events: Vec<Event>,
+    pub watcher: Option<Watcher>,
+}
+
+/// A side that is told what it can see of each event.
+#[derive(Debug)]
+pub struct Watcher {
+    pub side: SideId,
+    pub news: Vec<Event>,
+    /// How many of the log's events it has been told of.
+    pub told: usize,
+    /// For each unit, whether the side saw it when it was last told anything.
+    pub saw: Vec<bool>,
+}
+
+/// Joins the single steps of one movement into one event.
+pub fn join_steps(events: Vec<Event>) -> Vec<Event> {
+    let mut joined: Vec<Event> = Vec::with_capacity(events.len());
+    for event in events {
+        match (joined.last_mut(), event) {
+            (
+                Some(Event::Moved { unit, motion, path, .. }),
+                Event::Moved { unit: next, motion: how, from, path: more },
+            ) if (*unit, *motion, path.last()) == (next, how, Some(&from))
+                && how != Motion::Teleport =>
+            {
+                path.extend(more)
+            }
+            (
+                Some(Event::ThingMoved { thing, path, .. }),
+                Event::ThingMoved { thing: next, path: more, .. },
+            ) if *thing == next => path.extend(more),
+            (_, event) => joined.push(event),
+        }
+    }
+    joined
+}

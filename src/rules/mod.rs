@@ -17,8 +17,10 @@ mod state;
 
 pub use battle::Battle;
 pub use command::{Command, Edit, Means, Target, Usage};
-pub use event::{Ending, Event, Modifier, Motion, Purpose, Roll, Why};
-pub use judge::{Aim, Bonus, Caught, LastingView, Shove, ShoveEnd, UnitView, View, Viewer};
+pub use event::{Ending, Event, Handling, Impulse, Modifier, Motion, Purpose, Roll, Why};
+pub use judge::{Aim, Bonus, Caught, Haul, Object, Shove, ShoveEnd, UnitView, View, Viewer};
 pub use refusal::Refusal;
 pub use snapshot::Snapshot;
-pub use state::{Budget, EffectId, Offer, Outcome, Traits, UnitId};
+pub use state::{
+    ALOFT, Attached, Budget, EffectId, LastingView, Load, Offer, Outcome, ThingId, Traits, UnitId,
+};

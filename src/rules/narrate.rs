@@ -1,11 +1,18 @@
 //! Events in words, for the log and the terminal alike.
 
-use super::{Ending, Event, Modifier, Motion, Purpose, Roll, UnitId, View, Why, state::Fate};
-use crate::{content::PowerId, grid::Spot};
+use super::{
+    Ending, Event, Handling, Impulse, Modifier, Motion, Purpose, Roll, ThingId, UnitId, View, Why,
+    state::Fate,
+};
+use crate::{
+    content::{Goal, Objective, PowerId},
+    grid::Spot,
+};
 
 impl View<'_> {
     pub fn narrate(&self, event: &Event) -> String {
-        let name = |unit: &UnitId| self.unit(*unit).name();
+        let name = |unit: &UnitId| self.name_of(*unit);
+        let thing = |thing: &ThingId| &self.thing(*thing).name;
         let title = |power: &PowerId| &self.library().power(*power).name;
         let aimed = |unit: &UnitId, target: &Option<UnitId>, at: &Spot| match target {
             Some(target) if target == unit => String::new(),
@@ -45,6 +52,7 @@ impl View<'_> {
                     Motion::Walk => "walks",
                     Motion::Push => "is pushed",
                     Motion::Teleport => "teleports",
+                    Motion::Carry => "is carried",
                 };
                 format!("{} {verb} from {from} to {}.", name(unit), path.last().unwrap_or(from))
             }
@@ -98,11 +106,12 @@ impl View<'_> {
             Event::Downed { unit, fate } => match fate {
                 Fate::Unconscious => format!("{} is knocked out.", name(unit)),
                 Fate::Dead => format!("{} is killed.", name(unit)),
+                Fate::Escaped => format!("{} escapes.", name(unit)),
                 Fate::Fallen => format!("{} falls into a pit.", name(unit)),
             },
             Event::Afflicted { unit, condition } => format!("{} is {condition}.", name(unit)),
             Event::ShruggedOff { unit, condition } => {
-                format!("{} cannot be {condition} again so soon.", name(unit))
+                format!("{} shrugs off being {condition}.", name(unit))
             }
             Event::Recovered { unit, condition } => {
                 format!("{} is no longer {condition}.", name(unit))
@@ -124,10 +133,147 @@ impl View<'_> {
             Event::Ended { unit, power, ending, .. } => {
                 format!("{}'s {} ends: {}.", name(unit), title(power), cause(*ending))
             }
+            Event::UsedItem { unit, thing: item, target, at, .. } => {
+                format!("{} uses a {}{}.", name(unit), thing(item), aimed(unit, target, at))
+            }
+            Event::Fizzled { unit } => {
+                format!("{} tries, but something unseen is in the way.", name(unit))
+            }
+            Event::Halted { unit } => format!("{} stops short, on finding an enemy.", name(unit)),
+            Event::Struck { unit, location } => format!("It strikes {}'s {location}.", name(unit)),
+            Event::Maimed { unit, locations } => {
+                format!(
+                    "{} loses the use of the {}.",
+                    name(unit),
+                    locations.iter().map(ToString::to_string).collect::<Vec<_>>().join(" and the ")
+                )
+            }
+            Event::Healed { unit, amount, hp } => {
+                format!("{} heals {amount}, to {hp} HP.", name(unit))
+            }
+            Event::TooSoon { unit, power } => format!(
+                "{} has helped {} within the minute, and gives no HP.",
+                title(power),
+                name(unit)
+            ),
+            Event::Climbed { unit, height: 0 } => format!("{} is on the ground.", name(unit)),
+            Event::Climbed { unit, height } => format!("{} is {height} yd up.", name(unit)),
+            Event::Fell { unit, yards } => format!("{} falls {yards} yd.", name(unit)),
+            Event::Handled { unit, thing: item, handling, at, target } => {
+                let place = target
+                    .as_ref()
+                    .map(|target| name(target).into())
+                    .or(at.map(|at| at.to_string()))
+                    .unwrap_or("somewhere unseen".into());
+                let (unit, item) = (name(unit), thing(item));
+                match handling {
+                    Handling::Taken => format!("{unit} picks up the {item}."),
+                    Handling::Dropped => format!("{unit} drops the {item}."),
+                    Handling::Stored => format!("{unit} stores the {item} away."),
+                    Handling::Fetched => format!("{unit} fetches the {item} out."),
+                    Handling::Sent => format!("{unit} sends the {item} to {place}."),
+                    Handling::Hurled => format!("{unit} hurls the {item}, which lands at {place}."),
+                    Handling::Spent => format!("The {item} is used up."),
+                    Handling::Destroyed => format!("The {item} is destroyed."),
+                    Handling::Lost => format!("The {item} is lost in a pit."),
+                }
+            }
+            Event::ThingMoved { thing: moved, from, path } => format!(
+                "The {} moves from {from} to {}.",
+                thing(moved),
+                path.last().unwrap_or(from)
+            ),
+            Event::Slowed { thing: slowed, speed } if speed.micrometres() == 0 => {
+                format!("The {} stops.", thing(slowed))
+            }
+            Event::Slowed { thing: slowed, speed } => {
+                format!("The {} slows to {speed} a second.", thing(slowed))
+            }
+            Event::Rammed { unit, thing: prop } => {
+                format!("The {} slams into {}.", thing(prop), name(unit))
+            }
+            Event::Chipped { at, amount, left } => {
+                format!("The ice at {at} takes {amount}, leaving {left} HP.")
+            }
+            Event::LeverPulled { unit, at } => format!("{} works the lever at {at}.", name(unit)),
+            Event::Unlocked { .. } => "The door's lock is undone.".into(),
+            Event::Drifted { unit, to } => format!("{}'s astral form drifts to {to}.", name(unit)),
+            Event::Found { unit, target } => {
+                format!("{} finds the mind of {}.", name(unit), name(target))
+            }
+            Event::Compelled { unit, impulse } => format!(
+                "{} {}.",
+                name(unit),
+                match impulse {
+                    Impulse::Obeys => "does as was suggested",
+                    Impulse::Balks => "sees no sense in the suggestion",
+                    Impulse::Flees => "runs in fear",
+                    Impulse::Idles => "stands bewildered",
+                    Impulse::Wanders => "wanders off",
+                    Impulse::LashesOut => "turns on whoever is nearest",
+                    Impulse::Clears => "has a clear moment",
+                }
+            ),
+            Event::Regained { unit, psi, left } => {
+                format!("{} gains {psi} psi, to {left}.", name(unit))
+            }
+            Event::Drained { unit, psi, left } => {
+                format!("{} gives up {psi} psi, leaving {left}.", name(unit))
+            }
+            Event::Waived { unit, power } => {
+                format!("{} pays nothing for {}.", name(unit), title(power))
+            }
+            Event::Studied { unit, power } => {
+                format!("{} has studied {}, and may learn it.", name(unit), title(power))
+            }
+            Event::Advanced { unit, level } => {
+                format!("{} advances, at level {level}.", name(unit))
+            }
+            Event::TimePassed { time, resting } => {
+                format!("{time} passes{}.", if *resting { " in rest" } else { "" })
+            }
+            Event::Spotted { unit, at } => format!("{} is seen at {at}.", name(unit)),
+            Event::LostSight { unit } => format!("{} is out of sight.", name(unit)),
+            Event::ObjectiveDecided { objective } => format!(
+                "It is decided by this: {}",
+                self.describe_objective(&self.setting.objectives[*objective])
+            ),
             Event::FightEnded { side: Some(side) } => {
                 format!("The fight is won by {}.", self.setting.sides[side.0])
             }
             Event::FightEnded { side: None } => "The fight is a draw.".into(),
+        }
+    }
+
+    /// Events that a side is told may name a unit that it could not see.
+    pub fn name_of(&self, unit: UnitId) -> &str {
+        self.units.get(unit.0).map_or("Someone", |unit| unit.name())
+    }
+
+    pub fn describe_objective(&self, Objective { side, goal }: &Objective) -> String {
+        let side = &self.setting.sides[side.0];
+        match goal {
+            Goal::Reach { unit, .. } => format!(
+                "{side} wins when {} reaches a marked cell.",
+                unit.map_or("anyone of it", |unit| self.name_of(unit))
+            ),
+            Goal::Survive { rounds } => format!("{side} wins by lasting {rounds} rounds."),
+            Goal::Retrieve { item, cells } => {
+                let item = self
+                    .things
+                    .iter()
+                    .find(|thing| thing.id == *item)
+                    .map_or(item, |thing| &thing.name);
+                format!(
+                    "{side} wins by {}.",
+                    if cells.is_empty() {
+                        format!("taking the {item}")
+                    } else {
+                        format!("bringing the {item} to a marked cell")
+                    }
+                )
+            }
+            Goal::Protect { unit } => format!("{side} loses if {} goes down.", self.name_of(*unit)),
         }
     }
 
@@ -138,7 +284,11 @@ impl View<'_> {
         let dropped = roll.dropped.map(|face| format!(" [{face} dropped]")).unwrap_or_default();
         let terms =
             format!("{}{dropped}{}", dice.join(" + "), self.show_modifiers(&roll.modifiers));
-        format!("{} ({})", roll.total, terms.trim_start_matches(" + "))
+        if roll.dice.is_empty() {
+            roll.total.to_string()
+        } else {
+            format!("{} ({terms})", roll.total)
+        }
     }
 
     /// " + 4 WIL - 2 Wounded"
@@ -154,6 +304,14 @@ impl View<'_> {
                 Why::PsiDef => "Psi Def".into(),
                 Why::Focus => "focus".into(),
                 Why::Armor => "armor".into(),
+                Why::Save => "save".into(),
+                Why::TemporaryHp => "temporary HP".into(),
+                Why::Surprise => "surprise".into(),
+                Why::CalledShot => "called shot".into(),
+                Why::Touching => "touching".into(),
+                Why::Outrage => "outrage".into(),
+                Why::Disabled => "disabled".into(),
+                Why::Location(location) => location.to_string(),
                 Why::Condition(condition) => condition.to_string(),
                 Why::Power(power) => self.library().power(*power).name.clone(),
             };
@@ -175,6 +333,15 @@ fn topic(purpose: Purpose) -> &'static str {
         Purpose::Resist | Purpose::Escape => "a contest",
         Purpose::Stun => "a check against being stunned",
         Purpose::Focus => "a Will roll to keep focus",
+        Purpose::Skill => "a check",
+        Purpose::Location => "a hit location",
+        Purpose::Healing => "healing",
+        Purpose::Fall => "falling damage",
+        Purpose::Ledge => "a check to catch the edge",
+        Purpose::Thrift => "a roll to spare psi",
+        Purpose::Detect => "a check to find minds",
+        Purpose::Confusion => "for confusion",
+        Purpose::Recovery => "an hour's recovery",
     }
 }
 
@@ -187,6 +354,8 @@ fn cause(ending: Ending) -> &'static str {
         Ending::FocusLost => "focus is lost",
         Ending::Broken => "it is broken",
         Ending::Escaped => "its target is free",
-        Ending::TargetGone => "its target is down",
+        Ending::TargetGone => "its target is gone",
+        Ending::OutOfRange => "it is out of range",
+        Ending::Spent => "it has burnt out",
     }
 }

@@ -1,7 +1,7 @@
 //! Why a command is refused, in words for a player and as a [`Reason`] for a script.
 
 use crate::{
-    content::{Condition, Focus, Psi, Reason, Time},
+    content::{Condition, Focus, Psi, Reason, Time, Untrainable, Weight},
     grid::{AreaError, Length},
 };
 
@@ -35,8 +35,18 @@ pub enum Refusal {
     FocusFull(u8),
     #[error("it costs {cost} psi, and {left} is left")]
     NotEnoughPsi { cost: Psi, left: Psi },
-    #[error("no extra points can go into that")]
-    OverLimit,
+    #[error("at most {0} extra points can go into that")]
+    OverLimit(u32),
+    #[error("it can manage {0} at most")]
+    TooHeavy(Weight),
+    #[error("that door is locked")]
+    Locked,
+    #[error("{0}")]
+    Hindered(&'static str),
+    #[error("{0}")]
+    Lacks(&'static str),
+    #[error(transparent)]
+    Untrainable(#[from] Untrainable),
     #[error("out of range: it reaches {}", if *.0 == Length::ZERO { "only a neighbour".into() } else { .0.to_string() })]
     OutOfRange(Length),
     #[error("that is off the map")]
@@ -84,7 +94,12 @@ impl Refusal {
             Self::Condition(_) | Self::Focused(_) | Self::MovedTooFar(_) => Reason::Prevented,
             Self::FocusFull(_) => Reason::FocusFull,
             Self::NotEnoughPsi { .. } => Reason::NotEnoughPsi,
-            Self::OverLimit => Reason::OverLimit,
+            Self::OverLimit(_) => Reason::OverLimit,
+            Self::TooHeavy(_) => Reason::TooHeavy,
+            Self::Locked => Reason::Locked,
+            Self::Hindered(_) => Reason::Prevented,
+            Self::Lacks(_) => Reason::NotKnown,
+            Self::Untrainable(_) => Reason::Untrainable,
             Self::OutOfRange(_) | Self::OffMap => Reason::OutOfRange,
             Self::TotalCover | Self::Unseen => Reason::NoClearPath,
             Self::Occupied | Self::NoFooting => Reason::Occupied,
@@ -92,4 +107,8 @@ impl Refusal {
             Self::BadTarget(_) | Self::Area(_) => Reason::BadTarget,
         }
     }
+}
+
+pub fn require(holds: bool, refusal: Refusal) -> Result<(), Refusal> {
+    holds.then_some(()).ok_or(refusal)
 }

@@ -5,11 +5,11 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     event::Log,
-    resolve::{self, Casts, Step, Steps},
+    resolve::{self, Casts, Sightlines, Step, Steps},
     state::*,
 };
 use crate::{
-    content::{Level, Pool},
+    content::{Level, Mechanisms, Pool, SideId, Thing, Whereabouts},
     dice::Roller,
 };
 
@@ -22,6 +22,9 @@ pub struct Snapshot {
     steps: Steps,
     casts: Casts,
     units: Vec<UnitBundle>,
+    things: Vec<Thing>,
+    mechanisms: Mechanisms,
+    knowledge: Knowledge,
     lasting: Vec<LastingParts>,
     next_effect: EffectId,
 }
@@ -30,12 +33,14 @@ impl Snapshot {
     /// A level before its first die is rolled.
     pub(super) fn opening(level: &Level, seed: u64) -> Self {
         let mut units = Vec::new();
-        let mut opening = Vec::new();
+        let mut opening = vec![Step::Look];
         for (index, sheet) in level.units.iter().enumerate() {
             let mut unit = UnitBundle::new(UnitId(index), sheet, &level.library.house);
             match &sheet.pool {
-                &Pool::Fixed(full) => unit.pool = PsiPool { left: full, full },
-                Pool::Rolled(dice) => opening.push(Step::FillPool(UnitId(index), dice.clone())),
+                &Pool::Fixed(full) => unit.pool = PsiPool { left: full - sheet.psi_spent, full },
+                Pool::Rolled(dice) => {
+                    opening.push(Step::FillPool(UnitId(index), dice.clone(), sheet.psi_spent))
+                }
             }
             units.push(unit);
         }
@@ -45,12 +50,21 @@ impl Snapshot {
         }
         let mut steps = Steps::default();
         steps.next(opening);
+        let firsts = || {
+            (0..level.sides.len())
+                .filter_map(|side| units.iter().find(|unit| unit.identity.side == SideId(side)))
+        };
+        let strangers = firsts().map(|unit| unit.stranger(&level.library.house)).collect();
+        let knowledge = Knowledge(firsts().map(|unit| briefing(level, unit)).collect());
         let order = level.order.clone().unwrap_or_else(|| (0..units.len()).collect());
         Self {
             setting: Setting {
                 library: level.library.clone(),
                 sides: level.sides.clone(),
                 max_rounds: level.max_rounds,
+                ceiling: level.ceiling,
+                objectives: level.objectives.clone(),
+                strangers,
             },
             board: Board(level.map.clone()),
             turn: Turn {
@@ -62,6 +76,9 @@ impl Snapshot {
             steps,
             casts: Casts::default(),
             units,
+            things: level.things.clone(),
+            mechanisms: level.mechanisms.clone(),
+            knowledge,
             lasting: Vec::new(),
             next_effect: EffectId::default(),
         }
@@ -86,6 +103,9 @@ impl Snapshot {
                 .iter()
                 .filter_map(|&(_, power)| LastingParts::read(world.entity(power)))
                 .collect(),
+            things: roster.things.iter().filter_map(|&thing| world.get(thing).cloned()).collect(),
+            mechanisms: world.resource::<Mechanisms>().clone(),
+            knowledge: world.resource::<Knowledge>().clone(),
             next_effect: roster.next_effect,
         }
     }
@@ -93,14 +113,23 @@ impl Snapshot {
     /// Replaces the fight in `world`, whose systems are kept since they are dear to set up.
     pub(super) fn restore_into(self, world: &mut World) {
         if let Some(old) = world.remove_resource::<Roster>() {
-            for entity in
-                old.units.into_iter().chain(old.lasting.into_iter().map(|(_, entity)| entity))
+            for entity in old
+                .units
+                .into_iter()
+                .chain(old.things)
+                .chain(old.lasting.into_iter().map(|(_, entity)| entity))
             {
                 world.despawn(entity);
             }
         }
         let units = self.units.into_iter().map(|unit| unit.spawn(world)).collect();
-        world.insert_resource(Roster { units, lasting: Vec::new(), next_effect: self.next_effect });
+        let things = self.things.into_iter().map(|thing| world.spawn(thing).id()).collect();
+        world.insert_resource(Roster {
+            units,
+            things,
+            lasting: Vec::new(),
+            next_effect: self.next_effect,
+        });
         self.lasting.into_iter().for_each(|power| power.spawn(world));
         world.insert_resource(self.setting);
         world.insert_resource(self.board);
@@ -109,6 +138,28 @@ impl Snapshot {
         world.insert_resource(self.steps);
         world.insert_resource(self.casts);
         world.insert_resource(Log::default());
-        resolve::derive_traits(world);
+        world.insert_resource(self.mechanisms);
+        world.insert_resource(self.knowledge);
+        world.insert_resource(Sightlines::default());
+        resolve::derive(world);
+    }
+}
+
+/// What the side of `first` knows before it looks: the layout, and what lies about in it.
+fn briefing(level: &Level, first: &UnitBundle) -> SideKnowledge {
+    let known = |thing: &Thing| Thing {
+        place: thing.at().map_or(Whereabouts::Gone, Whereabouts::Ground),
+        ..thing.clone()
+    };
+    SideKnowledge {
+        traces: vec![Trace::default(); level.units.len()],
+        map: level.map.clone(),
+        things: level.things.iter().map(known).collect(),
+        effects: Vec::new(),
+        forms: Vec::new(),
+        findings: Vec::new(),
+        vantages: Vec::new(),
+        searched: Default::default(),
+        home: first.position.cell.unwrap_or((0, 0).into()),
     }
 }

@@ -1,99 +1,174 @@
 //! From the names that a script uses to the commands that a fight takes.
 
 use crate::{
-    content::{PowerId, ScriptStep, ScriptTarget},
+    content::{Effect, Growth, PowerId, Reason, ScriptStep, ScriptTarget, Whereabouts},
     grid::{Cell, Door, Spot},
-    rules::{Command, EffectId, Means, Refusal, Target, UnitId, Usage, View},
+    rules::{Command, Edit, EffectId, Means, Refusal, Target, ThingId, UnitId, Usage, View},
 };
 
-pub fn unit(view: &View, id: &str) -> UnitId {
-    view.unit_called(id).expect("a level's script names only its own units").id
+/// Reads a script's names, which its level has checked.
+pub struct Names<'v> {
+    /// All-seeing, since a script's author is.
+    pub all: &'v View<'v>,
 }
 
-pub fn power(view: &View, name: &str) -> PowerId {
-    view.library().find(name).expect("a level's script names only powers that it has")
-}
+impl Names<'_> {
+    pub fn unit(&self, id: &str) -> UnitId {
+        self.all.unit_called(id).expect("a level's script names only its own units").id
+    }
 
-fn target(view: &View, target: &Option<ScriptTarget>) -> Option<Target> {
-    target.as_ref().map(|target| match *target {
-        ScriptTarget::Unit(ref id) => Target::Unit(unit(view, id)),
-        ScriptTarget::Cell(x, y) => Cell::new(x, y).into(),
-        ScriptTarget::Corner(x, y) => Target::Spot(Spot::Corner(Cell::new(x, y))),
-    })
-}
+    pub fn power(&self, name: &str) -> PowerId {
+        self.all.library().find(name).expect("a level's script names only powers that it has")
+    }
 
-/// The oldest use of a power that the active unit sustains.
-fn sustained(view: &View, name: &str) -> Result<EffectId, Refusal> {
-    let mut own = view.sustained_by(view.actor()?.id);
-    own.find(|lasting| lasting.sustained.power == power(view, name))
-        .map(|lasting| lasting.id())
-        .ok_or(Refusal::NotSustained)
-}
+    /// Of the things with this id: one that the active unit has, or else the nearest that is loose.
+    pub fn thing(&self, id: &str, prefer_held: bool) -> ThingId {
+        let actor = self.all.active();
+        let remoteness = |thing: &ThingId| match (self.all.thing(*thing).place, actor) {
+            (Whereabouts::Held(unit), Some(actor)) if unit == actor.id => (!prefer_held, 0),
+            (Whereabouts::Stored(unit), Some(actor)) if unit == actor.id => (!prefer_held, 1),
+            (Whereabouts::Ground(cell), Some(actor)) => {
+                (prefer_held, actor.at.map_or(0, |at| at.steps_to(cell)))
+            }
+            _ => (true, u32::MAX),
+        };
+        let named =
+            (0..self.all.things.len()).map(ThingId).filter(|&thing| self.all.thing(thing).id == id);
+        named.min_by_key(remoteness).expect("a level's script names only its own things")
+    }
 
-/// The door that fills a cell, or else the thin door nearest its middle, preferring one in reach.
-fn door(view: &View, cell: Cell) -> Result<Door, Refusal> {
-    let in_reach: Vec<Door> =
-        view.actor()?.at.into_iter().flat_map(|at| view.map.doors_beside(at)).collect();
-    let nearest = view.map.doors_at(cell).min_by_key(|door| {
-        let (middle, centre) = (view.map.door_middle(*door), cell.centre());
-        (
-            *door != Door::Cell(cell),
-            !in_reach.contains(door),
-            (middle.x - centre.x).abs() + (middle.y - centre.y).abs(),
-        )
-    });
-    Ok(nearest.unwrap_or(Door::Cell(cell)))
-}
-
-pub fn command(view: &View, step: &ScriptStep) -> Result<Command, Refusal> {
-    let strike = |means: Means, target: Target| Command::Use(Usage::new(means, Some(target)));
-    Ok(match step {
-        &ScriptStep::Move(x, y) => view.move_to(Cell::new(x, y))?,
-        ScriptStep::MoveVia(cells) => {
-            // People write a route both with and without the cell that it starts in.
-            let start = view.actor()?.at;
-            Command::Move(cells[usize::from(cells.first().copied() == start)..].to_vec())
+    fn target(&self, target: &ScriptTarget) -> Target {
+        match *target {
+            ScriptTarget::Unit(ref id) => Target::Unit(self.unit(id)),
+            ScriptTarget::Prop(ref id) => Target::Thing(self.thing(id, false)),
+            ScriptTarget::Cell(x, y) => Cell::new(x, y).into(),
+            ScriptTarget::Corner(x, y) => Target::Spot(Spot::Corner(Cell::new(x, y))),
         }
-        ScriptStep::Attack(id) => strike(Means::Weapon, Target::Unit(unit(view, id))),
-        &ScriptStep::AttackCell(x, y) => strike(Means::Weapon, Cell::new(x, y).into()),
-        ScriptStep::Punch(id) => strike(Means::Fists, Target::Unit(unit(view, id))),
-        ScriptStep::Use { power: name, at, to, mode, extra } => {
-            let power = power(view, name);
-            let mode = mode
-                .as_ref()
-                .and_then(|mode| view.library().power(power).find_mode(mode))
-                .unwrap_or(0);
+    }
+
+    fn usage(&self, means: Means, at: &Option<ScriptTarget>) -> Usage {
+        Usage::new(means, at.as_ref().map(|at| self.target(at)))
+    }
+
+    /// The oldest use of a power that the active unit sustains.
+    fn sustained(&self, name: &str) -> Result<EffectId, Refusal> {
+        let mut own = self.all.sustained_by(self.all.actor()?.id);
+        own.find(|lasting| lasting.sustained.power == self.power(name))
+            .map(|lasting| lasting.id())
+            .ok_or(Refusal::NotSustained)
+    }
+
+    /// The door that a cell names, preferring one in reach where thin ones share the cell.
+    fn door(&self, cell: Cell) -> Result<Door, Refusal> {
+        let map = self.all.map;
+        let named = map.door_named_by(cell).unwrap_or(Door::Cell(cell));
+        let in_reach: Vec<Door> =
+            self.all.actor()?.at.into_iter().flat_map(|at| map.doors_beside(at)).collect();
+        let other = map
+            .doors_at(cell)
+            .find(|door| in_reach.contains(door))
+            .filter(|_| named != Door::Cell(cell) && !in_reach.contains(&named));
+        Ok(other.unwrap_or(named))
+    }
+
+    /// With no mode named, the first that takes this kind of target.
+    fn use_power(&self, view: &View, step: &ScriptStep) -> Option<Command> {
+        let ScriptStep::Use { power, at, to, mode, extra, called, item, with } = step else {
+            return None;
+        };
+        let power = self.power(power);
+        let modes = &view.library().power(power).modes;
+        let in_mode = |mode: usize| {
+            let fetches =
+                modes.get(mode).is_some_and(|mode| mode.has(|effect| *effect == Effect::Fetch));
+            let stored = |id: &str| {
+                self.all
+                    .things_at(Whereabouts::Stored(self.all.turn.active()?))
+                    .find(|&thing| self.all.thing(thing).id == id)
+            };
             Command::Use(Usage {
-                means: Means::Power { power, mode },
-                at: target(view, at),
-                to: target(view, to),
+                to: to.as_ref().map(|to| self.target(to)),
                 extra: *extra,
+                called: *called,
+                item: item.as_ref().map(|id| {
+                    stored(id).filter(|_| fetches).unwrap_or_else(|| self.thing(id, true))
+                }),
+                with: with.as_ref().map(|ids| ids.iter().map(|id| self.unit(id)).collect()),
+                ..self.usage(Means::Power { power, mode }, at)
             })
-        }
-        ScriptStep::React { unit: id, power: name, at, extra } => {
-            let power = power(view, name);
-            let mode = view
-                .library()
-                .power(power)
-                .modes
-                .iter()
-                .position(|mode| mode.reaction.is_some())
-                .unwrap_or(0);
-            Command::React(
-                unit(view, id),
-                Usage {
-                    extra: *extra,
-                    ..Usage::new(Means::Power { power, mode }, target(view, at))
-                },
-            )
-        }
-        ScriptStep::Dash => Command::Dash,
-        ScriptStep::Drop(name) => Command::Drop(sustained(view, name)?),
-        ScriptStep::Lapse(name) => Command::Lapse { effect: sustained(view, name)?, lapsing: true },
-        &ScriptStep::Door(x, y) => Command::Door(door(view, Cell::new(x, y))?),
-        ScriptStep::Bind(id) => Command::Bind(unit(view, id)),
-        ScriptStep::Pass(id) => Command::Pass(unit(view, id)),
-        ScriptStep::EndTurn => Command::EndTurn,
-        _ => return Err(Refusal::BadTarget("this step is not a command")),
-    })
+        };
+        let named = mode.as_ref().and_then(|mode| view.library().power(power).find_mode(mode));
+        let fits = |&mode: &usize| {
+            !view.check(&in_mode(mode)).is_err_and(|refusal| refusal.reason() == Reason::BadTarget)
+        };
+        // Leaving the map is never what a missing target means.
+        Some(in_mode(
+            named.or_else(|| (0..modes.len()).find(fits).filter(|_| at.is_some())).unwrap_or(0),
+        ))
+    }
+
+    /// `view` is that of whoever gives the command.
+    pub fn command(&self, view: &View, step: &ScriptStep) -> Result<Command, Refusal> {
+        let strike = |means: Means, target: Target| Command::Use(Usage::new(means, Some(target)));
+        let grow = |unit: &str, growth: Growth| Command::Edit(Edit::Grow(self.unit(unit), growth));
+        Ok(match step {
+            &ScriptStep::Move(x, y) => view.move_to(Cell::new(x, y))?,
+            ScriptStep::MoveVia(cells) => {
+                // People write a route both with and without the cell that it starts in.
+                let start = view.actor()?.at;
+                Command::Move(cells[usize::from(cells.first().copied() == start)..].to_vec())
+            }
+            ScriptStep::Attack(id) => strike(Means::Weapon, Target::Unit(self.unit(id))),
+            &ScriptStep::AttackCell(x, y) => strike(Means::Weapon, Cell::new(x, y).into()),
+            ScriptStep::Punch(id) => strike(Means::Fists, Target::Unit(self.unit(id))),
+            ScriptStep::UseItem { item, at } => {
+                Command::Use(self.usage(Means::Item(self.thing(item, true)), at))
+            }
+            ScriptStep::React { unit, power, at, extra } => {
+                let power = self.power(power);
+                let mode = view
+                    .library()
+                    .power(power)
+                    .modes
+                    .iter()
+                    .position(|mode| mode.reaction.is_some())
+                    .unwrap_or(0);
+                Command::React(
+                    self.unit(unit),
+                    Usage { extra: *extra, ..self.usage(Means::Power { power, mode }, at) },
+                )
+            }
+            ScriptStep::Steer { power, to } => {
+                Command::Steer(self.sustained(power)?, self.target(to))
+            }
+            ScriptStep::Take(item) => Command::Take(self.thing(item, false)),
+            &ScriptStep::Climb(yards) => Command::Climb(yards),
+            &ScriptStep::Lever(x, y) => {
+                Command::Lever(view.mechanisms.lever_at(Cell::new(x, y)).unwrap_or(usize::MAX))
+            }
+            ScriptStep::Dash => Command::Dash,
+            ScriptStep::Drop(name) => Command::Drop(self.sustained(name)?),
+            ScriptStep::Lapse(name) => {
+                Command::Lapse { effect: self.sustained(name)?, lapsing: true }
+            }
+            &ScriptStep::Door(x, y) => Command::Door(self.door(Cell::new(x, y))?),
+            ScriptStep::Bind(id) => Command::Bind(self.unit(id)),
+            ScriptStep::Pass(id) => Command::Pass(self.unit(id)),
+            ScriptStep::EndTurn => Command::EndTurn,
+            &ScriptStep::Wait(rounds) => Command::Edit(Edit::PassTime { rounds, resting: false }),
+            &ScriptStep::Rest(rounds) => Command::Edit(Edit::PassTime { rounds, resting: true }),
+            ScriptStep::Meditate(id) => Command::Edit(Edit::Meditate(self.unit(id))),
+            ScriptStep::LevelUp { unit, talent } => grow(unit, Growth::LevelUp(*talent)),
+            ScriptStep::Raise { unit, talent } => grow(unit, Growth::Raise(*talent)),
+            ScriptStep::Learn { unit, power } => grow(unit, Growth::Learn(self.power(power))),
+            ScriptStep::Teach { mentor, unit, power } => Command::Edit(Edit::Teach {
+                mentor: self.unit(mentor),
+                pupil: self.unit(unit),
+                power: self.power(power),
+            }),
+            _ => self
+                .use_power(view, step)
+                .ok_or(Refusal::BadTarget("this step is not a command"))?,
+        })
+    }
 }

@@ -2,11 +2,12 @@
 
 use std::{collections::BTreeSet, fmt::Display};
 
-use super::{Failure, commands};
+use super::{Failure, commands::Names};
 use crate::{
-    content::{Condition, ScriptStep},
+    ai::intent,
+    content::{Condition, ScriptStep, SideId, Whereabouts},
     grid::Cell,
-    rules::{Outcome, UnitView, View},
+    rules::{Battle, Outcome, UnitView, View, Viewer},
 };
 
 fn same<T: PartialEq + Display>(
@@ -61,30 +62,155 @@ fn outcome(view: &View, outcome: Option<Outcome>) -> String {
     }
 }
 
-pub fn check(view: &View, step: &ScriptStep) -> Result<(), Failure> {
-    let unit_called = |id: &str| view.unit(commands::unit(view, id));
+fn sorted<'a>(ids: impl IntoIterator<Item = &'a String>) -> String {
+    let mut ids: Vec<&String> = ids.into_iter().collect();
+    ids.sort();
+    listed(ids)
+}
+
+fn check_unit(names: &Names, step: &ScriptStep) -> Result<(), Failure> {
+    let ScriptStep::Expect {
+        unit: id,
+        hp,
+        psi,
+        at,
+        is,
+        not,
+        sustains,
+        height,
+        temp_hp,
+        disabled,
+        holds,
+        stores,
+        scores,
+    } = step
+    else {
+        return Ok(());
+    };
+    let (view, unit) = (names.all, names.all.unit(names.unit(id)));
+    same(format!("the HP of `{id}`"), "hp", *hp, unit.health.hp)?;
+    same(format!("the temporary HP of `{id}`"), "temp_hp", *temp_hp, unit.traits.temp_hp)?;
+    same(format!("the psi of `{id}`"), "psi", *psi, unit.pool.left)?;
+    same(format!("the place of `{id}`"), "at", at.map(|at| at.to_string()), position(unit.at))?;
+    same(format!("the height of `{id}`"), "height", *height, unit.height)?;
+    conditions(unit, "is", true, is)?;
+    conditions(unit, "not", false, not)?;
+    let parts = |locations: &[_]| {
+        listed(locations.iter().map(|location| format!("{location:?}")).collect::<BTreeSet<_>>())
+    };
+    same(
+        format!("what is disabled of `{id}`"),
+        "disabled",
+        disabled.as_deref().map(parts),
+        parts(&unit.traits.disabled),
+    )?;
+    for (field, expected, place) in [
+        ("holds", holds, Whereabouts::Held(unit.id)),
+        ("stores", stores, Whereabouts::Stored(unit.id)),
+    ] {
+        same(
+            format!("what `{id}` {field}"),
+            field,
+            expected.as_ref().map(sorted),
+            sorted(view.things_at(place).map(|item| &view.thing(item).id)),
+        )?;
+    }
+    for (power, score) in &scores.0 {
+        same(
+            format!("the Score of `{id}` in `{power}`"),
+            "scores",
+            Some(*score),
+            unit.powers.score(names.power(power)).map_or(0, Into::into),
+        )?;
+    }
+    let ids = |powers: BTreeSet<_>| {
+        listed(powers.into_iter().map(|power| &view.library().power(power).id))
+    };
+    let expected =
+        sustains.as_ref().map(|powers| ids(powers.iter().map(|name| names.power(name)).collect()));
+    same(
+        format!("what `{id}` sustains"),
+        "sustains",
+        expected,
+        ids(view.sustained_by(unit.id).map(|lasting| lasting.sustained.power).collect()),
+    )
+}
+
+pub fn check(battle: &Battle, names: &Names, step: &ScriptStep) -> Result<(), Failure> {
+    let view = names.all;
+    let unit_called = |id: &str| view.unit(names.unit(id));
+    let viewer = |name: &String| {
+        view.setting
+            .sides
+            .iter()
+            .position(|side| side == name)
+            .map_or(Viewer::All, |side| Viewer::Side(SideId(side)))
+    };
     match step {
-        ScriptStep::Expect { unit: id, hp, psi, at, is, not, sustains } => {
-            let unit = unit_called(id);
-            same(format!("the HP of `{id}`"), "hp", *hp, unit.health.hp)?;
-            same(format!("the psi of `{id}`"), "psi", *psi, unit.pool.left)?;
+        ScriptStep::Expect { .. } => check_unit(names, step),
+        ScriptStep::ExpectProp { prop, at, speed, gone } => {
+            let thing = view.thing(names.thing(prop, false));
             same(
-                format!("the place of `{id}`"),
+                format!("the place of `{prop}`"),
                 "at",
                 at.map(|at| at.to_string()),
-                position(unit.at),
+                position(thing.at()),
             )?;
-            conditions(unit, "is", true, is)?;
-            conditions(unit, "not", false, not)?;
-            let ids = |powers: BTreeSet<_>| {
-                listed(powers.into_iter().map(|power| &view.library().power(power).id))
+            same(
+                format!("the speed of `{prop}`"),
+                "speed",
+                *speed,
+                thing.velocity.map(|velocity| velocity.speed).unwrap_or_default(),
+            )?;
+            same(
+                format!("whether `{prop}` is gone"),
+                "gone",
+                *gone,
+                thing.place == Whereabouts::Gone,
+            )
+        }
+        ScriptStep::ExpectDoor { at, open } => {
+            let state = |open: Option<bool>| {
+                open.map_or("no door", |open| if open { "open" } else { "closed" })
             };
-            let expected = sustains
-                .as_ref()
-                .map(|names| ids(names.iter().map(|name| commands::power(view, name)).collect()));
-            let found =
-                ids(view.sustained_by(unit.id).map(|lasting| lasting.sustained.power).collect());
-            same(format!("what `{id}` sustains"), "sustains", expected, found)
+            same(
+                format!("the door at {at}"),
+                "open",
+                Some(state(Some(*open))),
+                state(view.map.door_named_by(*at).and_then(|door| view.map.is_open(door))),
+            )
+        }
+        ScriptStep::ExpectKnown { side, unit, is } => {
+            let awareness = battle.view(viewer(side)).unit(names.unit(unit)).trace.awareness;
+            same(
+                format!("what `{side}` knows of `{unit}`"),
+                "is",
+                Some(format!("{is:?}")),
+                format!("{awareness:?}"),
+            )
+        }
+        ScriptStep::ExpectIntent { side, unit, mood, target, plan } => {
+            let unread = || {
+                Failure::new(
+                    format!("`{side}` is not reading the mind of `{unit}`"),
+                    "a power that reads it",
+                    "none",
+                )
+            };
+            let intent = intent(battle, viewer(side), names.unit(unit)).ok_or_else(unread)?;
+            same(format!("the mood of `{unit}`"), "mood", mood.as_deref(), intent.mood)?;
+            same(
+                format!("the target of `{unit}`"),
+                "target",
+                target.as_deref(),
+                intent.target.map_or("nobody", |unit| &view.unit(unit).identity.id),
+            )?;
+            same(
+                format!("the plan of `{unit}`"),
+                "plan",
+                plan.as_deref(),
+                intent.plan.as_deref().unwrap_or("unread"),
+            )
         }
         ScriptStep::ExpectTurn { unit, round } => {
             let active = view.active().map_or("nobody", |unit| &unit.identity.id);

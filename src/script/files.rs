@@ -4,11 +4,14 @@ use std::{
     fs,
     io::{self, Read},
     path::{Path, PathBuf},
+    sync::Arc,
 };
 
 use walkdir::WalkDir;
 
-use crate::content::{Faults, Level, Source, nearest_name, shipped_level, shipped_levels};
+use crate::content::{
+    Faults, Level, Library, Place, Source, nearest_name, shipped_level, shipped_levels,
+};
 
 const LARGEST_FILE: u64 = 32 << 20;
 
@@ -34,8 +37,13 @@ pub struct LevelFile {
 }
 
 impl LevelFile {
+    /// For a level that includes no files.
     pub fn from_source(source: Source) -> Result<Self, LoadError> {
-        match Level::read(&source) {
+        Self::with_library(source, Library::shipped())
+    }
+
+    fn with_library(source: Source, library: Arc<Library>) -> Result<Self, LoadError> {
+        match Level::read_with(&source, library) {
             Ok(level) => Ok(Self { source, level }),
             Err(faults) => Err(LoadError::Faulty { text: source, faults }),
         }
@@ -44,8 +52,31 @@ impl LevelFile {
     /// Opens a file, or where there is none, the shipped level of that name.
     pub fn open(path: &Path) -> Result<Self, LoadError> {
         let shipped = path.to_str().filter(|_| !path.is_file()).and_then(shipped_level);
-        Self::from_source(shipped.map_or_else(|| read_text(path), Ok)?)
+        let source = shipped.map_or_else(|| read_text(path), Ok)?;
+        let mut library = Library::shipped();
+        for (index, name) in Level::includes(&source).iter().enumerate() {
+            let Some(included) = file_beside(path, name) else {
+                let mut faults = Faults::default();
+                faults.add(
+                    Place::top("include").index(index),
+                    format!("there is no file `{name}` in this level's folder or under it"),
+                );
+                return Err(LoadError::Faulty { text: source, faults });
+            };
+            let text = read_text(&included)?;
+            library =
+                library.including(&text).map_err(|faults| LoadError::Faulty { text, faults })?;
+        }
+        Self::with_library(source, library)
     }
+}
+
+/// A level from a stranger must not be able to read anything outside its own folder.
+fn file_beside(level: &Path, name: &str) -> Option<PathBuf> {
+    let path = level.with_file_name(".").join(name);
+    let inside =
+        path.canonicalize().ok()?.starts_with(level.with_file_name(".").canonicalize().ok()?);
+    (inside && path.is_file()).then(|| level.parent().unwrap_or(level).join(name))
 }
 
 fn read_text(path: &Path) -> Result<Source, LoadError> {
@@ -86,7 +117,7 @@ fn read_text(path: &Path) -> Result<Source, LoadError> {
     }
 }
 
-/// `path` itself, or every `.ron` file under it if it is a folder, sorted by name.
+/// `path` itself, or if it is a folder every `.ron` file under it but those made to be included.
 pub fn level_paths(path: &Path) -> Result<Vec<PathBuf>, LoadError> {
     if !path.is_dir() {
         return Ok(vec![path.into()]);
@@ -94,7 +125,10 @@ pub fn level_paths(path: &Path) -> Result<Vec<PathBuf>, LoadError> {
     let mut paths = Vec::new();
     for entry in WalkDir::new(path).follow_links(true).sort_by_file_name() {
         let entry = entry.map_err(|error| LoadError::unreadable(path, error))?;
-        if entry.file_type().is_file()
+        let is_included =
+            entry.file_name().to_string_lossy().to_lowercase().ends_with(".rules.ron");
+        if !is_included
+            && entry.file_type().is_file()
             && entry.path().extension().is_some_and(|ending| ending.eq_ignore_ascii_case("ron"))
         {
             paths.push(entry.into_path());

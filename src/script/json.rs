@@ -1,8 +1,16 @@
 //! Events as JSON, with names in place of the numbers that the rules use.
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
-use crate::rules::{Event, View};
+use crate::{
+    content::Level,
+    rules::{Event, View},
+};
+
+/// What comes before a fight's events.
+pub fn fight_began_json(file: &str, level: &Level, seed: u64) -> Value {
+    json!({"event": "fight_began", "file": file, "name": level.name, "seed": seed})
+}
 
 /// The event's fields, and its `text` as the log has it.
 pub fn event_json(view: &View, event: &Event) -> Value {
@@ -22,11 +30,12 @@ fn put_names(view: &View, json: &mut Value) {
             for (key, value) in fields {
                 match (key.as_str(), value.as_u64().map(|number| number as usize)) {
                     ("unit" | "by" | "target", Some(unit)) => {
-                        *value = view.units[unit].identity.id.as_str().into()
+                        *value = view.units.get(unit).map(|unit| unit.identity.id.as_str()).into()
                     }
                     ("power", Some(power)) => {
                         *value = view.library().powers()[power].id.as_str().into()
                     }
+                    ("thing", Some(thing)) => *value = view.things[thing].id.as_str().into(),
                     ("side", Some(side)) => *value = view.setting.sides[side].as_str().into(),
                     _ => put_names(view, value),
                 }

@@ -7,13 +7,14 @@ mod json;
 mod sketch;
 
 pub use files::{LevelFile, LoadError, level_paths};
-pub use json::event_json;
+pub use json::{event_json, fight_began_json};
 pub use sketch::sketch;
 
 use crate::{
     content::{Level, Place, Reason, ScriptStep},
     rules::{Battle, Command, Edit, Event, Refusal, UnitId, View, Viewer},
 };
+use commands::Names;
 
 /// A step that did not go as its script says.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -121,25 +122,36 @@ fn show_refusal(refusal: Refusal) -> String {
     format!("{:?} ({refusal})", refusal.reason())
 }
 
+/// The command of a step, with whose knowledge it is given.
+fn command_of(battle: &Battle, step: &ScriptStep) -> Result<(Viewer, Command), Refusal> {
+    let all = battle.view(Viewer::All);
+    let (viewer, step) = match step {
+        ScriptStep::AsPlayer(step) => {
+            (Viewer::Side(all.unit(all.turn.decider().ok_or(Refusal::FightOver)?).team()), &**step)
+        }
+        _ => (Viewer::All, step),
+    };
+    Names { all: &all }.command(&battle.view(viewer), step).map(|command| (viewer, command))
+}
+
 fn run_step(step: &ScriptStep, battle: &mut Battle, log: &mut Vec<Event>) -> Result<(), Failure> {
     let view = battle.view(Viewer::All);
+    let (names, edit) = (Names { all: &view }, |edit: Edit| (Viewer::All, Command::Edit(edit)));
     let commands = match step {
-        ScriptStep::Dice(biases) => biases
-            .0
-            .iter()
-            .map(|(id, bias)| Command::Edit(Edit::LoadDice(commands::unit(&view, id), *bias)))
-            .collect(),
+        ScriptStep::Dice(biases) => {
+            biases.0.iter().map(|(id, bias)| edit(Edit::LoadDice(names.unit(id), *bias))).collect()
+        }
         ScriptStep::Rolls(id, faces) => {
-            vec![Command::Edit(Edit::SupplyRolls(commands::unit(&view, id), faces.clone()))]
+            vec![edit(Edit::SupplyRolls(names.unit(id), faces.clone()))]
         }
-        ScriptStep::Refused(reason, step) => return expect_refusal(&view, *reason, step),
+        ScriptStep::Refused(reason, step) => return expect_refusal(battle, *reason, step),
         step if step.is_command() => {
-            vec![commands::command(&view, step).map_err(|refusal| refused(&view, refusal))?]
+            vec![command_of(battle, step).map_err(|refusal| refused(&view, refusal))?]
         }
-        step => return expectations::check(&view, step),
+        step => return expectations::check(battle, &names, step),
     };
-    for command in commands {
-        let events = battle.submit(Viewer::All, command);
+    for (viewer, command) in commands {
+        let events = battle.submit(viewer, command);
         log.extend(events.map_err(|refusal| refused(&battle.view(Viewer::All), refusal))?);
     }
     Ok(())
@@ -161,11 +173,12 @@ fn refused(view: &View, refusal: Refusal) -> Failure {
     }
 }
 
-fn expect_refusal(view: &View, reason: Reason, step: &ScriptStep) -> Result<(), Failure> {
+fn expect_refusal(battle: &Battle, reason: Reason, step: &ScriptStep) -> Result<(), Failure> {
     let expected = format!("{reason:?}");
-    match commands::command(view, step).and_then(|command| view.check(&command)) {
+    match command_of(battle, step).and_then(|(viewer, command)| battle.view(viewer).check(&command))
+    {
         Err(refusal) if refusal.reason() == reason => Ok(()),
-        Err(refusal @ Refusal::ReactionWaits) => Err(refused(view, refusal)),
+        Err(refusal @ Refusal::ReactionWaits) => Err(refused(&battle.view(Viewer::All), refusal)),
         Err(refusal) => Err(Failure::new(
             "this command is refused for another reason",
             expected,

@@ -23,7 +23,7 @@ pub fn sketch(view: &View, focus: Cell, mark: impl Fn(Cell) -> Option<char>) -> 
         unit.stands_at().is_some_and(|at| columns.contains(&at.x) && rows.contains(&at.y))
     };
     let lettered: Vec<(char, &UnitView)> =
-        ('A'..='Z').chain(std::iter::repeat('?')).zip(view.units.iter().filter(shown)).collect();
+        ('A'..='Z').chain(std::iter::repeat('U')).zip(view.units.iter().filter(shown)).collect();
     let letter = |cell: Cell| {
         let unit =
             lettered.iter().find(|(_, unit)| unit.at == Some(cell)).map(|&(letter, _)| letter);
@@ -32,7 +32,20 @@ pub fn sketch(view: &View, focus: Cell, mark: impl Fn(Cell) -> Option<char>) -> 
             .iter()
             .find(|zone| zone.covers(cell))
             .map(|zone| if zone.soak.is_some() { '0' } else { '^' });
-        unit.or(mark(cell)).or(zone).or(view.map.terrain(cell).map(Terrain::letter)).unwrap_or(' ')
+        let thing = view
+            .things
+            .iter()
+            .filter(|thing| thing.at() == Some(cell))
+            .map(|thing| if thing.bulky { '@' } else { '?' })
+            .max();
+        let lever = view.mechanisms.lever_at(cell).map(|_| '&');
+        let zone = zone.filter(|_| view.solid_at(cell).is_none());
+        unit.or(mark(cell))
+            .or(thing)
+            .or(lever)
+            .or(zone)
+            .or(view.map.terrain(cell).map(Terrain::letter))
+            .unwrap_or(' ')
     };
     let mut text = String::from("    ");
     text.extend(columns.clone().map(|x| format!(" {}", x % 10)));

@@ -38,16 +38,21 @@ fn paint_event(
     event: &Event,
     progress: f32,
 ) -> Option<()> {
-    let place = |unit: &UnitId| playback.tokens[unit.0].at;
+    let place = |unit: &UnitId| playback.place(*unit);
     match event {
         Event::Attacked { unit, at, .. } => {
             paint_shot(canvas, place(unit)?, spot_position(*at), progress, theme::TEXT)
         }
-        Event::Used { unit, power, mode, at, cells, .. } => {
-            let power = view.library().power(*power);
-            let (mode, colour) = (&power.modes[*mode], theme::talent(power.talent));
+        Event::Used { unit, at, cells, .. } | Event::UsedItem { unit, at, cells, .. } => {
+            let (mode, colour) = match *event {
+                Event::Used { power, mode, .. } => {
+                    (&view.library().power(power).modes[mode], theme::power(view, power))
+                }
+                Event::UsedItem { thing, .. } => (view.item_use(thing)?, theme::FIRE),
+                _ => return None,
+            };
             let from_caster = mode.area.as_ref().is_some_and(|area| area.starts_at_caster());
-            let origin = if from_caster { place(unit)? } else { spot_position(*at) };
+            let origin = place(unit).filter(|_| from_caster).unwrap_or(spot_position(*at));
             let radius =
                 cells.iter().map(|&cell| centre(cell).distance(origin)).fold(1.0, f32::max);
             // A wave of light runs out from the origin through the cells.
@@ -56,7 +61,9 @@ fn paint_event(
                 (canvas.rect(cell), theme::faded(colour, 0.85 * (wave.clamp(0.0, 1.0) * PI).sin()))
             }));
             match mode.target {
-                Targeting::Creature => paint_shot(canvas, place(unit)?, origin, progress, colour),
+                Targeting::Creature | Targeting::Friend | Targeting::Object => {
+                    paint_shot(canvas, place(unit)?, origin, progress, colour)
+                }
                 _ => paint_ring(canvas, place(unit)?, progress, colour),
             }
         }
@@ -67,7 +74,10 @@ fn paint_event(
         Event::Damaged { unit, kind, amount: 1.., .. } => {
             paint_sparks(canvas, place(unit)?, progress, theme::damage(*kind))
         }
-        Event::Collided { unit, .. } => paint_sparks(canvas, place(unit)?, progress, theme::GOLD),
+        Event::Healed { unit, .. } => paint_ring(canvas, place(unit)?, 1.0 - progress, theme::GOOD),
+        Event::Collided { unit, .. } | Event::Rammed { unit, .. } => {
+            paint_sparks(canvas, place(unit)?, progress, theme::GOLD)
+        }
         Event::Afflicted { unit, condition } => {
             paint_ring(canvas, place(unit)?, 1.0 - progress, theme::condition(*condition))
         }

@@ -1,32 +1,63 @@
 //! Lasting powers: barriers, burning ground, and the tethers that show who keeps them up.
 
-use bevy_egui::egui::{Align2, Color32, Shape, Stroke, vec2};
+use bevy_egui::egui::{Align2, Color32, Pos2, Shape, Stroke, vec2};
 
 use super::{Canvas, centre, terrain::noise};
 use crate::{
+    ai::Intent,
     client::{
+        glyphs::Glyph,
         playback::{Aura, Playback},
         theme,
     },
+    content::Talent,
     grid::Cell,
-    rules::View,
+    rules::{UnitId, View},
 };
 
 pub fn paint(canvas: &Canvas, view: &View, playback: &Playback) {
     for (index, aura) in playback.auras.iter().enumerate() {
-        let colour = theme::talent(view.library().power(aura.power).talent);
+        let colour = theme::power(view, aura.power);
         match aura.soak {
-            Some(soak) => paint_barrier(canvas, aura, soak, colour),
+            Some(_) => canvas.region(
+                &aura.cells,
+                theme::faded(colour, 0.3 + 0.04 * (canvas.seconds * 2.0).sin()),
+                canvas.stroke(0.08, colour),
+            ),
+            None if aura.is_storm => paint_storm(canvas, &aura.cells, colour),
             None => paint_hazard(canvas, &aura.cells, colour),
         }
-        let Some(caster) = playback.tokens[aura.caster.0].at else { continue };
+        let bearers = aura.bearers.iter().filter_map(|&bearer| playback.place(bearer));
+        let held: Vec<Pos2> = bearers
+            .chain(aura.thing.and_then(|thing| playback.things[thing.0]))
+            .chain(aura.form.map(centre))
+            .collect();
+        let earlier =
+            playback.auras[..index].iter().filter(|other| other.bearers == aura.bearers).count();
+        for &at in &held {
+            let middle = canvas.at(at) - vec2(0.0, canvas.scale() * 0.07);
+            canvas.painter.circle(
+                middle,
+                canvas.scale() * (0.5 + 0.07 * earlier as f32),
+                theme::faded(colour, 0.14),
+                canvas.stroke(0.04, colour),
+            );
+        }
+        if let Some(form) = aura.form {
+            Glyph::Eye.paint(
+                &canvas.painter,
+                canvas.within(form, 0.5, 0.43),
+                canvas.scale() * 0.3,
+                colour,
+            );
+        }
+        let Some(caster) = playback.place(aura.caster) else { continue };
         let nearest = aura
             .cells
             .iter()
             .map(|&cell| centre(cell))
             .min_by(|a, b| a.distance(caster).total_cmp(&b.distance(caster)));
-        let bearers = || aura.bearers.iter().filter_map(|bearer| playback.tokens[bearer.0].at);
-        for end in bearers().chain(nearest).filter(|end| end.distance(caster) > 0.5) {
+        for end in held.into_iter().chain(nearest).filter(|end| end.distance(caster) > 0.5) {
             let (ends, dash) = ([canvas.at(caster), canvas.at(end)], canvas.scale() * 0.14);
             canvas.painter.extend(Shape::dashed_line(
                 &ends,
@@ -35,33 +66,60 @@ pub fn paint(canvas: &Canvas, view: &View, playback: &Playback) {
                 dash,
             ));
         }
-        let earlier =
-            playback.auras[..index].iter().filter(|other| other.bearers == aura.bearers).count();
-        for bearer in bearers() {
-            let radius = canvas.scale() * (0.5 + 0.07 * earlier as f32);
-            let middle = canvas.at(bearer) - vec2(0.0, canvas.scale() * 0.07);
-            canvas.painter.circle(
-                middle,
-                radius,
-                theme::faded(colour, 0.14),
-                canvas.stroke(0.04, colour),
-            );
-        }
     }
 }
 
-fn paint_barrier(canvas: &Canvas, aura: &Aura, soak: i32, colour: Color32) {
-    let shimmer = 0.3 + 0.04 * (canvas.seconds * 2.0).sin();
-    canvas.region(&aura.cells, theme::faded(colour, shimmer), canvas.stroke(0.08, colour));
-    let top = aura.cells.iter().map(|cell| cell.y).min();
-    let row: Vec<&Cell> = aura.cells.iter().filter(|cell| Some(cell.y) == top).collect();
-    if let Some(&&cell) = row.get(row.len() / 2) {
+/// What must be read over the tokens: what barriers have left, and what is read in minds.
+pub fn paint_labels(
+    canvas: &Canvas,
+    view: &View,
+    playback: &Playback,
+    readings: &[(UnitId, Intent)],
+) {
+    for (Aura { cells, power, .. }, soak) in
+        playback.auras.iter().filter_map(|aura| Some((aura, aura.soak?)))
+    {
+        if let Some(&cell) =
+            cells.iter().min_by_key(|cell| (view.standing_at(**cell).is_some(), cell.y))
+        {
+            canvas.plate(
+                canvas.within(cell, 0.5, 0.5),
+                Align2::CENTER_CENTER,
+                &soak.to_string(),
+                theme::BODY,
+                theme::power(view, *power),
+            );
+        }
+    }
+    let colour = theme::talent(Talent::Telepath);
+    for (at, intent) in readings
+        .iter()
+        .filter_map(|(unit, intent)| Some((canvas.at(centre(view.unit(*unit).at?)), intent)))
+    {
+        if let Some(target) =
+            intent.target.and_then(|target| playback.place(target)).map(|target| canvas.at(target))
+        {
+            let gap = (target - at).normalized() * canvas.scale() * 0.5;
+            canvas.arrow(at + gap, target - gap, canvas.stroke(0.04, theme::faded(colour, 0.7)));
+        }
         canvas.plate(
-            canvas.within(cell, 0.5, 0.0),
-            Align2::CENTER_CENTER,
-            &format!("soaks {soak}"),
-            theme::SMALL,
+            at + vec2(0.0, canvas.scale() * 0.5),
+            Align2::CENTER_TOP,
+            intent.mood,
+            12.0,
             colour,
+        );
+    }
+}
+
+fn paint_storm(canvas: &Canvas, cells: &[Cell], colour: Color32) {
+    canvas.region(cells, theme::faded(colour, 0.28), canvas.stroke(0.04, colour));
+    for &cell in cells {
+        let (x, fall) =
+            (0.3 + 0.6 * noise(cell, 1), (canvas.seconds * 1.5 + noise(cell, 2)).fract() * 0.7);
+        canvas.painter.line_segment(
+            [canvas.within(cell, x, fall), canvas.within(cell, x - 0.15, fall + 0.3)],
+            canvas.stroke(0.05, colour),
         );
     }
 }

@@ -5,7 +5,7 @@ use bevy_egui::egui::{Pos2, Rect, Vec2, vec2};
 use crate::grid::Map;
 
 /// The sizes of a cell on the screen, in points.
-const SMALLEST_CELL: f32 = 8.0;
+const SMALLEST_CELL: f32 = 7.0;
 const SMALLEST_PLAYABLE_CELL: f32 = 26.0;
 const LARGEST_FITTED_CELL: f32 = 72.0;
 const LARGEST_CELL: f32 = 140.0;

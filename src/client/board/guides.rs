@@ -6,42 +6,62 @@ use super::{Canvas, centre, tokens::paint_badge};
 use crate::{
     client::{
         playback::{point_position, spot_position},
-        prospect::{Click, Route, Victim},
+        prospect::{Click, Route},
         theme,
         tools::{Hand, Tool},
+        victims::Victim,
     },
-    content::Targeting,
     grid::{Cover, Spot},
     preview::Landing,
     rules::{ShoveEnd, UnitId, View},
 };
 
 fn colour_of(view: &View, hand: &Hand) -> Color32 {
-    match hand.tool {
+    match &hand.tool {
         Tool::Walk => theme::MOVE,
-        Tool::Aim { means, .. } => theme::means(view, means),
+        Tool::Aim(usage) => theme::means(view, usage.means),
+        Tool::Steer(effect) => view
+            .effect(*effect)
+            .map_or(theme::PSI, |lasting| theme::power(view, lasting.sustained.power)),
     }
 }
 
-/// The part that lies on the ground, under walls and tokens.
-pub fn paint_under(canvas: &Canvas, view: &View, unit: UnitId, hand: &Hand) {
+/// The part that lies on the ground, under the tokens.
+pub fn paint_under(canvas: &Canvas, view: &View, hand: &Hand) {
     let colour = colour_of(view, hand);
     if hand.reach.len() > 1 || hand.tool != Tool::Walk {
         canvas.region(
             &hand.reach,
-            theme::faded(colour, 0.24),
+            theme::faded(colour, 0.2),
             canvas.stroke(0.04, theme::faded(colour, 0.8)),
         );
     }
     let Some(aim) = &hand.prospect.aim else { return };
-    canvas.region(&aim.cells, theme::faded(colour, 0.62), canvas.stroke(0.06, colour));
+    canvas.region(&aim.cells, theme::faded(colour, 0.45), canvas.stroke(0.06, colour));
     let ends = [centre(aim.from), spot_position(aim.at)].map(|end| canvas.at(end));
     let dash = canvas.scale() * 0.16;
     canvas.painter.extend(Shape::dashed_line(&ends, canvas.stroke(0.05, colour), dash, dash));
-    let Tool::Aim { means, .. } = hand.tool else { return };
-    if view.mode(unit, means).is_some_and(|(mode, _)| mode.target == Targeting::Landing) {
-        paint_badge(&canvas.painter, ends[1], canvas.scale() * 0.34, view.unit(unit), 0.65);
-    } else if aim.is_area {
+    if let Some(to) =
+        aim.to.filter(|_| aim.area.is_none() && matches!(hand.prospect.click, Click::Command(_)))
+    {
+        canvas.arrow(ends[1], canvas.at(centre(to)), canvas.stroke(0.06, colour));
+    }
+    for &(unit, cell) in &hand.prospect.arrivals {
+        paint_badge(
+            &canvas.painter,
+            canvas.at(centre(cell)),
+            canvas.scale() * 0.34,
+            view.unit(unit),
+            0.65,
+        );
+    }
+    for victim in &hand.prospect.victims {
+        let ring = canvas.stroke(0.05, if victim.is_ally { theme::GOLD } else { theme::TEXT });
+        view.unit(victim.unit).at.into_iter().for_each(|at| {
+            _ = canvas.painter.circle_stroke(canvas.at(centre(at)), canvas.scale() * 0.54, ring)
+        });
+    }
+    if aim.area.is_some() {
         canvas.painter.circle_filled(
             canvas.at(spot_position(aim.origin)),
             canvas.scale() * 0.1,
@@ -52,10 +72,7 @@ pub fn paint_under(canvas: &Canvas, view: &View, unit: UnitId, hand: &Hand) {
 
 pub fn paint_cursor(canvas: &Canvas, view: &View, unit: Option<UnitId>, hand: &Hand) {
     let Some(cell) = hand.cell().filter(|&cell| view.map.contains(cell)) else { return };
-    let mode = match (hand.tool, unit) {
-        (Tool::Aim { means, .. }, Some(unit)) => view.mode(unit, means),
-        _ => None,
-    };
+    let mode = hand.usage().zip(unit).and_then(|(usage, unit)| view.mode(unit, usage.means));
     let spot = mode.and_then(|(mode, _)| hand.spot(mode)).unwrap_or(cell.into());
     let middle = hand
         .prospect
@@ -162,7 +179,7 @@ fn paint_landing(
             return end.map(|end| Rect::from_center_size(end, Vec2::splat(scale * 0.8)));
         }
         ShoveEnd::Pit => "falls",
-        ShoveEnd::Wall | ShoveEnd::Unit(_) => "slam",
+        ShoveEnd::Wall(_) | ShoveEnd::Unit(_) => "slam",
     };
     let at = end.unwrap_or(from) + vec2(0.0, scale * if end.is_some() { 0.3 } else { 0.5 });
     let rect = canvas.plate_rect(at, Align2::CENTER_TOP, word, theme::SMALL);
@@ -170,11 +187,11 @@ fn paint_landing(
     Some(rect.union(Rect::from_center_size(end.unwrap_or(from), Vec2::splat(scale * 0.8))))
 }
 
-/// Rings a victim, and puts its odds wherever near it they hide least.
+/// Puts a victim's odds wherever near it they hide least.
 fn paint_tag(canvas: &Canvas, victim: &Victim, at: Pos2, taken: &mut Vec<Rect>) {
     let scale = canvas.scale();
     let colour = if victim.is_ally { theme::GOLD } else { theme::TEXT };
-    canvas.painter.circle_stroke(at, scale * 0.54, canvas.stroke(0.05, colour));
+
     let cover = match victim.cover {
         Cover::None => "",
         Cover::Half => "\n½ cover",

@@ -5,6 +5,7 @@ mod auras;
 mod camera;
 mod canvas;
 mod guides;
+mod scenery;
 mod terrain;
 mod tokens;
 
@@ -26,7 +27,7 @@ pub fn centre(cell: Cell) -> Pos2 {
 pub fn show(ui: &mut Ui, fight: &mut Fight, intents: &mut Intents) {
     let (response, painter) = ui.allocate_painter(ui.available_size(), Sense::CLICK | Sense::DRAG);
     let (in_hand, scripted) = (fight.in_hand(), fight.script.is_some());
-    let (view, hand, playback, camera) = fight.split();
+    let (view, hand, playback, camera, fog, readings) = fight.scene();
     let (seconds, frame_seconds) = ui.input(|input| (input.time as f32, input.stable_dt));
     camera.frame(response.rect, view.map, frame_seconds);
     let canvas = Canvas { painter, camera, seconds };
@@ -51,13 +52,18 @@ pub fn show(ui: &mut Ui, fight: &mut Fight, intents: &mut Intents) {
 
     canvas.painter.rect_filled(response.rect, 0.0, theme::NIGHT);
     terrain::paint_ground(&canvas, view.map);
-    if let Some(unit) = in_hand {
-        guides::paint_under(&canvas, &view, unit, hand);
-    }
     terrain::paint_walls(&canvas, view.map);
+    scenery::paint(&canvas, &view, playback);
+    let hidden = fog.hidden(&view, canvas.visible_cells(view.map));
+    canvas
+        .fill(hidden.into_iter().map(|cell| (canvas.rect(cell), theme::faded(theme::NIGHT, 0.62))));
+    if in_hand.is_some() {
+        guides::paint_under(&canvas, &view, hand);
+    }
     auras::paint(&canvas, &view, playback);
-    tokens::paint(&canvas, &view, playback);
     guides::paint_cursor(&canvas, &view, in_hand, hand);
+    tokens::paint(&canvas, &view, playback);
+    auras::paint_labels(&canvas, &view, playback, readings);
     if in_hand.is_some() {
         guides::paint_over(&canvas, &view, hand);
     }

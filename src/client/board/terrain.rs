@@ -110,8 +110,9 @@ pub fn paint_walls(canvas: &Canvas, map: &Map) {
             .chain(face)
     }));
     for (cell, terrain) in cells() {
-        let upright = is_at(map, cell, (0, -1), Terrain::is_solid)
-            || is_at(map, cell, (0, 1), Terrain::is_solid);
+        let frames =
+            |way| i32::from(is_at(map, cell, way, |beside| beside.is_solid() || beside.is_door()));
+        let upright = frames((0, -1)) + frames((0, 1)) > frames((-1, 0)) + frames((1, 0));
         // A part of a cell, turned to lie along the wall that the cell is set in.
         let along = |from: (f32, f32), to: (f32, f32)| {
             if upright {
@@ -125,6 +126,17 @@ pub fn paint_walls(canvas: &Canvas, map: &Map) {
         };
         match terrain {
             Terrain::LowObstacle => paint_crate(canvas, cell),
+            Terrain::Ice => {
+                slab(
+                    canvas.rect(cell).shrink(1.0),
+                    theme::GLASS.lerp_to_gamma(theme::WALL_FACE, 0.35),
+                    theme::TEXT,
+                );
+                canvas.painter.line_segment(
+                    [canvas.within(cell, 0.2, 0.55), canvas.within(cell, 0.55, 0.2)],
+                    canvas.stroke(0.05, theme::TEXT),
+                );
+            }
             Terrain::Window => {
                 canvas.fill([(canvas.rect(cell), theme::WALL_FACE)]);
                 slab(along((0.0, 0.3), (1.0, 0.7)), theme::faded(theme::GLASS, 0.4), theme::GLASS);

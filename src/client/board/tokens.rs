@@ -11,7 +11,7 @@ use crate::{
         playback::{Playback, Token},
         theme,
     },
-    content::{Condition, SideId},
+    content::{Awareness, Condition, SideId},
     rules::{UnitView, View},
 };
 
@@ -29,22 +29,25 @@ pub fn outline(middle: Pos2, radius: f32, side: SideId, fill: Color32, stroke: S
     Shape::convex_polygon((0..corners).map(corner).collect(), fill, stroke)
 }
 
-/// The initials of a name of several words, or else its first two letters.
+/// A name's first letter, with its number, the initial of its last word, or its second letter.
 fn initials(name: &str) -> String {
-    let words: Vec<&str> = name
+    let number = name
+        .get(name.trim_end_matches(|letter: char| letter.is_ascii_digit()).len().max(1)..)
+        .unwrap_or_default();
+    let last_word = name
         .split(|letter: char| !letter.is_alphanumeric())
         .filter(|word| !word.is_empty())
-        .collect();
-    let first = name.chars().take(1).flat_map(char::to_uppercase);
-    let second = match words.as_slice() {
-        [_, .., last] => last.chars().next(),
-        _ => name
-            .chars()
-            .last()
-            .filter(|last| last.is_numeric() && name.chars().count() > 1)
-            .or(name.chars().nth(1)),
-    };
-    first.chain(second).collect()
+        .skip(1)
+        .last();
+    let second = last_word
+        .map_or(name.chars().nth(1), |word| word.chars().next())
+        .filter(|_| number.is_empty());
+    name.chars()
+        .take(1)
+        .flat_map(char::to_uppercase)
+        .chain(second)
+        .chain(number.chars().take(3))
+        .collect()
 }
 
 /// A unit's shape and initials, as on the board, for use anywhere.
@@ -62,11 +65,17 @@ pub fn paint_badge(painter: &Painter, middle: Pos2, radius: f32, unit: &UnitView
         Stroke::new((radius * 0.14).max(1.0), edge),
     ));
     if radius > 6.0 {
+        let initials = if unit.trace.health.is_some() && unit.trace.awareness != Awareness::Sensed {
+            initials(unit.name())
+        } else {
+            "?".into()
+        };
+        let size = radius * if initials.chars().count() > 2 { 0.75 } else { 0.98 };
         painter.text(
             middle,
             Align2::CENTER_CENTER,
-            initials(unit.name()),
-            theme::font(radius * 0.98),
+            initials,
+            theme::font(size),
             theme::faded(theme::TEXT, opacity),
         );
     }
@@ -82,6 +91,22 @@ pub fn paint(canvas: &Canvas, view: &View, playback: &Playback) {
     let (painter, scale) = (&canvas.painter, canvas.scale());
     let on_screen =
         |&(_, _, at): &(&UnitView, &Token, Pos2)| painter.clip_rect().expand(scale).contains(at);
+    for unit in
+        view.units.iter().filter(|unit| playback.is_idle() && !unit.is_seen() && unit.stands())
+    {
+        let Some(at) = unit.trace.place.map(|cell| canvas.at(super::centre(cell))) else {
+            continue;
+        };
+        if unit.trace.awareness == Awareness::Sensed {
+            let ripple = (canvas.seconds * 0.7).fract();
+            painter.circle_stroke(
+                at,
+                scale * (0.35 + 0.3 * ripple),
+                canvas.stroke(0.04, theme::faded(theme::PSI, 1.0 - ripple)),
+            );
+        }
+        paint_badge(painter, at, scale * 0.3, unit, if unit.at.is_some() { 0.9 } else { 0.4 });
+    }
     for (unit, _, at) in placed().filter(|(_, token, _)| token.down) {
         canvas.cross(
             at,
@@ -90,9 +115,13 @@ pub fn paint(canvas: &Canvas, view: &View, playback: &Playback) {
         );
     }
     for (unit, token, at) in placed().filter(on_screen).filter(|(_, token, _)| !token.down) {
-        let (middle, radius) = (at - vec2(0.0, scale * 0.07), scale * 0.34 * token.size);
+        // A unit in the air is drawn above its shadow, on a stalk.
+        let lift = vec2(0.0, scale * (0.14 * token.height).min(0.6));
+        let (ground, radius) = (at - vec2(0.0, scale * 0.07), scale * 0.34 * token.size);
+        let middle = ground - lift;
+        painter.line_segment([ground, middle], canvas.stroke(0.05, theme::MUTED));
         painter.add(outline(
-            middle + vec2(0.0, scale * 0.06),
+            ground + vec2(0.0, scale * 0.06),
             radius * 1.08,
             unit.side(),
             theme::faded(theme::NIGHT, 0.6),
@@ -146,11 +175,28 @@ fn paint_gauges(canvas: &Canvas, unit: &UnitView, token: &Token, at: Pos2) {
     let place = Align2::RIGHT_CENTER.anchor_size(at + vec2(-0.13, 0.36) * scale, number.size());
     painter.rect_filled(place.expand2(vec2(1.5, -1.0)), 2.0, theme::NIGHT);
     painter.galley(place.min, number, theme::TEXT);
-    for (index, &condition) in
-        (0_u8..).zip(token.conditions.iter().filter(|condition| !condition.follows_from_health()))
-    {
-        let (middle, radius) =
-            (at + vec2(0.36 - 0.36 * f32::from(index), -0.38) * scale, scale * 0.19);
+    if token.height >= 0.5 {
+        canvas.plate(
+            at + vec2(0.42, -0.05) * scale,
+            Align2::LEFT_CENTER,
+            &format!("{} yd", token.height.round()),
+            11.0,
+            theme::condition(Condition::Airborne),
+        );
+    }
+    let badges: Vec<Condition> = token
+        .conditions
+        .iter()
+        .copied()
+        .filter(|&condition| !condition.follows_from_health() && condition != Condition::Airborne)
+        .collect();
+    let spacing = 0.72 / (badges.len().max(3) - 1) as f32;
+    for (index, &condition) in (0_u8..).zip(&badges) {
+        let (middle, radius) = (
+            at + vec2(0.36 - spacing * f32::from(index), -0.38 - (0.14 * token.height).min(0.6))
+                * scale,
+            scale * 0.19,
+        );
         painter.circle(middle, radius, theme::NIGHT, Stroke::new(1.0, theme::condition(condition)));
         Glyph::of_condition(condition).paint(
             painter,

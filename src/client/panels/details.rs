@@ -3,13 +3,13 @@
 use bevy_egui::egui::{ScrollArea, Ui};
 
 use super::{
-    power_bar::{describe_means, title},
+    power_bar::describe_means,
     sheet::{show_conditions, show_vitals},
-    widgets::{heading, text},
+    widgets::{heading, sentence, text},
 };
 use crate::{
-    client::{fight::Fight, prospect::Victim, theme, tools::Tool},
-    content::{Stat, Summary},
+    client::{fight::Fight, theme, victims::Victim},
+    content::{Stat, Summary, Talent, Whereabouts, describe_gift},
     grid::{Cell, Terrain},
     rules::{Caught, Means, UnitView, View},
 };
@@ -19,29 +19,69 @@ pub fn show(ui: &mut Ui, fight: &Fight) {
     let cell = hand.cell().filter(|&cell| view.map.contains(cell));
     ScrollArea::vertical().id_salt("details").auto_shrink(false).show(ui, |ui| {
         ui.spacing_mut().item_spacing.y = 2.0;
-        match (hand.tool, fight.in_hand(), cell.and_then(|cell| view.standing_at(cell))) {
+        let known = cell.and_then(|cell| {
+            view.standing_at(cell).or_else(|| {
+                view.units.iter().find(|unit| unit.stands() && unit.trace.place == Some(cell))
+            })
+        });
+        match (hand.usage().zip(fight.in_hand()), known) {
             _ if !hand.prospect.victims.is_empty() => {
                 show_victims(ui, &view, &hand.prospect.victims)
             }
-            (Tool::Aim { means, .. }, Some(unit), _) => describe_means(ui, &view, unit, means),
-            (.., Some(unit)) => {
-                show_vitals(ui, &view, unit, &fight.playback.tokens[unit.id.0]);
-                show_unit(ui, &view, unit);
-            }
-            _ => {
-                if !cell.is_some_and(|cell| show_cell(ui, &view, cell)) {
-                    heading(ui, &fight.file.level.name);
-                    ui.label(text(&fight.file.level.briefing, 14.0, theme::TEXT));
-                    ui.add_space(4.0);
+            (Some((usage, unit)), _) => describe_means(ui, &view, unit, usage.means),
+            (_, Some(unit)) => {
+                if unit.is_seen() {
+                    show_vitals(ui, &view, unit, &fight.playback.tokens[unit.id.0]);
+                } else {
+                    heading(ui, unit.name());
                     ui.label(text(
-                        format!("Point at anything to learn about it. Seed {}.", fight.seed),
-                        theme::SMALL,
-                        theme::MUTED,
+                        if unit.at.is_some() {
+                            "A mind is sensed here."
+                        } else {
+                            "Last known to be here."
+                        },
+                        14.0,
+                        theme::TEXT,
                     ));
                 }
+                for (_, intent) in
+                    fight.readings.iter().flatten().filter(|(read, _)| *read == unit.id)
+                {
+                    let plan = intent
+                        .plan
+                        .clone()
+                        .or(intent.target.map(|target| format!("attack {}", view.name_of(target))));
+                    let words = format!(
+                        "Feels {}{}.",
+                        intent.mood,
+                        plan.map(|plan| format!(", and means to {plan}")).unwrap_or_default()
+                    );
+                    ui.label(text(words, theme::SMALL, theme::talent(Talent::Telepath)));
+                }
+                unit.is_seen().then(|| show_unit(ui, &view, unit));
             }
+            _ if cell.is_some_and(|cell| show_cell(ui, &view, cell)) => {}
+            _ => show_briefing(ui, &view, fight),
         }
     });
+}
+
+fn show_briefing(ui: &mut Ui, view: &View, fight: &Fight) {
+    heading(ui, &fight.file.level.name);
+    for objective in &view.setting.objectives {
+        ui.label(text(
+            sentence(view.describe_objective(objective).trim_end_matches('.')),
+            14.0,
+            theme::GOOD,
+        ));
+    }
+    ui.label(text(&fight.file.level.briefing, 14.0, theme::TEXT));
+    ui.add_space(4.0);
+    ui.label(text(
+        format!("Point at anything to learn about it. Seed {}.", fight.seed),
+        theme::SMALL,
+        theme::MUTED,
+    ));
 }
 
 fn show_victims(ui: &mut Ui, view: &View, victims: &[Victim]) {
@@ -52,11 +92,13 @@ fn show_victims(ui: &mut Ui, view: &View, victims: &[Victim]) {
             if victim.is_ally { (" (ALLY)", theme::GOLD) } else { ("", theme::side(unit.side())) };
         ui.label(text(format!("{}{ally}, {}", unit.name(), victim.cover), theme::BODY, colour));
         // With many caught, the results matter more than the working.
-        for line in victim.lines.iter().skip(if victims.len() > 2 {
-            victim.lines.len().saturating_sub(1)
-        } else {
-            0
-        }) {
+        for line in victim
+            .working
+            .iter()
+            .filter(|_| victims.len() <= 2)
+            .chain([&victim.results])
+            .filter(|line| !line.is_empty())
+        {
             ui.label(text(line, theme::SMALL, theme::TEXT));
         }
     }
@@ -68,18 +110,37 @@ fn show_unit(ui: &mut Ui, view: &View, unit: &UnitView) {
     let defence = view.defence_bonus(&Caught::in_the_open(unit.id)).total();
     small(
         ui,
-        format!("Defence {defence:+}, armor {}, speed {}", unit.traits.armor, view.speed(unit)),
+        format!("Defence {defence:+}, armor {}, speed {}", unit.traits.armor, unit.speed()),
         theme::TEXT,
     );
-    small(ui, Stat::ALL.map(|stat| format!("{stat} {}", unit.stat(stat))).join("  "), theme::MUTED);
+    let stats = Stat::ALL.map(|stat| format!("{stat} {}", unit.stat(stat))).join("  ");
+    small(
+        ui,
+        if unit.is_read() {
+            stats
+        } else {
+            "Its sheet is unread; only skills that it has shown are listed.".into()
+        },
+        theme::MUTED,
+    );
     show_conditions(ui, view, unit);
     for lasting in view.sustained_by(unit.id) {
         let power = view.library().power(lasting.sustained.power);
         small(
             ui,
             format!("Sustains {} ({:?})", power.name, lasting.sustained.focus),
-            theme::talent(power.talent),
+            theme::power(view, lasting.sustained.power),
         );
+    }
+    for &(id, score) in &unit.powers.skills {
+        let power = view.library().power(id);
+        power.gifts.iter().for_each(|gift| {
+            small(
+                ui,
+                format!("{}: {}", power.name, describe_gift(gift, score)),
+                theme::power(view, id),
+            )
+        });
     }
     for means in view
         .means_of(unit.id)
@@ -91,7 +152,7 @@ fn show_unit(ui: &mut Ui, view: &View, unit: &UnitView) {
             ui,
             format!(
                 "{}: {damage}{}",
-                title(view, unit.id, means),
+                view.means_name(unit.id, means),
                 Summary::of(mode, score).reach()
             ),
             theme::means(view, means),
@@ -101,6 +162,45 @@ fn show_unit(ui: &mut Ui, view: &View, unit: &UnitView) {
 
 /// Returns whether there was anything to say.
 fn show_cell(ui: &mut Ui, view: &View, cell: Cell) -> bool {
+    let mut notes: Vec<(String, String)> = Vec::new();
+    for thing in view.things_at(Whereabouts::Ground(cell)).map(|thing| view.thing(thing)) {
+        let moving = thing.velocity.map(|velocity| {
+            format!(
+                " It moves {} a second as each round ends, and runs down whoever is in its way.",
+                velocity.speed
+            )
+        });
+        let what = if thing.bulky {
+            "Blocks the way and gives half cover."
+        } else {
+            "Pick it up from beside it, with G."
+        };
+        notes.push((
+            thing.name.clone(),
+            format!("{}. {what}{}", thing.weight, moving.unwrap_or_default()),
+        ));
+    }
+    notes.extend(view.mechanisms.lever_at(cell).map(|_| ("Lever".into(), "Opens or closes the doors that it is joined to, locked or not. Pull it from beside it, with F.".into())));
+    for lock in view
+        .map
+        .doors_at(cell)
+        .filter(|&door| view.is_locked(door))
+        .filter_map(|door| view.mechanisms.lock_on(door))
+    {
+        notes.push((
+            "Lock".into(),
+            format!(
+                "Needs {}a lever, or a power that picks or destroys it.",
+                lock.key.as_ref().map(|key| format!("the {key}, ")).unwrap_or_default()
+            ),
+        ));
+    }
+    let ice = view.solid_at(cell).and_then(|wall| wall.solid?.0.iter().find(|(at, _)| *at == cell));
+    notes.extend(ice.map(|(_, hp)| ("Ice".into(), format!("{hp} HP."))));
+    for (title, words) in &notes {
+        heading(ui, title);
+        ui.label(text(words, 14.0, theme::TEXT));
+    }
     let terrain = view.map.terrain(cell).filter(|&terrain| terrain != Terrain::Floor);
     if let Some(terrain) = terrain {
         heading(ui, terrain.name());
@@ -117,20 +217,22 @@ fn show_cell(ui: &mut Ui, view: &View, cell: Cell) -> bool {
             theme::TEXT,
         ));
     }
-    terrain.is_some() || !zones.is_empty()
+    terrain.is_some() || !zones.is_empty() || !notes.is_empty()
 }
 
 fn explain(terrain: Terrain) -> &'static str {
     match terrain {
         Terrain::Floor => "",
-        Terrain::Wall | Terrain::GoldWall => {
-            "Stops bodies, shots and areas. Its corners give cover."
-        }
+        Terrain::GoldWall => "A wall that no psionic sense passes.",
+        Terrain::Wall => "Stops bodies, shots and areas. Its corners give cover.",
         Terrain::ClosedDoor => "As a wall, until someone beside it opens it with a minor action.",
         Terrain::OpenDoor => "Someone beside it can close it with a minor action (F).",
         Terrain::Window => "Stops bodies, but not shots, areas or teleports.",
         Terrain::LowObstacle => {
             "Stops bodies. Gives half cover to whoever is behind it, and does not hinder a shooter who stands beside it."
+        }
+        Terrain::Ice => {
+            "A wall, until it is broken or its maker lets go. Attacks on it always hit."
         }
         Terrain::Pit => "Cannot be walked into. Anyone pushed in is out of the fight.",
         Terrain::Rough => "Costs double to walk into.",

@@ -19,7 +19,10 @@ pub fn show(ui: &mut Ui, fight: &Fight) {
         for line in &log[log.len().saturating_sub(LINES_KEPT)..] {
             let (size, colour) = match line.event {
                 Event::RoundBegan { .. } | Event::FightEnded { .. } => (theme::BODY, theme::GOLD),
-                Event::TurnBegan { unit } => (theme::BODY, theme::side(view.unit(unit).side())),
+                Event::TurnBegan { unit } => (
+                    theme::BODY,
+                    view.units.get(unit.0).map_or(theme::MUTED, |unit| theme::side(unit.side())),
+                ),
                 Event::Damaged { kind, amount: 1.., .. } => (theme::SMALL, theme::damage(kind)),
                 Event::Downed { .. } | Event::Afflicted { .. } => (theme::SMALL, theme::GOLD),
                 Event::Used { .. }

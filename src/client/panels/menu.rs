@@ -2,7 +2,7 @@
 
 use bevy::prelude::Resource;
 use bevy_egui::egui::{
-    Align2, CentralPanel, Context, Frame, Grid, Modal, Rect, Stroke, Ui, pos2, vec2,
+    Align2, CentralPanel, Context, Frame, Grid, Modal, Rect, Stroke, Ui, Vec2, pos2, vec2,
 };
 
 use super::widgets::{Look, button, line_in, text, tile};
@@ -16,7 +16,7 @@ use crate::{
         theme,
     },
     content::shipped_levels,
-    rules::Outcome,
+    rules::{Event, Outcome},
     script::LevelFile,
 };
 
@@ -43,14 +43,15 @@ impl Default for Menu {
             .into_iter()
             .filter_map(|source| LevelFile::from_source(source).ok())
             .collect();
-        // The fewer powers that are against the player, the sooner a level comes.
+        // Plain fights come first, and the sooner the fewer powers are against the player.
         levels.sort_by_key(|file| {
             file.level
                 .units
                 .iter()
                 .filter(|unit| unit.side != PLAYER)
-                .map(|unit| unit.skills.len())
+                .map(|unit| unit.powers.skills.len())
                 .sum::<usize>()
+                + 100 * file.level.objectives.len()
         });
         Self { levels, highlighted: 0 }
     }
@@ -93,10 +94,11 @@ impl Menu {
     }
 
     pub fn show_levels(&self, root: &mut Ui, intents: &mut Intents) {
-        const CARD: bevy_egui::egui::Vec2 = vec2(370.0, 360.0);
-        const GAP: f32 = 20.0;
+        const CARD: Vec2 = vec2(400.0, 236.0);
+        const COLUMNS: usize = 3;
+        const GAP: f32 = 14.0;
         CentralPanel::default().frame(Frame::new().fill(theme::NIGHT)).show(root, |ui| {
-            ui.add_space(((ui.available_height() - 620.0) / 2.0).max(0.0));
+            ui.add_space(((ui.available_height() - 690.0) / 2.0).max(0.0));
             let title = pos2(ui.max_rect().center().x, ui.cursor().top() + 45.0);
             for ring in 1..=9_u8 {
                 let opacity = 0.2 - 0.02 * f32::from(ring);
@@ -107,26 +109,29 @@ impl Menu {
                 );
             }
             ui.vertical_centered(|ui| {
-                ui.label(text("MINDFIELD", 68.0, theme::TEXT).extra_letter_spacing(14.0));
+                ui.label(text("MINDFIELD", 58.0, theme::TEXT).extra_letter_spacing(14.0));
                 ui.label(text(
                     "Tactical psionic combat. Choose a battle.",
                     theme::LARGE,
                     theme::MUTED,
                 ));
             });
-            ui.add_space(36.0);
-            ui.horizontal(|ui| {
-                ui.spacing_mut().item_spacing.x = GAP;
-                ui.add_space(
-                    (ui.available_width() - (CARD.x + GAP) * self.levels.len() as f32 + GAP) / 2.0,
-                );
-                for (index, file) in self.levels.iter().enumerate() {
-                    let card = tile(ui, CARD, self.look(index));
-                    paint_card(ui, card.rect.shrink(14.0), index, file);
-                    intents.extend(card.clicked().then_some(Intent::Pick(Choice::Level(index))));
-                }
-            });
-            ui.add_space(24.0);
+            ui.add_space(20.0);
+            for (row, files) in self.levels.chunks(COLUMNS).enumerate() {
+                ui.horizontal(|ui| {
+                    ui.spacing_mut().item_spacing.x = GAP;
+                    ui.add_space(
+                        (ui.available_width() - (CARD.x + GAP) * files.len() as f32 + GAP) / 2.0,
+                    );
+                    for (index, file) in (row * COLUMNS..).zip(files) {
+                        let card = tile(ui, CARD, self.look(index));
+                        paint_card(ui, card.rect.shrink(12.0), index, file);
+                        intents
+                            .extend(card.clicked().then_some(Intent::Pick(Choice::Level(index))));
+                    }
+                });
+                ui.add_space(GAP - 4.0);
+            }
             ui.vertical_centered(|ui| {
                 let quit = button(ui, vec2(140.0, 34.0), "Quit", "", self.look(self.levels.len()));
                 intents.extend(quit.clicked().then_some(Intent::Pick(Choice::Quit)));
@@ -175,10 +180,15 @@ impl Menu {
 }
 
 fn paint_card(ui: &Ui, rect: Rect, index: usize, LevelFile { level, .. }: &LevelFile) {
-    let (picture, words) = rect.split_top_bottom_at_y(rect.top() + 216.0);
+    let (picture, words) = rect.split_top_bottom_at_y(rect.top() + 126.0);
     ui.painter().rect_filled(picture, 4.0, theme::NIGHT);
-    paint_thumbnail(ui, picture, &level.map, level.units.iter().map(|unit| (unit.at, unit.side)));
-    let (title, briefing) = words.split_top_bottom_at_y(words.top() + 44.0);
+    paint_thumbnail(
+        ui,
+        picture,
+        &level.map,
+        level.units.iter().filter(|unit| unit.side == PLAYER).map(|unit| (unit.at, unit.side)),
+    );
+    let (title, briefing) = words.split_top_bottom_at_y(words.top() + 32.0);
     let own = level.units.iter().filter(|unit| unit.side == PLAYER).count();
     line_in(
         ui,
@@ -198,7 +208,7 @@ fn paint_card(ui: &Ui, rect: Rect, index: usize, LevelFile { level, .. }: &Level
     );
     let galley = ui.painter().layout(
         level.briefing.clone(),
-        theme::font(theme::BODY),
+        theme::font(14.0),
         theme::MUTED,
         briefing.width(),
     );
@@ -220,11 +230,21 @@ fn show_outcome(ui: &mut Ui, fight: &Fight) {
         view.turn.round,
         own().count()
     ));
+    for line in
+        fight.playback.log.iter().filter(|line| {
+            matches!(line.event, Event::ObjectiveDecided { .. } | Event::Studied { .. })
+        })
+    {
+        ui.label(text(&line.text, 14.0, theme::MUTED));
+    }
 }
 
 fn show_help(ui: &mut Ui) {
     const BASICS: [(&str, &str); 5] = [
-        ("The goal", "Put every enemy down. Your units are round and blue."),
+        (
+            "The goal",
+            "Put every enemy down, or meet the objective. Your units are round and blue. Dark cells are out of your sight.",
+        ),
         (
             "A turn",
             "Walk (in as many parts as you like), take one action and one minor action, then end the turn.",

@@ -56,12 +56,12 @@ fn draw_fight(root: &mut Ui, fight: &mut Fight, intents: &mut Intents) {
     fixed(Panel::top("order"), 46.0).show(root, |ui| order::show(ui, fight, intents));
     let side = root.available_height();
     fixed(Panel::right("side"), 320.0).frame(Frame::NONE).show(root, |ui| {
-        fixed(Panel::top("sheet"), 196.0).show(ui, |ui| sheet::show(ui, fight, intents));
-        fixed(Panel::top("details"), (side - 196.0) * 0.42).show(ui, |ui| details::show(ui, fight));
+        fixed(Panel::top("sheet"), 206.0).show(ui, |ui| sheet::show(ui, fight, intents));
+        fixed(Panel::top("details"), (side - 206.0) * 0.42).show(ui, |ui| details::show(ui, fight));
         let frame = Frame::new().fill(theme::PANEL).inner_margin(Margin::symmetric(10, 6));
         CentralPanel::default().frame(frame).show(ui, |ui| log::show(ui, fight));
     });
-    fixed(Panel::bottom("bar"), 104.0).show(root, |ui| {
+    fixed(Panel::bottom("bar"), 132.0).show(root, |ui| {
         if fight.script.is_some() {
             return script_bar::show(ui, fight, intents);
         }

@@ -36,20 +36,24 @@ pub fn show(ui: &mut Ui, fight: &Fight, intents: &mut Intents) {
 fn show_turns(ui: &mut Ui, fight: &Fight) {
     const NARROWEST: f32 = 38.0;
     let (view, playback) = (fight.view(), &fight.playback);
-    let order: Vec<_> =
-        view.turn.order.iter().filter(|unit| !playback.tokens[unit.0].down).collect();
+    let order: Vec<_> = view
+        .turn
+        .order
+        .iter()
+        .filter(|unit| !playback.tokens[unit.0].down && view.unit(**unit).trace.health.is_some())
+        .collect();
     let gap = ui.spacing().item_spacing.x;
     let width = (ui.available_width() / order.len().max(1) as f32 - gap).clamp(NARROWEST, 118.0);
     let room = ((ui.available_width() + 1.0) / (width + gap)) as usize;
-    let active = order.iter().position(|&&unit| Some(unit) == playback.active).unwrap_or(0);
+    let active = order.iter().position(|&&unit| Some(unit) == playback.active);
     // A long order starts at the active unit, and shows as many as fit.
-    let first = if order.len() > room { active } else { 0 };
+    let first = active.filter(|_| order.len() > room).unwrap_or(0);
     for place in (first..).take(room.min(order.len())).map(|place| place % order.len()) {
         let unit = view.unit(*order[place]);
         let (rect, response) = ui.allocate_exact_size(vec2(width, 34.0), Sense::hover());
-        let opacity = if place < active { 0.55 } else { 1.0 };
+        let opacity = if Some(place) < active { 0.55 } else { 1.0 };
         let pointed = unit.at.is_some() && unit.at == fight.hand.cell();
-        let edge = if place == active {
+        let edge = if Some(place) == active {
             theme::GOLD
         } else if pointed {
             theme::TEXT

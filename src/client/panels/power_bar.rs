@@ -1,6 +1,6 @@
-//! The buttons for weapons, powers and the rest of a turn.
+//! The buttons for weapons, items and powers, and for the rest of a turn.
 
-use bevy_egui::egui::{Align, Align2, Layout, Rect, ScrollArea, Ui, vec2};
+use bevy_egui::egui::{Align, Align2, Layout, Rect, Ui, vec2};
 
 use super::widgets::{Look, button, line_in, sentence, text, tile};
 use crate::{
@@ -10,103 +10,91 @@ use crate::{
         fight::Fight,
         glyphs::Glyph,
         intents::Intents,
+        options::{Outcome, choices},
         theme,
-        tools::{Tool, slots},
+        tools::{Hand, PAGE, Tool, modes_of, slots},
     },
-    content::Summary,
-    rules::{Command, Means, UnitId, View},
+    content::{Psi, Summary},
+    rules::{Means, UnitId, View},
 };
 
-const HEIGHT: f32 = 62.0;
-
-pub fn title(view: &View, unit: UnitId, means: Means) -> String {
-    let Means::Power { power, mode } = means else {
-        return view.unit(unit).weapon(means).name.clone();
-    };
-    let power = view.library().power(power);
-    format!("{} {}", power.name, power.modes[mode].name.to_uppercase()).trim_end().into()
-}
+const HEIGHT: f32 = 60.0;
+const CHOICE_HEIGHT: f32 = 24.0;
 
 pub fn show(ui: &mut Ui, fight: &Fight, intents: &mut Intents) {
-    let view = fight.view();
+    let (view, hand) = (fight.view(), &fight.hand);
     // The bar stays up while the player's own move plays out, so that it does not flicker.
     let shown = view
         .turn
         .decider()
         .filter(|&unit| view.commands(unit) && fight.playback.active == Some(unit));
     let Some(unit) = fight.in_hand().or(shown).filter(|_| fight.overlay.is_none()) else { return };
+    ui.allocate_ui_with_layout(
+        vec2(ui.available_width(), CHOICE_HEIGHT),
+        Layout::left_to_right(Align::Min),
+        |ui| {
+            ui.set_min_height(CHOICE_HEIGHT);
+            show_choices(ui, &view, unit, hand, intents);
+        },
+    );
     ui.with_layout(Layout::right_to_left(Align::Min), |ui| {
-        show_turn_buttons(ui, &view, unit, intents);
+        let reacting = view.turn.offer.is_some();
+        let look = if view.turn.budget.action_spent && !reacting {
+            Look::Lit(theme::GOLD)
+        } else {
+            Look::Plain
+        };
+        let end =
+            button(ui, vec2(98.0, HEIGHT), if reacting { "Pass" } else { "End turn" }, "E", look);
+        intents.extend(end.clicked().then_some(Intent::Key(Action::EndTurn)));
         ui.with_layout(Layout::left_to_right(Align::Min), |ui| {
-            let slots = slots(&view, unit);
-            let width =
-                (ui.available_width() / slots.len().max(1) as f32 - 6.0).clamp(112.0, 150.0);
-            ScrollArea::horizontal().id_salt("powers").show(ui, |ui| {
-                for (slot, means) in slots.into_iter().enumerate() {
-                    let chosen =
-                        matches!(fight.hand.tool, Tool::Aim { means: held, .. } if held == means);
-                    let pressed = show_slot(ui, &view, (unit, means), (slot, width), chosen);
-                    intents.extend(pressed.then_some(Intent::Choose(means)));
-                }
-            });
+            let (slots, pages) = hand.page_of(slots(&view, unit));
+            let more = if pages > 1 { 82.0 } else { 0.0 };
+            let width = ((ui.available_width() - more) / slots.len().clamp(1, PAGE) as f32 - 6.0)
+                .min(160.0);
+            for (slot, means) in slots.into_iter().enumerate() {
+                let held = hand
+                    .usage()
+                    .map(|usage| usage.means)
+                    .filter(|held| modes_of(&view, means).contains(held));
+                let pressed = show_slot(
+                    ui,
+                    &view,
+                    (unit, held.unwrap_or(means)),
+                    (slot, width),
+                    held.is_some(),
+                );
+                intents.extend(pressed.then_some(Intent::Key(Action::Slot(slot as u8))));
+            }
+            if pages > 1 {
+                let next = button(ui, vec2(76.0, HEIGHT), "More", "0", Look::Plain);
+                intents.extend(
+                    next.on_hover_text(format!("Page {} of {pages}", hand.page % pages + 1))
+                        .clicked()
+                        .then_some(Intent::Key(Action::Page)),
+                );
+            }
         });
     });
 }
 
-fn show_turn_buttons(ui: &mut Ui, view: &View, unit: UnitId, intents: &mut Intents) {
-    let reacting = view.turn.offer.is_some();
-    let look = if view.turn.budget.action_spent && !reacting {
-        Look::Lit(theme::GOLD)
-    } else {
-        Look::Plain
-    };
-    let end =
-        button(ui, vec2(104.0, HEIGHT), if reacting { "Pass" } else { "End turn" }, "E", look);
-    intents.extend(end.clicked().then_some(Intent::Key(Action::EndTurn)));
-    if reacting {
-        return;
-    }
-    let door =
-        view.unit(unit).at.and_then(|at| view.map.doors_beside(at).next()).map(Command::Door);
-    let bind = view
-        .units
-        .iter()
-        .map(|other| Command::Bind(other.id))
-        .find(|bind| view.check(bind).is_ok());
-    let extras = [
-        (
-            Some(Command::Dash),
-            "Dash",
-            "R",
-            Action::Dash,
-            "Spend the action on a second helping of movement.",
-        ),
-        (
-            door,
-            "Door",
-            "F",
-            Action::Door,
-            "Open or close the door beside you, with the minor action.",
-        ),
-        (bind, "Bind", "B", Action::Bind, "Stop a wound's bleeding, with the action."),
-    ];
-    let extras: Vec<_> = extras.into_iter().filter(|(command, ..)| command.is_some()).collect();
-    for column in extras.chunks(2) {
-        ui.allocate_ui_with_layout(vec2(76.0, HEIGHT), Layout::top_down(Align::Min), |ui| {
-            let height = if column.len() == 1 { HEIGHT } else { HEIGHT / 2.0 - 2.0 };
-            for (command, label, key, action, tip) in column {
-                let allowed = command.as_ref().is_some_and(|command| view.check(command).is_ok());
-                let pressed = button(
-                    ui,
-                    vec2(76.0, height),
-                    label,
-                    key,
-                    if allowed { Look::Plain } else { Look::Dim },
-                )
-                .on_hover_text(*tip);
-                intents.extend(pressed.clicked().then_some(Intent::Key(*action)));
-            }
-        });
+fn show_choices(ui: &mut Ui, view: &View, unit: UnitId, hand: &Hand, intents: &mut Intents) {
+    for choice in choices(view, unit, hand) {
+        let look = match &choice.outcome {
+            Outcome::Command(command) if view.check(command).is_err() => Look::Dim,
+            Outcome::Tool(Tool::Steer(_)) => Look::Lit(theme::PSI),
+            _ => Look::Plain,
+        };
+        let width = ui
+            .painter()
+            .layout_no_wrap(choice.label.clone(), theme::font(theme::SMALL), theme::TEXT)
+            .size()
+            .x
+            + 38.0;
+        let pressed = button(ui, vec2(width, CHOICE_HEIGHT), &choice.label, choice.key, look)
+            .on_hover_text(choice.tip)
+            .clicked();
+        intents.extend(pressed.then_some(Intent::Key(choice.action)));
     }
 }
 
@@ -121,17 +109,17 @@ fn show_slot(
     let Some((mode, score)) = view.mode(unit, means) else { return false };
     let (summary, colour, reacting) =
         (Summary::of(mode, score), theme::means(view, means), view.turn.offer.is_some());
-    let refusal = view.check_means(view.unit(unit), means, reacting).err();
-    let running = view
-        .sustained_by(unit)
-        .any(|own| Means::Power { power: own.sustained.power, mode: own.sustained.mode } == means);
+    let refuses = |means: Means| view.check_means(view.unit(unit), means, reacting).err();
+    let refusal = refuses(means)
+        .filter(|_| modes_of(view, means).into_iter().all(|other| refuses(other).is_some()));
+    let running = view.sustained_by(unit).any(|own| Some(own.sustained.power) == means.power());
     let look = match refusal {
         _ if chosen => Look::Lit(colour),
         Some(_) if !running => Look::Dim,
         _ => Look::Plain,
     };
     let response = tile(ui, vec2(width, HEIGHT), look);
-    let inside = response.rect.shrink2(vec2(8.0, 4.0));
+    let inside = response.rect.shrink2(vec2(7.0, 3.0));
     let row = |top: f32, height: f32, left: f32| {
         Rect::from_min_max(
             inside.min + vec2(left, top),
@@ -140,73 +128,95 @@ fn show_slot(
     };
     Glyph::of_mode(means, mode).paint(
         ui.painter(),
-        inside.left_bottom() + vec2(12.0, -17.0),
-        11.0,
+        inside.left_bottom() + vec2(11.0, -17.0),
+        10.0,
         look.ink(colour),
     );
+    let name = view.means_name(unit, means);
     line_in(
         ui,
         row(0.0, 20.0, 0.0),
         Align2::LEFT_CENTER,
-        &title(view, unit, means),
-        theme::BODY,
+        name,
+        if name.len() as f32 * 7.5 > width { theme::SMALL } else { theme::BODY },
         look.ink(theme::TEXT),
     );
-    if slot < 9 {
-        line_in(
-            ui,
-            row(36.0, 17.0, 0.0).translate(vec2(-4.0, 0.0)),
-            Align2::RIGHT_CENTER,
-            &(slot + 1).to_string(),
-            theme::SMALL,
-            look.ink(theme::GOLD),
-        );
-    }
-    let time = if reacting { "reaction" } else { summary.timing().trim_end_matches(" action") };
+    line_in(
+        ui,
+        row(36.0, 17.0, 0.0).translate(vec2(-4.0, 0.0)),
+        Align2::RIGHT_CENTER,
+        &(slot + 1).to_string(),
+        theme::SMALL,
+        look.ink(theme::GOLD),
+    );
+    let time = if reacting {
+        "react"
+    } else {
+        summary.timing().trim_end_matches(" action").trim_start_matches("whole ")
+    };
     let (first, second) = match means {
         Means::Power { .. } if running => (summary.price(), "sustained".into()),
-        Means::Power { .. } => {
-            (summary.price(), format!("{:?} {}", mode.focus, time.trim_start_matches("whole ")))
-        }
+        Means::Power { .. } => (summary.price(), format!("{:?} {time}", mode.focus)),
         _ => (
-            mode.first_damage(score).map(ToString::to_string).unwrap_or_default(),
+            mode.first_damage(score).map_or("item".into(), ToString::to_string),
             summary.range.clone(),
         ),
     };
-    line_in(ui, row(20.0, 17.0, 31.0), Align2::LEFT_CENTER, &first, theme::SMALL, look.ink(colour));
     line_in(
         ui,
-        row(36.0, 17.0, 31.0),
+        row(20.0, 17.0, 27.0),
+        Align2::LEFT_CENTER,
+        &first.replace("/round", "/rd"),
+        theme::SMALL,
+        look.ink(colour),
+    );
+    line_in(
+        ui,
+        row(36.0, 17.0, 27.0),
         Align2::LEFT_CENTER,
         &second,
         theme::SMALL,
         look.ink(theme::MUTED),
     );
-    let response = response.on_hover_ui(|ui| {
-        ui.set_width(340.0);
-        describe_means(ui, view, unit, means);
-        if let Some(refusal) = refusal {
-            ui.label(text(sentence(&format!("not now: {refusal}")), 14.0, theme::HARM));
-        }
-    });
-    response.clicked()
+    let clicked = response.clicked();
+    // Once it is in hand, the side panel says the same, and a tooltip would hide its settings.
+    if !chosen {
+        response.on_hover_ui(|ui| {
+            ui.set_width(340.0);
+            describe_means(ui, view, unit, means);
+            refusal.into_iter().for_each(|refusal| {
+                _ = ui.label(text(sentence(&format!("not now: {refusal}")), 14.0, theme::HARM))
+            });
+        });
+    }
+    clicked
 }
 
-/// All about a weapon or power, at its user's Score.
+/// All about a weapon, item or power, at its user's Score.
 pub fn describe_means(ui: &mut Ui, view: &View, unit: UnitId, means: Means) {
     let Some((mode, score)) = view.mode(unit, means) else { return };
     let summary = Summary::of(mode, score);
     let power = means.power().map(|power| view.library().power(power));
-    let price = power.map(|_| format!("{}, ", summary.price())).unwrap_or_default();
-    ui.label(text(title(view, unit, means), theme::LARGE, theme::means(view, means)));
+    let price =
+        if summary.cost > Psi::ZERO { format!("{}, ", summary.price()) } else { String::new() };
+    let name = format!("{}  {}", view.means_name(unit, means), mode.name.replace('_', " "));
+    ui.label(text(name, theme::LARGE, theme::means(view, means)));
     ui.label(text(
         sentence(&format!("{price}{}, {}", summary.timing(), summary.reach())),
         14.0,
         theme::GOLD,
     ));
     ui.label(text(summary.effects.join(" "), 14.0, theme::TEXT));
-    if let Some(power) = power {
-        ui.label(text(mode.focus.explain_for(mode), theme::SMALL, theme::MUTED));
-        ui.label(text(&power.text, theme::SMALL, theme::MUTED).italics());
+    let Some(power) = power else { return };
+    if power.modes.len() > 1 {
+        let names: Vec<String> =
+            power.modes.iter().map(|mode| mode.name.replace('_', " ")).collect();
+        ui.label(text(
+            format!("Modes, which M goes through: {}.", names.join(", ")),
+            theme::SMALL,
+            theme::TEXT,
+        ));
     }
+    ui.label(text(mode.focus.explain_for(mode), theme::SMALL, theme::MUTED));
+    ui.label(text(&power.text, theme::SMALL, theme::MUTED).italics());
 }

@@ -5,13 +5,18 @@ use bevy_egui::egui::{Align, Align2, Layout, ScrollArea, Sense, Ui, vec2};
 use super::widgets::{Look, button, gauge, line_in, text};
 use crate::{
     client::{Intent, board::paint_badge, fight::Fight, intents::Intents, playback::Token, theme},
-    content::{Focus, Summary},
+    content::{Focus, Summary, Whereabouts},
     rules::{Command, LastingView, UnitView, View},
 };
 
 pub fn show(ui: &mut Ui, fight: &Fight, intents: &mut Intents) {
     let view = fight.view();
-    let Some(unit) = fight.in_hand().or(fight.playback.active).map(|unit| view.unit(unit)) else {
+    let Some(unit) = fight
+        .in_hand()
+        .or(fight.playback.active)
+        .map(|unit| view.unit(unit))
+        .filter(|unit| unit.is_seen())
+    else {
         return;
     };
     show_vitals(ui, &view, unit, &fight.playback.tokens[unit.id.0]);
@@ -52,7 +57,15 @@ pub fn show_vitals(ui: &mut Ui, view: &View, unit: &UnitView, token: &Token) {
         gauge(
             ui,
             width,
-            &format!("HP {} / {}", token.hp, unit.health.full),
+            &format!(
+                "HP {} / {}{}",
+                token.hp,
+                unit.health.full,
+                Some(unit.traits.temp_hp)
+                    .filter(|&extra| extra > 0)
+                    .map(|extra| format!("  +{extra}"))
+                    .unwrap_or_default()
+            ),
             token.hp as f32 / unit.health.full as f32,
             theme::GOOD,
         );
@@ -68,13 +81,28 @@ pub fn show_vitals(ui: &mut Ui, view: &View, unit: &UnitView, token: &Token) {
     });
 }
 
+/// Each is explained in a line, or by hovering where there are too many for that.
 pub fn show_conditions(ui: &mut Ui, view: &View, unit: &UnitView) {
-    for condition in unit.traits.conditions.iter() {
-        ui.label(text(
-            format!("{condition}: {}", condition.explain(view.house())),
-            theme::SMALL,
-            theme::condition(condition),
-        ));
+    let crowded = unit.traits.conditions.iter().count() > 1;
+    ui.horizontal_wrapped(|ui| {
+        for condition in unit.traits.conditions.iter() {
+            let meaning = condition.explain(view.house());
+            let words =
+                if crowded { condition.to_string() } else { format!("{condition}: {meaning}") };
+            ui.label(text(words, theme::SMALL, theme::condition(condition))).on_hover_text(meaning);
+        }
+        for location in &unit.traits.disabled {
+            ui.label(text(format!("{location} disabled"), theme::SMALL, theme::HARM));
+        }
+    });
+    for (verb, place) in
+        [("Holds", Whereabouts::Held(unit.id)), ("Stores", Whereabouts::Stored(unit.id))]
+    {
+        let names: Vec<&str> =
+            view.things_at(place).map(|item| view.thing(item).name.as_str()).collect();
+        if !names.is_empty() {
+            ui.label(text(format!("{verb} {}", names.join(", ")), theme::SMALL, theme::GOOD));
+        }
     }
 }
 
@@ -115,18 +143,17 @@ fn show_focus(ui: &mut Ui, view: &View, unit: &UnitView) {
     ui.horizontal(|ui| {
         let width = (ui.available_width() - 6.0) / 2.0;
         for _ in 0..Focus::SLOTS {
-            match held
-                .next()
-                .map(|sustained| (view.library().power(sustained.power), sustained.focus))
-            {
-                Some((power, focus)) => gauge(
-                    ui,
-                    width,
-                    &format!("Focus: {}", power.name),
-                    1.0,
-                    theme::talent(power.talent),
+            match held.next().map(|sustained| {
+                (
+                    view.library().power(sustained.power),
+                    theme::power(view, sustained.power),
+                    sustained.focus,
                 )
-                .on_hover_text(focus.explain()),
+            }) {
+                Some((power, colour, focus)) => {
+                    gauge(ui, width, &format!("Focus: {}", power.name), 1.0, colour)
+                        .on_hover_text(focus.explain())
+                }
                 None => gauge(ui, width, "Focus: free", 0.0, theme::PSI)
                     .on_hover_text("A C1 power needs one free slot, and a C2 or C3 power both."),
             };
@@ -178,7 +205,7 @@ fn show_sustained(
                 Align2::LEFT_CENTER,
                 &format!("{}, {price}", power.name),
                 theme::SMALL,
-                theme::talent(power.talent),
+                theme::power(view, own.power),
             );
             response.on_hover_text(summary.effects.join("\n"));
         },

@@ -2,10 +2,7 @@
 
 use bevy_egui::egui::{Align2, Color32, Sense, Ui, vec2};
 
-use super::{
-    power_bar::title,
-    widgets::{line_in, sentence},
-};
+use super::widgets::{line_in, sentence};
 use crate::{
     client::{
         fight::Fight,
@@ -14,6 +11,7 @@ use crate::{
         tools::{Tool, takes_corners},
     },
     content::Targeting,
+    rules::Usage,
 };
 
 pub fn show(ui: &mut Ui, fight: &Fight) {
@@ -37,12 +35,16 @@ fn status(fight: &Fight) -> (String, Color32) {
             Some(unit) if !view.commands(unit.id) => {
                 (format!("{} is acting. Click or press Space to hurry.", unit.name()), theme::MUTED)
             }
-            _ => (String::new(), theme::MUTED),
+            None => ("Someone unseen is acting.".into(), theme::MUTED),
+            Some(_) => (String::new(), theme::MUTED),
         };
     };
     let name = view.unit(unit).name();
-    match (&hand.complaint, &hand.prospect.click, hand.tool, view.turn.offer) {
+    match (&hand.complaint, &hand.prospect.click, &hand.tool, view.turn.offer) {
         (Some(why), ..) => (format!("Refused: {why}."), theme::HARM),
+        (_, Click::Refused(why), Tool::Walk, _) if hand.reach.len() <= 1 => {
+            (sentence(why), theme::MUTED)
+        }
         (_, Click::Refused(why), Tool::Walk, _) => {
             (format!("{} {name} can walk to any lit cell.", sentence(why)), theme::MUTED)
         }
@@ -50,23 +52,41 @@ fn status(fight: &Fight) -> (String, Color32) {
             (format!("{} Right click or Esc goes back.", sentence(why)), theme::MUTED)
         }
         (_, Click::Command(_) | Click::Anchor(_), ..) => (hand.prospect.hint.clone(), theme::TEXT),
-        (_, _, Tool::Aim { means, .. }, _) => {
+        (_, _, Tool::Steer(_), _) => (
+            "Point at a lit cell to steer it there. Right click or Esc goes back.".into(),
+            theme::TEXT,
+        ),
+        (_, _, &Tool::Aim(Usage { means, .. }), _) => {
             let mode = view.mode(unit, means).map(|(mode, _)| mode);
             let advice = match mode {
                 Some(mode) if takes_corners(mode) => "point where to aim it (C aims at corners)",
-                Some(mode) if mode.target == Targeting::Creature => {
+                Some(mode)
+                    if matches!(
+                        mode.target,
+                        Targeting::Creature | Targeting::Friend | Targeting::Object
+                    ) =>
+                {
                     "point at a target (Tab picks the next)"
                 }
                 _ => "point at a lit cell",
             };
             (
-                format!("{}: {advice}. Right click or Esc goes back.", title(&view, unit, means)),
+                format!(
+                    "{}: {advice}. Right click or Esc goes back.",
+                    view.means_name(unit, means)
+                ),
                 theme::TEXT,
             )
         }
         (.., Some(offer)) => {
-            let (attacker, means) =
-                (view.unit(offer.attacker).name(), title(&view, offer.attacker, offer.means));
+            let (attacker, means) = (
+                view.unit(offer.attacker).name(),
+                if view.unit(offer.attacker).is_seen() {
+                    view.means_name(offer.attacker, offer.means)
+                } else {
+                    "something"
+                },
+            );
             (
                 format!(
                     "Reaction! {attacker} attacks {name} with {means}. Answer with a power below, or pass."
@@ -75,7 +95,10 @@ fn status(fight: &Fight) -> (String, Color32) {
             )
         }
         _ if view.turn.budget.action_spent => (
-            format!("{name} has used the action. Walk on, use a minor power, or end the turn."),
+            format!(
+                "{name} has used the action. {}nd the turn when you are ready.",
+                if hand.reach.len() > 1 { "Walk on, or e" } else { "E" }
+            ),
             theme::TEXT,
         ),
         _ => (

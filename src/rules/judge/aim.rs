@@ -1,12 +1,14 @@
-//! What a weapon or power would reach, aimed a certain way.
+//! What a weapon, an item or a power would reach, aimed a certain way.
 
 use serde::{Deserialize, Serialize};
 
-use super::{UnitView, View};
+use super::{Haul, Object, UnitView, View};
 use crate::{
-    content::{Condition, Effect, Mode, Score, Targeting},
-    grid::{Area, Cell, Cover, Length, Shape, Spot},
-    rules::{EffectId, Modifier, Refusal, Target, UnitId},
+    content::{Condition, Effect, Effects, Location, Mode, Score, Targeting},
+    grid::{Cell, Cover, Length, Point, Shape, Spot},
+    rules::{
+        ALOFT, EffectId, Modifier, Refusal, Target, ThingId, UnitId, Usage, Why, refusal::require,
+    },
 };
 
 /// A unit that something reaches. This is fixed before any reaction moves it.
@@ -16,223 +18,332 @@ pub struct Caught {
     pub cover: Cover,
     /// The barriers that damage must cross to reach it.
     pub barriers: Vec<EffectId>,
+    /// What is added to an attack on it, for surprise and the like.
+    pub openings: Vec<Modifier>,
     /// What its reaction adds to its defence.
     pub guard: Option<Modifier>,
 }
 
 impl Caught {
     pub fn in_the_open(unit: UnitId) -> Self {
-        Self { unit, cover: Cover::None, barriers: Vec::new(), guard: None }
+        Self { unit, cover: Cover::None, barriers: Vec::new(), openings: Vec::new(), guard: None }
     }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Aim {
+    pub effects: Effects,
+    pub score: Score,
+    /// The Score that formulas take.
+    pub rank: Score,
     pub from: Cell,
     /// The point aimed at, or where a burst really starts.
     pub at: Spot,
     /// What knockback goes away from.
     pub origin: Spot,
+    /// The second point.
+    pub to: Option<Cell>,
     /// The unit aimed at, if one was.
     pub target: Option<UnitId>,
-    pub is_area: bool,
+    /// The shape of its area, and where the lines of that are drawn from.
+    pub area: Option<(Shape, Point)>,
     pub cells: Vec<Cell>,
     pub blocked: Vec<Cell>,
     /// In the order that the level lists them.
     pub caught: Vec<Caught>,
-    /// The barriers that an area's damage crosses, or the one that is attacked, each with
+    /// The barriers that an area's damage crosses, or those that are attacked, each with
     /// whether all the rest lies beyond it.
     pub struck: Vec<(EffectId, bool)>,
+    /// The cells of ice that its damage falls on.
+    pub chipped: Vec<Cell>,
+    pub object: Option<Object>,
+    /// What is sent, stored, fetched or hurled.
+    pub item: Option<ThingId>,
+    /// An item that is used up.
+    pub spends: Option<ThingId>,
+    pub haul: Option<Haul>,
+    /// Who would come along on a teleport.
+    pub companions: Vec<UnitId>,
+    pub location: Option<Location>,
+    /// What is added to the actor's roll against every target.
+    pub edge: Vec<Modifier>,
+    pub extra_dice: i32,
     pub disadvantage: bool,
 }
 
 impl Aim {
     /// Straight at some units, with nothing in between.
-    pub fn upon(from: Cell, caught: Vec<Caught>) -> Self {
+    pub fn upon(
+        effects: Effects,
+        score: Score,
+        from: Cell,
+        units: impl IntoIterator<Item = UnitId>,
+    ) -> Self {
         Self {
+            effects,
+            score,
+            rank: score,
             from,
             at: from.into(),
             origin: from.into(),
+            to: None,
             target: None,
-            is_area: false,
+            area: None,
             cells: Vec::new(),
             blocked: Vec::new(),
-            caught,
+            caught: units.into_iter().map(Caught::in_the_open).collect(),
             struck: Vec::new(),
+            chipped: Vec::new(),
+            object: None,
+            item: None,
+            spends: None,
+            haul: None,
+            companions: Vec::new(),
+            location: None,
+            edge: Vec::new(),
+            extra_dice: 0,
             disadvantage: false,
+        }
+    }
+
+    pub fn cell(&self) -> Result<Cell, Refusal> {
+        if let Spot::Cell(cell) = self.at {
+            Ok(cell)
+        } else {
+            Err(Refusal::BadTarget("it needs a cell, not a corner"))
         }
     }
 }
 
 impl View<'_> {
-    /// Aims `mode`, taking no account of whether `actor` could use it now.
-    pub fn aim(
-        &self,
-        actor: &UnitView,
-        (mode, score): (&Mode, Score),
-        at: Option<Target>,
-        to: Option<Target>,
-    ) -> Result<Aim, Refusal> {
+    /// Aims a use, taking no account of whether `actor` could make it now.
+    pub fn aim(&self, actor: &UnitView, usage: &Usage) -> Result<Aim, Refusal> {
+        let (mode, score) = self.mode(actor.id, usage.means).ok_or(Refusal::NotKnown)?;
         let from = actor.stands_at().ok_or(Refusal::Condition(Condition::Down))?;
-        let shape = mode.area.as_ref().map(|area| area.at(score));
-        if to.is_some() && !matches!(shape, Some(Shape::Run(_))) {
-            return Err(Refusal::BadTarget("it takes no second point"));
-        }
-        let own = mode.target == Targeting::Caster;
-        let at = match at.map(|target| self.locate(target)).transpose()? {
-            Some(at) if own && at != from.into() => {
+        require(
+            usage.to.is_none() || mode.takes_second_point(),
+            Refusal::BadTarget("it takes no second point"),
+        )?;
+        require(
+            usage.to.is_some() || !mode.needs_second_point(),
+            Refusal::BadTarget("it needs a second point"),
+        )?;
+        let at = usage.at.map(|target| self.locate(target)).transpose()?;
+        let at = match mode.target {
+            Targeting::Caster if at.is_some_and(|at| at != from.into()) => {
                 return Err(Refusal::BadTarget("it works only on its user"));
             }
-            None if !own => return Err(Refusal::BadTarget("it needs a target")),
-            at => at.unwrap_or(from.into()),
+            Targeting::Caster | Targeting::Friend => at.unwrap_or(from.into()),
+            _ => at.ok_or(Refusal::BadTarget("it needs a target"))?,
         };
-        let range = mode.range_at(score);
+        let to = usage.to.map(|target| self.locate(target)).transpose()?;
+        let mut aim = Aim {
+            at,
+            extra_dice: usage.extra as i32,
+            ..Aim::upon(mode.effects.clone(), score, from, [])
+        };
+        aim.to = to.map(|to| to.point().cell());
         if !mode.area.as_ref().is_some_and(|area| area.starts_at_caster()) {
-            self.check_range(from, at, range)?;
+            self.check_range(actor, mode, &aim)?;
         }
-        let mut aim = Aim { at, ..Aim::upon(from, Vec::new()) };
         match mode.target {
             Targeting::Caster => {
-                aim.target = Some(actor.id);
+                (aim.target, aim.caught) = (Some(actor.id), vec![Caught::in_the_open(actor.id)])
+            }
+            Targeting::Landing | Targeting::Remembered => {
+                self.check_landing(actor, mode, aim.cell()?)?;
                 aim.caught.push(Caught::in_the_open(actor.id));
             }
-            Targeting::Landing => {
-                self.check_landing(actor, at)?;
-                aim.caught.push(Caught::in_the_open(actor.id));
+            Targeting::Creature | Targeting::Friend => {
+                self.aim_at_creature(actor, mode, &mut aim)?
             }
-            Targeting::Creature => self.aim_at_creature(actor, mode, &mut aim)?,
-            Targeting::Point => {}
+            Targeting::Point | Targeting::Cell | Targeting::Object => {}
         }
-        if let Some(shape) = shape {
-            let to = to.map(|target| self.locate(target)).transpose()?;
-            let area = self.place(shape, from, at, to)?;
-            aim = Aim { target: aim.target, ..self.caught_in(from, shape, &area) };
-            aim.at = if matches!(shape, Shape::Burst(_)) { area.origin } else { at };
+        if let Some(area) = &mode.area {
+            self.spread(actor, area.at(score), to, &mut aim)?;
         }
-        aim.disadvantage = mode.is_attack() && self.has_disadvantage(actor, mode);
+        self.aim_at_objects(actor, mode, usage, &mut aim)?;
+        self.call_shot(mode, usage.called, &mut aim)?;
+        if mode.is_attack() {
+            aim.disadvantage = self.has_disadvantage(actor, mode);
+            aim.caught
+                .iter_mut()
+                .for_each(|caught| caught.openings = self.openings(actor, self.unit(caught.unit)));
+        }
         Ok(aim)
     }
 
-    /// Who an area catches, with their cover.
-    pub fn caught_in(&self, from: Cell, shape: Shape, area: &Area) -> Aim {
-        // A wall or a dome appears where it is, so nothing stands between it and anyone.
-        let spreads = !matches!(shape, Shape::Run(_) | Shape::Dome(_));
-        // An origin on a corner counts as in the cell on its caster's side.
-        let source = area.eye.nudged(area.origin.offset_to(from.into())).cell();
-        let catch = |unit: &UnitView| {
-            let at = unit.stands_at()?;
-            let cover = self.with_things(area.cover_at(at)?, area.origin, at);
-            let open = Caught::in_the_open(unit.id);
-            Some(if spreads {
-                Caught { cover, barriers: self.barriers_between(source, at), ..open }
-            } else {
-                open
-            })
-        };
-        let crossed = self.barriers().filter(|barrier| {
-            spreads && area.affected().any(|cell| barrier.covers(cell) != barrier.covers(source))
-        });
-        let mut struck: Vec<_> =
-            crossed.map(|barrier| (barrier.id(), barrier.covers(source))).collect();
-        struck.sort_by_key(|&(_, around_source)| !around_source);
-        Aim {
-            at: area.origin,
-            origin: area.origin,
-            is_area: true,
-            cells: area.affected().collect(),
-            blocked: area.blocked.clone(),
-            struck,
-            ..Aim::upon(from, self.units.iter().filter_map(catch).collect())
-        }
-    }
-
-    fn locate(&self, target: Target) -> Result<Spot, Refusal> {
-        let gone = Refusal::BadTarget("that unit is not on the map");
+    pub fn locate(&self, target: Target) -> Result<Spot, Refusal> {
         match target {
-            Target::Unit(unit) => {
-                self.units.get(unit.0).and_then(|unit| unit.at).map(Spot::Cell).ok_or(gone)
-            }
+            Target::Unit(unit) => self
+                .units
+                .get(unit.0)
+                .and_then(|unit| unit.at)
+                .map(Spot::Cell)
+                .ok_or(Refusal::BadTarget("that unit is nowhere in sight")),
+            Target::Thing(thing) => self
+                .things
+                .get(thing.0)
+                .and_then(|thing| thing.at())
+                .map(Spot::Cell)
+                .ok_or(Refusal::BadTarget("that is not lying anywhere")),
             Target::Spot(spot) => spot.is_near_a_map().then_some(spot).ok_or(Refusal::OffMap),
         }
     }
 
-    fn check_range(&self, from: Cell, at: Spot, range: Length) -> Result<(), Refusal> {
-        if !self.map.holds(at) {
-            return Err(Refusal::OffMap);
-        }
-        self.map.table.in_range(from, at, range).then_some(()).ok_or(Refusal::OutOfRange(range))
+    fn check_range(&self, actor: &UnitView, mode: &Mode, aim: &Aim) -> Result<(), Refusal> {
+        require(self.map.holds(aim.at), Refusal::OffMap)?;
+        let range = mode.range_at(aim.score);
+        let within = match aim.at {
+            // A teleport or a form keeps its height, and all else is aimed at the ground.
+            Spot::Cell(cell)
+                if mode.target.is_landing() || mode.has(|effect| *effect == Effect::Project) =>
+            {
+                self.is_in_range(actor, cell, actor.height, range)
+            }
+            Spot::Cell(cell) => self.is_in_range(
+                actor,
+                cell,
+                self.standing_at(cell).map_or(0, |unit| unit.height),
+                range,
+            ),
+            corner
+                if actor.height < ALOFT
+                    && self.map.table.in_range(aim.from, corner, Length::ZERO) =>
+            {
+                true
+            }
+            corner => self.map.table.within_rising(
+                aim.from.into(),
+                corner,
+                Length::yards(actor.height.into()),
+                range,
+            ),
+        };
+        require(within, Refusal::OutOfRange(range))
     }
 
-    fn check_landing(&self, actor: &UnitView, at: Spot) -> Result<(), Refusal> {
-        let Spot::Cell(cell) = at else {
-            return Err(Refusal::BadTarget("it needs a cell, not a corner"));
-        };
-        if !self.sees_cell(actor, cell) {
-            let walled =
-                actor.at.is_some_and(|from| self.map.wall_cover(from, cell) == Cover::Total);
-            return Err(if walled { Refusal::TotalCover } else { Refusal::Unseen });
+    pub(super) fn check_sight(&self, actor: &UnitView, cell: Cell) -> Result<(), Refusal> {
+        if self.sees_cell(actor, cell) {
+            return Ok(());
         }
-        if self.standing_at(cell).is_some() {
-            return Err(Refusal::Occupied);
+        let walled = actor.at.is_some_and(|from| self.map.wall_cover(from, cell) == Cover::Total);
+        Err(if walled { Refusal::TotalCover } else { Refusal::Unseen })
+    }
+
+    fn check_landing(&self, actor: &UnitView, mode: &Mode, cell: Cell) -> Result<(), Refusal> {
+        match mode.target {
+            Targeting::Remembered => require(self.has_seen(actor.team(), cell), Refusal::Unseen)?,
+            _ => self.check_sight(actor, cell)?,
         }
-        self.map.has_footing(cell).then_some(()).ok_or(Refusal::NoFooting)
+        self.check_free(cell, actor.is_aloft())
     }
 
     fn aim_at_creature(&self, actor: &UnitView, mode: &Mode, aim: &mut Aim) -> Result<(), Refusal> {
-        let nobody = Refusal::BadTarget("nobody is standing there");
-        let Spot::Cell(cell) = aim.at else { return Err(nobody) };
-        let cover = self.cover(aim.from, cell);
-        if cover == Cover::Total {
-            return Err(Refusal::TotalCover);
-        }
-        let mut barriers = self.barriers_between(aim.from, cell);
-        match self.standing_at(cell) {
-            Some(target) if target.id == actor.id && mode.is_attack() => {
-                return Err(Refusal::BadTarget("a unit cannot attack itself"));
-            }
-            Some(target) => {
-                aim.target = Some(target.id);
-                aim.caught.push(Caught { cover, barriers, ..Caught::in_the_open(target.id) });
-            }
-            None => {
-                // An empty cell of a barrier stands for the barrier, from outside or in.
-                let around = self
-                    .barriers()
-                    .filter(|barrier| barrier.covers(cell) && barrier.covers(aim.from));
-                barriers.extend(around.map(|barrier| barrier.id()));
-                let hurts =
-                    Effect::find(&mode.effects, &|effect| matches!(effect, Effect::Damage { .. }));
-                if barriers.is_empty() || !mode.is_attack() || hurts.is_none() {
-                    return Err(nobody);
-                }
-                aim.struck = barriers.into_iter().map(|barrier| (barrier, true)).collect();
-            }
-        }
+        let cell = aim.cell()?;
+        let Some(target) = self.standing_at(cell) else {
+            return self.aim_at_structure(actor, mode, cell, aim);
+        };
+        let senses = mode.has(|effect| matches!(effect, Effect::Sense { .. }));
+        let needs_another =
+            mode.is_attack() || senses || mode.has(|effect| matches!(effect, Effect::Share { .. }));
+        require(
+            target.id != actor.id || !needs_another,
+            Refusal::BadTarget("it needs someone else"),
+        )?;
+        require(
+            mode.target != Targeting::Friend || target.is_willing_for(actor),
+            Refusal::BadTarget("it works only on the willing"),
+        )?;
+        let located = self.knowledge_of(actor.team()).traces[target.id.0].is_located();
+        let unsighted =
+            !mode.is_attack() && located && self.reaches_unsighted(actor, cell, target.height);
+        let pierces = self.ignores_partial_cover(actor, target);
+        let cover = match self.cover(aim.from, cell) {
+            Cover::Total if unsighted => Cover::None,
+            Cover::Total => return Err(Refusal::TotalCover),
+            _ if pierces => Cover::None,
+            cover => cover,
+        };
+        require(
+            !mode.sight || unsighted || pierces || self.sees_occupant(actor, cell),
+            Refusal::Unseen,
+        )?;
+        require(
+            mode.range.is_some() || mode.sight || self.map.can_touch(aim.from, cell),
+            Refusal::TotalCover,
+        )?;
+        require(!senses || !self.map.has_gold_between(aim.from, cell), Refusal::TotalCover)?;
+        aim.target = Some(target.id);
+        let barriers = self.barriers_between((aim.from, actor.height), (cell, target.height));
+        aim.caught.push(Caught { cover, barriers, ..Caught::in_the_open(target.id) });
         Ok(())
     }
 
-    fn place(&self, shape: Shape, from: Cell, at: Spot, to: Option<Spot>) -> Result<Area, Refusal> {
-        if matches!(shape, Shape::Dome(_) | Shape::Run(_))
-            && !self.map.has_clear_path(from.into(), at)
-        {
-            return Err(Refusal::TotalCover);
-        }
-        let area = match shape {
-            Shape::Run(_) => self.map.area(shape, at, to.unwrap_or(at))?,
-            _ => self.map.area(shape, from.into(), at)?,
+    /// A cell of ice, or an empty cell of a barrier, can be attacked.
+    fn aim_at_structure(
+        &self,
+        actor: &UnitView,
+        mode: &Mode,
+        cell: Cell,
+        aim: &mut Aim,
+    ) -> Result<(), Refusal> {
+        let iced = self.solid_at(cell).is_some();
+        let has_line = if iced {
+            self.map.has_line_to_face(&self.map.samples(aim.from), cell)
+        } else {
+            self.map.wall_cover(aim.from, cell) != Cover::Total
         };
-        if area.cells.is_empty() && matches!(shape, Shape::Dome(_)) {
-            return Err(Refusal::BadTarget("from there it would hold no cell"));
-        }
-        Ok(area)
+        require(has_line, Refusal::TotalCover)?;
+        let mut barriers = self.barriers_between((aim.from, actor.height), (cell, 0));
+        let around = self.barriers().filter(|barrier| {
+            !iced && barrier.covers(cell) && barrier.holds(aim.from, actor.height)
+        });
+        barriers.extend(around.map(|barrier| barrier.id()));
+        let batters = mode.is_attack() && mode.area.is_none() && mode.has(Effect::is_damage);
+        require(
+            batters && (iced || !barriers.is_empty()),
+            Refusal::BadTarget("nobody is standing there"),
+        )?;
+        aim.struck = barriers.into_iter().map(|barrier| (barrier, true)).collect();
+        aim.chipped.extend(iced.then_some(cell));
+        Ok(())
+    }
+
+    fn call_shot(
+        &self,
+        mode: &Mode,
+        called: Option<Location>,
+        aim: &mut Aim,
+    ) -> Result<(), Refusal> {
+        let Some(terms) = mode.called else {
+            return require(called.is_none(), Refusal::BadTarget("it cannot be a called shot"));
+        };
+        aim.location = called.or(terms.free.then_some(Location::Torso));
+        let amount = called.map_or(0, |location| {
+            i32::from(terms.bonus)
+                - if terms.free { 0 } else { self.house().called_penalty(location) }
+        });
+        aim.edge.extend((amount != 0).then_some(Modifier { why: Why::CalledShot, amount }));
+        Ok(())
+    }
+
+    fn openings(&self, attacker: &UnitView, target: &UnitView) -> Vec<Modifier> {
+        let unaware = self.turn.active() == Some(attacker.id)
+            && self.turn.budget.unaware.contains(&target.team());
+        let surprise =
+            unaware.then_some(Modifier { why: Why::Surprise, amount: self.house().surprise });
+        surprise.into_iter().chain(self.link_bonus(attacker, target)).collect()
     }
 
     pub fn has_disadvantage(&self, attacker: &UnitView, mode: &Mode) -> bool {
         let crowds = |enemy: &UnitView| {
-            let beside = attacker.at.filter(|at| enemy.at.is_some_and(|other| other.touches(*at)));
+            let beside = attacker
+                .at
+                .filter(|&at| self.is_in_range(enemy, at, attacker.height, Length::ZERO));
             enemy.can_act() && beside.is_some_and(|at| self.sees_occupant(enemy, at))
         };
-        let ranged = mode.range.is_some() || mode.area.is_some();
+        let ranged = mode.range.is_some() || mode.sight || mode.area.is_some();
         attacker.is(Condition::Blinded) || (ranged && self.enemies_of(attacker.id).any(crowds))
     }
 }

@@ -1,9 +1,10 @@
 //! What is added to each kind of roll, and what is taken from damage.
 
-use super::{Caught, UnitView, View};
+use super::{Aim, Caught, UnitView, View};
 use crate::{
-    content::{Attribute, Condition, DamageKind, Focus, Resistance, Score, Stat},
+    content::{Attribute, Condition, DamageKind, Effect, Focus, Gift, Resistance, Score, Stat},
     dice::Dice,
+    grid::Length,
     rules::{Modifier, Why},
 };
 
@@ -31,6 +32,16 @@ impl Bonus {
         self.with(Why::Focus, -i32::from(unit.concentration.deepest == Focus::C1))
     }
 
+    fn with_boosts(self, unit: &UnitView, attribute: Attribute) -> Self {
+        let boosts = unit.traits.boosts.iter().filter(|boost| boost.attribute == attribute);
+        boosts.fold(self, |bonus, boost| bonus.with(Why::Power(boost.power), boost.amount))
+    }
+
+    fn with_all(mut self, modifiers: &[Modifier]) -> Self {
+        self.0.extend(modifiers);
+        self
+    }
+
     pub fn total(&self) -> i32 {
         self.0.iter().map(|modifier| modifier.amount).sum()
     }
@@ -45,38 +56,110 @@ impl View<'_> {
         self.ailing(unit, Bonus::default().with_stat(unit, stat))
     }
 
+    /// The FIT roll after a great blow.
+    pub fn shock_bonus(&self, unit: &UnitView) -> Bonus {
+        self.check_bonus(unit, Stat::Fit).with_boosts(unit, Attribute::StunRoll)
+    }
+
     /// A power's own roll.
     pub fn power_bonus(&self, caster: &UnitView, score: Score) -> Bonus {
-        self.check_bonus(caster, Stat::Wil).with(Why::Score, score.get())
+        self.check_bonus(caster, Stat::Wil)
+            .with(Why::Score, score.get())
+            .with_boosts(caster, Attribute::PowerRoll)
+    }
+
+    /// What `finder` adds to a check to find `unit`.
+    pub fn search_bonus(
+        &self,
+        finder: &UnitView,
+        (stat, score): (Stat, Score),
+        unit: &UnitView,
+    ) -> Bonus {
+        let veil = unit.traits.giver(&Gift::Veil);
+        let bonus = self.check_bonus(finder, stat).with(Why::Score, score.get());
+        veil.into_iter().fold(bonus, |bonus, (power, score)| {
+            bonus.with(Why::Power(power), -score.get() - unit.stat(Stat::Wil))
+        })
+    }
+
+    /// What each side adds to its d20 for an `Attack` or a `Contest`; for a `Check`, what the
+    /// actor adds.
+    pub fn test_bonuses(
+        &self,
+        actor: &UnitView,
+        effect: &Effect,
+        aim: &Aim,
+        caught: &Caught,
+    ) -> (Bonus, Bonus) {
+        match effect {
+            Effect::Attack { adds, .. } => {
+                let bonus = self
+                    .attack_bonus(actor, *adds, aim.score)
+                    .with_all(&aim.edge)
+                    .with_all(&caught.openings);
+                (bonus, self.defence_bonus(caught))
+            }
+            Effect::Contest { against, .. } => (
+                self.power_bonus(actor, aim.score).with_all(&aim.edge),
+                self.resistance_bonus(caught, against),
+            ),
+            Effect::Check { stat, skilled, touching, .. } => {
+                let other = self.unit(caught.unit);
+                let beside = other.id != actor.id
+                    && other
+                        .at
+                        .is_some_and(|at| self.is_in_range(actor, at, other.height, Length::ZERO));
+                let bonus = self
+                    .check_bonus(actor, *stat)
+                    .with(Why::Score, i32::from(*skilled) * aim.score.get());
+                (
+                    bonus.with(Why::Touching, i32::from(beside) * i32::from(*touching)),
+                    Bonus::default(),
+                )
+            }
+            _ => Default::default(),
+        }
     }
 
     /// A weapon `adds` a stat, and a power makes its own roll.
-    pub fn attack_bonus(&self, attacker: &UnitView, adds: Option<Stat>, score: Score) -> Bonus {
+    fn attack_bonus(&self, attacker: &UnitView, adds: Option<Stat>, score: Score) -> Bonus {
+        let house = self.house();
+        let winded = attacker
+            .traits
+            .disabled
+            .iter()
+            .any(|location| !location.is_arm() && !location.is_leg());
         adds.map_or_else(
             || self.power_bonus(attacker, score),
             |stat| self.check_bonus(attacker, stat),
         )
         .less_for_focus(attacker)
-        .less_for(attacker, Condition::Wounded, self.house().wounded_penalty)
-        .less_for(attacker, Condition::Staggered, self.house().staggered_penalty)
+        .less_for(
+            attacker,
+            Condition::Wounded,
+            if attacker.traits.has(&Gift::IgnoreWounds) { 0 } else { house.wounded_penalty },
+        )
+        .less_for(attacker, Condition::Staggered, house.staggered_penalty)
+        .with(Why::Disabled, -i32::from(winded) * house.maimed_penalty)
+        .with_boosts(attacker, Attribute::Attack)
     }
 
     pub fn defence_bonus(&self, caught: &Caught) -> Bonus {
         let unit = self.unit(caught.unit);
-        let mut bonus = Bonus::default()
+        let bonus = Bonus::default()
             .with_stat(unit, Stat::Agi)
             .less_for(unit, Condition::Held, unit.stat(Stat::Agi))
             .with(Why::Cover, self.house().cover_bonus(caught.cover))
-            .less_for_focus(unit);
-        for boost in unit.traits.boosts.iter().filter(|boost| boost.attribute == Attribute::Defence)
-        {
-            bonus = bonus.with(Why::Power(boost.power), boost.amount);
-        }
-        bonus.0.extend(caught.guard);
+            .less_for_focus(unit)
+            .with_boosts(unit, Attribute::Defence)
+            .with_all(caught.guard.as_slice());
         self.ailing(unit, bonus)
     }
 
     pub fn resistance_bonus(&self, caught: &Caught, resistance: &Resistance) -> Bonus {
+        if resistance.defence {
+            return self.defence_bonus(caught);
+        }
         let unit = self.unit(caught.unit);
         let by_stat = resistance.stats.iter().map(|&stat| Bonus::default().with_stat(unit, stat));
         let by_talent = resistance.or_talent.and_then(|talent| {
@@ -97,9 +180,27 @@ impl View<'_> {
     }
 
     /// What a unit's body takes off damage that reaches it. Never more than the damage.
-    pub fn reductions(&self, unit: &UnitView, amount: i32, kind: DamageKind) -> Bonus {
-        let armor = if kind == DamageKind::Physical { unit.traits.armor } else { 0 };
-        Bonus::default().with(Why::Armor, -armor.min(amount))
+    pub fn reductions(
+        &self,
+        unit: &UnitView,
+        amount: i32,
+        kind: DamageKind,
+        ignores_armor: bool,
+    ) -> Bonus {
+        let resistance = unit
+            .traits
+            .giver(&Gift::Resist(kind))
+            .map(|(power, _)| (Why::Power(power), amount - amount / 2));
+        let armor = (!ignores_armor).then_some((Why::Armor, unit.traits.armor));
+        let toughness =
+            unit.traits.boosts.iter().filter(|boost| boost.attribute == Attribute::Toughness);
+        let physical =
+            armor.into_iter().chain(toughness.map(|boost| (Why::Power(boost.power), boost.amount)));
+        let all = resistance.into_iter().chain(physical.filter(|_| kind == DamageKind::Physical));
+        all.fold(Bonus::default(), |bonus, (why, most)| {
+            let left = amount + bonus.total();
+            bonus.with(why, -most.min(left))
+        })
     }
 }
 

@@ -1,11 +1,14 @@
-//! The map with units and zones on it: cover, sight, and where a unit can walk.
+//! The map with units, props and zones on it: cover, barriers, hazards and free cells.
 
-use super::{LastingView, UnitView, View};
+use super::{UnitView, View};
 use crate::{
-    content::{Condition, Effect, Focus},
-    grid::{Cell, Cover, Footing, Length, Routes, Search, Segment, Spot},
-    rules::{EffectId, Refusal, UnitId},
+    content::Effect,
+    grid::{Cell, Cover, Footing, Segment, Spot},
+    rules::{EffectId, LastingView, Refusal, refusal::require},
 };
+
+/// A cell, and a height over it in yards.
+pub type Perch = (Cell, i32);
 
 impl<'a> View<'a> {
     /// The cover of whoever is in `target`, from walls and from things.
@@ -14,127 +17,132 @@ impl<'a> View<'a> {
     }
 
     pub fn with_things(&self, from_walls: Cover, from: Spot, target: Cell) -> Cover {
-        let shelters = |cell: Cell| {
-            let screen = |zone: &LastingView| {
-                zone.area.is_some_and(|area| area.gives_cover && area.contains(cell))
-            };
-            self.standing_at(cell).is_some() || self.lasting.iter().any(screen)
+        let aloft = |cell: Cell| self.standing_at(cell).map(UnitView::is_aloft);
+        if from_walls != Cover::None {
+            return from_walls;
+        }
+        let screened = |cell: Cell| {
+            self.lasting
+                .iter()
+                .any(|zone| zone.area.is_some_and(|area| area.gives_cover) && zone.covers(cell))
         };
-        let sheltered =
-            from_walls == Cover::None && self.map.has_thing_between(from, target, shelters);
-        if sheltered { Cover::Half } else { from_walls }
-    }
-
-    fn looks_at(&self, unit: &UnitView, cell: Cell) -> Option<Cell> {
-        unit.stands_at().filter(|from| from.touches(cell) || !unit.is(Condition::Blinded))
-    }
-
-    pub fn sees_cell(&self, unit: &UnitView, cell: Cell) -> bool {
-        self.looks_at(unit, cell).is_some_and(|from| self.map.sees_cell(from, cell))
-    }
-
-    pub fn sees_occupant(&self, unit: &UnitView, cell: Cell) -> bool {
-        self.looks_at(unit, cell).is_some_and(|from| self.map.sees_occupant(from, cell))
+        let shelters = |cell: Cell| {
+            aloft(cell) == Some(false) || self.prop_at(cell).is_some() || screened(cell)
+        };
+        let high = aloft(target) == Some(true)
+            || matches!(from, Spot::Cell(cell) if aloft(cell) == Some(true));
+        // Only a wall of fire or lightning stands high enough to screen someone in the air.
+        let sheltered = if high {
+            let mut between = Segment::new(from.point(), target.centre()).crossed_cells();
+            between.any(|cell| cell != target && Spot::Cell(cell) != from && screened(cell))
+        } else {
+            self.map.has_thing_between(from, target, shelters)
+        };
+        if sheltered { Cover::Half } else { Cover::None }
     }
 
     pub fn barriers(&self) -> impl Iterator<Item = &LastingView<'a>> {
         self.lasting.iter().filter(|lasting| lasting.soak.is_some())
     }
 
-    /// The barriers whose edge lies between two cells, those around `from` first.
-    pub fn barriers_between(&self, from: Cell, to: Cell) -> Vec<EffectId> {
-        let in_the_way = |barrier: &&LastingView| match (barrier.covers(from), barrier.covers(to)) {
+    /// The barriers whose edge lies between two places, those around `from` first.
+    pub fn barriers_between(&self, from: Perch, to: Perch) -> Vec<EffectId> {
+        let in_the_way = |barrier: &&LastingView| match (
+            barrier.holds(from.0, from.1),
+            barrier.holds(to.0, to.1),
+        ) {
             (false, false) => {
-                Segment::between(from, to).crossed_cells().any(|cell| barrier.covers(cell))
+                let mut between = Segment::between(from.0, to.0).crossed_cells();
+                between.any(|cell| {
+                    cell != from.0 && cell != to.0 && barrier.holds(cell, from.1.midpoint(to.1))
+                })
             }
             (inside, other_inside) => inside != other_inside,
         };
         let mut barriers: Vec<&LastingView> = self.barriers().filter(in_the_way).collect();
-        barriers.sort_by_key(|barrier| !barrier.covers(from));
+        barriers.sort_by_key(|barrier| !barrier.holds(from.0, from.1));
         barriers.into_iter().map(LastingView::id).collect()
+    }
+
+    /// Whether the edge of a barrier stops anything from being moved between two neighbours.
+    pub(in crate::rules) fn is_fenced(&self, from: Perch, to: Perch) -> bool {
+        self.barriers().any(|barrier| barrier.holds(from.0, from.1) != barrier.holds(to.0, to.1))
     }
 
     /// The hazards that would act on a unit coming into `to`, by a step from `from` or otherwise.
     pub fn hazards_met(
         &self,
-        unit: UnitId,
+        unit: &UnitView,
         from: Option<Cell>,
         to: Cell,
     ) -> impl Iterator<Item = &LastingView<'a>> {
+        let (unit, height) = (unit.id, unit.height);
         self.lasting.iter().filter(move |zone| {
-            zone.hazard.is_some_and(|hazard| !hazard.touched.contains(&unit))
-                && zone.area.is_some_and(|area| area.is_entered(from.unwrap_or(to), to))
+            zone.solid.is_none()
+                && zone.hazard.is_some_and(|hazard| !hazard.touched.contains(&unit))
+                && zone.area.is_some_and(|area| area.is_entered(from.unwrap_or(to), to, height))
         })
     }
 
-    /// How a step looks to a unit that walks it.
+    /// The wall of ice that fills a cell.
+    pub fn solid_at(&self, cell: Cell) -> Option<&LastingView<'a>> {
+        self.lasting
+            .iter()
+            .find(|zone| zone.solid.is_some_and(|solid| solid.0.iter().any(|&(at, _)| at == cell)))
+    }
+
+    /// How a step looks to a unit that makes it.
     pub fn footing(&self, unit: &UnitView, from: Cell, to: Cell) -> Footing {
         let fenced = |barrier: &LastingView| {
-            let may_leave = barrier.soak.is_some_and(|soak| soak.enclosed.contains(&unit.id));
-            barrier.covers(from) != barrier.covers(to) && !(may_leave && barrier.covers(from))
+            let (inside, stays) =
+                (barrier.holds(from, unit.height), barrier.holds(to, unit.height));
+            inside != stays
+                && !(inside && barrier.soak.is_some_and(|soak| soak.enclosed.contains(&unit.id)))
+        };
+        let passable = || {
+            if unit.is_aloft() {
+                self.map.lets_fly(from, to)
+            } else {
+                self.prop_at(to).is_none() && self.map.lets_walk(from, to)
+            }
         };
         if self.units.iter().any(|other| other.stands_at() == Some(to) && other.opposes(unit))
             || self.barriers().any(fenced)
-            || !self.map.lets_walk(from, to)
+            || !passable()
         {
             return Footing::Barred;
         }
         // A hazard acts once a turn, so more steps inside one add nothing.
-        let entered = self.hazards_met(unit.id, Some(from), to).filter(|zone| !zone.covers(from));
+        let entered =
+            self.hazards_met(unit, Some(from), to).filter(|zone| !zone.holds(from, unit.height));
         Footing::Open { harm: entered.map(harm_of).sum() }
     }
 
-    /// A unit's speed, before focus slows it.
-    pub fn speed(&self, unit: &UnitView) -> Length {
-        if unit.is(Condition::Staggered) { unit.body.speed.half() } else { unit.body.speed }
+    /// Whether someone could be put in a cell: on the ground, or `aloft`.
+    pub fn check_free(&self, cell: Cell, aloft: bool) -> Result<(), Refusal> {
+        require(self.standing_at(cell).is_none(), Refusal::Occupied)?;
+        let room = if aloft {
+            self.map.has_room(cell)
+        } else {
+            self.map.has_footing(cell) && self.prop_at(cell).is_none()
+        };
+        require(room, Refusal::NoFooting)
     }
 
-    /// The focus whose limits bind the active unit: what it sustains, or dropped this turn.
-    pub fn binding_focus(&self, unit: &UnitView) -> Focus {
-        unit.concentration.deepest.max(self.turn.budget.dropped)
-    }
-
-    /// All that the active unit may walk this turn, what it has walked included.
-    pub fn allowance(&self, unit: &UnitView) -> Result<Length, Refusal> {
-        let budget = &self.turn.budget;
-        let forbidding = [Condition::Down, Condition::Stunned, Condition::Held];
-        if let Some(condition) = forbidding.into_iter().find(|&condition| unit.is(condition)) {
-            return Err(Refusal::Condition(condition));
-        }
-        let helpings = if budget.movement_spent { 0 } else { 1 + i64::from(budget.dashed) };
-        match self.binding_focus(unit) {
-            Focus::C3 => Err(Refusal::Focused(Focus::C3)),
-            Focus::C2 => Ok(self.speed(unit).half().times(helpings)),
-            Focus::C0 | Focus::C1 => Ok(self.speed(unit).times(helpings)),
-        }
-    }
-
-    /// Everywhere that the active unit can walk to or through with the movement left.
-    pub fn walks(&self, unit: &UnitView) -> Routes {
-        self.search(unit, Some(self.allowance(unit).unwrap_or(Length::ZERO)), None)
-    }
-
-    /// The active unit's shortest way to `goal`, however many turns it would take.
-    pub fn way_to(&self, unit: &UnitView, goal: Cell) -> Option<Vec<Cell>> {
-        self.search(unit, None, Some(goal)).path_to(goal)
-    }
-
-    fn search(&self, unit: &UnitView, budget: Option<Length>, goal: Option<Cell>) -> Routes {
-        let search =
-            Search { starts: unit.at.as_slice(), spent: self.turn.budget.walked, budget, goal };
-        self.map.routes(search, |from, to| self.footing(unit, from, to))
+    /// The free cells up to `reach` steps from `cell` and on its side of any wall, nearest first.
+    pub fn free_cells_near(&self, cell: Cell, reach: i64) -> Vec<Cell> {
+        let suits = |&near: &Cell| {
+            self.check_free(near, false).is_ok() && self.map.wall_cover(cell, near) != Cover::Total
+        };
+        let mut cells: Vec<Cell> = self.map.cells_around(cell, reach).filter(suits).collect();
+        cells.sort_by_key(|near| (near.x - cell.x).pow(2) + (near.y - cell.y).pow(2));
+        cells
     }
 }
 
 /// Orders hazards by how bad they are: twice their mean damage, and at least 1.
 fn harm_of(zone: &LastingView) -> u32 {
-    let effects = zone.hazard.map(|hazard| Effect::flatten(&hazard.contact)).unwrap_or_default();
-    let harm = effects.into_iter().map(|effect| match effect {
-        Effect::Damage { amount, .. } => {
-            let dice = amount.at(zone.sustained.score);
-            dice.least() + dice.most()
-        }
-        _ => 0,
-    });
-    harm.sum::<i32>().max(1).unsigned_abs()
+    let damage =
+        zone.hazard.and_then(|hazard| Effect::first_damage(&hazard.contact, zone.sustained.rank));
+    damage.map_or(1, |(dice, _)| dice.least() + dice.most()).max(1).unsigned_abs()
 }

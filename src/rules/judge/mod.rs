@@ -1,13 +1,24 @@
 //! The read-only half of the rules. Resolution, previews and the AI all ask these same functions.
 
 mod aim;
+mod areas;
 mod bonus;
 mod ground;
+mod haul;
 mod legality;
+mod objects;
+mod pace;
+mod senses;
 mod shove;
+mod unit_view;
+mod usage;
 mod view;
 
 pub use aim::{Aim, Caught};
 pub use bonus::Bonus;
+pub use haul::Haul;
+pub use objects::Object;
 pub use shove::{Shove, ShoveEnd};
-pub use view::{Field, LastingRow, LastingView, UnitRow, UnitView, View, Viewer};
+pub use unit_view::{UnitRow, UnitView};
+pub use usage::is_unfettered;
+pub use view::{Field, View, Viewer};

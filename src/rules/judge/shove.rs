@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::View;
 use crate::{
+    content::Condition,
     grid::{Cell, Direction, Length, Spot, Terrain, Travel},
     rules::UnitId,
 };
@@ -21,8 +22,8 @@ pub struct Shove {
 pub enum ShoveEnd {
     /// It went the whole way.
     Clear,
-    /// Stopped short by terrain, a barrier or the edge of the map.
-    Wall,
+    /// Stopped short by terrain, a prop, a barrier or the edge of the map, in this cell.
+    Wall(Cell),
     Unit(UnitId),
     Pit,
 }
@@ -32,7 +33,9 @@ impl View<'_> {
     pub fn shoves(&self, origin: Spot, caster: Cell, pushes: &[(UnitId, Length)]) -> Vec<Shove> {
         let table = &self.map.table;
         let shove = |&(unit, distance): &(UnitId, Length)| {
-            let at = Spot::Cell(self.unit(unit).stands_at()?);
+            let at = Spot::Cell(
+                self.unit(unit).stands_at().filter(|_| !self.unit(unit).is(Condition::Carried))?,
+            );
             let (dx, dy) = origin.offset_to(at);
             let direction = Direction::nearest((dx, dy))
                 .or_else(|| Direction::nearest(Spot::Cell(caster).offset_to(at)))?;
@@ -50,21 +53,25 @@ impl View<'_> {
 
     /// The cells that a shove would take its unit through, and what ends it.
     pub fn trace(&self, shove: Shove) -> (Vec<Cell>, ShoveEnd) {
-        let mut path = Vec::new();
-        let Some(mut at) = self.unit(shove.unit).stands_at() else {
+        let (unit, mut path) = (self.unit(shove.unit), Vec::new());
+        let Some(mut at) = unit.stands_at() else {
             return (path, ShoveEnd::Clear);
         };
         for _ in 0..shove.steps {
             let next = at.step(shove.direction);
-            let fenced = self.barriers().any(|barrier| barrier.covers(at) != barrier.covers(next));
-            if fenced || !self.map.lets_pass(at, next) {
-                return (path, ShoveEnd::Wall);
+            let passable = if unit.is_aloft() {
+                self.map.lets_fly(at, next)
+            } else {
+                self.map.lets_pass(at, next) && self.prop_at(next).is_none()
+            };
+            if !passable || self.is_fenced((at, unit.height), (next, unit.height)) {
+                return (path, ShoveEnd::Wall(next));
             }
             if let Some(other) = self.standing_at(next) {
                 return (path, ShoveEnd::Unit(other.id));
             }
             path.push(next);
-            if self.map.terrain(next) == Some(Terrain::Pit) {
+            if !unit.is_aloft() && self.map.terrain(next) == Some(Terrain::Pit) {
                 return (path, ShoveEnd::Pit);
             }
             at = next;

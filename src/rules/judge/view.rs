@@ -1,11 +1,12 @@
 //! A fight as one side knows it. It holds no dice, so nothing that reads it can see the future.
 
-use std::borrow::Cow;
+use std::{borrow::Cow, collections::BTreeMap};
 
 use bevy::ecs::{prelude::*, system::SystemParam};
 
+use super::{UnitRow, UnitView};
 use crate::{
-    content::{Condition, House, Library, Mode, Score, SideId, Stat, Weapon},
+    content::{House, Library, Mechanisms, Mode, Score, SideId, Thing, Whereabouts},
     grid::{Cell, Map},
     rules::{Means, state::*},
 };
@@ -17,189 +18,110 @@ pub enum Viewer {
     Side(SideId),
 }
 
-/// Owned or `Cow` fields can be changed on a copy of a view, to ask "what if".
-#[derive(Clone, Debug)]
-pub struct UnitView<'a> {
-    pub id: UnitId,
-    pub identity: &'a Identity,
-    pub at: Option<Cell>,
-    pub health: Health,
-    pub body: &'a Body,
-    pub arms: &'a Arms,
-    pub pool: PsiPool,
-    pub powers: &'a Powers,
-    pub afflictions: &'a Afflictions,
-    pub readiness: Readiness,
-    pub concentration: Concentration,
-    pub traits: Cow<'a, Traits>,
-}
-
-impl<'a> UnitView<'a> {
-    pub fn name(&self) -> &'a str {
-        &self.identity.name
-    }
-
-    pub fn side(&self) -> SideId {
-        self.identity.side
-    }
-
-    pub fn is(&self, condition: Condition) -> bool {
-        self.traits.conditions.has(condition)
-    }
-
-    pub fn stat(&self, stat: Stat) -> i32 {
-        self.traits.stats[stat]
-    }
-
-    pub fn stands(&self) -> bool {
-        self.health.down.is_none()
-    }
-
-    /// Its cell, unless it is down.
-    pub fn stands_at(&self) -> Option<Cell> {
-        self.at.filter(|_| self.stands())
-    }
-
-    pub fn can_act(&self) -> bool {
-        self.stands() && !self.is(Condition::Stunned)
-    }
-
-    pub fn opposes(&self, other: &UnitView) -> bool {
-        self.side() != other.side()
-    }
-
-    pub fn weapon(&self, means: Means) -> &'a Weapon {
-        self.arms.weapon.as_ref().filter(|_| means == Means::Weapon).unwrap_or(&self.arms.fists)
-    }
-}
-
-#[derive(Clone, Copy, Debug)]
-pub struct LastingView<'a> {
-    pub sustained: &'a Sustained,
-    pub upkeep: Option<&'a Upkeep>,
-    pub attached: Option<&'a Attached>,
-    pub area: Option<&'a AreaOfEffect>,
-    pub soak: Option<&'a Soak>,
-    pub hazard: Option<&'a Hazard>,
-}
-
-impl LastingView<'_> {
-    pub fn id(&self) -> EffectId {
-        self.sustained.id
-    }
-
-    pub fn is_on(&self, unit: UnitId) -> bool {
-        self.attached.is_some_and(|attached| attached.bearers.contains(&unit))
-    }
-
-    pub fn covers(&self, cell: Cell) -> bool {
-        self.area.is_some_and(|area| area.contains(cell))
-    }
-}
-
 #[derive(Clone, Debug)]
 pub struct View<'a> {
     pub viewer: Viewer,
     pub setting: &'a Setting,
     pub map: &'a Map,
+    pub mechanisms: &'a Mechanisms,
     pub turn: Cow<'a, Turn>,
     pub units: Vec<UnitView<'a>>,
+    pub things: Vec<&'a Thing>,
     /// Oldest first.
     pub lasting: Vec<LastingView<'a>>,
+    /// Private, since it holds every side's.
+    knowledge: &'a Knowledge,
 }
 
-pub type UnitRow = (
-    &'static Identity,
-    &'static Position,
-    &'static Health,
-    &'static Body,
-    &'static Arms,
-    &'static PsiPool,
-    &'static Powers,
-    &'static Afflictions,
-    &'static Readiness,
-    &'static Concentration,
-    &'static Traits,
-);
+pub type Queries<'a, 's> =
+    (Query<'a, 's, UnitRow>, Query<'a, 's, &'static Thing>, Query<'a, 's, LastingRow>);
+type Resources<'a> = (&'a Setting, &'a Board, &'a Mechanisms, &'a Turn, &'a Knowledge, &'a Roster);
 
-pub type LastingRow = (
-    &'static Sustained,
-    Option<&'static Upkeep>,
-    Option<&'static Attached>,
-    Option<&'static AreaOfEffect>,
-    Option<&'static Soak>,
-    Option<&'static Hazard>,
-);
-
-/// Gives a system an all-seeing view.
+/// Gives a system a view.
 #[derive(SystemParam)]
 pub struct Field<'w, 's> {
     setting: Res<'w, Setting>,
     board: Res<'w, Board>,
+    mechanisms: Res<'w, Mechanisms>,
     turn: Res<'w, Turn>,
+    knowledge: Res<'w, Knowledge>,
     roster: Res<'w, Roster>,
     units: Query<'w, 's, UnitRow>,
+    things: Query<'w, 's, &'static Thing>,
     lasting: Query<'w, 's, LastingRow>,
 }
 
 impl Field<'_, '_> {
     pub fn view(&self) -> View<'_> {
-        let resources = (&*self.setting, &*self.board, &*self.turn, &*self.roster);
-        View::gather(Viewer::All, resources, self.units.as_readonly(), self.lasting.as_readonly())
+        self.view_of(Viewer::All)
+    }
+
+    pub fn view_of(&self, viewer: Viewer) -> View<'_> {
+        let resources = (
+            &*self.setting,
+            &*self.board,
+            &*self.mechanisms,
+            &*self.turn,
+            &*self.knowledge,
+            &*self.roster,
+        );
+        View::gather(
+            viewer,
+            resources,
+            (self.units.as_readonly(), self.things.as_readonly(), self.lasting.as_readonly()),
+        )
+    }
+
+    /// Lets a system that has to do only with lasting powers skip making a view.
+    pub fn has_lasting(&self) -> bool {
+        !self.roster.lasting.is_empty()
+    }
+
+    pub fn board(&self) -> &Board {
+        &self.board
     }
 }
 
 impl<'a> View<'a> {
     pub(in crate::rules) fn gather(
         viewer: Viewer,
-        (setting, board, turn, roster): (&'a Setting, &'a Board, &'a Turn, &Roster),
-        units: Query<'a, '_, UnitRow>,
-        lasting: Query<'a, '_, LastingRow>,
+        (setting, board, mechanisms, turn, knowledge, roster): Resources<'a>,
+        (units, things, lasting): Queries<'a, '_>,
     ) -> Self {
+        let known = if let Viewer::Side(side) = viewer { knowledge.0.get(side.0) } else { None };
         let unit = |id: UnitId| {
             let row = units.get_inner(roster[id]).expect("every unit in the roster is whole");
-            let (
-                identity,
-                position,
-                &health,
-                body,
-                arms,
-                &pool,
-                powers,
-                afflictions,
-                &readiness,
-                &concentration,
-                traits,
-            ) = row;
-            let (at, traits) = (position.0, Cow::Borrowed(traits));
-            UnitView {
-                id,
-                identity,
-                at,
-                health,
-                body,
-                arms,
-                pool,
-                powers,
-                afflictions,
-                readiness,
-                concentration,
-                traits,
-            }
+            UnitView::new(id, row, known.map(|known| known.traces[id.0]), &setting.strangers)
         };
-        let power = |&(_, entity): &(EffectId, Entity)| {
-            let (sustained, upkeep, attached, area, soak, hazard) =
-                lasting.get_inner(entity).ok()?;
-            Some(LastingView { sustained, upkeep, attached, area, soak, hazard })
+        let power = |&(id, entity): &(EffectId, Entity)| {
+            let mut power = LastingView::new(lasting.get_inner(entity).ok()?);
+            power.astral =
+                power.astral.filter(|_| known.is_none_or(|known| known.forms.contains(&id)));
+            known.is_none_or(|known| known.effects.contains(&id)).then_some(power)
         };
+        let true_things =
+            || roster.things.iter().filter_map(|&thing| things.get_inner(thing).ok()).collect();
         Self {
             viewer,
             setting,
-            map: &board.0,
+            map: known.map_or(&board.0, |known| &known.map),
+            mechanisms,
             turn: Cow::Borrowed(turn),
             units: roster.unit_ids().map(unit).collect(),
+            things: known.map_or_else(true_things, |known| known.things.iter().collect()),
             lasting: roster.lasting.iter().filter_map(power).collect(),
+            knowledge,
         }
+    }
+
+    pub(in crate::rules) fn knowledge_of(&self, side: SideId) -> &'a SideKnowledge {
+        &self.knowledge.0[side.0]
+    }
+
+    /// Where the viewer's side started, and the last round in which it searched each cell.
+    pub fn search_record(&self) -> Option<(Cell, &'a BTreeMap<Cell, u32>)> {
+        let Viewer::Side(side) = self.viewer else { return None };
+        Some((self.knowledge_of(side).home, &self.knowledge_of(side).searched))
     }
 
     pub fn library(&self) -> &'a Library {
@@ -226,14 +148,34 @@ impl<'a> View<'a> {
         self.units.iter().find(|unit| unit.stands_at() == Some(cell))
     }
 
-    /// The standing units of other sides.
+    /// The standing units that other sides command, and whose places are known.
     pub fn enemies_of(&self, id: UnitId) -> impl Iterator<Item = &UnitView<'a>> {
-        let side = self.unit(id).side();
-        self.units.iter().filter(move |other| other.side() != side && other.stands_at().is_some())
+        let team = self.unit(id).team();
+        self.units.iter().filter(move |other| other.team() != team && other.stands_at().is_some())
+    }
+
+    pub fn thing(&self, id: ThingId) -> &'a Thing {
+        self.things[id.0]
+    }
+
+    pub fn things_at(&self, place: Whereabouts) -> impl Iterator<Item = ThingId> {
+        (0..self.things.len()).map(ThingId).filter(move |&id| self.thing(id).place == place)
+    }
+
+    pub fn prop_at(&self, cell: Cell) -> Option<ThingId> {
+        self.things_at(Whereabouts::Ground(cell)).find(|&id| self.thing(id).bulky)
+    }
+
+    pub fn item_use(&self, id: ThingId) -> Option<&'a Mode> {
+        self.library().gear[self.things.get(id.0)?.gear?].usage.as_ref()
     }
 
     pub fn effect(&self, id: EffectId) -> Option<&LastingView<'a>> {
         self.lasting.iter().find(|lasting| lasting.id() == id)
+    }
+
+    pub fn mode_of(&self, lasting: &LastingView) -> &'a Mode {
+        &self.library().power(lasting.sustained.power).modes[lasting.sustained.mode]
     }
 
     pub fn sustained_by(&self, unit: UnitId) -> impl Iterator<Item = &LastingView<'a>> {
@@ -252,27 +194,53 @@ impl<'a> View<'a> {
 
     /// Whether the viewer may give this unit its orders.
     pub fn commands(&self, unit: UnitId) -> bool {
-        [Viewer::All, Viewer::Side(self.unit(unit).side())].contains(&self.viewer)
+        [Viewer::All, Viewer::Side(self.unit(unit).team())].contains(&self.viewer)
     }
 
-    /// How a unit uses `means`, and at what Score. `None` for a power that it does not know.
+    /// How a unit uses `means`, and at what Score. `None` for one that it does not have.
     pub fn mode(&self, unit: UnitId, means: Means) -> Option<(&'a Mode, Score)> {
-        let unit = self.unit(unit);
+        let user = self.unit(unit);
         match means {
-            Means::Weapon | Means::Fists => Some((&unit.weapon(means).mode, Score::LOWEST)),
+            Means::Weapon | Means::Fists => Some((&user.weapon(means).mode, Score::LOWEST)),
+            Means::Item(item) => {
+                let mode = self
+                    .item_use(item)
+                    .filter(|_| self.thing(item).place == Whereabouts::Held(unit))?;
+                Some((mode, Score::LOWEST))
+            }
             Means::Power { power, mode } => {
-                let score = unit.powers.score(power)?;
+                let score = user.powers.score(power)?;
                 Some((self.library().power(power).modes.get(mode)?, score))
             }
         }
     }
 
-    /// Every weapon and every mode of every power that a unit has.
+    pub fn means_name(&self, unit: UnitId, means: Means) -> &'a str {
+        match means {
+            Means::Weapon | Means::Fists => &self.unit(unit).weapon(means).name,
+            Means::Item(item) => &self.thing(item).name,
+            Means::Power { power, .. } => &self.library().power(power).name,
+        }
+    }
+
+    /// A unit's weapon, every mode of every power, one of each kind of usable item, and its fists.
     pub fn means_of(&self, unit: UnitId) -> impl Iterator<Item = Means> + use<'a> {
-        let (unit, library) = (self.unit(unit), self.library());
-        let powers = unit.powers.skills.iter().flat_map(|&(power, _)| {
+        let (user, library) = (self.unit(unit), self.library());
+        let powers = user.powers.skills.iter().flat_map(|&(power, _)| {
             (0..library.power(power).modes.len()).map(move |mode| Means::Power { power, mode })
         });
-        unit.arms.weapon.iter().map(|_| Means::Weapon).chain(powers).chain([Means::Fists])
+        let mut items: Vec<ThingId> = self
+            .things_at(Whereabouts::Held(unit))
+            .filter(|&item| self.item_use(item).is_some())
+            .collect();
+        items.sort_by_key(|&item| self.thing(item).gear);
+        items.dedup_by_key(|item| self.thing(*item).gear);
+        user.arms
+            .weapon
+            .iter()
+            .map(|_| Means::Weapon)
+            .chain(powers)
+            .chain(items.into_iter().map(Means::Item))
+            .chain([Means::Fists])
     }
 }

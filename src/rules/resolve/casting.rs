@@ -5,49 +5,43 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     Step,
-    movement::Relocation,
+    damage::SharedDamage,
     rolls::{D20, Referee},
 };
 use crate::{
-    content::{Effect, Effects, Score},
+    content::{Condition, Effect, Psi, Stat, Whereabouts},
     grid::Length,
-    rules::{Aim, Event, Means, Motion, judge::Field, state::*},
+    rules::{Aim, Ending, Event, Handling, Means, Motion, Roll, judge::Field, state::*},
 };
 
-/// An area's damage, which is rolled once and soaked once.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct SharedDamage {
-    pub effect: Effect,
-    pub amount: i32,
-    pub soaked: Vec<(EffectId, crate::rules::Modifier)>,
-}
-
-/// One use of a weapon or power, or one later action of a lasting power, while it resolves.
+/// One use of a weapon, item or power, or one later action of a lasting power, while it resolves.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Cast {
     pub actor: UnitId,
     pub means: Means,
-    pub score: Score,
-    pub effects: Effects,
     pub aim: Aim,
-    /// A lasting power acting again is neither announced nor paid for.
-    pub is_repeat: bool,
+    pub cost: Psi,
+    /// The lasting power that is acting again.
+    pub source: Option<EffectId>,
     pub own_roll: Option<D20>,
+    /// Its roll for contests, which stands whatever it then does to its own user.
+    pub contest_roll: Option<Roll>,
     pub shared_damage: Vec<SharedDamage>,
     pub pushes: Vec<(UnitId, Length)>,
+    /// The lasting power that it has started.
     pub lasting: Option<EffectId>,
 }
 
 impl Cast {
-    pub fn new(actor: UnitId, means: Means, score: Score, effects: Effects, aim: Aim) -> Self {
+    pub fn new(actor: UnitId, means: Means, aim: Aim) -> Self {
         Self {
             actor,
             means,
-            score,
-            effects,
             aim,
-            is_repeat: false,
+            cost: Psi::ZERO,
+            source: None,
             own_roll: None,
+            contest_roll: None,
             shared_damage: Vec::new(),
             pushes: Vec::new(),
             lasting: None,
@@ -74,45 +68,63 @@ pub fn apply_all(target: usize, effects: &[Effect]) -> impl Iterator<Item = Step
     effects.iter().map(move |effect| Step::Apply(target, effect.clone()))
 }
 
-pub fn begin_cast(
-    In(mut cast): In<Box<Cast>>,
-    field: Field,
-    mut casts: ResMut<Casts>,
-    mut referee: Referee,
-) {
-    let view = field.view();
-    let (unit, Aim { target, at, .. }) = (cast.actor, &cast.aim);
-    let (target, at) = (*target, *at);
+/// Announces a use, has it paid for and noticed, and then begins it.
+pub fn declare(In(cast): In<Box<Cast>>, field: Field, mut referee: Referee) {
+    let (unit, aim) = (cast.actor, &cast.aim);
+    let (target, at, cells) = (aim.target, aim.at, aim.cells.clone());
+    referee.log(match cast.means {
+        Means::Power { power, mode } => Event::Used { unit, power, mode, target, at, cells },
+        Means::Item(thing) => Event::UsedItem { unit, thing, target, at, cells },
+        means => Event::Attacked {
+            unit,
+            weapon: field.view().means_name(unit, means).into(),
+            target,
+            at,
+        },
+    });
+    let hostile = Effect::find_ever(&aim.effects, &Effect::is_hostile).is_some();
+    let victims = aim.caught.iter().map(|caught| caught.unit).filter(|_| hostile).collect();
+    let pay = cast.means.power().map(|power| Step::Pay(unit, power, cast.cost));
+    let spend =
+        aim.spends.map(|thing| Step::Handle(unit, thing, Handling::Spent, Whereabouts::Gone));
+    referee.next(
+        pay.into_iter()
+            .chain(spend)
+            .chain([Step::Witness(unit, cast.means.power(), victims), Step::Cast(cast)]),
+    );
+}
+
+pub fn fizzle(In(unit): In<UnitId>, mut referee: Referee) {
+    referee.log(Event::Fizzled { unit });
+}
+
+pub fn begin_cast(In(mut cast): In<Box<Cast>>, mut casts: ResMut<Casts>, mut referee: Referee) {
+    let aim = &cast.aim;
+    let primary = aim.caught.iter().position(|caught| Some(caught.unit) == aim.target);
     let mut steps = Vec::new();
-    match (cast.means, view.mode(unit, cast.means)) {
-        _ if cast.is_repeat => {}
-        (Means::Power { power, mode }, Some((used, score))) => {
-            referee.log(Event::Used {
-                unit,
-                power,
-                mode,
-                target,
-                at,
-                cells: cast.aim.cells.clone(),
-            });
-            steps.push(Step::Pay(unit, power, *used.cost.at(score)));
-        }
-        (means, _) => {
-            let weapon = view.unit(unit).weapon(means).name.clone();
-            referee.log(Event::Attacked { unit, weapon, target, at });
+    for effect in aim.effects.iter() {
+        match effect {
+            Effect::Primary(effects) => {
+                steps.extend(primary.into_iter().flat_map(|target| apply_all(target, effects)))
+            }
+            Effect::Ferry { .. } => steps.push(Step::Ferry(effect.clone())),
+            Effect::Scan { .. } => steps.push(Step::Scan(effect.clone())),
+            _ if !effect.is_global() => {}
+            _ if effect.lasts() => steps.push(Step::Sustain(None, effect.clone())),
+            _ => steps.push(Step::UseThings(effect.clone())),
         }
     }
-    let all = Effect::flatten(&cast.effects);
-    let contested = all.iter().any(|effect| matches!(effect, Effect::Contest { .. }));
-    let zones = cast.effects.iter().filter(|effect| matches!(effect, Effect::Zone { .. }));
-    steps.extend(zones.map(|zone| Step::Sustain(None, zone.clone())));
-    if cast.aim.caught.is_empty() && !cast.aim.struck.is_empty() {
-        let damage = all.iter().find(|effect| matches!(effect, Effect::Damage { .. }));
-        steps.extend(damage.map(|&damage| Step::Strike(None, damage.clone())));
+    if aim.caught.is_empty() && !(aim.struck.is_empty() && aim.chipped.is_empty()) {
+        steps.extend(
+            Effect::find(&aim.effects, &Effect::is_damage)
+                .map(|damage| Step::Strike(None, damage.clone())),
+        );
     }
-    steps.extend((0..cast.aim.caught.len()).flat_map(|target| apply_all(target, &cast.effects)));
+    steps.extend((0..aim.caught.len()).flat_map(|target| apply_all(target, &aim.effects)));
     // The caster's d20 comes before its damage dice, in whatever order the effects are written.
-    if contested && !cast.aim.caught.is_empty() {
+    if !aim.caught.is_empty()
+        && Effect::find(&aim.effects, &|effect| matches!(effect, Effect::Contest { .. })).is_some()
+    {
         cast.own_roll(&mut referee);
     }
     referee.next(steps.into_iter().chain([Step::FinishCast]));
@@ -123,39 +135,61 @@ pub fn begin_cast(
 pub fn apply_effect(
     In((target, effect)): In<(usize, Effect)>,
     roster: Res<Roster>,
-    health: Query<&Health>,
+    units: Query<(&Health, &Traits)>,
     mut casts: ResMut<Casts>,
     mut referee: Referee,
 ) {
     let cast = casts.current();
-    let unit = cast.aim.caught[target].unit;
-    if !health.get(roster[unit]).is_ok_and(|health| health.down.is_none()) {
+    let (unit, actor, rank) = (cast.aim.caught[target].unit, cast.actor, cast.aim.rank);
+    if !units.get(roster[unit]).is_ok_and(|(health, _)| health.down.is_none()) {
         return;
     }
-    match effect {
+    let will = units.get(roster[actor]).map_or(0, |(_, traits)| traits.stats[Stat::Wil]);
+    let force = cast.means.power().map(|_| will + cast.aim.score.get());
+    let step = match effect {
         Effect::Attack { .. } => {
-            let offer = Offer { unit, attacker: cast.actor, means: cast.means };
-            referee.next([Step::Offer(offer), Step::Contest(target, effect)]);
+            return referee.next([
+                Step::Offer(Offer { unit, attacker: actor, means: cast.means }),
+                Step::Test(target, effect),
+            ]);
         }
-        Effect::Contest { .. } => referee.next([Step::Contest(target, effect)]),
-        Effect::Damage { .. } => referee.next([Step::Strike(Some(target), effect)]),
-        Effect::Inflict { condition, rounds } => {
-            let timer = Some(Timer {
-                source: cast.actor,
-                rounds: *rounds.at(cast.score),
-                term: Term::Owed,
+        Effect::Contest { .. } | Effect::Check { .. } => Step::Test(target, effect),
+        Effect::Damage { .. } => Step::Strike(Some(target), effect),
+        Effect::Heal(amount) => Step::Heal(unit, amount.at(rank).clone()),
+        Effect::Inflict { condition, rounds, until_damaged } => {
+            let affliction = rounds.map_or(Affliction::lasting(condition), |rounds| {
+                Affliction::timed(condition, actor, *rounds.at(rank))
             });
-            referee.next([Step::Inflict(unit, Affliction { condition, timer })]);
+            Step::Inflict(unit, Affliction { force, until_damaged, ..affliction })
         }
-        Effect::Push(distance) => cast.pushes.push((unit, *distance.at(cast.score))),
+        Effect::Suggest(order) => Step::Inflict(
+            unit,
+            Affliction {
+                force,
+                order: Some((order, cast.aim.to)),
+                ..Affliction::timed(Condition::Suggested, actor, 0)
+            },
+        ),
+        Effect::Cure(conditions) => Step::Cure(unit, conditions),
+        Effect::Cleanse(conditions) => Step::Cleanse(unit, conditions),
+        Effect::Maim { .. } => Step::Maim(unit, effect),
+        Effect::Share { draws: true } => Step::Share(unit, actor),
+        Effect::Share { draws: false } => Step::Share(actor, unit),
+        Effect::Release => {
+            return referee
+                .next(cast.source.map(|source| Step::Release(source, unit, Ending::Escaped)));
+        }
+        Effect::Push(distance) => return cast.pushes.push((unit, *distance.at(rank))),
         Effect::Teleport => {
-            let relocation =
-                Relocation::new(unit, Motion::Teleport, vec![cast.aim.at.point().cell()]);
-            referee.next([Step::Relocate(relocation), Step::TouchZones(unit, None)]);
+            return referee.next([
+                Step::Relocate(unit, Motion::Teleport, cast.aim.at.point().cell()),
+                Step::TouchZones(unit, None),
+            ]);
         }
-        Effect::Attach { .. } => referee.next([Step::Sustain(Some(unit), effect)]),
-        Effect::Zone { .. } => {}
-    }
+        Effect::Attach { .. } => Step::Sustain(Some(unit), effect),
+        _ => return,
+    };
+    referee.next([step]);
 }
 
 /// Knockback waits until every target has taken the rest, so that the farthest can go first.

@@ -4,7 +4,7 @@ use bevy::ecs::prelude::*;
 
 use super::{Step, rolls::Referee};
 use crate::{
-    content::{Condition, Focus},
+    content::{Condition, Focus, Gift},
     rules::{Event, state::*},
 };
 
@@ -13,11 +13,16 @@ impl Afflictions {
         self.list.iter().any(|affliction| affliction.condition == condition)
     }
 
-    fn timers(&mut self) -> impl Iterator<Item = &mut Timer> {
+    pub(super) fn timers(&mut self) -> impl Iterator<Item = &mut Timer> {
         self.list.iter_mut().filter_map(|affliction| affliction.timer.as_mut())
     }
 
-    fn cure(&mut self, unit: UnitId, referee: &mut Referee, is_over: impl Fn(&Affliction) -> bool) {
+    pub(super) fn cure(
+        &mut self,
+        unit: UnitId,
+        referee: &mut Referee,
+        is_over: impl Fn(&Affliction) -> bool,
+    ) {
         while let Some(place) = self.list.iter().position(&is_over) {
             let condition = self.list.remove(place).condition;
             if !self.has(condition) {
@@ -27,22 +32,23 @@ impl Afflictions {
     }
 }
 
-fn has_run_out(affliction: &Affliction) -> bool {
+pub(super) fn has_run_out(affliction: &Affliction) -> bool {
     affliction.timer.is_some_and(|timer| timer.rounds <= 0 && timer.term == Term::Served)
 }
 
 pub fn inflict(
     In((unit, affliction)): In<(UnitId, Affliction)>,
     roster: Res<Roster>,
-    mut units: Query<(&Health, &mut Afflictions)>,
+    mut units: Query<(&Health, &Traits, &mut Afflictions)>,
     mut referee: Referee,
 ) {
-    let Ok((Health { down: None, .. }, mut afflictions)) = units.get_mut(roster[unit]) else {
+    let Ok((Health { down: None, .. }, traits, mut afflictions)) = units.get_mut(roster[unit])
+    else {
         return;
     };
     let condition = affliction.condition;
     let stuns = condition == Condition::Stunned;
-    if stuns && afflictions.stun_proof {
+    if stuns && (afflictions.stun_proof || traits.has(&Gift::IgnoreStun)) {
         return referee.log(Event::ShruggedOff { unit, condition });
     }
     afflictions.list.push(affliction);
@@ -85,13 +91,12 @@ pub fn begin_terms(
     }
 }
 
-pub fn close_turn(
-    turn: Res<Turn>,
+pub fn close_terms(
+    In(unit): In<UnitId>,
     roster: Res<Roster>,
     mut units: Query<(&Traits, &mut Afflictions)>,
     mut referee: Referee,
 ) {
-    let Some(unit) = turn.active() else { return };
     let Ok((traits, mut afflictions)) = units.get_mut(roster[unit]) else { return };
     afflictions.stun_proof &= traits.conditions.has(Condition::Stunned);
     afflictions
@@ -101,14 +106,18 @@ pub fn close_turn(
     afflictions.cure(unit, &mut referee, has_run_out);
 }
 
-pub fn bind(
-    In((unit, target)): In<(UnitId, UnitId)>,
+pub fn cure(
+    In((unit, cured)): In<(UnitId, Vec<Condition>)>,
     roster: Res<Roster>,
     mut units: Query<&mut Afflictions>,
     mut referee: Referee,
 ) {
-    let Ok(mut afflictions) = units.get_mut(roster[target]) else { return };
+    if let Ok(mut afflictions) = units.get_mut(roster[unit]) {
+        afflictions.cure(unit, &mut referee, |affliction| cured.contains(&affliction.condition));
+    }
+}
+
+pub fn bind(In((unit, target)): In<(UnitId, UnitId)>, mut referee: Referee) {
     referee.log(Event::Bound { unit, target });
-    afflictions
-        .cure(target, &mut referee, |affliction| affliction.condition == Condition::Bleeding);
+    referee.next([Step::Cure(target, vec![Condition::Bleeding])]);
 }

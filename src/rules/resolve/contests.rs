@@ -1,67 +1,144 @@
-//! Attack rolls, resisted powers, and struggles to break free.
+//! Attack rolls, resisted powers, checks, and struggles to break free.
 
 use bevy::ecs::prelude::*;
 
 use super::{Casts, Step, casting::apply_all, rolls::Referee};
 use crate::{
-    content::Effect,
-    rules::{Caught, EffectId, Ending, Purpose, UnitId, judge::Field},
+    content::{Condition, Effect},
+    rules::{Bonus, Caught, Ending, Purpose, Why, judge::Field, state::*},
 };
 
-/// Rolls an `Attack` or a `Contest`, and queues the branch that follows.
-pub fn roll_contest(
+/// Rolls an `Attack`, a `Contest` or a `Check`, and queues the branch that follows.
+pub fn roll_test(
     In((target, effect)): In<(usize, Effect)>,
+    mut access: ParamSet<(Field, ResMut<Turn>)>,
+    mut casts: ResMut<Casts>,
+    mut referee: Referee,
+) {
+    let (field, cast) = (access.p0(), casts.current());
+    let view = field.view();
+    let unit = view.unit(cast.aim.caught[target].unit);
+    if !unit.stands() {
+        return;
+    }
+    let (bonus, resistance) =
+        view.test_bonuses(view.unit(cast.actor), &effect, &cast.aim, &cast.aim.caught[target]);
+    let won = match effect {
+        Effect::Check { .. } => {
+            referee.check(Purpose::Skill, cast.actor, bonus, view.house().skill_dc)
+        }
+        Effect::Attack { .. } if unit.is(Condition::Helpless) => true,
+        _ => {
+            let mut roll = cast.own_roll(&mut referee).plus(bonus);
+            if !effect.is_attack() {
+                roll = cast.contest_roll.get_or_insert(roll).clone();
+            }
+            referee.contest(
+                if effect.is_attack() { Purpose::Attack } else { Purpose::Resist },
+                roll,
+                unit.id,
+                resistance,
+            )
+        }
+    };
+    let branch = effect.branches()[usize::from(!won)];
+    // A hit that deals damage strains focus as it lands; one that deals none does so here.
+    let jolts = won && effect.is_attack() && Effect::find(branch, &Effect::is_damage).is_none();
+    referee.next(apply_all(target, branch).chain(jolts.then_some(Step::StrainFocus(unit.id, 0))));
+    if effect.is_attack() {
+        access.p1().budget.unaware.clear();
+    }
+}
+
+/// Contests each of a unit's conditions with whatever caused it.
+pub fn cleanse(
+    In((unit, cleansed)): In<(UnitId, Vec<Condition>)>,
     field: Field,
     mut casts: ResMut<Casts>,
     mut referee: Referee,
 ) {
     let (view, cast) = (field.view(), casts.current());
-    let (actor, caught) = (view.unit(cast.actor), &cast.aim.caught[target]);
-    let unit = caught.unit;
-    if !view.unit(unit).stands() {
-        return;
-    }
-    let (purpose, bonus, resistance) = match &effect {
-        Effect::Attack { adds, .. } => (
-            Purpose::Attack,
-            view.attack_bonus(actor, *adds, cast.score),
-            view.defence_bonus(caught),
-        ),
-        Effect::Contest { against, .. } => (
-            Purpose::Resist,
-            view.power_bonus(actor, cast.score),
-            view.resistance_bonus(caught, against),
-        ),
-        _ => return,
+    let afflictions = view
+        .unit(unit)
+        .afflictions
+        .list
+        .iter()
+        .filter(|affliction| cleansed.contains(&affliction.condition));
+    let afflictions = afflictions.map(|affliction| {
+        let source = affliction.timer.map(|timer| timer.source).zip(affliction.force);
+        (
+            source.map(|(source, force)| (source, Bonus::default().with(Why::Base, force))),
+            Step::Cure(unit, vec![affliction.condition]),
+        )
+    });
+    let imposes = |power: &&LastingView| {
+        power.is_on(unit)
+            && power
+                .attached
+                .is_some_and(|on| on.conditions.iter().any(|own| cleansed.contains(own)))
     };
-    let roll = cast.own_roll(&mut referee).plus(bonus);
-    let won = referee.contest(purpose, roll, unit, resistance);
-    let branch = effect.branches()[usize::from(!won)];
-    // A hit that deals damage strains focus as it lands; one that deals none does so here.
-    let hurts = Effect::find(branch, &|effect| matches!(effect, Effect::Damage { .. })).is_some();
-    let jolt = (won && purpose == Purpose::Attack && !hurts).then_some(Step::StrainFocus(unit, 0));
-    referee.next(apply_all(target, branch).chain(jolt));
+    let powers = view.lasting.iter().filter(imposes).map(|power| {
+        let own = power.sustained;
+        (
+            Some((own.caster, view.power_bonus(view.unit(own.caster), own.score))),
+            Step::Release(own.id, unit, Ending::Escaped),
+        )
+    });
+    for (source, relief) in afflictions.chain(powers) {
+        let roll = cast
+            .own_roll(&mut referee)
+            .plus(view.power_bonus(view.unit(cast.actor), cast.aim.score));
+        let won = match source {
+            Some((source, bonus)) => referee.contest(Purpose::Resist, roll, source, bonus),
+            None => referee.judge(Purpose::Skill, roll, view.house().skill_dc),
+        };
+        referee.next(won.then_some(relief));
+    }
 }
 
 /// A unit tries to break free of each power that holds it.
-pub fn struggle(In(unit): In<UnitId>, field: Field, mut referee: Referee) {
-    let view = field.view();
-    let holds = view.lasting.iter().filter(|power| power.is_on(unit));
-    referee.next(holds.map(|power| Step::Escape(power.id(), unit)));
+pub fn struggle(
+    In(unit): In<UnitId>,
+    roster: Res<Roster>,
+    powers: Query<&Attached>,
+    mut referee: Referee,
+) {
+    let holds = |entity: Entity| {
+        powers.get(entity).is_ok_and(|on| on.escape.is_some() && on.bearers.contains(&unit))
+    };
+    referee.next(
+        roster
+            .lasting
+            .iter()
+            .filter(|&&(_, entity)| holds(entity))
+            .map(|&(effect, _)| Step::Escape(effect, unit)),
+    );
 }
 
-pub fn roll_escape(In((effect, unit)): In<(EffectId, UnitId)>, field: Field, mut referee: Referee) {
+pub fn roll_escape(
+    In((effect, unit)): In<(EffectId, UnitId)>,
+    mut access: ParamSet<(Field, Query<&mut Attached>)>,
+    roster: Res<Roster>,
+    mut referee: Referee,
+) {
+    let field = access.p0();
     let view = field.view();
-    let Some(power) = view.effect(effect).filter(|power| power.is_on(unit)) else { return };
-    let Some(escape) = power.attached.and_then(|attached| attached.escape.as_ref()) else { return };
-    let caster = view.unit(power.sustained.caster);
-    let roll = referee.d20(caster.id, false).plus(view.power_bonus(caster, power.sustained.score));
-    if !referee.contest(
-        Purpose::Escape,
-        roll,
-        unit,
-        view.resistance_bonus(&Caught::in_the_open(unit), escape),
-    ) {
+    let Some((power, attached)) =
+        view.effect(effect).and_then(|power| Some((power.sustained, power.attached?)))
+    else {
+        return;
+    };
+    let Some(escape) = &attached.escape else { return };
+    let roll = referee
+        .d20(power.caster, false)
+        .plus(view.power_bonus(view.unit(power.caster), power.score));
+    let bonus = view
+        .resistance_bonus(&Caught::in_the_open(unit), escape)
+        .with(Why::Outrage, i32::from(attached.outraged) * view.house().outrage);
+    if !referee.contest(Purpose::Escape, roll, unit, bonus) {
         referee.next([Step::Release(effect, unit, Ending::Escaped)]);
+    }
+    if let Some(mut attached) = roster.part(effect, &mut access.p1()) {
+        attached.outraged = false;
     }
 }

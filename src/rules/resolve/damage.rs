@@ -1,15 +1,16 @@
-//! Damage, from the roll to the wound and what follows it.
+//! Damage, from its roll to the unit that it reaches.
 
 use bevy::ecs::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::{Casts, Step, casting::SharedDamage, rolls::Referee};
+use super::{Casts, Step, casting::Cast, rolls::Referee};
 use crate::{
-    content::{Condition, DamageKind, Effect, Focus, Stat},
-    rules::{Ending, Event, Modifier, Purpose, View, Why, judge::Field, state::*},
+    content::{Condition, DamageKind, Effect, Location},
+    dice::Dice,
+    rules::{Event, Modifier, Purpose, View, Why, judge::Field, state::*},
 };
 
-/// Damage that has reached a unit, before its body has lessened it.
+/// Damage on its way to a unit.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Blow {
     pub unit: UnitId,
@@ -17,13 +18,43 @@ pub struct Blow {
     pub amount: i32,
     pub kind: DamageKind,
     pub subdual: bool,
-    /// What has been taken off `amount` on the way.
+    pub ignores_armor: bool,
+    /// How `amount` has changed on the way.
     pub reductions: Vec<Modifier>,
 }
 
-/// A blow with nothing left to take off it.
+impl Blow {
+    pub fn physical(unit: UnitId, by: UnitId, amount: i32) -> Self {
+        Self {
+            unit,
+            by,
+            amount,
+            kind: DamageKind::Physical,
+            subdual: false,
+            ignores_armor: false,
+            reductions: Vec::new(),
+        }
+    }
+
+    pub fn change(&mut self, why: Why, to: i32) {
+        let to = to.max(0);
+        self.reductions
+            .extend((to != self.amount).then_some(Modifier { why, amount: to - self.amount }));
+        self.amount = to;
+    }
+}
+
+/// What a barrier took off some damage.
+type Soaked = (EffectId, Why, i32);
+
+/// An area's damage, which is rolled once and soaked once.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Wound(Blow);
+pub struct SharedDamage {
+    dice: Dice,
+    kind: DamageKind,
+    amount: i32,
+    soaked: Vec<Soaked>,
+}
 
 /// Rolls a `Damage` effect, and passes it through any barriers to its target, if it has one.
 pub fn strike(
@@ -32,151 +63,125 @@ pub fn strike(
     mut casts: ResMut<Casts>,
     mut referee: Referee,
 ) {
-    let Effect::Damage { amount, kind, subdual, plus_half } = &effect else { return };
+    let Effect::Damage { ref amount, kind, subdual, plus_half, halved, located, ignores_armor } =
+        effect
+    else {
+        return;
+    };
     let (view, cast) = (field.view(), casts.current());
-    let caught = target.map(|target| &cast.aim.caught[target]);
+    let caught = target.map(|target| cast.aim.caught[target].clone());
+    let location = caught
+        .as_ref()
+        .filter(|_| located)
+        .map(|caught| hit_location(cast, caught.unit, &mut referee));
+    let is_shared =
+        caught.is_none() || ((cast.aim.area.is_some() || cast.source.is_some()) && !located);
+    let dice = amount.at(cast.aim.rank).clone();
     let mut steps = Vec::new();
-    let known =
-        cast.shared_damage.iter().find(|shared| cast.aim.is_area && shared.effect == effect);
-    let shared = known.cloned().unwrap_or_else(|| {
-        let dice = amount.at(cast.score);
-        let bonus = view.damage_bonus(view.unit(cast.actor), dice, *plus_half);
-        let amount = referee.amount(Purpose::Damage, cast.actor, dice, bonus);
-        let mut barriers = match caught {
-            Some(caught) if !cast.aim.is_area => {
-                caught.barriers.iter().map(|&id| (id, true)).collect()
-            }
-            _ => cast.aim.struck.clone(),
-        };
-        barriers.retain(|_| kind.is_stopped_by_barriers());
-        let soaked = pass_barriers(&view, amount, &barriers, &mut steps);
-        SharedDamage { effect: effect.clone(), amount, soaked }
+    let known = cast
+        .shared_damage
+        .iter()
+        .find(|shared| is_shared && shared.dice == dice && shared.kind == kind)
+        .cloned();
+    let shared = known.unwrap_or_else(|| {
+        let rolled = dice.magnified(std::mem::take(&mut cast.aim.extra_dice));
+        let amount = referee.amount(
+            Purpose::Damage,
+            cast.actor,
+            &rolled,
+            view.damage_bonus(view.unit(cast.actor), &rolled, plus_half),
+        );
+        let mut shared = SharedDamage { dice, kind, amount, soaked: Vec::new() };
+        if is_shared && kind.is_stopped_by_barriers() {
+            let (soaked, left) =
+                pass_barriers(&view, amount, cast.aim.struck.iter().copied(), &mut steps);
+            shared.soaked = soaked;
+            steps.extend(cast.aim.chipped.iter().map(|&cell| Step::Chip(cell, left)));
+        }
+        cast.shared_damage.extend(is_shared.then(|| shared.clone()));
+        shared
     });
     if let Some(caught) = caught {
         let mut blow = Blow {
-            unit: caught.unit,
-            by: cast.actor,
-            amount: shared.amount,
-            kind: *kind,
-            subdual: *subdual,
-            reductions: Vec::new(),
+            kind,
+            subdual,
+            ignores_armor,
+            ..Blow::physical(caught.unit, cast.actor, shared.amount)
         };
-        for (_, soaked) in
-            shared.soaked.iter().filter(|(barrier, _)| caught.barriers.contains(barrier))
+        if let Some(location) = location {
+            blow.change(Why::Location(location), location.multiply(blow.amount));
+        }
+        blow.change(Why::Save, if halved { blow.amount / 2 } else { blow.amount });
+        let barriers = caught
+            .barriers
+            .iter()
+            .map(|&barrier| (barrier, true))
+            .filter(|_| kind.is_stopped_by_barriers());
+        let soaked = if is_shared {
+            shared.soaked
+        } else {
+            pass_barriers(&view, blow.amount, barriers, &mut steps).0
+        };
+        for (_, why, stopped) in
+            soaked.into_iter().filter(|(barrier, ..)| caught.barriers.contains(barrier))
         {
-            let amount = soaked.amount.max(-blow.amount);
-            blow.amount += amount;
-            blow.reductions.push(Modifier { amount, ..*soaked });
+            blow.change(why, blow.amount - stopped);
         }
         steps.push(Step::Blow(blow));
-    }
-    if known.is_none() {
-        cast.shared_damage.push(shared);
     }
     referee.next(steps);
 }
 
-/// What each barrier takes off `amount`. Each is paired with whether the rest lie beyond it.
+fn hit_location(cast: &Cast, unit: UnitId, referee: &mut Referee) -> Location {
+    let location = cast.aim.location.unwrap_or_else(|| {
+        Location::from_d10(referee.plain(Purpose::Location, cast.actor, &Dice::new(1, 10)))
+    });
+    referee.log(Event::Struck { unit, location });
+    location
+}
+
+/// What each barrier takes off `amount`, and what is left beyond those that shelter all the rest.
 fn pass_barriers(
     view: &View,
     mut amount: i32,
-    barriers: &[(EffectId, bool)],
+    barriers: impl Iterator<Item = (EffectId, bool)>,
     steps: &mut Vec<Step>,
-) -> Vec<(EffectId, Modifier)> {
+) -> (Vec<Soaked>, i32) {
     let mut soaked = Vec::new();
-    for &(id, shelters_the_rest) in barriers {
-        let Some((barrier, soak)) =
-            view.effect(id).and_then(|barrier| Some((barrier, barrier.soak?)))
+    for (id, shelters_the_rest) in barriers {
+        let Some((barrier, soak)) = view
+            .effect(id)
+            .and_then(|barrier| Some((barrier, barrier.soak?)))
+            .filter(|_| amount > 0)
         else {
             continue;
         };
-        if amount > 0 {
-            let stopped = amount.min(soak.left);
-            steps.push(Step::Soak(id, amount));
-            soaked.push((
-                id,
-                Modifier { why: Why::Power(barrier.sustained.power), amount: -stopped },
-            ));
-            amount -= if shelters_the_rest { stopped } else { 0 };
-        }
+        let stopped = amount.min(soak.left);
+        steps.push(Step::Soak(id, amount));
+        soaked.push((id, Why::Power(barrier.sustained.power), stopped));
+        amount -= if shelters_the_rest { stopped } else { 0 };
     }
-    soaked
+    (soaked, amount)
 }
 
 pub fn land_blow(In(mut blow): In<Blow>, field: Field, mut referee: Referee) {
     let view = field.view();
     let unit = view.unit(blow.unit);
     if unit.stands() {
-        let reductions = view.reductions(unit, blow.amount, blow.kind);
-        blow.amount += reductions.total();
-        blow.reductions.extend(reductions.0);
-        referee.next([Step::Wound(Wound(blow))]);
+        for Modifier { why, amount } in
+            view.reductions(unit, blow.amount, blow.kind, blow.ignores_armor).0
+        {
+            blow.change(why, blow.amount + amount);
+        }
+        referee.next([Step::Wound(blow)]);
     }
-}
-
-pub fn wound(
-    In(Wound(blow)): In<Wound>,
-    roster: Res<Roster>,
-    mut units: Query<&mut Health>,
-    mut referee: Referee,
-) {
-    let Blow { unit, by, amount, kind, subdual, reductions } = blow;
-    let Ok(mut health) = units.get_mut(roster[unit]) else { return };
-    health.hp = (health.hp - amount).max(0);
-    referee.log(Event::Damaged { unit, by, kind, amount, reductions, hp: health.hp });
-    if health.hp == 0 {
-        return referee
-            .next([Step::Down(unit, if subdual { Fate::Unconscious } else { Fate::Dead })]);
-    }
-    let shock = (amount * 2 >= health.full).then_some(Step::ShockTest(unit, by));
-    referee.next(shock.into_iter().chain([Step::StrainFocus(unit, amount)]));
 }
 
 /// One great blow may stun.
 pub fn test_shock(In((unit, source)): In<(UnitId, UnitId)>, field: Field, mut referee: Referee) {
     let view = field.view();
-    if !referee.check(
-        Purpose::Stun,
-        unit,
-        view.check_bonus(view.unit(unit), Stat::Fit),
-        view.house().stun_dc,
-    ) {
-        let timer = Some(Timer { source, rounds: 1, term: Term::Owed });
-        referee.next([Step::Inflict(unit, Affliction { condition: Condition::Stunned, timer })]);
+    if !referee.check(Purpose::Stun, unit, view.shock_bonus(view.unit(unit)), view.house().stun_dc)
+    {
+        referee.next([Step::Inflict(unit, Affliction::timed(Condition::Stunned, source, 1))]);
     }
-}
-
-pub fn bleed(
-    In(unit): In<UnitId>,
-    setting: Res<Setting>,
-    roster: Res<Roster>,
-    mut units: Query<(&Traits, &mut Health)>,
-    mut referee: Referee,
-) {
-    let Ok((traits, mut health)) = units.get_mut(roster[unit]) else { return };
-    if traits.conditions.has(Condition::Bleeding) && health.down.is_none() {
-        let amount = setting.library.house.bleeding.min(health.hp);
-        health.hp -= amount;
-        referee.log(Event::Bled { unit, amount, hp: health.hp });
-        referee.next((health.hp == 0).then_some(Step::Down(unit, Fate::Dead)));
-    }
-}
-
-/// Takes a unit out of the fight, with all that it sustains and all that is sustained on it.
-pub fn go_down(
-    In((unit, fate)): In<(UnitId, Fate)>,
-    roster: Res<Roster>,
-    mut units: Query<(&mut Health, &mut Position, &mut Afflictions)>,
-    mut referee: Referee,
-) {
-    let Ok((mut health, mut position, mut afflictions)) = units.get_mut(roster[unit]) else {
-        return;
-    };
-    health.down = Some(fate);
-    position.0 = position.0.filter(|_| fate != Fate::Fallen);
-    afflictions.list.clear();
-    referee.log(Event::Downed { unit, fate });
-    let releases =
-        roster.lasting.iter().map(|&(effect, _)| Step::Release(effect, unit, Ending::TargetGone));
-    referee.next([Step::LoseFocus(unit, Focus::C0)].into_iter().chain(releases));
 }

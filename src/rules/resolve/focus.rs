@@ -1,10 +1,11 @@
-//! Keeping focus, against time and against blows.
+//! Keeping a power up: against time, against blows, and within its range.
 
 use bevy::ecs::prelude::*;
 
 use super::{Step, rolls::Referee};
 use crate::{
-    content::{Focus, Period, Stat},
+    content::{Focus, Rounds, Stat},
+    grid::Cell,
     rules::{Ending, Purpose, judge::Field, state::*},
 };
 
@@ -13,28 +14,55 @@ const C2_MINUTES_PER_WILL: u32 = 5;
 /// Ages a unit's powers by a round, and holds them to their time limits.
 pub fn age_powers(
     In(unit): In<UnitId>,
-    setting: Res<Setting>,
-    roster: Res<Roster>,
-    traits: Query<&Traits>,
-    mut powers: Query<&mut Sustained>,
+    (setting, roster): (Res<Setting>, Res<Roster>),
+    mut units: Query<(&Traits, &Concentration, &mut Stamina)>,
+    mut powers: Query<(&mut Sustained, Option<&Attached>)>,
     mut referee: Referee,
 ) {
-    let will = traits.get(roster[unit]).map_or(0, |traits| traits.stats[Stat::Wil].unsigned_abs());
-    for &(id, entity) in &roster.lasting {
-        let Some(mut power) = powers.get_mut(entity).ok().filter(|power| power.caster == unit)
-        else {
-            continue;
-        };
+    let Ok((traits, concentration, mut stamina)) = units.get_mut(roster[unit]) else { return };
+    let will = traits.stats[Stat::Wil];
+    stamina.focus_used.0 += u32::from(concentration.deepest == Focus::C1);
+    referee.next(roster.lasting.iter().filter_map(|&(id, entity)| {
+        let (mut power, attached) =
+            powers.get_mut(entity).ok().filter(|(power, _)| power.caster == unit)?;
         power.age += 1;
-        match power.focus {
-            Focus::C2 if power.age >= will * C2_MINUTES_PER_WILL * Period::ROUNDS_IN_A_MINUTE => {
-                referee.next([Step::End(id, Ending::TimeUp)]);
+        let time_up = match power.focus {
+            _ if attached
+                .and_then(|attached| attached.longest)
+                .is_some_and(|longest| power.age >= longest) =>
+            {
+                true
             }
-            Focus::C3 if power.age >= will => {
-                referee.next([Step::WillRoll(unit, setting.library.house.will_dc)])
+            Focus::C1 => stamina.is_spent(will),
+            Focus::C2 => power.age >= will.unsigned_abs() * C2_MINUTES_PER_WILL * Rounds::MINUTE.0,
+            Focus::C3 if power.age >= will.unsigned_abs() => {
+                return Some(Step::WillRoll(unit, setting.library.house.will_dc));
             }
-            _ => {}
+            Focus::C0 | Focus::C3 => false,
+        };
+        time_up.then_some(Step::End(id, Ending::TimeUp))
+    }));
+}
+
+/// Ends what has left the range of a power that keeps to it. A sense only goes quiet.
+pub fn keep_ranges(field: Field, mut referee: Referee) {
+    if !field.has_lasting() {
+        return;
+    }
+    let view = field.view();
+    for lasting in view.lasting.iter().filter(|lasting| view.mode_of(lasting).keeps_range) {
+        let (id, caster) = (lasting.id(), view.unit(lasting.sustained.caster));
+        let range = view.mode_of(lasting).range_at(lasting.sustained.score);
+        let strayed = |place: Option<(Cell, i32)>| {
+            place.is_some_and(|(cell, height)| !view.is_in_range(caster, cell, height, range))
+        };
+        let held = lasting.carrying.and_then(|carrying| view.load_place(carrying.load));
+        if strayed(held.or(lasting.astral.map(|form| (form.at, caster.height)))) {
+            referee.next([Step::End(id, Ending::OutOfRange)]);
         }
+        let bearers = lasting.attached.into_iter().flat_map(|attached| &attached.bearers);
+        let gone = bearers.filter(|&&bearer| strayed(view.load_place(Load::Unit(bearer))));
+        referee.next(gone.map(|&bearer| Step::Release(id, bearer, Ending::OutOfRange)));
     }
 }
 

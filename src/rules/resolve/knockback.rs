@@ -2,50 +2,51 @@
 
 use bevy::ecs::prelude::*;
 
-use super::{
-    Step,
-    damage::Blow,
-    movement::{Relocation, leg_to_first_hazard},
-    rolls::Referee,
-};
+use super::{Step, damage::Blow, rolls::Referee};
 use crate::{
-    content::{DamageKind, Score},
-    rules::{Event, Motion, Purpose, Shove, ShoveEnd, UnitId, judge::Field, state::Fate},
+    content::Score,
+    rules::{Event, Motion, Purpose, Shove, ShoveEnd, judge::Field, state::*},
 };
 
-/// Moves a unit as far as the next hazard, which may change what lies ahead, and then goes on.
+/// One step at a time, since what a unit enters may change what lies ahead.
 pub fn shove(In((by, shove)): In<(UnitId, Shove)>, field: Field, mut referee: Referee) {
-    let view = field.view();
-    let unit = shove.unit;
+    let (view, unit) = (field.view(), shove.unit);
     let Some(from) = view.unit(unit).stands_at() else { return };
-    let (path, end) = view.trace(shove);
-    if !path.is_empty() {
-        let (leg, last_from) = leg_to_first_hazard(&view, unit, from, &path);
-        let falls = end == ShoveEnd::Pit && leg.len() == path.len();
-        let rest = Shove { steps: shove.steps - leg.len() as u32, ..shove };
-        return referee.next([
-            Step::Relocate(Relocation::new(unit, Motion::Push, leg.to_vec())),
-            Step::TouchZones(unit, Some(last_from)),
-            if falls { Step::Down(unit, Fate::Fallen) } else { Step::Shove(by, rest) },
-        ]);
+    let (path, end) = view.trace(Shove { steps: shove.steps.min(1), ..shove });
+    match (path.first(), end) {
+        (Some(&to), _) => {
+            let rest = if end == ShoveEnd::Pit {
+                Step::Down(unit, Fate::Fallen)
+            } else {
+                Step::Shove(by, Shove { steps: shove.steps - 1, ..shove })
+            };
+            referee.next([
+                Step::Relocate(unit, Motion::Push, to),
+                Step::TouchZones(unit, Some(from)),
+                rest,
+            ]);
+        }
+        (None, ShoveEnd::Wall(cell)) => {
+            let ice = view.solid_at(cell).map(|ice| Step::Trigger(ice.id(), Some(vec![unit])));
+            referee.next([Step::Collide(by, Some(unit), None)].into_iter().chain(ice));
+        }
+        (None, ShoveEnd::Unit(other)) => referee.next([Step::Collide(by, Some(unit), Some(other))]),
+        (None, ShoveEnd::Clear | ShoveEnd::Pit) => {}
     }
-    let target = match end {
-        ShoveEnd::Clear | ShoveEnd::Pit => return,
-        ShoveEnd::Wall => None,
-        ShoveEnd::Unit(other) => Some(other),
-    };
-    referee.log(Event::Collided { unit, target });
-    let dice = view.house().collision.at(Score::LOWEST);
+}
+
+/// One roll falls on the unit that was moving, if it was a unit, and on any `other` that it hit.
+pub fn collide(
+    In((by, unit, other)): In<(UnitId, Option<UnitId>, Option<UnitId>)>,
+    setting: Res<Setting>,
+    mut referee: Referee,
+) {
+    if let Some(unit) = unit {
+        referee.log(Event::Collided { unit, target: other });
+    }
     let amount =
-        referee.amount(Purpose::Collision, by, dice, view.damage_bonus(view.unit(by), dice, None));
-    referee.next([unit].into_iter().chain(target).map(|unit| {
-        Step::Blow(Blow {
-            unit,
-            by,
-            amount,
-            kind: DamageKind::Physical,
-            subdual: false,
-            reductions: Vec::new(),
-        })
-    }));
+        referee.plain(Purpose::Collision, by, setting.library.house.collision.at(Score::LOWEST));
+    referee.next(
+        unit.into_iter().chain(other).map(|unit| Step::Blow(Blow::physical(unit, by, amount))),
+    );
 }

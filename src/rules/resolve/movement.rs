@@ -1,14 +1,13 @@
-//! Walking, dashing and doors, and the one system that changes a position.
-
-use std::sync::Arc;
+//! Walking, dashing and teleporting in company, and the one system that changes a unit's cell.
 
 use bevy::ecs::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::{Step, rolls::Referee};
+use super::{Casts, Step, rolls::Referee};
 use crate::{
-    grid::{Cell, Door},
-    rules::{Event, Motion, UnitView, View, judge::Field, state::*},
+    content::Effect,
+    grid::Cell,
+    rules::{Caught, Event, Motion, Purpose, View, judge::Field, state::*},
 };
 
 /// What is left of a move.
@@ -18,66 +17,61 @@ pub struct Walk {
     path: Vec<Cell>,
     /// Where it falls back to, if it is stopped while passing through an ally.
     last_free: Cell,
+    /// For a walk that stops on revealing an enemy: the units whose places were known at its start.
+    known: Option<Vec<UnitId>>,
+}
+
+fn located(view: &View, walker: UnitId) -> impl Iterator<Item = UnitId> {
+    let traces = &view.knowledge_of(view.unit(walker).team()).traces;
+    view.enemies_of(walker).map(|enemy| enemy.id).filter(|enemy| traces[enemy.0].is_located())
 }
 
 impl Walk {
-    pub fn start(unit: &UnitView, path: Vec<Cell>) -> Option<Self> {
-        Some(Self { unit: unit.id, path, last_free: unit.at? })
+    pub fn start(view: &View, unit: UnitId, path: Vec<Cell>, wary: bool) -> Option<Self> {
+        Some(Self {
+            unit,
+            path,
+            last_free: view.unit(unit).at?,
+            known: wary.then(|| located(view, unit).collect()),
+        })
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Relocation {
-    unit: UnitId,
-    motion: Motion,
-    path: Vec<Cell>,
-}
-
-impl Relocation {
-    pub fn new(unit: UnitId, motion: Motion, path: Vec<Cell>) -> Self {
-        Self { unit, motion, path }
-    }
-}
-
-/// `path` up to and including its first step into a hazard, and the cell that its last step leaves.
-pub fn leg_to_first_hazard<'p>(
-    view: &View,
-    unit: UnitId,
-    from: Cell,
-    path: &'p [Cell],
-) -> (&'p [Cell], Cell) {
-    let before = |step: usize| step.checked_sub(1).map_or(from, |earlier| path[earlier]);
-    let meets =
-        |&step: &usize| view.hazards_met(unit, Some(before(step)), path[step]).next().is_some();
-    let last = (0..path.len()).find(meets).unwrap_or(path.len() - 1);
-    (&path[..=last], before(last))
-}
-
-/// Walks as far as the next hazard, which may stop the walker, and then goes on.
-pub fn walk(In(Walk { unit, path, last_free }): In<Walk>, field: Field, mut referee: Referee) {
-    let view = field.view();
-    let walker = view.unit(unit);
-    let Some(from) = walker.stands_at() else { return };
-    let is_free = |cell: Cell| {
-        !view.units.iter().any(|other| other.id != unit && other.stands_at() == Some(cell))
-    };
-    let Some(end) =
-        (1..=path.len()).rev().find(|&end| view.check_walk(walker, &path[..end]).is_ok())
+/// One step at a time, since each may be seen, reveal someone, or hurt.
+pub fn walk(In(mut walk): In<Walk>, field: Field, mut referee: Referee) {
+    let (view, unit) = (field.view(), walk.unit);
+    let Some(from) = view.unit(unit).stands_at() else { return };
+    let is_free =
+        !view.units.iter().any(|other| other.id != unit && other.stands_at() == Some(from));
+    let Some(&to) =
+        walk.path.first().filter(|&&to| view.check_steps(view.unit(unit), &[to]).is_ok())
     else {
-        let fall_back = Relocation::new(unit, Motion::Push, vec![last_free]);
-        return referee.next((!is_free(from)).then_some(Step::Relocate(fall_back)));
+        return referee.next((!is_free).then_some(Step::Relocate(
+            unit,
+            Motion::Push,
+            walk.last_free,
+        )));
     };
-    let (leg, last_from) = leg_to_first_hazard(&view, unit, from, &path[..end]);
-    let last_free = leg.iter().copied().rfind(|&cell| is_free(cell)).unwrap_or(last_free);
+    if is_free {
+        if walk
+            .known
+            .as_ref()
+            .is_some_and(|known| located(&view, unit).any(|enemy| !known.contains(&enemy)))
+        {
+            return referee.log(Event::Halted { unit });
+        }
+        walk.last_free = from;
+    }
+    walk.path.remove(0);
     referee.next([
-        Step::Relocate(Relocation::new(unit, Motion::Walk, leg.to_vec())),
-        Step::TouchZones(unit, Some(last_from)),
-        Step::Walk(Walk { unit, path: path[leg.len()..end].to_vec(), last_free }),
+        Step::Relocate(unit, Motion::Walk, to),
+        Step::TouchZones(unit, Some(from)),
+        Step::Walk(walk),
     ]);
 }
 
 pub fn relocate(
-    In(Relocation { unit, motion, path }): In<Relocation>,
+    In((unit, motion, to)): In<(UnitId, Motion, Cell)>,
     (board, roster): (Res<Board>, Res<Roster>),
     mut turn: ResMut<Turn>,
     mut positions: Query<&mut Position>,
@@ -85,21 +79,20 @@ pub fn relocate(
     mut referee: Referee,
 ) {
     let Ok(mut position) = positions.get_mut(roster[unit]) else { return };
-    let (Some(from), Some(&to)) = (position.0, path.last()) else { return };
-    position.0 = Some(to);
+    let Some(from) = position.cell else { return };
+    position.cell = Some(to);
     match motion {
         Motion::Walk => {
-            for (&from, &to) in [from].iter().chain(&path).zip(&path) {
-                turn.budget.walked = board.0.after_step(turn.budget.walked, from, to);
-            }
+            turn.budget.walked =
+                board.0.after_step(turn.budget.walked, from, to, position.height >= ALOFT)
         }
         Motion::Teleport => turn.budget.teleported |= turn.active() == Some(unit),
-        Motion::Push => {}
+        Motion::Push | Motion::Carry => {}
     }
-    for (_, mut soak) in barriers.iter_mut().filter(|(area, _)| !area.contains(to)) {
+    for (_, mut soak) in barriers.iter_mut().filter(|(area, _)| !area.holds(to, position.height)) {
         soak.enclosed.retain(|&enclosed| enclosed != unit);
     }
-    referee.log(Event::Moved { unit, motion, from, path });
+    referee.log(Event::Moved { unit, motion, from, path: vec![to] });
 }
 
 pub fn dash(In(unit): In<UnitId>, mut turn: ResMut<Turn>, mut referee: Referee) {
@@ -107,12 +100,31 @@ pub fn dash(In(unit): In<UnitId>, mut turn: ResMut<Turn>, mut referee: Referee) 
     referee.log(Event::Dashed { unit });
 }
 
-pub fn work_door(
-    In((unit, door)): In<(UnitId, Door)>,
-    mut board: ResMut<Board>,
-    mut referee: Referee,
-) {
-    let open = board.0.is_open(door) == Some(false);
-    Arc::make_mut(&mut board.0).set_door(door, open);
-    referee.log(Event::DoorMoved { unit, door, open });
+/// Teleports the caster with its companions, less the unwilling who resist.
+pub fn ferry(In(effect): In<Effect>, field: Field, mut casts: ResMut<Casts>, mut referee: Referee) {
+    let Effect::Ferry { unwilling, .. } = &effect else { return };
+    let (view, cast) = (field.view(), casts.current());
+    let caster = view.unit(cast.actor);
+    let mut passengers = cast.aim.companions.clone();
+    passengers.retain(|&unit| {
+        view.unit(unit).is_willing_for(caster) || {
+            let roll = cast.own_roll(&mut referee).plus(view.power_bonus(caster, cast.aim.score));
+            referee.contest(
+                Purpose::Resist,
+                roll,
+                unit,
+                view.resistance_bonus(&Caught::in_the_open(unit), unwilling),
+            )
+        }
+    });
+    let goal = cast.aim.at.point().cell();
+    if goal == cast.aim.from {
+        return referee.next(
+            passengers.into_iter().chain([caster.id]).map(|unit| Step::Down(unit, Fate::Escaped)),
+        );
+    }
+    let berths: Vec<_> =
+        [(caster.id, goal)].into_iter().chain(view.berths(&cast.aim, &passengers)).collect();
+    let arrivals = berths.iter().map(|&(unit, cell)| Step::Relocate(unit, Motion::Teleport, cell));
+    referee.next(arrivals.chain(berths.iter().map(|&(unit, _)| Step::TouchZones(unit, None))));
 }

@@ -4,65 +4,101 @@ use bevy::ecs::prelude::*;
 
 use super::{Step, rolls::Referee};
 use crate::{
-    content::{PowerId, Psi},
+    content::{Gift, PowerId, Powers, Psi, Stat},
     dice::Dice,
-    rules::{Bonus, Ending, Event, Purpose, Why, state::*},
+    rules::{Bonus, Ending, Event, Purpose, state::*},
 };
 
-/// Rolls the pool of a Latent whose level does not give it.
+/// Makes a pool larger by a roll, of which `spent` is gone already.
 pub fn fill_pool(
-    In((unit, dice)): In<(UnitId, Dice)>,
+    In((unit, dice, spent)): In<(UnitId, Dice, Psi)>,
     roster: Res<Roster>,
     mut pools: Query<&mut PsiPool>,
     mut referee: Referee,
 ) {
-    let full = Psi::points(referee.amount(
-        Purpose::Pool,
-        unit,
-        &dice,
-        Bonus::default().with(Why::Base, dice.bonus),
-    ));
+    let more = Psi::points(if dice.groups.is_empty() {
+        dice.bonus
+    } else {
+        referee.plain(Purpose::Pool, unit, &dice)
+    });
     if let Ok(mut pool) = pools.get_mut(roster[unit]) {
-        *pool = PsiPool { left: full, full };
+        *pool = PsiPool { left: pool.left + more - spent.min(more), full: pool.full + more };
     }
 }
 
-/// Charges what falls due this turn, oldest power first. One that cannot be paid for ends.
+/// Charges a power that is due. One that cannot be paid for ends.
 pub fn pay_upkeep(
-    In(unit): In<UnitId>,
+    In(effect): In<EffectId>,
     roster: Res<Roster>,
     pools: Query<&PsiPool>,
     powers: Query<(&Sustained, Option<&Upkeep>)>,
     mut referee: Referee,
 ) {
-    let Ok(&PsiPool { mut left, .. }) = pools.get(roster[unit]) else { return };
-    let own = roster.lasting.iter().filter_map(|&(_, entity)| powers.get(entity).ok());
-    referee.next(own.filter(|(power, _)| power.caster == unit).filter_map(|(power, upkeep)| {
-        if upkeep.is_some_and(|upkeep| power.age % upkeep.every_rounds != 0) {
-            return None;
-        }
-        if power.lapsing {
-            return Some(Step::End(power.id, Ending::Lapsed));
-        }
-        let cost = upkeep?.cost;
-        if cost > left {
-            return Some(Step::End(power.id, Ending::Unpaid));
-        }
-        left = left - cost;
-        Some(Step::Pay(unit, power.power, cost))
-    }));
+    let Some((power, upkeep)) = roster.effect(effect).and_then(|entity| powers.get(entity).ok())
+    else {
+        return;
+    };
+    let cost = upkeep.map_or(Psi::ZERO, |upkeep| upkeep.cost);
+    referee.next([match pools.get(roster[power.caster]) {
+        _ if power.lapsing => Step::End(effect, Ending::Lapsed),
+        Ok(pool) if cost <= pool.left => Step::Pay(power.caster, power.power, cost),
+        _ => Step::End(effect, Ending::Unpaid),
+    }]);
 }
 
 pub fn pay(
     In((unit, power, psi)): In<(UnitId, PowerId, Psi)>,
     roster: Res<Roster>,
+    mut units: Query<(&Traits, &mut PsiPool)>,
+    mut referee: Referee,
+) {
+    let Some((traits, mut pool)) = units.get_mut(roster[unit]).ok().filter(|_| psi > Psi::ZERO)
+    else {
+        return;
+    };
+    let waived_from = traits.gift(|gift, score| {
+        let Gift::Thrift(table) = gift else { return None };
+        table
+            .iter()
+            .rfind(|&&(least, _)| score.get() + traits.stats[Stat::Int] >= least)
+            .map(|&(_, face)| face)
+    });
+    if waived_from.is_some_and(|face| referee.check(Purpose::Thrift, unit, Bonus::default(), face))
+    {
+        return referee.log(Event::Waived { unit, power });
+    }
+    pool.left = pool.left - psi;
+    referee.log(Event::Paid { unit, power, psi, left: pool.left });
+}
+
+/// Moves as much psi as the higher of two units' talents, as far as both pools allow.
+pub fn share(
+    In((giver, taker)): In<(UnitId, UnitId)>,
+    roster: Res<Roster>,
+    mut units: Query<(&Powers, &mut PsiPool)>,
+    mut referee: Referee,
+) {
+    let Ok([(own, mut from), (other, to)]) = units.get_many_mut([roster[giver], roster[taker]])
+    else {
+        return;
+    };
+    let psi = Psi::points(own.highest_talent().max(other.highest_talent()))
+        .min(from.left)
+        .min(to.full - to.left);
+    from.left = from.left - psi;
+    referee.log(Event::Drained { unit: giver, psi, left: from.left });
+    referee.next([Step::Regain(taker, psi)]);
+}
+
+pub fn regain(
+    In((unit, psi)): In<(UnitId, Psi)>,
+    roster: Res<Roster>,
     mut pools: Query<&mut PsiPool>,
     mut referee: Referee,
 ) {
-    if let Ok(mut pool) = pools.get_mut(roster[unit])
-        && psi > Psi::ZERO
-    {
-        pool.left = pool.left - psi;
-        referee.log(Event::Paid { unit, power, psi, left: pool.left });
+    if let Ok(mut pool) = pools.get_mut(roster[unit]) {
+        let psi = psi.min(pool.full - pool.left);
+        pool.left = pool.left + psi;
+        referee.log(Event::Regained { unit, psi, left: pool.left });
     }
 }

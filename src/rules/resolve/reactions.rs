@@ -2,20 +2,21 @@
 
 use bevy::ecs::prelude::*;
 
-use super::{Casts, Step, rolls::Referee};
+use super::{Casts, rolls::Referee};
 use crate::rules::{Event, Modifier, judge::Field, state::*};
 
 /// A reaction is offered only to a unit that could take it.
-pub fn offer_reaction(In(offer): In<Offer>, field: Field, mut referee: Referee) {
+pub fn offer_reaction(
+    In(offer): In<Offer>,
+    mut access: ParamSet<(Field, ResMut<Turn>)>,
+    mut referee: Referee,
+) {
+    let field = access.p0();
     let view = field.view();
     if !view.reactions(view.unit(offer.unit)).is_empty() {
-        referee.next([Step::Await(offer)]);
+        access.p1().offer = Some(offer);
+        referee.log(Event::Offered { unit: offer.unit });
     }
-}
-
-pub fn await_answer(In(offer): In<Offer>, mut turn: ResMut<Turn>, mut referee: Referee) {
-    turn.offer = Some(offer);
-    referee.log(Event::Offered { unit: offer.unit });
 }
 
 /// Spends a unit's reaction, and adds its `guard` against the attack in hand.

@@ -5,8 +5,8 @@ use serde::{Deserialize, Serialize};
 
 use super::{Step, Steps};
 use crate::{
-    dice::Dice,
-    rules::{Bonus, Event, Purpose, Roll, UnitId, event::Log, state::Chance},
+    dice::{Bias, Dice},
+    rules::{Bonus, Event, Purpose, Roll, UnitId, Why, event::Log, state::Chance},
 };
 
 /// A d20 as it fell, before anything is added.
@@ -39,11 +39,16 @@ pub struct Referee<'w> {
 
 impl Referee<'_> {
     pub fn log(&mut self, event: Event) {
-        self.log.0.push(event);
+        self.log.events.push(event);
     }
 
     pub fn next(&mut self, steps: impl IntoIterator<Item = Step>) {
         self.steps.next(steps);
+    }
+
+    /// Forgets every step that is waiting.
+    pub fn stop(&mut self) {
+        *self.steps = Steps::default();
     }
 
     pub fn d20(&mut self, unit: UnitId, disadvantage: bool) -> D20 {
@@ -66,8 +71,18 @@ impl Referee<'_> {
         total
     }
 
+    /// Rolls an amount to which nothing is added but its own fixed part.
+    pub fn plain(&mut self, purpose: Purpose, unit: UnitId, dice: &Dice) -> i32 {
+        self.amount(purpose, unit, dice, Bonus::default().with(Why::Base, dice.bonus))
+    }
+
     pub fn check(&mut self, purpose: Purpose, unit: UnitId, bonus: Bonus, dc: i32) -> bool {
         let roll = self.d20(unit, false).plus(bonus);
+        self.judge(purpose, roll, dc)
+    }
+
+    /// Whether a roll that is already made meets a DC.
+    pub fn judge(&mut self, purpose: Purpose, roll: Roll, dc: i32) -> bool {
         let passed = roll.total >= dc;
         self.log(Event::Check { purpose, roll, dc, passed });
         passed
@@ -86,4 +101,12 @@ impl Referee<'_> {
         self.log(Event::Contest { purpose, roll, against, won });
         won
     }
+}
+
+pub fn load_dice(In((unit, bias)): In<(UnitId, Bias)>, mut chance: ResMut<Chance>) {
+    chance.0.set_bias(unit.0, bias);
+}
+
+pub fn supply_rolls(In((unit, faces)): In<(UnitId, Vec<i32>)>, mut chance: ResMut<Chance>) {
+    chance.0.supply(unit.0, &faces);
 }

@@ -1,4 +1,4 @@
-//! Initiative, the order of turns, and the end of the fight.
+//! Initiative and the order of turns.
 
 use std::cmp::Reverse;
 
@@ -6,7 +6,7 @@ use bevy::ecs::prelude::*;
 
 use super::{Step, rolls::Referee};
 use crate::{
-    content::{Stat, Time},
+    content::{Rounds, SideId, Stat, Time},
     rules::{Bonus, Event, Purpose, Why, judge::Field, state::*},
 };
 
@@ -30,6 +30,7 @@ pub fn begin_next_turn(
     mut turn: ResMut<Turn>,
     mut units: Query<(&Traits, &Health, &mut Readiness)>,
     mut hazards: Query<&mut Hazard>,
+    knowledge: Res<Knowledge>,
     mut referee: Referee,
 ) {
     turn.place += 1;
@@ -50,6 +51,9 @@ pub fn begin_next_turn(
     let Some(unit) = turn.active() else { return };
     let Ok((_, health, mut readiness)) = units.get_mut(roster[unit]) else { return };
     readiness.reaction = true;
+    let unaware =
+        knowledge.0.iter().enumerate().filter(|(_, known)| !known.traces[unit.0].is_located());
+    turn.budget.unaware = unaware.map(|(side, _)| SideId(side)).collect();
     if health.down.is_some() {
         return referee.next([Step::RunDown(unit)]);
     }
@@ -57,12 +61,13 @@ pub fn begin_next_turn(
     referee.next([
         Step::RunDown(unit),
         Step::Age(unit),
-        Step::Upkeep(unit),
-        Step::TickAll(unit),
+        Step::KeepRanges,
+        Step::EachPower(unit),
         Step::BreakFree(unit),
         Step::TouchZones(unit, None),
         Step::Bleed(unit),
         Step::ServeTerms(unit),
+        Step::Compel(unit),
     ]);
 }
 
@@ -70,24 +75,18 @@ pub fn spend_time(In(time): In<Time>, mut turn: ResMut<Turn>) {
     turn.budget.spend(time);
 }
 
-/// Runs when all else has: ends a fight that is decided, and passes a turn that cannot be taken.
-pub fn settle(field: Field, mut referee: Referee) {
+/// Closes the turn. If it is the round's last, props that are moving go on for five seconds.
+pub fn end_turn(field: Field, mut referee: Referee) {
     let view = field.view();
-    let mut standing = view.units.iter().filter(|unit| unit.stands()).map(|unit| unit.side());
-    match standing.next() {
-        None => referee.next([Step::Finish(Outcome::Draw)]),
-        Some(side) if view.setting.sides.len() > 1 && standing.all(|other| other == side) => {
-            referee.next([Step::Finish(Outcome::Victory(side))]);
-        }
-        Some(_) if view.active().is_some_and(|unit| !unit.can_act()) => {
-            referee.next([Step::EndTurn, Step::NextTurn, Step::Settle]);
-        }
-        Some(_) => {}
+    let Some(unit) = view.turn.active() else { return };
+    let mut steps = vec![Step::CloseTerms(unit), Step::LapseFindings(unit)];
+    if view.turn.place + 1 == view.turn.order.len() {
+        let moving = (0..view.things.len())
+            .map(ThingId)
+            .filter(|&thing| view.thing(thing).velocity.is_some());
+        steps.extend(
+            moving.map(|thing| Step::Coast(thing, Rounds::SECONDS_EACH)).chain([Step::RoundOver]),
+        );
     }
-}
-
-pub fn finish_fight(In(outcome): In<Outcome>, mut turn: ResMut<Turn>, mut referee: Referee) {
-    turn.outcome = Some(outcome);
-    let side = if let Outcome::Victory(side) = outcome { Some(side) } else { None };
-    referee.log(Event::FightEnded { side });
+    referee.next(steps.into_iter().chain([Step::NextTurn]));
 }

@@ -1,4 +1,6 @@
-//! What zones do: hazards act on those who touch them, and barriers soak damage.
+//! What zones do: hazards act on those who touch them, barriers soak damage, and ice is a wall.
+
+use std::sync::Arc;
 
 use bevy::ecs::prelude::*;
 
@@ -11,27 +13,25 @@ use crate::{
 /// Sets off the hazards where a unit now is, having stepped there `from` a neighbour or not.
 pub fn touch_zones(
     In((unit, from)): In<(UnitId, Option<Cell>)>,
-    field: Field,
+    mut access: ParamSet<(Field, Query<&mut Hazard>)>,
+    roster: Res<Roster>,
     mut referee: Referee,
 ) {
+    if access.p1().is_empty() {
+        return;
+    }
+    let field = access.p0();
     let view = field.view();
     let Some(at) = view.unit(unit).stands_at() else { return };
-    let met: Vec<_> = view.hazards_met(unit, from, at).collect();
-    let marks = met.iter().map(|zone| Step::MarkTouched(zone.id(), vec![unit]));
-    let strongest = met.iter().filter(|zone| {
-        !view.is_outdone(zone, |other| met.iter().any(|zone| zone.id() == other.id()))
-    });
-    referee.next(marks.chain(strongest.map(|zone| Step::Trigger(zone.id(), vec![unit]))));
-}
-
-pub fn mark_touched(
-    In((effect, units)): In<(EffectId, Vec<UnitId>)>,
-    roster: Res<Roster>,
-    mut hazards: Query<&mut Hazard>,
-) {
-    if let Some(mut hazard) = roster.effect(effect).and_then(|entity| hazards.get_mut(entity).ok())
-    {
-        hazard.touched.extend(units);
+    let met: Vec<EffectId> =
+        view.hazards_met(view.unit(unit), from, at).map(LastingView::id).collect();
+    let zones = view.lasting.iter().filter(|zone| met.contains(&zone.id()));
+    let strongest = zones.filter(|zone| !view.is_outdone(zone, |other| met.contains(&other.id())));
+    referee.next(strongest.map(|zone| Step::Trigger(zone.id(), Some(vec![unit]))));
+    for zone in met {
+        if let Some(mut hazard) = roster.part(zone, &mut access.p1()) {
+            hazard.touched.push(unit);
+        }
     }
 }
 
@@ -51,4 +51,32 @@ pub fn soak(
     soak.left -= amount;
     referee.log(Event::Soaked { effect, power: sustained.power, amount, left: soak.left });
     referee.next((damage > amount).then_some(Step::End(effect, Ending::Broken)));
+}
+
+pub fn chip_ice(
+    In((at, damage)): In<(Cell, i32)>,
+    mut walls: Query<(&Sustained, &mut Solid)>,
+    mut referee: Referee,
+) {
+    for (sustained, mut solid) in &mut walls {
+        let Some((_, left)) = solid.0.iter_mut().find(|(cell, _)| *cell == at) else { continue };
+        let amount = damage.min(*left);
+        *left -= amount;
+        referee.log(Event::Chipped { at, amount, left: *left });
+        solid.0.retain(|&(_, left)| left > 0);
+        referee.next(solid.0.is_empty().then_some(Step::End(sustained.id, Ending::Broken)));
+    }
+}
+
+/// Makes the map's ice that of the walls that stand.
+pub fn derive_ice(mut board: ResMut<Board>, walls: Query<&Solid>) {
+    let mut wanted: Vec<Cell> =
+        walls.iter().flat_map(|solid| solid.0.iter().map(|&(cell, _)| cell)).collect();
+    wanted.sort_unstable();
+    if !board.0.iced_cells().eq(wanted.iter().copied()) {
+        let map = Arc::make_mut(&mut board.0);
+        for cell in map.iced_cells().chain(wanted.iter().copied()).collect::<Vec<_>>() {
+            map.set_ice(cell, wanted.binary_search(&cell).is_ok());
+        }
+    }
 }

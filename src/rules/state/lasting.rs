@@ -3,10 +3,13 @@
 use bevy::ecs::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::UnitId;
+use super::{ThingId, Traits, UnitId};
 use crate::{
-    content::{Attribute, Condition, Effects, Focus, PowerId, Psi, Resistance, Score},
-    grid::Cell,
+    content::{
+        Attribute, Condition, Effect, Effects, Focus, Gift, Location, PowerId, Psi, Resistance,
+        Score, Sense,
+    },
+    grid::{Cell, Length, Point, Shape, Spot, Travel},
 };
 
 /// Counts up as powers start, so it also orders them by age.
@@ -21,12 +24,16 @@ pub struct Sustained {
     pub power: PowerId,
     pub mode: usize,
     pub score: Score,
+    /// The Score that its formulas take, which falls as it fades.
+    pub rank: Score,
     pub points: Psi,
     pub focus: Focus,
     /// How many of its caster's turns have started since.
     pub age: u32,
     /// It ends rather than being paid for again.
     pub lapsing: bool,
+    /// Dice that were paid for, and that its first damage roll has yet to use.
+    pub extra_dice: i32,
 }
 
 impl Sustained {
@@ -48,38 +55,103 @@ pub struct Attached {
     pub bearers: Vec<UnitId>,
     pub modifiers: Vec<(Attribute, i32)>,
     pub conditions: Vec<Condition>,
+    pub gifts: Vec<Gift>,
+    /// What is left of it. Several bearers share it.
+    pub temp_hp: i32,
     pub escape: Option<Resistance>,
-    pub tick: Effects,
+    /// It made its bearer harm an ally, since the last attempt to escape.
+    pub outraged: bool,
+    pub longest: Option<u32>,
+    pub after: Effects,
+}
+
+impl Attached {
+    /// What an `Attach` effect puts on its first bearer.
+    pub fn new(effect: &Effect, rank: Score, bearer: UnitId) -> Option<Self> {
+        let Effect::Attach { modifiers, conditions, gifts, temp_hp, escape, rounds, after, .. } =
+            effect
+        else {
+            return None;
+        };
+        Some(Self {
+            bearers: vec![bearer],
+            modifiers: modifiers
+                .0
+                .iter()
+                .map(|(attribute, amount)| (*attribute, *amount.at(rank)))
+                .collect(),
+            conditions: conditions.clone(),
+            gifts: gifts.clone(),
+            temp_hp: temp_hp.as_ref().map_or(0, |hp| (*hp.at(rank)).max(0)),
+            escape: escape.clone(),
+            outraged: false,
+            longest: rounds.as_ref().map(|rounds| (*rounds.at(rank)).max(1).unsigned_abs()),
+            after: after.clone(),
+        })
+    }
+
+    pub fn apply(&self, power: PowerId, rank: Score, traits: &mut Traits) {
+        self.modifiers
+            .iter()
+            .for_each(|&(attribute, amount)| traits.boost(power, attribute, amount));
+        self.conditions.iter().for_each(|&condition| traits.conditions.add(condition));
+        traits.gifts.extend(self.gifts.iter().map(|gift| (power, gift.clone(), rank)));
+        traits.temp_hp += self.temp_hp;
+    }
+}
+
+/// What happens again each time that it is paid for.
+#[derive(Component, Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Ticking {
+    pub effects: Effects,
+    pub fades: bool,
+    /// The hit locations that it has hold of, which it keeps from tick to tick.
+    pub locations: Vec<Location>,
+    /// Those on whom they are disabled until the next tick, each with whether it is disarmed too.
+    pub maimed: Vec<(UnitId, bool)>,
+    /// Added to its rolls.
+    pub grip: i32,
 }
 
 #[derive(Component, Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct AreaOfEffect {
     /// Sorted.
     cells: Vec<Cell>,
+    /// For each cell, the greatest height that it reaches there, in yards.
+    tops: Vec<i32>,
+    pub shape: Shape,
+    pub origin: Spot,
+    pub eye: Point,
     pub gives_cover: bool,
 }
 
 impl AreaOfEffect {
-    pub fn new(mut cells: Vec<Cell>, gives_cover: bool) -> Self {
+    pub fn new(
+        mut cells: Vec<(Cell, i32)>,
+        (shape, origin, eye): (Shape, Spot, Point),
+        gives_cover: bool,
+    ) -> Self {
         cells.sort_unstable();
-        Self { cells, gives_cover }
+        let (cells, tops) = cells.into_iter().unzip();
+        Self { cells, tops, shape, origin, eye, gives_cover }
     }
 
     pub fn cells(&self) -> &[Cell] {
         &self.cells
     }
 
-    pub fn contains(&self, cell: Cell) -> bool {
-        self.cells.binary_search(&cell).is_ok()
+    pub fn holds(&self, cell: Cell, height: i32) -> bool {
+        self.cells.binary_search(&cell).is_ok_and(|place| height <= self.tops[place])
     }
 
     /// Slipping diagonally between two of its cells is entering it too.
-    pub fn is_entered(&self, from: Cell, to: Cell) -> bool {
-        self.contains(to)
+    pub fn is_entered(&self, from: Cell, to: Cell, height: i32) -> bool {
+        let holds = |cell: Cell| self.holds(cell, height);
+        holds(to)
             || (from.is_diagonal_to(to)
-                && !self.contains(from)
-                && self.contains(Cell::new(from.x, to.y))
-                && self.contains(Cell::new(to.x, from.y)))
+                && !holds(from)
+                && holds(Cell::new(from.x, to.y))
+                && holds(Cell::new(to.x, from.y)))
     }
 }
 
@@ -87,10 +159,13 @@ impl AreaOfEffect {
 #[derive(Component, Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Soak {
     pub left: i32,
-    pub full: i32,
     /// The hostile units that it closed over, which may walk out.
     pub enclosed: Vec<UnitId>,
 }
+
+/// A wall: the cells that still stand, each with its HP.
+#[derive(Component, Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Solid(pub Vec<(Cell, i32)>);
 
 /// Makes an area harmful to touch.
 #[derive(Component, Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -100,43 +175,134 @@ pub struct Hazard {
     pub touched: Vec<UnitId>,
 }
 
-/// All of a lasting power, to spawn or to save.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct LastingParts {
-    pub sustained: Sustained,
-    pub upkeep: Option<Upkeep>,
-    pub attached: Option<Attached>,
-    pub area: Option<AreaOfEffect>,
-    pub soak: Option<Soak>,
-    pub hazard: Option<Hazard>,
+#[derive(Component, Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Sensor {
+    pub what: Sense,
+    pub range: Length,
+    pub against: Option<Resistance>,
+    pub link: i32,
+    /// The one unit that it is open to, if it is not open to all in range.
+    pub only: Option<UnitId>,
+    /// The hostile minds that have been tried, each with whether it was read.
+    pub tried: Vec<(UnitId, bool)>,
 }
 
-impl LastingParts {
-    pub fn read(power: EntityRef) -> Option<Self> {
-        Some(Self {
-            sustained: power.get().cloned()?,
-            upkeep: power.get().copied(),
-            attached: power.get().cloned(),
-            area: power.get().cloned(),
-            soak: power.get().cloned(),
-            hazard: power.get().cloned(),
-        })
-    }
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Load {
+    Unit(UnitId),
+    Thing(ThingId),
+}
 
-    pub fn spawn(self, world: &mut World) {
-        fn add(entity: &mut EntityWorldMut, part: Option<impl Component>) {
-            if let Some(part) = part {
-                entity.insert(part);
+#[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Carrying {
+    pub load: Load,
+    pub speed: Length,
+    pub range: Length,
+    /// How far it has been steered this round.
+    pub moved: Travel,
+    pub brake: Length,
+    pub hampers: i32,
+}
+
+#[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Astral {
+    pub at: Cell,
+    pub range: Length,
+    pub moved: bool,
+}
+
+/// Lists the parts that a lasting power may have once, for saving it and for viewing it.
+macro_rules! lasting_parts {
+    ($($field:ident: $part:ty,)*) => {
+        /// All of a lasting power, to spawn or to save.
+        #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+        pub struct LastingParts {
+            pub sustained: Sustained,
+            $(pub $field: Option<$part>,)*
+        }
+
+        #[derive(Clone, Copy, Debug)]
+        pub struct LastingView<'a> {
+            pub sustained: &'a Sustained,
+            $(pub $field: Option<&'a $part>,)*
+        }
+
+        pub type LastingRow = (&'static Sustained, $(Option<&'static $part>,)*);
+
+        impl<'a> LastingView<'a> {
+            pub(in crate::rules) fn new((sustained, $($field,)*): (&'a Sustained, $(Option<&'a $part>,)*)) -> Self {
+                Self { sustained, $($field,)* }
             }
         }
-        let id = self.sustained.id;
-        let mut entity = world.spawn(self.sustained);
-        add(&mut entity, self.upkeep);
-        add(&mut entity, self.attached);
-        add(&mut entity, self.area);
-        add(&mut entity, self.soak);
-        add(&mut entity, self.hazard);
-        let entity = entity.id();
-        world.resource_mut::<super::Roster>().lasting.push((id, entity));
+
+        impl LastingParts {
+            pub fn bare(sustained: Sustained) -> Self {
+                Self { sustained, $($field: None,)* }
+            }
+
+            pub fn read(power: EntityRef) -> Option<Self> {
+                Some(Self { sustained: power.get().cloned()?, $($field: power.get().cloned(),)* })
+            }
+
+            pub fn spawn(self, world: &mut World) {
+                let id = self.sustained.id;
+                let mut entity = world.spawn(self.sustained);
+                $(if let Some(part) = self.$field {
+                    entity.insert(part);
+                })*
+                let entity = entity.id();
+                world.resource_mut::<super::Roster>().lasting.push((id, entity));
+            }
+        }
+    };
+}
+
+lasting_parts! {
+    upkeep: Upkeep,
+    attached: Attached,
+    ticking: Ticking,
+    area: AreaOfEffect,
+    soak: Soak,
+    solid: Solid,
+    hazard: Hazard,
+    sensor: Sensor,
+    carrying: Carrying,
+    astral: Astral,
+}
+
+impl LastingView<'_> {
+    pub fn id(&self) -> EffectId {
+        self.sustained.id
+    }
+
+    pub fn is_on(&self, unit: UnitId) -> bool {
+        self.attached.is_some_and(|attached| attached.bearers.contains(&unit))
+    }
+
+    pub fn carries(&self, load: Load) -> bool {
+        self.carrying.is_some_and(|carrying| carrying.load == load)
+    }
+
+    /// The units that it is on, holds up or is linked to.
+    pub fn subjects(&self) -> impl Iterator<Item = UnitId> {
+        let carried = self.carrying.and_then(|carrying| {
+            if let Load::Unit(unit) = carrying.load { Some(unit) } else { None }
+        });
+        let bearers =
+            self.attached.into_iter().flat_map(|attached| attached.bearers.iter().copied());
+        bearers.chain(carried).chain(self.sensor.and_then(|sensor| sensor.only))
+    }
+
+    pub fn covers(&self, cell: Cell) -> bool {
+        self.holds(cell, 0)
+    }
+
+    pub fn holds(&self, cell: Cell, height: i32) -> bool {
+        self.area.is_some_and(|area| area.holds(cell, height))
+    }
+
+    /// Whether it is paid for, and ticks, in its caster's turn at its present age.
+    pub fn is_due(&self) -> bool {
+        self.upkeep.is_none_or(|upkeep| self.sustained.age.is_multiple_of(upkeep.every_rounds))
     }
 }

@@ -1,19 +1,31 @@
 //! What a fight is made of: units, lasting powers, and the turn.
 
+mod knowledge;
 mod lasting;
 mod turn;
 mod unit;
 
 use std::{ops::Index, sync::Arc};
 
-use bevy::ecs::prelude::*;
+use bevy::ecs::{component::Mutable, prelude::*};
 use serde::{Deserialize, Serialize};
 
+pub use knowledge::*;
 pub use lasting::*;
 pub use turn::*;
 pub use unit::*;
 
-use crate::{content::Library, dice::Roller, grid::Map};
+pub use crate::content::UnitId;
+use crate::{
+    content::{Library, Objective},
+    dice::Roller,
+    grid::Map,
+};
+
+/// A prop's or an item's place in its level's list.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct ThingId(pub usize);
 
 /// What stays the same through a fight.
 #[derive(Resource, Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -21,6 +33,11 @@ pub struct Setting {
     pub library: Arc<Library>,
     pub sides: Vec<String>,
     pub max_rounds: u32,
+    /// In yards.
+    pub ceiling: i32,
+    pub objectives: Vec<Objective>,
+    /// For each side, what stands in for one of its units that a viewer has never seen.
+    pub strangers: Vec<UnitBundle>,
 }
 
 #[derive(Resource, Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -39,6 +56,7 @@ impl Chance {
 #[derive(Resource, Debug, Default)]
 pub struct Roster {
     pub units: Vec<Entity>,
+    pub things: Vec<Entity>,
     /// Oldest first.
     pub lasting: Vec<(EffectId, Entity)>,
     pub next_effect: EffectId,
@@ -53,6 +71,15 @@ impl Roster {
     pub fn effect(&self, id: EffectId) -> Option<Entity> {
         self.lasting.iter().find(|&&(known, _)| known == id).map(|&(_, entity)| entity)
     }
+
+    /// One part of a lasting power, to change.
+    pub fn part<'q, T: Component<Mutability = Mutable>>(
+        &self,
+        id: EffectId,
+        parts: &'q mut Query<&mut T>,
+    ) -> Option<Mut<'q, T>> {
+        parts.get_mut(self.effect(id)?).ok()
+    }
 }
 
 impl Index<UnitId> for Roster {
@@ -60,5 +87,13 @@ impl Index<UnitId> for Roster {
 
     fn index(&self, unit: UnitId) -> &Entity {
         &self.units[unit.0]
+    }
+}
+
+impl Index<ThingId> for Roster {
+    type Output = Entity;
+
+    fn index(&self, thing: ThingId) -> &Entity {
+        &self.things[thing.0]
     }
 }

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::UnitId;
 use crate::{
-    content::{Focus, PowerId, SideId, Time},
+    content::{Focus, PowerId, Rounds, SideId, Time},
     grid::Travel,
     rules::Means,
 };
@@ -14,6 +14,8 @@ use crate::{
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Budget {
     pub walked: Travel,
+    /// In yards, up or down.
+    pub climbed: i32,
     pub dashed: bool,
     pub teleported: bool,
     pub action_spent: bool,
@@ -23,11 +25,15 @@ pub struct Budget {
     /// The deepest focus let go of this turn, whose limits last until it ends.
     pub dropped: Focus,
     pub ticked: Vec<PowerId>,
+    /// The sides that did not know the unit's place as the turn began, until it attacks.
+    pub unaware: Vec<SideId>,
+    /// A compulsion has used the turn up.
+    pub forfeit: bool,
 }
 
 impl Budget {
     pub fn has_moved(&self) -> bool {
-        self.walked != Travel::default() || self.teleported
+        self.walked != Travel::default() || self.teleported || self.climbed > 0
     }
 
     pub fn has(&self, time: Time) -> bool {
@@ -77,6 +83,10 @@ pub struct Turn {
     pub budget: Budget,
     pub offer: Option<Offer>,
     pub outcome: Option<Outcome>,
+    /// How many turns in a row have passed by themselves.
+    pub idle: u32,
+    /// The time that has passed outside the fight.
+    pub clock: Rounds,
 }
 
 impl Turn {

@@ -5,16 +5,11 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     content::{
-        Attribute, Condition, Conditions, Focus, House, PowerId, Psi, Score, Sheet, SideId, Stat,
-        Stats, Talent, Weapon, Weight,
+        Attribute, Career, Condition, Conditions, Focus, Gift, House, Location, Order, PowerId,
+        Powers, Psi, Rounds, Score, Sheet, SideId, Stat, Stats, UnitId, Weapon, Weight,
     },
     grid::{Cell, Length},
 };
-
-/// A unit's place in its level's list.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(transparent)]
-pub struct UnitId(pub usize);
 
 #[derive(Component, Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Identity {
@@ -25,9 +20,16 @@ pub struct Identity {
     pub side: SideId,
 }
 
-/// `None` is off the map.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Position(pub Option<Cell>);
+pub struct Position {
+    /// `None` is off the map.
+    pub cell: Option<Cell>,
+    /// In yards.
+    pub height: i32,
+}
+
+/// From this many yards up a unit is past what is on the ground, and out of a hand's reach.
+pub const ALOFT: i32 = 2;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Fate {
@@ -35,6 +37,8 @@ pub enum Fate {
     Dead,
     /// Into a pit.
     Fallen,
+    /// Out of the fight, but not down.
+    Escaped,
 }
 
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -67,19 +71,37 @@ pub struct PsiPool {
     pub full: Psi,
 }
 
+/// What other sides know of a unit's powers: its talents, and the skills that it has shown.
 #[derive(Component, Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Powers {
-    pub talents: Vec<(Talent, Score)>,
-    pub skills: Vec<(PowerId, Score)>,
+pub struct Reputation(pub Powers);
+
+/// What wears on a unit over longer than a turn.
+#[derive(Component, Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Stamina {
+    /// How long it has held C1 powers today.
+    pub focus_used: Rounds,
+    /// Each power that has healed it or given it temporary HP, and in which round.
+    pub boons: Vec<(PowerId, u32)>,
 }
 
-impl Powers {
-    pub fn score(&self, power: PowerId) -> Option<Score> {
-        self.skills.iter().find(|&&(known, _)| known == power).map(|&(_, score)| score)
+impl Stamina {
+    pub fn can_benefit(&self, power: PowerId, round: u32) -> bool {
+        !self.boons.iter().any(|&(known, when)| known == power && round < when + Rounds::MINUTE.0)
     }
 
-    pub fn talent(&self, talent: Talent) -> Option<Score> {
-        self.talents.iter().find(|&&(own, _)| own == talent).map(|&(_, score)| score)
+    /// A power does so at most once a minute. Returns whether it may now.
+    pub fn take_boon(&mut self, power: PowerId, round: u32) -> bool {
+        let may = self.can_benefit(power, round);
+        if may {
+            self.boons.retain(|&(known, _)| known != power);
+            self.boons.push((power, round));
+        }
+        may
+    }
+
+    /// C1 powers can be held for half an hour a day for each point of WIL.
+    pub fn is_spent(&self, will: i32) -> bool {
+        self.focus_used.0 * 2 >= will.unsigned_abs() * Rounds::HOUR.0
     }
 }
 
@@ -104,6 +126,21 @@ pub struct Affliction {
     pub condition: Condition,
     /// `None` lasts until it is cured.
     pub timer: Option<Timer>,
+    /// What its source adds to a d20 to keep it from being cleansed, where a power caused it.
+    pub force: Option<i32>,
+    pub until_damaged: bool,
+    /// What a Suggested unit has been told, and where.
+    pub order: Option<(Order, Option<Cell>)>,
+}
+
+impl Affliction {
+    pub fn lasting(condition: Condition) -> Self {
+        Self { condition, timer: None, force: None, until_damaged: false, order: None }
+    }
+
+    pub fn timed(condition: Condition, source: UnitId, rounds: i32) -> Self {
+        Self { timer: Some(Timer { source, rounds, term: Term::Owed }), ..Self::lasting(condition) }
+    }
 }
 
 /// The conditions that no lasting power holds up.
@@ -126,6 +163,8 @@ pub struct Readiness {
 pub struct Concentration {
     pub slots: u8,
     pub deepest: Focus,
+    /// The deepest that hinders moving and acting.
+    pub binding: Focus,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -143,11 +182,35 @@ pub struct Traits {
     pub psi_def: i32,
     pub conditions: Conditions,
     pub boosts: Vec<Boost>,
+    pub gifts: Vec<(PowerId, Gift, Score)>,
+    pub temp_hp: i32,
+    pub disabled: Vec<Location>,
+    pub disarmed: bool,
+    /// The side that has taken command of it.
+    pub master: Option<SideId>,
 }
 
 impl Traits {
     pub fn of(body: &Body) -> Self {
         Self { stats: body.stats, armor: body.armor, psi_def: body.psi_def, ..Self::default() }
+    }
+
+    /// The first gift that `read` makes something of.
+    pub fn gift<T>(&self, read: impl Fn(&Gift, Score) -> Option<T>) -> Option<T> {
+        self.gifts.iter().find_map(|(_, gift, score)| read(gift, *score))
+    }
+
+    /// The power or skill that gives `gift`, and its Score.
+    pub fn giver(&self, gift: &Gift) -> Option<(PowerId, Score)> {
+        self.gifts.iter().find(|(_, own, _)| own == gift).map(|&(power, _, score)| (power, score))
+    }
+
+    pub fn has(&self, gift: &Gift) -> bool {
+        self.giver(gift).is_some()
+    }
+
+    pub fn can_float(&self) -> bool {
+        self.gifts.iter().any(|(_, gift, _)| matches!(gift, Gift::Fly(_) | Gift::Hover(_)))
     }
 
     pub fn boost(&mut self, power: PowerId, attribute: Attribute, amount: i32) {
@@ -157,7 +220,7 @@ impl Traits {
             }
             Attribute::Armor => self.armor = (self.armor + amount).max(0),
             Attribute::PsiDef => self.psi_def += amount,
-            Attribute::Defence => {}
+            _ => {}
         }
         self.boosts.push(Boost { power, attribute, amount });
     }
@@ -175,19 +238,22 @@ pub struct UnitBundle {
     pub powers: Powers,
     pub afflictions: Afflictions,
     pub readiness: Readiness,
+    pub reputation: Reputation,
+    pub career: Career,
+    pub stamina: Stamina,
 }
 
 impl UnitBundle {
     /// Its pool is empty and its initiative unrolled until the fight starts.
     pub fn new(id: UnitId, sheet: &Sheet, house: &House) -> Self {
-        let afflict = |&condition: &Condition| {
+        let afflict = |&condition: &Condition| match condition {
             // A stun that never ended would never let the unit act.
-            let one_turn = Timer { source: id, rounds: 0, term: Term::Owed };
-            Affliction { condition, timer: (condition == Condition::Stunned).then_some(one_turn) }
+            Condition::Stunned => Affliction::timed(condition, id, 0),
+            _ => Affliction::lasting(condition),
         };
         Self {
             identity: Identity { id: sheet.id.clone(), name: sheet.name.clone(), side: sheet.side },
-            position: Position(Some(sheet.at)),
+            position: Position { cell: Some(sheet.at), height: 0 },
             health: Health { hp: sheet.hp - sheet.hurt, full: sheet.hp, down: None },
             body: Body {
                 stats: sheet.stats,
@@ -199,12 +265,40 @@ impl UnitBundle {
             },
             arms: Arms { weapon: sheet.weapon.clone(), fists: Weapon::fists(house) },
             pool: PsiPool { left: Psi::ZERO, full: Psi::ZERO },
-            powers: Powers { talents: sheet.talents.clone(), skills: sheet.skills.clone() },
+            powers: sheet.powers.clone(),
+            reputation: Reputation(sheet.powers.talents_only()),
+            career: sheet.career.clone(),
+            stamina: Stamina { focus_used: sheet.focus_used, boons: Vec::new() },
             afflictions: Afflictions {
                 list: sheet.conditions.iter().map(afflict).collect(),
                 stun_proof: false,
             },
             readiness: Readiness { initiative: 0, reaction: true },
+        }
+    }
+
+    /// An ordinary person of this unit's side, with nothing of the unit itself.
+    pub fn stranger(&self, house: &House) -> Self {
+        Self {
+            identity: Identity { id: "?".into(), name: "Someone".into(), side: self.identity.side },
+            position: Position { cell: None, height: 0 },
+            health: Health { hp: house.hp, full: house.hp, down: None },
+            body: Body {
+                stats: Stats::all(house.stat),
+                armor: 0,
+                armor_penalty: 0,
+                psi_def: 0,
+                speed: house.speed,
+                weight: house.weight,
+            },
+            arms: Arms { weapon: None, fists: Weapon::fists(house) },
+            pool: PsiPool { left: Psi::ZERO, full: Psi::ZERO },
+            powers: Powers::default(),
+            afflictions: Afflictions::default(),
+            readiness: Readiness { initiative: 0, reaction: true },
+            reputation: Reputation(Powers::default()),
+            career: Career::default(),
+            stamina: Stamina { focus_used: Rounds(0), boons: Vec::new() },
         }
     }
 
@@ -219,6 +313,9 @@ impl UnitBundle {
             powers: unit.get().cloned()?,
             afflictions: unit.get().cloned()?,
             readiness: unit.get().copied()?,
+            reputation: unit.get().cloned()?,
+            career: unit.get().cloned()?,
+            stamina: unit.get().cloned()?,
         })
     }
 

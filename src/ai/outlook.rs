@@ -1,0 +1,54 @@
+//! How the next round looks for a unit, with and without a power on it.
+
+use super::{Mind, Worth, menace::reach};
+use crate::{
+    content::{Condition, Focus, Gift},
+    preview::Forecast,
+    rules::{ALOFT, Aim, Means, UnitId, View},
+};
+
+impl Mind<'_> {
+    /// How much better off some friends, and this unit, are in `with` than now.
+    pub(super) fn gain(&self, with: &View, bearers: &[UnitId]) -> Worth {
+        let others = bearers
+            .iter()
+            .copied()
+            .filter(|&bearer| bearer != self.me.id && !self.view.unit(bearer).opposes(self.me));
+        others
+            .chain([self.me.id])
+            .map(|unit| self.outlook(with, unit) - self.outlook(self.view, unit))
+            .sum()
+    }
+
+    /// The harm that a unit can expect to do in a round, less what it can expect to suffer.
+    fn outlook(&self, view: &View, unit: UnitId) -> Worth {
+        let dealt = self.enemies.iter().map(|enemy| self.best_blow(view, unit, enemy.id)).max();
+        let taken =
+            self.enemies.iter().map(|enemy| self.best_blow(view, enemy.id, unit)).sum::<Worth>()
+                * 2
+                / 3;
+        dealt.unwrap_or(0) - (taken - i64::from(view.unit(unit).traits.temp_hp) * 50).max(0)
+    }
+
+    fn best_blow(&self, view: &View, attacker: UnitId, target: UnitId) -> Worth {
+        let (unit, victim) = (view.unit(attacker), view.unit(target));
+        let Some((from, to)) = unit.at.zip(victim.at).filter(|_| unit.can_act()) else { return 0 };
+        let blow = |means: Means| {
+            let (mode, score) = view.mode(attacker, means).filter(|(mode, _)| mode.is_hostile())?;
+            let free = unit.concentration.slots + mode.focus.slots() <= Focus::SLOTS
+                && unit.concentration.binding < Focus::C2;
+            let level = mode.range.is_some()
+                || mode.sight
+                || (unit.height - victim.height).abs() < ALOFT
+                || unit.traits.gift(|gift, _| matches!(gift, Gift::Fly(_)).then_some(())).is_some();
+            let near = self.cells_apart(from, to) <= reach(view, mode, score) + self.stride(unit);
+            let able = means.power().is_some() || !unit.is(Condition::Held);
+            (free && level && near && able && *mode.cost.at(score) <= unit.pool.left).then(|| {
+                let aim = Aim::upon(mode.effects.clone(), score, from, [target]);
+                // Judged as it is now, since a power that may be lost leaves it no worse off than none.
+                self.harm(self.view.unit(target), &Forecast::of(view, unit, &aim, &aim.caught[0]))
+            })
+        };
+        view.means_of(attacker).filter_map(blow).max().unwrap_or(0)
+    }
+}

@@ -1,0 +1,125 @@
+//! Looking after what is sustained: steering it, and letting go of what no longer pays.
+
+use super::{Mind, Worth};
+use crate::{
+    content::{Effect, Focus},
+    rules::{Command, LastingView, Load, Target},
+};
+
+impl Mind<'_> {
+    pub(super) fn steer(&self) -> Option<Command> {
+        let view = self.view;
+        view.sustained_by(self.me.id).find_map(|lasting| {
+            let to = |cell| self.legal(Command::Steer(lasting.id(), Target::from(cell)));
+            match (lasting.carrying.map(|carrying| carrying.load), lasting.astral) {
+                (Some(Load::Unit(unit)), _) => {
+                    let at = view.unit(unit).at.filter(|_| view.unit(unit).opposes(self.me))?;
+                    if view.map.is_pit(at) {
+                        Some(Command::Drop(lasting.id()))
+                    } else {
+                        self.pits_near(at).into_iter().find_map(to)
+                    }
+                }
+                (Some(Load::Thing(thing)), _) => self.is_prize(thing).then(|| to(self.here))?,
+                (_, Some(form)) if !form.moved => self.scouting_cells().into_iter().find_map(to),
+                _ => None,
+            }
+        })
+    }
+
+    /// What another round of a sustained power is worth, before its upkeep.
+    fn keeping_worth(&self, lasting: &LastingView) -> Worth {
+        let (view, own) = (self.view, lasting.sustained);
+        let mut without = view.clone();
+        let mut worth = 0;
+        for subject in lasting.subjects().map(|subject| view.unit(subject)) {
+            let conditions = lasting.attached.into_iter().flat_map(|attached| &attached.conditions);
+            let held: Worth =
+                conditions.map(|&condition| self.condition_harm(subject, condition)).sum();
+            worth += self.signed(
+                subject,
+                held + lasting.ticking.map_or(0, |ticking| {
+                    self.effects_harm(self.me, &ticking.effects, own.rank, subject)
+                }),
+            );
+            let Some(attached) = lasting.attached else { continue };
+            let bearer = &mut without.units[subject.id.0];
+            let traits = bearer.traits.to_mut();
+            attached
+                .modifiers
+                .iter()
+                .for_each(|&(attribute, amount)| traits.boost(own.power, attribute, -amount));
+            traits.gifts.retain(|(power, ..)| *power != own.power);
+            traits.temp_hp -= attached.temp_hp;
+            if subject.height > 0 && !traits.can_float() {
+                bearer.height = 0;
+                worth += self.staying_aloft_worth(
+                    subject.at.is_some_and(|at| view.map.is_pit(at)),
+                    subject.id == self.me.id && !subject.is_adrift(),
+                );
+            }
+        }
+        let inside = view.units.iter().filter(|unit| {
+            lasting.ticking.is_some() && unit.stands_at().is_some_and(|at| lasting.covers(at))
+        });
+        worth +=
+            inside.map(|unit| self.signed(unit, self.contact_damage(lasting, unit))).sum::<Worth>();
+        worth += lasting.sensor.map_or(0, |sensor| {
+            self.sense_worth((sensor.what, sensor.link.into()), sensor.range, sensor.only)
+        });
+        worth += lasting.carrying.map_or(0, |carrying| {
+            if matches!(carrying.load, Load::Thing(thing) if view.thing(thing).velocity.is_some()) {
+                1000
+            } else {
+                0
+            }
+        });
+        let others = || {
+            view.sustained_by(self.me.id)
+                .filter(|other| other.id() != own.id)
+                .map(|other| other.sustained.focus)
+        };
+        let concentration = &mut without.units[self.me.id.0].concentration;
+        concentration.slots -= own.focus.slots();
+        concentration.deepest = others().max().unwrap_or_default();
+        concentration.binding = concentration.deepest;
+        // A hold that is already won is surer than the blow that it rules out.
+        let sureness = if view.mode_of(lasting).is_hostile() { 2 } else { 1 };
+        worth - self.gain(&without, &lasting.subjects().collect::<Vec<_>>()) / sureness
+    }
+
+    /// Being over a pit, or on a flight that cannot be walked.
+    fn staying_aloft_worth(&self, over_pit: bool, can_travel: bool) -> Worth {
+        let stranded = || self.approach_to(self.approach().goals, false).own.is_none();
+        if over_pit || (can_travel && stranded()) { 5000 } else { 0 }
+    }
+
+    pub(super) fn drop_idle_power(&self) -> Option<Command> {
+        let budget = &self.view.turn.budget;
+        let fresh = !budget.action_spent && !budget.minor_spent && !budget.has_moved();
+        let idle = self
+            .view
+            .sustained_by(self.me.id)
+            .filter(|lasting| fresh && lasting.sustained.age > 0)
+            .find(|lasting| {
+                let upkeep = lasting
+                    .upkeep
+                    .map_or(0, |upkeep| self.price(upkeep.cost) / i64::from(upkeep.every_rounds));
+                // What is paid for and takes no focus may as well run its minute.
+                let costs_nothing = lasting.sustained.focus == Focus::C0 && !lasting.is_due();
+                // Half the upkeep, so that a power at the margin is not dropped and started by turns.
+                !costs_nothing && self.keeping_worth(lasting) <= upkeep / 2
+            });
+        idle.map(|lasting| Command::Drop(lasting.id()))
+    }
+
+    /// A wall or a barrier has done its work by its caster's next turn, so it is not paid for again.
+    pub(super) fn lapse_idle_power(&self) -> Option<Command> {
+        let done = self.view.sustained_by(self.me.id).find(|lasting| {
+            let worked = self.view.mode_of(lasting).lasting() == Some(&Effect::Channel);
+            (worked || (lasting.area.is_some() && lasting.ticking.is_none()))
+                && !lasting.sustained.lapsing
+        });
+        done.map(|lasting| Command::Lapse { effect: lasting.id(), lapsing: true })
+    }
+}

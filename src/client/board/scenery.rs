@@ -1,0 +1,98 @@
+//! Props, items, locks, levers, and the cells of objectives.
+
+use bevy_egui::egui::{Align2, Pos2, Rect, Shape, StrokeKind, Vec2, vec2};
+
+use super::{Canvas, centre};
+use crate::{
+    client::{
+        glyphs::Glyph,
+        playback::{Playback, point_position},
+        theme,
+    },
+    content::Thing,
+    rules::View,
+};
+
+pub fn paint(canvas: &Canvas, view: &View, playback: &Playback) {
+    let (painter, scale) = (&canvas.painter, canvas.scale());
+    for objective in &view.setting.objectives {
+        let colour = if objective.side.0 == 0 { theme::GOOD } else { theme::side(objective.side) };
+        canvas.region(
+            objective.goal.cells(),
+            theme::faded(colour, 0.3),
+            canvas.stroke(0.05, colour),
+        );
+        objective.goal.cells().iter().for_each(|&cell| {
+            Glyph::Flag.paint(painter, canvas.at(centre(cell)), scale * 0.25, colour)
+        });
+    }
+    for lever in &view.mechanisms.levers {
+        let at = canvas.at(centre(lever.at));
+        for &door in &lever.doors {
+            let ends = [at, canvas.at(point_position(view.map.door_middle(door)))];
+            painter.extend(Shape::dotted_line(
+                &ends,
+                theme::faded(theme::GOLD, 0.5),
+                scale * 0.25,
+                1.0,
+            ));
+        }
+        painter.circle_filled(at, scale * 0.36, theme::RAISED);
+        Glyph::Lever.paint(painter, at, scale * 0.26, theme::GOLD);
+    }
+    for lock in view.mechanisms.locks.iter().filter(|lock| view.is_locked(lock.door)) {
+        let at = canvas.at(point_position(view.map.door_middle(lock.door)));
+        painter.circle_filled(at, scale * 0.26, theme::NIGHT);
+        Glyph::Lock.paint(painter, at, scale * 0.18, theme::GOLD);
+    }
+    for (thing, at) in view
+        .things
+        .iter()
+        .zip(&playback.things)
+        .filter_map(|(thing, at)| Some((thing, canvas.at((*at)?))))
+    {
+        paint_thing(canvas, thing, at);
+    }
+}
+
+fn paint_thing(canvas: &Canvas, thing: &Thing, at: Pos2) {
+    let (painter, scale) = (&canvas.painter, canvas.scale());
+    if !thing.bulky {
+        painter.circle(at, scale * 0.27, theme::NIGHT, canvas.stroke(0.04, theme::GOOD));
+        return Glyph::Parcel.paint(painter, at, scale * 0.17, theme::GOOD);
+    }
+    let body = Rect::from_center_size(at, Vec2::splat(scale * 0.84));
+    painter.rect_filled(
+        body.translate(vec2(0.04, 0.07) * scale),
+        scale * 0.16,
+        theme::faded(theme::NIGHT, 0.5),
+    );
+    painter.rect(
+        body,
+        scale * 0.16,
+        theme::STEEL.lerp_to_gamma(theme::NIGHT, 0.5),
+        canvas.stroke(0.05, theme::STEEL),
+        StrokeKind::Inside,
+    );
+    if scale >= 24.0 {
+        painter.text(
+            at,
+            Align2::CENTER_CENTER,
+            thing.name.chars().take(4).collect::<String>(),
+            theme::font((scale * 0.29).max(10.0)),
+            theme::TEXT,
+        );
+    }
+    if let Some(velocity) = thing.velocity {
+        let (dx, dy) = velocity.direction.offset();
+        let way = vec2(dx as f32, dy as f32) * scale;
+        canvas.arrow(at + way * 0.5, at + way * 1.4, canvas.stroke(0.08, theme::HARM));
+        canvas.plate(
+            at - vec2(0.0, scale * 0.45),
+            Align2::CENTER_BOTTOM,
+            &format!("{}/s", velocity.speed),
+            theme::SMALL,
+            theme::HARM,
+        );
+    }
+}

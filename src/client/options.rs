@@ -1,0 +1,234 @@
+//! The buttons over the power bar: the choices of the power in hand, or the deeds that are in reach.
+
+use bevy_egui::egui::Pos2;
+
+use super::{
+    board::centre,
+    controls::Action,
+    playback::point_position,
+    tools::{Hand, Tool, modes_of},
+};
+use crate::{
+    content::{Condition, Effect, Location, Whereabouts},
+    grid::Cell,
+    rules::{Command, Means, ThingId, UnitId, Usage, View},
+};
+
+pub enum Outcome {
+    Command(Command),
+    Tool(Tool),
+}
+
+pub struct Choice {
+    pub label: String,
+    pub key: &'static str,
+    pub action: Action,
+    pub tip: &'static str,
+    pub outcome: Outcome,
+}
+
+pub fn choices(view: &View, unit: UnitId, hand: &Hand) -> Vec<Choice> {
+    match &hand.tool {
+        Tool::Aim(usage) => settings(view, unit, usage),
+        _ if view.turn.offer.is_some() => Vec::new(),
+        _ => deeds(view, unit, hand.cursor),
+    }
+}
+
+/// The one after `now`, going round. With fewer than two there is no choice.
+fn next_of<T: PartialEq + Clone>(all: &[T], now: &T) -> Option<T> {
+    let place = all.iter().position(|other| other == now).unwrap_or(0);
+    (all.len() > 1).then(|| all[(place + 1) % all.len()].clone())
+}
+
+/// The items or things that a use could be made with. `None` stands for the pebble.
+pub fn item_choices(view: &View, unit: UnitId, means: Means) -> Vec<Option<ThingId>> {
+    let Some((mode, score)) = view.mode(unit, means) else { return Vec::new() };
+    let from = |place: Whereabouts| view.things_at(place).map(Some).collect();
+    if mode.has(|effect| *effect == Effect::Hurl) {
+        let actor = view.unit(unit);
+        let suits = |id: &ThingId| {
+            let thing = view.thing(*id);
+            let near = thing.place == Whereabouts::Held(unit)
+                || thing
+                    .at()
+                    .is_some_and(|at| view.is_in_range(actor, at, 0, mode.range_at(score)));
+            near && mode.weight.as_ref().is_none_or(|most| thing.weight <= *most.at(score))
+        };
+        [None]
+            .into_iter()
+            .chain((0..view.things.len()).map(ThingId).filter(suits).map(Some))
+            .collect()
+    } else if mode.has(|effect| *effect == Effect::Fetch) {
+        from(Whereabouts::Stored(unit))
+    } else if mode.has(|effect| matches!(effect, Effect::Send | Effect::Store)) {
+        from(Whereabouts::Held(unit))
+    } else {
+        Vec::new()
+    }
+}
+
+/// A use of `means` with every setting at its first choice.
+pub fn fresh_usage(view: &View, unit: UnitId, means: Means) -> Usage {
+    Usage {
+        item: item_choices(view, unit, means).first().copied().flatten(),
+        ..Usage::new(means, None)
+    }
+}
+
+fn settings(view: &View, unit: UnitId, usage: &Usage) -> Vec<Choice> {
+    let Some((mode, score)) = view.mode(unit, usage.means) else { return Vec::new() };
+    let actor = view.unit(unit);
+    let choice = |label: String, (key, action, tip), next: Option<Usage>| {
+        next.map(|next| Choice { label, key, action, tip, outcome: Outcome::Tool(Tool::Aim(next)) })
+    };
+    let same = || usage.clone();
+    let extras: Vec<u32> = (0..=view.most_extra(actor, usage.means)).collect();
+    let shots: Vec<_> = [None]
+        .into_iter()
+        .chain(mode.called.into_iter().flat_map(|_| Location::ALL).rev().map(Some))
+        .collect();
+    let item = usage.item.map_or("a pebble", |item| &view.thing(item).name);
+    let radius = Effect::find(&mode.effects, &|effect| matches!(effect, Effect::Ferry { .. }))
+        .and_then(|ferry| {
+            if let Effect::Ferry { radius, .. } = ferry { Some(*radius.at(score)) } else { None }
+        });
+    let near = |radius| {
+        view.units
+            .iter()
+            .filter(move |other| {
+                other.id != unit
+                    && other
+                        .stands_at()
+                        .is_some_and(|at| view.mind_reaches(actor, at, other.height, radius))
+            })
+            .map(|other| other.id)
+    };
+    let parties: Vec<Option<Vec<UnitId>>> = radius.map_or(Vec::new(), |radius| {
+        let singles =
+            near(radius).map(|other| Some(vec![other])).filter(|_| near(radius).count() > 1);
+        [None, Some(Vec::new())]
+            .into_iter()
+            .chain(near(radius).next().map(|_| Some(near(radius).collect())))
+            .chain(singles)
+            .collect()
+    });
+    let party = match usage.with.as_deref() {
+        None => "friends near",
+        Some([]) => "nobody",
+        Some([one]) => view.name_of(*one),
+        Some(_) => "everyone near",
+    };
+    let modes = if view.turn.offer.is_some() { Vec::new() } else { modes_of(view, usage.means) };
+    [
+        choice(
+            format!("Mode: {}", mode.name.replace('_', " ")),
+            ("M", Action::Mode, "Another way to use this power."),
+            next_of(&modes, &usage.means).map(|means| fresh_usage(view, unit, means)),
+        ),
+        choice(
+            format!("Extra psi: {}", usage.extra),
+            ("V", Action::Extra, "Each extra point makes it stronger."),
+            next_of(&extras, &usage.extra).map(|extra| Usage { extra, ..same() }),
+        ),
+        choice(
+            format!(
+                "Aim for: {}",
+                usage.called.map_or("anywhere".into(), |location| location.to_string())
+            ),
+            (
+                "T",
+                Action::Called,
+                "A called shot. The head doubles the damage, and a limb halves it.",
+            ),
+            next_of(&shots, &usage.called).map(|called| Usage { called, ..same() }),
+        ),
+        choice(
+            format!("With: {item}"),
+            ("I", Action::Item, "Which thing it is used on."),
+            next_of(&item_choices(view, unit, usage.means), &usage.item)
+                .map(|item| Usage { item, ..same() }),
+        ),
+        choice(
+            format!("Bring: {party}"),
+            ("P", Action::Party, "Who comes along."),
+            next_of(&parties, &usage.with).map(|with| Usage { with, ..same() }),
+        ),
+    ]
+    .into_iter()
+    .flatten()
+    .collect()
+}
+
+/// Where several are in reach, the one nearest the cursor is meant.
+fn deeds(view: &View, unit: UnitId, cursor: Option<Pos2>) -> Vec<Choice> {
+    let actor = view.unit(unit);
+    let Some(at) = actor.at else { return Vec::new() };
+    let near = cursor.unwrap_or(centre(at));
+    let nearest = |places: Vec<(Pos2, String, Command)>| {
+        places
+            .into_iter()
+            .min_by(|a, b| a.0.distance(near).total_cmp(&b.0.distance(near)))
+            .map(|(_, label, command)| (label, command))
+    };
+    let beside = |cell: &Cell| cell.touches(at);
+    let doors = view.map.doors_beside(at).map(|door| {
+        let label = if view.map.is_open(door) == Some(true) { "Close door" } else { "Open door" };
+        (point_position(view.map.door_middle(door)), label.into(), Command::Door(door))
+    });
+    let levers = view.mechanisms.levers.iter().enumerate().filter(|(_, lever)| beside(&lever.at));
+    let levers =
+        levers.map(|(index, lever)| (centre(lever.at), "Pull lever".into(), Command::Lever(index)));
+    let items = (0..view.things.len()).map(ThingId).filter(|&id| !view.thing(id).bulky);
+    let items = items.filter_map(|id| {
+        Some((
+            centre(view.thing(id).at().filter(beside)?),
+            format!("Take {}", view.thing(id).name),
+            Command::Take(id),
+        ))
+    });
+    let patients =
+        view.units.iter().filter(|other| other.is(Condition::Bleeding) && !other.opposes(actor));
+    let patients = patients.filter_map(|other| {
+        Some((
+            centre(other.stands_at().filter(beside)?),
+            format!("Bind {}", other.name()),
+            Command::Bind(other.id),
+        ))
+    });
+    let climb = |label: &str, yards: i32| {
+        actor.traits.can_float().then(|| (label.into(), Command::Climb(yards)))
+    };
+    let commands = [
+        (
+            Some(("Dash".into(), Command::Dash)),
+            "R",
+            Action::Dash,
+            "Spend the action on a second helping of movement.",
+        ),
+        (nearest(doors.chain(levers).collect()), "F", Action::Work, "Takes the minor action."),
+        (nearest(items.collect()), "G", Action::Take, "Takes the minor action."),
+        (nearest(patients.collect()), "B", Action::Bind, "Stops the bleeding. Takes the action."),
+        (climb("Up 1 yd", 1), "U", Action::Climb(1), "Spends movement."),
+        (climb("Down 1 yd", -1), "J", Action::Climb(-1), "Spends movement."),
+    ];
+    let commands = commands.into_iter().filter_map(|(deed, key, action, tip)| {
+        deed.map(|(label, command)| Choice {
+            label,
+            key,
+            action,
+            tip,
+            outcome: Outcome::Command(command),
+        })
+    });
+    let steer = view.sustained_by(unit).filter(|lasting| view.can_be_steered(lasting)).last().map(
+        |lasting| Choice {
+            label: format!("Steer {}", view.library().power(lasting.sustained.power).name),
+            key: "Q",
+            action: Action::Steer,
+            tip: "Move what this power holds, or use it again.",
+            outcome: Outcome::Tool(Tool::Steer(lasting.id())),
+        },
+    );
+    commands.chain(steer).collect()
+}

@@ -1,0 +1,98 @@
+//! A forecast in words, for the board and the side panel.
+
+use crate::{
+    grid::Cover,
+    preview::{Forecast, Landing, Spread},
+    rules::{ShoveEnd, UnitId, UnitView, View},
+};
+
+/// What is in store for one unit that is caught.
+pub struct Victim {
+    pub unit: UnitId,
+    /// A friend who would be harmed.
+    pub is_ally: bool,
+    pub cover: Cover,
+    /// A few characters, for the board.
+    pub tag: String,
+    pub working: Option<String>,
+    pub results: String,
+    pub landing: Option<Landing>,
+}
+
+fn span(Spread { least, most }: Spread) -> String {
+    if least == most { least.to_string() } else { format!("{least}-{most}") }
+}
+
+impl Victim {
+    pub fn new(view: &View, actor: &UnitView, forecast: &Forecast, hostile: bool) -> Self {
+        let unit = view.unit(forecast.unit);
+        let (mut tag, mut results) = (Vec::new(), Vec::new());
+        let working = forecast.test.as_ref().map(|test| {
+            let (chance, verb) =
+                (test.odds.percent(), if test.is_attack { "hit" } else { "succeed" });
+            let worse = if test.disadvantage { " at a disadvantage" } else { "" };
+            let other =
+                test.against.as_ref().map_or(view.house().skill_dc.to_string(), |against| {
+                    format!("d20{}", view.show_modifiers(&against.0))
+                });
+            // The sheet of a mind that is only sensed is a guess.
+            let guess = if unit.is_seen() { "" } else { "about " };
+            tag.push(format!("{guess}{chance}%"));
+            format!(
+                "{guess}{chance}% to {verb}: d20{}{worse}, against {other}",
+                view.show_modifiers(&test.bonus.0)
+            )
+        });
+        if let Some(damage) = forecast.damage {
+            let shielded = if forecast.mean_soaked > 0 { " past the barrier" } else { "" };
+            let otherwise = match forecast.damage_otherwise.filter(|_| forecast.test.is_some()) {
+                Some(otherwise) if otherwise == damage => " either way".into(),
+                Some(otherwise) => format!(" ({} if it fails)", span(otherwise)),
+                None => String::new(),
+            };
+            results.push(format!("{} damage{shielded}{otherwise}", span(damage)));
+            tag.push(format!("{} dmg", span(damage)));
+        }
+        if let Some(healing) = forecast.healing {
+            results.push(format!("heals {}", span(healing)));
+            tag.push(format!("+{} HP", span(healing)));
+        }
+        let attached = forecast.attach.iter().map(|(attached, _)| attached);
+        let conditions = forecast
+            .conditions
+            .iter()
+            .map(|&(condition, ..)| condition)
+            .chain(attached.clone().flat_map(|attached| attached.conditions.iter().copied()));
+        let conditions: Vec<String> = conditions.map(|condition| condition.to_string()).collect();
+        tag.extend(conditions.first().filter(|_| tag.len() < 2).cloned());
+        results.extend(conditions);
+        results.extend(
+            attached
+                .flat_map(|attached| &attached.modifiers)
+                .map(|(attribute, amount)| format!("{amount:+} {attribute}")),
+        );
+        results.extend((forecast.maims.percent() > 0).then(|| "disabled there".into()));
+        results.extend(forecast.cures.iter().map(|condition| format!("may end {condition}")));
+        results.extend(forecast.landing.as_ref().map(|landing| describe_landing(view, landing)));
+        let is_ally = hostile && !unit.opposes(actor);
+        Self {
+            unit: unit.id,
+            is_ally,
+            cover: forecast.cover,
+            tag: tag.join("  "),
+            working,
+            results: results.join("; "),
+            landing: forecast.landing.clone(),
+        }
+    }
+}
+
+fn describe_landing(view: &View, landing: &Landing) -> String {
+    let through = if landing.hazards.is_empty() { "" } else { " through a hazard" };
+    match landing.end {
+        ShoveEnd::Clear => format!("pushed {} cells{through}", landing.path.len()),
+        ShoveEnd::Wall(_) => format!("slammed{through} into an obstacle"),
+        ShoveEnd::Unit(other) => format!("slammed{through} into {}", view.name_of(other)),
+        ShoveEnd::Pit => "pushed into a pit".into(),
+    }
+}

@@ -1,0 +1,116 @@
+//! Who and what an area catches.
+
+use super::{Aim, Caught, UnitView, View};
+use crate::{
+    grid::{Area, Cell, Length, Shape, Spot},
+    rules::{Refusal, refusal::require},
+};
+
+/// How high a wall that a power raises stands.
+const WALL_HEIGHT: Length = Length::feet(10);
+
+impl View<'_> {
+    /// Places `shape` where `aim` points, and fills in what it catches.
+    pub(super) fn spread(
+        &self,
+        actor: &UnitView,
+        shape: Shape,
+        to: Option<Spot>,
+        aim: &mut Aim,
+    ) -> Result<(), Refusal> {
+        let (from, at) = (Spot::Cell(aim.from), aim.at);
+        let stands_whole = matches!(shape, Shape::Dome(_) | Shape::Run(_));
+        require(
+            !stands_whole || aim.target.is_some() || self.map.has_clear_path(from, at),
+            Refusal::TotalCover,
+        )?;
+        let area = match shape {
+            Shape::Run(_) => self.map.area(shape, at, to.unwrap_or(at))?,
+            // It is centred on its target, even one that is reached without a line.
+            _ if aim.target.is_some() => self.map.area(shape, at, at)?,
+            _ => self.map.area(shape, from, at)?,
+        };
+        require(
+            !area.cells.is_empty() || !stands_whole,
+            Refusal::BadTarget("from there it would hold no cell"),
+        )?;
+        let height = match (shape, area.origin) {
+            (Shape::Cone(_) | Shape::Line(_), _) => actor.height,
+            (Shape::Burst(_), Spot::Cell(cell))
+                if !aim.effects.iter().any(|effect| effect.lasts()) =>
+            {
+                self.standing_at(cell).map_or(0, |unit| unit.height)
+            }
+            _ => 0,
+        };
+        let aimed = aim.caught.first().cloned();
+        self.catch(shape, &area, height, aim);
+        // An attack on the unit at its centre still has that unit's cover to get past.
+        for caught in &mut aim.caught {
+            caught.cover = aimed
+                .as_ref()
+                .filter(|aimed| aimed.unit == caught.unit)
+                .map_or(caught.cover, |aimed| aimed.cover);
+        }
+        aim.at = if matches!(shape, Shape::Burst(_)) { area.origin } else { at };
+        Ok(())
+    }
+
+    /// Whether an area that starts `rise` yards above or below a cell reaches it.
+    pub(in crate::rules) fn reaches_height(
+        &self,
+        shape: Shape,
+        origin: Spot,
+        cell: Cell,
+        rise: i32,
+    ) -> bool {
+        let rise = Length::yards(rise.abs().into());
+        match shape {
+            Shape::Run(_) => rise <= WALL_HEIGHT,
+            _ => {
+                rise == Length::ZERO
+                    || self.map.table.within_rising(origin, cell.into(), rise, shape.length())
+            }
+        }
+    }
+
+    /// Fills `aim` in with all that an area catches, starting `height` yards up.
+    pub fn catch(&self, shape: Shape, area: &Area, height: i32, aim: &mut Aim) {
+        // A wall or a dome appears where it is, so nothing stands between it and anyone.
+        let spreads = !matches!(shape, Shape::Run(_) | Shape::Dome(_));
+        // An origin on a corner counts as in the cell on its caster's side.
+        let source = match area.origin {
+            Spot::Cell(cell) => cell,
+            corner => area.eye.nudged(corner.offset_to(aim.from.into())).cell(),
+        };
+        let catch = |unit: &UnitView| {
+            let at = unit.stands_at()?;
+            let from_walls = area
+                .cover_at(at)
+                .filter(|_| self.reaches_height(shape, area.origin, at, unit.height - height))?;
+            let mut caught = Caught::in_the_open(unit.id);
+            if spreads {
+                caught.cover = self.with_things(from_walls, area.origin, at);
+                caught.barriers = self.barriers_between((source, height), (at, unit.height));
+            }
+            Some(caught)
+        };
+        aim.caught = self.units.iter().filter_map(catch).collect();
+        let crossed = self.barriers().filter(|barrier| {
+            let around_source = barrier.holds(source, height);
+            let shelters = aim.caught.iter().any(|caught| caught.barriers.contains(&barrier.id()));
+            shelters
+                || (spreads && area.affected().any(|cell| barrier.covers(cell) != around_source))
+        });
+        aim.struck = crossed.map(|barrier| (barrier.id(), barrier.holds(source, height))).collect();
+        aim.struck.sort_by_key(|&(_, around_source)| !around_source);
+        let exposed = |cell: &Cell| {
+            spreads
+                && self.solid_at(*cell).is_some()
+                && self.map.has_line_to_face(&[area.eye], *cell)
+        };
+        aim.chipped = area.blocked.iter().copied().filter(exposed).collect();
+        (aim.origin, aim.area) = (area.origin, Some((shape, area.eye)));
+        (aim.cells, aim.blocked) = (area.affected().collect(), area.blocked.clone());
+    }
+}

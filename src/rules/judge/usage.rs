@@ -1,0 +1,141 @@
+//! Whether a unit has the time, the focus and the psi for a use.
+
+use super::{Aim, UnitView, View};
+use crate::{
+    content::{Condition, Effect, Focus, Gift, Mode, Order, Psi, Score, Stat, Time},
+    rules::{Means, Refusal, Usage, refusal::require},
+};
+
+/// Whether the focus of `mode` leaves its user free to move and act.
+pub fn is_unfettered(mode: &Mode) -> bool {
+    matches!(mode.lasting(), Some(Effect::Attach { gifts, .. }) if gifts.contains(&Gift::Unfettered))
+}
+
+impl<'a> View<'a> {
+    pub(super) fn check_use(
+        &self,
+        unit: &UnitView,
+        usage: &Usage,
+        as_reaction: bool,
+    ) -> Result<Aim, Refusal> {
+        let (mode, _) = self.check_means(unit, usage.means, as_reaction)?;
+        if usage.extra > 0 {
+            let most = self.most_extra(unit, usage.means);
+            require(usage.extra <= most, Refusal::OverLimit(most))?;
+            // Magnifying is a C1 power of its own, which a deeper focus has room for already.
+            let slots = (mode.focus.slots() + 1).min(Focus::SLOTS);
+            require(unit.concentration.slots + slots <= Focus::SLOTS, Refusal::FocusFull(slots))?;
+            let (cost, left) = (self.cost(unit, usage), unit.pool.left);
+            require(cost <= left, Refusal::NotEnoughPsi { cost, left })?;
+        }
+        let aim = self.aim(unit, usage)?;
+        let time = mode.time_on(aim.target == Some(unit.id));
+        require(as_reaction || self.turn.budget.has(time), Refusal::NoTime(time))?;
+        let hostile = Effect::find_ever(&aim.effects, &Effect::is_hostile).is_some();
+        let harms_itself = hostile && aim.caught.iter().any(|caught| caught.unit == unit.id);
+        require(
+            !harms_itself || !unit.is(Condition::Dominated),
+            Refusal::Hindered("even dominated, it will not harm itself"),
+        )?;
+        require(
+            !hostile || !matches!(unit.order(), Some((Order::HoldFire, _))),
+            Refusal::Condition(Condition::Suggested),
+        )?;
+        Ok(aim)
+    }
+
+    /// What a use costs at once.
+    pub fn cost(&self, unit: &UnitView, usage: &Usage) -> Psi {
+        self.mode(unit.id, usage.means).map_or(Psi::ZERO, |(mode, score)| *mode.cost.at(score))
+            + Psi::points(usage.extra as i32)
+    }
+
+    /// How many extra points a unit could put into `means`, whatever its pool.
+    pub fn most_extra(&self, unit: &UnitView, means: Means) -> u32 {
+        let damage = self
+            .mode(unit.id, means)
+            .filter(|_| means.power().is_some())
+            .and_then(|(mode, score)| Effect::first_damage(&mode.effects, score));
+        let magnify = damage
+            .filter(|(dice, _)| !dice.groups.is_empty())
+            .and_then(|(_, kind)| unit.traits.giver(&Gift::Magnify(kind)));
+        magnify.map_or(0, |(_, score)| score.get().unsigned_abs())
+    }
+
+    /// Whether a unit could use `means` now, given something to aim it at.
+    pub fn check_means(
+        &self,
+        unit: &UnitView,
+        means: Means,
+        as_reaction: bool,
+    ) -> Result<(&'a Mode, Score), Refusal> {
+        let (mode, score) = self.mode(unit.id, means).ok_or(match means {
+            Means::Item(_) => Refusal::Lacks("it holds no such item that can be used"),
+            Means::Power { power, .. } if unit.powers.score(power).is_some() => {
+                Refusal::BadTarget("that skill is never used by itself")
+            }
+            _ => Refusal::NotKnown,
+        })?;
+        if as_reaction {
+            require(mode.reaction.is_some(), Refusal::NotAReaction)?;
+        } else {
+            require(self.turn.budget.has(mode.time_on(true)), Refusal::NoTime(mode.time_on(true)))?;
+        }
+        let slots = mode.focus.slots();
+        require(unit.concentration.slots + slots <= Focus::SLOTS, Refusal::FocusFull(slots))?;
+        let worn_out = mode.focus == Focus::C1
+            && unit.stamina.is_spent(unit.stat(Stat::Wil))
+            && mode.lasting().is_some();
+        require(
+            !worn_out,
+            Refusal::Hindered("it has sustained C1 powers for as long as it can today"),
+        )?;
+        if !as_reaction {
+            self.check_turn_allows(unit, means, mode)?;
+        }
+        let (cost, left) = (*mode.cost.at(score), unit.pool.left);
+        require(cost <= left, Refusal::NotEnoughPsi { cost, left }).map(|()| (mode, score))
+    }
+
+    fn check_turn_allows(&self, unit: &UnitView, means: Means, mode: &Mode) -> Result<(), Refusal> {
+        let budget = &self.turn.budget;
+        let focus = self.binding_focus(unit);
+        let busy = unit.concentration.binding == Focus::C3 && mode.time != Time::Free;
+        require(!busy && (focus < Focus::C2 || !mode.is_attack()), Refusal::Focused(focus))?;
+        match means {
+            Means::Power { power, .. } => {
+                require(!budget.ticked.contains(&power), Refusal::AlreadyTicked)?
+            }
+            _ if unit.is(Condition::Held) => return Err(Refusal::Condition(Condition::Held)),
+            _ => require(
+                !unit.is_disarmed() || !mode.is_attack(),
+                Refusal::Hindered("its arms are disabled"),
+            )?,
+        }
+        let moved_too_far = match mode.focus {
+            Focus::C0 | Focus::C1 => false,
+            Focus::C2 => self.has_used_half_its_speed(unit),
+            Focus::C3 => budget.has_moved(),
+        };
+        require(!moved_too_far || is_unfettered(mode), Refusal::MovedTooFar(mode.focus))
+    }
+
+    /// The powers with which a unit could answer an attack on it.
+    pub fn reactions(&self, unit: &UnitView) -> Vec<Means> {
+        let Some(from) = unit.stands_at() else { return Vec::new() };
+        if !unit.readiness.reaction || !unit.can_act() || unit.is(Condition::Staggered) {
+            return Vec::new();
+        }
+        let usable = |&means: &Means| {
+            self.check_means(unit, means, true).is_ok_and(|(mode, score)| {
+                let mut cells = self
+                    .map
+                    .cells_around(from, self.map.table.cells_in(mode.range_at(score)).max(1));
+                !mode.target.is_landing()
+                    || cells
+                        .any(|cell| self.aim(unit, &Usage::new(means, Some(cell.into()))).is_ok())
+            })
+        };
+        self.means_of(unit.id).filter(usable).collect()
+    }
+}

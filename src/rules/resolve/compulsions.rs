@@ -1,0 +1,177 @@
+//! The turns of units that are suggested to, frightened or confused.
+
+use bevy::ecs::prelude::*;
+
+use super::{Step, movement::Walk, orders::use_steps, rolls::Referee};
+use crate::{
+    content::{Condition, Order},
+    dice::Dice,
+    grid::{Cell, Direction, Door},
+    rules::{
+        Command, Event, Impulse, Means, Purpose, Target, UnitView, Usage, View, Viewer,
+        judge::Field, state::*,
+    },
+};
+
+/// A unit acts on what its own side knows, even when it does not act by choice.
+pub fn compel(
+    In(id): In<UnitId>,
+    field: Field,
+    traits: Query<&Traits>,
+    roster: Res<Roster>,
+    mut referee: Referee,
+) {
+    let compelling = [Condition::Suggested, Condition::Frightened, Condition::Confused];
+    if !traits
+        .get(roster[id])
+        .is_ok_and(|traits| compelling.iter().any(|&condition| traits.conditions.has(condition)))
+    {
+        return;
+    }
+    let all = field.view();
+    let view = field.view_of(Viewer::Side(all.unit(id).team()));
+    let unit = view.unit(id);
+    let Some(at) = unit.at.filter(|_| unit.can_act()) else { return };
+    let (impulse, path, then) = match unit.order() {
+        Some((order, cell)) => obey(&view, unit, order, cell),
+        None if unit.is(Condition::Confused) => be_confused(&view, unit, at, &mut referee),
+        None => (Impulse::Flees, flight_path(&view, unit, fear_source(&all, unit)), None),
+    };
+    referee.log(Event::Compelled { unit: id, impulse });
+    let keeps_turn = matches!(impulse, Impulse::Flees | Impulse::Balks | Impulse::Clears)
+        || matches!(unit.order(), Some((Order::HoldFire, _)));
+    let walk = Walk::start(&all, id, path, false).map(Step::Walk);
+    let close = if keeps_turn {
+        (impulse == Impulse::Flees).then_some(Step::Forfeit(false))
+    } else {
+        Some(Step::Forfeit(true))
+    };
+    referee.next(walk.into_iter().chain(then).chain(close));
+}
+
+type Compulsion = (Impulse, Vec<Cell>, Option<Step>);
+
+/// As much of the way to `goal` as this turn's movement will pay for.
+fn part_of(view: &View, unit: &UnitView, mut path: Vec<Cell>) -> Vec<Cell> {
+    let end = (1..=path.len().min(500)).rfind(|&end| view.check_walk(unit, &path[..end]).is_ok());
+    path.truncate(end.unwrap_or(0));
+    path
+}
+
+fn obey(view: &View, unit: &UnitView, order: Order, cell: Option<Cell>) -> Compulsion {
+    let door =
+        cell.and_then(|cell| view.map.door_named_by(cell)).filter(|_| order == Order::OpenDoor);
+    let Some(cell) = cell else {
+        let deepest = view
+            .sustained_by(unit.id)
+            .max_by_key(|own| own.sustained.focus)
+            .filter(|_| order == Order::DropPower);
+        let impulse = if order == Order::DropPower && deepest.is_none() {
+            Impulse::Balks
+        } else {
+            Impulse::Obeys
+        };
+        return (impulse, Vec::new(), deepest.map(|own| Step::Drop(own.id())));
+    };
+    let ways = view.ways_towards(unit, cell);
+    let arrives = |&near: &Cell| {
+        door.map_or(near == cell, |door| view.map.doors_beside(near).any(|other| other == door))
+    };
+    let goal =
+        ways.reached().iter().copied().find(arrives).filter(|&goal| ways.harm_to(goal) == Some(0));
+    match goal.and_then(|goal| ways.path_to(goal)) {
+        Some(path) => (Impulse::Obeys, part_of(view, unit, path), door.map(Step::TryDoor)),
+        None => (Impulse::Balks, Vec::new(), None),
+    }
+}
+
+fn be_confused(view: &View, unit: &UnitView, at: Cell, referee: &mut Referee) -> Compulsion {
+    let mut roll = |sides: i32| referee.plain(Purpose::Confusion, unit.id, &Dice::new(1, sides));
+    let others = view
+        .units
+        .iter()
+        .filter(|other| other.id != unit.id)
+        .filter_map(|other| Some((other.id, other.stands_at()?)));
+    match (roll(4), others.min_by_key(|&(_, cell)| view.map.table.millicells_apart(at, cell))) {
+        (4, _) => (Impulse::Clears, Vec::new(), None),
+        (3, Some((victim, cell))) => {
+            let in_reach = view
+                .check(&Command::Use(Usage::new(Means::Weapon, Some(Target::Unit(victim)))))
+                .is_ok();
+            let walks = view.walks(unit);
+            let free = walks
+                .reached()
+                .iter()
+                .copied()
+                .filter(|&near| near == at || view.standing_at(near).is_none());
+            let nearest = free.min_by_key(|near| near.steps_to(cell)).filter(|_| !in_reach);
+            (
+                Impulse::LashesOut,
+                nearest.and_then(|near| walks.path_to(near)).unwrap_or_default(),
+                Some(Step::LashOut(unit.id, victim)),
+            )
+        }
+        (2, _) => {
+            let direction = Direction::ALL[roll(8) as usize - 1];
+            let line =
+                std::iter::successors(Some(at.step(direction)), |cell| Some(cell.step(direction)));
+            (
+                Impulse::Wanders,
+                part_of(view, unit, line.take_while(|&cell| view.map.contains(cell)).collect()),
+                None,
+            )
+        }
+        _ => (Impulse::Idles, Vec::new(), None),
+    }
+}
+
+/// Whoever caused the fear, or else the nearest enemy.
+fn fear_source(all: &View, unit: &UnitView) -> Option<Cell> {
+    let fear = unit
+        .afflictions
+        .list
+        .iter()
+        .rfind(|affliction| affliction.condition == Condition::Frightened);
+    let nearest = || {
+        all.enemies_of(unit.id)
+            .filter_map(|enemy| enemy.at)
+            .min_by_key(|&cell| unit.at.map(|at| at.steps_to(cell)))
+    };
+    fear.and_then(|fear| all.unit(fear.timer?.source).at).or_else(nearest)
+}
+
+fn flight_path(view: &View, unit: &UnitView, source: Option<Cell>) -> Vec<Cell> {
+    let walks = view.walks(unit);
+    let safe = walks.reached().iter().copied().filter(|&cell| {
+        walks.harm_to(cell) == Some(0)
+            && (unit.at == Some(cell) || view.standing_at(cell).is_none())
+    });
+    let farthest = source.and_then(|source| {
+        safe.rev().max_by_key(|&cell| view.map.table.millicells_apart(source, cell))
+    });
+    farthest.and_then(|cell| walks.path_to(cell)).unwrap_or_default()
+}
+
+pub fn lash_out(In((unit, victim)): In<(UnitId, UnitId)>, field: Field, mut referee: Referee) {
+    let (view, usage) = (field.view(), Usage::new(Means::Weapon, Some(Target::Unit(victim))));
+    if let Ok(aim) = view.check(&Command::Use(usage.clone()))
+        && view.unit(unit).can_act()
+    {
+        referee.next(use_steps(&view, unit, &usage, aim, false));
+    }
+}
+
+pub fn try_door(In(door): In<Door>, field: Field, mut referee: Referee) {
+    let view = field.view();
+    let opener = view.active().filter(|unit| {
+        unit.can_act()
+            && view.map.is_open(door) == Some(false)
+            && view.check(&Command::Door(door)).is_ok()
+    });
+    referee.next(opener.map(|unit| Step::Door(unit.id, door)));
+}
+
+/// Uses up the turn's movement, or the `whole` of it.
+pub fn forfeit_turn(In(whole): In<bool>, mut turn: ResMut<Turn>) {
+    (turn.budget.movement_spent, turn.budget.forfeit) = (true, whole);
+}

@@ -1,0 +1,114 @@
+//! The time between fights: recovery, meditation, and advancement.
+
+use bevy::ecs::prelude::*;
+
+use super::{Step, conditions::has_run_out, rolls::Referee};
+use crate::{
+    content::{
+        Calling, Career, Condition, Gift, Growth, PowerId, Powers, Psi, Rounds, Score, Stat,
+    },
+    rules::{Bonus, Event, Purpose, Why, judge::Field, state::*},
+};
+
+/// Every sustained power has ended before this runs.
+pub fn pass_time(
+    In((time, resting)): In<(Rounds, bool)>,
+    (setting, roster): (Res<Setting>, Res<Roster>),
+    mut turn: ResMut<Turn>,
+    mut units: Query<(&mut Health, &PsiPool, &mut Afflictions, &mut Stamina)>,
+    mut referee: Referee,
+) {
+    let (house, before) = (&setting.library.house, turn.clock.0);
+    turn.clock.0 = before + time.0;
+    let passed = |span: Rounds| turn.clock.0 / span.0 - before / span.0;
+    let (hours, new_day) = (passed(Rounds::HOUR), passed(Rounds::DAY) > 0);
+    turn.clock.0 %= Rounds::DAY.0;
+    turn.budget = Budget::default();
+    referee.log(Event::TimePassed { time, resting });
+    let mut steps = Vec::new();
+    for unit in roster.unit_ids() {
+        let Ok((mut health, pool, mut afflictions, mut stamina)) = units.get_mut(roster[unit])
+        else {
+            continue;
+        };
+        if matches!(health.down, Some(Fate::Dead | Fate::Fallen)) {
+            continue;
+        }
+        let slept = resting && time >= house.full_rest;
+        for timer in afflictions.timers() {
+            (timer.rounds, timer.term) = (timer.rounds - time.0.cast_signed(), Term::Served);
+        }
+        afflictions.cure(unit, &mut referee, |affliction| match affliction.condition {
+            Condition::Bleeding => time >= Rounds::MINUTE,
+            Condition::Poisoned if resting && hours > 0 => true,
+            _ => has_run_out(affliction),
+        });
+        stamina.boons.retain(|_| time < Rounds::MINUTE);
+        if new_day || slept {
+            stamina.focus_used = Rounds(0);
+        }
+        if slept && health.hp < health.full && health.hp > 0 {
+            referee.log(Event::Healed { unit, amount: health.full - health.hp, hp: health.full });
+            health.hp = health.full;
+        }
+        let mut gained = Psi::ZERO;
+        for _ in (0..hours).take_while(|_| pool.left < pool.full) {
+            if pool.left + gained < pool.full {
+                gained = gained
+                    + Psi::points(
+                        referee.plain(Purpose::Recovery, unit, house.recovery.at(Score::LOWEST))
+                            * (1 + i32::from(resting)),
+                    );
+            }
+        }
+        steps.extend((gained > Psi::ZERO).then_some(Step::Regain(unit, gained)));
+    }
+    referee.next(steps);
+}
+
+/// A success restores a point, and one more for each point of its margin.
+pub fn meditate(In(unit): In<UnitId>, field: Field, mut referee: Referee) {
+    let view = field.view();
+    let Some((_, score)) = view.unit(unit).traits.giver(&Gift::Meditate) else { return };
+    let bonus: Bonus = view.check_bonus(view.unit(unit), Stat::Wil).with(Why::Score, score.get());
+    let (roll, dc) = (referee.d20(unit, false).plus(bonus), view.house().skill_dc);
+    let margin = roll.total - dc;
+    if referee.judge(Purpose::Skill, roll, dc) {
+        referee.next([Step::Regain(unit, Psi::points(1 + margin))]);
+    }
+}
+
+/// A pool grows with the highest talent.
+pub fn grow(
+    In((unit, growth)): In<(UnitId, Growth)>,
+    (setting, roster): (Res<Setting>, Res<Roster>),
+    mut units: Query<(&Body, &mut Career, &mut Powers)>,
+    mut referee: Referee,
+) {
+    let Ok((body, mut career, mut powers)) = units.get_mut(roster[unit]) else { return };
+    let before = powers.highest_talent();
+    if career.grow(&mut powers, growth, &setting.library).is_ok() {
+        referee.log(Event::Advanced { unit, level: career.level });
+        let risen = powers.highest_talent() - before;
+        let dice = career.calling.pool_dice(body.stats[Stat::Wil], risen);
+        referee.next((risen > 0 && career.calling != Calling::Mundane).then_some(Step::FillPool(
+            unit,
+            dice,
+            Psi::ZERO,
+        )));
+    }
+}
+
+pub fn study(
+    In((unit, power)): In<(UnitId, PowerId)>,
+    roster: Res<Roster>,
+    mut careers: Query<&mut Career>,
+    mut referee: Referee,
+) {
+    if let Ok(mut career) = careers.get_mut(roster[unit])
+        && !career.studied.contains(&power)
+    {
+        career.studied.push(power);
+        referee.log(Event::Studied { unit, power });
+    }
+}

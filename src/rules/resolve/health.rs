@@ -1,0 +1,117 @@
+//! Losing and regaining HP, and going down.
+
+use bevy::ecs::prelude::*;
+
+use super::{Casts, Step, damage::Blow, rolls::Referee};
+use crate::{
+    content::{Condition, Focus, Thing, Whereabouts},
+    dice::Dice,
+    rules::{Ending, Event, Handling, Purpose, Why, state::*},
+};
+
+/// Takes a blow from temporary HP and then from HP, and queues the rolls that it forces.
+pub fn wound(
+    In(mut blow): In<Blow>,
+    roster: Res<Roster>,
+    mut units: Query<(&mut Health, &mut Afflictions)>,
+    identities: Query<&Identity>,
+    mut powers: Query<&mut Attached>,
+    mut referee: Referee,
+) {
+    let (unit, by, taken) = (blow.unit, blow.by, blow.amount);
+    let Ok((mut health, mut afflictions)) = units.get_mut(roster[unit]) else { return };
+    let side = |unit: UnitId| identities.get(roster[unit]).ok().map(|identity| identity.side);
+    for &(effect, _) in &roster.lasting {
+        let Some(mut attached) = roster.part(effect, &mut powers) else { continue };
+        if attached.bearers.contains(&unit) {
+            let spared = attached.temp_hp.min(blow.amount);
+            attached.temp_hp -= spared;
+            blow.change(Why::TemporaryHp, blow.amount - spared);
+        }
+        let puppeteer =
+            attached.conditions.contains(&Condition::Dominated) && attached.bearers.contains(&by);
+        attached.outraged |= puppeteer && by != unit && side(by) == side(unit);
+    }
+    let Blow { amount, kind, subdual, reductions, .. } = blow;
+    health.hp = (health.hp - amount).max(0);
+    referee.log(Event::Damaged { unit, by, kind, amount, reductions, hp: health.hp });
+    if health.hp == 0 {
+        return referee
+            .next([Step::Down(unit, if subdual { Fate::Unconscious } else { Fate::Dead })]);
+    }
+    afflictions.cure(unit, &mut referee, |affliction| affliction.until_damaged && taken > 0);
+    let shock = (taken * 2 >= health.full).then_some(Step::ShockTest(unit, by));
+    referee.next(shock.into_iter().chain([Step::StrainFocus(unit, taken)]));
+}
+
+pub fn heal(
+    In((unit, dice)): In<(UnitId, Dice)>,
+    (roster, turn, mut casts): (Res<Roster>, Res<Turn>, ResMut<Casts>),
+    mut units: Query<(&mut Health, &mut Stamina)>,
+    mut referee: Referee,
+) {
+    let (cast, Ok((mut health, mut stamina))) = (casts.current(), units.get_mut(roster[unit]))
+    else {
+        return;
+    };
+    if let Some(power) = cast.means.power()
+        && !stamina.take_boon(power, turn.round)
+    {
+        return referee.log(Event::TooSoon { unit, power });
+    }
+    let amount = referee.plain(Purpose::Healing, cast.actor, &dice).min(health.full - health.hp);
+    health.hp += amount;
+    referee.log(Event::Healed { unit, amount, hp: health.hp });
+    referee.next([Step::Cure(unit, vec![Condition::Bleeding])]);
+}
+
+pub fn bleed(
+    In(unit): In<UnitId>,
+    setting: Res<Setting>,
+    roster: Res<Roster>,
+    mut units: Query<(&Traits, &mut Health)>,
+    mut referee: Referee,
+) {
+    let Ok((traits, mut health)) = units.get_mut(roster[unit]) else { return };
+    if traits.conditions.has(Condition::Bleeding) && health.down.is_none() {
+        let amount = setting.library.house.bleeding.min(health.hp);
+        health.hp -= amount;
+        referee.log(Event::Bled { unit, amount, hp: health.hp });
+        referee.next((health.hp == 0).then_some(Step::Down(unit, Fate::Dead)));
+    }
+}
+
+/// Takes a unit out of the fight, with all that it sustains and all that is sustained on it.
+pub fn go_down(
+    In((unit, fate)): In<(UnitId, Fate)>,
+    (roster, board): (Res<Roster>, Res<Board>),
+    mut units: Query<(&mut Health, &mut Position, &mut Afflictions)>,
+    things: Query<&Thing>,
+    mut referee: Referee,
+) {
+    let Ok((mut health, mut position, mut afflictions)) = units.get_mut(roster[unit]) else {
+        return;
+    };
+    if health.down.is_some() {
+        return;
+    }
+    health.down = Some(fate);
+    let stays = |&cell: &_| !matches!(fate, Fate::Fallen | Fate::Escaped) && !board.0.is_pit(cell);
+    *position = Position { cell: position.cell.filter(stays), height: 0 };
+    afflictions.list.clear();
+    referee.log(Event::Downed { unit, fate });
+    let (handling, place) = position.cell.map_or((Handling::Lost, Whereabouts::Gone), |cell| {
+        (Handling::Dropped, Whereabouts::Ground(cell))
+    });
+    let holds = |&thing: &ThingId| {
+        fate != Fate::Escaped
+            && things.get(roster[thing]).is_ok_and(|thing| thing.place == Whereabouts::Held(unit))
+    };
+    let drops = (0..roster.things.len())
+        .map(ThingId)
+        .filter(holds)
+        .map(|thing| Step::Handle(unit, thing, handling, place));
+    let releases =
+        roster.lasting.iter().map(|&(effect, _)| Step::Release(effect, unit, Ending::TargetGone));
+    referee.next([Step::LoseFocus(unit, Focus::C0)].into_iter().chain(releases).chain(drops));
+}

@@ -1,0 +1,160 @@
+//! Lasting powers acting again.
+
+use bevy::ecs::prelude::*;
+
+use super::{Casts, Step, casting::Cast, rolls::Referee};
+use crate::{
+    content::{Effect, Location, Score},
+    dice::Dice,
+    grid::{Area, Cover, Travel},
+    rules::{Aim, Ending, Event, Means, Modifier, Purpose, View, Why, judge::Field, state::*},
+};
+
+type Steerable = (&'static Sustained, AnyOf<(&'static mut Carrying, &'static mut Astral)>);
+
+/// As a unit's turn starts, its powers that are due are paid for, oldest first, and then tick.
+pub fn visit_powers(
+    In(unit): In<UnitId>,
+    roster: Res<Roster>,
+    mut access: ParamSet<(Query<LastingRow>, Query<Steerable>)>,
+    mut referee: Referee,
+) {
+    for (_, (carrying, form)) in access.p1().iter_mut().filter(|(power, _)| power.caster == unit) {
+        carrying.into_iter().for_each(|mut carrying| carrying.moved = Travel::default());
+        form.into_iter().for_each(|mut form| form.moved = false);
+    }
+    let powers = access.p0();
+    let own = || {
+        roster
+            .lasting
+            .iter()
+            .filter_map(|&(_, entity)| powers.get(entity).ok())
+            .map(LastingView::new)
+            .filter(|power| power.sustained.caster == unit)
+    };
+    let payments = own().filter(LastingView::is_due).map(|power| Step::Upkeep(power.id()));
+    let ticks = own()
+        .filter(|power| power.is_due() && power.ticking.is_some())
+        .map(|power| Step::Tick(power.id()));
+    let probes = own().filter(|power| power.sensor.is_some()).map(|power| Step::Probe(power.id()));
+    referee.next(payments.chain(ticks).chain(probes));
+}
+
+pub fn tick(
+    In(effect): In<EffectId>,
+    roster: Res<Roster>,
+    mut turn: ResMut<Turn>,
+    mut powers: Query<(&mut Sustained, &mut Ticking)>,
+    mut referee: Referee,
+) {
+    let Some((mut power, mut ticking)) =
+        roster.effect(effect).and_then(|entity| powers.get_mut(entity).ok())
+    else {
+        return;
+    };
+    turn.budget.ticked.push(power.power);
+    ticking.maimed.clear();
+    if ticking.fades {
+        power.rank = power.rank.plus(-1).unwrap_or(Score::LOWEST);
+    }
+    let last =
+        (ticking.fades && power.rank == Score::LOWEST).then_some(Step::End(effect, Ending::Spent));
+    referee.next([Step::Trigger(effect, None)].into_iter().chain(last));
+}
+
+/// A power's `contact` happens to those `touching` it; with none, its `tick` to all that it has.
+pub fn trigger(
+    In((effect, touching)): In<(EffectId, Option<Vec<UnitId>>)>,
+    mut access: ParamSet<(Field, Query<&mut Sustained>)>,
+    roster: Res<Roster>,
+    mut referee: Referee,
+) {
+    let field = access.p0();
+    let view = field.view();
+    let Some((lasting, mut aim)) = view
+        .effect(effect)
+        .and_then(|lasting| Some((lasting, aim_again(&view, lasting, touching)?)))
+    else {
+        return;
+    };
+    let &Sustained { caster, power, mode, rank, extra_dice, .. } = lasting.sustained;
+    aim.caught.retain(|caught| {
+        view.unit(caught.unit).stands()
+            && !view.is_outdone(lasting, |other| other.is_on(caught.unit))
+    });
+    aim.caught
+        .iter()
+        .for_each(|caught| referee.log(Event::Triggered { power, target: caught.unit }));
+    aim.rank = rank;
+    if !aim.caught.is_empty()
+        && let Some(mut sustained) = roster.part(effect, &mut access.p1())
+    {
+        (aim.extra_dice, sustained.extra_dice) = (extra_dice, 0);
+    }
+    referee.next([Step::Cast(Box::new(Cast {
+        source: Some(effect),
+        ..Cast::new(caster, Means::Power { power, mode }, aim)
+    }))]);
+}
+
+fn aim_again(view: &View, lasting: &LastingView, touching: Option<Vec<UnitId>>) -> Option<Aim> {
+    let (own, caster) = (lasting.sustained, view.unit(lasting.sustained.caster));
+    if let Some(units) = touching {
+        return Some(Aim::upon(lasting.hazard?.contact.clone(), own.score, caster.at?, units));
+    }
+    let ticking = lasting.ticking?;
+    let mut aim = Aim::upon(ticking.effects.clone(), own.score, caster.at?, lasting.subjects());
+    aim.edge.extend(
+        (ticking.grip != 0)
+            .then_some(Modifier { why: Why::Power(own.power), amount: ticking.grip }),
+    );
+    if let Some(zone) = lasting.area {
+        let covers =
+            zone.cells().iter().map(|&cell| (cell, view.map.wall_cover_from(zone.eye, cell)));
+        let (cells, blocked): (Vec<_>, Vec<_>) =
+            covers.partition(|&(_, cover)| cover != Cover::Total);
+        let blocked = blocked.into_iter().map(|(cell, _)| cell).collect();
+        view.catch(
+            zone.shape,
+            &Area { origin: zone.origin, eye: zone.eye, cells, blocked },
+            0,
+            &mut aim,
+        );
+        return Some(aim);
+    }
+    for caught in &mut aim.caught {
+        let bearer = view.unit(caught.unit);
+        // Damage from a power that is kept up still comes from its caster.
+        caught.barriers =
+            view.barriers_between((aim.from, caster.height), (bearer.at?, bearer.height));
+        aim.struck.extend(caught.barriers.iter().map(|&barrier| (barrier, true)));
+    }
+    Some(aim)
+}
+
+/// Disables the locations that a power has hold of, rolling for those that it has yet to find.
+pub fn maim(
+    In((unit, effect)): In<(UnitId, Effect)>,
+    roster: Res<Roster>,
+    mut casts: ResMut<Casts>,
+    mut powers: Query<&mut Ticking>,
+    mut referee: Referee,
+) {
+    let (cast, Effect::Maim { locations, disarms, grip }) = (casts.current(), effect) else {
+        return;
+    };
+    let Some(mut ticking) = cast.source.and_then(|source| roster.part(source, &mut powers)) else {
+        return;
+    };
+    while ticking.locations.len() < usize::from(locations).min(Location::ALL.len()) {
+        let mut location =
+            Location::from_d10(referee.plain(Purpose::Location, cast.actor, &Dice::new(1, 10)));
+        while ticking.locations.contains(&location) {
+            location = location.next();
+        }
+        ticking.locations.push(location);
+    }
+    ticking.maimed.push((unit, disarms));
+    ticking.grip = grip.into();
+    referee.log(Event::Maimed { unit, locations: ticking.locations.clone() });
+}

@@ -1,0 +1,62 @@
+//! What each side sees, senses and remembers.
+
+use std::{collections::BTreeMap, sync::Arc};
+
+use bevy::ecs::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::{EffectId, Health, UnitId};
+use crate::{
+    content::{Awareness, Sense, Thing},
+    grid::{Cell, Map},
+};
+
+/// What one side knows of one unit.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Trace {
+    pub awareness: Awareness,
+    /// Where it is, or was last known to be.
+    pub place: Option<Cell>,
+    /// As it was when last seen; `None` if it never has been.
+    pub health: Option<Health>,
+    /// What is being read of its mind.
+    pub insight: Option<Sense>,
+}
+
+impl Trace {
+    pub fn is_located(&self) -> bool {
+        self.awareness >= Awareness::Sensed
+    }
+}
+
+/// A unit that a check has found.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Finding {
+    pub unit: UnitId,
+    pub finder: UnitId,
+    /// It lapses when this many of the finder's turns have ended.
+    pub turns: u8,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct SideKnowledge {
+    /// For each unit.
+    pub traces: Vec<Trace>,
+    /// The layout is known to all. Doors and ice are as they were last seen, and so are things.
+    pub map: Arc<Map>,
+    pub things: Vec<Thing>,
+    /// The lasting powers that it has noticed, and the astral forms that it senses now.
+    pub effects: Vec<EffectId>,
+    pub forms: Vec<EffectId>,
+    pub findings: Vec<Finding>,
+    /// Where its eyes have been, under each state of the doors. Kept only if a power needs it.
+    pub vantages: Vec<(Arc<Map>, Vec<Cell>)>,
+    /// The last round in which each cell was looked at in a search for the enemy.
+    pub searched: BTreeMap<Cell, u32>,
+    /// Where it started.
+    pub home: Cell,
+}
+
+/// For each side.
+#[derive(Resource, Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Knowledge(pub Vec<SideKnowledge>);
