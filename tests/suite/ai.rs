@@ -2,7 +2,7 @@
 
 use mindfield::{
     ai::{self, random_command},
-    content::{Level, Library, SideId, shipped_levels},
+    content::{Level, SideId, shipped_levels},
     grid::Cover,
     rules::{Battle, Command, Event, Outcome, Refusal, UnitId, Viewer},
 };
@@ -12,7 +12,7 @@ use crate::{builds::random_level, support::level};
 
 const PISTOL: &str = r#"weapon: (damage: "2d6", range: "10 yd")"#;
 
-fn fight_out(level: &Level, seed: u64) -> (Battle, Vec<Event>) {
+pub fn fight_out(level: &Level, seed: u64) -> (Battle, Vec<Event>) {
     let (mut battle, mut log) = Battle::start(level, seed);
     log.extend(std::iter::from_fn(|| ai::play_on(&mut battle)).take(20_000).flatten());
     assert!(battle.view(Viewer::All).turn.outcome.is_some(), "seed {seed} never ends");
@@ -25,49 +25,6 @@ fn first_turn(text: &str) -> (Battle, Vec<Event>) {
         log.extend(ai::decide(&mut battle).unwrap());
     }
     (battle, log)
-}
-
-fn uses(level: &Level, power: &str) -> bool {
-    let power = level.library.find(power);
-    (0..4).any(|seed| {
-        fight_out(level, seed)
-            .1
-            .iter()
-            .any(|event| matches!(event, Event::Used { power: used, .. } if Some(*used) == power))
-    })
-}
-
-/// A lone user of one power, against a gunman and a brawler who start far off.
-fn trial(powers: &str, talent: &str, power: &str) -> Level {
-    level(&format!(
-        r#"(map: {:?}, powers: {{{powers}}}, max_rounds: 8, units: [
-            (id: "a", side: "blue", at: (0, 2), hp: 60, stats: {{WIL: 4}}, psi: Psion(talents: {{{talent}: 4}}, skills: {{"{power}": 4}})),
-            (id: "e", side: "red", at: (24, 2), hp: 40, {PISTOL}),
-            (id: "f", side: "red", at: (25, 1), hp: 40, weapon: (damage: "1d8")),
-        ])"#,
-        vec![".".repeat(26); 5]
-    ))
-}
-
-#[test]
-fn it_uses_every_power() {
-    let library = Library::shipped();
-    let unused = library
-        .powers()
-        .iter()
-        .filter(|power| !uses(&trial("", &format!("{:?}", power.talent), &power.id), &power.id));
-    assert_eq!(unused.map(|power| power.id.as_str()).collect::<Vec<_>>(), [""; 0]);
-}
-
-#[test]
-fn it_judges_a_power_by_its_effects_and_not_its_name() {
-    let power = |id: &str, damage: &str| {
-        format!(
-            r#""{id}": (talent: Pyro, focus: C1, cost: "1", range: "9 yd", target: Creature, effects: [Damage(amount: "{damage}", kind: Fire)])"#
-        )
-    };
-    assert!(uses(&trial(&power("tickle", "3d6"), "Pyro", "tickle"), "tickle"));
-    assert!(!uses(&trial(&power("pyro_bolt", "0"), "Pyro", "pyro_bolt"), "pyro_bolt"));
 }
 
 #[test]
@@ -135,20 +92,49 @@ fn it_finishes_random_fights() {
 }
 
 #[test]
-fn it_beats_random_play_on_every_shipped_level_from_either_side() {
-    for source in shipped_levels() {
-        let level = Level::read(&source).unwrap();
+fn it_searches_for_an_enemy_that_it_has_never_seen() {
+    let rooms = level(
+        r#"(map: ["....#....#..", "....+....#.:", "....#....+.."], units: [
+            (id: "a", side: "blue", at: (0, 0), hp: 100), (id: "e", side: "red", at: (11, 1), speed: "0 yd")])"#,
+    );
+    assert_eq!(
+        fight_out(&rooms, 0).0.view(Viewer::All).turn.outcome,
+        Some(Outcome::Victory(SideId(0)))
+    );
+}
+
+#[test]
+fn it_pulls_a_lever_and_brings_back_the_prize() {
+    let vault = level(
+        r#"(map: [".....+..", ".....#.."], locks: [(door: (5, 0))], levers: [(at: (2, 1), doors: [(5, 0)])],
+            items: [(item: "dossier", at: (7, 1))], objectives: [Retrieve(item: "dossier", cells: [(0, 0)])],
+            units: [(id: "a", side: "blue", at: (0, 1))])"#,
+    );
+    assert_eq!(
+        fight_out(&vault, 0).0.view(Viewer::All).turn.outcome,
+        Some(Outcome::Victory(SideId(0)))
+    );
+}
+
+#[test]
+fn it_beats_random_play_on_every_plain_shipped_level_from_either_side() {
+    for level in shipped_levels()
+        .iter()
+        .map(|source| Level::read(source).unwrap())
+        .filter(|level| level.objectives.is_empty())
+    {
         for side in [SideId(0), SideId(1)] {
             let (mut battle, mut rng) =
                 (Battle::start(&level, 1).0, Xoshiro256PlusPlus::seed_from_u64(1));
-            let next = |battle: &Battle, rng: &mut Xoshiro256PlusPlus| {
-                let view = battle.view(Viewer::All);
-                ai::choose(&battle.view(Viewer::Side(side)))
-                    .or_else(|| random_command(&view, rng))
-                    .filter(|_| view.turn.round < 100)
-            };
-            while let Some(command) = next(&battle, &mut rng) {
-                battle.submit(Viewer::All, command).unwrap();
+            while battle.view(Viewer::All).turn.round < 100 {
+                let chosen = ai::choose(&battle.view(Viewer::Side(side)))
+                    .map(|command| (Viewer::Side(side), command));
+                let Some((viewer, command)) = chosen.or_else(|| {
+                    Some((Viewer::All, random_command(&battle.view(Viewer::All), &mut rng)?))
+                }) else {
+                    break;
+                };
+                battle.submit(viewer, command).unwrap();
             }
             assert_eq!(
                 battle.view(Viewer::All).turn.outcome,

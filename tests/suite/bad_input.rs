@@ -57,6 +57,36 @@ fn each_fault_is_named_at_its_line() {
         ("hp: 16", "hp: 16, hurt: 16", 12, "from 0 to 15"),
         ("hp: 16", "hp: 16, is: [Dead]", 12, "follows from HP"),
         ("hp: 16", r#"hp: 16, like: "gaurd""#, 12, "did you mean `guard`?"),
+        ("hp: 16", r#"hp: 16, items: ["granade"]"#, 12, "did you mean `grenade`?"),
+        ("stats:", "level: 1, stats:", 10, "1 more character points"),
+        (
+            "Psion(talents: {Pyro: 3}, skills: {",
+            r#"Latent(talent: Pyro, score: 3, skills: {"meditation": 1, "#,
+            11,
+            "only a Psion",
+        ),
+        (
+            "    order:",
+            r#"props: [(id: "car", at: (3, 1), weight: "1 lb")], order:"#,
+            15,
+            "already stands",
+        ),
+        (
+            "    order:",
+            r#"props: [(id: "car", at: (3, 0), weight: "1 lb", speed: "9 ft")], order:"#,
+            15,
+            "`towards`",
+        ),
+        ("    order:", "locks: [(door: (0, 0))], order:", 15, "no door"),
+        ("    order:", r#"objectives: [Protect(unit: "kat")], order:"#, 15, "did you mean `kit`?"),
+        ("    order:", "objectives: [Reach(cells: [(2, 0)])], order:", 15, "nobody can stand"),
+        ("    order:", r#"include: ["../elsewhere.ron"], order:"#, 15, "this level's folder"),
+        (
+            "    order:",
+            r#"powers: {"x": (talent: Pyro, focus: C1, cost: "1", target: Point, effects: [Teleport])}, order:"#,
+            15,
+            "does not go with",
+        ),
         ("hp: 16", "hp: 16, speed: 6", 12, "double quotes"),
         ("hp: 16,", "hp: 16", 13, "comma"),
         ("2d6", "2d0", 13, "sides"),
@@ -138,4 +168,36 @@ proptest! {
             prop_assert!(source.text.get(source.span(&fault.place)).is_some());
         }
     }
+}
+
+#[test]
+fn a_new_character_keeps_to_the_character_rules() {
+    let fault = |unit: &str| {
+        let text = format!(r#"(map: ["."], units: [(id: "a", side: "blue", at: (0, 0), {unit})])"#);
+        Level::read(&Source::new("character", text))
+            .err()
+            .map(|faults| faults.0[0].cause.clone())
+            .unwrap_or_default()
+    };
+    for (unit, words) in [
+        (
+            r#"level: 1, psi: Psion(talents: {Telek: 2}, skills: {"blast": 1})"#,
+            "no character starts with a Rare skill",
+        ),
+        (r#"level: 2, psi: Psion(talents: {Telek: 2}, skills: {"blast": 1})"#, "`studied`"),
+        (
+            r#"level: 1, psi: Psion(talents: {Telek: 2}, skills: {"hold": 2, "shield": 1})"#,
+            "take 3 skill points",
+        ),
+        ("level: 1, psi: Psion(talents: {Telek: 1, Pyro: 1})", "character points"),
+        ("level: 2, psi: Latent(talent: Soma, score: 3)", "character points"),
+    ] {
+        assert!(fault(unit).contains(words), "{unit}: {}", fault(unit));
+    }
+    assert_eq!(
+        fault(
+            r#"level: 2, studied: ["blast"], psi: Psion(talents: {Telek: 3, Pyro: 1}, skills: {"blast": 3})"#
+        ),
+        ""
+    );
 }

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use mindfield::content::{Level, Library};
+use mindfield::content::{Level, Library, Talent};
 use rand::{
     Rng, RngExt,
     seq::{IndexedRandom, SliceRandom},
@@ -31,6 +31,17 @@ pub fn random_level(rng: &mut impl Rng) -> Level {
         )
         .unwrap();
     }
+    let mut spot = |index: usize| {
+        terrain[places[index]] = '.';
+        format!("({}, {})", places[index] % WIDTH, places[index] / WIDTH)
+    };
+    let props = format!(
+        r#"(id: "jar", at: {}, weight: "1 lb"), (id: "cart", at: {}, weight: "400 lb", speed: "{} ft", towards: (99, 40))"#,
+        spot(10),
+        spot(11),
+        rng.random_range(0..30)
+    );
+    let (item, lever) = (spot(12), spot(13));
     let rows: Vec<String> = terrain.chunks(WIDTH).map(String::from_iter).collect();
     // Ends off the half cells keep a wall from running through anyone.
     let mut point =
@@ -40,16 +51,19 @@ pub fn random_level(rng: &mut impl Rng) -> Level {
     let cell = ["1 yd", "5 ft", "1 m"].choose(rng).unwrap();
     level(&format!(
         r#"(grid: (cell: "{cell}", distance: {distance}), map: {rows:?}, walls: [{wall}],
-            doors: [(from: ({x}, 1), to: ({x}, 2))], units: [{units}])"#
+            doors: [(from: ({x}, 1), to: ({x}, 2))], locks: [(door: ({x}, 1))], levers: [(at: {lever}, doors: [({x}, 1)])],
+            props: [{props}], items: [(item: "grenade", at: {item})], units: [{units}])"#
     ))
 }
 
 fn random_build(rng: &mut impl Rng) -> String {
     let library = Library::shipped();
     let score = rng.random_range(1..=4);
-    let powers: Vec<_> = library.powers().sample(rng, 4).collect();
-    let mut talents: Vec<String> =
-        powers.iter().map(|power| format!("{:?}: {score}", power.talent)).collect();
+    let powers: Vec<_> = library.powers().sample(rng, 6).collect();
+    let mut talents: Vec<String> = powers
+        .iter()
+        .map(|power| format!("{:?}: {score}", power.talent.unwrap_or(Talent::Telek)))
+        .collect();
     talents.sort();
     talents.dedup();
     let skills: Vec<String> =
@@ -57,10 +71,24 @@ fn random_build(rng: &mut impl Rng) -> String {
     let weapon = ["", r#"weapon: (damage: "2d6", range: "12 yd"),"#, r#"weapon: (damage: "1d8"),"#]
         .choose(rng)
         .unwrap();
-    let condition =
-        ["", "", "", "", "", "Bleeding", "Stunned", "Staggered", "Poisoned"].choose(rng).unwrap();
+    let items = ["", "", r#""medkit""#, r#""grenade", "gas_bomb""#].choose(rng).unwrap();
+    let condition = [
+        "",
+        "",
+        "",
+        "",
+        "",
+        "Bleeding",
+        "Stunned",
+        "Staggered",
+        "Poisoned",
+        "Confused",
+        "Frightened",
+    ]
+    .choose(rng)
+    .unwrap();
     format!(
-        "hp: {}, armor: {}, stats: {{WIL: {}}}, is: [{condition}], {weapon} psi: Psion(talents: {{{}}}, skills: {{{}}})",
+        "hp: {}, armor: {}, stats: {{WIL: {}}}, is: [{condition}], items: [{items}], {weapon} psi: Psion(talents: {{{}}}, skills: {{{}}})",
         rng.random_range(6..=30),
         rng.random_range(0..=2),
         rng.random_range(0..=5),

@@ -182,3 +182,21 @@ fn with_no_display_it_points_to_the_headless_commands() {
         );
     }
 }
+
+#[test]
+fn a_level_includes_a_file_of_house_rules_from_its_own_folder() {
+    let desk = Desk::with(
+        "table.rules.ron",
+        r#"(powers: {"pyro_bolt": (like: "pyro_bolt", cost: "2.5")})"#,
+    );
+    let level = duel(&format!(r#"{BOLT}, Pass("e"), Expect(unit: "<a&>", psi: 27.5)"#)).replacen(
+        "(map:",
+        r#"(include: ["table.rules.ron"], map:"#,
+        1,
+    );
+    desk.write("duel.ron", level);
+    assert!(desk.run("run .").out.ends_with("1 passed, 0 failed\n"));
+    assert!(desk.run("powers pyro_bolt --level duel.ron").out.contains("2.5 psi"));
+    desk.write("table.rules.ron", "(\nhouse: (stun: 1))");
+    assert!(desk.run("check duel.ron").err.contains("table.rules.ron:2:"));
+}

@@ -13,7 +13,7 @@ fn every_scripted_fight_passes_and_every_power_is_used_in_one() {
     let mut failures = Vec::new();
     let mut unused: Vec<String> = Library::shipped().ids().map(String::from).collect();
     for path in level_paths(&project("tests/fights")).unwrap() {
-        let LevelFile { level, .. } = LevelFile::open(&path).unwrap();
+        let LevelFile { level, source } = LevelFile::open(&path).unwrap();
         assert!(!level.script.is_empty(), "{} has no script", path.display());
         let (mut battle, mut log) = Battle::start(&level, level.seed.unwrap_or(0));
         if let Err(failure) = Runner::new(&level).run_to_end(&mut battle, &mut log) {
@@ -22,6 +22,23 @@ fn every_scripted_fight_passes_and_every_power_is_used_in_one() {
         for event in log {
             if let Event::Used { power, .. } = event {
                 unused.retain(|id| *id != level.library.power(power).id);
+            }
+        }
+        // A skill that is never used by itself counts where the fight fails without its gifts.
+        for id in unused.clone().into_iter().filter(|id| source.text.contains(id.as_str())) {
+            let blank = format!("format: 1, powers: {{{id:?}: (like: {id:?}, gifts: [])}},");
+            let without = crate::support::level(&source.text.replacen("format: 1,", &blank, 1));
+            let passive = without
+                .library
+                .powers()
+                .iter()
+                .any(|power| power.id == id && power.modes.is_empty());
+            if passive
+                && Runner::new(&without)
+                    .run_to_end(&mut Battle::start(&without, 0).0, &mut Vec::new())
+                    .is_err()
+            {
+                unused.retain(|other| *other != id);
             }
         }
     }

@@ -1,14 +1,17 @@
 //! The whole test suite, as one program so that Bevy is linked once.
 
 mod ai;
+mod ai_powers;
 mod bad_input;
 mod builds;
 mod command_line;
 mod fights;
 mod geometry;
+mod hidden;
 mod manual;
 mod numbers;
 mod paths;
 mod previews;
 mod random_play;
+mod source_numbers;
 mod support;

@@ -47,3 +47,12 @@ fn imports_point_one_way() {
         }
     }
 }
+
+#[test]
+fn the_reference_is_what_the_data_gives() {
+    let generated = Desk::new().run("powers --markdown --score 3").out;
+    assert!(
+        generated == fs::read_to_string(project("docs/powers.md")).unwrap(),
+        "write it again with `mindfield powers --markdown --score 3`"
+    );
+}

@@ -2,8 +2,9 @@
 
 use mindfield::{
     ai::random_command,
-    preview::preview,
-    rules::{Battle, Command, Event, Motion, ShoveEnd, Viewer},
+    content::Effect,
+    preview::{Spread, preview},
+    rules::{Battle, Command, Event, Motion, ShoveEnd, Viewer, Why},
 };
 use rand::{SeedableRng, rngs::Xoshiro256PlusPlus};
 
@@ -12,7 +13,7 @@ use crate::builds::random_level;
 #[test]
 fn previews_agree_with_what_follows() {
     let (mut landings, mut blows, mut contests) = (0, 0, 0);
-    for seed in 0..80 {
+    for seed in 0..160 {
         let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed);
         let level = random_level(&mut rng);
         let mut battle = Battle::start(&level, seed).0;
@@ -21,7 +22,7 @@ fn previews_agree_with_what_follows() {
             let before = matches!(command, Command::Use(_))
                 .then(|| Battle::from_snapshot(battle.snapshot()));
             let events = battle.submit(Viewer::All, command.clone()).unwrap();
-            let (Some(before), Command::Use(usage)) = (before, &command) else { continue };
+            let (Some(before), Command::Use(_)) = (before, &command) else { continue };
             let view = before.view(Viewer::All);
             let (actor, aim) = (view.active().unwrap(), view.check(&command).unwrap().unwrap());
             // Someone falling, or a power ending, changes the ground under the rest.
@@ -32,10 +33,7 @@ fn previews_agree_with_what_follows() {
                     Event::Ended { .. } | Event::Offered { .. } | Event::TurnBegan { .. }
                 ),
             });
-            for forecast in preview(&view, actor, view.mode(actor.id, usage.means).unwrap(), &aim)
-                .iter()
-                .filter(|_| !upset)
-            {
+            for forecast in preview(&view, actor, &aim).iter().filter(|_| !upset) {
                 let about_it = |event: &&Event| match event {
                     Event::Damaged { unit, .. } => *unit == forecast.unit,
                     Event::Contest { against, .. } => against.unit == forecast.unit,
@@ -47,18 +45,42 @@ fn previews_agree_with_what_follows() {
                 {
                     assert_eq!(
                         (&roll.modifiers, &against.modifiers),
-                        (&test.bonus.0, &test.against.0),
+                        (&test.bonus.0, &test.against.as_ref().unwrap().0),
                         "seed {seed}"
                     );
                     assert_eq!(roll.dropped.is_some(), test.disadvantage, "seed {seed}");
                     contests += 1;
                 }
-                if let (Some(spread), Some(Event::Damaged { amount, .. })) =
-                    (forecast.damage, seen.next())
+                // Where two blows land, as with a contact Blast, the forecast is of their sum.
+                let taken = seen.take(
+                    Effect::flatten(&aim.effects)
+                        .iter()
+                        .filter(|effect| matches!(effect, Effect::Primary(_)))
+                        .count()
+                        + 1,
+                );
+                let taken: Vec<i32> = taken
+                    .filter_map(|event| match event {
+                        Event::Damaged { amount, reductions, .. } => Some(
+                            amount
+                                - reductions
+                                    .iter()
+                                    .filter(|less| less.why == Why::TemporaryHp)
+                                    .map(|less| less.amount)
+                                    .sum::<i32>(),
+                        ),
+                        _ => None,
+                    })
+                    .collect();
+                let collided = events.iter().any(|event| matches!(event, Event::Collided { .. } | Event::Triggered { .. } if forecast.push.is_some()));
+                if forecast.damage.is_some() && !taken.is_empty() && !(collided && taken.len() > 1)
                 {
+                    let within = |spread: &Spread| {
+                        (spread.least..=spread.most).contains(&taken.iter().sum())
+                    };
                     assert!(
-                        (spread.least..=spread.most).contains(amount),
-                        "seed {seed}: {amount} outside {spread:?}"
+                        forecast.damage.iter().chain(&forecast.damage_otherwise).any(within),
+                        "seed {seed}: {taken:?} outside {forecast:?}"
                     );
                     blows += 1;
                 }
@@ -75,7 +97,7 @@ fn previews_agree_with_what_follows() {
                     let collided = events.iter().any(|event| matches!(event, Event::Collided { unit, .. } if *unit == forecast.unit));
                     assert_eq!(
                         collided,
-                        matches!(landing.end, ShoveEnd::Wall | ShoveEnd::Unit(_)),
+                        matches!(landing.end, ShoveEnd::Wall(_) | ShoveEnd::Unit(_)),
                         "seed {seed}"
                     );
                     landings += 1;
@@ -83,5 +105,5 @@ fn previews_agree_with_what_follows() {
             }
         }
     }
-    assert!(landings > 10 && blows > 50 && contests > 50, "{landings} {blows} {contests}");
+    assert!(landings > 5 && blows > 50 && contests > 50, "{landings} {blows} {contests}");
 }

@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 
 use mindfield::{
     ai::random_command,
-    content::{Condition, Focus, Psi},
+    content::{Condition, Focus, Psi, SideId},
     grid::Cell,
-    rules::{Battle, Command, Snapshot, Target, Usage, View, Viewer},
+    rules::{Battle, Command, Edit, Snapshot, Target, Usage, View, Viewer},
 };
 use rand::{Rng, RngExt, SeedableRng, rngs::Xoshiro256PlusPlus, seq::IndexedRandom};
 
@@ -20,9 +20,9 @@ fn start(seed: u64) -> (Battle, Xoshiro256PlusPlus) {
 #[test]
 fn a_twin_saved_and_reloaded_after_every_decision_stays_equal() {
     let mut saved_during_a_reaction = 0;
-    for seed in 0..10 {
+    for seed in 0..24 {
         let ((mut battle, mut rng), (mut twin, _)) = (start(seed), start(seed));
-        for _ in 0..100 {
+        for _ in 0..60 {
             let Some(command) = random_command(&battle.view(Viewer::All), &mut rng) else { break };
             assert_eq!(
                 battle.submit(Viewer::All, command.clone()).unwrap(),
@@ -105,7 +105,12 @@ fn assert_sound(view: &View, seed: u64) {
     for unit in &view.units {
         if let Some(at) = unit.stands_at() {
             assert!(
-                taken.insert(at) && view.map.has_footing(at),
+                taken.insert(at)
+                    && if unit.height > 0 {
+                        view.map.has_room(at)
+                    } else {
+                        view.map.has_footing(at) && view.prop_at(at).is_none()
+                    },
                 "seed {seed}: {} stands at {at}",
                 unit.name()
             );
@@ -115,13 +120,31 @@ fn assert_sound(view: &View, seed: u64) {
             (i32::from(unit.stands())..=unit.health.full).contains(&unit.health.hp),
             "seed {seed}"
         );
+        let held_up = unit.traits.can_float() || unit.is(Condition::Carried);
+        assert!(
+            (0..=view.setting.ceiling).contains(&unit.height) && (unit.height == 0 || held_up),
+            "seed {seed}: {} hangs in the air",
+            unit.name()
+        );
         assert!(unit.concentration.slots <= Focus::SLOTS, "seed {seed}");
         assert!(unit.can_act() || view.sustained_by(unit.id).next().is_none(), "seed {seed}");
+        let is_subject =
+            view.lasting.iter().any(|lasting| lasting.subjects().any(|subject| subject == unit.id));
+        let has_effects =
+            [Condition::Held, Condition::Dominated, Condition::Carried, Condition::Burning]
+                .iter()
+                .any(|&condition| unit.is(condition))
+                || !unit.traits.boosts.is_empty()
+                || !unit.traits.disabled.is_empty()
+                || unit.traits.temp_hp > 0;
         assert!(
-            !unit.is(Condition::Held) || view.lasting.iter().any(|lasting| lasting.is_on(unit.id)),
-            "seed {seed}"
+            is_subject || !has_effects,
+            "seed {seed}: an effect on {} outlives its power",
+            unit.name()
         );
+        assert!(unit.stands() || !is_subject, "seed {seed}");
     }
+    assert!(view.map.iced_cells().all(|cell| view.solid_at(cell).is_some()), "seed {seed}");
     assert!(
         view.turn.offer.is_some()
             || view.turn.decider().is_none_or(|unit| view.unit(unit).can_act()),
@@ -129,15 +152,37 @@ fn assert_sound(view: &View, seed: u64) {
     );
 }
 
-#[test]
-fn random_fights_stay_sound() {
-    for seed in 0..100 {
+/// Half the fights are commanded by someone all-seeing, and half by each side on what it knows.
+fn fight_to_the_end(seeds: std::ops::Range<u64>) {
+    const LAST_ROUND: u32 = 20;
+    for seed in seeds {
         let (mut battle, mut rng) = start(seed);
-        for _ in 0..400 {
-            let view = battle.view(Viewer::All);
-            assert_sound(&view, seed);
-            let Some(command) = random_command(&view, &mut rng) else { break };
-            battle.submit(Viewer::All, command).unwrap();
+        battle.tell(Viewer::Side(SideId(0)));
+        for decisions in 0.. {
+            assert!(decisions < 20_000, "seed {seed} never ends");
+            let all = battle.view(Viewer::All);
+            assert_sound(&all, seed);
+            let Some(unit) = all.turn.decider() else { break };
+            let viewer =
+                if seed % 2 == 0 { Viewer::All } else { Viewer::Side(all.unit(unit).team()) };
+            let (viewer, command) = match all.turn.round > LAST_ROUND && all.turn.offer.is_none() {
+                true => (Viewer::All, Command::Edit(Edit::CallDraw)),
+                false => (viewer, random_command(&battle.view(viewer), &mut rng).unwrap()),
+            };
+            for event in battle.submit(viewer, command).unwrap() {
+                assert!(!battle.view(Viewer::Side(SideId(0))).narrate(&event).is_empty());
+            }
         }
     }
+}
+
+#[test]
+fn random_fights_end_and_stay_sound() {
+    fight_to_the_end(0..100);
+}
+
+#[test]
+#[ignore = "takes minutes; run it with --release"]
+fn five_thousand_random_fights_end_and_stay_sound() {
+    fight_to_the_end(0..5000);
 }

@@ -1,0 +1,151 @@
+//! The AI uses every power, each in a scene where that pays.
+
+use mindfield::{
+    content::{Level, Library, Power},
+    rules::{Event, UnitId},
+};
+
+use crate::{ai::fight_out, support::level};
+
+const OPEN: &str = "..................";
+const GUNMAN: &str =
+    r#"(id: "e", side: "red", at: (16, 1), hp: 40, weapon: (damage: "2d6", range: "10 yd"))"#;
+const BRAWLER: &str = r#"(id: "f", side: "red", at: (17, 0), hp: 40, weapon: (damage: "2d6"))"#;
+const RIFLE: &str = r#"weapon: (damage: "3d6", range: "20 yd")"#;
+
+/// `a` knows one power. Each field is a part of the level's text.
+#[derive(Default)]
+struct Scene {
+    row: Option<&'static str>,
+    own: &'static str,
+    also_knows: &'static str,
+    others: Option<String>,
+    rest: &'static str,
+}
+
+fn rival(talent: &str, power: &str) -> Option<String> {
+    Some(format!(
+        r#"(id: "e", side: "red", at: (11, 1), hp: 90, stats: {{WIL: 6}}, psi: Psion(talents: {{{talent}: 5}}, skills: {{"{power}": 5}}))"#
+    ))
+}
+
+fn with_friend(friend: &str) -> Option<String> {
+    Some(format!(r#"(id: "b", side: "blue", at: (1, 0), hp: 60, {friend}), {GUNMAN}"#))
+}
+
+fn scene_for(power: &Power) -> Scene {
+    let plain = Scene::default();
+    let walled = Scene { row: Some("......#..........."), ..Scene::default() };
+    let chasm =
+        Scene { row: Some("....______........"), others: Some(BRAWLER.into()), ..Scene::default() };
+    match power.id.as_str() {
+        "empathy" | "sense_minds" | "blind_senses" | "astral_projection" | "blind_psi"
+        | "sense_psionics" => walled,
+        "flight" | "short_hop" | "mega_tport" => chasm,
+        "bone_sheath" => Scene {
+            others: Some(
+                [GUNMAN, &GUNMAN.replace("1)", "2)").replace("\"e\"", "\"g\"")].join(", "),
+            ),
+            ..chasm
+        },
+        "megakinesis" => Scene { row: Some("..........__......"), ..plain },
+        "micro_manipulation" => Scene {
+            row: Some("...+.............."),
+            rest: "locks: [(door: (3, 0)), (door: (3, 1)), (door: (3, 2))],",
+            also_knows: r#""blind_psi": 1"#,
+            ..plain
+        },
+        "levitate" => Scene { own: RIFLE, others: Some(BRAWLER.into()), ..plain },
+        "telepathy" | "mega_telepathy" => Scene { others: with_friend(RIFLE), ..plain },
+        "heal_mind" => Scene { others: with_friend("is: [Confused]"), ..plain },
+        "mind_linking" => {
+            Scene { others: with_friend("psi_spent: 24, psi: Psion(talents: {Pyro: 3})"), ..plain }
+        }
+        "mind_block" => Scene { own: RIFLE, others: rival("Telepath", "mind_blast"), ..plain },
+        "pain_gate" => Scene { row: chasm.row, others: rival("Telepath", "mind_blast"), ..plain },
+        "mind_over_pain" => {
+            Scene { own: RIFLE, others: Some(GUNMAN.replace("2d6", "30 + 1d6")), ..plain }
+        }
+        "pyro_resist" | "cryo_resist" | "electro_resist" => {
+            Scene { others: rival(&power.school(), &power.id.replace("resist", "bolt")), ..plain }
+        }
+        "quick_mend" | "cellular_regeneration" => Scene { own: "hurt: 30", ..plain },
+        "port_object" => Scene {
+            row: Some("....__............"),
+            others: Some(BRAWLER.into()),
+            own: r#"items: ["mine"]"#,
+            rest: r#"gear: {"mine": (weight: "1 lb", use: (target: Point, area: Burst("1 yd"), effects: [Damage(amount: "4d6", kind: Fire)]))},"#,
+            ..plain
+        },
+        "dimensional_storage" => Scene { own: r#"stored: ["grenade"]"#, ..plain },
+        _ => plain,
+    }
+}
+
+/// The raw talent is made too dear to use unless it is the one on trial, so that it cannot stand in.
+fn trial(power: &Power, powers: &str) -> Level {
+    let Scene { row, own, also_knows, others, rest } = scene_for(power);
+    let library = Library::shipped();
+    let talent = power.talent.map_or("Soma".into(), |_| power.school());
+    let raw = library.powers().iter().filter(|raw| {
+        raw.raw && raw.id != power.id && raw.school() == talent && !powers.contains(raw.id.as_str())
+    });
+    let dear: String =
+        raw.map(|raw| format!(r#"{0:?}: (like: {0:?}, cost: "1000"),"#, raw.id)).collect();
+    level(&format!(
+        r#"(map: {:?}, powers: {{{dear}{powers}}}, max_rounds: 6, {rest} units: [
+            (id: "a", side: "blue", at: (0, 1), hp: 60, stats: {{WIL: 4}},
+             psi: Psion(talents: {{{talent}: 4}}, skills: {{{:?}: 4, {also_knows}}}), {own}),
+            {}])"#,
+        [row.unwrap_or(OPEN); 3],
+        power.id,
+        others.unwrap_or(format!("{GUNMAN}, {BRAWLER}")),
+    ))
+}
+
+fn happens(level: &Level, test: impl Fn(&Event) -> bool) -> bool {
+    (0..4).any(|seed| fight_out(level, seed).1.iter().any(&test))
+}
+
+fn uses(level: &Level, id: &str) -> bool {
+    happens(
+        level,
+        |event| matches!(event, Event::Used { unit: UnitId(0), power, .. } if level.library.power(*power).id == id),
+    )
+}
+
+#[test]
+fn it_uses_every_power_that_can_be_used() {
+    let library = Library::shipped();
+    let unused = library
+        .powers()
+        .iter()
+        .filter(|power| !power.modes.is_empty() && !uses(&trial(power, ""), &power.id));
+    assert_eq!(unused.map(|power| power.id.as_str()).collect::<Vec<_>>(), [""; 0]);
+}
+
+#[test]
+fn it_magnifies() {
+    for (talent, element) in [("Pyro", "pyro"), ("Cryo", "cryo"), ("Electro", "electro")] {
+        let level = level(&format!(
+            r#"(map: [{OPEN:?}, {OPEN:?}], max_rounds: 4, units: [{GUNMAN},
+                (id: "a", side: "blue", at: (0, 1), hp: 60, psi: Psion(talents: {{{talent}: 3}}, skills: {{"{element}_magnify": 3}}))])"#
+        ));
+        assert!(
+            happens(&level, |event| matches!(event, Event::Paid { psi, .. } if psi.halves() > 2)),
+            "{element}"
+        );
+    }
+}
+
+#[test]
+fn it_judges_a_power_by_its_effects_and_not_its_name() {
+    let library = Library::shipped();
+    let rewritten = |id: &str, damage: &str| {
+        let text = format!(
+            r#""{id}": (talent: Pyro, focus: C1, cost: "1", range: "9 yd", target: Creature, effects: [Damage(amount: "{damage}", kind: Fire)])"#
+        );
+        uses(&trial(library.power(library.find(id).unwrap()), &text), id)
+    };
+    assert!(rewritten("pyro_resist", "3d6") && !rewritten("pyro_bolt", "0"));
+}
