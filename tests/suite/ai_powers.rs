@@ -61,7 +61,12 @@ fn scene_for(power: &Power) -> Scene {
         "mind_linking" => {
             Scene { others: with_friend("psi_spent: 24, psi: Psion(talents: {Pyro: 3})"), ..plain }
         }
-        "mind_block" => Scene { own: RIFLE, others: rival("Telepath", "mind_blast"), ..plain },
+        "mind_block" => {
+            let pair = rival("Telepath", "mind_blast").map(|one| {
+                format!("{one}, {}", one.replace("\"e\"", "\"f\"").replace("(11, 1)", "(11, 2)"))
+            });
+            Scene { own: RIFLE, others: pair, ..plain }
+        }
         "pain_gate" => Scene { row: chasm.row, others: rival("Telepath", "mind_blast"), ..plain },
         "mind_over_pain" => {
             Scene { own: RIFLE, others: Some(GUNMAN.replace("2d6", "30 + 1d6")), ..plain }
