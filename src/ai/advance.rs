@@ -28,6 +28,9 @@ impl Mind<'_> {
         // A teleport that takes the action has to beat the dash that it rules out.
         let forgone = |stand: &Stand| match stand.way {
             Way::Teleport(_, Time::Action | Time::WholeTurn) => self.stride(self.me) * PROGRESS,
+            Way::Teleport(_, Time::Rounds(turns)) => {
+                self.stride(self.me) * PROGRESS * i64::from(turns)
+            }
             _ => 0,
         };
         // Staying is no choice until some ground is made, or both sides would hide for ever.
@@ -78,30 +81,34 @@ impl Mind<'_> {
         )
     }
 
-    /// The answer to an attack, if one is worth its price.
-    pub(super) fn react(&self, offer: Offer) -> Option<Command> {
+    /// The best answer to an offer, with its worth.
+    pub(super) fn react(&self, offer: Offer) -> Option<(Worth, Command)> {
+        if offer.is_counter {
+            return self.counters(offer).into_iter().max_by_key(|&(worth, _)| worth);
+        }
         let (view, lifted) = (self.view, self.lifted());
         let cost_of = |cell: Cell| self.danger(&lifted, cell) + self.aloofness(cell);
-        let answers = view.reactions(self.me).into_iter().filter_map(|means| {
-            let (mode, score) = view.mode(self.me.id, means)?;
-            // Each point of defence turns about one hit in twelve into a miss.
-            let defence = i64::from(*mode.reaction.as_ref()?.defence.at(score));
-            let saved = self.menace(view.unit(offer.attacker)).per_turn * defence / 12;
-            let landing = self
-                .landings(means)
-                .into_iter()
-                .map(|(cell, burns)| (cost_of(cell) + burns, cell))
-                .min();
-            let moved = landing.map_or(0, |(cost, _)| cost_of(self.here) - cost);
-            let command =
-                Command::React(self.me.id, Usage::new(means, landing.map(|(_, cell)| cell.into())));
-            view.check(&command)
-                .ok()
-                .map(|_| (saved + moved - self.price(*mode.cost.at(score)), command))
-        });
-        answers
-            .filter(|&(worth, _)| worth > 0)
-            .max_by_key(|&(worth, _)| worth)
-            .map(|(_, command)| command)
+        let answers = view
+            .reactions(self.me)
+            .into_iter()
+            .flat_map(|means| [(means, view.most_extra(self.me, means)), (means, 0)])
+            .filter_map(|(means, extra)| {
+                let (mode, score) = view.mode(self.me.id, means)?;
+                // Each point of defence turns about one hit in twelve into a miss.
+                let defence =
+                    i64::from(*mode.reaction.as_ref()?.defence.at(mode.rank(score, extra)));
+                let saved = self.menace(view.unit(offer.attacker)).per_turn * defence / 12;
+                let landing = self
+                    .landings(means)
+                    .into_iter()
+                    .map(|(cell, burns)| (cost_of(cell) + burns, cell))
+                    .min();
+                let moved = landing.map_or(0, |(cost, _)| cost_of(self.here) - cost);
+                let usage =
+                    Usage { extra, ..Usage::new(means, landing.map(|(_, cell)| cell.into())) };
+                let price = self.price(view.cost(self.me, &usage));
+                Some((saved + moved - price, self.legal(Command::React(self.me.id, usage))?))
+            });
+        answers.max_by_key(|&(worth, _)| worth)
     }
 }

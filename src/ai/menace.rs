@@ -4,7 +4,7 @@ use super::{Mind, Worth};
 use crate::{
     content::{Condition, Effect, Mode, Score, Stat},
     grid::{Cell, Cover, Shape},
-    rules::{ALOFT, UnitView, View},
+    rules::{ALOFT, UnitView, Usage, View},
 };
 
 /// A rough measure of a unit's best blow, whoever it falls on.
@@ -27,7 +27,7 @@ impl Menace {
             view.means_of(unit.id).filter(|_| unit.stands_at().is_some()).filter_map(|means| {
                 let (mode, score) = view
                     .mode(unit.id, means)
-                    .filter(|(mode, score)| *mode.cost.at(*score) <= unit.pool.left)?;
+                    .filter(|_| view.cost(unit, &Usage::new(means, None)) <= unit.pool.left)?;
                 let (dice, kind) = Effect::first_damage(&mode.effects, score)?;
                 let extra = if means.power().is_none() && mode.range.is_none() {
                     unit.stat(Stat::Str) / 2

@@ -2,12 +2,14 @@
 //!
 //! The AI keeps no memory: it is asked again after each command, and sees what came of the last.
 
+mod adept;
 mod advance;
 mod errands;
 mod goals;
 mod intent;
 mod menace;
 mod outlook;
+mod placing;
 mod random;
 mod stands;
 mod strike;
@@ -54,8 +56,17 @@ impl<'v> Mind<'v> {
 
     fn take_turn(&self) -> Option<Command> {
         let budget = &self.view.turn.budget;
-        if let Some(command) =
-            self.drop_idle_power().or_else(|| self.steer()).or_else(|| self.pick_up())
+        // Walking on could take it out of range of what it is working on.
+        if self.me.progress.is_some()
+            && (budget.worked || self.view.check(&Command::Continue).is_ok())
+        {
+            return self.legal(Command::Continue);
+        }
+        if let Some(command) = self
+            .over_manifest()
+            .or_else(|| self.drop_idle_power())
+            .or_else(|| self.steer())
+            .or_else(|| self.pick_up())
         {
             return Some(command);
         }
@@ -64,6 +75,9 @@ impl<'v> Mind<'v> {
         {
             // A boost comes just before the blow, when the walk to it is done.
             let boost = strike.approach.is_none().then(|| self.best_support(Time::Minor)).flatten();
+            let boost = boost.filter(|(worth, boost)| {
+                *worth * 2 > strike.worth || !self.crowds_out(boost, &strike.usage)
+            });
             let instead =
                 || self.best_support(Time::Action).filter(|(worth, _)| *worth > strike.worth);
             return boost
@@ -98,9 +112,18 @@ pub fn choose(view: &View) -> Option<Command> {
     let me = view.turn.decider().filter(|&unit| view.commands(unit))?;
     let mind = Mind::new(view, view.unit(me));
     Some(match view.turn.offer {
-        Some(offer) => mind.and_then(|mind| mind.react(offer)).unwrap_or(Command::Pass(me)),
+        Some(offer) => mind
+            .and_then(|mind| mind.react(offer))
+            .filter(|&(worth, _)| worth > 0)
+            .map_or(Command::Pass(me), |(_, command)| command),
         None => mind.and_then(|mind| mind.take_turn()).unwrap_or(Command::EndTurn),
     })
+}
+
+/// The best answer to the reaction that is on offer, even if passing would be better.
+pub fn best_reaction(view: &View) -> Option<Command> {
+    let offer = view.turn.offer?;
+    Some(Mind::new(view, view.unit(offer.unit))?.react(offer)?.1)
 }
 
 /// Lets the AI make the next decision, from the view of the side whose it is.

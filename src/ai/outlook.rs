@@ -4,19 +4,24 @@ use super::{Mind, Worth, menace::reach};
 use crate::{
     content::{Condition, Focus, Gift},
     preview::Forecast,
-    rules::{ALOFT, Aim, Means, UnitId, View},
+    rules::{ALOFT, Afflictions, Aim, Means, UnitId, Usage, View},
 };
 
 impl Mind<'_> {
     /// How much better off some friends, and this unit, are in `with` than now.
     pub(super) fn gain(&self, with: &View, bearers: &[UnitId]) -> Worth {
+        // Being proof against a stun ends with this turn, before any enemy acts.
+        let open = Afflictions { stun_proof: false, ..self.me.afflictions.clone() };
+        let [mut with, mut now]: [View; 2] = [with.clone(), self.view.clone()];
+        (with.units[self.me.id.0].afflictions, now.units[self.me.id.0].afflictions) =
+            (&open, &open);
         let others = bearers
             .iter()
             .copied()
             .filter(|&bearer| bearer != self.me.id && !self.view.unit(bearer).opposes(self.me));
         others
             .chain([self.me.id])
-            .map(|unit| self.outlook(with, unit) - self.outlook(self.view, unit))
+            .map(|unit| self.outlook(&with, unit) - self.outlook(&now, unit))
             .sum()
     }
 
@@ -41,13 +46,23 @@ impl Mind<'_> {
                 || mode.sight
                 || (unit.height - victim.height).abs() < ALOFT
                 || unit.traits.gift(|gift, _| matches!(gift, Gift::Fly(_)).then_some(())).is_some();
+            // Someone invisible has to be found first, which about halves the blows that come.
+            let found = !victim.traits.has(&Gift::Invisible) || from.touches(to);
             let near = self.cells_apart(from, to) <= reach(view, mode, score) + self.stride(unit);
             let able = means.power().is_some() || !unit.is(Condition::Held);
-            (free && level && near && able && *mode.cost.at(score) <= unit.pool.left).then(|| {
-                let aim = Aim::upon(mode.effects.clone(), score, from, [target]);
-                // Judged as it is now, since a power that may be lost leaves it no worse off than none.
-                self.harm(self.view.unit(target), &Forecast::of(view, unit, &aim, &aim.caught[0]))
-            })
+            (free
+                && level
+                && near
+                && able
+                && view.cost(unit, &Usage::new(means, None)) <= unit.pool.left)
+                .then(|| {
+                    let aim = Aim::upon(mode.effects.clone(), score, from, [target]);
+                    // Judged as it is now, since a power that may be lost leaves it no worse off than none.
+                    self.harm(
+                        self.view.unit(target),
+                        &Forecast::of(view, unit, &aim, &aim.caught[0]),
+                    ) / if found { 1 } else { 2 }
+                })
         };
         view.means_of(attacker).filter_map(blow).max().unwrap_or(0)
     }

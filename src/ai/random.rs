@@ -25,6 +25,12 @@ pub fn random_command(view: &View, rng: &mut impl Rng) -> Option<Command> {
 
 fn any_command(view: &View, me: &UnitView, rng: &mut impl Rng) -> Option<Command> {
     let own: Vec<_> = view.sustained_by(me.id).map(|lasting| lasting.id()).collect();
+    if view.is_counter_on_offer() && rng.random() {
+        return Some(Command::Counter(me.id, rng.random_range(0..=4)));
+    }
+    if me.progress.is_some() && view.turn.offer.is_none() && rng.random_ratio(3, 4) {
+        return Some(Command::Continue);
+    }
     if view.turn.offer.is_some() {
         let reacts = rng.random_ratio(9, 10);
         return Some(if reacts {
@@ -48,6 +54,15 @@ fn any_command(view: &View, me: &UnitView, rng: &mut impl Rng) -> Option<Command
         19 => Command::Climb(rng.random_range(-2..=2)),
         20 => Command::Take(any_thing(view, rng)?),
         21 => Command::Lever(rng.random_range(0..2)),
+        22 => Command::OverManifest,
+        23..=26 => {
+            let at = view.locate(any_target(view, me, rng)?).ok()?.point().cell();
+            Command::Dissipate {
+                at,
+                power: view.active_effects(at).choose(rng)?.power,
+                spend: rng.random_range(0..=4),
+            }
+        }
         _ => Command::Use(any_usage(view, me, rng)?),
     })
 }

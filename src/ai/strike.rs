@@ -34,7 +34,7 @@ impl Mind<'_> {
             let Some((mode, score)) = view
                 .check_means(self.me, means, false)
                 .ok()
-                .filter(|(mode, _)| self.is_offensive(mode))
+                .filter(|(mode, _)| self.is_offensive(mode) && !self.would_distract(mode))
             else {
                 continue;
             };
@@ -83,7 +83,7 @@ impl Mind<'_> {
     }
 
     /// One aim, with each choice of extra points and of called shot that might pay.
-    fn variations(&self, mode: &Mode, usage: Usage) -> Vec<Usage> {
+    pub(super) fn variations(&self, mode: &Mode, usage: Usage) -> Vec<Usage> {
         let affordable =
             (self.me.pool.left - self.view.cost(self.me, &usage)).halves().max(0).unsigned_abs()
                 / 2;

@@ -2,7 +2,9 @@
 
 use super::{Mind, Worth};
 use crate::{
-    content::{Effect, Focus, Gift, Mode, Period, Psi, Sense, Targeting, Time, Whereabouts},
+    content::{
+        Effect, Focus, Gift, Mode, Period, Psi, Rounds, Sense, Targeting, Time, Whereabouts,
+    },
     grid::{Cell, Cover, Length},
     preview::{Forecast, preview},
     rules::{ALOFT, Aim, Command, Load, Means, Object, Target, ThingId, UnitId, UnitView, Usage},
@@ -15,10 +17,20 @@ impl Mind<'_> {
     /// The best help that takes `time` or less, with its worth, if any is worth its price.
     pub(super) fn best_support(&self, time: Time) -> Option<(Worth, Command)> {
         let view = self.view;
-        let mut best: Option<(Worth, Command)> = None;
+        let mut best = (time == Time::Action).then(|| self.best_dissipation()).flatten();
         for means in view.means_of(self.me.id) {
-            let Ok((mode, _)) = view.check_means(self.me, means, false) else { continue };
-            for usage in self.helpful_usages(means, mode) {
+            let Some((mode, _)) = view
+                .check_means(self.me, means, false)
+                .ok()
+                .filter(|(mode, _)| !self.would_distract(mode))
+            else {
+                continue;
+            };
+            for usage in self
+                .helpful_usages(means, mode)
+                .into_iter()
+                .flat_map(|usage| self.variations(mode, usage))
+            {
                 let (price, command) =
                     (self.price(view.cost(self.me, &usage)), Command::Use(usage));
                 let Ok(Some(aim)) = view.check(&command) else { continue };
@@ -78,6 +90,7 @@ impl Mind<'_> {
             }
             _ if mode.is_hostile() || mode.target.is_landing() => Vec::new(),
             Targeting::Caster => vec![plain],
+            _ if mode.takes_second_point() => self.wall_usages(&plain),
             _ => friends.map(|cell| at(cell.into())).collect(),
         }
     }
@@ -116,6 +129,9 @@ impl Mind<'_> {
             Effect::Zone { soak: Some(soak), .. } => {
                 self.shelter_worth(&aim.cells, *soak.at(aim.rank))
             }
+            Effect::Zone { solid: Some(_), .. } | Effect::Zone { screens: true, .. } => {
+                self.wall_worth(effect, &aim.cells)
+            }
             Effect::Sense { what, link, .. } => self.sense_worth(
                 (*what, (*link).into()),
                 mode.range_at(aim.score),
@@ -145,8 +161,12 @@ impl Mind<'_> {
             _ => 0,
         });
         let forecasts = preview(view, self.me, aim);
-        let mending: Worth =
-            forecasts.iter().map(|forecast| self.mending_worth(means, forecast)).sum();
+        let mending: Worth = forecasts
+            .iter()
+            .map(|forecast| {
+                self.mending_worth(means, forecast) + self.swap_worth(forecast, aim.from)
+            })
+            .sum();
         on_the_whole.sum::<Worth>() + mending + self.boost_worth(means, mode, aim, &forecasts)
             - 150 * i64::from(aim.spends.is_some())
     }
@@ -183,7 +203,8 @@ impl Mind<'_> {
             // What only heals is let go of before its focus can cost anything.
             if !(attached.modifiers.is_empty()
                 && attached.gifts.is_empty()
-                && attached.temp_hp == 0)
+                && attached.temp_hp == 0
+                && attached.decoys == 0)
             {
                 bearers.push(unit);
             }
@@ -197,8 +218,14 @@ impl Mind<'_> {
         me.concentration.deepest = me.concentration.deepest.max(mode.focus);
         me.concentration.binding = me.concentration.binding.max(hindrance);
         // What is paid for by the minute, or costs an action, is meant for more than one round.
-        let rounds =
-            if mode.per == Period::Minute { 3 } else { 1 + i64::from(mode.time == Time::Action) };
+        let rounds = if mode.per == Period::Minute
+            || mode.manifest.is_some_and(|manifest| {
+                manifest.duration.is_none_or(|duration| duration >= Rounds::MINUTE)
+            }) {
+            3
+        } else {
+            1 + i64::from(mode.time == Time::Action)
+        };
         self.gain(&with, &bearers) * rounds
     }
 

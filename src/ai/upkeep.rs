@@ -3,7 +3,7 @@
 use super::{Mind, Worth};
 use crate::{
     content::{Effect, Focus},
-    rules::{Command, LastingView, Load, Target},
+    rules::{Command, Keeping, LastingView, Load, Target},
 };
 
 impl Mind<'_> {
@@ -100,7 +100,9 @@ impl Mind<'_> {
         let idle = self
             .view
             .sustained_by(self.me.id)
-            .filter(|lasting| fresh && lasting.sustained.age > 0)
+            .filter(|lasting| {
+                fresh && lasting.sustained.age > 0 && lasting.sustained.keeping == Keeping::Focus
+            })
             .find(|lasting| {
                 let upkeep = lasting
                     .upkeep
@@ -119,6 +121,7 @@ impl Mind<'_> {
             let worked = self.view.mode_of(lasting).lasting() == Some(&Effect::Channel);
             (worked || (lasting.area.is_some() && lasting.ticking.is_none()))
                 && !lasting.sustained.lapsing
+                && lasting.sustained.keeping == Keeping::Focus
         });
         done.map(|lasting| Command::Lapse { effect: lasting.id(), lapsing: true })
     }

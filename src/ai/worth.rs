@@ -2,7 +2,7 @@
 
 use super::{Mind, Worth};
 use crate::{
-    content::{Condition, Effect, Effects, Focus, Mode, Psi, Score},
+    content::{Attribute, Condition, Effect, Effects, Focus, Mode, Psi, Score},
     preview::{Forecast, Landing, preview},
     rules::{Aim, LastingView, ShoveEnd, UnitView, View},
 };
@@ -29,6 +29,8 @@ impl Mind<'_> {
     pub(super) fn use_worth(&self, view: &View, mode: &Mode, aim: &Aim) -> Worth {
         // A hazard acts again as its victim's turn starts, and what ticks may get to do so.
         let percent = match mode.lasting() {
+            // Most will walk out from under what is foretold.
+            Some(Effect::Zone { at_end, .. }) if !at_end.is_empty() => 40,
             Some(Effect::Zone { solid: None, contact, .. }) if !contact.is_empty() => 200,
             Some(Effect::Zone { tick, .. } | Effect::Attach { tick, .. }) if !tick.is_empty() => {
                 115
@@ -45,6 +47,8 @@ impl Mind<'_> {
             self.signed(unit, self.harm(unit, forecast) * percent / 100)
                 + soaked
                 + self.knockback_worth(unit, forecast)
+                + self.swap_worth(forecast, aim.from)
+                + forecast.mean_fed
         });
         let battering =
             aim.struck.iter().filter(|_| aim.caught.is_empty()).filter_map(|&(barrier, _)| {
@@ -94,9 +98,15 @@ impl Mind<'_> {
         let damage = forecast.mean_damage.min(hp);
         // Part of the bounty for part of what is left makes a side finish what it starts.
         let mut harm = damage + self.bounty(unit) * damage * damage / (hp * hp).max(1);
-        if unit.concentration.deepest >= Focus::C2 {
+        if unit.concentration.deepest >= Focus::C2 || unit.concentrates() {
             harm += damage / 2;
         }
+        harm += forecast
+            .disrupts
+            .of(200 * (i64::from(unit.concentration.slots) + i64::from(unit.concentrates())));
+        // Psi that is taken is lost by one side and gained by the other.
+        harm +=
+            forecast.siphon.map_or(0, |(psi, odds)| odds.of(i64::from(psi.halves()) * PSI_POINT));
         for &(condition, odds, rounds) in &forecast.conditions {
             let fresh = !unit.is(condition);
             harm += odds.of(self.condition_harm(unit, condition)
@@ -105,8 +115,21 @@ impl Mind<'_> {
         }
         if let Some((attached, odds)) = &forecast.attach {
             let fresh = attached.conditions.iter().filter(|&&condition| !unit.is(condition));
-            let weakening: Worth =
-                attached.modifiers.iter().map(|&(_, amount)| -40 * i64::from(amount)).sum();
+            let weakening: Worth = attached
+                .modifiers
+                .iter()
+                .filter(|&&(attribute, _)| {
+                    unit.traits
+                        .boosts
+                        .iter()
+                        .all(|boost| boost.attribute != attribute || boost.amount > 0)
+                })
+                .map(|&(attribute, amount)| match attribute {
+                    Attribute::Armor => 60 * i64::from(unit.traits.armor.min(-amount)),
+                    Attribute::Attack => -i64::from(amount) * self.menace(unit).per_turn / 6,
+                    _ => -40 * i64::from(amount),
+                })
+                .sum();
             harm += odds.of((fresh
                 .map(|&condition| self.condition_harm(unit, condition))
                 .sum::<Worth>()
@@ -126,6 +149,7 @@ impl Mind<'_> {
             Condition::Held if menace.is_weapon => 115,
             Condition::Blinded if menace.is_attack => 45,
             Condition::Staggered => 35,
+            Condition::Distracted if unit.is_adept() => 30,
             // With no other enemy left, a puppet has nobody to be turned on.
             Condition::Dominated
                 if self.view.units.iter().any(|other| {
@@ -162,7 +186,9 @@ impl Mind<'_> {
             .hazard
             .map(|hazard| &hazard.contact)
             .filter(|_| zone.solid.is_none())
-            .or(zone.ticking.map(|ticking| &ticking.effects));
+            .or(zone.ticking.map(|ticking| &ticking.effects))
+            .or(zone.omen.map(|omen| &omen.0))
+            .filter(|_| !zone.spares(unit.id));
         effects.map_or(0, |effects| self.effects_harm(source, effects, zone.sustained.rank, unit))
     }
 

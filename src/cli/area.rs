@@ -64,6 +64,7 @@ impl Args {
                     power.name
                 ))
             })?;
+        let score = mode.rank(score, 0);
         let centred = matches!(area.at(score), Shape::Burst(_) | Shape::Dome(_))
             && mode.target != Targeting::Caster;
         Ok((area.at(score), centred.then(|| mode.range_at(score))))

@@ -9,7 +9,7 @@ use serde_json::json;
 
 use super::Error;
 use crate::{
-    content::{Library, Power, Score, Summary, describe_gift, nearest_name},
+    content::{Library, Mode, Power, Score, Summary, describe_gift, nearest_name},
     script::LevelFile,
 };
 
@@ -17,7 +17,7 @@ use crate::{
 pub struct Args {
     /// A power to explain; with none, all are listed
     id: Option<String>,
-    /// The Score to show the numbers at
+    /// The Score to show a Talent's numbers at
     #[arg(long, value_name = "N", value_parser = parse_score, default_value = "1")]
     score: Score,
     /// Use this level's powers, its own among them
@@ -44,7 +44,20 @@ pub fn find<'a>(library: &'a Library, name: &str) -> Result<&'a Power, Error> {
 }
 
 fn summaries(power: &Power, score: Score) -> Vec<Summary> {
-    power.modes.iter().map(|mode| Summary::of(mode, score)).collect()
+    power.modes.iter().map(|mode| Summary::of(mode, mode.rank(score, 0))).collect()
+}
+
+/// What a mode does, and then what one extra point makes of that.
+fn sentences(mode: &Mode, score: Score) -> Vec<String> {
+    let plain = Summary::of(mode, mode.rank(score, 0)).effects;
+    let raised = mode
+        .manifest
+        .filter(|manifest| manifest.increments)
+        .map(|_| Summary::of(mode, mode.rank(score, 1)).effects);
+    let changed = raised.into_iter().flatten().filter(|sentence| !plain.contains(sentence));
+    let increments: Vec<String> =
+        changed.map(|sentence| format!("With 1 extra point: {sentence}")).collect();
+    [plain, increments].concat()
 }
 
 fn gifts(power: &Power, score: Score) -> Vec<String> {
@@ -58,9 +71,9 @@ pub fn powers(args: &Args, out: &mut impl Write) -> Result<(), Error> {
     let chosen = args.id.as_ref().map(|name| find(&library, name)).transpose()?;
     if args.json {
         let entry = |power: &Power| {
-            let Power { id, name, talent, raw, rare, text, .. } = power;
+            let Power { id, name, talent, discipline, praxis, raw, rare, text, .. } = power;
             let (gifts, modes) = (gifts(power, score), summaries(power, score));
-            json!({"id": id, "name": name, "talent": talent, "raw": raw, "rare": rare, "text": text, "score": score, "gifts": gifts, "modes": modes})
+            json!({"id": id, "name": name, "talent": talent, "discipline": discipline, "praxis": praxis, "raw": raw, "rare": rare, "text": text, "score": score, "gifts": gifts, "modes": modes})
         };
         let entries: Vec<_> =
             chosen.map_or(library.powers(), std::slice::from_ref).iter().map(entry).collect();
@@ -79,9 +92,9 @@ fn list(library: &Library, score: Score, out: &mut impl Write) -> io::Result<()>
     library.powers().iter().try_for_each(|power| {
         let first = summaries(power, score).into_iter().next();
         let terms = first.map_or("always on".into(), |first| {
-            format!("{:?}  {:13}  {}", first.focus, first.price(), first.reach())
+            format!("{:6} {:13} {}", first.grade(), first.price(), first.reach())
         });
-        writeln!(out, "{:width$}  {:8}  {terms}", power.id, power.school())
+        writeln!(out, "{:width$}  {:12} {terms}", power.id, power.school())
     })
 }
 
@@ -96,29 +109,25 @@ fn standing(power: &Power) -> &'static str {
 fn terms(summary: &Summary) -> String {
     let mode =
         if summary.mode.is_empty() { String::new() } else { format!("Mode {}: ", summary.mode) };
-    format!(
-        "{mode}{:?}, {}, {}, {}",
-        summary.focus,
-        summary.price(),
-        summary.timing(),
-        summary.reach()
-    )
+    let parts = [summary.grade(), summary.price(), summary.timing(), summary.reach()];
+    format!("{mode}{}", parts.join(", ").trim_start_matches(", "))
 }
 
 fn explain(power: &Power, score: Score, out: &mut impl Write) -> io::Result<()> {
     writeln!(
         out,
-        "{} ({}): {}{}, at Score {score}\n{}",
+        "{} ({}): {}{}{}\n{}",
         power.name,
         power.id,
         power.school(),
         standing(power),
+        power.discipline.map_or(format!(", at Score {score}"), |_| String::new()),
         power.text
     )?;
     gifts(power, score).iter().try_for_each(|gift| writeln!(out, "\nAlways: {gift}"))?;
-    for summary in summaries(power, score) {
+    for (mode, summary) in power.modes.iter().zip(summaries(power, score)) {
         writeln!(out, "\n{}", terms(&summary))?;
-        summary.effects.iter().try_for_each(|effect| writeln!(out, "  {effect}"))?;
+        sentences(mode, score).iter().try_for_each(|effect| writeln!(out, "  {effect}"))?;
     }
     Ok(())
 }
@@ -126,16 +135,16 @@ fn explain(power: &Power, score: Score, out: &mut impl Write) -> io::Result<()> 
 fn reference(library: &Library, score: Score, out: &mut impl Write) -> io::Result<()> {
     writeln!(
         out,
-        "# Powers\n\nThe numbers are at Score {score}. `mindfield powers ID --score N` gives them at any other."
+        "# Powers\n\nA Talent's numbers are at Score {score}. `mindfield powers ID --score N` gives them at any other."
     )?;
     writeln!(out, "This page is the output of `mindfield powers --markdown --score {score}`.")?;
-    for school in library.powers().chunk_by(|a, b| a.talent == b.talent) {
+    for school in library.powers().chunk_by(|a, b| a.school() == b.school()) {
         writeln!(out, "\n## {}", school[0].school())?;
         for power in school {
             writeln!(out, "\n**{}** (`{}`{})\n", power.name, power.id, standing(power))?;
             gifts(power, score).iter().try_for_each(|gift| writeln!(out, "- *Always.* {gift}"))?;
-            summaries(power, score).iter().try_for_each(|summary| {
-                writeln!(out, "- *{}.* {}", terms(summary), summary.effects.join(" "))
+            power.modes.iter().zip(summaries(power, score)).try_for_each(|(mode, summary)| {
+                writeln!(out, "- *{}.* {}", terms(&summary), sentences(mode, score).join(" "))
             })?;
         }
     }

@@ -34,6 +34,11 @@ pub enum Action {
     Bind,
     Climb(i8),
     Steer,
+    OverManifest,
+    Continue,
+    Dissipate,
+    /// Whether to be asked about reactions.
+    Habit,
     /// The settings of the power in hand.
     Mode,
     Extra,
@@ -50,7 +55,7 @@ pub enum Action {
 }
 
 /// What the help screen and the manual say of the controls.
-pub const CONTROLS: [(&str, &str); 15] = [
+pub const CONTROLS: [(&str, &str); 17] = [
     ("Click, Enter or Space", "Walk to the cell, or use what is chosen"),
     ("Mouse or arrow keys", "Move the cursor"),
     ("1 to 7, 0", "Choose a weapon or power; show more"),
@@ -61,6 +66,8 @@ pub const CONTROLS: [(&str, &str); 15] = [
     ("R", "Dash: spend the action on a second move"),
     ("F, G, B", "Work a door or lever; take an item; bind a wound"),
     ("Q, U, J", "Steer a sustained power; climb; descend"),
+    ("O, K, N", "Over-manifest; dissipate; go on with a long power"),
+    ("Y", "Reactions: ask, always or never"),
     ("Z, X", "Drop the first or second sustained power"),
     ("L", "Let sustained powers lapse, or keep them up"),
     ("C", "Aim areas at corners, or at cells"),
@@ -96,6 +103,10 @@ fn bind_keys(mut commands: Commands) {
         (Action::Climb(1), KeyU),
         (Action::Climb(-1), KeyJ),
         (Action::Steer, KeyQ),
+        (Action::OverManifest, KeyO),
+        (Action::Continue, KeyN),
+        (Action::Dissipate, KeyK),
+        (Action::Habit, KeyY),
         (Action::Mode, KeyM),
         (Action::Extra, KeyV),
         (Action::Called, KeyT),

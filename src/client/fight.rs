@@ -57,6 +57,7 @@ pub struct Fight {
     pub readings: Option<Vec<(UnitId, Intent)>>,
     pub overlay: Option<Overlay>,
     outcome_shown: bool,
+    offer_shown: bool,
     prints_json: bool,
 }
 
@@ -86,6 +87,7 @@ impl Fight {
             readings: None,
             overlay: None,
             outcome_shown: false,
+            offer_shown: false,
             prints_json: options.json,
             file,
             seed,
@@ -153,7 +155,7 @@ impl Fight {
         self.playback.queue(events);
         self.hand.put_down();
         self.fog.clear();
-        self.readings = None;
+        (self.readings, self.offer_shown) = (None, false);
     }
 
     pub fn submit(&mut self, command: Command) -> Result<(), Refusal> {
@@ -229,6 +231,15 @@ fn advance_fight(mut fight: ResMut<Fight>, time: Res<Time>) {
         && let Some(events) = ai::decide(&mut fight.battle)
     {
         fight.record(events);
+    }
+    // The habit is read as the offer comes, so that changing it at a prompt does not answer that.
+    let answer = fight
+        .in_hand()
+        .filter(|_| !fight.offer_shown)
+        .and_then(|unit| fight.hand.habit(unit).answer(&fight.view(), unit));
+    match answer {
+        Some(command) => _ = fight.submit(command),
+        None => fight.offer_shown = fight.in_hand().is_some(),
     }
     let unit = fight.in_hand();
     if unit.is_some() && fight.readings.is_none() {

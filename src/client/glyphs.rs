@@ -6,7 +6,8 @@ use bevy_egui::egui::{Color32, Painter, Pos2, Stroke, Vec2, vec2};
 
 use crate::{
     content::{
-        AreaSpec, Attribute, Condition, DamageKind, Effect, Gift, Mode, Stat, Targeting, Time,
+        AreaSpec, Attribute, Condition, DamageKind, Effect, Gift, Mode, Score, Stat, Targeting,
+        Time,
     },
     rules::Means,
 };
@@ -57,6 +58,16 @@ impl Glyph {
             {
                 Self::Cross
             }
+            _ if mode.time == Time::Reaction => Self::Eye,
+            (.., Some(Effect::Attach { decoys: Some(_), .. })) => Self::Link,
+            (.., Some(Effect::Attach { gifts, .. })) if gifts.contains(&Gift::Invisible) => {
+                Self::ShutEye
+            }
+            _ if mode.has(|effect| matches!(effect, Effect::Cure(_))) => Self::Cross,
+            _ if mode.has(|effect| matches!(effect, Effect::Swap)) => Self::Hop,
+            _ if mode.has(|effect| matches!(effect, Effect::Siphon(_) | Effect::Feed(_))) => {
+                Self::Drop
+            }
             (.., Some(Effect::Sense { link: 1.., .. })) => Self::Link,
             (.., Some(Effect::Sense { .. } | Effect::Project)) => Self::Eye,
             (.., Some(Effect::Carry { .. })) => Self::Grip,
@@ -100,6 +111,8 @@ impl Glyph {
                 None => Self::Grip,
             },
             _ if Effect::find(&mode.effects, &psychic).is_some() => Self::Mind,
+            (_, Some(AreaSpec::Line(_)), _) => Self::Spike,
+            _ if mode.first_damage(Score::LOWEST).is_none() => Self::Star,
             _ => Self::Bolt,
         }
     }

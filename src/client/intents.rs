@@ -8,6 +8,7 @@ use super::{
     board::centre,
     controls::Action,
     fight::{Fight, Overlay},
+    habits::CounterTerms,
     options::{Outcome, choices, fresh_usage},
     panels::{Choice, Menu},
     prospect::Click,
@@ -142,6 +143,11 @@ fn command_unit(fight: &mut Fight, unit: UnitId, intent: Intent) -> Result<(), S
     let mut commands = Vec::new();
     match intent {
         Intent::Command(command) => commands.push(command),
+        Intent::Key(Action::Slot(slot)) if view.is_counter_on_offer() => {
+            let spend = CounterTerms::of(&view)
+                .and_then(|terms| terms.spends.get(usize::from(slot)).copied());
+            commands.extend(spend.map(|spend| Command::Counter(unit, spend)));
+        }
         Intent::Key(Action::Slot(slot)) => {
             let means = hand.page_of(slots(&view, unit)).0.get(usize::from(slot)).copied();
             return means.map_or(Ok(()), |means| choose(fight, unit, means));
@@ -184,6 +190,7 @@ fn command_unit(fight: &mut Fight, unit: UnitId, intent: Intent) -> Result<(), S
         {
             Some(Outcome::Command(command)) => commands.push(command),
             Some(Outcome::Tool(tool)) => hand.tool = tool,
+            Some(Outcome::Habit(habit)) => _ = hand.habits.insert(unit, habit),
             None => {
                 return Err(
                     "that key does nothing just now; the buttons below show what can be done"
@@ -204,6 +211,7 @@ fn choose(fight: &mut Fight, unit: UnitId, means: Means) -> Result<(), String> {
     let (view, hand, ..) = fight.split();
     let modes = if view.turn.offer.is_some() { vec![means] } else { modes_of(&view, means) };
     let simple = modes.len() == 1
+        && view.most_extra(view.unit(unit), means) == 0
         && view
             .mode(unit, means)
             .is_some_and(|(mode, _)| mode.target == Targeting::Caster && mode.area.is_none());

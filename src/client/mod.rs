@@ -7,6 +7,7 @@ mod controls;
 mod fight;
 mod fog;
 mod glyphs;
+mod habits;
 mod intents;
 mod launch;
 mod options;

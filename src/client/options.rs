@@ -5,11 +5,12 @@ use bevy_egui::egui::Pos2;
 use super::{
     board::centre,
     controls::Action,
+    habits::Habit,
     playback::point_position,
     tools::{Hand, Tool, modes_of},
 };
 use crate::{
-    content::{Condition, Effect, Location, Whereabouts},
+    content::{AreaSpec, Condition, Effect, Location, Whereabouts},
     grid::Cell,
     rules::{Command, Means, ThingId, UnitId, Usage, View},
 };
@@ -17,6 +18,7 @@ use crate::{
 pub enum Outcome {
     Command(Command),
     Tool(Tool),
+    Habit(Habit),
 }
 
 pub struct Choice {
@@ -28,11 +30,53 @@ pub struct Choice {
 }
 
 pub fn choices(view: &View, unit: UnitId, hand: &Hand) -> Vec<Choice> {
+    let reacts =
+        |means: Means| view.mode(unit, means).is_some_and(|(mode, _)| mode.reaction.is_some());
+    let habit = (view.unit(unit).is_adept() || view.means_of(unit).any(reacts)).then(|| Choice {
+    label: format!("Reactions: {:?}", hand.habit(unit)), key: "Y", action: Action::Habit,
+    tip: "Ask stops the fight for each of this unit's reactions. Always takes the best one, and Never passes.",
+    outcome: Outcome::Habit(hand.habit(unit).next()),
+});
     match &hand.tool {
         Tool::Aim(usage) => settings(view, unit, usage),
-        _ if view.turn.offer.is_some() => Vec::new(),
-        _ => deeds(view, unit, hand.cursor),
+        &Tool::Dissipate(place) => Vec::from_iter(
+            hand.cell().filter(|&cell| view.active_effects(cell).len() > 1).map(|_| Choice {
+                label: "Another effect here".into(),
+                key: "V",
+                action: Action::Extra,
+                tip: "More than one power has left something in this cell.",
+                outcome: Outcome::Tool(Tool::Dissipate(place + 1)),
+            }),
+        ),
+        _ if view.turn.offer.is_some() => Vec::from_iter(habit),
+        _ => deeds(view, unit, hand.cursor)
+            .into_iter()
+            .chain(adept_deeds(view, unit))
+            .chain(habit)
+            .collect(),
     }
+}
+
+fn adept_deeds(view: &View, unit: UnitId) -> impl Iterator<Item = Choice> {
+    let actor = view.unit(unit);
+    let over = view.check(&Command::OverManifest).is_ok().then(|| Choice {
+        label: format!("Over-manifest for {} HP", actor.overreach_dice()), key: "O", action: Action::OverManifest,
+        tip: "Take this much psychic damage now, for 1 more limit this turn. It must come first, and costs 1d8 more each time.",
+        outcome: Outcome::Command(Command::OverManifest),
+    });
+    let go_on = actor.progress.filter(|_| !view.turn.budget.worked).map(|progress| Choice {
+        label: format!("Continue {}", view.library().power(progress.power).name),
+        key: "N",
+        action: Action::Continue,
+        tip: "Takes the action. If the turn ends without it, the power is broken off, at no cost.",
+        outcome: Outcome::Command(Command::Continue),
+    });
+    let dissipate = actor.is_adept().then(|| Choice {
+        label: "Dissipate".into(), key: "K", action: Action::Dissipate,
+        tip: "Point at what a power has left, within 20 m, to try to end it. Takes the action, and as many points as made it.",
+        outcome: Outcome::Tool(Tool::Dissipate(0)),
+    });
+    [go_on, over, dissipate].into_iter().flatten()
 }
 
 /// The one after `now`, going round. With fewer than two there is no choice.
@@ -113,6 +157,11 @@ fn settings(view: &View, unit: UnitId, usage: &Usage) -> Vec<Choice> {
             .chain(singles)
             .collect()
     });
+    let may_catch_itself = mode.manifest.is_some()
+        && mode
+            .area
+            .as_ref()
+            .is_some_and(|area| matches!(area, AreaSpec::Burst(_) | AreaSpec::Dome(_)));
     let party = match usage.with.as_deref() {
         None => "friends near",
         Some([]) => "nobody",
@@ -127,7 +176,7 @@ fn settings(view: &View, unit: UnitId, usage: &Usage) -> Vec<Choice> {
             next_of(&modes, &usage.means).map(|means| fresh_usage(view, unit, means)),
         ),
         choice(
-            format!("Extra psi: {}", usage.extra),
+            format!("Extra psi: {} ({} in all)", usage.extra, view.cost(actor, usage)),
             ("V", Action::Extra, "Each extra point makes it stronger."),
             next_of(&extras, &usage.extra).map(|extra| Usage { extra, ..same() }),
         ),
@@ -148,6 +197,12 @@ fn settings(view: &View, unit: UnitId, usage: &Usage) -> Vec<Choice> {
             ("I", Action::Item, "Which thing it is used on."),
             next_of(&item_choices(view, unit, usage.means), &usage.item)
                 .map(|item| Usage { item, ..same() }),
+        ),
+        choice(
+            format!("Spare yourself: {}", if usage.with.is_some() { "no" } else { "yes" }),
+            ("P", Action::Party, "Your own area does nothing to you, unless you choose."),
+            may_catch_itself
+                .then(|| Usage { with: usage.with.is_none().then(|| vec![unit]), ..same() }),
         ),
         choice(
             format!("Bring: {party}"),
@@ -221,14 +276,19 @@ fn deeds(view: &View, unit: UnitId, cursor: Option<Pos2>) -> Vec<Choice> {
             outcome: Outcome::Command(command),
         })
     });
-    let steer = view.sustained_by(unit).filter(|lasting| view.can_be_steered(lasting)).last().map(
-        |lasting| Choice {
+    let steer = view
+        .sustained_by(unit)
+        .filter(|lasting| {
+            view.can_be_steered(lasting)
+                && lasting.carrying.is_none_or(|carrying| !carrying.has_struck)
+        })
+        .last()
+        .map(|lasting| Choice {
             label: format!("Steer {}", view.library().power(lasting.sustained.power).name),
             key: "Q",
             action: Action::Steer,
             tip: "Move what this power holds, or use it again.",
             outcome: Outcome::Tool(Tool::Steer(lasting.id())),
-        },
-    );
+        });
     commands.chain(steer).collect()
 }

@@ -42,6 +42,18 @@ impl Token {
     }
 }
 
+/// How a lasting power's area is drawn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ground {
+    Flames,
+    Storm,
+    Phantom,
+    Omen,
+    Stone,
+    /// The map draws it.
+    Ice,
+}
+
 /// A lasting power as it is shown.
 #[derive(Clone, Debug)]
 pub struct Aura {
@@ -51,7 +63,8 @@ pub struct Aura {
     pub bearers: Vec<UnitId>,
     pub cells: Vec<Cell>,
     pub soak: Option<i32>,
-    pub is_storm: bool,
+    pub look: Ground,
+    pub decoys: i32,
     /// The thing that it holds.
     pub thing: Option<ThingId>,
     /// Its astral form.
@@ -65,12 +78,19 @@ impl Aura {
             power: lasting.sustained.power,
             caster: lasting.sustained.caster,
             bearers: lasting.subjects().collect(),
-            cells: lasting
-                .area
-                .filter(|_| lasting.solid.is_none())
-                .map(|area| area.cells().to_vec())
-                .unwrap_or_default(),
-            is_storm: lasting.ticking.is_some(),
+            cells: match lasting.solid {
+                Some(solid) => solid.0.iter().map(|&(cell, _)| cell).collect(),
+                None => lasting.area.map(|area| area.cells().to_vec()).unwrap_or_default(),
+            },
+            look: match lasting {
+                LastingView { solid: Some(_), hazard: Some(_), .. } => Ground::Ice,
+                LastingView { solid: Some(_), .. } => Ground::Stone,
+                LastingView { ticking: Some(_), .. } => Ground::Storm,
+                LastingView { screen: Some(_), .. } => Ground::Phantom,
+                LastingView { omen: Some(_), .. } => Ground::Omen,
+                _ => Ground::Flames,
+            },
+            decoys: lasting.attached.map_or(0, |attached| attached.decoys),
             thing: lasting.carrying.and_then(|carrying| {
                 if let Load::Thing(thing) = carrying.load { Some(thing) } else { None }
             }),
@@ -223,6 +243,11 @@ impl Playback {
             Event::Moved { .. }
             | Event::UsedItem { .. }
             | Event::Compelled { .. }
+            | Event::Countered { .. }
+            | Event::MayCounter { .. }
+            | Event::Opposed { .. }
+            | Event::Worked { .. }
+            | Event::OverManifested { .. }
             | Event::Used { .. }
             | Event::Downed { .. }
             | Event::TurnLost { .. } => 0.45,
@@ -261,6 +286,7 @@ impl Playback {
                 self.focus = Some(spot_position(at))
             }
             Event::Paid { unit, left, .. }
+            | Event::Opposed { unit, left, .. }
             | Event::Regained { unit, left, .. }
             | Event::Drained { unit, left, .. } => self.tokens[unit.0].psi = left,
             Event::Damaged { unit, hp, .. }
@@ -357,6 +383,27 @@ fn caption(view: &View, event: &Event) -> Option<(UnitId, String, Color32)> {
             theme::condition(Condition::Confused),
         ),
         Event::Handled { unit, thing, .. } => (unit, view.thing(thing).name.clone(), theme::GOOD),
+        Event::MayCounter { by, power: id, .. } => {
+            (by, format!("Starts {}", power(id).name), theme::MUTED)
+        }
+        Event::Opposed { unit, power: id, .. } => {
+            (unit, format!("Fights {}", power(id).name), theme::PSI)
+        }
+        Event::Countered { unit, .. } => (unit, "Countered".into(), theme::GOLD),
+        Event::FellShort { unit } => (unit, "Too few points".into(), theme::TEXT),
+        Event::Check {
+            purpose: Purpose::Counter | Purpose::Dissipate | Purpose::Manifest,
+            ref roll,
+            passed: false,
+            ..
+        } => (roll.unit, "Fails".into(), theme::TEXT),
+        Event::OverManifested { unit } => (unit, "Over-manifests".into(), theme::HARM),
+        Event::Worked { unit, power: id, done, turns } => {
+            (unit, format!("{} {done}/{turns}", power(id).name), theme::power(view, id))
+        }
+        Event::BrokeOff { unit, .. } => (unit, "Broken off".into(), theme::MUTED),
+        Event::DecoyHit { unit, .. } => (unit, "A decoy".into(), theme::TEXT),
+        Event::Drained { unit, psi, .. } => (unit, format!("-{psi} psi"), theme::PSI),
         Event::Dashed { unit } => (unit, "Dash".into(), theme::TEXT),
         Event::Ended { unit, power: id, .. } => {
             (unit, format!("{} ends", power(id).name), theme::MUTED)

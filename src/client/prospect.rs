@@ -8,11 +8,12 @@ use super::{
     victims::Victim,
 };
 use crate::{
-    content::{AreaSpec, Effect, Targeting},
+    content::{AreaSpec, Effect, Score, Targeting, Time},
     grid::{Cell, Cover, Door, Travel},
     preview::preview,
     rules::{
-        Aim, Command, EffectId, Load, Means, Object, Refusal, Target, UnitId, UnitView, Usage, View,
+        Aim, Command, EffectId, Keeping, Load, Means, Object, Refusal, Target, UnitId, UnitView,
+        Usage, View,
     },
 };
 
@@ -59,6 +60,9 @@ impl Prospect {
             (Tool::Steer(effect), Some(cursor)) => {
                 Self::of_steer(view, actor, *effect, cell_under(cursor))
             }
+            (&Tool::Dissipate(place), Some(cursor)) => {
+                Self::of_dissipation(view, actor, cell_under(cursor), place)
+            }
             (Tool::Walk, Some(cursor)) if view.turn.offer.is_none() => {
                 match closed_door_at(view, cursor) {
                     Some(door) => Self::of_door(view, door),
@@ -77,6 +81,25 @@ impl Prospect {
             }
             Err(refusal) => Self { click: Click::Refused(refusal.to_string()), ..Self::default() },
         }
+    }
+
+    fn of_dissipation(view: &View, actor: &UnitView, at: Cell, place: usize) -> Self {
+        let effects = view.active_effects(at);
+        let Some(effect) = effects.get(place % effects.len().max(1)) else {
+            return Self::default();
+        };
+        let hint = format!(
+            "Dissipate {} for {} psi: {}% to pass the check against force {}.",
+            view.library().power(effect.power).name,
+            effect.points,
+            view.odds_against(actor, effect.force).percent(),
+            effect.force
+        );
+        Self::trying(
+            view,
+            Ok(Command::Dissipate { at, power: effect.power, spend: effect.points }),
+            hint,
+        )
     }
 
     fn of_door(view: &View, door: Door) -> Self {
@@ -145,7 +168,11 @@ impl Prospect {
             return prospect;
         };
         prospect.hint = match haul.into {
-            Some(other) if view.is_bulky(load) => format!("Slam it into {}.", view.name_of(other)),
+            Some(other) if view.is_bulky(load) => format!(
+                "Slam it into {}, for {} damage. That ends its steering this round.",
+                view.name_of(other),
+                view.house().collision.at(Score::LOWEST)
+            ),
             Some(other) if !view.unit(other).opposes(actor) => {
                 format!("Hand it to {}.", view.name_of(other))
             }
@@ -238,6 +265,25 @@ impl Prospect {
         {
             prospect.hint += " A wall is in the way, so it bursts on the near side.";
         }
+        let counterable = view.turn.offer.is_none() && view.can_be_countered(actor.id, held.means);
+        if let Some(rival) =
+            view.enemies_of(actor.id).find(|enemy| counterable && view.could_counter(enemy, actor))
+        {
+            prospect.hint += &format!(" {} may counter.", rival.name());
+        }
+        if let Time::Rounds(turns) = mode.time {
+            prospect.hint +=
+                &format!(" It takes the action of {turns} turns, and is paid for in the last.");
+        }
+        if mode.manifest.is_some() && view.is_in_difficulty(actor) {
+            prospect.hint += " Conditions are difficult: it takes a check.";
+        }
+        let held = view.sustained_by(actor.id).find(|own| {
+            mode.needs_concentration() && own.sustained.keeping == Keeping::Concentration
+        });
+        prospect.hint.extend(
+            held.map(|own| format!(" It ends {}.", view.library().power(own.sustained.power).name)),
+        );
         if anchors {
             (prospect.click, prospect.hint) = (
                 Click::Anchor(hand?.cell()?),

@@ -3,7 +3,7 @@
 use bevy_egui::egui::{self, Color32, FontId, Stroke, TextStyle, vec2};
 
 use crate::{
-    content::{Condition, DamageKind, PowerId, SideId, Talent},
+    content::{Condition, DamageKind, Discipline, PowerId, SideId, Talent},
     rules::{Means, View},
 };
 
@@ -66,7 +66,19 @@ pub fn talent(talent: Talent) -> Color32 {
 }
 
 pub fn power(view: &View, power: PowerId) -> Color32 {
-    view.library().power(power).talent.map_or(STEEL, talent)
+    let power = view.library().power(power);
+    power.talent.map(talent).or(power.discipline.map(discipline)).unwrap_or(STEEL)
+}
+
+fn discipline(discipline: Discipline) -> Color32 {
+    match discipline {
+        Discipline::Illusion => hex(0xb4b0ff),
+        Discipline::Metabiosis => hex(0xb9e26b),
+        Discipline::Metareality => hex(0xe0b98a),
+        Discipline::Telepathy => hex(0xff8fb8),
+        Discipline::Telekinesis => hex(0x5fd0ff),
+        Discipline::Clairvoyance => hex(0xfff09a),
+    }
 }
 
 pub fn means(view: &View, means: Means) -> Color32 {

@@ -1,12 +1,14 @@
 //! What the player has in hand: the chosen weapon or power, the cursor, and what they add up to.
 
+use std::collections::BTreeMap;
+
 use bevy_egui::egui::{Pos2, Vec2};
 
-use super::{board::centre, prospect::Prospect};
+use super::{board::centre, habits::Habit, prospect::Prospect};
 use crate::{
     content::{AreaSpec, Mode, Targeting},
     grid::{Cell, Shape, Spot},
-    rules::{Command, EffectId, Means, UnitId, Usage, View},
+    rules::{Command, EffectId, Means, UNDOING_RANGE, UnitId, Usage, View},
 };
 
 /// How many buttons the power bar shows at once.
@@ -21,12 +23,15 @@ pub enum Tool {
     /// All of a use but where the cursor points. Its `at` is set once a first point is fixed.
     Aim(Usage),
     Steer(EffectId),
+    /// Which of the effects under the cursor is meant, counted round from the strongest.
+    Dissipate(usize),
 }
 
 #[derive(Default)]
 pub struct Hand {
     pub tool: Tool,
     pub page: usize,
+    pub habits: BTreeMap<UnitId, Habit>,
     /// In cells, from the map's top left.
     pub cursor: Option<Pos2>,
     /// The keys moved the cursor last, so it stays put when the mouse is elsewhere.
@@ -44,6 +49,9 @@ pub struct Hand {
 
 /// All that a unit has, with each power once, or what it could react with.
 pub fn slots(view: &View, unit: UnitId) -> Vec<Means> {
+    if view.is_counter_on_offer() {
+        return Vec::new();
+    }
     if view.turn.offer.is_some_and(|offer| offer.unit == unit) {
         return view.reactions(view.unit(unit));
     }
@@ -82,6 +90,10 @@ impl Hand {
         self.cursor.map(cell_under)
     }
 
+    pub fn habit(&self, unit: UnitId) -> Habit {
+        self.habits.get(&unit).copied().unwrap_or_default()
+    }
+
     pub fn usage(&self) -> Option<&Usage> {
         if let Tool::Aim(usage) = &self.tool { Some(usage) } else { None }
     }
@@ -115,6 +127,7 @@ impl Hand {
             by_keys: self.by_keys,
             at_corners: self.at_corners,
             page: self.page,
+            habits: std::mem::take(&mut self.habits),
             ..Self::default()
         };
     }
@@ -154,6 +167,13 @@ impl Hand {
                         .collect(),
                 );
             }
+            Tool::Dissipate(_) => {
+                return Some(
+                    around(from, UNDOING_RANGE)
+                        .filter(|&cell| !view.active_effects(cell).is_empty())
+                        .collect(),
+                );
+            }
             Tool::Aim(usage) => usage,
         };
         let (mode, score) = view.mode(unit, usage.means)?;
@@ -189,6 +209,7 @@ impl Hand {
                 .filter_map(|other| other.stands_at())
         };
         let mut cells: Vec<Cell> = match mode {
+            _ if matches!(self.tool, Tool::Dissipate(_)) => self.reach.clone(),
             Some(mode) if mode.target == Targeting::Object => {
                 let doors = view.map.doors().map(|door| view.map.door_middle(door).cell());
                 let all = view

@@ -1,9 +1,10 @@
 //! A forecast in words, for the board and the side panel.
 
 use crate::{
+    content::Focus,
     grid::Cover,
     preview::{Forecast, Landing, Spread},
-    rules::{ShoveEnd, UnitId, UnitView, View},
+    rules::{Bonus, ShoveEnd, UnitId, UnitView, View},
 };
 
 /// What is in store for one unit that is caught.
@@ -31,16 +32,26 @@ impl Victim {
             let (chance, verb) =
                 (test.odds.percent(), if test.is_attack { "hit" } else { "succeed" });
             let worse = if test.disadvantage { " at a disadvantage" } else { "" };
-            let other =
-                test.against.as_ref().map_or(view.house().skill_dc.to_string(), |against| {
-                    format!("d20{}", view.show_modifiers(&against.0))
-                });
+            let terms = |dice: &str, bonus: &Bonus| {
+                format!("{dice}{}", view.show_modifiers(&bonus.0))
+                    .trim_start_matches(" + ")
+                    .to_owned()
+            };
+            let other = test
+                .against
+                .as_ref()
+                .map_or(view.house().skill_dc.to_string(), |against| terms(test.dice[1], against));
+            let decoys = if test.is_attack && unit.traits.decoys > 0 {
+                format!(", past {} decoys", unit.traits.decoys)
+            } else {
+                String::new()
+            };
             // The sheet of a mind that is only sensed is a guess.
             let guess = if unit.is_seen() { "" } else { "about " };
             tag.push(format!("{guess}{chance}%"));
             format!(
-                "{guess}{chance}% to {verb}: d20{}{worse}, against {other}",
-                view.show_modifiers(&test.bonus.0)
+                "{guess}{chance}% to {verb}: {}{worse}, against {other}{decoys}",
+                terms(test.dice[0], &test.bonus)
             )
         });
         if let Some(damage) = forecast.damage {
@@ -52,6 +63,13 @@ impl Victim {
             };
             results.push(format!("{} damage{shielded}{otherwise}", span(damage)));
             tag.push(format!("{} dmg", span(damage)));
+            match unit.concentration.deepest {
+                _ if damage.most == 0 => {}
+                Focus::C3 => results.push("damage breaks its focus".into()),
+                Focus::C2 => results.push("damage tests its focus".into()),
+                _ => results
+                    .extend(unit.concentrates().then(|| "damage tests its concentration".into())),
+            }
         }
         if let Some(healing) = forecast.healing {
             results.push(format!("heals {}", span(healing)));
@@ -72,6 +90,17 @@ impl Victim {
                 .map(|(attribute, amount)| format!("{amount:+} {attribute}")),
         );
         results.extend((forecast.maims.percent() > 0).then(|| "disabled there".into()));
+        results.extend((forecast.swaps.percent() > 0).then(|| "changes places with you".into()));
+        results.extend(
+            (forecast.disrupts.percent() > 0).then(|| "loses concentration and focus".into()),
+        );
+        results.extend(forecast.siphon.map(|(psi, _)| format!("loses {psi} psi to you")));
+        for (attached, _) in forecast.attach.iter() {
+            results.extend((attached.decoys > 0).then(|| format!("{} decoys", attached.decoys)));
+            results.extend(
+                (attached.temp_hp > 0).then(|| format!("{} temporary HP", attached.temp_hp)),
+            );
+        }
         results.extend(forecast.cures.iter().map(|condition| format!("may end {condition}")));
         results.extend(forecast.landing.as_ref().map(|landing| describe_landing(view, landing)));
         let is_ally = hostile && !unit.opposes(actor);
@@ -90,7 +119,7 @@ impl Victim {
 fn describe_landing(view: &View, landing: &Landing) -> String {
     let through = if landing.hazards.is_empty() { "" } else { " through a hazard" };
     match landing.end {
-        ShoveEnd::Clear => format!("pushed {} cells{through}", landing.path.len()),
+        ShoveEnd::Clear => format!("moved {} cells{through}", landing.path.len()),
         ShoveEnd::Wall(_) => format!("slammed{through} into an obstacle"),
         ShoveEnd::Unit(other) => format!("slammed{through} into {}", view.name_of(other)),
         ShoveEnd::Pit => "pushed into a pit".into(),

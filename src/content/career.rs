@@ -1,9 +1,9 @@
-//! The character rules: what a Psion or a Latent may know, and how that grows with level.
+//! The character rules: what a Psion, a Latent or an Adept may know, and how that grows with level.
 
 use bevy::ecs::component::Component;
 use serde::{Deserialize, Serialize};
 
-use super::{Library, Power, PowerId, Score, Talent};
+use super::{Library, Power, PowerId, Score, Talent, Training};
 use crate::dice::Dice;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -12,13 +12,15 @@ pub enum Calling {
     Mundane,
     Latent,
     Psion,
+    Adept,
 }
 
 impl Calling {
-    /// The pool that `points` of highest talent give.
+    /// The pool that `points` of highest talent, or of an Adept's level, add.
     pub fn pool_dice(self, will: i32, points: i32) -> Dice {
         match self {
             Self::Mundane => Dice::default(),
+            Self::Adept => Dice { bonus: Training::POOL_EACH_LEVEL * points, ..Dice::default() },
             Self::Latent => Dice { bonus: will * points, ..Dice::new(points, 6) },
             Self::Psion => Dice { bonus: (6 + will) * points, ..Dice::default() },
         }
@@ -31,6 +33,9 @@ pub struct Powers {
     /// Raw talents come last.
     pub skills: Vec<(PowerId, Score)>,
     raw_count: usize,
+    pub training: Training,
+    /// Those of `skills` that cost no psi, each with its uses between rests.
+    pub innate: Vec<(PowerId, u32)>,
 }
 
 impl Powers {
@@ -50,13 +55,20 @@ impl Powers {
     pub fn cap(&self, power: &Power, calling: Calling) -> Option<Score> {
         match power.talent {
             Some(talent) => self.talent(talent),
+            None if power.discipline.is_some() => {
+                (calling == Calling::Adept).then_some(Score::LOWEST)
+            }
             None => self.highest_talent().try_into().ok().filter(|_| calling == Calling::Psion),
         }
     }
 
     /// These talents with their raw talents, and no skills.
     pub fn talents_only(&self) -> Self {
-        Self { skills: self.skills[self.skills.len() - self.raw_count..].to_vec(), ..self.clone() }
+        Self {
+            skills: self.skills[self.skills.len() - self.raw_count..].to_vec(),
+            innate: Vec::new(),
+            ..self.clone()
+        }
     }
 
     pub fn set_skill(&mut self, power: PowerId, score: Score) {
@@ -139,6 +151,9 @@ impl Career {
                     )?;
                     powers.set_talent(talent, above(powers.talent(talent))?, library);
                 }
+                if self.calling == Calling::Adept {
+                    powers.training.rise(self.level);
+                }
                 self.level += 1;
                 self.character_points += library.house.character_points;
                 self.skill_points += library.house.skill_points;
@@ -151,6 +166,24 @@ impl Career {
                 )?;
                 powers.set_talent(talent, above(powers.talent(talent))?, library);
                 self.character_points -= 1;
+            }
+            Growth::Learn(id) if library.power(id).discipline.is_some() => {
+                let power = library.power(id);
+                let (lacking, cost) = (powers.training.lacks(power), i32::from(!power.praxis));
+                require(
+                    self.calling == Calling::Adept,
+                    "only an Adept can learn a discipline's power",
+                )?;
+                require(powers.score(id).is_none(), "it has that power already")?;
+                require(self.skill_points >= cost, "it has no skill point to spend")?;
+                require(
+                    lacking.is_none()
+                        || powers.training.disciplines.len() < Training::disciplines_at(self.level),
+                    "its level gives it access to no more disciplines",
+                )?;
+                powers.training.disciplines.extend(lacking);
+                powers.set_skill(id, Score::LOWEST);
+                self.skill_points -= cost;
             }
             Growth::Learn(id) => {
                 let (power, score) = (library.power(id), above(powers.score(id))?);
@@ -184,12 +217,18 @@ impl Career {
                 -self.character_points, self.calling
             ));
         }
+        let (has, may) = (powers.training.disciplines.len(), Training::disciplines_at(level));
+        if has > may {
+            return Err(format!(
+                "this Adept has {has} disciplines, and level {level} gives access to {may}"
+            ));
+        }
         let learnt = || {
-            powers
-                .skills
-                .iter()
-                .map(|&(id, score)| (id, library.power(id), score))
-                .filter(|(_, power, _)| !power.raw)
+            powers.skills.iter().map(|&(id, score)| (id, library.power(id), score)).filter(
+                |(id, power, _)| {
+                    !power.raw && !power.praxis && powers.innate.iter().all(|(own, _)| own != id)
+                },
+            )
         };
         let (earned, spent) = (
             level * library.house.skill_points,

@@ -2,9 +2,12 @@
 
 use serde::Serialize;
 
-use super::{Condition, Focus, House, Mode, Period, Psi, Score, Targeting, Time, describe_effects};
+use super::{
+    Condition, Focus, House, Manifest, Mode, Period, Psi, Score, Targeting, Time, describe_effects,
+    describe_effects::sentence,
+};
 
-/// One mode of a power at one Score.
+/// One mode of a power at one Score, which for a discipline's power stands for its extra points.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Summary {
     #[serde(skip_serializing_if = "String::is_empty")]
@@ -16,6 +19,8 @@ pub struct Summary {
     pub range: String,
     pub area: Option<String>,
     pub effects: Vec<String>,
+    #[serde(flatten)]
+    pub manifest: Option<Manifest>,
 }
 
 impl Summary {
@@ -37,14 +42,21 @@ impl Summary {
         effects.extend(mode.keeps_range.then(|| "It works only within its range.".into()));
         if let Some(reaction) = &mode.reaction {
             let defence = reaction.defence.at(score);
+            let lead = if mode.time == Time::Reaction { "A" } else { "Also a" };
             effects.push(format!(
-                "Also a reaction to being attacked, with {defence:+} defence against that attack."
+                "{lead} reaction to being attacked, with {defence:+} defence against that attack."
             ));
         }
+        if let Some(manifest) = mode.manifest {
+            effects.extend(mode.lasting().map(|_| sentence(&manifest.span())));
+            effects.extend(manifest.subtle.then(|| "Its target does not notice it.".into()));
+        }
+        let extra = Psi::points(mode.manifest.map_or(0, |_| score.get() - 1));
         Self {
             mode: mode.name.clone(),
             focus: mode.focus,
-            cost: *mode.cost.at(score),
+            cost: *mode.cost.at(score) + extra,
+            manifest: mode.manifest,
             per: mode.per,
             time: mode.time,
             range,
@@ -62,13 +74,23 @@ impl Summary {
         format!("{} psi{period}", self.cost)
     }
 
-    pub fn timing(&self) -> &'static str {
+    /// "C1" for a Talent's power, and nothing or "praxis" for a discipline's.
+    pub fn grade(&self) -> String {
+        self.manifest.map_or(format!("{:?}", self.focus), |manifest| {
+            if manifest.praxis { "praxis" } else { "" }.into()
+        })
+    }
+
+    pub fn timing(&self) -> String {
         match self.time {
+            Time::Rounds(turns) => return format!("{turns} actions"),
+            Time::Reaction => "reaction",
             Time::Free => "free",
             Time::Minor => "minor action",
             Time::Action => "action",
             Time::WholeTurn => "whole turn",
         }
+        .into()
     }
 
     /// "range 6 yd, burst of radius 10 ft"
@@ -94,6 +116,14 @@ impl Focus {
 
     /// What using `mode` asks of a mind.
     pub fn explain_for(self, mode: &Mode) -> String {
+        if mode.manifest.is_some() {
+            return if mode.needs_concentration() {
+                "A mind concentrates on one thing at a time, and damage may break it."
+            } else {
+                ""
+            }
+            .into();
+        }
         let needs = match self {
             Self::C0 => "C0 takes no focus.",
             Self::C1 => "C1 needs one focus slot.",

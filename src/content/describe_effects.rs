@@ -1,8 +1,10 @@
 //! Effects and gifts in words.
 
-use super::{Attribute, Condition, Effect, Gift, Order, Resistance, Rounds, Score, Sense};
+use super::{
+    Attribute, Condition, Discipline, Effect, Gift, Order, Resistance, Rounds, Score, Sense, Stat,
+};
 
-fn sentence(phrase: &str) -> String {
+pub(super) fn sentence(phrase: &str) -> String {
     let mut letters = phrase.chars();
     format!(
         "{}{}.",
@@ -40,7 +42,28 @@ fn when(holds: bool, words: &str) -> &str {
 fn phrase(effect: &Effect, score: Score) -> String {
     let own_roll = format!("d20 + WIL + {score}");
     match effect {
-        Effect::Attack { adds, hit } => {
+        Effect::Attack { hit, by: Some(by), .. } => joined([
+            Some(format!(
+                "attack, 2d12 + INT + psionics against 12 + defence{}",
+                when(by.meets_psi_def(), " + Psi Def")
+            )),
+            clause("on a hit,", hit, score),
+        ]),
+        Effect::Save { stat, failed, passed, by } => joined([
+            Some(format!(
+                "a save of 2d12 + {stat}{}{} against force",
+                when(*stat == Stat::Agi, " + cover"),
+                when(by.is_some_and(Discipline::meets_psi_def), " + Psi Def")
+            )),
+            clause("if failed,", failed, score),
+            clause("if passed,", passed, score),
+        ]),
+        Effect::Pull(distance) => format!("a pull of {} towards the caster", distance.at(score)),
+        Effect::Swap => "the caster and the target change places".into(),
+        Effect::Feed(amount) => format!("the caster heals {}", amount.at(score)),
+        Effect::Siphon(psi) => format!("up to {} of its psi goes to the caster", psi.at(score)),
+        Effect::Disrupt => "its concentration and its focus break".into(),
+        Effect::Attack { adds, hit, .. } => {
             let roll = adds.map_or(own_roll, |stat| format!("d20 + {stat}"));
             joined([
                 Some(format!("attack, {roll} against defence")),
@@ -152,18 +175,19 @@ fn phrase(effect: &Effect, score: Score) -> String {
 
 fn lasting_phrase(effect: &Effect, score: Score) -> String {
     match effect {
-        Effect::Attach { modifiers, conditions, gifts, temp_hp, escape, tick, at_once, fades, rounds, after } => {
+        Effect::Attach { modifiers, conditions, gifts, temp_hp, decoys, escape, tick, at_once, fades, rounds, after } => {
             let changes = modifiers.0.iter().map(|(what, amount)| match what {
                 Attribute::Toughness => format!("{} {what}", amount.at(score)),
                 _ => format!("{:+} {what}", amount.at(score)),
             });
             let changes: Vec<String> = (changes.chain(conditions.iter().map(Condition::to_string)))
                 .chain(temp_hp.iter().map(|hp| format!("{} temporary HP", hp.at(score))))
-                .chain(gifts.iter().map(|gift| gift_phrase(gift, score)))
+                .chain(decoys.iter().map(|count| format!("{} decoys, each as likely to take a hit as the real one, and then gone", count.at(score))))
+.chain(gifts.iter().map(|gift| gift_phrase(gift, score)))
                 .collect();
             let ticks = if *at_once { "at once and with each payment," } else { "with each later payment," };
             joined([
-                (!changes.is_empty()).then(|| format!("while sustained: {}", changes.join(", "))),
+                (!changes.is_empty()).then(|| format!("while it lasts: {}", changes.join(", "))),
                 clause(ticks, tick, if *fades { score.plus(-1).unwrap_or(score) } else { score }),
                 fades.then(|| "it weakens by one Score each time, until nothing is left".into()),
                 escape.as_ref().map(|_| "the target contests again as each of its turns starts".into()),
@@ -171,16 +195,18 @@ fn lasting_phrase(effect: &Effect, score: Score) -> String {
                 clause("afterwards,", after, score),
             ])
         }
-        Effect::Zone { soak, solid, cover, contact, tick } => joined([
-            Some("stays while sustained".into()),
+        Effect::Zone { soak, solid, cover, contact, tick, screens, at_end } => joined([
+            Some("the area stays".into()),
             soak.as_ref().map(|soak| format!("stops steps and pushes at its edge, and soaks {} damage (not psychic) crossing it either way", soak.at(score))),
             solid.as_ref().map(|hp| format!("is a wall of {} HP a cell, with a gap wherever someone stands", hp.at(score))),
             cover.then(|| "gives half cover".into()),
+            screens.then(|| "enemies see nobody through it, except a neighbour".into()),
+            clause("if it lasts its time, then on all in it:", at_end, score),
             clause(if solid.is_some() { "a unit in a gap as it appears, or pushed into it, takes" } else { "once a turn, a unit that touches it takes" }, contact, score),
             clause("at once and with each payment, on all in it:", tick, score),
         ]),
         Effect::Sense { what, against, link } => joined([
-            Some(format!("while sustained, {}", match what {
+            Some(format!("while it lasts, {}", match what {
                 Sense::Minds => "shows where minds and astral forms are, through any wall but gold",
                 Sense::Moods => "shows where a hostile mind is, its mood, and whom it means to attack",
                 Sense::Sight => "sees units through smoke, darkness and walls, ignoring partial cover; a barrier or gold stops it",
@@ -195,13 +221,15 @@ fn lasting_phrase(effect: &Effect, score: Score) -> String {
             brake.map(|brake| format!("a moving prop loses {brake} a second of its speed in each second")),
         ]),
         Effect::Project => "an unseen form, which passes any wall but gold, sees for the side and can be steered once a turn; the body is Helpless".into(),
-        _ => "while sustained, it can be used again with each action".into(),
+        _ => "while it lasts, it can be used again with each action".into(),
     }
 }
 
 fn gift_phrase(gift: &Gift, score: Score) -> String {
     match gift {
         Gift::Resist(kind) => format!("halves {kind} damage"),
+        Gift::Invisible => "seen only by neighbours, until it uses anything harmful".into(),
+        Gift::Forewarned => "reacts as often as it likes".into(),
         Gift::IgnoreStun => "cannot be stunned".into(),
         Gift::IgnoreWounds => "no penalty for being Wounded".into(),
         Gift::HalveFalls => "halves the damage of falls".into(),

@@ -4,7 +4,9 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Attribute, Condition, DamageKind, Entries, Gift, Scaled, Score, Stat, Talent};
+use super::{
+    Attribute, Condition, DamageKind, Discipline, Entries, Gift, Scaled, Score, Stat, Talent,
+};
 use crate::{dice::Dice, grid::Length};
 
 pub type Effects = Arc<[Effect]>;
@@ -18,6 +20,20 @@ pub enum Effect {
         #[serde(default)]
         adds: Option<Stat>,
         hit: Effects,
+        /// Filled in from the power. It makes this a psionic attack, of 2d12.
+        #[serde(default)]
+        by: Option<Discipline>,
+    },
+    /// The target's 2d12 and a stat, against the caster's force. `failed` and `passed` are the target's words.
+    Save {
+        stat: Stat,
+        #[serde(default)]
+        failed: Effects,
+        #[serde(default)]
+        passed: Effects,
+        /// Filled in from the power.
+        #[serde(default)]
+        by: Option<Discipline>,
     },
     /// The power's own roll against the target's. `won` and `lost` are the caster's words.
     Contest {
@@ -90,6 +106,16 @@ pub enum Effect {
     Release,
     /// Knockback, away from the origin.
     Push(Scaled<Length>),
+    /// As `Push`, but towards the caster, and stopping beside it.
+    Pull(Scaled<Length>),
+    /// The caster and the target change places.
+    Swap,
+    /// Heals the caster.
+    Feed(Scaled<Dice>),
+    /// Moves this much psi from the target to the caster.
+    Siphon(Scaled<i32>),
+    /// Ends all that the target concentrates on, or holds with focus.
+    Disrupt,
     /// The caster appears in the cell aimed at.
     Teleport,
     /// The caster and those chosen within `radius` appear there, or with no cell leave the map.
@@ -123,6 +149,9 @@ pub enum Effect {
         gifts: Vec<Gift>,
         #[serde(default)]
         temp_hp: Option<Scaled<i32>>,
+        /// Each is as likely as the bearer to take a hit, and is then gone. The power ends with the last.
+        #[serde(default)]
+        decoys: Option<Scaled<i32>>,
         /// The bearer contests this at the start of each of its turns, and is free if it wins.
         #[serde(default)]
         escape: Option<Resistance>,
@@ -153,6 +182,12 @@ pub enum Effect {
         /// Whether it gives half cover.
         #[serde(default)]
         cover: bool,
+        /// Whether it hides units from the caster's enemies.
+        #[serde(default)]
+        screens: bool,
+        /// Happens to all in it, if it lasts its whole duration.
+        #[serde(default)]
+        at_end: Effects,
         /// Happens to a unit that it appears on, that enters it or that starts a turn in it.
         #[serde(default)]
         contact: Effects,
@@ -233,17 +268,19 @@ impl Effect {
             Self::Attack { hit: effects, .. }
             | Self::Check { passed: effects, .. }
             | Self::Primary(effects) => [effects, &[]],
-            Self::Contest { won, lost, .. } => [won, lost],
+            Self::Contest { won, lost, .. } | Self::Save { failed: won, passed: lost, .. } => {
+                [won, lost]
+            }
             _ => [&[], &[]],
         }
     }
 
     /// The effects that a lasting one keeps, to happen again and again or at its end.
-    pub fn later(&self) -> [&[Self]; 2] {
+    pub fn later(&self) -> [&[Self]; 3] {
         match self {
-            Self::Attach { tick, after, .. } => [tick, after],
-            Self::Zone { contact, tick, .. } => [contact, tick],
-            _ => [&[], &[]],
+            Self::Attach { tick, after, .. } => [tick, after, &[]],
+            Self::Zone { contact, tick, at_end, .. } => [contact, tick, at_end],
+            _ => [&[], &[], &[]],
         }
     }
 
@@ -260,8 +297,8 @@ impl Effect {
     pub fn find_ever<'a>(effects: &'a [Self], test: &impl Fn(&Self) -> bool) -> Option<&'a Self> {
         Self::find(effects, test).or_else(|| match Self::find(effects, &Self::lasts)? {
             Self::Attach { tick, .. } => Self::find(tick, test),
-            Self::Zone { contact, tick, .. } => {
-                Self::find(contact, test).or_else(|| Self::find(tick, test))
+            zone @ Self::Zone { .. } => {
+                zone.later().into_iter().find_map(|later| Self::find(later, test))
             }
             _ => None,
         })
@@ -301,6 +338,10 @@ impl Effect {
                 | Self::Damage { .. }
                 | Self::Inflict { .. }
                 | Self::Push(_)
+                | Self::Pull(_)
+                | Self::Save { .. }
+                | Self::Siphon(_)
+                | Self::Disrupt
                 | Self::Carry { .. }
         )
     }
@@ -335,28 +376,44 @@ impl Effect {
 
     /// `effects`, with all their damage and all their gifts about damage made of one kind.
     pub(super) fn in_element(effects: &[Self], element: DamageKind) -> Effects {
-        let recast = |effect: &Self| {
+        Self::rewritten(effects, &|effect| match effect {
+            Self::Damage { kind, .. } => *kind = element,
+            Self::Attach { gifts, .. } => {
+                gifts.iter_mut().for_each(|gift| gift.set_element(element))
+            }
+            _ => {}
+        })
+    }
+
+    /// `effects`, with their rolls made in the way of a discipline, or of a Talent.
+    pub(super) fn in_discipline(effects: &[Self], discipline: Option<Discipline>) -> Effects {
+        Self::rewritten(effects, &|effect| {
+            if let Self::Attack { by, adds: None, .. } | Self::Save { by, .. } = effect {
+                *by = discipline;
+            }
+        })
+    }
+
+    /// `effects`, with `change` made to each and to all that they hold.
+    fn rewritten(effects: &[Self], change: &dyn Fn(&mut Self)) -> Effects {
+        let rewrite = |effect: &Self| {
             let mut effect = effect.clone();
+            change(&mut effect);
             let lists: Vec<&mut Effects> = match &mut effect {
-                Self::Damage { kind, .. } => {
-                    *kind = element;
-                    Vec::new()
-                }
                 Self::Attack { hit: list, .. }
                 | Self::Check { passed: list, .. }
                 | Self::Primary(list) => vec![list],
-                Self::Contest { won, lost, .. } => vec![won, lost],
-                Self::Zone { contact, tick, .. } => vec![contact, tick],
-                Self::Attach { gifts, tick, after, .. } => {
-                    gifts.iter_mut().for_each(|gift| gift.set_element(element));
-                    vec![tick, after]
+                Self::Contest { won, lost, .. } | Self::Save { failed: won, passed: lost, .. } => {
+                    vec![won, lost]
                 }
+                Self::Zone { contact, tick, at_end, .. } => vec![contact, tick, at_end],
+                Self::Attach { tick, after, .. } => vec![tick, after],
                 _ => Vec::new(),
             };
-            lists.into_iter().for_each(|list| *list = Self::in_element(list, element));
+            lists.into_iter().for_each(|list| *list = Self::rewritten(list, change));
             effect
         };
-        effects.iter().map(recast).collect()
+        effects.iter().map(rewrite).collect()
     }
 }
 

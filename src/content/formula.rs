@@ -4,7 +4,7 @@
 //! sum     = product (("+" | "-") product)*
 //! product = roll (("*" | "/") roll)*
 //! roll    = atom ("d" number)? | "d" number
-//! atom    = number | "score" | "-" atom | ("up" | "down")? "(" sum ")" | "by_score(" sum ("," sum)* ")"
+//! atom    = number | "score" | "extra" | "-" atom | ("up" | "down")? "(" sum ")" | "by_score(" sum ("," sum)* ")"
 //! ```
 
 use crate::dice::{Dice, Group};
@@ -85,7 +85,7 @@ impl Value {
     }
 }
 
-/// Works out `text`. It may name `score` only where there is one.
+/// Works out `text`. It may name `score`, or `extra`, which is one less, only where there is one.
 pub fn evaluate(text: &str, score: Option<i32>) -> Result<Value, String> {
     if text.len() > LONGEST_TEXT {
         return Err(format!("it is longer than {LONGEST_TEXT} characters"));
@@ -161,6 +161,8 @@ impl Reader<'_> {
         let whole = |number: i64| Ok(Fraction::whole(number).into());
         if self.take("score") {
             whole(self.score.ok_or("only a power has a `score`")?.into())
+        } else if self.take("extra") {
+            whole(i64::from(self.score.ok_or("only a power has `extra`")?) - 1)
         } else if self.take("-") {
             let (a, b) = self.atom()?.without_dice()?.wide();
             Ok(Fraction::new(-a, b)?.into())

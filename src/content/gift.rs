@@ -19,6 +19,8 @@ pub enum Attribute {
     PowerRoll,
     /// The FIT roll after a great blow.
     StunRoll,
+    /// Every save against a psionic force.
+    Save,
     /// Taken off physical damage, even that which ignores armor.
     Toughness,
 }
@@ -32,6 +34,7 @@ impl fmt::Display for Attribute {
             Self::PsiDef => "Psi Def",
             Self::Attack => "on attacks",
             Self::PowerRoll => "on the rolls of powers",
+            Self::Save => "on saves",
             Self::StunRoll => "on rolls against being stunned",
             Self::Toughness => "off each physical hit",
         })
@@ -63,4 +66,8 @@ pub enum Gift {
     /// Pairs of the least Score + INT, and the d20 face from which a payment is then waived.
     Thrift(Vec<(i32, i32)>),
     Meditate,
+    /// Only neighbours see it. The power that gives this ends when it does anyone harm.
+    Invisible,
+    /// Reacting does not use its reaction up.
+    Forewarned,
 }

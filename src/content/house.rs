@@ -51,6 +51,8 @@ house_numbers! {
         bleeding: 0..=100,
         stun_dc: 0..=100,
         will_dc: 0..=100,
+        concentration_dc: 0..=100,
+        difficult_dc: 0..=100,
         skill_dc: 0..=100,
         ledge_dc: 0..=100,
         surprise: 0..=100,

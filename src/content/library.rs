@@ -49,8 +49,10 @@ impl Library {
                 &Place::default(),
                 &mut faults,
             );
-            // A stable sort keeps each talent's powers in their written order.
-            library.powers.sort_by_key(|power| (power.talent.is_none(), power.talent));
+            // A stable sort keeps each school's powers in their written order.
+            library
+                .powers
+                .sort_by_key(|power| (power.discipline, power.talent.is_none(), power.talent));
             Arc::new(faults.or(library).expect("the shipped powers are sound"))
         });
         Arc::clone(&SHIPPED)

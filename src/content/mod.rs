@@ -3,6 +3,7 @@
 mod career;
 mod describe;
 mod describe_effects;
+mod discipline;
 mod effect;
 mod fault;
 mod formula;
@@ -13,6 +14,7 @@ mod level_map;
 mod library;
 mod objective;
 mod power;
+mod power_rules;
 mod quantity;
 mod scaled;
 mod scenery;
@@ -21,10 +23,12 @@ mod source;
 mod unit;
 mod vocabulary;
 mod written_power;
+mod written_psi;
 
 pub use career::{Calling, Career, Growth, Powers, Untrainable};
 pub use describe::Summary;
 pub use describe_effects::{describe_effects, describe_gift};
+pub use discipline::{Discipline, Manifest, Training};
 pub use effect::{Effect, Effects, Order, Resistance, Sense};
 pub use fault::{Fault, Faults, Place, nearest_name};
 pub use gift::{Attribute, Gift};

@@ -2,7 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Effect, Effects, Gift, Order, Psi, Rounds, Scaled, Score, Talent, Weight};
+use super::{
+    Discipline, Effect, Effects, Gift, Manifest, Order, Psi, Rounds, Scaled, Score, Talent, Weight,
+};
 use crate::{
     dice::Dice,
     grid::{Length, Shape},
@@ -53,6 +55,10 @@ pub enum Time {
     Minor,
     Action,
     WholeTurn,
+    /// The action of this many turns in a row.
+    Rounds(u32),
+    /// Only in answer to an attack.
+    Reaction,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -143,6 +149,8 @@ pub struct Mode {
     pub area: Option<AreaSpec>,
     pub called: Option<Called>,
     pub reaction: Option<Reaction>,
+    /// Only for a discipline's power.
+    pub manifest: Option<Manifest>,
     pub effects: Effects,
 }
 
@@ -166,8 +174,28 @@ impl Mode {
             area: None,
             called: None,
             reaction: None,
+            manifest: None,
             effects,
         }
+    }
+
+    /// The points of a discipline's power, before any extra.
+    pub fn listed_points(&self) -> u32 {
+        self.cost.at(Score::LOWEST).rounded_up()
+    }
+
+    /// The Score that its numbers take, where its user has `score` and puts `extra` points into it.
+    pub fn rank(&self, score: Score, extra: u32) -> Score {
+        self.manifest.map_or(score, |_| Score::of_extra(extra))
+    }
+
+    pub fn needs_concentration(&self) -> bool {
+        self.manifest.is_some_and(|manifest| manifest.concentration)
+            || matches!(self.time, Time::Rounds(_))
+    }
+
+    pub fn is_subtle(&self) -> bool {
+        self.manifest.is_some_and(|manifest| manifest.subtle)
     }
 
     pub fn range_at(&self, score: Score) -> Length {
@@ -225,8 +253,11 @@ pub struct Power {
     pub name: String,
     /// One line of flavour. The numbers are described from the data.
     pub text: String,
-    /// `None` for a general skill, which any Psion can learn.
+    /// With neither of these it is a general skill, which any Psion can learn.
     pub talent: Option<Talent>,
+    pub discipline: Option<Discipline>,
+    /// It costs nothing, and needs no access to its discipline.
+    pub praxis: bool,
     /// It comes with its talent, at the talent's Score.
     pub raw: bool,
     pub rare: bool,
@@ -241,7 +272,15 @@ impl Power {
         self.modes.iter().position(|mode| mode.name.eq_ignore_ascii_case(&name.replace(' ', "_")))
     }
 
+    pub fn is_subtle(&self) -> bool {
+        self.modes.iter().any(Mode::is_subtle)
+    }
+
     pub fn school(&self) -> String {
-        self.talent.map_or("General".into(), |talent| format!("{talent:?}"))
+        match (self.talent, self.discipline) {
+            (Some(talent), _) => format!("{talent:?}"),
+            (_, Some(discipline)) => format!("{discipline:?}"),
+            _ => "General".into(),
+        }
     }
 }

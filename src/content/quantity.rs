@@ -23,6 +23,14 @@ impl Psi {
         Self(points * 2)
     }
 
+    pub const fn whole(points: u32) -> Self {
+        Self::points(points.cast_signed())
+    }
+
+    pub const fn rounded_up(self) -> u32 {
+        self.0.unsigned_abs().div_ceil(2)
+    }
+
     pub const fn halves(self) -> i32 {
         self.0
     }

@@ -22,6 +22,11 @@ impl Score {
         self.0.into()
     }
 
+    /// What the formulas of a discipline's power take, with this many extra points in it.
+    pub fn of_extra(extra: u32) -> Self {
+        Self(1 + extra.min(u32::from(Self::HIGHEST) - 1) as u8)
+    }
+
     /// `None` beyond either end of the scale.
     pub fn plus(self, steps: i32) -> Option<Self> {
         Self::try_from(self.get() + steps).ok()

@@ -19,6 +19,7 @@ pub enum Reason {
     OverLimit,
     FocusFull,
     NoAction,
+    PraxisOnly,
     NotKnown,
     TooLate,
     Prevented,
@@ -127,7 +128,18 @@ pub enum ScriptStep {
         #[serde(default)]
         extra: u32,
     },
+    Counter {
+        unit: String,
+        spend: u32,
+    },
     Pass(String),
+    OverManifest,
+    Continue,
+    Dissipate {
+        power: String,
+        at: ScriptTarget,
+        spend: u32,
+    },
     Dice(Entries<String, Bias>),
     Rolls(String, Vec<i32>),
     Refused(Reason, Box<ScriptStep>),
@@ -226,7 +238,7 @@ impl ScriptStep {
         match self {
             Self::Use { at, to, .. } => [at.as_ref(), to.as_ref()],
             Self::React { at, .. } | Self::UseItem { at, .. } => [at.as_ref(), None],
-            Self::Steer { to, .. } => [Some(to), None],
+            Self::Steer { to, .. } | Self::Dissipate { at: to, .. } => [Some(to), None],
             _ => [None, None],
         }
         .into_iter()
@@ -243,6 +255,7 @@ impl ScriptStep {
             | Self::Rolls(unit, _)
             | Self::Expect { unit, .. }
             | Self::React { unit, .. }
+            | Self::Counter { unit, .. }
             | Self::LevelUp { unit, .. }
             | Self::Raise { unit, .. }
             | Self::Learn { unit, .. }
@@ -262,6 +275,7 @@ impl ScriptStep {
             Self::Use { power, .. }
             | Self::React { power, .. }
             | Self::Steer { power, .. }
+            | Self::Dissipate { power, .. }
             | Self::Learn { power, .. }
             | Self::Teach { power, .. }
             | Self::Drop(power)

@@ -5,8 +5,10 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Calling, Career, Condition, DamageKind, Effect, Entries, Faults, House, Library, Mode, Place,
-    Powers, Psi, Rounds, Scaled, Score, Stat, Stats, Talent, Targeting, Weight, library::templates,
+    Career, Condition, DamageKind, Effect, Entries, Faults, House, Library, Mode, Place, Powers,
+    Psi, Rounds, Scaled, Stat, Stats, Targeting, Weight,
+    library::templates,
+    written_psi::{WrittenPsi, check_gifts},
 };
 use crate::{
     dice::Dice,
@@ -73,7 +75,7 @@ impl From<WrittenWeapon> for Weapon {
         let mode = Mode::mundane(
             range,
             Targeting::Creature,
-            Arc::from([Effect::Attack { adds: Some(adds), hit }]),
+            Arc::from([Effect::Attack { adds: Some(adds), hit, by: None }]),
         );
         Self { name: name.unwrap_or_else(|| "Weapon".into()), mode }
     }
@@ -114,24 +116,6 @@ pub struct Sheet {
     pub stored: Vec<String>,
 }
 
-#[derive(Clone, Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-enum WrittenPsi {
-    Psion {
-        talents: Entries<Talent, Score>,
-        #[serde(default)]
-        skills: Entries<String, Score>,
-    },
-    Latent {
-        talent: Talent,
-        score: Score,
-        #[serde(default)]
-        pool: Option<Psi>,
-        #[serde(default)]
-        skills: Entries<String, Score>,
-    },
-}
-
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(super) struct WrittenUnit {
@@ -150,6 +134,8 @@ pub(super) struct WrittenUnit {
     weight: Option<Weight>,
     weapon: Option<WrittenWeapon>,
     psi: Option<WrittenPsi>,
+    praxis: Option<Vec<String>>,
+    innate: Option<Entries<String, i32>>,
     is: Vec<Condition>,
     psi_spent: Psi,
     focus_used: Rounds,
@@ -241,6 +227,9 @@ impl WrittenUnit {
         if let Some(psi) = self.psi.or_else(|| like.psi.clone()) {
             psi.check(&mut sheet, library, &place.field("psi"), faults);
         }
+        let praxis = self.praxis.or_else(|| like.praxis.clone()).unwrap_or_default();
+        let innate = self.innate.or_else(|| like.innate.clone()).unwrap_or_default();
+        check_gifts((&praxis, &innate), &mut sheet, library, place, faults);
         for (index, name) in self.studied.iter().enumerate() {
             sheet.career.studied.extend(library.find_or_fault(
                 name,
@@ -286,58 +275,4 @@ fn side_named(name: String, sides: &mut Vec<String>, place: &Place, faults: &mut
         faults.add_with_help(place.field("side"), cause, Some(help));
     }
     SideId(known)
-}
-
-impl WrittenPsi {
-    fn check(self, sheet: &mut Sheet, library: &Library, place: &Place, faults: &mut Faults) {
-        let will = sheet.stats[Stat::Wil];
-        let (calling, talents, pool, skills) = match self {
-            Self::Psion { talents, skills } => (Calling::Psion, talents.0, None, skills),
-            Self::Latent { talent, score, pool, skills } => {
-                (Calling::Latent, vec![(talent, score)], pool, skills)
-            }
-        };
-        if talents.is_empty() {
-            faults.add(place.field("talents"), "a Psion needs at least one talent");
-        }
-        sheet.career.calling = calling;
-        talents
-            .into_iter()
-            .for_each(|(talent, score)| sheet.powers.set_talent(talent, score, library));
-        let dice = calling.pool_dice(will, sheet.powers.highest_talent());
-        sheet.pool = match pool {
-            Some(pool) => Pool::Fixed(pool),
-            None if dice.groups.is_empty() => Pool::Fixed(Psi::points(dice.bonus)),
-            None => Pool::Rolled(dice),
-        };
-        for (name, score) in skills.0 {
-            let place = place.field("skills").field(&name);
-            let Some(id) = library.find_or_fault(&name, place.clone(), faults) else { continue };
-            let power = library.power(id);
-            let school = power.school();
-            match sheet.powers.cap(power, calling) {
-                None if power.talent.is_none() => faults.add(
-                    place,
-                    format!("`{name}` is a general skill, which only a Psion can learn"),
-                ),
-                None => faults.add(
-                    place,
-                    format!("`{name}` needs the talent {school}, which this unit lacks"),
-                ),
-                Some(cap) if score > cap => faults.add(
-                    place,
-                    format!("the skill `{name}` is {score}, above its talent, which is {cap}"),
-                ),
-                Some(cap) if power.raw && score < cap => faults.add(
-                    place,
-                    format!("`{name}` comes with its talent, and always has its Score, {cap}"),
-                ),
-                Some(_) if power.raw => {}
-                Some(_) if sheet.powers.score(id).is_some() => {
-                    faults.add(place, format!("the skill `{name}` is given twice"))
-                }
-                Some(_) => sheet.powers.set_skill(id, score),
-            }
-        }
-    }
 }

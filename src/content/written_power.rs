@@ -1,10 +1,11 @@
-//! A power as it is written, and what it must keep to.
+//! A power as it is written.
 
 use serde::Deserialize;
 
 use super::{
-    AreaSpec, Called, Condition, DamageKind, Effect, Effects, Faults, Focus, Gift, Library, Mode,
-    Period, Place, Power, Psi, Reaction, Scaled, Talent, Targeting, Time, Weight,
+    AreaSpec, Called, DamageKind, Discipline, Effect, Effects, Faults, Focus, Gift, Library,
+    Manifest, Mode, Period, Place, Power, Psi, Reaction, Rounds, Scaled, Talent, Targeting, Time,
+    Weight, power_rules::checked,
 };
 use crate::grid::Length;
 
@@ -19,6 +20,8 @@ pub(super) struct WrittenPower {
     name: Option<String>,
     text: Option<String>,
     talent: Option<Talent>,
+    discipline: Option<Discipline>,
+    praxis: Option<bool>,
     general: bool,
     raw: Option<bool>,
     rare: Option<bool>,
@@ -35,6 +38,10 @@ pub(super) struct WrittenPower {
     area: Option<AreaSpec>,
     called: Option<Called>,
     reaction: Option<Reaction>,
+    increments: Option<bool>,
+    concentration: Option<bool>,
+    duration: Option<Rounds>,
+    subtle: Option<bool>,
     effects: Option<Effects>,
     modes: Vec<WrittenPower>,
 }
@@ -46,10 +53,32 @@ impl WrittenPower {
             .as_ref()
             .and_then(|like| library.find_or_fault(like, place.field("like"), faults));
         let like = like.map(|like| library.power(like));
-        let talent = self.talent.or(like.and_then(|like| like.talent)).filter(|_| !self.general);
-        if talent.is_none() && !self.general && self.like.is_none() {
-            faults.add(place.clone(), "`talent` is missing");
+        let named = usize::from(self.talent.is_some())
+            + usize::from(self.discipline.is_some())
+            + usize::from(self.general);
+        match named {
+            0 if self.like.is_none() => {
+                faults.add(place.clone(), "`talent` or `discipline` is missing")
+            }
+            0 | 1 => {}
+            _ => faults.add(
+                place.clone(),
+                "a power has one of `talent`, `discipline` and `general`, and no more",
+            ),
         }
+        let inherited = like.filter(|_| named == 0);
+        let talent = self.talent.or(inherited.and_then(|like| like.talent));
+        let discipline = self.discipline.or(inherited.and_then(|like| like.discipline));
+        if like.is_some_and(|like| like.discipline.is_some() != discipline.is_some()) {
+            faults.add(place.field("like"), "a power can only be like one of its own tradition");
+        }
+        let praxis = self.praxis.or(like.map(|like| like.praxis)).unwrap_or(false);
+        // Every mode takes these two from the power.
+        let whole = Self {
+            discipline,
+            praxis: Some(praxis).filter(|&praxis| praxis || discipline.is_some()),
+            ..self.clone()
+        };
         let mut power = Power {
             id: id.into(),
             name: self
@@ -59,10 +88,12 @@ impl WrittenPower {
                 .unwrap_or_else(|| id.into()),
             text: self.text.clone().or(like.map(|like| like.text.clone())).unwrap_or_default(),
             talent,
+            discipline,
+            praxis,
             raw: self.raw.or(like.map(|like| like.raw)).unwrap_or(false),
             rare: self.rare.or(like.map(|like| like.rare)).unwrap_or(false),
             gifts: self.gifts.clone().or(like.map(|like| like.gifts.clone())).unwrap_or_default(),
-            modes: self.modes(like, place, faults),
+            modes: whole.modes(like, place, faults),
         };
         if let Some(element) = self.element {
             power.gifts.iter_mut().for_each(|gift| gift.set_element(element));
@@ -79,7 +110,13 @@ impl WrittenPower {
         if self.modes.is_empty() && self.like.is_some() {
             return inherited
                 .iter()
-                .map(|mode| checked(self.laid_over(mode.clone()), place, faults))
+                .map(|mode| {
+                    checked(
+                        self.manifested(self, self.laid_over(mode.clone()), place, faults),
+                        place,
+                        faults,
+                    )
+                })
                 .collect();
         }
         if self.modes.is_empty() {
@@ -106,8 +143,9 @@ impl WrittenPower {
 
     fn has_power_fields(&self) -> bool {
         let whole = self.talent.is_some()
+            || self.discipline.is_some()
             || self.general
-            || self.raw.or(self.rare).is_some()
+            || self.raw.or(self.rare).or(self.praxis).is_some()
             || self.gifts.is_some();
         whole || self.like.is_some() || self.element.is_some() || !self.modes.is_empty()
     }
@@ -121,29 +159,49 @@ impl WrittenPower {
         faults: &mut Faults,
     ) -> Mode {
         let given = [
-            ("focus", own.focus.or(self.focus).is_some()),
-            ("cost", own.cost.is_some() || self.cost.is_some()),
+            ("focus", own.focus.or(self.focus).is_some() || self.discipline.is_some()),
+            ("cost", own.cost.is_some() || self.cost.is_some() || self.praxis == Some(true)),
             ("target", own.target.or(self.target).is_some()),
         ];
         for (field, _) in given.into_iter().filter(|&(_, given)| !given && inherited.is_none()) {
             faults.add(place.clone(), format!("`{field}` is missing"));
         }
         let blank = || Mode::mundane(None, Targeting::Caster, Effects::default());
+        let mode = own.laid_over(self.laid_over(inherited.cloned().unwrap_or_else(blank)));
         checked(
-            own.laid_over(self.laid_over(inherited.cloned().unwrap_or_else(blank)))
-                .timed(own.time.or(self.time)),
+            self.manifested(own, mode, place, faults).timed(own.time.or(self.time)),
             place,
             faults,
         )
     }
 
+    /// `mode`, with the terms of a discipline's power if this is one.
+    fn manifested(&self, own: &Self, mode: Mode, place: &Place, faults: &mut Faults) -> Mode {
+        let (increments, concentration) =
+            (own.increments.or(self.increments), own.concentration.or(self.concentration));
+        let (subtle, duration) = (own.subtle.or(self.subtle), own.duration.or(self.duration));
+        if self.discipline.is_none()
+            && (increments.or(concentration).or(subtle).or(self.praxis).is_some()
+                || duration.is_some())
+        {
+            faults.add(place.clone(), "`praxis`, `increments`, `concentration`, `duration` and `subtle` are for a power with a `discipline`");
+        }
+        let had = |flag: fn(Manifest) -> bool| mode.manifest.is_some_and(flag);
+        let manifest = self.discipline.map(|discipline| Manifest {
+            discipline,
+            praxis: self.praxis == Some(true),
+            increments: increments.unwrap_or(had(|old| old.increments)),
+            concentration: concentration.unwrap_or(had(|old| old.concentration)),
+            duration: duration.or(mode.manifest.and_then(|old| old.duration)),
+            subtle: subtle.unwrap_or(had(|old| old.subtle)),
+        });
+        Mode { manifest, effects: Effect::in_discipline(&mode.effects, self.discipline), ..mode }
+    }
+
     /// The use of an item, which has no focus or cost.
     pub fn item_use(&self, place: &Place, faults: &mut Faults) -> Mode {
-        let mode = checked(
-            self.laid_over(Mode::mundane(None, Targeting::Caster, Effects::default())),
-            place,
-            faults,
-        );
+        let mode = self.laid_over(Mode::mundane(None, Targeting::Caster, Effects::default()));
+        let mode = checked(self.manifested(self, mode, place, faults), place, faults);
         if self.has_power_fields()
             || self.focus.is_some()
             || self.cost.is_some()
@@ -172,6 +230,7 @@ impl WrittenPower {
             area: over.area.or(mode.area),
             called: over.called.or(mode.called),
             reaction: over.reaction.or(mode.reaction),
+            manifest: mode.manifest,
             effects: over.effects.unwrap_or(mode.effects),
         };
         if retimed && self.like.is_some() { mode.timed(over.time) } else { mode }
@@ -182,120 +241,11 @@ impl Mode {
     /// With the time that is written, or else the usual one for its focus and target.
     fn timed(self, written: Option<Time>) -> Self {
         let usual = match (self.focus, self.target, &self.area) {
+            _ if self.manifest.is_some() => Time::Action,
             (Focus::C0, ..) => Time::Free,
             (Focus::C1, Targeting::Caster | Targeting::Landing, None) => Time::Minor,
             _ => Time::Action,
         };
         Self { time: written.unwrap_or(usual), ..self }
     }
-}
-
-/// The targets that an effect makes sense with, where it is particular.
-fn suits(effect: &Effect, target: Targeting) -> bool {
-    use Targeting::*;
-    match effect {
-        Effect::Teleport => target.is_landing(),
-        Effect::Ferry { .. } => target.is_landing() || target == Caster,
-        Effect::Send | Effect::Project => target == Cell,
-        Effect::Work | Effect::Unmake | Effect::Carry { .. } => target == Object,
-        Effect::Store | Effect::Fetch | Effect::Scan { .. } => target == Caster,
-        Effect::Sense { .. } => matches!(target, Caster | Creature),
-        Effect::Hurl | Effect::Primary(_) | Effect::Suggest(_) => target == Creature,
-        Effect::Maim { .. } | Effect::Release => false,
-        _ => true,
-    }
-}
-
-fn checked(mode: Mode, place: &Place, faults: &mut Faults) -> Mode {
-    let all = Effect::flatten(&mode.effects);
-    let later: Vec<&Effect> =
-        all.iter().flat_map(|effect| effect.later()).flat_map(Effect::flatten).collect();
-    let count = |effects: &[&Effect], test: &dyn Fn(&Effect) -> bool| {
-        effects.iter().filter(|effect| test(effect)).count()
-    };
-    let top: Vec<&Effect> = mode.effects.iter().collect();
-    let whole = |effect: &Effect| effect.is_global() || matches!(effect, Effect::Primary(_));
-    let bad_condition = |effect: &Effect| match effect {
-        Effect::Inflict { condition, .. } => !condition.can_be_inflicted(),
-        Effect::Attach { conditions, .. } => {
-            conditions.iter().any(|&own| !own.can_be_inflicted() && own != Condition::Dominated)
-        }
-        _ => false,
-    };
-    let unrepeatable = |effect: &Effect| {
-        effect.lasts()
-            || whole(effect)
-            || matches!(
-                effect,
-                Effect::Attack { .. } | Effect::Push(_) | Effect::Teleport | Effect::Suggest(_)
-            )
-    };
-    let spreads = |area: &AreaSpec| matches!(area, AreaSpec::Burst(_) | AreaSpec::Dome(_));
-    let on_self = matches!(mode.target, Targeting::Caster | Targeting::Landing);
-    let served =
-        |target: Targeting, test: fn(&Effect) -> bool| mode.target != target || mode.has(test);
-    let rules = [
-        (all.is_empty(), "a power needs at least one effect"),
-        (
-            count(&all, &Effect::lasts) > 1,
-            "a power can have one effect that is sustained, and no more",
-        ),
-        (
-            mode.lasting().is_none() && mode.per != Period::Use,
-            "a cost by the round or minute needs an effect that is sustained, such as Attach or Zone",
-        ),
-        (
-            mode.has(|effect| matches!(effect, Effect::Zone { .. })) && mode.area.is_none(),
-            "a Zone needs an `area`",
-        ),
-        (
-            count(&all, &whole) > count(&top, &whole),
-            "an effect on the whole use, such as a Zone, cannot depend on a roll",
-        ),
-        (mode.target == Targeting::Point && mode.area.is_none(), "`target: Point` needs an `area`"),
-        (
-            mode.target != Targeting::Point
-                && mode.area.as_ref().is_some_and(|area| !spreads(area)),
-            "a Cone, Line or Wall needs `target: Point`",
-        ),
-        (
-            mode.area.is_some()
-                && !matches!(
-                    mode.target,
-                    Targeting::Point | Targeting::Caster | Targeting::Creature
-                ),
-            "only `target: Point`, `Caster` or `Creature` takes an `area`",
-        ),
-        (
-            all.iter().any(|effect| !suits(effect, mode.target)),
-            "one of its effects does not go with its `target`, or belongs in a `tick`",
-        ),
-        (
-            !(served(Targeting::Landing, moves_caster)
-                && served(Targeting::Remembered, moves_caster)
-                && served(Targeting::Cell, Effect::is_global)
-                && served(Targeting::Object, Effect::is_global)),
-            "none of its effects makes use of its `target`",
-        ),
-        (
-            mode.reaction.is_some() && (!on_self || mode.is_attack()),
-            "a reaction targets Caster or Landing, and is no attack",
-        ),
-        (
-            count(&later, &unrepeatable) > 0,
-            "`tick`, `contact` and `after` cannot attack, move anything or start another lasting effect",
-        ),
-        (
-            count(&all, &bad_condition) + count(&later, &bad_condition) > 0,
-            "one of its conditions follows from HP or from another effect, and cannot be inflicted",
-        ),
-    ];
-    for (_, cause) in rules.into_iter().filter(|&(broken, _)| broken) {
-        faults.add(place.clone(), cause);
-    }
-    mode
-}
-
-fn moves_caster(effect: &Effect) -> bool {
-    matches!(effect, Effect::Teleport | Effect::Ferry { .. })
 }

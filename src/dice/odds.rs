@@ -1,11 +1,11 @@
 //! Exact chances, as whole numbers.
 
-/// A chance in 8000ths, which is exact for three d20s.
+/// A chance in 216000ths, which is exact for three d20s and for three d12s.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Odds(i64);
 
 impl Odds {
-    const WHOLE: i64 = 8000;
+    const WHOLE: i64 = 216_000;
     pub const NEVER: Self = Self(0);
     pub const CERTAIN: Self = Self(Self::WHOLE);
 
@@ -16,7 +16,23 @@ impl Odds {
             let ways = if disadvantage { 41 - 2 * face } else { 20 };
             i64::from(ways * (face + lead - 1).clamp(0, 20))
         });
-        Self(wins.sum())
+        Self(wins.sum::<i64>() * (Self::WHOLE / 8000))
+    }
+
+    /// The chance that 2d12 show `needed` or more. At a disadvantage they are the lowest of three.
+    pub fn of_two_d12(needed: i32, disadvantage: bool) -> Self {
+        let pairs = (1..=12).flat_map(|first| (1..=12).map(move |second| (first, second)));
+        let ways = pairs.map(|(first, second): (i32, i32)| match needed - first.min(second) {
+            _ if first + second < needed => 0,
+            // The third die takes the higher one's place if it is lower.
+            least_third if disadvantage => i64::from(13 - least_third.max(1)),
+            _ => 12,
+        });
+        Self(ways.sum::<i64>() * (Self::WHOLE / 1728))
+    }
+
+    pub fn one_in(count: i32) -> Self {
+        Self(Self::WHOLE / i64::from(count))
     }
 
     /// The chance that a d20 shows `needed` or more.

@@ -69,6 +69,10 @@ impl Length {
         Self(count * LengthUnit::Yard.micrometres())
     }
 
+    pub const fn metres(count: i64) -> Self {
+        Self(count * 1_000_000)
+    }
+
     pub const fn feet(count: i64) -> Self {
         Self(count * LengthUnit::Foot.micrometres())
     }

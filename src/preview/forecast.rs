@@ -2,7 +2,7 @@
 
 use super::Landing;
 use crate::{
-    content::{Condition, Effect, Gift, Location},
+    content::{Condition, Effect, Gift, Location, Psi},
     dice::Odds,
     grid::{Cover, Length},
     rules::{Aim, Attached, Bonus, Caught, UnitId, UnitView, View},
@@ -29,8 +29,10 @@ pub struct Test {
     /// The chance that it goes the actor's way, unless the unit reacts.
     pub odds: Odds,
     pub bonus: Bonus,
-    /// What the unit adds to its own d20; `None` for a check against a DC.
+    /// What the unit adds to its own dice; `None` for a check against a DC.
     pub against: Option<Bonus>,
+    /// What the actor and the unit roll. One of them may roll nothing.
+    pub dice: [&'static str; 2],
     pub disadvantage: bool,
 }
 
@@ -59,6 +61,12 @@ pub struct Forecast {
     pub maims: Odds,
     pub attach: Option<(Attached, Odds)>,
     pub push: Option<(Length, Odds)>,
+    /// The chances that it changes places with the actor, and that its concentration and focus break.
+    pub swaps: Odds,
+    pub disrupts: Odds,
+    pub siphon: Option<(Psi, Odds)>,
+    /// About how much the actor heals by it, in hundredths of HP.
+    pub mean_fed: i64,
     /// Where knockback leaves it, if it is still standing by then.
     pub landing: Option<Landing>,
 }
@@ -100,6 +108,10 @@ impl Forecast {
             maims: Odds::NEVER,
             attach: None,
             push: None,
+            swaps: Odds::NEVER,
+            disrupts: Odds::NEVER,
+            siphon: None,
+            mean_fed: 0,
             landing: None,
         };
         let mut forecaster = Forecaster {
@@ -130,9 +142,10 @@ impl Forecaster<'_> {
     fn add(&mut self, effect: &Effect, odds: Odds, luck: Luck) {
         let (unit, rank) = (self.unit, self.aim.rank);
         match effect {
-            Effect::Attack { .. } | Effect::Contest { .. } | Effect::Check { .. } => {
-                self.add_test(effect, odds, luck)
-            }
+            Effect::Attack { .. }
+            | Effect::Contest { .. }
+            | Effect::Save { .. }
+            | Effect::Check { .. } => self.add_test(effect, odds, luck),
             Effect::Sense { against: Some(against), .. } if unit.opposes(self.actor) => {
                 self.add_test(
                     &Effect::Contest { against: against.clone(), won: [].into(), lost: [].into() },
@@ -170,14 +183,28 @@ impl Forecaster<'_> {
                 .cures
                 .extend(conditions.iter().filter(|&&condition| unit.is(condition))),
             Effect::Maim { .. } => self.forecast.maims = odds,
-            Effect::Push(distance) => self.forecast.push = Some((*distance.at(rank), odds)),
+            Effect::Swap => self.forecast.swaps = odds,
+            Effect::Disrupt => self.forecast.disrupts = odds,
+            Effect::Siphon(most) => {
+                self.forecast.siphon =
+                    Some((Psi::points((*most.at(rank)).max(0)).min(unit.pool.left), odds))
+            }
+            Effect::Feed(amount) => {
+                let (dice, health) = (amount.at(rank), self.actor.health);
+                self.forecast.mean_fed += odds
+                    .of(i64::from((dice.least() + dice.most()).min(2 * (health.full - health.hp)))
+                        * 50);
+            }
+            Effect::Push(distance) | Effect::Pull(distance) => {
+                self.forecast.push = Some((*distance.at(rank), odds))
+            }
             Effect::Attach { tick, at_once, .. } => {
                 self.forecast.attach =
                     Attached::new(effect, rank, unit.id).map(|attached| (attached, odds));
                 self.add_all(if *at_once { tick } else { &[] }, odds, luck);
             }
-            Effect::Zone { contact, tick, .. } => {
-                [contact, tick].into_iter().for_each(|effects| self.add_all(effects, odds, luck))
+            Effect::Zone { .. } => {
+                effect.later().into_iter().for_each(|effects| self.add_all(effects, odds, luck))
             }
             _ => {}
         }
@@ -187,16 +214,26 @@ impl Forecaster<'_> {
         let (bonus, against) = self.view.test_bonuses(self.actor, effect, self.aim, self.caught);
         let (is_attack, disadvantage) = (effect.is_attack(), self.aim.disadvantage);
         let against = (!matches!(effect, Effect::Check { .. })).then_some(against);
-        let wins = match &against {
-            _ if is_attack && self.unit.is(Condition::Helpless) => Odds::CERTAIN,
-            Some(against) => Odds::of_contest(bonus.total() - against.total(), disadvantage),
-            None => Odds::of_check(self.view.house().skill_dc - bonus.total()),
+        let lead =
+            bonus.total() - against.as_ref().map_or(self.view.house().skill_dc, Bonus::total);
+        let (wins, dice) = match effect {
+            Effect::Attack { by: Some(_), .. } => {
+                (Odds::of_two_d12(-lead, disadvantage), ["2d12", ""])
+            }
+            Effect::Save { .. } => (Odds::of_two_d12(lead, false).opposite(), ["", "2d12"]),
+            Effect::Check { .. } => (Odds::of_check(-lead), ["d20", ""]),
+            _ => (Odds::of_contest(lead, disadvantage), ["d20", "d20"]),
         };
+        let wins =
+            if is_attack && self.unit.is(Condition::Helpless) { Odds::CERTAIN } else { wins };
+        let wins =
+            if is_attack { wins.and(Odds::one_in(self.unit.traits.decoys + 1)) } else { wins };
         self.forecast.test.get_or_insert(Test {
             is_attack,
             odds: wins,
             bonus,
             against,
+            dice,
             disadvantage,
         });
         let ([won, lost], had_dealt) = (effect.branches(), self.has_dealt);

@@ -42,7 +42,7 @@ pub(super) fn predict(view: &View, aim: &Aim, forecasts: &mut [Forecast]) {
         let struck = aim.struck.first().is_some_and(|&(barrier, _)| barrier == lasting.id());
         !(struck && lasting.soak.is_some_and(|soak| soak.left < least_damage))
     });
-    for shove in after.shoves(aim.origin, aim.from, &pushes) {
+    for shove in after.shoves(aim, &pushes) {
         let (path, end) = after.trace(shove);
         let froms = after.unit(shove.unit).at.into_iter().chain(path.iter().copied());
         let met = froms

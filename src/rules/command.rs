@@ -52,6 +52,7 @@ pub struct Usage {
     /// What is sent, stored, fetched or hurled. With none, the first that would do.
     pub item: Option<ThingId>,
     /// Who comes along. With none, the friends who are near enough.
+    /// A discipline's area catches its own caster only if that is named here.
     pub with: Option<Vec<UnitId>>,
 }
 
@@ -84,7 +85,18 @@ pub enum Command {
     Bind(UnitId),
     EndTurn,
     React(UnitId, Usage),
+    /// With this many points.
+    Counter(UnitId, u32),
     Pass(UnitId),
+    OverManifest,
+    /// Spends the action on a long manifestation.
+    Continue,
+    /// The strongest thing that the power has left in the cell.
+    Dissipate {
+        at: Cell,
+        power: PowerId,
+        spend: u32,
+    },
     Edit(Edit),
 }
 

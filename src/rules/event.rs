@@ -21,6 +21,7 @@ pub enum Why {
     Stat(Stat),
     HalfOf(Stat),
     Score,
+    Psionics,
     Talent(Talent),
     Cover,
     PsiDef,
@@ -76,6 +77,14 @@ pub enum Purpose {
     Detect,
     Confusion,
     Recovery,
+    /// A save that the one who makes it does not know of.
+    Unnoticed,
+    Counter,
+    Dissipate,
+    /// Under difficult conditions.
+    Manifest,
+    Concentration,
+    Decoy,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -129,6 +138,9 @@ pub enum Ending {
     Escaped,
     TargetGone,
     OutOfRange,
+    Dissipated,
+    /// Its caster has started to concentrate on something else.
+    Replaced,
     Spent,
 }
 
@@ -148,7 +160,7 @@ pub enum Event {
         purpose: Purpose,
         roll: Roll,
     },
-    /// `won` is from the side of whoever made `roll`.
+    /// `won` is from the side of whoever made `roll`. A force, or a defence against 2d12, has no dice.
     Contest {
         purpose: Purpose,
         roll: Roll,
@@ -207,6 +219,45 @@ pub enum Event {
     },
     Offered {
         unit: UnitId,
+    },
+    /// It is told which power, and no more.
+    MayCounter {
+        unit: UnitId,
+        by: UnitId,
+        power: PowerId,
+    },
+    /// Points go into a counter or a dissipation.
+    Opposed {
+        unit: UnitId,
+        power: PowerId,
+        psi: Psi,
+        left: Psi,
+    },
+    FellShort {
+        unit: UnitId,
+    },
+    Countered {
+        unit: UnitId,
+        by: UnitId,
+        power: PowerId,
+    },
+    OverManifested {
+        unit: UnitId,
+    },
+    /// A turn goes into a long manifestation.
+    Worked {
+        unit: UnitId,
+        power: PowerId,
+        done: u32,
+        turns: u32,
+    },
+    BrokeOff {
+        unit: UnitId,
+        power: PowerId,
+    },
+    DecoyHit {
+        unit: UnitId,
+        left: i32,
     },
     Passed {
         unit: UnitId,

@@ -18,9 +18,13 @@ mod state;
 pub use battle::Battle;
 pub use command::{Command, Edit, Means, Target, Usage};
 pub use event::{Ending, Event, Handling, Impulse, Modifier, Motion, Purpose, Roll, Why};
-pub use judge::{Aim, Bonus, Caught, Haul, Object, Shove, ShoveEnd, UnitView, View, Viewer};
+pub use judge::{
+    ActiveEffect, Aim, Anchorage, Bonus, Caught, Haul, Object, Shove, ShoveEnd, UNDOING_RANGE,
+    UnitView, View, Viewer,
+};
 pub use refusal::Refusal;
 pub use snapshot::Snapshot;
 pub use state::{
-    ALOFT, Attached, Budget, EffectId, LastingView, Load, Offer, Outcome, ThingId, Traits, UnitId,
+    ALOFT, Afflictions, Attached, Budget, EffectId, Keeping, LastingView, Load, Offer, Outcome,
+    Progress, ThingId, Traits, UnitId,
 };

@@ -49,6 +49,9 @@ impl View<'_> {
             }
             Event::Moved { unit, motion, from, path } => {
                 let verb = match motion {
+                    Motion::Walk if self.units.get(unit.0).is_some_and(|unit| unit.height > 0) => {
+                        "flies"
+                    }
                     Motion::Walk => "walks",
                     Motion::Push => "is pushed",
                     Motion::Teleport => "teleports",
@@ -77,6 +80,28 @@ impl View<'_> {
                 format!("{} acts on {}.", title(power), name(target))
             }
             Event::Offered { unit } => format!("{} may react.", name(unit)),
+            Event::MayCounter { unit, by, power } => {
+                format!("{} starts {}, and {} may counter it.", name(by), title(power), name(unit))
+            }
+            Event::Opposed { unit, power, psi, left } => {
+                format!("{} spends {psi} psi against {}, leaving {left}.", name(unit), title(power))
+            }
+            Event::FellShort { unit } => format!("{} has spent too little.", name(unit)),
+            Event::Countered { unit, by, power } => {
+                format!("{} counters {}'s {}.", name(by), name(unit), title(power))
+            }
+            Event::OverManifested { unit } => {
+                format!("{} over-manifests, and has 1 more limit this turn.", name(unit))
+            }
+            Event::Worked { unit, power, done, turns } => {
+                format!("{} works on {}: turn {done} of {turns}.", name(unit), title(power))
+            }
+            Event::BrokeOff { unit, power } => {
+                format!("{}'s {} is broken off, and costs nothing.", name(unit), title(power))
+            }
+            Event::DecoyHit { unit, left } => {
+                format!("It was only a decoy of {}, who has {left} left.", name(unit))
+            }
             Event::Passed { unit } => format!("{} does not react.", name(unit)),
             Event::Paid { unit, power, psi, left } => {
                 format!("{} pays {psi} psi for {}, leaving {left}.", name(unit), title(power))
@@ -171,6 +196,7 @@ impl View<'_> {
                     Handling::Dropped => format!("{unit} drops the {item}."),
                     Handling::Stored => format!("{unit} stores the {item} away."),
                     Handling::Fetched => format!("{unit} fetches the {item} out."),
+                    Handling::Sent if unit == place => format!("{unit} takes the {item} in hand."),
                     Handling::Sent => format!("{unit} sends the {item} to {place}."),
                     Handling::Hurled => format!("{unit} hurls the {item}, which lands at {place}."),
                     Handling::Spent => format!("The {item} is used up."),
@@ -193,7 +219,7 @@ impl View<'_> {
                 format!("The {} slams into {}.", thing(prop), name(unit))
             }
             Event::Chipped { at, amount, left } => {
-                format!("The ice at {at} takes {amount}, leaving {left} HP.")
+                format!("The wall at {at} takes {amount}, leaving {left} HP.")
             }
             Event::LeverPulled { unit, at } => format!("{} works the lever at {at}.", name(unit)),
             Event::Unlocked { .. } => "The door's lock is undone.".into(),
@@ -224,7 +250,7 @@ impl View<'_> {
                 format!("{} pays nothing for {}.", name(unit), title(power))
             }
             Event::Studied { unit, power } => {
-                format!("{} has studied {}, and may learn it.", name(unit), title(power))
+                format!("{} has studied {}, a Rare skill.", name(unit), title(power))
             }
             Event::Advanced { unit, level } => {
                 format!("{} advances, at level {level}.", name(unit))
@@ -255,7 +281,7 @@ impl View<'_> {
         match goal {
             Goal::Reach { unit, .. } => format!(
                 "{side} wins when {} reaches a marked cell.",
-                unit.map_or("anyone of it", |unit| self.name_of(unit))
+                unit.map_or("any of its units", |unit| self.name_of(unit))
             ),
             Goal::Survive { rounds } => format!("{side} wins by lasting {rounds} rounds."),
             Goal::Retrieve { item, cells } => {
@@ -269,7 +295,7 @@ impl View<'_> {
                     if cells.is_empty() {
                         format!("taking the {item}")
                     } else {
-                        format!("bringing the {item} to a marked cell")
+                        format!("having a unit hold the {item} in a marked cell")
                     }
                 )
             }
@@ -284,10 +310,10 @@ impl View<'_> {
         let dropped = roll.dropped.map(|face| format!(" [{face} dropped]")).unwrap_or_default();
         let terms =
             format!("{}{dropped}{}", dice.join(" + "), self.show_modifiers(&roll.modifiers));
-        if roll.dice.is_empty() {
+        if roll.dice.is_empty() && roll.modifiers.len() < 2 {
             roll.total.to_string()
         } else {
-            format!("{} ({terms})", roll.total)
+            format!("{} ({})", roll.total, terms.trim_start_matches(" + "))
         }
     }
 
@@ -299,6 +325,7 @@ impl View<'_> {
                 Why::Stat(stat) => stat.to_string(),
                 Why::HalfOf(stat) => format!("half {stat}"),
                 Why::Score => "Score".into(),
+                Why::Psionics => "psionics".into(),
                 Why::Talent(talent) => format!("{talent:?}"),
                 Why::Cover => "cover".into(),
                 Why::PsiDef => "Psi Def".into(),
@@ -330,7 +357,12 @@ fn topic(purpose: Purpose) -> &'static str {
         Purpose::Damage => "damage",
         Purpose::Collision => "collision damage",
         Purpose::Attack => "an attack",
-        Purpose::Resist | Purpose::Escape => "a contest",
+        Purpose::Resist | Purpose::Escape | Purpose::Unnoticed => "a contest",
+        Purpose::Counter => "a check to counter",
+        Purpose::Dissipate => "a check to dissipate",
+        Purpose::Manifest => "a check to manifest under difficult conditions",
+        Purpose::Concentration => "a check to keep concentrating",
+        Purpose::Decoy => "to pick the real one, on a 1",
         Purpose::Stun => "a check against being stunned",
         Purpose::Focus => "a Will roll to keep focus",
         Purpose::Skill => "a check",
@@ -356,6 +388,8 @@ fn cause(ending: Ending) -> &'static str {
         Ending::Escaped => "its target is free",
         Ending::TargetGone => "its target is gone",
         Ending::OutOfRange => "it is out of range",
-        Ending::Spent => "it has burnt out",
+        Ending::Spent => "it is used up",
+        Ending::Dissipated => "it is dissipated",
+        Ending::Replaced => "concentration goes elsewhere",
     }
 }

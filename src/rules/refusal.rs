@@ -25,7 +25,7 @@ pub enum Refusal {
     NoTime(Time),
     #[error("it cannot while {0}")]
     Condition(Condition),
-    #[error("{0:?} focus, held this turn, forbids it")]
+    #[error("it cannot in a turn in which it holds a {0:?} power")]
     Focused(Focus),
     #[error("{}", moved(*.0))]
     MovedTooFar(Focus),
@@ -37,6 +37,14 @@ pub enum Refusal {
     NotEnoughPsi { cost: Psi, left: Psi },
     #[error("at most {0} extra points can go into that")]
     OverLimit(u32),
+    #[error("that is more points than its limit, which is {0}")]
+    OverPsionicLimit(u32),
+    #[error("it has no use of that left before a full rest")]
+    NoUsesLeft,
+    #[error("a turn with a minor-action power has room for only a praxis as its action")]
+    PraxisOnly,
+    #[error("over-manifesting comes before anything else in a turn")]
+    TurnBegun,
     #[error("it can manage {0} at most")]
     TooHeavy(Weight),
     #[error("that door is locked")]
@@ -73,7 +81,8 @@ fn spent(time: Time) -> &'static str {
     match time {
         Time::WholeTurn => "it takes a whole turn, and some of this one is spent",
         Time::Minor => "the minor action is spent",
-        Time::Action | Time::Free => "the action is spent",
+        Time::Reaction => "it is a reaction, and is offered when this unit is attacked",
+        Time::Action | Time::Free | Time::Rounds(_) => "the action is spent",
     }
 }
 
@@ -87,14 +96,15 @@ fn moved(focus: Focus) -> &'static str {
 impl Refusal {
     pub fn reason(self) -> Reason {
         match self {
-            Self::FightOver | Self::AlreadyTicked => Reason::TooLate,
+            Self::FightOver | Self::AlreadyTicked | Self::TurnBegun => Reason::TooLate,
+            Self::PraxisOnly => Reason::PraxisOnly,
             Self::NotYours | Self::ReactionWaits | Self::NoOffer => Reason::OutOfTurn,
             Self::NotKnown | Self::NotSustained | Self::NotAReaction => Reason::NotKnown,
             Self::NoTime(_) => Reason::NoAction,
             Self::Condition(_) | Self::Focused(_) | Self::MovedTooFar(_) => Reason::Prevented,
             Self::FocusFull(_) => Reason::FocusFull,
-            Self::NotEnoughPsi { .. } => Reason::NotEnoughPsi,
-            Self::OverLimit(_) => Reason::OverLimit,
+            Self::NotEnoughPsi { .. } | Self::NoUsesLeft => Reason::NotEnoughPsi,
+            Self::OverLimit(_) | Self::OverPsionicLimit(_) => Reason::OverLimit,
             Self::TooHeavy(_) => Reason::TooHeavy,
             Self::Locked => Reason::Locked,
             Self::Hindered(_) => Reason::Prevented,

@@ -153,6 +153,14 @@ impl Names<'_> {
             }
             &ScriptStep::Door(x, y) => Command::Door(self.door(Cell::new(x, y))?),
             ScriptStep::Bind(id) => Command::Bind(self.unit(id)),
+            ScriptStep::Counter { unit, spend } => Command::Counter(self.unit(unit), *spend),
+            ScriptStep::OverManifest => Command::OverManifest,
+            ScriptStep::Continue => Command::Continue,
+            ScriptStep::Dissipate { power, at, spend } => Command::Dissipate {
+                at: view.locate(self.target(at))?.point().cell(),
+                power: self.power(power),
+                spend: *spend,
+            },
             ScriptStep::Pass(id) => Command::Pass(self.unit(id)),
             ScriptStep::EndTurn => Command::EndTurn,
             &ScriptStep::Wait(rounds) => Command::Edit(Edit::PassTime { rounds, resting: false }),

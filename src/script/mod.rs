@@ -113,7 +113,10 @@ fn unanswered(view: &View, unit: UnitId, instead: &str) -> Failure {
     let id = &view.unit(unit).identity.id;
     Failure::new(
         format!("`{id}` is offered a reaction, and gets no answer"),
-        format!("React(unit: \"{id}\", ...) or Pass(\"{id}\")"),
+        format!(
+            "{}(unit: \"{id}\", ...) or Pass(\"{id}\")",
+            if view.is_counter_on_offer() { "Counter" } else { "React" }
+        ),
         instead,
     )
 }

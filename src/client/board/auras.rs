@@ -1,13 +1,15 @@
 //! Lasting powers: barriers, burning ground, and the tethers that show who keeps them up.
 
-use bevy_egui::egui::{Align2, Color32, Pos2, Shape, Stroke, vec2};
+use std::f32::consts::TAU;
+
+use bevy_egui::egui::{Align2, Color32, Pos2, Shape, Stroke, Vec2, vec2};
 
 use super::{Canvas, centre, terrain::noise};
 use crate::{
     ai::Intent,
     client::{
         glyphs::Glyph,
-        playback::{Aura, Playback},
+        playback::{Aura, Ground, Playback},
         theme,
     },
     content::Talent,
@@ -24,8 +26,38 @@ pub fn paint(canvas: &Canvas, view: &View, playback: &Playback) {
                 theme::faded(colour, 0.3 + 0.04 * (canvas.seconds * 2.0).sin()),
                 canvas.stroke(0.08, colour),
             ),
-            None if aura.is_storm => paint_storm(canvas, &aura.cells, colour),
-            None => paint_hazard(canvas, &aura.cells, colour),
+            None => match aura.look {
+                Ground::Flames => paint_hazard(canvas, &aura.cells, colour),
+                Ground::Storm => paint_storm(canvas, &aura.cells, colour),
+                Ground::Phantom => paint_masonry(
+                    canvas,
+                    &aura.cells,
+                    theme::faded(colour, 0.3 + 0.08 * (canvas.seconds * 3.0).sin()),
+                    colour,
+                ),
+                Ground::Stone => paint_masonry(
+                    canvas,
+                    &aura.cells,
+                    colour.lerp_to_gamma(theme::WALL_FACE, 0.55),
+                    colour,
+                ),
+                Ground::Omen => {
+                    canvas.region(
+                        &aura.cells,
+                        theme::faded(colour, 0.2 + 0.08 * (canvas.seconds * 5.0).sin()),
+                        canvas.stroke(0.06, colour),
+                    );
+                    aura.cells.iter().for_each(|&cell| {
+                        Glyph::Eye.paint(
+                            &canvas.painter,
+                            canvas.within(cell, 0.5, 0.5),
+                            canvas.scale() * 0.16,
+                            theme::faded(colour, 0.6),
+                        )
+                    });
+                }
+                Ground::Ice => {}
+            },
         }
         let bearers = aura.bearers.iter().filter_map(|&bearer| playback.place(bearer));
         let held: Vec<Pos2> = bearers
@@ -42,6 +74,16 @@ pub fn paint(canvas: &Canvas, view: &View, playback: &Playback) {
                 theme::faded(colour, 0.14),
                 canvas.stroke(0.04, colour),
             );
+            for decoy in 0..aura.decoys {
+                let way =
+                    Vec2::angled(canvas.seconds * 0.8 + TAU * decoy as f32 / aura.decoys as f32);
+                canvas.painter.circle(
+                    middle + way * canvas.scale() * 0.55,
+                    canvas.scale() * 0.14,
+                    theme::faded(colour, 0.5),
+                    canvas.stroke(0.03, colour),
+                );
+            }
         }
         if let Some(form) = aura.form {
             Glyph::Eye.paint(
@@ -55,6 +97,7 @@ pub fn paint(canvas: &Canvas, view: &View, playback: &Playback) {
         let nearest = aura
             .cells
             .iter()
+            .filter(|_| aura.look != Ground::Stone)
             .map(|&cell| centre(cell))
             .min_by(|a, b| a.distance(caster).total_cmp(&b.distance(caster)));
         for end in held.into_iter().chain(nearest).filter(|end| end.distance(caster) > 0.5) {
@@ -91,6 +134,22 @@ pub fn paint_labels(
             );
         }
     }
+    for (unit, progress) in view.units.iter().filter_map(|unit| Some((unit.id, unit.progress?))) {
+        let Some(at) = playback.place(unit).map(|at| canvas.at(at)) else { continue };
+        let words = format!(
+            "{} {}/{}",
+            view.library().power(progress.power).name,
+            progress.done,
+            progress.turns
+        );
+        canvas.plate(
+            at - vec2(0.0, canvas.scale() * 0.55),
+            Align2::CENTER_BOTTOM,
+            &words,
+            12.0,
+            theme::power(view, progress.power),
+        );
+    }
     let colour = theme::talent(Talent::Telepath);
     for (at, intent) in readings
         .iter()
@@ -108,6 +167,22 @@ pub fn paint_labels(
             intent.mood,
             12.0,
             colour,
+        );
+    }
+}
+
+fn paint_masonry(canvas: &Canvas, cells: &[Cell], fill: Color32, mortar: Color32) {
+    const JOINTS: [[(f32, f32); 2]; 4] = [
+        [(0.0, 0.5), (1.0, 0.5)],
+        [(0.5, 0.0), (0.5, 0.5)],
+        [(0.2, 0.5), (0.2, 1.0)],
+        [(0.8, 0.5), (0.8, 1.0)],
+    ];
+    canvas.region(cells, fill, canvas.stroke(0.04, mortar));
+    for (&cell, ends) in cells.iter().flat_map(|cell| JOINTS.map(|ends| (cell, ends))) {
+        canvas.painter.line_segment(
+            ends.map(|(x, y)| canvas.within(cell, x, y)),
+            canvas.stroke(0.025, theme::faded(mortar, 0.7)),
         );
     }
 }

@@ -19,6 +19,7 @@ use crate::{
 fn colour_of(view: &View, hand: &Hand) -> Color32 {
     match &hand.tool {
         Tool::Walk => theme::MOVE,
+        Tool::Dissipate(_) => theme::PSI,
         Tool::Aim(usage) => theme::means(view, usage.means),
         Tool::Steer(effect) => view
             .effect(*effect)

@@ -9,9 +9,9 @@ use super::{
 };
 use crate::{
     client::{fight::Fight, theme, victims::Victim},
-    content::{Stat, Summary, Talent, Whereabouts, describe_gift},
+    content::{Score, Stat, Summary, Talent, Whereabouts, describe_gift},
     grid::{Cell, Terrain},
-    rules::{Caught, Means, UnitView, View},
+    rules::{Caught, Keeping, Means, UnitView, View},
 };
 
 pub fn show(ui: &mut Ui, fight: &Fight) {
@@ -28,7 +28,10 @@ pub fn show(ui: &mut Ui, fight: &Fight) {
             _ if !hand.prospect.victims.is_empty() => {
                 show_victims(ui, &view, &hand.prospect.victims)
             }
-            (Some((usage, unit)), _) => describe_means(ui, &view, unit, usage.means),
+            (Some((usage, unit)), _) => describe_means(ui, &view, unit, usage),
+            _ if fight.in_hand().is_some() && view.is_counter_on_offer() => {
+                show_countered(ui, &view)
+            }
             (_, Some(unit)) => {
                 if unit.is_seen() {
                     show_vitals(ui, &view, unit, &fight.playback.tokens[unit.id.0]);
@@ -60,10 +63,38 @@ pub fn show(ui: &mut Ui, fight: &Fight) {
                 }
                 unit.is_seen().then(|| show_unit(ui, &view, unit));
             }
-            _ if cell.is_some_and(|cell| show_cell(ui, &view, cell)) => {}
-            _ => show_briefing(ui, &view, fight),
+            _ => {
+                cell.into_iter().for_each(|cell| show_cell(ui, &view, cell));
+                show_briefing(ui, &view, fight);
+            }
         }
     });
+}
+
+/// The power that may be countered, in each of its modes, since the mode is not told.
+fn show_countered(ui: &mut Ui, view: &View) {
+    let Some((caster, id)) =
+        view.turn.offer.and_then(|offer| Some((view.unit(offer.attacker), offer.means.power()?)))
+    else {
+        return;
+    };
+    let (power, score) =
+        (view.library().power(id), view.apparent_score(caster, id).unwrap_or(Score::LOWEST));
+    ui.label(text(&power.name, theme::LARGE, theme::power(view, id)));
+    for mode in &power.modes {
+        let summary = Summary::of(mode, score);
+        let more = if mode.manifest.is_some_and(|manifest| manifest.increments) {
+            format!(", or with extra points up to {}", view.limit(caster))
+        } else {
+            String::new()
+        };
+        ui.label(text(
+            sentence(&format!("{}{more}; {}", summary.price(), summary.reach())),
+            14.0,
+            theme::GOLD,
+        ));
+        ui.label(text(summary.effects.join(" "), theme::SMALL, theme::TEXT));
+    }
 }
 
 fn show_briefing(ui: &mut Ui, view: &View, fight: &Fight) {
@@ -124,13 +155,15 @@ fn show_unit(ui: &mut Ui, view: &View, unit: &UnitView) {
         theme::MUTED,
     );
     show_conditions(ui, view, unit);
-    for lasting in view.sustained_by(unit.id) {
-        let power = view.library().power(lasting.sustained.power);
-        small(
-            ui,
-            format!("Sustains {} ({:?})", power.name, lasting.sustained.focus),
-            theme::power(view, lasting.sustained.power),
-        );
+    for lasting in view.lasting.iter() {
+        let (own, name) = (lasting.sustained, &view.library().power(lasting.sustained.power).name);
+        let words = match own.keeping {
+            Keeping::Focus if own.caster == unit.id => format!("Sustains {name} ({:?})", own.focus),
+            Keeping::Concentration if own.caster == unit.id => format!("Concentrates on {name}"),
+            _ if lasting.is_on(unit.id) => format!("Under {name}"),
+            _ => continue,
+        };
+        small(ui, words, theme::power(view, own.power));
     }
     for &(id, score) in &unit.powers.skills {
         let power = view.library().power(id);
@@ -160,8 +193,7 @@ fn show_unit(ui: &mut Ui, view: &View, unit: &UnitView) {
     }
 }
 
-/// Returns whether there was anything to say.
-fn show_cell(ui: &mut Ui, view: &View, cell: Cell) -> bool {
+fn show_cell(ui: &mut Ui, view: &View, cell: Cell) {
     let mut notes: Vec<(String, String)> = Vec::new();
     for thing in view.things_at(Whereabouts::Ground(cell)).map(|thing| view.thing(thing)) {
         let moving = thing.velocity.map(|velocity| {
@@ -196,14 +228,14 @@ fn show_cell(ui: &mut Ui, view: &View, cell: Cell) -> bool {
         ));
     }
     let ice = view.solid_at(cell).and_then(|wall| wall.solid?.0.iter().find(|(at, _)| *at == cell));
-    notes.extend(ice.map(|(_, hp)| ("Ice".into(), format!("{hp} HP."))));
+    notes.extend(ice.map(|(_, hp)| ("This cell".into(), format!("{hp} HP."))));
     for (title, words) in &notes {
         heading(ui, title);
         ui.label(text(words, 14.0, theme::TEXT));
     }
     let terrain = view.map.terrain(cell).filter(|&terrain| terrain != Terrain::Floor);
     if let Some(terrain) = terrain {
-        heading(ui, terrain.name());
+        heading(ui, if terrain == Terrain::Ice { "Raised wall" } else { terrain.name() });
         ui.label(text(explain(terrain), 14.0, theme::TEXT));
     }
     let zones: Vec<_> =
@@ -217,7 +249,6 @@ fn show_cell(ui: &mut Ui, view: &View, cell: Cell) -> bool {
             theme::TEXT,
         ));
     }
-    terrain.is_some() || !zones.is_empty() || !notes.is_empty()
 }
 
 fn explain(terrain: Terrain) -> &'static str {
@@ -231,9 +262,7 @@ fn explain(terrain: Terrain) -> &'static str {
         Terrain::LowObstacle => {
             "Stops bodies. Gives half cover to whoever is behind it, and does not hinder a shooter who stands beside it."
         }
-        Terrain::Ice => {
-            "A wall, until it is broken or its maker lets go. Attacks on it always hit."
-        }
+        Terrain::Ice => "A wall, until it is broken or its power ends. Attacks on it always hit.",
         Terrain::Pit => "Cannot be walked into. Anyone pushed in is out of the fight.",
         Terrain::Rough => "Costs double to walk into.",
         Terrain::Smoke => "Shots and areas pass. Sight does not, except to a neighbour.",

@@ -24,7 +24,9 @@ pub fn show(ui: &mut Ui, fight: &Fight) {
                     view.units.get(unit.0).map_or(theme::MUTED, |unit| theme::side(unit.side())),
                 ),
                 Event::Damaged { kind, amount: 1.., .. } => (theme::SMALL, theme::damage(kind)),
-                Event::Downed { .. } | Event::Afflicted { .. } => (theme::SMALL, theme::GOLD),
+                Event::Downed { .. } | Event::Countered { .. } | Event::Afflicted { .. } => {
+                    (theme::SMALL, theme::GOLD)
+                }
                 Event::Used { .. }
                 | Event::Attacked { .. }
                 | Event::Contest { .. }

@@ -94,8 +94,8 @@ impl Menu {
     }
 
     pub fn show_levels(&self, root: &mut Ui, intents: &mut Intents) {
-        const CARD: Vec2 = vec2(400.0, 236.0);
-        const COLUMNS: usize = 3;
+        const CARD: Vec2 = vec2(302.0, 244.0);
+        const COLUMNS: usize = 4;
         const GAP: f32 = 14.0;
         CentralPanel::default().frame(Frame::new().fill(theme::NIGHT)).show(root, |ui| {
             ui.add_space(((ui.available_height() - 690.0) / 2.0).max(0.0));
@@ -180,7 +180,7 @@ impl Menu {
 }
 
 fn paint_card(ui: &Ui, rect: Rect, index: usize, LevelFile { level, .. }: &LevelFile) {
-    let (picture, words) = rect.split_top_bottom_at_y(rect.top() + 126.0);
+    let (picture, words) = rect.split_top_bottom_at_y(rect.top() + 104.0);
     ui.painter().rect_filled(picture, 4.0, theme::NIGHT);
     paint_thumbnail(
         ui,
@@ -195,7 +195,7 @@ fn paint_card(ui: &Ui, rect: Rect, index: usize, LevelFile { level, .. }: &Level
         title,
         Align2::LEFT_CENTER,
         &format!("{}  {}", index + 1, level.name),
-        23.0,
+        theme::LARGE,
         theme::TEXT,
     );
     line_in(
@@ -208,7 +208,7 @@ fn paint_card(ui: &Ui, rect: Rect, index: usize, LevelFile { level, .. }: &Level
     );
     let galley = ui.painter().layout(
         level.briefing.clone(),
-        theme::font(14.0),
+        theme::font(theme::SMALL),
         theme::MUTED,
         briefing.width(),
     );
@@ -240,7 +240,7 @@ fn show_outcome(ui: &mut Ui, fight: &Fight) {
 }
 
 fn show_help(ui: &mut Ui) {
-    const BASICS: [(&str, &str); 5] = [
+    const BASICS: [(&str, &str); 6] = [
         (
             "The goal",
             "Put every enemy down, or meet the objective. Your units are round and blue. Dark cells are out of your sight.",
@@ -255,11 +255,15 @@ fn show_help(ui: &mut Ui) {
         ),
         (
             "Psi",
-            "Powers cost psi, which does not come back in a fight. A sustained power is paid for again each round.",
+            "Powers cost psi, which does not come back in a fight. A sustained Talent is paid for again each round.",
         ),
         (
             "Focus",
             "A mind has two slots. C1 powers take one and C2 powers take both, even for an instant.",
+        ),
+        (
+            "Adepts",
+            "They put extra points into powers, up to a limit, and can counter a power that they see start.",
         ),
     ];
     ui.label(text("How to play", theme::TITLE, theme::TEXT));

@@ -9,13 +9,14 @@ use crate::{
         controls::Action,
         fight::Fight,
         glyphs::Glyph,
+        habits::CounterTerms,
         intents::Intents,
         options::{Outcome, choices},
         theme,
         tools::{Hand, PAGE, Tool, modes_of, slots},
     },
     content::{Psi, Summary},
-    rules::{Means, UnitId, View},
+    rules::{Means, UnitId, Usage, View},
 };
 
 const HEIGHT: f32 = 60.0;
@@ -48,6 +49,9 @@ pub fn show(ui: &mut Ui, fight: &Fight, intents: &mut Intents) {
             button(ui, vec2(98.0, HEIGHT), if reacting { "Pass" } else { "End turn" }, "E", look);
         intents.extend(end.clicked().then_some(Intent::Key(Action::EndTurn)));
         ui.with_layout(Layout::left_to_right(Align::Min), |ui| {
+            if let Some(terms) = CounterTerms::of(&view) {
+                return show_spends(ui, &terms, intents);
+            }
             let (slots, pages) = hand.page_of(slots(&view, unit));
             let more = if pages > 1 { 82.0 } else { 0.0 };
             let width = ((ui.available_width() - more) / slots.len().clamp(1, PAGE) as f32 - 6.0)
@@ -76,6 +80,32 @@ pub fn show(ui: &mut Ui, fight: &Fight, intents: &mut Intents) {
             }
         });
     });
+}
+
+fn show_spends(ui: &mut Ui, terms: &CounterTerms, intents: &mut Intents) {
+    let width = (ui.available_width() / terms.spends.len().max(1) as f32 - 6.0).min(190.0);
+    for (slot, spend) in (0_u8..).zip(&terms.spends) {
+        let response = tile(ui, vec2(width, HEIGHT), Look::Plain);
+        let (top, bottom) = response.rect.shrink2(vec2(8.0, 6.0)).split_top_bottom_at_fraction(0.5);
+        line_in(
+            ui,
+            top,
+            Align2::LEFT_CENTER,
+            &format!("Counter: {spend} psi"),
+            theme::BODY,
+            theme::TEXT,
+        );
+        line_in(ui, top, Align2::RIGHT_CENTER, &(slot + 1).to_string(), theme::SMALL, theme::GOLD);
+        line_in(
+            ui,
+            bottom,
+            Align2::LEFT_CENTER,
+            &format!("{}% if it has {spend} or less", terms.odds.percent()),
+            theme::SMALL,
+            theme::PSI,
+        );
+        intents.extend(response.clicked().then_some(Intent::Key(Action::Slot(slot))));
+    }
 }
 
 fn show_choices(ui: &mut Ui, view: &View, unit: UnitId, hand: &Hand, intents: &mut Intents) {
@@ -149,14 +179,21 @@ fn show_slot(
         theme::SMALL,
         look.ink(theme::GOLD),
     );
+    let timing = summary.timing();
     let time = if reacting {
         "react"
     } else {
-        summary.timing().trim_end_matches(" action").trim_start_matches("whole ")
+        timing.trim_end_matches(" action").trim_start_matches("whole ")
+    };
+    let price = match means.power().and_then(|power| view.unit(unit).innate_uses(power)) {
+        Some(uses) => format!("{uses} left"),
+        None if summary.grade() == "praxis" => "praxis".into(),
+        None => summary.price(),
     };
     let (first, second) = match means {
-        Means::Power { .. } if running => (summary.price(), "sustained".into()),
-        Means::Power { .. } => (summary.price(), format!("{:?} {time}", mode.focus)),
+        Means::Power { .. } if running => (price, "sustained".into()),
+        Means::Power { .. } if mode.manifest.is_some() => (price, time.into()),
+        Means::Power { .. } => (price, format!("{:?} {time}", mode.focus)),
         _ => (
             mode.first_damage(score).map_or("item".into(), ToString::to_string),
             summary.range.clone(),
@@ -183,7 +220,7 @@ fn show_slot(
     if !chosen {
         response.on_hover_ui(|ui| {
             ui.set_width(340.0);
-            describe_means(ui, view, unit, means);
+            describe_means(ui, view, unit, &Usage::new(means, None));
             refusal.into_iter().for_each(|refusal| {
                 _ = ui.label(text(sentence(&format!("not now: {refusal}")), 14.0, theme::HARM))
             });
@@ -193,9 +230,9 @@ fn show_slot(
 }
 
 /// All about a weapon, item or power, at its user's Score.
-pub fn describe_means(ui: &mut Ui, view: &View, unit: UnitId, means: Means) {
+pub fn describe_means(ui: &mut Ui, view: &View, unit: UnitId, &Usage { means, extra, .. }: &Usage) {
     let Some((mode, score)) = view.mode(unit, means) else { return };
-    let summary = Summary::of(mode, score);
+    let summary = Summary::of(mode, mode.rank(score, extra));
     let power = means.power().map(|power| view.library().power(power));
     let price =
         if summary.cost > Psi::ZERO { format!("{}, ", summary.price()) } else { String::new() };

@@ -5,8 +5,8 @@ use bevy_egui::egui::{Align, Align2, Layout, ScrollArea, Sense, Ui, vec2};
 use super::widgets::{Look, button, gauge, line_in, text};
 use crate::{
     client::{Intent, board::paint_badge, fight::Fight, intents::Intents, playback::Token, theme},
-    content::{Focus, Summary, Whereabouts},
-    rules::{Command, LastingView, UnitView, View},
+    content::{Focus, Rounds, Summary, Whereabouts},
+    rules::{Command, Keeping, LastingView, Progress, UnitView, View},
 };
 
 pub fn show(ui: &mut Ui, fight: &Fight, intents: &mut Intents) {
@@ -44,7 +44,9 @@ pub fn show_vitals(ui: &mut Ui, view: &View, unit: &UnitView, token: &Token) {
     paint_badge(ui.painter(), rect.left_center() + vec2(14.0, 0.0), 11.5, unit, 1.0);
     let talents: Vec<String> =
         unit.powers.talents.iter().map(|(talent, score)| format!("{talent:?} {score}")).collect();
-    let role = if talents.is_empty() {
+    let role = if unit.is_adept() {
+        format!("Adept, limit {}", view.limit(unit))
+    } else if talents.is_empty() {
         view.setting.sides[unit.side().0].clone()
     } else {
         talents.join(", ")
@@ -133,7 +135,27 @@ fn show_budget(ui: &mut Ui, view: &View, unit: &UnitView) {
     });
 }
 
+fn show_concentration(ui: &mut Ui, view: &View, unit: &UnitView) {
+    let name = |power| &view.library().power(power).name;
+    let held = view
+        .sustained_by(unit.id)
+        .find(|own| own.sustained.keeping == Keeping::Concentration)
+        .map(|own| own.sustained.power);
+    let (words, share) = match (unit.progress, held) {
+        (Some(Progress { power, done, turns }), _) => {
+            (format!("{}: {done} of {turns} turns", name(power)), done as f32 / turns as f32)
+        }
+        (_, Some(power)) => (format!("Concentrating on {}", name(power)), 1.0),
+        _ => ("Concentration: free".into(), 0.0),
+    };
+    gauge(ui, ui.available_width(), &words, share, theme::PSI)
+        .on_hover_text("One thing at a time. Damage forces a check to keep it.");
+}
+
 fn show_focus(ui: &mut Ui, view: &View, unit: &UnitView) {
+    if unit.is_adept() || unit.concentrates() {
+        show_concentration(ui, view, unit);
+    }
     if unit.powers.talents.is_empty() {
         return;
     }
@@ -197,8 +219,13 @@ fn show_sustained(
                 })));
             }
             let (rect, response) = ui.allocate_exact_size(ui.available_size(), Sense::hover());
-            let price =
-                if own.lapsing { "will lapse".into() } else { summary.price().replace(" psi", "") };
+            let price = if own.lapsing {
+                "will lapse".into()
+            } else if let Some(duration) = own.duration {
+                format!("{} left", Rounds(duration.saturating_sub(own.age)))
+            } else {
+                summary.price().replace(" psi", "")
+            };
             line_in(
                 ui,
                 rect,

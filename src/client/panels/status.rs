@@ -6,6 +6,7 @@ use super::widgets::{line_in, sentence};
 use crate::{
     client::{
         fight::Fight,
+        habits::CounterTerms,
         prospect::Click,
         theme,
         tools::{Tool, takes_corners},
@@ -52,7 +53,14 @@ fn status(fight: &Fight) -> (String, Color32) {
             (format!("{} Right click or Esc goes back.", sentence(why)), theme::MUTED)
         }
         (_, Click::Command(_) | Click::Anchor(_), ..) => (hand.prospect.hint.clone(), theme::TEXT),
-        (_, _, Tool::Steer(_), _) => (
+        (_, _, Tool::Dissipate(_), _) if hand.reach.is_empty() => ("No power has left anything within 20 m. Right click or Esc goes back.".into(), theme::TEXT),
+(_, _, Tool::Dissipate(_), _) => ("Point at a lit effect to dissipate it (Tab picks the next). Right click or Esc goes back.".into(), theme::TEXT),
+(.., Some(offer)) if offer.is_counter => {
+    let (caster, power) = (view.unit(offer.attacker).name(), view.means_name(offer.attacker, offer.means));
+    let advice = if CounterTerms::of(&view).is_some_and(|terms| terms.spends.is_empty()) { "It is more than you can match, so pass." } else { "Match its hidden points, or pass." };
+    (format!("{caster} starts {power}, and {name} may counter. {advice}"), theme::GOLD)
+}
+(_, _, Tool::Steer(_), _) => (
             "Point at a lit cell to steer it there. Right click or Esc goes back.".into(),
             theme::TEXT,
         ),
@@ -94,7 +102,8 @@ fn status(fight: &Fight) -> (String, Color32) {
                 theme::GOLD,
             )
         }
-        _ if view.turn.budget.action_spent => (
+        _ if view.unit(unit).progress.is_some() && !view.turn.budget.worked => (format!("{name} is in the middle of a long power. Continue it with N, or it is broken off."), theme::GOLD),
+_ if view.turn.budget.action_spent => (
             format!(
                 "{name} has used the action. {}nd the turn when you are ready.",
                 if hand.reach.len() > 1 { "Walk on, or e" } else { "E" }

@@ -69,6 +69,7 @@ pub struct Aim {
     pub edge: Vec<Modifier>,
     pub extra_dice: i32,
     pub disadvantage: bool,
+    pub spares_caster: bool,
 }
 
 impl Aim {
@@ -103,6 +104,7 @@ impl Aim {
             edge: Vec::new(),
             extra_dice: 0,
             disadvantage: false,
+            spares_caster: false,
         }
     }
 
@@ -119,6 +121,7 @@ impl View<'_> {
     /// Aims a use, taking no account of whether `actor` could make it now.
     pub fn aim(&self, actor: &UnitView, usage: &Usage) -> Result<Aim, Refusal> {
         let (mode, score) = self.mode(actor.id, usage.means).ok_or(Refusal::NotKnown)?;
+        let score = mode.rank(score, usage.extra);
         let from = actor.stands_at().ok_or(Refusal::Condition(Condition::Down))?;
         require(
             usage.to.is_none() || mode.takes_second_point(),
@@ -139,7 +142,7 @@ impl View<'_> {
         let to = usage.to.map(|target| self.locate(target)).transpose()?;
         let mut aim = Aim {
             at,
-            extra_dice: usage.extra as i32,
+            extra_dice: mode.manifest.map_or(usage.extra as i32, |_| 0),
             ..Aim::upon(mode.effects.clone(), score, from, [])
         };
         aim.to = to.map(|to| to.point().cell());
@@ -161,6 +164,9 @@ impl View<'_> {
         }
         if let Some(area) = &mode.area {
             self.spread(actor, area.at(score), to, &mut aim)?;
+            aim.spares_caster = mode.manifest.is_some()
+                && usage.with.iter().flatten().all(|&unit| unit != actor.id);
+            aim.caught.retain(|caught| !aim.spares_caster || caught.unit != actor.id);
         }
         self.aim_at_objects(actor, mode, usage, &mut aim)?;
         self.call_shot(mode, usage.called, &mut aim)?;
@@ -245,8 +251,11 @@ impl View<'_> {
             return self.aim_at_structure(actor, mode, cell, aim);
         };
         let senses = mode.has(|effect| matches!(effect, Effect::Sense { .. }));
-        let needs_another =
-            mode.is_attack() || senses || mode.has(|effect| matches!(effect, Effect::Share { .. }));
+        let needs_another = mode.is_attack()
+            || senses
+            || mode.has(|effect| {
+                matches!(effect, Effect::Share { .. } | Effect::Swap | Effect::Siphon(_))
+            });
         require(
             target.id != actor.id || !needs_another,
             Refusal::BadTarget("it needs someone else"),

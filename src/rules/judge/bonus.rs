@@ -2,11 +2,16 @@
 
 use super::{Aim, Caught, UnitView, View};
 use crate::{
-    content::{Attribute, Condition, DamageKind, Effect, Focus, Gift, Resistance, Score, Stat},
+    content::{
+        Attribute, Condition, DamageKind, Discipline, Effect, Focus, Gift, Resistance, Score, Stat,
+    },
     dice::Dice,
     grid::Length,
     rules::{Modifier, Why},
 };
+
+/// What a force, and a defence against a psionic attack, start from.
+pub const BASE_FORCE: i32 = 12;
 
 /// A sum that remembers its terms, for the log.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -68,6 +73,24 @@ impl View<'_> {
             .with_boosts(caster, Attribute::PowerRoll)
     }
 
+    /// What is added to the 2d12 of a psionic attack or check.
+    pub fn psionics_bonus(&self, unit: &UnitView) -> Bonus {
+        self.check_bonus(unit, Stat::Int)
+            .with(Why::Psionics, unit.powers.training.psionics)
+            .with_boosts(unit, Attribute::PowerRoll)
+    }
+
+    /// The force of a discipline's power, or with none of a Talent's at `score`.
+    pub fn force(&self, caster: &UnitView, by: Option<Discipline>, score: Score) -> Bonus {
+        let base = Bonus::default().with(Why::Base, BASE_FORCE);
+        match by {
+            Some(_) => base
+                .with_stat(caster, Stat::Int)
+                .with(Why::Psionics, caster.powers.training.psionics),
+            None => base.with_stat(caster, Stat::Wil).with(Why::Score, score.get()),
+        }
+    }
+
     /// What `finder` adds to a check to find `unit`.
     pub fn search_bonus(
         &self,
@@ -82,8 +105,7 @@ impl View<'_> {
         })
     }
 
-    /// What each side adds to its d20 for an `Attack` or a `Contest`; for a `Check`, what the
-    /// actor adds.
+    /// What each side adds to its dice, or has in their place. For a `Check`, only the actor adds.
     pub fn test_bonuses(
         &self,
         actor: &UnitView,
@@ -91,13 +113,31 @@ impl View<'_> {
         aim: &Aim,
         caught: &Caught,
     ) -> (Bonus, Bonus) {
+        let psi_def = |by: Option<Discipline>| {
+            i32::from(by.is_some_and(Discipline::meets_psi_def))
+                * self.unit(caught.unit).traits.psi_def
+        };
         match effect {
-            Effect::Attack { adds, .. } => {
-                let bonus = self
-                    .attack_bonus(actor, *adds, aim.score)
-                    .with_all(&aim.edge)
-                    .with_all(&caught.openings);
-                (bonus, self.defence_bonus(caught))
+            Effect::Attack { adds, by, .. } => {
+                let own = match (adds, by) {
+                    (Some(stat), _) => self.check_bonus(actor, *stat),
+                    (None, Some(_)) => self.psionics_bonus(actor),
+                    (None, None) => self.power_bonus(actor, aim.score),
+                };
+                let base = Bonus::default().with(Why::Base, by.map_or(0, |_| BASE_FORCE));
+                (
+                    self.attack_bonus(actor, own).with_all(&aim.edge).with_all(&caught.openings),
+                    base.with_all(&self.defence_bonus(caught).0).with(Why::PsiDef, psi_def(*by)),
+                )
+            }
+            Effect::Save { stat, by, .. } => {
+                let unit = self.unit(caught.unit);
+                let cover = i32::from(*stat == Stat::Agi) * self.house().cover_bonus(caught.cover);
+                let save = self
+                    .check_bonus(unit, *stat)
+                    .with(Why::Cover, cover)
+                    .with(Why::PsiDef, psi_def(*by));
+                (self.force(actor, *by, aim.score), save.with_boosts(unit, Attribute::Save))
             }
             Effect::Contest { against, .. } => (
                 self.power_bonus(actor, aim.score).with_all(&aim.edge),
@@ -121,27 +161,23 @@ impl View<'_> {
         }
     }
 
-    /// A weapon `adds` a stat, and a power makes its own roll.
-    fn attack_bonus(&self, attacker: &UnitView, adds: Option<Stat>, score: Score) -> Bonus {
+    /// `own` is the roll of the weapon or the power.
+    fn attack_bonus(&self, attacker: &UnitView, own: Bonus) -> Bonus {
         let house = self.house();
         let winded = attacker
             .traits
             .disabled
             .iter()
             .any(|location| !location.is_arm() && !location.is_leg());
-        adds.map_or_else(
-            || self.power_bonus(attacker, score),
-            |stat| self.check_bonus(attacker, stat),
-        )
-        .less_for_focus(attacker)
-        .less_for(
-            attacker,
-            Condition::Wounded,
-            if attacker.traits.has(&Gift::IgnoreWounds) { 0 } else { house.wounded_penalty },
-        )
-        .less_for(attacker, Condition::Staggered, house.staggered_penalty)
-        .with(Why::Disabled, -i32::from(winded) * house.maimed_penalty)
-        .with_boosts(attacker, Attribute::Attack)
+        own.less_for_focus(attacker)
+            .less_for(
+                attacker,
+                Condition::Wounded,
+                if attacker.traits.has(&Gift::IgnoreWounds) { 0 } else { house.wounded_penalty },
+            )
+            .less_for(attacker, Condition::Staggered, house.staggered_penalty)
+            .with(Why::Disabled, -i32::from(winded) * house.maimed_penalty)
+            .with_boosts(attacker, Attribute::Attack)
     }
 
     pub fn defence_bonus(&self, caught: &Caught) -> Bonus {

@@ -79,6 +79,7 @@ impl<'a> View<'a> {
         let (unit, height) = (unit.id, unit.height);
         self.lasting.iter().filter(move |zone| {
             zone.solid.is_none()
+                && !zone.spares(unit)
                 && zone.hazard.is_some_and(|hazard| !hazard.touched.contains(&unit))
                 && zone.area.is_some_and(|area| area.is_entered(from.unwrap_or(to), to, height))
         })

@@ -46,6 +46,10 @@ impl View<'_> {
             self.load_place(load).ok_or(Refusal::BadTarget("what it holds is gone"))?;
         let rolling = matches!(load, Load::Thing(thing) if self.thing(thing).velocity.is_some());
         require(!rolling, Refusal::Hindered("it must be stopped before it can be steered"))?;
+        require(
+            !carrying.has_struck,
+            Refusal::Hindered("a blow has ended its steering for this round"),
+        )?;
         require(self.map.contains(goal), Refusal::OffMap)?;
         require(goal != start, Refusal::BadTarget("it is there already"))?;
         let in_range = |cell: Cell| self.is_in_range(caster, cell, height, carrying.range);

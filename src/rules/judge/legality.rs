@@ -15,7 +15,19 @@ impl<'a> View<'a> {
         match command {
             Command::Use(usage) => return self.check_use(self.actor()?, usage, false).map(Some),
             Command::React(unit, usage) => {
-                return self.check_use(self.reactor(*unit)?, usage, true).map(Some);
+                let unit = self.reactor(*unit)?;
+                require(!self.is_counter_on_offer(), Refusal::NoOffer)?;
+                return self.check_use(unit, usage, true).map(Some);
+            }
+            Command::Counter(unit, spend) => {
+                let unit = self.reactor(*unit)?;
+                require(self.is_counter_on_offer(), Refusal::NoOffer)?;
+                self.check_spend(unit, *spend)?;
+            }
+            Command::OverManifest => self.check_over_manifest(self.actor()?)?,
+            Command::Continue => return self.check_continue(self.actor()?),
+            &Command::Dissipate { at, power, spend } => {
+                self.check_dissipate(self.check_time(Time::Action)?, (at, power), spend)?
             }
             Command::Steer(effect, to) => {
                 return self.check_steer(self.own_power(*effect)?, *to).map(Some);
@@ -58,6 +70,10 @@ impl<'a> View<'a> {
         let unit = self.turn.decider().ok_or(Refusal::FightOver)?;
         require(self.turn.offer.is_none(), Refusal::ReactionWaits)?;
         require(self.commands(unit), Refusal::NotYours).map(|()| self.unit(unit))
+    }
+
+    pub fn is_counter_on_offer(&self) -> bool {
+        self.turn.offer.is_some_and(|offer| offer.is_counter)
     }
 
     fn reactor(&self, unit: UnitId) -> Result<&UnitView<'a>, Refusal> {

@@ -6,6 +6,7 @@ mod bonus;
 mod ground;
 mod haul;
 mod legality;
+mod manifesting;
 mod objects;
 mod pace;
 mod senses;
@@ -15,8 +16,9 @@ mod usage;
 mod view;
 
 pub use aim::{Aim, Caught};
-pub use bonus::Bonus;
+pub use bonus::{BASE_FORCE, Bonus};
 pub use haul::Haul;
+pub use manifesting::{ActiveEffect, Anchorage, UNDOING_RANGE};
 pub use objects::Object;
 pub use shove::{Shove, ShoveEnd};
 pub use unit_view::{UnitRow, UnitView};

@@ -29,6 +29,7 @@ impl Carrying {
             speed: *speed.at(aim.rank),
             range: mode.range_at(aim.score),
             moved: Travel::default(),
+            has_struck: false,
             brake: brake.unwrap_or_default(),
             hampers: hampers.as_ref().map_or(0, |penalty| *penalty.at(aim.rank)),
         })
@@ -91,6 +92,11 @@ impl View<'_> {
                         ),
                     )?;
                 }
+                Effect::Swap => {
+                    let grounded = actor.height == 0
+                        && aim.caught.iter().all(|caught| self.unit(caught.unit).height == 0);
+                    require(grounded, Refusal::BadTarget("both must be on the ground"))?;
+                }
                 Effect::Share { .. } => {
                     let gifted = aim
                         .caught
@@ -144,7 +150,11 @@ impl View<'_> {
         let (load, weight) = match (unit, self.thing_aimed_at(usage, cell)) {
             (Some(unit), _) => (Load::Unit(unit.id), unit.body.weight),
             (None, Some(thing)) => (Load::Thing(thing), self.thing(thing).weight),
-            (None, None) => return Err(Refusal::BadTarget("there is nothing there to lift")),
+            (None, None) => {
+                return Err(Refusal::BadTarget(
+                    "it lifts a loose thing or, if it can, another unit",
+                ));
+            }
         };
         check_weight(mode, aim, weight)?;
         require(

@@ -3,7 +3,7 @@
 use super::{UnitView, View};
 use crate::{
     content::{Condition, Gift, Sense, SideId},
-    grid::{Cell, Door, Length},
+    grid::{Cell, Door, Length, Segment},
     rules::{Modifier, Why, state::*},
 };
 
@@ -19,6 +19,28 @@ impl<'a> View<'a> {
 
     pub fn sees_occupant(&self, unit: &UnitView, cell: Cell) -> bool {
         self.eye_for(unit, cell).is_some_and(|from| self.map.sees_occupant(from, cell))
+            && (self.lasting.is_empty()
+                || !self.standing_at(cell).is_some_and(|other| self.is_deceived(unit, other)))
+    }
+
+    /// Whether an illusion hides `unit` from `watcher`. None works on a neighbour.
+    pub(in crate::rules) fn is_deceived(&self, watcher: &UnitView, unit: &UnitView) -> bool {
+        let Some((from, to)) = watcher
+            .at
+            .zip(unit.at)
+            .filter(|(from, to)| watcher.opposes(unit) && !from.touches(*to))
+        else {
+            return false;
+        };
+        let screens = |zone: &LastingView| {
+            let height = watcher.height.midpoint(unit.height);
+            zone.screen.is_some()
+                && self.unit(zone.sustained.caster).opposes(watcher)
+                && Segment::between(from, to)
+                    .crossed_cells()
+                    .any(|cell| cell != from && zone.holds(cell, height))
+        };
+        unit.traits.has(&Gift::Invisible) || self.lasting.iter().any(screens)
     }
 
     fn powers_of(&self, side: SideId) -> impl Iterator<Item = (&UnitView<'a>, &LastingView<'a>)> {

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use bevy::ecs::query::ROQueryItem;
 
 use crate::{
-    content::{Awareness, Career, Condition, Order, Powers, Sense, SideId, Stat, Weapon},
+    content::{Awareness, Career, Condition, Order, PowerId, Powers, Sense, SideId, Stat, Weapon},
     grid::Cell,
     rules::{Means, state::*},
 };
@@ -26,6 +26,8 @@ pub struct UnitView<'a> {
     pub powers: &'a Powers,
     pub career: &'a Career,
     pub stamina: &'a Stamina,
+    pub exertion: &'a Exertion,
+    pub progress: Option<Progress>,
     pub afflictions: &'a Afflictions,
     pub readiness: Readiness,
     pub concentration: Concentration,
@@ -36,7 +38,13 @@ pub struct UnitView<'a> {
 pub type UnitRow = (
     (&'static Identity, &'static Position, &'static Health, &'static Body, &'static Arms),
     (&'static PsiPool, &'static Powers, &'static Reputation, &'static Career, &'static Stamina),
-    (&'static Afflictions, &'static Readiness, &'static Concentration, &'static Traits),
+    (
+        &'static Afflictions,
+        &'static Readiness,
+        &'static Concentration,
+        &'static Traits,
+        &'static Exertion,
+    ),
 );
 
 impl<'a> UnitView<'a> {
@@ -52,7 +60,8 @@ impl<'a> UnitView<'a> {
             (&pool, powers, reputation, career, stamina),
             now,
         ) = row;
-        let (afflictions, &readiness, &concentration, traits) = now;
+        let (afflictions, &readiness, &concentration, traits, exertion) = now;
+        let progress = exertion.working.as_ref().map(|working| working.progress);
         let whole = Trace {
             awareness: Awareness::Seen,
             place: position.cell,
@@ -73,6 +82,8 @@ impl<'a> UnitView<'a> {
             powers,
             career,
             stamina,
+            exertion,
+            progress,
             afflictions,
             readiness,
             concentration,
@@ -87,6 +98,7 @@ impl<'a> UnitView<'a> {
             powers: &reputation.0,
             career: &stranger.career,
             stamina: &stranger.stamina,
+            exertion: &stranger.exertion,
             ..unit
         };
         if outside.is_seen() {
@@ -103,6 +115,7 @@ impl<'a> UnitView<'a> {
             height: if trace.is_located() { height } else { 0 },
             health: known.unwrap_or(stranger.health),
             pool: stranger.pool,
+            progress: None,
             afflictions: &stranger.afflictions,
             readiness: stranger.readiness,
             concentration: Concentration::default(),
@@ -112,6 +125,17 @@ impl<'a> UnitView<'a> {
             arms,
             powers,
             ..outside
+        }
+    }
+
+    /// Takes out what a power that the viewer has not noticed adds to this unit's numbers.
+    pub(super) fn overlook(&mut self, power: PowerId) {
+        let hidden: Vec<Boost> =
+            self.traits.boosts.iter().copied().filter(|boost| boost.power == power).collect();
+        for boost in hidden {
+            let traits = self.traits.to_mut();
+            traits.boost(power, boost.attribute, -boost.amount);
+            traits.boosts.retain(|boost| boost.power != power);
         }
     }
 

@@ -2,13 +2,17 @@
 
 use super::{Aim, UnitView, View};
 use crate::{
-    content::{Condition, Effect, Focus, Gift, Mode, Order, Psi, Score, Stat, Time},
+    content::{Condition, Effect, Focus, Gift, Manifest, Mode, Order, Psi, Score, Stat, Time},
     rules::{Means, Refusal, Usage, refusal::require},
 };
 
 /// Whether the focus of `mode` leaves its user free to move and act.
 pub fn is_unfettered(mode: &Mode) -> bool {
     matches!(mode.lasting(), Some(Effect::Attach { gifts, .. }) if gifts.contains(&Gift::Unfettered))
+}
+
+fn is_innate(unit: &UnitView, means: Means) -> bool {
+    means.power().is_some_and(|power| unit.innate_uses(power).is_some())
 }
 
 impl<'a> View<'a> {
@@ -21,10 +25,19 @@ impl<'a> View<'a> {
         let (mode, _) = self.check_means(unit, usage.means, as_reaction)?;
         if usage.extra > 0 {
             let most = self.most_extra(unit, usage.means);
-            require(usage.extra <= most, Refusal::OverLimit(most))?;
+            let limit = self.limit(unit);
+            let by_limit = mode.manifest.is_some_and(|manifest| manifest.increments)
+                && mode.listed_points() + most == limit;
+            require(
+                usage.extra <= most,
+                if by_limit { Refusal::OverPsionicLimit(limit) } else { Refusal::OverLimit(most) },
+            )?;
             // Magnifying is a C1 power of its own, which a deeper focus has room for already.
             let slots = (mode.focus.slots() + 1).min(Focus::SLOTS);
-            require(unit.concentration.slots + slots <= Focus::SLOTS, Refusal::FocusFull(slots))?;
+            require(
+                mode.manifest.is_some() || unit.concentration.slots + slots <= Focus::SLOTS,
+                Refusal::FocusFull(slots),
+            )?;
             let (cost, left) = (self.cost(unit, usage), unit.pool.left);
             require(cost <= left, Refusal::NotEnoughPsi { cost, left })?;
         }
@@ -46,12 +59,22 @@ impl<'a> View<'a> {
 
     /// What a use costs at once.
     pub fn cost(&self, unit: &UnitView, usage: &Usage) -> Psi {
+        if is_innate(unit, usage.means) { Psi::ZERO } else { self.points(unit, usage) }
+    }
+
+    /// The points that a use has in it, paid or not.
+    pub fn points(&self, unit: &UnitView, usage: &Usage) -> Psi {
         self.mode(unit.id, usage.means).map_or(Psi::ZERO, |(mode, score)| *mode.cost.at(score))
             + Psi::points(usage.extra as i32)
     }
 
     /// How many extra points a unit could put into `means`, whatever its pool.
     pub fn most_extra(&self, unit: &UnitView, means: Means) -> u32 {
+        if let Some((mode @ Mode { manifest: Some(manifest), .. }, _)) = self.mode(unit.id, means) {
+            let room =
+                self.limit(unit).saturating_sub(mode.listed_points()).min(Manifest::MOST_EXTRA);
+            return if manifest.increments && !is_innate(unit, means) { room } else { 0 };
+        }
         let damage = self
             .mode(unit.id, means)
             .filter(|_| means.power().is_some())
@@ -81,6 +104,9 @@ impl<'a> View<'a> {
         } else {
             require(self.turn.budget.has(mode.time_on(true)), Refusal::NoTime(mode.time_on(true)))?;
         }
+        if let Some((power, manifest)) = means.power().zip(mode.manifest) {
+            self.check_manifest(unit, power, (mode, manifest), as_reaction)?;
+        }
         let slots = mode.focus.slots();
         require(unit.concentration.slots + slots <= Focus::SLOTS, Refusal::FocusFull(slots))?;
         let worn_out = mode.focus == Focus::C1
@@ -93,7 +119,7 @@ impl<'a> View<'a> {
         if !as_reaction {
             self.check_turn_allows(unit, means, mode)?;
         }
-        let (cost, left) = (*mode.cost.at(score), unit.pool.left);
+        let (cost, left) = (self.cost(unit, &Usage::new(means, None)), unit.pool.left);
         require(cost <= left, Refusal::NotEnoughPsi { cost, left }).map(|()| (mode, score))
     }
 
@@ -123,7 +149,7 @@ impl<'a> View<'a> {
     /// The powers with which a unit could answer an attack on it.
     pub fn reactions(&self, unit: &UnitView) -> Vec<Means> {
         let Some(from) = unit.stands_at() else { return Vec::new() };
-        if !unit.readiness.reaction || !unit.can_act() || unit.is(Condition::Staggered) {
+        if !unit.can_react() {
             return Vec::new();
         }
         let usable = |&means: &Means| {

@@ -99,6 +99,19 @@ impl<'a> View<'a> {
                 power.astral.filter(|_| known.is_none_or(|known| known.forms.contains(&id)));
             known.is_none_or(|known| known.effects.contains(&id)).then_some(power)
         };
+        let mut units_known: Vec<UnitView> = roster.unit_ids().map(unit).collect();
+        let unnoticed = roster
+            .lasting
+            .iter()
+            .filter(|(id, _)| known.is_some_and(|known| !known.effects.contains(id)));
+        for hidden in unnoticed
+            .filter_map(|&(_, entity)| lasting.get_inner(entity).ok())
+            .map(LastingView::new)
+        {
+            hidden
+                .subjects()
+                .for_each(|subject| units_known[subject.0].overlook(hidden.sustained.power));
+        }
         let true_things =
             || roster.things.iter().filter_map(|&thing| things.get_inner(thing).ok()).collect();
         Self {
@@ -107,7 +120,7 @@ impl<'a> View<'a> {
             map: known.map_or(&board.0, |known| &known.map),
             mechanisms,
             turn: Cow::Borrowed(turn),
-            units: roster.unit_ids().map(unit).collect(),
+            units: units_known,
             things: known.map_or_else(true_things, |known| known.things.iter().collect()),
             lasting: roster.lasting.iter().filter_map(power).collect(),
             knowledge,
@@ -179,7 +192,9 @@ impl<'a> View<'a> {
     }
 
     pub fn sustained_by(&self, unit: UnitId) -> impl Iterator<Item = &LastingView<'a>> {
-        self.lasting.iter().filter(move |lasting| lasting.sustained.caster == unit)
+        self.lasting.iter().filter(move |lasting| {
+            lasting.sustained.caster == unit && lasting.sustained.keeping != Keeping::Itself
+        })
     }
 
     /// Whether a stronger use of the same power `also` applies, and so puts this one in the shade.

@@ -40,11 +40,10 @@ pub fn haul(
                 Whereabouts::Held(other),
             )]),
         }
-        // A blow ends the steering for this round.
         return roster
             .part(effect, &mut access.p1())
             .into_iter()
-            .for_each(|mut carrying| carrying.moved.straight = u32::MAX / 2);
+            .for_each(|mut carrying| carrying.has_struck = true);
     };
     if !view.lets_haul(load, height, from, to) {
         return;

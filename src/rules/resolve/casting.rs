@@ -9,9 +9,11 @@ use super::{
     rolls::{D20, Referee},
 };
 use crate::{
-    content::{Condition, Effect, Psi, Stat, Whereabouts},
+    content::{Condition, Effect, Focus, Gift, Manifest, Psi, Whereabouts},
     grid::Length,
-    rules::{Aim, Ending, Event, Handling, Means, Motion, Roll, judge::Field, state::*},
+    rules::{
+        Aim, Ending, Event, Handling, Means, Modifier, Motion, Roll, View, judge::Field, state::*,
+    },
 };
 
 /// One use of a weapon, item or power, or one later action of a lasting power, while it resolves.
@@ -21,6 +23,11 @@ pub struct Cast {
     pub means: Means,
     pub aim: Aim,
     pub cost: Psi,
+    /// What it has in it, even if that is not paid.
+    pub points: Psi,
+    pub countered: bool,
+    /// What a reaction adds to its user's defence, against the attack that it answers.
+    pub guard: Option<Modifier>,
     /// The lasting power that is acting again.
     pub source: Option<EffectId>,
     pub own_roll: Option<D20>,
@@ -39,6 +46,9 @@ impl Cast {
             means,
             aim,
             cost: Psi::ZERO,
+            points: Psi::ZERO,
+            countered: false,
+            guard: None,
             source: None,
             own_roll: None,
             contest_roll: None,
@@ -46,6 +56,19 @@ impl Cast {
             pushes: Vec::new(),
             lasting: None,
         }
+    }
+
+    pub fn manifest(&self, view: &View) -> Option<Manifest> {
+        view.mode(self.actor, self.means)?.0.manifest
+    }
+
+    pub fn force(&self, view: &View) -> i32 {
+        view.force(
+            view.unit(self.actor),
+            self.manifest(view).map(|manifest| manifest.discipline),
+            self.aim.score,
+        )
+        .total()
     }
 
     /// The one d20 that serves for all its targets.
@@ -59,6 +82,14 @@ impl Cast {
 pub struct Casts(Vec<Cast>);
 
 impl Casts {
+    pub fn begin(&mut self, cast: Cast) {
+        self.0.push(cast);
+    }
+
+    pub fn finish(&mut self) -> Option<Cast> {
+        self.0.pop()
+    }
+
     pub fn current(&mut self) -> &mut Cast {
         self.0.last_mut().expect("a cast's steps run between its beginning and its finish")
     }
@@ -70,27 +101,33 @@ pub fn apply_all(target: usize, effects: &[Effect]) -> impl Iterator<Item = Step
 
 /// Announces a use, has it paid for and noticed, and then begins it.
 pub fn declare(In(cast): In<Box<Cast>>, field: Field, mut referee: Referee) {
-    let (unit, aim) = (cast.actor, &cast.aim);
+    let (view, unit, aim) = (field.view(), cast.actor, &cast.aim);
     let (target, at, cells) = (aim.target, aim.at, aim.cells.clone());
     referee.log(match cast.means {
         Means::Power { power, mode } => Event::Used { unit, power, mode, target, at, cells },
         Means::Item(thing) => Event::UsedItem { unit, thing, target, at, cells },
-        means => Event::Attacked {
-            unit,
-            weapon: field.view().means_name(unit, means).into(),
-            target,
-            at,
-        },
+        means => Event::Attacked { unit, weapon: view.means_name(unit, means).into(), target, at },
     });
     let hostile = Effect::find_ever(&aim.effects, &Effect::is_hostile).is_some();
     let victims = aim.caught.iter().map(|caught| caught.unit).filter(|_| hostile).collect();
     let pay = cast.means.power().map(|power| Step::Pay(unit, power, cast.cost));
     let spend =
         aim.spends.map(|thing| Step::Handle(unit, thing, Handling::Spent, Whereabouts::Gone));
+    let subtle = cast.manifest(&view).is_some_and(|manifest| manifest.subtle);
+    let witness = (!subtle).then_some(Step::Witness(unit, cast.means.power(), victims));
+    let hides = |power: &&LastingView| {
+        hostile
+            && !subtle
+            && power.is_on(unit)
+            && power.attached.is_some_and(|on| on.gifts.contains(&Gift::Invisible))
+    };
+    let unveil = view
+        .lasting
+        .iter()
+        .filter(hides)
+        .map(|power| Step::Release(power.id(), unit, Ending::Broken));
     referee.next(
-        pay.into_iter()
-            .chain(spend)
-            .chain([Step::Witness(unit, cast.means.power(), victims), Step::Cast(cast)]),
+        pay.into_iter().chain(spend).chain(unveil).chain(witness).chain([Step::Steady(cast)]),
     );
 }
 
@@ -99,6 +136,11 @@ pub fn fizzle(In(unit): In<UnitId>, mut referee: Referee) {
 }
 
 pub fn begin_cast(In(mut cast): In<Box<Cast>>, mut casts: ResMut<Casts>, mut referee: Referee) {
+    if let Some(guard) = cast.guard {
+        let attacked =
+            casts.current().aim.caught.iter_mut().filter(|caught| caught.unit == cast.actor);
+        attacked.for_each(|caught| caught.guard = Some(guard));
+    }
     let aim = &cast.aim;
     let primary = aim.caught.iter().position(|caught| Some(caught.unit) == aim.target);
     let mut steps = Vec::new();
@@ -128,44 +170,56 @@ pub fn begin_cast(In(mut cast): In<Box<Cast>>, mut casts: ResMut<Casts>, mut ref
         cast.own_roll(&mut referee);
     }
     referee.next(steps.into_iter().chain([Step::FinishCast]));
-    casts.0.push(*cast);
+    casts.begin(*cast);
 }
 
 /// Hands one effect on one target to the system for its kind.
 pub fn apply_effect(
     In((target, effect)): In<(usize, Effect)>,
+    field: Field,
     roster: Res<Roster>,
-    units: Query<(&Health, &Traits)>,
+    units: Query<&Health>,
     mut casts: ResMut<Casts>,
     mut referee: Referee,
 ) {
     let cast = casts.current();
     let (unit, actor, rank) = (cast.aim.caught[target].unit, cast.actor, cast.aim.rank);
-    if !units.get(roster[unit]).is_ok_and(|(health, _)| health.down.is_none()) {
+    if !units.get(roster[unit]).is_ok_and(|health| health.down.is_none()) {
         return;
     }
-    let will = units.get(roster[actor]).map_or(0, |(_, traits)| traits.stats[Stat::Wil]);
-    let force = cast.means.power().map(|_| will + cast.aim.score.get());
+    let cause = || {
+        cast.means.power().map(|power| Cause {
+            power,
+            points: cast.points.rounded_up(),
+            force: cast.force(&field.view()),
+        })
+    };
     let step = match effect {
         Effect::Attack { .. } => {
             return referee.next([
-                Step::Offer(Offer { unit, attacker: actor, means: cast.means }),
+                Step::Offer(Offer { unit, attacker: actor, means: cast.means, is_counter: false }),
                 Step::Test(target, effect),
             ]);
         }
-        Effect::Contest { .. } | Effect::Check { .. } => Step::Test(target, effect),
+        Effect::Swap => Step::Swap(actor, unit),
+        Effect::Feed(amount) => Step::Heal(actor, amount.at(rank).clone()),
+        Effect::Siphon(most) => Step::Siphon(unit, actor, Psi::points((*most.at(rank)).max(0))),
+        Effect::Disrupt => Step::LoseFocus(unit, Focus::C1),
+        Effect::Contest { .. } | Effect::Save { .. } | Effect::Check { .. } => {
+            Step::Test(target, effect)
+        }
         Effect::Damage { .. } => Step::Strike(Some(target), effect),
         Effect::Heal(amount) => Step::Heal(unit, amount.at(rank).clone()),
         Effect::Inflict { condition, rounds, until_damaged } => {
             let affliction = rounds.map_or(Affliction::lasting(condition), |rounds| {
                 Affliction::timed(condition, actor, *rounds.at(rank))
             });
-            Step::Inflict(unit, Affliction { force, until_damaged, ..affliction })
+            Step::Inflict(unit, Affliction { cause: cause(), until_damaged, ..affliction })
         }
         Effect::Suggest(order) => Step::Inflict(
             unit,
             Affliction {
-                force,
+                cause: cause(),
                 order: Some((order, cast.aim.to)),
                 ..Affliction::timed(Condition::Suggested, actor, 0)
             },
@@ -179,7 +233,9 @@ pub fn apply_effect(
             return referee
                 .next(cast.source.map(|source| Step::Release(source, unit, Ending::Escaped)));
         }
-        Effect::Push(distance) => return cast.pushes.push((unit, *distance.at(rank))),
+        Effect::Push(distance) | Effect::Pull(distance) => {
+            return cast.pushes.push((unit, *distance.at(rank)));
+        }
         Effect::Teleport => {
             return referee.next([
                 Step::Relocate(unit, Motion::Teleport, cast.aim.at.point().cell()),
@@ -194,7 +250,7 @@ pub fn apply_effect(
 
 /// Knockback waits until every target has taken the rest, so that the farthest can go first.
 pub fn finish_cast(field: Field, mut casts: ResMut<Casts>, mut referee: Referee) {
-    let Some(cast) = casts.0.pop().filter(|cast| !cast.pushes.is_empty()) else { return };
-    let shoves = field.view().shoves(cast.aim.origin, cast.aim.from, &cast.pushes);
+    let Some(cast) = casts.finish().filter(|cast| !cast.pushes.is_empty()) else { return };
+    let shoves = field.view().shoves(&cast.aim, &cast.pushes);
     referee.next(shoves.into_iter().map(|shove| Step::Shove(cast.actor, shove)));
 }

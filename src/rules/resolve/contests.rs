@@ -5,10 +5,15 @@ use bevy::ecs::prelude::*;
 use super::{Casts, Step, casting::apply_all, rolls::Referee};
 use crate::{
     content::{Condition, Effect},
-    rules::{Bonus, Caught, Ending, Purpose, Why, judge::Field, state::*},
+    dice::Dice,
+    rules::{
+        Bonus, Caught, Ending, Event, Purpose, Roll, Why,
+        judge::{BASE_FORCE, Field},
+        state::*,
+    },
 };
 
-/// Rolls an `Attack`, a `Contest` or a `Check`, and queues the branch that follows.
+/// Rolls an `Attack`, a `Contest`, a `Save` or a `Check`, and queues the branch that follows.
 pub fn roll_test(
     In((target, effect)): In<(usize, Effect)>,
     mut access: ParamSet<(Field, ResMut<Turn>)>,
@@ -28,6 +33,30 @@ pub fn roll_test(
             referee.check(Purpose::Skill, cast.actor, bonus, view.house().skill_dc)
         }
         Effect::Attack { .. } if unit.is(Condition::Helpless) => true,
+        Effect::Attack { by: Some(_), .. } => {
+            let (roll, against) = (
+                referee.two_d12(cast.actor, cast.aim.disadvantage, bonus),
+                Roll::fixed(unit.id, resistance),
+            );
+            let won = roll.total >= against.total;
+            referee.log(Event::Contest { purpose: Purpose::Attack, roll, against, won });
+            won
+        }
+        Effect::Save { .. } => {
+            let (roll, against) =
+                (Roll::fixed(cast.actor, bonus), referee.two_d12(unit.id, false, resistance));
+            let (won, subtle) = (
+                against.total < roll.total,
+                cast.manifest(&view).is_some_and(|manifest| manifest.subtle),
+            );
+            referee.log(Event::Contest {
+                purpose: if subtle { Purpose::Unnoticed } else { Purpose::Resist },
+                roll,
+                against,
+                won,
+            });
+            won
+        }
         _ => {
             let mut roll = cast.own_roll(&mut referee).plus(bonus);
             if !effect.is_attack() {
@@ -41,12 +70,40 @@ pub fn roll_test(
             )
         }
     };
+    let decoys = unit.traits.decoys;
+    let fooled = won
+        && effect.is_attack()
+        && decoys > 0
+        && referee.plain(Purpose::Decoy, cast.actor, &Dice::new(1, decoys + 1)) > 1;
+    referee.next(fooled.then_some(Step::LoseDecoy(unit.id)));
+    let won = won && !fooled;
     let branch = effect.branches()[usize::from(!won)];
     // A hit that deals damage strains focus as it lands; one that deals none does so here.
     let jolts = won && effect.is_attack() && Effect::find(branch, &Effect::is_damage).is_none();
     referee.next(apply_all(target, branch).chain(jolts.then_some(Step::StrainFocus(unit.id, 0))));
     if effect.is_attack() {
         access.p1().budget.unaware.clear();
+    }
+}
+
+pub fn lose_decoy(
+    In(unit): In<UnitId>,
+    mut access: ParamSet<(Field, Query<&mut Attached>)>,
+    roster: Res<Roster>,
+    mut referee: Referee,
+) {
+    let field = access.p0();
+    let view = field.view();
+    let shields = |lasting: &&LastingView| {
+        lasting.is_on(unit)
+            && lasting.attached.is_some_and(|on| on.decoys > 0)
+            && !view.is_outdone(lasting, |other| other.is_on(unit))
+    };
+    let Some(effect) = view.lasting.iter().find(shields).map(LastingView::id) else { return };
+    referee.log(Event::DecoyHit { unit, left: view.unit(unit).traits.decoys - 1 });
+    if let Some(mut attached) = roster.part(effect, &mut access.p1()) {
+        attached.decoys -= 1;
+        referee.next((attached.decoys == 0).then_some(Step::End(effect, Ending::Spent)));
     }
 }
 
@@ -65,9 +122,11 @@ pub fn cleanse(
         .iter()
         .filter(|affliction| cleansed.contains(&affliction.condition));
     let afflictions = afflictions.map(|affliction| {
-        let source = affliction.timer.map(|timer| timer.source).zip(affliction.force);
+        let source = affliction.timer.map(|timer| timer.source).zip(affliction.cause);
         (
-            source.map(|(source, force)| (source, Bonus::default().with(Why::Base, force))),
+            source.map(|(source, cause)| {
+                (source, Bonus::default().with(Why::Base, cause.force - BASE_FORCE))
+            }),
             Step::Cure(unit, vec![affliction.condition]),
         )
     });
@@ -80,7 +139,14 @@ pub fn cleanse(
     let powers = view.lasting.iter().filter(imposes).map(|power| {
         let own = power.sustained;
         (
-            Some((own.caster, view.power_bonus(view.unit(own.caster), own.score))),
+            Some((
+                own.caster,
+                if own.keeping == Keeping::Focus {
+                    view.power_bonus(view.unit(own.caster), own.score)
+                } else {
+                    Bonus::default().with(Why::Base, own.force - BASE_FORCE)
+                },
+            )),
             Step::Release(own.id, unit, Ending::Escaped),
         )
     });

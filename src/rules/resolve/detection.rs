@@ -104,7 +104,7 @@ pub fn scan(In(effect): In<Effect>, field: Field, mut casts: ResMut<Casts>, mut 
     let found = view.enemies_of(finder.id).filter(|unit| {
         let in_reach = unit.at.is_some_and(|at| view.mind_reaches(finder, at, unit.height, range));
         in_reach
-            && (!psionic_only || !unit.powers.talents.is_empty())
+            && (!psionic_only || !unit.powers.talents.is_empty() || unit.is_adept())
             && die.plus(view.search_bonus(finder, (stat, score), unit)).total >= dc
     });
     referee.next(found.map(|unit| Step::Find(finder.id, unit.id)));

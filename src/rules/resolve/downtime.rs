@@ -10,12 +10,13 @@ use crate::{
     rules::{Bonus, Event, Purpose, Why, judge::Field, state::*},
 };
 
-/// Every sustained power has ended before this runs.
+/// All but what lasts until it is dissipated has ended before this runs.
 pub fn pass_time(
     In((time, resting)): In<(Rounds, bool)>,
     (setting, roster): (Res<Setting>, Res<Roster>),
     mut turn: ResMut<Turn>,
     mut units: Query<(&mut Health, &PsiPool, &mut Afflictions, &mut Stamina)>,
+    mut minds: Query<(&Career, &mut Exertion)>,
     mut referee: Referee,
 ) {
     let (house, before) = (&setting.library.house, turn.clock.0);
@@ -51,7 +52,17 @@ pub fn pass_time(
             referee.log(Event::Healed { unit, amount: health.full - health.hp, hp: health.full });
             health.hp = health.full;
         }
-        let mut gained = Psi::ZERO;
+        let Ok((career, mut exertion)) = minds.get_mut(roster[unit]) else { continue };
+        if slept {
+            *exertion = Exertion::default();
+        }
+        // An Adept's points come back with a full rest, and in no other way.
+        let adept = career.calling == Calling::Adept;
+        let (mut gained, hours) = if adept && slept {
+            (pool.full - pool.left, 0)
+        } else {
+            (Psi::ZERO, if adept { 0 } else { hours })
+        };
         for _ in (0..hours).take_while(|_| pool.left < pool.full) {
             if pool.left + gained < pool.full {
                 gained = gained
@@ -78,7 +89,7 @@ pub fn meditate(In(unit): In<UnitId>, field: Field, mut referee: Referee) {
     }
 }
 
-/// A pool grows with the highest talent.
+/// A pool grows with the highest talent, or an Adept's with its level.
 pub fn grow(
     In((unit, growth)): In<(UnitId, Growth)>,
     (setting, roster): (Res<Setting>, Res<Roster>),
@@ -86,10 +97,13 @@ pub fn grow(
     mut referee: Referee,
 ) {
     let Ok((body, mut career, mut powers)) = units.get_mut(roster[unit]) else { return };
-    let before = powers.highest_talent();
+    let standing = |career: &Career, powers: &Powers| {
+        if career.calling == Calling::Adept { career.level } else { powers.highest_talent() }
+    };
+    let before = standing(&career, &powers);
     if career.grow(&mut powers, growth, &setting.library).is_ok() {
         referee.log(Event::Advanced { unit, level: career.level });
-        let risen = powers.highest_talent() - before;
+        let risen = standing(&career, &powers) - before;
         let dice = career.calling.pool_dice(body.stats[Stat::Wil], risen);
         referee.next((risen > 0 && career.calling != Calling::Mundane).then_some(Step::FillPool(
             unit,

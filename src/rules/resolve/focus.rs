@@ -29,7 +29,9 @@ pub fn age_powers(
         let time_up = match power.focus {
             _ if attached
                 .and_then(|attached| attached.longest)
-                .is_some_and(|longest| power.age >= longest) =>
+                .into_iter()
+                .chain(power.duration)
+                .any(|longest| power.age >= longest) =>
             {
                 true
             }
@@ -71,10 +73,13 @@ pub fn strain_focus(
     In((unit, damage)): In<(UnitId, i32)>,
     setting: Res<Setting>,
     roster: Res<Roster>,
-    minds: Query<&Concentration>,
+    minds: Query<(&Concentration, &Exertion)>,
     mut referee: Referee,
 ) {
-    let Ok(mind) = minds.get(roster[unit]) else { return };
+    let Ok((mind, exertion)) = minds.get(roster[unit]) else { return };
+    if damage > 0 && (mind.on_a_power || exertion.working.is_some()) {
+        referee.next([Step::Concentrate(unit, damage)]);
+    }
     match (mind.deepest, damage) {
         (Focus::C3, 1..) => referee.next([Step::LoseFocus(unit, Focus::C2)]),
         (Focus::C3, _) | (Focus::C2, 1..) => {

@@ -46,7 +46,7 @@ pub fn wound(
 
 pub fn heal(
     In((unit, dice)): In<(UnitId, Dice)>,
-    (roster, turn, mut casts): (Res<Roster>, Res<Turn>, ResMut<Casts>),
+    (setting, roster, turn, mut casts): (Res<Setting>, Res<Roster>, Res<Turn>, ResMut<Casts>),
     mut units: Query<(&mut Health, &mut Stamina)>,
     mut referee: Referee,
 ) {
@@ -54,10 +54,15 @@ pub fn heal(
     else {
         return;
     };
-    if let Some(power) = cast.means.power()
+    // Only the Talents, which are cheap, are held to once a minute.
+    if let Some(power) =
+        cast.means.power().filter(|&power| setting.library.power(power).discipline.is_none())
         && !stamina.take_boon(power, turn.round)
     {
         return referee.log(Event::TooSoon { unit, power });
+    }
+    if health.down.is_some() {
+        return;
     }
     let amount = referee.plain(Purpose::Healing, cast.actor, &dice).min(health.full - health.hp);
     health.hp += amount;

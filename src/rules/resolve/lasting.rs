@@ -2,7 +2,7 @@
 
 use bevy::ecs::prelude::*;
 
-use super::{Step, casting::Cast, rolls::Referee};
+use super::{Step, casting::Cast, rolls::Referee, ticks::aim_at_zone};
 use crate::{
     content::{Focus, Whereabouts},
     rules::{
@@ -60,7 +60,7 @@ pub fn mark_lapse(
     }
 }
 
-/// Ends the powers that a unit sustains at `least` or a deeper focus.
+/// Ends the powers that a unit sustains at `least` or a deeper focus. Concentration counts as C1.
 pub fn end_powers_of(
     In((unit, least)): In<(UnitId, Focus)>,
     roster: Res<Roster>,
@@ -68,8 +68,12 @@ pub fn end_powers_of(
     mut referee: Referee,
 ) {
     let all = roster.lasting.iter().filter_map(|&(_, entity)| powers.get(entity).ok());
-    let lost = all.filter(|power| power.caster == unit && power.focus >= least);
-    referee.next(lost.map(|power| Step::End(power.id, Ending::FocusLost)));
+    let lost = all.filter(|power| {
+        power.caster == unit && power.keeping == Keeping::Focus && power.focus >= least
+    });
+    let concentration =
+        (least <= Focus::C1).then_some(Step::BreakConcentration(unit, Ending::FocusLost));
+    referee.next(lost.map(|power| Step::End(power.id, Ending::FocusLost)).chain(concentration));
 }
 
 /// The one way that a power ends. What hangs on it is derived from it, and what it held up falls.
@@ -95,6 +99,16 @@ pub fn end_power(
     {
         let aim = Aim::upon(attached.after.clone(), score, from, lasting.subjects());
         steps.push(Step::Cast(Box::new(Cast::new(caster, Means::Power { power, mode }, aim))));
+    }
+    if let Some(omen) = lasting.omen.filter(|_| ending == Ending::TimeUp) {
+        let aim = aim_at_zone(&view, lasting, omen.0.clone());
+        let triggered = aim.iter().flat_map(|aim| &aim.caught);
+        triggered.for_each(|caught| referee.log(Event::Triggered { power, target: caught.unit }));
+        steps.extend(
+            aim.map(|aim| {
+                Step::Cast(Box::new(Cast::new(caster, Means::Power { power, mode }, aim)))
+            }),
+        );
     }
     referee.next(steps);
     let mut roster = access.p1();

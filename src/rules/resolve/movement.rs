@@ -128,3 +128,16 @@ pub fn ferry(In(effect): In<Effect>, field: Field, mut casts: ResMut<Casts>, mut
     let arrivals = berths.iter().map(|&(unit, cell)| Step::Relocate(unit, Motion::Teleport, cell));
     referee.next(arrivals.chain(berths.iter().map(|&(unit, _)| Step::TouchZones(unit, None))));
 }
+
+pub fn swap(In((unit, other)): In<(UnitId, UnitId)>, field: Field, mut referee: Referee) {
+    let view = field.view();
+    let Some((here, there)) = view.unit(unit).stands_at().zip(view.unit(other).stands_at()) else {
+        return;
+    };
+    referee.next([
+        Step::Relocate(unit, Motion::Teleport, there),
+        Step::Relocate(other, Motion::Teleport, here),
+        Step::TouchZones(unit, None),
+        Step::TouchZones(other, None),
+    ]);
+}

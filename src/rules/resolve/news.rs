@@ -5,7 +5,7 @@ use bevy::ecs::prelude::*;
 use crate::{
     content::{Awareness, SideId},
     grid::Cell,
-    rules::{Event, Motion, Roll, View, event::Log, judge::Field, state::*},
+    rules::{Event, Motion, Purpose, Roll, View, event::Log, judge::Field, state::*},
 };
 
 struct Witness<'v> {
@@ -77,6 +77,20 @@ impl Witness<'_> {
     fn account_of(&self, mut event: Event) -> Option<Event> {
         let known = self.view.knowledge_of(self.side);
         let shows = match &mut event {
+            Event::Used { unit, power, .. }
+            | Event::Paid { unit, power, .. }
+            | Event::Ended { unit, power, .. }
+                if self.view.library().power(*power).is_subtle() && !self.is_own(*unit) =>
+            {
+                false
+            }
+            Event::Contest { purpose: Purpose::Unnoticed, roll, .. } if !self.is_own(roll.unit) => {
+                false
+            }
+            Event::MayCounter { unit, by, .. } | Event::Countered { unit: by, by: unit, .. } => {
+                self.mask(unit);
+                self.sees(*by)
+            }
             Event::RoundBegan { .. }
             | Event::TimePassed { .. }
             | Event::ObjectiveDecided { .. }
@@ -162,6 +176,12 @@ impl Witness<'_> {
             | Event::Dashed { unit }
             | Event::Offered { unit }
             | Event::Passed { unit }
+            | Event::Opposed { unit, .. }
+            | Event::FellShort { unit }
+            | Event::OverManifested { unit }
+            | Event::Worked { unit, .. }
+            | Event::BrokeOff { unit, .. }
+            | Event::DecoyHit { unit, .. }
             | Event::Paid { unit, .. }
             | Event::Bled { unit, .. }
             | Event::Downed { unit, .. }

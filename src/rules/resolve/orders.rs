@@ -2,10 +2,10 @@
 
 use super::{Step, casting::Cast, movement::Walk};
 use crate::{
-    content::{Rounds, Time, Whereabouts},
+    content::{Mode, Rounds, Time, Whereabouts},
     rules::{
-        Aim, Command, Edit, EffectId, Ending, Handling, Means, Modifier, Outcome, Refusal, UnitId,
-        Usage, View, Viewer, Why,
+        Aim, Command, Edit, EffectId, Ending, Handling, Keeping, LastingView, Means, Modifier,
+        Outcome, Refusal, UnitId, Usage, View, Viewer, Why,
     },
 };
 
@@ -25,6 +25,27 @@ pub fn steps_for(
     let mut steps = match command {
         // An answer goes on with the command that was interrupted, which settles by itself.
         Command::React(unit, usage) => return use_steps(view, unit, &usage, aim, true),
+        Command::Counter(unit, spend) => {
+            let oppose = view
+                .turn
+                .offer
+                .and_then(|offer| offer.means.power())
+                .map(|power| Step::Oppose(unit, power, spend));
+            return [Step::React(unit)]
+                .into_iter()
+                .chain(oppose)
+                .chain([Step::Counter(unit, spend)])
+                .collect();
+        }
+        Command::OverManifest => vec![Step::Spend(Time::Free), Step::OverManifest(unit)],
+        Command::Continue => continue_steps(view, unit, aim),
+        Command::Dissipate { at, power, spend } => {
+            let attempt = view
+                .active_effect(at, power)
+                .filter(|_| possible)
+                .map_or(Step::Fizzle(unit), |effect| Step::Dissipate(unit, effect, spend));
+            vec![Step::Spend(Time::Action), Step::Oppose(unit, power, spend), attempt]
+        }
         Command::Pass(unit) => return vec![Step::Pass(unit)],
         Command::Edit(edit) => return edit_steps(view, edit),
         Command::Move(path) => Walk::start(view, unit, path, viewer != Viewer::All)
@@ -39,7 +60,7 @@ pub fn steps_for(
             vec![if possible { Step::Climb(unit, yards) } else { Step::Fizzle(unit) }]
         }
         Command::Dash => costing(Time::Action, Step::Dash(unit)),
-        Command::Drop(effect) => vec![Step::Drop(effect)],
+        Command::Drop(effect) => vec![Step::Spend(Time::Free), Step::Drop(effect)],
         Command::Lapse { effect, lapsing } => vec![Step::Lapse(effect, lapsing)],
         Command::Door(door) => costing(Time::Minor, Step::Door(unit, door)),
         Command::Lever(lever) => costing(Time::Minor, Step::Lever(unit, lever)),
@@ -62,23 +83,73 @@ pub fn use_steps(
     aim: Option<Aim>,
     as_reaction: bool,
 ) -> Vec<Step> {
-    let Some((mode, score)) = view.mode(unit, usage.means) else { return Vec::new() };
-    let power = usage.means.power();
-    let guard = mode.reaction.as_ref().zip(power).filter(|_| aim.is_some());
-    let guard = guard.map(|(reaction, power)| Modifier {
-        why: Why::Power(power),
-        amount: *reaction.defence.at(score),
-    });
+    let Some((mode, _)) = view.mode(unit, usage.means) else { return Vec::new() };
     let time = mode.time_on(aim.as_ref().is_some_and(|aim| aim.target == Some(unit)));
-    let mut steps = vec![if as_reaction { Step::React(unit, guard) } else { Step::Spend(time) }];
-    let cost = view.cost(view.unit(unit), usage);
-    match aim {
-        Some(aim) => {
-            steps.push(Step::Declare(Box::new(Cast { cost, ..Cast::new(unit, usage.means, aim) })))
+    let mut steps = if as_reaction { vec![Step::React(unit)] } else { time_steps(mode, time) };
+    steps.extend(
+        mode.needs_concentration().then_some(Step::BreakConcentration(unit, Ending::Replaced)),
+    );
+    match time {
+        Time::Rounds(turns) if !as_reaction => {
+            steps.push(Step::Work(unit, Some((usage.clone(), turns))))
         }
-        None => steps.extend(
-            power.map(|power| Step::Pay(unit, power, cost)).into_iter().chain([Step::Fizzle(unit)]),
-        ),
+        _ => steps.extend(effect_steps(view, unit, usage, aim, as_reaction)),
+    }
+    steps
+}
+
+fn time_steps(mode: &Mode, time: Time) -> Vec<Step> {
+    [Step::Spend(time)]
+        .into_iter()
+        .chain(mode.manifest.map(|manifest| Step::Manifest(time, manifest.praxis)))
+        .collect()
+}
+
+/// A use from its price on, once its time is spent.
+fn effect_steps(
+    view: &View,
+    unit: UnitId,
+    usage: &Usage,
+    aim: Option<Aim>,
+    as_reaction: bool,
+) -> Vec<Step> {
+    let (user, power) = (view.unit(unit), usage.means.power());
+    let (cost, points) = (view.cost(user, usage), view.points(user, usage));
+    let innate = power
+        .filter(|&power| user.innate_uses(power).is_some())
+        .map(|power| Step::UseInnate(unit, power));
+    let Some(aim) = aim else {
+        return innate
+            .into_iter()
+            .chain(power.map(|power| Step::Pay(unit, power, cost)))
+            .chain([Step::Fizzle(unit)])
+            .collect();
+    };
+    let reaction = view
+        .mode(unit, usage.means)
+        .and_then(|(mode, _)| mode.reaction.as_ref())
+        .filter(|_| as_reaction);
+    let guard = reaction.zip(power).map(|(reaction, power)| Modifier {
+        why: Why::Power(power),
+        amount: *reaction.defence.at(aim.rank),
+    });
+    let cast = Box::new(Cast { cost, points, guard, ..Cast::new(unit, usage.means, aim) });
+    let open = !as_reaction
+        && view.can_be_countered(unit, usage.means)
+        && view.units.iter().any(|other| view.could_counter(other, user));
+    innate
+        .into_iter()
+        .chain([if open { Step::AwaitCounters(cast) } else { Step::Declare(cast) }])
+        .collect()
+}
+
+fn continue_steps(view: &View, unit: UnitId, aim: Option<Aim>) -> Vec<Step> {
+    let Some(working) = &view.unit(unit).exertion.working else { return Vec::new() };
+    let Some((mode, _)) = view.mode(unit, working.usage.means) else { return Vec::new() };
+    let mut steps = time_steps(mode, Time::Action);
+    steps.push(Step::Work(unit, None));
+    if working.progress.is_on_its_last_turn() {
+        steps.extend(effect_steps(view, unit, &working.usage, aim, false));
     }
     steps
 }
@@ -99,8 +170,16 @@ fn steer_steps(view: &View, effect: EffectId, mut aim: Aim) -> Vec<Step> {
 
 fn edit_steps(view: &View, edit: Edit) -> Vec<Step> {
     let pass_time = |time: Rounds, resting: bool| {
-        let endings = view.lasting.iter().map(|lasting| Step::End(lasting.id(), Ending::TimeUp));
-        endings.chain([Step::PassTime(time, resting)])
+        let fades = |lasting: &&LastingView| {
+            lasting.sustained.keeping != Keeping::Itself || lasting.sustained.duration.is_some()
+        };
+        let endings = view
+            .lasting
+            .iter()
+            .filter(fades)
+            .map(|lasting| Step::End(lasting.id(), Ending::Lapsed));
+        let minds = view.units.iter().map(|unit| Step::BreakConcentration(unit.id, Ending::Lapsed));
+        endings.chain(minds).chain([Step::PassTime(time, resting)])
     };
     let settle = view.turn.decider().map(|_| Step::Settle);
     match edit {

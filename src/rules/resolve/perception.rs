@@ -95,7 +95,9 @@ fn trace(
     let is_body = !unit.stands() && before.awareness == Awareness::Seen;
     if is_body
         || senses.iter().any(|&sense| sense >= Sense::Sight)
-        || watchers.any(|watcher| lines.sees(view, watcher, unit.id, at))
+        || watchers.any(|watcher| {
+            lines.sees(view, watcher, unit.id, at) && !view.is_deceived(watcher, unit)
+        })
         || view.astral_eyes(side, at).any(|eye| view.map.sees_occupant(eye, at))
     {
         return seen(insight);
@@ -116,6 +118,9 @@ fn notice_powers(view: &View, side: SideId, known: &mut SideKnowledge) {
     let sees = |unit: UnitId| known.traces[unit.0].awareness == Awareness::Seen;
     let shows = |power: &&LastingView| {
         let cells = power.area.map_or(&[][..], |area| area.cells());
+        if view.mode_of(power).is_subtle() {
+            return view.unit(power.sustained.caster).team() == side;
+        }
         known.effects.contains(&power.id())
             || sees(power.sustained.caster)
             || (power.sensor.is_none() && power.subjects().any(sees))

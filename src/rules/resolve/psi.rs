@@ -102,3 +102,17 @@ pub fn regain(
         referee.log(Event::Regained { unit, psi, left: pool.left });
     }
 }
+
+/// The victim loses its psi even where the taker has no room for it.
+pub fn siphon(
+    In((victim, taker, most)): In<(UnitId, UnitId, Psi)>,
+    roster: Res<Roster>,
+    mut pools: Query<&mut PsiPool>,
+    mut referee: Referee,
+) {
+    let Ok(mut pool) = pools.get_mut(roster[victim]) else { return };
+    let psi = most.min(pool.left);
+    pool.left = pool.left - psi;
+    referee.log(Event::Drained { unit: victim, psi, left: pool.left });
+    referee.next([Step::Regain(taker, psi)]);
+}

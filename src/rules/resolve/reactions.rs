@@ -2,8 +2,11 @@
 
 use bevy::ecs::prelude::*;
 
-use super::{Casts, rolls::Referee};
-use crate::rules::{Event, Modifier, judge::Field, state::*};
+use super::rolls::Referee;
+use crate::{
+    content::Gift,
+    rules::{Event, judge::Field, state::*},
+};
 
 /// A reaction is offered only to a unit that could take it.
 pub fn offer_reaction(
@@ -19,20 +22,15 @@ pub fn offer_reaction(
     }
 }
 
-/// Spends a unit's reaction, and adds its `guard` against the attack in hand.
 pub fn take_reaction(
-    In((unit, guard)): In<(UnitId, Option<Modifier>)>,
+    In(unit): In<UnitId>,
     roster: Res<Roster>,
-    mut units: Query<&mut Readiness>,
+    mut units: Query<(&Traits, &mut Readiness)>,
     mut turn: ResMut<Turn>,
-    mut casts: ResMut<Casts>,
 ) {
     turn.offer = None;
-    if let Ok(mut readiness) = units.get_mut(roster[unit]) {
-        readiness.reaction = false;
-    }
-    for caught in casts.current().aim.caught.iter_mut().filter(|caught| caught.unit == unit) {
-        caught.guard = guard;
+    if let Ok((traits, mut readiness)) = units.get_mut(roster[unit]) {
+        readiness.reaction = traits.has(&Gift::Forewarned);
     }
 }
 

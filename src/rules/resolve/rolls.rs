@@ -30,6 +30,13 @@ impl D20 {
     }
 }
 
+impl Roll {
+    /// A number that stands in place of a roll, such as a force.
+    pub(super) fn fixed(unit: UnitId, bonus: Bonus) -> Self {
+        Self { unit, dice: Vec::new(), dropped: None, total: bonus.total(), modifiers: bonus.0 }
+    }
+}
+
 #[derive(SystemParam)]
 pub struct Referee<'w> {
     chance: ResMut<'w, Chance>,
@@ -57,6 +64,16 @@ impl Referee<'_> {
             Some(second) => D20 { unit, face: first.min(second), dropped: Some(first.max(second)) },
             None => D20 { unit, face: first, dropped: None },
         }
+    }
+
+    /// At a disadvantage, the lowest two of three.
+    pub fn two_d12(&mut self, unit: UnitId, disadvantage: bool, bonus: Bonus) -> Roll {
+        let mut dice: Vec<(i32, i32)> =
+            (0..2 + usize::from(disadvantage)).map(|_| (12, self.chance.roll(unit, 12))).collect();
+        let highest = (0..dice.len()).max_by_key(|&place| dice[place]).filter(|_| disadvantage);
+        let dropped = highest.map(|place| dice.remove(place).1);
+        let total = dice.iter().map(|&(_, face)| face).sum::<i32>() + bonus.total();
+        Roll { unit, dice, dropped, modifiers: bonus.0, total }
     }
 
     /// Rolls the dice of an amount. Its fixed part must be in `bonus`.

@@ -8,7 +8,7 @@ use crate::{
     content::{Condition, Effect, Focus, Growth, PowerId, Psi, Rounds, Time, Whereabouts},
     dice::{Bias, Dice},
     grid::{Cell, Door},
-    rules::{Ending, Handling, Haul, Modifier, Motion, Shove, state::*},
+    rules::{ActiveEffect, Ending, Handling, Haul, Motion, Shove, Usage, state::*},
 };
 
 /// What must be worked out again after a step.
@@ -73,6 +73,7 @@ steps! {
     Upkeep(effect: EffectId) => psi::pay_upkeep, Nothing;
     Pay(unit: UnitId, power: PowerId, cost: Psi) => psi::pay, Nothing;
     Share(giver: UnitId, taker: UnitId) => psi::share, Nothing;
+    Siphon(victim: UnitId, taker: UnitId, most: Psi) => psi::siphon, Nothing;
     Tick(effect: EffectId) => ticks::tick, Traits;
     Trigger(effect: EffectId, touching: Option<Vec<UnitId>>) => ticks::trigger, Nothing;
     Maim(unit: UnitId, effect: Effect) => ticks::maim, Traits;
@@ -90,12 +91,27 @@ steps! {
     Apply(target: usize, effect: Effect) => casting::apply_effect, Nothing;
     FinishCast => casting::finish_cast, Nothing;
     Test(target: usize, effect: Effect) => contests::roll_test, Nothing;
+    LoseDecoy(unit: UnitId) => contests::lose_decoy, Traits;
     Cleanse(unit: UnitId, cleansed: Vec<Condition>) => contests::cleanse, Nothing;
     BreakFree(unit: UnitId) => contests::struggle, Nothing;
     Escape(effect: EffectId, unit: UnitId) => contests::roll_escape, Nothing;
     Offer(offer: Offer) => reactions::offer_reaction, Nothing;
-    React(unit: UnitId, guard: Option<Modifier>) => reactions::take_reaction, Nothing;
+    React(unit: UnitId) => reactions::take_reaction, Nothing;
     Pass(unit: UnitId) => reactions::decline, Nothing;
+
+    AwaitCounters(cast: Box<Cast>) => counters::await_counters, Nothing;
+    OfferCounter(place: usize) => counters::offer_counter, Nothing;
+    Oppose(unit: UnitId, power: PowerId, spend: u32) => counters::spend_against, Nothing;
+    Counter(unit: UnitId, spend: u32) => counters::counter, Nothing;
+    Dissipate(unit: UnitId, effect: ActiveEffect, spend: u32) => counters::dissipate, Traits;
+
+    Manifest(time: Time, praxis: bool) => manifesting::note_manifestation, Nothing;
+    UseInnate(unit: UnitId, power: PowerId) => manifesting::use_innate, Nothing;
+    OverManifest(unit: UnitId) => manifesting::over_manifest, Nothing;
+    Steady(cast: Box<Cast>) => manifesting::steady, Nothing;
+    Work(unit: UnitId, begun: Option<(Usage, u32)>) => manifesting::work, Nothing;
+    BreakConcentration(unit: UnitId, ending: Ending) => manifesting::break_concentration, Nothing;
+    Concentrate(unit: UnitId, damage: i32) => manifesting::test_concentration, Nothing;
 
     Strike(target: Option<usize>, effect: Effect) => damage::strike, Nothing;
     Blow(blow: Blow) => damage::land_blow, Nothing;
@@ -110,6 +126,7 @@ steps! {
     Chip(cell: Cell, damage: i32) => zones::chip_ice, Traits;
     Walk(walk: Walk) => movement::walk, Nothing;
     Relocate(unit: UnitId, motion: Motion, to: Cell) => movement::relocate, Places;
+    Swap(unit: UnitId, other: UnitId) => movement::swap, Nothing;
     Dash(unit: UnitId) => movement::dash, Nothing;
     Ferry(effect: Effect) => movement::ferry, Nothing;
     Shove(by: UnitId, shove: Shove) => knockback::shove, Nothing;

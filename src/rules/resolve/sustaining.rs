@@ -35,7 +35,7 @@ pub fn sustain(
     }
     let (used, score, round) =
         (&view.library().power(power).modes[mode], cast.aim.score, view.turn.round);
-    let id = cast.lasting.unwrap_or(id);
+    let (id, is_talent) = (cast.lasting.unwrap_or(id), used.manifest.is_none());
     let extra_dice = std::mem::take(&mut cast.aim.extra_dice);
     let sustained = Sustained {
         id,
@@ -44,7 +44,15 @@ pub fn sustain(
         mode,
         score,
         rank: cast.aim.rank,
-        points: cast.cost,
+        points: cast.points,
+        force: cast.force(&view),
+        keeping: match used.manifest {
+            None => Keeping::Focus,
+            Some(manifest) if manifest.concentration => Keeping::Concentration,
+            Some(_) => Keeping::Itself,
+        },
+        duration: used.manifest.and_then(|manifest| manifest.duration).map(|duration| duration.0),
+        spares_caster: cast.aim.spares_caster,
         focus: used.focus,
         age: 0,
         lapsing: false,
@@ -72,7 +80,7 @@ pub fn sustain(
             .for_each(|mut attached| attached.bearers.extend(bearer));
     }
     if let Some((attached, unit)) =
-        parts.attached.as_mut().filter(|attached| attached.temp_hp > 0).zip(bearer)
+        parts.attached.as_mut().filter(|attached| attached.temp_hp > 0 && is_talent).zip(bearer)
         && !stamina.get_mut(roster[unit]).is_ok_and(|mut stamina| stamina.take_boon(power, round))
     {
         attached.temp_hp = 0;
@@ -177,7 +185,7 @@ fn raise(
 
 fn raise_zone(view: &View, effect: &Effect, cast: &Cast, parts: &mut LastingParts) -> Vec<Step> {
     let (aim, id) = (&cast.aim, parts.sustained.id);
-    let (Effect::Zone { soak, solid, cover, contact, tick }, Some((shape, eye))) =
+    let (Effect::Zone { soak, solid, cover, contact, tick, screens, at_end }, Some((shape, eye))) =
         (effect, aim.area)
     else {
         return Vec::new();
@@ -217,6 +225,8 @@ fn raise_zone(view: &View, effect: &Effect, cast: &Cast, parts: &mut LastingPart
     parts.hazard =
         (!contact.is_empty()).then(|| Hazard { contact: contact.clone(), touched: inside.clone() });
     parts.ticking = ticking(tick, false, cast);
+    parts.screen = screens.then_some(Screen);
+    parts.omen = (!at_end.is_empty()).then(|| Omen(at_end.clone()));
     let touch = parts.hazard.as_ref().map(|_| Step::Trigger(id, Some(inside)));
     touch.into_iter().chain(parts.ticking.as_ref().map(|_| Step::Trigger(id, None))).collect()
 }

@@ -4,9 +4,9 @@ use bevy::ecs::prelude::*;
 
 use super::{Casts, Step, casting::Cast, rolls::Referee};
 use crate::{
-    content::{Effect, Location, Score},
+    content::{Effect, Effects, Location, Score},
     dice::Dice,
-    grid::{Area, Cover, Travel},
+    grid::{Area, Cell, Cover, Travel},
     rules::{Aim, Ending, Event, Means, Modifier, Purpose, View, Why, judge::Field, state::*},
 };
 
@@ -20,7 +20,9 @@ pub fn visit_powers(
     mut referee: Referee,
 ) {
     for (_, (carrying, form)) in access.p1().iter_mut().filter(|(power, _)| power.caster == unit) {
-        carrying.into_iter().for_each(|mut carrying| carrying.moved = Travel::default());
+        carrying.into_iter().for_each(|mut carrying| {
+            (carrying.moved, carrying.has_struck) = (Travel::default(), false)
+        });
         form.into_iter().for_each(|mut form| form.moved = false);
     }
     let powers = access.p0();
@@ -77,7 +79,7 @@ pub fn trigger(
     else {
         return;
     };
-    let &Sustained { caster, power, mode, rank, extra_dice, .. } = lasting.sustained;
+    let &Sustained { caster, power, mode, rank, extra_dice, points, .. } = lasting.sustained;
     aim.caught.retain(|caught| {
         view.unit(caught.unit).stands()
             && !view.is_outdone(lasting, |other| other.is_on(caught.unit))
@@ -93,35 +95,48 @@ pub fn trigger(
     }
     referee.next([Step::Cast(Box::new(Cast {
         source: Some(effect),
+        points,
         ..Cast::new(caster, Means::Power { power, mode }, aim)
     }))]);
 }
 
+/// `effects`, on all that is in a power's area now.
+pub(super) fn aim_at_zone(view: &View, lasting: &LastingView, effects: Effects) -> Option<Aim> {
+    let zone = lasting.area?;
+    let mut aim = Aim::upon(effects, lasting.sustained.score, source_cell(view, lasting)?, []);
+    let covers = zone.cells().iter().map(|&cell| (cell, view.map.wall_cover_from(zone.eye, cell)));
+    let (cells, blocked): (Vec<_>, Vec<_>) = covers.partition(|&(_, cover)| cover != Cover::Total);
+    let blocked = blocked.into_iter().map(|(cell, _)| cell).collect();
+    view.catch(
+        zone.shape,
+        &Area { origin: zone.origin, eye: zone.eye, cells, blocked },
+        0,
+        &mut aim,
+    );
+    aim.caught.retain(|caught| !lasting.spares(caught.unit));
+    Some(aim)
+}
+
+/// Its caster's cell, or for a zone that has outlasted its caster, its own.
+fn source_cell(view: &View, lasting: &LastingView) -> Option<Cell> {
+    view.unit(lasting.sustained.caster).at.or(lasting.area.map(|zone| zone.origin.point().cell()))
+}
+
 fn aim_again(view: &View, lasting: &LastingView, touching: Option<Vec<UnitId>>) -> Option<Aim> {
-    let (own, caster) = (lasting.sustained, view.unit(lasting.sustained.caster));
+    let (own, caster, from) =
+        (lasting.sustained, view.unit(lasting.sustained.caster), source_cell(view, lasting)?);
     if let Some(units) = touching {
-        return Some(Aim::upon(lasting.hazard?.contact.clone(), own.score, caster.at?, units));
+        return Some(Aim::upon(lasting.hazard?.contact.clone(), own.score, from, units));
     }
     let ticking = lasting.ticking?;
-    let mut aim = Aim::upon(ticking.effects.clone(), own.score, caster.at?, lasting.subjects());
+    if lasting.area.is_some() {
+        return aim_at_zone(view, lasting, ticking.effects.clone());
+    }
+    let mut aim = Aim::upon(ticking.effects.clone(), own.score, from, lasting.subjects());
     aim.edge.extend(
         (ticking.grip != 0)
             .then_some(Modifier { why: Why::Power(own.power), amount: ticking.grip }),
     );
-    if let Some(zone) = lasting.area {
-        let covers =
-            zone.cells().iter().map(|&cell| (cell, view.map.wall_cover_from(zone.eye, cell)));
-        let (cells, blocked): (Vec<_>, Vec<_>) =
-            covers.partition(|&(_, cover)| cover != Cover::Total);
-        let blocked = blocked.into_iter().map(|(cell, _)| cell).collect();
-        view.catch(
-            zone.shape,
-            &Area { origin: zone.origin, eye: zone.eye, cells, blocked },
-            0,
-            &mut aim,
-        );
-        return Some(aim);
-    }
     for caught in &mut aim.caught {
         let bearer = view.unit(caught.unit);
         // Damage from a power that is kept up still comes from its caster.

@@ -44,6 +44,7 @@ pub fn derive_traits(
         if let Ok((_, mut traits, mut concentration)) = units.get_mut(roster[own.caster]) {
             let unfettered =
                 power.attached.is_some_and(|attached| attached.gifts.contains(&Gift::Unfettered));
+            concentration.on_a_power |= own.keeping == Keeping::Concentration;
             concentration.slots += own.focus.slots();
             concentration.deepest = concentration.deepest.max(own.focus);
             concentration.binding =

@@ -7,7 +7,7 @@ use bevy::ecs::prelude::*;
 use super::{Step, rolls::Referee};
 use crate::{
     content::{Rounds, SideId, Stat, Time},
-    rules::{Bonus, Event, Purpose, Why, judge::Field, state::*},
+    rules::{Bonus, Ending, Event, Purpose, Why, judge::Field, state::*},
 };
 
 pub fn roll_initiative(
@@ -55,7 +55,7 @@ pub fn begin_next_turn(
         knowledge.0.iter().enumerate().filter(|(_, known)| !known.traces[unit.0].is_located());
     turn.budget.unaware = unaware.map(|(side, _)| SideId(side)).collect();
     if health.down.is_some() {
-        return referee.next([Step::RunDown(unit)]);
+        return referee.next([Step::RunDown(unit), Step::Age(unit)]);
     }
     referee.log(Event::TurnBegan { unit });
     referee.next([
@@ -80,6 +80,8 @@ pub fn end_turn(field: Field, mut referee: Referee) {
     let view = field.view();
     let Some(unit) = view.turn.active() else { return };
     let mut steps = vec![Step::CloseTerms(unit), Step::LapseFindings(unit)];
+    let left_off = view.unit(unit).progress.is_some() && !view.turn.budget.worked;
+    steps.extend(left_off.then_some(Step::BreakConcentration(unit, Ending::Dropped)));
     if view.turn.place + 1 == view.turn.order.len() {
         let moving = (0..view.things.len())
             .map(ThingId)

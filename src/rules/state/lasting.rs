@@ -17,6 +17,15 @@ use crate::{
 #[serde(transparent)]
 pub struct EffectId(pub u32);
 
+/// What keeps a lasting power going.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Keeping {
+    Focus,
+    Concentration,
+    /// It outlasts whatever happens to its caster.
+    Itself,
+}
+
 #[derive(Component, Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Sustained {
     pub id: EffectId,
@@ -27,6 +36,13 @@ pub struct Sustained {
     /// The Score that its formulas take, which falls as it fades.
     pub rank: Score,
     pub points: Psi,
+    /// Its caster's, as it started.
+    pub force: i32,
+    pub keeping: Keeping,
+    /// In rounds.
+    pub duration: Option<u32>,
+    /// Its area does nothing to its caster.
+    pub spares_caster: bool,
     pub focus: Focus,
     /// How many of its caster's turns have started since.
     pub age: u32,
@@ -58,6 +74,7 @@ pub struct Attached {
     pub gifts: Vec<Gift>,
     /// What is left of it. Several bearers share it.
     pub temp_hp: i32,
+    pub decoys: i32,
     pub escape: Option<Resistance>,
     /// It made its bearer harm an ally, since the last attempt to escape.
     pub outraged: bool,
@@ -68,8 +85,17 @@ pub struct Attached {
 impl Attached {
     /// What an `Attach` effect puts on its first bearer.
     pub fn new(effect: &Effect, rank: Score, bearer: UnitId) -> Option<Self> {
-        let Effect::Attach { modifiers, conditions, gifts, temp_hp, escape, rounds, after, .. } =
-            effect
+        let Effect::Attach {
+            modifiers,
+            conditions,
+            gifts,
+            temp_hp,
+            decoys,
+            escape,
+            rounds,
+            after,
+            ..
+        } = effect
         else {
             return None;
         };
@@ -83,6 +109,7 @@ impl Attached {
             conditions: conditions.clone(),
             gifts: gifts.clone(),
             temp_hp: temp_hp.as_ref().map_or(0, |hp| (*hp.at(rank)).max(0)),
+            decoys: decoys.as_ref().map_or(0, |count| (*count.at(rank)).max(0)),
             escape: escape.clone(),
             outraged: false,
             longest: rounds.as_ref().map(|rounds| (*rounds.at(rank)).max(1).unsigned_abs()),
@@ -97,6 +124,7 @@ impl Attached {
         self.conditions.iter().for_each(|&condition| traits.conditions.add(condition));
         traits.gifts.extend(self.gifts.iter().map(|gift| (power, gift.clone(), rank)));
         traits.temp_hp += self.temp_hp;
+        traits.decoys += self.decoys;
     }
 }
 
@@ -167,6 +195,14 @@ pub struct Soak {
 #[derive(Component, Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Solid(pub Vec<(Cell, i32)>);
 
+/// Makes an area hide units from its caster's enemies.
+#[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Screen;
+
+/// What happens in an area if it lasts its time.
+#[derive(Component, Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Omen(pub Effects);
+
 /// Makes an area harmful to touch.
 #[derive(Component, Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Hazard {
@@ -200,6 +236,8 @@ pub struct Carrying {
     pub range: Length,
     /// How far it has been steered this round.
     pub moved: Travel,
+    /// It has run into someone this round, which ends its steering.
+    pub has_struck: bool,
     pub brake: Length,
     pub hampers: i32,
 }
@@ -265,6 +303,8 @@ lasting_parts! {
     soak: Soak,
     solid: Solid,
     hazard: Hazard,
+    screen: Screen,
+    omen: Omen,
     sensor: Sensor,
     carrying: Carrying,
     astral: Astral,
@@ -277,6 +317,10 @@ impl LastingView<'_> {
 
     pub fn is_on(&self, unit: UnitId) -> bool {
         self.attached.is_some_and(|attached| attached.bearers.contains(&unit))
+    }
+
+    pub fn spares(&self, unit: UnitId) -> bool {
+        self.sustained.spares_caster && self.sustained.caster == unit
     }
 
     pub fn carries(&self, load: Load) -> bool {

@@ -29,6 +29,14 @@ pub struct Budget {
     pub unaware: Vec<SideId>,
     /// A compulsion has used the turn up.
     pub forfeit: bool,
+    /// Something has been done, even if it took no time.
+    pub begun: bool,
+    pub over_manifested: bool,
+    /// A discipline's power has taken the minor action, or one that is no praxis the action.
+    pub minor_power: bool,
+    pub full_power: bool,
+    /// The action has gone to a long manifestation.
+    pub worked: bool,
 }
 
 impl Budget {
@@ -40,16 +48,18 @@ impl Budget {
         match time {
             Time::Free => true,
             Time::Minor => !self.minor_spent || !self.action_spent,
-            Time::Action => !self.action_spent,
+            Time::Action | Time::Rounds(_) => !self.action_spent,
+            Time::Reaction => false,
             Time::WholeTurn => !self.action_spent && !self.minor_spent && !self.has_moved(),
         }
     }
 
     pub fn spend(&mut self, time: Time) {
+        self.begun = true;
         match time {
-            Time::Free => {}
+            Time::Free | Time::Reaction => {}
             Time::Minor if !self.minor_spent => self.minor_spent = true,
-            Time::Minor | Time::Action => self.action_spent = true,
+            Time::Minor | Time::Action | Time::Rounds(_) => self.action_spent = true,
             Time::WholeTurn => {
                 (self.action_spent, self.minor_spent, self.movement_spent) = (true, true, true)
             }
@@ -63,6 +73,8 @@ pub struct Offer {
     pub unit: UnitId,
     pub attacker: UnitId,
     pub means: Means,
+    /// It is to counter `means` as it starts, rather than to answer an attack made with it.
+    pub is_counter: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -9,6 +9,7 @@ use crate::{
         Powers, Psi, Rounds, Score, Sheet, SideId, Stat, Stats, UnitId, Weapon, Weight,
     },
     grid::{Cell, Length},
+    rules::Usage,
 };
 
 #[derive(Component, Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -105,6 +106,43 @@ impl Stamina {
     }
 }
 
+/// How far a long manifestation has got, which anyone who looks can tell.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Progress {
+    pub power: PowerId,
+    pub done: u32,
+    pub turns: u32,
+}
+
+impl Progress {
+    pub fn is_on_its_last_turn(self) -> bool {
+        self.done + 1 == self.turns
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Working {
+    pub usage: Usage,
+    pub progress: Progress,
+}
+
+/// What manifesting has taken out of a unit since its last full rest, and what it is in the middle of.
+#[derive(Component, Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Exertion {
+    /// One for each use.
+    pub innate_used: Vec<PowerId>,
+    pub over_manifests: i32,
+    pub working: Option<Working>,
+}
+
+/// The power that caused a condition, and what it takes to dissipate that.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Cause {
+    pub power: PowerId,
+    pub points: u32,
+    pub force: i32,
+}
+
 /// How far a timed condition is through the one turn of its victim that it must last.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Term {
@@ -126,8 +164,7 @@ pub struct Affliction {
     pub condition: Condition,
     /// `None` lasts until it is cured.
     pub timer: Option<Timer>,
-    /// What its source adds to a d20 to keep it from being cleansed, where a power caused it.
-    pub force: Option<i32>,
+    pub cause: Option<Cause>,
     pub until_damaged: bool,
     /// What a Suggested unit has been told, and where.
     pub order: Option<(Order, Option<Cell>)>,
@@ -135,7 +172,7 @@ pub struct Affliction {
 
 impl Affliction {
     pub fn lasting(condition: Condition) -> Self {
-        Self { condition, timer: None, force: None, until_damaged: false, order: None }
+        Self { condition, timer: None, cause: None, until_damaged: false, order: None }
     }
 
     pub fn timed(condition: Condition, source: UnitId, rounds: i32) -> Self {
@@ -165,6 +202,8 @@ pub struct Concentration {
     pub deepest: Focus,
     /// The deepest that hinders moving and acting.
     pub binding: Focus,
+    /// It concentrates on a discipline's power.
+    pub on_a_power: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -184,6 +223,7 @@ pub struct Traits {
     pub boosts: Vec<Boost>,
     pub gifts: Vec<(PowerId, Gift, Score)>,
     pub temp_hp: i32,
+    pub decoys: i32,
     pub disabled: Vec<Location>,
     pub disarmed: bool,
     /// The side that has taken command of it.
@@ -241,6 +281,7 @@ pub struct UnitBundle {
     pub reputation: Reputation,
     pub career: Career,
     pub stamina: Stamina,
+    pub exertion: Exertion,
 }
 
 impl UnitBundle {
@@ -269,6 +310,7 @@ impl UnitBundle {
             reputation: Reputation(sheet.powers.talents_only()),
             career: sheet.career.clone(),
             stamina: Stamina { focus_used: sheet.focus_used, boons: Vec::new() },
+            exertion: Exertion::default(),
             afflictions: Afflictions {
                 list: sheet.conditions.iter().map(afflict).collect(),
                 stun_proof: false,
@@ -299,6 +341,7 @@ impl UnitBundle {
             reputation: Reputation(Powers::default()),
             career: Career::default(),
             stamina: Stamina { focus_used: Rounds(0), boons: Vec::new() },
+            exertion: Exertion::default(),
         }
     }
 
@@ -316,6 +359,7 @@ impl UnitBundle {
             reputation: unit.get().cloned()?,
             career: unit.get().cloned()?,
             stamina: unit.get().cloned()?,
+            exertion: unit.get().cloned()?,
         })
     }
 

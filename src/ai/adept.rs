@@ -1,0 +1,171 @@
+//! An Adept's own choices: countering, dissipating and over-manifesting.
+
+use super::{Mind, Worth};
+use crate::{
+    content::{Mode, Psi, Score},
+    grid::Cell,
+    preview::Forecast,
+    rules::{ActiveEffect, Aim, Anchorage, Command, LastingView, Offer, Usage},
+};
+
+/// What stopping a power that harms nobody is taken to be worth, for each point in it.
+const BOON_POINT: Worth = 130;
+
+impl Mind<'_> {
+    /// Each spend with its worth. The points are hidden, so it is taken that the caster has put in
+    /// the least or the most that it could have, the most being twice as likely.
+    pub(super) fn counters(&self, offer: Offer) -> Vec<(Worth, Command)> {
+        let (view, caster) = (self.view, self.view.unit(offer.attacker));
+        let Some(power) = offer.means.power() else { return Vec::new() };
+        // It is told the power, but not the mode, nor a Score that has not been shown.
+        let known = view.library().power(power);
+        let score = view.apparent_score(caster, power).unwrap_or(Score::LOWEST);
+        let Some(mode) = known.modes.first() else { return Vec::new() };
+        let least = view.library().least_points(power, score);
+        let room = view
+            .limit(caster)
+            .min(caster.pool.left.halves().unsigned_abs() / 2)
+            .saturating_sub(least);
+        let most_extra =
+            if mode.manifest.is_some_and(|manifest| manifest.increments) { room } else { 0 };
+        let odds = view.odds_against(self.me, view.force(caster, known.discipline, score).total());
+        let guesses = [(0, 1), (most_extra, 2)].map(|(extra, weight)| {
+            (
+                least + extra,
+                self.stopping_worth(offer, mode, mode.rank(score, extra), least + extra) * weight
+                    / 3,
+            )
+        });
+        let spends = guesses.map(|(points, _)| {
+            let stopped: Worth = guesses
+                .iter()
+                .filter(|&&(guess, _)| guess <= points)
+                .map(|&(_, worth)| worth)
+                .sum();
+            (
+                odds.of(stopped) - self.price(Psi::whole(points)) * 2,
+                Command::Counter(self.me.id, points),
+            )
+        });
+        spends.into_iter().filter(|(_, command)| view.check(command).is_ok()).collect()
+    }
+
+    fn stopping_worth(&self, offer: Offer, mode: &Mode, score: Score, points: u32) -> Worth {
+        let caster = self.view.unit(offer.attacker);
+        if !mode.is_hostile() {
+            return BOON_POINT * i64::from(points + 1);
+        }
+        let aim =
+            Aim::upon(mode.effects.clone(), score, caster.at.unwrap_or(self.here), [self.me.id]);
+        let harm = self.harm(self.me, &Forecast::of(self.view, caster, &aim, &aim.caught[0]));
+        harm * if mode.area.is_some() { 3 } else { 2 } / 2
+    }
+
+    /// The best of the enemy's effects to dissipate, with its worth.
+    pub(super) fn best_dissipation(&self) -> Option<(Worth, Command)> {
+        let view = self.view;
+        let zones = view.lasting.iter().filter_map(|lasting| {
+            lasting.area?.cells().iter().copied().min_by_key(|cell| cell.steps_to(self.here))
+        });
+        let cells = view
+            .units
+            .iter()
+            .filter_map(|unit| unit.stands_at())
+            .chain(zones)
+            .filter(|_| self.me.is_adept());
+        let attempts = cells
+            .flat_map(|at| view.active_effects(at).into_iter().map(move |effect| (at, effect)));
+        let priced = attempts.filter_map(|(at, effect): (Cell, ActiveEffect)| {
+            let command =
+                self.legal(Command::Dissipate { at, power: effect.power, spend: effect.points })?;
+            Some((
+                view.odds_against(self.me, effect.force).of(self.relief(effect))
+                    - self.price(Psi::whole(effect.points)),
+                command,
+            ))
+        });
+        priced.filter(|&(worth, _)| worth > 0).max_by_key(|&(worth, _)| worth)
+    }
+
+    /// What being rid of an effect is worth to this side.
+    fn relief(&self, effect: ActiveEffect) -> Worth {
+        let view = self.view;
+        match effect.anchorage {
+            Anchorage::Afflictions(unit) => {
+                let unit = view.unit(unit);
+                let caused = unit.afflictions.list.iter().filter(|affliction| {
+                    affliction.cause.is_some_and(|cause| cause.power == effect.power)
+                });
+                -self.signed(
+                    unit,
+                    caused.map(|affliction| self.condition_harm(unit, affliction.condition)).sum(),
+                )
+            }
+            Anchorage::Lasting(id) => view
+                .effect(id)
+                .filter(|lasting| view.unit(lasting.sustained.caster).opposes(self.me))
+                .map_or(0, |lasting| self.burden(lasting)),
+        }
+    }
+
+    /// What an enemy's power costs this side, over the two rounds or so that it will last.
+    fn burden(&self, lasting: &LastingView) -> Worth {
+        let (view, own) = (self.view, lasting.sustained);
+        let on_subjects =
+            lasting.subjects().map(|subject| view.unit(subject)).filter_map(|subject| {
+                let attached = lasting.attached?;
+                let held: Worth = attached
+                    .conditions
+                    .iter()
+                    .map(|&condition| self.condition_harm(subject, condition))
+                    .sum();
+                let ticks = lasting.ticking.map_or(0, |ticking| {
+                    self.effects_harm(view.unit(own.caster), &ticking.effects, own.rank, subject)
+                });
+                let numbers: Worth = attached
+                    .modifiers
+                    .iter()
+                    .map(|&(_, amount)| 90 * i64::from(amount.abs()))
+                    .sum();
+                Some(
+                    (held + ticks + numbers) * 2
+                        + 300 * i64::from(attached.decoys)
+                        + 100 * i64::from(attached.temp_hp),
+                )
+            });
+        let inside =
+            view.units.iter().filter(|unit| unit.stands_at().is_some_and(|at| lasting.covers(at)));
+        let on_ground: Worth =
+            inside.map(|unit| -self.signed(unit, self.contact_damage(lasting, unit))).sum();
+        on_subjects.sum::<Worth>()
+            + on_ground / 2
+            + lasting.soak.map_or(0, |soak| (60 * i64::from(soak.left)).min(900))
+    }
+
+    /// Only where the higher limit gains more than the blood that it costs.
+    pub(super) fn over_manifest(&self) -> Option<Command> {
+        let (command, dice) = (self.legal(Command::OverManifest)?, self.me.overreach_dice());
+        if dice.most() * 2 >= self.me.health.hp {
+            return None;
+        }
+        let mut raised = self.view.clone();
+        raised.turn.to_mut().budget.over_manifested = true;
+        let worth = |mind: &Mind| mind.best_strike().map_or(0, |strike| strike.worth);
+        let gain = worth(&Mind::new(&raised, raised.unit(self.me.id))?) - worth(self);
+        (gain > i64::from(dice.least() + dice.most()) * 50).then_some(command)
+    }
+
+    /// Whether a use would end what this unit concentrates on.
+    pub(super) fn would_distract(&self, mode: &Mode) -> bool {
+        mode.needs_concentration() && self.me.concentrates()
+    }
+
+    /// Whether a minor-action power would leave no room in the turn for `strike`.
+    pub(super) fn crowds_out(&self, boost: &Command, strike: &Usage) -> bool {
+        let manifest = |usage: &Usage| {
+            self.view.mode(self.me.id, usage.means).and_then(|(mode, _)| mode.manifest)
+        };
+        matches!(boost, Command::Use(boost) if manifest(boost).is_some())
+            && manifest(strike).is_some_and(|manifest| !manifest.praxis)
+    }
+}

@@ -1,0 +1,66 @@
+//! Powers that rearrange the field: swaps, and walls that do no harm.
+
+use super::{Mind, Worth};
+use crate::{
+    content::Effect,
+    dice::Odds,
+    grid::{Cell, Direction, Segment},
+    preview::Forecast,
+    rules::Usage,
+};
+
+impl Mind<'_> {
+    /// Changing places: a foe is brought among friends, and a hurt friend is taken out of danger.
+    pub(super) fn swap_worth(&self, forecast: &Forecast, from: Cell) -> Worth {
+        let (view, other) = (self.view, self.view.unit(forecast.unit));
+        let Some(there) = other.at.filter(|_| forecast.swaps > Odds::NEVER) else { return 0 };
+        let lifted = self.lifted();
+        let relief = self.danger(&lifted, there) - self.danger(&lifted, from);
+        if !other.opposes(self.me) {
+            return relief * i64::from(self.me.health.hp - other.health.hp).max(0)
+                / i64::from(self.me.health.hp);
+        }
+        let friends =
+            view.units.iter().filter(|unit| unit.id != self.me.id && !unit.opposes(self.me));
+        let exposure: Worth = friends
+            .map(|friend| self.threat(&lifted, friend, from) - self.threat(&lifted, friend, there))
+            .sum();
+        forecast.swaps.of(exposure * 2 - relief)
+    }
+
+    /// Walls across the way from each enemy, a little ahead of this unit.
+    pub(super) fn wall_usages(&self, plain: &Usage) -> Vec<Usage> {
+        let across = |enemy: Cell| {
+            let way = Direction::nearest((
+                i64::from(enemy.x - self.here.x),
+                i64::from(enemy.y - self.here.y),
+            ))?;
+            let (middle, side) = (self.here.step(way).step(way), way.quarter_turn());
+            let ends = [side, side.quarter_turn().quarter_turn()].map(|side| {
+                (0..2).fold(middle, |cell, _| {
+                    Some(cell.step(side))
+                        .filter(|&next| self.view.map.has_room(next))
+                        .unwrap_or(cell)
+                })
+            });
+            Some(Usage { at: Some(ends[0].into()), to: Some(ends[1].into()), ..plain.clone() })
+        };
+        self.enemies.iter().filter_map(|enemy| across(enemy.at?)).collect()
+    }
+
+    /// The shots that a wall would stop. One that is solid stops this unit's own as well.
+    pub(super) fn wall_worth(&self, zone: &Effect, cells: &[Cell]) -> Worth {
+        let is_beyond = |at: Cell| {
+            Segment::between(self.here, at).crossed_cells().any(|cell| cells.contains(&cell))
+        };
+        let shooters = self
+            .enemies
+            .iter()
+            .filter(|enemy| self.menace(enemy).reach > 1 && enemy.at.is_some_and(is_beyond));
+        let spared: Worth = shooters.map(|enemy| self.threat(self.view, enemy, self.here)).sum();
+        match zone {
+            Effect::Zone { solid: Some(_), .. } => spared * 2 / 3 - self.menace(self.me).per_turn,
+            _ => spared,
+        }
+    }
+}

@@ -1,0 +1,195 @@
+//! What a mode must keep to, so that the rules can carry it out.
+
+use super::{
+    AreaSpec, Condition, Effect, Faults, Focus, Manifest, Mode, Period, Place, Psi, Targeting, Time,
+};
+
+/// The targets that an effect makes sense with, where it is particular.
+fn suits(effect: &Effect, target: Targeting) -> bool {
+    use Targeting::*;
+    match effect {
+        Effect::Teleport => target.is_landing(),
+        Effect::Ferry { .. } => target.is_landing() || target == Caster,
+        Effect::Send | Effect::Project => target == Cell,
+        Effect::Work | Effect::Unmake | Effect::Carry { .. } => target == Object,
+        Effect::Store | Effect::Fetch | Effect::Scan { .. } => target == Caster,
+        Effect::Sense { .. } => matches!(target, Caster | Creature),
+        Effect::Hurl | Effect::Primary(_) | Effect::Suggest(_) => target == Creature,
+        Effect::Swap => matches!(target, Creature | Friend),
+        Effect::Maim { .. } | Effect::Release => false,
+        _ => true,
+    }
+}
+
+pub(super) fn checked(mode: Mode, place: &Place, faults: &mut Faults) -> Mode {
+    let all = Effect::flatten(&mode.effects);
+    let later: Vec<&Effect> =
+        all.iter().flat_map(|effect| effect.later()).flat_map(Effect::flatten).collect();
+    let count = |effects: &[&Effect], test: &dyn Fn(&Effect) -> bool| {
+        effects.iter().filter(|effect| test(effect)).count()
+    };
+    let top: Vec<&Effect> = mode.effects.iter().collect();
+    let whole = |effect: &Effect| effect.is_global() || matches!(effect, Effect::Primary(_));
+    let bad_condition = |effect: &Effect| match effect {
+        Effect::Inflict { condition, .. } => !condition.can_be_inflicted(),
+        Effect::Attach { conditions, .. } => {
+            conditions.iter().any(|&own| !own.can_be_inflicted() && own != Condition::Dominated)
+        }
+        _ => false,
+    };
+    let unrepeatable = |effect: &Effect| {
+        effect.lasts()
+            || whole(effect)
+            || matches!(
+                effect,
+                Effect::Attack { .. }
+                    | Effect::Push(_)
+                    | Effect::Pull(_)
+                    | Effect::Swap
+                    | Effect::Teleport
+                    | Effect::Suggest(_)
+            )
+    };
+    let spreads = |area: &AreaSpec| matches!(area, AreaSpec::Burst(_) | AreaSpec::Dome(_));
+    let on_self = matches!(mode.target, Targeting::Caster | Targeting::Landing);
+    let served =
+        |target: Targeting, test: fn(&Effect) -> bool| mode.target != target || mode.has(test);
+    let rules = [
+        (all.is_empty() && mode.reaction.is_none(), "a power needs at least one effect"),
+        (
+            mode.time == Time::Reaction && mode.reaction.is_none(),
+            "`time: Reaction` needs a `reaction`",
+        ),
+        (
+            matches!(mode.time, Time::Rounds(turns) if turns < 2 || mode.manifest.is_none()),
+            "`Rounds` is 2 or more, and is for a power with a `discipline`",
+        ),
+        (
+            mode.has(|effect| *effect == Effect::Swap) && mode.area.is_some(),
+            "a Swap takes no `area`",
+        ),
+        (
+            mode.has(|effect| matches!(effect, Effect::Push(_)))
+                && mode.has(|effect| matches!(effect, Effect::Pull(_))),
+            "a power pushes or pulls, but not both",
+        ),
+        (
+            mode.has(|effect| matches!(effect, Effect::Zone { at_end, .. } if !at_end.is_empty()))
+                && mode.manifest.is_none_or(|manifest| manifest.duration.is_none()),
+            "`at_end` needs a `duration`",
+        ),
+        (
+            count(&all, &Effect::lasts) > 1,
+            "a power can have one effect that is sustained, and no more",
+        ),
+        (
+            mode.lasting().is_none() && mode.per != Period::Use,
+            "a cost by the round or minute needs an effect that is sustained, such as Attach or Zone",
+        ),
+        (
+            mode.has(|effect| matches!(effect, Effect::Zone { .. })) && mode.area.is_none(),
+            "a Zone needs an `area`",
+        ),
+        (
+            count(&all, &whole) > count(&top, &whole),
+            "an effect on the whole use, such as a Zone, cannot depend on a roll",
+        ),
+        (mode.target == Targeting::Point && mode.area.is_none(), "`target: Point` needs an `area`"),
+        (
+            mode.target != Targeting::Point
+                && mode.area.as_ref().is_some_and(|area| !spreads(area)),
+            "a Cone, Line or Wall needs `target: Point`",
+        ),
+        (
+            mode.area.is_some()
+                && !matches!(
+                    mode.target,
+                    Targeting::Point | Targeting::Caster | Targeting::Creature
+                ),
+            "only `target: Point`, `Caster` or `Creature` takes an `area`",
+        ),
+        (
+            all.iter().any(|effect| !suits(effect, mode.target)),
+            "one of its effects does not go with its `target`, or belongs in a `tick`",
+        ),
+        (
+            !(served(Targeting::Landing, moves_caster)
+                && served(Targeting::Remembered, moves_caster)
+                && served(Targeting::Cell, Effect::is_global)
+                && served(Targeting::Object, Effect::is_global)),
+            "none of its effects makes use of its `target`",
+        ),
+        (
+            mode.reaction.is_some() && (!on_self || mode.is_attack()),
+            "a reaction targets Caster or Landing, and is no attack",
+        ),
+        (
+            count(&later, &unrepeatable) > 0,
+            "`tick`, `contact` and `after` cannot attack, move anything or start another lasting effect",
+        ),
+        (
+            count(&all, &bad_condition) + count(&later, &bad_condition) > 0,
+            "one of its conditions follows from HP or from another effect, and cannot be inflicted",
+        ),
+    ];
+    let manifest_rules = mode
+        .manifest
+        .into_iter()
+        .flat_map(|manifest| manifest_rules(&mode, manifest, &[all.as_slice(), &later].concat()));
+    for (_, cause) in rules.into_iter().chain(manifest_rules).filter(|&(broken, _)| broken) {
+        faults.add(place.clone(), cause);
+    }
+    mode
+}
+
+fn moves_caster(effect: &Effect) -> bool {
+    matches!(effect, Effect::Teleport | Effect::Ferry { .. })
+}
+
+/// Each with whether it is broken. `effects` are all that the mode ever has.
+fn manifest_rules(
+    mode: &Mode,
+    manifest: Manifest,
+    effects: &[&Effect],
+) -> [(bool, &'static str); 6] {
+    let cost = mode.cost.constant().filter(|cost| cost.halves() % 2 == 0);
+    let contests = |effect: &&Effect| {
+        matches!(
+            effect,
+            Effect::Contest { .. }
+                | Effect::Cleanse(_)
+                | Effect::Ferry { .. }
+                | Effect::Sense { against: Some(_), .. }
+                | Effect::Attach { escape: Some(_), .. }
+        )
+    };
+    let is_steered = |effect: &Effect| {
+        matches!(
+            effect,
+            Effect::Carry { .. } | Effect::Project | Effect::Channel | Effect::Sense { .. }
+        ) || matches!(effect, Effect::Attach { conditions, .. } if conditions.contains(&Condition::Dominated))
+    };
+    [
+        (
+            mode.focus != Focus::C0 || mode.per != Period::Use,
+            "a discipline's power has no `focus` or `per`: give it `concentration` or a `duration`",
+        ),
+        (cost.is_none(), "a discipline's power costs a fixed, whole number of points"),
+        (
+            manifest.praxis && (manifest.increments || cost != Some(&Psi::ZERO)),
+            "a praxis costs nothing, and has no increments",
+        ),
+        (
+            effects.iter().any(contests),
+            "a discipline's power is resisted by `Attack` or `Save`, and never by a contest",
+        ),
+        (
+            mode.lasting().is_none() && (manifest.concentration || manifest.duration.is_some()),
+            "`concentration` and `duration` need an effect that lasts, such as Attach or Zone",
+        ),
+        (
+            mode.lasting().is_some_and(is_steered) && !manifest.concentration,
+            "what its caster steers or senses through needs `concentration`",
+        ),
+    ]
+}

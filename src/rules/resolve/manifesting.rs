@@ -1,0 +1,112 @@
+//! What manifesting asks of a mind: concentration, long work, steadiness, and sometimes blood.
+
+use bevy::ecs::prelude::*;
+
+use super::{Step, casting::Cast, damage::Blow, rolls::Referee};
+use crate::{
+    content::{DamageKind, PowerId, Stat, Time},
+    rules::{Ending, Event, Purpose, Usage, Why, judge::Field, state::*},
+};
+
+/// Notes what a power rules out for the rest of the turn.
+pub fn note_manifestation(In((time, praxis)): In<(Time, bool)>, mut turn: ResMut<Turn>) {
+    turn.budget.minor_power |= time == Time::Minor;
+    turn.budget.full_power |= time != Time::Minor && !praxis;
+}
+
+pub fn use_innate(
+    In((unit, power)): In<(UnitId, PowerId)>,
+    roster: Res<Roster>,
+    mut units: Query<&mut Exertion>,
+) {
+    if let Ok(mut exertion) = units.get_mut(roster[unit]) {
+        exertion.innate_used.push(power);
+    }
+}
+
+pub fn over_manifest(
+    In(unit): In<UnitId>,
+    mut access: ParamSet<(Field, Query<&mut Exertion>, ResMut<Turn>)>,
+    roster: Res<Roster>,
+    mut referee: Referee,
+) {
+    let dice = access.p0().view().unit(unit).overreach_dice();
+    referee.log(Event::OverManifested { unit });
+    let amount = referee.plain(Purpose::Damage, unit, &dice);
+    referee.next([Step::Blow(Blow {
+        kind: DamageKind::Psychic,
+        ..Blow::physical(unit, unit, amount)
+    })]);
+    access.p2().budget.over_manifested = true;
+    if let Ok(mut exertion) = access.p1().get_mut(roster[unit]) {
+        exertion.over_manifests += 1;
+    }
+}
+
+/// Under difficult conditions, a power that is paid for may still come to nothing.
+pub fn steady(In(cast): In<Box<Cast>>, field: Field, mut referee: Referee) {
+    let view = field.view();
+    let unit = view.unit(cast.actor);
+    if cast.manifest(&view).is_some() && view.is_in_difficulty(unit) {
+        let bonus = view.psionics_bonus(unit).with(Why::Armor, -unit.body.armor_penalty);
+        let roll = referee.two_d12(unit.id, false, bonus);
+        if !referee.judge(
+            Purpose::Manifest,
+            roll,
+            view.house().difficult_dc + cast.points.rounded_up().cast_signed(),
+        ) {
+            return;
+        }
+    }
+    referee.next([Step::Cast(cast)]);
+}
+
+/// One turn of a long manifestation: its first, where there is a `usage` and its number of turns.
+pub fn work(
+    In((unit, begun)): In<(UnitId, Option<(Usage, u32)>)>,
+    roster: Res<Roster>,
+    mut units: Query<&mut Exertion>,
+    mut turn: ResMut<Turn>,
+    mut referee: Referee,
+) {
+    let Ok(mut exertion) = units.get_mut(roster[unit]) else { return };
+    let begun = begun.and_then(|(usage, turns)| {
+        Some(Working { progress: Progress { power: usage.means.power()?, done: 0, turns }, usage })
+    });
+    let Some(mut working) = begun.or(exertion.working.take()) else { return };
+    working.progress.done += 1;
+    let Progress { power, done, turns } = working.progress;
+    referee.log(Event::Worked { unit, power, done, turns });
+    turn.budget.worked = true;
+    exertion.working = (done < turns).then_some(working);
+}
+
+/// Ends what a unit concentrates on, be it a power or a long manifestation.
+pub fn break_concentration(
+    In((unit, ending)): In<(UnitId, Ending)>,
+    roster: Res<Roster>,
+    mut units: Query<&mut Exertion>,
+    powers: Query<&Sustained>,
+    mut referee: Referee,
+) {
+    if let Some(working) =
+        units.get_mut(roster[unit]).ok().and_then(|mut exertion| exertion.working.take())
+    {
+        referee.log(Event::BrokeOff { unit, power: working.progress.power });
+    }
+    let all = roster.lasting.iter().filter_map(|&(_, entity)| powers.get(entity).ok());
+    let held = all.filter(|power| power.caster == unit && power.keeping == Keeping::Concentration);
+    referee.next(held.map(|power| Step::End(power.id, ending)));
+}
+
+pub fn test_concentration(
+    In((unit, damage)): In<(UnitId, i32)>,
+    field: Field,
+    mut referee: Referee,
+) {
+    let view = field.view();
+    let roll = referee.two_d12(unit, false, view.check_bonus(view.unit(unit), Stat::Wil));
+    if !referee.judge(Purpose::Concentration, roll, view.house().concentration_dc + damage / 2) {
+        referee.next([Step::BreakConcentration(unit, Ending::FocusLost)]);
+    }
+}
