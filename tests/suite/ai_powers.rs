@@ -11,6 +11,8 @@ const OPEN: &str = "..................";
 const GUNMAN: &str =
     r#"(id: "e", side: "red", at: (16, 1), hp: 40, weapon: (damage: "2d6", range: "10 yd"))"#;
 const BRAWLER: &str = r#"(id: "f", side: "red", at: (17, 0), hp: 40, weapon: (damage: "2d6"))"#;
+const ADEPTS: &str = r#"(id: "e", side: "red", at: (7, 1), hp: 90, innate: {"psychic_scream": 9}, psi: Adept(powers: [], limit: 1)),
+    (id: "f", side: "red", at: (7, 2), hp: 90, innate: {"force_wave": 9, "undertow": 9}, weapon: (damage: "3d6", range: "20 yd"))"#;
 const RIFLE: &str = r#"weapon: (damage: "3d6", range: "20 yd")"#;
 
 /// `a` knows one power. Each field is a part of the level's text.
@@ -83,6 +85,23 @@ fn scene_for(power: &Power) -> Scene {
             ..plain
         },
         "dimensional_storage" => Scene { own: r#"stored: ["grenade"]"#, ..plain },
+        "raise_stone" | "premonition" => Scene { others: Some(ADEPTS.into()), ..plain },
+        "siphon" => Scene { own: "psi_spent: 8", others: Some(ADEPTS.into()), ..plain },
+        "stanch" => Scene { own: "is: [Bleeding]", ..plain },
+        "knit_flesh" => Scene { own: "hurt: 30", ..plain },
+        "glimpse" => Scene { own: RIFLE, ..plain },
+        "rift_gate" => chasm,
+        "nudge" => Scene {
+            row: Some("..........._......"),
+            others: Some(GUNMAN.replace("(16, 1)", "(10, 1)")),
+            ..plain
+        },
+        "transpose" => Scene {
+            others: Some(format!(
+                r#"(id: "b", side: "blue", at: (8, 1), hp: 60, hurt: 45), {GUNMAN}, {BRAWLER}"#
+            )),
+            ..plain
+        },
         _ => plain,
     }
 }
@@ -97,13 +116,18 @@ fn trial(power: &Power, powers: &str) -> Level {
     });
     let dear: String =
         raw.map(|raw| format!(r#"{0:?}: (like: {0:?}, cost: "1000"),"#, raw.id)).collect();
+    let psi = match power.discipline {
+        Some(_) => format!("Adept(psionics: 6, pool: 20, powers: [{:?}])", power.id),
+        None => {
+            format!("Psion(talents: {{{talent}: 4}}, skills: {{{:?}: 4, {also_knows}}})", power.id)
+        }
+    };
     level(&format!(
         r#"(map: {:?}, powers: {{{dear}{powers}}}, max_rounds: 6, {rest} units: [
             (id: "a", side: "blue", at: (0, 1), hp: 60, stats: {{WIL: 4}},
-             psi: Psion(talents: {{{talent}: 4}}, skills: {{{:?}: 4, {also_knows}}}), {own}),
+             psi: {psi}, {own}),
             {}])"#,
         [row.unwrap_or(OPEN); 3],
-        power.id,
         others.unwrap_or(format!("{GUNMAN}, {BRAWLER}")),
     ))
 }

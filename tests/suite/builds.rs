@@ -59,7 +59,10 @@ pub fn random_level(rng: &mut impl Rng) -> Level {
 fn random_build(rng: &mut impl Rng) -> String {
     let library = Library::shipped();
     let score = rng.random_range(1..=4);
-    let powers: Vec<_> = library.powers().sample(rng, 6).collect();
+    let (disciplines, skills): (Vec<_>, Vec<_>) =
+        library.powers().iter().partition(|power| power.discipline.is_some());
+    let powers: Vec<_> = skills.sample(rng, 6).collect();
+    let manifested: Vec<&str> = disciplines.sample(rng, 7).map(|power| power.id.as_str()).collect();
     let mut talents: Vec<String> = powers
         .iter()
         .map(|power| format!("{:?}: {score}", power.talent.unwrap_or(Talent::Telek)))
@@ -84,15 +87,21 @@ fn random_build(rng: &mut impl Rng) -> String {
         "Poisoned",
         "Confused",
         "Frightened",
+        "Distracted",
     ]
     .choose(rng)
     .unwrap();
+    let psi = match rng.random_ratio(2, 5) {
+        true => format!("Adept(limit: {}, pool: 20, powers: {:?})", score + 1, &manifested[1..]),
+        false => {
+            format!("Psion(talents: {{{}}}, skills: {{{}}})", talents.join(", "), skills.join(", "))
+        }
+    };
     format!(
-        "hp: {}, armor: {}, stats: {{WIL: {}}}, is: [{condition}], items: [{items}], {weapon} psi: Psion(talents: {{{}}}, skills: {{{}}})",
+        "hp: {}, armor: {}, stats: {{WIL: {}}}, is: [{condition}], items: [{items}], {weapon} innate: {{{:?}: 1}}, psi: {psi}",
         rng.random_range(6..=30),
         rng.random_range(0..=2),
         rng.random_range(0..=5),
-        talents.join(", "),
-        skills.join(", "),
+        manifested[0]
     )
 }

@@ -1,6 +1,7 @@
 //! The whole test suite, as one program so that Bevy is linked once.
 
 mod ai;
+mod ai_adepts;
 mod ai_powers;
 mod bad_input;
 mod builds;

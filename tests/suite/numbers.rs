@@ -88,3 +88,20 @@ fn the_odds_of_a_contest_match_a_count_of_all_dice() {
         assert_eq!(Odds::of_contest(lead, true).of(8000), worse as i64);
     }
 }
+
+#[test]
+fn the_odds_of_two_d12_are_those_of_counting_every_throw() {
+    let faces = || 1..=12;
+    let throws: Vec<[i32; 3]> =
+        faces().flat_map(|a| faces().flat_map(move |b| faces().map(move |c| [a, b, c]))).collect();
+    for (needed, disadvantage) in (0..=26).flat_map(|needed| [(needed, false), (needed, true)]) {
+        let total =
+            |&[a, b, c]: &[i32; 3]| if disadvantage { a + b + c - a.max(b).max(c) } else { a + b };
+        let ways = throws.iter().filter(|throw| total(throw) >= needed).count() as i64;
+        assert_eq!(
+            mindfield::dice::Odds::of_two_d12(needed, disadvantage).of(1728),
+            ways,
+            "{needed} {disadvantage}"
+        );
+    }
+}

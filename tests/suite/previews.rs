@@ -4,7 +4,7 @@ use mindfield::{
     ai::random_command,
     content::Effect,
     preview::{Spread, preview},
-    rules::{Battle, Command, Event, Motion, ShoveEnd, Viewer, Why},
+    rules::{Battle, Command, Event, Motion, Purpose, ShoveEnd, Viewer, Why},
 };
 use rand::{SeedableRng, rngs::Xoshiro256PlusPlus};
 
@@ -30,7 +30,12 @@ fn previews_agree_with_what_follows() {
                 Event::Downed { unit, .. } => battle.view(Viewer::All).unit(*unit).at.is_some(),
                 event => matches!(
                     event,
-                    Event::Ended { .. } | Event::Offered { .. } | Event::TurnBegan { .. }
+                    Event::Ended { .. }
+                        | Event::Offered { .. }
+                        | Event::MayCounter { .. }
+                        | Event::Check { purpose: Purpose::Manifest, .. }
+                        | Event::Worked { .. }
+                        | Event::TurnBegan { .. }
                 ),
             });
             for forecast in preview(&view, actor, &aim).iter().filter(|_| !upset) {
@@ -84,7 +89,9 @@ fn previews_agree_with_what_follows() {
                     );
                     blows += 1;
                 }
-                if let Some(landing) = &forecast.landing {
+                // A landing is where it ends up if every save fails.
+                let resisted = events.iter().any(|event| matches!(event, Event::Contest { roll, won: false, .. } if roll.dice.is_empty()));
+                if let Some(landing) = forecast.landing.as_ref().filter(|_| !resisted) {
                     let pushed = events.iter().flat_map(|event| match event {
                         Event::Moved { unit, motion: Motion::Push, path, .. }
                             if *unit == forecast.unit =>

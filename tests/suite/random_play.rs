@@ -6,7 +6,7 @@ use mindfield::{
     ai::random_command,
     content::{Condition, Focus, Psi, SideId},
     grid::Cell,
-    rules::{Battle, Command, Edit, Snapshot, Target, Usage, View, Viewer},
+    rules::{Battle, Command, Edit, Keeping, Snapshot, Target, Usage, View, Viewer},
 };
 use rand::{Rng, RngExt, SeedableRng, rngs::Xoshiro256PlusPlus, seq::IndexedRandom};
 
@@ -19,7 +19,7 @@ fn start(seed: u64) -> (Battle, Xoshiro256PlusPlus) {
 
 #[test]
 fn a_twin_saved_and_reloaded_after_every_decision_stays_equal() {
-    let mut saved_during_a_reaction = 0;
+    let mut saved_during = BTreeSet::new();
     for seed in 0..24 {
         let ((mut battle, mut rng), (mut twin, _)) = (start(seed), start(seed));
         for _ in 0..60 {
@@ -31,10 +31,15 @@ fn a_twin_saved_and_reloaded_after_every_decision_stays_equal() {
             let saved = ron::to_string(&twin.snapshot()).unwrap();
             twin = Battle::from_snapshot(ron::from_str::<Snapshot>(&saved).unwrap());
             assert_eq!(twin.snapshot(), battle.snapshot(), "seed {seed}");
-            saved_during_a_reaction += usize::from(twin.view(Viewer::All).turn.offer.is_some());
+            saved_during.extend(
+                twin.view(Viewer::All)
+                    .turn
+                    .offer
+                    .map(|offer| if offer.is_counter { "a counter" } else { "a reaction" }),
+            );
         }
     }
-    assert!(saved_during_a_reaction > 0);
+    assert_eq!(Vec::from_iter(saved_during), ["a counter", "a reaction"]);
 }
 
 #[test]
@@ -75,6 +80,10 @@ fn reckless_command(view: &View, rng: &mut impl Rng) -> Command {
         1 => Command::Door(mindfield::grid::Door::Cell(cell)),
         2 => Command::React(unit, usage),
         3 => Command::Pass(unit),
+        5 => [Command::Counter(unit, 9), Command::Continue, Command::OverManifest]
+            .choose(rng)
+            .unwrap()
+            .clone(),
         4 => view.lasting.choose(rng).map_or(Command::Dash, |lasting| Command::Drop(lasting.id())),
         _ => Command::Use(usage),
     }
@@ -127,6 +136,14 @@ fn assert_sound(view: &View, seed: u64) {
             unit.name()
         );
         assert!(unit.concentration.slots <= Focus::SLOTS, "seed {seed}");
+        let held = view
+            .sustained_by(unit.id)
+            .filter(|own| own.sustained.keeping == Keeping::Concentration)
+            .count();
+        assert!(
+            held + usize::from(unit.progress.is_some()) <= usize::from(unit.can_act()),
+            "seed {seed}"
+        );
         assert!(unit.can_act() || view.sustained_by(unit.id).next().is_none(), "seed {seed}");
         let is_subject =
             view.lasting.iter().any(|lasting| lasting.subjects().any(|subject| subject == unit.id));

@@ -1,0 +1,93 @@
+//! The AI increments, counters, dissipates and over-manifests where that pays, and only there.
+
+use mindfield::{
+    ai,
+    content::SideId,
+    grid::Cell,
+    rules::{Battle, Command, Event, UnitId, Usage, Viewer},
+    script::Runner,
+};
+
+use crate::support::level;
+
+const BLUE: Viewer = Viewer::Side(SideId(0));
+
+/// The fight at the end of `script`, in which `e` goes first. Blue's `a` is at (0, 1).
+fn after(own: &str, enemies: &str, script: &str) -> Battle {
+    let level = level(&format!(
+        r#"(map: ["..........", "..........", ".........."], order: ["e", "a"], script: [Dice({{"e": High, "a": Low}}), {script}],
+            units: [(id: "a", side: "blue", at: (0, 1), hp: 60, stats: {{INT: 4}}, {own}), {enemies}])"#
+    ));
+    let (mut battle, mut runner) = (Battle::start(&level, 0).0, Runner::new(&level));
+    // A script that stops at an offer fails as it ends, with the offer still waiting.
+    let ended = runner.run_to_end(&mut battle, &mut Vec::new());
+    assert!(
+        ended.is_ok() || (runner.next_step().is_none() && battle.view(BLUE).turn.offer.is_some()),
+        "{ended:?}"
+    );
+    battle
+}
+
+fn choice(battle: &Battle) -> Command {
+    ai::choose(&battle.view(BLUE)).unwrap()
+}
+
+const LANCER: &str = r#"psi: Adept(psionics: 4, powers: ["force_lance"])"#;
+const RIVAL: &str = r#"(id: "e", side: "red", at: (6, 1), hp: 60, psi: Adept(powers: ["force_lance", "iron_skin"]))"#;
+
+fn lanced_with(extra: u32) -> Battle {
+    after(LANCER, RIVAL, &format!(r#"Use(power: "force_lance", at: Unit("a"), extra: {extra})"#))
+}
+
+#[test]
+fn it_increments() {
+    assert!(
+        matches!(choice(&after(LANCER, RIVAL, "EndTurn")), Command::Use(usage) if usage.extra == 2)
+    );
+}
+
+#[test]
+fn it_counters_what_hurts_and_passes_what_it_cannot_beat() {
+    assert!(matches!(choice(&lanced_with(2)), Command::Counter(_, 3)));
+    let master = RIVAL.replace("Adept(", "Adept(psionics: 30, ");
+    assert!(matches!(
+        choice(&after(LANCER, &master, r#"Use(power: "force_lance", at: Unit("a"))"#)),
+        Command::Pass(_)
+    ));
+}
+
+#[test]
+fn neither_the_view_nor_the_news_nor_the_choice_depends_on_the_hidden_spend() {
+    let [least, most] = [0, 2].map(|extra| {
+        let mut battle = after(LANCER, RIVAL, r#"Dice({"e": Fair})"#);
+        battle.tell(BLUE);
+        let means = battle.view(Viewer::All).means_of(UnitId(1)).next().unwrap();
+        let usage = Usage { extra, ..Usage::new(means, Some(Cell::new(0, 1).into())) };
+        let news = battle.submit(Viewer::All, Command::Use(usage)).unwrap();
+        assert!(matches!(news[..], [Event::MayCounter { .. }]));
+        (news, format!("{:?}", battle.view(BLUE)), choice(&battle))
+    });
+    assert_eq!(least, most);
+}
+
+#[test]
+fn it_dissipates_a_strong_effect_but_not_a_weak_one() {
+    let armored = |extra: u32| {
+        let script = format!(r#"Use(power: "iron_skin", extra: {extra}), Pass("a"), EndTurn"#);
+        choice(&after(r#"psi: Adept(psionics: 8, powers: ["glimmer"])"#, RIVAL, &script))
+    };
+    assert!(matches!(armored(2), Command::Dissipate { spend: 3, .. }));
+    assert!(matches!(armored(0), Command::Use(_) | Command::Move(_)));
+}
+
+#[test]
+fn it_over_manifests_to_reach_a_power_unless_that_could_fell_it() {
+    let stretched = |hurt: i32| {
+        let own = format!(
+            r#"hurt: {hurt}, speed: "0 yd", psi: Adept(psionics: 9, limit: 2, powers: ["psychic_scream"])"#
+        );
+        choice(&after(&own, RIVAL, "EndTurn"))
+    };
+    assert_eq!(stretched(0), Command::OverManifest);
+    assert_ne!(stretched(52), Command::OverManifest);
+}
