@@ -1,7 +1,8 @@
 //! Mindfield: tactical psionic combat on a grid.
 //!
 //! Each module uses only those listed before it: `grid`, `dice`, `content`, `rules`, `preview`,
-//! `ai`, `script`, `cli`, `client`. Nothing before `script` touches files, clocks or threads.
+//! `ai`, `script`, `import`, `picture`, `cli`, `client`.
+//! Nothing before `script` touches files, clocks or threads.
 
 pub mod ai;
 pub mod cli;
@@ -10,6 +11,8 @@ pub mod client;
 pub mod content;
 pub mod dice;
 pub mod grid;
+pub mod import;
+pub mod picture;
 pub mod preview;
 pub mod rules;
 pub mod script;

@@ -2,7 +2,7 @@
 
 fn main() -> std::process::ExitCode {
     #[cfg(feature = "gui")]
-    let window: Option<mindfield::cli::Window> = Some(mindfield::client::play);
+    let window: Option<mindfield::cli::Window> = Some(mindfield::client::open);
     #[cfg(not(feature = "gui"))]
     let window = None;
     mindfield::cli::main(window)

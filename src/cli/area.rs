@@ -1,22 +1,27 @@
 //! `mindfield area`
 
-use std::{io::Write, path::PathBuf};
+use std::{
+    io::Write,
+    path::{Path, PathBuf},
+};
 
 use clap::ArgGroup;
 use serde_json::json;
 
-use super::{Error, measure::on_map, powers};
+use super::{Error, measure::on_map, open_scene, powers, save};
 use crate::{
-    content::{Library, Score, Targeting},
-    grid::{Cell, Length, Shape, Spot},
-    rules::{Aim, Battle, Viewer},
+    content::Score,
+    grid::{Cell, Length, Map, Shape, Spot},
+    picture::{scene_svg, svg_to_png},
+    preview::{Probe, Reading, Spread, Template, Victim},
+    rules::{Battle, View, Viewer},
     script::{LevelFile, sketch},
 };
 
 #[derive(clap::Args)]
-#[command(group(ArgGroup::new("shape").required(true).args(["burst", "cone", "line", "power"])))]
+#[command(group(ArgGroup::new("shape").required(true).args(["burst", "cone", "line", "wall", "power"])))]
 pub struct Args {
-    /// The level
+    /// The level, or a Universal VTT map
     file: PathBuf,
     /// Where it is aimed from: a cell, 3,4, or a corner, corner:3,4
     #[arg(long, value_name = "P", allow_hyphen_values = true)]
@@ -33,103 +38,176 @@ pub struct Args {
     /// A line of this length
     #[arg(long, value_name = "LEN")]
     line: Option<Length>,
+    /// A wall of up to this length
+    #[arg(long, value_name = "LEN")]
+    wall: Option<Length>,
     /// The area of this power
     #[arg(long, value_name = "ID")]
     power: Option<String>,
-    /// The power's Score [default: 1]
-    #[arg(long, value_name = "N", value_parser = powers::parse_score, conflicts_with_all = ["burst", "cone", "line"])]
+    /// The Score of a Talent's power [default: the caster's, or else 1]
+    #[arg(long, value_name = "N", value_parser = powers::parse_score, conflicts_with_all = PLAIN)]
     score: Option<Score>,
+    /// The extra points in a discipline's power
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(0..=9), conflicts_with_all = PLAIN)]
+    extra: Option<u32>,
+    /// The power's mode [default: the first that has an area]
+    #[arg(long, value_name = "NAME", conflicts_with_all = PLAIN)]
+    mode: Option<String>,
+    /// In place of --at, find the aim that catches the most enemies and no ally
+    #[arg(long, conflicts_with = "at")]
+    best: bool,
     /// Print JSON instead of a map
     #[arg(long)]
     json: bool,
+    /// Also draw it, with a legend, as a .png or .svg file
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
 }
 
+const PLAIN: [&str; 4] = ["burst", "cone", "line", "wall"];
+
 impl Args {
-    /// The shape, and how far away a power can centre it.
-    fn shape(&self, library: &Library) -> Result<(Shape, Option<Length>), Error> {
+    fn template(&self, view: &View) -> Result<Template, Error> {
         let plain = self
             .burst
             .map(Shape::Burst)
             .or(self.cone.map(Shape::Cone))
-            .or(self.line.map(Shape::Line));
+            .or(self.line.map(Shape::Line))
+            .or(self.wall.map(Shape::Run));
         if let Some(shape) = plain {
-            return Ok((shape, None));
+            return Ok(Template::Plain(shape));
         }
-        let power = powers::find(library, self.power.as_deref().unwrap_or_default())?;
-        let score = self.score.unwrap_or(Score::LOWEST);
-        let (mode, area) = (power.modes.iter().find_map(|mode| Some((mode, mode.area.as_ref()?))))
-            .ok_or_else(|| {
-                Error::usage(format!(
-                    "{} has no area; `mindfield measure` gives range and cover to one target",
-                    power.name
-                ))
-            })?;
-        let score = mode.rank(score, 0);
-        let centred = matches!(area.at(score), Shape::Burst(_) | Shape::Dome(_))
-            && mode.target != Targeting::Caster;
-        Ok((area.at(score), centred.then(|| mode.range_at(score))))
+        let library = view.library();
+        let id = powers::find(library, self.power.as_deref().unwrap_or_default())?;
+        let power = library.power(id);
+        let score = match (power.discipline, self.score, self.extra) {
+            (Some(_), None, extra) => Score::of_extra(extra.unwrap_or(0)),
+            (None, score, None) => {
+                let caster =
+                    if let Spot::Cell(cell) = self.from { view.standing_at(cell) } else { None };
+                score.or_else(|| caster?.powers.score(id)).unwrap_or(Score::LOWEST)
+            }
+            (Some(_), ..) => {
+                return Err(Error::usage(format!("{} has no Score; it takes --extra", power.name)));
+            }
+            (None, ..) => {
+                return Err(Error::usage(format!("{} takes --score, not --extra", power.name)));
+            }
+        };
+        let wanted = self
+            .mode
+            .as_ref()
+            .map(|name| {
+                power
+                    .find_mode(name)
+                    .ok_or_else(|| Error::usage(format!("{} has no mode `{name}`", power.name)))
+            })
+            .transpose()?;
+        let is_wanted = |template: &Template| {
+            wanted.is_none_or(|mode| *template == Template::Power { power: id, mode, score })
+        };
+        Template::all_of(library, id, score).find(is_wanted).ok_or_else(|| {
+            Error::usage(format!(
+                "{} has no area; `mindfield measure` gives range and cover to one target",
+                power.name
+            ))
+        })
+    }
+
+    fn aim(&self, map: &Map, shape: Shape) -> Result<Spot, Error> {
+        match self.at {
+            at if shape.is_centred() => on_map(map, "--at", at.unwrap_or(self.from)),
+            Some(at) if at.is_near_a_map() => Ok(at),
+            Some(at) => Err(Error::usage(format!("--at {at} is too far off the map"))),
+            None => {
+                Err(Error::usage(format!("a {shape} needs --at, the point that it runs towards")))
+            }
+        }
     }
 }
 
 pub fn area(args: &Args, out: &mut impl Write) -> Result<(), Error> {
-    let level = LevelFile::open(&args.file)?.level;
-    let (shape, range) = args.shape(&level.library)?;
-    let from = on_map(&level.map, "--from", args.from)?;
-    let at = match (shape, args.at) {
-        (Shape::Burst(_) | Shape::Dome(_), at) => on_map(&level.map, "--at", at.unwrap_or(from))?,
-        (_, Some(at)) if at.is_near_a_map() => at,
-        (_, Some(at)) => return Err(Error::usage(format!("--at {at} is too far off the map"))),
-        (_, None) => {
-            return Err(Error::usage(format!(
-                "a {shape} needs --at, the point that it runs towards"
-            )));
-        }
-    };
-    let area = level
-        .map
-        .area(shape, from, at)
-        .map_err(|error| Error::usage(format!("the {shape} cannot be placed: {error}")))?;
-    let battle = Battle::unstarted(&level);
+    let file = open_scene(&args.file)?;
+    let battle = Battle::unstarted(&file.level);
     let view = battle.view(Viewer::All);
-    let mut aim = Aim::upon([].into(), Score::LOWEST, from.point().cell(), []);
-    view.catch(shape, &area, 0, &mut aim);
-    let caught = aim.caught;
-    let in_range = range.is_none_or(|range| match from {
-        Spot::Cell(from) => level.map.table.in_range(from, at, range),
-        corner => level.map.table.within(corner, at, range),
-    });
-    if args.json {
-        let units = caught.iter().map(|caught| {
-            let unit = view.unit(caught.unit);
-            json!({"id": unit.identity.id, "side": level.sides[unit.side().0], "at": unit.at, "cover": caught.cover})
-        });
-        let (cells, units): (Vec<Cell>, Vec<_>) = (area.affected().collect(), units.collect());
-        let json = json!({"origin": area.origin, "in_range": in_range, "cells": cells, "blocked": area.blocked, "units": units});
-        return Ok(writeln!(out, "{json}")?);
+    let (template, from) = (args.template(&view)?, on_map(view.map, "--from", args.from)?);
+    let (probe, shape) =
+        (Probe { template, from: Some(from), at: from }, template.shape(view.library()));
+    let reading =
+        if args.best {
+            probe.best_aims(&view).into_iter().next().ok_or_else(|| {
+                Error::usage("no aim in range catches an enemy and spares every ally")
+            })?
+        } else {
+            Probe { at: args.aim(view.map, shape)?, ..probe }
+                .read(&view)
+                .map_err(|error| Error::usage(format!("the {shape} cannot be placed: {error}")))?
+        };
+    args.out.iter().try_for_each(|path| export(path, (&args.file, &file), &view, &reading))?;
+    if args.json { print_json(&view, &reading, out) } else { print_map(&view, &reading, out) }
+}
+
+fn export(
+    path: &Path,
+    (level, file): (&Path, &LevelFile),
+    view: &View,
+    reading: &Reading,
+) -> Result<(), Error> {
+    let underlay = file
+        .level
+        .underlay
+        .as_ref()
+        .and_then(|underlay| level.with_file_name(&underlay.file).canonicalize().ok());
+    if underlay.is_some() && underlay == path.canonicalize().ok() {
+        return Err(Error::usage(format!(
+            "{} is the map's own picture; choose another --out",
+            path.display()
+        )));
     }
+    match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+        Some("svg") => save(path, scene_svg(file, view, reading)?.as_bytes()),
+        Some("png") => save(path, &svg_to_png(&scene_svg(file, view, reading)?)?),
+        _ => Err(Error::usage("--out names a picture, which ends in .png or .svg")),
+    }
+}
+
+fn print_json(view: &View, reading: &Reading, out: &mut impl Write) -> Result<(), Error> {
+    let units = reading.forecasts.iter().map(|forecast| {
+        let unit = view.unit(forecast.unit);
+        let (chance, lands) = (forecast.test.as_ref().map(|test| test.odds.percent()), forecast.landing.as_ref().and_then(|landing| landing.path.last()));
+        let damage = forecast.damage.map(|Spread { least, most }| [least, most]);
+        json!({"id": unit.identity.id, "side": view.setting.sides[unit.side().0], "at": unit.at, "cover": forecast.cover, "chance": chance, "damage": damage, "lands": lands})
+    });
+    let (area, units) = (&reading.area, units.collect::<Vec<_>>());
+    let json = json!({"at": reading.probe.at, "origin": area.origin, "in_range": reading.beyond.is_none(), "cells": reading.aim.cells, "blocked": area.blocked, "units": units});
+    Ok(writeln!(out, "{json}")?)
+}
+
+fn print_map(view: &View, reading: &Reading, out: &mut impl Write) -> Result<(), Error> {
+    let Reading { shape, area, probe: Probe { from, at, .. }, .. } = reading;
+    let from = from.unwrap_or(*at);
+    let towards = if shape.is_centred() { String::new() } else { format!(" towards {at}") };
     writeln!(
         out,
-        "A {shape} from {}: {} cells affected (x), {} blocked (!).",
+        "A {shape} from {}{towards}: {} cells affected (x), {} blocked (!).",
         area.origin,
         area.cells.len(),
         area.blocked.len()
     )?;
-    if matches!(shape, Shape::Burst(_)) && area.origin != at {
+    if reading.cut_short {
         writeln!(out, "It starts on the near side, since {at} is behind total cover from {from}.")?;
     }
-    if let Some(range) = range.filter(|_| !in_range) {
+    if let Some(range) = reading.beyond {
         writeln!(out, "{at} is beyond the power's range of {range} from {from}.")?;
     }
     let mark = |cell: Cell| {
         let shut_out = area.blocked.contains(&cell)
-            && level.map.terrain(cell).is_some_and(|terrain| !terrain.stops_lines());
+            && view.map.terrain(cell).is_some_and(|terrain| !terrain.stops_lines());
         area.cover_at(cell).map(|_| 'x').or(shut_out.then_some('!'))
     };
-    writeln!(out, "\n{}", sketch(&view, area.origin.point().cell(), mark))?;
-    writeln!(out, "Caught:{}", if caught.is_empty() { " nobody" } else { "" })?;
-    for caught in &caught {
-        let unit = view.unit(caught.unit);
-        writeln!(out, "  {} ({}), {}", unit.identity.id, level.sides[unit.side().0], caught.cover)?;
-    }
-    Ok(())
+    writeln!(out, "\n{}", sketch(view, area.origin.point().cell(), mark))?;
+    writeln!(out, "Caught:{}", if reading.forecasts.is_empty() { " nobody" } else { "" })?;
+    Ok(Victim::all_of(view, reading)
+        .iter()
+        .try_for_each(|victim| writeln!(out, "  {}", victim.summary(view)))?)
 }

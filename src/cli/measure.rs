@@ -4,11 +4,10 @@ use std::{io::Write, path::PathBuf};
 
 use serde_json::json;
 
-use super::Error;
+use super::{Error, open_scene};
 use crate::{
     grid::{Cell, Map, Spot},
     rules::{Battle, Viewer},
-    script::LevelFile,
 };
 
 #[derive(clap::Args)]
@@ -36,7 +35,7 @@ pub fn on_map(map: &Map, option: &str, spot: Spot) -> Result<Spot, Error> {
 }
 
 pub fn measure(args: &Args, out: &mut impl Write) -> Result<(), Error> {
-    let level = LevelFile::open(&args.file)?.level;
+    let level = open_scene(&args.file)?.level;
     let (map, table) = (&level.map, &level.map.table);
     let cell = |option: &str, spot: Spot| match on_map(map, option, spot)? {
         Spot::Cell(cell) => Ok(cell),

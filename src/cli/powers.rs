@@ -9,7 +9,7 @@ use serde_json::json;
 
 use super::Error;
 use crate::{
-    content::{Library, Mode, Power, Score, Summary, describe_gift, nearest_name},
+    content::{Library, Mode, Power, PowerId, Score, Summary, describe_gift, nearest_name},
     script::LevelFile,
 };
 
@@ -35,12 +35,12 @@ pub fn parse_score(text: &str) -> Result<Score, String> {
     text.parse::<i32>().map_err(|_| "a Score is a whole number from 1 to 10".to_owned())?.try_into()
 }
 
-pub fn find<'a>(library: &'a Library, name: &str) -> Result<&'a Power, Error> {
+pub fn find(library: &Library, name: &str) -> Result<PowerId, Error> {
     let unknown = || Error::Usage {
         cause: format!("unknown power `{name}`"),
         help: nearest_name(name, library.ids()).or(Some("`mindfield powers` lists them".into())),
     };
-    library.find(name).map(|id| library.power(id)).ok_or_else(unknown)
+    library.find(name).ok_or_else(unknown)
 }
 
 fn summaries(power: &Power, score: Score) -> Vec<Summary> {
@@ -68,7 +68,8 @@ pub fn powers(args: &Args, out: &mut impl Write) -> Result<(), Error> {
     let level = args.level.as_deref().map(LevelFile::open).transpose()?;
     let (library, score) =
         (level.map_or_else(Library::shipped, |file| file.level.library), args.score);
-    let chosen = args.id.as_ref().map(|name| find(&library, name)).transpose()?;
+    let chosen =
+        args.id.as_ref().map(|name| find(&library, name)).transpose()?.map(|id| library.power(id));
     if args.json {
         let entry = |power: &Power| {
             let Power { id, name, talent, discipline, praxis, raw, rare, text, .. } = power;

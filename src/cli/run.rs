@@ -6,11 +6,10 @@ use std::{
     time::Instant,
 };
 
-use atomic_write_file::AtomicWriteFile;
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 use serde_json::json;
 
-use super::{Error, Status, check, report};
+use super::{Error, Status, check, report, save};
 use crate::{
     ai,
     rules::{Battle, Event, View, Viewer},
@@ -97,8 +96,7 @@ pub fn run(args: &Args, out: &mut impl Write) -> Result<Status, Error> {
         writeln!(out, "{} passed, {failed} failed", suite.tests - failed)?;
     }
     if let Some(path) = &args.junit {
-        write_junit(path, suite)
-            .map_err(|error| Error::usage(format!("cannot write {}: {error}", path.display())))?;
+        write_junit(path, suite)?;
     }
     Ok(worst)
 }
@@ -106,7 +104,7 @@ pub fn run(args: &Args, out: &mut impl Write) -> Result<Status, Error> {
 fn run_file(
     args: &Args,
     name: &str,
-    LevelFile { source, level }: &LevelFile,
+    LevelFile { source, level, .. }: &LevelFile,
     out: &mut impl Write,
 ) -> io::Result<Option<Complaint>> {
     let seed = args.seed.or(level.seed).unwrap_or(0);
@@ -166,15 +164,8 @@ fn junit_status(complaint: &Complaint) -> TestCaseStatus {
     status
 }
 
-fn write_junit(path: &Path, suite: TestSuite) -> io::Result<()> {
+fn write_junit(path: &Path, suite: TestSuite) -> Result<(), Error> {
     let mut report = Report::new("mindfield");
     report.add_test_suite(suite);
-    let xml = report.to_string().map_err(io::Error::other)?;
-    // A pipe or a device, such as /dev/stdout, must be written to rather than replaced.
-    if path.exists() && !path.is_file() {
-        return std::fs::write(path, xml);
-    }
-    let mut file = AtomicWriteFile::open(path)?;
-    file.write_all(xml.as_bytes())?;
-    file.commit()
+    save(path, report.to_string().map_err(io::Error::other)?.as_bytes())
 }

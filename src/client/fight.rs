@@ -7,7 +7,14 @@ use std::{
 
 use bevy::prelude::*;
 
-use super::{Launch, board::Camera, fog::Fog, intents::carry_out, playback::Playback, tools::Hand};
+use super::{
+    Launch,
+    board::{Backdrop, Camera},
+    fog::Fog,
+    intents::carry_out,
+    playback::Playback,
+    tools::Hand,
+};
 use crate::{
     ai::{self, Intent},
     content::{Place, SideId},
@@ -43,6 +50,16 @@ pub enum Overlay {
     Outcome,
 }
 
+pub struct Scene<'a> {
+    pub view: View<'a>,
+    pub hand: &'a Hand,
+    pub playback: &'a Playback,
+    pub camera: &'a mut Camera,
+    pub fog: &'a mut Fog,
+    pub readings: &'a [(UnitId, Intent)],
+    pub picture: (&'a LevelFile, &'a mut Backdrop),
+}
+
 #[derive(Resource)]
 pub struct Fight {
     pub file: LevelFile,
@@ -56,6 +73,7 @@ pub struct Fight {
     /// What the player reads in other sides' minds, once that is worked out for the fight as it is.
     pub readings: Option<Vec<(UnitId, Intent)>>,
     pub overlay: Option<Overlay>,
+    backdrop: Backdrop,
     outcome_shown: bool,
     offer_shown: bool,
     prints_json: bool,
@@ -84,6 +102,7 @@ impl Fight {
             hand: Hand::default(),
             camera: Camera::default(),
             fog: Fog::default(),
+            backdrop: Backdrop::default(),
             readings: None,
             overlay: None,
             outcome_shown: false,
@@ -111,17 +130,16 @@ impl Fight {
     }
 
     /// As [`Self::split`], for painting the board.
-    pub fn scene(
-        &mut self,
-    ) -> (View<'_>, &Hand, &Playback, &mut Camera, &mut Fog, &[(UnitId, Intent)]) {
-        (
-            self.battle.view(self.viewer()),
-            &self.hand,
-            &self.playback,
-            &mut self.camera,
-            &mut self.fog,
-            self.readings.as_deref().unwrap_or_default(),
-        )
+    pub fn scene(&mut self) -> Scene<'_> {
+        Scene {
+            view: self.battle.view(self.viewer()),
+            hand: &self.hand,
+            playback: &self.playback,
+            camera: &mut self.camera,
+            fog: &mut self.fog,
+            readings: self.readings.as_deref().unwrap_or_default(),
+            picture: (&self.file, &mut self.backdrop),
+        }
     }
 
     fn read_minds(&self) -> Vec<(UnitId, Intent)> {

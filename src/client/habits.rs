@@ -2,9 +2,9 @@
 
 use crate::{
     ai,
-    content::Score,
+    content::{DamageKind, Effect, Mode, Power, Score},
     dice::Odds,
-    rules::{Command, UnitId, View},
+    rules::{Command, UnitId, UnitView, View},
 };
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -50,7 +50,8 @@ impl CounterTerms {
             (view.unit(offer.unit), view.unit(offer.attacker), offer.means.power()?);
         let (power, score) =
             (view.library().power(id), view.apparent_score(caster, id).unwrap_or(Score::LOWEST));
-        let spends = view.library().least_points(id, score)..=view.limit(unit);
+        let spends = view.library().least_points(id, score)
+            ..=view.limit(unit).min(most_points(view, caster, power, score));
         let force = view.force(caster, power.discipline, score).total();
         Some(Self {
             spends: spends
@@ -60,4 +61,14 @@ impl CounterTerms {
             odds: view.odds_against(unit, force),
         })
     }
+}
+
+/// The most that a use could have in it. An element may be magnified, by a skill not yet shown.
+fn most_points(view: &View, caster: &UnitView, power: &Power, score: Score) -> u32 {
+    let most = |mode: &Mode| match (mode.manifest, Effect::first_damage(&mode.effects, score)) {
+        (Some(manifest), _) if manifest.increments => view.limit(caster).max(mode.listed_points()),
+        (None, Some((_, DamageKind::Fire | DamageKind::Cold | DamageKind::Shock))) => u32::MAX,
+        _ => mode.cost.at(score).rounded_up(),
+    };
+    power.modes.iter().map(most).max().unwrap_or(0)
 }

@@ -17,7 +17,7 @@ use super::{
 use crate::{
     content::Targeting,
     grid::Cell,
-    rules::{Command, Means, UnitId, Usage},
+    rules::{Command, Keeping, Means, UnitId, Usage},
 };
 
 pub fn plugin(app: &mut App) {
@@ -181,7 +181,11 @@ fn command_unit(fight: &mut Fight, unit: UnitId, intent: Intent) -> Result<(), S
         )),
         Intent::Key(Action::Lapse) => {
             let lapsing = own().any(|lasting| !lasting.sustained.lapsing);
-            commands.extend(own().map(|lasting| Command::Lapse { effect: lasting.id(), lapsing }));
+            commands.extend(
+                own()
+                    .filter(|lasting| lasting.sustained.keeping == Keeping::Focus)
+                    .map(|lasting| Command::Lapse { effect: lasting.id(), lapsing }),
+            );
         }
         Intent::Key(action) => match choices(&view, unit, hand)
             .into_iter()
@@ -210,6 +214,12 @@ fn command_unit(fight: &mut Fight, unit: UnitId, intent: Intent) -> Result<(), S
 fn choose(fight: &mut Fight, unit: UnitId, means: Means) -> Result<(), String> {
     let (view, hand, ..) = fight.split();
     let modes = if view.turn.offer.is_some() { vec![means] } else { modes_of(&view, means) };
+    if view.turn.offer.is_none()
+        && view.unit(unit).progress.is_some_and(|progress| Some(progress.power) == means.power())
+        && view.check(&Command::Continue).is_ok()
+    {
+        return fight.submit(Command::Continue).map_err(|refusal| refusal.to_string());
+    }
     let simple = modes.len() == 1
         && view.most_extra(view.unit(unit), means) == 0
         && view

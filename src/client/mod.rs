@@ -7,6 +7,7 @@ mod controls;
 mod fight;
 mod fog;
 mod glyphs;
+mod gm;
 mod habits;
 mod intents;
 mod launch;
@@ -16,15 +17,11 @@ mod playback;
 mod prospect;
 mod theme;
 mod tools;
-mod victims;
 
 use bevy::{log::LogPlugin, prelude::*, window::WindowResolution};
 use bevy_egui::EguiPlugin;
 
-use crate::{
-    cli::{Error, PlayArgs},
-    script::LevelFile,
-};
+use crate::cli::{Error, Opening};
 use fight::Fight;
 use intents::Intent;
 
@@ -35,10 +32,8 @@ struct Launch {
     json: bool,
 }
 
-pub fn play(args: PlayArgs) -> Result<(), Error> {
-    let file = args.file.as_deref().map(LevelFile::open).transpose()?;
+pub fn open(opening: Opening) -> Result<(), Error> {
     launch::check_machine()?;
-    let options = Launch { seed: args.seed, json: args.json };
     let window = Window {
         title: "Mindfield".into(),
         resolution: WindowResolution::new(1280, 720),
@@ -55,17 +50,19 @@ pub fn play(args: PlayArgs) -> Result<(), Error> {
             .set(WindowPlugin { primary_window: Some(window), ..default() })
             .set(LogPlugin { level: bevy::log::Level::ERROR, ..default() }),
     )
-    .add_plugins((
-        EguiPlugin::default(),
-        launch::plugin,
-        controls::plugin,
-        intents::plugin,
-        fight::plugin,
-        panels::plugin,
-    ))
-    .insert_resource(options);
-    if let Some(file) = file {
-        app.insert_resource(Fight::new(file, options));
+    .add_plugins((EguiPlugin::default(), launch::plugin));
+    match opening {
+        Opening::Table(file) => {
+            _ = app.add_plugins(gm::plugin).insert_resource(gm::GmTable::new(file))
+        }
+        Opening::Game { file, seed, json } => {
+            let options = Launch { seed, json };
+            app.add_plugins((controls::plugin, intents::plugin, fight::plugin, panels::plugin))
+                .insert_resource(options);
+            if let Some(file) = file {
+                app.insert_resource(Fight::new(file, options));
+            }
+        }
     }
     match app.run() {
         AppExit::Success => Ok(()),

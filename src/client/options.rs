@@ -71,7 +71,7 @@ fn adept_deeds(view: &View, unit: UnitId) -> impl Iterator<Item = Choice> {
         tip: "Takes the action. If the turn ends without it, the power is broken off, at no cost.",
         outcome: Outcome::Command(Command::Continue),
     });
-    let dissipate = actor.is_adept().then(|| Choice {
+    let dissipate = (actor.is_adept() && !view.turn.budget.action_spent).then(|| Choice {
         label: "Dissipate".into(), key: "K", action: Action::Dissipate,
         tip: "Point at what a power has left, within 20 m, to try to end it. Takes the action, and as many points as made it.",
         outcome: Outcome::Tool(Tool::Dissipate(0)),

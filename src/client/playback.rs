@@ -216,14 +216,11 @@ impl Playback {
     fn float(&mut self, unit: UnitId, text: impl ToString, colour: Color32) {
         let Some(at) = self.place(unit) else { return };
         // Words over one token stack up rather than overlap.
-        let crowd =
-            self.floaters.iter().filter(|other| other.at.x == at.x && other.age < 0.45).count();
-        self.floaters.push(Floater {
-            at: pos2(at.x, at.y - 0.45 * crowd as f32),
-            text: text.to_string(),
-            colour,
-            age: 0.0,
-        });
+        self.floaters
+            .iter_mut()
+            .filter(|other| other.at.x == at.x)
+            .for_each(|other| other.at.y -= 0.45);
+        self.floaters.push(Floater { at, text: text.to_string(), colour, age: 0.0 });
     }
 
     /// Logs the next event, shows what of it shows at once, and gives it its time.
@@ -398,9 +395,6 @@ fn caption(view: &View, event: &Event) -> Option<(UnitId, String, Color32)> {
             ..
         } => (roll.unit, "Fails".into(), theme::TEXT),
         Event::OverManifested { unit } => (unit, "Over-manifests".into(), theme::HARM),
-        Event::Worked { unit, power: id, done, turns } => {
-            (unit, format!("{} {done}/{turns}", power(id).name), theme::power(view, id))
-        }
         Event::BrokeOff { unit, .. } => (unit, "Broken off".into(), theme::MUTED),
         Event::DecoyHit { unit, .. } => (unit, "A decoy".into(), theme::TEXT),
         Event::Drained { unit, psi, .. } => (unit, format!("-{psi} psi"), theme::PSI),

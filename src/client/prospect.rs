@@ -5,12 +5,11 @@ use bevy_egui::egui::Pos2;
 use super::{
     playback::point_position,
     tools::{Hand, Tool, cell_under, command_for, takes_two_clicks},
-    victims::Victim,
 };
 use crate::{
     content::{AreaSpec, Effect, Score, Targeting, Time},
     grid::{Cell, Cover, Door, Travel},
-    preview::preview,
+    preview::{Victim, preview},
     rules::{
         Aim, Command, EffectId, Keeping, Load, Means, Object, Refusal, Target, UnitId, UnitView,
         Usage, View,
@@ -274,6 +273,13 @@ impl Prospect {
         if let Time::Rounds(turns) = mode.time {
             prospect.hint +=
                 &format!(" It takes the action of {turns} turns, and is paid for in the last.");
+        }
+        if actor.progress.is_some()
+            && view.turn.offer.is_none()
+            && !view.turn.budget.worked
+            && (mode.manifest.is_some() || mode.time == Time::Action)
+        {
+            prospect.hint += " This breaks off the long power.";
         }
         if mode.manifest.is_some() && view.is_in_difficulty(actor) {
             prospect.hint += " Conditions are difficult: it takes a check.";

@@ -201,7 +201,7 @@ fn lasting_phrase(effect: &Effect, score: Score) -> String {
             solid.as_ref().map(|hp| format!("is a wall of {} HP a cell, with a gap wherever someone stands", hp.at(score))),
             cover.then(|| "gives half cover".into()),
             screens.then(|| "enemies see nobody through it, except a neighbour".into()),
-            clause("if it lasts its time, then on all in it:", at_end, score),
+            clause("as its time runs out, at the start of its caster's turn, all in it take", at_end, score),
             clause(if solid.is_some() { "a unit in a gap as it appears, or pushed into it, takes" } else { "once a turn, a unit that touches it takes" }, contact, score),
             clause("at once and with each payment, on all in it:", tick, score),
         ]),

@@ -6,7 +6,7 @@ use serde::Deserialize;
 
 use super::{
     Entries, Faults, Library, Mechanisms, Objective, Place, ScriptStep, Sheet, Source, Thing,
-    Whereabouts,
+    Underlay, Whereabouts,
     house::HouseChanges,
     level_map::{WrittenDoor, WrittenMap},
     library::Additions,
@@ -30,6 +30,7 @@ pub struct Level {
     pub name: String,
     pub briefing: String,
     pub map: Arc<Map>,
+    pub underlay: Option<Underlay>,
     pub library: Arc<Library>,
     pub sides: Vec<String>,
     pub units: Vec<Sheet>,
@@ -58,6 +59,8 @@ struct WrittenLevel {
     #[serde(default)]
     grid: Table,
     map: Vec<String>,
+    #[serde(default)]
+    picture: Option<Underlay>,
     #[serde(default)]
     walls: Vec<Vec<(f64, f64)>>,
     #[serde(default)]
@@ -155,6 +158,7 @@ impl Level {
             Ok(map) => map,
             Err(Faults(first)) => return Err(Faults(first.into_iter().chain(faults.0).collect())),
         };
+        written.picture.iter().for_each(|underlay| underlay.check(&map, &mut faults));
         let things = check_things(written.props, written.items, &units, &library, &mut faults);
         check_places(&units, &things, &map, &mut faults);
         let ceiling =
@@ -179,6 +183,7 @@ impl Level {
             ),
             objectives: Vec::new(),
             map: Arc::new(map),
+            underlay: written.picture,
             library,
             sides,
             units,

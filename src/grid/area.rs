@@ -19,6 +19,21 @@ pub enum Shape {
 }
 
 impl Shape {
+    pub fn with_length(self, length: Length) -> Self {
+        match self {
+            Self::Burst(_) => Self::Burst(length),
+            Self::Dome(_) => Self::Dome(length),
+            Self::Cone(_) => Self::Cone(length),
+            Self::Line(_) => Self::Line(length),
+            Self::Run(_) => Self::Run(length),
+        }
+    }
+
+    /// Whether it lies around the point aimed at, rather than running towards it.
+    pub fn is_centred(self) -> bool {
+        matches!(self, Self::Burst(_) | Self::Dome(_))
+    }
+
     pub fn length(self) -> Length {
         let (Self::Burst(length)
         | Self::Dome(length)

@@ -45,7 +45,7 @@ impl Terrain {
             Self::Rough => ('~', "rough ground"),
             Self::Smoke => ('*', "smoke"),
             Self::Darkness => (':', "darkness"),
-            Self::Ice => ('%', "wall of ice"),
+            Self::Ice => ('%', "raised wall"),
         }
     }
 

@@ -2,9 +2,13 @@
 
 mod forecast;
 mod landing;
+mod probe;
+mod victim;
 
 pub use forecast::{Forecast, Spread, Test};
 pub use landing::Landing;
+pub use probe::{Probe, Reading, Template};
+pub use victim::Victim;
 
 use crate::rules::{Aim, UnitView, View};
 

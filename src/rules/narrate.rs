@@ -53,7 +53,7 @@ impl View<'_> {
                         "flies"
                     }
                     Motion::Walk => "walks",
-                    Motion::Push => "is pushed",
+                    Motion::Push => "is forced",
                     Motion::Teleport => "teleports",
                     Motion::Carry => "is carried",
                 };
@@ -145,7 +145,20 @@ impl View<'_> {
                 let on = target
                     .filter(|target| target != unit)
                     .map(|target| format!(" on {}", name(&target)));
-                format!("{} sustains {}{}.", name(unit), title(power), on.unwrap_or_default())
+                match self.library().power(*power).discipline {
+                    Some(_) => format!(
+                        "{}'s {} takes hold{}.",
+                        name(unit),
+                        title(power),
+                        on.unwrap_or_default()
+                    ),
+                    None => format!(
+                        "{} sustains {}{}.",
+                        name(unit),
+                        title(power),
+                        on.unwrap_or_default()
+                    ),
+                }
             }
             Event::Marked { unit, power, lapsing } => {
                 format!(

@@ -9,11 +9,13 @@ use std::{
 
 use walkdir::WalkDir;
 
+use super::Bitmap;
 use crate::content::{
     Faults, Level, Library, Place, Source, nearest_name, shipped_level, shipped_levels,
 };
 
-const LARGEST_FILE: u64 = 32 << 20;
+const LARGEST_LEVEL_MIB: u64 = 32;
+const LARGEST_PICTURE_MIB: u64 = 384;
 
 #[derive(Debug, thiserror::Error)]
 pub enum LoadError {
@@ -24,7 +26,7 @@ pub enum LoadError {
 }
 
 impl LoadError {
-    fn unreadable(path: &Path, cause: impl ToString) -> Self {
+    pub fn unreadable(path: &Path, cause: impl ToString) -> Self {
         Self::Unreadable { path: path.into(), cause: cause.to_string(), help: None }
     }
 }
@@ -34,6 +36,7 @@ impl LoadError {
 pub struct LevelFile {
     pub source: Source,
     pub level: Level,
+    pub picture: Option<Bitmap>,
 }
 
 impl LevelFile {
@@ -44,7 +47,7 @@ impl LevelFile {
 
     fn with_library(source: Source, library: Arc<Library>) -> Result<Self, LoadError> {
         match Level::read_with(&source, library) {
-            Ok(level) => Ok(Self { source, level }),
+            Ok(level) => Ok(Self { source, level, picture: None }),
             Err(faults) => Err(LoadError::Faulty { text: source, faults }),
         }
     }
@@ -67,7 +70,26 @@ impl LevelFile {
             library =
                 library.including(&text).map_err(|faults| LoadError::Faulty { text, faults })?;
         }
-        Self::with_library(source, library)
+        let mut file = Self::with_library(source, library)?;
+        let Some(name) = file.level.underlay.as_ref().map(|underlay| &underlay.file) else {
+            return Ok(file);
+        };
+        let found = file_beside(path, name)
+            .ok_or(format!("there is no file `{name}` in this level's folder or under it"));
+        match found
+            .and_then(|path| {
+                read_bytes(&path, LARGEST_PICTURE_MIB).map_err(|error| error.to_string())
+            })
+            .and_then(Bitmap::new)
+        {
+            Ok(bitmap) => file.picture = Some(bitmap),
+            Err(cause) => {
+                let mut faults = Faults::default();
+                faults.add(Place::top("picture").field("file"), cause);
+                return Err(LoadError::Faulty { text: file.source, faults });
+            }
+        }
+        Ok(file)
     }
 }
 
@@ -79,9 +101,10 @@ fn file_beside(level: &Path, name: &str) -> Option<PathBuf> {
     (inside && path.is_file()).then(|| level.parent().unwrap_or(level).join(name))
 }
 
-fn read_text(path: &Path) -> Result<Source, LoadError> {
+pub fn read_bytes(path: &Path, most_mib: u64) -> Result<Vec<u8>, LoadError> {
     let mut bytes = Vec::new();
-    match fs::File::open(path).and_then(|file| file.take(LARGEST_FILE + 1).read_to_end(&mut bytes))
+    match fs::File::open(path)
+        .and_then(|file| file.take((most_mib << 20) + 1).read_to_end(&mut bytes))
     {
         Err(error) if error.kind() == io::ErrorKind::NotFound => {
             let shipped = shipped_levels();
@@ -89,18 +112,22 @@ fn read_text(path: &Path) -> Result<Source, LoadError> {
             let help = bare.and_then(|name| {
                 nearest_name(name, shipped.iter().map(|level| level.name.as_str()))
             });
-            return Err(LoadError::Unreadable {
+            Err(LoadError::Unreadable {
                 path: path.into(),
                 cause: "there is no such file or shipped level".into(),
                 help,
-            });
+            })
         }
-        Err(error) => return Err(LoadError::unreadable(path, error)),
-        Ok(size) if size as u64 > LARGEST_FILE => {
-            return Err(LoadError::unreadable(path, "it is over 32 MiB"));
+        Err(error) => Err(LoadError::unreadable(path, error)),
+        Ok(size) if size as u64 > most_mib << 20 => {
+            Err(LoadError::unreadable(path, format!("it is over {most_mib} MiB")))
         }
-        Ok(_) => {}
+        Ok(_) => Ok(bytes),
     }
+}
+
+fn read_text(path: &Path) -> Result<Source, LoadError> {
+    let bytes = read_bytes(path, LARGEST_LEVEL_MIB)?;
     let (text, _, damaged) = encoding_rs::UTF_8.decode(&bytes);
     match text
         .find([char::REPLACEMENT_CHARACTER, '\0'])

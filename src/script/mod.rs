@@ -1,12 +1,14 @@
 //! Level files and their scripts: reading them, running them a step at a time, and showing the result.
 
+mod bitmap;
 mod commands;
 mod expectations;
 mod files;
 mod json;
 mod sketch;
 
-pub use files::{LevelFile, LoadError, level_paths};
+pub use bitmap::Bitmap;
+pub use files::{LevelFile, LoadError, level_paths, read_bytes};
 pub use json::{event_json, fight_began_json};
 pub use sketch::sketch;
 

@@ -13,7 +13,7 @@ fn every_scripted_fight_passes_and_every_power_is_used_in_one() {
     let mut failures = Vec::new();
     let mut unused: Vec<String> = Library::shipped().ids().map(String::from).collect();
     for path in level_paths(&project("tests/fights")).unwrap() {
-        let LevelFile { level, source } = LevelFile::open(&path).unwrap();
+        let LevelFile { level, source, .. } = LevelFile::open(&path).unwrap();
         assert!(!level.script.is_empty(), "{} has no script", path.display());
         let (mut battle, mut log) = Battle::start(&level, level.seed.unwrap_or(0));
         if let Err(failure) = Runner::new(&level).run_to_end(&mut battle, &mut log) {

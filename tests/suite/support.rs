@@ -64,6 +64,10 @@ impl Desk {
         fs::read_to_string(self.0.path().join(name)).unwrap()
     }
 
+    pub fn bytes(&self, name: &str) -> Vec<u8> {
+        fs::read(self.0.path().join(name)).unwrap()
+    }
+
     /// `arguments` are split at spaces.
     pub fn run(&self, arguments: &str) -> Ran {
         let mut command = Command::new(env!("CARGO_BIN_EXE_mindfield"));

@@ -9,7 +9,7 @@ use crate::{
     ai::Intent,
     client::{
         glyphs::Glyph,
-        playback::{Aura, Ground, Playback},
+        playback::{Aura, Ground, Playback, spot_position},
         theme,
     },
     content::Talent,
@@ -136,6 +136,22 @@ pub fn paint_labels(
     }
     for (unit, progress) in view.units.iter().filter_map(|unit| Some((unit.id, unit.progress?))) {
         let Some(at) = playback.place(unit).map(|at| canvas.at(at)) else { continue };
+        let goal = view
+            .unit(unit)
+            .exertion
+            .working
+            .as_ref()
+            .and_then(|working| view.locate(working.usage.at?).ok());
+        if let Some(goal) = goal.map(|goal| canvas.at(spot_position(goal))) {
+            let stroke = canvas.stroke(0.05, theme::power(view, progress.power));
+            canvas.painter.circle_stroke(goal, canvas.scale() * 0.4, stroke);
+            canvas.painter.extend(Shape::dashed_line(
+                &[at, goal],
+                stroke,
+                canvas.scale() * 0.14,
+                canvas.scale() * 0.14,
+            ));
+        }
         let words = format!(
             "{} {}/{}",
             view.library().power(progress.power).name,

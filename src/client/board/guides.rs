@@ -6,13 +6,12 @@ use super::{Canvas, centre, tokens::paint_badge};
 use crate::{
     client::{
         playback::{point_position, spot_position},
-        prospect::{Click, Route},
+        prospect::{Click, Prospect, Route},
         theme,
         tools::{Hand, Tool},
-        victims::Victim,
     },
     grid::{Cover, Spot},
-    preview::Landing,
+    preview::{Landing, Victim},
     rules::{ShoveEnd, UnitId, View},
 };
 
@@ -37,17 +36,21 @@ pub fn paint_under(canvas: &Canvas, view: &View, hand: &Hand) {
             canvas.stroke(0.04, theme::faded(colour, 0.8)),
         );
     }
-    let Some(aim) = &hand.prospect.aim else { return };
+    paint_aim(canvas, view, &hand.prospect, colour);
+}
+
+pub fn paint_aim(canvas: &Canvas, view: &View, prospect: &Prospect, colour: Color32) {
+    let Some(aim) = &prospect.aim else { return };
     canvas.region(&aim.cells, theme::faded(colour, 0.45), canvas.stroke(0.06, colour));
     let ends = [centre(aim.from), spot_position(aim.at)].map(|end| canvas.at(end));
     let dash = canvas.scale() * 0.16;
     canvas.painter.extend(Shape::dashed_line(&ends, canvas.stroke(0.05, colour), dash, dash));
     if let Some(to) =
-        aim.to.filter(|_| aim.area.is_none() && matches!(hand.prospect.click, Click::Command(_)))
+        aim.to.filter(|_| aim.area.is_none() && matches!(prospect.click, Click::Command(_)))
     {
         canvas.arrow(ends[1], canvas.at(centre(to)), canvas.stroke(0.06, colour));
     }
-    for &(unit, cell) in &hand.prospect.arrivals {
+    for &(unit, cell) in &prospect.arrivals {
         paint_badge(
             &canvas.painter,
             canvas.at(centre(cell)),
@@ -56,7 +59,7 @@ pub fn paint_under(canvas: &Canvas, view: &View, hand: &Hand) {
             0.65,
         );
     }
-    for victim in &hand.prospect.victims {
+    for victim in &prospect.victims {
         let ring = canvas.stroke(0.05, if victim.is_ally { theme::GOLD } else { theme::TEXT });
         view.unit(victim.unit).at.into_iter().for_each(|at| {
             _ = canvas.painter.circle_stroke(canvas.at(centre(at)), canvas.scale() * 0.54, ring)
@@ -96,8 +99,7 @@ pub fn paint_cursor(canvas: &Canvas, view: &View, unit: Option<UnitId>, hand: &H
 }
 
 /// The part that must be read over everything else.
-pub fn paint_over(canvas: &Canvas, view: &View, hand: &Hand) {
-    let prospect = &hand.prospect;
+pub fn paint_over(canvas: &Canvas, view: &View, prospect: &Prospect) {
     if let Some(route) = &prospect.route {
         paint_route(canvas, route);
     }

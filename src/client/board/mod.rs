@@ -2,6 +2,7 @@
 
 mod action;
 mod auras;
+mod backdrop;
 mod camera;
 mod canvas;
 mod guides;
@@ -11,12 +12,25 @@ mod tokens;
 
 use bevy_egui::egui::{PointerButton, Pos2, Sense, Ui, pos2};
 
+pub use backdrop::Backdrop;
 pub use camera::Camera;
-pub use tokens::paint_badge;
+pub use canvas::Canvas;
+pub use guides::{paint_aim, paint_over as paint_outcomes};
+pub use tokens::{paint as paint_tokens, paint_badge};
 
-use super::{Intent, controls::Action, fight::Fight, intents::Intents, theme};
-use crate::grid::{Cell, Map};
-use canvas::Canvas;
+use super::{
+    Intent,
+    controls::Action,
+    fight::{Fight, Scene},
+    intents::Intents,
+    playback::Playback,
+    theme,
+};
+use crate::{
+    grid::{Cell, Map},
+    rules::View,
+    script::LevelFile,
+};
 
 /// The middle of a cell, in cells from the map's top left.
 pub fn centre(cell: Cell) -> Pos2 {
@@ -27,7 +41,7 @@ pub fn centre(cell: Cell) -> Pos2 {
 pub fn show(ui: &mut Ui, fight: &mut Fight, intents: &mut Intents) {
     let (response, painter) = ui.allocate_painter(ui.available_size(), Sense::CLICK | Sense::DRAG);
     let (in_hand, scripted) = (fight.in_hand(), fight.script.is_some());
-    let (view, hand, playback, camera, fog, readings) = fight.scene();
+    let Scene { view, hand, playback, camera, fog, readings, picture } = fight.scene();
     let (seconds, frame_seconds) = ui.input(|input| (input.time as f32, input.stable_dt));
     camera.frame(response.rect, view.map, frame_seconds);
     let canvas = Canvas { painter, camera, seconds };
@@ -50,10 +64,7 @@ pub fn show(ui: &mut Ui, fight: &mut Fight, intents: &mut Intents) {
         intents.push(Intent::Zoom(pinch * (scroll * 0.003).exp(), pointer));
     }
 
-    canvas.painter.rect_filled(response.rect, 0.0, theme::NIGHT);
-    terrain::paint_ground(&canvas, view.map);
-    terrain::paint_walls(&canvas, view.map);
-    scenery::paint(&canvas, &view, playback);
+    paint_map(&canvas, &view, playback, picture);
     let hidden = fog.hidden(&view, canvas.visible_cells(view.map));
     canvas
         .fill(hidden.into_iter().map(|cell| (canvas.rect(cell), theme::faded(theme::NIGHT, 0.62))));
@@ -65,9 +76,22 @@ pub fn show(ui: &mut Ui, fight: &mut Fight, intents: &mut Intents) {
     tokens::paint(&canvas, &view, playback);
     auras::paint_labels(&canvas, &view, playback, readings);
     if in_hand.is_some() {
-        guides::paint_over(&canvas, &view, hand);
+        guides::paint_over(&canvas, &view, &hand.prospect);
     }
     action::paint(&canvas, &view, playback);
+}
+
+/// The ground, the walls and the things.
+pub fn paint_map(
+    canvas: &Canvas,
+    view: &View,
+    playback: &Playback,
+    (file, backdrop): (&LevelFile, &mut Backdrop),
+) {
+    canvas.painter.rect_filled(canvas.painter.clip_rect(), 0.0, theme::NIGHT);
+    terrain::paint_ground(canvas, view.map, backdrop.paint(canvas, file));
+    terrain::paint_walls(canvas, view.map);
+    scenery::paint(canvas, view, playback);
 }
 
 /// A whole map, small, for the menu.
@@ -81,7 +105,7 @@ pub fn paint_thumbnail(
     camera.fit();
     camera.frame(rect, map, 0.0);
     let canvas = Canvas { painter: ui.painter_at(rect), camera: &camera, seconds: 0.0 };
-    terrain::paint_ground(&canvas, map);
+    terrain::paint_ground(&canvas, map, false);
     terrain::paint_walls(&canvas, map);
     for (cell, side) in units {
         canvas.painter.add(tokens::outline(

@@ -26,30 +26,44 @@ fn is_at(map: &Map, cell: Cell, (dx, dy): (i32, i32), test: impl Fn(Terrain) -> 
     map.terrain(Cell::new(cell.x + dx, cell.y + dy)).is_some_and(test)
 }
 
-pub fn paint_ground(canvas: &Canvas, map: &Map) {
+/// Over a picture, the floor is only a grid.
+pub fn paint_ground(canvas: &Canvas, map: &Map, pictured: bool) {
+    let edges = |cell: Cell| {
+        let rect = canvas.rect(cell);
+        [rect.with_max_x(rect.left() + 1.0), rect.with_max_y(rect.top() + 1.0)]
+    };
+    canvas.fill(
+        canvas
+            .visible_cells(map)
+            .filter(|_| pictured)
+            .flat_map(edges)
+            .map(|edge| (edge, theme::faded(theme::NIGHT, 0.35))),
+    );
     let cells = || canvas.visible_cells(map).filter_map(|cell| Some((cell, map.terrain(cell)?)));
-    canvas.fill(cells().flat_map(|(cell, terrain)| {
-        let floor = if (cell.x + cell.y) % 2 == 0 { theme::FLOOR } else { theme::FLOOR_ALT };
-        let ground = match terrain {
-            Terrain::Pit => bevy_egui::egui::Color32::BLACK.lerp_to_gamma(theme::NIGHT, 0.5),
-            Terrain::Darkness => floor.lerp_to_gamma(theme::NIGHT, 0.7),
-            Terrain::Rough => floor.lerp_to_gamma(theme::WOOD_DARK, 0.3),
-            _ => floor,
-        };
-        // What stands north of a cell shades it, and a pit shows its far side.
-        let shade = match terrain {
-            Terrain::Pit => {
-                is_at(map, cell, (0, -1), |north| north != Terrain::Pit).then_some(theme::RAISED)
-            }
-            _ => is_at(map, cell, (0, -1), Terrain::stops_lines)
-                .then(|| theme::faded(theme::NIGHT, 0.35)),
-        };
-        let grout = (terrain != Terrain::Pit)
-            .then(|| (canvas.rect(cell), floor.lerp_to_gamma(theme::NIGHT, 0.35)));
-        let inset = if canvas.scale() >= DETAILED && terrain != Terrain::Pit { 0.5 } else { 0.0 };
-        let shade = shade.map(|colour| (part(canvas, cell, (0.0, 0.0), (1.0, 0.2)), colour));
-        grout.into_iter().chain([(canvas.rect(cell).shrink(inset), ground)]).chain(shade)
-    }));
+    canvas.fill(cells().filter(|&(_, terrain)| !pictured || terrain != Terrain::Floor).flat_map(
+        |(cell, terrain)| {
+            let floor = if (cell.x + cell.y) % 2 == 0 { theme::FLOOR } else { theme::FLOOR_ALT };
+            let ground = match terrain {
+                Terrain::Pit => bevy_egui::egui::Color32::BLACK.lerp_to_gamma(theme::NIGHT, 0.5),
+                Terrain::Darkness => floor.lerp_to_gamma(theme::NIGHT, 0.7),
+                Terrain::Rough => floor.lerp_to_gamma(theme::WOOD_DARK, 0.3),
+                _ => floor,
+            };
+            // What stands north of a cell shades it, and a pit shows its far side.
+            let shade = match terrain {
+                Terrain::Pit => is_at(map, cell, (0, -1), |north| north != Terrain::Pit)
+                    .then_some(theme::RAISED),
+                _ => is_at(map, cell, (0, -1), Terrain::stops_lines)
+                    .then(|| theme::faded(theme::NIGHT, 0.35)),
+            };
+            let grout = (terrain != Terrain::Pit)
+                .then(|| (canvas.rect(cell), floor.lerp_to_gamma(theme::NIGHT, 0.35)));
+            let inset =
+                if canvas.scale() >= DETAILED && terrain != Terrain::Pit { 0.5 } else { 0.0 };
+            let shade = shade.map(|colour| (part(canvas, cell, (0.0, 0.0), (1.0, 0.2)), colour));
+            grout.into_iter().chain([(canvas.rect(cell).shrink(inset), ground)]).chain(shade)
+        },
+    ));
     let pits: Vec<Cell> =
         cells().filter(|&(_, terrain)| terrain == Terrain::Pit).map(|(cell, _)| cell).collect();
     for cell in pits {

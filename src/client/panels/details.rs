@@ -8,9 +8,10 @@ use super::{
     widgets::{heading, sentence, text},
 };
 use crate::{
-    client::{fight::Fight, theme, victims::Victim},
+    client::{fight::Fight, theme},
     content::{Score, Stat, Summary, Talent, Whereabouts, describe_gift},
     grid::{Cell, Terrain},
+    preview::Victim,
     rules::{Caught, Keeping, Means, UnitView, View},
 };
 
@@ -85,6 +86,8 @@ fn show_countered(ui: &mut Ui, view: &View) {
         let summary = Summary::of(mode, score);
         let more = if mode.manifest.is_some_and(|manifest| manifest.increments) {
             format!(", or with extra points up to {}", view.limit(caster))
+        } else if matches!(power.talent, Some(Talent::Pyro | Talent::Cryo | Talent::Electro)) {
+            ", or more if it is magnified".into()
         } else {
             String::new()
         };
@@ -150,7 +153,7 @@ fn show_unit(ui: &mut Ui, view: &View, unit: &UnitView) {
         if unit.is_read() {
             stats
         } else {
-            "Its sheet is unread; only skills that it has shown are listed.".into()
+            "Its sheet is unread; only raw talents and what it has shown are listed.".into()
         },
         theme::MUTED,
     );
@@ -160,6 +163,9 @@ fn show_unit(ui: &mut Ui, view: &View, unit: &UnitView) {
         let words = match own.keeping {
             Keeping::Focus if own.caster == unit.id => format!("Sustains {name} ({:?})", own.focus),
             Keeping::Concentration if own.caster == unit.id => format!("Concentrates on {name}"),
+            _ if lasting.is_on(unit.id) && lasting.attached.is_some_and(|on| on.decoys > 0) => {
+                format!("Under {name}, decoys: {}", unit.traits.decoys)
+            }
             _ if lasting.is_on(unit.id) => format!("Under {name}"),
             _ => continue,
         };
@@ -235,7 +241,7 @@ fn show_cell(ui: &mut Ui, view: &View, cell: Cell) {
     }
     let terrain = view.map.terrain(cell).filter(|&terrain| terrain != Terrain::Floor);
     if let Some(terrain) = terrain {
-        heading(ui, if terrain == Terrain::Ice { "Raised wall" } else { terrain.name() });
+        heading(ui, terrain.name());
         ui.label(text(explain(terrain), 14.0, theme::TEXT));
     }
     let zones: Vec<_> =

@@ -8,7 +8,7 @@ mod power_bar;
 mod script_bar;
 mod sheet;
 mod status;
-mod widgets;
+pub mod widgets;
 
 use bevy::{prelude::*, window::PrimaryWindow};
 use bevy_egui::{

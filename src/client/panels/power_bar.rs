@@ -16,7 +16,7 @@ use crate::{
         tools::{Hand, PAGE, Tool, modes_of, slots},
     },
     content::{Psi, Summary},
-    rules::{Means, UnitId, Usage, View},
+    rules::{Command, Means, UnitId, Usage, View},
 };
 
 const HEIGHT: f32 = 60.0;
@@ -112,7 +112,9 @@ fn show_choices(ui: &mut Ui, view: &View, unit: UnitId, hand: &Hand, intents: &m
     for choice in choices(view, unit, hand) {
         let look = match &choice.outcome {
             Outcome::Command(command) if view.check(command).is_err() => Look::Dim,
-            Outcome::Tool(Tool::Steer(_)) => Look::Lit(theme::PSI),
+            Outcome::Tool(Tool::Steer(_)) | Outcome::Command(Command::Continue) => {
+                Look::Lit(theme::PSI)
+            }
             _ => Look::Plain,
         };
         let width = ui

@@ -34,6 +34,11 @@ pub fn show(ui: &mut Ui, fight: &Fight, intents: &mut Intents) {
                 intents,
             );
         }
+        for lasting in view.lasting.iter().filter(|lasting| {
+            lasting.sustained.keeping == Keeping::Itself && lasting.is_on(unit.id)
+        }) {
+            show_sustained(ui, &view, lasting, None, intents);
+        }
         show_conditions(ui, &view, unit);
     });
 }
@@ -203,6 +208,8 @@ fn show_sustained(
                 let drop = button(ui, vec2(62.0, 22.0), "Drop", key, Look::Plain)
                     .on_hover_text("End it now. This is free.");
                 intents.extend(drop.clicked().then_some(Intent::Command(Command::Drop(own.id))));
+            }
+            if place.is_some() && own.keeping == Keeping::Focus {
                 let lapse = button(
                     ui,
                     vec2(66.0, 22.0),
@@ -230,7 +237,15 @@ fn show_sustained(
                 ui,
                 rect,
                 Align2::LEFT_CENTER,
-                &format!("{}, {price}", power.name),
+                &format!(
+                    "{}, {price}{}",
+                    power.name,
+                    lasting
+                        .attached
+                        .filter(|on| on.decoys > 0)
+                        .map(|on| format!(", decoys: {}", on.decoys))
+                        .unwrap_or_default()
+                ),
                 theme::SMALL,
                 theme::power(view, own.power),
             );

@@ -38,7 +38,11 @@ impl<'a> View<'a> {
                 self.check_time(Time::Action)?;
                 self.allowance(self.actor()?)?;
             }
-            Command::Drop(effect) | Command::Lapse { effect, .. } => _ = self.own_power(*effect)?,
+            Command::Drop(effect) => _ = self.own_power(*effect)?,
+            Command::Lapse { effect, .. } => require(
+                self.own_power(*effect)?.sustained.keeping == Keeping::Focus,
+                Refusal::BadTarget("it is not paid for again, so it cannot lapse"),
+            )?,
             Command::Door(door) => self.check_door(*door)?,
             Command::Lever(lever) => {
                 let lever = self

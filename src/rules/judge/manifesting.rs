@@ -108,10 +108,13 @@ impl<'a> View<'a> {
             .working
             .as_ref()
             .ok_or(Refusal::Lacks("it has no long manifestation under way"))?;
+        // Its points were held to the limit as it began, when the limit may have been raised.
+        let mut raised = self.clone();
+        raised.turn.to_mut().budget.over_manifested = true;
         if working.progress.is_on_its_last_turn() {
-            return self.check_use(unit, &working.usage, false).map(Some);
+            return raised.check_use(unit, &working.usage, false).map(Some);
         }
-        self.check_means(unit, working.usage.means, false).map(|_| None)
+        raised.check_means(unit, working.usage.means, false).map(|_| None)
     }
 
     /// Whether a power is one whose start can be countered at all.

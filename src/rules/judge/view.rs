@@ -149,6 +149,24 @@ impl<'a> View<'a> {
         &self.units[id.0]
     }
 
+    /// An ordinary person of a side, who is not in the fight. `None` in a level without units.
+    pub fn stand_in(&self, side: SideId) -> Option<UnitView<'a>> {
+        let UnitBundle { identity, health, body, powers, .. } =
+            self.setting.strangers.get(side.0)?;
+        let (traits, concentration) = (Cow::Owned(Traits::of(body)), Concentration::default());
+        Some(UnitView {
+            id: UnitId::SOMEONE,
+            at: None,
+            health: *health,
+            identity,
+            body,
+            powers,
+            traits,
+            concentration,
+            ..self.units.first()?.clone()
+        })
+    }
+
     pub fn unit_called(&self, id: &str) -> Option<&UnitView<'a>> {
         self.units.iter().find(|unit| unit.identity.id == id)
     }

@@ -1,9 +1,9 @@
-//! A forecast in words, for the board and the side panel.
+//! A forecast in words, for the board, the side panel and a legend.
 
+use super::{Forecast, Landing, Reading, Spread};
 use crate::{
-    content::Focus,
+    content::{Effect, Focus},
     grid::Cover,
-    preview::{Forecast, Landing, Spread},
     rules::{Bonus, ShoveEnd, UnitId, UnitView, View},
 };
 
@@ -16,6 +16,8 @@ pub struct Victim {
     /// A few characters, for the board.
     pub tag: String,
     pub working: Option<String>,
+    /// Of the roll that decides it going the caster's way, in per cent.
+    pub chance: Option<i64>,
     pub results: String,
     pub landing: Option<Landing>,
 }
@@ -25,6 +27,39 @@ fn span(Spread { least, most }: Spread) -> String {
 }
 
 impl Victim {
+    pub fn all_of(view: &View, reading: &Reading) -> Vec<Self> {
+        let Some(caster) = reading.probe.caster(view) else { return Vec::new() };
+        let effects = &reading.aim.effects;
+        let hostile = caster.at.is_some()
+            && (effects.is_empty() || Effect::find_ever(effects, &Effect::is_hostile).is_some());
+        reading
+            .forecasts
+            .iter()
+            .map(|forecast| Self::new(view, &caster, forecast, hostile))
+            .collect()
+    }
+
+    /// "Runner (red), half cover: 65% to work; 3-18 damage"
+    pub fn summary(&self, view: &View) -> String {
+        let unit = view.unit(self.unit);
+        let (side, ally) =
+            (&view.setting.sides[unit.side().0], if self.is_ally { ", ALLY" } else { "" });
+        let chance = self.chance.map(|chance| format!("{chance}% to work"));
+        let outcome: Vec<&str> = chance
+            .iter()
+            .chain([&self.results])
+            .map(String::as_str)
+            .filter(|part| !part.is_empty())
+            .collect();
+        format!(
+            "{} ({side}{ally}), {}{}{}",
+            unit.name(),
+            self.cover,
+            if outcome.is_empty() { "" } else { ": " },
+            outcome.join("; ")
+        )
+    }
+
     pub fn new(view: &View, actor: &UnitView, forecast: &Forecast, hostile: bool) -> Self {
         let unit = view.unit(forecast.unit);
         let (mut tag, mut results) = (Vec::new(), Vec::new());
@@ -106,6 +141,7 @@ impl Victim {
         let is_ally = hostile && !unit.opposes(actor);
         Self {
             unit: unit.id,
+            chance: forecast.test.as_ref().map(|test| test.odds.percent()),
             is_ally,
             cover: forecast.cover,
             tag: tag.join("  "),
@@ -119,7 +155,9 @@ impl Victim {
 fn describe_landing(view: &View, landing: &Landing) -> String {
     let through = if landing.hazards.is_empty() { "" } else { " through a hazard" };
     match landing.end {
-        ShoveEnd::Clear => format!("moved {} cells{through}", landing.path.len()),
+        ShoveEnd::Clear => {
+            landing.path.last().map_or("not moved".into(), |end| format!("moved{through} to {end}"))
+        }
         ShoveEnd::Wall(_) => format!("slammed{through} into an obstacle"),
         ShoveEnd::Unit(other) => format!("slammed{through} into {}", view.name_of(other)),
         ShoveEnd::Pit => "pushed into a pit".into(),

@@ -1,0 +1,152 @@
+//! Tidying an export's walls and portals: clipping them to the map, and closing their cracks.
+
+use std::fmt;
+
+/// The widest gap between a portal and its wall that is taken for a slip, in cells.
+const CRACK: f64 = 0.15;
+/// How far a patch runs on into what it meets, so that no rounding opens the crack again.
+const OVERLAP: f64 = 0.005;
+
+/// In cells.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Vertex {
+    pub x: f64,
+    pub y: f64,
+}
+
+impl Vertex {
+    fn distance(self, other: Self) -> f64 {
+        (self.x - other.x).hypot(self.y - other.y)
+    }
+}
+
+impl fmt::Display for Vertex {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "({:?}, {:?})", self.x, self.y)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Edge(pub Vertex, pub Vertex);
+
+impl Edge {
+    fn length(self) -> f64 {
+        self.0.distance(self.1)
+    }
+
+    /// From 0 at its start to 1 at its end.
+    fn at(self, along: f64) -> Vertex {
+        Vertex {
+            x: self.0.x + (self.1.x - self.0.x) * along,
+            y: self.0.y + (self.1.y - self.0.y) * along,
+        }
+    }
+
+    fn nearest_to(self, point: Vertex) -> Vertex {
+        let ahead = (point.x - self.0.x) * (self.1.x - self.0.x)
+            + (point.y - self.0.y) * (self.1.y - self.0.y);
+        self.at((ahead / self.length().powi(2)).clamp(0.0, 1.0))
+    }
+
+    fn lengthened(self) -> Self {
+        Self(self.0, self.at(1.0 + OVERLAP / self.length()))
+    }
+
+    /// The part that is on a map of this size, to four places, if it has any length.
+    fn clipped(self, size: Vertex) -> Option<Self> {
+        let (mut first, mut last) = (0.0_f64, 1.0_f64);
+        for (from, to, most) in [(self.0.x, self.1.x, size.x), (self.0.y, self.1.y, size.y)] {
+            if from == to {
+                (0.0..=most).contains(&from).then_some(())?;
+                continue;
+            }
+            let (enters, leaves) = (-from / (to - from), (most - from) / (to - from));
+            (first, last) = (first.max(enters.min(leaves)), last.min(enters.max(leaves)));
+        }
+        let round =
+            |at: f64, most: f64| ((at * 10_000.0).round() / 10_000.0).clamp(0.0, most).abs();
+        let [from, to] = [first, last]
+            .map(|along| self.at(along))
+            .map(|at| Vertex { x: round(at.x, size.x), y: round(at.y, size.y) });
+        (first < last && from.distance(to) > 0.0).then_some(Self(from, to))
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Portal {
+    pub edge: Edge,
+    /// Otherwise it is a window.
+    pub is_door: bool,
+}
+
+pub struct Outlines {
+    walls: Vec<Edge>,
+    pub portals: Vec<Portal>,
+}
+
+impl Outlines {
+    pub fn tidy(walls: Vec<Edge>, portals: Vec<Portal>, size: Vertex) -> Self {
+        let mut walls: Vec<Edge> =
+            walls.into_iter().filter_map(|wall| wall.clipped(size)).collect();
+        let portals: Vec<Portal> = unframed(&portals)
+            .into_iter()
+            .filter_map(|portal| Some(Portal { edge: portal.edge.clipped(size)?, ..portal }))
+            .collect();
+        let mut patches = Vec::new();
+        for (index, &Portal { edge, .. }) in portals.iter().enumerate() {
+            let later: Vec<Edge> = portals[index + 1..].iter().map(|portal| portal.edge).collect();
+            for ending in [edge, Edge(edge.1, edge.0)] {
+                patches.extend(
+                    [&walls, &later]
+                        .into_iter()
+                        .filter_map(|others| patch(ending, others)?.clipped(size)),
+                );
+            }
+        }
+        walls.extend(patches);
+        Self { walls, portals }
+    }
+
+    /// The walls, with those that follow on from one another joined.
+    pub fn wall_runs(&self) -> Vec<Vec<Vertex>> {
+        let runs = self.walls.chunk_by(|before, after| before.1 == after.0);
+        runs.map(|run| [run[0].0].into_iter().chain(run.iter().map(|edge| edge.1)).collect())
+            .collect()
+    }
+}
+
+/// A short wall from the end of `portal` to the nearest of `others`, if it just misses that.
+fn patch(portal: Edge, others: &[Edge]) -> Option<Edge> {
+    let end = portal.1;
+    if others.iter().any(|other| other.0 == end || other.1 == end) {
+        return None;
+    }
+    let gaps = others.iter().map(|other| (Edge(end, other.nearest_to(end)), other));
+    let (gap, other) = gaps
+        .filter(|(gap, _)| gap.length() <= CRACK)
+        .min_by(|a, b| a.0.length().total_cmp(&b.0.length()))?;
+    Some(match [other.0, other.1].into_iter().find(|tip| tip.distance(gap.1) < OVERLAP) {
+        Some(tip) => Edge(end, tip),
+        None if gap.length() < OVERLAP / 100.0 => Edge(end, portal.lengthened().1),
+        None => gap.lengthened(),
+    })
+}
+
+/// Some exporters draw one door as a thin frame of four portals. Each such becomes its long axis.
+fn unframed(mut portals: &[Portal]) -> Vec<Portal> {
+    let mut single = Vec::new();
+    while let Some(&first) = portals.first() {
+        let frame =
+            portals.first_chunk::<4>().map(|sides| sides.map(|side| side.edge)).filter(|sides| {
+                (0..4).all(|side| sides[side].1.distance(sides[(side + 1) % 4].0) < OVERLAP)
+            });
+        let axis = frame.and_then(|sides| {
+            let short = usize::from(sides[1].length() < sides[0].length());
+            (sides[short].length() < 0.5)
+                .then(|| Edge(sides[short].at(0.5), sides[short + 2].at(0.5)))
+        });
+        single.push(Portal { edge: axis.unwrap_or(first.edge), ..first });
+        portals = &portals[if axis.is_some() { 4 } else { 1 }..];
+    }
+    single
+}

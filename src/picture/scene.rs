@@ -1,0 +1,251 @@
+//! A scene with an area on it, and a legend, as SVG.
+
+use svg::{
+    Document, Node,
+    node::element::{Circle, Group, Polyline, Rectangle, Text},
+};
+
+use super::{PictureError, image, outline, pixels};
+use crate::{
+    content::SideId,
+    grid::{Cell, Point, Terrain, WallKind},
+    preview::{Reading, Victim},
+    rules::View,
+    script::LevelFile,
+};
+
+const PAPER: &str = "#141926";
+const INK: &str = "#eef1f8";
+const AREA: &str = "#5fd0ff";
+const GOLD: &str = "#ffd166";
+const SIDES: [&str; 4] = ["#6fb7ff", "#ff6f6b", GOLD, "#72dd94"];
+
+/// These are in pixels.
+const LONGEST_SIDE: f32 = 2000.0;
+const LARGEST_CELL: f32 = 72.0;
+const LEGEND_WIDTH: f32 = 440.0;
+const LEGEND_LINE: f32 = 24.0;
+const LETTERS_A_LINE: usize = 50;
+
+fn side_colour(side: SideId) -> &'static str {
+    SIDES[side.0.checked_sub(1).map_or(0, |rival| 1 + rival % 3)]
+}
+
+fn terrain_colour(terrain: Terrain) -> &'static str {
+    match terrain {
+        Terrain::Floor => "#2b3446",
+        Terrain::Wall => "#66738f",
+        Terrain::GoldWall => "#b9a679",
+        Terrain::ClosedDoor => "#a9814f",
+        Terrain::OpenDoor => "#4d4338",
+        Terrain::Window | Terrain::Ice => "#6fa6bd",
+        Terrain::LowObstacle => "#6b4f2e",
+        Terrain::Pit => "#000000",
+        Terrain::Rough => "#3e3c3f",
+        Terrain::Smoke => "#5b6374",
+        Terrain::Darkness => "#151a26",
+    }
+}
+
+fn square(cell: Cell, fill: &str) -> Rectangle {
+    Rectangle::new()
+        .set("x", cell.x)
+        .set("y", cell.y)
+        .set("width", 1)
+        .set("height", 1)
+        .set("fill", fill)
+}
+
+fn line(points: impl IntoIterator<Item = (f32, f32)>, colour: &str, width: f32) -> Polyline {
+    let points: Vec<String> = points.into_iter().map(|(x, y)| format!("{x:.3},{y:.3}")).collect();
+    Polyline::new()
+        .set("points", points.join(" "))
+        .set("fill", "none")
+        .set("stroke", colour)
+        .set("stroke-width", width)
+        .set("stroke-linecap", "round")
+}
+
+fn position(point: Point) -> (f32, f32) {
+    (point.x as f32 / Point::PER_CELL as f32, point.y as f32 / Point::PER_CELL as f32)
+}
+
+fn disc(point: Point, radius: f32, fill: &str) -> Circle {
+    Circle::new()
+        .set("cx", position(point).0)
+        .set("cy", position(point).1)
+        .set("r", radius)
+        .set("fill", fill)
+}
+
+fn words(text: &str, (x, y): (f32, f32), size: f32, colour: &str) -> Text {
+    // XML has no way to write a control character.
+    let text = text.replace(
+        |letter: char| letter.is_control() || matches!(letter, '\u{fffe}' | '\u{ffff}'),
+        " ",
+    );
+    Text::new(text).set("x", x).set("y", y).set("font-size", size).set("fill", colour)
+}
+
+pub fn scene_svg(file: &LevelFile, view: &View, reading: &Reading) -> Result<String, PictureError> {
+    let (columns, rows) = (view.map.width() as f32, view.map.height() as f32);
+    let scale = (LONGEST_SIDE / columns.max(rows)).clamp(1.0, LARGEST_CELL).floor();
+    let mut board = Group::new().set("transform", format!("scale({scale})"));
+    draw_map(&mut board, file, view)?;
+    draw_area(&mut board, view, reading);
+    let legend = legend(file, view, reading);
+    // The legend grows with the map, to be readable when the whole is on a screen.
+    let zoom = (columns.max(rows) * scale / 1000.0).max(1.0);
+    let (width, height) = (
+        columns * scale + LEGEND_WIDTH * zoom,
+        (rows * scale).max(LEGEND_LINE * zoom * (legend.len() as f32 + 1.0)),
+    );
+    let panel = |left: f32, width: f32| {
+        Rectangle::new().set("x", left).set("width", width).set("height", height).set("fill", PAPER)
+    };
+    let mut document = Document::new()
+        .set("width", width)
+        .set("height", height)
+        .set("font-family", "Ubuntu, sans-serif")
+        .add(panel(0.0, width))
+        .add(board)
+        .add(panel(columns * scale, LEGEND_WIDTH * zoom));
+    for (row, (text, colour)) in legend.iter().enumerate() {
+        document.append(words(
+            text,
+            (columns * scale + 18.0 * zoom, LEGEND_LINE * zoom * (row as f32 + 1.3)),
+            16.0 * zoom,
+            colour,
+        ));
+    }
+    for (number, unit) in view.units.iter().enumerate() {
+        let middle =
+            unit.stands_at().map(|at| ((at.x as f32 + 0.5) * scale, (at.y as f32 + 0.66) * scale));
+        middle.into_iter().for_each(|middle| {
+            document.append(
+                words(&(number + 1).to_string(), middle, scale * 0.45, INK)
+                    .set("text-anchor", "middle"),
+            )
+        });
+    }
+    Ok(document.to_string())
+}
+
+fn draw_map(board: &mut Group, file: &LevelFile, view: &View) -> Result<(), PictureError> {
+    let (map, columns, rows) = (view.map, view.map.width() as f32, view.map.height() as f32);
+    board.append(
+        square(Cell::new(0, 0), terrain_colour(Terrain::Floor))
+            .set("width", columns)
+            .set("height", rows),
+    );
+    if let Some((bitmap, underlay)) = file.picture.as_ref().zip(file.level.underlay.as_ref()) {
+        pixels(bitmap, 16)?;
+        board.append(image(bitmap, underlay.top_left, underlay.size(map)));
+    }
+    for (cell, terrain) in map.cells().filter_map(|cell| {
+        Some((cell, map.terrain(cell).filter(|&terrain| terrain != Terrain::Floor)?))
+    }) {
+        board.append(square(cell, terrain_colour(terrain)));
+    }
+    let uprights = (0..=map.width()).map(|x| [(x as f32, 0.0), (x as f32, rows)]);
+    for ends in uprights.chain((0..=map.height()).map(|y| [(0.0, y as f32), (columns, y as f32)])) {
+        board.append(line(ends, "#000000", 0.02).set("opacity", 0.4));
+    }
+    for wall in map.walls() {
+        let colour = if wall.kind == WallKind::Wall {
+            "#c5cee2"
+        } else {
+            terrain_colour(wall.kind.terrain())
+        };
+        board.append(line(
+            [wall.segment.from, wall.segment.to].map(position),
+            colour,
+            if wall.kind == WallKind::Wall { 0.08 } else { 0.16 },
+        ));
+    }
+    for (at, bulky) in view.things.iter().filter_map(|thing| Some((thing.at()?, thing.bulky))) {
+        board.append(disc(at.centre(), if bulky { 0.42 } else { 0.15 }, "#9db4c4"));
+    }
+    Ok(())
+}
+
+fn draw_area(board: &mut Group, view: &View, reading: &Reading) {
+    for cell in reading.area.affected() {
+        board.append(square(cell, AREA).set("opacity", 0.45).set("class", "affected"));
+    }
+    for &cell in &reading.area.blocked {
+        let (x, y) = position(cell.centre());
+        board.append(square(cell, "#000000").set("opacity", 0.4).set("class", "blocked"));
+        [0.15, -0.15].into_iter().for_each(|slant| {
+            board.append(line([(x - 0.15, y - slant), (x + 0.15, y + slant)], INK, 0.04))
+        });
+    }
+    board.append(line(outline(&view.map.table, reading), AREA, 0.06));
+    board.append(disc(reading.area.origin.point(), 0.1, INK));
+    for forecast in &reading.forecasts {
+        let ends = view
+            .unit(forecast.unit)
+            .at
+            .zip(forecast.landing.as_ref().and_then(|landing| landing.path.last()));
+        if let Some((from, to)) = ends {
+            board.append(line([from.centre(), to.centre()].map(position), GOLD, 0.07));
+            board.append(disc(to.centre(), 0.14, GOLD));
+        }
+    }
+    for (unit, at) in view.units.iter().filter_map(|unit| Some((unit, unit.stands_at()?))) {
+        board.append(
+            disc(at.centre(), 0.36, PAPER)
+                .set("stroke", side_colour(unit.side()))
+                .set("stroke-width", 0.1),
+        );
+    }
+}
+
+/// Each line with its colour.
+fn legend(file: &LevelFile, view: &View, reading: &Reading) -> Vec<(String, &'static str)> {
+    let mut paragraphs = vec![
+        (file.level.name.clone(), INK),
+        (
+            format!(
+                "{}, from {}.",
+                reading.probe.template.describe(view.library(), &view.map.table),
+                reading.area.origin
+            ),
+            AREA,
+        ),
+        (
+            format!(
+                "A cell is {}. Blue cells are affected, and walls keep it out of crossed ones.",
+                view.map.table.cell
+            ),
+            INK,
+        ),
+    ];
+    paragraphs.extend(
+        reading.beyond.map(|range| (format!("This is beyond its range of {range}."), GOLD)),
+    );
+    paragraphs.push((
+        if reading.forecasts.is_empty() { "Nobody is caught." } else { "Caught:" }.into(),
+        INK,
+    ));
+    for victim in Victim::all_of(view, reading) {
+        let unit = view.unit(victim.unit);
+        paragraphs.push((
+            format!("{} {}", unit.id.0 + 1, victim.summary(view)),
+            side_colour(unit.side()),
+        ));
+    }
+    let wrap = |(text, colour): (String, &'static str)| {
+        let mut lines = vec![String::new()];
+        for word in text.split_whitespace() {
+            match lines.last_mut().filter(|line| {
+                line.is_empty() || line.chars().count() + word.chars().count() < LETTERS_A_LINE
+            }) {
+                Some(line) => *line += &format!("{word} "),
+                None => lines.push(format!("{word} ")),
+            }
+        }
+        lines.into_iter().map(move |line| (line, colour))
+    };
+    paragraphs.into_iter().flat_map(wrap).collect()
+}

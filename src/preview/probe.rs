@@ -1,0 +1,220 @@
+//! A GM's question: whom would this area catch, aimed like this, whoever's turn it is?
+
+use std::cmp::Reverse;
+
+use super::{Forecast, preview};
+use crate::{
+    content::{Library, Mode, PowerId, Score, SideId, Targeting},
+    grid::{Area, AreaError, Cell, Length, Point, Shape, Spot, Table},
+    rules::{Aim, UnitId, UnitView, View},
+};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Template {
+    Plain(Shape),
+    /// A mode that has an area. For a discipline's power, `score` stands for its extra points.
+    Power {
+        power: PowerId,
+        mode: usize,
+        score: Score,
+    },
+}
+
+impl Template {
+    /// One for each mode of a power that has an area.
+    pub fn all_of(library: &Library, power: PowerId, score: Score) -> impl Iterator<Item = Self> {
+        let modes =
+            library.power(power).modes.iter().enumerate().filter(|(_, mode)| mode.area.is_some());
+        modes.map(move |(mode, _)| Self::Power { power, mode, score })
+    }
+
+    fn mode(self, library: &Library) -> Option<(&Mode, Score)> {
+        let Self::Power { power, mode, score } = self else { return None };
+        Some((&library.power(power).modes[mode], score))
+    }
+
+    pub fn shape(self, library: &Library) -> Shape {
+        match (
+            self,
+            self.mode(library).and_then(|(mode, score)| Some(mode.area.as_ref()?.at(score))),
+        ) {
+            (Self::Plain(shape), _) | (_, Some(shape)) => shape,
+            _ => Shape::Burst(Length::ZERO),
+        }
+    }
+
+    /// "Blast at Score 3", or "Plain".
+    pub fn name(self, library: &Library) -> String {
+        let Self::Power { power, mode, score } = self else { return "Plain".into() };
+        let power = library.power(power);
+        let strength = power
+            .discipline
+            .map_or(format!("at Score {score}"), |_| format!("with {} extra", score.get() - 1));
+        let name = format!("{} {}", power.name, power.modes[mode].name.replace('_', " "));
+        format!("{} {strength}", name.trim_end())
+    }
+
+    /// Its name and its shape, with the length in the map's own unit too.
+    pub fn describe(self, library: &Library, table: &Table) -> String {
+        let (shape, unit) = (self.shape(library), table.cell.natural_unit());
+        let converted = (shape.length().natural_unit() != unit)
+            .then(|| format!(" ({})", shape.length().show_scaled(1000, unit)));
+        format!("{}: {shape}{}", self.name(library), converted.unwrap_or_default())
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Probe {
+    pub template: Template,
+    /// Whoever stands here is the caster. With none, a burst starts where it is aimed.
+    pub from: Option<Spot>,
+    pub at: Spot,
+}
+
+/// The answer to a probe.
+#[derive(Clone, Debug)]
+pub struct Reading {
+    pub probe: Probe,
+    pub shape: Shape,
+    pub area: Area,
+    pub aim: Aim,
+    pub forecasts: Vec<Forecast>,
+    /// The power's range, if the aim is beyond it.
+    pub beyond: Option<Length>,
+    /// A wall has made a burst start short of where it was aimed.
+    pub cut_short: bool,
+}
+
+impl Probe {
+    /// The unit that it is aimed from, or an ordinary person of the first side in its place.
+    pub fn caster<'a>(&self, view: &View<'a>) -> Option<UnitView<'a>> {
+        let standing =
+            if let Some(Spot::Cell(cell)) = self.from { view.standing_at(cell) } else { None };
+        standing.cloned().or_else(|| view.stand_in(SideId(0)))
+    }
+
+    pub fn read(self, view: &View) -> Result<Reading, AreaError> {
+        let (map, shape, mode) =
+            (view.map, self.template.shape(view.library()), self.template.mode(view.library()));
+        let (from, caster) = (self.from.unwrap_or(self.at), self.caster(view));
+        let targeting = mode.map_or(Targeting::Point, |(mode, _)| mode.target);
+        let at = if targeting == Targeting::Caster { from } else { self.at };
+        let area = map.area(shape, from, at)?;
+        let cut_short = matches!(shape, Shape::Burst(_)) && area.origin != at;
+        let (effects, score) =
+            mode.map_or(([].into(), Score::LOWEST), |(mode, score)| (mode.effects.clone(), score));
+        let mut aim = Aim {
+            at: if matches!(shape, Shape::Burst(_)) { area.origin } else { at },
+            ..Aim::upon(effects, score, from.point().cell(), [])
+        };
+        view.catch(shape, &area, 0, &mut aim);
+        if let Some(((mode, _), caster)) = mode.zip(caster.as_ref()) {
+            let centre = view
+                .standing_at(area.origin.point().cell())
+                .filter(|_| targeting == Targeting::Creature);
+            (aim.target, aim.disadvantage) = (
+                centre.map(|unit| unit.id),
+                mode.is_attack() && caster.at.is_some() && view.has_disadvantage(caster, mode),
+            );
+            for caught in aim.caught.iter_mut().filter(|caught| Some(caught.unit) == aim.target) {
+                caught.cover = view.cover(aim.from, area.origin.point().cell());
+            }
+            aim.caught.retain(|caught| mode.manifest.is_none() || caught.unit != caster.id);
+        }
+        let range = mode.filter(|_| shape.is_centred()).map(|(mode, score)| mode.range_at(score));
+        let beyond = range.filter(|&range| match from {
+            Spot::Cell(from) => !map.table.in_range(from, at, range),
+            corner => !map.table.within(corner, at, range),
+        });
+        let forecasts = caster.map(|caster| preview(view, &caster, &aim)).unwrap_or_default();
+        Ok(Reading { probe: self, shape, area, aim, forecasts, beyond, cut_short })
+    }
+
+    /// The aims in range that catch the most enemies and no ally, one for each set of victims.
+    pub fn best_aims(self, view: &View) -> Vec<Reading> {
+        let Some(caster) = self.caster(view) else { return Vec::new() };
+        let (map, shape) = (view.map, self.template.shape(view.library()));
+        let reach = map.table.cells_in(shape.length()) + 1;
+        let enemies =
+            view.units.iter().filter(|unit| unit.opposes(&caster)).filter_map(UnitView::stands_at);
+        let mut cells: Vec<Cell> = match (shape, self.from) {
+            (Shape::Burst(_) | Shape::Dome(_), _) => {
+                enemies.flat_map(|at| map.cells_around(at, reach)).collect()
+            }
+            (_, Some(from)) => map.cells_around(from.point().cell(), reach.max(6)).collect(),
+            (_, None) => Vec::new(),
+        };
+        cells.sort_unstable();
+        cells.dedup();
+        let spots =
+            cells.iter().copied().map(Spot::Cell).chain(cells.iter().copied().map(Spot::Corner));
+        let spares_allies = |reading: &Reading| {
+            reading.caught().next().is_some()
+                && reading.caught().all(|unit| view.unit(unit).opposes(&caster))
+        };
+        let mut readings: Vec<Reading> = spots
+            .filter_map(|at| Self { at, ..self }.read(view).ok())
+            .filter(|reading| {
+                reading.beyond.is_none() && !reading.cut_short && spares_allies(reading)
+            })
+            .collect();
+        let most = readings.iter().map(|reading| reading.aim.caught.len()).max();
+        readings.retain(|reading| Some(reading.aim.caught.len()) == most);
+        readings.sort_by_cached_key(|reading| {
+            let harm: i64 = reading.forecasts.iter().map(|forecast| forecast.mean_damage).sum();
+            (
+                reading.caught().collect::<Vec<_>>(),
+                Reverse(harm),
+                reading.aim.caught.iter().map(|caught| caught.cover as u8).sum::<u8>(),
+            )
+        });
+        readings.dedup_by_key(|reading| reading.caught().collect::<Vec<_>>());
+        readings
+    }
+}
+
+impl Reading {
+    pub fn caught(&self) -> impl Iterator<Item = UnitId> {
+        self.aim.caught.iter().map(|caught| caught.unit)
+    }
+
+    /// Why a cell is or is not affected, with the lines that decided it, each with whether it is blocked.
+    pub fn explain(&self, view: &View, cell: Cell) -> (String, Vec<(Point, bool)>) {
+        let (map, cover) = (view.map, self.area.cover_at(cell));
+        if cover.is_none() && !self.area.blocked.contains(&cell) {
+            let near = map.table.within(self.area.origin, cell.into(), self.shape.length());
+            let why = if near {
+                "its centre is off to the side of the shape".into()
+            } else {
+                format!(
+                    "its centre is more than {} from the origin",
+                    map.table.show(map.table.millicells_in(self.shape.length()))
+                )
+            };
+            return (format!("{cell} is not affected: {why}."), Vec::new());
+        }
+        if matches!(self.shape, Shape::Dome(_) | Shape::Run(_)) {
+            let verdict = if cover.is_some() {
+                "is in the shape, which needs no line"
+            } else {
+                "is not reached: a wall cuts the run short"
+            };
+            return (format!("{cell} {verdict}."), Vec::new());
+        }
+        let lines: Vec<(Point, bool)> = map
+            .samples(cell)
+            .into_iter()
+            .map(|sample| (sample, map.blocks(self.area.eye, sample)))
+            .collect();
+        let blocked = lines.iter().filter(|&&(_, blocked)| blocked).count();
+        let verdict =
+            match cover.map(|walls| (walls, view.with_things(walls, self.area.origin, cell))) {
+                None => "so it is not affected".into(),
+                Some((walls, all)) if walls == all => format!("so it is affected, with {all}"),
+                Some((_, all)) => {
+                    format!("so it is affected; a body or an obstacle on the way gives {all}")
+                }
+            };
+        (format!("Walls block {blocked} of the 4 lines to {cell}, {verdict}."), lines)
+    }
+}
