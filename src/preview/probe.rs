@@ -152,7 +152,14 @@ impl Probe {
             reading.caught().next().is_some()
                 && reading.caught().all(|unit| view.unit(unit).opposes(&caster))
         };
+        let needs_target = self
+            .template
+            .mode(view.library())
+            .is_some_and(|(mode, _)| mode.target == Targeting::Creature);
         let mut readings: Vec<Reading> = spots
+            .filter(|at| {
+                !needs_target || matches!(at, Spot::Cell(cell) if view.standing_at(*cell).is_some())
+            })
             .filter_map(|at| Self { at, ..self }.read(view).ok())
             .filter(|reading| {
                 reading.beyond.is_none() && !reading.cut_short && spares_allies(reading)

@@ -40,7 +40,10 @@ fn area_lists_cells_blocked_cells_and_who_is_caught() {
     let burst = desk.run("area room.ron --from 2,0 --burst 2yd --json").json();
     assert_eq!(burst["cells"], json!([[0, 0], [1, 0], [2, 0], [1, 1], [2, 1], [2, 2]]));
     assert_eq!(burst["blocked"], json!([[3, 0], [4, 0], [3, 1]]));
-    assert_eq!(burst["units"], json!([{"id": "e", "side": "red", "chance": null, "damage": null, "lands": null, "at": [2, 2], "cover": "Half"}]));
+    assert_eq!(
+        burst["units"],
+        json!([{"id": "e", "side": "red", "chance": null, "damage": null, "lands": null, "at": [2, 2], "cover": "Half"}])
+    );
     let flash =
         desk.run("area room.ron --from 0,2 --at 5,2 --power pyro_flash --score 1 --json").json();
     assert_eq!(flash["cells"], json!([[1, 1], [1, 2], [2, 2]]));

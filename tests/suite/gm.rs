@@ -103,6 +103,12 @@ fn the_best_aim_catches_both_guards_and_misses_the_scout() {
     };
     assert_eq!(ids("--at 6,2"), [json!("scout"), json!("near"), json!("far")]);
     assert_eq!(ids("--best"), [json!("near"), json!("far")]);
+    // A contact Blast is centred on a unit, and the only one in range has the scout beside it.
+    assert!(
+        desk.run("area scene.ron --from 2,2 --power blast --mode contact --best")
+            .err
+            .contains("no aim in range")
+    );
 }
 
 #[test]
