@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::{
     Condition, Focus, House, Manifest, Mode, Period, Psi, Score, Targeting, Time, describe_effects,
-    describe_effects::sentence,
+    sentence,
 };
 
 /// One mode of a power at one Score, which for a discipline's power stands for its extra points.

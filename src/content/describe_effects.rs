@@ -4,7 +4,7 @@ use super::{
     Attribute, Condition, Discipline, Effect, Gift, Order, Resistance, Rounds, Score, Sense, Stat,
 };
 
-pub(super) fn sentence(phrase: &str) -> String {
+pub fn sentence(phrase: &str) -> String {
     let mut letters = phrase.chars();
     format!(
         "{}{}.",

@@ -28,7 +28,7 @@ mod written_psi;
 
 pub use career::{Calling, Career, Growth, Powers, Untrainable};
 pub use describe::Summary;
-pub use describe_effects::{describe_effects, describe_gift};
+pub use describe_effects::{describe_effects, describe_gift, sentence};
 pub use discipline::{Discipline, Manifest, Training};
 pub use effect::{Effect, Effects, Order, Resistance, Sense};
 pub use fault::{Fault, Faults, Place, nearest_name};

@@ -133,7 +133,7 @@ fn level_text(name: &str, size: Position, picture: Option<&str>, outlines: &Outl
 /// The doors whose opening lets nobody make a step that they could not make before.
 pub fn impassable_doors(map: &Map) -> Vec<Door> {
     let mut opened = map.clone();
-    let passes = |&door: &Door| {
+    let mut passes = |door: Door| {
         let Door::Thin(number) = door else { return true };
         let steps = map.walls()[number]
             .segment
@@ -146,6 +146,5 @@ pub fn impassable_doors(map: &Map) -> Vec<Door> {
         opened.set_door(door, false);
         passes
     };
-    let verdicts: Vec<bool> = map.doors().collect::<Vec<_>>().iter().map(passes).collect();
-    map.doors().zip(verdicts).filter(|&(_, passes)| !passes).map(|(door, _)| door).collect()
+    map.doors().filter(|&door| !passes(door)).collect()
 }

@@ -8,6 +8,7 @@ use bevy_egui::egui::{
 };
 
 use crate::client::theme;
+pub use crate::content::sentence;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Look {
@@ -26,15 +27,6 @@ impl Look {
 
 pub fn text(words: impl Into<String>, size: f32, colour: Color32) -> RichText {
     RichText::new(words).font(theme::font(size)).color(colour)
-}
-
-pub fn sentence(words: &str) -> String {
-    let mut letters = words.chars();
-    format!(
-        "{}{}.",
-        letters.next().into_iter().flat_map(char::to_uppercase).collect::<String>(),
-        letters.as_str()
-    )
 }
 
 pub fn heading(ui: &mut Ui, words: &str) {

@@ -62,6 +62,10 @@ impl Cast {
         view.mode(self.actor, self.means)?.0.manifest
     }
 
+    pub fn is_subtle(&self, view: &View) -> bool {
+        self.manifest(view).is_some_and(|manifest| manifest.subtle)
+    }
+
     pub fn force(&self, view: &View) -> i32 {
         view.force(
             view.unit(self.actor),
@@ -113,7 +117,7 @@ pub fn declare(In(cast): In<Box<Cast>>, field: Field, mut referee: Referee) {
     let pay = cast.means.power().map(|power| Step::Pay(unit, power, cast.cost));
     let spend =
         aim.spends.map(|thing| Step::Handle(unit, thing, Handling::Spent, Whereabouts::Gone));
-    let subtle = cast.manifest(&view).is_some_and(|manifest| manifest.subtle);
+    let subtle = cast.is_subtle(&view);
     let witness = (!subtle).then_some(Step::Witness(unit, cast.means.power(), victims));
     let hides = |power: &&LastingView| {
         hostile

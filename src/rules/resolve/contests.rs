@@ -45,10 +45,7 @@ pub fn roll_test(
         Effect::Save { .. } => {
             let (roll, against) =
                 (Roll::fixed(cast.actor, bonus), referee.two_d12(unit.id, false, resistance));
-            let (won, subtle) = (
-                against.total < roll.total,
-                cast.manifest(&view).is_some_and(|manifest| manifest.subtle),
-            );
+            let (won, subtle) = (against.total < roll.total, cast.is_subtle(&view));
             referee.log(Event::Contest {
                 purpose: if subtle { Purpose::Unnoticed } else { Purpose::Resist },
                 roll,

@@ -4,7 +4,7 @@ use bevy::ecs::prelude::*;
 
 use super::{Casts, Step, casting::Cast, rolls::Referee};
 use crate::{
-    content::Psi,
+    content::{PowerId, Psi},
     rules::{ActiveEffect, Anchorage, Ending, Event, Purpose, View, judge::Field, state::*},
 };
 
@@ -29,7 +29,7 @@ pub fn offer_counter(
         referee.next([Step::Witness(by, Some(power), Vec::new()), Step::Pay(by, power, cast.cost)]);
         return drop(casts.finish());
     }
-    let subtle = cast.manifest(&view).is_some_and(|manifest| manifest.subtle);
+    let subtle = cast.is_subtle(&view);
     let notices =
         |unit: UnitId| !subtle || cast.aim.caught.iter().all(|caught| caught.unit != unit);
     let mut rest = view.turn.order.iter().copied().enumerate().skip(place);
@@ -81,7 +81,7 @@ pub fn counter(
 }
 
 pub fn spend_against(
-    In((unit, power, spend)): In<(UnitId, crate::content::PowerId, u32)>,
+    In((unit, power, spend)): In<(UnitId, PowerId, u32)>,
     roster: Res<Roster>,
     mut pools: Query<&mut PsiPool>,
     mut referee: Referee,
