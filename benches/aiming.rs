@@ -3,9 +3,9 @@
 use std::{hint::black_box, time::Instant};
 
 use mindfield::{
-    content::{Level, Score, Source},
+    content::{Level, Score, Source, Template},
     grid::Cell,
-    preview::{Probe, Template},
+    preview::Probe,
     rules::{Battle, Viewer},
 };
 use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};

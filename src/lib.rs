@@ -1,7 +1,7 @@
 //! Mindfield: tactical psionic combat on a grid.
 //!
 //! Each module uses only those listed before it: `grid`, `dice`, `content`, `rules`, `preview`,
-//! `ai`, `script`, `import`, `picture`, `cli`, `client`.
+//! `ai`, `script`, `session`, `import`, `picture`, `editor`, `cli`, `client`.
 //! Nothing before `script` touches files, clocks or threads.
 
 pub mod ai;
@@ -10,9 +10,11 @@ pub mod cli;
 pub mod client;
 pub mod content;
 pub mod dice;
+pub mod editor;
 pub mod grid;
 pub mod import;
 pub mod picture;
 pub mod preview;
 pub mod rules;
 pub mod script;
+pub mod session;

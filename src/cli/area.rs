@@ -8,24 +8,30 @@ use std::{
 use clap::ArgGroup;
 use serde_json::json;
 
-use super::{Error, measure::on_map, open_scene, powers, save};
+use super::{Error, measure::on_map, open_board, powers};
 use crate::{
-    content::Score,
+    content::{Score, Template},
     grid::{Cell, Length, Map, Shape, Spot},
-    picture::{scene_svg, svg_to_png},
-    preview::{Probe, Reading, Spread, Template, Victim},
-    rules::{Battle, View, Viewer},
-    script::{LevelFile, sketch},
+    picture::scene_file,
+    preview::{Probe, Reading, Spread, Victim},
+    rules::{View, Viewer},
+    script::{Dressing, sketch, write_file},
 };
 
 #[derive(clap::Args)]
-#[command(group(ArgGroup::new("shape").required(true).args(["burst", "cone", "line", "wall", "power"])))]
+#[command(group(ArgGroup::new("shape").requires("from").args(["burst", "cone", "line", "wall", "power"])))]
 pub struct Args {
-    /// The level, or a Universal VTT map
+    /// A level, a save or a Universal VTT map
     file: PathBuf,
     /// Where it is aimed from: a cell, 3,4, or a corner, corner:3,4
-    #[arg(long, value_name = "P", allow_hyphen_values = true)]
-    from: Spot,
+    #[arg(
+        long,
+        value_name = "P",
+        allow_hyphen_values = true,
+        requires = "shape",
+        required_unless_present = "out"
+    )]
+    from: Option<Spot>,
     /// Where a burst is centred, or what a cone, line or wall runs towards
     #[arg(long, value_name = "P", allow_hyphen_values = true)]
     at: Option<Spot>,
@@ -54,12 +60,12 @@ pub struct Args {
     #[arg(long, value_name = "NAME", conflicts_with_all = PLAIN)]
     mode: Option<String>,
     /// In place of --at, find the aim that catches the most enemies and no ally
-    #[arg(long, conflicts_with = "at")]
+    #[arg(long, conflicts_with = "at", requires = "shape")]
     best: bool,
     /// Print JSON instead of a map
     #[arg(long)]
     json: bool,
-    /// Also draw it, with a legend, as a .png or .svg file
+    /// Also draw it and the pinned areas, with a legend, as a .png or .svg file. With no shape, only those
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
 }
@@ -67,7 +73,7 @@ pub struct Args {
 const PLAIN: [&str; 4] = ["burst", "cone", "line", "wall"];
 
 impl Args {
-    fn template(&self, view: &View) -> Result<Template, Error> {
+    fn template(&self, view: &View, from: Spot) -> Result<Template, Error> {
         let plain = self
             .burst
             .map(Shape::Burst)
@@ -79,44 +85,17 @@ impl Args {
         }
         let library = view.library();
         let id = powers::find(library, self.power.as_deref().unwrap_or_default())?;
-        let power = library.power(id);
-        let score = match (power.discipline, self.score, self.extra) {
-            (Some(_), None, extra) => Score::of_extra(extra.unwrap_or(0)),
-            (None, score, None) => {
-                let caster =
-                    if let Spot::Cell(cell) = self.from { view.standing_at(cell) } else { None };
-                score.or_else(|| caster?.powers.score(id)).unwrap_or(Score::LOWEST)
-            }
-            (Some(_), ..) => {
-                return Err(Error::usage(format!("{} has no Score; it takes --extra", power.name)));
-            }
-            (None, ..) => {
-                return Err(Error::usage(format!("{} takes --score, not --extra", power.name)));
-            }
-        };
-        let wanted = self
-            .mode
-            .as_ref()
-            .map(|name| {
-                power
-                    .find_mode(name)
-                    .ok_or_else(|| Error::usage(format!("{} has no mode `{name}`", power.name)))
-            })
-            .transpose()?;
-        let is_wanted = |template: &Template| {
-            wanted.is_none_or(|mode| *template == Template::Power { power: id, mode, score })
-        };
-        Template::all_of(library, id, score).find(is_wanted).ok_or_else(|| {
-            Error::usage(format!(
-                "{} has no area; `mindfield measure` gives range and cover to one target",
-                power.name
-            ))
-        })
+        let caster = if let Spot::Cell(cell) = from { view.standing_at(cell) } else { None };
+        let own = caster
+            .and_then(|caster| caster.powers.score(id))
+            .filter(|_| library.power(id).discipline.is_none() && self.extra.is_none());
+        Template::of_power(library, id, self.mode.as_deref(), (self.score.or(own), self.extra))
+            .map_err(Error::usage)
     }
 
-    fn aim(&self, map: &Map, shape: Shape) -> Result<Spot, Error> {
+    fn aim(&self, map: &Map, shape: Shape, from: Spot) -> Result<Spot, Error> {
         match self.at {
-            at if shape.is_centred() => on_map(map, "--at", at.unwrap_or(self.from)),
+            at if shape.is_centred() => on_map(map, "--at", at.unwrap_or(from)),
             Some(at) if at.is_near_a_map() => Ok(at),
             Some(at) => Err(Error::usage(format!("--at {at} is too far off the map"))),
             None => {
@@ -127,10 +106,16 @@ impl Args {
 }
 
 pub fn area(args: &Args, out: &mut impl Write) -> Result<(), Error> {
-    let file = open_scene(&args.file)?;
-    let battle = Battle::unstarted(&file.level);
+    let (battle, dressing) = open_board(&args.file)?;
     let view = battle.view(Viewer::All);
-    let (template, from) = (args.template(&view)?, on_map(view.map, "--from", args.from)?);
+    let export = |reading: Option<&Reading>| {
+        args.out.iter().try_for_each(|path| {
+            refuse_own_picture(path, &args.file, &dressing)?;
+            Ok::<_, Error>(write_file(path, &scene_file(path, &dressing, &view, reading)?)?)
+        })
+    };
+    let Some(from) = args.from else { return export(None) };
+    let (template, from) = (args.template(&view, from)?, on_map(view.map, "--from", from)?);
     let (probe, shape) =
         (Probe { template, from: Some(from), at: from }, template.shape(view.library()));
     let reading =
@@ -139,36 +124,26 @@ pub fn area(args: &Args, out: &mut impl Write) -> Result<(), Error> {
                 Error::usage("no aim in range catches an enemy and spares every ally")
             })?
         } else {
-            Probe { at: args.aim(view.map, shape)?, ..probe }
+            Probe { at: args.aim(view.map, shape, from)?, ..probe }
                 .read(&view)
                 .map_err(|error| Error::usage(format!("the {shape} cannot be placed: {error}")))?
         };
-    args.out.iter().try_for_each(|path| export(path, (&args.file, &file), &view, &reading))?;
+    export(Some(&reading))?;
     if args.json { print_json(&view, &reading, out) } else { print_map(&view, &reading, out) }
 }
 
-fn export(
-    path: &Path,
-    (level, file): (&Path, &LevelFile),
-    view: &View,
-    reading: &Reading,
-) -> Result<(), Error> {
-    let underlay = file
-        .level
-        .underlay
+fn refuse_own_picture(path: &Path, level: &Path, dressing: &Dressing) -> Result<(), Error> {
+    let underlay = dressing
+        .picture
         .as_ref()
-        .and_then(|underlay| level.with_file_name(&underlay.file).canonicalize().ok());
+        .and_then(|(underlay, _)| level.with_file_name(&underlay.file).canonicalize().ok());
     if underlay.is_some() && underlay == path.canonicalize().ok() {
         return Err(Error::usage(format!(
             "{} is the map's own picture; choose another --out",
             path.display()
         )));
     }
-    match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
-        Some("svg") => save(path, scene_svg(file, view, reading)?.as_bytes()),
-        Some("png") => save(path, &svg_to_png(&scene_svg(file, view, reading)?)?),
-        _ => Err(Error::usage("--out names a picture, which ends in .png or .svg")),
-    }
+    Ok(())
 }
 
 fn print_json(view: &View, reading: &Reading, out: &mut impl Write) -> Result<(), Error> {

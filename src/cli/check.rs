@@ -5,10 +5,7 @@ use std::{io::Write, path::PathBuf};
 use serde_json::{Value, json};
 
 use super::{Error, Status, report};
-use crate::{
-    content::Fault,
-    script::{LevelFile, LoadError, level_paths},
-};
+use crate::script::{LevelFile, LoadError, level_paths};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -29,20 +26,6 @@ pub fn open_all(paths: &[PathBuf]) -> impl Iterator<Item = (String, Result<Level
             paths.into_iter().map(|path| (path.display().to_string(), LevelFile::open(&path)));
         opened.chain(error.map(|error| (path.display().to_string(), Err(error))))
     })
-}
-
-/// An error in one line.
-pub fn first_fault(error: &LoadError) -> String {
-    let LoadError::Faulty { text, faults } = error else { return error.to_string() };
-    let show = |fault: &Fault| {
-        format!(
-            "{}:{}: {}",
-            text.name,
-            text.line_and_column(text.span(&fault.place).start).0,
-            fault.cause
-        )
-    };
-    faults.0.first().map(show).unwrap_or_default()
 }
 
 fn faults_json(error: &LoadError) -> Vec<Value> {

@@ -2,11 +2,12 @@
 
 use std::{io::Write, path::PathBuf};
 
-use super::{Error, save};
+use super::Error;
 use crate::{
     grid::WallKind,
     import::{impassable_doors, import},
     picture::pixels,
+    script::write_file,
 };
 
 #[derive(clap::Args)]
@@ -41,7 +42,7 @@ pub fn run(args: &Args, out: &mut impl Write) -> Result<(), Error> {
         });
     }
     for (path, bytes) in &files {
-        save(path, bytes)?;
+        write_file(path, bytes)?;
         writeln!(out, "Wrote {}.", path.display())?;
     }
     let map = &file.level.map;

@@ -4,15 +4,15 @@ use std::{io::Write, path::PathBuf};
 
 use serde_json::json;
 
-use super::{Error, open_scene};
+use super::{Error, open_board};
 use crate::{
     grid::{Cell, Map, Spot},
-    rules::{Battle, Viewer},
+    rules::Viewer,
 };
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The level
+    /// A level, a save or a Universal VTT map
     file: PathBuf,
     /// The first cell, such as 3,4
     #[arg(long, value_name = "P", allow_hyphen_values = true)]
@@ -35,8 +35,9 @@ pub fn on_map(map: &Map, option: &str, spot: Spot) -> Result<Spot, Error> {
 }
 
 pub fn measure(args: &Args, out: &mut impl Write) -> Result<(), Error> {
-    let level = open_scene(&args.file)?.level;
-    let (map, table) = (&level.map, &level.map.table);
+    let battle = open_board(&args.file)?.0;
+    let view = battle.view(Viewer::All);
+    let (map, table) = (view.map, &view.map.table);
     let cell = |option: &str, spot: Spot| match on_map(map, option, spot)? {
         Spot::Cell(cell) => Ok(cell),
         Spot::Corner(_) => Err(Error::usage(format!(
@@ -46,7 +47,7 @@ pub fn measure(args: &Args, out: &mut impl Write) -> Result<(), Error> {
     let (from, to) = (cell("--from", args.from)?, cell("--to", args.to)?);
     let distance = table.millicells_apart(from, to);
     let path = map.shortest_walk(from, to).map(|travel| table.millicells(travel));
-    let cover = Battle::unstarted(&level).view(Viewer::All).cover(from, to);
+    let cover = view.cover(from, to);
     let seen = map.sees_occupant(from, to);
     let cells = |millicells: i64| millicells as f64 / 1000.0;
     if args.json {

@@ -9,18 +9,20 @@ mod report;
 mod run;
 
 use std::{
-    io::{self, Write},
+    io,
+    io::Write,
     path::{Path, PathBuf},
     process::ExitCode,
 };
 
-use atomic_write_file::AtomicWriteFile;
 use clap::{Args, Parser, Subcommand};
 
 use crate::{
-    import::{import, is_universal_vtt},
+    editor::{Document, Draft, open_scene},
     picture::PictureError,
-    script::{LevelFile, LoadError},
+    rules::Battle,
+    script::{Dressing, LevelFile, LoadError, WriteError},
+    session::{Session, is_save},
 };
 
 #[derive(Parser)]
@@ -38,12 +40,12 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Play a level in a window, or step through its script
+    /// Play a level or a save in a window, or step through its script
     Play(PlayArgs),
-    /// Open the GM's table, to see whom any area catches
+    /// Open the GM's table, to build a scene, see whom any area catches, and run a fight
     Gm {
-        /// A level, or a Universal VTT map
-        file: PathBuf,
+        /// A level, a save or a Universal VTT map; with none, a blank map
+        file: Option<PathBuf>,
     },
     /// Turn a Universal VTT map into a level
     Import(import::Args),
@@ -61,7 +63,7 @@ enum Command {
 
 #[derive(Args, Default)]
 struct PlayArgs {
-    /// The level; with none, the menu opens
+    /// The level or the save; with none, the menu opens
     file: Option<PathBuf>,
     /// The dice's seed [default: the level's, or else a new one for each fight]
     #[arg(long, value_name = "N")]
@@ -75,11 +77,16 @@ struct PlayArgs {
 pub enum Opening {
     /// With no file, the menu.
     Game {
-        file: Option<LevelFile>,
+        start: Option<Start>,
         seed: Option<u64>,
         json: bool,
     },
-    Table(LevelFile),
+    Table(Document),
+}
+
+pub enum Start {
+    Level(Box<LevelFile>),
+    Save(Box<Session>, PathBuf),
 }
 
 /// Opens the window. A build without one has none to give.
@@ -91,6 +98,8 @@ pub enum Error {
     Load(#[from] LoadError),
     #[error(transparent)]
     Picture(#[from] PictureError),
+    #[error(transparent)]
+    Write(#[from] WriteError),
     #[error("{cause}")]
     Usage { cause: String, help: Option<String> },
     #[error("cannot write the output: {0}")]
@@ -133,23 +142,14 @@ impl Write for Output {
     }
 }
 
-/// A level, or a Universal VTT map as it would be imported.
-fn open_scene(path: &Path) -> Result<LevelFile, Error> {
-    Ok(if is_universal_vtt(path) { import(path, "picture") } else { LevelFile::open(path) }?)
-}
-
-/// Writes a file whole or not at all.
-pub fn save(path: &Path, bytes: &[u8]) -> Result<(), Error> {
-    let write = || {
-        // A pipe or a device, such as /dev/stdout, must be written to rather than replaced.
-        if path.exists() && !path.is_file() {
-            return std::fs::write(path, bytes);
-        }
-        let mut file = AtomicWriteFile::open(path)?;
-        file.write_all(bytes)?;
-        file.commit()
-    };
-    write().map_err(|error| Error::usage(format!("cannot write {}: {error}", path.display())))
+/// What a level, a save or a Universal VTT map has on its board.
+fn open_board(path: &Path) -> Result<(Battle, Dressing), Error> {
+    if is_save(path) {
+        let session = Session::open(path)?;
+        return Ok((Battle::from_snapshot(session.battle().snapshot()), session.dressing));
+    }
+    let file = open_scene(path)?;
+    Ok((Battle::unstarted(&file.level), file.dressing()))
 }
 
 pub fn main(window: Option<Window>) -> ExitCode {
@@ -159,14 +159,28 @@ pub fn main(window: Option<Window>) -> ExitCode {
         window.ok_or(Error::Usage { cause: "this build has no window".into(), help })?(opening)
     };
     let play = |PlayArgs { file, seed, json }| {
-        open(Opening::Game { file: file.as_deref().map(LevelFile::open).transpose()?, seed, json })
+        let start = |path: PathBuf| {
+            if is_save(&path) {
+                Session::open(&path).map(|session| Start::Save(Box::new(session), path))
+            } else {
+                LevelFile::open(&path).map(|file| Start::Level(Box::new(file)))
+            }
+        };
+        open(Opening::Game { start: file.map(start).transpose()?, seed, json })
     };
     let well = |()| Status::Well;
     let result = match Cli::parse().command {
         None => play(PlayArgs::default()).map(well),
         Some(Command::Play(args)) => play(args).map(well),
         Some(Command::Gm { file }) => {
-            open_scene(&file).and_then(|file| open(Opening::Table(file))).map(well)
+            let document = file.map_or_else(
+                || Ok(Document::Scene(Box::new(Draft::blank()))),
+                |path| Document::open(&path),
+            );
+            document
+                .map_err(Error::from)
+                .and_then(|document| open(Opening::Table(document)))
+                .map(well)
         }
         Some(Command::Import(args)) => import::run(&args, out).map(well),
         Some(Command::Run(args)) => run::run(&args, out),

@@ -54,7 +54,9 @@ pub fn error(error: &Error) -> String {
     match error {
         Error::Load(error) => load_error(error),
         Error::Usage { cause, help } => render(cause, None, help.as_deref()),
-        Error::Output(_) | Error::Picture(_) => render(&error.to_string(), None, None),
+        Error::Output(_) | Error::Write(_) | Error::Picture(_) => {
+            render(&error.to_string(), None, None)
+        }
     }
 }
 

@@ -1,7 +1,8 @@
 //! `mindfield run`
 
 use std::{
-    io::{self, Write},
+    io,
+    io::Write,
     path::{Path, PathBuf},
     time::Instant,
 };
@@ -9,11 +10,11 @@ use std::{
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 use serde_json::json;
 
-use super::{Error, Status, check, report, save};
+use super::{Error, Status, check, report};
 use crate::{
     ai,
     rules::{Battle, Event, View, Viewer},
-    script::{LevelFile, Runner, event_json, fight_began_json},
+    script::{LevelFile, Runner, event_json, fight_began_json, write_file},
 };
 
 #[derive(clap::Args)]
@@ -65,7 +66,7 @@ pub fn run(args: &Args, out: &mut impl Write) -> Result<Status, Error> {
             Ok(file) => run_file(args, &name, file, out)?,
             Err(error) => Some(Complaint {
                 status: Status::BadInput,
-                summary: check::first_fault(error),
+                summary: error.summary(),
                 report: report::load_error(error),
             }),
         };
@@ -167,5 +168,5 @@ fn junit_status(complaint: &Complaint) -> TestCaseStatus {
 fn write_junit(path: &Path, suite: TestSuite) -> Result<(), Error> {
     let mut report = Report::new("mindfield");
     report.add_test_suite(suite);
-    save(path, report.to_string().map_err(io::Error::other)?.as_bytes())
+    Ok(write_file(path, report.to_string().map_err(io::Error::other)?.as_bytes())?)
 }

@@ -1,9 +1,11 @@
 //! The keyboard.
 
+use std::hash::Hash;
+
 use bevy::{input::InputSystems, prelude::*};
 use leafwing_input_manager::{plugin::InputManagerSystem, prelude::*};
 
-use super::{Intent, intents::Intents};
+use super::intents::{Intent, Intents};
 
 pub fn plugin(app: &mut App) {
     app.add_plugins(InputManagerPlugin::<Action>::default())

@@ -2,7 +2,8 @@
 
 use std::{
     hash::{BuildHasher, RandomState},
-    io::{self, Write},
+    io,
+    io::Write,
 };
 
 use bevy::prelude::*;
@@ -16,11 +17,13 @@ use super::{
     tools::Hand,
 };
 use crate::{
-    ai::{self, Intent},
-    content::{Place, SideId},
+    ai,
+    ai::Intent,
+    content::{Place, SideId, Source, Underlay},
     dice::Bias,
-    rules::{Battle, Command, Edit, Event, Outcome, Refusal, UnitId, View, Viewer},
-    script::{Failure, LevelFile, Runner, event_json, fight_began_json},
+    rules::{Command, Edit, Outcome, Refusal, UnitId, View, Viewer},
+    script::{Bitmap, Failure, LevelFile, Runner, event_json, fight_began_json},
+    session::{Commander, Line, Session},
 };
 
 pub const PLAYER: SideId = SideId(0);
@@ -30,6 +33,7 @@ pub fn plugin(app: &mut App) {
 }
 
 pub struct Script {
+    source: Source,
     pub runner: Runner,
     pub failure: Option<Failure>,
     /// Goes on by itself, rather than a step at a time.
@@ -37,6 +41,16 @@ pub struct Script {
 }
 
 impl Script {
+    /// The text of one of the script's steps, and its line in the file.
+    pub fn step_text(&self, place: &Place) -> (usize, String) {
+        let source = &self.source;
+        let span = source.span(place);
+        (
+            source.line_and_column(span.start).0,
+            source.text[span].split_whitespace().collect::<Vec<_>>().join(" "),
+        )
+    }
+
     pub fn can_step(&self) -> bool {
         self.failure.is_none() && self.runner.next_step().is_some()
     }
@@ -57,14 +71,19 @@ pub struct Scene<'a> {
     pub camera: &'a mut Camera,
     pub fog: &'a mut Fog,
     pub readings: &'a [(UnitId, Intent)],
-    pub picture: (&'a LevelFile, &'a mut Backdrop),
+    pub picture: (Option<&'a (Underlay, Bitmap)>, &'a mut Backdrop),
 }
 
 #[derive(Resource)]
 pub struct Fight {
-    pub file: LevelFile,
-    pub seed: u64,
-    battle: Battle,
+    pub session: Session,
+    viewer: Viewer,
+    /// It is run from the GM's table, which has its own menus.
+    pub is_refereed: bool,
+    /// The AI waits.
+    pub paused: bool,
+    /// The round and the unit of a turn that a person has left to the AI.
+    pub delegated: Option<(u32, Option<UnitId>)>,
     pub script: Option<Script>,
     pub playback: Playback,
     pub hand: Hand,
@@ -73,32 +92,49 @@ pub struct Fight {
     /// What the player reads in other sides' minds, once that is worked out for the fight as it is.
     pub readings: Option<Vec<(UnitId, Intent)>>,
     pub overlay: Option<Overlay>,
-    backdrop: Backdrop,
+    pub backdrop: Backdrop,
     outcome_shown: bool,
     offer_shown: bool,
     prints_json: bool,
 }
 
 impl Fight {
-    pub fn new(file: LevelFile, options: Launch) -> Self {
+    pub fn new(file: &LevelFile, options: Launch) -> Self {
         let level = &file.level;
         let scripted = !level.script.is_empty();
         // A script gets the dice that `mindfield run` gives it.
-        let seed = options.seed.or(level.seed).unwrap_or_else(|| {
-            if scripted { 0 } else { RandomState::new().hash_one(0) % 1_000_000 }
-        });
-        let viewer = if scripted { Viewer::All } else { Viewer::Side(PLAYER) };
-        let (battle, events) = Battle::start_for(viewer, level, seed);
+        let seed =
+            options.seed.or(level.seed).unwrap_or_else(|| if scripted { 0 } else { fresh_seed() });
         if options.json {
             print_line(&fight_began_json(&file.source.name, level, seed));
         }
+        let script = scripted.then(|| Script {
+            source: file.source.clone(),
+            runner: Runner::new(level),
+            failure: None,
+            running: false,
+        });
+        Self {
+            script,
+            ..Self::of(
+                Session::start(file, seed),
+                if scripted { Viewer::All } else { Viewer::Side(PLAYER) },
+                options.json,
+            )
+        }
+    }
+
+    /// Takes a session up where it stands.
+    pub fn of(session: Session, viewer: Viewer, prints_json: bool) -> Self {
         let mut fight = Self {
-            script: scripted.then(|| Script {
-                runner: Runner::new(level),
-                failure: None,
-                running: false,
-            }),
-            playback: Playback::new(&battle.view(viewer)),
+            playback: Playback::settled(&session.view(viewer)),
+            session,
+            viewer,
+            prints_json,
+            is_refereed: false,
+            paused: false,
+            delegated: None,
+            script: None,
             hand: Hand::default(),
             camera: Camera::default(),
             fog: Fog::default(),
@@ -107,38 +143,44 @@ impl Fight {
             overlay: None,
             outcome_shown: false,
             offer_shown: false,
-            prints_json: options.json,
-            file,
-            seed,
-            battle,
         };
-        fight.record(events);
+        fight.show_changes();
         fight
     }
 
-    fn viewer(&self) -> Viewer {
-        if self.script.is_some() { Viewer::All } else { Viewer::Side(PLAYER) }
+    /// A save from another release may hold a level that this one refuses, and then it goes on as it is.
+    pub fn restart(&mut self, options: Launch) {
+        match self.session.level_file() {
+            Ok(file) => *self = Self::new(&file, options),
+            Err(error) => (self.overlay, self.hand.complaint) = (None, Some(error.summary())),
+        }
     }
 
     pub fn view(&self) -> View<'_> {
-        self.battle.view(self.viewer())
+        self.session.view(self.viewer)
+    }
+
+    /// As far as it has been played back.
+    pub fn log(&self) -> &[Line] {
+        let log = self.session.log(self.viewer);
+        &log[..log.len().saturating_sub(self.playback.backlog())]
     }
 
     /// The view, with the parts of the window that are worked out from it.
     pub fn split(&mut self) -> (View<'_>, &mut Hand, &mut Playback, &mut Camera) {
-        (self.battle.view(self.viewer()), &mut self.hand, &mut self.playback, &mut self.camera)
+        (self.session.view(self.viewer), &mut self.hand, &mut self.playback, &mut self.camera)
     }
 
     /// As [`Self::split`], for painting the board.
     pub fn scene(&mut self) -> Scene<'_> {
         Scene {
-            view: self.battle.view(self.viewer()),
+            view: self.session.view(self.viewer),
             hand: &self.hand,
             playback: &self.playback,
             camera: &mut self.camera,
             fog: &mut self.fog,
             readings: self.readings.as_deref().unwrap_or_default(),
-            picture: (&self.file, &mut self.backdrop),
+            picture: (self.session.dressing.picture.as_ref(), &mut self.backdrop),
         }
     }
 
@@ -146,68 +188,105 @@ impl Fight {
         let view = self.view();
         let others = view.units.iter().filter(|unit| !view.commands(unit.id));
         others
-            .filter_map(|unit| Some((unit.id, ai::intent(&self.battle, self.viewer(), unit.id)?)))
+            .filter_map(|unit| {
+                Some((unit.id, ai::intent(self.session.battle(), self.viewer, unit.id)?))
+            })
             .collect()
+    }
+
+    /// Whether a person has the next decision, even if this view does not show it.
+    fn is_a_persons_move(&self) -> bool {
+        let turn = self.view().turn;
+        let by_person = self
+            .session
+            .deciding_side()
+            .is_some_and(|side| self.session.seats[side.0].commander == Commander::Person);
+        by_person
+            && !(self.delegated == Some((turn.round, turn.active()))
+                && turn.decider() == turn.active())
+    }
+
+    /// Whether a person gives this unit its commands, in this view.
+    pub fn is_played(&self, unit: UnitId) -> bool {
+        let view = self.view();
+        view.commands(unit)
+            && self.session.seats[view.unit(unit).team().0].commander == Commander::Person
     }
 
     /// The unit that the player can give a command to at this moment.
     pub fn in_hand(&self) -> Option<UnitId> {
-        let view = self.view();
-        let ready = self.script.is_none() && self.playback.is_idle();
-        view.turn.decider().filter(|&unit| ready && view.commands(unit))
+        let ready =
+            self.script.is_none() && self.playback.is_idle() && self.session.question().is_none();
+        self.view()
+            .turn
+            .decider()
+            .filter(|&unit| ready && self.is_a_persons_move() && self.is_played(unit))
+    }
+
+    /// A person has the move, for a side that this view does not command.
+    pub fn waits_for_gm(&self) -> bool {
+        self.playback.is_idle()
+            && self.is_a_persons_move()
+            && self.view().turn.decider().is_some_and(|unit| !self.is_played(unit))
+    }
+
+    /// Leaves the rest of this turn, or the reaction that waits, to the AI.
+    pub fn delegate(&mut self) {
+        let turn = self.view().turn.into_owned();
+        self.delegated =
+            Some((turn.round, turn.active())).filter(|_| turn.decider() == turn.active());
+        self.session.let_ai_decide(true);
+        self.show_changes();
     }
 
     /// How it ended for the player, who has lost once all their units are down.
     pub fn outcome(&self) -> Option<Outcome> {
-        let view = self.battle.view(Viewer::All);
+        let view = self.session.view(Viewer::All);
         let rival = view.units.iter().find(|unit| unit.stands()).map(|unit| unit.side());
-        let lost = view.units.iter().all(|unit| unit.side() != PLAYER || !unit.stands());
+        let lost = !self.is_refereed
+            && view.units.iter().all(|unit| unit.side() != PLAYER || !unit.stands());
         view.turn.outcome.or(rival.filter(|_| lost).map(Outcome::Victory))
     }
 
-    fn record(&mut self, events: Vec<Event>) {
+    /// Queues what has happened in the session since it was last shown.
+    pub fn show_changes(&mut self) {
+        let events = self.session.take_events(self.viewer);
         if self.prints_json {
             let view = self.view();
             events.iter().for_each(|event| print_line(&event_json(&view, event)));
         }
-        self.playback.queue(events);
+        self.playback.queue(&self.session.view(self.viewer), events);
         self.hand.put_down();
         self.fog.clear();
         (self.readings, self.offer_shown) = (None, false);
     }
 
+    /// Shows the session as `viewer` sees it now, with nothing played back.
+    pub fn look_as(&mut self, viewer: Viewer) {
+        self.session.take_events(viewer);
+        (self.viewer, self.playback, self.delegated) =
+            (viewer, Playback::settled(&self.session.view(viewer)), None);
+        self.show_changes();
+    }
+
     pub fn submit(&mut self, command: Command) -> Result<(), Refusal> {
-        let events = self.battle.submit(self.viewer(), command)?;
-        self.record(events);
-        Ok(())
+        let viewer = if matches!(command, Command::Edit(_)) { Viewer::All } else { self.viewer };
+        self.session.give(viewer, command, true).map(|()| self.show_changes())
     }
 
     pub fn step_script(&mut self) {
         let Some(script) = self.script.as_mut().filter(|script| script.can_step()) else { return };
-        let mut events = Vec::new();
-        script.failure = script.runner.step(&mut self.battle, &mut events).err();
-        self.record(events);
-    }
-
-    /// The text of one of the script's steps, and its line in the file.
-    pub fn step_text(&self, place: &Place) -> (usize, String) {
-        let source = &self.file.source;
-        let span = source.span(place);
-        (
-            source.line_and_column(span.start).0,
-            source.text[span].split_whitespace().collect::<Vec<_>>().join(" "),
-        )
+        script.failure = self.session.follow(&mut script.runner).err();
+        self.show_changes();
     }
 
     /// Leaves the script where it is, and plays on with fair dice.
     pub fn take_over(&mut self) {
-        for unit in 0..self.file.level.units.len() {
+        for unit in 0..self.view().units.len() {
             let _ = self.submit(Command::Edit(Edit::LoadDice(UnitId(unit), Bias::Fair)));
         }
         self.script = None;
-        self.battle.tell(self.viewer());
-        let (view, _, playback, _) = self.split();
-        playback.catch_up(&view);
+        self.look_as(Viewer::Side(PLAYER));
     }
 }
 
@@ -234,7 +313,7 @@ fn advance_fight(mut fight: ResMut<Fight>, time: Res<Time>) {
     if let Some(point) = playback.take_focus() {
         camera.keep_in_sight(point);
     }
-    if !fight.playback.is_idle() {
+    if !fight.playback.is_idle() || fight.paused || fight.session.question().is_some() {
         return;
     }
     if let Some(script) = &fight.script {
@@ -242,13 +321,12 @@ fn advance_fight(mut fight: ResMut<Fight>, time: Res<Time>) {
             fight.step_script();
         }
     } else if fight.outcome().is_some() {
-        if !fight.outcome_shown {
+        if !fight.outcome_shown && !fight.is_refereed {
             (fight.overlay, fight.outcome_shown) = (Some(Overlay::Outcome), true);
         }
-    } else if fight.in_hand().is_none()
-        && let Some(events) = ai::decide(&mut fight.battle)
-    {
-        fight.record(events);
+    } else if !fight.is_a_persons_move() {
+        fight.session.let_ai_decide(false);
+        fight.show_changes();
     }
     // The habit is read as the offer comes, so that changing it at a prompt does not answer that.
     let answer = fight
@@ -265,6 +343,11 @@ fn advance_fight(mut fight: ResMut<Fight>, time: Res<Time>) {
     }
     let (view, hand, ..) = fight.split();
     hand.refresh(&view, unit);
+}
+
+/// Short enough to read off the screen and type again.
+pub fn fresh_seed() -> u64 {
+    RandomState::new().hash_one(0) % 1_000_000
 }
 
 fn print_line(json: &serde_json::Value) {

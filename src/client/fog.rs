@@ -1,38 +1,57 @@
-//! Which cells the player's side is watching. Worked out only for those on the screen.
+//! Which cells a side is watching. Worked out only for those on the screen.
 
 use std::collections::BTreeMap;
 
+use super::{board::Canvas, theme};
 use crate::{
-    grid::Cell,
+    content::SideId,
+    grid::{Cell, Terrain},
     rules::{View, Viewer},
 };
 
 /// A zoomed-out map is filled in over a few frames rather than stalling one.
 const CELLS_A_FRAME: usize = 1500;
+/// Over a cell in which a unit could stand unseen.
+const VEIL: f32 = 0.62;
 
 #[derive(Default)]
 pub struct Fog {
-    watched: BTreeMap<Cell, bool>,
+    /// What is out of sight is not drawn at all, not even its layout.
+    pub is_thick: bool,
+    opacities: BTreeMap<Cell, f32>,
 }
 
 impl Fog {
     pub fn clear(&mut self) {
-        self.watched.clear();
+        self.opacities.clear();
     }
 
-    /// Those of `cells` in which a unit could stand unseen.
-    pub fn hidden(&mut self, view: &View, cells: impl Iterator<Item = Cell>) -> Vec<Cell> {
-        let Viewer::Side(side) = view.viewer else { return Vec::new() };
-        let most = self.watched.len() + CELLS_A_FRAME;
-        let hides = |&cell: &Cell| {
-            if self.watched.len() < most {
-                self.watched.entry(cell).or_insert_with(|| view.watches(side, cell));
+    /// Whether nothing is to be told of a cell.
+    pub fn conceals(&self, view: &View, cell: Cell) -> bool {
+        self.is_thick && matches!(view.viewer, Viewer::Side(side) if !view.shows_cell(side, cell))
+    }
+
+    fn opacity(&self, view: &View, side: SideId, cell: Cell) -> f32 {
+        let is_solid = view.map.terrain(cell).is_some_and(Terrain::is_solid);
+        match () {
+            () if !is_solid && view.watches(side, cell) => 0.0,
+            () if self.conceals(view, cell) => 1.0,
+            () if is_solid => 0.0,
+            () => VEIL,
+        }
+    }
+
+    pub fn paint(&mut self, canvas: &Canvas, view: &View) {
+        let Viewer::Side(side) = view.viewer else { return };
+        let (most, unknown) =
+            (self.opacities.len() + CELLS_A_FRAME, if self.is_thick { 1.0 } else { VEIL });
+        let shade = |cell: Cell| {
+            if self.opacities.len() < most && !self.opacities.contains_key(&cell) {
+                self.opacities.insert(cell, self.opacity(view, side, cell));
             }
-            self.watched.get(&cell) != Some(&true)
+            let opacity = self.opacities.get(&cell).copied().unwrap_or(unknown);
+            (opacity > 0.0).then(|| (canvas.rect(cell), theme::faded(theme::NIGHT, opacity)))
         };
-        cells
-            .filter(|&cell| view.map.terrain(cell).is_some_and(|terrain| !terrain.is_solid()))
-            .filter(hides)
-            .collect()
+        canvas.fill(canvas.visible_cells(view.map).filter_map(shade));
     }
 }

@@ -21,7 +21,7 @@ use crate::{
 };
 
 pub fn plugin(app: &mut App) {
-    app.init_resource::<Intents>().add_systems(Update, carry_out);
+    app.init_resource::<Intents>().init_resource::<Menu>().add_systems(Update, carry_out);
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -65,10 +65,10 @@ pub fn carry_out(
         menu.highlighted = 0;
         match (choice, fight.as_deref_mut()) {
             (Choice::Level(index), _) => {
-                commands.insert_resource(Fight::new(menu.levels[index].clone(), *options))
+                commands.insert_resource(Fight::new(&menu.levels[index], *options))
             }
             (Choice::Quit, _) => drop(commands.write_message(AppExit::Success)),
-            (Choice::Restart, Some(fight)) => *fight = Fight::new(fight.file.clone(), *options),
+            (Choice::Restart, Some(fight)) => fight.restart(*options),
             (Choice::Resume, Some(fight)) => fight.overlay = None,
             (Choice::Open(overlay), Some(fight)) => fight.overlay = Some(overlay),
             (Choice::Leave, _) => commands.remove_resource::<Fight>(),
@@ -93,7 +93,7 @@ fn steer(fight: &mut Fight, intent: Intent) {
             }
             (fight.hand.cursor, fight.hand.by_keys) = (cursor, false);
         }
-        Intent::Key(Action::Cancel) if fight.hand.tool == Tool::Walk => {
+        Intent::Key(Action::Cancel) if fight.hand.tool == Tool::Walk && !fight.is_refereed => {
             fight.overlay = Some(Overlay::Menu)
         }
         Intent::Key(Action::Cancel) | Intent::Back => {

@@ -6,6 +6,7 @@ mod board;
 mod controls;
 mod fight;
 mod fog;
+mod forms;
 mod glyphs;
 mod gm;
 mod habits;
@@ -20,10 +21,13 @@ mod tools;
 
 use bevy::{log::LogPlugin, prelude::*, window::WindowResolution};
 use bevy_egui::EguiPlugin;
-
-use crate::cli::{Error, Opening};
 use fight::Fight;
-use intents::Intent;
+
+use crate::{
+    cli::{Error, Opening, Start},
+    rules::Viewer,
+    session::Seat,
+};
 
 /// What the command line asked for, which holds for every fight in this window.
 #[derive(Resource, Clone, Copy)]
@@ -47,21 +51,40 @@ pub fn open(opening: Opening) -> Result<(), Error> {
     let mut app = App::new();
     app.add_plugins(
         DefaultPlugins
-            .set(WindowPlugin { primary_window: Some(window), ..default() })
+            .set(WindowPlugin {
+                primary_window: Some(window),
+                close_when_requested: !matches!(opening, Opening::Table(_)),
+                ..default()
+            })
             .set(LogPlugin { level: bevy::log::Level::ERROR, ..default() }),
     )
-    .add_plugins((EguiPlugin::default(), launch::plugin));
+    .add_plugins((
+        EguiPlugin::default(),
+        launch::plugin,
+        controls::plugin,
+        intents::plugin,
+        fight::plugin,
+    ));
     match opening {
-        Opening::Table(file) => {
-            _ = app.add_plugins(gm::plugin).insert_resource(gm::GmTable::new(file))
+        Opening::Table(document) => {
+            let (mut table, mut fight) = (gm::GmTable::default(), None);
+            table.take_up(document, &mut fight);
+            app.add_plugins(gm::plugin)
+                .insert_resource(table)
+                .insert_resource(Launch { seed: None, json: false });
+            fight.into_iter().for_each(|fight| _ = app.insert_resource(fight));
         }
-        Opening::Game { file, seed, json } => {
+        Opening::Game { start, seed, json } => {
             let options = Launch { seed, json };
-            app.add_plugins((controls::plugin, intents::plugin, fight::plugin, panels::plugin))
-                .insert_resource(options);
-            if let Some(file) = file {
-                app.insert_resource(Fight::new(file, options));
-            }
+            app.add_plugins(panels::plugin).insert_resource(options);
+            let fight = start.map(|start| match start {
+                Start::Level(file) => Fight::new(&file, options),
+                Start::Save(mut session, _) => {
+                    session.seats = (0..session.seats.len()).map(Seat::usual).collect();
+                    Fight::of(*session, Viewer::Side(fight::PLAYER), json)
+                }
+            });
+            fight.into_iter().for_each(|fight| _ = app.insert_resource(fight));
         }
     }
     match app.run() {

@@ -4,13 +4,16 @@
 
 use std::collections::VecDeque;
 
-use bevy_egui::egui::{Color32, Pos2, pos2};
+use bevy_egui::egui::{Color32, Pos2};
 
 use super::{board::centre, theme};
 use crate::{
     content::{Condition, PowerId, Psi},
     grid::{Cell, Point, Spot},
-    rules::{EffectId, Event, LastingView, Load, Motion, Purpose, ThingId, UnitId, UnitView, View},
+    rules::{
+        EffectId, Event, LastingView, Load, Motion, Purpose, Ruling, ThingId, UnitId, UnitView,
+        View,
+    },
 };
 
 /// A unit as it is shown. Positions are in cells.
@@ -109,11 +112,6 @@ pub struct Floater {
     pub age: f32,
 }
 
-pub struct LogLine {
-    pub text: String,
-    pub event: Event,
-}
-
 pub struct Beat {
     pub event: Event,
     seconds: f32,
@@ -133,7 +131,7 @@ pub struct Playback {
     pub things: Vec<Option<Pos2>>,
     pub auras: Vec<Aura>,
     pub floaters: Vec<Floater>,
-    pub log: Vec<LogLine>,
+
     pub active: Option<UnitId>,
     pub round: u32,
     focus: Option<Pos2>,
@@ -148,7 +146,7 @@ pub fn spot_position(spot: Spot) -> Pos2 {
 }
 
 pub fn point_position(point: Point) -> Pos2 {
-    pos2(point.x as f32, point.y as f32) / Point::PER_CELL as f32
+    point.position().into()
 }
 
 impl Playback {
@@ -160,7 +158,7 @@ impl Playback {
             things: view.things.iter().map(|thing| thing.at().map(centre)).collect(),
             auras: Vec::new(),
             floaters: Vec::new(),
-            log: Vec::new(),
+
             active: None,
             round: 1,
             focus: None,
@@ -168,7 +166,24 @@ impl Playback {
         }
     }
 
-    pub fn queue(&mut self, events: Vec<Event>) {
+    /// With nothing to play: the fight as it stands.
+    pub fn settled(view: &View) -> Self {
+        let active =
+            view.active().filter(|unit| unit.is_seen() && view.turn.round > 0).map(|unit| unit.id);
+        let mut playback = Self { active, round: view.turn.round, ..Self::new(view) };
+        playback.catch_up(view);
+        playback
+    }
+
+    /// How many events it has yet to begin.
+    pub fn backlog(&self) -> usize {
+        self.waiting.len()
+    }
+
+    /// `view` is the fight after `events`, and may have reinforcements in it.
+    pub fn queue(&mut self, view: &View, events: Vec<Event>) {
+        self.tokens.extend(view.units.iter().skip(self.tokens.len()).map(Token::of));
+        self.things.resize(view.things.len(), None);
         self.waiting.extend(events);
     }
 
@@ -223,10 +238,10 @@ impl Playback {
         self.floaters.push(Floater { at, text: text.to_string(), colour, age: 0.0 });
     }
 
-    /// Logs the next event, shows what of it shows at once, and gives it its time.
+    /// Shows what of the next event shows at once, and gives it its time.
     fn begin_next(&mut self, view: &View) -> Option<Beat> {
         let event = self.waiting.pop_front()?;
-        self.log.push(LogLine { text: view.narrate(&event), event: event.clone() });
+
         self.mirror(view, &event);
         if let Some((unit, text, colour)) = caption(view, &event) {
             self.float(unit, text, colour);
@@ -398,6 +413,9 @@ fn caption(view: &View, event: &Event) -> Option<(UnitId, String, Color32)> {
         Event::BrokeOff { unit, .. } => (unit, "Broken off".into(), theme::MUTED),
         Event::DecoyHit { unit, .. } => (unit, "A decoy".into(), theme::TEXT),
         Event::Drained { unit, psi, .. } => (unit, format!("-{psi} psi"), theme::PSI),
+        Event::Overruled { unit, ruling: Ruling::Arrives(_) } => {
+            (unit, "Arrives".into(), theme::GOLD)
+        }
         Event::Dashed { unit } => (unit, "Dash".into(), theme::TEXT),
         Event::Ended { unit, power: id, .. } => {
             (unit, format!("{} ends", power(id).name), theme::MUTED)

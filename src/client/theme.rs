@@ -1,13 +1,16 @@
 //! The one palette, and the sizes of type.
 
-use bevy_egui::egui::{self, Color32, FontId, Stroke, TextStyle, vec2};
+use bevy_egui::{
+    egui,
+    egui::{Color32, FontId, Stroke, TextStyle, Ui, vec2},
+};
 
 use crate::{
     content::{Condition, DamageKind, Discipline, PowerId, SideId, Talent},
     rules::{Means, View},
 };
 
-const fn hex(rgb: u32) -> Color32 {
+pub const fn hex(rgb: u32) -> Color32 {
     Color32::from_rgb((rgb >> 16) as u8, (rgb >> 8) as u8, rgb as u8)
 }
 
@@ -113,8 +116,8 @@ pub fn condition(condition: Condition) -> Color32 {
 }
 
 /// Styles egui, and scales it so that the layout made for 1280x720 suits any window.
-pub fn apply(context: &egui::Context, window: egui::Vec2) {
-    let fit = (window.x / 1280.0).min(window.y / 720.0);
+pub fn root(context: &egui::Context, window: &bevy::window::Window) -> Ui {
+    let fit = (window.width() / 1280.0).min(window.height() / 720.0);
     // A large screen gets more room as well as larger type.
     context.set_zoom_factor(if fit > 1.0 { 1.0 + (fit - 1.0) * 0.7 } else { fit.max(0.4) });
     context.options_mut(|options| options.zoom_with_keyboard = false);
@@ -132,5 +135,33 @@ pub fn apply(context: &egui::Context, window: egui::Vec2) {
         (visuals.panel_fill, visuals.window_fill) = (PANEL, PANEL);
         visuals.window_stroke = Stroke::new(1.0, EDGE);
         visuals.widgets.noninteractive.bg_stroke = Stroke::new(1.0, EDGE);
+        for (widget, fill) in [
+            (&mut visuals.widgets.inactive, RAISED),
+            (&mut visuals.widgets.hovered, EDGE),
+            (&mut visuals.widgets.active, WALL_FACE),
+            (&mut visuals.widgets.open, EDGE),
+        ] {
+            (widget.bg_fill, widget.weak_bg_fill) = (fill, fill);
+        }
+        visuals.widgets.inactive.bg_stroke = Stroke::new(1.0, EDGE);
+        (visuals.extreme_bg_color, visuals.selection.bg_fill) =
+            (NIGHT, MOVE.lerp_to_gamma(NIGHT, 0.55));
+        style.text_styles.insert(TextStyle::Button, font(14.0));
+        style.spacing.button_padding = vec2(6.0, 2.0);
     });
+    Ui::new(
+        context.clone(),
+        "screen".into(),
+        egui::UiBuilder::new()
+            .layer_id(egui::LayerId::background())
+            .max_rect(context.viewport_rect()),
+    )
+}
+
+pub fn dialog() -> egui::Frame {
+    egui::Frame::new()
+        .fill(PANEL)
+        .stroke(Stroke::new(1.5, EDGE))
+        .corner_radius(8.0)
+        .inner_margin(24.0)
 }

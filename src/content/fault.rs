@@ -34,6 +34,11 @@ impl Place {
         Self([self.0.as_slice(), &inner.0].concat())
     }
 
+    /// The field of the file that it lies in.
+    pub fn section(&self) -> Option<&str> {
+        if let Key::Field(name) = self.0.first()? { Some(name) } else { None }
+    }
+
     pub fn index(&self, index: usize) -> Self {
         self.then(Key::Index(index))
     }

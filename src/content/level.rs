@@ -5,12 +5,13 @@ use std::{collections::BTreeMap, sync::Arc};
 use serde::Deserialize;
 
 use super::{
-    Entries, Faults, Library, Mechanisms, Objective, Place, ScriptStep, Sheet, Source, Thing,
+    Entries, Faults, Library, Mechanisms, Objective, Pin, Place, ScriptStep, Sheet, Source, Thing,
     Underlay, Whereabouts,
     house::HouseChanges,
     level_map::{WrittenDoor, WrittenMap},
     library::Additions,
     objective::WrittenObjective,
+    pin::WrittenPin,
     scenery::{
         WrittenGear, WrittenItem, WrittenLever, WrittenLock, WrittenProp, check_mechanisms,
         check_things,
@@ -21,7 +22,7 @@ use super::{
 use crate::grid::{Cell, Length, Map, Table};
 
 const FORMAT: u32 = 1;
-const MOST_UNITS: usize = 2000;
+pub const MOST_UNITS: usize = 2000;
 const USUAL_CEILING: Length = Length::yards(4);
 const USUAL_MAX_ROUNDS: i32 = 100;
 
@@ -31,6 +32,7 @@ pub struct Level {
     pub briefing: String,
     pub map: Arc<Map>,
     pub underlay: Option<Underlay>,
+    pub pins: Vec<Pin>,
     pub library: Arc<Library>,
     pub sides: Vec<String>,
     pub units: Vec<Sheet>,
@@ -61,6 +63,8 @@ struct WrittenLevel {
     map: Vec<String>,
     #[serde(default)]
     picture: Option<Underlay>,
+    #[serde(default)]
+    areas: Vec<WrittenPin>,
     #[serde(default)]
     walls: Vec<Vec<(f64, f64)>>,
     #[serde(default)]
@@ -184,6 +188,7 @@ impl Level {
             objectives: Vec::new(),
             map: Arc::new(map),
             underlay: written.picture,
+            pins: Vec::new(),
             library,
             sides,
             units,
@@ -197,9 +202,11 @@ impl Level {
             objective.check(&level, &Place::top("objectives").index(index), &mut faults)
         };
         level.objectives = written.objectives.into_iter().enumerate().filter_map(check).collect();
-        for (index, step) in level.script.iter().enumerate() {
-            step.check_names(&level, &Place::top("script").index(index), &mut faults);
-        }
+        let check = |(index, pin): (usize, WrittenPin)| {
+            pin.check(&level, &Place::top("areas").index(index), &mut faults)
+        };
+        level.pins = written.areas.into_iter().enumerate().filter_map(check).collect();
+        level.check_script(&mut faults);
         faults.or(level)
     }
 

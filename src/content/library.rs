@@ -6,8 +6,8 @@ use include_dir::{Dir, File, include_dir};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 use super::{
-    Entries, Faults, Gear, House, Place, Power, Source, house::HouseChanges, scenery::WrittenGear,
-    unit::WrittenUnit, written_power::WrittenPower,
+    Entries, Faults, Gear, House, Place, Power, Source, Weight, house::HouseChanges,
+    scenery::WrittenGear, unit::WrittenUnit, written_power::WrittenPower,
 };
 
 static ASSETS: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets");
@@ -162,7 +162,7 @@ fn asset<T: DeserializeOwned>(file: &File) -> T {
 }
 
 /// The units that `like:` can name.
-pub(super) fn templates() -> &'static [(String, WrittenUnit)] {
+pub fn shipped_units() -> &'static [(String, WrittenUnit)] {
     static TEMPLATES: LazyLock<Entries<String, WrittenUnit>> =
         LazyLock::new(|| asset(ASSETS.get_file("units.ron").expect("units.ron is shipped")));
     &TEMPLATES.0
@@ -177,4 +177,11 @@ pub fn shipped_levels() -> Vec<Source> {
 
 pub fn shipped_level(name: &str) -> Option<Source> {
     LEVELS.get_file(format!("{}.ron", name.to_lowercase())).map(source_of)
+}
+
+/// The props that the GM's table offers, each with its weight.
+pub fn shipped_props() -> &'static [(String, Weight)] {
+    static PROPS: LazyLock<Entries<String, Weight>> =
+        LazyLock::new(|| asset(ASSETS.get_file("props.ron").expect("props.ron is shipped")));
+    &PROPS.0
 }

@@ -129,6 +129,14 @@ impl TryFrom<WrittenWeight> for Weight {
     }
 }
 
+impl std::str::FromStr for Weight {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        Self::from_formula(text, None)
+    }
+}
+
 impl From<Weight> for String {
     fn from(weight: Weight) -> Self {
         weight.to_string()

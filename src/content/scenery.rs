@@ -84,6 +84,22 @@ impl Thing {
     }
 }
 
+impl Sheet {
+    /// The items that it holds and stores, once it is the unit `id`.
+    pub fn belongings(&self, id: UnitId, library: &Library) -> Vec<Thing> {
+        let held = self.items.iter().map(|kind| (kind, Whereabouts::Held(id)));
+        let all = held.chain(self.stored.iter().map(|kind| (kind, Whereabouts::Stored(id))));
+        all.filter_map(|(kind, place)| {
+            Some(Thing::item(
+                library,
+                library.gear.iter().position(|gear| gear.id == *kind)?,
+                place,
+            ))
+        })
+        .collect()
+    }
+}
+
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct WrittenProp {

@@ -1,8 +1,13 @@
 //! The steps of a scripted fight, as they are written.
 
+use std::borrow::Cow;
+
 use serde::{Deserialize, Serialize};
 
-use super::{Condition, Entries, Faults, Level, Location, Place, Psi, Rounds, Talent};
+use super::{
+    Condition, Entries, Fault, Faults, Level, Location, Place, Psi, Rounds, Talent, UnitId,
+    WrittenUnit,
+};
 use crate::{
     dice::Bias,
     grid::{Cell, Cover, Length},
@@ -44,7 +49,7 @@ pub enum Awareness {
     Seen,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum ScriptTarget {
     Unit(String),
     Cell(i32, i32),
@@ -53,7 +58,7 @@ pub enum ScriptTarget {
     Prop(String),
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub enum ScriptStep {
     Move(i32, i32),
@@ -62,26 +67,27 @@ pub enum ScriptStep {
     /// With the weapon, at whatever is in a cell.
     AttackCell(i32, i32),
     Punch(String),
+    PunchCell(i32, i32),
     Use {
         power: String,
-        #[serde(default)]
+        #[serde(default, skip_serializing_if = "super::rewrite::is_usual")]
         at: Option<ScriptTarget>,
-        #[serde(default)]
+        #[serde(default, skip_serializing_if = "super::rewrite::is_usual")]
         to: Option<ScriptTarget>,
-        #[serde(default)]
+        #[serde(default, skip_serializing_if = "super::rewrite::is_usual")]
         mode: Option<String>,
-        #[serde(default)]
+        #[serde(default, skip_serializing_if = "super::rewrite::is_usual")]
         extra: u32,
-        #[serde(default)]
+        #[serde(default, skip_serializing_if = "super::rewrite::is_usual")]
         called: Option<Location>,
-        #[serde(default)]
+        #[serde(default, skip_serializing_if = "super::rewrite::is_usual")]
         item: Option<String>,
-        #[serde(default)]
+        #[serde(default, skip_serializing_if = "super::rewrite::is_usual")]
         with: Option<Vec<String>>,
     },
     UseItem {
         item: String,
-        #[serde(default)]
+        #[serde(default, skip_serializing_if = "super::rewrite::is_usual")]
         at: Option<ScriptTarget>,
     },
     Take(String),
@@ -98,7 +104,7 @@ pub enum ScriptStep {
     Meditate(String),
     LevelUp {
         unit: String,
-        #[serde(default)]
+        #[serde(default, skip_serializing_if = "super::rewrite::is_usual")]
         talent: Option<Talent>,
     },
     Raise {
@@ -117,15 +123,19 @@ pub enum ScriptStep {
     Dash,
     Drop(String),
     Lapse(String),
+    /// Takes a `Lapse` back.
+    KeepUp(String),
+    /// Where several doors, items or uses of a power fit the command, this one of them, from 1.
+    Which(usize, Box<ScriptStep>),
     Door(i32, i32),
     Bind(String),
     EndTurn,
     React {
         unit: String,
         power: String,
-        #[serde(default)]
+        #[serde(default, skip_serializing_if = "super::rewrite::is_usual")]
         at: Option<ScriptTarget>,
-        #[serde(default)]
+        #[serde(default, skip_serializing_if = "super::rewrite::is_usual")]
         extra: u32,
     },
     Counter {
@@ -140,43 +150,63 @@ pub enum ScriptStep {
         at: ScriptTarget,
         spend: u32,
     },
+    SetHp(String, i32),
+    SetPsi(String, Psi),
+    Afflict(String, Condition),
+    Cure(String, Condition),
+    Place(String, Cell),
+    /// The oldest use of it that the unit has cast.
+    EndPower {
+        unit: String,
+        power: String,
+    },
+    BreakFocus(String),
+    Order(Vec<String>),
+    GiveTurn(String),
+    RefundTurn,
+    SetDoor {
+        at: Cell,
+        open: bool,
+    },
+    Reinforce(Box<WrittenUnit>),
+    CallDraw,
     Dice(Entries<String, Bias>),
     Rolls(String, Vec<i32>),
     Refused(Reason, Box<ScriptStep>),
     Expect {
         unit: String,
-        #[serde(default)]
+        #[serde(default, skip_serializing_if = "super::rewrite::is_usual")]
         hp: Option<i32>,
-        #[serde(default)]
+        #[serde(default, skip_serializing_if = "super::rewrite::is_usual")]
         psi: Option<Psi>,
-        #[serde(default)]
+        #[serde(default, skip_serializing_if = "super::rewrite::is_usual")]
         at: Option<Cell>,
-        #[serde(default)]
+        #[serde(default, skip_serializing_if = "super::rewrite::is_usual")]
         is: Vec<Condition>,
-        #[serde(default)]
+        #[serde(default, skip_serializing_if = "super::rewrite::is_usual")]
         not: Vec<Condition>,
-        #[serde(default)]
+        #[serde(default, skip_serializing_if = "super::rewrite::is_usual")]
         sustains: Option<Vec<String>>,
-        #[serde(default)]
+        #[serde(default, skip_serializing_if = "super::rewrite::is_usual")]
         height: Option<i32>,
-        #[serde(default)]
+        #[serde(default, skip_serializing_if = "super::rewrite::is_usual")]
         temp_hp: Option<i32>,
-        #[serde(default)]
+        #[serde(default, skip_serializing_if = "super::rewrite::is_usual")]
         disabled: Option<Vec<Location>>,
-        #[serde(default)]
+        #[serde(default, skip_serializing_if = "super::rewrite::is_usual")]
         holds: Option<Vec<String>>,
-        #[serde(default)]
+        #[serde(default, skip_serializing_if = "super::rewrite::is_usual")]
         stores: Option<Vec<String>>,
-        #[serde(default)]
+        #[serde(default, skip_serializing_if = "super::rewrite::is_usual")]
         scores: Entries<String, i32>,
     },
     ExpectProp {
         prop: String,
-        #[serde(default)]
+        #[serde(default, skip_serializing_if = "super::rewrite::is_usual")]
         at: Option<Cell>,
-        #[serde(default)]
+        #[serde(default, skip_serializing_if = "super::rewrite::is_usual")]
         speed: Option<Length>,
-        #[serde(default)]
+        #[serde(default, skip_serializing_if = "super::rewrite::is_usual")]
         gone: Option<bool>,
     },
     ExpectDoor {
@@ -192,17 +222,17 @@ pub enum ScriptStep {
     ExpectIntent {
         side: String,
         unit: String,
-        #[serde(default)]
+        #[serde(default, skip_serializing_if = "super::rewrite::is_usual")]
         mood: Option<String>,
-        #[serde(default)]
+        #[serde(default, skip_serializing_if = "super::rewrite::is_usual")]
         target: Option<String>,
-        #[serde(default)]
+        #[serde(default, skip_serializing_if = "super::rewrite::is_usual")]
         plan: Option<String>,
     },
     ExpectTurn {
-        #[serde(default)]
+        #[serde(default, skip_serializing_if = "super::rewrite::is_usual")]
         unit: Option<String>,
-        #[serde(default)]
+        #[serde(default, skip_serializing_if = "super::rewrite::is_usual")]
         round: Option<u32>,
     },
     ExpectCover {
@@ -253,6 +283,14 @@ impl ScriptStep {
             | Self::Pass(unit)
             | Self::Meditate(unit)
             | Self::Rolls(unit, _)
+            | Self::SetHp(unit, _)
+            | Self::SetPsi(unit, _)
+            | Self::Afflict(unit, _)
+            | Self::Cure(unit, _)
+            | Self::Place(unit, _)
+            | Self::EndPower { unit, .. }
+            | Self::BreakFocus(unit)
+            | Self::GiveTurn(unit)
             | Self::Expect { unit, .. }
             | Self::React { unit, .. }
             | Self::Counter { unit, .. }
@@ -261,6 +299,7 @@ impl ScriptStep {
             | Self::Learn { unit, .. }
             | Self::ExpectKnown { unit, .. } => vec![unit],
             Self::Use { with, .. } => with.iter().flatten().collect(),
+            Self::Order(units) => units.iter().collect(),
             Self::Teach { mentor, unit, .. } => vec![mentor, unit],
             Self::Dice(biases) => biases.0.iter().map(|(unit, _)| unit).collect(),
             Self::ExpectTurn { unit, .. } => unit.iter().collect(),
@@ -279,6 +318,8 @@ impl ScriptStep {
             | Self::Learn { power, .. }
             | Self::Teach { power, .. }
             | Self::Drop(power)
+            | Self::KeepUp(power)
+            | Self::EndPower { power, .. }
             | Self::Lapse(power) => vec![power],
             Self::Expect { sustains, scores, .. } => {
                 sustains.iter().flatten().chain(scores.0.iter().map(|(power, _)| power)).collect()
@@ -322,7 +363,7 @@ impl ScriptStep {
     }
 
     /// Finds what is wrong with a step without running it.
-    pub(super) fn check_names(&self, level: &Level, place: &Place, faults: &mut Faults) {
+    fn check_names(&self, level: &Level, place: &Place, faults: &mut Faults) {
         let (mut units, mut things) = (self.units_named(), self.things_named());
         for target in self.targets() {
             match target {
@@ -341,10 +382,19 @@ impl ScriptStep {
             level.library.find_or_fault(power, place.clone(), faults);
         }
         match self {
-            Self::Refused(_, step) | Self::AsPlayer(step) if step.is_command() => {
+            Self::Which(0, _) => faults.add(place.clone(), "`Which` counts from 1"),
+            Self::Reinforce(unit) => {
+                let own = unit.arriving(&level.library, &level.sides).err().unwrap_or_default();
+                faults
+                    .0
+                    .extend(own.0.into_iter().map(|fault| Fault { place: place.clone(), ..fault }));
+            }
+            Self::Refused(_, step) | Self::AsPlayer(step) | Self::Which(_, step)
+                if step.is_command() =>
+            {
                 step.check_names(level, place, faults)
             }
-            Self::Refused(..) | Self::AsPlayer(_) => {
+            Self::Refused(..) | Self::AsPlayer(_) | Self::Which(..) => {
                 faults.add(place.clone(), "this step needs a command inside it")
             }
             Self::ExpectWinner(side)
@@ -375,6 +425,24 @@ impl ScriptStep {
                 faults.add(place.clone(), "this step checks nothing: give it a value to expect")
             }
             _ => {}
+        }
+    }
+}
+
+impl Level {
+    /// A reinforcement can be named from the step that brings it on.
+    pub(super) fn check_script(&self, faults: &mut Faults) {
+        let mut cast = Cow::Borrowed(self);
+        for (index, step) in self.script.iter().enumerate() {
+            let place = Place::top("script").index(index);
+            step.check_names(&cast, &place, faults);
+            if let ScriptStep::Reinforce(unit) = step
+                && let Ok(sheet) = unit.arriving(&self.library, &self.sides)
+            {
+                let cast = cast.to_mut();
+                cast.things.extend(sheet.belongings(UnitId(cast.units.len()), &self.library));
+                cast.units.push(sheet);
+            }
         }
     }
 }

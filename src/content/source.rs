@@ -10,14 +10,14 @@ use serde::{
 
 use super::fault::{Faults, Key, Place, nearest_name};
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Source {
     /// What messages call the file.
     pub name: String,
     pub text: String,
 }
 
-fn options() -> Options {
+pub(super) fn options() -> Options {
     Options::default().with_default_extension(Extensions::IMPLICIT_SOME)
 }
 
@@ -126,8 +126,12 @@ impl Source {
     }
 }
 
-/// The text of one field, entry or item of a RON value.
-fn child<'a>(value: &'a str, key: &Key) -> Option<&'a str> {
+pub(super) fn child<'a>(value: &'a str, key: &Key) -> Option<&'a str> {
+    children(value)?.into_iter().find(|(name, _)| name == key).map(|(_, text)| text)
+}
+
+/// The text of each field, entry or item of a RON value.
+pub(super) fn children(value: &str) -> Option<Vec<(Key, &str)>> {
     struct Children {
         /// A map's keys are values in their own right; a struct's are bare names.
         is_map: bool,
@@ -163,8 +167,7 @@ fn child<'a>(value: &'a str, key: &Key) -> Option<&'a str> {
     let mut reader = ron::Deserializer::from_str(value).ok()?;
     let children =
         (&mut reader).deserialize_any(Children { is_map: value.starts_with('{') }).ok()?;
-    let (_, found) = children.into_iter().find(|(name, _)| name == key)?;
-    Some(found.trim().get_ron())
+    Some(children.into_iter().map(|(key, text)| (key, text.trim().get_ron())).collect())
 }
 
 /// A RON map in its written order. A key given twice is an error, since either could be meant.

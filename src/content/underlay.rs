@@ -1,20 +1,20 @@
 //! The picture that lies under a level's grid.
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::{Faults, Place};
 use crate::grid::Map;
 
-#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Underlay {
     /// Its path from the level's folder.
     pub file: String,
     /// In cells, as is its size.
-    #[serde(default)]
+    #[serde(default, skip_serializing_if = "super::rewrite::is_usual")]
     pub top_left: (f32, f32),
-    #[serde(default)]
-    size: Option<(f32, f32)>,
+    #[serde(default, skip_serializing_if = "super::rewrite::is_usual")]
+    pub size: Option<(f32, f32)>,
 }
 
 impl Underlay {

@@ -7,7 +7,8 @@ use serde::{Deserialize, Serialize};
 use super::{
     Career, Condition, DamageKind, Effect, Entries, Faults, House, Library, Mode, Place, Powers,
     Psi, Rounds, Scaled, Stat, Stats, Targeting, Weight,
-    library::templates,
+    level::find_among,
+    sentence, shipped_units,
     written_psi::{WrittenPsi, check_gifts},
 };
 use crate::{
@@ -53,18 +54,18 @@ impl Weapon {
     }
 }
 
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-struct WrittenWeapon {
-    #[serde(default)]
-    name: Option<String>,
-    damage: Scaled<Dice>,
-    #[serde(default)]
-    range: Option<Length>,
-    #[serde(default)]
-    kind: DamageKind,
-    #[serde(default)]
-    subdual: bool,
+pub struct WrittenWeapon {
+    #[serde(default, skip_serializing_if = "super::rewrite::is_usual")]
+    pub name: Option<String>,
+    pub damage: Scaled<Dice>,
+    #[serde(default, skip_serializing_if = "super::rewrite::is_usual")]
+    pub range: Option<Length>,
+    #[serde(default, skip_serializing_if = "super::rewrite::is_usual")]
+    pub kind: DamageKind,
+    #[serde(default, skip_serializing_if = "super::rewrite::is_usual")]
+    pub subdual: bool,
 }
 
 impl From<WrittenWeapon> for Weapon {
@@ -81,7 +82,7 @@ impl From<WrittenWeapon> for Weapon {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Pool {
     Fixed(Psi),
     /// A Latent's, rolled as the fight starts.
@@ -89,7 +90,7 @@ pub enum Pool {
 }
 
 /// A unit as a level sets it up.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Sheet {
     pub id: String,
     pub name: String,
@@ -116,36 +117,114 @@ pub struct Sheet {
     pub stored: Vec<String>,
 }
 
-#[derive(Clone, Debug, Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub(super) struct WrittenUnit {
-    id: Option<String>,
-    name: Option<String>,
-    like: Option<String>,
-    side: Option<String>,
-    at: Option<Cell>,
-    hp: Option<i32>,
-    hurt: i32,
-    stats: Entries<Stat, i32>,
-    armor: Option<i32>,
-    armor_penalty: Option<i32>,
-    psi_def: Option<i32>,
-    speed: Option<Length>,
-    weight: Option<Weight>,
-    weapon: Option<WrittenWeapon>,
-    psi: Option<WrittenPsi>,
-    praxis: Option<Vec<String>>,
-    innate: Option<Entries<String, i32>>,
-    is: Vec<Condition>,
-    psi_spent: Psi,
-    focus_used: Rounds,
-    level: Option<i32>,
-    studied: Vec<String>,
-    items: Option<Vec<String>>,
-    stored: Vec<String>,
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct WrittenUnit {
+    #[serde(default, skip_serializing_if = "super::rewrite::is_usual")]
+    pub id: Option<String>,
+    #[serde(default, skip_serializing_if = "super::rewrite::is_usual")]
+    pub name: Option<String>,
+    #[serde(default, skip_serializing_if = "super::rewrite::is_usual")]
+    pub like: Option<String>,
+    #[serde(default, skip_serializing_if = "super::rewrite::is_usual")]
+    pub side: Option<String>,
+    #[serde(default, skip_serializing_if = "super::rewrite::is_usual")]
+    pub at: Option<Cell>,
+    #[serde(default, skip_serializing_if = "super::rewrite::is_usual")]
+    pub hp: Option<i32>,
+    #[serde(default, skip_serializing_if = "super::rewrite::is_usual")]
+    pub hurt: i32,
+    #[serde(default, skip_serializing_if = "super::rewrite::is_usual")]
+    pub stats: Entries<Stat, i32>,
+    #[serde(default, skip_serializing_if = "super::rewrite::is_usual")]
+    pub armor: Option<i32>,
+    #[serde(default, skip_serializing_if = "super::rewrite::is_usual")]
+    pub armor_penalty: Option<i32>,
+    #[serde(default, skip_serializing_if = "super::rewrite::is_usual")]
+    pub psi_def: Option<i32>,
+    #[serde(default, skip_serializing_if = "super::rewrite::is_usual")]
+    pub speed: Option<Length>,
+    #[serde(default, skip_serializing_if = "super::rewrite::is_usual")]
+    pub weight: Option<Weight>,
+    #[serde(default, skip_serializing_if = "super::rewrite::is_usual")]
+    pub weapon: Option<WrittenWeapon>,
+    #[serde(default, skip_serializing_if = "super::rewrite::is_usual")]
+    pub psi: Option<WrittenPsi>,
+    #[serde(default, skip_serializing_if = "super::rewrite::is_usual")]
+    pub praxis: Option<Vec<String>>,
+    #[serde(default, skip_serializing_if = "super::rewrite::is_usual")]
+    pub innate: Option<Entries<String, i32>>,
+    #[serde(default, skip_serializing_if = "super::rewrite::is_usual")]
+    pub is: Vec<Condition>,
+    #[serde(default, skip_serializing_if = "super::rewrite::is_usual")]
+    pub psi_spent: Psi,
+    #[serde(default, skip_serializing_if = "super::rewrite::is_usual")]
+    pub focus_used: Rounds,
+    #[serde(default, skip_serializing_if = "super::rewrite::is_usual")]
+    pub level: Option<i32>,
+    #[serde(default, skip_serializing_if = "super::rewrite::is_usual")]
+    pub studied: Vec<String>,
+    #[serde(default, skip_serializing_if = "super::rewrite::is_usual")]
+    pub items: Option<Vec<String>>,
+    #[serde(default, skip_serializing_if = "super::rewrite::is_usual")]
+    pub stored: Vec<String>,
 }
 
 impl WrittenUnit {
+    /// Its own fields, with those of the shipped unit that it is like where it has none.
+    pub fn filled_in(&self) -> Self {
+        let like =
+            self.template(&Place::default(), &mut Faults::default()).cloned().unwrap_or_default();
+        let own = self.clone();
+        Self {
+            hp: own.hp.or(like.hp),
+            stats: Entries(
+                like.stats
+                    .0
+                    .into_iter()
+                    .filter(|(stat, _)| own.stats.0.iter().all(|(other, _)| other != stat))
+                    .chain(own.stats.0.iter().copied())
+                    .collect(),
+            ),
+            armor: own.armor.or(like.armor),
+            armor_penalty: own.armor_penalty.or(like.armor_penalty),
+            psi_def: own.psi_def.or(like.psi_def),
+            speed: own.speed.or(like.speed),
+            weight: own.weight.or(like.weight),
+            weapon: own.weapon.or(like.weapon),
+            psi: own.psi.or(like.psi),
+            praxis: own.praxis.or(like.praxis),
+            innate: own.innate.or(like.innate),
+            items: own.items.or(like.items),
+            ..own
+        }
+    }
+
+    /// Gives it the first id that is not taken among `kind`, `kind2` and so on, and a name to match.
+    pub fn numbered(self, kind: &str, is_taken: impl Fn(&str) -> bool) -> Self {
+        let (id, name) = free_name(kind, self.name.as_deref(), is_taken);
+        Self { id: Some(id), name: Some(name), ..self }
+    }
+
+    /// Checks a unit that joins one of the sides of a fight that has begun.
+    pub fn arriving(&self, library: &Library, sides: &[String]) -> Result<Sheet, Faults> {
+        let (mut faults, place) = (Faults::default(), Place::default());
+        let sheet = self.clone().check(library, &mut sides.to_vec(), &place, &mut faults);
+        if let Some(side) = self.side.as_ref().filter(|_| sheet.side.0 >= sides.len()) {
+            faults.unknown(place.clone(), "side", side, sides.iter().map(String::as_str));
+        }
+        for kind in sheet.items.iter().chain(&sheet.stored) {
+            find_among(
+                library.gear.iter().map(|gear| gear.id.as_str()),
+                "item",
+                kind,
+                &place,
+                &mut faults,
+            );
+        }
+        faults.or(sheet)
+    }
+
     /// Checks the unit by itself. A side that is new is added to `sides`.
     pub fn check(
         self,
@@ -155,10 +234,10 @@ impl WrittenUnit {
         faults: &mut Faults,
     ) -> Sheet {
         let house = &library.house;
-        let blank = Self::default();
-        let like = self.template(place, faults).unwrap_or(&blank);
+        self.template(place, faults);
+        let unit = self.filled_in();
         let mut stats = Stats::all(house.stat);
-        for &(stat, value) in like.stats.0.iter().chain(&self.stats.0) {
+        for &(stat, value) in &unit.stats.0 {
             let place = place.field("stats").field(stat);
             stats[stat] = faults.bounded(place, &stat.to_string(), value, 0..=Stat::HIGHEST);
         }
@@ -170,38 +249,37 @@ impl WrittenUnit {
                 least..=most,
             )
         };
-        let hp = number("hp", self.hp.or(like.hp), house.hp, 1, MOST_HP);
-        let hurt = number("hurt", Some(self.hurt), 0, 0, hp - 1);
-        let armor = number("armor", self.armor.or(like.armor), 0, 0, MOST_ARMOR);
-        let armor_penalty =
-            number("armor_penalty", self.armor_penalty.or(like.armor_penalty), 0, 0, Stat::HIGHEST);
-        let psi_def = number("psi_def", self.psi_def.or(like.psi_def), 0, 0, Stat::HIGHEST);
-        let level = number("level", self.level, 1, 1, 100);
-        let side = faults.required(self.side, String::new(), "side", place);
+        let hp = number("hp", unit.hp, house.hp, 1, MOST_HP);
+        let hurt = number("hurt", Some(unit.hurt), 0, 0, hp - 1);
+        let armor = number("armor", unit.armor, 0, 0, MOST_ARMOR);
+        let armor_penalty = number("armor_penalty", unit.armor_penalty, 0, 0, Stat::HIGHEST);
+        let psi_def = number("psi_def", unit.psi_def, 0, 0, Stat::HIGHEST);
+        let level = number("level", unit.level, 1, 1, 100);
+        let side = faults.required(unit.side, String::new(), "side", place);
         let mut sheet = Sheet {
             hp,
             hurt,
             armor,
             armor_penalty,
             psi_def,
-            id: faults.required(self.id.clone(), String::new(), "id", place),
-            name: self.name.or(self.id.clone()).unwrap_or_default(),
+            id: faults.required(unit.id.clone(), String::new(), "id", place),
+            name: unit.name.or(unit.id.clone()).unwrap_or_default(),
             side: side_named(side, sides, place, faults),
-            at: faults.required(self.at, Cell::new(0, 0), "at", place),
+            at: faults.required(unit.at, Cell::new(0, 0), "at", place),
             stats,
-            speed: self.speed.or(like.speed).unwrap_or(house.speed),
-            weight: self.weight.or(like.weight).unwrap_or(house.weight),
+            speed: unit.speed.unwrap_or(house.speed),
+            weight: unit.weight.unwrap_or(house.weight),
             weapon: None,
-            conditions: self.is,
+            conditions: unit.is,
             pool: Pool::Fixed(Psi::ZERO),
-            psi_spent: self.psi_spent,
-            focus_used: self.focus_used,
+            psi_spent: unit.psi_spent,
+            focus_used: unit.focus_used,
             powers: Powers::default(),
             career: Career { level, ..Career::default() },
-            items: self.items.or_else(|| like.items.clone()).unwrap_or_default(),
-            stored: self.stored,
+            items: unit.items.unwrap_or_default(),
+            stored: unit.stored,
         };
-        if self.id.is_some_and(|id| id.trim().is_empty()) {
+        if unit.id.is_some_and(|id| id.trim().is_empty()) {
             faults.add(place.field("id"), "an id cannot be empty");
         }
         if let Some(&condition) =
@@ -218,26 +296,26 @@ impl WrittenUnit {
                 Some(help.into()),
             );
         }
-        if let Some(weapon) = self.weapon.or_else(|| like.weapon.clone()) {
+        if let Some(weapon) = unit.weapon {
             if weapon.damage.constant().is_none() {
                 faults.add(place.field("weapon").field("damage"), "only a power has a `score`");
             }
             sheet.weapon = Some(weapon.into());
         }
-        if let Some(psi) = self.psi.or_else(|| like.psi.clone()) {
+        if let Some(psi) = unit.psi {
             psi.check(&mut sheet, library, &place.field("psi"), faults);
         }
-        let praxis = self.praxis.or_else(|| like.praxis.clone()).unwrap_or_default();
-        let innate = self.innate.or_else(|| like.innate.clone()).unwrap_or_default();
+        let praxis = unit.praxis.unwrap_or_default();
+        let innate = unit.innate.unwrap_or_default();
         check_gifts((&praxis, &innate), &mut sheet, library, place, faults);
-        for (index, name) in self.studied.iter().enumerate() {
+        for (index, name) in unit.studied.iter().enumerate() {
             sheet.career.studied.extend(library.find_or_fault(
                 name,
                 place.field("studied").index(index),
                 faults,
             ));
         }
-        if self.level.is_some()
+        if unit.level.is_some()
             && let Err(cause) = sheet.career.account_for(&sheet.powers, library)
         {
             faults.add(place.field("level"), cause);
@@ -250,13 +328,13 @@ impl WrittenUnit {
 
     fn template(&self, place: &Place, faults: &mut Faults) -> Option<&'static Self> {
         let name = self.like.as_ref()?;
-        let found = templates().iter().find(|(id, _)| id.eq_ignore_ascii_case(name));
+        let found = shipped_units().iter().find(|(id, _)| id.eq_ignore_ascii_case(name));
         if found.is_none() {
             faults.unknown(
                 place.field("like"),
                 "shipped unit",
                 name,
-                templates().iter().map(|(id, _)| id.as_str()),
+                shipped_units().iter().map(|(id, _)| id.as_str()),
             );
         }
         found.map(|(_, template)| template)
@@ -275,4 +353,23 @@ fn side_named(name: String, sides: &mut Vec<String>, place: &Place, faults: &mut
         faults.add_with_help(place.field("side"), cause, Some(help));
     }
     SideId(known)
+}
+
+/// An id and a name that end in the first number that leaves the id free. The first has none.
+pub fn free_name(
+    id: &str,
+    name: Option<&str>,
+    is_taken: impl Fn(&str) -> bool,
+) -> (String, String) {
+    let stem = |text: &str| {
+        text.trim_end_matches(|letter: char| letter.is_ascii_digit()).trim_end().to_owned()
+    };
+    let name = name.map_or_else(|| sentence(&stem(id)).trim_end_matches('.').to_owned(), stem);
+    let numbered =
+        (2_u32..).map(|number| (format!("{}{number}", stem(id)), format!("{name} {number}")));
+    [(id.to_owned(), name.clone())]
+        .into_iter()
+        .chain(numbered)
+        .find(|(id, _)| !is_taken(id))
+        .unwrap_or_default()
 }

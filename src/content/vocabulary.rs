@@ -65,6 +65,18 @@ pub enum Talent {
     Electro,
 }
 
+impl Talent {
+    pub const ALL: [Self; 7] = [
+        Self::Telek,
+        Self::Telepath,
+        Self::Port,
+        Self::Soma,
+        Self::Pyro,
+        Self::Cryo,
+        Self::Electro,
+    ];
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum DamageKind {
     #[default]

@@ -1,45 +1,76 @@
 //! A unit's powers as they are written, checked against what its calling allows.
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::{
     Calling, Discipline, Entries, Faults, Library, Place, Pool, PowerId, Psi, Score, Sheet, Stat,
     Talent, Training,
 };
 
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) enum WrittenPsi {
+pub enum WrittenPsi {
     Psion {
         talents: Entries<Talent, Score>,
-        #[serde(default)]
+        #[serde(default, skip_serializing_if = "super::rewrite::is_usual")]
         skills: Entries<String, Score>,
     },
     Latent {
         talent: Talent,
         score: Score,
-        #[serde(default)]
+        #[serde(default, skip_serializing_if = "super::rewrite::is_usual")]
         pool: Option<Psi>,
-        #[serde(default)]
+        #[serde(default, skip_serializing_if = "super::rewrite::is_usual")]
         skills: Entries<String, Score>,
     },
     /// What is left out follows from the unit's level.
     Adept {
-        #[serde(default)]
+        #[serde(default, skip_serializing_if = "super::rewrite::is_usual")]
         psionics: Option<i32>,
-        #[serde(default)]
+        #[serde(default, skip_serializing_if = "super::rewrite::is_usual")]
         pool: Option<Psi>,
-        #[serde(default)]
+        #[serde(default, skip_serializing_if = "super::rewrite::is_usual")]
         limit: Option<i32>,
-        #[serde(default)]
+        #[serde(default, skip_serializing_if = "super::rewrite::is_usual")]
         powers: Vec<String>,
-        #[serde(default)]
+        #[serde(default, skip_serializing_if = "super::rewrite::is_usual")]
         disciplines: Option<Vec<Discipline>>,
     },
 }
 
 impl WrittenPsi {
-    pub fn check(self, sheet: &mut Sheet, library: &Library, place: &Place, faults: &mut Faults) {
+    /// The least that a calling can have. `None` for one with no powers.
+    pub fn novice(calling: Calling) -> Option<Self> {
+        let (talent, score, skills) = (Talent::Telek, Score::LOWEST, Entries::default());
+        Some(match calling {
+            Calling::Mundane => return None,
+            Calling::Psion => Self::Psion { talents: Entries(vec![(talent, score)]), skills },
+            Calling::Latent => Self::Latent { talent, score, pool: None, skills },
+            Calling::Adept => Self::Adept {
+                psionics: None,
+                pool: None,
+                limit: None,
+                powers: Vec::new(),
+                disciplines: None,
+            },
+        })
+    }
+
+    pub fn calling(&self) -> Calling {
+        match self {
+            Self::Psion { .. } => Calling::Psion,
+            Self::Latent { .. } => Calling::Latent,
+            Self::Adept { .. } => Calling::Adept,
+        }
+    }
+
+    pub(super) fn check(
+        self,
+        sheet: &mut Sheet,
+        library: &Library,
+        place: &Place,
+        faults: &mut Faults,
+    ) {
         let will = sheet.stats[Stat::Wil];
         let (calling, talents, pool, skills) = match self {
             Self::Psion { talents, skills } => (Calling::Psion, talents.0, None, skills),

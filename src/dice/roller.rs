@@ -58,6 +58,15 @@ impl Roller {
         }
     }
 
+    pub fn add_seat(&mut self) {
+        self.seats.push(Loading::default());
+    }
+
+    /// Whether a seat's next die is left to chance.
+    pub fn is_open(&self, seat: usize) -> bool {
+        self.seats[seat] == Loading::default()
+    }
+
     pub fn set_bias(&mut self, seat: usize, bias: Bias) {
         self.seats[seat].bias = bias;
     }

@@ -15,6 +15,7 @@ pub enum Shape {
     Cone(Length),
     Line(Length),
     /// A straight run of cells from one towards another, both included.
+    #[serde(rename = "Wall")]
     Run(Length),
 }
 

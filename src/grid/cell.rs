@@ -87,6 +87,13 @@ impl Spot {
         Point { x: x * Point::PER_CELL / 2, y: y * Point::PER_CELL / 2 }
     }
 
+    pub fn shifted(self, dx: i32, dy: i32) -> Self {
+        match self {
+            Self::Cell(cell) => Self::Cell(Cell::new(cell.x + dx, cell.y + dy)),
+            Self::Corner(cell) => Self::Corner(Cell::new(cell.x + dx, cell.y + dy)),
+        }
+    }
+
     /// A direction can be given by a point off the map, but arithmetic needs it to be this near.
     pub fn is_near_a_map(self) -> bool {
         let (x, y) = self.halves();

@@ -42,7 +42,12 @@ impl Map {
 
     /// The doors that someone in `cell` can work: beside it, and not behind a wall.
     pub fn doors_beside(&self, cell: Cell) -> impl Iterator<Item = Door> {
-        let whole = cell.neighbours().map(Door::Cell);
+        // A thin door through the middle of a cell fills it, as far as standing there goes.
+        let whole = cell.neighbours().flat_map(move |near| {
+            self.doors_at(near).filter(move |&door| {
+                self.door_closes_on(door, near) && !self.doors_at(cell).any(|own| own == door)
+            })
+        });
         whole.chain(self.doors_at(cell)).filter(move |&door| {
             let handle = |point: Point| {
                 // Stop just short, since a door's ends and middle often lie on other walls.

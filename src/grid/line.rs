@@ -36,6 +36,11 @@ impl Point {
         (self.x - other.x).abs() + (self.y - other.y).abs()
     }
 
+    /// In cells from the map's top left, to draw and never to rule by.
+    pub fn position(self) -> (f32, f32) {
+        (self.x as f32 / CELL as f32, self.y as f32 / CELL as f32)
+    }
+
     pub fn cell(self) -> Cell {
         cell_at(self.x.div_euclid(CELL), self.y.div_euclid(CELL))
     }

@@ -4,7 +4,8 @@ mod outlines;
 
 use std::{fmt::Write, path::Path};
 
-use base64::{Engine, prelude::BASE64_STANDARD};
+pub use outlines::{Edge, Vertex};
+use outlines::{Outlines, Portal};
 use serde::Deserialize;
 
 use crate::{
@@ -12,7 +13,6 @@ use crate::{
     grid::{Door, Map},
     script::{Bitmap, LevelFile, LoadError, read_bytes},
 };
-use outlines::{Edge, Outlines, Portal, Vertex};
 
 const LARGEST_FILE_MIB: u64 = 512;
 
@@ -67,14 +67,7 @@ pub fn import(path: &Path, stem: &str) -> Result<LevelFile, LoadError> {
     }
     // Some exporters give a path, which Base64 never has a dot for, and which is never opened.
     let embedded = export.image.filter(|image| !image.is_empty() && !image.contains('.'));
-    let decode = |image: String| {
-        BASE64_STANDARD
-            .decode(image.split_whitespace().collect::<String>())
-            .map_err(|_| "the picture is cut short or damaged".to_owned())
-    };
-    let picture =
-        embedded.map(|image| decode(image).and_then(Bitmap::new)).transpose().map_err(refuse)?;
-
+    let picture = embedded.as_deref().map(Bitmap::from_base64).transpose().map_err(refuse)?;
     let vertex = |at: Position| Vertex { x: at.x - origin.x, y: at.y - origin.y };
     let runs = export.line_of_sight.iter().chain(&export.objects_line_of_sight).flatten();
     let walls =
@@ -116,17 +109,11 @@ fn level_text(name: &str, size: Position, picture: Option<&str>, outlines: &Outl
             .filter(move |portal| portal.is_door == is_door)
             .map(|portal| portal.edge)
     };
-    let run = |run: Vec<Vertex>| {
-        format!("[{}]", run.iter().map(Vertex::to_string).collect::<Vec<_>>().join(", "))
-    };
     list("units", Vec::new());
     list("map", vec![quoted(&".".repeat(size.x.ceil() as usize)); size.y.ceil() as usize]);
-    list(
-        "doors",
-        portals(true).map(|Edge(from, to)| format!("(from: {from}, to: {to})")).collect(),
-    );
-    list("windows", portals(false).map(|Edge(from, to)| run(vec![from, to])).collect());
-    list("walls", outlines.wall_runs().into_iter().map(run).collect());
+    list("doors", portals(true).map(|edge| edge.door_text(false)).collect());
+    list("windows", Edge::run_texts(&portals(false).collect::<Vec<_>>()));
+    list("walls", Edge::run_texts(&outlines.walls));
     text + ")"
 }
 

@@ -2,13 +2,16 @@
 
 use std::fmt;
 
+use serde::Deserialize;
+
 /// The widest gap between a portal and its wall that is taken for a slip, in cells.
 const CRACK: f64 = 0.15;
 /// How far a patch runs on into what it meets, so that no rounding opens the crack again.
 const OVERLAP: f64 = 0.005;
 
 /// In cells.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[serde(from = "(f64, f64)")]
 pub struct Vertex {
     pub x: f64,
     pub y: f64,
@@ -17,6 +20,12 @@ pub struct Vertex {
 impl Vertex {
     fn distance(self, other: Self) -> f64 {
         (self.x - other.x).hypot(self.y - other.y)
+    }
+}
+
+impl From<(f64, f64)> for Vertex {
+    fn from((x, y): (f64, f64)) -> Self {
+        Self { x, y }
     }
 }
 
@@ -48,12 +57,56 @@ impl Edge {
         self.at((ahead / self.length().powi(2)).clamp(0.0, 1.0))
     }
 
+    pub fn distance_to(self, point: Vertex) -> f64 {
+        self.nearest_to(point).distance(point)
+    }
+
+    /// As an item of a level's `doors`.
+    pub fn door_text(self, open: bool) -> String {
+        format!("(from: {}, to: {}{})", self.0, self.1, if open { ", open: true" } else { "" })
+    }
+
+    /// As items of a level's `walls` or `windows`, with those that follow on from one another joined.
+    pub fn run_texts(edges: &[Self]) -> Vec<String> {
+        let text = |run: &[Self]| {
+            let points = [run[0].0].into_iter().chain(run.iter().map(|edge| edge.1));
+            format!("[{}]", points.map(|point| point.to_string()).collect::<Vec<_>>().join(", "))
+        };
+        edges.chunk_by(|before, after| before.1 == after.0).map(text).collect()
+    }
+
+    /// What is left of this where `other` lies along it.
+    pub fn without(self, other: Self) -> Vec<Self> {
+        let (dx, dy) = (self.1.x - self.0.x, self.1.y - self.0.y);
+        let aside = |point: Vertex| {
+            ((point.x - self.0.x) * dy - (point.y - self.0.y) * dx).abs() / self.length()
+        };
+        let along = |point: Vertex| {
+            ((point.x - self.0.x) * dx + (point.y - self.0.y) * dy) / self.length().powi(2)
+        };
+        let (first, last) =
+            if along(other.0) < along(other.1) { (other.0, other.1) } else { (other.1, other.0) };
+        if aside(first).max(aside(last)) > CRACK
+            || along(first) >= 1.0
+            || along(last) <= 0.0
+            || first.distance(last) <= 2.0 * CRACK
+        {
+            return vec![self];
+        }
+        // Each stub runs to the other's own end, which leaves no crack where they were not quite in line.
+        let stubs = [
+            (along(first) > 0.0).then_some(Self(self.0, first)),
+            (along(last) < 1.0).then_some(Self(last, self.1)),
+        ];
+        stubs.into_iter().flatten().collect()
+    }
+
     fn lengthened(self) -> Self {
         Self(self.0, self.at(1.0 + OVERLAP / self.length()))
     }
 
     /// The part that is on a map of this size, to four places, if it has any length.
-    fn clipped(self, size: Vertex) -> Option<Self> {
+    pub fn clipped(self, size: Vertex) -> Option<Self> {
         let (mut first, mut last) = (0.0_f64, 1.0_f64);
         for (from, to, most) in [(self.0.x, self.1.x, size.x), (self.0.y, self.1.y, size.y)] {
             if from == to {
@@ -80,7 +133,7 @@ pub struct Portal {
 }
 
 pub struct Outlines {
-    walls: Vec<Edge>,
+    pub walls: Vec<Edge>,
     pub portals: Vec<Portal>,
 }
 
@@ -105,13 +158,6 @@ impl Outlines {
         }
         walls.extend(patches);
         Self { walls, portals }
-    }
-
-    /// The walls, with those that follow on from one another joined.
-    pub fn wall_runs(&self) -> Vec<Vec<Vertex>> {
-        let runs = self.walls.chunk_by(|before, after| before.1 == after.0);
-        runs.map(|run| [run[0].0].into_iter().chain(run.iter().map(|edge| edge.1)).collect())
-            .collect()
     }
 }
 

@@ -3,14 +3,19 @@
 mod outline;
 mod scene;
 
+use std::path::Path;
+
 use base64::{Engine, prelude::BASE64_STANDARD};
+pub use outline::outline;
 use resvg::{tiny_skia::Pixmap, usvg};
+pub use scene::scene_svg;
 use svg::{Document, node::element::Image};
 
-pub use outline::outline;
-pub use scene::scene_svg;
-
-use crate::script::Bitmap;
+use crate::{
+    preview::Reading,
+    rules::View,
+    script::{Bitmap, Dressing},
+};
 
 #[derive(Debug, thiserror::Error)]
 pub enum PictureError {
@@ -18,6 +23,8 @@ pub enum PictureError {
     Damaged,
     #[error("the picture cannot be drawn: {0}")]
     Undrawable(String),
+    #[error("a picture's name ends in .png or .svg")]
+    Ending,
 }
 
 /// A bitmap stretched to a rectangle.
@@ -63,4 +70,18 @@ pub fn pixels(bitmap: &Bitmap, longest: usize) -> Result<Pixmap, PictureError> {
 
 pub fn svg_to_png(svg: &str) -> Result<Vec<u8>, PictureError> {
     render(svg)?.encode_png().map_err(|error| PictureError::Undrawable(error.to_string()))
+}
+
+/// A scene as the kind of file that `path` names.
+pub fn scene_file(
+    path: &Path,
+    dressing: &Dressing,
+    view: &View,
+    aimed: Option<&Reading>,
+) -> Result<Vec<u8>, PictureError> {
+    match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+        Some("svg") => scene_svg(dressing, view, aimed).map(String::into_bytes),
+        Some("png") => svg_to_png(&scene_svg(dressing, view, aimed)?),
+        _ => Err(PictureError::Ending),
+    }
 }

@@ -11,7 +11,7 @@ const PIECES: u8 = 96;
 
 /// The points of a line to draw, in cells from the map's top left.
 pub fn outline(table: &Table, reading: &Reading) -> Vec<(f32, f32)> {
-    let place = |spot: Spot| (spot.halves().0 as f32 / 2.0, spot.halves().1 as f32 / 2.0);
+    let place = |spot: Spot| spot.point().position();
     let (origin, aimed) = (place(reading.area.origin), place(reading.probe.at));
     let (heading, cells) = (
         (aimed.1 - origin.1).atan2(aimed.0 - origin.0),

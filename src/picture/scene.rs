@@ -7,16 +7,15 @@ use svg::{
 
 use super::{PictureError, image, outline, pixels};
 use crate::{
-    content::SideId,
+    content::{SideId, Tint},
     grid::{Cell, Point, Terrain, WallKind},
-    preview::{Reading, Victim},
+    preview::{Probe, Reading, Victim},
     rules::View,
-    script::LevelFile,
+    script::Dressing,
 };
 
 const PAPER: &str = "#141926";
 const INK: &str = "#eef1f8";
-const AREA: &str = "#5fd0ff";
 const GOLD: &str = "#ffd166";
 const SIDES: [&str; 4] = ["#6fb7ff", "#ff6f6b", GOLD, "#72dd94"];
 
@@ -66,14 +65,10 @@ fn line(points: impl IntoIterator<Item = (f32, f32)>, colour: &str, width: f32) 
         .set("stroke-linecap", "round")
 }
 
-fn position(point: Point) -> (f32, f32) {
-    (point.x as f32 / Point::PER_CELL as f32, point.y as f32 / Point::PER_CELL as f32)
-}
-
 fn disc(point: Point, radius: f32, fill: &str) -> Circle {
     Circle::new()
-        .set("cx", position(point).0)
-        .set("cy", position(point).1)
+        .set("cx", point.position().0)
+        .set("cy", point.position().1)
         .set("r", radius)
         .set("fill", fill)
 }
@@ -87,13 +82,52 @@ fn words(text: &str, (x, y): (f32, f32), size: f32, colour: &str) -> Text {
     Text::new(text).set("x", x).set("y", y).set("font-size", size).set("fill", colour)
 }
 
-pub fn scene_svg(file: &LevelFile, view: &View, reading: &Reading) -> Result<String, PictureError> {
+/// One area of a scene.
+struct Layer {
+    label: String,
+    tint: Tint,
+    reading: Reading,
+}
+
+impl Layer {
+    fn colour(&self) -> String {
+        format!("#{:06x}", self.tint.rgb())
+    }
+}
+
+/// The pinned areas that are not hidden, and over them the one that is `aimed`.
+pub fn scene_svg(
+    dressing: &Dressing,
+    view: &View,
+    aimed: Option<&Reading>,
+) -> Result<String, PictureError> {
+    let pinned = dressing.pins.iter().filter(|pin| !pin.hidden).filter_map(|pin| {
+        Some(Layer {
+            label: pin.label.clone(),
+            tint: pin.colour,
+            reading: Probe::from(pin).read(view).ok()?,
+        })
+    });
+    let layers: Vec<Layer> = pinned
+        .chain(aimed.map(|reading| Layer {
+            label: String::new(),
+            tint: Tint::Blue,
+            reading: reading.clone(),
+        }))
+        .collect();
     let (columns, rows) = (view.map.width() as f32, view.map.height() as f32);
     let scale = (LONGEST_SIDE / columns.max(rows)).clamp(1.0, LARGEST_CELL).floor();
     let mut board = Group::new().set("transform", format!("scale({scale})"));
-    draw_map(&mut board, file, view)?;
-    draw_area(&mut board, view, reading);
-    let legend = legend(file, view, reading);
+    draw_map(&mut board, dressing, view)?;
+    layers.iter().for_each(|layer| draw_area(&mut board, view, layer));
+    for (unit, at) in view.units.iter().filter_map(|unit| Some((unit, unit.stands_at()?))) {
+        board.append(
+            disc(at.centre(), 0.36, PAPER)
+                .set("stroke", side_colour(unit.side()))
+                .set("stroke-width", 0.1),
+        );
+    }
+    let legend = legend(dressing, view, &layers);
     // The legend grows with the map, to be readable when the whole is on a screen.
     let zoom = (columns.max(rows) * scale / 1000.0).max(1.0);
     let (width, height) = (
@@ -128,17 +162,33 @@ pub fn scene_svg(file: &LevelFile, view: &View, reading: &Reading) -> Result<Str
             )
         });
     }
+    for layer in layers.iter().filter(|layer| !layer.label.is_empty()) {
+        let (x, y) = layer.reading.handle().point().position();
+        let label = words(
+            &layer.label,
+            (x * scale, ((y - 0.55) * scale).max(18.0 * zoom)),
+            17.0 * zoom,
+            &layer.colour(),
+        );
+        document.append(
+            label
+                .set("text-anchor", "middle")
+                .set("stroke", PAPER)
+                .set("stroke-width", 5.0 * zoom)
+                .set("paint-order", "stroke"),
+        );
+    }
     Ok(document.to_string())
 }
 
-fn draw_map(board: &mut Group, file: &LevelFile, view: &View) -> Result<(), PictureError> {
+fn draw_map(board: &mut Group, dressing: &Dressing, view: &View) -> Result<(), PictureError> {
     let (map, columns, rows) = (view.map, view.map.width() as f32, view.map.height() as f32);
     board.append(
         square(Cell::new(0, 0), terrain_colour(Terrain::Floor))
             .set("width", columns)
             .set("height", rows),
     );
-    if let Some((bitmap, underlay)) = file.picture.as_ref().zip(file.level.underlay.as_ref()) {
+    if let Some((underlay, bitmap)) = &dressing.picture {
         pixels(bitmap, 16)?;
         board.append(image(bitmap, underlay.top_left, underlay.size(map)));
     }
@@ -158,7 +208,7 @@ fn draw_map(board: &mut Group, file: &LevelFile, view: &View) -> Result<(), Pict
             terrain_colour(wall.kind.terrain())
         };
         board.append(line(
-            [wall.segment.from, wall.segment.to].map(position),
+            [wall.segment.from, wall.segment.to].map(Point::position),
             colour,
             if wall.kind == WallKind::Wall { 0.08 } else { 0.16 },
         ));
@@ -169,18 +219,19 @@ fn draw_map(board: &mut Group, file: &LevelFile, view: &View) -> Result<(), Pict
     Ok(())
 }
 
-fn draw_area(board: &mut Group, view: &View, reading: &Reading) {
+fn draw_area(board: &mut Group, view: &View, layer: &Layer) {
+    let (reading, colour) = (&layer.reading, &layer.colour());
     for cell in reading.area.affected() {
-        board.append(square(cell, AREA).set("opacity", 0.45).set("class", "affected"));
+        board.append(square(cell, colour).set("opacity", 0.45).set("class", "affected"));
     }
     for &cell in &reading.area.blocked {
-        let (x, y) = position(cell.centre());
+        let (x, y) = cell.centre().position();
         board.append(square(cell, "#000000").set("opacity", 0.4).set("class", "blocked"));
         [0.15, -0.15].into_iter().for_each(|slant| {
             board.append(line([(x - 0.15, y - slant), (x + 0.15, y + slant)], INK, 0.04))
         });
     }
-    board.append(line(outline(&view.map.table, reading), AREA, 0.06));
+    board.append(line(outline(&view.map.table, reading), colour, 0.06));
     board.append(disc(reading.area.origin.point(), 0.1, INK));
     for forecast in &reading.forecasts {
         let ends = view
@@ -188,54 +239,44 @@ fn draw_area(board: &mut Group, view: &View, reading: &Reading) {
             .at
             .zip(forecast.landing.as_ref().and_then(|landing| landing.path.last()));
         if let Some((from, to)) = ends {
-            board.append(line([from.centre(), to.centre()].map(position), GOLD, 0.07));
+            board.append(line([from.centre(), to.centre()].map(Point::position), GOLD, 0.07));
             board.append(disc(to.centre(), 0.14, GOLD));
         }
-    }
-    for (unit, at) in view.units.iter().filter_map(|unit| Some((unit, unit.stands_at()?))) {
-        board.append(
-            disc(at.centre(), 0.36, PAPER)
-                .set("stroke", side_colour(unit.side()))
-                .set("stroke-width", 0.1),
-        );
     }
 }
 
 /// Each line with its colour.
-fn legend(file: &LevelFile, view: &View, reading: &Reading) -> Vec<(String, &'static str)> {
-    let mut paragraphs = vec![
-        (file.level.name.clone(), INK),
-        (
-            format!(
-                "{}, from {}.",
-                reading.probe.template.describe(view.library(), &view.map.table),
-                reading.area.origin
-            ),
-            AREA,
-        ),
-        (
-            format!(
-                "A cell is {}. Blue cells are affected, and walls keep it out of crossed ones.",
-                view.map.table.cell
-            ),
-            INK,
-        ),
-    ];
-    paragraphs.extend(
-        reading.beyond.map(|range| (format!("This is beyond its range of {range}."), GOLD)),
+fn legend(dressing: &Dressing, view: &View, layers: &[Layer]) -> Vec<(String, String)> {
+    let key = format!(
+        "A cell is {}. Tinted cells are affected, and walls keep an area out of crossed ones.",
+        view.map.table.cell
     );
-    paragraphs.push((
-        if reading.forecasts.is_empty() { "Nobody is caught." } else { "Caught:" }.into(),
-        INK,
-    ));
-    for victim in Victim::all_of(view, reading) {
-        let unit = view.unit(victim.unit);
+    let mut paragraphs = vec![(dressing.name.clone(), INK.to_owned()), (key, INK.into())];
+    for layer @ Layer { label, reading, .. } in layers {
+        let shape = reading.probe.template.describe(view.library(), &view.map.table);
+        let title = if label.is_empty() { shape } else { format!("{label} ({shape})") };
+        paragraphs.extend([
+            (String::new(), INK.into()),
+            (format!("{title}, from {}.", reading.area.origin), layer.colour()),
+        ]);
+        paragraphs.extend(
+            reading
+                .beyond
+                .map(|range| (format!("This is beyond its range of {range}."), GOLD.into())),
+        );
         paragraphs.push((
-            format!("{} {}", unit.id.0 + 1, victim.summary(view)),
-            side_colour(unit.side()),
+            if reading.forecasts.is_empty() { "Nobody is caught." } else { "Caught:" }.into(),
+            INK.into(),
         ));
+        for victim in Victim::all_of(view, reading) {
+            let unit = view.unit(victim.unit);
+            paragraphs.push((
+                format!("{} {}", unit.id.0 + 1, victim.summary(view)),
+                side_colour(unit.side()).into(),
+            ));
+        }
     }
-    let wrap = |(text, colour): (String, &'static str)| {
+    let wrap = |(text, colour): (String, String)| {
         let mut lines = vec![String::new()];
         for word in text.split_whitespace() {
             match lines.last_mut().filter(|line| {
@@ -245,7 +286,7 @@ fn legend(file: &LevelFile, view: &View, reading: &Reading) -> Vec<(String, &'st
                 None => lines.push(format!("{word} ")),
             }
         }
-        lines.into_iter().map(move |line| (line, colour))
+        lines.into_iter().map(move |line| (line, colour.clone()))
     };
     paragraphs.into_iter().flat_map(wrap).collect()
 }

@@ -7,7 +7,7 @@ mod victim;
 
 pub use forecast::{Forecast, Spread, Test};
 pub use landing::Landing;
-pub use probe::{Probe, Reading, Template};
+pub use probe::{Probe, Reading};
 pub use victim::Victim;
 
 use crate::rules::{Aim, UnitView, View};

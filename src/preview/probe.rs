@@ -4,64 +4,10 @@ use std::cmp::Reverse;
 
 use super::{Forecast, preview};
 use crate::{
-    content::{Library, Mode, PowerId, Score, SideId, Targeting},
-    grid::{Area, AreaError, Cell, Length, Point, Shape, Spot, Table},
+    content::{Pin, Score, SideId, Targeting, Template},
+    grid::{Area, AreaError, Cell, Length, Point, Shape, Spot},
     rules::{Aim, UnitId, UnitView, View},
 };
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Template {
-    Plain(Shape),
-    /// A mode that has an area. For a discipline's power, `score` stands for its extra points.
-    Power {
-        power: PowerId,
-        mode: usize,
-        score: Score,
-    },
-}
-
-impl Template {
-    /// One for each mode of a power that has an area.
-    pub fn all_of(library: &Library, power: PowerId, score: Score) -> impl Iterator<Item = Self> {
-        let modes =
-            library.power(power).modes.iter().enumerate().filter(|(_, mode)| mode.area.is_some());
-        modes.map(move |(mode, _)| Self::Power { power, mode, score })
-    }
-
-    fn mode(self, library: &Library) -> Option<(&Mode, Score)> {
-        let Self::Power { power, mode, score } = self else { return None };
-        Some((&library.power(power).modes[mode], score))
-    }
-
-    pub fn shape(self, library: &Library) -> Shape {
-        match (
-            self,
-            self.mode(library).and_then(|(mode, score)| Some(mode.area.as_ref()?.at(score))),
-        ) {
-            (Self::Plain(shape), _) | (_, Some(shape)) => shape,
-            _ => Shape::Burst(Length::ZERO),
-        }
-    }
-
-    /// "Blast at Score 3", or "Plain".
-    pub fn name(self, library: &Library) -> String {
-        let Self::Power { power, mode, score } = self else { return "Plain".into() };
-        let power = library.power(power);
-        let strength = power
-            .discipline
-            .map_or(format!("at Score {score}"), |_| format!("with {} extra", score.get() - 1));
-        let name = format!("{} {}", power.name, power.modes[mode].name.replace('_', " "));
-        format!("{} {strength}", name.trim_end())
-    }
-
-    /// Its name and its shape, with the length in the map's own unit too.
-    pub fn describe(self, library: &Library, table: &Table) -> String {
-        let (shape, unit) = (self.shape(library), table.cell.natural_unit());
-        let converted = (shape.length().natural_unit() != unit)
-            .then(|| format!(" ({})", shape.length().show_scaled(1000, unit)));
-        format!("{}: {shape}{}", self.name(library), converted.unwrap_or_default())
-    }
-}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Probe {
@@ -85,6 +31,12 @@ pub struct Reading {
     pub cut_short: bool,
 }
 
+impl From<&Pin> for Probe {
+    fn from(pin: &Pin) -> Self {
+        Self { template: pin.template, from: pin.from, at: pin.at }
+    }
+}
+
 impl Probe {
     /// The unit that it is aimed from, or an ordinary person of the first side in its place.
     pub fn caster<'a>(&self, view: &View<'a>) -> Option<UnitView<'a>> {
@@ -99,27 +51,31 @@ impl Probe {
         let (from, caster) = (self.from.unwrap_or(self.at), self.caster(view));
         let targeting = mode.map_or(Targeting::Point, |(mode, _)| mode.target);
         let at = if targeting == Targeting::Caster { from } else { self.at };
-        let area = map.area(shape, from, at)?;
-        let cut_short = matches!(shape, Shape::Burst(_)) && area.origin != at;
         let (effects, score) =
             mode.map_or(([].into(), Score::LOWEST), |(mode, score)| (mode.effects.clone(), score));
-        let mut aim = Aim {
-            at: if matches!(shape, Shape::Burst(_)) { area.origin } else { at },
-            ..Aim::upon(effects, score, from.point().cell(), [])
-        };
-        view.catch(shape, &area, 0, &mut aim);
-        if let Some(((mode, _), caster)) = mode.zip(caster.as_ref()) {
-            let centre = view
-                .standing_at(area.origin.point().cell())
-                .filter(|_| targeting == Targeting::Creature);
-            (aim.target, aim.disadvantage) = (
-                centre.map(|unit| unit.id),
-                mode.is_attack() && caster.at.is_some() && view.has_disadvantage(caster, mode),
+        let mut aim = Aim { at, ..Aim::upon(effects, score, from.point().cell(), []) };
+        let cast = mode.map(|(mode, _)| mode).zip(caster.as_ref());
+        // Where no target could be picked, the area is still shown, as if aimed at the ground.
+        if let Some((mode, caster)) = cast.filter(|_| {
+            targeting == Targeting::Creature && view.standing_at(at.point().cell()).is_some()
+        }) {
+            _ = view.aim_at_creature(
+                &UnitView { at: Some(aim.from), ..caster.clone() },
+                mode,
+                &mut aim,
             );
-            for caught in aim.caught.iter_mut().filter(|caught| Some(caught.unit) == aim.target) {
-                caught.cover = view.cover(aim.from, area.origin.point().cell());
-            }
-            aim.caught.retain(|caught| mode.manifest.is_none() || caught.unit != caster.id);
+        }
+        let area = view.lay_area(
+            caster.as_ref().map_or(0, |caster| caster.height),
+            shape,
+            (from, at),
+            &mut aim,
+        )?;
+        let cut_short = matches!(shape, Shape::Burst(_)) && area.origin != at;
+        if let Some((mode, caster)) = cast {
+            aim.spare_caster(caster.id, mode, None);
+            aim.disadvantage =
+                mode.is_attack() && caster.at.is_some() && view.has_disadvantage(caster, mode);
         }
         let range = mode.filter(|_| shape.is_centred()).map(|(mode, score)| mode.range_at(score));
         let beyond = range.filter(|&range| match from {
@@ -181,6 +137,18 @@ impl Probe {
 }
 
 impl Reading {
+    /// Where its label goes, and where it is taken hold of: the middle of what it affects.
+    pub fn handle(&self) -> Spot {
+        let middle = self.area.affected().min_by_key(|cell| {
+            self.area
+                .affected()
+                .step_by(1 + self.area.cells.len() / 50)
+                .map(|other| (cell.x - other.x).pow(2) + (cell.y - other.y).pow(2))
+                .sum::<i32>()
+        });
+        middle.filter(|_| !self.shape.is_centred()).map_or(self.area.origin, Spot::Cell)
+    }
+
     pub fn caught(&self) -> impl Iterator<Item = UnitId> {
         self.aim.caught.iter().map(|caught| caught.unit)
     }

@@ -3,11 +3,12 @@
 use bevy::ecs::prelude::*;
 
 use super::{
-    Command, Event, Refusal, Snapshot, View, Viewer,
+    Command, Die, Event, Refusal, Snapshot, View, Viewer,
     event::{Log, Watcher, join_steps},
     judge::UnitRow,
-    resolve::{self, Steps},
-    state::{Chance, Knowledge, LastingRow},
+    resolve,
+    resolve::Steps,
+    state::{Chance, Knowledge, LastingRow, SideKnowledge},
 };
 use crate::{
     content::{Awareness, Level, SideId, Thing},
@@ -24,13 +25,15 @@ pub struct Battle {
 impl Battle {
     /// Sets a level up and begins its first turn.
     pub fn start(level: &Level, seed: u64) -> (Self, Vec<Event>) {
-        Self::start_for(Viewer::All, level, seed)
+        let mut battle = Self::from_snapshot(Snapshot::opening(level, seed));
+        let events = battle.resolve();
+        (battle, events)
     }
 
-    /// As [`Self::start`], with every event from now on told as `audience` sees it.
-    pub fn start_for(audience: Viewer, level: &Level, seed: u64) -> (Self, Vec<Event>) {
+    /// As [`Self::start`], with the news kept for every side from the first event.
+    pub fn start_watched(level: &Level, seed: u64) -> (Self, Vec<Event>) {
         let mut battle = Self::from_snapshot(Snapshot::opening(level, seed));
-        battle.tell(audience);
+        battle.keep_news();
         let events = battle.resolve();
         (battle, events)
     }
@@ -38,6 +41,13 @@ impl Battle {
     /// A level as it is written, before any die is rolled, to look at rather than to play.
     pub fn unstarted(level: &Level) -> Self {
         Self::from_snapshot(Snapshot::opening(level, 0))
+    }
+
+    /// As [`Self::unstarted`], where a side's view is wanted too.
+    pub fn at_first_sight(level: &Level) -> Self {
+        let mut battle = Self::unstarted(level);
+        resolve::look(&mut battle.world);
+        battle
     }
 
     pub fn from_snapshot(snapshot: Snapshot) -> Self {
@@ -52,21 +62,47 @@ impl Battle {
         Snapshot::of(&self.world)
     }
 
-    /// Events are told in full again afterwards.
+    /// No news is kept afterwards.
     pub fn restore(&mut self, snapshot: Snapshot) {
         snapshot.restore_into(&mut self.world);
         self.refresh_queries();
     }
 
-    /// From now on, the events that come back are those that `audience` can see.
-    pub fn tell(&mut self, audience: Viewer) {
-        let watcher = |side: SideId| {
-            let known = self.world.resource::<Knowledge>().0.get(side.0)?;
+    /// From now on, what each side can see of the events is kept for [`Self::take_news`].
+    pub fn keep_news(&mut self) {
+        let watcher = |(side, known): (usize, &SideKnowledge)| {
             let saw = known.traces.iter().map(|trace| trace.awareness == Awareness::Seen).collect();
-            Some(Watcher { side, news: Vec::new(), told: 0, saw })
+            Watcher { side: SideId(side), news: Vec::new(), told: 0, saw }
         };
-        let watcher = if let Viewer::Side(side) = audience { watcher(side) } else { None };
-        self.world.resource_mut::<Log>().watcher = watcher;
+        let watchers =
+            self.world.resource::<Knowledge>().0.iter().enumerate().map(watcher).collect();
+        self.world.resource_mut::<Log>().watchers = watchers;
+    }
+
+    pub fn take_news(&mut self, side: SideId) -> Vec<Event> {
+        let mut log = self.world.resource_mut::<Log>();
+        join_steps(
+            log.watchers
+                .get_mut(side.0)
+                .map(|watcher| std::mem::take(&mut watcher.news))
+                .unwrap_or_default(),
+        )
+    }
+
+    /// Plays commands through on a copy, for the last one's events and the dice that it leaves to chance.
+    pub fn rehearse(
+        &self,
+        commands: Vec<(Viewer, Command)>,
+    ) -> Result<(Vec<Event>, Vec<Die>), Refusal> {
+        let mut copy = Self::from_snapshot(self.snapshot());
+        for (viewer, command) in commands {
+            *copy.world.resource_mut::<Log>() = Log { dice: Some(Vec::new()), ..Log::default() };
+            copy.queue(viewer, command)?;
+            resolve::run_steps(&mut copy.world);
+            copy.refresh_queries();
+        }
+        let log = std::mem::take(&mut *copy.world.resource_mut::<Log>());
+        Ok((log.events, log.dice.unwrap_or_default()))
     }
 
     pub fn view(&self, viewer: Viewer) -> View<'_> {
@@ -98,6 +134,10 @@ impl Battle {
     /// The one way to change a fight. A refused command changes nothing and rolls nothing, and a
     /// side's is judged on what the side knows, so that a refusal gives nothing away.
     pub fn submit(&mut self, viewer: Viewer, command: Command) -> Result<Vec<Event>, Refusal> {
+        self.queue(viewer, command).map(|()| self.resolve())
+    }
+
+    fn queue(&mut self, viewer: Viewer, command: Command) -> Result<(), Refusal> {
         let truth = self.view(Viewer::All);
         let checked = truth.check(&command);
         match viewer {
@@ -106,18 +146,15 @@ impl Battle {
         }
         let steps = resolve::steps_for(&truth, viewer, command, checked);
         self.world.resource_mut::<Steps>().next(steps);
-        Ok(self.resolve())
+        Ok(())
     }
 
     fn resolve(&mut self) -> Vec<Event> {
         resolve::run_steps(&mut self.world);
         self.refresh_queries();
         let log = &mut *self.world.resource_mut::<Log>();
-        let events = std::mem::take(&mut log.events);
-        join_steps(log.watcher.as_mut().map_or(events, |watcher| {
-            watcher.told = 0;
-            std::mem::take(&mut watcher.news)
-        }))
+        log.watchers.iter_mut().for_each(|watcher| watcher.told = 0);
+        join_steps(std::mem::take(&mut log.events))
     }
 
     fn refresh_queries(&mut self) {

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{EffectId, ThingId, UnitId};
 use crate::{
-    content::{Growth, Location, PowerId, Rounds},
+    content::{Condition, Growth, Location, PowerId, Psi, Rounds, WrittenUnit},
     dice::Bias,
     grid::{Cell, Door, Spot},
 };
@@ -106,8 +106,31 @@ pub enum Edit {
     LoadDice(UnitId, Bias),
     SupplyRolls(UnitId, Vec<i32>),
     CallDraw,
+    Overrule(Overrule),
     PassTime { rounds: Rounds, resting: bool },
     Meditate(UnitId),
     Grow(UnitId, Growth),
     Teach { mentor: UnitId, pupil: UnitId, power: PowerId },
+}
+
+/// A GM's word, which needs no roll. It reopens a fight that it leaves undecided.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Overrule {
+    /// None puts a unit down, and any brings one back.
+    Hp(UnitId, i32),
+    Psi(UnitId, Psi),
+    Afflict(UnitId, Condition),
+    /// Also frees the unit from any power that imposes it.
+    Cure(UnitId, Condition),
+    Place(UnitId, Cell),
+    End(EffectId),
+    /// Ends all that the unit holds with focus or concentrates on.
+    BreakFocus(UnitId),
+    /// The turn stays with the unit that has it.
+    Order(Vec<UnitId>),
+    GiveTurn(UnitId),
+    /// The active unit has its movement and its actions again.
+    RefundTurn,
+    Door(Door, bool),
+    Reinforce(Box<WrittenUnit>),
 }

@@ -64,6 +64,7 @@ pub enum Purpose {
     Damage,
     Collision,
     Attack,
+    Defence,
     Resist,
     Escape,
     Stun,
@@ -125,6 +126,18 @@ pub enum Impulse {
     Clears,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Ruling {
+    Hp(i32),
+    Psi(Psi),
+    Place(Cell),
+    Arrives(Cell),
+    /// Its place in the turn order, from 1.
+    Order(usize),
+    Refund,
+}
+
 /// Why a lasting power ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -141,6 +154,7 @@ pub enum Ending {
     Dissipated,
     /// Its caster has started to concentrate on something else.
     Replaced,
+    Overruled,
     Spent,
 }
 
@@ -432,6 +446,11 @@ pub enum Event {
         time: Rounds,
         resting: bool,
     },
+    /// Whoever runs the fight has changed something by hand.
+    Overruled {
+        unit: UnitId,
+        ruling: Ruling,
+    },
     /// These two are told only to the side whose sight has changed.
     Spotted {
         unit: UnitId,
@@ -454,7 +473,38 @@ pub enum Event {
 pub struct Log {
     /// All that has come of the command in hand.
     pub events: Vec<Event>,
-    pub watcher: Option<Watcher>,
+    pub watchers: Vec<Watcher>,
+    /// In a rehearsal, the dice that were left to chance.
+    pub dice: Option<Vec<Die>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Die {
+    pub unit: UnitId,
+    pub sides: i32,
+    /// How many of its command's events came before it was rolled.
+    pub events_before: usize,
+}
+
+impl Event {
+    /// What this event has `unit` roll for, if anything.
+    pub fn purpose_for(&self, unit: UnitId) -> Option<Purpose> {
+        let rolls = |roll: &Roll| roll.unit == unit && !roll.dice.is_empty();
+        match self {
+            Self::Contest { purpose, roll, .. }
+            | Self::Rolled { purpose, roll }
+            | Self::Check { purpose, roll, .. }
+                if rolls(roll) =>
+            {
+                Some(*purpose)
+            }
+            Self::Contest { purpose: Purpose::Attack, against, .. } if rolls(against) => {
+                Some(Purpose::Defence)
+            }
+            Self::Contest { purpose, against, .. } if rolls(against) => Some(*purpose),
+            _ => None,
+        }
+    }
 }
 
 /// A side that is told what it can see of each event.

@@ -16,12 +16,15 @@ mod snapshot;
 mod state;
 
 pub use battle::Battle;
-pub use command::{Command, Edit, Means, Target, Usage};
-pub use event::{Ending, Event, Handling, Impulse, Modifier, Motion, Purpose, Roll, Why};
+pub use command::{Command, Edit, Means, Overrule, Target, Usage};
+pub use event::{
+    Die, Ending, Event, Handling, Impulse, Modifier, Motion, Purpose, Roll, Ruling, Why,
+};
 pub use judge::{
     ActiveEffect, Aim, Anchorage, Bonus, Caught, Haul, Object, Shove, ShoveEnd, UNDOING_RANGE,
     UnitView, View, Viewer,
 };
+pub use narrate::topic;
 pub use refusal::Refusal;
 pub use snapshot::Snapshot;
 pub use state::{

@@ -1,8 +1,8 @@
 //! Events in words, for the log and the terminal alike.
 
 use super::{
-    Ending, Event, Handling, Impulse, Modifier, Motion, Purpose, Roll, ThingId, UnitId, View, Why,
-    state::Fate,
+    Ending, Event, Handling, Impulse, Modifier, Motion, Purpose, Roll, Ruling, ThingId, UnitId,
+    View, Why, state::Fate,
 };
 use crate::{
     content::{Goal, Objective, PowerId},
@@ -271,6 +271,16 @@ impl View<'_> {
             Event::TimePassed { time, resting } => {
                 format!("{time} passes{}.", if *resting { " in rest" } else { "" })
             }
+            Event::Overruled { unit, ruling } => match ruling {
+                Ruling::Hp(hp) => format!("The GM sets {} to {hp} HP.", name(unit)),
+                Ruling::Psi(psi) => format!("The GM sets {} to {psi} psi.", name(unit)),
+                Ruling::Place(at) => format!("The GM puts {} at {at}.", name(unit)),
+                Ruling::Arrives(at) => format!("{} arrives at {at}.", name(unit)),
+                Ruling::Order(place) => {
+                    format!("{} is now number {place} in the order.", name(unit))
+                }
+                Ruling::Refund => format!("{} has the whole turn again.", name(unit)),
+            },
             Event::Spotted { unit, at } => format!("{} is seen at {at}.", name(unit)),
             Event::LostSight { unit } => format!("{} is out of sight.", name(unit)),
             Event::ObjectiveDecided { objective } => format!(
@@ -363,13 +373,14 @@ impl View<'_> {
     }
 }
 
-fn topic(purpose: Purpose) -> &'static str {
+pub fn topic(purpose: Purpose) -> &'static str {
     match purpose {
         Purpose::Initiative => "initiative",
         Purpose::Pool => "a psi pool",
         Purpose::Damage => "damage",
         Purpose::Collision => "collision damage",
         Purpose::Attack => "an attack",
+        Purpose::Defence => "defence",
         Purpose::Resist | Purpose::Escape | Purpose::Unnoticed => "a contest",
         Purpose::Counter => "a check to counter",
         Purpose::Dissipate => "a check to dissipate",
@@ -401,6 +412,7 @@ fn cause(ending: Ending) -> &'static str {
         Ending::Escaped => "its target is free",
         Ending::TargetGone => "its target is gone",
         Ending::OutOfRange => "it is out of range",
+        Ending::Overruled => "the GM rules so",
         Ending::Spent => "it is used up",
         Ending::Dissipated => "it is dissipated",
         Ending::Replaced => "concentration goes elsewhere",

@@ -5,11 +5,12 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     event::Log,
-    resolve::{self, Casts, Sightlines, Step, Steps},
+    resolve,
+    resolve::{Casts, Sightlines, Step, Steps},
     state::*,
 };
 use crate::{
-    content::{Level, Mechanisms, Pool, SideId, Thing, Whereabouts},
+    content::{Level, Mechanisms, SideId, Thing, Whereabouts},
     dice::Roller,
 };
 
@@ -35,16 +36,14 @@ impl Snapshot {
         let mut units = Vec::new();
         let mut opening = vec![Step::Look];
         for (index, sheet) in level.units.iter().enumerate() {
-            let mut unit = UnitBundle::new(UnitId(index), sheet, &level.library.house);
-            match &sheet.pool {
-                &Pool::Fixed(full) => unit.pool = PsiPool { left: full - sheet.psi_spent, full },
-                Pool::Rolled(dice) => {
-                    opening.push(Step::FillPool(UnitId(index), dice.clone(), sheet.psi_spent))
-                }
-            }
-            units.push(unit);
+            units.push(UnitBundle::new(UnitId(index), sheet, &level.library.house));
+            opening.extend(Step::rolled_pool(UnitId(index), sheet));
         }
-        opening.extend(level.order.is_none().then_some(Step::RollInitiative));
+        opening.extend(
+            (0..units.len())
+                .map(|unit| Step::RollInitiative(UnitId(unit)))
+                .filter(|_| level.order.is_none()),
+        );
         if !units.is_empty() {
             opening.extend([Step::NextTurn, Step::Settle]);
         }

@@ -3,13 +3,18 @@
 use crate::{
     content::{Effect, Growth, PowerId, Reason, ScriptStep, ScriptTarget, Whereabouts},
     grid::{Cell, Door, Spot},
-    rules::{Command, Edit, EffectId, Means, Refusal, Target, ThingId, UnitId, Usage, View},
+    rules::{
+        Command, Edit, EffectId, LastingView, Means, Overrule, Refusal, Target, ThingId, UnitId,
+        Usage, View,
+    },
 };
 
 /// Reads a script's names, which its level has checked.
 pub struct Names<'v> {
     /// All-seeing, since a script's author is.
     pub all: &'v View<'v>,
+    /// Where several things fit a name, how many of the likelier ones to pass over.
+    pub skip: usize,
 }
 
 impl Names<'_> {
@@ -34,7 +39,9 @@ impl Names<'_> {
         };
         let named =
             (0..self.all.things.len()).map(ThingId).filter(|&thing| self.all.thing(thing).id == id);
-        named.min_by_key(remoteness).expect("a level's script names only its own things")
+        let mut named: Vec<ThingId> = named.collect();
+        named.sort_by_key(remoteness);
+        *named.get(self.skip).or(named.first()).expect("a level's script names only its own things")
     }
 
     fn target(&self, target: &ScriptTarget) -> Target {
@@ -52,23 +59,57 @@ impl Names<'_> {
 
     /// The oldest use of a power that the active unit sustains.
     fn sustained(&self, name: &str) -> Result<EffectId, Refusal> {
-        let mut own = self.all.sustained_by(self.all.actor()?.id);
-        own.find(|lasting| lasting.sustained.power == self.power(name))
-            .map(|lasting| lasting.id())
-            .ok_or(Refusal::NotSustained)
+        self.use_of(name, self.all.sustained_by(self.all.actor()?.id))
     }
 
-    /// The door that a cell names, preferring one in reach where thin ones share the cell.
-    fn door(&self, cell: Cell) -> Result<Door, Refusal> {
+    fn use_of<'l>(
+        &self,
+        name: &str,
+        among: impl Iterator<Item = &'l LastingView<'l>>,
+    ) -> Result<EffectId, Refusal> {
+        let mut uses = among.filter(|lasting| lasting.sustained.power == self.power(name));
+        uses.nth(self.skip).map(|lasting| lasting.id()).ok_or(Refusal::NotSustained)
+    }
+
+    /// The door that a cell names, preferring one in reach of `from` where thin ones share the cell.
+    fn door(&self, cell: Cell, from: Option<Cell>) -> Door {
         let map = self.all.map;
-        let named = map.door_named_by(cell).unwrap_or(Door::Cell(cell));
-        let in_reach: Vec<Door> =
-            self.all.actor()?.at.into_iter().flat_map(|at| map.doors_beside(at)).collect();
-        let other = map
-            .doors_at(cell)
-            .find(|door| in_reach.contains(door))
-            .filter(|_| named != Door::Cell(cell) && !in_reach.contains(&named));
-        Ok(other.unwrap_or(named))
+        let in_reach: Vec<Door> = from.into_iter().flat_map(|at| map.doors_beside(at)).collect();
+        let mut doors: Vec<Door> = map.doors_at(cell).collect();
+        doors.sort_by_key(|&door| {
+            (
+                door != Door::Cell(cell),
+                !in_reach.contains(&door),
+                map.door_middle(door).city_distance(cell.centre()),
+            )
+        });
+        doors.get(self.skip).copied().unwrap_or(Door::Cell(cell))
+    }
+
+    fn overrule(&self, step: &ScriptStep) -> Result<Overrule, Refusal> {
+        Ok(match step {
+            ScriptStep::SetHp(id, hp) => Overrule::Hp(self.unit(id), *hp),
+            ScriptStep::SetPsi(id, psi) => Overrule::Psi(self.unit(id), *psi),
+            ScriptStep::Afflict(id, condition) => Overrule::Afflict(self.unit(id), *condition),
+            ScriptStep::Cure(id, condition) => Overrule::Cure(self.unit(id), *condition),
+            ScriptStep::Place(id, cell) => Overrule::Place(self.unit(id), *cell),
+            ScriptStep::EndPower { unit, power } => Overrule::End(
+                self.use_of(
+                    power,
+                    self.all
+                        .lasting
+                        .iter()
+                        .filter(|lasting| lasting.sustained.caster == self.unit(unit)),
+                )?,
+            ),
+            ScriptStep::BreakFocus(id) => Overrule::BreakFocus(self.unit(id)),
+            ScriptStep::Order(ids) => Overrule::Order(ids.iter().map(|id| self.unit(id)).collect()),
+            ScriptStep::GiveTurn(id) => Overrule::GiveTurn(self.unit(id)),
+            ScriptStep::RefundTurn => Overrule::RefundTurn,
+            &ScriptStep::SetDoor { at, open } => Overrule::Door(self.door(at, None), open),
+            ScriptStep::Reinforce(unit) => Overrule::Reinforce(unit.clone()),
+            _ => return Err(Refusal::BadTarget("this step is not a command")),
+        })
     }
 
     /// With no mode named, the first that takes this kind of target.
@@ -84,7 +125,8 @@ impl Names<'_> {
             let stored = |id: &str| {
                 self.all
                     .things_at(Whereabouts::Stored(self.all.turn.active()?))
-                    .find(|&thing| self.all.thing(thing).id == id)
+                    .filter(|&thing| self.all.thing(thing).id == id)
+                    .nth(self.skip)
             };
             Command::Use(Usage {
                 to: to.as_ref().map(|to| self.target(to)),
@@ -120,6 +162,7 @@ impl Names<'_> {
             }
             ScriptStep::Attack(id) => strike(Means::Weapon, Target::Unit(self.unit(id))),
             &ScriptStep::AttackCell(x, y) => strike(Means::Weapon, Cell::new(x, y).into()),
+            &ScriptStep::PunchCell(x, y) => strike(Means::Fists, Cell::new(x, y).into()),
             ScriptStep::Punch(id) => strike(Means::Fists, Target::Unit(self.unit(id))),
             ScriptStep::UseItem { item, at } => {
                 Command::Use(self.usage(Means::Item(self.thing(item, true)), at))
@@ -147,11 +190,20 @@ impl Names<'_> {
                 Command::Lever(view.mechanisms.lever_at(Cell::new(x, y)).unwrap_or(usize::MAX))
             }
             ScriptStep::Dash => Command::Dash,
+            ScriptStep::Which(place, step) => {
+                Names { skip: place - 1, ..*self }.command(view, step)?
+            }
+            ScriptStep::KeepUp(name) => {
+                Command::Lapse { effect: self.sustained(name)?, lapsing: false }
+            }
+            ScriptStep::CallDraw => Command::Edit(Edit::CallDraw),
             ScriptStep::Drop(name) => Command::Drop(self.sustained(name)?),
             ScriptStep::Lapse(name) => {
                 Command::Lapse { effect: self.sustained(name)?, lapsing: true }
             }
-            &ScriptStep::Door(x, y) => Command::Door(self.door(Cell::new(x, y))?),
+            &ScriptStep::Door(x, y) => {
+                Command::Door(self.door(Cell::new(x, y), self.all.actor()?.at))
+            }
             ScriptStep::Bind(id) => Command::Bind(self.unit(id)),
             ScriptStep::Counter { unit, spend } => Command::Counter(self.unit(unit), *spend),
             ScriptStep::OverManifest => Command::OverManifest,
@@ -174,9 +226,10 @@ impl Names<'_> {
                 pupil: self.unit(unit),
                 power: self.power(power),
             }),
-            _ => self
-                .use_power(view, step)
-                .ok_or(Refusal::BadTarget("this step is not a command"))?,
+            _ => match self.use_power(view, step) {
+                Some(command) => command,
+                None => Command::Edit(Edit::Overrule(self.overrule(step)?)),
+            },
         })
     }
 }

@@ -1,17 +1,16 @@
 //! Finding and reading level files.
 
 use std::{
-    fs,
-    io::{self, Read},
+    fs, io,
+    io::Read,
     path::{Path, PathBuf},
-    sync::Arc,
 };
 
 use walkdir::WalkDir;
 
 use super::Bitmap;
 use crate::content::{
-    Faults, Level, Library, Place, Source, nearest_name, shipped_level, shipped_levels,
+    Fault, Faults, Level, Library, Place, Source, nearest_name, shipped_level, shipped_levels,
 };
 
 const LARGEST_LEVEL_MIB: u64 = 32;
@@ -26,6 +25,20 @@ pub enum LoadError {
 }
 
 impl LoadError {
+    /// The error in one line.
+    pub fn summary(&self) -> String {
+        let Self::Faulty { text, faults } = self else { return self.to_string() };
+        let show = |fault: &Fault| {
+            format!(
+                "{}:{}: {}",
+                text.name,
+                text.line_and_column(text.span(&fault.place).start).0,
+                fault.cause
+            )
+        };
+        faults.0.first().map(show).unwrap_or_default()
+    }
+
     pub fn unreadable(path: &Path, cause: impl ToString) -> Self {
         Self::Unreadable { path: path.into(), cause: cause.to_string(), help: None }
     }
@@ -35,6 +48,8 @@ impl LoadError {
 #[derive(Clone, Debug)]
 pub struct LevelFile {
     pub source: Source,
+    /// The files that it includes, in their order.
+    pub included: Vec<Source>,
     pub level: Level,
     pub picture: Option<Bitmap>,
 }
@@ -42,12 +57,19 @@ pub struct LevelFile {
 impl LevelFile {
     /// For a level that includes no files.
     pub fn from_source(source: Source) -> Result<Self, LoadError> {
-        Self::with_library(source, Library::shipped())
+        Self::assemble(source, Vec::new())
     }
 
-    fn with_library(source: Source, library: Arc<Library>) -> Result<Self, LoadError> {
+    /// From texts that have been read already. It has no picture yet.
+    pub fn assemble(source: Source, included: Vec<Source>) -> Result<Self, LoadError> {
+        let mut library = Library::shipped();
+        for text in &included {
+            library = library
+                .including(text)
+                .map_err(|faults| LoadError::Faulty { text: text.clone(), faults })?;
+        }
         match Level::read_with(&source, library) {
-            Ok(level) => Ok(Self { source, level, picture: None }),
+            Ok(level) => Ok(Self { source, included, level, picture: None }),
             Err(faults) => Err(LoadError::Faulty { text: source, faults }),
         }
     }
@@ -55,10 +77,10 @@ impl LevelFile {
     /// Opens a file, or where there is none, the shipped level of that name.
     pub fn open(path: &Path) -> Result<Self, LoadError> {
         let shipped = path.to_str().filter(|_| !path.is_file()).and_then(shipped_level);
-        let source = shipped.map_or_else(|| read_text(path), Ok)?;
-        let mut library = Library::shipped();
+        let source = shipped.map_or_else(|| read_text(path, LARGEST_LEVEL_MIB), Ok)?;
+        let mut included = Vec::new();
         for (index, name) in Level::includes(&source).iter().enumerate() {
-            let Some(included) = file_beside(path, name) else {
+            let Some(path) = file_beside(path, name) else {
                 let mut faults = Faults::default();
                 faults.add(
                     Place::top("include").index(index),
@@ -66,22 +88,15 @@ impl LevelFile {
                 );
                 return Err(LoadError::Faulty { text: source, faults });
             };
-            let text = read_text(&included)?;
-            library =
-                library.including(&text).map_err(|faults| LoadError::Faulty { text, faults })?;
+            included.push(read_text(&path, LARGEST_LEVEL_MIB)?);
         }
-        let mut file = Self::with_library(source, library)?;
+        let mut file = Self::assemble(source, included)?;
         let Some(name) = file.level.underlay.as_ref().map(|underlay| &underlay.file) else {
             return Ok(file);
         };
         let found = file_beside(path, name)
             .ok_or(format!("there is no file `{name}` in this level's folder or under it"));
-        match found
-            .and_then(|path| {
-                read_bytes(&path, LARGEST_PICTURE_MIB).map_err(|error| error.to_string())
-            })
-            .and_then(Bitmap::new)
-        {
+        match found.and_then(|path| read_picture(&path)) {
             Ok(bitmap) => file.picture = Some(bitmap),
             Err(cause) => {
                 let mut faults = Faults::default();
@@ -94,7 +109,7 @@ impl LevelFile {
 }
 
 /// A level from a stranger must not be able to read anything outside its own folder.
-fn file_beside(level: &Path, name: &str) -> Option<PathBuf> {
+pub(super) fn file_beside(level: &Path, name: &str) -> Option<PathBuf> {
     let path = level.with_file_name(".").join(name);
     let inside =
         path.canonicalize().ok()?.starts_with(level.with_file_name(".").canonicalize().ok()?);
@@ -126,8 +141,12 @@ pub fn read_bytes(path: &Path, most_mib: u64) -> Result<Vec<u8>, LoadError> {
     }
 }
 
-fn read_text(path: &Path) -> Result<Source, LoadError> {
-    let bytes = read_bytes(path, LARGEST_LEVEL_MIB)?;
+pub fn read_picture(path: &Path) -> Result<Bitmap, String> {
+    Bitmap::new(read_bytes(path, LARGEST_PICTURE_MIB).map_err(|error| error.to_string())?)
+}
+
+pub fn read_text(path: &Path, most_mib: u64) -> Result<Source, LoadError> {
+    let bytes = read_bytes(path, most_mib)?;
     let (text, _, damaged) = encoding_rs::UTF_8.decode(&bytes);
     match text
         .find([char::REPLACEMENT_CHARACTER, '\0'])

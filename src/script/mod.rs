@@ -1,22 +1,28 @@
 //! Level files and their scripts: reading them, running them a step at a time, and showing the result.
 
 mod bitmap;
+mod checks;
 mod commands;
-mod expectations;
+mod dressing;
 mod files;
 mod json;
 mod sketch;
+mod transcript;
+mod writing;
 
 pub use bitmap::Bitmap;
-pub use files::{LevelFile, LoadError, level_paths, read_bytes};
+use commands::Names;
+pub use dressing::Dressing;
+pub use files::{LevelFile, LoadError, level_paths, read_bytes, read_picture, read_text};
 pub use json::{event_json, fight_began_json};
 pub use sketch::sketch;
+pub use transcript::{expectations, script_text, step_for};
+pub use writing::{WriteError, write_file};
 
 use crate::{
     content::{Level, Place, Reason, ScriptStep},
     rules::{Battle, Command, Edit, Event, Refusal, UnitId, View, Viewer},
 };
-use commands::Names;
 
 /// A step that did not go as its script says.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -56,6 +62,10 @@ pub struct Runner {
 impl Runner {
     pub fn new(level: &Level) -> Self {
         Self { steps: level.script.clone(), next: 0 }
+    }
+
+    pub fn upcoming(&self) -> Option<&ScriptStep> {
+        self.steps.get(self.next)
     }
 
     /// The place in the script of the step that runs next, if any is left.
@@ -136,12 +146,15 @@ fn command_of(battle: &Battle, step: &ScriptStep) -> Result<(Viewer, Command), R
         }
         _ => (Viewer::All, step),
     };
-    Names { all: &all }.command(&battle.view(viewer), step).map(|command| (viewer, command))
+    Names { all: &all, skip: 0 }
+        .command(&battle.view(viewer), step)
+        .map(|command| (viewer, command))
 }
 
 fn run_step(step: &ScriptStep, battle: &mut Battle, log: &mut Vec<Event>) -> Result<(), Failure> {
     let view = battle.view(Viewer::All);
-    let (names, edit) = (Names { all: &view }, |edit: Edit| (Viewer::All, Command::Edit(edit)));
+    let (names, edit) =
+        (Names { all: &view, skip: 0 }, |edit: Edit| (Viewer::All, Command::Edit(edit)));
     let commands = match step {
         ScriptStep::Dice(biases) => {
             biases.0.iter().map(|(id, bias)| edit(Edit::LoadDice(names.unit(id), *bias))).collect()
@@ -153,7 +166,7 @@ fn run_step(step: &ScriptStep, battle: &mut Battle, log: &mut Vec<Event>) -> Res
         step if step.is_command() => {
             vec![command_of(battle, step).map_err(|refusal| refused(&view, refusal))?]
         }
-        step => return expectations::check(battle, &names, step),
+        step => return checks::check(battle, &names, step),
     };
     for (viewer, command) in commands {
         let events = battle.submit(viewer, command);

@@ -60,10 +60,11 @@ fn it_counters_what_hurts_and_passes_what_it_cannot_beat() {
 fn neither_the_view_nor_the_news_nor_the_choice_depends_on_the_hidden_spend() {
     let [least, most] = [0, 2].map(|extra| {
         let mut battle = after(LANCER, RIVAL, r#"Dice({"e": Fair})"#);
-        battle.tell(BLUE);
+        battle.keep_news();
         let means = battle.view(Viewer::All).means_of(UnitId(1)).next().unwrap();
         let usage = Usage { extra, ..Usage::new(means, Some(Cell::new(0, 1).into())) };
-        let news = battle.submit(Viewer::All, Command::Use(usage)).unwrap();
+        battle.submit(Viewer::All, Command::Use(usage)).unwrap();
+        let news = battle.take_news(SideId(0));
         assert!(matches!(news[..], [Event::MayCounter { .. }]));
         (news, format!("{:?}", battle.view(BLUE)), choice(&battle))
     });

@@ -2,7 +2,12 @@
 
 use std::fmt::Write;
 
-use mindfield::content::{Level, Library, Talent};
+use mindfield::{
+    content::{Condition, Level, Library, Psi, Talent, WrittenUnit, shipped_units},
+    editor::Stock,
+    grid::Cell,
+    rules::{Overrule, View},
+};
 use rand::{
     Rng, RngExt,
     seq::{IndexedRandom, SliceRandom},
@@ -14,6 +19,10 @@ const WIDTH: usize = 10;
 const HEIGHT: usize = 7;
 
 pub fn random_level(rng: &mut impl Rng) -> Level {
+    level(&random_level_text(rng))
+}
+
+pub fn random_level_text(rng: &mut impl Rng) -> String {
     let letters: Vec<char> = ".".repeat(45).chars().chain("##$+/=oo__~*:".chars()).collect();
     let mut terrain: Vec<char> =
         (0..WIDTH * HEIGHT).map(|_| *letters.choose(rng).unwrap()).collect();
@@ -49,11 +58,11 @@ pub fn random_level(rng: &mut impl Rng) -> Level {
     let (wall, x) = (format!("[{}, (5.07, 3.02)]", point()), rng.random_range(1..WIDTH));
     let distance = ["Exact", "Alternating", "Equal"].choose(rng).unwrap();
     let cell = ["1 yd", "5 ft", "1 m"].choose(rng).unwrap();
-    level(&format!(
+    format!(
         r#"(grid: (cell: "{cell}", distance: {distance}), map: {rows:?}, walls: [{wall}],
             doors: [(from: ({x}, 1), to: ({x}, 2))], locks: [(door: ({x}, 1))], levers: [(at: {lever}, doors: [({x}, 1)])],
             props: [{props}], items: [(item: "grenade", at: {item})], units: [{units}])"#
-    ))
+    )
 }
 
 fn random_build(rng: &mut impl Rng) -> String {
@@ -104,4 +113,40 @@ fn random_build(rng: &mut impl Rng) -> String {
         rng.random_range(0..=5),
         manifested[0]
     )
+}
+
+/// It may well be refused.
+pub fn random_overrule(view: &View, rng: &mut impl Rng) -> Overrule {
+    let (unit, condition) =
+        (view.units.choose(rng).unwrap().id, *Condition::ALL.choose(rng).unwrap());
+    let cell = Cell::new(rng.random_range(-1..=WIDTH as i32), rng.random_range(0..HEIGHT as i32));
+    let mut order = view.turn.order.clone();
+    order.shuffle(rng);
+    match rng.random_range(0..12) {
+        0 => Overrule::Hp(unit, rng.random_range(-1..4)),
+        1 => Overrule::Psi(unit, Psi::points(rng.random_range(0..30))),
+        2 => Overrule::Afflict(unit, condition),
+        3 => Overrule::Cure(
+            unit,
+            view.unit(unit).traits.conditions.iter().last().unwrap_or(condition),
+        ),
+        4 => Overrule::Place(unit, cell),
+        5 => view
+            .lasting
+            .choose(rng)
+            .map_or(Overrule::RefundTurn, |lasting| Overrule::End(lasting.id())),
+        6 => Overrule::BreakFocus(unit),
+        7 => Overrule::Order(order),
+        8 => Overrule::GiveTurn(unit),
+        9 => Overrule::RefundTurn,
+        10 => Overrule::Door(view.map.doors().last().unwrap(), rng.random()),
+        _ => {
+            let stock = Stock::Unit(Some(shipped_units().choose(rng).unwrap().0.clone()));
+            let unit = stock.unit("red".into(), cell, |id| view.unit_called(id).is_some()).unwrap();
+            Overrule::Reinforce(Box::new(WrittenUnit {
+                items: Some(vec!["grenade".into()]),
+                ..unit
+            }))
+        }
+    }
 }

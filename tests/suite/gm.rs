@@ -1,12 +1,14 @@
 //! The GM's questions: what is previewed, exported and resolved is the same.
 
+use std::collections::BTreeSet;
+
 use mindfield::{
-    content::{Source, Targeting},
+    content::{AreaSpec, Targeting, Template},
     grid::{Cell, Cover, Length, Shape, Spot},
     picture::scene_svg,
-    preview::{Probe, Template},
-    rules::{Battle, Command, Event, Means, Target, Usage, Viewer},
-    script::LevelFile,
+    preview::Probe,
+    rules::{Aim, Battle, Command, Event, Means, Target, UnitView, Usage, Viewer},
+    script::Dressing,
 };
 use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
 use serde_json::json;
@@ -35,14 +37,11 @@ fn exported_cells(svg: &str) -> Vec<Cell> {
 
 #[test]
 fn the_cells_previewed_exported_and_resolved_are_the_same() {
-    let mut compared = 0;
-    for seed in 0..150 {
+    let mut compared = BTreeSet::new();
+    for seed in 0..400 {
         let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed);
         let level = random_level(&mut rng);
-        let (scene, file) = (
-            Battle::start(&level, seed).0,
-            LevelFile { source: Source::new("", ""), level, picture: None },
-        );
+        let scene = Battle::start(&level, seed).0;
         let view = scene.view(Viewer::All);
         let Some(caster) = view.actor().ok() else { continue };
         for means in view.means_of(caster.id) {
@@ -51,23 +50,53 @@ fn the_cells_previewed_exported_and_resolved_are_the_same() {
             else {
                 continue;
             };
-            let cell = Cell::new(rng.random_range(0..10), rng.random_range(0..7));
-            let at = if rng.random() { Spot::Cell(cell) } else { Spot::Corner(cell) };
-            let command = Command::Use(Usage::new(means, Some(Target::Spot(at))));
-            if used.target != Targeting::Point || used.takes_second_point() {
-                continue;
-            }
+            let Some(area) = used.area.as_ref() else { continue };
+            let mut cell = || Cell::new(rng.random_range(0..10), rng.random_range(0..7));
+            let (here, first, second) = (caster.at.unwrap(), cell(), cell());
+            // A wall is probed from its first cell, and all else from its caster.
+            let (from, at, to) = match (area, used.target) {
+                (AreaSpec::Wall(_), _) => {
+                    (here.neighbours().nth(seed as usize % 8).unwrap(), first.into(), true)
+                }
+                (_, Targeting::Point) => {
+                    (here, if seed % 2 == 0 { second.into() } else { Spot::Corner(second) }, false)
+                }
+                (_, Targeting::Caster) => (here, here.into(), false),
+                _ => (
+                    here,
+                    view.units
+                        .iter()
+                        .filter_map(UnitView::stands_at)
+                        .max_by_key(|at| (at.steps_to(here) < 4, *at != here))
+                        .unwrap()
+                        .into(),
+                    false,
+                ),
+            };
+            let usage = if to {
+                Usage { to: Some(Target::Spot(at)), ..Usage::new(means, Some(from.into())) }
+            } else {
+                Usage::new(means, Some(Target::Spot(at)))
+            };
+            let command = Command::Use(usage);
             let Ok(Some(aim)) = view.check(&command) else { continue };
             let reading = Probe {
-                template: Template::Power { power, mode, score },
-                from: caster.at.map(Spot::Cell),
+                template: Template::Power { power, mode, score: used.rank(score, 0) },
+                from: Some(from.into()),
                 at,
             }
             .read(&view)
             .unwrap();
-            assert_eq!(reading.aim.caught, aim.caught, "seed {seed}");
+            let exposed = |aim: &Aim| {
+                aim.caught
+                    .iter()
+                    .filter(|caught| !to || caught.unit != caster.id)
+                    .map(|caught| (caught.unit, caught.cover, caught.barriers.clone()))
+                    .collect::<Vec<_>>()
+            };
+            assert_eq!(exposed(&reading.aim), exposed(&aim), "seed {seed}: {command:?}");
             assert_eq!(
-                exported_cells(&scene_svg(&file, &view, &reading).unwrap()),
+                exported_cells(&scene_svg(&Dressing::default(), &view, Some(&reading)).unwrap()),
                 reading.aim.cells,
                 "seed {seed}"
             );
@@ -76,12 +105,20 @@ fn the_cells_previewed_exported_and_resolved_are_the_same() {
             {
                 if let Event::Used { cells, .. } = event {
                     assert_eq!(cells, reading.aim.cells, "seed {seed}");
-                    compared += 1;
+                    compared.insert(format!(
+                        "{:?} {}",
+                        used.target,
+                        reading.shape.to_string().split(' ').next().unwrap()
+                    ));
                 }
             }
         }
     }
-    assert!(compared > 20, "{compared}");
+    for kind in
+        ["Point burst", "Point cone", "Point line", "Point wall", "Point dome", "Creature burst"]
+    {
+        assert!(compared.contains(kind), "{compared:?}");
+    }
 }
 
 const SCOUTED: &str = r#"(name: "<b>&\u{7}", map: ["............", "............", "............", "............", "............"], units: [
@@ -144,4 +181,15 @@ fn why_gives_the_lines_that_decided_a_cell() {
         );
     }
     assert!(reading.explain(&view, Cell::new(5, 0)).0.contains("more than 4 yd"));
+}
+
+#[test]
+fn pinned_areas_are_exported_unless_they_are_hidden() {
+    let areas = r#"areas: [(label: "<Trap>", shape: Burst("1 yd"), at: Cell(8, 2), colour: Green),
+        (label: "Secret", power: "blast", score: 3, from: Cell(2, 2), at: Corner(4, 4), hidden: true)], map:"#;
+    let desk = Desk::with("scene.ron", SCOUTED.replace("map:", areas));
+    assert_eq!(desk.run("area scene.ron --out a.svg").status, 0);
+    let svg = desk.read("a.svg");
+    assert_eq!(exported_cells(&svg), [(8, 1), (7, 2), (8, 2), (9, 2), (8, 3)].map(Cell::from));
+    assert!(svg.contains("&lt;Trap&gt;") && svg.contains("far (red)") && !svg.contains("Secret"));
 }

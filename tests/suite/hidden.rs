@@ -20,7 +20,7 @@ fn with_lurker(lurker: &str) -> Battle {
             (id: "a", side: "blue", at: (0, 1), like: "telek"), (id: "guard", side: "red", at: (7, 1), like: "guard"),
             (id: "lurker", side: "red", {lurker})])"#
     );
-    Battle::start_for(BLUE, &level(&text), 1).0
+    Battle::start(&level(&text), 1).0
 }
 
 #[test]
@@ -39,19 +39,19 @@ fn an_unseen_enemy_changes_neither_the_view_nor_the_choice_of_the_ai() {
 #[test]
 fn what_happens_out_of_sight_is_not_told_or_shown() {
     let mut battle = with_lurker(r#"at: (10, 1), like: "soma""#);
-    let mut news = Vec::new();
     for _ in 0..2 {
         battle.submit(Viewer::All, Command::EndTurn).unwrap();
     }
+    battle.keep_news();
     let door = battle.view(Viewer::All).map.doors().next().unwrap();
     for command in [
         Command::Door(door),
         battle.view(Viewer::All).move_to((9, 0).into()).unwrap(),
         Command::Dash,
     ] {
-        news.extend(battle.submit(Viewer::All, command).unwrap());
+        battle.submit(Viewer::All, command).unwrap();
     }
-    assert_eq!(news, []);
+    assert_eq!(battle.take_news(SideId(0)), []);
     assert_eq!(
         [Viewer::All, BLUE].map(|viewer| battle.view(viewer).map.is_open(door)),
         [Some(true), Some(false)]
@@ -87,7 +87,8 @@ fn the_news_names_only_units_that_are_in_sight() {
     let mut hidden_turns = 0;
     for seed in 0..40 {
         let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed);
-        let mut battle = Battle::start_for(BLUE, &random_level(&mut rng), seed).0;
+        let mut battle = Battle::start(&random_level(&mut rng), seed).0;
+        battle.keep_news();
         for _ in 0..150 {
             let Some(command) = random_command(&battle.view(Viewer::All), &mut rng) else { break };
             let mut seen: Vec<bool> = battle
@@ -96,7 +97,8 @@ fn the_news_names_only_units_that_are_in_sight() {
                 .iter()
                 .map(|unit| unit.trace.awareness == Awareness::Seen)
                 .collect();
-            let news = battle.submit(Viewer::All, command).unwrap();
+            battle.submit(Viewer::All, command).unwrap();
+            let news = battle.take_news(SideId(0));
             let all = battle.view(Viewer::All);
             for event in &news {
                 if let Event::Spotted { unit, .. } = event {

@@ -2,9 +2,12 @@
 
 use base64::{Engine, prelude::BASE64_STANDARD};
 use mindfield::{
-    grid::{Map, Point, WallKind},
-    import::impassable_doors,
+    content::{Level, Sheet},
+    grid::{Cell, Door, Map, Point, Segment, WallKind},
+    import::{impassable_doors, is_universal_vtt},
     picture::svg_to_png,
+    rules::{Battle, Command, Viewer},
+    script::LevelFile,
 };
 use serde_json::{Value, json};
 
@@ -14,7 +17,7 @@ fn run_of(points: &[(f64, f64)]) -> Value {
     points.iter().map(|&(x, y)| json!({"x": x, "y": y})).collect()
 }
 
-fn red_png() -> Vec<u8> {
+pub fn red_png() -> Vec<u8> {
     svg_to_png(r#"<svg xmlns="http://www.w3.org/2000/svg" width="6" height="4"><rect width="6" height="4" fill="red"/></svg>"#).unwrap()
 }
 
@@ -136,4 +139,65 @@ fn a_level_reads_no_picture_outside_its_folder() {
         ),
     );
     assert!(desk.run("check keep.ron").err.contains("in this level's folder"));
+}
+
+/// A unit beside the door opens it, and walks to a cell beyond its line that it had no such short way to.
+fn is_walked_through(file: &LevelFile, door: Door) -> bool {
+    let (map, Door::Thin(number)) = (&file.level.map, door) else { return false };
+    let Segment { from: hinge, to: latch } = map.walls()[number].segment;
+    let side = |cell: Cell| {
+        ((latch.x - hinge.x) * (cell.centre().y - hinge.y)
+            - (latch.y - hinge.y) * (cell.centre().x - hinge.x))
+            .signum()
+    };
+    let near = || {
+        map.cells_around(map.door_middle(door).cell(), 2)
+            .filter(|&cell| map.has_footing(cell) && side(cell) != 0)
+    };
+    near().any(|start| {
+        let walker =
+            level(r#"(map: ["."], units: [(id: "a", side: "blue", at: (0, 0), speed: "20 ft")])"#)
+                .units[0]
+                .clone();
+        let mut battle = Battle::start(
+            &Level {
+                units: vec![Sheet { at: start, ..walker }],
+                sides: vec!["blue".into()],
+                ..file.level.clone()
+            },
+            0,
+        )
+        .0;
+        let barred: Vec<Cell> = near()
+            .filter(|&goal| {
+                side(goal) != side(start) && battle.view(Viewer::All).move_to(goal).is_err()
+            })
+            .collect();
+        battle.submit(Viewer::All, Command::Door(door)).is_ok()
+            && barred.into_iter().any(|goal| {
+                let walk = battle.view(Viewer::All).move_to(goal);
+                walk.is_ok_and(|walk| battle.submit(Viewer::All, walk).is_ok())
+                    && battle.view(Viewer::All).units[0].at == Some(goal)
+            })
+    })
+}
+
+#[test]
+#[ignore = "needs VTT_MAPS_DIR, a folder of Universal VTT maps"]
+fn a_unit_walks_through_every_door_of_real_maps() {
+    let (mut doors, mut stuck) = (0, Vec::new());
+    let folder =
+        std::fs::read_dir(std::env::var_os("VTT_MAPS_DIR").expect("VTT_MAPS_DIR is set")).unwrap();
+    for path in folder.map(|entry| entry.unwrap().path()).filter(|path| is_universal_vtt(path)) {
+        let file = mindfield::import::import(&path, "picture").unwrap();
+        for door in file.level.map.doors() {
+            doors += 1;
+            stuck.extend(
+                (!is_walked_through(&file, door))
+                    .then(|| (path.clone(), file.level.map.door_middle(door).position())),
+            );
+        }
+    }
+    println!("{doors} doors");
+    assert!(doors > 0 && stuck.is_empty(), "{stuck:?}");
 }

@@ -26,9 +26,9 @@ fn every_level_in_the_manual_passes() {
 
 #[test]
 fn imports_point_one_way() {
-    const LAYERS: [&str; 11] = [
-        "grid", "dice", "content", "rules", "preview", "ai", "script", "import", "picture", "cli",
-        "client",
+    const LAYERS: [&str; 13] = [
+        "grid", "dice", "content", "rules", "preview", "ai", "script", "session", "import",
+        "picture", "editor", "cli", "client",
     ];
     for (place, layer) in LAYERS.iter().enumerate() {
         for file in WalkDir::new(project("src").join(layer))

@@ -109,7 +109,8 @@ fn a_refused_command_changes_nothing() {
     assert!(reasons.len() >= 11, "{reasons:?}");
 }
 
-fn assert_sound(view: &View, seed: u64) {
+/// What holds even where a GM has put conditions on units by hand.
+pub fn assert_placed_soundly(view: &View, seed: u64) {
     let mut taken = BTreeSet::new();
     for unit in &view.units {
         if let Some(at) = unit.stands_at() {
@@ -147,6 +148,21 @@ fn assert_sound(view: &View, seed: u64) {
         assert!(unit.can_act() || view.sustained_by(unit.id).next().is_none(), "seed {seed}");
         let is_subject =
             view.lasting.iter().any(|lasting| lasting.subjects().any(|subject| subject == unit.id));
+        assert!(unit.stands() || !is_subject, "seed {seed}");
+    }
+    assert!(view.map.iced_cells().all(|cell| view.solid_at(cell).is_some()), "seed {seed}");
+    assert!(
+        view.turn.offer.is_some()
+            || view.turn.decider().is_none_or(|unit| view.unit(unit).can_act()),
+        "seed {seed}"
+    );
+}
+
+fn assert_sound(view: &View, seed: u64) {
+    assert_placed_soundly(view, seed);
+    for unit in &view.units {
+        let is_subject =
+            view.lasting.iter().any(|lasting| lasting.subjects().any(|subject| subject == unit.id));
         let has_effects =
             [Condition::Held, Condition::Dominated, Condition::Carried, Condition::Burning]
                 .iter()
@@ -159,14 +175,7 @@ fn assert_sound(view: &View, seed: u64) {
             "seed {seed}: an effect on {} outlives its power",
             unit.name()
         );
-        assert!(unit.stands() || !is_subject, "seed {seed}");
     }
-    assert!(view.map.iced_cells().all(|cell| view.solid_at(cell).is_some()), "seed {seed}");
-    assert!(
-        view.turn.offer.is_some()
-            || view.turn.decider().is_none_or(|unit| view.unit(unit).can_act()),
-        "seed {seed}"
-    );
 }
 
 /// Half the fights are commanded by someone all-seeing, and half by each side on what it knows.
@@ -174,7 +183,7 @@ fn fight_to_the_end(seeds: std::ops::Range<u64>) {
     const LAST_ROUND: u32 = 20;
     for seed in seeds {
         let (mut battle, mut rng) = start(seed);
-        battle.tell(Viewer::Side(SideId(0)));
+        battle.keep_news();
         for decisions in 0.. {
             assert!(decisions < 20_000, "seed {seed} never ends");
             let all = battle.view(Viewer::All);
@@ -186,7 +195,8 @@ fn fight_to_the_end(seeds: std::ops::Range<u64>) {
                 true => (Viewer::All, Command::Edit(Edit::CallDraw)),
                 false => (viewer, random_command(&battle.view(viewer), &mut rng).unwrap()),
             };
-            for event in battle.submit(viewer, command).unwrap() {
+            battle.submit(viewer, command).unwrap();
+            for event in battle.take_news(SideId(0)) {
                 assert!(!battle.view(Viewer::Side(SideId(0))).narrate(&event).is_empty());
             }
         }

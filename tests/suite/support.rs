@@ -1,7 +1,7 @@
 //! What several tests share.
 
 use std::{
-    fs,
+    env, fs,
     path::{Path, PathBuf},
     process::Command,
 };
@@ -54,6 +54,10 @@ impl Desk {
         let desk = Self::new();
         desk.write(name, content);
         desk
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
     }
 
     pub fn write(&self, name: &str, content: impl AsRef<[u8]>) {

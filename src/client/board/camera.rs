@@ -55,6 +55,10 @@ impl Camera {
         self.middle = self.middle.clamp(margin.to_pos2(), (size - margin).to_pos2());
     }
 
+    pub fn screen(&self) -> Rect {
+        self.screen
+    }
+
     pub fn to_screen(&self, point: Pos2) -> Pos2 {
         (self.screen.center() - self.middle.to_vec2() * self.scale).round()
             + point.to_vec2() * self.scale

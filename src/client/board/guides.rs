@@ -42,7 +42,16 @@ pub fn paint_under(canvas: &Canvas, view: &View, hand: &Hand) {
 pub fn paint_aim(canvas: &Canvas, view: &View, prospect: &Prospect, colour: Color32) {
     let Some(aim) = &prospect.aim else { return };
     canvas.region(&aim.cells, theme::faded(colour, 0.45), canvas.stroke(0.06, colour));
-    let ends = [centre(aim.from), spot_position(aim.at)].map(|end| canvas.at(end));
+    let (from, at) = (centre(aim.from), spot_position(aim.at));
+    // A cone or a line is aimed by a direction, whose point may be far beyond it.
+    let longest = aim
+        .area
+        .filter(|(shape, _)| !shape.is_centred() && aim.to.is_none())
+        .map_or(f32::MAX, |(shape, _)| {
+            view.map.table.millicells_in(shape.length()) as f32 / 1000.0
+        });
+    let ends =
+        [from, from.lerp(at, (longest / from.distance(at)).min(1.0))].map(|end| canvas.at(end));
     let dash = canvas.scale() * 0.16;
     canvas.painter.extend(Shape::dashed_line(&ends, canvas.stroke(0.05, colour), dash, dash));
     if let Some(to) =

@@ -10,26 +10,26 @@ mod scenery;
 mod terrain;
 mod tokens;
 
-use bevy_egui::egui::{PointerButton, Pos2, Sense, Ui, pos2};
-
+pub use auras::{paint as paint_auras, paint_labels};
 pub use backdrop::Backdrop;
+use bevy_egui::egui::{PointerButton, Pos2, Sense, Ui, pos2};
 pub use camera::Camera;
 pub use canvas::Canvas;
 pub use guides::{paint_aim, paint_over as paint_outcomes};
 pub use tokens::{paint as paint_tokens, paint_badge};
 
 use super::{
-    Intent,
     controls::Action,
     fight::{Fight, Scene},
-    intents::Intents,
+    intents::{Intent, Intents},
     playback::Playback,
     theme,
 };
 use crate::{
+    content::Underlay,
     grid::{Cell, Map},
     rules::View,
-    script::LevelFile,
+    script::Bitmap,
 };
 
 /// The middle of a cell, in cells from the map's top left.
@@ -65,9 +65,7 @@ pub fn show(ui: &mut Ui, fight: &mut Fight, intents: &mut Intents) {
     }
 
     paint_map(&canvas, &view, playback, picture);
-    let hidden = fog.hidden(&view, canvas.visible_cells(view.map));
-    canvas
-        .fill(hidden.into_iter().map(|cell| (canvas.rect(cell), theme::faded(theme::NIGHT, 0.62))));
+    fog.paint(&canvas, &view);
     if in_hand.is_some() {
         guides::paint_under(&canvas, &view, hand);
     }
@@ -86,10 +84,10 @@ pub fn paint_map(
     canvas: &Canvas,
     view: &View,
     playback: &Playback,
-    (file, backdrop): (&LevelFile, &mut Backdrop),
+    (picture, backdrop): (Option<&(Underlay, Bitmap)>, &mut Backdrop),
 ) {
     canvas.painter.rect_filled(canvas.painter.clip_rect(), 0.0, theme::NIGHT);
-    terrain::paint_ground(canvas, view.map, backdrop.paint(canvas, file));
+    terrain::paint_ground(canvas, view.map, backdrop.paint(canvas, view.map, picture));
     terrain::paint_walls(canvas, view.map);
     scenery::paint(canvas, view, playback);
 }

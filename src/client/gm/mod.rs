@@ -1,235 +1,303 @@
-//! The GM's table: a scene to ask questions of. Nothing done here changes its file.
+//! The GM's table: a scene to edit and to ask questions of, and a fight to run from it.
+//!
+//! The panels and the map only read a [`Stage`], and leave [`Request`]s for the table to carry out.
 
-mod panel;
+mod aiming;
+mod bar;
+mod dice;
+mod files;
+mod instruments;
+mod map_tab;
+mod overrule_tab;
+mod pieces_tab;
+mod pins;
+mod requests;
+mod sides;
 mod surface;
 
-use std::{path::PathBuf, sync::Arc};
-
-use bevy::{prelude::*, window::PrimaryWindow};
+use aiming::Aiming;
+use bevy::{
+    prelude::*,
+    window::{FileDragAndDrop, PrimaryWindow, WindowCloseRequested},
+};
 use bevy_egui::{
     EguiContexts, EguiPrimaryContextPass,
-    egui::{self, CentralPanel, Frame, LayerId, Margin, Panel, Ui, UiBuilder},
+    egui::{CentralPanel, Frame, Margin, Panel, ScrollArea, Ui},
 };
+use dice::DiceTray;
+use files::{Errand, Files};
+use map_tab::Brush;
+use pieces_tab::Shelf;
+use pins::Pinboard;
+use requests::Request;
+use sides::Lineup;
+use surface::Surface;
 
 use super::{
-    board::{Backdrop, Camera},
+    board::Canvas,
+    fight::Fight,
+    intents::{Intents, carry_out},
+    panels::{Menu, draw_fight},
     playback::Playback,
-    prospect::Prospect,
     theme,
 };
 use crate::{
-    cli::save,
-    content::Score,
-    grid::{AreaError, Cell, Length, Map, Shape, Spot},
-    picture::{scene_svg, svg_to_png},
-    preview::{Probe, Reading, Template, Victim},
+    editor::Draft,
     rules::{Battle, View, Viewer},
-    script::LevelFile,
+    script::Dressing,
+    session::Session,
 };
 
 pub fn plugin(app: &mut App) {
-    app.add_systems(EguiPrimaryContextPass, draw_table);
+    app.add_systems(EguiPrimaryContextPass, draw_table)
+        .add_systems(Update, (withhold_keys, carry_out_requests).before(carry_out));
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Instrument {
-    Area,
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+enum Tab {
+    #[default]
+    Areas,
     Ruler,
     Cover,
+    Map,
+    Pieces,
+    Fight,
+    Play,
+    Overrule,
+}
+
+/// A draft, and what is worked out from it to be shown.
+struct Scene {
+    draft: Draft,
+    battle: Battle,
+    playback: Playback,
+    dressing: Dressing,
+}
+
+impl Scene {
+    fn parts(draft: &Draft, viewer: Viewer) -> (Battle, Playback, Dressing) {
+        let battle = if viewer == Viewer::All {
+            Battle::unstarted(draft.level())
+        } else {
+            Battle::at_first_sight(draft.level())
+        };
+        let playback = Playback::settled(&battle.view(viewer));
+        (battle, playback, draft.file().dressing())
+    }
+}
+
+/// What is on the table: the fight if there is one, and otherwise the scene.
+struct Stage<'a> {
+    view: View<'a>,
+    playback: &'a Playback,
+    dressing: &'a Dressing,
+    draft: &'a Draft,
+    session: Option<&'a Session>,
+    /// What was worked out under another key is stale.
+    key: StageKey,
+}
+
+type StageKey = (u64, Option<u64>);
+
+/// What the GM has in hand on each tab.
+#[derive(Default)]
+struct Tools {
+    aiming: Aiming,
+    pins: Pinboard,
+    brush: Brush,
+    shelf: Shelf,
+    lineup: Lineup,
+    surface: Surface,
+    requests: Vec<Request>,
 }
 
 #[derive(Resource)]
 pub struct GmTable {
-    file: LevelFile,
-    battle: Battle,
-    instrument: Instrument,
-    template: Template,
-    from: Option<Spot>,
-    /// Where the pointer last was on the map.
-    pointed: Option<Spot>,
-    /// Where it is aimed, while the pointer is free to ask why.
-    held: Option<Spot>,
-    at_corners: bool,
-    /// The answer to the last probe, and that answer as the board draws it.
-    answer: Option<(Probe, Result<Reading, AreaError>, Prospect)>,
-    /// How many best aims have been gone through.
-    best_shown: usize,
-    /// What came of the last thing asked for.
-    notice: String,
-    camera: Camera,
-    backdrop: Backdrop,
-    tokens: Playback,
+    scene: Scene,
+    tab: Tab,
+    /// A side's while the players are looking.
+    viewer: Viewer,
+    tools: Tools,
+    files: Files,
+    dice: DiceTray,
+    /// Counts the changes to the scene, and to what is on the table.
+    epoch: u64,
+    /// What came of the last thing asked for, or why it was refused.
+    notice: Option<Result<String, String>>,
+    /// A field or a dialog has the keyboard.
+    is_typing: bool,
+}
+
+impl Default for GmTable {
+    fn default() -> Self {
+        let draft = Draft::blank();
+        let (battle, playback, dressing) = Scene::parts(&draft, Viewer::All);
+        Self {
+            scene: Scene { draft, battle, playback, dressing },
+            tab: Tab::Areas,
+            viewer: Viewer::All,
+            tools: Tools::default(),
+            files: Files::default(),
+            dice: DiceTray::default(),
+            epoch: 0,
+            notice: None,
+            is_typing: false,
+        }
+    }
 }
 
 impl GmTable {
-    pub fn new(file: LevelFile) -> Self {
-        let (battle, mut camera) = (Battle::unstarted(&file.level), Camera::default());
-        camera.fit();
-        Self {
-            tokens: Playback::new(&battle.view(Viewer::All)),
-            template: Template::Plain(Shape::Burst(file.level.map.table.cell.times(3))),
-            instrument: Instrument::Area,
-            from: None,
-            pointed: None,
-            held: None,
-            at_corners: false,
-            answer: None,
-            best_shown: 0,
-            notice: String::new(),
-            backdrop: Backdrop::default(),
-            camera,
-            battle,
-            file,
-        }
-    }
-
-    fn view(&self) -> View<'_> {
-        self.battle.view(Viewer::All)
-    }
-
-    fn probe(&self) -> Option<Probe> {
-        Some(Probe { template: self.template, from: self.from, at: self.held.or(self.pointed)? })
-    }
-
-    fn reading(&self) -> Option<&Reading> {
-        self.answer.as_ref()?.1.as_ref().ok()
-    }
-
-    fn refresh(&mut self) {
-        let Some(probe) = self
-            .probe()
-            .filter(|&probe| self.answer.as_ref().is_none_or(|(asked, ..)| *asked != probe))
-        else {
-            return;
+    fn stage<'a>(&'a mut self, fight: Option<&'a Fight>) -> (Stage<'a>, &'a mut Tools) {
+        let (scene, session) = (&self.scene, fight.map(|fight| &fight.session));
+        let stage = Stage {
+            view: fight.map_or_else(|| scene.battle.view(self.viewer), Fight::view),
+            playback: fight.map_or(&scene.playback, |fight| &fight.playback),
+            dressing: session.map_or(&scene.dressing, |session| &session.dressing),
+            draft: &scene.draft,
+            session,
+            key: (self.epoch, session.map(Session::revision)),
         };
-        let (view, mut prospect) = (self.view(), Prospect::default());
-        let reading = probe.read(&view);
-        if let Ok(reading) = &reading {
-            (prospect.aim, prospect.victims) =
-                (Some(reading.aim.clone()), Victim::all_of(&view, reading));
-        }
-        self.answer = Some((probe, reading, prospect));
+        (stage, &mut self.tools)
     }
 
-    /// The areas of the unit that things are aimed from.
-    fn own_templates(&self) -> Vec<Template> {
-        let (view, Some(Spot::Cell(cell))) = (self.view(), self.from) else { return Vec::new() };
-        let skills = view.standing_at(cell).into_iter().flat_map(|unit| &unit.powers.skills);
-        skills.flat_map(|&(power, score)| Template::all_of(view.library(), power, score)).collect()
-    }
-
-    /// A unit brings its first area with it.
-    fn aim_from(&mut self, from: Option<Spot>) {
-        (self.from, self.held, self.best_shown) = (from, None, 0);
-        self.notice.clear();
-        let own = self.own_templates();
-        self.template =
-            own.first().copied().filter(|_| !own.contains(&self.template)).unwrap_or(self.template);
-    }
-
-    /// By a cell, a Score or an extra point.
-    fn resize(&mut self, step: i32) {
-        let cell = self.file.level.map.table.cell;
-        self.notice.clear();
-        self.template = match self.template {
-            Template::Plain(shape) => Template::Plain(shape.with_length(if step > 0 {
-                shape.length().plus(cell).min(cell.times(200))
-            } else {
-                shape.length().less(cell).max(cell)
-            })),
-            Template::Power { power, mode, score } => {
-                Template::Power { power, mode, score: score.plus(step).unwrap_or(score) }
-            }
+    /// The players are shown none that lists what they cannot see.
+    fn tabs(&self, is_fighting: bool) -> Vec<Tab> {
+        let own: &[Tab] = match (self.viewer, is_fighting) {
+            (Viewer::All, false) => &[Tab::Map, Tab::Pieces, Tab::Fight],
+            (Viewer::All, true) => &[Tab::Play, Tab::Overrule],
+            (Viewer::Side(_), false) => &[],
+            (Viewer::Side(_), true) => &[Tab::Play],
         };
+        [&[Tab::Areas, Tab::Ruler, Tab::Cover], own].concat()
     }
+}
 
-    fn turn(&mut self, degrees: f32) {
-        let Some((from, at)) = self.from.zip(self.held.or(self.pointed)) else { return };
-        let (dx, dy) = from.offset_to(at);
-        let way = egui::vec2(dx as f32, dy as f32);
-        // A direction is given by a far point, so that it can be fine.
-        let reach = if self.template.shape(&self.file.level.library).is_centred() {
-            way.length() / 2.0
+/// The game's own keys work only where the fight is played.
+fn withhold_keys(
+    table: Res<GmTable>,
+    mut intents: ResMut<Intents>,
+    keys: Res<ButtonInput<KeyCode>>,
+) {
+    let is_shortcut = keys.any_pressed([
+        KeyCode::ControlLeft,
+        KeyCode::ControlRight,
+        KeyCode::SuperLeft,
+        KeyCode::SuperRight,
+    ]);
+    if table.tab != Tab::Play || table.is_typing || is_shortcut {
+        intents.clear();
+    }
+}
+
+fn carry_out_requests(world: &mut World) {
+    let drops: Vec<FileDragAndDrop> =
+        world.resource_mut::<Messages<FileDragAndDrop>>().drain().collect();
+    let closes = world.resource_mut::<Messages<WindowCloseRequested>>().drain().count() > 0;
+    let mut fight = world.remove_resource::<Fight>();
+    let mut table = world.resource_mut::<GmTable>();
+    let dropped = drops.into_iter().filter_map(|drop| {
+        if let FileDragAndDrop::DroppedFile { path_buf, .. } = drop {
+            Some(Errand::Take(path_buf))
         } else {
-            60.0
-        };
-        let (way, start) =
-            (egui::Vec2::angled(way.angle() + degrees.to_radians()) * reach, from.point().cell());
-        let turned =
-            Spot::Cell(Cell::new(start.x + way.x.round() as i32, start.y + way.y.round() as i32));
-        self.held = Some(turned)
-            .filter(|&turned| reach == 60.0 || self.file.level.map.holds(turned))
-            .or(self.held);
+            None
+        }
+    });
+    let requests: Vec<Request> = table
+        .tools
+        .requests
+        .drain(..)
+        .chain(dropped.chain(closes.then_some(Errand::Quit)).map(Request::File))
+        .collect();
+    requests.into_iter().for_each(|request| table.carry_out(request, &mut fight));
+    if !table.tabs(fight.is_some()).contains(&table.tab) {
+        table.tab = if fight.is_some() { Tab::Play } else { Tab::Areas };
     }
-
-    fn show_best_aim(&mut self) {
-        let best = Probe { template: self.template, from: self.from, at: Cell::new(0, 0).into() }
-            .best_aims(&self.view());
-        let place = self.best_shown % best.len().max(1);
-        (self.instrument, self.best_shown) = (Instrument::Area, place + 1);
-        self.held = best.get(place).map(|reading| reading.probe.at).or(self.held);
-        self.notice = match best.get(place) {
-            Some(reading) => format!(
-                "Best aim {} of {}: at {}, with no ally caught.",
-                place + 1,
-                best.len(),
-                reading.probe.at
-            ),
-            None => "No aim in range catches an enemy and spares every ally.".into(),
-        };
+    fight
+        .iter_mut()
+        .for_each(|fight| fight.paused = table.tab != Tab::Play || table.files.is_asking());
+    if table.files.has_quit {
+        world.write_message(AppExit::Success);
     }
-
-    fn change_map(&mut self, change: impl FnOnce(&mut Map)) {
-        change(Arc::make_mut(&mut self.file.level.map));
-        (self.battle, self.answer) = (Battle::unstarted(&self.file.level), None);
-    }
-
-    /// Into the current folder, under a name that is not taken.
-    fn export(&self, ending: &str) -> Result<PathBuf, String> {
-        let svg = scene_svg(&self.file, &self.view(), self.reading().ok_or("aim an area first")?)
-            .map_err(|error| error.to_string())?;
-        let bytes = if ending == "png" {
-            svg_to_png(&svg).map_err(|error| error.to_string())?
-        } else {
-            svg.into_bytes()
-        };
-        let path = (1_u32..)
-            .map(|number| PathBuf::from(format!("area-{number}.{ending}")))
-            .find(|path| !path.exists())
-            .unwrap_or_default();
-        save(&path, &bytes).map(|()| path).map_err(|error| error.to_string())
-    }
-
-    fn plain_length(&self) -> Length {
-        self.template.shape(&self.file.level.library).length().max(self.file.level.map.table.cell)
-    }
-
-    fn score(&self) -> Score {
-        if let Template::Power { score, .. } = self.template { score } else { Score::LOWEST }
-    }
+    fight.into_iter().for_each(|fight| world.insert_resource(fight));
 }
 
 fn draw_table(
     mut contexts: EguiContexts,
     window: Single<&Window, With<PrimaryWindow>>,
     mut table: ResMut<GmTable>,
+    mut fight: Option<ResMut<Fight>>,
+    (menu, mut intents): (Res<Menu>, ResMut<Intents>),
 ) -> Result {
-    let context = contexts.ctx_mut()?;
-    theme::apply(context, egui::vec2(window.width(), window.height()));
-    let builder =
-        UiBuilder::new().layer_id(LayerId::background()).max_rect(context.viewport_rect());
-    let root = &mut Ui::new(context.clone(), "table".into(), builder);
-    let frame = Frame::new().fill(theme::PANEL).inner_margin(Margin::symmetric(10, 6));
-    Panel::right("controls")
-        .resizable(false)
-        .exact_size(350.0)
-        .frame(frame)
-        .show(root, |ui| panel::show(ui, &mut table));
-    Panel::bottom("status")
-        .resizable(false)
-        .exact_size(58.0)
-        .frame(frame)
-        .show(root, |ui| panel::show_status(ui, &table));
-    CentralPanel::no_frame().show(root, |ui| surface::show(ui, &mut table));
+    let (context, table) = (&*contexts.ctx_mut()?, &mut *table);
+    let root = &mut theme::root(context, &window);
+    let asks_dice = table.tab == Tab::Play
+        && fight.as_ref().is_some_and(|fight| fight.session.question().is_some());
+    table.is_typing = context.text_edit_focused() || table.files.is_asking() || asks_dice;
+    // A button that kept the keyboard would take Space and the arrows from the map.
+    if !table.is_typing {
+        context.memory_mut(|memory| {
+            memory.focused().into_iter().for_each(|id| memory.surrender_focus(id))
+        });
+    }
+    let fixed = |panel: Panel, size: f32| {
+        panel
+            .resizable(false)
+            .exact_size(size)
+            .frame(Frame::new().fill(theme::PANEL).inner_margin(Margin::symmetric(10, 6)))
+    };
+    fixed(Panel::top("table"), 36.0).show(root, |ui| bar::show(ui, table, fight.as_deref()));
+    let (tab, takes_keys, notice) = (table.tab, !table.is_typing, table.notice.clone());
+    if let Some(fight) = fight.as_deref_mut().filter(|_| tab == Tab::Play) {
+        draw_fight(root, fight, &mut intents);
+        menu.show_overlay(context, fight, &mut intents);
+        let (stage, tools) = table.stage(Some(fight));
+        tools.pins.refresh(&stage, &stage.dressing.pins);
+        tools.pins.paint_edges(&Canvas {
+            painter: root.painter_at(fight.camera.screen()),
+            camera: &fight.camera,
+            seconds: 0.0,
+        });
+    } else {
+        let (stage, tools) = table.stage(fight.as_deref());
+        fixed(Panel::right("controls"), 350.0).show(root, |ui| {
+            ScrollArea::vertical()
+                .id_salt(tab as u8)
+                .auto_shrink(false)
+                .show(ui, |ui| show_tab(ui, tab, &stage, tools));
+        });
+        fixed(Panel::bottom("status"), 58.0)
+            .show(root, |ui| bar::show_status(ui, (tab, notice), &stage, tools));
+        CentralPanel::no_frame()
+            .show(root, |ui| surface::show(ui, (tab, takes_keys), &stage, tools));
+    }
+    if let Some(fight) = fight.as_deref().filter(|_| asks_dice && !table.files.is_asking()) {
+        table.dice.show(
+            context,
+            fight,
+            table.notice.as_ref().and_then(|notice| notice.as_ref().err()),
+            &mut table.tools.requests,
+        );
+    }
+    table.files.show(context, &mut table.tools.requests);
     Ok(())
+}
+
+fn show_tab(ui: &mut Ui, tab: Tab, stage: &Stage, tools: &mut Tools) {
+    if matches!(tab, Tab::Areas | Tab::Ruler | Tab::Cover | Tab::Map) {
+        instruments::show_conventions(ui, stage, &mut tools.requests);
+        ui.separator();
+    }
+    match tab {
+        Tab::Areas => {
+            tools.aiming.show(ui, stage, &mut tools.requests);
+            tools.pins.show(ui, stage, &mut tools.requests);
+        }
+        Tab::Ruler => instruments::show_ruler(ui, &stage.view, &tools.aiming),
+        Tab::Cover => instruments::show_cover_key(ui),
+        Tab::Map => tools.brush.show(ui, stage, &mut tools.requests),
+        Tab::Pieces => tools.shelf.show(ui, stage, &mut tools.requests),
+        Tab::Fight => tools.lineup.show(ui, stage, &mut tools.requests),
+        Tab::Overrule => overrule_tab::show(ui, stage, tools),
+        Tab::Play => {}
+    }
 }

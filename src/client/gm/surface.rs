@@ -1,187 +1,290 @@
-//! The map of the GM's table: the mouse and keys over it, and what the instruments draw on it.
+//! The map of the GM's table: the mouse and keys over it, and the order in which it is painted.
 
-use bevy_egui::egui::{self, Align2, Key, PointerButton, Pos2, Response, Sense, Ui};
+use bevy_egui::{
+    egui,
+    egui::{Key, MouseWheelUnit, PointerButton, Pos2, Response, Sense, Ui, Vec2},
+};
 
-use super::{GmTable, Instrument};
+use super::{Stage, StageKey, Tab, Tools, instruments, pins, requests::Request};
 use crate::{
     client::{
-        board::{self, Canvas, centre},
-        playback::{point_position, spot_position},
+        board,
+        board::{Backdrop, Camera, Canvas, centre},
+        fog::Fog,
+        playback::spot_position,
         theme,
         tools::cell_under,
     },
-    grid::{Cell, Cover, Spot},
-    picture::outline,
-    rules::{View, Viewer},
+    editor::{Change, Piece},
+    grid::{Cell, Door, Spot},
+    rules::Overrule,
 };
 
-/// The heat map reaches this many cells, so that a large map does not stall the window.
-const HEAT_REACH: i64 = 30;
+/// How far a touchpad scrolls for one notch of a wheel, in points.
+const NOTCH: f32 = 40.0;
 
-pub fn show(ui: &mut Ui, table: &mut GmTable) {
-    let (response, painter) = ui.allocate_painter(ui.available_size(), Sense::CLICK | Sense::DRAG);
-    table.camera.frame(response.rect, &table.file.level.map, 0.0);
-    follow_mouse(ui, &response, table);
-    follow_keys(ui, table);
-    table.refresh();
+/// What the left button has hold of.
+enum Grip {
+    View,
+    Piece(Piece, Cell),
+    Pin(usize, Cell),
+    Stroke(Vec<Pos2>),
+}
 
-    let (view, canvas) =
-        (table.battle.view(Viewer::All), Canvas { painter, camera: &table.camera, seconds: 0.0 });
-    board::paint_map(&canvas, &view, &table.tokens, (&table.file, &mut table.backdrop));
-    let pointed = table.pointed.map(|spot| spot.point().cell());
-    let answer = table.answer.as_ref().filter(|_| table.instrument == Instrument::Area);
-    let answer = answer.and_then(|(_, reading, prospect)| Some((reading.as_ref().ok()?, prospect)));
-    if let Some((reading, prospect)) = answer {
-        board::paint_aim(&canvas, &view, prospect, theme::GLASS);
-        let edge =
-            outline(&view.map.table, reading).into_iter().map(|point| canvas.at(point.into()));
-        canvas.painter.line(edge.collect(), canvas.stroke(0.04, theme::TEXT));
+pub(super) struct Surface {
+    camera: Camera,
+    pub backdrop: Backdrop,
+    fog: (Fog, Option<StageKey>),
+    grip: Option<Grip>,
+    /// The part of a notch that has been scrolled.
+    scrolled: f32,
+}
+
+impl Default for Surface {
+    fn default() -> Self {
+        let (mut camera, mut fog) = (Camera::default(), Fog::default());
+        camera.fit();
+        fog.is_thick = true;
+        Self { camera, backdrop: Backdrop::default(), fog: (fog, None), grip: None, scrolled: 0.0 }
     }
-    let origin = table.from.map(|from| from.point().cell());
-    match (table.instrument, origin.or(pointed), pointed) {
-        (Instrument::Cover, Some(from), _) => paint_cover(&canvas, &view, from),
-        (Instrument::Ruler, Some(from), Some(to)) => {
-            canvas.arrow(
-                canvas.at(centre(from)),
-                canvas.at(centre(to)),
-                canvas.stroke(0.06, theme::GOLD),
-            );
-            let length = view.map.table.show(view.map.table.millicells_apart(from, to));
-            canvas.plate(
-                canvas.within(to, 0.5, 0.0),
-                Align2::CENTER_BOTTOM,
-                &length,
-                theme::LARGE,
-                theme::GOLD,
-            );
+}
+
+pub(super) fn show(ui: &mut Ui, (tab, takes_keys): (Tab, bool), stage: &Stage, tools: &mut Tools) {
+    let (response, painter) = ui.allocate_painter(ui.available_size(), Sense::CLICK | Sense::DRAG);
+    tools.surface.camera.frame(response.rect, stage.view.map, 0.0);
+    let pointer = response
+        .interact_pointer_pos()
+        .or(response.hover_pos())
+        .map(|pointer| tools.surface.camera.to_board(pointer));
+    if let Some(pointer) = pointer {
+        follow_clicks(&response, (tab, pointer), stage, tools);
+        follow_drags(ui, &response, (tab, pointer), stage, tools);
+        follow_wheel(ui, &response, tab, stage, tools);
+    }
+    let pressed = |event: &egui::Event| match event {
+        egui::Event::Key { key, pressed: true, modifiers, .. }
+            if takes_keys && !modifiers.command =>
+        {
+            Some(*key)
+        }
+        _ => None,
+    };
+    for key in ui.input(|input| input.events.iter().filter_map(pressed).collect::<Vec<_>>()) {
+        press(key, tab, stage, tools);
+    }
+    paint(painter, (tab, pointer), stage, tools);
+}
+
+fn follow_clicks(
+    response: &Response,
+    (tab, pointer): (Tab, Pos2),
+    stage: &Stage,
+    Tools { aiming, shelf, brush, requests, .. }: &mut Tools,
+) {
+    let (view, cell) = (&stage.view, cell_under(pointer));
+    let spot = if aiming.at_corners && tab == Tab::Areas {
+        Spot::Corner(cell_under(pointer + Vec2::splat(0.5)))
+    } else {
+        cell.into()
+    };
+    aiming.pointed = Some(spot).filter(|&spot| view.map.holds(spot)).or(aiming.pointed);
+    if response.clicked_by(PointerButton::Primary) || response.clicked_by(PointerButton::Secondary)
+    {
+        requests.push(Request::Hush);
+    }
+    match tab {
+        Tab::Areas if response.clicked_by(PointerButton::Secondary) => aiming.toggle_hold(),
+        _ if response.clicked_by(PointerButton::Secondary) => shelf.put_down(),
+        _ if !response.clicked_by(PointerButton::Primary) => {}
+        Tab::Map => requests.extend(brush.finish(stage, &[pointer])),
+        _ if !view.map.holds(spot) => {}
+        Tab::Pieces | Tab::Overrule => requests.extend(shelf.click(stage, cell)),
+        _ => aiming.aim_from(view, Some(spot)),
+    }
+}
+
+fn follow_drags(
+    ui: &Ui,
+    response: &Response,
+    (tab, pointer): (Tab, Pos2),
+    stage: &Stage,
+    tools: &mut Tools,
+) {
+    let (surface, cell) = (&mut tools.surface, cell_under(pointer));
+    if response.drag_started() {
+        let start = ui
+            .input(|input| input.pointer.press_origin())
+            .map_or(pointer, |origin| surface.camera.to_board(origin));
+        let pin = tools
+            .pins
+            .handle_at(start)
+            .filter(|_| tab == Tab::Areas)
+            .map(|pin| Grip::Pin(pin, cell_under(start)));
+        let piece =
+            stage.piece_at(cell_under(start)).map(|piece| Grip::Piece(piece, cell_under(start)));
+        surface.grip = Some(match tab {
+            _ if !response.drag_started_by(PointerButton::Primary) => Grip::View,
+            Tab::Map => Grip::Stroke(vec![start]),
+            _ => pin.or(piece).unwrap_or(Grip::View),
+        });
+    }
+    match &mut surface.grip {
+        Some(Grip::View) if response.dragged() => surface.camera.pan(response.drag_delta()),
+        Some(Grip::Stroke(stroke)) if stroke.last() != Some(&pointer) => stroke.push(pointer),
+        _ => {}
+    }
+    match surface.grip.take_if(|_| !response.dragged()) {
+        Some(Grip::Stroke(stroke)) => tools.requests.extend(tools.brush.finish(stage, &stroke)),
+        Some(Grip::Pin(pin, from)) => tools.requests.push(Request::Pins(pins::moved(
+            stage,
+            pin,
+            (cell.x - from.x, cell.y - from.y),
+        ))),
+        Some(Grip::Piece(piece, from)) if from != cell => {
+            // An aim that came from the unit goes with it.
+            tools.aiming.from = tools.aiming.from.map(|spot| {
+                if spot == from.into() && stage.view.check_free(cell, false).is_ok() {
+                    cell.into()
+                } else {
+                    spot
+                }
+            });
+            tools.requests.push(stage.moving(piece, cell));
         }
         _ => {}
     }
-    board::paint_tokens(&canvas, &view, &table.tokens);
-    if let Some(from) = table.from {
+}
+
+fn follow_wheel(
+    ui: &Ui,
+    response: &Response,
+    tab: Tab,
+    stage: &Stage,
+    Tools { surface, aiming, .. }: &mut Tools,
+) {
+    let turned = |event: &egui::Event| match event {
+        egui::Event::MouseWheel { delta, unit, modifiers, .. } if !modifiers.command => {
+            delta.y / if *unit == MouseWheelUnit::Point { NOTCH } else { 1.0 }
+        }
+        _ => 0.0,
+    };
+    let (mut zoom, notches) =
+        ui.input(|input| (input.zoom_delta(), input.events.iter().map(turned).sum::<f32>()));
+    if tab == Tab::Areas {
+        surface.scrolled += notches;
+        if surface.scrolled.abs() >= 1.0 {
+            aiming.resize(&stage.view, std::mem::take(&mut surface.scrolled).signum() as i32);
+        }
+    } else {
+        zoom *= 1.12_f32.powf(notches);
+    }
+    if zoom != 1.0 {
+        surface.camera.zoom(zoom, response.hover_pos());
+    }
+}
+
+fn press(
+    key: Key,
+    tab: Tab,
+    stage: &Stage,
+    Tools { aiming, shelf, surface, requests, .. }: &mut Tools,
+) {
+    let map = stage.view.map;
+    match key {
+        Key::Escape if matches!(tab, Tab::Pieces | Tab::Overrule) => {
+            if shelf.is_holding() {
+                shelf.put_down()
+            } else {
+                shelf.chosen = None
+            }
+        }
+        Key::Escape => aiming.aim_from(&stage.view, None),
+        Key::Delete | Key::Backspace if tab == Tab::Pieces => {
+            requests.extend(shelf.remove_chosen())
+        }
+        Key::Home => surface.camera.fit(),
+        Key::Plus | Key::Equals => surface.camera.zoom(1.25, None),
+        Key::Minus => surface.camera.zoom(0.8, None),
+        Key::F => {
+            let door = aiming.pointed.and_then(|spot| map.door_named_by(spot.point().cell()));
+            let swing = |door: Door| {
+                if stage.session.is_some() {
+                    Overrule::Door(door, map.is_open(door) == Some(false)).into()
+                } else {
+                    Change::SwingDoor(door).into()
+                }
+            };
+            requests.push(door.map_or(Request::Say(Err("point at a door first".into())), swing));
+        }
+        _ if tab == Tab::Areas => aiming.press(key, stage, requests),
+        _ => {}
+    }
+}
+
+fn paint(
+    painter: egui::Painter,
+    (tab, pointer): (Tab, Option<Pos2>),
+    stage: &Stage,
+    Tools { aiming, pins, brush, shelf, surface, .. }: &mut Tools,
+) {
+    let (view, canvas) = (&stage.view, &Canvas { painter, camera: &surface.camera, seconds: 0.0 });
+    let pointed = pointer.map(cell_under);
+    match (&surface.grip, pointed) {
+        (&Some(Grip::Pin(pin, from)), Some(to)) => {
+            pins.refresh(stage, &pins::moved(stage, pin, (to.x - from.x, to.y - from.y)))
+        }
+        _ => pins.refresh(stage, &stage.dressing.pins),
+    }
+    aiming.refresh(stage);
+    let stroke =
+        if let Some(Grip::Stroke(stroke)) = &surface.grip { stroke } else { pointer.as_slice() };
+    board::paint_map(
+        canvas,
+        view,
+        stage.playback,
+        (brush.picture(stage, stroke).as_ref(), &mut surface.backdrop),
+    );
+    let is_aiming = tab == Tab::Areas && matches!(surface.grip, None | Some(Grip::View));
+    if let (Tab::Cover, Some(from)) = (tab, aiming.from.or(aiming.pointed)) {
+        instruments::paint_cover(canvas, view, from.point().cell());
+    }
+    pins.paint_under(canvas, view);
+    is_aiming.then(|| aiming.paint_under(canvas, view));
+    let (fog, fog_key) = &mut surface.fog;
+    if fog_key.replace(stage.key) != Some(stage.key) {
+        fog.clear();
+    }
+    fog.paint(canvas, view);
+    board::paint_auras(canvas, view, stage.playback);
+    board::paint_tokens(canvas, view, stage.playback);
+    board::paint_labels(canvas, view, stage.playback, &[]);
+    pins.paint_over(canvas);
+    let ring = |at: Pos2| {
         canvas.painter.circle_stroke(
-            canvas.at(spot_position(from)),
-            canvas.scale() * 0.5,
+            canvas.at(at),
+            canvas.scale() * 0.55,
+            canvas.stroke(0.07, theme::GOLD),
+        )
+    };
+    match tab {
+        Tab::Areas | Tab::Ruler | Tab::Cover => _ = aiming.from.map(spot_position).map(ring),
+        Tab::Map => brush.paint(canvas, view.map, stroke),
+        _ => _ = shelf.chosen.and_then(|piece| stage.cell_of(piece)).map(centre).map(ring),
+    }
+    is_aiming.then(|| aiming.paint_over(canvas, view, pointer.is_some()));
+    (tab == Tab::Ruler).then(|| instruments::paint_ruler(canvas, view, aiming));
+    if let (&Some(Grip::Piece(_, from)), Some(to)) = (&surface.grip, pointed) {
+        canvas.arrow(
+            canvas.at(centre(from)),
+            canvas.at(centre(to)),
             canvas.stroke(0.07, theme::GOLD),
         );
     }
-    let Some((reading, prospect)) = answer else { return };
-    board::paint_outcomes(&canvas, &view, prospect);
-    if let Some(cell) = pointed.filter(|_| table.held.is_some() && response.hovered()) {
-        canvas.region(&[cell], egui::Color32::TRANSPARENT, canvas.stroke(0.05, theme::TEXT));
-        for (sample, blocked) in reading.explain(&view, cell).1 {
-            let ends = [reading.area.eye, sample].map(|point| canvas.at(point_position(point)));
-            canvas.painter.line_segment(
-                ends,
-                canvas.stroke(0.035, if blocked { theme::HARM } else { theme::GOOD }),
-            );
-        }
-    }
-}
-
-fn follow_mouse(ui: &Ui, response: &Response, table: &mut GmTable) {
-    if response.dragged() {
-        table.camera.pan(response.drag_delta());
-    }
-    let Some(pointer) = response.hover_pos() else { return };
-    let Pos2 { x, y } = table.camera.to_board(pointer);
-    let spot = if table.at_corners {
-        Spot::Corner(Cell::new(x.round() as i32, y.round() as i32))
-    } else {
-        cell_under(Pos2 { x, y }).into()
-    };
-    if table.file.level.map.holds(spot) {
-        table.pointed = Some(spot);
-        if response.clicked_by(PointerButton::Primary) {
-            table.aim_from(Some(spot));
-        }
-    }
-    if response.clicked_by(PointerButton::Secondary) {
-        toggle_hold(table);
-    }
-    let (zoom, notches) = ui.input(|input| {
-        let turned = |event: &egui::Event| match event {
-            egui::Event::MouseWheel { delta, modifiers, .. }
-                if !modifiers.command && delta.y != 0.0 =>
-            {
-                delta.y.signum() as i32
-            }
-            _ => 0,
-        };
-        (input.zoom_delta(), input.events.iter().map(turned).sum::<i32>())
-    });
-    if zoom != 1.0 {
-        table.camera.zoom(zoom, Some(pointer));
-    }
-    if notches != 0 {
-        table.resize(notches.signum());
-    }
-}
-
-fn toggle_hold(table: &mut GmTable) {
-    table.held = table.pointed.filter(|_| table.held.is_none());
-    table.notice.clear();
-}
-
-fn follow_keys(ui: &Ui, table: &mut GmTable) {
-    let pressed = |event: &egui::Event| {
-        if let egui::Event::Key { key, pressed: true, .. } = event { Some(*key) } else { None }
-    };
-    let keys: Vec<Key> = ui.input(|input| input.events.iter().filter_map(pressed).collect());
-    for key in keys.into_iter().filter(|_| !ui.ctx().text_edit_focused()) {
-        match key {
-            Key::Space => toggle_hold(table),
-            Key::Escape => table.aim_from(None),
-            Key::ArrowUp => table.resize(1),
-            Key::ArrowDown => table.resize(-1),
-            Key::ArrowLeft => table.turn(-15.0),
-            Key::ArrowRight => table.turn(15.0),
-            Key::B => table.show_best_aim(),
-            Key::C => table.at_corners ^= true,
-            Key::Home => table.camera.fit(),
-            Key::Plus | Key::Equals => table.camera.zoom(1.25, None),
-            Key::Minus => table.camera.zoom(0.8, None),
-            Key::F => {
-                let cell = table.pointed.map(|spot| spot.point().cell());
-                table.change_map(|map| {
-                    cell.and_then(|cell| map.door_named_by(cell))
-                        .into_iter()
-                        .for_each(|door| map.set_door(door, map.is_open(door) == Some(false)))
-                });
-            }
-            _ => {}
-        }
-    }
-}
-
-pub fn cover_colour(cover: Cover) -> egui::Color32 {
-    match cover {
-        Cover::None => theme::GOOD,
-        Cover::Half => theme::GOLD,
-        Cover::ThreeQuarters => theme::HARM,
-        Cover::Total => theme::NIGHT,
-    }
-}
-
-fn paint_cover(canvas: &Canvas, view: &View, from: Cell) {
-    let shown = canvas
-        .visible_cells(view.map)
-        .filter(|&cell| i64::from(cell.steps_to(from)) <= HEAT_REACH && view.map.has_room(cell));
-    let covers: Vec<(Cell, Cover)> = shown.map(|cell| (cell, view.cover(from, cell))).collect();
-    canvas.fill(covers.iter().map(|&(cell, cover)| {
-        (
-            canvas.rect(cell),
-            theme::faded(cover_colour(cover), if cover == Cover::Total { 0.75 } else { 0.5 }),
-        )
-    }));
-    for &(cell, _) in covers
-        .iter()
-        .filter(|&&(cell, cover)| cover != Cover::Total && !view.map.sees_occupant(from, cell))
-    {
-        canvas.cross(
-            canvas.at(centre(cell)),
-            canvas.scale() * 0.16,
-            canvas.stroke(0.05, theme::TEXT),
-        );
-    }
+    let places = matches!(surface.grip, Some(Grip::Piece(..)))
+        || (matches!(tab, Tab::Pieces | Tab::Overrule) && shelf.is_holding());
+    canvas.region(
+        pointed.filter(|_| places).as_slice(),
+        theme::faded(theme::GOLD, 0.2),
+        canvas.stroke(0.05, theme::GOLD),
+    );
 }

@@ -65,7 +65,9 @@ pub fn show(ui: &mut Ui, fight: &Fight) {
                 unit.is_seen().then(|| show_unit(ui, &view, unit));
             }
             _ => {
-                cell.into_iter().for_each(|cell| show_cell(ui, &view, cell));
+                cell.into_iter()
+                    .filter(|&cell| !fight.fog.conceals(&view, cell))
+                    .for_each(|cell| show_cell(ui, &view, cell));
                 show_briefing(ui, &view, fight);
             }
         }
@@ -101,7 +103,7 @@ fn show_countered(ui: &mut Ui, view: &View) {
 }
 
 fn show_briefing(ui: &mut Ui, view: &View, fight: &Fight) {
-    heading(ui, &fight.file.level.name);
+    heading(ui, &fight.session.dressing.name);
     for objective in &view.setting.objectives {
         ui.label(text(
             sentence(view.describe_objective(objective).trim_end_matches('.')),
@@ -109,10 +111,10 @@ fn show_briefing(ui: &mut Ui, view: &View, fight: &Fight) {
             theme::GOOD,
         ));
     }
-    ui.label(text(&fight.file.level.briefing, 14.0, theme::TEXT));
+    ui.label(text(&fight.session.dressing.briefing, 14.0, theme::TEXT));
     ui.add_space(4.0);
     ui.label(text(
-        format!("Point at anything to learn about it. Seed {}.", fight.seed),
+        format!("Point at anything to learn about it. Seed {}.", fight.session.seed),
         theme::SMALL,
         theme::MUTED,
     ));
@@ -255,6 +257,11 @@ fn show_cell(ui: &mut Ui, view: &View, cell: Cell) {
             theme::TEXT,
         ));
     }
+    ui.add_space(if notes.is_empty() && terrain.is_none() && zones.is_empty() {
+        0.0
+    } else {
+        10.0
+    });
 }
 
 fn explain(terrain: Terrain) -> &'static str {

@@ -8,16 +8,16 @@ use bevy_egui::egui::{
 use super::widgets::{Look, button, line_in, text, tile};
 use crate::{
     client::{
-        Intent,
         board::paint_thumbnail,
         controls::{Action, CONTROLS},
         fight::{Fight, Overlay, PLAYER},
-        intents::Intents,
+        intents::{Intent, Intents},
         theme,
     },
     content::shipped_levels,
-    rules::{Event, Outcome},
+    rules::Outcome,
     script::LevelFile,
+    session::{Line, Tone},
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -141,12 +141,7 @@ impl Menu {
 
     pub fn show_overlay(&self, context: &Context, fight: &Fight, intents: &mut Intents) {
         let Some(overlay) = fight.overlay else { return };
-        let frame = Frame::new()
-            .fill(theme::PANEL)
-            .stroke(Stroke::new(1.5, theme::EDGE))
-            .corner_radius(8.0)
-            .inner_margin(24.0);
-        Modal::new(format!("{overlay:?}").into()).frame(frame).show(context, |ui| {
+        Modal::new(format!("{overlay:?}").into()).frame(theme::dialog()).show(context, |ui| {
             ui.set_width(if overlay == Overlay::Help { 880.0 } else { 320.0 });
             ui.vertical_centered(|ui| {
                 match overlay {
@@ -230,12 +225,8 @@ fn show_outcome(ui: &mut Ui, fight: &Fight) {
         view.turn.round,
         own().count()
     ));
-    for line in
-        fight.playback.log.iter().filter(|line| {
-            matches!(line.event, Event::ObjectiveDecided { .. } | Event::Studied { .. })
-        })
-    {
-        ui.label(text(&line.text, 14.0, theme::MUTED));
+    for Line(_, words) in fight.log().iter().filter(|line| line.0 == Tone::Decisive) {
+        ui.label(text(words, 14.0, theme::MUTED));
     }
 }
 

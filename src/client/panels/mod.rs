@@ -13,15 +13,14 @@ pub mod widgets;
 use bevy::{prelude::*, window::PrimaryWindow};
 use bevy_egui::{
     EguiContexts, EguiPrimaryContextPass,
-    egui::{self, CentralPanel, Frame, LayerId, Margin, Panel, Ui, UiBuilder},
+    egui::{CentralPanel, Frame, Margin, Panel, Ui},
 };
-
 pub use menu::{Choice, Menu};
 
 use super::{board, fight::Fight, intents::Intents, theme};
 
 pub fn plugin(app: &mut App) {
-    app.init_resource::<Menu>().add_systems(EguiPrimaryContextPass, draw_screen);
+    app.add_systems(EguiPrimaryContextPass, draw_screen);
 }
 
 fn draw_screen(
@@ -32,10 +31,7 @@ fn draw_screen(
     mut intents: ResMut<Intents>,
 ) -> Result {
     let context = contexts.ctx_mut()?;
-    theme::apply(context, egui::vec2(window.width(), window.height()));
-    let builder =
-        UiBuilder::new().layer_id(LayerId::background()).max_rect(context.viewport_rect());
-    let root = &mut Ui::new(context.clone(), "screen".into(), builder);
+    let root = &mut theme::root(context, &window);
     match fight.as_deref_mut() {
         Some(fight) => {
             draw_fight(root, fight, &mut intents);
@@ -46,7 +42,7 @@ fn draw_screen(
     Ok(())
 }
 
-fn draw_fight(root: &mut Ui, fight: &mut Fight, intents: &mut Intents) {
+pub fn draw_fight(root: &mut Ui, fight: &mut Fight, intents: &mut Intents) {
     let fixed = |panel: Panel, size: f32| {
         panel
             .resizable(false)

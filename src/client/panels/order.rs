@@ -4,10 +4,9 @@ use bevy_egui::egui::{Align, Align2, Layout, Sense, Stroke, StrokeKind, Ui, vec2
 
 use super::widgets::{Look, button, line_in, text};
 use crate::client::{
-    Intent,
     board::paint_badge,
     fight::{Fight, Overlay},
-    intents::Intents,
+    intents::{Intent, Intents},
     panels::Choice,
     theme,
 };
@@ -15,6 +14,8 @@ use crate::client::{
 pub fn show(ui: &mut Ui, fight: &Fight, intents: &mut Intents) {
     ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
         for (label, key, overlay) in [("Menu", "Esc", Overlay::Menu), ("Help", "H", Overlay::Help)]
+            .into_iter()
+            .skip(fight.is_refereed.into())
         {
             let pressed = button(ui, vec2(88.0, 30.0), label, key, Look::Plain).clicked();
             intents.extend(pressed.then_some(Intent::Pick(Choice::Open(overlay))));

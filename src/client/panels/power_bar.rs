@@ -5,12 +5,11 @@ use bevy_egui::egui::{Align, Align2, Layout, Rect, Ui, vec2};
 use super::widgets::{Look, button, line_in, sentence, text, tile};
 use crate::{
     client::{
-        Intent,
         controls::Action,
         fight::Fight,
         glyphs::Glyph,
         habits::CounterTerms,
-        intents::Intents,
+        intents::{Intent, Intents},
         options::{Outcome, choices},
         theme,
         tools::{Hand, PAGE, Tool, modes_of, slots},
@@ -28,7 +27,7 @@ pub fn show(ui: &mut Ui, fight: &Fight, intents: &mut Intents) {
     let shown = view
         .turn
         .decider()
-        .filter(|&unit| view.commands(unit) && fight.playback.active == Some(unit));
+        .filter(|&unit| fight.is_played(unit) && fight.playback.active == Some(unit));
     let Some(unit) = fight.in_hand().or(shown).filter(|_| fight.overlay.is_none()) else { return };
     ui.allocate_ui_with_layout(
         vec2(ui.available_width(), CHOICE_HEIGHT),

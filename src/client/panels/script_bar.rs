@@ -4,7 +4,13 @@ use bevy_egui::egui::{Align2, Sense, Ui, vec2};
 
 use super::widgets::{Look, button, line_in};
 use crate::{
-    client::{Intent, controls::Action, fight::Fight, intents::Intents, panels::Choice, theme},
+    client::{
+        controls::Action,
+        fight::Fight,
+        intents::{Intent, Intents},
+        panels::Choice,
+        theme,
+    },
     content::Place,
 };
 
@@ -13,7 +19,7 @@ pub fn show(ui: &mut Ui, fight: &Fight, intents: &mut Intents) {
     let count = script.runner.step_count();
     let (headline, colour, detail) = match (&script.failure, script.runner.next_step()) {
         (Some(failure), _) => {
-            let (line, _) = fight.step_text(&failure.place);
+            let (line, _) = script.step_text(&failure.place);
             (
                 format!("Failed at line {line}: {}.", failure.headline),
                 theme::HARM,
@@ -21,7 +27,7 @@ pub fn show(ui: &mut Ui, fight: &Fight, intents: &mut Intents) {
             )
         }
         (None, Some(index)) => {
-            let (line, step) = fight.step_text(&Place::top("script").index(index));
+            let (line, step) = script.step_text(&Place::top("script").index(index));
             (format!("Next is step {} of {count}, at line {line}:", index + 1), theme::MUTED, step)
         }
         (None, None) => {

@@ -4,7 +4,13 @@ use bevy_egui::egui::{Align, Align2, Layout, ScrollArea, Sense, Ui, vec2};
 
 use super::widgets::{Look, button, gauge, line_in, text};
 use crate::{
-    client::{Intent, board::paint_badge, fight::Fight, intents::Intents, playback::Token, theme},
+    client::{
+        board::paint_badge,
+        fight::Fight,
+        intents::{Intent, Intents},
+        playback::Token,
+        theme,
+    },
     content::{Focus, Rounds, Summary, Whereabouts},
     rules::{Command, Keeping, LastingView, Progress, UnitView, View},
 };

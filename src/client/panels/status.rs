@@ -31,9 +31,10 @@ fn status(fight: &Fight) -> (String, Color32) {
     let Some(unit) = fight.in_hand() else {
         return match fight.playback.active.map(|unit| view.unit(unit)) {
             _ if fight.playback.is_idle() && fight.outcome().is_some() => {
-                ("The fight is over. Esc opens the menu.".into(), theme::GOLD)
+                (format!("The fight is over.{}", if fight.is_refereed { "" } else { " Esc opens the menu." }), theme::GOLD)
             }
-            Some(unit) if !view.commands(unit.id) => {
+            _ if fight.waits_for_gm() => ("It is the GM's move. Turn the players' view off to make it, or let the AI play this turn.".into(), theme::GOLD),
+Some(unit) if !fight.is_played(unit.id) => {
                 (format!("{} is acting. Click or press Space to hurry.", unit.name()), theme::MUTED)
             }
             None => ("Someone unseen is acting.".into(), theme::MUTED),

@@ -108,6 +108,12 @@ impl Aim {
         }
     }
 
+    /// A discipline's area passes its own caster by, unless that is among those it is used `with`.
+    pub fn spare_caster(&mut self, caster: UnitId, mode: &Mode, with: Option<&[UnitId]>) {
+        self.spares_caster = mode.manifest.is_some() && !with.unwrap_or_default().contains(&caster);
+        self.caught.retain(|caught| !self.spares_caster || caught.unit != caster);
+    }
+
     pub fn cell(&self) -> Result<Cell, Refusal> {
         if let Spot::Cell(cell) = self.at {
             Ok(cell)
@@ -164,9 +170,7 @@ impl View<'_> {
         }
         if let Some(area) = &mode.area {
             self.spread(actor, area.at(score), to, &mut aim)?;
-            aim.spares_caster = mode.manifest.is_some()
-                && usage.with.iter().flatten().all(|&unit| unit != actor.id);
-            aim.caught.retain(|caught| !aim.spares_caster || caught.unit != actor.id);
+            aim.spare_caster(actor.id, mode, usage.with.as_deref());
         }
         self.aim_at_objects(actor, mode, usage, &mut aim)?;
         self.call_shot(mode, usage.called, &mut aim)?;
@@ -245,7 +249,12 @@ impl View<'_> {
         self.check_free(cell, actor.is_aloft())
     }
 
-    fn aim_at_creature(&self, actor: &UnitView, mode: &Mode, aim: &mut Aim) -> Result<(), Refusal> {
+    pub fn aim_at_creature(
+        &self,
+        actor: &UnitView,
+        mode: &Mode,
+        aim: &mut Aim,
+    ) -> Result<(), Refusal> {
         let cell = aim.cell()?;
         let Some(target) = self.standing_at(cell) else {
             return self.aim_at_structure(actor, mode, cell, aim);

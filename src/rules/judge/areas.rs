@@ -2,7 +2,7 @@
 
 use super::{Aim, Caught, UnitView, View};
 use crate::{
-    grid::{Area, Cell, Length, Shape, Spot},
+    grid::{Area, AreaError, Cell, Length, Shape, Spot},
     rules::{Refusal, refusal::require},
 };
 
@@ -24,18 +24,31 @@ impl View<'_> {
             !stands_whole || aim.target.is_some() || self.map.has_clear_path(from, at),
             Refusal::TotalCover,
         )?;
-        let area = match shape {
-            Shape::Run(_) => self.map.area(shape, at, to.unwrap_or(at))?,
-            // It is centred on its target, even one that is reached without a line.
-            _ if aim.target.is_some() => self.map.area(shape, at, at)?,
-            _ => self.map.area(shape, from, at)?,
-        };
+        let (from, at) =
+            if let Shape::Run(_) = shape { (at, to.unwrap_or(at)) } else { (from, at) };
+        let area = self.lay_area(actor.height, shape, (from, at), aim)?;
         require(
             !area.cells.is_empty() || !stands_whole,
             Refusal::BadTarget("from there it would hold no cell"),
+        )
+    }
+
+    /// As [`Self::spread`], from any point and with nothing refused that can be placed. A wall runs from `from` to `at`.
+    pub fn lay_area(
+        &self,
+        caster_height: i32,
+        shape: Shape,
+        (from, at): (Spot, Spot),
+        aim: &mut Aim,
+    ) -> Result<Area, AreaError> {
+        // It is centred on its target, even one that is reached without a line.
+        let area = self.map.area(
+            shape,
+            if aim.target.is_some() && shape.is_centred() { at } else { from },
+            at,
         )?;
         let height = match (shape, area.origin) {
-            (Shape::Cone(_) | Shape::Line(_), _) => actor.height,
+            (Shape::Cone(_) | Shape::Line(_), _) => caster_height,
             (Shape::Burst(_), Spot::Cell(cell))
                 if !aim.effects.iter().any(|effect| effect.lasts()) =>
             {
@@ -52,8 +65,8 @@ impl View<'_> {
                 .filter(|aimed| aimed.unit == caught.unit)
                 .map_or(caught.cover, |aimed| aimed.cover);
         }
-        aim.at = if matches!(shape, Shape::Burst(_)) { area.origin } else { at };
-        Ok(())
+        aim.at = if matches!(shape, Shape::Burst(_) | Shape::Run(_)) { area.origin } else { at };
+        Ok(area)
     }
 
     /// Whether an area that starts `rise` yards above or below a cell reaches it.

@@ -4,7 +4,9 @@ use super::{Aim, UnitView, View, Viewer};
 use crate::{
     content::{Condition, Effect, Focus, Gift, Time, Untrainable, Whereabouts},
     grid::{Cell, Door, Length},
-    rules::{Command, Edit, Means, Refusal, Target, Usage, refusal::require, state::*},
+    rules::{
+        Command, Edit, LastingView, Means, Refusal, Target, Usage, refusal::require, state::*,
+    },
 };
 
 const NOT_BESIDE: Refusal = Refusal::OutOfRange(Length::ZERO);
@@ -166,6 +168,7 @@ impl<'a> View<'a> {
         match edit {
             Edit::LoadDice(unit, _) | Edit::SupplyRolls(unit, _) => _ = known(unit)?,
             Edit::CallDraw => _ = self.actor()?,
+            Edit::Overrule(overrule) => self.check_overrule(overrule)?,
             Edit::PassTime { .. } => {}
             Edit::Meditate(unit) => {
                 require(known(unit)?.traits.has(&Gift::Meditate), Refusal::NotKnown)?;

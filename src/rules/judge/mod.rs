@@ -8,6 +8,7 @@ mod haul;
 mod legality;
 mod manifesting;
 mod objects;
+mod overrules;
 mod pace;
 mod senses;
 mod shove;

@@ -8,7 +8,7 @@ use super::{UnitRow, UnitView};
 use crate::{
     content::{House, Library, Mechanisms, Mode, Score, SideId, Thing, Whereabouts},
     grid::{Cell, Map},
-    rules::{Means, state::*},
+    rules::{LastingView, Means, state::*},
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -157,6 +157,7 @@ impl<'a> View<'a> {
         Some(UnitView {
             id: UnitId::SOMEONE,
             at: None,
+            height: 0,
             health: *health,
             identity,
             body,

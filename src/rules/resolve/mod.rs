@@ -22,6 +22,7 @@ mod mechanisms;
 mod movement;
 mod news;
 mod orders;
+mod overrules;
 mod perception;
 mod psi;
 mod reactions;
@@ -36,14 +37,13 @@ mod victory;
 mod zones;
 
 use bevy::ecs::{prelude::*, system::SystemInput};
-
 pub use casting::Casts;
 pub use orders::steps_for;
 pub use perception::Sightlines;
+use steps::Changes;
 pub use steps::{Step, Steps};
 
 use super::{event::Log, state::Turn};
-use steps::Changes;
 
 fn run<I, M>(world: &mut World, system: impl IntoSystem<I, (), M> + 'static, input: I::Inner<'_>)
 where
@@ -60,6 +60,10 @@ pub fn derive(world: &mut World) {
     run(world, zones::derive_ice, ());
 }
 
+pub fn look(world: &mut World) {
+    run(world, perception::perceive, ());
+}
+
 /// Runs steps until none is left, or the next must wait for the answer to an offer.
 pub fn run_steps(world: &mut World) {
     loop {
@@ -74,11 +78,11 @@ pub fn run_steps(world: &mut World) {
         }
         let log = world.resource::<Log>();
         if log
-            .watcher
-            .as_ref()
+            .watchers
+            .first()
             .is_some_and(|watcher| watcher.told < log.events.len() || changes >= Changes::Places)
         {
-            run(world, news::tell_watcher, ());
+            run(world, news::tell_watchers, ());
         }
     }
 }

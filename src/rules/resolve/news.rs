@@ -5,7 +5,12 @@ use bevy::ecs::prelude::*;
 use crate::{
     content::{Awareness, SideId},
     grid::Cell,
-    rules::{Event, Motion, Purpose, Roll, View, event::Log, judge::Field, state::*},
+    rules::{
+        Event, Motion, Purpose, Roll, View,
+        event::{Log, Watcher},
+        judge::Field,
+        state::*,
+    },
 };
 
 struct Witness<'v> {
@@ -15,9 +20,13 @@ struct Witness<'v> {
     sight: Vec<(bool, bool)>,
 }
 
-pub fn tell_watcher(field: Field, mut log: ResMut<Log>) {
-    let Log { events, watcher: Some(watcher) } = &mut *log else { return };
-    let view = field.view();
+pub fn tell_watchers(field: Field, mut log: ResMut<Log>) {
+    let (Log { events, watchers, .. }, view) = (&mut *log, field.view());
+    watchers.iter_mut().for_each(|watcher| tell(&view, events, watcher));
+}
+
+fn tell(view: &View, events: &[Event], watcher: &mut Watcher) {
+    watcher.saw.resize(view.units.len(), false);
     let traces = &view.knowledge_of(watcher.side).traces;
     let sight = watcher
         .saw
@@ -25,7 +34,7 @@ pub fn tell_watcher(field: Field, mut log: ResMut<Log>) {
         .zip(traces)
         .map(|(&saw, trace)| (saw, trace.awareness == Awareness::Seen))
         .collect();
-    let witness = Witness { view: &view, side: watcher.side, sight };
+    let witness = Witness { view, side: watcher.side, sight };
     watcher.news.extend(
         events[watcher.told..].iter().cloned().filter_map(|event| witness.account_of(event)),
     );
@@ -203,6 +212,7 @@ impl Witness<'_> {
             | Event::Drained { unit, .. }
             | Event::Waived { unit, .. }
             | Event::Advanced { unit, .. }
+            | Event::Overruled { unit, .. }
             | Event::Spotted { unit, .. }
             | Event::LostSight { unit } => self.sees(*unit),
         };

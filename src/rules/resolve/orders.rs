@@ -185,6 +185,7 @@ fn edit_steps(view: &View, edit: Edit) -> Vec<Step> {
     match edit {
         Edit::LoadDice(unit, bias) => vec![Step::LoadDice(unit, bias)],
         Edit::SupplyRolls(unit, faces) => vec![Step::SupplyRolls(unit, faces)],
+        Edit::Overrule(overrule) => super::overrules::steps_for(view, overrule),
         Edit::CallDraw => vec![Step::Finish(Outcome::Draw, None)],
         Edit::PassTime { rounds, resting } => pass_time(rounds, resting).chain(settle).collect(),
         Edit::Meditate(unit) => pass_time(view.house().meditation, false)

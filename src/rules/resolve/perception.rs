@@ -7,7 +7,7 @@ use bevy::ecs::prelude::*;
 use crate::{
     content::{Awareness, Condition, Sense, SideId, Targeting, Thing, Whereabouts},
     grid::{Cell, Map},
-    rules::{UnitView, View, judge::Field, state::*},
+    rules::{LastingView, UnitView, View, judge::Field, state::*},
 };
 
 /// How far around itself a searching unit counts the ground as searched, in cells.
@@ -35,7 +35,9 @@ pub fn perceive(mut access: ParamSet<(Field, ResMut<Knowledge>)>, mut lines: Res
     let mut knowledge = std::mem::take(&mut *access.p1());
     let field = access.p0();
     let (view, board) = (field.view(), &field.board().0);
-    if !lines.map.as_ref().is_some_and(|map| Arc::ptr_eq(map, board)) {
+    if lines.pairs.len() != view.units.len().pow(2)
+        || !lines.map.as_ref().is_some_and(|map| Arc::ptr_eq(map, board))
+    {
         *lines =
             Sightlines { map: Some(Arc::clone(board)), pairs: vec![None; view.units.len().pow(2)] };
     }

@@ -4,7 +4,7 @@ use bevy::ecs::prelude::*;
 
 use super::{Step, rolls::Referee};
 use crate::{
-    content::{Gift, PowerId, Powers, Psi, Stat},
+    content::{Gift, Pool, PowerId, Powers, Psi, Sheet, Stat},
     dice::Dice,
     rules::{Bonus, Ending, Event, Purpose, state::*},
 };
@@ -115,4 +115,12 @@ pub fn siphon(
     pool.left = pool.left - psi;
     referee.log(Event::Drained { unit: victim, psi, left: pool.left });
     referee.next([Step::Regain(taker, psi)]);
+}
+
+impl Step {
+    /// Fills a unit's pool, where its sheet leaves that to the dice.
+    pub fn rolled_pool(unit: UnitId, sheet: &Sheet) -> Option<Self> {
+        let Pool::Rolled(dice) = &sheet.pool else { return None };
+        Some(Self::FillPool(unit, dice.clone(), sheet.psi_spent))
+    }
 }

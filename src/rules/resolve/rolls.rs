@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::{Step, Steps};
 use crate::{
     dice::{Bias, Dice},
-    rules::{Bonus, Event, Purpose, Roll, UnitId, Why, event::Log, state::Chance},
+    rules::{Bonus, Die, Event, Purpose, Roll, UnitId, Why, event::Log, state::Chance},
 };
 
 /// A d20 as it fell, before anything is added.
@@ -58,9 +58,18 @@ impl Referee<'_> {
         *self.steps = Steps::default();
     }
 
+    fn die(&mut self, unit: UnitId, sides: i32) -> i32 {
+        if let Log { events, dice: Some(dice), .. } = &mut *self.log
+            && self.chance.0.is_open(unit.0)
+        {
+            dice.push(Die { unit, sides, events_before: events.len() });
+        }
+        self.chance.roll(unit, sides)
+    }
+
     pub fn d20(&mut self, unit: UnitId, disadvantage: bool) -> D20 {
-        let first = self.chance.roll(unit, 20);
-        match disadvantage.then(|| self.chance.roll(unit, 20)) {
+        let first = self.die(unit, 20);
+        match disadvantage.then(|| self.die(unit, 20)) {
             Some(second) => D20 { unit, face: first.min(second), dropped: Some(first.max(second)) },
             None => D20 { unit, face: first, dropped: None },
         }
@@ -69,7 +78,7 @@ impl Referee<'_> {
     /// At a disadvantage, the lowest two of three.
     pub fn two_d12(&mut self, unit: UnitId, disadvantage: bool, bonus: Bonus) -> Roll {
         let mut dice: Vec<(i32, i32)> =
-            (0..2 + usize::from(disadvantage)).map(|_| (12, self.chance.roll(unit, 12))).collect();
+            (0..2 + usize::from(disadvantage)).map(|_| (12, self.die(unit, 12))).collect();
         let highest = (0..dice.len()).max_by_key(|&place| dice[place]).filter(|_| disadvantage);
         let dropped = highest.map(|place| dice.remove(place).1);
         let total = dice.iter().map(|&(_, face)| face).sum::<i32>() + bonus.total();
@@ -79,7 +88,7 @@ impl Referee<'_> {
     /// Rolls the dice of an amount. Its fixed part must be in `bonus`.
     pub fn amount(&mut self, purpose: Purpose, unit: UnitId, dice: &Dice, bonus: Bonus) -> i32 {
         let dice: Vec<(i32, i32)> =
-            dice.each_die().map(|sides| (sides, self.chance.roll(unit, sides))).collect();
+            dice.each_die().map(|sides| (sides, self.die(unit, sides))).collect();
         let total = (dice.iter().map(|&(_, face)| face).sum::<i32>() + bonus.total()).max(0);
         self.log(Event::Rolled {
             purpose,

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{casting::Cast, damage::Blow, movement::Walk, *};
 use crate::{
-    content::{Condition, Effect, Focus, Growth, PowerId, Psi, Rounds, Time, Whereabouts},
+    content::{Condition, Effect, Focus, Growth, PowerId, Psi, Rounds, Sheet, Time, Whereabouts},
     dice::{Bias, Dice},
     grid::{Cell, Door},
     rules::{ActiveEffect, Ending, Handling, Haul, Motion, Shove, Usage, state::*},
@@ -45,9 +45,10 @@ macro_rules! steps {
 // A `target` is a place among those that the cast in hand has caught.
 steps! {
     FillPool(unit: UnitId, dice: Dice, spent: Psi) => psi::fill_pool, Nothing;
-    RollInitiative => turns::roll_initiative, Nothing;
+    RollInitiative(unit: UnitId) => turns::roll_initiative, Nothing;
     Look => perception::perceive, Places;
-    NextTurn => turns::begin_next_turn, Nothing;
+    NextTurn => turns::pass_turn_on, Nothing;
+    BeginTurn => turns::begin_turn, Nothing;
     EndTurn => turns::end_turn, Nothing;
     Spend(time: Time) => turns::spend_time, Nothing;
     Settle => victory::settle, Nothing;
@@ -161,6 +162,15 @@ steps! {
     Regain(unit: UnitId, psi: Psi) => psi::regain, Nothing;
     Grow(unit: UnitId, growth: Growth) => downtime::grow, Traits;
     Study(unit: UnitId, power: PowerId) => downtime::study, Nothing;
+
+    Reopen => overrules::reopen, Nothing;
+    SetHp(unit: UnitId, hp: i32) => overrules::set_hp, Traits;
+    SetPsi(unit: UnitId, psi: Psi) => overrules::set_psi, Nothing;
+    Put(unit: UnitId, cell: Cell) => overrules::put, Places;
+    Reorder(order: Vec<UnitId>) => overrules::reorder, Nothing;
+    HandTurn(unit: UnitId) => overrules::hand_turn, Nothing;
+    RefundTurn => overrules::refund_turn, Nothing;
+    Reinforce(sheet: Box<Sheet>) => overrules::reinforce, Traits;
 }
 
 #[derive(Resource, Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

@@ -11,12 +11,12 @@ use crate::{
 };
 
 pub fn roll_initiative(
+    In(unit): In<UnitId>,
     roster: Res<Roster>,
     mut units: Query<(&Traits, &mut Readiness)>,
     mut referee: Referee,
 ) {
-    for unit in roster.unit_ids() {
-        let Ok((traits, mut readiness)) = units.get_mut(roster[unit]) else { continue };
+    if let Ok((traits, mut readiness)) = units.get_mut(roster[unit]) {
         let die = referee.d20(unit, false);
         readiness.initiative = die.face;
         let roll = die.plus(Bonus::default().with(Why::Stat(Stat::Ref), traits.stats[Stat::Ref]));
@@ -24,13 +24,11 @@ pub fn roll_initiative(
     }
 }
 
-/// Hands the turn on, sorting the order again if a round begins, and queues its opening steps.
-pub fn begin_next_turn(
+/// Hands the turn on, sorting the order again if a round begins.
+pub fn pass_turn_on(
     roster: Res<Roster>,
     mut turn: ResMut<Turn>,
-    mut units: Query<(&Traits, &Health, &mut Readiness)>,
-    mut hazards: Query<&mut Hazard>,
-    knowledge: Res<Knowledge>,
+    units: Query<(&Traits, &Readiness)>,
     mut referee: Referee,
 ) {
     turn.place += 1;
@@ -39,17 +37,29 @@ pub fn begin_next_turn(
         referee.log(Event::RoundBegan { round: turn.round });
         if !turn.order_is_fixed {
             turn.order.sort_by_key(|&unit| {
-                let speed = units.get(roster[unit]).ok().map(|(traits, _, readiness)| {
+                let speed = units.get(roster[unit]).ok().map(|(traits, readiness)| {
                     (readiness.initiative + traits.stats[Stat::Ref], traits.stats[Stat::Ref])
                 });
                 (Reverse(speed), unit)
             });
         }
     }
+    referee.next([Step::BeginTurn]);
+}
+
+/// Queues the opening steps of the active unit's turn.
+pub fn begin_turn(
+    roster: Res<Roster>,
+    mut turn: ResMut<Turn>,
+    mut units: Query<(&Health, &mut Readiness)>,
+    mut hazards: Query<&mut Hazard>,
+    knowledge: Res<Knowledge>,
+    mut referee: Referee,
+) {
     turn.budget = Budget::default();
     hazards.iter_mut().for_each(|mut hazard| hazard.touched.clear());
     let Some(unit) = turn.active() else { return };
-    let Ok((_, health, mut readiness)) = units.get_mut(roster[unit]) else { return };
+    let Ok((health, mut readiness)) = units.get_mut(roster[unit]) else { return };
     readiness.reaction = true;
     let unaware =
         knowledge.0.iter().enumerate().filter(|(_, known)| !known.traces[unit.0].is_located());

@@ -5,8 +5,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     content::{
-        Attribute, Career, Condition, Conditions, Focus, Gift, House, Location, Order, PowerId,
-        Powers, Psi, Rounds, Score, Sheet, SideId, Stat, Stats, UnitId, Weapon, Weight,
+        Attribute, Career, Condition, Conditions, Focus, Gift, House, Location, Order, Pool,
+        PowerId, Powers, Psi, Rounds, Score, Sheet, SideId, Stat, Stats, UnitId, Weapon, Weight,
     },
     grid::{Cell, Length},
     rules::Usage,
@@ -175,6 +175,15 @@ impl Affliction {
         Self { condition, timer: None, cause: None, until_damaged: false, order: None }
     }
 
+    /// As a level or a GM puts it on `unit`. A stun that never ended would never let it act.
+    pub fn imposed(unit: UnitId, condition: Condition) -> Self {
+        if condition == Condition::Stunned {
+            Self::timed(condition, unit, 0)
+        } else {
+            Self::lasting(condition)
+        }
+    }
+
     pub fn timed(condition: Condition, source: UnitId, rounds: i32) -> Self {
         Self { timer: Some(Timer { source, rounds, term: Term::Owed }), ..Self::lasting(condition) }
     }
@@ -285,12 +294,12 @@ pub struct UnitBundle {
 }
 
 impl UnitBundle {
-    /// Its pool is empty and its initiative unrolled until the fight starts.
+    /// A pool that is rolled is empty, and its initiative unrolled, until the fight starts.
     pub fn new(id: UnitId, sheet: &Sheet, house: &House) -> Self {
-        let afflict = |&condition: &Condition| match condition {
-            // A stun that never ended would never let the unit act.
-            Condition::Stunned => Affliction::timed(condition, id, 0),
-            _ => Affliction::lasting(condition),
+        let afflict = |&condition: &Condition| Affliction::imposed(id, condition);
+        let pool = match sheet.pool {
+            Pool::Fixed(full) => PsiPool { left: full - sheet.psi_spent, full },
+            Pool::Rolled(_) => PsiPool { left: Psi::ZERO, full: Psi::ZERO },
         };
         Self {
             identity: Identity { id: sheet.id.clone(), name: sheet.name.clone(), side: sheet.side },
@@ -305,7 +314,7 @@ impl UnitBundle {
                 weight: sheet.weight,
             },
             arms: Arms { weapon: sheet.weapon.clone(), fists: Weapon::fists(house) },
-            pool: PsiPool { left: Psi::ZERO, full: Psi::ZERO },
+            pool,
             powers: sheet.powers.clone(),
             reputation: Reputation(sheet.powers.talents_only()),
             career: sheet.career.clone(),

@@ -1,0 +1,171 @@
+//! A unit's sheet as a form.
+
+use bevy_egui::egui::{Grid, Ui};
+use serde::Serialize;
+
+use super::{chips, entry, list, note, number, parsed, psi::psi_form, row};
+use crate::{
+    content::{
+        Condition, Entries, Library, Scaled, Sheet, Stat, Weight, WrittenUnit, WrittenWeapon,
+        written_as,
+    },
+    grid::Length,
+};
+
+pub enum Amendment {
+    /// One field, as it is written.
+    Field(&'static str, Option<String>),
+    /// No field can take away what a unit has from the one that it is like.
+    Whole(Box<WrittenUnit>),
+}
+
+type Answer = Option<Result<Amendment, String>>;
+
+fn field<T: Serialize>(name: &'static str, value: Option<Result<T, String>>) -> Answer {
+    value.map(|value| value.map(|value| Amendment::Field(name, Some(written_as(&value)))))
+}
+
+/// Shows `sheet`, which `unit` is checked into.
+pub fn unit_form(ui: &mut Ui, library: &Library, unit: &WrittenUnit, sheet: &Sheet) -> Answer {
+    let full = unit.filled_in();
+    let name = field("name", row(ui, "Name", |ui| entry(ui, "name", &sheet.name, 220.0)).map(Ok));
+    let numbers = [
+        ("HP", [("hp", sheet.hp), ("hurt", sheet.hurt)], "Hurt by"),
+        ("Armor", [("armor", sheet.armor), ("psi_def", sheet.psi_def)], "Psi Def"),
+    ];
+    let numbers = numbers.map(|(title, [first, second], between)| {
+        row(ui, title, |ui| {
+            let first = field(first.0, number(ui, first.0, first.1));
+            note(ui, between);
+            field(second.0, number(ui, second.0, second.1)).or(first)
+        })
+    });
+    let build = row(ui, "Speed", |ui| {
+        let speed = field("speed", parsed(ui, "speed", (&sheet.speed, 54.0), str::parse::<Length>));
+        note(ui, "Weight");
+        field("weight", parsed(ui, "weight", (&sheet.weight, 64.0), str::parse::<Weight>)).or(speed)
+    });
+    let stats = stats_form(ui, unit, sheet);
+    let weapon = weapon_form(ui, unit, &full);
+    let psi = psi_form(ui, library, full.psi.as_ref()).map(|psi| {
+        Ok(match psi {
+            Some(psi) => Amendment::Field("psi", Some(written_as(&psi))),
+            None => without(
+                unit,
+                "psi",
+                WrittenUnit { psi: None, ..unit.clone() }.filled_in().psi.is_some(),
+                |whole| whole.psi = None,
+            ),
+        })
+    });
+    let level = row(ui, "Level", |ui| {
+        let level = entry(
+            ui,
+            "level",
+            &unit.level.map(|level| level.to_string()).unwrap_or_default(),
+            34.0,
+        );
+        note(ui, "If given, the character rules hold.");
+        level.map(|typed| {
+            Ok(Amendment::Field("level", Some(typed).filter(|typed| !typed.trim().is_empty())))
+        })
+    });
+    let gear = || library.gear.iter().map(|gear| (gear.id.clone(), gear.name.clone()));
+    let items = field("items", listed(ui, "Add an item", &sheet.items, gear).map(Ok));
+    let conditions = || {
+        Condition::ALL
+            .into_iter()
+            .filter(|condition| condition.can_be_inflicted())
+            .map(|condition| (condition, condition.to_string()))
+    };
+    let is = field("is", listed(ui, "Add a condition", &sheet.conditions, conditions).map(Ok));
+    numbers.into_iter().chain([name, build, stats, weapon, psi, level, items, is]).flatten().next()
+}
+
+/// Takes a field out. Where the unit would only inherit it again, it stops being like another.
+fn without(
+    unit: &WrittenUnit,
+    name: &'static str,
+    is_inherited: bool,
+    clear: impl Fn(&mut WrittenUnit),
+) -> Amendment {
+    let mut whole = WrittenUnit { like: None, ..unit.filled_in() };
+    clear(&mut whole);
+    if is_inherited { Amendment::Whole(Box::new(whole)) } else { Amendment::Field(name, None) }
+}
+
+/// The list, once something is put on it or taken off.
+fn listed<T: Clone + PartialEq, I: Iterator<Item = (T, String)>>(
+    ui: &mut Ui,
+    adder: &str,
+    has: &[T],
+    all: impl Fn() -> I,
+) -> Option<Vec<T>> {
+    let mut changed = has.to_vec();
+    ui.horizontal_wrapped(|ui| {
+        changed.extend(list(ui, adder, adder, all()));
+        let named = has
+            .iter()
+            .filter_map(|own| all().find(|(other, _)| other == own))
+            .map(|(_, name)| name);
+        chips(ui, named.enumerate()).into_iter().for_each(|place| _ = changed.remove(place));
+    });
+    (changed != has).then_some(changed)
+}
+
+fn stats_form(ui: &mut Ui, unit: &WrittenUnit, sheet: &Sheet) -> Answer {
+    let mut answer = None;
+    Grid::new("stats").min_col_width(30.0).spacing([3.0, 0.0]).show(ui, |ui| {
+        Stat::ALL.iter().for_each(|stat| note(ui, &stat.to_string()));
+        ui.end_row();
+        for stat in Stat::ALL {
+            let others = unit.stats.0.iter().copied().filter(|&(other, _)| other != stat);
+            let stats = number(ui, stat as u8, sheet.stats[stat])
+                .map(|value| value.map(|value| Entries(others.chain([(stat, value)]).collect())));
+            answer = field("stats", stats).or(answer.take());
+        }
+    });
+    answer
+}
+
+/// With no damage there is no weapon, and with no range it is for melee.
+fn weapon_form(ui: &mut Ui, unit: &WrittenUnit, full: &WrittenUnit) -> Answer {
+    let weapon = full.weapon.as_ref();
+    let mut parts = [
+        weapon.and_then(|weapon| weapon.name.clone()),
+        weapon.map(|weapon| written_as(&weapon.damage).replace('"', "")),
+        weapon.and_then(|weapon| Some(weapon.range?.to_string())),
+    ]
+    .map(Option::unwrap_or_default);
+    let before = parts.clone();
+    row(ui, "Weapon", |ui| {
+        for (part, (id, width)) in
+            parts.iter_mut().zip([("weapon", 80.0), ("damage", 60.0), ("range", 54.0)])
+        {
+            *part = entry(ui, id, part, width).map_or(part.clone(), |typed| typed.trim().into());
+        }
+    });
+    row(ui, "", |ui| note(ui, "Name, damage and range: Gun, 2d6, 9 yd."));
+    if parts == before {
+        return None;
+    }
+    let [name, damage, range] = parts;
+    if damage.is_empty() && weapon.is_some() {
+        let is_inherited =
+            WrittenUnit { weapon: None, ..unit.clone() }.filled_in().weapon.is_some();
+        return Some(Ok(without(unit, "weapon", is_inherited, |whole| whole.weapon = None)));
+    }
+    let read = || {
+        Ok(WrittenWeapon {
+            name: Some(name).filter(|name| !name.is_empty()),
+            damage: Scaled::parse(if damage.is_empty() { "1d6" } else { &damage })?,
+            range: (!range.is_empty())
+                .then(|| range.parse::<Length>())
+                .transpose()
+                .map_err(|error| error.to_string())?,
+            kind: weapon.map(|weapon| weapon.kind).unwrap_or_default(),
+            subdual: weapon.is_some_and(|weapon| weapon.subdual),
+        })
+    };
+    field("weapon", Some(read()))
+}

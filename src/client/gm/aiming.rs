@@ -1,0 +1,305 @@
+//! The area in hand: choosing it, aiming it, and whom it catches.
+
+use bevy_egui::egui::{Button, Color32, Key, Ui, Vec2, vec2};
+
+use super::{Stage, StageKey, requests::Request};
+use crate::{
+    client::{
+        board,
+        board::Canvas,
+        forms::{list, parsed, row, stepper},
+        panels::widgets::{heading, sentence, text},
+        playback::point_position,
+        prospect::Prospect,
+        theme,
+    },
+    content::{Pin, PowerId, Score, Template, Tint},
+    grid::{AreaError, Cell, Length, Shape, Spot},
+    picture::outline,
+    preview::{Probe, Reading, Victim},
+    rules::View,
+};
+
+#[derive(Default)]
+pub(super) struct Aiming {
+    /// With none, a burst of three cells.
+    template: Option<Template>,
+    pub from: Option<Spot>,
+    /// Where the pointer last was on the map.
+    pub pointed: Option<Spot>,
+    /// Where it is aimed, while the pointer is free to ask why.
+    pub held: Option<Spot>,
+    pub at_corners: bool,
+    /// Nothing is drawn until the GM next takes an area up, so that one just pinned can be seen.
+    pub is_put_away: bool,
+    /// The answer to the last probe, and that answer as the board draws it.
+    answer: Option<((StageKey, Probe), Result<Reading, AreaError>, Prospect)>,
+    /// How many best aims have been gone through.
+    best_shown: usize,
+}
+
+fn show_victims(ui: &mut Ui, view: &View, victims: &[Victim]) {
+    for victim in victims {
+        let colour =
+            if victim.is_ally { theme::GOLD } else { theme::side(view.unit(victim.unit).side()) };
+        ui.label(text(victim.summary(view), theme::BODY, colour));
+    }
+}
+
+impl Aiming {
+    fn template(&self, view: &View) -> Template {
+        self.template.unwrap_or(Template::Plain(Shape::Burst(view.map.table.cell.times(3))))
+    }
+
+    fn take_up(&mut self, template: Template) {
+        (self.template, self.is_put_away, self.best_shown) = (Some(template), false, 0);
+    }
+
+    pub fn reading(&self) -> Option<&Reading> {
+        self.answer.as_ref()?.1.as_ref().ok()
+    }
+
+    pub fn refresh(&mut self, stage: &Stage) {
+        let (view, at) = (&stage.view, self.held.or(self.pointed).filter(|_| !self.is_put_away));
+        let asked =
+            at.map(|at| (stage.key, Probe { template: self.template(view), from: self.from, at }));
+        if asked != self.answer.as_ref().map(|&(asked, ..)| asked) {
+            self.answer = asked.map(|asked| {
+                let (reading, mut prospect) = (asked.1.read(view), Prospect::default());
+                if let Ok(reading) = &reading {
+                    (prospect.aim, prospect.victims) =
+                        (Some(reading.aim.clone()), Victim::all_of(view, reading));
+                }
+                (asked, reading, prospect)
+            });
+        }
+    }
+
+    /// The areas of the unit that things are aimed from.
+    fn own_templates(&self, view: &View) -> Vec<Template> {
+        let Some(Spot::Cell(cell)) = self.from else { return Vec::new() };
+        let skills = view.standing_at(cell).into_iter().flat_map(|unit| &unit.powers.skills);
+        skills.flat_map(|&(power, score)| Template::all_of(view.library(), power, score)).collect()
+    }
+
+    /// A unit brings its first area with it.
+    pub fn aim_from(&mut self, view: &View, from: Option<Spot>) {
+        (self.from, self.held) = (from, None);
+        let (own, held) = (self.own_templates(view), self.template(view));
+        self.take_up(own.first().copied().filter(|_| !own.contains(&held)).unwrap_or(held));
+    }
+
+    pub fn toggle_hold(&mut self) {
+        (self.held, self.is_put_away) = (self.pointed.filter(|_| self.held.is_none()), false);
+    }
+
+    /// By a cell, a Score or an extra point.
+    pub fn resize(&mut self, view: &View, step: i32) {
+        let cell = view.map.table.cell;
+        self.take_up(match self.template(view) {
+            Template::Plain(shape) if step > 0 => {
+                Template::Plain(shape.with_length(shape.length().plus(cell)))
+            }
+            Template::Plain(shape) => {
+                Template::Plain(shape.with_length(shape.length().less(cell).max(cell)))
+            }
+            Template::Power { power, mode, score } => {
+                Template::Power { power, mode, score: score.plus(step).unwrap_or(score) }
+            }
+        });
+    }
+
+    fn turn(&mut self, view: &View, degrees: f32) {
+        let Some((from, at)) = self.from.zip(self.held.or(self.pointed)) else { return };
+        let (dx, dy) = from.offset_to(at);
+        let (way, is_centred) =
+            (vec2(dx as f32, dy as f32), self.template(view).shape(view.library()).is_centred());
+        // A direction is given by a far point, so that it can be fine.
+        let way = Vec2::angled(way.angle() + degrees.to_radians())
+            * if is_centred { way.length() / 2.0 } else { 60.0 };
+        let turned =
+            Spot::Cell(from.point().cell()).shifted(way.x.round() as i32, way.y.round() as i32);
+        self.held =
+            Some(turned).filter(|&turned| !is_centred || view.map.holds(turned)).or(self.held);
+    }
+
+    fn next_best_aim(&mut self, view: &View) -> Request {
+        let best =
+            Probe { template: self.template(view), from: self.from, at: Cell::new(0, 0).into() }
+                .best_aims(view);
+        let place = self.best_shown % best.len().max(1);
+        (self.best_shown, self.is_put_away) = (place + 1, false);
+        self.held = best.get(place).map(|reading| reading.probe.at).or(self.held);
+        let found = best.get(place).map(|reading| {
+            format!(
+                "Best aim {} of {}: at {}, with no ally caught.",
+                place + 1,
+                best.len(),
+                reading.probe.at
+            )
+        });
+        Request::Say(found.ok_or("no aim in range catches an enemy and spares every ally".into()))
+    }
+
+    fn pin(&mut self, stage: &Stage) -> Request {
+        let Some(Probe { template, from, at }) = self.reading().map(|reading| reading.probe) else {
+            return Request::Say(Err("aim an area first".into()));
+        };
+        let (pins, library) = (&stage.dressing.pins, stage.view.library());
+        let label = match template {
+            Template::Power { power, .. } => library.power(power).name.clone(),
+            Template::Plain(_) => format!("Area {}", pins.len() + 1),
+        };
+        let colour = Tint::ALL
+            .into_iter()
+            .min_by_key(|&tint| pins.iter().filter(|pin| pin.colour == tint).count())
+            .unwrap_or_default();
+        (self.held, self.is_put_away) = (None, true);
+        Request::Pins(
+            [&pins[..], &[Pin { label, template, from, at, colour, hidden: false }]].concat(),
+        )
+    }
+
+    pub fn press(&mut self, key: Key, stage: &Stage, requests: &mut Vec<Request>) {
+        let view = &stage.view;
+        match key {
+            Key::Space => self.toggle_hold(),
+            Key::ArrowUp => self.resize(view, 1),
+            Key::ArrowDown => self.resize(view, -1),
+            Key::ArrowLeft => self.turn(view, -15.0),
+            Key::ArrowRight => self.turn(view, 15.0),
+            Key::B => requests.push(self.next_best_aim(view)),
+            Key::C => self.at_corners ^= true,
+            Key::P => requests.push(self.pin(stage)),
+            _ => {}
+        }
+    }
+
+    pub fn advice(&self, view: &View) -> String {
+        match (self.reading().zip(self.pointed).filter(|_| self.held.is_some()), self.from) {
+            (Some((reading, spot)), _) => reading.explain(view, spot.point().cell()).0,
+            _ if self.is_put_away => {
+                "Drag a pinned area by its dot to move it. Click a caster to aim another.".into()
+            }
+            (None, Some(_)) => {
+                "Point to aim. Right click holds the aim, to ask why of any cell, or to export it."
+                    .into()
+            }
+            (None, None) => "Click the caster, or the cell that it comes from.".into(),
+        }
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, stage: &Stage, requests: &mut Vec<Request>) {
+        let (view, library, rules) = (&stage.view, stage.view.library(), &stage.view.map.table);
+        let before = self.template(view);
+        let (mut template, length) = (before, before.shape(library).length().max(rules.cell));
+        let score = before.mode(library).map_or(Score::LOWEST, |(_, score)| score);
+        ui.horizontal_wrapped(|ui| {
+            for own in self.own_templates(view) {
+                self.is_put_away &=
+                    !ui.selectable_value(&mut template, own, own.name(library)).clicked();
+            }
+        });
+        ui.horizontal(|ui| {
+            for (shape, name) in [
+                (Shape::Burst(length), "Burst"),
+                (Shape::Cone(length), "Cone"),
+                (Shape::Line(length), "Line"),
+                (Shape::Run(length), "Wall"),
+            ] {
+                self.is_put_away &=
+                    !ui.selectable_value(&mut template, Template::Plain(shape), name).clicked();
+            }
+            let all = (0..library.powers().len())
+                .flat_map(|power| Template::all_of(library, PowerId(power), score));
+            template =
+                list(ui, "power", "Any power", all.map(|any| (any, any.describe(library, rules))))
+                    .unwrap_or(template);
+        });
+        ui.label(text(template.describe(library, rules), theme::BODY, theme::GLASS));
+        let step = row(ui, "Size", |ui| {
+            let step = stepper(ui);
+            if let Template::Plain(shape) = template {
+                match parsed(ui, "length", (&shape.length(), 60.0), str::parse::<Length>) {
+                    Some(Ok(length)) => template = Template::Plain(shape.with_length(length)),
+                    refused => requests
+                        .extend(refused.and_then(Result::err).map(|why| Request::Say(Err(why)))),
+                }
+            }
+            ui.checkbox(&mut self.at_corners, "Corners (C)");
+            step
+        });
+        if template != before {
+            self.take_up(template);
+        }
+        step.into_iter().for_each(|step| self.resize(view, step));
+        ui.horizontal(|ui| {
+            requests.extend(ui.button("Best aim (B)").clicked().then(|| self.next_best_aim(view)));
+            let pin = ui
+                .add_enabled(self.held.is_some(), Button::new("Pin it (P)"))
+                .on_disabled_hover_text(
+                    "Press P while you aim, or first hold the aim with a right click.",
+                );
+            requests.extend(pin.clicked().then(|| self.pin(stage)));
+        });
+        ui.separator();
+        self.show_answer(ui, view);
+    }
+
+    fn show_answer(&self, ui: &mut Ui, view: &View) {
+        let Some((_, reading, prospect)) = &self.answer else { return };
+        let reading = match reading {
+            Ok(reading) => reading,
+            Err(_) if self.from.is_none() => return drop(ui.label("Click where it starts.")),
+            Err(error) => return drop(ui.label(sentence(&error.to_string()))),
+        };
+        let warnings = [
+            reading.beyond.map(|range| format!("This is beyond its range of {range}.")),
+            reading
+                .cut_short
+                .then(|| "A wall is in the way, so it starts on the near side.".into()),
+        ];
+        warnings
+            .into_iter()
+            .flatten()
+            .for_each(|warning| _ = ui.label(text(warning, theme::BODY, theme::GOLD)));
+        heading(
+            ui,
+            &format!("{} cells, {} caught", reading.area.cells.len(), prospect.victims.len()),
+        );
+        show_victims(ui, view, &prospect.victims);
+        ui.separator();
+    }
+
+    pub fn paint_under(&self, canvas: &Canvas, view: &View) {
+        let Some((_, Ok(reading), prospect)) = &self.answer else { return };
+        board::paint_aim(canvas, view, prospect, theme::GLASS);
+        paint_outline(canvas, view, reading, theme::TEXT);
+    }
+
+    /// `asks_why` is whether the pointer is on the map.
+    pub fn paint_over(&self, canvas: &Canvas, view: &View, asks_why: bool) {
+        let Some((_, Ok(reading), prospect)) = &self.answer else { return };
+        board::paint_outcomes(canvas, view, prospect);
+        let Some(cell) = self
+            .pointed
+            .filter(|_| self.held.is_some() && asks_why)
+            .map(|spot| spot.point().cell())
+        else {
+            return;
+        };
+        canvas.region(&[cell], Color32::TRANSPARENT, canvas.stroke(0.05, theme::TEXT));
+        for (sample, blocked) in reading.explain(view, cell).1 {
+            let ends = [reading.area.eye, sample].map(|point| canvas.at(point_position(point)));
+            canvas.painter.line_segment(
+                ends,
+                canvas.stroke(0.035, if blocked { theme::HARM } else { theme::GOOD }),
+            );
+        }
+    }
+}
+
+pub(super) fn paint_outline(canvas: &Canvas, view: &View, reading: &Reading, colour: Color32) {
+    let edge = outline(&view.map.table, reading).into_iter().map(|point| canvas.at(point.into()));
+    canvas.painter.line(edge.collect(), canvas.stroke(0.04, colour));
+}

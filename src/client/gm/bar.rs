@@ -1,0 +1,163 @@
+//! The bar along the top, with the file commands and the tabs, and the line of advice below the map.
+
+use bevy_egui::{
+    egui,
+    egui::{Align, Button, Checkbox, Color32, Key, Layout, Ui},
+};
+
+use super::{
+    GmTable, Stage, Tab, Tools,
+    files::{Errand, Filing},
+    requests::Request,
+};
+use crate::{
+    client::{fight::Fight, panels::widgets::text, theme},
+    rules::Viewer,
+};
+
+pub(super) fn show(ui: &mut Ui, table: &mut GmTable, fight: Option<&Fight>) {
+    let mut requests = Vec::new();
+    ui.horizontal_centered(|ui| {
+        ui.menu_button("File", |ui| show_file_menu(ui, fight.is_some(), &mut requests));
+        let draft = &table.scene.draft;
+        let (back, forth) = fight.map_or((draft.can_undo(), draft.can_redo()), |fight| {
+            (fight.session.can_undo(), fight.session.can_redo())
+        });
+        for (label, can, request, keys) in
+            [("Undo", back, Request::Undo, "Ctrl+Z"), ("Redo", forth, Request::Redo, "Ctrl+Y")]
+        {
+            requests.extend(
+                ui.add_enabled(can, Button::new(label))
+                    .on_hover_text(keys)
+                    .clicked()
+                    .then_some(request),
+            );
+        }
+        ui.separator();
+        for tab in table.tabs(fight.is_some()) {
+            let name = if tab == Tab::Pieces { "Units".into() } else { format!("{tab:?}") };
+            if ui.selectable_value(&mut table.tab, tab, text(name, 16.0, theme::TEXT)).clicked() {
+                table.notice = None;
+            }
+        }
+        ui.separator();
+        let (mut safe, has_party) =
+            (table.viewer != Viewer::All, !table.scene.draft.level().units.is_empty());
+        let toggle = ui
+            .add_enabled(has_party, Checkbox::new(&mut safe, "Players' view"))
+            .on_hover_text("Hides all that the first side cannot see (F2).");
+        requests.extend(toggle.changed().then_some(Request::PlayersView(safe)));
+        if fight.is_some_and(|fight| fight.in_hand().is_some() || fight.waits_for_gm())
+            && table.tab == Tab::Play
+        {
+            requests.extend(ui.button("AI plays this turn").clicked().then_some(Request::Delegate));
+        }
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| show_title(ui, table, fight));
+    });
+    // In a field, undo is the field's own.
+    let is_tables =
+        |request: &Request| !table.is_typing || !matches!(request, Request::Undo | Request::Redo);
+    requests.extend(
+        shortcut(ui, fight.is_some(), table.viewer)
+            .filter(|request| is_tables(request) && !table.files.is_asking()),
+    );
+    table.tools.requests.extend(requests);
+}
+
+/// Where a fight is played there is no line below the map, so a notice stands here.
+fn show_title(ui: &mut Ui, table: &GmTable, fight: Option<&Fight>) {
+    let saved = fight.map_or(table.scene.draft.is_saved(), |fight| table.files.has_saved(fight));
+    let name = fight.map_or(&table.scene.dressing.name, |fight| &fight.session.dressing.name);
+    let (words, colour) = match table.notice.as_ref().filter(|_| table.tab == Tab::Play) {
+        Some(notice) => notice_line(notice),
+        None => (format!("{name}{}", if saved { "" } else { " (not saved)" }), theme::MUTED),
+    };
+    ui.add(egui::Label::new(text(words, 14.0, colour)).truncate());
+}
+
+fn notice_line(notice: &Result<String, String>) -> (String, Color32) {
+    match notice {
+        Ok(words) => (words.clone(), theme::GOOD),
+        Err(why) => (format!("Not done: {}.", why.trim_end_matches('.')), theme::HARM),
+    }
+}
+
+fn show_file_menu(ui: &mut Ui, is_fighting: bool, requests: &mut Vec<Request>) {
+    let of_fight = [
+        ("Save the fight", "Ctrl+S", Errand::Save),
+        ("Save the fight as...", "", Errand::Choose(Filing::Fight)),
+        ("Save as scripted fight...", "", Errand::Choose(Filing::Script)),
+        ("End the fight", "", Errand::EndFight),
+    ];
+    let of_scene =
+        [("Save", "Ctrl+S", Errand::Save), ("Save as...", "", Errand::Choose(Filing::Scene))];
+    let first = [
+        ("New scene", "", Errand::New),
+        ("Open or import...", "Ctrl+O", Errand::Choose(Filing::Open)),
+    ];
+    let last = [
+        ("Export PNG...", "", Errand::Choose(Filing::Png)),
+        ("Export SVG...", "", Errand::Choose(Filing::Svg)),
+        ("Quit", "Ctrl+Q", Errand::Quit),
+    ];
+    for (label, keys, errand) in
+        first.iter().chain(if is_fighting { &of_fight[..] } else { &of_scene }).chain(&last)
+    {
+        requests.extend(
+            ui.add(Button::new(*label).shortcut_text(*keys))
+                .clicked()
+                .then(|| Request::File(errand.clone())),
+        );
+    }
+}
+
+fn shortcut(ui: &Ui, is_fighting: bool, viewer: Viewer) -> Option<Request> {
+    let request = |event: &egui::Event| {
+        let egui::Event::Key { key, pressed: true, modifiers, .. } = event else { return None };
+        Some(match (key, modifiers.command, modifiers.shift) {
+            (Key::F2, ..) => Request::PlayersView(viewer == Viewer::All),
+            (Key::Z, true, false) => Request::Undo,
+            (Key::Z, true, true) | (Key::Y, true, _) => Request::Redo,
+            (Key::S, true, false) => Request::File(Errand::Save),
+            (Key::S, true, true) => Request::File(Errand::Choose(if is_fighting {
+                Filing::Fight
+            } else {
+                Filing::Scene
+            })),
+            (Key::O, true, _) => Request::File(Errand::Choose(Filing::Open)),
+            (Key::Q, true, _) => Request::File(Errand::Quit),
+            _ => return None,
+        })
+    };
+    ui.input(|input| input.events.iter().find_map(request))
+}
+
+pub(super) fn show_status(
+    ui: &mut Ui,
+    (tab, notice): (Tab, Option<Result<String, String>>),
+    stage: &Stage,
+    tools: &Tools,
+) {
+    const AIMING: &str = "Wheel or up, down: size.  Left, right: turn.  B: best aim.  P: pin.  Esc: no caster.  F: door.  Drag: pan, or move a unit.  Ctrl and wheel: zoom.";
+    const EDITING: &str =
+        "Right drag: pan.  Wheel: zoom.  Home: fit.  F: open or close a door.  Ctrl+Z: undo.";
+    let (advice, keys) = match tab {
+        Tab::Areas => (tools.aiming.advice(&stage.view), AIMING),
+        Tab::Ruler | Tab::Cover => ("Click the cell to measure from.".into(), EDITING),
+        Tab::Map => (tools.brush.advice().into(), EDITING),
+        Tab::Pieces | Tab::Overrule => (tools.shelf.advice(tab).into(), EDITING),
+        Tab::Fight | Tab::Play => {
+            ("Choose who runs each side, and start the fight.".into(), EDITING)
+        }
+    };
+    let (said, colour) = notice.as_ref().map_or((String::new(), theme::TEXT), notice_line);
+    let is_why = tab == Tab::Areas && tools.aiming.held.is_some();
+    let lines = if notice.is_some() && is_why {
+        [(said, colour), (advice, theme::TEXT)]
+    } else {
+        [(if notice.is_some() { said } else { advice }, colour), (keys.into(), theme::MUTED)]
+    };
+    for ((words, colour), size) in lines.into_iter().zip([theme::BODY, theme::SMALL]) {
+        ui.add(egui::Label::new(text(words, size, colour)).truncate());
+    }
+}

@@ -1,0 +1,340 @@
+//! Opening and saving, and asking before anything unsaved is lost.
+
+use std::path::{Path, PathBuf};
+
+use bevy_egui::egui::{Align2, Context, Modal, Vec2, vec2};
+use egui_file_dialog::{DialogState, FileDialog};
+
+use super::{GmTable, Tab, pieces_tab::Shelf, requests::Request};
+use crate::{
+    client::{
+        fight::Fight,
+        panels::widgets::{Look, button, text},
+        theme,
+    },
+    editor::{Document, Draft, laid},
+    picture::scene_file,
+    script::{LevelFile, read_picture, write_file},
+    session::SAVE_ENDING,
+};
+
+const PICTURES: [&str; 4] = ["png", "jpg", "jpeg", "webp"];
+
+/// What a file is chosen for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Filing {
+    Open,
+    Picture,
+    Scene,
+    Fight,
+    Script,
+    Png,
+    Svg,
+}
+
+impl Filing {
+    /// Its dialog's title, and the ending of what is written.
+    fn terms(self) -> (&'static str, Option<&'static str>) {
+        match self {
+            Self::Open => ("Open a scene, a saved fight or a Universal VTT map", None),
+            Self::Picture => ("Lay a picture under the grid", None),
+            Self::Scene => ("Save the scene", Some("ron")),
+            Self::Fight => ("Save the fight", Some(SAVE_ENDING)),
+            Self::Script => ("Save as a scripted fight", Some("ron")),
+            Self::Png => ("Export a picture", Some("png")),
+            Self::Svg => ("Export a drawing", Some("svg")),
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(super) enum Errand {
+    Choose(Filing),
+    Write(Filing, PathBuf),
+    /// The fight if one is on, and otherwise the scene.
+    Save,
+    /// A file that was chosen or dropped, whatever it is.
+    Take(PathBuf),
+    New,
+    EndFight,
+    Quit,
+    /// The answer for something unsaved: save it, or let it go.
+    Settle {
+        saves: bool,
+    },
+}
+
+#[derive(Default)]
+pub(super) struct Files {
+    dialog: Option<(Filing, FileDialog)>,
+    /// What would lose something, with what that is, while the GM is asked or is saving it.
+    waiting: Option<(Errand, Filing)>,
+    /// What the GM has agreed to lose to it.
+    given_up: Vec<Filing>,
+    /// Where the fight was saved, and at which revision.
+    pub fight_saved: Option<(PathBuf, u64)>,
+    folder: Option<PathBuf>,
+    pub has_quit: bool,
+}
+
+impl Files {
+    pub fn is_asking(&self) -> bool {
+        self.dialog.is_some() || self.waiting.is_some()
+    }
+
+    pub fn has_saved(&self, fight: &Fight) -> bool {
+        self.fight_saved.as_ref().map_or(0, |&(_, revision)| revision) == fight.session.revision()
+    }
+
+    fn forget(&mut self) {
+        (self.dialog, self.waiting, self.given_up) = (None, None, Vec::new());
+    }
+
+    pub fn show(&mut self, context: &Context, requests: &mut Vec<Request>) {
+        if let Some((filing, dialog)) = &mut self.dialog {
+            dialog.update(context);
+            if let Some(path) = dialog.take_picked() {
+                requests.push(Request::File(if filing.terms().1.is_some() {
+                    Errand::Write(*filing, path.clone())
+                } else {
+                    Errand::Take(path.clone())
+                }));
+                (self.dialog, self.folder) = (None, path.parent().map(Path::to_owned));
+            } else if *dialog.state() != DialogState::Open {
+                self.forget();
+            }
+        } else if let Some((_, unsaved)) = self.waiting {
+            let asking = Modal::new("unsaved".into()).frame(theme::dialog()).show(context, |ui| {
+                ui.label(text(
+                    format!(
+                        "The {} has changes that are not saved.",
+                        if unsaved == Filing::Fight { "fight" } else { "scene" }
+                    ),
+                    theme::LARGE,
+                    theme::TEXT,
+                ));
+                ui.add_space(10.0);
+                ui.horizontal(|ui| {
+                    for (label, saves, look) in [
+                        ("Save", true, Look::Lit(theme::GOLD)),
+                        ("Do not save", false, Look::Plain),
+                    ] {
+                        requests.extend(
+                            button(ui, vec2(120.0, 32.0), label, "", look)
+                                .clicked()
+                                .then_some(Request::File(Errand::Settle { saves })),
+                        );
+                    }
+                    button(ui, vec2(120.0, 32.0), "Cancel", "", Look::Plain).clicked()
+                })
+                .inner
+            });
+            if asking.inner || asking.should_close() {
+                self.forget();
+            }
+        }
+    }
+}
+
+impl GmTable {
+    pub(super) fn run_errand(
+        &mut self,
+        errand: Errand,
+        fight: &mut Option<Fight>,
+    ) -> Result<Option<String>, String> {
+        let done = self.try_errand(errand, fight);
+        done.inspect_err(|_| self.files.forget())
+    }
+
+    fn try_errand(
+        &mut self,
+        errand: Errand,
+        fight: &mut Option<Fight>,
+    ) -> Result<Option<String>, String> {
+        match errand {
+            Errand::Choose(filing) => self.choose(filing),
+            Errand::Save => {
+                return self
+                    .save(if fight.is_some() { Filing::Fight } else { Filing::Scene }, fight);
+            }
+            Errand::Write(filing, path) => {
+                let path = with_ending(path, filing)?;
+                self.write(filing, &path, fight.as_ref())?;
+                if let Some((errand, _)) = self.files.waiting.take() {
+                    self.try_errand(errand, fight)?;
+                }
+                return Ok(Some(format!("Wrote {}.", path.display())));
+            }
+            Errand::Settle { saves } => {
+                let Some((errand, unsaved)) = self.files.waiting.clone() else { return Ok(None) };
+                if saves {
+                    return self.save(unsaved, fight);
+                }
+                self.files.waiting = None;
+                self.files.given_up.push(unsaved);
+                return self.try_errand(errand, fight);
+            }
+            Errand::Take(path)
+                if path.extension().is_some_and(|ending| {
+                    PICTURES.iter().any(|own| ending.eq_ignore_ascii_case(own))
+                }) =>
+            {
+                let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+                let change = laid(&self.scene.draft.level().map, name, read_picture(&path)?);
+                self.tools.requests.push(change.into());
+                self.tab = Tab::Map;
+            }
+            leaving => return self.leave(leaving, fight),
+        }
+        Ok(None)
+    }
+
+    /// Does what puts the fight or the scene away, once nothing unsaved would go with it.
+    fn leave(
+        &mut self,
+        errand: Errand,
+        fight: &mut Option<Fight>,
+    ) -> Result<Option<String>, String> {
+        let unsaved = [
+            fight
+                .as_ref()
+                .is_some_and(|fight| !self.files.has_saved(fight))
+                .then_some(Filing::Fight),
+            (!self.scene.draft.is_saved() && !matches!(errand, Errand::EndFight))
+                .then_some(Filing::Scene),
+        ];
+        if let Some(unsaved) =
+            unsaved.into_iter().flatten().find(|filing| !self.files.given_up.contains(filing))
+        {
+            (self.files.dialog, self.files.waiting) = (None, Some((errand, unsaved)));
+            return Ok(None);
+        }
+        self.files.forget();
+        match errand {
+            Errand::Take(path) => {
+                self.take_up(Document::open(&path).map_err(|error| error.summary())?, fight)
+            }
+            Errand::New => self.take_up(Document::Scene(Box::new(Draft::blank())), fight),
+            Errand::EndFight => {
+                (*fight, self.tab, self.tools.shelf) = (None, Tab::Fight, Shelf::default());
+                self.refresh();
+            }
+            _ => self.files.has_quit = true,
+        }
+        Ok(None)
+    }
+
+    fn save(
+        &mut self,
+        filing: Filing,
+        fight: &mut Option<Fight>,
+    ) -> Result<Option<String>, String> {
+        let known = if filing == Filing::Fight {
+            self.files.fight_saved.clone().map(|(path, _)| path)
+        } else {
+            self.scene.draft.path.clone()
+        };
+        let Some(path) = known else { return self.try_errand(Errand::Choose(filing), fight) };
+        self.try_errand(Errand::Write(filing, path), fight)
+    }
+
+    fn choose(&mut self, filing: Filing) {
+        let ((title, ending), draft) = (filing.terms(), &self.scene.draft);
+        let beside = draft
+            .path
+            .as_ref()
+            .or(self.files.fight_saved.as_ref().map(|(path, _)| path))
+            .and_then(|path| Some(std::path::absolute(path).ok()?.parent()?.to_owned()));
+        let folder = self.files.folder.clone().or(beside).unwrap_or(".".into());
+        let mut dialog = FileDialog::new()
+            .title(title)
+            .initial_directory(folder)
+            .default_size([820.0, 440.0])
+            .anchor(Align2::CENTER_CENTER, Vec2::ZERO);
+        if let Some(ending) = ending {
+            let name = draft.level().name.to_lowercase();
+            let words: Vec<&str> = name
+                .split(|letter: char| !letter.is_alphanumeric())
+                .filter(|word| !word.is_empty())
+                .collect();
+            let stem = draft
+                .path
+                .as_ref()
+                .and_then(|path| path.file_stem())
+                .map_or(words.join("-").into(), |stem| stem.to_string_lossy());
+            dialog = dialog.default_file_name(&format!(
+                "{stem}{}.{ending}",
+                if filing == Filing::Script { "-fight" } else { "" }
+            ));
+            dialog.save_file();
+        } else {
+            let endings = if filing == Filing::Picture {
+                PICTURES.to_vec()
+            } else {
+                vec!["ron", SAVE_ENDING, "dd2vtt", "df2vtt", "uvtt"]
+            };
+            dialog = dialog
+                .add_file_filter_extensions("What it opens", endings)
+                .default_file_filter("What it opens");
+            dialog.pick_file();
+        }
+        self.files.dialog = Some((filing, dialog));
+    }
+
+    fn write(&mut self, filing: Filing, path: &Path, fight: Option<&Fight>) -> Result<(), String> {
+        let session = || fight.map(|fight| &fight.session).ok_or("no fight is on");
+        let is = |other: Option<PathBuf>| {
+            other
+                .and_then(|other| other.canonicalize().ok())
+                .is_some_and(|other| path.canonicalize().is_ok_and(|own| own == other))
+        };
+        let draft = &mut self.scene.draft;
+        let picture = draft
+            .path
+            .as_ref()
+            .zip(draft.level().underlay.as_ref())
+            .map(|(level, underlay)| level.with_file_name(&underlay.file));
+        if filing != Filing::Scene && (is(draft.path.clone()) || is(picture)) {
+            return Err(format!(
+                "{} is part of the open scene; choose another name",
+                path.display()
+            ));
+        }
+        match filing {
+            Filing::Scene => draft.save(path),
+            Filing::Fight => {
+                let session = session()?;
+                session
+                    .save(path)
+                    .map(|()| self.files.fight_saved = Some((path.into(), session.revision())))
+            }
+            Filing::Script => session()?.as_script()?.write(path),
+            _ => {
+                let (stage, tools) = self.stage(fight);
+                let aimed = tools.aiming.reading().filter(|_| tools.aiming.held.is_some());
+                write_file(
+                    path,
+                    &scene_file(path, stage.dressing, &stage.view, aimed)
+                        .map_err(|error| error.to_string())?,
+                )
+            }
+        }
+        .map_err(|error| error.to_string())
+    }
+}
+
+/// The dialog has asked about replacing only the name that was typed, not one with an ending added.
+fn with_ending(path: PathBuf, filing: Filing) -> Result<PathBuf, String> {
+    let ending = filing.terms().1.unwrap_or_default();
+    if path.extension().is_some_and(|own| own.eq_ignore_ascii_case(ending))
+        || (filing == Filing::Scene && path.is_file() && LevelFile::open(&path).is_ok())
+    {
+        return Ok(path);
+    }
+    let path = path.with_added_extension(ending);
+    if path.exists() {
+        Err(format!("{} is there already; to replace it, give its whole name", path.display()))
+    } else {
+        Ok(path)
+    }
+}

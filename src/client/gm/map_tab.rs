@@ -1,0 +1,302 @@
+//! Changing the map: terrain, thin walls, its size and its picture.
+
+use bevy_egui::egui::{Button, Pos2, Rect, Stroke, StrokeKind, Ui, pos2};
+
+use super::{
+    Stage,
+    files::{Errand, Filing},
+    requests::{Request, asked},
+};
+use crate::{
+    client::{
+        board::Canvas,
+        forms::{decimal, entry, note, number, row, stepper},
+        panels::widgets::{heading, sentence},
+        theme,
+        tools::cell_under,
+    },
+    content::{Underlay, written_as},
+    editor::{Change, Piece, aligned},
+    grid::{Cell, Map, Segment, Terrain, WallKind},
+    import::{Edge, Vertex},
+    script::Bitmap,
+};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Nib {
+    Paint(Terrain),
+    Line(WallKind),
+    Erase,
+    MovePicture,
+    AlignPicture,
+}
+
+pub(super) struct Brush {
+    nib: Nib,
+    /// A drag fills the box between its ends, rather than the cells that it passes.
+    fills_box: bool,
+    /// How many places in a cell's width a wall's end may take.
+    snap: f32,
+    /// How many of the picture's squares wide the box is that aligns it.
+    squares: u16,
+}
+
+impl Default for Brush {
+    fn default() -> Self {
+        Self { nib: Nib::Paint(Terrain::Wall), fills_box: false, snap: 1.0, squares: 5 }
+    }
+}
+
+fn vertex(point: Pos2) -> Vertex {
+    let tidy = |cells: f32| (f64::from(cells) * 100.0).round() / 100.0;
+    Vertex { x: tidy(point.x), y: tidy(point.y) }
+}
+
+impl Brush {
+    pub fn advice(&self) -> &'static str {
+        match self.nib {
+            Nib::Paint(_) => "Click or drag to paint. Floor rubs terrain out.",
+            Nib::Line(_) => {
+                "Drag from one end to the other. A door or a window cuts its own gap in a thin wall."
+            }
+            Nib::Erase => "Click a thin wall, door or window to erase it.",
+            Nib::MovePicture => "Drag the picture into place.",
+            Nib::AlignPicture => {
+                "Drag a box exactly over some of the picture's own squares. A wider one aligns it better."
+            }
+        }
+    }
+
+    fn cells(&self, map: &Map, stroke: &[Pos2]) -> Vec<Cell> {
+        let ends = stroke
+            .first()
+            .zip(stroke.last())
+            .map(|(&first, &last)| Rect::from_two_pos(first, last));
+        let mut cells: Vec<Cell> = match ends
+            .filter(|_| self.fills_box)
+            .map(|ends| (cell_under(ends.min), cell_under(ends.max)))
+        {
+            Some((first, last)) => (first.y..=last.y)
+                .flat_map(|y| (first.x..=last.x).map(move |x| Cell::new(x, y)))
+                .collect(),
+            None => {
+                let between = stroke.windows(2).flat_map(|ends| {
+                    Segment::between(cell_under(ends[0]), cell_under(ends[1])).crossed_cells()
+                });
+                between.chain(stroke.iter().copied().map(cell_under)).collect()
+            }
+        };
+        cells.retain(|&cell| map.contains(cell));
+        cells.sort_unstable();
+        cells.dedup();
+        cells
+    }
+
+    fn snapped(&self, map: &Map, point: Pos2) -> Pos2 {
+        ((point * self.snap).round() / self.snap)
+            .clamp(Pos2::ZERO, pos2(map.width() as f32, map.height() as f32))
+    }
+
+    /// Where the picture lies while `stroke` is being made.
+    pub fn picture(&self, stage: &Stage, stroke: &[Pos2]) -> Option<(Underlay, Bitmap)> {
+        let (mut underlay, bitmap) = stage.dressing.picture.clone()?;
+        if let (Nib::MovePicture, [first, .., last]) = (self.nib, stroke) {
+            let Vertex { x, y } = vertex(Pos2::from(underlay.top_left) + (*last - *first));
+            underlay.top_left = (x as f32, y as f32);
+        }
+        Some((underlay, bitmap))
+    }
+
+    /// What a finished stroke asks for. A click is a stroke of one point.
+    pub fn finish(&self, stage: &Stage, stroke: &[Pos2]) -> Option<Request> {
+        let (map, (&first, &last)) = (stage.view.map, stroke.first().zip(stroke.last())?);
+        let change = match self.nib {
+            Nib::Paint(terrain) => Change::Paint(self.cells(map, stroke), terrain),
+            Nib::Line(kind) => {
+                let [from, to] = [first, last].map(|end| vertex(self.snapped(map, end)));
+                (from != to).then_some(Change::DrawWall(kind, Edge(from, to)))?
+            }
+            Nib::Erase => Change::EraseWall(vertex(last)),
+            Nib::MovePicture => Change::Picture(self.picture(stage, stroke)?.0, None),
+            Nib::AlignPicture => {
+                let (underlay, _) =
+                    stage.dressing.picture.as_ref().filter(|_| (first.x - last.x).abs() > 0.1)?;
+                return Some(covering(
+                    aligned(underlay, map, [first.into(), last.into()], self.squares),
+                    stage,
+                ));
+            }
+        };
+        Some(change.into())
+    }
+
+    pub fn paint(&self, canvas: &Canvas, map: &Map, stroke: &[Pos2]) {
+        let Some((&first, &last)) = stroke.first().zip(stroke.last()) else { return };
+        let edge = canvas.stroke(0.06, theme::GOLD);
+        match self.nib {
+            Nib::Paint(_) => {
+                canvas.region(&self.cells(map, stroke), theme::faded(theme::GOLD, 0.3), edge)
+            }
+            Nib::Line(_) => {
+                let ends = [first, last].map(|end| canvas.at(self.snapped(map, end)));
+                canvas.painter.line_segment(ends, canvas.stroke(0.14, theme::GOLD));
+                ends.into_iter().for_each(|end| {
+                    _ = canvas.painter.circle_filled(end, canvas.scale() * 0.13, theme::GOLD)
+                });
+            }
+            Nib::Erase => canvas.cross(canvas.at(last), 7.0, Stroke::new(2.0, theme::HARM)),
+            Nib::AlignPicture => {
+                let frame = Rect::from_two_pos(canvas.at(first), canvas.at(last));
+                for line in 0..=self.squares {
+                    canvas.painter.vline(
+                        frame.left() + frame.width() * f32::from(line) / f32::from(self.squares),
+                        frame.y_range(),
+                        (1.0, theme::GOLD),
+                    );
+                }
+                canvas.painter.rect_stroke(frame, 0.0, (1.0, theme::GOLD), StrokeKind::Middle);
+            }
+            Nib::MovePicture => {}
+        }
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, stage: &Stage, requests: &mut Vec<Request>) {
+        let map = stage.view.map;
+        let name = row(ui, "Name", |ui| entry(ui, "name", &stage.dressing.name, 240.0));
+        requests.extend(name.map(|name| Change::Field("name", Some(written_as(&name))).into()));
+        row(ui, "Cells", |ui| {
+            requests.extend(asked(number(ui, "width", map.width()), |width| {
+                Change::Resize(width, map.height())
+            }));
+            note(ui, "across, and");
+            requests.extend(asked(number(ui, "height", map.height()), |height| {
+                Change::Resize(map.width(), height)
+            }));
+            note(ui, "down");
+        });
+        ui.separator();
+        heading(ui, "Terrain, by the cell");
+        ui.horizontal_wrapped(|ui| {
+            for terrain in Terrain::ALL {
+                ui.add(
+                    Button::new(sentence(terrain.name()).trim_end_matches('.'))
+                        .selected(self.nib == Nib::Paint(terrain)),
+                )
+                .clicked()
+                .then(|| self.nib = Nib::Paint(terrain));
+            }
+        });
+        ui.checkbox(&mut self.fills_box, "A drag fills a box");
+        ui.separator();
+        heading(ui, "Thin, between cells");
+        self.show_nibs(
+            ui,
+            &[
+                (Nib::Line(WallKind::Wall), "Wall"),
+                (Nib::Line(WallKind::ClosedDoor), "Door"),
+                (Nib::Line(WallKind::Window), "Window"),
+                (Nib::Erase, "Erase"),
+            ],
+        );
+        row(ui, "Ends snap", |ui| {
+            [(1.0, "to corners"), (2.0, "to halves"), (100.0, "not at all")]
+                .map(|(snap, words)| ui.selectable_value(&mut self.snap, snap, words))
+        });
+        ui.separator();
+        heading(ui, "Picture");
+        ui.horizontal(|ui| {
+            requests.extend(
+                ui.button("Choose...")
+                    .clicked()
+                    .then_some(Request::File(Errand::Choose(Filing::Picture))),
+            );
+            match stage.dressing.picture {
+                Some(_) => requests.extend(
+                    ui.button("Remove").clicked().then(|| Change::Field("picture", None).into()),
+                ),
+                None => note(ui, "or drop a PNG, JPEG or WebP here."),
+            }
+        });
+        stage
+            .dressing
+            .picture
+            .iter()
+            .for_each(|picture| self.show_picture(ui, stage, picture, requests));
+    }
+
+    fn show_nibs(&mut self, ui: &mut Ui, nibs: &[(Nib, &str)]) {
+        ui.horizontal(|ui| {
+            for &(nib, name) in nibs {
+                ui.add(Button::new(name).selected(self.nib == nib))
+                    .clicked()
+                    .then(|| self.nib = nib);
+            }
+        });
+    }
+
+    fn show_picture(
+        &mut self,
+        ui: &mut Ui,
+        stage: &Stage,
+        (underlay, bitmap): &(Underlay, Bitmap),
+        requests: &mut Vec<Request>,
+    ) {
+        let ((left, top), (width, height)) = (underlay.top_left, underlay.size(stage.view.map));
+        let placed =
+            |top_left, size| Underlay { file: underlay.file.clone(), top_left, size: Some(size) };
+        ui.horizontal(|ui| {
+            self.show_nibs(
+                ui,
+                &[(Nib::MovePicture, "Move"), (Nib::AlignPicture, "Align by a box")],
+            );
+            self.squares = stepper(ui).map_or(self.squares, |step| {
+                self.squares.saturating_add_signed(step as i16).clamp(1, 99)
+            });
+            note(ui, &format!("{} wide", self.squares));
+        });
+        row(ui, "A square is", |ui| {
+            let pixels = decimal(ui, "pixels", (bitmap.width as f32 / width * 10.0).round() / 10.0);
+            requests.extend(asked(pixels, |pixels| {
+                covering(
+                    placed(
+                        (left, top),
+                        (bitmap.width as f32 / pixels, bitmap.height as f32 / pixels),
+                    ),
+                    stage,
+                )
+            }));
+            note(ui, &format!("of its {} by {} pixels", bitmap.width, bitmap.height));
+        });
+        row(ui, "Top left", |ui| {
+            requests.extend(asked(decimal(ui, "left", left), |left| {
+                Change::Picture(placed((left, top), (width, height)), None)
+            }));
+            requests.extend(asked(decimal(ui, "top", top), |top| {
+                Change::Picture(placed((left, top), (width, height)), None)
+            }));
+        });
+        row(ui, "Size", |ui| {
+            requests.extend(asked(decimal(ui, "across", width), |width| {
+                Change::Picture(placed((left, top), (width, height)), None)
+            }));
+            requests.extend(asked(decimal(ui, "down", height), |height| {
+                Change::Picture(placed((left, top), (width, height)), None)
+            }));
+            note(ui, "in cells");
+        });
+    }
+}
+
+/// Lays the picture so, and makes the map as large. It shrinks only while there is nothing on it to cut off.
+fn covering(underlay: Underlay, stage: &Stage) -> Request {
+    let (map, ((left, top), (width, height))) =
+        (stage.view.map, (underlay.top_left, underlay.size(stage.view.map)));
+    let is_bare = Piece::all(stage.draft.level()).next().is_none()
+        && map.walls().is_empty()
+        && map.cells().all(|cell| map.terrain(cell) == Some(Terrain::Floor));
+    let side = |cells: f32, now: i32| (cells.round() as i32).max(if is_bare { 1 } else { now });
+    Request::Change(vec![
+        Change::Picture(underlay, None),
+        Change::Resize(side(left + width, map.width()), side(top + height, map.height())),
+    ])
+}

@@ -1,0 +1,161 @@
+//! The areas that are pinned to the table.
+
+use bevy_egui::egui::{Align2, Button, Pos2, Stroke, Ui, vec2};
+
+use super::{Stage, StageKey, aiming::paint_outline, requests::Request};
+use crate::{
+    client::{
+        board::{Canvas, centre},
+        forms::{entry, note},
+        panels::widgets::heading,
+        playback::spot_position,
+        theme,
+    },
+    content::{Pin, Tint},
+    grid::Spot,
+    preview::{Probe, Reading},
+    rules::{View, Viewer},
+};
+
+#[derive(Default)]
+pub(super) struct Pinboard {
+    /// For each pin, its area and that area's handle, unless it cannot be placed.
+    readings: Vec<Option<(Reading, Spot)>>,
+    read_for: Option<(StageKey, Vec<Pin>)>,
+}
+
+/// A burst with a caster keeps it, and anything else moves as a whole.
+pub(super) fn moved(stage: &Stage, place: usize, (dx, dy): (i32, i32)) -> Vec<Pin> {
+    let mut pins = stage.dressing.pins.clone();
+    if let Some(pin) = pins.get_mut(place) {
+        let keeps_origin = pin.template.shape(stage.view.library()).is_centred();
+        pin.from = pin.from.map(|from| if keeps_origin { from } else { from.shifted(dx, dy) });
+        pin.at = pin.at.shifted(dx, dy);
+    }
+    pins
+}
+
+impl Pinboard {
+    pub fn refresh(&mut self, stage: &Stage, pins: &[Pin]) {
+        if self.read_for.as_ref().is_none_or(|(key, read)| *key != stage.key || read != pins) {
+            let read = |pin: &Pin| {
+                Probe::from(pin).read(&stage.view).ok().map(|reading| {
+                    let handle = reading.handle();
+                    (reading, handle)
+                })
+            };
+            (self.readings, self.read_for) =
+                (pins.iter().map(read).collect(), Some((stage.key, pins.to_vec())));
+        }
+    }
+
+    fn shown(&self) -> impl Iterator<Item = (usize, &Pin, &Reading, Pos2)> {
+        let pins = self.read_for.iter().flat_map(|(_, pins)| pins).zip(&self.readings).enumerate();
+        pins.filter_map(|(place, (pin, read))| {
+            read.as_ref()
+                .filter(|_| !pin.hidden)
+                .map(|(reading, handle)| (place, pin, reading, spot_position(*handle)))
+        })
+    }
+
+    /// The pin whose dot is at a point of the board.
+    pub fn handle_at(&self, point: Pos2) -> Option<usize> {
+        self.shown()
+            .filter(|(.., handle)| handle.distance(point) < 0.3)
+            .last()
+            .map(|(place, ..)| place)
+    }
+
+    pub fn paint_under(&self, canvas: &Canvas, view: &View) {
+        for (_, pin, reading, _) in self.shown() {
+            let colour = theme::hex(pin.colour.rgb());
+            canvas.region(
+                &reading.aim.cells,
+                theme::faded(colour, 0.32),
+                canvas.stroke(0.05, colour),
+            );
+            paint_outline(canvas, view, reading, theme::faded(colour, 0.6));
+        }
+    }
+
+    /// Lightly enough to go over a fight that is being played.
+    pub fn paint_edges(&self, canvas: &Canvas) {
+        for (_, pin, reading, _) in self.shown() {
+            let colour = theme::hex(pin.colour.rgb());
+            canvas.region(
+                &reading.aim.cells,
+                theme::faded(colour, 0.08),
+                canvas.stroke(0.04, colour),
+            );
+            Self::paint_label(
+                canvas,
+                pin,
+                reading.aim.cells.first().map_or(Pos2::ZERO, |&cell| centre(cell)),
+            );
+        }
+    }
+
+    fn paint_label(canvas: &Canvas, pin: &Pin, over: Pos2) {
+        if !pin.label.is_empty() {
+            canvas.plate(
+                canvas.at(over - vec2(0.0, 0.5)),
+                Align2::CENTER_BOTTOM,
+                &pin.label,
+                theme::SMALL,
+                theme::hex(pin.colour.rgb()),
+            );
+        }
+    }
+
+    pub fn paint_over(&self, canvas: &Canvas) {
+        for (_, pin, _, handle) in self.shown() {
+            let colour = theme::hex(pin.colour.rgb());
+            canvas.painter.circle(
+                canvas.at(handle),
+                (canvas.scale() * 0.14).max(4.0),
+                colour,
+                Stroke::new(1.5, theme::NIGHT),
+            );
+            Self::paint_label(canvas, pin, handle);
+        }
+    }
+
+    pub fn show(&self, ui: &mut Ui, stage: &Stage, requests: &mut Vec<Request>) {
+        let (view, mut pins, mut gone) = (&stage.view, stage.dressing.pins.clone(), None);
+        let listed = pins
+            .iter_mut()
+            .enumerate()
+            .filter(|(_, pin)| !pin.hidden || view.viewer == Viewer::All);
+        for (count, (place, pin)) in listed.enumerate() {
+            (count == 0).then(|| heading(ui, "Pinned"));
+            ui.horizontal(|ui| {
+                let swatch = ui.add(
+                    Button::new("").fill(theme::hex(pin.colour.rgb())).min_size(vec2(22.0, 20.0)),
+                );
+                if swatch
+                    .on_hover_text(format!("{:?}. Click for another colour.", pin.colour))
+                    .clicked()
+                {
+                    pin.colour = Tint::ALL[(pin.colour as usize + 1) % Tint::ALL.len()];
+                }
+                pin.label =
+                    entry(ui, ("label", place), &pin.label, 140.0).unwrap_or(pin.label.clone());
+                ui.checkbox(&mut pin.hidden, "Hide");
+                gone = ui.button("Remove").clicked().then_some(place).or(gone);
+            });
+            let reading = self.readings.get(place).and_then(Option::as_ref);
+            let caught = reading.map(|(reading, _)| {
+                reading.caught().map(|unit| view.name_of(unit)).collect::<Vec<_>>().join(", ")
+            });
+            let caught = caught.map_or("It cannot be placed there".into(), |names| {
+                format!("It catches {}", if names.is_empty() { "nobody" } else { &names })
+            });
+            note(
+                ui,
+                &format!("{}. {caught}.", pin.template.describe(view.library(), &view.map.table)),
+            );
+        }
+        gone.into_iter().for_each(|place| _ = pins.remove(place));
+        requests.extend((pins != stage.dressing.pins).then_some(Request::Pins(pins)));
+    }
+}

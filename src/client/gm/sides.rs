@@ -1,0 +1,75 @@
+//! Who runs each side, and whose dice are real.
+
+use bevy_egui::{
+    egui,
+    egui::{Align2, Ui, vec2},
+};
+
+use super::{Stage, requests::Request};
+use crate::{
+    client::{
+        forms::{list, note},
+        panels::widgets::{Look, button, line_in},
+        theme,
+    },
+    content::SideId,
+    rules::View,
+    session::{Commander, Seat},
+};
+
+/// The seats that the next fight will start with.
+#[derive(Default)]
+pub(super) struct Lineup(Vec<Seat>);
+
+impl Lineup {
+    pub fn seats(&self, sides: usize) -> Vec<Seat> {
+        (0..sides).map(|side| self.0.get(side).copied().unwrap_or(Seat::usual(side))).collect()
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, stage: &Stage, requests: &mut Vec<Request>) {
+        let level = stage.draft.level();
+        if level.units.is_empty() {
+            return drop(ui.label("Place some units first, on the Units tab."));
+        }
+        self.0 = self.seats(level.sides.len());
+        show_seats(ui, &stage.view, &mut self.0);
+        ui.add_space(6.0);
+        requests.extend(
+            button(
+                ui,
+                vec2(ui.available_width(), 36.0),
+                "Start the fight",
+                "",
+                Look::Lit(theme::GOLD),
+            )
+            .clicked()
+            .then_some(Request::StartFight),
+        );
+        note(ui, "The scene stays as it is, and comes back when you end the fight.");
+    }
+}
+
+pub(super) fn show_seats(ui: &mut Ui, view: &View, seats: &mut [Seat]) {
+    for (place, (seat, side)) in seats.iter_mut().zip(&view.setting.sides).enumerate() {
+        ui.horizontal(|ui| {
+            let (rect, _) = ui.allocate_exact_size(vec2(96.0, 22.0), egui::Sense::hover());
+            line_in(
+                ui,
+                rect,
+                Align2::LEFT_CENTER,
+                &format!("{side}{}", if place == 0 { " (party)" } else { "" }),
+                theme::BODY,
+                theme::side(SideId(place)),
+            );
+            seat.commander = list(
+                ui,
+                place,
+                seat.commander.to_string(),
+                Commander::ALL.map(|commander| (commander, commander.to_string())),
+            )
+            .unwrap_or(seat.commander);
+            ui.checkbox(&mut seat.real_dice, "Real dice")
+                .on_hover_text("Each die that this side rolls is asked for.");
+        });
+    }
+}

@@ -1,0 +1,249 @@
+//! Editing a scene. Each change is made to the level's text, which is then read again, so what is
+//! shown is what is saved, a typed file keeps its comments, and no change can leave it faulty.
+
+mod ground;
+mod pieces;
+mod underlay;
+mod walls;
+
+use std::{
+    borrow::Cow,
+    path::{Path, PathBuf},
+};
+
+pub use pieces::{Piece, Stock};
+pub use underlay::{aligned, laid};
+
+use crate::{
+    content::{Level, Pin, Place, Source, Underlay, WrittenUnit, written_as},
+    grid::{Cell, Door, Terrain, WallKind},
+    import::{Edge, Vertex, import, is_universal_vtt},
+    picture::pixels,
+    script::{Bitmap, LevelFile, LoadError, WriteError},
+    session::{Session, is_save},
+};
+
+const BLANK_SIZE: (usize, usize) = (24, 16);
+
+#[derive(Clone, Debug)]
+pub enum Change {
+    /// One of the level's own fields, as it is written.
+    Field(&'static str, Option<String>),
+    Paint(Vec<Cell>, Terrain),
+    /// At the right and at the bottom.
+    Resize(i32, i32),
+    DrawWall(WallKind, Edge),
+    /// The thin wall, window or door nearest a point.
+    EraseWall(Vertex),
+    SwingDoor(Door),
+    /// With the side that a unit is to be on.
+    Add(Stock, String, Cell),
+    Move(Piece, Cell),
+    Copy(Piece, Cell),
+    Remove(Piece),
+    /// One of a piece's fields, as it is written.
+    Set(Piece, &'static str, Option<String>),
+    /// A unit's whole entry.
+    Rewrite(usize, Box<WrittenUnit>),
+    /// Makes a unit's side the first, which is the players'.
+    Lead(usize),
+    Pins(Vec<Pin>),
+    /// With no bitmap, the picture that is there is moved.
+    Picture(Underlay, Option<Bitmap>),
+}
+
+/// All that a scene is made from.
+#[derive(Clone)]
+struct Version {
+    source: Source,
+    picture: Option<Bitmap>,
+    /// No two versions of a draft have the same.
+    number: u64,
+}
+
+pub struct Draft {
+    file: LevelFile,
+    /// Where it is saved, if it has been.
+    pub path: Option<PathBuf>,
+    versions: Vec<Version>,
+    now: usize,
+    saved: u64,
+}
+
+impl Draft {
+    pub fn new(file: LevelFile, path: Option<PathBuf>) -> Self {
+        let versions =
+            vec![Version { source: file.source.clone(), picture: file.picture.clone(), number: 0 }];
+        Self { file, path, versions, now: 0, saved: 0 }
+    }
+
+    pub fn blank() -> Self {
+        let rows = format!("        \"{}\",\n", ".".repeat(BLANK_SIZE.0)).repeat(BLANK_SIZE.1);
+        let text =
+            format!("(\n    format: 1,\n    name: \"New scene\",\n    map: [\n{rows}    ],\n)");
+        Self::new(
+            LevelFile::from_source(Source::new("New scene", text)).expect("a blank map is sound"),
+            None,
+        )
+    }
+
+    /// A level or a Universal VTT map. Neither a map nor a shipped level is ever written back.
+    pub fn open(path: &Path) -> Result<Self, LoadError> {
+        let file = open_scene(path)?;
+        file.picture
+            .iter()
+            .try_for_each(|bitmap| pixels(bitmap, 16).map(drop))
+            .map_err(|error| LoadError::unreadable(path, error))?;
+        Ok(Self::new(file, Some(path.into()).filter(|_| path.is_file() && !is_universal_vtt(path))))
+    }
+
+    pub fn file(&self) -> &LevelFile {
+        &self.file
+    }
+
+    pub fn level(&self) -> &Level {
+        &self.file.level
+    }
+
+    /// Differs for any two states that it has been in.
+    pub fn revision(&self) -> u64 {
+        self.versions[self.now].number
+    }
+
+    pub fn is_saved(&self) -> bool {
+        self.saved == self.revision()
+    }
+
+    pub fn can_undo(&self) -> bool {
+        self.now > 0
+    }
+
+    pub fn can_redo(&self) -> bool {
+        self.now + 1 < self.versions.len()
+    }
+
+    pub fn undo(&mut self) {
+        self.go_to(self.now.saturating_sub(1));
+    }
+
+    pub fn redo(&mut self) {
+        self.go_to((self.now + 1).min(self.versions.len() - 1));
+    }
+
+    fn go_to(&mut self, place: usize) {
+        self.file = self
+            .read(self.versions[place].clone())
+            .expect("every version was read when it was made");
+        self.now = place;
+    }
+
+    fn read(&self, Version { source, picture, .. }: Version) -> Result<LevelFile, LoadError> {
+        let file = LevelFile::assemble(source, self.file.included.clone())?;
+        Ok(LevelFile { picture: picture.filter(|_| file.level.underlay.is_some()), ..file })
+    }
+
+    /// Makes the changes as one step of undo, or else says why not and makes none.
+    pub fn apply(&mut self, changes: impl IntoIterator<Item = Change>) -> Result<(), String> {
+        let mut version = Version {
+            number: self.versions.last().map_or(0, |last| last.number + 1),
+            ..self.versions[self.now].clone()
+        };
+        let mut file = Cow::Borrowed(&self.file);
+        for change in changes {
+            if let Change::Picture(_, Some(bitmap)) = &change {
+                pixels(bitmap, 16).map_err(|error| error.to_string())?;
+                version.picture = Some(bitmap.clone());
+            }
+            rewrite(&mut version.source, &file.level, change)?;
+            file = Cow::Owned(self.read(version.clone()).map_err(explain)?);
+        }
+        if (&version.source, &version.picture)
+            != (&self.file.source, &self.versions[self.now].picture)
+        {
+            self.file = file.into_owned();
+            self.versions.truncate(self.now + 1);
+            self.versions.push(version);
+            self.now += 1;
+        }
+        Ok(())
+    }
+
+    pub fn save(&mut self, path: &Path) -> Result<(), WriteError> {
+        self.file.write(path)?;
+        self.versions[self.now].source = self.file.source.clone();
+        (self.path, self.saved) = (Some(path.into()), self.revision());
+        Ok(())
+    }
+}
+
+/// A level, or a Universal VTT map as it would be imported.
+pub fn open_scene(path: &Path) -> Result<LevelFile, LoadError> {
+    if is_universal_vtt(path) { import(path, "picture") } else { LevelFile::open(path) }
+}
+
+/// Why a change is refused, for someone who is not looking at the text.
+fn explain(error: LoadError) -> String {
+    let LoadError::Faulty { faults, .. } = &error else { return error.to_string() };
+    let Some(fault) = faults.0.first() else { return error.to_string() };
+    match fault.place.section() {
+        Some(part @ ("script" | "objectives" | "locks" | "levers")) => {
+            format!("it would break the level's {part}: {}", fault.cause)
+        }
+        _ => fault.cause.clone(),
+    }
+}
+
+fn rewrite(source: &mut Source, level: &Level, change: Change) -> Result<(), String> {
+    let top = &Place::default();
+    match change {
+        Change::Field(field, value) => source.set(top, field, value.as_deref()),
+        Change::Paint(cells, terrain) => ground::paint(source, &level.map, &cells, terrain),
+        Change::Resize(width, height) => ground::resize(source, level, (width, height))?,
+        Change::DrawWall(kind, edge) => walls::draw(source, kind, edge),
+        Change::EraseWall(near) => walls::erase(source, near)?,
+        Change::SwingDoor(door) => walls::swing(source, &level.map, door),
+        Change::Add(stock, side, at) => pieces::add(source, level, &stock, side, at),
+        Change::Move(piece, to) => source.set(&piece.place(), "at", Some(&written_as(&to))),
+        Change::Copy(piece, to) => pieces::copy(source, level, piece, to),
+        Change::Remove(piece) => pieces::remove(source, level, piece),
+        Change::Set(piece, field, value) => source.set(&piece.place(), field, value.as_deref()),
+        Change::Rewrite(place, unit) => {
+            source.splice("units", |index| (index == place).then(|| vec![written_as(&unit)]))
+        }
+        Change::Lead(unit) => pieces::lead(source, unit),
+        Change::Pins(pins) => {
+            // Where one is taken out, those after it keep their own text.
+            let gone = (pins.len() < level.pins.len())
+                .then(|| pins.iter().zip(&level.pins).take_while(|(new, old)| new == old).count());
+            source.splice("areas", |index| {
+                match pins.get(index - usize::from(gone.is_some_and(|gone| index > gone))) {
+                    Some(pin) if gone != Some(index) => {
+                        (*pin != level.pins[index]).then(|| vec![pin.text(&level.library)])
+                    }
+                    _ => Some(Vec::new()),
+                }
+            });
+            pins.iter()
+                .skip(level.pins.len())
+                .for_each(|pin| source.push("areas", &pin.text(&level.library)));
+        }
+        Change::Picture(underlay, _) => source.set(top, "picture", Some(&written_as(&underlay))),
+    }
+    Ok(())
+}
+
+/// What the GM's table can open.
+pub enum Document {
+    Scene(Box<Draft>),
+    Fight(Box<Session>, PathBuf),
+}
+
+impl Document {
+    pub fn open(path: &Path) -> Result<Self, LoadError> {
+        Ok(if is_save(path) {
+            Self::Fight(Box::new(Session::open(path)?), path.into())
+        } else {
+            Self::Scene(Box::new(Draft::open(path)?))
+        })
+    }
+}

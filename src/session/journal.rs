@@ -1,0 +1,57 @@
+//! A fight's log in words, as one viewer saw it.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    content::{DamageKind, SideId},
+    rules::{Event, UnitView, View},
+};
+
+/// What kind of thing a line tells.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Tone {
+    Heading,
+    /// Of a unit of this side, if that is known.
+    Turn(Option<SideId>),
+    Harm(DamageKind),
+    Notable,
+    /// It bears repeating when the fight is over.
+    Decisive,
+    Deed,
+    Detail,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Line(pub Tone, pub String);
+
+#[derive(Default)]
+pub struct Journal {
+    pub lines: Vec<Line>,
+    /// The events of the last lines, until they are taken to be shown.
+    pub fresh: Vec<Event>,
+}
+
+impl Journal {
+    pub fn write(&mut self, view: &View, events: Vec<Event>) {
+        self.lines.extend(events.iter().map(|event| Line(tone(view, event), view.narrate(event))));
+        self.fresh.extend(events);
+    }
+}
+
+fn tone(view: &View, event: &Event) -> Tone {
+    match *event {
+        Event::RoundBegan { .. } | Event::FightEnded { .. } => Tone::Heading,
+        Event::TurnBegan { unit } => Tone::Turn(view.units.get(unit.0).map(UnitView::side)),
+        Event::Damaged { kind, amount: 1.., .. } => Tone::Harm(kind),
+        Event::ObjectiveDecided { .. } | Event::Studied { .. } => Tone::Decisive,
+        Event::Downed { .. }
+        | Event::Countered { .. }
+        | Event::Afflicted { .. }
+        | Event::Overruled { .. } => Tone::Notable,
+        Event::Used { .. }
+        | Event::Attacked { .. }
+        | Event::Contest { .. }
+        | Event::Check { .. } => Tone::Deed,
+        _ => Tone::Detail,
+    }
+}

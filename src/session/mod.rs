@@ -1,0 +1,303 @@
+//! A fight as people play it: who runs each side, its log, going back, real dice, and saving it.
+
+mod journal;
+mod real_dice;
+mod save;
+
+use std::{collections::VecDeque, fmt};
+
+use journal::Journal;
+pub use journal::{Line, Tone};
+use real_dice::Errand;
+pub use real_dice::Question;
+pub use save::{SAVE_ENDING, is_save};
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    ai,
+    content::{Pin, ScriptStep, SideId, Source},
+    rules::{Battle, Command, Event, Refusal, Snapshot, View, Viewer},
+    script::{
+        Dressing, Failure, LevelFile, LoadError, Runner, expectations, script_text, step_for,
+    },
+};
+
+/// How many commands can be taken back.
+const MOMENTS_KEPT: usize = 1000;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Commander {
+    Person,
+    Quick,
+}
+
+impl Commander {
+    pub const ALL: [Self; 2] = [Self::Person, Self::Quick];
+}
+
+impl fmt::Display for Commander {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Person => "Run by hand",
+            Self::Quick => "Quick AI",
+        })
+    }
+}
+
+/// How one side is played.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Seat {
+    pub commander: Commander,
+    /// Its dice are rolled at the table, and typed in.
+    pub real_dice: bool,
+}
+
+impl Seat {
+    /// A person for the first side, and the AI for the rest.
+    pub fn usual(side: usize) -> Self {
+        Self {
+            commander: if side == 0 { Commander::Person } else { Commander::Quick },
+            real_dice: false,
+        }
+    }
+}
+
+/// The fight between two commands.
+struct Moment {
+    snapshot: Snapshot,
+    pins: Vec<Pin>,
+    /// How long the script and each journal were.
+    steps: usize,
+    lines: Vec<usize>,
+    /// A person gave the command that led here.
+    by_hand: bool,
+    /// No two moments of a session have the same.
+    number: u64,
+}
+
+pub struct Session {
+    pub dressing: Dressing,
+    /// For each side.
+    pub seats: Vec<Seat>,
+    pub seed: u64,
+    /// The text of the level that it began from, and of what that includes.
+    origin: (Source, Vec<Source>),
+    battle: Battle,
+    steps: Vec<ScriptStep>,
+    /// The all-seeing one, and then each side's.
+    journals: Vec<Journal>,
+    moments: VecDeque<Moment>,
+    now: usize,
+    question: Option<Question>,
+}
+
+impl Session {
+    pub fn start(file: &LevelFile, seed: u64) -> Self {
+        let (battle, events) = Battle::start_watched(&file.level, seed);
+        let sides = 0..file.level.sides.len();
+        let mut session = Self {
+            dressing: file.dressing(),
+            seats: sides.clone().map(Seat::usual).collect(),
+            seed,
+            origin: (file.source.clone(), file.included.clone()),
+            battle,
+            steps: Vec::new(),
+            journals: (0..=sides.end).map(|_| Journal::default()).collect(),
+            moments: VecDeque::new(),
+            now: 0,
+            question: None,
+        };
+        session.write_up(events);
+        session.mark(false);
+        session
+    }
+
+    pub fn battle(&self) -> &Battle {
+        &self.battle
+    }
+
+    pub fn view(&self, viewer: Viewer) -> View<'_> {
+        self.battle.view(viewer)
+    }
+
+    /// The level that it began from, as this release reads it.
+    pub fn level_file(&self) -> Result<LevelFile, LoadError> {
+        let file = LevelFile::assemble(self.origin.0.clone(), self.origin.1.clone())?;
+        Ok(LevelFile {
+            picture: self.dressing.picture.as_ref().map(|(_, bitmap)| bitmap.clone()),
+            ..file
+        })
+    }
+
+    /// The side whose decision the fight is waiting for.
+    pub fn deciding_side(&self) -> Option<SideId> {
+        let all = self.view(Viewer::All);
+        Some(all.unit(all.turn.decider()?).team())
+    }
+
+    /// Differs for any two states that it has been in.
+    pub fn revision(&self) -> u64 {
+        self.moments[self.now].number
+    }
+
+    fn journal_of(viewer: Viewer) -> usize {
+        if let Viewer::Side(side) = viewer { side.0 + 1 } else { 0 }
+    }
+
+    pub fn log(&self, viewer: Viewer) -> &[Line] {
+        let place = Self::journal_of(viewer);
+        self.journals
+            .get(place)
+            .map_or(&[], |journal| &journal.lines[..self.moments[self.now].lines[place]])
+    }
+
+    /// What `viewer` has seen happen since anyone last asked.
+    pub fn take_events(&mut self, viewer: Viewer) -> Vec<Event> {
+        let mut fresh: Vec<Vec<Event>> =
+            self.journals.iter_mut().map(|journal| std::mem::take(&mut journal.fresh)).collect();
+        fresh.get_mut(Self::journal_of(viewer)).map(std::mem::take).unwrap_or_default()
+    }
+
+    /// Gives a command, which waits if it has real dice to ask for.
+    pub fn give(&mut self, viewer: Viewer, command: Command, by_hand: bool) -> Result<(), Refusal> {
+        self.pursue(Errand { viewer, command, by_hand, faces: Vec::new() })
+    }
+
+    /// Lets the AI make the next decision, whoever runs that side.
+    pub fn let_ai_decide(&mut self, by_hand: bool) {
+        let Some(side) = self.deciding_side().map(Viewer::Side) else { return };
+        if let Some(command) = ai::choose(&self.view(side)) {
+            self.give(side, command, by_hand)
+                .expect("the AI gives only commands that it has checked");
+        }
+    }
+
+    /// The commands must be known to pass their checks, all but the first.
+    fn carry_out(
+        &mut self,
+        commands: Vec<(Viewer, Command)>,
+        by_hand: bool,
+    ) -> Result<(), Refusal> {
+        for (place, (viewer, command)) in commands.into_iter().enumerate() {
+            self.view(viewer).check(&command)?;
+            let step = step_for(&self.view(Viewer::All), viewer, &command);
+            let events = self.battle.submit(viewer, command)?;
+            if place == 0 {
+                self.forget_future();
+            }
+            self.steps.extend(step);
+            self.write_up(events);
+        }
+        self.mark(by_hand);
+        Ok(())
+    }
+
+    /// Runs the next step of a script.
+    pub fn follow(&mut self, runner: &mut Runner) -> Result<(), Failure> {
+        let (step, mut events) = (runner.upcoming().cloned(), Vec::new());
+        self.forget_future();
+        let result = runner.step(&mut self.battle, &mut events);
+        self.steps.extend(step.filter(|_| result.is_ok()));
+        self.write_up(events);
+        self.mark(false);
+        result
+    }
+
+    pub fn set_pins(&mut self, pins: Vec<Pin>) {
+        self.forget_future();
+        self.dressing.pins = pins;
+        self.mark(true);
+    }
+
+    fn write_up(&mut self, events: Vec<Event>) {
+        self.journals[0].write(&self.battle.view(Viewer::All), events);
+        for (side, journal) in (0..).map(SideId).zip(&mut self.journals[1..]) {
+            let news = self.battle.take_news(side);
+            journal.write(&self.battle.view(Viewer::Side(side)), news);
+        }
+    }
+
+    /// What was undone can no longer be redone. Its last moment's number stays taken.
+    fn forget_future(&mut self) {
+        let now = &self.moments[self.now];
+        self.steps.truncate(now.steps);
+        self.journals
+            .iter_mut()
+            .zip(&now.lines)
+            .for_each(|(journal, &length)| journal.lines.truncate(length));
+    }
+
+    fn mark(&mut self, by_hand: bool) {
+        let number = self.moments.back().map_or(0, |last| last.number + 1);
+        self.moments.truncate(self.now + 1);
+        let lines = self.journals.iter().map(|journal| journal.lines.len()).collect();
+        self.moments.push_back(Moment {
+            snapshot: self.battle.snapshot(),
+            pins: self.dressing.pins.clone(),
+            steps: self.steps.len(),
+            lines,
+            by_hand,
+            number,
+        });
+        if self.moments.len() > MOMENTS_KEPT {
+            self.moments.pop_front();
+        }
+        self.now = self.moments.len() - 1;
+    }
+
+    /// Just before the last command that a person gave.
+    fn undone(&self) -> Option<usize> {
+        (1..=self.now).rfind(|&place| self.moments[place].by_hand).map(|place| place - 1)
+    }
+
+    /// Just before the one after the next.
+    fn redone(&self) -> Option<usize> {
+        let next = (self.now + 2..self.moments.len()).find(|&place| self.moments[place].by_hand);
+        Some(next.unwrap_or(self.moments.len()) - 1).filter(|&place| place > self.now)
+    }
+
+    pub fn can_undo(&self) -> bool {
+        self.undone().is_some()
+    }
+
+    pub fn can_redo(&self) -> bool {
+        self.redone().is_some()
+    }
+
+    pub fn undo(&mut self) {
+        self.go_to(self.undone().unwrap_or(self.now));
+    }
+
+    pub fn redo(&mut self) {
+        self.go_to(self.redone().unwrap_or(self.now));
+    }
+
+    fn go_to(&mut self, place: usize) {
+        let moment = &self.moments[place];
+        self.battle.restore(moment.snapshot.clone());
+        self.battle.keep_news();
+        self.dressing.pins.clone_from(&moment.pins);
+        self.journals.iter_mut().for_each(|journal| journal.fresh.clear());
+        (self.now, self.question) = (place, None);
+    }
+
+    /// The fight so far as a level whose script plays it again, and checks that it ends as it stands.
+    pub fn as_script(&self) -> Result<LevelFile, String> {
+        let all = self.view(Viewer::All);
+        if all.turn.offer.is_some() {
+            return Err("a script cannot end while a reaction waits; answer it first".into());
+        }
+        let steps = [&self.steps[..self.moments[self.now].steps], &expectations(&all)].concat();
+        let source = script_text(&self.origin.0, self.seed, &steps);
+        let file =
+            LevelFile::assemble(source, self.origin.1.clone()).map_err(|error| error.summary())?;
+        let replayed = Runner::new(&file.level)
+            .run_to_end(&mut Battle::start(&file.level, self.seed).0, &mut Vec::new());
+        replayed.map(|()| file).map_err(|failure| {
+            format!(
+                "played again by this release's rules it goes another way: {}",
+                failure.headline
+            )
+        })
+    }
+}

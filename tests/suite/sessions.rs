@@ -1,0 +1,239 @@
+//! A fight as people play it: overrules, real dice, undo, saves, and writing it out as a script.
+
+use mindfield::{
+    ai::random_command,
+    content::{Condition, SideId, Source},
+    dice::Bias,
+    grid::Cell,
+    rules::{Battle, Command, Edit, Means, Overrule, Purpose, Target, UnitId, Usage, Viewer},
+    script::{Bitmap, Dressing, LevelFile, Runner},
+    session::{Question, Session},
+};
+use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
+
+use crate::{
+    builds::{random_level_text, random_overrule},
+    import::red_png,
+    random_play::assert_placed_soundly,
+    support::{Desk, project},
+};
+
+fn start(text: &str, seed: u64) -> Session {
+    Session::start(&LevelFile::from_source(Source::new("test", text)).unwrap(), seed)
+}
+
+/// Random play by each side on what it knows, with a GM who meddles.
+fn meddled(seed: u64, commands: usize) -> Session {
+    let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed);
+    let mut session = start(&random_level_text(&mut rng), seed);
+    for given in 0.. {
+        let all = session.view(Viewer::All);
+        if given >= commands && all.turn.offer.is_none() {
+            break;
+        }
+        let played = session.deciding_side().map(Viewer::Side).filter(|_| rng.random_ratio(4, 5));
+        let (viewer, command) = match played {
+            Some(viewer) => (viewer, random_command(&session.view(viewer), &mut rng).unwrap()),
+            None => (Viewer::All, Command::Edit(Edit::Overrule(random_overrule(&all, &mut rng)))),
+        };
+        let before = session.battle().snapshot();
+        if session.give(viewer, command, true).is_err() {
+            assert_eq!(session.battle().snapshot(), before, "seed {seed}");
+        }
+        assert_placed_soundly(&session.view(Viewer::All), seed);
+    }
+    session
+}
+
+#[test]
+fn any_fight_written_as_a_script_plays_again_to_the_same_state() {
+    let mut text = String::new();
+    for seed in 0..40 {
+        let session = meddled(seed, 120);
+        let file = session.as_script().unwrap_or_else(|why| panic!("seed {seed}: {why}"));
+        let mut replayed = Battle::start(&file.level, seed).0;
+        Runner::new(&file.level).run_to_end(&mut replayed, &mut Vec::new()).unwrap();
+        assert!(replayed.snapshot() == session.battle().snapshot(), "seed {seed}");
+        text += &file.source.text;
+    }
+    for step in [
+        "Reinforce(",
+        "SetHp(",
+        "EndPower(",
+        "GiveTurn(",
+        "AsPlayer(",
+        "Counter(",
+        "React(",
+        "KeepUp(",
+    ] {
+        assert!(text.contains(step), "no fight had {step}");
+    }
+}
+
+#[test]
+fn a_save_opens_as_it_was_and_goes_on_alike() {
+    for seed in 0..8 {
+        let mut session = meddled(seed, 40);
+        let mut twin = Session::from_save_text(&session.save_text().replace('\n', "\r\n")).unwrap();
+        for _ in 0..10 {
+            session.let_ai_decide(false);
+            twin.let_ai_decide(false);
+        }
+        assert!(twin.save_text() == session.save_text(), "seed {seed}");
+    }
+}
+
+#[test]
+fn undo_and_redo_go_through_every_state() {
+    let mut session = meddled(5, 60);
+    let mut states = vec![session.save_text()];
+    while session.can_undo() {
+        session.undo();
+        states.push(session.save_text());
+    }
+    assert!(states.len() > 30);
+    assert!(states.pop() == Some(meddled(5, 0).save_text()));
+    for state in states.iter().rev() {
+        session.redo();
+        assert!(session.save_text() == *state);
+    }
+    assert!(!session.can_redo());
+}
+
+const DUEL: &str = r#"// Kept in the script.
+(map: ["......"], order: ["mara", "kit"], units: [
+    (id: "mara", side: "blue", at: (0, 0), like: "guard"), (id: "kit", side: "red", at: (5, 0), hp: 40, like: "guard")])"#;
+
+fn shot() -> Command {
+    Command::Use(Usage::new(Means::Weapon, Some(Target::Unit(UnitId(1)))))
+}
+
+#[test]
+fn undo_passes_over_what_the_ai_did_and_a_new_command_ends_redo() {
+    let mut session = start(DUEL, 1);
+    let opening = session.save_text();
+    session.give(Viewer::All, Command::EndTurn, true).unwrap();
+    while session.deciding_side() == Some(SideId(1)) {
+        session.let_ai_decide(false);
+    }
+    session.undo();
+    assert!(session.save_text() == opening && session.can_redo());
+    session.give(Viewer::All, shot(), true).unwrap();
+    assert!(!session.can_redo() && session.as_script().is_ok());
+}
+
+#[test]
+fn real_dice_are_asked_for_one_at_a_time_and_end_up_in_the_script() {
+    let mut session = start(DUEL, 1);
+    session.seats.iter_mut().for_each(|seat| seat.real_dice = true);
+    let (before, mut asked) = (session.battle().snapshot(), Vec::new());
+    session.give(Viewer::All, shot(), true).unwrap();
+    assert_eq!(session.answer_all(&[Some(21)]), Err("a d20 has no face 21".into()));
+    assert!(session.answer_all(&[Some(1), Some(20), Some(3)]).unwrap_err().contains("more faces"));
+    for face in [17, 4, 6, 2] {
+        assert_eq!(session.battle().snapshot(), before);
+        let Question { die, purpose, .. } = session.question().unwrap();
+        asked.push((die.unit.0, die.sides, purpose.unwrap()));
+        session.answer_all(&[Some(face)]).unwrap();
+    }
+    assert_eq!(
+        asked,
+        [
+            (0, 20, Purpose::Attack),
+            (1, 20, Purpose::Defence),
+            (0, 6, Purpose::Damage),
+            (0, 6, Purpose::Damage)
+        ]
+    );
+    assert_eq!(session.view(Viewer::All).units[1].health.hp, 40 - (6 + 2 - 1));
+    let script = session.as_script().unwrap().source.text;
+    assert!(
+        script.contains(r#"Rolls("mara", [6, 2])"#) && script.starts_with("// Kept"),
+        "{script}"
+    );
+    assert_eq!(Desk::with("fight.ron", script).run("run fight.ron").status, 0);
+}
+
+#[test]
+fn the_partys_log_holds_nothing_of_a_hidden_unit() {
+    let mut session = start(&DUEL.replace("......", "...#.."), 1);
+    let hidden = [
+        Overrule::Hp(UnitId(1), 7),
+        Overrule::Place(UnitId(1), Cell::new(4, 0)),
+        Overrule::Afflict(UnitId(1), Condition::Poisoned),
+    ];
+    for overrule in hidden {
+        session.give(Viewer::All, Command::Edit(Edit::Overrule(overrule)), true).unwrap();
+    }
+    let told =
+        |viewer: Viewer| session.log(viewer).iter().filter(|line| line.1.contains("kit")).count();
+    assert_eq!([Viewer::All, Viewer::Side(SideId(0))].map(told), [3, 0]);
+}
+
+#[test]
+fn a_damaged_or_newer_save_is_refused_by_its_cause() {
+    let save = start(DUEL, 1).save_text();
+    for (text, cause) in [
+        (save[..save.len() / 2].to_owned(), "cut short"),
+        (save.replace("hp:40", "hp:41"), "damaged or edited"),
+        (save.replace("(save: 1,", "(save: 2,"), "upgrade to open it"),
+        (DUEL.into(), "not a saved fight"),
+    ] {
+        let ran = Desk::with("a.mfsave", text).run("measure a.mfsave --from 0,0 --to 1,0");
+        assert!(ran.status == 2 && ran.err.contains(cause), "{cause}: {ran:?}");
+    }
+}
+
+/// It was saved while a counter was on offer, with a Shield, a wall of fire and a pinned area on the board,
+/// under a Pyro Bolt of 9d4 that no release has shipped. It is never written again.
+#[test]
+fn the_frozen_save_of_format_1_opens_whole() {
+    let mut session = Session::open(&project("tests/frozen/format-1.mfsave")).unwrap();
+    let view = session.view(Viewer::All);
+    let names: Vec<&str> = view
+        .lasting
+        .iter()
+        .map(|lasting| view.library().power(lasting.sustained.power).id.as_str())
+        .collect();
+    assert_eq!(names, ["shield", "pyro_wall"]);
+    let state: Vec<_> = view
+        .units
+        .iter()
+        .map(|unit| (unit.name(), unit.health.hp, unit.at.unwrap().into()))
+        .collect();
+    assert_eq!(
+        state,
+        [("ode", 26, (0, 0)), ("mara", 11, (0, 4)), ("vex", 60, (8, 4)), ("Guard", 16, (8, 0))]
+    );
+    assert!(view.is_counter_on_offer());
+    let Dressing { name, pins, picture, .. } = &session.dressing;
+    assert_eq!(
+        (name.as_str(), pins[0].label.as_str(), picture.as_ref().unwrap().1.width),
+        ("Frozen", "Ambush", 6)
+    );
+    assert!(session.log(Viewer::All).iter().any(|line| line.1 == "The GM sets mara to 11 HP."));
+    let loaded = [Edit::LoadDice(UnitId(1), Bias::High), Edit::LoadDice(UnitId(2), Bias::Low)]
+        .map(Command::Edit);
+    for command in loaded.into_iter().chain([Command::Pass(UnitId(2))]) {
+        session.give(Viewer::All, command, true).unwrap();
+    }
+    assert_eq!(session.view(Viewer::All).units[2].health.hp, 60 - 36);
+}
+
+#[test]
+#[ignore]
+fn make_frozen() {
+    let text = r#"(name: "Frozen", map: [".........", ".........", "....+....", ".........", "........."], order: ["ode", "mara", "vex"],
+    picture: (file: "frozen.png"), areas: [(label: "Ambush", shape: Burst("2 yd"), at: Corner(6, 2))],
+    powers: {"pyro_bolt": (name: "Pyro Bolt", talent: Pyro, focus: C1, cost: "1", range: "20 yd", target: Creature, effects: [Attack(hit: [Damage(amount: "9d4", kind: Fire)])])},
+    units: [(id: "ode", side: "blue", at: (0, 0), like: "telek"), (id: "mara", side: "blue", at: (0, 4), like: "pyro"), (id: "vex", side: "red", at: (8, 4), hp: 60, like: "adept")],
+    script: [Use(power: "shield", at: Cell(0, 0)), EndTurn, Use(power: "pyro_wall", at: Cell(2, 2), to: Cell(2, 3)), Pass("vex"), SetHp("mara", 11), RefundTurn,
+        Reinforce((id: "guard", name: "Guard", like: "guard", side: "red", at: (8, 0))), Use(power: "pyro_bolt", at: Unit("vex")), ExpectTurn(unit: "mara")])"#;
+    let mut file = LevelFile::from_source(Source::new("", text)).unwrap();
+    file.picture = Some(Bitmap::new(red_png()).unwrap());
+    let (mut session, mut runner) = (Session::start(&file, 3), Runner::new(&file.level));
+    for _ in 0..8 {
+        session.follow(&mut runner).unwrap();
+    }
+    session.save(&project("tests/frozen/format-1.mfsave")).unwrap();
+}
