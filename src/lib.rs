@@ -1,7 +1,7 @@
 //! Mindfield: tactical psionic combat on a grid.
 //!
 //! Each module uses only those listed before it: `grid`, `dice`, `content`, `rules`, `preview`,
-//! `ai`, `script`, `session`, `import`, `picture`, `editor`, `cli`, `client`.
+//! `ai`, `script`, `session`, `sim`, `import`, `picture`, `editor`, `cli`, `client`.
 //! Nothing before `script` touches files, clocks or threads.
 
 pub mod ai;
@@ -18,3 +18,4 @@ pub mod preview;
 pub mod rules;
 pub mod script;
 pub mod session;
+pub mod sim;

@@ -1,5 +1,9 @@
 //! The `mindfield` program.
 
+// The simulator makes many small, brief allocations, which take the system's allocator three times the work.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn main() -> std::process::ExitCode {
     #[cfg(feature = "gui")]
     let window: Option<mindfield::cli::Window> = Some(mindfield::client::open);

@@ -1,26 +1,25 @@
 //! An Adept's own choices: countering, dissipating and over-manifesting.
 
-use super::{Mind, Worth};
+use super::{Mind, Worth, kit::Tool};
 use crate::{
     content::{Mode, Psi, Score},
     grid::Cell,
-    preview::Forecast,
-    rules::{ActiveEffect, Aim, Anchorage, Command, LastingView, Offer, Usage},
+    rules::{ActiveEffect, Anchorage, Command, LastingView, Offer, UnitView, Usage},
 };
 
 /// What stopping a power that harms nobody is taken to be worth, for each point in it.
 const BOON_POINT: Worth = 130;
 
 impl Mind<'_> {
-    /// Each spend with its worth. The points are hidden, so it is taken that the caster has put in
+    /// The best spend, with its worth. The points are hidden, so it is taken that the caster has put in
     /// the least or the most that it could have, the most being twice as likely.
-    pub(super) fn counters(&self, offer: Offer) -> Vec<(Worth, Command)> {
+    pub(super) fn best_counter(&self, offer: Offer) -> Option<(Worth, Command)> {
         let (view, caster) = (self.view, self.view.unit(offer.attacker));
-        let Some(power) = offer.means.power() else { return Vec::new() };
+        let power = offer.means.power()?;
         // It is told the power, but not the mode, nor a Score that has not been shown.
         let known = view.library().power(power);
         let score = view.apparent_score(caster, power).unwrap_or(Score::LOWEST);
-        let Some(mode) = known.modes.first() else { return Vec::new() };
+        let mode = known.modes.first()?;
         let least = view.library().least_points(power, score);
         let room = view
             .limit(caster)
@@ -47,7 +46,10 @@ impl Mind<'_> {
                 Command::Counter(self.me.id, points),
             )
         });
-        spends.into_iter().filter(|(_, command)| view.check(command).is_ok()).collect()
+        spends
+            .into_iter()
+            .filter(|(_, command)| view.check(command).is_ok())
+            .max_by_key(|&(worth, _)| worth)
     }
 
     fn stopping_worth(&self, offer: Offer, mode: &Mode, score: Score, points: u32) -> Worth {
@@ -55,24 +57,35 @@ impl Mind<'_> {
         if !mode.is_hostile() {
             return BOON_POINT * i64::from(points + 1);
         }
-        let aim =
-            Aim::upon(mode.effects.clone(), score, caster.at.unwrap_or(self.here), [self.me.id]);
-        let harm = self.harm(self.me, &Forecast::of(self.view, caster, &aim, &aim.caught[0]));
+        let harm = self.effects_harm(caster, &mode.effects, score, self.me);
         harm * if mode.area.is_some() { 3 } else { 2 } / 2
     }
 
     /// The best of the enemy's effects to dissipate, with its worth.
     pub(super) fn best_dissipation(&self) -> Option<(Worth, Command)> {
         let view = self.view;
+        let is_afflicted = |unit: &UnitView| !unit.afflictions.list.is_empty();
+        if !self.me.is_adept()
+            || (view
+                .lasting
+                .iter()
+                .all(|lasting| !view.unit(lasting.sustained.caster).opposes(self.me))
+                && !view.units.iter().any(is_afflicted))
+        {
+            return None;
+        }
         let zones = view.lasting.iter().filter_map(|lasting| {
             lasting.area?.cells().iter().copied().min_by_key(|cell| cell.steps_to(self.here))
         });
-        let cells = view
-            .units
-            .iter()
-            .filter_map(|unit| unit.stands_at())
-            .chain(zones)
-            .filter(|_| self.me.is_adept());
+        let is_touched = |unit: &&UnitView| {
+            is_afflicted(unit)
+                || view.lasting.iter().any(|lasting| {
+                    lasting.sustained.caster == unit.id
+                        || lasting.subjects().any(|subject| subject == unit.id)
+                })
+        };
+        let cells =
+            view.units.iter().filter(is_touched).filter_map(|unit| unit.stands_at()).chain(zones);
         let attempts = cells
             .flat_map(|at| view.active_effects(at).into_iter().map(move |effect| (at, effect)));
         let priced = attempts.filter_map(|(at, effect): (Cell, ActiveEffect)| {
@@ -144,6 +157,24 @@ impl Mind<'_> {
 
     /// Only where the higher limit gains more than the blood that it costs.
     pub(super) fn over_manifest(&self) -> Option<Command> {
+        // One more point in a power that it has already is seldom worth the blood, unless that falls on many.
+        let gains = |tool: &Tool| {
+            tool.mode.manifest.is_some()
+                && (tool.mode.listed_points() == self.me.powers.training.limit + 1
+                    || (tool.mode.area.is_some()
+                        && self
+                            .enemies
+                            .iter()
+                            .filter(|enemy| {
+                                enemy.at.is_some_and(|at| self.is_within(tool.reach, self.here, at))
+                            })
+                            .count()
+                            > 2))
+        };
+        (self.me.is_adept()
+            && !self.view.turn.budget.begun
+            && self.kit.offensive.iter().any(gains))
+        .then_some(())?;
         let (command, dice) = (self.legal(Command::OverManifest)?, self.me.overreach_dice());
         if dice.most() * 2 >= self.me.health.hp {
             return None;
@@ -151,7 +182,7 @@ impl Mind<'_> {
         let mut raised = self.view.clone();
         raised.turn.to_mut().budget.over_manifested = true;
         let worth = |mind: &Mind| mind.best_strike().map_or(0, |strike| strike.worth);
-        let gain = worth(&Mind::new(&raised, raised.unit(self.me.id))?) - worth(self);
+        let gain = worth(&Mind::new(&raised, raised.unit(self.me.id), self.memo)?) - worth(self);
         (gain > i64::from(dice.least() + dice.most()) * 50).then_some(command)
     }
 

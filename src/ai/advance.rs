@@ -1,114 +1,146 @@
 //! Moving when there is nothing to strike: closing in, and taking cover.
 
+use smallvec::SmallVec;
+
 use super::{
     Mind, Worth,
     goals::Approach,
-    stands::{Stand, Way},
+    menace::Danger,
+    mind::ENEMIES_MINDED,
+    stands::{Scan, Stop},
 };
 use crate::{
     content::Time,
-    grid::Cell,
+    grid::{Cell, Length},
     rules::{Command, Offer, Usage},
 };
 
 /// What a cell nearer the enemy is worth.
 pub const PROGRESS: Worth = 45;
+/// Below the worth of any stand.
+pub const HOPELESS: Worth = -1 << 40;
 
 impl Mind<'_> {
     /// The next step towards the enemy, ending in cover where that costs little ground.
     pub(super) fn advance(&self) -> Option<Command> {
-        let (view, approach) = (self.view, self.approach());
-        let budget = &view.turn.budget;
+        let (budget, approach, danger) = (&self.view.turn.budget, self.approach(), self.danger());
         if let Some(command) = self.clear_the_way(&approach) {
             return Some(command);
         }
-        let stands = self.stands(|time| time != Time::Minor || !budget.minor_spent);
         let start = approach.remoteness(self.here);
-        let gain = |stand: &Stand| (start - approach.remoteness(stand.cell)) * PROGRESS / 1000;
-        // A teleport that takes the action has to beat the dash that it rules out.
-        let forgone = |stand: &Stand| match stand.way {
-            Way::Teleport(_, Time::Action | Time::WholeTurn) => self.stride(self.me) * PROGRESS,
-            Way::Teleport(_, Time::Rounds(turns)) => {
-                self.stride(self.me) * PROGRESS * i64::from(turns)
-            }
-            _ => 0,
+        let score = |cell: Cell, beat: Worth| {
+            let gain = (start - approach.remoteness(cell)) * PROGRESS / 1000;
+            // Staying is no choice until some ground is made, or both sides would hide for ever.
+            (gain > beat && (gain > 0 || (cell == self.here && budget.has_moved())))
+                .then(|| Some(gain - danger.below(gain - beat, cell)?))?
         };
-        // Staying is no choice until some ground is made, or both sides would hide for ever.
-        let best = stands.best(|stand| {
-            let may = gain(stand) > 0 || (stand.way == Way::Stay && budget.has_moved());
-            may.then(|| gain(stand) - stand.toll - stand.danger - forgone(stand))
-        });
-        best.and_then(|stand| stands.command(stand))
-            .or_else(|| Some(self.best_support(Time::Action)?.1))
-            .or_else(|| self.dash(&approach))
+        let mut best = self.best_walk(&self.walks(Length::ZERO), Scan::FarFirst, HOPELESS, score);
+        if !budget.has_moved() && best.as_ref().is_none_or(|(_, stand)| stand.toll > 80) {
+            best = self.best_walk(&self.detours(), Scan::FarFirst, HOPELESS, score);
+        }
+        for tool in self.teleports(|time| time != Time::Minor || !budget.minor_spent) {
+            // A teleport that takes the action has to beat the dash that it rules out, and any other the walk that is left.
+            let forgone = self.stride(self.me)
+                * PROGRESS
+                * match tool.mode.time {
+                    Time::Rounds(turns) => i64::from(turns),
+                    Time::Action | Time::WholeTurn => 1,
+                    _ => 0,
+                };
+            let floor = best.as_ref().map_or(HOPELESS, |&(worth, _)| worth) + forgone;
+            best = self
+                .best_hop(tool, floor, score)
+                .map(|(worth, stand)| (worth - forgone, stand))
+                .or(best);
+        }
+        best.and_then(|(_, stand)| self.command_for(stand))
+            .or_else(|| Some(self.best_support(Time::Action, 0)?.1))
+            .or_else(|| self.dash(&approach, &danger))
     }
 
-    fn dash(&self, approach: &Approach) -> Option<Command> {
+    fn dash(&self, approach: &Approach, danger: &Danger) -> Option<Command> {
         self.view.check(&Command::Dash).ok()?;
-        let mut dashing = self.view.clone();
-        dashing.turn.to_mut().budget.dashed = true;
-        let (walks, lifted) = (dashing.walks(self.me), self.lifted());
-        let worth =
-            |cell: Cell| -approach.remoteness(cell) * PROGRESS / 1000 - self.danger(&lifted, cell);
-        let (staying, start) = (worth(self.here), approach.remoteness(self.here));
-        let better = |&cell: &Cell| {
-            approach.remoteness(cell) < start
-                && self.view.standing_at(cell).is_none()
-                && worth(cell) > staying + PROGRESS
+        let (start, staying) = (approach.remoteness(self.here), danger.at(self.here));
+        let is_better = |stop: &Stop| {
+            let gain = (start - approach.remoteness(stop.cell)) * PROGRESS / 1000;
+            gain > 0 && danger.below(staying + gain - PROGRESS, stop.cell).is_some()
         };
-        walks.reached().iter().any(better).then_some(Command::Dash)
+        let walks = self.walks(self.view.allowance(self.me).ok()?);
+        walks.stops().iter().rev().any(is_better).then_some(Command::Dash)
     }
 
-    /// What it costs to be so far off that next turn's move cannot bring an enemy within reach.
-    fn aloofness(&self, cell: Cell) -> Worth {
-        let nearest = self
-            .enemies
-            .iter()
-            .filter_map(|enemy| Some(self.cells_apart(cell, enemy.at?)))
-            .min()
-            .unwrap_or(0);
+    /// What it costs to end the turn in a cell, if that is below a ceiling: its danger, and being so
+    /// far off that next turn's move cannot bring an enemy within reach.
+    pub(super) fn resting_cost(&self, danger: &Danger) -> impl Fn(Worth, Cell) -> Option<Worth> {
         let reach = self.menace(self.me).reach;
         // Someone who fights hand to hand keeps close, to spoil the enemy's aim.
-        let slack = if reach > 1 { self.stride(self.me) / 2 } else { 0 };
-        (nearest - reach - slack).max(0) * PROGRESS * 2
+        let easy = reach + if reach > 1 { self.stride(self.me) / 2 } else { 0 };
+        let places: SmallVec<[Cell; ENEMIES_MINDED]> =
+            self.enemies.iter().filter_map(|enemy| enemy.at).collect();
+        move |ceiling: Worth, cell: Cell| {
+            let danger = danger.below(ceiling, cell)?;
+            let nearest = places
+                .iter()
+                .map(|at| (at.x - cell.x).pow(2) + (at.y - cell.y).pow(2))
+                .min()
+                .map_or(0, i64::from);
+            let aloofness = if nearest > (easy * easy).max(2) {
+                ((nearest - 1).isqrt() + 1 - easy) * PROGRESS * 2
+            } else {
+                0
+            };
+            Some(danger + aloofness)
+        }
     }
 
     /// Spends what movement is left after acting on getting out of harm's way.
     pub(super) fn take_cover(&self) -> Option<Command> {
-        let stands = self.stands(|time| time == Time::Minor);
-        stands.command(
-            stands.best(|stand| Some(-stand.danger - stand.toll - self.aloofness(stand.cell)))?,
-        )
+        let (walks, can_hop) = (
+            self.walks(Length::ZERO),
+            !self.kit.teleports.is_empty() && !self.view.turn.budget.minor_spent,
+        );
+        let danger = (walks.stops().len() > 1 || can_hop).then(|| self.danger())?;
+        let cost = self.resting_cost(&danger);
+        let score = |cell: Cell, beat: Worth| Some(-cost(-beat, cell)?);
+        let mut best = self.best_walk(&walks, Scan::NearFirst(-danger.least()), HOPELESS, score)?;
+        for tool in self.teleports(|time| time == Time::Minor && can_hop) {
+            // A teleport is only looked into where there is much to gain.
+            if -best.0 - danger.least() > 2 * self.price(tool.cost) {
+                best = self.best_hop(tool, best.0, score).unwrap_or(best);
+            }
+        }
+        self.command_for(best.1)
     }
 
     /// The best answer to an offer, with its worth.
     pub(super) fn react(&self, offer: Offer) -> Option<(Worth, Command)> {
         if offer.is_counter {
-            return self.counters(offer).into_iter().max_by_key(|&(worth, _)| worth);
+            return self.best_counter(offer);
         }
-        let (view, lifted) = (self.view, self.lifted());
-        let cost_of = |cell: Cell| self.danger(&lifted, cell) + self.aloofness(cell);
-        let answers = view
-            .reactions(self.me)
-            .into_iter()
-            .flat_map(|means| [(means, view.most_extra(self.me, means)), (means, 0)])
-            .filter_map(|(means, extra)| {
-                let (mode, score) = view.mode(self.me.id, means)?;
-                // Each point of defence turns about one hit in twelve into a miss.
-                let defence =
-                    i64::from(*mode.reaction.as_ref()?.defence.at(mode.rank(score, extra)));
-                let saved = self.menace(view.unit(offer.attacker)).per_turn * defence / 12;
-                let landing = self
-                    .landings(means)
-                    .into_iter()
-                    .map(|(cell, burns)| (cost_of(cell) + burns, cell))
-                    .min();
-                let moved = landing.map_or(0, |(cost, _)| cost_of(self.here) - cost);
-                let usage =
-                    Usage { extra, ..Usage::new(means, landing.map(|(_, cell)| cell.into())) };
-                let price = self.price(view.cost(self.me, &usage));
-                Some((saved + moved - price, self.legal(Command::React(self.me.id, usage))?))
-            });
+        let view = self.view;
+        let answers = view.reactions(self.me).into_iter().flat_map(|means| {
+            let most = view.most_extra(self.me, means);
+            (most > 0).then_some((means, most)).into_iter().chain([(means, 0)])
+        });
+        let answers = answers.filter_map(|(means, extra)| {
+            let (mode, score) = view.mode(self.me.id, means)?;
+            // Each point of defence turns about one hit in twelve into a miss.
+            let defence = i64::from(*mode.reaction.as_ref()?.defence.at(mode.rank(score, extra)));
+            let saved = self.menace(view.unit(offer.attacker)).per_turn * defence / 12;
+            let mut usage = Usage { extra, ..Usage::new(means, None) };
+            let worth = match self.kit.teleports.iter().find(|tool| tool.means == means) {
+                Some(tool) => {
+                    let danger = self.danger();
+                    let cost = self.resting_cost(&danger);
+                    let (worth, stand) =
+                        self.best_hop(tool, HOPELESS, |cell, beat| Some(-cost(-beat, cell)?))?;
+                    usage.at = Some(stand.cell.into());
+                    saved + worth + cost(Worth::MAX, self.here)?
+                }
+                None => saved - self.price(view.cost(self.me, &usage)),
+            };
+            Some((worth, self.legal(Command::React(self.me.id, usage))?))
+        });
         answers.max_by_key(|&(worth, _)| worth)
     }
 }

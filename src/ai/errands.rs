@@ -14,12 +14,10 @@ impl Mind<'_> {
 
     /// The powers that this unit could pay for, and whose modes pass `test`.
     pub(super) fn powers_that(&self, test: impl Fn(&Mode) -> bool) -> impl Iterator<Item = Means> {
-        let suits = move |means: &Means| {
-            self.view.mode(self.me.id, *means).is_some_and(|(mode, score)| {
-                test(mode) && *mode.cost.at(score) <= self.me.pool.left
-            })
-        };
-        self.view.means_of(self.me.id).filter(suits)
+        self.kit
+            .tools()
+            .filter(move |tool| tool.cost <= self.me.pool.left && test(&tool.mode))
+            .map(|tool| tool.means)
     }
 
     pub(super) fn can_unlock(&self, door: Door) -> bool {
@@ -80,6 +78,7 @@ impl Mind<'_> {
     /// Opens the first closed door on the way, or walks up to it.
     fn use_door(&self, approach: &Approach) -> Option<Command> {
         let (view, map, routes) = (self.view, self.view.map, &approach.routes);
+        map.doors().next()?;
         let mut steps = std::iter::successors(
             routes.before(self.here).map(|next| (self.here, next)),
             |&(_, at)| Some((at, routes.before(at)?)),
@@ -104,8 +103,7 @@ impl Mind<'_> {
     /// The two pits nearest a cell, if any are near.
     pub(super) fn pits_near(&self, cell: Cell) -> Vec<Cell> {
         let map = self.view.map;
-        let mut pits: Vec<Cell> =
-            map.cells_around(cell, 12).filter(|&pit| map.is_pit(pit)).collect();
+        let mut pits: Vec<Cell> = map.pits_around(cell, 12).collect();
         pits.sort_by_key(|&pit| map.table.millicells_apart(cell, pit));
         pits.truncate(2);
         pits

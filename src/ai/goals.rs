@@ -1,17 +1,22 @@
 //! Where a unit wants to be: at an objective, at the enemy, or where it has yet to look.
 
-use std::cmp::Reverse;
+use std::{cmp::Reverse, rc::Rc};
 
-use super::Mind;
+use super::{Mind, memo::Digest, mind::ENEMIES_MINDED};
 use crate::{
     content::{Goal, Whereabouts},
     grid::{Cell, Footing, Routes, Search, Table},
     rules::ThingId,
 };
 
+/// How far around itself a searching unit counts the ground as searched, in cells.
+const SEARCH_REACH: u32 = 12;
+/// On a larger map a search stops at the unit, and is not kept.
+const MOST_CELLS_KEPT: i32 = 96 * 96;
+
 /// How far cells are from the nearest goal, by a way that the unit can open.
 pub struct Approach {
-    pub routes: Routes,
+    pub routes: Rc<Routes>,
     pub goals: Vec<Cell>,
     table: Table,
     /// How far the unit itself is, if it has a way.
@@ -20,18 +25,15 @@ pub struct Approach {
 
 impl Approach {
     /// In thousandths of a cell. A cell with no way to a goal is farther than any that has one.
+    #[inline]
     pub fn remoteness(&self, cell: Cell) -> i64 {
         const NO_WAY: i64 = 50_000;
         let as_the_crow_flies = || {
-            self.goals
-                .iter()
-                .map(|&goal| self.table.millicells_apart(cell, goal))
-                .min()
-                .unwrap_or(0)
+            self.goals.iter().map(|&goal| 1000 * i64::from(cell.steps_to(goal))).min().unwrap_or(0)
         };
         self.routes.travel_to(cell).map_or_else(
             || as_the_crow_flies() + self.own.unwrap_or(0) + NO_WAY,
-            |travel| self.table.millicells(travel),
+            |travel| self.table.roughly(travel),
         )
     }
 }
@@ -52,6 +54,9 @@ impl Mind<'_> {
     }
 
     pub(super) fn objective_cells(&self) -> Vec<Cell> {
+        if self.view.setting.objectives.is_empty() {
+            return Vec::new();
+        }
         let id = self.me.id;
         let cells = self.goals().flat_map(|goal| match goal {
             Goal::Reach { cells, unit } if unit.is_none_or(|unit| unit == id) => cells.clone(),
@@ -91,30 +96,74 @@ impl Mind<'_> {
         }
     }
 
+    fn routes_from(&self, starts: &[Cell], aloft: bool, stops_here: bool) -> Rc<Routes> {
+        let (view, map) = (self.view, self.view.map);
+        let is_large = map.width() * map.height() > MOST_CELLS_KEPT;
+        let search = || {
+            map.routes(
+                Search {
+                    starts,
+                    goal: (is_large && stops_here).then_some(self.here),
+                    aloft,
+                    ..Search::default()
+                },
+                |from, to| self.way(aloft, from, to),
+            )
+        };
+        if is_large {
+            return Rc::new(search());
+        }
+        let locks = view
+            .mechanisms
+            .locks
+            .iter()
+            .filter(|lock| !self.can_unlock(lock.door))
+            .map(|lock| map.door_middle(lock.door))
+            .map(|point| (point.x, point.y));
+        let perch =
+            Some(self.here).filter(|&here| !map.has_footing(here) || view.prop_at(here).is_some());
+        let digest = locks.fold(self.ground_digest(aloft).and((starts, perch)), Digest::and);
+        self.memo.approaches.recall(digest, || {
+            let routes = search();
+            let bytes = routes.size() * 16;
+            (routes, bytes)
+        })
+    }
+
     pub(super) fn approach_to(&self, goals: Vec<Cell>, aloft: bool) -> Approach {
-        let map = self.view.map;
-        let routes = map.routes(
-            Search { starts: &goals, goal: Some(self.here), aloft, ..Search::default() },
-            |from, to| self.way(aloft, from, to),
-        );
-        let own = routes.travel_to(self.here).map(|travel| map.table.millicells(travel));
-        Approach { routes, goals, table: map.table, own }
+        let (table, routes) = (self.view.map.table, self.routes_from(&goals, aloft, true));
+        let own = routes.travel_to(self.here).map(|travel| table.roughly(travel));
+        Approach { routes, goals, table, own }
     }
 
     pub(super) fn approach(&self) -> Approach {
-        let view = self.view;
-        let rivals = || view.units.iter().filter(|unit| unit.opposes(self.me) && unit.stands());
-        let wanted = [
-            self.objective_cells(),
-            rivals().filter_map(|unit| unit.at).collect(),
-            rivals().filter_map(|unit| unit.trace.place).collect(),
-        ];
-        let goals = wanted
-            .into_iter()
-            .find(|cells| !cells.is_empty())
-            .unwrap_or_else(|| Vec::from_iter(self.cell_to_search()));
-        let approach = self.approach_to(goals, self.me.is_aloft());
-        if approach.own.is_some() && self.is_worth_going(&approach) {
+        let (view, aloft) = (self.view, self.me.is_aloft());
+        let mut goals = self.objective_cells();
+        let mut is_stale = false;
+        if goals.is_empty() {
+            // One goal at a time is a way that can be looked up.
+            let remembered = view
+                .units
+                .iter()
+                .filter(|unit| self.enemies.is_empty() && unit.opposes(self.me) && unit.stands())
+                .filter_map(|unit| unit.trace.place);
+            let mut places: Vec<Cell> =
+                self.enemies.iter().filter_map(|enemy| enemy.at).chain(remembered).collect();
+            places.sort_by_key(|at| (at.x - self.here.x).pow(2) + (at.y - self.here.y).pow(2));
+            if let Some(approach) = places
+                .iter()
+                .take(ENEMIES_MINDED)
+                .map(|&at| self.approach_to(vec![at], aloft))
+                .find(|approach| approach.own.is_some())
+            {
+                return approach;
+            }
+            let unsearched = places.is_empty().then(|| self.cell_to_search()).flatten();
+            is_stale = unsearched.is_some_and(|(_, before)| before);
+            goals.extend(places.first().copied().or(unsearched.map(|(cell, _)| cell)));
+        }
+        let approach = self.approach_to(goals, aloft);
+        if approach.own.is_some() && !is_stale {
             return approach;
         }
         let shut = view
@@ -122,31 +171,31 @@ impl Mind<'_> {
             .levers
             .iter()
             .filter(|lever| lever.doors.iter().any(|&door| view.is_locked(door)));
-        let to_lever = self.approach_to(shut.map(|lever| lever.at).collect(), self.me.is_aloft());
+        let to_lever = self.approach_to(shut.map(|lever| lever.at).collect(), aloft);
         if to_lever.own.is_some() { to_lever } else { approach }
     }
 
-    /// Whether the goals are anything but ground that has been searched already.
-    fn is_worth_going(&self, approach: &Approach) -> bool {
-        let searched = |cell: &Cell| {
-            self.view.search_record().is_some_and(|(_, searched)| searched.contains_key(cell))
-        };
-        !self.enemies.is_empty() || !approach.goals.iter().all(searched)
-    }
-
-    /// Of the cells out of sight that can be got to, the one searched longest ago. Among equals it
-    /// is the farthest from home, which stays the same as the unit moves.
-    fn cell_to_search(&self) -> Option<Cell> {
-        let (view, (home, searched)) = (self.view, self.view.search_record()?);
-        let all =
-            view.map.routes(Search { starts: &[self.here], ..Search::default() }, |from, to| {
-                self.way(self.me.is_aloft(), from, to)
+    /// Of the cells out of sight that can be got to, the one searched longest ago, with whether it ever has
+    /// been. Among equals it is the farthest from home, which stays the same as the unit moves.
+    fn cell_to_search(&self) -> Option<(Cell, bool)> {
+        let (view, map, (home, searched)) = (self.view, self.view.map, self.view.search_record()?);
+        let mut best: Option<(u32, Reverse<i32>, Cell)> = None;
+        // The farthest come first, so that most of the rest can be passed over.
+        for &cell in
+            self.routes_from(&[self.here], self.me.is_aloft(), false).reached().iter().rev()
+        {
+            let farness = Reverse((cell.x - home.x).pow(2) + (cell.y - home.y).pow(2));
+            if best.is_some_and(|best| best < (0, farness, cell)) || !map.has_footing(cell) {
+                continue;
+            }
+            let last = searched.iter().rfind(|&&(from, _)| {
+                from.steps_to(cell) <= SEARCH_REACH && map.sees_occupant(from, cell)
             });
-        let mut cells: Vec<Cell> =
-            all.reached().iter().copied().filter(|&cell| view.map.has_footing(cell)).collect();
-        cells.sort_by_cached_key(|cell| {
-            (searched.get(cell), Reverse(view.map.table.millicells_apart(home, *cell)), *cell)
-        });
-        cells.into_iter().find(|&cell| !view.watches(self.me.team(), cell))
+            let key = (last.map_or(0, |&(_, round)| round), farness, cell);
+            if best.is_none_or(|best| key < best) && !view.watches(self.me.team(), cell) {
+                best = Some(key);
+            }
+        }
+        best.map(|(round, _, cell)| (cell, round > 0))
     }
 }

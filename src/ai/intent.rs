@@ -1,9 +1,9 @@
 //! What a side learns by reading a mind: what the AI would do with that unit now.
 
-use super::Mind;
+use super::{Mind, memo::Memo, stands::Way};
 use crate::{
     content::{Condition, Sense},
-    rules::{Battle, Budget, Command, UnitId, Viewer},
+    rules::{Battle, Budget, UnitId, Viewer},
 };
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -23,7 +23,8 @@ pub fn intent(battle: &Battle, reader: Viewer, id: UnitId) -> Option<Intent> {
     let turn = view.turn.to_mut();
     (turn.place, turn.budget, turn.offer) =
         (turn.order.iter().position(|&unit| unit == id)?, Budget::default(), None);
-    let mind = Mind::new(&view, view.unit(id))?;
+    let memo = Memo::default();
+    let mind = Mind::new(&view, view.unit(id), &memo)?;
     let strike = mind.best_strike();
     let mood = match mind.me {
         me if me.is(Condition::Frightened) => "terrified",
@@ -35,12 +36,10 @@ pub fn intent(battle: &Battle, reader: Viewer, id: UnitId) -> Option<Intent> {
     };
     let plan = match &strike {
         Some(strike) => {
-            let first = match &strike.approach {
-                Some(Command::Move(path)) => {
-                    path.last().map(|end| format!("move to {end}, then ")).unwrap_or_default()
-                }
-                Some(_) => "teleport, then ".into(),
-                None => String::new(),
+            let first = match strike.stand.way {
+                Way::Walk(_) => format!("move to {}, then ", strike.stand.cell),
+                Way::Teleport(_) => "teleport, then ".into(),
+                Way::Stay => String::new(),
             };
             format!(
                 "{first}use {} on {}",

@@ -1,10 +1,10 @@
 //! How dangerous each unit is, and so how dangerous each cell.
 
-use super::{Mind, Worth};
+use super::{Worth, kit::Kit, mind::Mind};
 use crate::{
-    content::{Condition, Effect, Mode, Score, Stat},
-    grid::{Cell, Cover, Shape},
-    rules::{ALOFT, UnitView, Usage, View},
+    content::Condition,
+    grid::{Cell, Cover, DistanceRule, Lines, Map},
+    rules::{ALOFT, LastingView, UnitView},
 };
 
 /// A rough measure of a unit's best blow, whoever it falls on.
@@ -18,61 +18,102 @@ pub struct Menace {
     pub barriers_stop_it: bool,
 }
 
-/// About how often damage that needs a roll lands, in per cent.
-const USUAL_HIT_RATE: i64 = 60;
+/// In per cent, for each kind of cover. An enemy can walk to a better angle, so none is worth all that it seems.
+const EXPOSURE: [i32; 4] = [100, 80, 65, 40];
 
-impl Menace {
-    pub fn of(view: &View, unit: &UnitView) -> Self {
-        let menaces =
-            view.means_of(unit.id).filter(|_| unit.stands_at().is_some()).filter_map(|means| {
-                let (mode, score) = view
-                    .mode(unit.id, means)
-                    .filter(|_| view.cost(unit, &Usage::new(means, None)) <= unit.pool.left)?;
-                let (dice, kind) = Effect::first_damage(&mode.effects, score)?;
-                let extra = if means.power().is_none() && mode.range.is_none() {
-                    unit.stat(Stat::Str) / 2
-                } else {
-                    0
-                };
-                let mean = i64::from(dice.least() + dice.most() + 2 * extra) * 50;
-                Some(Self {
-                    per_turn: if mode.effects.iter().any(Effect::is_damage) {
-                        mean
-                    } else {
-                        mean * USUAL_HIT_RATE / 100
-                    },
-                    reach: reach(view, mode, score),
-                    is_weapon: means.power().is_none(),
-                    is_attack: mode.is_attack(),
-                    barriers_stop_it: kind.is_stopped_by_barriers(),
-                })
-            });
-        menaces.max_by_key(|menace| menace.per_turn).unwrap_or_default()
-    }
+/// What one unit might do next turn to someone in a cell.
+pub struct Threat<'m> {
+    from: Cell,
+    lines: Lines<'m>,
+    /// The squares of how far it strikes from where it is, and after a walk.
+    near: i32,
+    far: i32,
+    /// For each of those, under each kind of cover.
+    harms: [[i32; 4]; 2],
+    /// What there is no getting away from in one move.
+    least: i32,
 }
 
-/// How many cells from its user `mode` can catch someone.
-pub fn reach(view: &View, mode: &Mode, score: Score) -> i64 {
-    let range = mode.range_at(score);
-    let length = match mode.area.as_ref().map(|area| area.at(score)) {
-        Some(Shape::Cone(length) | Shape::Line(length)) => length,
-        Some(Shape::Burst(length) | Shape::Dome(length) | Shape::Run(length)) => range.plus(length),
-        None => range,
-    };
-    view.map.table.cells_in(length).clamp(1, view.map.width().max(view.map.height()).into())
-}
-
-impl Mind<'_> {
-    pub(super) fn menace(&self, unit: &UnitView) -> Menace {
-        self.menaces[unit.id.0]
-    }
-
-    pub(super) fn cells_apart(&self, from: Cell, to: Cell) -> i64 {
-        if from.touches(to) {
-            1
-        } else {
-            (self.view.map.table.millicells_apart(from, to) + 999) / 1000
+impl Threat<'_> {
+    #[inline]
+    pub fn at(&self, cell: Cell) -> Worth {
+        let apart = (cell.x - self.from.x).pow(2) + (cell.y - self.from.y).pow(2);
+        if apart > self.far {
+            return 0;
         }
+        self.harms[usize::from(apart > self.near)][self.lines.ground_cover_of(cell) as usize].into()
+    }
+}
+
+/// What it costs to end the turn in a cell.
+pub struct Danger<'m> {
+    /// The map, for a unit that is in the air.
+    below: Option<&'m Map>,
+    threats: Vec<Threat<'m>>,
+    /// That of all the threats.
+    least: i32,
+    zones: Vec<(&'m LastingView<'m>, Worth)>,
+}
+
+impl Danger<'_> {
+    #[inline]
+    pub fn at(&self, cell: Cell) -> Worth {
+        self.below(Worth::MAX, cell).unwrap_or(Worth::MAX)
+    }
+
+    /// No cell has less.
+    pub fn least(&self) -> Worth {
+        (self.least >> 1).into()
+    }
+
+    /// `None` as soon as it is known to be `ceiling` or more.
+    #[inline(always)]
+    pub fn below(&self, ceiling: Worth, cell: Cell) -> Option<Worth> {
+        // Enemies have others to attack too, so each threat counts for half.
+        let (mut twice, most) = (Worth::from(self.least), ceiling.saturating_mul(2));
+        for threat in &self.threats {
+            twice += (threat.at(cell) - Worth::from(threat.least)).max(0);
+            if twice >= most {
+                return None;
+            }
+        }
+        // Over a pit, a lapse of focus is the end.
+        let brink = if self.below.is_some_and(|map| map.is_pit(cell)) { 400 } else { 0 };
+        let zones: Worth =
+            self.zones.iter().filter(|(zone, _)| zone.covers(cell)).map(|&(_, harm)| harm).sum();
+        Some((twice >> 1) + brink + zones).filter(|&danger| danger < ceiling)
+    }
+}
+
+impl<'v> Mind<'v> {
+    #[inline]
+    pub(super) fn menace(&self, unit: &UnitView) -> Menace {
+        let note = &self.notes[unit.id.0].0;
+        note.get().unwrap_or_else(|| {
+            let unit = self.view.unit(unit.id);
+            let kit = if unit.id == self.me.id {
+                self.kit.clone()
+            } else {
+                Kit::of(self.view, unit, self.memo)
+            };
+            note.set(Some(if unit.stands_at().is_some() {
+                kit.menace(unit.pool.left)
+            } else {
+                Menace::default()
+            }));
+            note.get().unwrap_or_default()
+        })
+    }
+
+    /// Whether one cell is within some cells of another, as the crow flies.
+    #[inline]
+    pub(super) fn is_within(&self, cells: i64, from: Cell, to: Cell) -> bool {
+        let is_exact = self.view.map.table.distance == DistanceRule::Exact;
+        let steps = i64::from(from.steps_to(to));
+        steps <= cells
+            && (steps <= 1
+                || !is_exact
+                || i64::from((from.x - to.x).pow(2) + (from.y - to.y).pow(2)) <= cells * cells)
     }
 
     /// How many cells a unit could walk on its next turn.
@@ -84,42 +125,49 @@ impl Mind<'_> {
         }
     }
 
-    /// What `enemy` might do next turn to someone in `cell`. `around` has that someone there.
-    pub(super) fn threat(&self, around: &View, enemy: &UnitView, cell: Cell) -> Worth {
+    pub(super) fn threat(&self, enemy: &UnitView) -> Option<Threat<'v>> {
         let menace = self.menace(enemy);
         let out_of_reach = menace.reach == 1 && (enemy.height - self.me.height).abs() >= ALOFT;
         let disarmed = out_of_reach
             || (menace.is_weapon && (enemy.is(Condition::Held) || enemy.is_disarmed()));
-        let Some(from) = enemy.at.filter(|_| enemy.can_act() && !disarmed) else { return 0 };
-        let apart = self.cells_apart(from, cell);
-        if apart > menace.reach + self.stride(enemy) {
-            return 0;
-        }
-        // It can walk to a better angle, so no cover is worth all that it seems.
-        let exposure = match around.cover(from, cell) {
-            Cover::None => 100,
-            Cover::Half => 80,
-            Cover::ThreeQuarters => 65,
-            Cover::Total => 40,
+        let from = enemy.at.filter(|_| enemy.can_act() && !disarmed)?;
+        let square = |cells: i64| (cells.min(Map::LARGEST as i64 * 2) as i32).pow(2).max(2);
+        let blow = menace.per_turn.min(100_000) as i32;
+        let harms = [100, 80]
+            .map(|readiness| EXPOSURE.map(|exposure| blow * exposure * readiness / 10_000));
+        let least = if self.is_within(menace.reach + 1, from, self.here) {
+            harms[1][Cover::Total as usize]
+        } else {
+            0
         };
-        menace.per_turn * exposure * if apart > menace.reach { 80 } else { 100 } / 10_000
+        Some(Threat {
+            from,
+            lines: self.view.map.lines(from),
+            near: square(menace.reach),
+            far: square(menace.reach + self.stride(enemy)),
+            harms,
+            least,
+        })
     }
 
-    /// What it costs to end the turn in `cell`.
-    pub(super) fn danger(&self, lifted: &View, cell: Cell) -> Worth {
-        // Enemies have others to attack too.
-        let threats: Worth =
-            self.enemies.iter().map(|enemy| self.threat(lifted, enemy, cell)).sum();
-        let zones = self.view.lasting.iter().filter(|zone| zone.covers(cell));
-        // Over a pit, a lapse of focus is the end.
-        let brink = if self.view.map.is_pit(cell) { 400 } else { 0 };
-        brink + threats / 2 + zones.map(|zone| self.contact_damage(zone, self.me)).sum::<Worth>()
+    pub(super) fn threat_at(&self, enemy: &UnitView, cell: Cell) -> Worth {
+        self.threat(enemy).map_or(0, |threat| threat.at(cell))
     }
 
-    /// The view with this unit off the map, so that it is not its own cover in another cell.
-    pub(super) fn lifted(&self) -> View<'_> {
-        let mut view = self.view.clone();
-        view.units[self.me.id.0].at = None;
-        view
+    pub(super) fn danger(&self) -> Danger<'v> {
+        let mut threats = Vec::with_capacity(self.enemies.len());
+        self.enemies.iter().for_each(|enemy| threats.extend(self.threat(enemy)));
+        let zones = self
+            .view
+            .lasting
+            .iter()
+            .filter(|zone| zone.area.is_some())
+            .map(|zone| (zone, self.contact_damage(zone, self.me)));
+        Danger {
+            below: (self.me.height > 0).then_some(self.view.map),
+            least: threats.iter().map(|threat| threat.least).sum(),
+            threats,
+            zones: zones.filter(|&(_, harm)| harm > 0).collect(),
+        }
     }
 }

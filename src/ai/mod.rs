@@ -1,13 +1,21 @@
 //! Choosing commands from a side's view. Powers are judged by their effects, never their names.
 //!
-//! The AI keeps no memory: it is asked again after each command, and sees what came of the last.
+//! The AI plans no further than a move and what it is made for. It is then asked again, and sees what came of them.
 
 mod adept;
 mod advance;
+mod aiming;
+mod choice;
+mod deep;
 mod errands;
+mod foresight;
 mod goals;
 mod intent;
+mod intricate;
+mod kit;
+mod memo;
 mod menace;
+mod mind;
 mod outlook;
 mod placing;
 mod random;
@@ -17,129 +25,154 @@ mod support;
 mod upkeep;
 mod worth;
 
+use std::fmt;
+
+pub use choice::Choice;
 pub use intent::{Intent, intent};
+use memo::Memo;
+use mind::Mind;
+use rand::{SeedableRng, rngs::Xoshiro256PlusPlus};
 pub use random::random_command;
+use serde::{Deserialize, Serialize};
 
 use crate::{
-    content::Time,
-    grid::Cell,
-    rules::{Battle, Command, Edit, Event, UnitView, View, Viewer},
+    content::SideId,
+    rules::{Battle, Command, Edit, Event, View, Viewer},
 };
-use menace::Menace;
 
 /// Worth is counted in hundredths of a hit point.
 type Worth = i64;
 
-/// What one decision is made from.
-struct Mind<'v> {
-    view: &'v View<'v>,
-    me: &'v UnitView<'v>,
-    here: Cell,
-    /// The nearest enemies whose places are known, nearest first.
-    enemies: Vec<&'v UnitView<'v>>,
-    /// For every unit, by its id.
-    menaces: Vec<Menace>,
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Skill {
+    /// Any legal command
+    Random,
+    /// What looks best now
+    #[default]
+    Quick,
+    /// What turns out best in many imagined fights
+    Deep,
 }
 
-impl<'v> Mind<'v> {
-    /// Enemies beyond these make no difference to a choice, and would only slow it.
-    const ENEMIES_MINDED: usize = 6;
+impl Skill {
+    pub const ALL: [Self; 3] = [Self::Random, Self::Quick, Self::Deep];
+}
 
-    fn new(view: &'v View<'v>, me: &'v UnitView<'v>) -> Option<Self> {
-        let here = me.stands_at()?;
-        let mut enemies: Vec<&UnitView> = view.enemies_of(me.id).collect();
-        enemies.sort_by_key(|enemy| enemy.at.map(|at| here.steps_to(at)));
-        enemies.truncate(Self::ENEMIES_MINDED);
-        let menaces = view.units.iter().map(|unit| Menace::of(view, unit)).collect();
-        Some(Self { view, me, here, enemies, menaces })
-    }
-
-    fn take_turn(&self) -> Option<Command> {
-        let budget = &self.view.turn.budget;
-        // Walking on could take it out of range of what it is working on.
-        if self.me.progress.is_some()
-            && (budget.worked || self.view.check(&Command::Continue).is_ok())
-        {
-            return self.legal(Command::Continue);
-        }
-        if let Some(command) = self
-            .over_manifest()
-            .or_else(|| self.drop_idle_power())
-            .or_else(|| self.steer())
-            .or_else(|| self.pick_up())
-        {
-            return Some(command);
-        }
-        if budget.has(Time::Action)
-            && let Some(strike) = self.best_strike()
-        {
-            // A boost comes just before the blow, when the walk to it is done.
-            let boost = strike.approach.is_none().then(|| self.best_support(Time::Minor)).flatten();
-            let boost = boost.filter(|(worth, boost)| {
-                *worth * 2 > strike.worth || !self.crowds_out(boost, &strike.usage)
-            });
-            let instead =
-                || self.best_support(Time::Action).filter(|(worth, _)| *worth > strike.worth);
-            return boost
-                .or_else(instead)
-                .map(|(_, command)| command)
-                .or(strike.approach)
-                .or(Some(Command::Use(strike.usage)));
-        }
-        // A deep power cannot follow a walk, so it is weighed against the walk beforehand.
-        let forgone = self.stride(self.me) * advance::PROGRESS / 3;
-        let support = (!budget.has_moved() && !budget.action_spent)
-            .then(|| self.best_support(Time::Action))
-            .flatten();
-        if let Some((_, command)) =
-            support.filter(|(worth, command)| *worth > forgone && self.takes_deep_focus(command))
-        {
-            return Some(command);
-        }
-        let fighting = budget.action_spent
-            && !budget.dashed
-            && !self.enemies.is_empty()
-            && self.objective_cells().is_empty();
-        let moved = if fighting { self.take_cover() } else { self.advance() };
-        moved
-            .or_else(|| Some(self.best_support(Time::Minor)?.1))
-            .or_else(|| self.lapse_idle_power())
+impl fmt::Display for Skill {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&format!("{self:?}").to_lowercase())
     }
 }
 
-/// The command for the unit that the fight is waiting for, or `None` if it is not the viewer's.
-pub fn choose(view: &View) -> Option<Command> {
+/// Where the AI's own chance comes from, which has nothing to do with the fight's dice.
+#[derive(Clone, Copy, Debug)]
+pub struct Whim {
+    pub seed: u64,
+    /// How many commands the fight has been given.
+    pub commands: usize,
+}
+
+impl Whim {
+    fn rng(self) -> Xoshiro256PlusPlus {
+        Xoshiro256PlusPlus::seed_from_u64(
+            !self.seed ^ (self.commands as u64 + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15),
+        )
+    }
+}
+
+/// Makes choices for any number of fights. What it keeps between them only saves time, and changes none.
+#[derive(Default)]
+pub struct Pilot {
+    memo: Memo,
+    /// The world that `Deep` imagines fights in.
+    scratch: Option<Battle>,
+}
+
+impl Pilot {
+    /// One of so many that work side by side, and share the room for what they keep.
+    pub fn one_of(count: usize) -> Self {
+        Self { memo: Memo::one_of(count), scratch: None }
+    }
+
+    /// For the unit that the fight is waiting for, or `None` if it is not the viewer's.
+    pub fn choose(&mut self, skill: Skill, view: &View, whim: Whim) -> Option<Choice> {
+        match skill {
+            Skill::Random => random_command(view, &mut whim.rng()).map(Choice::from),
+            Skill::Quick => quick(view, &self.memo),
+            Skill::Deep => deep::choose(view, &self.memo, &mut self.scratch, &mut whim.rng()),
+        }
+    }
+
+    /// Goes on with what was `planned`, or chooses afresh. `None` where the fight `may_be_called` and has gone on long enough to be a draw.
+    #[inline]
+    pub fn carry_on(
+        &mut self,
+        battle: &Battle,
+        (side, skill, whim): (SideId, Skill, Whim),
+        planned: Option<Command>,
+        may_be_called: bool,
+    ) -> Option<Choice> {
+        Choice::next(battle, side, planned, |view| {
+            let is_overdue = may_be_called
+                && view.turn.round > view.setting.max_rounds
+                && view.turn.offer.is_none();
+            if is_overdue { None } else { self.choose(skill, view, whim) }
+        })
+    }
+
+    /// Plays a started fight to its end, with a skill for each side, and shows `watch` each command's events.
+    pub fn fight_out(
+        &mut self,
+        battle: &mut Battle,
+        skills: &[Skill],
+        seed: u64,
+        mut watch: impl FnMut(&[Event]) -> bool,
+    ) {
+        let mut planned = None;
+        for commands in 0.. {
+            let Some(side) = battle.deciding_side() else { return };
+            let Some(Choice { command, then }) = self.carry_on(
+                battle,
+                (side, skills[side.0], Whim { seed, commands }),
+                planned,
+                true,
+            ) else {
+                watch(
+                    &battle.submit(Viewer::All, Command::Edit(Edit::CallDraw)).unwrap_or_default(),
+                );
+                return;
+            };
+            let events = battle.submit_checked(side, command);
+            planned = then.filter(|_| Choice::went_to_plan(events));
+            if !watch(events) {
+                return;
+            }
+        }
+    }
+}
+
+fn quick(view: &View, memo: &Memo) -> Option<Choice> {
     let me = view.turn.decider().filter(|&unit| view.commands(unit))?;
-    let mind = Mind::new(view, view.unit(me));
+    let mind = Mind::new(view, view.unit(me), memo);
     Some(match view.turn.offer {
         Some(offer) => mind
+            .as_ref()
             .and_then(|mind| mind.react(offer))
             .filter(|&(worth, _)| worth > 0)
-            .map_or(Command::Pass(me), |(_, command)| command),
-        None => mind.and_then(|mind| mind.take_turn()).unwrap_or(Command::EndTurn),
+            .map_or(Command::Pass(me), |(_, command)| command)
+            .into(),
+        None => mind.as_ref().and_then(Mind::take_turn).unwrap_or(Command::EndTurn.into()),
     })
+}
+
+/// One choice of the quick AI.
+pub fn choose(view: &View) -> Option<Command> {
+    Some(quick(view, &Memo::default())?.command)
 }
 
 /// The best answer to the reaction that is on offer, even if passing would be better.
 pub fn best_reaction(view: &View) -> Option<Command> {
     let offer = view.turn.offer?;
-    Some(Mind::new(view, view.unit(offer.unit))?.react(offer)?.1)
-}
-
-/// Lets the AI make the next decision, from the view of the side whose it is.
-/// `None` once the fight is over.
-pub fn decide(battle: &mut Battle) -> Option<Vec<Event>> {
-    let all = battle.view(Viewer::All);
-    let side = Viewer::Side(all.unit(all.turn.decider()?).team());
-    let command = choose(&battle.view(side))?;
-    Some(battle.submit(side, command).expect("the AI gives only commands that it has checked"))
-}
-
-/// As [`decide`], for a fight in which the AI plays every side, and which must end.
-pub fn play_on(battle: &mut Battle) -> Option<Vec<Event>> {
-    let view = battle.view(Viewer::All);
-    if view.turn.round > view.setting.max_rounds && view.turn.offer.is_none() {
-        return battle.submit(Viewer::All, Command::Edit(Edit::CallDraw)).ok();
-    }
-    decide(battle)
+    Some(Mind::new(view, view.unit(offer.unit), &Memo::default())?.react(offer)?.1)
 }

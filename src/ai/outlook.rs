@@ -1,10 +1,13 @@
 //! How the next round looks for a unit, with and without a power on it.
 
-use super::{Mind, Worth, menace::reach};
+use super::{
+    Mind, Worth,
+    foresight::Blow,
+    kit::{Kit, Tool},
+};
 use crate::{
     content::{Condition, Focus, Gift},
-    preview::Forecast,
-    rules::{ALOFT, Afflictions, Aim, Means, UnitId, Usage, View},
+    rules::{ALOFT, Afflictions, UnitId, View},
 };
 
 impl Mind<'_> {
@@ -35,35 +38,35 @@ impl Mind<'_> {
         dealt.unwrap_or(0) - (taken - i64::from(view.unit(unit).traits.temp_hp) * 50).max(0)
     }
 
-    fn best_blow(&self, view: &View, attacker: UnitId, target: UnitId) -> Worth {
+    pub(super) fn best_blow(&self, view: &View, attacker: UnitId, target: UnitId) -> Worth {
         let (unit, victim) = (view.unit(attacker), view.unit(target));
         let Some((from, to)) = unit.at.zip(victim.at).filter(|_| unit.can_act()) else { return 0 };
-        let blow = |means: Means| {
-            let (mode, score) = view.mode(attacker, means).filter(|(mode, _)| mode.is_hostile())?;
-            let free = unit.concentration.slots + mode.focus.slots() <= Focus::SLOTS
+        // Someone invisible has to be found first, which about halves the blows that come.
+        let (is_found, stride) =
+            (!victim.traits.has(&Gift::Invisible) || from.touches(to), self.stride(unit));
+        let can_close = (unit.height - victim.height).abs() < ALOFT
+            || unit.traits.gift(|gift, _| matches!(gift, Gift::Fly(_)).then_some(())).is_some();
+        let is_open = |Tool { mode, means, cost, reach, .. }: &&Tool| {
+            let is_free = unit.concentration.slots + mode.focus.slots() <= Focus::SLOTS
                 && unit.concentration.binding < Focus::C2;
-            let level = mode.range.is_some()
-                || mode.sight
-                || (unit.height - victim.height).abs() < ALOFT
-                || unit.traits.gift(|gift, _| matches!(gift, Gift::Fly(_)).then_some(())).is_some();
-            // Someone invisible has to be found first, which about halves the blows that come.
-            let found = !victim.traits.has(&Gift::Invisible) || from.touches(to);
-            let near = self.cells_apart(from, to) <= reach(view, mode, score) + self.stride(unit);
-            let able = means.power().is_some() || !unit.is(Condition::Held);
-            (free
-                && level
-                && near
-                && able
-                && view.cost(unit, &Usage::new(means, None)) <= unit.pool.left)
-                .then(|| {
-                    let aim = Aim::upon(mode.effects.clone(), score, from, [target]);
-                    // Judged as it is now, since a power that may be lost leaves it no worse off than none.
-                    self.harm(
-                        self.view.unit(target),
-                        &Forecast::of(view, unit, &aim, &aim.caught[0]),
-                    ) / if found { 1 } else { 2 }
-                })
+            let is_able = means.power().is_some() || !unit.is(Condition::Held);
+            mode.is_hostile()
+                && is_free
+                && is_able
+                && *cost <= unit.pool.left
+                && (mode.range.is_some() || mode.sight || can_close)
+                && self.is_within(reach + stride, from, to)
         };
-        view.means_of(attacker).filter_map(blow).max().unwrap_or(0)
+        // Judged as it is now, since a power that may be lost leaves it no worse off than none.
+        let harm = |tool: &Tool| {
+            self.harm(
+                self.view.unit(target),
+                &self
+                    .forecast(view, unit, victim, Blow::plain(&tool.mode.effects, tool.score, from))
+                    .0,
+            )
+        };
+        Kit::of(view, unit, self.memo).offensive.iter().filter(is_open).map(harm).max().unwrap_or(0)
+            / if is_found { 1 } else { 2 }
     }
 }

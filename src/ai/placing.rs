@@ -14,8 +14,8 @@ impl Mind<'_> {
     pub(super) fn swap_worth(&self, forecast: &Forecast, from: Cell) -> Worth {
         let (view, other) = (self.view, self.view.unit(forecast.unit));
         let Some(there) = other.at.filter(|_| forecast.swaps > Odds::NEVER) else { return 0 };
-        let lifted = self.lifted();
-        let relief = self.danger(&lifted, there) - self.danger(&lifted, from);
+        let danger = self.danger();
+        let relief = danger.at(there) - danger.at(from);
         if !other.opposes(self.me) {
             return relief * i64::from(self.me.health.hp - other.health.hp).max(0)
                 / i64::from(self.me.health.hp);
@@ -23,7 +23,7 @@ impl Mind<'_> {
         let friends =
             view.units.iter().filter(|unit| unit.id != self.me.id && !unit.opposes(self.me));
         let exposure: Worth = friends
-            .map(|friend| self.threat(&lifted, friend, from) - self.threat(&lifted, friend, there))
+            .map(|friend| self.threat_at(friend, from) - self.threat_at(friend, there))
             .sum();
         forecast.swaps.of(exposure * 2 - relief)
     }
@@ -57,7 +57,7 @@ impl Mind<'_> {
             .enemies
             .iter()
             .filter(|enemy| self.menace(enemy).reach > 1 && enemy.at.is_some_and(is_beyond));
-        let spared: Worth = shooters.map(|enemy| self.threat(self.view, enemy, self.here)).sum();
+        let spared: Worth = shooters.map(|enemy| self.threat_at(enemy, self.here)).sum();
         match zone {
             Effect::Zone { solid: Some(_), .. } => spared * 2 / 3 - self.menace(self.me).per_turn,
             _ => spared,

@@ -28,7 +28,7 @@ fn any_command(view: &View, me: &UnitView, rng: &mut impl Rng) -> Option<Command
     if view.is_counter_on_offer() && rng.random() {
         return Some(Command::Counter(me.id, rng.random_range(0..=4)));
     }
-    if me.progress.is_some() && view.turn.offer.is_none() && rng.random_ratio(3, 4) {
+    if me.progress().is_some() && view.turn.offer.is_none() && rng.random_ratio(3, 4) {
         return Some(Command::Continue);
     }
     if view.turn.offer.is_some() {

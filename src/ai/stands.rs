@@ -1,137 +1,348 @@
 //! The cells that a unit can get to this turn, on foot or by teleport.
+//!
+//! The ways over the bare map are looked up. Units and zones are only taken into account for the
+//! few stands that come into question, by [`Mind::walk_to`].
 
-use super::{Mind, Worth};
+use std::{collections::BTreeMap, rc::Rc};
+
+use super::{Worth, kit::Tool, memo::Digest, mind::Mind};
 use crate::{
-    content::Time,
-    grid::{Cell, Routes, Travel},
+    content::{Focus, Targeting, Time},
+    grid::{Cell, Footing, Length, Map, Routes, Search, Table, Travel},
     rules::{Command, Means, Usage, View},
 };
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Way {
-    Stay,
-    Walk(Travel),
-    Teleport(Means, Time),
-}
-
-#[derive(Clone, Copy, Debug)]
-pub struct Stand {
-    pub cell: Cell,
-    pub way: Way,
-    /// What getting there costs, in burns and psi.
-    pub toll: Worth,
-    pub danger: Worth,
-}
-
-pub struct Stands {
-    routes: Routes,
-    /// Staying put comes first, so that it wins ties.
-    pub all: Vec<Stand>,
-}
-
-impl Stands {
-    pub fn command(&self, stand: &Stand) -> Option<Command> {
-        match stand.way {
-            Way::Stay => None,
-            Way::Walk(_) => self.routes.path_to(stand.cell).map(Command::Move),
-            Way::Teleport(means, _) => {
-                Some(Command::Use(Usage::new(means, Some(stand.cell.into()))))
-            }
-        }
-    }
-
-    /// The first of those that score highest.
-    pub fn best(&self, score: impl Fn(&Stand) -> Option<Worth>) -> Option<&Stand> {
-        let scored = self.all.iter().filter_map(|stand| Some((score(stand)?, stand)));
-        scored.rev().max_by_key(|&(score, _)| score).map(|(_, stand)| stand)
-    }
-}
 
 /// A teleport's reach is searched no farther than this many cells.
 const FARTHEST_HOP: i64 = 24;
 
-impl Mind<'_> {
-    /// `teleports` picks those to consider, by the time that they take.
-    pub(super) fn stands(&self, teleports: impl Fn(Time) -> bool) -> Stands {
-        let (view, lifted) = (self.view, self.lifted());
-        let stand = |cell: Cell, way: Way, toll: Worth| Stand {
+/// What any move must gain to be worth making, which keeps a unit from fidgeting.
+const BOTHER: Worth = 25;
+
+/// With more stops than this, every other cell is tried first, and then those beside the best.
+const FEW_STOPS: usize = 20;
+
+/// The order in which stops are tried. It saves work to meet a good one early.
+#[derive(Clone, Copy)]
+pub enum Scan {
+    /// No stop can score more than this.
+    NearFirst(Worth),
+    FarFirst,
+}
+
+/// The end of a shortest walk.
+#[derive(Clone, Copy, Debug)]
+pub struct Stop {
+    pub cell: Cell,
+    travel: Travel,
+    /// The place of the stop before it.
+    before: u32,
+    /// About how many half cells it is.
+    pub length: i32,
+    /// The least that walking there costs.
+    pub toll: Worth,
+}
+
+#[derive(Clone)]
+pub struct Walks {
+    /// Nearest first, from the unit's own cell.
+    stops: Rc<Vec<Stop>>,
+    count: usize,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Way {
+    Stay,
+    Walk(Vec<Cell>),
+    Teleport(Means),
+}
+
+#[derive(Clone, Debug)]
+pub struct Stand {
+    pub cell: Cell,
+    pub way: Way,
+    /// What getting there costs, in steps, burns and psi.
+    pub toll: Worth,
+}
+
+fn stops_of(map: &Map, routes: &Routes) -> Vec<Stop> {
+    let places: BTreeMap<Cell, u32> = routes.reached().iter().copied().zip(0..).collect();
+    let stop = |&cell: &Cell| {
+        let travel = routes.travel_to(cell).unwrap_or_default();
+        let length = map.table.roughly(travel) / 500;
+        Stop {
             cell,
-            way,
-            toll,
-            danger: self.danger(&lifted, cell),
-        };
-        let routes = view.walks(self.me);
-        let mut all = vec![stand(self.here, Way::Stay, 0)];
-        for &cell in routes.reached().iter().filter(|&&cell| view.standing_at(cell).is_none()) {
-            if let Some((travel, harm)) = routes.travel_to(cell).zip(routes.harm_to(cell)) {
-                // A small toll on each step keeps a unit from wandering for nothing.
-                all.push(stand(
-                    cell,
-                    Way::Walk(travel),
-                    i64::from(harm) * 60 + i64::from(self.here.steps_to(cell)),
-                ));
-            }
+            travel,
+            before: routes.before(cell).map_or(0, |before| places[&before]),
+            length: length as i32,
+            toll: if length > 0 { BOTHER + length } else { 0 },
         }
-        for means in view.means_of(self.me.id) {
-            let Some((mode, score)) = view
-                .check_means(self.me, means, false)
-                .ok()
-                .filter(|(mode, _)| teleports(mode.time))
-            else {
-                continue;
-            };
-            for (cell, toll) in self
-                .landings(means)
-                .into_iter()
-                .filter(|&(cell, _)| routes.harm_to(cell) != Some(0))
-            {
-                all.push(stand(
-                    cell,
-                    Way::Teleport(means, mode.time),
-                    toll + self.price(*mode.cost.at(score)),
-                ));
-            }
-        }
-        Stands { routes, all }
+    };
+    routes.reached().iter().map(stop).collect()
+}
+
+impl Walks {
+    pub fn stops(&self) -> &[Stop] {
+        &self.stops[..self.count]
     }
 
-    /// Where `means` could teleport this unit, each with the harm of arriving.
-    pub(super) fn landings(&self, means: Means) -> Vec<(Cell, Worth)> {
-        let view = self.view;
-        let Some((mode, score)) =
-            view.mode(self.me.id, means).filter(|(mode, _)| mode.target.is_landing())
-        else {
-            return Vec::new();
+    /// Those that fit in `allowance`, after what is `spent`.
+    fn within(mut self, table: &Table, spent: Travel, allowance: Length) -> Self {
+        let fits = |stop: &Stop| {
+            table.affords(
+                Travel {
+                    straight: spent.straight + stop.travel.straight,
+                    diagonal: spent.diagonal + stop.travel.diagonal,
+                },
+                allowance,
+            )
         };
-        let reach = view.map.table.cells_in(mode.range_at(score)).clamp(1, FARTHEST_HOP);
-        let lands = |&cell: &Cell| view.aim(self.me, &Usage::new(means, Some(cell.into()))).is_ok();
-        let burns = |cell: Cell| {
-            view.hazards_met(self.me, None, cell)
-                .map(|zone| self.contact_damage(zone, self.me))
-                .sum()
-        };
-        view.map
-            .cells_around(self.here, reach)
-            .filter(lands)
-            .map(|cell| (cell, burns(cell)))
-            .collect()
+        self.count = self.stops[..self.count].partition_point(fits).max(1);
+        self
+    }
+
+    fn path_to(&self, mut place: usize) -> Vec<Cell> {
+        let mut path = Vec::with_capacity(8);
+        while place > 0 {
+            path.push(self.stops[place].cell);
+            place = self.stops[place].before as usize;
+        }
+        path.reverse();
+        path
+    }
+}
+
+impl Mind<'_> {
+    /// The props, which are as much in the way as walls are.
+    pub(super) fn ground_digest(&self, aloft: bool) -> Digest {
+        let props = self
+            .view
+            .things
+            .iter()
+            .filter(|thing| thing.bulky && !aloft)
+            .filter_map(|thing| thing.at());
+        props.fold(Digest::of((self.view.map.state_number(), aloft)), Digest::and)
+    }
+
+    /// Where the movement that is left leads, with `more` besides.
+    pub(super) fn walks(&self, more: Length) -> Walks {
+        let (view, map, aloft) = (self.view, self.view.map, self.me.is_aloft());
+        let allowance =
+            view.allowance(self.me).map_or(Length::ZERO, |allowance| allowance.plus(more));
+        let stops =
+            self.memo.walks.recall(self.ground_digest(aloft).and((self.here, allowance)), || {
+                let search = Search {
+                    starts: &[self.here],
+                    budget: Some(allowance),
+                    aloft,
+                    ..Search::default()
+                };
+                let is_open = |from: Cell, to: Cell| {
+                    if aloft {
+                        map.lets_fly(from, to)
+                    } else {
+                        map.lets_walk(from, to) && view.prop_at(to).is_none()
+                    }
+                };
+                let stops = stops_of(
+                    map,
+                    &map.routes(search, |from, to| {
+                        if is_open(from, to) { Footing::Open { harm: 0 } } else { Footing::Barred }
+                    }),
+                );
+                let bytes = size_of_val(&stops[..]);
+                (stops, bytes)
+            });
+        let (walks, spent) = (Walks { count: stops.len(), stops }, view.turn.budget.walked);
+        if spent == Travel::default() { walks } else { walks.within(&map.table, spent, allowance) }
+    }
+
+    /// As [`Self::walks`], going round units and zones, which takes far longer to work out.
+    pub(super) fn detours(&self) -> Walks {
+        let stops = stops_of(self.view.map, &self.view.walks(self.me));
+        Walks { count: stops.len(), stops: Rc::new(stops) }
+    }
+
+    /// Those of `walks` after which a power of this focus can still start.
+    pub(super) fn keeping(&self, focus: Focus, walks: &Walks) -> Walks {
+        let budget = &self.view.turn.budget;
+        match focus {
+            Focus::C0 | Focus::C1 => walks.clone(),
+            Focus::C2 => walks.clone().within(
+                &self.view.map.table,
+                budget.walked,
+                self.me.speed().half().less(Length::yards(budget.climbed.into())),
+            ),
+            Focus::C3 => Walks { count: 1, ..walks.clone() },
+        }
+    }
+
+    /// The stand at the end of one of `walks`, unless someone or something is in the way.
+    pub(super) fn walk_to(&self, walks: &Walks, place: usize) -> Option<Stand> {
+        let (view, Stop { cell, toll, .. }) = (self.view, walks.stops[place]);
+        if place == 0 {
+            return Some(Stand { cell, way: Way::Stay, toll: 0 });
+        }
+        view.standing_at(cell).is_none().then_some(())?;
+        let (path, mut from, mut harm) = (walks.path_to(place), self.here, 0);
+        if view.lasting.iter().any(|zone| zone.area.is_some()) {
+            for &to in &path {
+                let Footing::Open { harm: more } =
+                    view.willing_footing(self.me, std::mem::replace(&mut from, to), to)
+                else {
+                    return None;
+                };
+                harm += more;
+            }
+        } else if view
+            .enemies_of(self.me.id)
+            .any(|enemy| enemy.at.is_some_and(|at| path.contains(&at)))
+        {
+            return None;
+        }
+
+        Some(Stand { cell, way: Way::Walk(path), toll: i64::from(harm) * 60 + toll })
+    }
+
+    /// The best stand by `score`, less its toll, if any is above `floor`. `score` is told what it has to beat.
+    #[inline]
+    pub(super) fn best_walk(
+        &self,
+        walks: &Walks,
+        scan: Scan,
+        mut floor: Worth,
+        mut score: impl FnMut(Cell, Worth) -> Option<Worth>,
+    ) -> Option<(Worth, Stand)> {
+        // Few of those that lead for a while are ever walked to, so only the last are looked at closely.
+        let mut refused: Vec<usize> = Vec::new();
+        let mut best = None;
+        loop {
+            let (mut leader, mut lead) = (None, floor);
+            let mut weigh = |place: usize, stop: &Stop| {
+                if let Some(worth) = score(stop.cell, lead + stop.toll)
+                    .filter(|worth| worth - stop.toll > lead && !refused.contains(&place))
+                {
+                    (leader, lead) = (Some((place, worth)), worth - stop.toll);
+                }
+                (leader.map(|(place, _)| place), lead)
+            };
+            let (stops, mut now) = (walks.stops(), (None, floor));
+            let skipped = i32::from(stops.len() > FEW_STOPS);
+            let is_skipped =
+                |cell: Cell| (cell.x + cell.y + self.here.x + self.here.y) & skipped == 1;
+            for count in 0..stops.len() {
+                let place = match scan {
+                    Scan::NearFirst(most) if most - stops[count].toll <= now.1 => break,
+                    Scan::NearFirst(_) => count,
+                    Scan::FarFirst => stops.len() - 1 - count,
+                };
+                if !is_skipped(stops[place].cell) {
+                    now = weigh(place, &stops[place]);
+                }
+            }
+            if let Some(best) = now.0.filter(|_| skipped == 1).map(|place| stops[place]) {
+                let nearest = stops.partition_point(|stop| stop.length < best.length - 4);
+                let around = stops
+                    .iter()
+                    .enumerate()
+                    .skip(nearest)
+                    .take_while(|(_, stop)| stop.length <= best.length + 4);
+                around
+                    .filter(|(_, stop)| {
+                        (stop.cell.x - best.cell.x).abs() + (stop.cell.y - best.cell.y).abs() == 1
+                    })
+                    .for_each(|(place, stop)| _ = weigh(place, stop));
+            }
+            let Some((place, worth)) = leader else { return best };
+            let stand = self.walk_to(walks, place).map(|stand| (worth - stand.toll, stand));
+            let is_as_hoped = stand.as_ref().is_some_and(|&(net, _)| net >= lead);
+            if let Some((net, stand)) = stand.filter(|&(net, _)| net > floor) {
+                (floor, best) = (net, Some((net, stand)));
+            }
+            if is_as_hoped || refused.len() == 8 {
+                return best;
+            }
+            refused.push(place);
+        }
+    }
+
+    /// The teleports that it could make now, of those whose time passes `suits`.
+    pub(super) fn teleports(&self, suits: impl Fn(Time) -> bool) -> impl Iterator<Item = &Tool> {
+        self.kit.teleports.iter().filter(move |tool| {
+            suits(tool.mode.time) && self.view.check_means(self.me, tool.means, false).is_ok()
+        })
+    }
+
+    /// As [`Self::best_walk`], for the cells that `tool` could teleport to.
+    pub(super) fn best_hop(
+        &self,
+        tool: &Tool,
+        mut floor: Worth,
+        mut score: impl FnMut(Cell, Worth) -> Option<Worth>,
+    ) -> Option<(Worth, Stand)> {
+        let (view, price, mut best) = (self.view, self.price(tool.cost), None);
+        let (lines, needs_sight) =
+            (view.map.lines(self.here), tool.mode.target == Targeting::Landing);
+        view.map.cells_around(self.here, tool.reach.min(FARTHEST_HOP)).for_each(|cell| {
+            let is_open = tool.range.ranges(self.here, cell) && (!needs_sight || lines.sees(cell));
+            let Some(worth) = is_open
+                .then(|| score(cell, floor + price))
+                .flatten()
+                .filter(|worth| worth - price > floor)
+            else {
+                return;
+            };
+            if view.check_landing(self.me, &tool.mode, cell).is_ok() {
+                let toll = price
+                    + view
+                        .hazards_met(self.me, None, cell)
+                        .map(|zone| self.contact_damage(zone, self.me))
+                        .sum::<Worth>();
+                if worth - toll > floor {
+                    (floor, best) = (
+                        worth - toll,
+                        Some((worth - toll, Stand { cell, way: Way::Teleport(tool.means), toll })),
+                    );
+                }
+            }
+        });
+        // Passengers and heights can still forbid it.
+        let is_plain = !tool.mode.effects.nature().is_intricate
+            && self.me.height == 0
+            && !tool.mode.is_hostile();
+        best.filter(|(_, stand)| {
+            is_plain || view.aim(self.me, &Usage::new(tool.means, Some(stand.cell.into()))).is_ok()
+        })
+    }
+
+    pub(super) fn command_for(&self, stand: Stand) -> Option<Command> {
+        match stand.way {
+            Way::Stay => None,
+            Way::Walk(path) => Some(Command::Move(path)),
+            Way::Teleport(means) => {
+                self.legal(Command::Use(Usage::new(means, Some(stand.cell.into()))))
+            }
+        }
     }
 
     /// The view as it would be once this unit had got to `stand`.
     pub(super) fn supposing(&self, stand: &Stand) -> View<'_> {
         let mut view = self.view.clone();
-        let me = &mut view.units[self.me.id.0];
+        let (me, budget) = (&mut view.units[self.me.id.0], &mut view.turn.to_mut().budget);
         me.at = Some(stand.cell);
-        match stand.way {
+        // Whether the enemy is unaware depends on eyes that this side may know nothing of.
+        budget.unaware.clear();
+        match &stand.way {
             Way::Stay => {}
-            Way::Walk(travel) => view.turn.to_mut().budget.walked = travel,
-            Way::Teleport(means, time) => {
+            Way::Walk(path) => {
+                budget.walked = self.view.check_steps(self.me, path).unwrap_or(budget.walked)
+            }
+            &Way::Teleport(means) => {
                 if let Some((mode, score)) = self.view.mode(self.me.id, means) {
-                    me.pool.left = me.pool.left - *mode.cost.at(score);
+                    me.pool.left =
+                        me.pool.left - self.view.least_cost(self.me, means, (mode, score));
+                    budget.teleported = true;
+                    budget.spend(mode.time);
                 }
-                let budget = &mut view.turn.to_mut().budget;
-                budget.teleported = true;
-                budget.spend(time);
             }
         }
         view

@@ -1,197 +1,174 @@
-//! Finding the best thing to do to the enemy this turn, and where to do it from.
+//! Finding the best thing to do to the enemy this turn.
+//!
+//! Each pairing of a tool and an enemy is given the most that it could be worth. They are then worked
+//! out in full from the most hopeful down, until none that is left could do better.
+
+use std::cmp::Reverse;
+
+use smallvec::SmallVec;
 
 use super::{
-    Mind, Worth,
-    menace::reach,
-    stands::{Stand, Way},
+    Worth,
+    kit::Tool,
+    mind::{ENEMIES_MINDED, Mind},
+    stands::{Stand, Walks, Way},
 };
 use crate::{
-    content::{Effect, Focus, Location, Mode, Score, Targeting, Time, Whereabouts},
-    grid::{Cell, Cover, Direction, Shape},
-    rules::{Command, Means, ThingId, UnitId, Usage, View},
+    content::{Order, Psi, Time},
+    grid::{Cell, Length},
+    rules::{Command, UnitId, UnitView, Usage},
 };
 
+#[derive(Clone)]
 pub struct Strike {
     /// What it gains, less what it and getting there cost.
     pub worth: Worth,
-    /// The move that must come first.
-    pub approach: Option<Command>,
+    pub stand: Stand,
     pub usage: Usage,
     pub victim: UnitId,
 }
 
-/// How many cells are tried in full, for each weapon or power on each enemy.
-const STANDS_TRIED: usize = 4;
+/// A tool with its extra points, meant for one enemy.
+#[derive(Clone, Copy)]
+pub struct Idea<'m> {
+    pub tool: &'m Tool,
+    pub extra: u32,
+    pub victim: &'m UnitView<'m>,
+    pub target: Cell,
+    pub price: Worth,
+    /// The most that it is likely to be worth.
+    pub hope: Worth,
+}
+
+impl Idea<'_> {
+    pub fn usage(&self, at: Option<Cell>) -> Usage {
+        Usage { extra: self.extra, ..Usage::new(self.tool.means, at.map(Into::into)) }
+    }
+}
 
 impl Mind<'_> {
     /// The best move and use, if any use is worth its price.
     pub(super) fn best_strike(&self) -> Option<Strike> {
-        let view = self.view;
-        self.enemies.first()?;
-        let stands = self.stands(|time| time == Time::Minor && !view.turn.budget.minor_spent);
-        let mut best: Option<(Worth, &Stand, Strike)> = None;
-        for means in view.means_of(self.me.id) {
-            let Some((mode, score)) = view
-                .check_means(self.me, means, false)
-                .ok()
-                .filter(|(mode, _)| self.is_offensive(mode) && !self.would_distract(mode))
-            else {
-                continue;
+        let ideas = self.ideas();
+        let walks = (!ideas.is_empty()).then(|| self.walks(Length::ZERO))?;
+        let mut best: Option<Strike> = None;
+        for idea in &ideas {
+            let floor = best.as_ref().map_or(0, |best| best.worth);
+            // Few ideas come to all that is hoped of them.
+            if idea.hope * 7 <= floor * 8 {
+                break;
+            }
+            best = self.work_out(idea, &walks, floor).or(best);
+        }
+        best
+    }
+
+    /// The best that each idea comes to, the best first.
+    pub(super) fn all_strikes(&self) -> Vec<Strike> {
+        let walks = self.walks(Length::ZERO);
+        let mut strikes: Vec<Strike> =
+            self.ideas().iter().filter_map(|idea| self.work_out(idea, &walks, 0)).collect();
+        strikes.sort_by_key(|strike| Reverse(strike.worth));
+        strikes
+    }
+
+    fn work_out(&self, idea: &Idea, walks: &Walks, floor: Worth) -> Option<Strike> {
+        let walks = self.keeping(idea.tool.mode.focus, walks);
+        if self.is_intricate(idea) {
+            return self.try_in_full(idea, &walks, floor);
+        }
+        // A use from elsewhere is checked once the unit is there.
+        let strike = self.aim(idea, &walks, floor)?;
+        (strike.stand.way != Way::Stay
+            || self.view.check(&Command::Use(strike.usage.clone())).is_ok())
+        .then_some(strike)
+    }
+
+    /// The most hopeful first.
+    fn ideas(&self) -> Vec<Idea<'_>> {
+        let (view, mut ideas) = (self.view, Vec::new());
+        if self.enemies.is_empty() || matches!(self.me.order(), Some((Order::HoldFire, _))) {
+            return ideas;
+        }
+        ideas.reserve(16);
+        let table = &view.map.table;
+        let on_foot = view.allowance(self.me).map_or(0, |allowance| {
+            (table.millicells_in(allowance) - table.roughly(view.turn.budget.walked)) / 1000 + 1
+        });
+        let hop = self
+            .kit
+            .teleports
+            .iter()
+            .filter(|tool| tool.mode.time == Time::Minor && !view.turn.budget.minor_spent)
+            .map(|tool| tool.reach)
+            .max();
+        let travel = on_foot.max(hop.unwrap_or(0));
+        for tool in self.kit.offensive.iter().filter(|tool| tool.cost <= self.me.pool.left) {
+            let is_near = |enemy: &&&UnitView| {
+                enemy.at.is_some_and(|at| {
+                    self.is_within(tool.reach + travel, self.here, at) || self.is_walled_off(at)
+                })
             };
-            for (victim, target) in
-                self.enemies.iter().filter_map(|enemy| Some((enemy.id, enemy.at?)))
+            let mut near = self.enemies.iter().filter(is_near).peekable();
+            if near.peek().is_none()
+                || self.would_distract(&tool.mode)
+                || view.check_means(self.me, tool.means, false).is_err()
             {
-                for stand in self.promising(&stands.all, (mode, score), target) {
-                    let there = self.supposing(stand);
-                    for usage in self
-                        .usages(&there, means, stand.cell, target)
-                        .into_iter()
-                        .flat_map(|usage| self.variations(mode, usage))
-                    {
-                        let Ok(Some(aim)) = there.check(&Command::Use(usage.clone())) else {
-                            continue;
-                        };
-                        let worth = self.use_worth(&there, mode, &aim)
-                            - self.price(view.cost(self.me, &usage))
-                            - stand.toll;
-                        let total = worth - stand.danger / 3;
-                        if worth > 0 && best.as_ref().is_none_or(|(highest, ..)| total > *highest) {
-                            best = Some((
-                                total,
-                                stand,
-                                Strike { worth, approach: None, usage, victim },
-                            ));
-                        }
-                    }
+                continue;
+            }
+            let most = self.most_extra(tool);
+            for extra in [0].into_iter().chain((most > 0).then_some(most)) {
+                let (first, price) =
+                    (ideas.len(), self.price(tool.cost + Psi::whole(extra)) + self.drawbacks(tool));
+                for &victim in near.clone() {
+                    let idea = Idea {
+                        tool,
+                        extra,
+                        victim,
+                        target: victim.at.unwrap_or(self.here),
+                        price,
+                        hope: 0,
+                    };
+                    ideas.push(Idea { hope: self.most_worth(&idea), ..idea });
                 }
+                self.add_bystanders(tool, &mut ideas[first..]);
             }
         }
-        best.map(|(_, stand, strike)| Strike { approach: stands.command(stand), ..strike })
+        ideas.retain_mut(|idea| {
+            idea.hope -= idea.price;
+            idea.hope > 0
+        });
+        ideas.sort_by_key(|idea| Reverse(idea.hope));
+        ideas
     }
 
-    /// An item that could be sent to go off among the enemy.
-    fn bomb(&self) -> Option<ThingId> {
+    /// An area may also catch the other enemies near each.
+    fn add_bystanders(&self, tool: &Tool, ideas: &mut [Idea]) {
+        let Some(shape) =
+            tool.mode.area.as_ref().map(|area| area.at(tool.score)).filter(|_| ideas.len() > 1)
+        else {
+            return;
+        };
+        let span =
+            (1 + i64::from(shape.is_centred())) * self.view.map.table.cells_in(shape.length());
+        let alone: SmallVec<[(Cell, Worth); ENEMIES_MINDED]> =
+            ideas.iter().map(|idea| (idea.target, idea.hope.max(0))).collect();
+        for idea in ideas {
+            idea.hope = alone
+                .iter()
+                .filter(|&&(other, _)| self.is_within(span, idea.target, other))
+                .map(|&(_, hope)| hope)
+                .sum();
+        }
+    }
+
+    /// As many extra points as it may put into a tool, and can pay for.
+    pub(super) fn most_extra(&self, tool: &Tool) -> u32 {
+        if tool.mode.manifest.is_none() && self.me.traits.gifts.is_empty() {
+            return 0;
+        }
         self.view
-            .things_at(Whereabouts::Held(self.me.id))
-            .find(|&item| self.view.item_use(item).is_some_and(Mode::is_hostile))
-    }
-
-    /// Whether it might be worth using on an enemy.
-    fn is_offensive(&self, mode: &Mode) -> bool {
-        (mode.is_hostile() && !mode.needs_second_point())
-            || (mode.has(|effect| *effect == Effect::Send) && self.bomb().is_some())
-    }
-
-    /// One aim, with each choice of extra points and of called shot that might pay.
-    pub(super) fn variations(&self, mode: &Mode, usage: Usage) -> Vec<Usage> {
-        let affordable =
-            (self.me.pool.left - self.view.cost(self.me, &usage)).halves().max(0).unsigned_abs()
-                / 2;
-        let extra = self.view.most_extra(self.me, usage.means).min(affordable);
-        let shots =
-            mode.called.map(|called| if called.free { Location::RightArm } else { Location::Head });
-        let magnified = (extra > 0).then(|| Usage { extra, ..usage.clone() });
-        let called = shots.map(|location| Usage { called: Some(location), ..usage.clone() });
-        [usage].into_iter().chain(magnified).chain(called).collect()
-    }
-
-    /// Where the unit stands now, and the few cells from which `mode` looks best against `target`.
-    fn promising<'s>(
-        &self,
-        stands: &'s [Stand],
-        (mode, score): (&Mode, Score),
-        target: Cell,
-    ) -> Vec<&'s Stand> {
-        let view = self.view;
-        let range = view.map.table.cells_in(mode.range_at(score)).max(1);
-        let shielded = view.barriers().any(|barrier| barrier.covers(target));
-        let reach = if shielded { reach(view, mode, score) + 4 } else { reach(view, mode, score) };
-        let keeps_focus = |stand: &Stand| match (mode.focus, stand.way) {
-            (Focus::C2, Way::Walk(travel)) => {
-                view.map.table.affords(travel, self.me.speed().half())
-            }
-            (Focus::C3, way) => way == Way::Stay,
-            _ => true,
-        };
-        let drawback = |stand: &Stand| {
-            let apart = self.cells_apart(stand.cell, target);
-            if apart > reach || !keeps_focus(stand) {
-                return None;
-            }
-            let hidden = match view.map.wall_cover(stand.cell, target) {
-                Cover::Total if mode.area.is_none() && stand.way != Way::Stay => return None,
-                Cover::Total => 600,
-                cover => 25 * i64::from(view.house().cover_bonus(cover)),
-            };
-            let crowded = mode.range.is_some()
-                && self
-                    .enemies
-                    .iter()
-                    .any(|enemy| enemy.at.is_some_and(|at| at.touches(stand.cell)));
-            Some(
-                stand.toll
-                    + stand.danger / 3
-                    + hidden
-                    + 150 * i64::from(crowded)
-                    + 40 * (apart - range).max(0),
-            )
-        };
-        let mut ranked: Vec<(Worth, &Stand)> =
-            stands.iter().filter_map(|stand| Some((drawback(stand)?, stand))).collect();
-        ranked.sort_by_key(|&(drawback, stand)| (stand.way != Way::Stay, drawback));
-        ranked.into_iter().take(STANDS_TRIED + 1).map(|(_, stand)| stand).collect()
-    }
-
-    /// The ways of aiming `means` from `from` that might catch whoever is in `target`.
-    fn usages(&self, view: &View, means: Means, from: Cell, target: Cell) -> Vec<Usage> {
-        let Some((mode, score)) = view.mode(self.me.id, means) else { return Vec::new() };
-        let at = |cell: Cell| Usage::new(means, Some(cell.into()));
-        let in_range =
-            |cell: &Cell| view.map.table.in_range(from, (*cell).into(), mode.range_at(score));
-        let around = || [target].into_iter().chain(target.neighbours());
-        match (mode.target, mode.area.as_ref().map(|area| area.at(score))) {
-            (Targeting::Caster, _) => vec![Usage::new(means, None)],
-            (Targeting::Point, Some(Shape::Run(_))) => {
-                let others = self.enemies.iter().filter_map(|enemy| enemy.at);
-                let across = Direction::nearest((
-                    i64::from(target.x - from.x),
-                    i64::from(target.y - from.y),
-                ))
-                .map(Direction::quarter_turn);
-                let ends = others.chain(across.map(|way| target.step(way).step(way)));
-                let towards = from.neighbours().min_by_key(|cell| self.cells_apart(*cell, target));
-                let runs =
-                    ends.map(|end| (target, end)).chain(towards.map(|start| (start, target)));
-                runs.filter(|(start, _)| in_range(start))
-                    .map(|(start, end)| Usage { to: Some(end.into()), ..at(start) })
-                    .collect()
-            }
-            (Targeting::Point, Some(Shape::Burst(radius) | Shape::Dome(radius))) => {
-                let cells =
-                    view.map.cells_around(target, view.map.table.cells_in(radius)).filter(in_range);
-                let mut cells: Vec<Cell> = cells.collect();
-                cells.sort_by_key(|cell| cell.steps_to(target));
-                cells.into_iter().take(13).map(at).collect()
-            }
-            (Targeting::Point, _) => around().map(at).collect(),
-            (Targeting::Cell, _) => {
-                around().map(|cell| Usage { item: self.bomb(), ..at(cell) }).collect()
-            }
-            (Targeting::Object, _) => {
-                let pits = self
-                    .pits_near(target)
-                    .into_iter()
-                    .map(|pit| Usage { to: Some(pit.into()), ..at(target) });
-                pits.chain([at(target)]).collect()
-            }
-            // Out of reach behind a barrier, the barrier itself can be struck.
-            _ if !in_range(&target) => {
-                let walls_off = |cell: &Cell| {
-                    view.barriers().any(|barrier| barrier.covers(*cell) && barrier.covers(target))
-                };
-                from.neighbours().filter(walls_off).map(at).collect()
-            }
-            _ => vec![at(target)],
-        }
+            .most_extra(self.me, tool.means)
+            .min((self.me.pool.left - tool.cost).halves().max(0).unsigned_abs() / 2)
     }
 }

@@ -1,62 +1,88 @@
 //! Powers and items that help: boosts, barriers, healing and senses.
 
-use super::{Mind, Worth};
+use super::{Mind, Worth, kit::Tool};
 use crate::{
     content::{
-        Effect, Focus, Gift, Mode, Period, Psi, Rounds, Sense, Targeting, Time, Whereabouts,
+        AreaSpec, Effect, Focus, Gift, Mode, Period, Psi, Rounds, Sense, Targeting, Time,
+        Whereabouts,
     },
     grid::{Cell, Cover, Length},
     preview::{Forecast, preview},
-    rules::{ALOFT, Aim, Command, Load, Means, Object, Target, ThingId, UnitId, UnitView, Usage},
+    rules::{
+        ALOFT, Aim, Command, Load, Means, Object, Target, ThingId, UnitId, UnitView, Usage, View,
+    },
 };
 
 /// What a way of looking for an enemy that nobody has found is worth.
 const SEARCH: Worth = 140;
 
 impl Mind<'_> {
-    /// The best help that takes `time` or less, with its worth, if any is worth its price.
-    pub(super) fn best_support(&self, time: Time) -> Option<(Worth, Command)> {
+    /// The best help that takes `time` or less, with its worth, if any is worth more than `floor`.
+    pub(super) fn best_support(&self, time: Time, mut floor: Worth) -> Option<(Worth, Command)> {
+        let mut best = None;
+        self.each_support(time, &mut floor, |worth, command, floor| {
+            (*floor, best) = (worth, Some((worth, command)))
+        });
+        best
+    }
+
+    /// Shows `found` each help that is worth more than `floor`, which it may raise.
+    pub(super) fn each_support(
+        &self,
+        time: Time,
+        floor: &mut Worth,
+        mut found: impl FnMut(Worth, Command, &mut Worth),
+    ) {
         let view = self.view;
-        let mut best = (time == Time::Action).then(|| self.best_dissipation()).flatten();
-        for means in view.means_of(self.me.id) {
-            let Some((mode, _)) = view
-                .check_means(self.me, means, false)
-                .ok()
-                .filter(|(mode, _)| !self.would_distract(mode))
-            else {
-                continue;
-            };
-            for usage in self
-                .helpful_usages(means, mode)
-                .into_iter()
-                .flat_map(|usage| self.variations(mode, usage))
+        if let Some((worth, command)) = (time == Time::Action)
+            .then(|| self.best_dissipation())
+            .flatten()
+            .filter(|(worth, _)| worth > floor)
+        {
+            found(worth, command, floor);
+        }
+        // A minor power would take the action instead, once the minor action is spent.
+        let fits = |taken: Time| {
+            time != Time::Minor
+                || taken == Time::Free
+                || (taken == Time::Minor && !view.turn.budget.minor_spent)
+        };
+        for tool @ Tool { means, mode, .. } in &self.kit.helpful {
+            if !fits(mode.time_on(true))
+                || self.has_nothing_to_lift(tool)
+                || self.would_distract(mode)
+                || view.check_means(self.me, *means, false).is_err()
             {
-                let (price, command) =
-                    (self.price(view.cost(self.me, &usage)), Command::Use(usage));
-                let Ok(Some(aim)) = view.check(&command) else { continue };
-                // A minor power would take the action instead, once the minor action is spent.
-                let quick = match mode.time_on(aim.target == Some(self.me.id)) {
-                    Time::Minor => !view.turn.budget.minor_spent,
-                    own => own == Time::Free,
-                };
-                let worth = if quick || time != Time::Minor {
-                    self.support_worth(means, mode, &aim) - price
-                } else {
-                    0
-                };
-                if worth > best.as_ref().map_or(0, |&(highest, _)| highest) {
-                    best = Some((worth, command));
+                continue;
+            }
+            let most = self.most_extra(tool);
+            for plain in self.helpful_usages(tool, *floor, fits(mode.time)) {
+                for extra in [0].into_iter().chain((most > 0).then_some(most)) {
+                    let command = Command::Use(Usage { extra, ..plain.clone() });
+                    let Ok(Some(aim)) = view.check(&command) else { continue };
+                    let is_timely = fits(mode.time_on(aim.target == Some(self.me.id)));
+                    let worth = is_timely.then(|| {
+                        self.support_worth(*means, mode, &aim)
+                            - self.price(tool.cost + Psi::whole(extra))
+                    });
+                    if let Some(worth) = worth.filter(|worth| worth > floor) {
+                        found(worth, command, floor);
+                    }
                 }
             }
         }
-        best
+    }
+
+    pub(super) fn has_nothing_to_lift(&self, tool: &Tool) -> bool {
+        tool.mode.target == Targeting::Object && self.view.things.is_empty()
     }
 
     pub(super) fn takes_deep_focus(&self, command: &Command) -> bool {
         matches!(command, Command::Use(usage) if self.view.mode(self.me.id, usage.means).is_some_and(|(mode, _)| mode.focus >= Focus::C2))
     }
 
-    fn helpful_usages(&self, means: Means, mode: &Mode) -> Vec<Usage> {
+    fn helpful_usages(&self, tool: &Tool, floor: Worth, has_time_for_others: bool) -> Vec<Usage> {
+        let (means, mode) = (tool.means, &tool.mode);
         let (view, plain) = (self.view, Usage::new(means, None));
         let at = |target: Target| Usage::new(means, Some(target));
         let with_items = |place: Whereabouts| {
@@ -90,8 +116,15 @@ impl Mind<'_> {
             }
             _ if mode.is_hostile() || mode.target.is_landing() => Vec::new(),
             Targeting::Caster => vec![plain],
-            _ if mode.takes_second_point() => self.wall_usages(&plain),
-            _ => friends.map(|cell| at(cell.into())).collect(),
+            Targeting::Point if mode.takes_second_point() => self.wall_usages(&plain),
+            _ => friends
+                .filter(|&cell| {
+                    (has_time_for_others || cell == self.here)
+                        && tool.range.ranges(self.here, cell)
+                        && self.might_shelter(tool, cell, floor)
+                })
+                .map(|cell| at(cell.into()))
+                .collect(),
         }
     }
 
@@ -127,7 +160,7 @@ impl Mind<'_> {
         }
         let on_the_whole = Effect::flatten(&aim.effects).into_iter().map(|effect| match effect {
             Effect::Zone { soak: Some(soak), .. } => {
-                self.shelter_worth(&aim.cells, *soak.at(aim.rank))
+                self.shelter_worth(|at| aim.cells.contains(&at), *soak.at(aim.rank))
             }
             Effect::Zone { solid: Some(_), .. } | Effect::Zone { screens: true, .. } => {
                 self.wall_worth(effect, &aim.cells)
@@ -188,18 +221,18 @@ impl Mind<'_> {
     }
 
     fn boost_worth(&self, means: Means, mode: &Mode, aim: &Aim, forecasts: &[Forecast]) -> Worth {
-        let (mut with, mut bearers) = (self.view.clone(), Vec::new());
+        let (mut boosted, mut bearers) = (Vec::new(), Vec::new());
         for (unit, (attached, _), power) in forecasts
             .iter()
             .filter_map(|forecast| Some((forecast.unit, forecast.attach.as_ref()?, means.power()?)))
         {
-            let bearer = &mut with.units[unit.0];
-            let had = bearer.traits.temp_hp;
-            attached.apply(power, aim.rank, bearer.traits.to_mut());
-            bearer.height = bearer.height.max(if bearer.traits.can_float() { ALOFT } else { 0 });
+            let bearer = self.view.unit(unit);
+            let mut traits = bearer.traits.clone();
+            attached.apply(power, aim.rank, &mut traits);
             if !bearer.stamina.can_benefit(power, self.view.turn.round) {
-                bearer.traits.to_mut().temp_hp = had;
+                traits.temp_hp = bearer.traits.temp_hp;
             }
+            boosted.push((unit, traits));
             // What only heals is let go of before its focus can cost anything.
             if !(attached.modifiers.is_empty()
                 && attached.gifts.is_empty()
@@ -211,6 +244,12 @@ impl Mind<'_> {
         }
         if bearers.is_empty() {
             return 0;
+        }
+        let mut with: View = self.view.clone();
+        for (unit, traits) in &boosted {
+            let bearer = &mut with.units[unit.0];
+            (bearer.traits, bearer.height) =
+                (traits, bearer.height.max(if traits.can_float() { ALOFT } else { 0 }));
         }
         let me = &mut with.units[self.me.id.0];
         let hindrance = if me.traits.has(&Gift::Unfettered) { Focus::C0 } else { mode.focus };
@@ -286,9 +325,23 @@ impl Mind<'_> {
         hit.map_or(0, |unit| -self.signed(unit, 350 * velocity.speed.count_of(Length::feet(10))))
     }
 
+    /// False for a dome that does nothing but soak, and that could not be worth `floor` around `middle`.
+    fn might_shelter(&self, tool: &Tool, middle: Cell, floor: Worth) -> bool {
+        let (Some(AreaSpec::Dome(radius)), [Effect::Zone { soak: Some(soak), .. }], None) =
+            (&tool.mode.area, &*tool.mode.effects, tool.mode.manifest)
+        else {
+            return true;
+        };
+        let (radius, floor) =
+            (self.view.map.table.reach(*radius.at(tool.score)), floor + self.price(tool.cost));
+        self.enemies.iter().map(|enemy| self.menace(enemy).per_turn).sum::<Worth>() / 2 > floor
+            && self.shelter_worth(|at| radius.holds(middle.into(), at.into()), *soak.at(tool.score))
+                > floor
+    }
+
     /// One round behind a barrier, which also shuts in the friends who have yet to act.
-    fn shelter_worth(&self, cells: &[Cell], soak: i32) -> Worth {
-        let inside = |unit: &&UnitView| unit.stands_at().is_some_and(|at| cells.contains(&at));
+    fn shelter_worth(&self, holds: impl Fn(Cell) -> bool, soak: i32) -> Worth {
+        let inside = |unit: &&UnitView| unit.stands_at().is_some_and(&holds);
         let outside = self
             .enemies
             .iter()
@@ -296,12 +349,13 @@ impl Mind<'_> {
         let friends =
             || self.view.units.iter().filter(inside).filter(|unit| !unit.opposes(self.me));
         let threat = |enemy: &&UnitView| {
-            friends().filter_map(|friend| Some(self.threat(self.view, enemy, friend.at?))).max()
+            let threat = self.threat(enemy)?;
+            friends().filter_map(|friend| Some(threat.at(friend.at?))).max()
         };
         let spared = outside.filter_map(threat).sum::<Worth>().min(i64::from(soak) * 100);
         let hindered = friends()
             .filter(|friend| friend.id != self.me.id)
             .map(|friend| self.menace(friend).per_turn);
-        spared * 2 / 3 - hindered.sum::<Worth>()
+        spared / 2 - hindered.sum::<Worth>()
     }
 }

@@ -3,7 +3,7 @@
 use super::{Mind, Worth};
 use crate::{
     content::{Effect, Focus},
-    rules::{Command, Keeping, LastingView, Load, Target},
+    rules::{Command, Keeping, LastingView, Load, Target, View},
 };
 
 impl Mind<'_> {
@@ -30,8 +30,7 @@ impl Mind<'_> {
     /// What another round of a sustained power is worth, before its upkeep.
     fn keeping_worth(&self, lasting: &LastingView) -> Worth {
         let (view, own) = (self.view, lasting.sustained);
-        let mut without = view.clone();
-        let mut worth = 0;
+        let (mut stripped, mut worth) = (Vec::new(), 0);
         for subject in lasting.subjects().map(|subject| view.unit(subject)) {
             let conditions = lasting.attached.into_iter().flat_map(|attached| &attached.conditions);
             let held: Worth =
@@ -43,8 +42,7 @@ impl Mind<'_> {
                 }),
             );
             let Some(attached) = lasting.attached else { continue };
-            let bearer = &mut without.units[subject.id.0];
-            let traits = bearer.traits.to_mut();
+            let mut traits = subject.traits.clone();
             attached
                 .modifiers
                 .iter()
@@ -52,12 +50,12 @@ impl Mind<'_> {
             traits.gifts.retain(|(power, ..)| *power != own.power);
             traits.temp_hp -= attached.temp_hp;
             if subject.height > 0 && !traits.can_float() {
-                bearer.height = 0;
                 worth += self.staying_aloft_worth(
                     subject.at.is_some_and(|at| view.map.is_pit(at)),
                     subject.id == self.me.id && !subject.is_adrift(),
                 );
             }
+            stripped.push((subject.id, traits));
         }
         let inside = view.units.iter().filter(|unit| {
             lasting.ticking.is_some() && unit.stands_at().is_some_and(|at| lasting.covers(at))
@@ -79,6 +77,12 @@ impl Mind<'_> {
                 .filter(|other| other.id() != own.id)
                 .map(|other| other.sustained.focus)
         };
+        let mut without: View = view.clone();
+        for (unit, traits) in &stripped {
+            let bearer = &mut without.units[unit.0];
+            (bearer.traits, bearer.height) =
+                (traits, if traits.can_float() { bearer.height } else { 0 });
+        }
         let concentration = &mut without.units[self.me.id.0].concentration;
         concentration.slots -= own.focus.slots();
         concentration.deepest = others().max().unwrap_or_default();

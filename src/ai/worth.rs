@@ -1,10 +1,17 @@
 //! Putting one number on what a use would do.
 
-use super::{Mind, Worth};
+use super::{
+    Mind, Worth,
+    foresight::{Blow, Exposure},
+    kit::Tool,
+    strike::Idea,
+};
 use crate::{
-    content::{Attribute, Condition, Effect, Effects, Focus, Mode, Psi, Score},
+    content::{Attribute, Condition, Effect, Effects, Focus, Psi, Score, Targeting},
+    dice::Odds,
+    grid::Cell,
     preview::{Forecast, Landing, preview},
-    rules::{Aim, LastingView, ShoveEnd, UnitView, View},
+    rules::{Aim, EffectId, LastingView, Means, ShoveEnd, UnitView, View},
 };
 
 /// Harm to a friend counts this much more than harm to an enemy, in per cent.
@@ -25,30 +32,24 @@ impl Mind<'_> {
         if unit.side() != self.me.team() { harm } else { -harm * FRIEND_WEIGHT / 100 }
     }
 
-    /// The worth of a use that is aimed at enemies. `view` has the user in place.
-    pub(super) fn use_worth(&self, view: &View, mode: &Mode, aim: &Aim) -> Worth {
-        // A hazard acts again as its victim's turn starts, and what ticks may get to do so.
-        let percent = match mode.lasting() {
-            // Most will walk out from under what is foretold.
-            Some(Effect::Zone { at_end, .. }) if !at_end.is_empty() => 40,
-            Some(Effect::Zone { solid: None, contact, .. }) if !contact.is_empty() => 200,
-            Some(Effect::Zone { tick, .. } | Effect::Attach { tick, .. }) if !tick.is_empty() => {
-                115
-            }
-            _ => 100,
-        };
+    /// Being rooted by C3 focus, and using an item up, are costs too.
+    pub(super) fn drawbacks(&self, tool: &Tool) -> Worth {
+        60 * i64::from(tool.mode.focus == Focus::C3)
+            + 150 * i64::from(matches!(tool.means, Means::Item(_)))
+    }
+
+    /// The worth of a use that the rules have aimed. `view` has the user in place.
+    pub(super) fn use_worth(&self, view: &View, aim: &Aim) -> Worth {
         let forecasts = preview(view, view.unit(self.me.id), aim);
         let on_units = forecasts.iter().zip(&aim.caught).map(|(forecast, caught)| {
             let unit = view.unit(forecast.unit);
-            let on_barrier = caught.barriers.first().and_then(|&barrier| view.effect(barrier));
-            let soaked = on_barrier.map_or(0, |barrier| {
-                self.signed(view.unit(barrier.sustained.caster), forecast.mean_soaked / 2)
-            });
-            self.signed(unit, self.harm(unit, forecast) * percent / 100)
-                + soaked
-                + self.knockback_worth(unit, forecast)
+            let knockback = forecast
+                .landing
+                .as_ref()
+                .map_or(0, |landing| self.knockback_worth(unit, forecast, landing));
+            self.forecast_worth(&aim.effects, unit, forecast, &caught.barriers)
+                + knockback
                 + self.swap_worth(forecast, aim.from)
-                + forecast.mean_fed
         });
         let battering =
             aim.struck.iter().filter(|_| aim.caught.is_empty()).filter_map(|&(barrier, _)| {
@@ -61,10 +62,99 @@ impl Mind<'_> {
             .target
             .filter(|_| aim.object.is_some())
             .map(|unit| self.carry_worth(view.unit(unit), aim));
-        // Being rooted by C3 focus, and using an item up, are costs too.
-        let drawbacks =
-            60 * i64::from(mode.focus == Focus::C3) + 150 * i64::from(aim.spends.is_some());
-        on_units.chain(battering).chain(carried).sum::<Worth>() - drawbacks
+        on_units.chain(battering).chain(carried).sum()
+    }
+
+    fn forecast_worth(
+        &self,
+        effects: &Effects,
+        unit: &UnitView,
+        forecast: &Forecast,
+        barriers: &[EffectId],
+    ) -> Worth {
+        // A hazard acts again as its victim's turn starts, and what ticks may get to do so.
+        let percent =
+            match effects.nature().lasts.then(|| Effect::find(effects, &Effect::lasts)).flatten() {
+                // Most will walk out from under what is foretold.
+                Some(Effect::Zone { at_end, .. }) if !at_end.is_empty() => 40,
+                Some(Effect::Zone { solid: None, contact, .. }) if !contact.is_empty() => 200,
+                Some(Effect::Zone { tick, .. } | Effect::Attach { tick, .. })
+                    if !tick.is_empty() =>
+                {
+                    115
+                }
+                _ => 100,
+            };
+        let barrier = barriers.first().and_then(|&barrier| self.view.effect(barrier));
+        let soaked = barrier.map_or(0, |barrier| {
+            self.signed(self.view.unit(barrier.sustained.caster), forecast.mean_soaked / 3)
+        });
+        self.signed(unit, self.harm(unit, forecast) * percent / 100) + soaked + forecast.mean_fed
+    }
+
+    /// Whether knockback around a cell could end in a pit or a hazard.
+    pub(super) fn is_perilous(&self, tool: &Tool, cell: Cell) -> bool {
+        const NEAR: u32 = 4;
+        let is_near = |zone: &LastingView| {
+            zone.hazard.is_some()
+                && zone
+                    .area
+                    .is_some_and(|area| area.cells().iter().any(|near| near.steps_to(cell) <= NEAR))
+        };
+        tool.mode.effects.nature().pushes
+            && (self.view.map.pits_around(cell, NEAR).next().is_some()
+                || self.view.lasting.iter().any(is_near))
+    }
+
+    /// Of an idea's tool falling on one unit.
+    pub(super) fn blow_worth(&self, idea: &Idea, unit: &UnitView, exposure: Exposure) -> Worth {
+        let (view, effects, at) =
+            (self.view, &idea.tool.mode.effects, unit.at.unwrap_or(self.here));
+        let barriers = if effects.nature().damages {
+            view.barriers_between((exposure.origin, 0), (at, 0))
+        } else {
+            Vec::new()
+        };
+        let blow = Blow {
+            effects,
+            score: idea.tool.mode.rank(idea.tool.score, idea.extra),
+            extra_dice: idea.tool.mode.manifest.map_or(idea.extra, |_| 0),
+            barriers: &barriers,
+            exposure,
+        };
+        let forecast = &self.forecast(view, self.me, unit, blow).0;
+        let push = forecast.push.filter(|_| self.is_perilous(idea.tool, at));
+        let shove = push.and_then(|(distance, _)| {
+            view.shove(
+                unit.id,
+                distance,
+                (exposure.origin.into(), exposure.from),
+                effects.nature().pulls,
+            )
+        });
+        let knockback = shove.map_or(0, |(_, shove)| {
+            self.knockback_worth(unit, forecast, &Landing::of(view, shove))
+        });
+        self.forecast_worth(effects, unit, forecast, &barriers) + knockback
+    }
+
+    /// The most that an idea is likely to do to its own victim.
+    pub(super) fn most_worth(&self, idea: &Idea) -> Worth {
+        if idea.tool.mode.effects.nature().is_intricate
+            || (idea.tool.reach == 1 && self.is_walled_off(idea.target))
+        {
+            return self.ruin(idea.victim);
+        }
+        let fall =
+            if self.is_perilous(idea.tool, idea.target) { self.ruin(idea.victim) } else { 0 };
+        let exposure = Exposure {
+            is_primary: idea.tool.mode.target == Targeting::Creature,
+            ..Exposure::open(idea.target)
+        };
+        // A called shot may do more than a plain one.
+        self.blow_worth(idea, idea.victim, exposure)
+            * if idea.tool.mode.called.is_some_and(|called| called.free) { 2 } else { 1 }
+            + fall
     }
 
     /// What taking a unit out of the fight is worth, beyond its hit points.
@@ -101,9 +191,11 @@ impl Mind<'_> {
         if unit.concentration.deepest >= Focus::C2 || unit.concentrates() {
             harm += damage / 2;
         }
-        harm += forecast
-            .disrupts
-            .of(200 * (i64::from(unit.concentration.slots) + i64::from(unit.concentrates())));
+        if forecast.disrupts > Odds::NEVER {
+            harm += forecast
+                .disrupts
+                .of(200 * (i64::from(unit.concentration.slots) + i64::from(unit.concentrates())));
+        }
         // Psi that is taken is lost by one side and gained by the other.
         harm +=
             forecast.siphon.map_or(0, |(psi, odds)| odds.of(i64::from(psi.halves()) * PSI_POINT));
@@ -137,8 +229,11 @@ impl Mind<'_> {
                 * 5
                 / 4);
         }
-        harm + forecast.shock.of(self.condition_harm(unit, Condition::Stunned))
-            + forecast.maims.of(self.condition_harm(unit, Condition::Held) / 2)
+        let by_chance = |odds: Odds, condition: Condition| {
+            if odds > Odds::NEVER { odds.of(self.condition_harm(unit, condition)) } else { 0 }
+        };
+        harm + by_chance(forecast.shock, Condition::Stunned)
+            + by_chance(forecast.maims, Condition::Held) / 2
     }
 
     /// What one round of a condition costs its victim.
@@ -176,8 +271,10 @@ impl Mind<'_> {
         score: Score,
         unit: &UnitView,
     ) -> Worth {
-        let aim = Aim::upon(effects.clone(), score, self.here, [unit.id]);
-        self.harm(unit, &Forecast::of(self.view, source, &aim, &aim.caught[0]))
+        self.harm(
+            unit,
+            &self.forecast(self.view, source, unit, Blow::plain(effects, score, self.here)).0,
+        )
     }
 
     pub(super) fn contact_damage(&self, zone: &LastingView, unit: &UnitView) -> Worth {
@@ -192,12 +289,13 @@ impl Mind<'_> {
         effects.map_or(0, |effects| self.effects_harm(source, effects, zone.sustained.rank, unit))
     }
 
-    fn knockback_worth(&self, unit: &UnitView, forecast: &Forecast) -> Worth {
-        let (Some(Landing { end, hazards, .. }), Some((_, odds))) =
-            (&forecast.landing, forecast.push)
-        else {
-            return 0;
-        };
+    fn knockback_worth(
+        &self,
+        unit: &UnitView,
+        forecast: &Forecast,
+        Landing { end, hazards, .. }: &Landing,
+    ) -> Worth {
+        let Some((_, odds)) = forecast.push else { return 0 };
         let dice = self.view.house().collision.at(Score::LOWEST);
         let collision = i64::from(dice.least() + dice.most()) * 50;
         let zones = hazards.iter().filter_map(|&zone| self.view.effect(zone));

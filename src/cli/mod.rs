@@ -4,9 +4,12 @@ mod area;
 mod check;
 mod import;
 mod measure;
+mod play;
 mod powers;
 mod report;
 mod run;
+mod seats;
+mod sim;
 
 use std::{
     io,
@@ -15,14 +18,15 @@ use std::{
     process::ExitCode,
 };
 
-use clap::{Args, Parser, Subcommand};
+use clap::{Parser, Subcommand};
 
 use crate::{
+    ai::Skill,
     editor::{Document, Draft, open_scene},
     picture::PictureError,
     rules::Battle,
     script::{Dressing, LevelFile, LoadError, WriteError},
-    session::{Session, is_save},
+    session::{Commander, Session, is_save},
 };
 
 #[derive(Parser)]
@@ -31,7 +35,7 @@ use crate::{
     about,
     after_help = "With no command, the game opens at its menu.
 A shipped level's name, such as `warehouse`, stands in for a FILE.
-Exit status: 0 all is well, 1 a script failed, 2 bad usage or a bad file."
+Exit status: 0 all is well, 1 a script or a band of wins failed, 2 bad usage or a bad file."
 )]
 struct Cli {
     #[command(subcommand)]
@@ -41,7 +45,7 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     /// Play a level or a save in a window, or step through its script
-    Play(PlayArgs),
+    Play(play::Args),
     /// Open the GM's table, to build a scene, see whom any area catches, and run a fight
     Gm {
         /// A level, a save or a Universal VTT map; with none, a blank map
@@ -51,6 +55,8 @@ enum Command {
     Import(import::Args),
     /// Run scripts, or have the AI fight out levels that have none
     Run(run::Args),
+    /// Play many fights between AIs, and give the odds
+    Sim(sim::Args),
     /// Validate levels without running them
     Check(check::Args),
     /// Show an area of effect, and who is caught in it
@@ -61,18 +67,6 @@ enum Command {
     Powers(powers::Args),
 }
 
-#[derive(Args, Default)]
-struct PlayArgs {
-    /// The level or the save; with none, the menu opens
-    file: Option<PathBuf>,
-    /// The dice's seed [default: the level's, or else a new one for each fight]
-    #[arg(long, value_name = "N")]
-    seed: Option<u64>,
-    /// Also print each event to standard output, as a line of JSON
-    #[arg(long)]
-    json: bool,
-}
-
 /// What a window opens on.
 pub enum Opening {
     /// With no file, the menu.
@@ -80,13 +74,15 @@ pub enum Opening {
         start: Option<Start>,
         seed: Option<u64>,
         json: bool,
+        difficulty: Skill,
     },
     Table(Document),
 }
 
 pub enum Start {
-    Level(Box<LevelFile>),
-    Save(Box<Session>, PathBuf),
+    /// With who runs each side, where that was asked for.
+    Level(Box<LevelFile>, Option<Vec<Commander>>),
+    Save(Box<Session>),
 }
 
 /// Opens the window. A build without one has none to give.
@@ -118,6 +114,8 @@ enum Status {
     Well,
     ScriptFailed,
     BadInput,
+    /// As a shell has it for Ctrl-C.
+    Interrupted = 130,
 }
 
 /// Standard output, which goes quiet once its reader has left, so that the exit status still
@@ -158,19 +156,10 @@ pub fn main(window: Option<Window>) -> ExitCode {
         let help = Some("use `mindfield run warehouse`, or build with the default features".into());
         window.ok_or(Error::Usage { cause: "this build has no window".into(), help })?(opening)
     };
-    let play = |PlayArgs { file, seed, json }| {
-        let start = |path: PathBuf| {
-            if is_save(&path) {
-                Session::open(&path).map(|session| Start::Save(Box::new(session), path))
-            } else {
-                LevelFile::open(&path).map(|file| Start::Level(Box::new(file)))
-            }
-        };
-        open(Opening::Game { start: file.map(start).transpose()?, seed, json })
-    };
+    let play = |args: play::Args| open(args.opening()?);
     let well = |()| Status::Well;
     let result = match Cli::parse().command {
-        None => play(PlayArgs::default()).map(well),
+        None => play(play::Args::default()).map(well),
         Some(Command::Play(args)) => play(args).map(well),
         Some(Command::Gm { file }) => {
             let document = file.map_or_else(
@@ -184,6 +173,7 @@ pub fn main(window: Option<Window>) -> ExitCode {
         }
         Some(Command::Import(args)) => import::run(&args, out).map(well),
         Some(Command::Run(args)) => run::run(&args, out),
+        Some(Command::Sim(args)) => sim::sim(&args, out),
         Some(Command::Check(args)) => check::check(&args, out),
         Some(Command::Area(args)) => area::area(&args, out).map(well),
         Some(Command::Measure(args)) => measure::measure(&args, out).map(well),

@@ -12,8 +12,8 @@ use serde_json::json;
 
 use super::{Error, Status, check, report};
 use crate::{
-    ai,
-    rules::{Battle, Event, View, Viewer},
+    ai::{Pilot, Skill},
+    rules::{Battle, Event, View, Viewer, join_steps},
     script::{LevelFile, Runner, event_json, fight_began_json, write_file},
 };
 
@@ -114,7 +114,16 @@ fn run_file(
     if !level.script.is_empty() {
         result = Runner::new(level).run_to_end(&mut battle, &mut log);
     } else if level.has_an_end() {
-        log.extend(std::iter::from_fn(|| ai::play_on(&mut battle)).flatten());
+        Pilot::default().fight_out(
+            &mut battle,
+            &vec![Skill::Quick; level.sides.len()],
+            seed,
+            |events| {
+                log.extend_from_slice(events);
+                true
+            },
+        );
+        log = join_steps(log);
     }
     let view = battle.view(Viewer::All);
     if args.json {

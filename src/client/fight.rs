@@ -18,12 +18,12 @@ use super::{
 };
 use crate::{
     ai,
-    ai::Intent,
+    ai::{Intent, Pilot},
     content::{Place, SideId, Source, Underlay},
     dice::Bias,
-    rules::{Command, Edit, Outcome, Refusal, UnitId, View, Viewer},
+    rules::{Command, Edit, Outcome, Refusal, Turn, UnitId, View, Viewer},
     script::{Bitmap, Failure, LevelFile, Runner, event_json, fight_began_json},
-    session::{Commander, Line, Session},
+    session::{Commander, Line, Seat, Session, Thinker},
 };
 
 pub const PLAYER: SideId = SideId(0);
@@ -78,6 +78,7 @@ pub struct Scene<'a> {
 pub struct Fight {
     pub session: Session,
     viewer: Viewer,
+    thinker: Thinker,
     /// It is run from the GM's table, which has its own menus.
     pub is_refereed: bool,
     /// The AI waits.
@@ -99,9 +100,10 @@ pub struct Fight {
 }
 
 impl Fight {
-    pub fn new(file: &LevelFile, options: Launch) -> Self {
+    /// With no `commanders`, a level's script is stepped through if it has one, and otherwise its first side is played.
+    pub fn new(file: &LevelFile, commanders: Option<&[Commander]>, options: Launch) -> Self {
         let level = &file.level;
-        let scripted = !level.script.is_empty();
+        let scripted = !level.script.is_empty() && commanders.is_none();
         // A script gets the dice that `mindfield run` gives it.
         let seed =
             options.seed.or(level.seed).unwrap_or_else(|| if scripted { 0 } else { fresh_seed() });
@@ -114,14 +116,13 @@ impl Fight {
             failure: None,
             running: false,
         });
-        Self {
-            script,
-            ..Self::of(
-                Session::start(file, seed),
-                if scripted { Viewer::All } else { Viewer::Side(PLAYER) },
-                options.json,
-            )
-        }
+        let mut session = Session::start(file, seed);
+        session.seats = commanders.map_or_else(
+            || options.seats(level.sides.len()),
+            |commanders| commanders.iter().copied().map(Seat::of).collect(),
+        );
+        let viewer = if scripted { Viewer::All } else { session.players_view() };
+        Self { script, ..Self::of(session, viewer, options.json) }
     }
 
     /// Takes a session up where it stands.
@@ -131,6 +132,7 @@ impl Fight {
             session,
             viewer,
             prints_json,
+            thinker: Thinker::default(),
             is_refereed: false,
             paused: false,
             delegated: None,
@@ -151,7 +153,15 @@ impl Fight {
     /// A save from another release may hold a level that this one refuses, and then it goes on as it is.
     pub fn restart(&mut self, options: Launch) {
         match self.session.level_file() {
-            Ok(file) => *self = Self::new(&file, options),
+            Ok(file) => {
+                let commanders: Vec<Commander> =
+                    self.session.seats.iter().map(|seat| seat.commander).collect();
+                *self = Self::new(
+                    &file,
+                    Some(&commanders[..]).filter(|_| self.script.is_none()),
+                    options,
+                );
+            }
             Err(error) => (self.overlay, self.hand.complaint) = (None, Some(error.summary())),
         }
     }
@@ -232,10 +242,10 @@ impl Fight {
 
     /// Leaves the rest of this turn, or the reaction that waits, to the AI.
     pub fn delegate(&mut self) {
-        let turn = self.view().turn.into_owned();
+        let turn = Turn::clone(&self.view().turn);
         self.delegated =
             Some((turn.round, turn.active())).filter(|_| turn.decider() == turn.active());
-        self.session.let_ai_decide(true);
+        self.session.let_ai_decide(&mut Pilot::default(), true);
         self.show_changes();
     }
 
@@ -244,6 +254,7 @@ impl Fight {
         let view = self.session.view(Viewer::All);
         let rival = view.units.iter().find(|unit| unit.stands()).map(|unit| unit.side());
         let lost = !self.is_refereed
+            && self.viewer != Viewer::All
             && view.units.iter().all(|unit| unit.side() != PLAYER || !unit.stands());
         view.turn.outcome.or(rival.filter(|_| lost).map(Outcome::Victory))
     }
@@ -325,8 +336,10 @@ fn advance_fight(mut fight: ResMut<Fight>, time: Res<Time>) {
             (fight.overlay, fight.outcome_shown) = (Some(Overlay::Outcome), true);
         }
     } else if !fight.is_a_persons_move() {
-        fight.session.let_ai_decide(false);
-        fight.show_changes();
+        let Fight { thinker, session, .. } = &mut *fight;
+        if thinker.poll(session) {
+            fight.show_changes();
+        }
     }
     // The habit is read as the offer comes, so that changing it at a prompt does not answer that.
     let answer = fight

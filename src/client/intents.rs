@@ -15,9 +15,11 @@ use super::{
     tools::{Tool, cell_under, command_for, modes_of, slots},
 };
 use crate::{
+    ai::Skill,
     content::Targeting,
     grid::Cell,
     rules::{Command, Keeping, Means, UnitId, Usage},
+    session::Commander,
 };
 
 pub fn plugin(app: &mut App) {
@@ -47,7 +49,7 @@ pub fn carry_out(
     mut intents: ResMut<Intents>,
     mut fight: Option<ResMut<Fight>>,
     mut menu: ResMut<Menu>,
-    options: Res<Launch>,
+    mut options: ResMut<Launch>,
     mut commands: Commands,
 ) {
     for intent in intents.drain(..) {
@@ -62,10 +64,20 @@ pub fn carry_out(
             _ => None,
         };
         let Some(choice) = choice else { continue };
-        menu.highlighted = 0;
+        if choice != Choice::Difficulty {
+            menu.highlighted = 0;
+        }
         match (choice, fight.as_deref_mut()) {
+            (Choice::Difficulty, fight) => {
+                options.difficulty =
+                    Skill::ALL[(options.difficulty as usize + 1) % Skill::ALL.len()];
+                let seats = fight.into_iter().flat_map(|fight| &mut fight.session.seats);
+                seats
+                    .filter(|seat| seat.commander != Commander::Person)
+                    .for_each(|seat| seat.commander = Commander::Ai(options.difficulty));
+            }
             (Choice::Level(index), _) => {
-                commands.insert_resource(Fight::new(&menu.levels[index], *options))
+                commands.insert_resource(Fight::new(&menu.levels[index], None, *options))
             }
             (Choice::Quit, _) => drop(commands.write_message(AppExit::Success)),
             (Choice::Restart, Some(fight)) => fight.restart(*options),

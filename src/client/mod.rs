@@ -24,16 +24,27 @@ use bevy_egui::EguiPlugin;
 use fight::Fight;
 
 use crate::{
+    ai::Skill,
     cli::{Error, Opening, Start},
-    rules::Viewer,
-    session::Seat,
+    session::{Commander, Seat},
 };
 
 /// What the command line asked for, which holds for every fight in this window.
-#[derive(Resource, Clone, Copy)]
+#[derive(Resource, Clone, Copy, Default)]
 struct Launch {
     seed: Option<u64>,
     json: bool,
+    difficulty: Skill,
+}
+
+impl Launch {
+    fn seats(self, sides: usize) -> Vec<Seat> {
+        (0..sides)
+            .map(|side| {
+                Seat::of(if side == 0 { Commander::Person } else { Commander::Ai(self.difficulty) })
+            })
+            .collect()
+    }
 }
 
 pub fn open(opening: Opening) -> Result<(), Error> {
@@ -69,19 +80,17 @@ pub fn open(opening: Opening) -> Result<(), Error> {
         Opening::Table(document) => {
             let (mut table, mut fight) = (gm::GmTable::default(), None);
             table.take_up(document, &mut fight);
-            app.add_plugins(gm::plugin)
-                .insert_resource(table)
-                .insert_resource(Launch { seed: None, json: false });
+            app.add_plugins(gm::plugin).insert_resource(table).insert_resource(Launch::default());
             fight.into_iter().for_each(|fight| _ = app.insert_resource(fight));
         }
-        Opening::Game { start, seed, json } => {
-            let options = Launch { seed, json };
+        Opening::Game { start, seed, json, difficulty } => {
+            let options = Launch { seed, json, difficulty };
             app.add_plugins(panels::plugin).insert_resource(options);
             let fight = start.map(|start| match start {
-                Start::Level(file) => Fight::new(&file, options),
-                Start::Save(mut session, _) => {
-                    session.seats = (0..session.seats.len()).map(Seat::usual).collect();
-                    Fight::of(*session, Viewer::Side(fight::PLAYER), json)
+                Start::Level(file, commanders) => Fight::new(&file, commanders.as_deref(), options),
+                Start::Save(session) => {
+                    let viewer = session.players_view();
+                    Fight::of(*session, viewer, json)
                 }
             });
             fight.into_iter().for_each(|fight| _ = app.insert_resource(fight));

@@ -64,7 +64,7 @@ fn adept_deeds(view: &View, unit: UnitId) -> impl Iterator<Item = Choice> {
         tip: "Take this much psychic damage now, for 1 more limit this turn. It must come first, and costs 1d8 more each time.",
         outcome: Outcome::Command(Command::OverManifest),
     });
-    let go_on = actor.progress.filter(|_| !view.turn.budget.worked).map(|progress| Choice {
+    let go_on = actor.progress().filter(|_| !view.turn.budget.worked).map(|progress| Choice {
         label: format!("Continue {}", view.library().power(progress.power).name),
         key: "N",
         action: Action::Continue,

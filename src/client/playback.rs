@@ -168,9 +168,7 @@ impl Playback {
 
     /// With nothing to play: the fight as it stands.
     pub fn settled(view: &View) -> Self {
-        let active =
-            view.active().filter(|unit| unit.is_seen() && view.turn.round > 0).map(|unit| unit.id);
-        let mut playback = Self { active, round: view.turn.round, ..Self::new(view) };
+        let mut playback = Self { round: view.turn.round, ..Self::new(view) };
         playback.catch_up(view);
         playback
     }
@@ -221,6 +219,9 @@ impl Playback {
         self.things = view.things.iter().map(|thing| thing.at().map(centre)).collect();
         self.auras = view.lasting.iter().map(Aura::of).collect();
         self.hurried = false;
+        // A unit that began its turn unseen was not announced.
+        self.active =
+            view.active().filter(|unit| unit.is_seen() && view.turn.round > 0).map(|unit| unit.id);
     }
 
     /// `None` for a unit that is not seen.

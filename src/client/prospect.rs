@@ -214,7 +214,7 @@ impl Prospect {
         let mut prospect =
             Self::trying(view, Ok(command_for(view, actor.id, usage)), String::new());
         let Some(aim) = &prospect.aim else { return Some(prospect) };
-        let hostile = Effect::find_ever(&aim.effects, &Effect::is_hostile).is_some();
+        let hostile = aim.effects.nature().is_hostile;
         if mode.target.is_landing() {
             prospect.arrivals = [(actor.id, aim.cell().ok()?)]
                 .into_iter()
@@ -274,7 +274,7 @@ impl Prospect {
             prospect.hint +=
                 &format!(" It takes the action of {turns} turns, and is paid for in the last.");
         }
-        if actor.progress.is_some()
+        if actor.progress().is_some()
             && view.turn.offer.is_none()
             && !view.turn.budget.worked
             && (mode.manifest.is_some() || mode.time == Time::Action)

@@ -1,15 +1,12 @@
 //! The vocabulary that powers, weapons and items are written in.
 
-use std::sync::Arc;
-
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Attribute, Condition, DamageKind, Discipline, Entries, Gift, Scaled, Score, Stat, Talent,
+    Attribute, Condition, DamageKind, Discipline, Effects, Entries, Gift, Scaled, Score, Stat,
+    Talent,
 };
 use crate::{dice::Dice, grid::Length};
-
-pub type Effects = Arc<[Effect]>;
 
 /// One thing that happens, most often to each unit caught.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -262,17 +259,21 @@ impl Effect {
         }
     }
 
-    /// The effects that follow at once from this one, on a win and on a loss.
-    pub fn branches(&self) -> [&[Self]; 2] {
+    /// The effects that follow at once from this one, on a win or on a loss.
+    pub fn branch(&self, is_won: bool) -> Option<&Effects> {
         match self {
             Self::Attack { hit: effects, .. }
             | Self::Check { passed: effects, .. }
-            | Self::Primary(effects) => [effects, &[]],
+            | Self::Primary(effects) => is_won.then_some(effects),
             Self::Contest { won, lost, .. } | Self::Save { failed: won, passed: lost, .. } => {
-                [won, lost]
+                Some(if is_won { won } else { lost })
             }
-            _ => [&[], &[]],
+            _ => None,
         }
+    }
+
+    pub fn branches(&self) -> [&[Self]; 2] {
+        [true, false].map(|is_won| self.branch(is_won).map_or(&[][..], |branch| branch))
     }
 
     /// The effects that a lasting one keeps, to happen again and again or at its end.
@@ -315,9 +316,14 @@ impl Effect {
 
     /// The dice and kind of the first damage that `effects` ever deal.
     pub fn first_damage(effects: &[Self], score: Score) -> Option<(&Dice, DamageKind)> {
-        match Self::find_ever(effects, &Self::is_damage)? {
-            Self::Damage { amount, kind, .. } => Some((amount.at(score), *kind)),
-            _ => None,
+        Self::find_ever(effects, &Self::is_damage)?.damage_at(score)
+    }
+
+    pub fn damage_at(&self, score: Score) -> Option<(&Dice, DamageKind)> {
+        if let Self::Damage { amount, kind, .. } = self {
+            Some((amount.at(score), *kind))
+        } else {
+            None
         }
     }
 

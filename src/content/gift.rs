@@ -1,6 +1,6 @@
 //! What a unit can have about it, from a skill that it knows or a power that is on it.
 
-use std::fmt;
+use std::{fmt, hash::Hash};
 
 use serde::{Deserialize, Serialize};
 
@@ -8,7 +8,7 @@ use super::{DamageKind, Scaled, Stat};
 use crate::grid::Length;
 
 /// A number that can be raised or lowered.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Attribute {
     Stat(Stat),
     Armor,

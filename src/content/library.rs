@@ -1,6 +1,9 @@
 //! The powers, house numbers, units and levels that are built into the program.
 
-use std::sync::{Arc, LazyLock};
+use std::{
+    hash::Hash,
+    sync::{Arc, LazyLock},
+};
 
 use include_dir::{Dir, File, include_dir};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
@@ -14,7 +17,7 @@ static ASSETS: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets");
 static LEVELS: Dir = include_dir!("$CARGO_MANIFEST_DIR/levels");
 
 /// A power's place in a [`Library`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct PowerId(pub usize);
 

@@ -214,11 +214,11 @@ impl Mode {
     }
 
     pub fn is_attack(&self) -> bool {
-        self.has(Effect::is_attack)
+        self.effects.nature().attacks
     }
 
     pub fn is_hostile(&self) -> bool {
-        Effect::find_ever(&self.effects, &Effect::is_hostile).is_some()
+        self.effects.nature().is_hostile
     }
 
     /// The dice of the first damage that it deals.
@@ -228,7 +228,7 @@ impl Mode {
 
     /// The effect that makes it a sustained power.
     pub fn lasting(&self) -> Option<&Effect> {
-        Effect::find(&self.effects, &Effect::lasts)
+        self.effects.nature().lasts.then(|| Effect::find(&self.effects, &Effect::lasts))?
     }
 
     /// Whether even someone who sees it used cannot tell where it is aimed.
@@ -237,7 +237,8 @@ impl Mode {
     }
 
     pub fn needs_second_point(&self) -> bool {
-        self.has(|effect| matches!(effect, Effect::Suggest(Order::Go | Order::OpenDoor)))
+        self.effects.nature().is_intricate
+            && self.has(|effect| matches!(effect, Effect::Suggest(Order::Go | Order::OpenDoor)))
     }
 
     pub fn takes_second_point(&self) -> bool {

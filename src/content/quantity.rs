@@ -2,15 +2,18 @@
 
 use std::{
     fmt,
+    hash::Hash,
     ops::{Add, Sub},
 };
 
 use serde::{Deserialize, Serialize};
 
-use super::formula::{self, Fraction};
+use super::{formula, formula::Fraction};
 
 /// An amount of psi, in half points.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize,
+)]
 #[serde(try_from = "f64", into = "f64")]
 pub struct Psi(i32);
 

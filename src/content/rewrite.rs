@@ -23,6 +23,29 @@ pub(super) fn is_usual<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }
 
+fn comments_in(mut text: &str) -> Vec<&str> {
+    let mut comments = Vec::new();
+    while let Some(rest) = text.find(['"', '/']).map(|start| &text[start..]) {
+        let mut is_escaped = true;
+        let closes_quote = |letter: char| {
+            !std::mem::replace(&mut is_escaped, false) && {
+                is_escaped = letter == '\\';
+                letter == '"'
+            }
+        };
+        let length = match rest.as_bytes() {
+            [b'/', b'/', ..] => rest.lines().next().map(str::len),
+            [b'/', b'*', ..] => rest.find("*/").map(|end| end + 2),
+            [b'"', ..] => rest.find(closes_quote).map(|end| end + 1),
+            _ => Some(1),
+        };
+        let (part, after) = rest.split_at(length.unwrap_or(rest.len()));
+        comments.extend((part.len() > 1 && part.starts_with('/')).then_some(part));
+        text = after;
+    }
+    comments
+}
+
 impl Source {
     fn range_of(&self, part: &str) -> Range<usize> {
         let start = part.as_ptr().addr() - self.text.as_ptr().addr();
@@ -50,10 +73,20 @@ impl Source {
         format!("{ending}{}", &line[..line.len() - line.trim_start().len()])
     }
 
+    /// The comments in what goes are kept, before what comes.
+    fn replace(&mut self, old: Range<usize>, new: &str) {
+        let line = self.break_as_at(old.start);
+        let kept = comments_in(&self.text[old.clone()]).into_iter().map(|comment| {
+            format!("{comment}{}", if comment.starts_with("//") { &line } else { " " })
+        });
+        let text: String = kept.chain([new.into()]).collect();
+        self.text.replace_range(old, &text);
+    }
+
     /// Gives a field of the struct at `owner` a value, or with none takes the field out.
     pub fn set(&mut self, owner: &Place, field: &str, value: Option<&str>) {
         match (self.get(&owner.field(field)).map(|text| self.range_of(text)), value) {
-            (Some(old), Some(value)) => self.text.replace_range(old, value),
+            (Some(old), Some(value)) => self.replace(old, value),
             (Some(old), None) => {
                 self.cut(self.text[..old.start].rfind(field).unwrap_or(old.start)..old.end)
             }
@@ -77,7 +110,7 @@ impl Source {
                 Some(items) if items.is_empty() => self.cut(old),
                 Some(items) => {
                     let items = items.join(&format!(",{}", self.break_as_at(old.start)));
-                    self.text.replace_range(old, &items);
+                    self.replace(old, &items);
                 }
                 None => {}
             }
@@ -133,6 +166,6 @@ impl Source {
         } else {
             part.start..end + rest.len() - rest.trim_start().len()
         };
-        self.text.replace_range(range, "");
+        self.replace(range, "");
     }
 }

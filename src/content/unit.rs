@@ -1,12 +1,11 @@
 //! A unit's sheet, and the written form that it is checked from.
 
-use std::sync::Arc;
-
+use bevy::ecs::component::Component;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Career, Condition, DamageKind, Effect, Entries, Faults, House, Library, Mode, Place, Powers,
-    Psi, Rounds, Scaled, Stat, Stats, Targeting, Weight,
+    Career, Condition, DamageKind, Effect, Effects, Entries, Faults, House, Library, Mode, Place,
+    Powers, Psi, Rounds, Scaled, Stat, Stats, Targeting, Weight,
     level::find_among,
     sentence, shipped_units,
     written_psi::{WrittenPsi, check_gifts},
@@ -20,7 +19,7 @@ const MOST_HP: i32 = 100_000;
 const MOST_ARMOR: i32 = 1000;
 
 /// A unit's place in its level's list.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Component, Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct UnitId(pub usize);
 
@@ -72,11 +71,11 @@ impl From<WrittenWeapon> for Weapon {
     fn from(WrittenWeapon { name, damage, range, kind, subdual }: WrittenWeapon) -> Self {
         let (adds, plus_half) =
             if range.is_some() { (Stat::Ref, None) } else { (Stat::Agi, Some(Stat::Str)) };
-        let hit = Arc::from([Effect::damage(damage, kind, subdual, plus_half)]);
+        let hit = Effects::from([Effect::damage(damage, kind, subdual, plus_half)]);
         let mode = Mode::mundane(
             range,
             Targeting::Creature,
-            Arc::from([Effect::Attack { adds: Some(adds), hit, by: None }]),
+            Effects::from([Effect::Attack { adds: Some(adds), hit, by: None }]),
         );
         Self { name: name.unwrap_or_else(|| "Weapon".into()), mode }
     }

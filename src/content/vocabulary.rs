@@ -2,12 +2,13 @@
 
 use std::{
     fmt,
+    hash::Hash,
     ops::{Index, IndexMut},
 };
 
 use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "UPPERCASE")]
 pub enum Stat {
     Str,
@@ -31,7 +32,7 @@ impl fmt::Display for Stat {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Stats([i32; 7]);
 
 impl Stats {
@@ -54,7 +55,7 @@ impl IndexMut<Stat> for Stats {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Talent {
     Telek,
     Telepath,
@@ -164,7 +165,7 @@ impl fmt::Display for Condition {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Conditions(u32);
 
 impl Conditions {
@@ -182,7 +183,7 @@ impl Conditions {
 }
 
 /// In the order of the d10 table.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Location {
     LeftLeg,
     RightLeg,

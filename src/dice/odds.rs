@@ -21,14 +21,19 @@ impl Odds {
 
     /// The chance that 2d12 show `needed` or more. At a disadvantage they are the lowest of three.
     pub fn of_two_d12(needed: i32, disadvantage: bool) -> Self {
-        let pairs = (1..=12).flat_map(|first| (1..=12).map(move |second| (first, second)));
-        let ways = pairs.map(|(first, second): (i32, i32)| match needed - first.min(second) {
-            _ if first + second < needed => 0,
+        let pairs = |total: i32| {
+            (1..=12)
+                .map(move |first| (first, total - first))
+                .filter(|(_, second)| (1..=12).contains(second))
+        };
+        let ways = (needed.max(2)..=24).map(|total| match disadvantage {
             // The third die takes the higher one's place if it is lower.
-            least_third if disadvantage => i64::from(13 - least_third.max(1)),
-            _ => 12,
+            true => pairs(total)
+                .map(|(first, second): (i32, i32)| 13 - (needed - first.min(second)).max(1))
+                .sum(),
+            false => 12 * (12 - (total - 13).abs()),
         });
-        Self(ways.sum::<i64>() * (Self::WHOLE / 1728))
+        Self(i64::from(ways.sum::<i32>()) * (Self::WHOLE / 1728))
     }
 
     pub fn one_in(count: i32) -> Self {

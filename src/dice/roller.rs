@@ -58,6 +58,10 @@ impl Roller {
         }
     }
 
+    pub fn reseed(&mut self, seed: u64) {
+        self.chance = Xoshiro256PlusPlus::seed_from_u64(seed);
+    }
+
     pub fn add_seat(&mut self) {
         self.seats.push(Loading::default());
     }

@@ -150,8 +150,8 @@ impl Draft {
         };
         let mut file = Cow::Borrowed(&self.file);
         for change in changes {
-            if let Change::Picture(_, Some(bitmap)) = &change {
-                pixels(bitmap, 16).map_err(|error| error.to_string())?;
+            if let Change::Picture(underlay, Some(bitmap)) = &change {
+                pixels(bitmap, 16).map_err(|error| format!("{}: {error}", underlay.file))?;
                 version.picture = Some(bitmap.clone());
             }
             rewrite(&mut version.source, &file.level, change)?;

@@ -124,18 +124,24 @@ impl Map {
     }
 
     fn disc(&self, origin: Spot, radius: Length) -> impl Iterator<Item = Cell> {
-        self.cells_around(origin.point().cell(), self.table.cells_in(radius) + 1)
-            .filter(move |&cell| self.table.within(origin, cell.into(), radius))
+        let (reach, spare) =
+            (self.table.reach(radius), i64::from(matches!(origin, Spot::Corner(_))));
+        self.cells_around(origin.point().cell(), self.table.cells_in(radius) + spare)
+            .filter(move |&cell| reach.holds(origin, cell.into()))
     }
 
     fn shadowed(&self, origin: Spot, eye: Point, shape: impl Iterator<Item = Cell>) -> Area {
-        let mut area = Area { origin, eye, cells: Vec::new(), blocked: Vec::new() };
-        for cell in shape {
-            match self.wall_cover_from(eye, cell) {
+        let mut area = Area { origin, eye, cells: Vec::with_capacity(64), blocked: Vec::new() };
+        let lines = (eye == eye.cell().centre()).then(|| self.lines(eye.cell()));
+        shape.for_each(|cell| {
+            match lines.map_or_else(
+                || self.wall_cover_from(eye, cell),
+                |lines| lines.cover_from_centre(cell),
+            ) {
                 Cover::Total => area.blocked.push(cell),
                 cover => area.cells.push((cell, cover)),
             }
-        }
+        });
         area
     }
 
@@ -162,7 +168,8 @@ impl Map {
     }
 
     fn is_on_wall(&self, point: Point) -> bool {
-        self.blocks(point, point)
+        !(point == point.cell().centre() && self.has_room(point.cell()))
+            && self.blocks(point, point)
     }
 
     /// `origin`, moved just off any wall that it lies on: towards `side`, or else into the open.

@@ -1,13 +1,13 @@
 //! Cells, corners and the eight directions.
 
-use std::{fmt, str::FromStr};
+use std::{fmt, hash::Hash, str::FromStr};
 
 use serde::{Deserialize, Serialize};
 
 use super::line::Point;
 
 /// The square from corner `(x, y)` to corner `(x + 1, y + 1)`, counted from the top left.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(from = "(i32, i32)", into = "(i32, i32)")]
 pub struct Cell {
     pub x: i32,
@@ -85,6 +85,34 @@ impl Spot {
     pub fn point(self) -> Point {
         let (x, y) = self.halves();
         Point { x: x * Point::PER_CELL / 2, y: y * Point::PER_CELL / 2 }
+    }
+
+    /// Whether the line from here to the middle of `target` crosses the inside of a third cell.
+    #[inline]
+    pub fn passes_through(self, target: Cell, cell: Cell) -> bool {
+        let ((dx, dy), (x, y)) = (self.offset_to(target.into()), self.offset_to(cell.into()));
+        let overlaps = |way: i64, at: i64| way.min(0) < at + 1 && way.max(0) > at - 1;
+        overlaps(dx, x)
+            && overlaps(dy, y)
+            && (dx * y - dy * x).abs() < dx.abs() + dy.abs()
+            && cell != target
+            && (x, y) != (0, 0)
+    }
+
+    /// Whether that line crosses the inside of a rectangle, given by its first and last cells.
+    #[inline]
+    pub fn passes_near(self, target: Cell, (first, last): (Cell, Cell)) -> bool {
+        let ((dx, dy), (left, top), (right, bottom)) = (
+            self.offset_to(target.into()),
+            self.offset_to(first.into()),
+            self.offset_to(last.into()),
+        );
+        let overlaps =
+            |way: i64, low: i64, high: i64| way.min(0) < high + 1 && way.max(0) > low - 1;
+        overlaps(dx, left, right)
+            && overlaps(dy, top, bottom)
+            && (dx * (top + bottom) - dy * (left + right)).abs()
+                < dx.abs() * (bottom - top + 2) + dy.abs() * (right - left + 2)
     }
 
     pub fn shifted(self, dx: i32, dy: i32) -> Self {
@@ -169,6 +197,11 @@ impl Direction {
 
     pub fn is_diagonal(self) -> bool {
         self.dx != 0 && self.dy != 0
+    }
+
+    /// The way to a neighbour, as a number below 9.
+    pub(super) fn number_of(from: Cell, to: Cell) -> Option<u32> {
+        from.touches(to).then(|| ((to.y - from.y + 1) * 3 + to.x - from.x + 1) as u32)
     }
 
     pub fn offset(self) -> (i32, i32) {

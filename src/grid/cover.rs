@@ -1,12 +1,14 @@
 //! Cover and sight between cells.
 
-use std::fmt;
+use std::{fmt, hash::Hash};
 
 use serde::{Deserialize, Serialize};
 
 use super::{Cell, Map, Point, Segment, Spot, Terrain};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize,
+)]
 pub enum Cover {
     #[default]
     None,
@@ -49,6 +51,11 @@ impl Map {
 
     /// The cover that walls give `target` from the attacker's best sample point.
     pub fn wall_cover(&self, attacker: Cell, target: Cell) -> Cover {
+        self.lines(attacker).cover_of(target)
+    }
+
+    /// As [`Self::wall_cover`], with nothing remembered.
+    pub fn trace_wall_cover(&self, attacker: Cell, target: Cell) -> Cover {
         let mut least = Cover::Total;
         for eye in self.samples(attacker) {
             least = least.min(self.wall_cover_from(eye, target));
@@ -75,13 +82,15 @@ impl Map {
         eyes.iter().any(|&eye| faces.iter().any(|face| !self.blocks(eye, face.short_of(eye))))
     }
 
-    /// Whether a low obstacle, or a cell that `shelters`, lies on the line to `target`.
-    pub fn has_thing_between(
-        &self,
-        from: Spot,
-        target: Cell,
-        shelters: impl Fn(Cell) -> bool,
-    ) -> bool {
+    /// Whether a low obstacle on the line to `target` shelters it.
+    pub fn has_obstacle_between(&self, from: Spot, target: Cell) -> bool {
+        match from {
+            Spot::Cell(from) => self.lines(from).has_obstacle_before(target),
+            corner => self.trace_obstacle(corner, target),
+        }
+    }
+
+    pub(super) fn trace_obstacle(&self, from: Spot, target: Cell) -> bool {
         let beside_attacker = |cell: Cell| {
             let (dx, dy) = from.offset_to(cell.into());
             dx.abs().max(dy.abs()) <= 2
@@ -91,12 +100,17 @@ impl Map {
             .filter(|&cell| cell != target && Spot::Cell(cell) != from)
             .any(|cell| {
                 let low = self.terrain(cell) == Some(Terrain::LowObstacle);
-                (low && (!beside_attacker(cell) || cell.touches(target))) || shelters(cell)
+                low && (!beside_attacker(cell) || cell.touches(target))
             })
     }
 
     /// Whether one cell can be seen from another, past walls and smoke.
     pub fn sees_cell(&self, from: Cell, to: Cell) -> bool {
+        self.lines(from).sees(to)
+    }
+
+    /// As [`Self::sees_cell`], with nothing remembered.
+    pub fn trace_sight(&self, from: Cell, to: Cell) -> bool {
         let smoky = |line: Segment| {
             !from.touches(to)
                 && line.crossed_cells().any(|cell| self.terrain(cell) == Some(Terrain::Smoke))

@@ -14,8 +14,7 @@ pub enum Door {
 
 impl Map {
     pub fn doors(&self) -> impl Iterator<Item = Door> {
-        let all = self.cells().map(Door::Cell).chain((0..self.walls().len()).map(Door::Thin));
-        all.filter(|&door| self.is_open(door).is_some())
+        self.doors.iter().copied().filter(|&door| self.is_open(door).is_some())
     }
 
     /// The door that fills a cell, or else the thin one that touches it nearest its middle.

@@ -1,11 +1,13 @@
 //! Exact lengths, and the units that they are written in.
 
-use std::{fmt, str::FromStr};
+use std::{fmt, hash::Hash, str::FromStr};
 
 use serde::{Deserialize, Serialize};
 
 /// A length in micrometres, of which feet, yards, metres and miles are all whole numbers.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize,
+)]
 #[serde(try_from = "String", into = "String")]
 pub struct Length(i64);
 

@@ -1,8 +1,14 @@
 //! Terrain and thin walls, and what they let through.
 
+use std::sync::atomic::Ordering::Relaxed;
+
 use serde::{Deserialize, Serialize};
 
-use super::{Cell, Door, Point, Segment, Spot, Table, Terrain, line::Progress};
+use super::{
+    Cell, Direction, Door, Point, Segment, Spot, Table, Terrain,
+    line::Progress,
+    memo::{Memo, Tables},
+};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum WallKind {
@@ -44,6 +50,10 @@ pub struct Map {
     has_walls: Vec<bool>,
     /// The cells that ice fills, sorted, each with what lies under it.
     under_ice: Vec<(Cell, Terrain)>,
+    /// Those under ice too.
+    pub(super) doors: Vec<Door>,
+    pits: Vec<Cell>,
+    memo: Memo,
 }
 
 impl Map {
@@ -60,6 +70,9 @@ impl Map {
             walls,
             walls_by_cell: Vec::new(),
             under_ice: Vec::new(),
+            doors: Vec::new(),
+            pits: Vec::new(),
+            memo: Memo::default(),
         };
         for (number, wall) in map.walls.iter().enumerate() {
             for cell in wall.segment.touched_cells() {
@@ -70,6 +83,9 @@ impl Map {
             }
         }
         map.walls_by_cell.sort_unstable();
+        let doors = map.cells().map(Door::Cell).chain((0..map.walls.len()).map(Door::Thin));
+        map.doors = doors.filter(|&door| map.is_open(door).is_some()).collect();
+        map.pits = map.cells().filter(|&cell| map.is_pit(cell)).collect();
         map
     }
 
@@ -85,12 +101,38 @@ impl Map {
         &self.walls
     }
 
-    fn index(&self, cell: Cell) -> Option<usize> {
+    #[inline]
+    pub(super) fn tables(&self) -> &Tables {
+        self.memo.tables(self.terrain.len(), || {
+            (
+                self.doors.iter().map(|&door| self.is_open(door)).collect(),
+                self.iced_cells().collect(),
+            )
+        })
+    }
+
+    /// Maps with the same number have the same walls, doors and ice, so what holds of one holds of the other.
+    pub fn state_number(&self) -> u64 {
+        self.tables().number
+    }
+
+    /// The pits up to `reach` steps from a cell.
+    pub fn pits_around(&self, middle: Cell, reach: u32) -> impl Iterator<Item = Cell> {
+        let first = self.pits.partition_point(|pit| pit.y < middle.y - reach.cast_signed());
+        let rows = self.pits[first..]
+            .iter()
+            .copied()
+            .take_while(move |pit| pit.y <= middle.y + reach.cast_signed());
+        rows.filter(move |&pit| pit.steps_to(middle) <= reach && self.is_pit(pit))
+    }
+
+    #[inline]
+    pub(super) fn index(&self, cell: Cell) -> Option<usize> {
         self.contains(cell).then(|| (cell.y * self.width + cell.x) as usize)
     }
 
     pub fn contains(&self, cell: Cell) -> bool {
-        (0..self.width).contains(&cell.x) && (0..self.height).contains(&cell.y)
+        (cell.x as u32) < self.width as u32 && (cell.y as u32) < self.height as u32
     }
 
     pub fn holds(&self, spot: Spot) -> bool {
@@ -169,7 +211,11 @@ impl Map {
 
     /// Whether a unit can be here at all, if it needs no ground.
     pub fn has_room(&self, cell: Cell) -> bool {
-        self.contains(cell) && !self.stopped_by(Terrain::is_solid, Segment::between(cell, cell))
+        let is_cut =
+            || self.thin_walls_that(Terrain::is_solid, cell).any(|wall| wall.holds(cell.centre()));
+        self.index(cell).is_some_and(|index| {
+            !self.terrain[index].is_solid() && !(self.has_walls[index] && is_cut())
+        })
     }
 
     /// Whether terrain lets a body pass between two neighbours. It may be passing into a pit.
@@ -179,12 +225,37 @@ impl Map {
 
     /// As [`Self::lets_pass`], for a body that is above low obstacles.
     pub fn lets_fly(&self, from: Cell, to: Cell) -> bool {
-        self.passage(Terrain::is_solid, from, to)
+        self.remembered_passage(0, Terrain::is_solid, from, to)
     }
 
     /// As [`Self::lets_fly`], for someone who will open the doors on the way.
     pub fn lets_fly_through_doors(&self, from: Cell, to: Cell) -> bool {
-        self.passage(|terrain| terrain.is_solid() && !terrain.is_door(), from, to)
+        self.remembered_passage(16, |terrain| terrain.is_solid() && !terrain.is_door(), from, to)
+    }
+
+    /// From `first` on, a cell's entry has a bit for each way out of it, and then one to say that those are known.
+    #[inline]
+    fn remembered_passage(
+        &self,
+        first: u32,
+        stop: fn(Terrain) -> bool,
+        from: Cell,
+        to: Cell,
+    ) -> bool {
+        const KNOWN: u32 = 1 << 9;
+        let entry = self.index(from).and_then(|index| self.tables().cells.get(index));
+        let Some((entry, way)) = entry.zip(Direction::number_of(from, to)) else {
+            return self.passage(stop, from, to);
+        };
+        let mut ways = entry.steps.load(Relaxed) >> first;
+        if ways & KNOWN == 0 {
+            let open = self.cells_around(from, 1).filter(|&next| self.passage(stop, from, next));
+            ways = open
+                .filter_map(|next| Direction::number_of(from, next))
+                .fold(KNOWN, |ways, way| ways | (1 << way));
+            entry.steps.fetch_or(ways << first, Relaxed);
+        }
+        ways & (1 << way) != 0
     }
 
     fn passage(&self, stop: fn(Terrain) -> bool, from: Cell, to: Cell) -> bool {
@@ -212,6 +283,7 @@ impl Map {
     }
 
     pub fn set_ice(&mut self, cell: Cell, iced: bool) {
+        self.memo.forget();
         let Some(index) = self.index(cell) else { return };
         match (self.under_ice.binary_search_by_key(&cell, |&(at, _)| at), iced) {
             (Ok(place), false) => self.terrain[index] = self.under_ice.remove(place).1,
@@ -226,6 +298,7 @@ impl Map {
     }
 
     pub fn set_door(&mut self, door: Door, open: bool) {
+        self.memo.forget();
         let kind = if open { WallKind::OpenDoor } else { WallKind::ClosedDoor };
         match door {
             Door::Thin(number) => self.walls[number].kind = kind,

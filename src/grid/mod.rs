@@ -7,7 +7,9 @@ mod door;
 mod length;
 mod line;
 mod map;
+mod memo;
 mod path;
+mod sight;
 mod table;
 mod terrain;
 
@@ -19,5 +21,6 @@ pub use length::{Length, LengthError, LengthUnit};
 pub use line::{Point, Segment};
 pub use map::{Map, Wall, WallKind};
 pub use path::{Footing, Routes, Search};
-pub use table::{ConeRule, DistanceRule, Table, Travel};
+pub use sight::Lines;
+pub use table::{ConeRule, DistanceRule, Reach, Table, Travel};
 pub use terrain::Terrain;

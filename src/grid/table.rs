@@ -1,10 +1,12 @@
 //! A table's conventions: how big a cell is, and how distances and cones are measured.
 
+use std::hash::Hash;
+
 use serde::{Deserialize, Serialize};
 
 use super::{Cell, Length, Spot};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum DistanceRule {
     /// A straight line; a diagonal step costs √2.
     #[default]
@@ -15,7 +17,7 @@ pub enum DistanceRule {
     Equal,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum ConeRule {
     /// 90° wide.
     #[default]
@@ -24,7 +26,7 @@ pub enum ConeRule {
     Narrow,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Table {
     pub cell: Length,
@@ -39,7 +41,7 @@ impl Default for Table {
 }
 
 /// The cost of a walk as a count of steps, so that √2 is never rounded.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Travel {
     pub straight: u32,
     pub diagonal: u32,
@@ -55,24 +57,62 @@ impl Travel {
     }
 }
 
+#[derive(Clone, Copy, Debug)]
+pub struct Reach {
+    rule: DistanceRule,
+    limit: u64,
+}
+
+impl Reach {
+    #[inline]
+    pub fn holds(self, from: Spot, to: Spot) -> bool {
+        let (dx, dy) = from.offset_to(to);
+        let travel = || Table::direct_travel(from, to);
+        self.limit
+            >= match self.rule {
+                DistanceRule::Exact => (dx * dx + dy * dy) as u64,
+                DistanceRule::Alternating => (travel().straight + travel().diagonal * 3 / 2).into(),
+                DistanceRule::Equal => (travel().straight + travel().diagonal).into(),
+            }
+    }
+
+    /// As [`Self::holds`], but a cell's neighbours are always in range.
+    #[inline]
+    pub fn ranges(self, from: Cell, to: Cell) -> bool {
+        self.holds(from.into(), to.into()) || from.touches(to)
+    }
+}
+
 impl Table {
     /// Whether `to` is no farther than `length` from `from`.
     pub fn within(&self, from: Spot, to: Spot, length: Length) -> bool {
-        if self.distance != DistanceRule::Exact {
-            return self.affords(Self::direct_travel(from, to), length);
-        }
-        let (dx, dy) = from.offset_to(to);
-        let cell = i128::from(self.cell.micrometres());
-        i128::from(dx * dx + dy * dy) * cell * cell <= (2 * i128::from(length.micrometres())).pow(2)
+        self.reach(length).holds(from, to)
+    }
+
+    /// A length made ready to be compared with many distances.
+    #[inline]
+    pub fn reach(&self, length: Length) -> Reach {
+        let (most, cell) =
+            (length.micrometres().unsigned_abs(), self.cell.micrometres().unsigned_abs());
+        let limit = match (self.distance, (2 * most).checked_pow(2).zip(cell.checked_pow(2))) {
+            (DistanceRule::Exact, Some((most, cell))) => most / cell,
+            (DistanceRule::Exact, None) => (u128::from(2 * most).pow(2) / u128::from(cell).pow(2))
+                .try_into()
+                .unwrap_or(u64::MAX),
+            _ => most / cell,
+        };
+        Reach { rule: self.distance, limit }
     }
 
     /// As [`Self::within`], where `to` is also `rise` higher or lower.
     pub fn within_rising(&self, from: Spot, to: Spot, rise: Length, length: Length) -> bool {
+        if rise == Length::ZERO {
+            return self.within(from, to, length);
+        }
         let (up, most) = (i128::from(rise.micrometres()), i128::from(length.micrometres()));
         let cell = i128::from(self.cell.micrometres());
         let Travel { straight, diagonal } = Self::direct_travel(from, to);
         match self.distance {
-            _ if rise == Length::ZERO => self.within(from, to, length),
             DistanceRule::Exact => {
                 let (dx, dy) = from.offset_to(to);
                 i128::from(dx * dx + dy * dy) * cell * cell + 4 * up * up <= 4 * most * most
@@ -133,6 +173,12 @@ impl Table {
             }
     }
 
+    /// As [`Self::millicells`], sooner and to within a few.
+    pub fn roughly(&self, travel: Travel) -> i64 {
+        i64::from(travel.straight) * 1000
+            + i64::from(travel.diagonal) * [1414, 1500, 1000][self.distance as usize]
+    }
+
     /// The distance between two cells in thousandths of a cell, whatever lies between.
     pub fn millicells_apart(&self, from: Cell, to: Cell) -> i64 {
         if self.distance != DistanceRule::Exact {
@@ -156,7 +202,7 @@ impl Table {
     }
 
     /// Whether `offset` lies in a cone aimed along `aim`, edges included.
-    pub(super) fn in_cone(&self, aim: (i64, i64), offset: (i64, i64)) -> bool {
+    pub fn in_cone(&self, aim: (i64, i64), offset: (i64, i64)) -> bool {
         let ahead = aim.0 * offset.0 + aim.1 * offset.1;
         let aside = (aim.0 * offset.1 - aim.1 * offset.0).abs();
         let narrowing = match self.cone {
@@ -168,5 +214,5 @@ impl Table {
 }
 
 fn thousandths_of_root(square: i64) -> i64 {
-    (((i128::from(square) * 4_000_000).isqrt() + 1) / 2) as i64
+    (square.unsigned_abs().saturating_mul(4_000_000).isqrt().div_ceil(2)).cast_signed()
 }

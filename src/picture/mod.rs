@@ -1,12 +1,14 @@
 //! Pictures made with no display: a scene as SVG or PNG, and a map's own picture as pixels.
 
 mod outline;
+mod report;
 mod scene;
 
 use std::path::Path;
 
 use base64::{Engine, prelude::BASE64_STANDARD};
 pub use outline::outline;
+pub use report::report_html;
 use resvg::{tiny_skia::Pixmap, usvg};
 pub use scene::scene_svg;
 use svg::{Document, node::element::Image};
@@ -19,7 +21,7 @@ use crate::{
 
 #[derive(Debug, thiserror::Error)]
 pub enum PictureError {
-    #[error("the map's picture is damaged, or has nothing in it")]
+    #[error("the picture is damaged, or has nothing in it")]
     Damaged,
     #[error("the picture cannot be drawn: {0}")]
     Undrawable(String),

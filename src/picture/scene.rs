@@ -14,8 +14,8 @@ use crate::{
     script::Dressing,
 };
 
-const PAPER: &str = "#141926";
-const INK: &str = "#eef1f8";
+pub(super) const PAPER: &str = "#141926";
+pub(super) const INK: &str = "#eef1f8";
 const GOLD: &str = "#ffd166";
 const SIDES: [&str; 4] = ["#6fb7ff", "#ff6f6b", GOLD, "#72dd94"];
 
@@ -26,7 +26,7 @@ const LEGEND_WIDTH: f32 = 440.0;
 const LEGEND_LINE: f32 = 24.0;
 const LETTERS_A_LINE: usize = 50;
 
-fn side_colour(side: SideId) -> &'static str {
+pub(super) fn side_colour(side: SideId) -> &'static str {
     SIDES[side.0.checked_sub(1).map_or(0, |rival| 1 + rival % 3)]
 }
 
@@ -46,7 +46,7 @@ fn terrain_colour(terrain: Terrain) -> &'static str {
     }
 }
 
-fn square(cell: Cell, fill: &str) -> Rectangle {
+pub(super) fn square(cell: Cell, fill: &str) -> Rectangle {
     Rectangle::new()
         .set("x", cell.x)
         .set("y", cell.y)
@@ -65,7 +65,7 @@ fn line(points: impl IntoIterator<Item = (f32, f32)>, colour: &str, width: f32) 
         .set("stroke-linecap", "round")
 }
 
-fn disc(point: Point, radius: f32, fill: &str) -> Circle {
+pub(super) fn disc(point: Point, radius: f32, fill: &str) -> Circle {
     Circle::new()
         .set("cx", point.position().0)
         .set("cy", point.position().1)
@@ -73,7 +73,7 @@ fn disc(point: Point, radius: f32, fill: &str) -> Circle {
         .set("fill", fill)
 }
 
-fn words(text: &str, (x, y): (f32, f32), size: f32, colour: &str) -> Text {
+pub(super) fn words(text: &str, (x, y): (f32, f32), size: f32, colour: &str) -> Text {
     // XML has no way to write a control character.
     let text = text.replace(
         |letter: char| letter.is_control() || matches!(letter, '\u{fffe}' | '\u{ffff}'),
@@ -164,24 +164,32 @@ pub fn scene_svg(
     }
     for layer in layers.iter().filter(|layer| !layer.label.is_empty()) {
         let (x, y) = layer.reading.handle().point().position();
-        let label = words(
-            &layer.label,
-            (x * scale, ((y - 0.55) * scale).max(18.0 * zoom)),
-            17.0 * zoom,
-            &layer.colour(),
+        let (x, y, size) = (x * scale, ((y - 0.55) * scale).max(22.0 * zoom), 19.0 * zoom);
+        let width = size * (0.55 * layer.label.chars().count() as f32 + 0.8);
+        document.append(
+            Rectangle::new()
+                .set("x", x - width / 2.0)
+                .set("y", y - size)
+                .set("width", width)
+                .set("height", size * 1.35)
+                .set("rx", 4)
+                .set("fill", PAPER),
         );
         document.append(
-            label
+            words(&layer.label, (x, y), size, &layer.colour())
                 .set("text-anchor", "middle")
-                .set("stroke", PAPER)
-                .set("stroke-width", 5.0 * zoom)
-                .set("paint-order", "stroke"),
+                .set("stroke", layer.colour())
+                .set("stroke-width", 0.6 * zoom),
         );
     }
     Ok(document.to_string())
 }
 
-fn draw_map(board: &mut Group, dressing: &Dressing, view: &View) -> Result<(), PictureError> {
+pub(super) fn draw_map(
+    board: &mut Group,
+    dressing: &Dressing,
+    view: &View,
+) -> Result<(), PictureError> {
     let (map, columns, rows) = (view.map, view.map.width() as f32, view.map.height() as f32);
     board.append(
         square(Cell::new(0, 0), terrain_colour(Terrain::Floor))
@@ -276,9 +284,30 @@ fn legend(dressing: &Dressing, view: &View, layers: &[Layer]) -> Vec<(String, St
             ));
         }
     }
+    paragraphs.extend([(String::new(), INK.into()), ("On the map:".into(), INK.into())]);
+    for (side, name) in (0..).map(SideId).zip(&view.setting.sides) {
+        let own: Vec<String> = view
+            .units
+            .iter()
+            .filter(|unit| unit.side() == side && unit.stands_at().is_some())
+            .map(|unit| format!("{}\u{a0}{}", unit.id.0 + 1, unit.name()))
+            .collect();
+        paragraphs.extend(
+            (!own.is_empty())
+                .then(|| (format!("{name}: {}", own.join(", ")), side_colour(side).into())),
+        );
+    }
+    let things: Vec<String> = view
+        .things
+        .iter()
+        .filter_map(|thing| Some(format!("{} at {}", thing.name, thing.at()?)))
+        .collect();
+    paragraphs.extend(
+        (!things.is_empty()).then(|| (format!("Grey discs: {}", things.join(", ")), INK.into())),
+    );
     let wrap = |(text, colour): (String, String)| {
         let mut lines = vec![String::new()];
-        for word in text.split_whitespace() {
+        for word in text.split_ascii_whitespace() {
             match lines.last_mut().filter(|line| {
                 line.is_empty() || line.chars().count() + word.chars().count() < LETTERS_A_LINE
             }) {

@@ -4,7 +4,7 @@ use super::Forecast;
 use crate::{
     content::Effect,
     grid::Cell,
-    rules::{Aim, EffectId, ShoveEnd, View},
+    rules::{Aim, EffectId, Shove, ShoveEnd, View},
 };
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -14,6 +14,18 @@ pub struct Landing {
     pub end: ShoveEnd,
     /// The hazards that it passes through.
     pub hazards: Vec<EffectId>,
+}
+
+impl Landing {
+    pub fn of(view: &View, shove: Shove) -> Self {
+        let (unit, (path, end)) = (view.unit(shove.unit), view.trace(shove));
+        let froms = unit.at.into_iter().chain(path.iter().copied());
+        let met = froms.zip(&path).flat_map(|(from, &to)| view.hazards_met(unit, Some(from), to));
+        let mut hazards: Vec<EffectId> = met.map(|zone| zone.id()).collect();
+        hazards.sort_unstable();
+        hazards.dedup();
+        Self { path, end, hazards }
+    }
 }
 
 /// Takes it that all units and barriers stand, except those that even the lowest roll would fell.
@@ -43,14 +55,7 @@ pub(super) fn predict(view: &View, aim: &Aim, forecasts: &mut [Forecast]) {
         !(struck && lasting.soak.is_some_and(|soak| soak.left < least_damage))
     });
     for shove in after.shoves(aim, &pushes) {
-        let (path, end) = after.trace(shove);
-        let froms = after.unit(shove.unit).at.into_iter().chain(path.iter().copied());
-        let met = froms
-            .zip(&path)
-            .flat_map(|(from, &to)| after.hazards_met(view.unit(shove.unit), Some(from), to));
-        let mut hazards: Vec<EffectId> = met.map(|zone| zone.id()).collect();
-        hazards.sort_unstable();
-        hazards.dedup();
+        let Landing { path, end, hazards } = Landing::of(&after, shove);
         if let Some(&last) = path.last() {
             after.units[shove.unit.0].at = Some(last).filter(|_| end != ShoveEnd::Pit);
         }

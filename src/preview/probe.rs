@@ -59,11 +59,9 @@ impl Probe {
         if let Some((mode, caster)) = cast.filter(|_| {
             targeting == Targeting::Creature && view.standing_at(at.point().cell()).is_some()
         }) {
-            _ = view.aim_at_creature(
-                &UnitView { at: Some(aim.from), ..caster.clone() },
-                mode,
-                &mut aim,
-            );
+            let mut caster = caster.clone();
+            caster.at = Some(aim.from);
+            _ = view.aim_at_creature(&caster, mode, &mut aim);
         }
         let area = view.lay_area(
             caster.as_ref().map_or(0, |caster| caster.height),
@@ -73,7 +71,10 @@ impl Probe {
         )?;
         let cut_short = matches!(shape, Shape::Burst(_)) && area.origin != at;
         if let Some((mode, caster)) = cast {
-            aim.spare_caster(caster.id, mode, None);
+            // Whoever stands at a wall's first cell need not have raised it.
+            if !matches!(shape, Shape::Run(_)) {
+                aim.spare_caster(caster.id, mode, None);
+            }
             aim.disadvantage =
                 mode.is_attack() && caster.at.is_some() && view.has_disadvantage(caster, mode);
         }
@@ -162,7 +163,7 @@ impl Reading {
                 "its centre is off to the side of the shape".into()
             } else {
                 format!(
-                    "its centre is more than {} from the origin",
+                    "its centre is more than {} from where the area starts",
                     map.table.show(map.table.millicells_in(self.shape.length()))
                 )
             };

@@ -2,7 +2,7 @@
 
 use super::{Forecast, Landing, Reading, Spread};
 use crate::{
-    content::{Effect, Focus},
+    content::Focus,
     grid::Cover,
     rules::{Bonus, ShoveEnd, UnitId, UnitView, View},
 };
@@ -30,8 +30,7 @@ impl Victim {
     pub fn all_of(view: &View, reading: &Reading) -> Vec<Self> {
         let Some(caster) = reading.probe.caster(view) else { return Vec::new() };
         let effects = &reading.aim.effects;
-        let hostile = caster.at.is_some()
-            && (effects.is_empty() || Effect::find_ever(effects, &Effect::is_hostile).is_some());
+        let hostile = caster.at.is_some() && (effects.is_empty() || effects.nature().is_hostile);
         reading
             .forecasts
             .iter()

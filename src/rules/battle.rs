@@ -3,12 +3,12 @@
 use bevy::ecs::prelude::*;
 
 use super::{
-    Command, Die, Event, Refusal, Snapshot, View, Viewer,
+    Command, Die, Event, Refusal, Snapshot, Turn, View, Viewer,
     event::{Log, Watcher, join_steps},
     judge::UnitRow,
     resolve,
-    resolve::Steps,
-    state::{Chance, Knowledge, LastingRow, SideKnowledge},
+    resolve::{Referee, Resolver},
+    state::{Knowledge, LastingRow, SideKnowledge},
 };
 use crate::{
     content::{Awareness, Level, SideId, Thing},
@@ -17,6 +17,8 @@ use crate::{
 
 pub struct Battle {
     world: World,
+    resolver: Resolver,
+    referee: Referee,
     units: QueryState<UnitRow>,
     things: QueryState<&'static Thing>,
     lasting: QueryState<LastingRow>,
@@ -46,25 +48,33 @@ impl Battle {
     /// As [`Self::unstarted`], where a side's view is wanted too.
     pub fn at_first_sight(level: &Level) -> Self {
         let mut battle = Self::unstarted(level);
-        resolve::look(&mut battle.world);
+        battle.resolver.look(&mut battle.world, &mut battle.referee);
         battle
     }
 
     pub fn from_snapshot(snapshot: Snapshot) -> Self {
         let mut world = World::new();
-        let mut battle =
-            Self { units: world.query(), things: world.query(), lasting: world.query(), world };
-        battle.restore(snapshot);
+        let referee = snapshot.restore_into(&mut world);
+        let mut battle = Self {
+            units: world.query(),
+            things: world.query(),
+            lasting: world.query(),
+            resolver: Resolver::default(),
+            referee,
+            world,
+        };
+        battle.resolver.derive(&mut battle.world, &mut battle.referee);
         battle
     }
 
     pub fn snapshot(&self) -> Snapshot {
-        Snapshot::of(&self.world)
+        Snapshot::of(&self.world, &self.referee)
     }
 
     /// No news is kept afterwards.
     pub fn restore(&mut self, snapshot: Snapshot) {
-        snapshot.restore_into(&mut self.world);
+        self.referee = snapshot.restore_into(&mut self.world);
+        self.resolver.derive(&mut self.world, &mut self.referee);
         self.refresh_queries();
     }
 
@@ -76,13 +86,14 @@ impl Battle {
         };
         let watchers =
             self.world.resource::<Knowledge>().0.iter().enumerate().map(watcher).collect();
-        self.world.resource_mut::<Log>().watchers = watchers;
+        self.referee.log.watchers = watchers;
     }
 
     pub fn take_news(&mut self, side: SideId) -> Vec<Event> {
-        let mut log = self.world.resource_mut::<Log>();
         join_steps(
-            log.watchers
+            self.referee
+                .log
+                .watchers
                 .get_mut(side.0)
                 .map(|watcher| std::mem::take(&mut watcher.news))
                 .unwrap_or_default(),
@@ -96,12 +107,11 @@ impl Battle {
     ) -> Result<(Vec<Event>, Vec<Die>), Refusal> {
         let mut copy = Self::from_snapshot(self.snapshot());
         for (viewer, command) in commands {
-            *copy.world.resource_mut::<Log>() = Log { dice: Some(Vec::new()), ..Log::default() };
+            copy.referee.log = Log { dice: Some(Vec::new()), ..Log::default() };
             copy.queue(viewer, command)?;
-            resolve::run_steps(&mut copy.world);
-            copy.refresh_queries();
+            copy.run();
         }
-        let log = std::mem::take(&mut *copy.world.resource_mut::<Log>());
+        let log = copy.referee.log;
         Ok((log.events, log.dice.unwrap_or_default()))
     }
 
@@ -128,7 +138,7 @@ impl Battle {
 
     /// The dice, for a script to check that those it supplied were used. No view shows them.
     pub fn dice(&self) -> &Roller {
-        &self.world.resource::<Chance>().0
+        &self.referee.chance.0
     }
 
     /// The one way to change a fight. A refused command changes nothing and rolls nothing, and a
@@ -137,24 +147,64 @@ impl Battle {
         self.queue(viewer, command).map(|()| self.resolve())
     }
 
+    /// As [`Self::submit`], for a side's command that has passed the check of that side's view already.
+    /// The events are lent, and a push or a haul is told one step at a time.
+    pub fn submit_checked(&mut self, side: SideId, command: Command) -> &[Event] {
+        debug_assert_eq!(self.view(Viewer::Side(side)).check(&command).err(), None, "{command:?}");
+        self.queue_checked(Viewer::Side(side), command);
+        self.run()
+    }
+
+    /// Begins again from a level that is not yet started, and lends its first events.
+    pub fn restart(&mut self, opening: &Snapshot, seed: u64) -> &[Event] {
+        self.restore(opening.clone());
+        self.reseed(seed);
+        self.run()
+    }
+
+    /// For a fight that is only imagined: other dice from here on.
+    pub fn reseed(&mut self, seed: u64) {
+        self.referee.chance.0.reseed(seed);
+    }
+
+    pub fn turn(&self) -> &Turn {
+        self.world.resource()
+    }
+
+    /// The side whose decision the fight is waiting for.
+    pub fn deciding_side(&self) -> Option<SideId> {
+        Some(self.referee.teams[self.turn().decider()?.0])
+    }
+
     fn queue(&mut self, viewer: Viewer, command: Command) -> Result<(), Refusal> {
-        let truth = self.view(Viewer::All);
-        let checked = truth.check(&command);
-        match viewer {
-            Viewer::All => checked.as_ref().map(drop).map_err(|&refusal| refusal)?,
-            Viewer::Side(_) => self.view(viewer).check(&command).map(drop)?,
-        }
-        let steps = resolve::steps_for(&truth, viewer, command, checked);
-        self.world.resource_mut::<Steps>().next(steps);
+        self.view(viewer).check(&command)?;
+        self.queue_checked(viewer, command);
         Ok(())
     }
 
-    fn resolve(&mut self) -> Vec<Event> {
-        resolve::run_steps(&mut self.world);
+    fn queue_checked(&mut self, viewer: Viewer, command: Command) {
+        if let Some(command) =
+            resolve::queue_plain(self.world.resource(), viewer, command, &mut self.referee.steps)
+        {
+            let truth = self.view(Viewer::All);
+            let checked = truth.check(&command);
+            let steps = resolve::steps_for(&truth, command, checked);
+            drop(truth);
+            self.referee.next(steps);
+        }
+    }
+
+    fn run(&mut self) -> &[Event] {
+        self.referee.log.events.clear();
+        self.referee.log.watchers.iter_mut().for_each(|watcher| watcher.told = 0);
+        self.resolver.run_steps(&mut self.world, &mut self.referee);
         self.refresh_queries();
-        let log = &mut *self.world.resource_mut::<Log>();
-        log.watchers.iter_mut().for_each(|watcher| watcher.told = 0);
-        join_steps(std::mem::take(&mut log.events))
+        &self.referee.log.events
+    }
+
+    fn resolve(&mut self) -> Vec<Event> {
+        self.run();
+        join_steps(std::mem::take(&mut self.referee.log.events))
     }
 
     fn refresh_queries(&mut self) {

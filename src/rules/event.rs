@@ -3,7 +3,6 @@
 //! Fields that hold a unit are named `unit`, `by` or `target`, and those that hold a power, a thing
 //! or a side `power`, `thing` and `side`: JSON output puts names in place of their numbers by those keys.
 
-use bevy::ecs::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::{EffectId, ThingId, UnitId, state::Fate};
@@ -469,13 +468,19 @@ pub enum Event {
     },
 }
 
-#[derive(Resource, Debug, Default)]
+#[derive(Debug, Default)]
 pub struct Log {
     /// All that has come of the command in hand.
     pub events: Vec<Event>,
     pub watchers: Vec<Watcher>,
     /// In a rehearsal, the dice that were left to chance.
     pub dice: Option<Vec<Die>>,
+}
+
+impl Log {
+    pub fn has_untold(&self) -> bool {
+        self.watchers.iter().any(|watcher| watcher.told < self.events.len())
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -8,6 +8,7 @@
 mod battle;
 mod command;
 mod event;
+mod imagined;
 mod judge;
 mod narrate;
 mod refusal;
@@ -18,7 +19,7 @@ mod state;
 pub use battle::Battle;
 pub use command::{Command, Edit, Means, Overrule, Target, Usage};
 pub use event::{
-    Die, Ending, Event, Handling, Impulse, Modifier, Motion, Purpose, Roll, Ruling, Why,
+    Die, Ending, Event, Handling, Impulse, Modifier, Motion, Purpose, Roll, Ruling, Why, join_steps,
 };
 pub use judge::{
     ActiveEffect, Aim, Anchorage, Bonus, Caught, Haul, Object, Shove, ShoveEnd, UNDOING_RANGE,
@@ -28,6 +29,6 @@ pub use narrate::topic;
 pub use refusal::Refusal;
 pub use snapshot::Snapshot;
 pub use state::{
-    ALOFT, Afflictions, Attached, Budget, EffectId, Keeping, LastingView, Load, Offer, Outcome,
-    Progress, ThingId, Traits, UnitId,
+    ALOFT, Afflictions, Attached, Budget, EffectId, Fate, Keeping, LastingView, Load, Offer,
+    Outcome, Progress, ThingId, Traits, Turn, UnitId,
 };

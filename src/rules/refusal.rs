@@ -23,7 +23,7 @@ pub enum Refusal {
     NotSustained,
     #[error("{}", spent(*.0))]
     NoTime(Time),
-    #[error("it cannot while {0}")]
+    #[error("it cannot do that while {0}")]
     Condition(Condition),
     #[error("it cannot in a turn in which it holds a {0:?} power")]
     Focused(Focus),

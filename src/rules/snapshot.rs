@@ -4,9 +4,7 @@ use bevy::ecs::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    event::Log,
-    resolve,
-    resolve::{Casts, Sightlines, Step, Steps},
+    resolve::{Casts, Referee, Sightlines, Step, Steps},
     state::*,
 };
 use crate::{
@@ -16,23 +14,23 @@ use crate::{
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Snapshot {
-    setting: Setting,
-    board: Board,
-    turn: Turn,
-    chance: Chance,
-    steps: Steps,
-    casts: Casts,
-    units: Vec<UnitBundle>,
-    things: Vec<Thing>,
-    mechanisms: Mechanisms,
-    knowledge: Knowledge,
-    lasting: Vec<LastingParts>,
-    next_effect: EffectId,
+    pub(super) setting: Setting,
+    pub(super) board: Board,
+    pub(super) turn: Turn,
+    pub(super) chance: Chance,
+    pub(super) steps: Steps,
+    pub(super) casts: Casts,
+    pub(super) units: Vec<UnitBundle>,
+    pub(super) things: Vec<Thing>,
+    pub(super) mechanisms: Mechanisms,
+    pub(super) knowledge: Knowledge,
+    pub(super) lasting: Vec<LastingParts>,
+    pub(super) next_effect: EffectId,
 }
 
 impl Snapshot {
     /// A level before its first die is rolled.
-    pub(super) fn opening(level: &Level, seed: u64) -> Self {
+    pub fn opening(level: &Level, seed: u64) -> Self {
         let mut units = Vec::new();
         let mut opening = vec![Step::Look];
         for (index, sheet) in level.units.iter().enumerate() {
@@ -83,14 +81,14 @@ impl Snapshot {
         }
     }
 
-    pub(super) fn of(world: &World) -> Self {
+    pub(super) fn of(world: &World, referee: &Referee) -> Self {
         let roster = world.resource::<Roster>();
         Self {
             setting: world.resource::<Setting>().clone(),
             board: world.resource::<Board>().clone(),
             turn: world.resource::<Turn>().clone(),
-            chance: world.resource::<Chance>().clone(),
-            steps: world.resource::<Steps>().clone(),
+            chance: referee.chance.clone(),
+            steps: referee.steps.clone(),
             casts: world.resource::<Casts>().clone(),
             units: roster
                 .units
@@ -110,7 +108,8 @@ impl Snapshot {
     }
 
     /// Replaces the fight in `world`, whose systems are kept since they are dear to set up.
-    pub(super) fn restore_into(self, world: &mut World) {
+    pub(super) fn restore_into(self, world: &mut World) -> Referee {
+        let referee = Referee::new(self.chance, self.steps, &self.turn);
         if let Some(old) = world.remove_resource::<Roster>() {
             for entity in old
                 .units
@@ -121,26 +120,34 @@ impl Snapshot {
                 world.despawn(entity);
             }
         }
-        let units = self.units.into_iter().map(|unit| unit.spawn(world)).collect();
+        let units =
+            (0..).map(UnitId).zip(self.units).map(|(id, unit)| unit.spawn(id, world)).collect();
+        let plain = self
+            .setting
+            .strangers
+            .first()
+            .map(|stranger| Traits::of(&stranger.body))
+            .unwrap_or_default();
         let things = self.things.into_iter().map(|thing| world.spawn(thing).id()).collect();
         world.insert_resource(Roster {
             units,
             things,
             lasting: Vec::new(),
             next_effect: self.next_effect,
+            plain,
+            seeming: Vec::new(),
         });
         self.lasting.into_iter().for_each(|power| power.spawn(world));
         world.insert_resource(self.setting);
         world.insert_resource(self.board);
         world.insert_resource(self.turn);
-        world.insert_resource(self.chance);
-        world.insert_resource(self.steps);
+
         world.insert_resource(self.casts);
-        world.insert_resource(Log::default());
+
         world.insert_resource(self.mechanisms);
         world.insert_resource(self.knowledge);
         world.insert_resource(Sightlines::default());
-        resolve::derive(world);
+        referee
     }
 }
 

@@ -3,6 +3,7 @@
 mod journal;
 mod real_dice;
 mod save;
+mod thinker;
 
 use std::{collections::VecDeque, fmt};
 
@@ -12,9 +13,10 @@ use real_dice::Errand;
 pub use real_dice::Question;
 pub use save::{SAVE_ENDING, is_save};
 use serde::{Deserialize, Serialize};
+pub use thinker::Thinker;
 
 use crate::{
-    ai,
+    ai::{Choice, Skill},
     content::{Pin, ScriptStep, SideId, Source},
     rules::{Battle, Command, Event, Refusal, Snapshot, View, Viewer},
     script::{
@@ -28,19 +30,25 @@ const MOMENTS_KEPT: usize = 1000;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Commander {
     Person,
-    Quick,
+    Ai(Skill),
 }
 
 impl Commander {
-    pub const ALL: [Self; 2] = [Self::Person, Self::Quick];
+    pub const ALL: [Self; 4] =
+        [Self::Person, Self::Ai(Skill::Random), Self::Ai(Skill::Quick), Self::Ai(Skill::Deep)];
+
+    /// The quick AI stands in for a person.
+    pub fn skill(self) -> Skill {
+        if let Self::Ai(skill) = self { skill } else { Skill::Quick }
+    }
 }
 
 impl fmt::Display for Commander {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Person => "Run by hand",
-            Self::Quick => "Quick AI",
-        })
+        match self {
+            Self::Person => f.write_str("Run by hand"),
+            Self::Ai(skill) => write!(f, "{skill:?} AI"),
+        }
     }
 }
 
@@ -53,12 +61,13 @@ pub struct Seat {
 }
 
 impl Seat {
-    /// A person for the first side, and the AI for the rest.
+    pub fn of(commander: Commander) -> Self {
+        Self { commander, real_dice: false }
+    }
+
+    /// A person for the first side, and the quick AI for the rest.
     pub fn usual(side: usize) -> Self {
-        Self {
-            commander: if side == 0 { Commander::Person } else { Commander::Quick },
-            real_dice: false,
-        }
+        Self::of(if side == 0 { Commander::Person } else { Commander::Ai(Skill::Quick) })
     }
 }
 
@@ -69,6 +78,8 @@ struct Moment {
     /// How long the script and each journal were.
     steps: usize,
     lines: Vec<usize>,
+    /// What the AI has in mind to do next.
+    planned: Option<Command>,
     /// A person gave the command that led here.
     by_hand: bool,
     /// No two moments of a session have the same.
@@ -131,8 +142,16 @@ impl Session {
 
     /// The side whose decision the fight is waiting for.
     pub fn deciding_side(&self) -> Option<SideId> {
-        let all = self.view(Viewer::All);
-        Some(all.unit(all.turn.decider()?).team())
+        self.battle.deciding_side()
+    }
+
+    /// That of the first side, or the whole truth where nobody plays it and the fight is only watched.
+    pub fn players_view(&self) -> Viewer {
+        if self.seats.first().is_some_and(|seat| seat.commander == Commander::Person) {
+            Viewer::Side(SideId(0))
+        } else {
+            Viewer::All
+        }
     }
 
     /// Differs for any two states that it has been in.
@@ -160,25 +179,13 @@ impl Session {
 
     /// Gives a command, which waits if it has real dice to ask for.
     pub fn give(&mut self, viewer: Viewer, command: Command, by_hand: bool) -> Result<(), Refusal> {
-        self.pursue(Errand { viewer, command, by_hand, faces: Vec::new() })
-    }
-
-    /// Lets the AI make the next decision, whoever runs that side.
-    pub fn let_ai_decide(&mut self, by_hand: bool) {
-        let Some(side) = self.deciding_side().map(Viewer::Side) else { return };
-        if let Some(command) = ai::choose(&self.view(side)) {
-            self.give(side, command, by_hand)
-                .expect("the AI gives only commands that it has checked");
-        }
+        self.pursue(Errand { viewer, choice: command.into(), by_hand, faces: Vec::new() })
     }
 
     /// The commands must be known to pass their checks, all but the first.
-    fn carry_out(
-        &mut self,
-        commands: Vec<(Viewer, Command)>,
-        by_hand: bool,
-    ) -> Result<(), Refusal> {
-        for (place, (viewer, command)) in commands.into_iter().enumerate() {
+    fn carry_out(&mut self, errand: &Errand) -> Result<(), Refusal> {
+        let mut planned = errand.choice.then.clone();
+        for (place, (viewer, command)) in errand.commands().into_iter().enumerate() {
             self.view(viewer).check(&command)?;
             let step = step_for(&self.view(Viewer::All), viewer, &command);
             let events = self.battle.submit(viewer, command)?;
@@ -186,9 +193,11 @@ impl Session {
                 self.forget_future();
             }
             self.steps.extend(step);
+            planned = planned.filter(|_| Choice::went_to_plan(&events));
             self.write_up(events);
         }
-        self.mark(by_hand);
+        self.mark(errand.by_hand);
+        self.moments[self.now].planned = planned;
         Ok(())
     }
 
@@ -236,6 +245,7 @@ impl Session {
             pins: self.dressing.pins.clone(),
             steps: self.steps.len(),
             lines,
+            planned: None,
             by_hand,
             number,
         });
@@ -288,7 +298,11 @@ impl Session {
             return Err("a script cannot end while a reaction waits; answer it first".into());
         }
         let steps = [&self.steps[..self.moments[self.now].steps], &expectations(&all)].concat();
-        let source = script_text(&self.origin.0, self.seed, &steps);
+        let mut source = script_text(&self.origin.0, self.seed, &steps);
+        let pins: Vec<String> =
+            self.dressing.pins.iter().map(|pin| pin.text(all.library())).collect();
+        source.splice("areas", |_| Some(Vec::new()));
+        pins.iter().for_each(|pin| source.push("areas", pin));
         let file =
             LevelFile::assemble(source, self.origin.1.clone()).map_err(|error| error.summary())?;
         let replayed = Runner::new(&file.level)

@@ -4,6 +4,7 @@
 
 use super::Session;
 use crate::{
+    ai::Choice,
     dice::Roller,
     rules::{Command, Die, Edit, Purpose, Refusal, UnitId, Viewer},
 };
@@ -12,13 +13,13 @@ use crate::{
 #[derive(Clone, Debug)]
 pub(super) struct Errand {
     pub viewer: Viewer,
-    pub command: Command,
+    pub choice: Choice,
     pub by_hand: bool,
     pub faces: Vec<(UnitId, i32)>,
 }
 
 impl Errand {
-    fn commands(&self) -> Vec<(Viewer, Command)> {
+    pub fn commands(&self) -> Vec<(Viewer, Command)> {
         let supplies = self.faces.chunk_by(|a, b| a.0 == b.0).map(|run| {
             (
                 Viewer::All,
@@ -28,7 +29,7 @@ impl Errand {
                 )),
             )
         });
-        supplies.chain([(self.viewer, self.command.clone())]).collect()
+        supplies.chain([(self.viewer, self.choice.command.clone())]).collect()
     }
 }
 
@@ -84,11 +85,7 @@ impl Session {
 
     pub(super) fn pursue(&mut self, errand: Errand) -> Result<(), Refusal> {
         self.question = self.next_question(&errand)?;
-        if self.question.is_some() {
-            Ok(())
-        } else {
-            self.carry_out(errand.commands(), errand.by_hand)
-        }
+        if self.question.is_some() { Ok(()) } else { self.carry_out(&errand) }
     }
 
     fn next_question(&self, errand: &Errand) -> Result<Option<Question>, Refusal> {

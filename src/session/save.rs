@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::{Line, Seat, Session, journal::Journal};
 use crate::{
     content::{ScriptStep, Source},
-    rules::{Battle, Snapshot},
+    rules::{Battle, Command, Snapshot},
     script::{Dressing, LoadError, WriteError, read_text, write_file},
 };
 
@@ -34,6 +34,7 @@ struct Stored {
     seed: u64,
     seats: Vec<Seat>,
     snapshot: Snapshot,
+    planned: Option<Command>,
     steps: Vec<ScriptStep>,
     logs: Vec<Vec<Line>>,
     origin: (Source, Vec<Source>),
@@ -55,6 +56,7 @@ impl Session {
             seed: self.seed,
             seats: self.seats.clone(),
             snapshot: now.snapshot.clone(),
+            planned: now.planned.clone(),
             steps: self.steps[..now.steps].to_vec(),
             logs: self
                 .journals
@@ -99,7 +101,7 @@ impl Session {
         battle.keep_news();
         let journals =
             stored.logs.into_iter().map(|lines| Journal { lines, fresh: Vec::new() }).collect();
-        let Stored { dressing, seats, seed, origin, steps, .. } = stored;
+        let Stored { planned, dressing, seats, seed, origin, steps, .. } = stored;
         let mut session = Self {
             dressing,
             seats,
@@ -113,6 +115,7 @@ impl Session {
             question: None,
         };
         session.mark(false);
+        session.moments[0].planned = planned;
         Ok(session)
     }
 }

@@ -1,10 +1,12 @@
 //! The AI: it closes in, takes cover, and uses powers for what they do.
 
 use mindfield::{
-    ai::{self, random_command},
+    ai,
+    ai::{Pilot, Skill, Whim, random_command},
     content::{Level, SideId, shipped_levels},
     grid::Cover,
     rules::{Battle, Command, Event, Outcome, Refusal, UnitId, Viewer},
+    script::Runner,
 };
 use rand::{SeedableRng, rngs::Xoshiro256PlusPlus};
 
@@ -14,7 +16,15 @@ const PISTOL: &str = r#"weapon: (damage: "2d6", range: "10 yd")"#;
 
 pub fn fight_out(level: &Level, seed: u64) -> (Battle, Vec<Event>) {
     let (mut battle, mut log) = Battle::start(level, seed);
-    log.extend(std::iter::from_fn(|| ai::play_on(&mut battle)).take(20_000).flatten());
+    Pilot::default().fight_out(
+        &mut battle,
+        &vec![Skill::Quick; level.sides.len()],
+        seed,
+        |events| {
+            log.extend_from_slice(events);
+            log.len() < 100_000
+        },
+    );
     assert!(battle.view(Viewer::All).turn.outcome.is_some(), "seed {seed} never ends");
     (battle, log)
 }
@@ -22,7 +32,8 @@ pub fn fight_out(level: &Level, seed: u64) -> (Battle, Vec<Event>) {
 fn first_turn(text: &str) -> (Battle, Vec<Event>) {
     let (mut battle, mut log) = (Battle::start(&level(text), 0).0, Vec::new());
     while battle.view(Viewer::All).turn.decider() == Some(UnitId(0)) {
-        log.extend(ai::decide(&mut battle).unwrap());
+        let side = Viewer::Side(SideId(0));
+        log.extend(battle.submit(side, ai::choose(&battle.view(side)).unwrap()).unwrap());
     }
     (battle, log)
 }
@@ -143,5 +154,72 @@ fn it_beats_random_play_on_every_plain_shipped_level_from_either_side() {
                 level.name
             );
         }
+    }
+}
+
+#[test]
+fn what_a_pilot_remembers_changes_none_of_its_choices() {
+    let mut pilot = Pilot::default();
+    for seed in 0..12 {
+        let level = random_level(&mut Xoshiro256PlusPlus::seed_from_u64(seed));
+        let mut battle = Battle::start(&level, seed).0;
+        for commands in 0..120 {
+            let Some(side) = battle.deciding_side().map(Viewer::Side) else { break };
+            let command = pilot
+                .choose(Skill::Quick, &battle.view(side), Whim { seed, commands })
+                .map(|choice| choice.command);
+            assert_eq!(command, ai::choose(&battle.view(side)), "seed {seed}");
+            battle.submit(side, command.unwrap()).unwrap();
+        }
+    }
+}
+
+#[test]
+fn it_shoots_whoever_is_concentrating() {
+    for holder in ["e", "f"] {
+        let other = if holder == "e" { "f" } else { "e" };
+        let level = level(&format!(
+            r#"(map: ["........", "........", "........"], order: [{holder:?}, "a", {other:?}, "b"], units: [
+                (id: "a", side: "blue", at: (0, 1), {PISTOL}), (id: "b", side: "blue", at: (3, 1)),
+                (id: "e", side: "red", at: (7, 0), like: "telek"), (id: "f", side: "red", at: (7, 2), like: "telek")],
+                script: [Dice({{{holder:?}: High, "b": Low}}), Use(power: "hold", at: Unit("b")), EndTurn])"#
+        ));
+        let (mut battle, mut log) = Battle::start(&level, 0);
+        Runner::new(&level).run_to_end(&mut battle, &mut log).unwrap();
+        Pilot::default().fight_out(&mut battle, &[Skill::Quick; 2], 0, |events| {
+            log.extend_from_slice(events);
+            !events.iter().any(|event| matches!(event, Event::Attacked { .. }))
+        });
+        let victim = log.iter().find_map(|event| {
+            if let Event::Attacked { target, .. } = event { *target } else { None }
+        });
+        assert_eq!(level.units[victim.unwrap().0].id, holder);
+    }
+}
+
+#[test]
+fn it_spends_no_psi_where_a_weapon_does_as_well() {
+    let (battle, log) = first_turn(
+        r#"(map: ["........"], order: ["a", "e"], units: [(id: "a", side: "blue", at: (0, 0), like: "pyro", stats: {REF: 7}, weapon: (damage: "4d6", range: "10 yd")), (id: "e", side: "red", at: (7, 0), hp: 99)])"#,
+    );
+    let pool = battle.view(Viewer::All).units[0].pool;
+    assert!(
+        log.iter().any(|event| matches!(event, Event::Attacked { .. })) && pool.left == pool.full
+    );
+}
+
+#[test]
+fn deep_finishes_random_fights() {
+    for seed in 0..2 {
+        let level =
+            Level { max_rounds: 1, ..random_level(&mut Xoshiro256PlusPlus::seed_from_u64(seed)) };
+        let mut battle = Battle::start(&level, seed).0;
+        Pilot::default().fight_out(
+            &mut battle,
+            &[Skill::Deep, Skill::Quick, Skill::Quick],
+            seed,
+            |_| true,
+        );
+        assert!(battle.turn().outcome.is_some());
     }
 }

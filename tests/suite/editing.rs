@@ -242,3 +242,22 @@ fn a_box_over_a_pictures_squares_makes_them_cells() {
         aligned(level.underlay.as_ref().unwrap(), &level.map, [(4.125, 3.0), (2.125, 1.5)], 4);
     assert_eq!((underlay.top_left, underlay.size), ((-0.25, 0.0), Some((12.0, 8.0))));
 }
+
+#[test]
+fn a_comment_inside_a_value_outlives_the_value() {
+    let mut draft = draft(
+        "(map: [\"..\"], units: [(id: \"a\", side: \"b\", at: (0, 0), stats: {WIL: 4, /* quick */ AGI: 3},\n weapon: (name: \"a \\\" // b\", // loaded\n damage: \"1\")), (id: \"c\", side: \"b\", /* spare */ at: (1, 0))])",
+    );
+    let changes = [
+        Change::Set(Piece::Unit(0), "stats", Some("{WIL: 6}".into())),
+        Change::Set(Piece::Unit(0), "weapon", None),
+        Change::Remove(Piece::Unit(1)),
+    ];
+    draft.apply(changes).unwrap();
+    let text = &draft.file().source.text;
+    assert!(
+        ["/* quick */ {WIL: 6}", "// loaded", "/* spare */"].iter().all(|kept| text.contains(kept))
+            && !text.contains("// b"),
+        "{text}"
+    );
+}

@@ -2,7 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use mindfield::grid::*;
+use mindfield::grid::{
+    Area, Cell, ConeRule, Cover, DistanceRule, Footing, Length, Map, Point, Search, Segment, Shape,
+    Spot, Table, Terrain, Wall, WallKind,
+};
 use proptest::{collection::vec, prelude::*, sample::select};
 
 use crate::support::{level, seeded};
@@ -186,6 +189,29 @@ proptest! {
     #![proptest_config(seeded(400))]
 
     #[test]
+    fn what_is_looked_up_is_what_is_traced_as_doors_and_ice_change(mut map in maps(), from in cells(), iced in cells()) {
+        let untouched = map.clone();
+        for stage in 0..3 {
+            for to in map.cells().chain(map.cells()) {
+                let lines = map.lines(from);
+                prop_assert_eq!(
+                    (lines.cover_of(to), lines.cover_from(to), lines.cover_from_centre(to), lines.sees(to)),
+                    (map.trace_wall_cover(from, to), map.trace_wall_cover(to, from), map.wall_cover_from(from.centre(), to), map.trace_sight(from, to))
+                );
+            }
+            map.set_ice(iced, stage == 0);
+            map.doors().collect::<Vec<_>>().into_iter().for_each(|door| map.set_door(door, stage == 1));
+        }
+        prop_assert!(untouched.cells().all(|to| untouched.wall_cover(from, to) == untouched.trace_wall_cover(from, to)));
+    }
+
+    #[test]
+    fn a_line_passes_through_the_cells_that_it_crosses(from in spots(), target in cells(), cell in cells()) {
+        let crossed = Segment::new(from.point(), target.centre()).crossed_cells().any(|crossed| crossed == cell);
+        prop_assert_eq!(from.passes_through(target, cell), crossed && cell != target && from != cell.into());
+    }
+
+    #[test]
     fn total_cover_is_mutual(map in maps(), from in cells()) {
         for to in map.cells() {
             prop_assert_eq!(map.wall_cover(from, to) == Cover::Total, map.wall_cover(to, from) == Cover::Total);
@@ -197,7 +223,7 @@ proptest! {
         let turned = turn.map(&map);
         let measure = |map: &Map, from: Cell, to: Cell| {
             let steps = from.steps_to(to) == 1 && map.lets_walk(from, to);
-            (map.wall_cover(from, to), map.has_thing_between(from.into(), to, |_| false), map.sees_cell(from, to), steps)
+            (map.wall_cover(from, to), map.has_obstacle_between(from.into(), to), map.sees_cell(from, to), steps)
         };
         for to in map.cells() {
             prop_assert_eq!(measure(&map, from, to), measure(&turned, turn.cell(from), turn.cell(to)));

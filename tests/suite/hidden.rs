@@ -1,9 +1,10 @@
 //! A side is told, shown and refused nothing that depends on what it cannot see.
 
 use mindfield::{
-    ai::{self, random_command},
+    ai,
+    ai::{Pilot, Skill, Whim, random_command},
     content::{Awareness, SideId},
-    rules::{Battle, Command, Event, Target, UnitId, Usage, Viewer},
+    rules::{Battle, Command, Event, Snapshot, Target, UnitId, Usage, Viewer},
     script::event_json,
 };
 use rand::{SeedableRng, rngs::Xoshiro256PlusPlus};
@@ -115,4 +116,27 @@ fn the_news_names_only_units_that_are_in_sight() {
         }
     }
     assert!(hidden_turns > 10);
+}
+
+#[test]
+fn no_ai_chooses_otherwise_when_an_unseen_enemy_is_moved_or_the_dice_are_others() {
+    // From the dark the lurker sees blue, and from behind the wall it does not.
+    let battle = |lurker: &str, seed: u64| {
+        let text = format!(
+            r#"(map: [".........#..", "...o.....#..", "........:#.."], order: ["a", "guard", "lurker"], units: [
+                (id: "a", side: "blue", at: (0, 1), like: "pyro"), (id: "guard", side: "red", at: (7, 1), like: "guard"), (id: "lurker", side: "red", {lurker})])"#
+        );
+        Battle::start(&level(&text), seed).0
+    };
+    let twins = [
+        battle(r#"at: (8, 2), like: "marksman""#, 1),
+        battle(r#"at: (11, 0), like: "bruiser""#, 2),
+    ];
+    for skill in Skill::ALL {
+        let [first, second] = twins.each_ref().map(|battle| {
+            Pilot::default().choose(skill, &battle.view(BLUE), Whim { seed: 4, commands: 0 })
+        });
+        assert!(first.is_some() && first == second, "{skill}");
+    }
+    assert!(Snapshot::imagined(&twins[0].view(BLUE)) == Snapshot::imagined(&twins[1].view(BLUE)));
 }

@@ -18,5 +18,6 @@ mod paths;
 mod previews;
 mod random_play;
 mod sessions;
+mod sim;
 mod source_numbers;
 mod support;

@@ -26,8 +26,8 @@ fn every_level_in_the_manual_passes() {
 
 #[test]
 fn imports_point_one_way() {
-    const LAYERS: [&str; 13] = [
-        "grid", "dice", "content", "rules", "preview", "ai", "script", "session", "import",
+    const LAYERS: [&str; 14] = [
+        "grid", "dice", "content", "rules", "preview", "ai", "script", "session", "sim", "import",
         "picture", "editor", "cli", "client",
     ];
     for (place, layer) in LAYERS.iter().enumerate() {

@@ -142,7 +142,7 @@ pub fn assert_placed_soundly(view: &View, seed: u64) {
             .filter(|own| own.sustained.keeping == Keeping::Concentration)
             .count();
         assert!(
-            held + usize::from(unit.progress.is_some()) <= usize::from(unit.can_act()),
+            held + usize::from(unit.progress().is_some()) <= usize::from(unit.can_act()),
             "seed {seed}"
         );
         assert!(unit.can_act() || view.sustained_by(unit.id).next().is_none(), "seed {seed}");
@@ -212,4 +212,23 @@ fn random_fights_end_and_stay_sound() {
 #[ignore = "takes minutes; run it with --release"]
 fn five_thousand_random_fights_end_and_stay_sound() {
     fight_to_the_end(0..5000);
+}
+
+/// Where no news is kept, a walk is taken in one go and most looks are spared.
+#[test]
+fn a_fight_goes_the_same_whether_or_not_it_is_watched() {
+    for seed in 0..40 {
+        let ((mut battle, mut rng), (mut watched, _)) = (start(seed), start(seed));
+        watched.keep_news();
+        for _ in 0..100 {
+            let Some(side) = battle.deciding_side().map(Viewer::Side) else { break };
+            let command = random_command(&battle.view(side), &mut rng).unwrap();
+            assert_eq!(
+                battle.submit(side, command.clone()),
+                watched.submit(side, command),
+                "seed {seed}"
+            );
+            assert!(battle.snapshot() == watched.snapshot(), "seed {seed}");
+        }
+    }
 }

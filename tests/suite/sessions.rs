@@ -1,7 +1,7 @@
 //! A fight as people play it: overrules, real dice, undo, saves, and writing it out as a script.
 
 use mindfield::{
-    ai::random_command,
+    ai::{Pilot, random_command},
     content::{Condition, SideId, Source},
     dice::Bias,
     grid::Cell,
@@ -76,8 +76,8 @@ fn a_save_opens_as_it_was_and_goes_on_alike() {
         let mut session = meddled(seed, 40);
         let mut twin = Session::from_save_text(&session.save_text().replace('\n', "\r\n")).unwrap();
         for _ in 0..10 {
-            session.let_ai_decide(false);
-            twin.let_ai_decide(false);
+            session.let_ai_decide(&mut Pilot::default(), false);
+            twin.let_ai_decide(&mut Pilot::default(), false);
         }
         assert!(twin.save_text() == session.save_text(), "seed {seed}");
     }
@@ -114,7 +114,7 @@ fn undo_passes_over_what_the_ai_did_and_a_new_command_ends_redo() {
     let opening = session.save_text();
     session.give(Viewer::All, Command::EndTurn, true).unwrap();
     while session.deciding_side() == Some(SideId(1)) {
-        session.let_ai_decide(false);
+        session.let_ai_decide(&mut Pilot::default(), false);
     }
     session.undo();
     assert!(session.save_text() == opening && session.can_redo());
@@ -161,13 +161,19 @@ fn the_partys_log_holds_nothing_of_a_hidden_unit() {
         Overrule::Hp(UnitId(1), 7),
         Overrule::Place(UnitId(1), Cell::new(4, 0)),
         Overrule::Afflict(UnitId(1), Condition::Poisoned),
+        Overrule::Order(vec![UnitId(1), UnitId(0)]),
     ];
     for overrule in hidden {
         session.give(Viewer::All, Command::Edit(Edit::Overrule(overrule)), true).unwrap();
     }
-    let told =
-        |viewer: Viewer| session.log(viewer).iter().filter(|line| line.1.contains("kit")).count();
-    assert_eq!([Viewer::All, Viewer::Side(SideId(0))].map(told), [3, 0]);
+    let told = |viewer: Viewer| {
+        session
+            .log(viewer)
+            .iter()
+            .filter(|line| line.1.contains("kit") || line.1.contains("number 2"))
+            .count()
+    };
+    assert_eq!([Viewer::All, Viewer::Side(SideId(0))].map(told), [5, 0]);
 }
 
 #[test]
@@ -203,7 +209,7 @@ fn the_frozen_save_of_format_1_opens_whole() {
         .collect();
     assert_eq!(
         state,
-        [("ode", 26, (0, 0)), ("mara", 11, (0, 4)), ("vex", 60, (8, 4)), ("Guard", 16, (8, 0))]
+        [("ode", 26, (0, 0)), ("mara", 11, (0, 4)), ("vex", 60, (8, 4)), ("pim", 24, (8, 0))]
     );
     assert!(view.is_counter_on_offer());
     let Dressing { name, pins, picture, .. } = &session.dressing;
@@ -212,7 +218,7 @@ fn the_frozen_save_of_format_1_opens_whole() {
         ("Frozen", "Ambush", 6)
     );
     assert!(session.log(Viewer::All).iter().any(|line| line.1 == "The GM sets mara to 11 HP."));
-    let loaded = [Edit::LoadDice(UnitId(1), Bias::High), Edit::LoadDice(UnitId(2), Bias::Low)]
+    let loaded = [Edit::LoadDice(UnitId(3), Bias::High), Edit::LoadDice(UnitId(2), Bias::Low)]
         .map(Command::Edit);
     for command in loaded.into_iter().chain([Command::Pass(UnitId(2))]) {
         session.give(Viewer::All, command, true).unwrap();
@@ -227,8 +233,8 @@ fn make_frozen() {
     picture: (file: "frozen.png"), areas: [(label: "Ambush", shape: Burst("2 yd"), at: Corner(6, 2))],
     powers: {"pyro_bolt": (name: "Pyro Bolt", talent: Pyro, focus: C1, cost: "1", range: "20 yd", target: Creature, effects: [Attack(hit: [Damage(amount: "9d4", kind: Fire)])])},
     units: [(id: "ode", side: "blue", at: (0, 0), like: "telek"), (id: "mara", side: "blue", at: (0, 4), like: "pyro"), (id: "vex", side: "red", at: (8, 4), hp: 60, like: "adept")],
-    script: [Use(power: "shield", at: Cell(0, 0)), EndTurn, Use(power: "pyro_wall", at: Cell(2, 2), to: Cell(2, 3)), Pass("vex"), SetHp("mara", 11), RefundTurn,
-        Reinforce((id: "guard", name: "Guard", like: "guard", side: "red", at: (8, 0))), Use(power: "pyro_bolt", at: Unit("vex")), ExpectTurn(unit: "mara")])"#;
+    script: [Use(power: "shield", at: Cell(0, 0)), EndTurn, Use(power: "pyro_wall", at: Cell(2, 2), to: Cell(2, 3)), Pass("vex"), SetHp("mara", 11),
+        Reinforce((id: "pim", like: "pyro", side: "blue", at: (8, 0))), GiveTurn("pim"), Use(power: "pyro_bolt", at: Unit("vex")), ExpectTurn(unit: "mara")])"#;
     let mut file = LevelFile::from_source(Source::new("", text)).unwrap();
     file.picture = Some(Bitmap::new(red_png()).unwrap());
     let (mut session, mut runner) = (Session::start(&file, 3), Runner::new(&file.level));

@@ -134,11 +134,11 @@ pub fn paint_labels(
             );
         }
     }
-    for (unit, progress) in view.units.iter().filter_map(|unit| Some((unit.id, unit.progress?))) {
+    for (unit, progress) in view.units.iter().filter_map(|unit| Some((unit.id, unit.progress()?))) {
         let Some(at) = playback.place(unit).map(|at| canvas.at(at)) else { continue };
         let goal = view
             .unit(unit)
-            .exertion
+            .exertion()
             .working
             .as_ref()
             .and_then(|working| view.locate(working.usage.at?).ok());

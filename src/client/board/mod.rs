@@ -12,7 +12,7 @@ mod tokens;
 
 pub use auras::{paint as paint_auras, paint_labels};
 pub use backdrop::Backdrop;
-use bevy_egui::egui::{PointerButton, Pos2, Sense, Ui, pos2};
+use bevy_egui::egui::{PointerButton, Pos2, Rect, Sense, Ui, pos2};
 pub use camera::Camera;
 pub use canvas::Canvas;
 pub use guides::{paint_aim, paint_over as paint_outcomes};
@@ -87,6 +87,11 @@ pub fn paint_map(
     (picture, backdrop): (Option<&(Underlay, Bitmap)>, &mut Backdrop),
 ) {
     canvas.painter.rect_filled(canvas.painter.clip_rect(), 0.0, theme::NIGHT);
+    let whole = Rect::from_min_max(
+        canvas.at(Pos2::ZERO),
+        canvas.at(pos2(view.map.width() as f32, view.map.height() as f32)),
+    );
+    canvas.fill(picture.map(|_| (whole, theme::FLOOR)));
     terrain::paint_ground(canvas, view.map, backdrop.paint(canvas, view.map, picture));
     terrain::paint_walls(canvas, view.map);
     scenery::paint(canvas, view, playback);

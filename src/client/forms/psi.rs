@@ -2,8 +2,8 @@
 
 use bevy_egui::egui::Ui;
 
-use super::{chips, list, row, stepper};
-use crate::content::{Calling, Entries, Library, Power, Powers, Score, Talent, WrittenPsi};
+use super::{chips, entry, list, note, row, stepper};
+use crate::content::{Calling, Entries, Library, Power, Powers, Psi, Score, Talent, WrittenPsi};
 
 /// The powers once they are changed; `Some(None)` is an ordinary mind.
 pub fn psi_form(
@@ -26,9 +26,9 @@ pub fn psi_form(
         None => {}
         Some(WrittenPsi::Psion { talents, skills }) => {
             let several = talents.0.len() > 1;
-            talents
-                .0
-                .retain_mut(|(talent, score)| scored(ui, &format!("{talent:?}"), score, several));
+            talents.0.retain_mut(|(talent, score)| {
+                scored(ui, &format!("{talent:?}"), score, None, several)
+            });
             let others = Talent::ALL
                 .into_iter()
                 .filter(|other| talents.0.iter().all(|(own, _)| own != other));
@@ -53,10 +53,34 @@ pub fn psi_form(
                 )
             });
             *talent = chosen.unwrap_or(*talent);
-            scored(ui, &format!("{talent:?}"), score, false);
+            scored(ui, &format!("{talent:?}"), score, None, false);
             skills_form(ui, library, (Calling::Latent, &[(*talent, *score)]), skills);
         }
-        Some(WrittenPsi::Adept { powers, disciplines, .. }) => {
+        Some(WrittenPsi::Adept { powers, disciplines, psionics, limit, pool }) => {
+            let mut points = pool.map(|pool| pool.halves() / 2);
+            let before = points;
+            row(ui, "Psionics", |ui| {
+                for (name, value) in [("", psionics), ("Limit", limit), ("Pool", &mut points)] {
+                    (!name.is_empty()).then(|| note(ui, name));
+                    let typed = entry(
+                        ui,
+                        name,
+                        &value.map(|value| value.to_string()).unwrap_or_default(),
+                        30.0,
+                    );
+                    *value = typed.map_or(*value, |typed| {
+                        if typed.trim().is_empty() {
+                            None
+                        } else {
+                            typed.trim().parse().ok().or(*value)
+                        }
+                    });
+                }
+            });
+            row(ui, "", |ui| note(ui, "Left empty, they follow from its level."));
+            if points != before {
+                *pool = points.and_then(|points| Psi::try_from(f64::from(points)).ok());
+            }
             let shown = |name: &String| {
                 library.find(name).map_or(name.clone(), |id| library.power(id).name.clone())
             };
@@ -82,14 +106,16 @@ fn offered(power: &Power) -> (String, String) {
 }
 
 /// Returns whether it stays.
-fn scored(ui: &mut Ui, name: &str, score: &mut Score, can_go: bool) -> bool {
+fn scored(ui: &mut Ui, name: &str, score: &mut Score, cap: Option<Score>, can_go: bool) -> bool {
     row(ui, "", |ui| {
         *score = stepper(ui).and_then(|step| score.plus(step)).unwrap_or(*score);
         let words = format!("{name} {score}");
         if !can_go {
             ui.label(&words);
         }
-        chips(ui, can_go.then_some(((), words))).is_none()
+        let stays = chips(ui, can_go.then_some(((), words))).is_none();
+        (cap == Some(*score)).then(|| note(ui, "at its talent"));
+        stays
     })
 }
 
@@ -108,7 +134,7 @@ fn skills_form(
         else {
             return false;
         };
-        let stays = scored(ui, &power.name, score, true);
+        let stays = scored(ui, &power.name, score, Some(cap), true);
         *score = if power.raw { cap } else { cap.min(*score) };
         stays
     });

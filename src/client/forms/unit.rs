@@ -119,9 +119,24 @@ fn stats_form(ui: &mut Ui, unit: &WrittenUnit, sheet: &Sheet) -> Answer {
         Stat::ALL.iter().for_each(|stat| note(ui, &stat.to_string()));
         ui.end_row();
         for stat in Stat::ALL {
-            let others = unit.stats.0.iter().copied().filter(|&(other, _)| other != stat);
-            let stats = number(ui, stat as u8, sheet.stats[stat])
-                .map(|value| value.map(|value| Entries(others.chain([(stat, value)]).collect())));
+            let with = |value: i32| {
+                let kept = unit
+                    .stats
+                    .0
+                    .iter()
+                    .map(|&(other, old)| (other, if other == stat { value } else { old }));
+                Entries(
+                    kept.chain(
+                        unit.stats
+                            .0
+                            .iter()
+                            .all(|&(other, _)| other != stat)
+                            .then_some((stat, value)),
+                    )
+                    .collect(),
+                )
+            };
+            let stats = number(ui, stat as u8, sheet.stats[stat]).map(|value| value.map(with));
             answer = field("stats", stats).or(answer.take());
         }
     });

@@ -34,10 +34,17 @@ pub(super) fn show(ui: &mut Ui, table: &mut GmTable, fight: Option<&Fight>) {
             );
         }
         ui.separator();
-        for tab in table.tabs(fight.is_some()) {
+        for tab in GmTable::tabs(fight.is_some()) {
             let name = if tab == Tab::Pieces { "Units".into() } else { format!("{tab:?}") };
-            if ui.selectable_value(&mut table.tab, tab, text(name, 16.0, theme::TEXT)).clicked() {
-                table.notice = None;
+            if ui
+                .add_enabled(
+                    table.may_show(tab),
+                    Button::selectable(table.tab == tab, text(name, 16.0, theme::TEXT)),
+                )
+                .on_disabled_hover_text("Not while the players are looking.")
+                .clicked()
+            {
+                (table.tab, table.notice) = (tab, None);
             }
         }
         ui.separator();
@@ -66,11 +73,19 @@ pub(super) fn show(ui: &mut Ui, table: &mut GmTable, fight: Option<&Fight>) {
 
 /// Where a fight is played there is no line below the map, so a notice stands here.
 fn show_title(ui: &mut Ui, table: &GmTable, fight: Option<&Fight>) {
-    let saved = fight.map_or(table.scene.draft.is_saved(), |fight| table.files.has_saved(fight));
+    let unsaved = match (
+        fight.is_none_or(|fight| table.files.has_saved(fight)),
+        table.scene.draft.is_saved(),
+    ) {
+        (true, true) => "",
+        (true, false) => " (scene not saved)",
+        (false, true) => " (fight not saved)",
+        (false, false) => " (scene and fight not saved)",
+    };
     let name = fight.map_or(&table.scene.dressing.name, |fight| &fight.session.dressing.name);
     let (words, colour) = match table.notice.as_ref().filter(|_| table.tab == Tab::Play) {
         Some(notice) => notice_line(notice),
-        None => (format!("{name}{}", if saved { "" } else { " (not saved)" }), theme::MUTED),
+        None => (format!("{name}{unsaved}"), theme::MUTED),
     };
     ui.add(egui::Label::new(text(words, 14.0, colour)).truncate());
 }

@@ -13,7 +13,7 @@ use crate::{
         panels::widgets::{sentence, text},
         theme,
     },
-    rules::{Viewer, topic},
+    rules::{UnitView, Viewer, topic},
 };
 
 #[derive(Default)]
@@ -54,6 +54,17 @@ impl DiceTray {
             ui.set_width(context.viewport_rect().width() - 356.0);
             let story = question.story.iter().skip(question.story.len().saturating_sub(2));
             story.filter(|_| view.viewer == Viewer::All).for_each(|line| note(ui, line));
+            if view.viewer != Viewer::All {
+                note(
+                    ui,
+                    &format!(
+                        "{} is acting.",
+                        view.active()
+                            .filter(|unit| unit.is_seen())
+                            .map_or("Someone unseen", UnitView::name)
+                    ),
+                );
+            }
             let purpose =
                 question.purpose.map(|purpose| format!(": {}", topic(purpose))).unwrap_or_default();
             ui.label(text(

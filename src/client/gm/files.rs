@@ -30,6 +30,7 @@ pub(super) enum Filing {
     Script,
     Png,
     Svg,
+    Report,
 }
 
 impl Filing {
@@ -41,6 +42,7 @@ impl Filing {
             Self::Scene => ("Save the scene", Some("ron")),
             Self::Fight => ("Save the fight", Some(SAVE_ENDING)),
             Self::Script => ("Save as a scripted fight", Some("ron")),
+            Self::Report => ("Save the report", Some("html")),
             Self::Png => ("Export a picture", Some("png")),
             Self::Svg => ("Export a drawing", Some("svg")),
         }
@@ -264,7 +266,11 @@ impl GmTable {
                 .map_or(words.join("-").into(), |stem| stem.to_string_lossy());
             dialog = dialog.default_file_name(&format!(
                 "{stem}{}.{ending}",
-                if filing == Filing::Script { "-fight" } else { "" }
+                match filing {
+                    Filing::Script => "-fight",
+                    Filing::Png | Filing::Svg => "-areas",
+                    _ => "",
+                }
             ));
             dialog.save_file();
         } else {
@@ -307,6 +313,9 @@ impl GmTable {
                 session
                     .save(path)
                     .map(|()| self.files.fight_saved = Some((path.into(), session.revision())))
+            }
+            Filing::Report => {
+                write_file(path, self.tools.simulator.report(&self.scene.dressing)?.as_bytes())
             }
             Filing::Script => session()?.as_script()?.write(path),
             _ => {

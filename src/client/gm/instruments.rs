@@ -36,7 +36,7 @@ pub(super) fn show_conventions(ui: &mut Ui, stage: &Stage, requests: &mut Vec<Re
     ];
     let cones =
         [(ConeRule::Quarter, "Quarter: 90°"), (ConeRule::Narrow, "Narrow: as wide as it is long")];
-    ui.horizontal(|ui| {
+    ui.horizontal_top(|ui| {
         rules.cell = list(
             ui,
             "cell",

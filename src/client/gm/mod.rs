@@ -13,6 +13,7 @@ mod pieces_tab;
 mod pins;
 mod requests;
 mod sides;
+mod simulator;
 mod surface;
 
 use aiming::Aiming;
@@ -31,6 +32,7 @@ use pieces_tab::Shelf;
 use pins::Pinboard;
 use requests::Request;
 use sides::Lineup;
+use simulator::Simulator;
 use surface::Surface;
 
 use super::{
@@ -107,6 +109,7 @@ struct Tools {
     brush: Brush,
     shelf: Shelf,
     lineup: Lineup,
+    simulator: Simulator,
     surface: Surface,
     requests: Vec<Request>,
 }
@@ -126,6 +129,10 @@ pub struct GmTable {
     notice: Option<Result<String, String>>,
     /// A field or a dialog has the keyboard.
     is_typing: bool,
+    /// A field of a form has it.
+    is_in_a_field: bool,
+    /// Errands that wait a frame, for what is typed in that field to be settled first.
+    postponed: Vec<Request>,
 }
 
 impl Default for GmTable {
@@ -142,6 +149,8 @@ impl Default for GmTable {
             epoch: 0,
             notice: None,
             is_typing: false,
+            is_in_a_field: false,
+            postponed: Vec::new(),
         }
     }
 }
@@ -160,15 +169,22 @@ impl GmTable {
         (stage, &mut self.tools)
     }
 
-    /// The players are shown none that lists what they cannot see.
-    fn tabs(&self, is_fighting: bool) -> Vec<Tab> {
-        let own: &[Tab] = match (self.viewer, is_fighting) {
-            (Viewer::All, false) => &[Tab::Map, Tab::Pieces, Tab::Fight],
-            (Viewer::All, true) => &[Tab::Play, Tab::Overrule],
-            (Viewer::Side(_), false) => &[],
-            (Viewer::Side(_), true) => &[Tab::Play],
-        };
-        [&[Tab::Areas, Tab::Ruler, Tab::Cover], own].concat()
+    fn tabs(is_fighting: bool) -> Vec<Tab> {
+        [
+            &[Tab::Areas, Tab::Ruler, Tab::Cover][..],
+            if is_fighting {
+                &[Tab::Play, Tab::Overrule][..]
+            } else {
+                &[Tab::Map, Tab::Pieces, Tab::Fight]
+            },
+        ]
+        .concat()
+    }
+
+    /// The players are shown no tab that lists what they cannot see.
+    fn may_show(&self, tab: Tab) -> bool {
+        self.viewer == Viewer::All
+            || matches!(tab, Tab::Areas | Tab::Ruler | Tab::Cover | Tab::Play)
     }
 }
 
@@ -177,14 +193,15 @@ fn withhold_keys(
     table: Res<GmTable>,
     mut intents: ResMut<Intents>,
     keys: Res<ButtonInput<KeyCode>>,
+    mut is_shortcut: Local<bool>,
 ) {
-    let is_shortcut = keys.any_pressed([
-        KeyCode::ControlLeft,
-        KeyCode::ControlRight,
-        KeyCode::SuperLeft,
-        KeyCode::SuperRight,
-    ]);
-    if table.tab != Tab::Play || table.is_typing || is_shortcut {
+    // A shortcut lasts until all its keys are let go, in whatever order.
+    let modifiers =
+        [KeyCode::ControlLeft, KeyCode::ControlRight, KeyCode::SuperLeft, KeyCode::SuperRight];
+    *is_shortcut = keys.any_pressed(modifiers)
+        || keys.any_just_released(modifiers)
+        || (*is_shortcut && keys.get_pressed().len() > 0);
+    if table.tab != Tab::Play || table.is_typing || *is_shortcut {
         intents.clear();
     }
 }
@@ -202,14 +219,19 @@ fn carry_out_requests(world: &mut World) {
             None
         }
     });
-    let requests: Vec<Request> = table
+    let requests = table
         .tools
         .requests
         .drain(..)
-        .chain(dropped.chain(closes.then_some(Errand::Quit)).map(Request::File))
-        .collect();
+        .chain(dropped.chain(closes.then_some(Errand::Quit)).map(Request::File));
+    let (errands, mut requests): (Vec<Request>, Vec<Request>) =
+        requests.partition(|request| matches!(request, Request::File(_)));
+    table.postponed.extend(errands);
+    if !table.is_in_a_field {
+        requests.append(&mut table.postponed);
+    }
     requests.into_iter().for_each(|request| table.carry_out(request, &mut fight));
-    if !table.tabs(fight.is_some()).contains(&table.tab) {
+    if !GmTable::tabs(fight.is_some()).contains(&table.tab) || !table.may_show(table.tab) {
         table.tab = if fight.is_some() { Tab::Play } else { Tab::Areas };
     }
     fight
@@ -232,13 +254,15 @@ fn draw_table(
     let root = &mut theme::root(context, &window);
     let asks_dice = table.tab == Tab::Play
         && fight.as_ref().is_some_and(|fight| fight.session.question().is_some());
-    table.is_typing = context.text_edit_focused() || table.files.is_asking() || asks_dice;
     // A button that kept the keyboard would take Space and the arrows from the map.
-    if !table.is_typing {
+    let has_dialog = table.files.is_asking() || asks_dice;
+    if !has_dialog && (!context.text_edit_focused() || !table.postponed.is_empty()) {
         context.memory_mut(|memory| {
             memory.focused().into_iter().for_each(|id| memory.surrender_focus(id))
         });
     }
+    table.is_in_a_field = context.text_edit_focused() && !has_dialog;
+    table.is_typing = table.is_in_a_field || has_dialog;
     let fixed = |panel: Panel, size: f32| {
         panel
             .resizable(false)
@@ -284,7 +308,9 @@ fn draw_table(
 
 fn show_tab(ui: &mut Ui, tab: Tab, stage: &Stage, tools: &mut Tools) {
     if matches!(tab, Tab::Areas | Tab::Ruler | Tab::Cover | Tab::Map) {
-        instruments::show_conventions(ui, stage, &mut tools.requests);
+        ui.add_enabled_ui(stage.session.is_none(), |ui| {
+            instruments::show_conventions(ui, stage, &mut tools.requests)
+        });
         ui.separator();
     }
     match tab {
@@ -296,7 +322,10 @@ fn show_tab(ui: &mut Ui, tab: Tab, stage: &Stage, tools: &mut Tools) {
         Tab::Cover => instruments::show_cover_key(ui),
         Tab::Map => tools.brush.show(ui, stage, &mut tools.requests),
         Tab::Pieces => tools.shelf.show(ui, stage, &mut tools.requests),
-        Tab::Fight => tools.lineup.show(ui, stage, &mut tools.requests),
+        Tab::Fight => {
+            tools.lineup.show(ui, stage, &mut tools.requests);
+            tools.simulator.show(ui, stage, &tools.lineup, &mut tools.requests);
+        }
         Tab::Overrule => overrule_tab::show(ui, stage, tools),
         Tab::Play => {}
     }

@@ -158,7 +158,11 @@ fn show_order(ui: &mut Ui, view: &View, shelf: &mut Shelf, requests: &mut Vec<Re
             if ui
                 .selectable_label(
                     shelf.chosen == piece,
-                    text(format!("{}{state}", unit.name()), 14.0, theme::side(unit.side())),
+                    text(
+                        format!("{}{state}", unit.name()),
+                        14.0,
+                        if shelf.chosen == piece { theme::TEXT } else { theme::side(unit.side()) },
+                    ),
                 )
                 .clicked()
             {

@@ -82,7 +82,7 @@ impl Stage<'_> {
 impl Shelf {
     pub fn advice(&self, tab: Tab) -> &'static str {
         match (&self.held, tab) {
-            (Some(_), _) => "Click free cells to place it. Esc or a right click puts it down.",
+            (Some(_), _) => "Click free cells to place it. Esc or a right click stops placing.",
             (None, Tab::Overrule) => {
                 "Click a unit to overrule it, or drag it to another cell. The AI waits while you are here."
             }
@@ -245,9 +245,13 @@ impl Shelf {
         };
         row(ui, "Side", |ui| {
             let typed = entry(ui, "side", &level.sides[sheet.side.0], 80.0);
-            let side =
-                list(ui, "sides", "", stage.sides().into_iter().map(|side| (side.clone(), side)))
-                    .or(typed);
+            let side = list(
+                ui,
+                "sides",
+                "Change",
+                stage.sides().into_iter().map(|side| (side.clone(), side)),
+            )
+            .or(typed);
             requests.extend(
                 side.map(|side| Change::Set(piece, "side", Some(written_as(&side))).into()),
             );

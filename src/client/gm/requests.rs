@@ -17,7 +17,8 @@ pub(super) enum Request {
     Undo,
     Redo,
     PlayersView(bool),
-    StartFight,
+    /// With this seed, or else the level's or a new one.
+    StartFight(Option<u64>, Vec<Seat>),
     Seats(Vec<Seat>),
     /// The AI plays the rest of this turn.
     Delegate,
@@ -122,10 +123,12 @@ impl GmTable {
             (Request::Pins(pins), None) => draft.apply([Change::Pins(pins)])?,
             (Request::Undo, None) => draft.undo(),
             (Request::Redo, None) => draft.redo(),
-            (Request::StartFight, None) => {
-                let mut session =
-                    Session::start(draft.file(), draft.level().seed.unwrap_or_else(fresh_seed));
-                session.seats = self.tools.lineup.seats(draft.level().sides.len());
+            (Request::StartFight(seed, seats), None) => {
+                let mut session = Session::start(
+                    draft.file(),
+                    seed.or(draft.level().seed).unwrap_or_else(fresh_seed),
+                );
+                session.seats = seats;
                 self.files.fight_saved = None;
                 self.begin(session, slot);
             }
@@ -166,7 +169,7 @@ fn referee(request: Request, fight: &mut Fight, viewer: Viewer) -> Result<(), St
             answered?;
         }
         Request::PlayersView(_)
-        | Request::StartFight
+        | Request::StartFight(..)
         | Request::File(_)
         | Request::Say(_)
         | Request::Hush => {}

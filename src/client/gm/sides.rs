@@ -43,7 +43,7 @@ impl Lineup {
                 Look::Lit(theme::GOLD),
             )
             .clicked()
-            .then_some(Request::StartFight),
+            .then(|| Request::StartFight(None, self.0.clone())),
         );
         note(ui, "The scene stays as it is, and comes back when you end the fight.");
     }

@@ -225,7 +225,7 @@ fn paint(
     painter: egui::Painter,
     (tab, pointer): (Tab, Option<Pos2>),
     stage: &Stage,
-    Tools { aiming, pins, brush, shelf, surface, .. }: &mut Tools,
+    Tools { aiming, pins, brush, shelf, surface, simulator, .. }: &mut Tools,
 ) {
     let (view, canvas) = (&stage.view, &Canvas { painter, camera: &surface.camera, seconds: 0.0 });
     let pointed = pointer.map(cell_under);
@@ -244,6 +244,9 @@ fn paint(
         stage.playback,
         (brush.picture(stage, stroke).as_ref(), &mut surface.backdrop),
     );
+    if tab == Tab::Fight {
+        simulator.paint(canvas, stage);
+    }
     let is_aiming = tab == Tab::Areas && matches!(surface.grip, None | Some(Grip::View));
     if let (Tab::Cover, Some(from)) = (tab, aiming.from.or(aiming.pointed)) {
         instruments::paint_cover(canvas, view, from.point().cell());
@@ -256,9 +259,6 @@ fn paint(
     }
     fog.paint(canvas, view);
     board::paint_auras(canvas, view, stage.playback);
-    board::paint_tokens(canvas, view, stage.playback);
-    board::paint_labels(canvas, view, stage.playback, &[]);
-    pins.paint_over(canvas);
     let ring = |at: Pos2| {
         canvas.painter.circle_stroke(
             canvas.at(at),
@@ -271,6 +271,9 @@ fn paint(
         Tab::Map => brush.paint(canvas, view.map, stroke),
         _ => _ = shelf.chosen.and_then(|piece| stage.cell_of(piece)).map(centre).map(ring),
     }
+    board::paint_tokens(canvas, view, stage.playback);
+    board::paint_labels(canvas, view, stage.playback, &[]);
+    pins.paint_over(canvas);
     is_aiming.then(|| aiming.paint_over(canvas, view, pointer.is_some()));
     (tab == Tab::Ruler).then(|| instruments::paint_ruler(canvas, view, aiming));
     if let (&Some(Grip::Piece(_, from)), Some(to)) = (&surface.grip, pointed) {

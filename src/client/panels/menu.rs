@@ -7,6 +7,7 @@ use bevy_egui::egui::{
 
 use super::widgets::{Look, button, line_in, text, tile};
 use crate::{
+    ai::Skill,
     client::{
         board::paint_thumbnail,
         controls::{Action, CONTROLS},
@@ -15,7 +16,7 @@ use crate::{
         theme,
     },
     content::shipped_levels,
-    rules::Outcome,
+    rules::{Outcome, Viewer},
     script::LevelFile,
     session::{Line, Tone},
 };
@@ -23,6 +24,8 @@ use crate::{
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Choice {
     Level(usize),
+    /// The next one.
+    Difficulty,
     Resume,
     Restart,
     Open(Overlay),
@@ -61,11 +64,15 @@ impl Menu {
     /// What can be picked just now. Nothing, while a fight has the keys.
     pub fn choices(&self, fight: Option<&Fight>) -> Vec<Choice> {
         match fight.map(|fight| fight.overlay) {
-            None => (0..self.levels.len()).map(Choice::Level).chain([Choice::Quit]).collect(),
+            None => (0..self.levels.len())
+                .map(Choice::Level)
+                .chain([Choice::Difficulty, Choice::Quit])
+                .collect(),
             Some(Some(Overlay::Menu)) => vec![
                 Choice::Resume,
                 Choice::Restart,
                 Choice::Open(Overlay::Help),
+                Choice::Difficulty,
                 Choice::Leave,
                 Choice::Quit,
             ],
@@ -93,7 +100,7 @@ impl Menu {
         if index == self.highlighted { Look::Lit(theme::GOLD) } else { Look::Plain }
     }
 
-    pub fn show_levels(&self, root: &mut Ui, intents: &mut Intents) {
+    pub fn show_levels(&self, root: &mut Ui, difficulty: Skill, intents: &mut Intents) {
         const CARD: Vec2 = vec2(302.0, 244.0);
         const COLUMNS: usize = 4;
         const GAP: f32 = 14.0;
@@ -132,9 +139,25 @@ impl Menu {
                 });
                 ui.add_space(GAP - 4.0);
             }
-            ui.vertical_centered(|ui| {
-                let quit = button(ui, vec2(140.0, 34.0), "Quit", "", self.look(self.levels.len()));
-                intents.extend(quit.clicked().then_some(Intent::Pick(Choice::Quit)));
+            ui.horizontal(|ui| {
+                ui.add_space((ui.available_width() - 386.0) / 2.0);
+                for (place, (choice, label, width)) in [
+                    (Choice::Difficulty, difficulty_label(difficulty), 240.0),
+                    (Choice::Quit, "Quit", 140.0),
+                ]
+                .into_iter()
+                .enumerate()
+                {
+                    let pressed = button(
+                        ui,
+                        vec2(width, 34.0),
+                        label,
+                        "",
+                        self.look(self.levels.len() + place),
+                    )
+                    .clicked();
+                    intents.extend(pressed.then_some(Intent::Pick(choice)));
+                }
             });
         });
     }
@@ -157,6 +180,13 @@ impl Menu {
                         Choice::Restart => "Restart this battle",
                         Choice::Open(_) => "How to play",
                         Choice::Leave | Choice::Level(_) => "Choose another battle",
+                        Choice::Difficulty => difficulty_label(
+                            fight
+                                .session
+                                .seats
+                                .last()
+                                .map_or(Skill::Quick, |seat| seat.commander.skill()),
+                        ),
                         Choice::Quit => "Quit",
                     };
                     let pressed = button(
@@ -171,6 +201,14 @@ impl Menu {
                 }
             });
         });
+    }
+}
+
+fn difficulty_label(skill: Skill) -> &'static str {
+    match skill {
+        Skill::Random => "Enemy: easy (random AI)",
+        Skill::Quick => "Enemy: normal (quick AI)",
+        Skill::Deep => "Enemy: hard (deep AI)",
     }
 }
 
@@ -212,9 +250,12 @@ fn paint_card(ui: &Ui, rect: Rect, index: usize, LevelFile { level, .. }: &Level
 
 fn show_outcome(ui: &mut Ui, fight: &Fight) {
     let (word, colour) = match fight.outcome() {
-        Some(Outcome::Victory(PLAYER)) => ("Victory", theme::GOOD),
-        Some(Outcome::Victory(_)) => ("Defeat", theme::HARM),
-        _ => ("Draw", theme::GOLD),
+        Some(Outcome::Victory(side)) if fight.view().viewer == Viewer::All => {
+            (format!("{} wins", fight.view().setting.sides[side.0]), theme::side(side))
+        }
+        Some(Outcome::Victory(PLAYER)) => ("Victory".into(), theme::GOOD),
+        Some(Outcome::Victory(_)) => ("Defeat".into(), theme::HARM),
+        _ => ("Draw".into(), theme::GOLD),
     };
     let view = fight.view();
     let own = || view.units.iter().filter(|unit| unit.side() == PLAYER);

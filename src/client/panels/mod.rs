@@ -17,7 +17,7 @@ use bevy_egui::{
 };
 pub use menu::{Choice, Menu};
 
-use super::{board, fight::Fight, intents::Intents, theme};
+use super::{Launch, board, fight::Fight, intents::Intents, theme};
 
 pub fn plugin(app: &mut App) {
     app.add_systems(EguiPrimaryContextPass, draw_screen);
@@ -27,7 +27,7 @@ fn draw_screen(
     mut contexts: EguiContexts,
     window: Single<&Window, With<PrimaryWindow>>,
     mut fight: Option<ResMut<Fight>>,
-    menu: Res<Menu>,
+    (menu, options): (Res<Menu>, Res<Launch>),
     mut intents: ResMut<Intents>,
 ) -> Result {
     let context = contexts.ctx_mut()?;
@@ -37,7 +37,7 @@ fn draw_screen(
             draw_fight(root, fight, &mut intents);
             menu.show_overlay(context, fight, &mut intents);
         }
-        None => menu.show_levels(root, &mut intents),
+        None => menu.show_levels(root, options.difficulty, &mut intents),
     }
     Ok(())
 }

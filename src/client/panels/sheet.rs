@@ -152,7 +152,7 @@ fn show_concentration(ui: &mut Ui, view: &View, unit: &UnitView) {
         .sustained_by(unit.id)
         .find(|own| own.sustained.keeping == Keeping::Concentration)
         .map(|own| own.sustained.power);
-    let (words, share) = match (unit.progress, held) {
+    let (words, share) = match (unit.progress(), held) {
         (Some(Progress { power, done, turns }), _) => {
             (format!("{}: {done} of {turns} turns", name(power)), done as f32 / turns as f32)
         }

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Haul, Object, UnitView, View};
 use crate::{
-    content::{Condition, Effect, Effects, Location, Mode, Score, Targeting},
+    content::{Condition, Effect, Effects, Location, Mode, Nature, Score, Targeting},
     grid::{Cell, Cover, Length, Point, Shape, Spot},
     rules::{
         ALOFT, EffectId, Modifier, Refusal, Target, ThingId, UnitId, Usage, Why, refusal::require,
@@ -207,7 +207,7 @@ impl View<'_> {
         let within = match aim.at {
             // A teleport or a form keeps its height, and all else is aimed at the ground.
             Spot::Cell(cell)
-                if mode.target.is_landing() || mode.has(|effect| *effect == Effect::Project) =>
+                if mode.target.is_landing() || mode.lasting() == Some(&Effect::Project) =>
             {
                 self.is_in_range(actor, cell, actor.height, range)
             }
@@ -241,7 +241,7 @@ impl View<'_> {
         Err(if walled { Refusal::TotalCover } else { Refusal::Unseen })
     }
 
-    fn check_landing(&self, actor: &UnitView, mode: &Mode, cell: Cell) -> Result<(), Refusal> {
+    pub fn check_landing(&self, actor: &UnitView, mode: &Mode, cell: Cell) -> Result<(), Refusal> {
         match mode.target {
             Targeting::Remembered => require(self.has_seen(actor.team(), cell), Refusal::Unseen)?,
             _ => self.check_sight(actor, cell)?,
@@ -259,12 +259,7 @@ impl View<'_> {
         let Some(target) = self.standing_at(cell) else {
             return self.aim_at_structure(actor, mode, cell, aim);
         };
-        let senses = mode.has(|effect| matches!(effect, Effect::Sense { .. }));
-        let needs_another = mode.is_attack()
-            || senses
-            || mode.has(|effect| {
-                matches!(effect, Effect::Share { .. } | Effect::Swap | Effect::Siphon(_))
-            });
+        let &Nature { senses, needs_another, .. } = mode.effects.nature();
         require(
             target.id != actor.id || !needs_another,
             Refusal::BadTarget("it needs someone else"),
@@ -318,7 +313,7 @@ impl View<'_> {
             !iced && barrier.covers(cell) && barrier.holds(aim.from, actor.height)
         });
         barriers.extend(around.map(|barrier| barrier.id()));
-        let batters = mode.is_attack() && mode.area.is_none() && mode.has(Effect::is_damage);
+        let batters = mode.is_attack() && mode.area.is_none() && mode.effects.nature().damages;
         require(
             batters && (iced || !barriers.is_empty()),
             Refusal::BadTarget("nobody is standing there"),

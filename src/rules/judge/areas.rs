@@ -49,9 +49,7 @@ impl View<'_> {
         )?;
         let height = match (shape, area.origin) {
             (Shape::Cone(_) | Shape::Line(_), _) => caster_height,
-            (Shape::Burst(_), Spot::Cell(cell))
-                if !aim.effects.iter().any(|effect| effect.lasts()) =>
-            {
+            (Shape::Burst(_), Spot::Cell(cell)) if !aim.effects.nature().lasts => {
                 self.standing_at(cell).map_or(0, |unit| unit.height)
             }
             _ => 0,
@@ -96,8 +94,9 @@ impl View<'_> {
             Spot::Cell(cell) => cell,
             corner => area.eye.nudged(corner.offset_to(aim.from.into())).cell(),
         };
+        let bounds = self.map.table.reach(shape.length());
         let catch = |unit: &UnitView| {
-            let at = unit.stands_at()?;
+            let at = unit.stands_at().filter(|&at| bounds.holds(area.origin, at.into()))?;
             let from_walls = area
                 .cover_at(at)
                 .filter(|_| self.reaches_height(shape, area.origin, at, unit.height - height))?;
@@ -119,11 +118,13 @@ impl View<'_> {
         aim.struck.sort_by_key(|&(_, around_source)| !around_source);
         let exposed = |cell: &Cell| {
             spreads
+                && !self.lasting.is_empty()
                 && self.solid_at(*cell).is_some()
                 && self.map.has_line_to_face(&[area.eye], *cell)
         };
         aim.chipped = area.blocked.iter().copied().filter(exposed).collect();
         (aim.origin, aim.area) = (area.origin, Some((shape, area.eye)));
-        (aim.cells, aim.blocked) = (area.affected().collect(), area.blocked.clone());
+        (aim.cells, aim.blocked) =
+            (area.cells.iter().map(|&(cell, _)| cell).collect(), area.blocked.clone());
     }
 }

@@ -3,8 +3,8 @@
 use super::{UnitView, View};
 use crate::{
     content::Effect,
-    grid::{Cell, Cover, Footing, Segment, Spot},
-    rules::{EffectId, LastingView, Refusal, refusal::require},
+    grid::{Cell, Cover, Footing, Spot},
+    rules::{EffectId, LastingView, Refusal, UnitId, refusal::require},
 };
 
 /// A cell, and a height over it in yards.
@@ -17,27 +17,37 @@ impl<'a> View<'a> {
     }
 
     pub fn with_things(&self, from_walls: Cover, from: Spot, target: Cell) -> Cover {
-        let aloft = |cell: Cell| self.standing_at(cell).map(UnitView::is_aloft);
+        self.with_things_but(UnitId::SOMEONE, from_walls, from, target)
+    }
+
+    /// As [`Self::with_things`], with one unit taken to be out of the way.
+    pub fn with_things_but(
+        &self,
+        absent: UnitId,
+        from_walls: Cover,
+        from: Spot,
+        target: Cell,
+    ) -> Cover {
         if from_walls != Cover::None {
             return from_walls;
         }
-        let screened = |cell: Cell| {
-            self.lasting
-                .iter()
-                .any(|zone| zone.area.is_some_and(|area| area.gives_cover) && zone.covers(cell))
-        };
-        let shelters = |cell: Cell| {
-            aloft(cell) == Some(false) || self.prop_at(cell).is_some() || screened(cell)
-        };
-        let high = aloft(target) == Some(true)
-            || matches!(from, Spot::Cell(cell) if aloft(cell) == Some(true));
+        let is_between = |cell: Cell| from.passes_through(target, cell);
+        let (mut high, mut bodies) = (false, false);
+        for (unit, at) in self.units.iter().filter_map(|unit| Some((unit, unit.stands_at()?))) {
+            if unit.is_aloft() {
+                high |= at == target || from == at.into();
+            } else {
+                bodies |= is_between(at) && unit.id != absent;
+            }
+        }
+        let props =
+            || self.things.iter().any(|thing| thing.bulky && thing.at().is_some_and(is_between));
+        let mut screens =
+            self.lasting.iter().filter_map(|zone| zone.area.filter(|area| area.gives_cover));
         // Only a wall of fire or lightning stands high enough to screen someone in the air.
-        let sheltered = if high {
-            let mut between = Segment::new(from.point(), target.centre()).crossed_cells();
-            between.any(|cell| cell != target && Spot::Cell(cell) != from && screened(cell))
-        } else {
-            self.map.has_thing_between(from, target, shelters)
-        };
+        let sheltered = (!high
+            && (bodies || self.map.has_obstacle_between(from, target) || props()))
+            || screens.any(|area| area.cells_between(from, target).next().is_some());
         if sheltered { Cover::Half } else { Cover::None }
     }
 
@@ -46,22 +56,29 @@ impl<'a> View<'a> {
     }
 
     /// The barriers whose edge lies between two places, those around `from` first.
+    #[inline]
     pub fn barriers_between(&self, from: Perch, to: Perch) -> Vec<EffectId> {
-        let in_the_way = |barrier: &&LastingView| match (
-            barrier.holds(from.0, from.1),
-            barrier.holds(to.0, to.1),
-        ) {
-            (false, false) => {
-                let mut between = Segment::between(from.0, to.0).crossed_cells();
-                between.any(|cell| {
-                    cell != from.0 && cell != to.0 && barrier.holds(cell, from.1.midpoint(to.1))
-                })
+        let (mut barriers, mut around) = (Vec::new(), 0);
+        for (id, area) in self
+            .barriers()
+            .filter(|_| from != to)
+            .filter_map(|barrier| Some((barrier.id(), barrier.area?)))
+        {
+            match (area.holds(from.0, from.1), area.holds(to.0, to.1)) {
+                (true, true) => {}
+                (true, false) => {
+                    barriers.insert(around, id);
+                    around += 1;
+                }
+                (false, true) => barriers.push(id),
+                (false, false) => barriers.extend(
+                    area.cells_between(from.0.into(), to.0)
+                        .any(|cell| area.holds(cell, from.1.midpoint(to.1)))
+                        .then_some(id),
+                ),
             }
-            (inside, other_inside) => inside != other_inside,
-        };
-        let mut barriers: Vec<&LastingView> = self.barriers().filter(in_the_way).collect();
-        barriers.sort_by_key(|barrier| !barrier.holds(from.0, from.1));
-        barriers.into_iter().map(LastingView::id).collect()
+        }
+        barriers
     }
 
     /// Whether the edge of a barrier stops anything from being moved between two neighbours.

@@ -7,7 +7,7 @@ use crate::{
     content::{Condition, Focus, Manifest, Mode, PowerId, Psi, Score, Time},
     dice::{Dice, Odds},
     grid::{Cell, Cover, Length},
-    rules::{Means, Refusal, refusal::require, state::*},
+    rules::{LastingView, Means, Refusal, refusal::require, state::*},
 };
 
 /// How far a counter or a dissipation reaches.
@@ -37,21 +37,23 @@ impl UnitView<'_> {
     /// `None` for a power that is not innate.
     pub fn innate_uses(&self, power: PowerId) -> Option<u32> {
         let &(_, uses) = self.powers.innate.iter().find(|&&(own, _)| own == power)?;
-        Some(uses - self.exertion.innate_used.iter().filter(|&&used| used == power).count() as u32)
+        Some(
+            uses - self.exertion().innate_used.iter().filter(|&&used| used == power).count() as u32,
+        )
     }
 
     /// Whether it concentrates, on a power or on a long manifestation.
     pub fn concentrates(&self) -> bool {
-        self.concentration.on_a_power || self.progress.is_some()
+        self.concentration.on_a_power || self.progress().is_some()
     }
 
     pub fn can_react(&self) -> bool {
-        self.readiness.reaction && self.can_act() && !self.is(Condition::Staggered)
+        self.has_reaction && self.can_act() && !self.is(Condition::Staggered)
     }
 
     /// What over-manifesting would cost it now.
     pub fn overreach_dice(&self) -> Dice {
-        Dice::new(self.exertion.over_manifests + 1, 8)
+        Dice::new(self.exertion().over_manifests + 1, 8)
     }
 }
 
@@ -104,7 +106,7 @@ impl<'a> View<'a> {
     /// The last turn of a long manifestation comes back with its aim.
     pub(super) fn check_continue(&self, unit: &UnitView) -> Result<Option<Aim>, Refusal> {
         let working = unit
-            .exertion
+            .exertion()
             .working
             .as_ref()
             .ok_or(Refusal::Lacks("it has no long manifestation under way"))?;

@@ -52,6 +52,12 @@ impl View<'_> {
         if let Means::Item(item) = usage.means {
             aim.spends = Some(item);
         }
+        if !mode.effects.nature().is_intricate
+            && usage.item.is_none()
+            && mode.weight.as_ref().is_none_or(|_| !mode.effects.nature().lasts)
+        {
+            return Ok(());
+        }
         let held = Whereabouts::Held(actor.id);
         for effect in Effect::flatten(&mode.effects) {
             match effect {

@@ -86,7 +86,7 @@ impl View<'_> {
     }
 
     /// A dominated unit will not walk into harm.
-    fn willing_footing(&self, unit: &UnitView, from: Cell, to: Cell) -> Footing {
+    pub fn willing_footing(&self, unit: &UnitView, from: Cell, to: Cell) -> Footing {
         match self.footing(unit, from, to) {
             Footing::Open { harm: 1.. } if unit.is(Condition::Dominated) => Footing::Barred,
             footing => footing,
@@ -125,15 +125,25 @@ impl View<'_> {
         let allowance = self.allowance(unit)?;
         let (mut at, mut walked) = (unit.at.ok_or(Refusal::NoWay)?, self.turn.budget.walked);
         for &next in path {
-            require(
-                at.steps_to(next) == 1 && self.willing_footing(unit, at, next) != Footing::Barred,
-                Refusal::NoWay,
-            )?;
-            walked = self.map.after_step(walked, at, next, unit.is_aloft());
-            require(self.map.table.affords(walked, allowance), Refusal::TooFar)?;
-            at = next;
+            (at, walked) = (next, self.check_step(unit, (at, next), walked, allowance)?);
         }
         Ok(walked)
+    }
+
+    /// All that the unit will have walked after one more step.
+    pub fn check_step(
+        &self,
+        unit: &UnitView,
+        (from, to): (Cell, Cell),
+        walked: Travel,
+        allowance: Length,
+    ) -> Result<Travel, Refusal> {
+        require(
+            from.steps_to(to) == 1 && self.willing_footing(unit, from, to) != Footing::Barred,
+            Refusal::NoWay,
+        )?;
+        let walked = self.map.after_step(walked, from, to, unit.is_aloft());
+        require(self.map.table.affords(walked, allowance), Refusal::TooFar).map(|()| walked)
     }
 
     pub(super) fn check_climb(&self, unit: &UnitView, yards: i32) -> Result<(), Refusal> {

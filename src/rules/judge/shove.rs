@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Aim, View};
 use crate::{
-    content::{Condition, Effect},
+    content::Condition,
     grid::{Cell, Direction, Length, Spot, Terrain, Travel},
     rules::UnitId,
 };
@@ -32,35 +32,42 @@ impl View<'_> {
     /// Turns distances into shoves away from an aim's origin, the farthest unit first; or for a
     /// pull towards its caster, the nearest first.
     pub fn shoves(&self, aim: &Aim, pushes: &[(UnitId, Length)]) -> Vec<Shove> {
-        let (origin, caster) = (aim.origin, aim.from);
-        let pulls =
-            Effect::find(&aim.effects, &|effect| matches!(effect, Effect::Pull(_))).is_some();
-        let table = &self.map.table;
         let shove = |&(unit, distance): &(UnitId, Length)| {
-            let at = Spot::Cell(
-                self.unit(unit).stands_at().filter(|_| !self.unit(unit).is(Condition::Carried))?,
-            );
-            let (dx, dy) = if pulls { at.offset_to(caster.into()) } else { origin.offset_to(at) };
-            let direction = Direction::nearest((dx, dy))
-                .or_else(|| Direction::nearest(Spot::Cell(caster).offset_to(at)))?;
-            let fits = |&steps: &u32| {
-                table.affords(Travel::default().plus(steps, direction.is_diagonal()), distance)
-            };
-            let across_the_map = self.map.width().max(self.map.height()).unsigned_abs();
-            let most = if pulls {
-                caster.steps_to(at.point().cell()).saturating_sub(1)
-            } else {
-                across_the_map
-            };
-            let steps = (1..=most).take_while(fits).last()?;
-            Some((
-                Reverse((dx * dx + dy * dy) * if pulls { -1 } else { 1 }),
-                Shove { unit, direction, steps },
-            ))
+            self.shove(unit, distance, (aim.origin, aim.from), aim.effects.nature().pulls)
         };
         let mut shoves: Vec<_> = pushes.iter().filter_map(shove).collect();
         shoves.sort_by_key(|&(nearness, shove)| (nearness, shove.unit));
         shoves.into_iter().map(|(_, shove)| shove).collect()
+    }
+
+    /// One unit's shove, after what orders it among others.
+    pub fn shove(
+        &self,
+        unit: UnitId,
+        distance: Length,
+        (origin, caster): (Spot, Cell),
+        pulls: bool,
+    ) -> Option<(Reverse<i64>, Shove)> {
+        let at = Spot::Cell(
+            self.unit(unit).stands_at().filter(|_| !self.unit(unit).is(Condition::Carried))?,
+        );
+        let (dx, dy) = if pulls { at.offset_to(caster.into()) } else { origin.offset_to(at) };
+        let direction = Direction::nearest((dx, dy))
+            .or_else(|| Direction::nearest(Spot::Cell(caster).offset_to(at)))?;
+        let fits = |&steps: &u32| {
+            self.map.table.affords(Travel::default().plus(steps, direction.is_diagonal()), distance)
+        };
+        let across_the_map = self.map.width().max(self.map.height()).unsigned_abs();
+        let most = if pulls {
+            caster.steps_to(at.point().cell()).saturating_sub(1)
+        } else {
+            across_the_map
+        };
+        let steps = (1..=most).take_while(fits).last()?;
+        Some((
+            Reverse((dx * dx + dy * dy) * if pulls { -1 } else { 1 }),
+            Shove { unit, direction, steps },
+        ))
     }
 
     /// The cells that a shove would take its unit through, and what ends it.

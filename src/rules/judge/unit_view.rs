@@ -1,16 +1,20 @@
 //! A unit as a viewer knows it.
 
-use std::borrow::Cow;
+use crate::content::Awareness;
+use crate::content::Career;
+use crate::content::Condition;
+use crate::content::Order;
+use crate::content::Powers;
+use crate::content::Sense;
+use crate::content::SideId;
+use crate::content::Stat;
+use crate::content::Weapon;
+use crate::grid::Cell;
+use crate::rules::Means;
+use crate::rules::state::*;
+use bevy::ecs::query::ContiguousQueryData;
 
-use bevy::ecs::query::ROQueryItem;
-
-use crate::{
-    content::{Awareness, Career, Condition, Order, PowerId, Powers, Sense, SideId, Stat, Weapon},
-    grid::Cell,
-    rules::{Means, state::*},
-};
-
-/// Owned or `Cow` fields can be changed on a copy of a view, to ask "what if".
+/// Its fields can be changed on a copy of a view, to ask "what if".
 #[derive(Clone, Debug)]
 pub struct UnitView<'a> {
     pub id: UnitId,
@@ -26,17 +30,24 @@ pub struct UnitView<'a> {
     pub powers: &'a Powers,
     pub career: &'a Career,
     pub stamina: &'a Stamina,
-    pub exertion: &'a Exertion,
-    pub progress: Option<Progress>,
+    exertion: &'a Exertion,
     pub afflictions: &'a Afflictions,
-    pub readiness: Readiness,
+    pub has_reaction: bool,
     pub concentration: Concentration,
-    pub traits: Cow<'a, Traits>,
-    pub trace: Trace,
+    pub traits: &'a Traits,
+    /// What the viewer knows of it. In an all-seeing view this has no place or health.
+    pub trace: &'a Trace,
 }
 
 pub type UnitRow = (
-    (&'static Identity, &'static Position, &'static Health, &'static Body, &'static Arms),
+    (
+        &'static UnitId,
+        &'static Identity,
+        &'static Position,
+        &'static Health,
+        &'static Body,
+        &'static Arms,
+    ),
     (&'static PsiPool, &'static Powers, &'static Reputation, &'static Career, &'static Stamina),
     (
         &'static Afflictions,
@@ -47,96 +58,98 @@ pub type UnitRow = (
     ),
 );
 
+type Columns<'a> = <UnitRow as ContiguousQueryData>::Contiguous<'a, 'a>;
+
 impl<'a> UnitView<'a> {
-    /// The whole truth, or with a side's `trace` and its `strangers` what that side knows.
-    pub(super) fn new(
-        id: UnitId,
-        row: ROQueryItem<'a, '_, UnitRow>,
-        trace: Option<Trace>,
-        strangers: &'a [UnitBundle],
-    ) -> Self {
+    /// Reads whole columns of the world's tables at once, which takes a third of the work of reading rows.
+    #[inline]
+    pub(super) fn read_all(columns: Columns<'a>, views: &mut Vec<Self>) {
         let (
-            (identity, position, &health, body, arms),
-            (&pool, powers, reputation, career, stamina),
+            (ids, identity, position, health, body, arms),
+            (pool, powers, _, career, stamina),
             now,
-        ) = row;
-        let (afflictions, &readiness, &concentration, traits, exertion) = now;
-        let progress = exertion.working.as_ref().map(|working| working.progress);
-        let whole = Trace {
-            awareness: Awareness::Seen,
-            place: position.cell,
-            health: Some(health),
-            insight: Some(Sense::Thoughts),
-        };
-        let (at, height, traits, trace) =
-            (position.cell, position.height, Cow::Borrowed(traits), trace.unwrap_or(whole));
-        let unit = Self {
-            id,
-            identity,
-            at,
-            height,
-            health,
-            body,
-            arms,
-            pool,
-            powers,
-            career,
-            stamina,
-            exertion,
-            progress,
-            afflictions,
-            readiness,
-            concentration,
-            traits,
-            trace,
-        };
-        if unit.is_read() {
-            return unit;
+        ) = columns;
+        let (afflictions, readiness, concentration, traits, exertion) = now;
+        let count = ids.len();
+        // Cut to one length, they need no further checks of their bounds.
+        let (identity, position, health, body, arms) = (
+            &identity[..count],
+            &position[..count],
+            &health[..count],
+            &body[..count],
+            &arms[..count],
+        );
+        let (pool, powers, career, stamina) =
+            (&pool[..count], &powers[..count], &career[..count], &stamina[..count]);
+        let (afflictions, readiness, concentration, traits, exertion) = (
+            &afflictions[..count],
+            &readiness[..count],
+            &concentration[..count],
+            &traits[..count],
+            &exertion[..count],
+        );
+        views.extend((0..count).map(|row| Self {
+            id: ids[row],
+            identity: &identity[row],
+            at: position[row].cell,
+            height: position[row].height,
+            health: health[row],
+            body: &body[row],
+            arms: &arms[row],
+            pool: pool[row],
+            powers: &powers[row],
+            career: &career[row],
+            stamina: &stamina[row],
+            exertion: &exertion[row],
+            afflictions: &afflictions[row],
+            has_reaction: readiness[row].reaction,
+            concentration: concentration[row],
+            traits: &traits[row],
+            trace: &Trace::WHOLE,
+        }));
+    }
+
+    /// Leaves only what a side knows that has this `trace` of it. `plain` are the traits of a stranger.
+    #[inline]
+    pub(super) fn mask(
+        &mut self,
+        trace: &'a Trace,
+        reputation: &'a Reputation,
+        (strangers, plain): (&'a [UnitBundle], &'a Traits),
+    ) {
+        self.trace = trace;
+        if self.is_read() {
+            return;
         }
-        let stranger = &strangers[identity.side.0];
-        let outside = Self {
-            powers: &reputation.0,
-            career: &stranger.career,
-            stamina: &stranger.stamina,
-            exertion: &stranger.exertion,
-            ..unit
-        };
-        if outside.is_seen() {
-            return outside;
+        let stranger = &strangers[self.side().0];
+        (self.powers, self.career, self.stamina) =
+            (&reputation.0, &stranger.career, &stranger.stamina);
+        if self.is_seen() {
+            return;
         }
         // A mind that is only sensed has no face, even if it has been met before.
         let known = trace.health.filter(|_| !trace.is_located());
-        let (identity, body, arms, powers) = match known {
-            Some(_) => (identity, body, arms, outside.powers),
-            None => (&stranger.identity, &stranger.body, &stranger.arms, &stranger.powers),
-        };
-        Self {
-            at: trace.place.filter(|_| trace.is_located()),
-            height: if trace.is_located() { height } else { 0 },
-            health: known.unwrap_or(stranger.health),
-            pool: stranger.pool,
-            progress: None,
-            afflictions: &stranger.afflictions,
-            readiness: stranger.readiness,
-            concentration: Concentration::default(),
-            traits: Cow::Owned(Traits::of(body)),
-            identity,
-            body,
-            arms,
-            powers,
-            ..outside
+        if known.is_none() {
+            (self.identity, self.body, self.arms, self.powers) =
+                (&stranger.identity, &stranger.body, &stranger.arms, &stranger.powers);
         }
+        (self.at, self.height) =
+            if trace.is_located() { (trace.place, self.height) } else { (None, 0) };
+        (self.health, self.pool, self.exertion) =
+            (known.unwrap_or(stranger.health), stranger.pool, &stranger.exertion);
+        (self.afflictions, self.has_reaction) = (&stranger.afflictions, true);
+        (self.concentration, self.traits) = (Concentration::default(), plain);
     }
 
-    /// Takes out what a power that the viewer has not noticed adds to this unit's numbers.
-    pub(super) fn overlook(&mut self, power: PowerId) {
-        let hidden: Vec<Boost> =
-            self.traits.boosts.iter().copied().filter(|boost| boost.power == power).collect();
-        for boost in hidden {
-            let traits = self.traits.to_mut();
-            traits.boost(power, boost.attribute, -boost.amount);
-            traits.boosts.retain(|boost| boost.power != power);
-        }
+    pub fn exertion(&self) -> &'a Exertion {
+        static NONE: Exertion =
+            Exertion { innate_used: Vec::new(), over_manifests: 0, working: None };
+        if self.is_read() { self.exertion } else { &NONE }
+    }
+
+    /// Anyone who sees it can tell this much of a long manifestation.
+    pub fn progress(&self) -> Option<Progress> {
+        self.exertion.working.as_ref().map(|working| working.progress)
     }
 
     pub fn name(&self) -> &'a str {
@@ -205,6 +218,6 @@ impl<'a> UnitView<'a> {
     }
 
     pub fn weapon(&self, means: Means) -> &'a Weapon {
-        self.arms.weapon.as_ref().filter(|_| means == Means::Weapon).unwrap_or(&self.arms.fists)
+        self.arms.wielded(means)
     }
 }

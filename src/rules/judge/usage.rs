@@ -44,7 +44,7 @@ impl<'a> View<'a> {
         let aim = self.aim(unit, usage)?;
         let time = mode.time_on(aim.target == Some(unit.id));
         require(as_reaction || self.turn.budget.has(time), Refusal::NoTime(time))?;
-        let hostile = Effect::find_ever(&aim.effects, &Effect::is_hostile).is_some();
+        let hostile = aim.effects.nature().is_hostile;
         let harms_itself = hostile && aim.caught.iter().any(|caught| caught.unit == unit.id);
         require(
             !harms_itself || !unit.is(Condition::Dominated),
@@ -62,6 +62,11 @@ impl<'a> View<'a> {
         if is_innate(unit, usage.means) { Psi::ZERO } else { self.points(unit, usage) }
     }
 
+    /// With no extra points.
+    pub fn least_cost(&self, unit: &UnitView, means: Means, (mode, score): (&Mode, Score)) -> Psi {
+        if is_innate(unit, means) { Psi::ZERO } else { *mode.cost.at(score) }
+    }
+
     /// The points that a use has in it, paid or not.
     pub fn points(&self, unit: &UnitView, usage: &Usage) -> Psi {
         self.mode(unit.id, usage.means).map_or(Psi::ZERO, |(mode, score)| *mode.cost.at(score))
@@ -77,7 +82,7 @@ impl<'a> View<'a> {
         }
         let damage = self
             .mode(unit.id, means)
-            .filter(|_| means.power().is_some())
+            .filter(|_| means.power().is_some() && !unit.traits.gifts.is_empty())
             .and_then(|(mode, score)| Effect::first_damage(&mode.effects, score));
         let magnify = damage
             .filter(|(dice, _)| !dice.groups.is_empty())
@@ -119,7 +124,7 @@ impl<'a> View<'a> {
         if !as_reaction {
             self.check_turn_allows(unit, means, mode)?;
         }
-        let (cost, left) = (self.cost(unit, &Usage::new(means, None)), unit.pool.left);
+        let (cost, left) = (self.least_cost(unit, means, (mode, score)), unit.pool.left);
         require(cost <= left, Refusal::NotEnoughPsi { cost, left }).map(|()| (mode, score))
     }
 
@@ -154,14 +159,30 @@ impl<'a> View<'a> {
         }
         let usable = |&means: &Means| {
             self.check_means(unit, means, true).is_ok_and(|(mode, score)| {
-                let mut cells = self
-                    .map
-                    .cells_around(from, self.map.table.cells_in(mode.range_at(score)).max(1));
+                let range = mode.range_at(score);
+                let mut cells = from
+                    .neighbours()
+                    .chain(self.map.cells_around(from, self.map.table.cells_in(range)));
                 !mode.target.is_landing()
-                    || cells
-                        .any(|cell| self.aim(unit, &Usage::new(means, Some(cell.into()))).is_ok())
+                    || cells.any(|cell| {
+                        self.is_in_range(unit, cell, unit.height, range)
+                            && self.check_landing(unit, mode, cell).is_ok()
+                    })
             })
         };
-        self.means_of(unit.id).filter(usable).collect()
+        let mut reactions = Vec::new();
+        for &(power, _) in &unit.powers.skills {
+            for (mode, _) in self
+                .library()
+                .power(power)
+                .modes
+                .iter()
+                .enumerate()
+                .filter(|(_, mode)| mode.reaction.is_some())
+            {
+                reactions.extend(Some(Means::Power { power, mode }).filter(usable));
+            }
+        }
+        reactions
     }
 }

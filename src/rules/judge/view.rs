@@ -1,10 +1,8 @@
 //! A fight as one side knows it. It holds no dice, so nothing that reads it can see the future.
 
-use std::{borrow::Cow, collections::BTreeMap};
-
 use bevy::ecs::{prelude::*, system::SystemParam};
 
-use super::{UnitRow, UnitView};
+use super::{UnitRow, UnitView, supposed::Supposed};
 use crate::{
     content::{House, Library, Mechanisms, Mode, Score, SideId, Thing, Whereabouts},
     grid::{Cell, Map},
@@ -24,45 +22,47 @@ pub struct View<'a> {
     pub setting: &'a Setting,
     pub map: &'a Map,
     pub mechanisms: &'a Mechanisms,
-    pub turn: Cow<'a, Turn>,
+    pub turn: Supposed<'a, Turn>,
     pub units: Vec<UnitView<'a>>,
     pub things: Vec<&'a Thing>,
     /// Oldest first.
     pub lasting: Vec<LastingView<'a>>,
     /// Private, since it holds every side's.
     knowledge: &'a Knowledge,
+    plain: &'a Traits,
 }
 
 pub type Queries<'a, 's> =
     (Query<'a, 's, UnitRow>, Query<'a, 's, &'static Thing>, Query<'a, 's, LastingRow>);
 type Resources<'a> = (&'a Setting, &'a Board, &'a Mechanisms, &'a Turn, &'a Knowledge, &'a Roster);
 
-/// Gives a system a view.
+/// Gives a view to a system that changes what the sides know, and so holds that apart.
 #[derive(SystemParam)]
-pub struct Field<'w, 's> {
+pub struct Stage<'w, 's> {
     setting: Res<'w, Setting>,
     board: Res<'w, Board>,
     mechanisms: Res<'w, Mechanisms>,
     turn: Res<'w, Turn>,
-    knowledge: Res<'w, Knowledge>,
     roster: Res<'w, Roster>,
     units: Query<'w, 's, UnitRow>,
     things: Query<'w, 's, &'static Thing>,
     lasting: Query<'w, 's, LastingRow>,
 }
 
-impl Field<'_, '_> {
+impl Stage<'_, '_> {
+    /// It cannot be asked what a side knows.
     pub fn view(&self) -> View<'_> {
-        self.view_of(Viewer::All)
+        static NOTHING: Knowledge = Knowledge(Vec::new());
+        self.view_with(Viewer::All, &NOTHING)
     }
 
-    pub fn view_of(&self, viewer: Viewer) -> View<'_> {
+    fn view_with<'a>(&'a self, viewer: Viewer, knowledge: &'a Knowledge) -> View<'a> {
         let resources = (
             &*self.setting,
             &*self.board,
             &*self.mechanisms,
             &*self.turn,
-            &*self.knowledge,
+            knowledge,
             &*self.roster,
         );
         View::gather(
@@ -72,67 +72,100 @@ impl Field<'_, '_> {
         )
     }
 
-    /// Lets a system that has to do only with lasting powers skip making a view.
-    pub fn has_lasting(&self) -> bool {
-        !self.roster.lasting.is_empty()
-    }
-
     pub fn board(&self) -> &Board {
         &self.board
     }
 }
 
+/// Gives a system a view.
+#[derive(SystemParam)]
+pub struct Field<'w, 's> {
+    stage: Stage<'w, 's>,
+    knowledge: Res<'w, Knowledge>,
+}
+
+impl Field<'_, '_> {
+    pub fn view(&self) -> View<'_> {
+        self.view_of(Viewer::All)
+    }
+
+    pub fn view_of(&self, viewer: Viewer) -> View<'_> {
+        self.stage.view_with(viewer, &self.knowledge)
+    }
+}
+
 impl<'a> View<'a> {
+    #[inline]
     pub(in crate::rules) fn gather(
         viewer: Viewer,
         (setting, board, mechanisms, turn, knowledge, roster): Resources<'a>,
-        (units, things, lasting): Queries<'a, '_>,
+        (units, things, lasting): Queries<'a, 'a>,
     ) -> Self {
         let known = if let Viewer::Side(side) = viewer { knowledge.0.get(side.0) } else { None };
-        let unit = |id: UnitId| {
-            let row = units.get_inner(roster[id]).expect("every unit in the roster is whole");
-            UnitView::new(id, row, known.map(|known| known.traces[id.0]), &setting.strangers)
-        };
-        let power = |&(id, entity): &(EffectId, Entity)| {
-            let mut power = LastingView::new(lasting.get_inner(entity).ok()?);
-            power.astral =
-                power.astral.filter(|_| known.is_none_or(|known| known.forms.contains(&id)));
-            known.is_none_or(|known| known.effects.contains(&id)).then_some(power)
-        };
-        let mut units_known: Vec<UnitView> = roster.unit_ids().map(unit).collect();
-        let unnoticed = roster
-            .lasting
-            .iter()
-            .filter(|(id, _)| known.is_some_and(|known| !known.effects.contains(id)));
-        for hidden in unnoticed
-            .filter_map(|&(_, entity)| lasting.get_inner(entity).ok())
-            .map(LastingView::new)
-        {
-            hidden
-                .subjects()
-                .for_each(|subject| units_known[subject.0].overlook(hidden.sustained.power));
-        }
-        let true_things =
-            || roster.things.iter().filter_map(|&thing| things.get_inner(thing).ok()).collect();
-        Self {
+        let mut view = Self {
             viewer,
             setting,
             map: known.map_or(&board.0, |known| &known.map),
             mechanisms,
-            turn: Cow::Borrowed(turn),
-            units: units_known,
-            things: known.map_or_else(true_things, |known| known.things.iter().collect()),
-            lasting: roster.lasting.iter().filter_map(power).collect(),
+            turn: Supposed::AsItIs(turn),
+            units: Vec::with_capacity(roster.units.len()),
+            things: Vec::new(),
+            lasting: Vec::with_capacity(roster.lasting.len()),
             knowledge,
+            plain: &roster.plain,
+        };
+        for columns in
+            units.contiguous_iter_inner().expect("a unit's components are all kept in tables")
+        {
+            let (first, reputations) = (view.units.len(), columns.1.2);
+            UnitView::read_all(columns, &mut view.units);
+            if let Some(known) = known {
+                for (unit, reputation) in view.units[first..].iter_mut().zip(reputations) {
+                    unit.mask(
+                        &known.traces[unit.id.0],
+                        reputation,
+                        (&setting.strangers, &roster.plain),
+                    );
+                }
+            }
         }
+        // A query has no order of its own.
+        if !view.units.is_sorted_by_key(|unit| unit.id) {
+            view.units.sort_unstable_by_key(|unit| unit.id);
+        }
+        for (_, unit, traits) in
+            roster.seeming.iter().filter(|(side, ..)| viewer == Viewer::Side(*side))
+        {
+            if view.units[unit.0].is_seen() {
+                view.units[unit.0].traits = traits;
+            }
+        }
+        for &(id, entity) in roster
+            .lasting
+            .iter()
+            .filter(|(id, _)| known.is_none_or(|known| known.effects.contains(id)))
+        {
+            let Ok(mut power) = lasting.get_inner(entity).map(LastingView::new) else { continue };
+            power.astral =
+                power.astral.filter(|_| known.is_none_or(|known| known.forms.contains(&id)));
+            view.lasting.push(power);
+        }
+        match known {
+            _ if roster.things.is_empty() => {}
+            Some(known) => view.things.extend(&known.things),
+            None => view
+                .things
+                .extend(roster.things.iter().filter_map(|&thing| things.get_inner(thing).ok())),
+        }
+        view
     }
 
     pub(in crate::rules) fn knowledge_of(&self, side: SideId) -> &'a SideKnowledge {
         &self.knowledge.0[side.0]
     }
 
-    /// Where the viewer's side started, and the last round in which it searched each cell.
-    pub fn search_record(&self) -> Option<(Cell, &'a BTreeMap<Cell, u32>)> {
+    /// Where the viewer's side started, and where it has stood to search, each with the last round in which it did.
+    pub fn search_record(&self) -> Option<(Cell, &'a [(Cell, u32)])> {
         let Viewer::Side(side) = self.viewer else { return None };
         Some((self.knowledge_of(side).home, &self.knowledge_of(side).searched))
     }
@@ -153,19 +186,12 @@ impl<'a> View<'a> {
     pub fn stand_in(&self, side: SideId) -> Option<UnitView<'a>> {
         let UnitBundle { identity, health, body, powers, .. } =
             self.setting.strangers.get(side.0)?;
-        let (traits, concentration) = (Cow::Owned(Traits::of(body)), Concentration::default());
-        Some(UnitView {
-            id: UnitId::SOMEONE,
-            at: None,
-            height: 0,
-            health: *health,
-            identity,
-            body,
-            powers,
-            traits,
-            concentration,
-            ..self.units.first()?.clone()
-        })
+        let (traits, concentration) = (self.plain, Concentration::default());
+        let mut unit = self.units.first()?.clone();
+        (unit.id, unit.at, unit.height, unit.health) = (UnitId::SOMEONE, None, 0, *health);
+        (unit.identity, unit.body, unit.powers, unit.traits, unit.concentration) =
+            (identity, body, powers, traits, concentration);
+        Some(unit)
     }
 
     pub fn unit_called(&self, id: &str) -> Option<&UnitView<'a>> {
@@ -177,11 +203,11 @@ impl<'a> View<'a> {
     }
 
     pub fn standing_at(&self, cell: Cell) -> Option<&UnitView<'a>> {
-        self.units.iter().find(|unit| unit.stands_at() == Some(cell))
+        self.units.iter().find(|unit| unit.at == Some(cell) && unit.stands())
     }
 
     /// The standing units that other sides command, and whose places are known.
-    pub fn enemies_of(&self, id: UnitId) -> impl Iterator<Item = &UnitView<'a>> {
+    pub fn enemies_of(&self, id: UnitId) -> impl DoubleEndedIterator<Item = &UnitView<'a>> {
         let team = self.unit(id).team();
         self.units.iter().filter(move |other| other.team() != team && other.stands_at().is_some())
     }
@@ -195,7 +221,10 @@ impl<'a> View<'a> {
     }
 
     pub fn prop_at(&self, cell: Cell) -> Option<ThingId> {
-        self.things_at(Whereabouts::Ground(cell)).find(|&id| self.thing(id).bulky)
+        self.things
+            .iter()
+            .position(|thing| thing.bulky && thing.place == Whereabouts::Ground(cell))
+            .map(ThingId)
     }
 
     pub fn item_use(&self, id: ThingId) -> Option<&'a Mode> {

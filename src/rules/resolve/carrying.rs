@@ -2,7 +2,7 @@
 
 use bevy::ecs::prelude::*;
 
-use super::{Step, rolls::Referee};
+use super::{Due, Step};
 use crate::{
     content::Whereabouts,
     grid::Cell,
@@ -11,10 +11,9 @@ use crate::{
 
 /// One step at a time. At its end an item is handed to a friend, and anything larger collides.
 pub fn haul(
-    In((effect, mut haul)): In<(EffectId, Haul)>,
+    Due((effect, mut haul), referee): Due<(EffectId, Haul)>,
     mut access: ParamSet<(Field, Query<&mut Carrying>)>,
     roster: Res<Roster>,
-    mut referee: Referee,
 ) {
     let field = access.p0();
     let view = field.view();
@@ -27,18 +26,15 @@ pub fn haul(
     let Some(&to) = haul.path.first() else {
         let Some(other) = haul.into else { return };
         match load {
-            Load::Unit(unit) => referee.next([Step::Collide(caster, Some(unit), Some(other))]),
+            Load::Unit(unit) => referee.first(Step::Collide(caster, Some(unit), Some(other))),
             Load::Thing(thing) if view.is_bulky(load) => {
                 referee.log(Event::Rammed { unit: other, thing });
-                referee.next([Step::Collide(caster, None, Some(other))]);
+                referee.first(Step::Collide(caster, None, Some(other)));
             }
             Load::Thing(_) if view.unit(other).opposes(view.unit(caster)) => {}
-            Load::Thing(thing) => referee.next([Step::Handle(
-                caster,
-                thing,
-                Handling::Sent,
-                Whereabouts::Held(other),
-            )]),
+            Load::Thing(thing) => {
+                referee.first(Step::Handle(caster, thing, Handling::Sent, Whereabouts::Held(other)))
+            }
         }
         return roster
             .part(effect, &mut access.p1())
@@ -63,10 +59,9 @@ pub fn haul(
 }
 
 pub fn drift(
-    In((effect, to)): In<(EffectId, Cell)>,
+    Due((effect, to), referee): Due<(EffectId, Cell)>,
     roster: Res<Roster>,
     mut forms: Query<(&Sustained, &mut Astral)>,
-    mut referee: Referee,
 ) {
     if let Some((power, mut form)) =
         roster.effect(effect).and_then(|entity| forms.get_mut(entity).ok())

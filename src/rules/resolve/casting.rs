@@ -4,15 +4,18 @@ use bevy::ecs::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Step,
+    Due, Step,
     damage::SharedDamage,
     rolls::{D20, Referee},
 };
 use crate::{
-    content::{Condition, Effect, Focus, Gift, Manifest, Psi, Whereabouts},
+    content::{
+        Condition, Effect, Effects, Focus, Gift, Library, Listed, Manifest, Powers, Psi,
+        Whereabouts,
+    },
     grid::Length,
     rules::{
-        Aim, Ending, Event, Handling, Means, Modifier, Motion, Roll, View, judge::Field, state::*,
+        Aim, Ending, Event, Handling, LastingView, Means, Modifier, Motion, Roll, View, state::*,
     },
 };
 
@@ -58,18 +61,19 @@ impl Cast {
         }
     }
 
-    pub fn manifest(&self, view: &View) -> Option<Manifest> {
-        view.mode(self.actor, self.means)?.0.manifest
+    pub fn manifest(&self, library: &Library) -> Option<Manifest> {
+        let Means::Power { power, mode } = self.means else { return None };
+        library.power(power).modes[mode].manifest
     }
 
-    pub fn is_subtle(&self, view: &View) -> bool {
-        self.manifest(view).is_some_and(|manifest| manifest.subtle)
+    pub fn is_subtle(&self, library: &Library) -> bool {
+        self.manifest(library).is_some_and(|manifest| manifest.subtle)
     }
 
     pub fn force(&self, view: &View) -> i32 {
         view.force(
             view.unit(self.actor),
-            self.manifest(view).map(|manifest| manifest.discipline),
+            self.manifest(view.library()).map(|manifest| manifest.discipline),
             self.aim.score,
         )
         .total()
@@ -83,14 +87,16 @@ impl Cast {
 
 /// The casts in progress. A reaction, or a zone that is touched, starts one inside another.
 #[derive(Resource, Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Casts(Vec<Cast>);
+pub struct Casts(
+    #[expect(clippy::vec_box, reason = "a cast is large, and comes in a box")] Vec<Box<Cast>>,
+);
 
 impl Casts {
-    pub fn begin(&mut self, cast: Cast) {
+    pub fn begin(&mut self, cast: Box<Cast>) {
         self.0.push(cast);
     }
 
-    pub fn finish(&mut self) -> Option<Cast> {
+    pub fn finish(&mut self) -> Option<Box<Cast>> {
         self.0.pop()
     }
 
@@ -99,47 +105,57 @@ impl Casts {
     }
 }
 
-pub fn apply_all(target: usize, effects: &[Effect]) -> impl Iterator<Item = Step> {
-    effects.iter().map(move |effect| Step::Apply(target, effect.clone()))
+pub fn apply_all(target: usize, effects: &Effects) -> impl DoubleEndedIterator<Item = Step> {
+    effects
+        .each_that(|effect| !effect.is_global() && !matches!(effect, Effect::Primary(_)))
+        .map(move |effect| Step::Apply(target, effect))
 }
 
 /// Announces a use, has it paid for and noticed, and then begins it.
-pub fn declare(In(cast): In<Box<Cast>>, field: Field, mut referee: Referee) {
-    let (view, unit, aim) = (field.view(), cast.actor, &cast.aim);
+pub fn declare(
+    Due(cast, referee): Due<Box<Cast>>,
+    (setting, roster): (Res<Setting>, Res<Roster>),
+    units: Query<(&Arms, &Powers, &Reputation)>,
+) {
+    let (unit, power, aim) = (cast.actor, cast.means.power(), &cast.aim);
+    let Ok((arms, powers, reputation)) = units.get(roster[unit]) else { return };
     let (target, at, cells) = (aim.target, aim.at, aim.cells.clone());
     referee.log(match cast.means {
         Means::Power { power, mode } => Event::Used { unit, power, mode, target, at, cells },
         Means::Item(thing) => Event::UsedItem { unit, thing, target, at, cells },
-        means => Event::Attacked { unit, weapon: view.means_name(unit, means).into(), target, at },
+        means => Event::Attacked { unit, weapon: arms.wielded(means).name.clone(), target, at },
     });
-    let hostile = Effect::find_ever(&aim.effects, &Effect::is_hostile).is_some();
-    let victims = aim.caught.iter().map(|caught| caught.unit).filter(|_| hostile).collect();
-    let pay = cast.means.power().map(|power| Step::Pay(unit, power, cast.cost));
-    let spend =
-        aim.spends.map(|thing| Step::Handle(unit, thing, Handling::Spent, Whereabouts::Gone));
-    let subtle = cast.is_subtle(&view);
-    let witness = (!subtle).then_some(Step::Witness(unit, cast.means.power(), victims));
+    let (is_hostile, cost, spends, manifest) =
+        (aim.effects.nature().is_hostile, cast.cost, aim.spends, cast.manifest(&setting.library));
+    let victims = aim.caught.iter().map(|caught| caught.unit).filter(|_| is_hostile).collect();
+    referee.first(if manifest.is_some() { Step::Steady(cast) } else { Step::Cast(cast) });
+    if manifest.is_none_or(|manifest| !manifest.subtle) {
+        let is_news = power.is_some_and(|power| reputation.0.score(power) != powers.score(power));
+        referee.first(Step::Witness(unit, power, victims, is_news));
+        referee.next(is_hostile.then_some(Step::Unveil(unit)));
+    }
+    referee.next(spends.map(|thing| Step::Handle(unit, thing, Handling::Spent, Whereabouts::Gone)));
+    referee.next(power.filter(|_| cost > Psi::ZERO).map(|power| Step::Pay(unit, power, cost)));
+}
+
+/// Doing harm ends a unit's invisibility.
+pub fn unveil(Due(unit, referee): Due<UnitId>, view: &View, _: &mut Casts) {
     let hides = |power: &&LastingView| {
-        hostile
-            && !subtle
-            && power.is_on(unit)
-            && power.attached.is_some_and(|on| on.gifts.contains(&Gift::Invisible))
+        power.is_on(unit) && power.attached.is_some_and(|on| on.gifts.contains(&Gift::Invisible))
     };
-    let unveil = view
-        .lasting
-        .iter()
-        .filter(hides)
-        .map(|power| Step::Release(power.id(), unit, Ending::Broken));
     referee.next(
-        pay.into_iter().chain(spend).chain(unveil).chain(witness).chain([Step::Steady(cast)]),
+        view.lasting
+            .iter()
+            .filter(hides)
+            .map(|power| Step::Release(power.id(), unit, Ending::Broken)),
     );
 }
 
-pub fn fizzle(In(unit): In<UnitId>, mut referee: Referee) {
+pub fn fizzle(Due(unit, referee): Due<UnitId>) {
     referee.log(Event::Fizzled { unit });
 }
 
-pub fn begin_cast(In(mut cast): In<Box<Cast>>, mut casts: ResMut<Casts>, mut referee: Referee) {
+pub fn begin_cast(Due(mut cast, referee): Due<Box<Cast>>, _: &View, casts: &mut Casts) {
     if let Some(guard) = cast.guard {
         let attacked =
             casts.current().aim.caught.iter_mut().filter(|caught| caught.unit == cast.actor);
@@ -147,58 +163,56 @@ pub fn begin_cast(In(mut cast): In<Box<Cast>>, mut casts: ResMut<Casts>, mut ref
     }
     let aim = &cast.aim;
     let primary = aim.caught.iter().position(|caught| Some(caught.unit) == aim.target);
-    let mut steps = Vec::new();
-    for effect in aim.effects.iter() {
-        match effect {
-            Effect::Primary(effects) => {
-                steps.extend(primary.into_iter().flat_map(|target| apply_all(target, effects)))
-            }
-            Effect::Ferry { .. } => steps.push(Step::Ferry(effect.clone())),
-            Effect::Scan { .. } => steps.push(Step::Scan(effect.clone())),
-            _ if !effect.is_global() => {}
-            _ if effect.lasts() => steps.push(Step::Sustain(None, effect.clone())),
-            _ => steps.push(Step::UseThings(effect.clone())),
-        }
-    }
+    // The last to run is queued first.
+    referee.first(Step::FinishCast);
+    (0..aim.caught.len()).rev().for_each(|target| referee.next(apply_all(target, &aim.effects)));
     if aim.caught.is_empty() && !(aim.struck.is_empty() && aim.chipped.is_empty()) {
-        steps.extend(
+        referee.next(
             Effect::find(&aim.effects, &Effect::is_damage)
-                .map(|damage| Step::Strike(None, damage.clone())),
+                .map(|damage| Step::Strike(None, damage.into())),
         );
     }
-    steps.extend((0..aim.caught.len()).flat_map(|target| apply_all(target, &aim.effects)));
-    // The caster's d20 comes before its damage dice, in whatever order the effects are written.
-    if !aim.caught.is_empty()
-        && Effect::find(&aim.effects, &|effect| matches!(effect, Effect::Contest { .. })).is_some()
+    for effect in aim
+        .effects
+        .each_that(|effect| effect.is_global() || matches!(effect, Effect::Primary(_)))
+        .rev()
     {
-        cast.own_roll(&mut referee);
+        match &*effect {
+            Effect::Primary(effects) => {
+                primary.into_iter().for_each(|target| referee.next(apply_all(target, effects)))
+            }
+            Effect::Ferry { .. } => referee.first(Step::Ferry(effect)),
+            Effect::Scan { .. } => referee.first(Step::Scan(effect)),
+            _ if effect.lasts() => referee.first(Step::Sustain(None, effect)),
+            _ => referee.first(Step::UseThings(effect)),
+        }
     }
-    referee.next(steps.into_iter().chain([Step::FinishCast]));
-    casts.begin(*cast);
+    // The caster's d20 comes before its damage dice, in whatever order the effects are written.
+    if !aim.caught.is_empty() && aim.effects.nature().contests {
+        cast.own_roll(referee);
+    }
+    casts.begin(cast);
 }
 
 /// Hands one effect on one target to the system for its kind.
 pub fn apply_effect(
-    In((target, effect)): In<(usize, Effect)>,
-    field: Field,
-    roster: Res<Roster>,
-    units: Query<&Health>,
-    mut casts: ResMut<Casts>,
-    mut referee: Referee,
+    Due((target, effect), referee): Due<(usize, Listed)>,
+    view: &View,
+    casts: &mut Casts,
 ) {
     let cast = casts.current();
     let (unit, actor, rank) = (cast.aim.caught[target].unit, cast.actor, cast.aim.rank);
-    if !units.get(roster[unit]).is_ok_and(|health| health.down.is_none()) {
+    if !view.unit(unit).stands() {
         return;
     }
     let cause = || {
         cast.means.power().map(|power| Cause {
             power,
             points: cast.points.rounded_up(),
-            force: cast.force(&field.view()),
+            force: cast.force(view),
         })
     };
-    let step = match effect {
+    let step = match &*effect {
         Effect::Attack { .. } => {
             return referee.next([
                 Step::Offer(Offer { unit, attacker: actor, means: cast.means, is_counter: false }),
@@ -214,8 +228,8 @@ pub fn apply_effect(
         }
         Effect::Damage { .. } => Step::Strike(Some(target), effect),
         Effect::Heal(amount) => Step::Heal(unit, amount.at(rank).clone()),
-        Effect::Inflict { condition, rounds, until_damaged } => {
-            let affliction = rounds.map_or(Affliction::lasting(condition), |rounds| {
+        &Effect::Inflict { condition, ref rounds, until_damaged } => {
+            let affliction = rounds.as_ref().map_or(Affliction::lasting(condition), |rounds| {
                 Affliction::timed(condition, actor, *rounds.at(rank))
             });
             Step::Inflict(unit, Affliction { cause: cause(), until_damaged, ..affliction })
@@ -224,12 +238,12 @@ pub fn apply_effect(
             unit,
             Affliction {
                 cause: cause(),
-                order: Some((order, cast.aim.to)),
+                order: Some((*order, cast.aim.to)),
                 ..Affliction::timed(Condition::Suggested, actor, 0)
             },
         ),
-        Effect::Cure(conditions) => Step::Cure(unit, conditions),
-        Effect::Cleanse(conditions) => Step::Cleanse(unit, conditions),
+        Effect::Cure(conditions) => Step::Cure(unit, conditions.clone()),
+        Effect::Cleanse(conditions) => Step::Cleanse(unit, conditions.clone()),
         Effect::Maim { .. } => Step::Maim(unit, effect),
         Effect::Share { draws: true } => Step::Share(unit, actor),
         Effect::Share { draws: false } => Step::Share(actor, unit),
@@ -249,12 +263,18 @@ pub fn apply_effect(
         Effect::Attach { .. } => Step::Sustain(Some(unit), effect),
         _ => return,
     };
-    referee.next([step]);
+    referee.first(step);
 }
 
 /// Knockback waits until every target has taken the rest, so that the farthest can go first.
-pub fn finish_cast(field: Field, mut casts: ResMut<Casts>, mut referee: Referee) {
-    let Some(cast) = casts.finish().filter(|cast| !cast.pushes.is_empty()) else { return };
-    let shoves = field.view().shoves(&cast.aim, &cast.pushes);
-    referee.next(shoves.into_iter().map(|shove| Step::Shove(cast.actor, shove)));
+pub fn finish_cast(Due((), referee): Due, mut casts: ResMut<Casts>) {
+    referee.next(casts.finish().filter(|cast| !cast.pushes.is_empty()).map(Step::Scatter));
+}
+
+pub fn scatter(Due(cast, referee): Due<Box<Cast>>, view: &View, _: &mut Casts) {
+    referee.next(
+        view.shoves(&cast.aim, &cast.pushes)
+            .into_iter()
+            .map(|shove| Step::Shove(cast.actor, shove)),
+    );
 }

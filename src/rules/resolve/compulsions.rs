@@ -2,7 +2,7 @@
 
 use bevy::ecs::prelude::*;
 
-use super::{Step, movement::Walk, orders::use_steps, rolls::Referee};
+use super::{Casts, Due, Step, movement::Walk, orders::use_steps, rolls::Referee};
 use crate::{
     content::{Condition, Order},
     dice::Dice,
@@ -13,40 +13,33 @@ use crate::{
     },
 };
 
+pub const COMPELLING: [Condition; 3] =
+    [Condition::Suggested, Condition::Frightened, Condition::Confused];
+
 /// A unit acts on what its own side knows, even when it does not act by choice.
-pub fn compel(
-    In(id): In<UnitId>,
-    field: Field,
-    traits: Query<&Traits>,
-    roster: Res<Roster>,
-    mut referee: Referee,
-) {
-    let compelling = [Condition::Suggested, Condition::Frightened, Condition::Confused];
-    if !traits
-        .get(roster[id])
-        .is_ok_and(|traits| compelling.iter().any(|&condition| traits.conditions.has(condition)))
-    {
+pub fn compel(Due(id, referee): Due<UnitId>, whole: Field) {
+    let all = whole.view();
+    if !COMPELLING.into_iter().any(|condition| all.unit(id).is(condition)) {
         return;
     }
-    let all = field.view();
-    let view = field.view_of(Viewer::Side(all.unit(id).team()));
+    let view = whole.view_of(Viewer::Side(all.unit(id).team()));
     let unit = view.unit(id);
     let Some(at) = unit.at.filter(|_| unit.can_act()) else { return };
     let (impulse, path, then) = match unit.order() {
         Some((order, cell)) => obey(&view, unit, order, cell),
-        None if unit.is(Condition::Confused) => be_confused(&view, unit, at, &mut referee),
+        None if unit.is(Condition::Confused) => be_confused(&view, unit, at, referee),
         None => (Impulse::Flees, flight_path(&view, unit, fear_source(&all, unit)), None),
     };
     referee.log(Event::Compelled { unit: id, impulse });
     let keeps_turn = matches!(impulse, Impulse::Flees | Impulse::Balks | Impulse::Clears)
         || matches!(unit.order(), Some((Order::HoldFire, _)));
-    let walk = Walk::start(&all, id, path, false).map(Step::Walk);
+    let walk = Step::Walk(Walk::start(id, path, false));
     let close = if keeps_turn {
         (impulse == Impulse::Flees).then_some(Step::Forfeit(false))
     } else {
         Some(Step::Forfeit(true))
     };
-    referee.next(walk.into_iter().chain(then).chain(close));
+    referee.next([walk].into_iter().chain(then).chain(close));
 }
 
 type Compulsion = (Impulse, Vec<Cell>, Option<Step>);
@@ -152,17 +145,16 @@ fn flight_path(view: &View, unit: &UnitView, source: Option<Cell>) -> Vec<Cell> 
     farthest.and_then(|cell| walks.path_to(cell)).unwrap_or_default()
 }
 
-pub fn lash_out(In((unit, victim)): In<(UnitId, UnitId)>, field: Field, mut referee: Referee) {
-    let (view, usage) = (field.view(), Usage::new(Means::Weapon, Some(Target::Unit(victim))));
+pub fn lash_out(Due((unit, victim), referee): Due<(UnitId, UnitId)>, view: &View, _: &mut Casts) {
+    let usage = Usage::new(Means::Weapon, Some(Target::Unit(victim)));
     if let Ok(aim) = view.check(&Command::Use(usage.clone()))
         && view.unit(unit).can_act()
     {
-        referee.next(use_steps(&view, unit, &usage, aim, false));
+        referee.next(use_steps(view, unit, &usage, aim, false));
     }
 }
 
-pub fn try_door(In(door): In<Door>, field: Field, mut referee: Referee) {
-    let view = field.view();
+pub fn try_door(Due(door, referee): Due<Door>, view: &View, _: &mut Casts) {
     let opener = view.active().filter(|unit| {
         unit.can_act()
             && view.map.is_open(door) == Some(false)
@@ -172,6 +164,6 @@ pub fn try_door(In(door): In<Door>, field: Field, mut referee: Referee) {
 }
 
 /// Uses up the turn's movement, or the `whole` of it.
-pub fn forfeit_turn(In(whole): In<bool>, mut turn: ResMut<Turn>) {
+pub fn forfeit_turn(Due(whole, _): Due<bool>, mut turn: ResMut<Turn>) {
     (turn.budget.movement_spent, turn.budget.forfeit) = (true, whole);
 }

@@ -2,7 +2,7 @@
 
 use bevy::ecs::prelude::*;
 
-use super::{Step, rolls::Referee};
+use super::{Due, Step, rolls::Referee};
 use crate::{
     content::{Condition, Focus, Gift},
     rules::{Event, state::*},
@@ -37,10 +37,9 @@ pub(super) fn has_run_out(affliction: &Affliction) -> bool {
 }
 
 pub fn inflict(
-    In((unit, affliction)): In<(UnitId, Affliction)>,
+    Due((unit, affliction), referee): Due<(UnitId, Affliction)>,
     roster: Res<Roster>,
     mut units: Query<(&Health, &Traits, &mut Afflictions)>,
-    mut referee: Referee,
 ) {
     let Ok((Health { down: None, .. }, traits, mut afflictions)) = units.get_mut(roster[unit])
     else {
@@ -58,10 +57,9 @@ pub fn inflict(
 
 /// Counts down the conditions that `source` inflicted, as its turn starts.
 pub fn run_down(
-    In(source): In<UnitId>,
+    Due(source, referee): Due<UnitId>,
     roster: Res<Roster>,
     mut units: Query<&mut Afflictions>,
-    mut referee: Referee,
 ) {
     for unit in roster.unit_ids() {
         let Ok(mut afflictions) = units.get_mut(roster[unit]) else { continue };
@@ -69,16 +67,15 @@ pub fn run_down(
             .timers()
             .filter(|timer| timer.source == source)
             .for_each(|timer| timer.rounds -= 1);
-        afflictions.cure(unit, &mut referee, has_run_out);
+        afflictions.cure(unit, referee, has_run_out);
     }
 }
 
 /// The conditions that a unit has as it comes to act are those that last through this turn.
 pub fn begin_terms(
-    In(unit): In<UnitId>,
+    Due(unit, referee): Due<UnitId>,
     roster: Res<Roster>,
     mut units: Query<(&Traits, &mut Afflictions)>,
-    mut referee: Referee,
 ) {
     let Ok((traits, mut afflictions)) = units.get_mut(roster[unit]) else { return };
     afflictions
@@ -92,10 +89,9 @@ pub fn begin_terms(
 }
 
 pub fn close_terms(
-    In(unit): In<UnitId>,
+    Due(unit, referee): Due<UnitId>,
     roster: Res<Roster>,
     mut units: Query<(&Traits, &mut Afflictions)>,
-    mut referee: Referee,
 ) {
     let Ok((traits, mut afflictions)) = units.get_mut(roster[unit]) else { return };
     afflictions.stun_proof &= traits.conditions.has(Condition::Stunned);
@@ -103,21 +99,20 @@ pub fn close_terms(
         .timers()
         .filter(|timer| timer.term == Term::Serving)
         .for_each(|timer| timer.term = Term::Served);
-    afflictions.cure(unit, &mut referee, has_run_out);
+    afflictions.cure(unit, referee, has_run_out);
 }
 
 pub fn cure(
-    In((unit, cured)): In<(UnitId, Vec<Condition>)>,
+    Due((unit, cured), referee): Due<(UnitId, Vec<Condition>)>,
     roster: Res<Roster>,
     mut units: Query<&mut Afflictions>,
-    mut referee: Referee,
 ) {
     if let Ok(mut afflictions) = units.get_mut(roster[unit]) {
-        afflictions.cure(unit, &mut referee, |affliction| cured.contains(&affliction.condition));
+        afflictions.cure(unit, referee, |affliction| cured.contains(&affliction.condition));
     }
 }
 
-pub fn bind(In((unit, target)): In<(UnitId, UnitId)>, mut referee: Referee) {
+pub fn bind(Due((unit, target), referee): Due<(UnitId, UnitId)>) {
     referee.log(Event::Bound { unit, target });
     referee.next([Step::Cure(target, vec![Condition::Bleeding])]);
 }

@@ -2,12 +2,12 @@
 
 use bevy::ecs::prelude::*;
 
-use super::{Casts, Step, casting::apply_all, rolls::Referee};
+use super::{Casts, Due, Step, casting::apply_all};
 use crate::{
-    content::{Condition, Effect},
+    content::{Condition, Effect, Listed},
     dice::Dice,
     rules::{
-        Bonus, Caught, Ending, Event, Purpose, Roll, Why,
+        Bonus, Caught, Ending, Event, LastingView, Purpose, Roll, View, Why,
         judge::{BASE_FORCE, Field},
         state::*,
     },
@@ -15,20 +15,18 @@ use crate::{
 
 /// Rolls an `Attack`, a `Contest`, a `Save` or a `Check`, and queues the branch that follows.
 pub fn roll_test(
-    In((target, effect)): In<(usize, Effect)>,
-    mut access: ParamSet<(Field, ResMut<Turn>)>,
-    mut casts: ResMut<Casts>,
-    mut referee: Referee,
+    Due((target, effect), referee): Due<(usize, Listed)>,
+    view: &View,
+    casts: &mut Casts,
 ) {
-    let (field, cast) = (access.p0(), casts.current());
-    let view = field.view();
+    let cast = casts.current();
     let unit = view.unit(cast.aim.caught[target].unit);
     if !unit.stands() {
         return;
     }
     let (bonus, resistance) =
         view.test_bonuses(view.unit(cast.actor), &effect, &cast.aim, &cast.aim.caught[target]);
-    let won = match effect {
+    let won = match *effect {
         Effect::Check { .. } => {
             referee.check(Purpose::Skill, cast.actor, bonus, view.house().skill_dc)
         }
@@ -45,7 +43,7 @@ pub fn roll_test(
         Effect::Save { .. } => {
             let (roll, against) =
                 (Roll::fixed(cast.actor, bonus), referee.two_d12(unit.id, false, resistance));
-            let (won, subtle) = (against.total < roll.total, cast.is_subtle(&view));
+            let (won, subtle) = (against.total < roll.total, cast.is_subtle(view.library()));
             referee.log(Event::Contest {
                 purpose: if subtle { Purpose::Unnoticed } else { Purpose::Resist },
                 roll,
@@ -55,7 +53,7 @@ pub fn roll_test(
             won
         }
         _ => {
-            let mut roll = cast.own_roll(&mut referee).plus(bonus);
+            let mut roll = cast.own_roll(referee).plus(bonus);
             if !effect.is_attack() {
                 roll = cast.contest_roll.get_or_insert(roll).clone();
             }
@@ -74,20 +72,25 @@ pub fn roll_test(
         && referee.plain(Purpose::Decoy, cast.actor, &Dice::new(1, decoys + 1)) > 1;
     referee.next(fooled.then_some(Step::LoseDecoy(unit.id)));
     let won = won && !fooled;
-    let branch = effect.branches()[usize::from(!won)];
-    // A hit that deals damage strains focus as it lands; one that deals none does so here.
-    let jolts = won && effect.is_attack() && Effect::find(branch, &Effect::is_damage).is_none();
-    referee.next(apply_all(target, branch).chain(jolts.then_some(Step::StrainFocus(unit.id, 0))));
+    let branch = effect.branch(won);
     if effect.is_attack() {
-        access.p1().budget.unaware.clear();
+        referee.next((!view.turn.budget.unaware.is_empty()).then_some(Step::LoseSurprise));
+        // A hit that deals damage strains focus as it lands; one that deals none does so here.
+        referee.next(
+            branch.filter(|branch| !branch.nature().damages).map(|_| Step::StrainFocus(unit.id, 0)),
+        );
     }
+    branch.into_iter().for_each(|branch| referee.next(apply_all(target, branch)));
+}
+
+pub fn lose_surprise(_: Due, mut turn: ResMut<Turn>) {
+    turn.budget.unaware.clear();
 }
 
 pub fn lose_decoy(
-    In(unit): In<UnitId>,
+    Due(unit, referee): Due<UnitId>,
     mut access: ParamSet<(Field, Query<&mut Attached>)>,
     roster: Res<Roster>,
-    mut referee: Referee,
 ) {
     let field = access.p0();
     let view = field.view();
@@ -106,12 +109,11 @@ pub fn lose_decoy(
 
 /// Contests each of a unit's conditions with whatever caused it.
 pub fn cleanse(
-    In((unit, cleansed)): In<(UnitId, Vec<Condition>)>,
-    field: Field,
-    mut casts: ResMut<Casts>,
-    mut referee: Referee,
+    Due((unit, cleansed), referee): Due<(UnitId, Vec<Condition>)>,
+    view: &View,
+    casts: &mut Casts,
 ) {
-    let (view, cast) = (field.view(), casts.current());
+    let cast = casts.current();
     let afflictions = view
         .unit(unit)
         .afflictions
@@ -148,9 +150,8 @@ pub fn cleanse(
         )
     });
     for (source, relief) in afflictions.chain(powers) {
-        let roll = cast
-            .own_roll(&mut referee)
-            .plus(view.power_bonus(view.unit(cast.actor), cast.aim.score));
+        let roll =
+            cast.own_roll(referee).plus(view.power_bonus(view.unit(cast.actor), cast.aim.score));
         let won = match source {
             Some((source, bonus)) => referee.contest(Purpose::Resist, roll, source, bonus),
             None => referee.judge(Purpose::Skill, roll, view.house().skill_dc),
@@ -160,12 +161,7 @@ pub fn cleanse(
 }
 
 /// A unit tries to break free of each power that holds it.
-pub fn struggle(
-    In(unit): In<UnitId>,
-    roster: Res<Roster>,
-    powers: Query<&Attached>,
-    mut referee: Referee,
-) {
+pub fn struggle(Due(unit, referee): Due<UnitId>, roster: Res<Roster>, powers: Query<&Attached>) {
     let holds = |entity: Entity| {
         powers.get(entity).is_ok_and(|on| on.escape.is_some() && on.bearers.contains(&unit))
     };
@@ -179,10 +175,9 @@ pub fn struggle(
 }
 
 pub fn roll_escape(
-    In((effect, unit)): In<(EffectId, UnitId)>,
+    Due((effect, unit), referee): Due<(EffectId, UnitId)>,
     mut access: ParamSet<(Field, Query<&mut Attached>)>,
     roster: Res<Roster>,
-    mut referee: Referee,
 ) {
     let field = access.p0();
     let view = field.view();
@@ -199,7 +194,7 @@ pub fn roll_escape(
         .resistance_bonus(&Caught::in_the_open(unit), escape)
         .with(Why::Outrage, i32::from(attached.outraged) * view.house().outrage);
     if !referee.contest(Purpose::Escape, roll, unit, bonus) {
-        referee.next([Step::Release(effect, unit, Ending::Escaped)]);
+        referee.first(Step::Release(effect, unit, Ending::Escaped));
     }
     if let Some(mut attached) = roster.part(effect, &mut access.p1()) {
         attached.outraged = false;

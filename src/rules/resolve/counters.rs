@@ -2,34 +2,31 @@
 
 use bevy::ecs::prelude::*;
 
-use super::{Casts, Step, casting::Cast, rolls::Referee};
+use super::{Casts, Due, Step, casting::Cast, rolls::Referee};
 use crate::{
     content::{PowerId, Psi},
     rules::{ActiveEffect, Anchorage, Ending, Event, Purpose, View, judge::Field, state::*},
 };
 
 /// Holds a power back while counters are offered. Nothing is paid yet, so its points stay hidden.
-pub fn await_counters(In(cast): In<Box<Cast>>, mut casts: ResMut<Casts>, mut referee: Referee) {
-    casts.begin(*cast);
-    referee.next([Step::OfferCounter(0)]);
+pub fn await_counters(Due(cast, referee): Due<Box<Cast>>, _: &View, casts: &mut Casts) {
+    casts.begin(cast);
+    referee.first(Step::OfferCounter(0));
 }
 
 /// Asks the next Adept from this place in the turn order, or lets the power go ahead.
-pub fn offer_counter(
-    In(place): In<usize>,
-    mut access: ParamSet<(Field, ResMut<Turn>)>,
-    mut casts: ResMut<Casts>,
-    mut referee: Referee,
-) {
-    let (field, cast) = (access.p0(), casts.current());
-    let view = field.view();
+pub fn offer_counter(Due(place, referee): Due<usize>, view: &View, casts: &mut Casts) {
+    let cast = casts.current();
     let (by, means) = (cast.actor, cast.means);
     let Some(power) = means.power() else { return };
     if cast.countered {
-        referee.next([Step::Witness(by, Some(power), Vec::new()), Step::Pay(by, power, cast.cost)]);
+        referee.next([
+            Step::Witness(by, Some(power), Vec::new(), true),
+            Step::Pay(by, power, cast.cost),
+        ]);
         return drop(casts.finish());
     }
-    let subtle = cast.is_subtle(&view);
+    let subtle = cast.is_subtle(view.library());
     let notices =
         |unit: UnitId| !subtle || cast.aim.caught.iter().all(|caught| caught.unit != unit);
     let mut rest = view.turn.order.iter().copied().enumerate().skip(place);
@@ -38,10 +35,12 @@ pub fn offer_counter(
     {
         Some((place, unit)) => {
             referee.log(Event::MayCounter { unit, by, power });
-            referee.next([Step::OfferCounter(place + 1)]);
-            access.p1().offer = Some(Offer { unit, attacker: by, means, is_counter: true });
+            referee.next([
+                Step::Ask(Offer { unit, attacker: by, means, is_counter: true }),
+                Step::OfferCounter(place + 1),
+            ]);
         }
-        None => referee.next(casts.finish().map(|cast| Step::Declare(Box::new(cast)))),
+        None => referee.next(casts.finish().map(Step::Declare)),
     }
 }
 
@@ -61,19 +60,14 @@ fn overcomes(
     referee.judge(purpose, roll, force)
 }
 
-pub fn counter(
-    In((unit, spend)): In<(UnitId, u32)>,
-    field: Field,
-    mut casts: ResMut<Casts>,
-    mut referee: Referee,
-) {
-    let (view, cast) = (field.view(), casts.current());
+pub fn counter(Due((unit, spend), referee): Due<(UnitId, u32)>, view: &View, casts: &mut Casts) {
+    let cast = casts.current();
     cast.countered = overcomes(
-        &view,
+        view,
         (unit, spend),
-        (cast.points.rounded_up(), cast.force(&view)),
+        (cast.points.rounded_up(), cast.force(view)),
         Purpose::Counter,
-        &mut referee,
+        referee,
     );
     if let Some(power) = cast.means.power().filter(|_| cast.countered) {
         referee.log(Event::Countered { unit: cast.actor, by: unit, power });
@@ -81,10 +75,9 @@ pub fn counter(
 }
 
 pub fn spend_against(
-    In((unit, power, spend)): In<(UnitId, PowerId, u32)>,
+    Due((unit, power, spend), referee): Due<(UnitId, PowerId, u32)>,
     roster: Res<Roster>,
     mut pools: Query<&mut PsiPool>,
-    mut referee: Referee,
 ) {
     let Ok(mut pool) = pools.get_mut(roster[unit]) else { return };
     let psi = Psi::whole(spend);
@@ -93,28 +86,26 @@ pub fn spend_against(
 }
 
 pub fn dissipate(
-    In((unit, effect, spend)): In<(UnitId, ActiveEffect, u32)>,
+    Due((unit, effect, spend), referee): Due<(UnitId, ActiveEffect, u32)>,
     mut access: ParamSet<(Field, Query<&mut Afflictions>)>,
     roster: Res<Roster>,
-    mut referee: Referee,
 ) {
     if !overcomes(
         &access.p0().view(),
         (unit, spend),
         (effect.points, effect.force),
         Purpose::Dissipate,
-        &mut referee,
+        referee,
     ) {
         return;
     }
     match effect.anchorage {
-        Anchorage::Lasting(id) => referee.next([Step::End(id, Ending::Dissipated)]),
+        Anchorage::Lasting(id) => referee.first(Step::End(id, Ending::Dissipated)),
         Anchorage::Afflictions(bearer) => {
             if let Ok(mut afflictions) = access.p1().get_mut(roster[bearer]) {
                 let undone =
                     Cause { power: effect.power, points: effect.points, force: effect.force };
-                afflictions
-                    .cure(bearer, &mut referee, |affliction| affliction.cause == Some(undone));
+                afflictions.cure(bearer, referee, |affliction| affliction.cause == Some(undone));
             }
         }
     }

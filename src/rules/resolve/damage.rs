@@ -1,13 +1,12 @@
 //! Damage, from its roll to the unit that it reaches.
 
-use bevy::ecs::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::{Casts, Step, casting::Cast, rolls::Referee};
+use super::{Casts, Due, Step, casting::Cast, rolls::Referee};
 use crate::{
-    content::{Condition, DamageKind, Effect, Location},
+    content::{Condition, DamageKind, Effect, Listed, Location},
     dice::Dice,
-    rules::{Event, Modifier, Purpose, View, Why, judge::Field, state::*},
+    rules::{Caught, Event, Modifier, Purpose, View, Why, state::*},
 };
 
 /// Damage on its way to a unit.
@@ -50,38 +49,38 @@ type Soaked = (EffectId, Why, i32);
 /// An area's damage, which is rolled once and soaked once.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct SharedDamage {
-    dice: Dice,
-    kind: DamageKind,
+    effect: Listed,
     amount: i32,
     soaked: Vec<Soaked>,
 }
 
 /// Rolls a `Damage` effect, and passes it through any barriers to its target, if it has one.
 pub fn strike(
-    In((target, effect)): In<(Option<usize>, Effect)>,
-    field: Field,
-    mut casts: ResMut<Casts>,
-    mut referee: Referee,
+    Due((target, effect), referee): Due<(Option<usize>, Listed)>,
+    view: &View,
+    casts: &mut Casts,
 ) {
     let Effect::Damage { ref amount, kind, subdual, plus_half, halved, located, ignores_armor } =
-        effect
+        *effect
     else {
         return;
     };
-    let (view, cast) = (field.view(), casts.current());
-    let caught = target.map(|target| cast.aim.caught[target].clone());
-    let location = caught
-        .as_ref()
-        .filter(|_| located)
-        .map(|caught| hit_location(cast, caught.unit, &mut referee));
+    let cast = casts.current();
+    let caught = target.map(|target| Caught {
+        openings: Vec::new(),
+        barriers: cast.aim.caught[target].barriers.clone(),
+        ..cast.aim.caught[target]
+    });
+    let location =
+        caught.as_ref().filter(|_| located).map(|caught| hit_location(cast, caught.unit, referee));
     let is_shared =
         caught.is_none() || ((cast.aim.area.is_some() || cast.source.is_some()) && !located);
-    let dice = amount.at(cast.aim.rank).clone();
+    let dice = amount.at(cast.aim.rank);
     let mut steps = Vec::new();
     let known = cast
         .shared_damage
         .iter()
-        .find(|shared| is_shared && shared.dice == dice && shared.kind == kind)
+        .find(|shared| is_shared && shared.effect.damage_at(cast.aim.rank) == Some((dice, kind)))
         .cloned();
     let shared = known.unwrap_or_else(|| {
         let rolled = dice.magnified(std::mem::take(&mut cast.aim.extra_dice));
@@ -91,10 +90,10 @@ pub fn strike(
             &rolled,
             view.damage_bonus(view.unit(cast.actor), &rolled, plus_half),
         );
-        let mut shared = SharedDamage { dice, kind, amount, soaked: Vec::new() };
+        let mut shared = SharedDamage { effect: effect.clone(), amount, soaked: Vec::new() };
         if is_shared && kind.is_stopped_by_barriers() {
             let (soaked, left) =
-                pass_barriers(&view, amount, cast.aim.struck.iter().copied(), &mut steps);
+                pass_barriers(view, amount, cast.aim.struck.iter().copied(), &mut steps);
             shared.soaked = soaked;
             steps.extend(cast.aim.chipped.iter().map(|&cell| Step::Chip(cell, left)));
         }
@@ -120,7 +119,7 @@ pub fn strike(
         let soaked = if is_shared {
             shared.soaked
         } else {
-            pass_barriers(&view, blow.amount, barriers, &mut steps).0
+            pass_barriers(view, blow.amount, barriers, &mut steps).0
         };
         for (_, why, stopped) in
             soaked.into_iter().filter(|(barrier, ..)| caught.barriers.contains(barrier))
@@ -164,8 +163,7 @@ fn pass_barriers(
     (soaked, amount)
 }
 
-pub fn land_blow(In(mut blow): In<Blow>, field: Field, mut referee: Referee) {
-    let view = field.view();
+pub fn land_blow(Due(mut blow, referee): Due<Blow>, view: &View, _: &mut Casts) {
     let unit = view.unit(blow.unit);
     if unit.stands() {
         for Modifier { why, amount } in
@@ -173,15 +171,14 @@ pub fn land_blow(In(mut blow): In<Blow>, field: Field, mut referee: Referee) {
         {
             blow.change(why, blow.amount + amount);
         }
-        referee.next([Step::Wound(blow)]);
+        referee.first(Step::Wound(blow));
     }
 }
 
 /// One great blow may stun.
-pub fn test_shock(In((unit, source)): In<(UnitId, UnitId)>, field: Field, mut referee: Referee) {
-    let view = field.view();
+pub fn test_shock(Due((unit, source), referee): Due<(UnitId, UnitId)>, view: &View, _: &mut Casts) {
     if !referee.check(Purpose::Stun, unit, view.shock_bonus(view.unit(unit)), view.house().stun_dc)
     {
-        referee.next([Step::Inflict(unit, Affliction::timed(Condition::Stunned, source, 1))]);
+        referee.first(Step::Inflict(unit, Affliction::timed(Condition::Stunned, source, 1)));
     }
 }

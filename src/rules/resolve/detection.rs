@@ -2,13 +2,12 @@
 
 use bevy::ecs::prelude::*;
 
-use super::{Casts, Step, rolls::Referee};
+use super::{Casts, Due, Step};
 use crate::{
-    content::{Awareness, Effect, Gift, PowerId, Stat},
+    content::{Awareness, Effect, Gift, Listed, PowerId, Score, SideId, Stat},
+    grid::Cell,
     rules::{Caught, Ending, Event, Purpose, UnitView, View, Why, judge::Field, state::*},
 };
-
-type Memories<'w, 's> = (ResMut<'w, Knowledge>, Query<'w, 's, &'static mut Reputation>);
 
 /// A finding lasts through the finder's next turn, so that it can be acted on.
 fn turns_found(active: Option<UnitId>, finder: UnitId) -> u8 {
@@ -22,39 +21,33 @@ fn is_hidden_from(view: &View, unit: UnitId, watcher: &UnitView) -> bool {
 /// A unit uses something. Those who see a power know it from now on, and may learn it if it is
 /// Rare; those who feel it may find its user; and its `victims` know where it came from.
 pub fn witness(
-    In((id, power, victims)): In<(UnitId, Option<PowerId>, Vec<UnitId>)>,
-    mut access: ParamSet<(Field, Memories)>,
-    roster: Res<Roster>,
-    mut referee: Referee,
+    Due((id, power, victims, is_news), referee): Due<(UnitId, Option<PowerId>, Vec<UnitId>, bool)>,
+    view: &View,
+    _: &mut Casts,
 ) {
-    let field = access.p0();
-    let view = field.view();
     let unit = view.unit(id);
     let Some(at) = unit.at else { return };
-    let startled: Vec<_> = victims
+    let startled = victims
         .iter()
         .map(|&victim| view.unit(victim))
-        .filter(|victim| is_hidden_from(&view, id, victim))
-        .map(UnitView::team)
-        .collect();
-    let mut shown = None;
-    for (other, power) in view
-        .units
-        .iter()
-        .filter(|other| other.id != id && other.stands())
-        .filter_map(|other| Some((other, power?)))
-    {
-        let known = view.knowledge_of(other.team()).traces[id.0].awareness == Awareness::Seen;
-        shown = shown.or(unit
-            .powers
-            .score(power)
-            .filter(|_| known && other.opposes(unit))
-            .map(|score| (power, score)));
-        let learns = view.library().power(power).rare
-            && !other.powers.talents.is_empty()
-            && !other.career.studied.contains(&power);
+        .filter(|victim| is_hidden_from(view, id, victim));
+    referee.next(startled.map(|victim| Step::Startle(victim.team(), id, at)));
+    let Some(power) = power else { return };
+    let is_watching = |other: &UnitView| {
+        other.stands()
+            && other.opposes(unit)
+            && view.knowledge_of(other.team()).traces[id.0].awareness == Awareness::Seen
+    };
+    let news = unit.powers.score(power).filter(|_| is_news && view.units.iter().any(is_watching));
+    referee.next(news.map(|score| Step::Show(id, power, score)));
+    let is_rare = view.library().power(power).rare;
+    for other in view.units.iter().filter(|other| {
+        (is_rare || !other.traits.gifts.is_empty()) && other.id != id && other.stands()
+    }) {
+        let learns =
+            is_rare && !other.powers.talents.is_empty() && !other.career.studied.contains(&power);
         if learns && other.powers.score(power).is_none() && view.sees_occupant(other, at) {
-            referee.next([Step::Study(other.id, power)]);
+            referee.first(Step::Study(other.id, power));
         }
         let feel = other.traits.gift(|gift, score| {
             if let Gift::FeelPsionics(range) = gift {
@@ -63,7 +56,7 @@ pub fn witness(
                 None
             }
         });
-        if let Some((range, score)) = feel.filter(|_| is_hidden_from(&view, id, other))
+        if let Some((range, score)) = feel.filter(|_| is_hidden_from(view, id, other))
             && view.mind_reaches(other, at, unit.height, range)
             && referee.check(
                 Purpose::Detect,
@@ -72,29 +65,39 @@ pub fn witness(
                 view.house().skill_dc,
             )
         {
-            referee.next([Step::Find(other.id, id)]);
+            referee.first(Step::Find(other.id, id));
         }
     }
-    let (mut knowledge, mut reputations) = access.p1();
-    for side in startled {
-        let trace = &mut knowledge.0[side.0].traces[id.0];
-        (trace.awareness, trace.place) = (Awareness::Remembered, Some(at));
-    }
-    if let (Some((power, score)), Ok(mut reputation)) = (shown, reputations.get_mut(roster[id])) {
+}
+
+/// A side learns where an unseen attack came from.
+pub fn startle(
+    Due((side, unit, at), _): Due<(SideId, UnitId, Cell)>,
+    mut knowledge: ResMut<Knowledge>,
+) {
+    let trace = &mut knowledge.0[side.0].traces[unit.0];
+    (trace.awareness, trace.place) = (Awareness::Remembered, Some(at));
+}
+
+pub fn show_skill(
+    Due((unit, power, score), _): Due<(UnitId, PowerId, Score)>,
+    roster: Res<Roster>,
+    mut reputations: Query<&mut Reputation>,
+) {
+    if let Ok(mut reputation) = reputations.get_mut(roster[unit]) {
         reputation.0.set_skill(power, score);
     }
 }
 
 /// One d20 searches for every hidden mind in range.
-pub fn scan(In(effect): In<Effect>, field: Field, mut casts: ResMut<Casts>, mut referee: Referee) {
-    let (view, cast, Effect::Scan { stat, psionic_only }) = (field.view(), casts.current(), effect)
-    else {
+pub fn scan(Due(effect, referee): Due<Listed>, view: &View, casts: &mut Casts) {
+    let (cast, &Effect::Scan { stat, psionic_only }) = (casts.current(), &*effect) else {
         return;
     };
     let (finder, score) = (view.unit(cast.actor), cast.aim.score);
     let range =
         view.mode(cast.actor, cast.means).map(|(mode, _)| mode.range_at(score)).unwrap_or_default();
-    let (die, dc) = (cast.own_roll(&mut referee), view.house().skill_dc);
+    let (die, dc) = (cast.own_roll(referee), view.house().skill_dc);
     // What is logged is the roll against nobody in particular, which gives no hidden unit away.
     referee.judge(
         Purpose::Detect,
@@ -111,11 +114,10 @@ pub fn scan(In(effect): In<Effect>, field: Field, mut casts: ResMut<Casts>, mut 
 }
 
 pub fn note_finding(
-    In((finder, unit)): In<(UnitId, UnitId)>,
+    Due((finder, unit), referee): Due<(UnitId, UnitId)>,
     (roster, turn): (Res<Roster>, Res<Turn>),
     units: Query<(&Identity, &Traits)>,
     mut knowledge: ResMut<Knowledge>,
-    mut referee: Referee,
 ) {
     let Ok((identity, traits)) = units.get(roster[finder]) else { return };
     let turns = turns_found(turn.active(), finder);
@@ -127,7 +129,7 @@ pub fn note_finding(
     referee.log(Event::Found { unit: finder, target: unit });
 }
 
-pub fn lapse_findings(In(unit): In<UnitId>, mut knowledge: ResMut<Knowledge>) {
+pub fn lapse_findings(Due(unit, _): Due<UnitId>, mut knowledge: ResMut<Knowledge>) {
     for known in &mut knowledge.0 {
         known
             .findings
@@ -141,10 +143,9 @@ pub fn lapse_findings(In(unit): In<UnitId>, mut knowledge: ResMut<Knowledge>) {
 /// Tries each hostile mind that has come within a sense's reach. Those who resisted a sense that
 /// is open to all are tried again when it is next paid for; the one who resists a link ends it.
 pub fn probe_minds(
-    In(effect): In<EffectId>,
+    Due(effect, referee): Due<EffectId>,
     mut access: ParamSet<(Field, Query<&mut Sensor>)>,
     roster: Res<Roster>,
-    mut referee: Referee,
 ) {
     let field = access.p0();
     let view = field.view();

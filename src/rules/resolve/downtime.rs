@@ -2,22 +2,21 @@
 
 use bevy::ecs::prelude::*;
 
-use super::{Step, conditions::has_run_out, rolls::Referee};
+use super::{Casts, Due, Step, conditions::has_run_out};
 use crate::{
     content::{
         Calling, Career, Condition, Gift, Growth, PowerId, Powers, Psi, Rounds, Score, Stat,
     },
-    rules::{Bonus, Event, Purpose, Why, judge::Field, state::*},
+    rules::{Bonus, Event, Purpose, View, Why, state::*},
 };
 
 /// All but what lasts until it is dissipated has ended before this runs.
 pub fn pass_time(
-    In((time, resting)): In<(Rounds, bool)>,
+    Due((time, resting), referee): Due<(Rounds, bool)>,
     (setting, roster): (Res<Setting>, Res<Roster>),
     mut turn: ResMut<Turn>,
     mut units: Query<(&mut Health, &PsiPool, &mut Afflictions, &mut Stamina)>,
     mut minds: Query<(&Career, &mut Exertion)>,
-    mut referee: Referee,
 ) {
     let (house, before) = (&setting.library.house, turn.clock.0);
     turn.clock.0 = before + time.0;
@@ -39,7 +38,7 @@ pub fn pass_time(
         for timer in afflictions.timers() {
             (timer.rounds, timer.term) = (timer.rounds - time.0.cast_signed(), Term::Served);
         }
-        afflictions.cure(unit, &mut referee, |affliction| match affliction.condition {
+        afflictions.cure(unit, referee, |affliction| match affliction.condition {
             Condition::Bleeding => time >= Rounds::MINUTE,
             Condition::Poisoned if resting && hours > 0 => true,
             _ => has_run_out(affliction),
@@ -78,23 +77,21 @@ pub fn pass_time(
 }
 
 /// A success restores a point, and one more for each point of its margin.
-pub fn meditate(In(unit): In<UnitId>, field: Field, mut referee: Referee) {
-    let view = field.view();
+pub fn meditate(Due(unit, referee): Due<UnitId>, view: &View, _: &mut Casts) {
     let Some((_, score)) = view.unit(unit).traits.giver(&Gift::Meditate) else { return };
     let bonus: Bonus = view.check_bonus(view.unit(unit), Stat::Wil).with(Why::Score, score.get());
     let (roll, dc) = (referee.d20(unit, false).plus(bonus), view.house().skill_dc);
     let margin = roll.total - dc;
     if referee.judge(Purpose::Skill, roll, dc) {
-        referee.next([Step::Regain(unit, Psi::points(1 + margin))]);
+        referee.first(Step::Regain(unit, Psi::points(1 + margin)));
     }
 }
 
 /// A pool grows with the highest talent, or an Adept's with its level.
 pub fn grow(
-    In((unit, growth)): In<(UnitId, Growth)>,
+    Due((unit, growth), referee): Due<(UnitId, Growth)>,
     (setting, roster): (Res<Setting>, Res<Roster>),
     mut units: Query<(&Body, &mut Career, &mut Powers)>,
-    mut referee: Referee,
 ) {
     let Ok((body, mut career, mut powers)) = units.get_mut(roster[unit]) else { return };
     let standing = |career: &Career, powers: &Powers| {
@@ -114,10 +111,9 @@ pub fn grow(
 }
 
 pub fn study(
-    In((unit, power)): In<(UnitId, PowerId)>,
+    Due((unit, power), referee): Due<(UnitId, PowerId)>,
     roster: Res<Roster>,
     mut careers: Query<&mut Career>,
-    mut referee: Referee,
 ) {
     if let Ok(mut career) = careers.get_mut(roster[unit])
         && !career.studied.contains(&power)

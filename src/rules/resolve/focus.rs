@@ -2,22 +2,21 @@
 
 use bevy::ecs::prelude::*;
 
-use super::{Step, rolls::Referee};
+use super::{Casts, Due, Step};
 use crate::{
     content::{Focus, Rounds, Stat},
     grid::Cell,
-    rules::{Ending, Purpose, judge::Field, state::*},
+    rules::{Ending, Purpose, View, state::*},
 };
 
 const C2_MINUTES_PER_WILL: u32 = 5;
 
 /// Ages a unit's powers by a round, and holds them to their time limits.
 pub fn age_powers(
-    In(unit): In<UnitId>,
+    Due(unit, referee): Due<UnitId>,
     (setting, roster): (Res<Setting>, Res<Roster>),
     mut units: Query<(&Traits, &Concentration, &mut Stamina)>,
     mut powers: Query<(&mut Sustained, Option<&Attached>)>,
-    mut referee: Referee,
 ) {
     let Ok((traits, concentration, mut stamina)) = units.get_mut(roster[unit]) else { return };
     let will = traits.stats[Stat::Wil];
@@ -47,11 +46,7 @@ pub fn age_powers(
 }
 
 /// Ends what has left the range of a power that keeps to it. A sense only goes quiet.
-pub fn keep_ranges(field: Field, mut referee: Referee) {
-    if !field.has_lasting() {
-        return;
-    }
-    let view = field.view();
+pub fn keep_ranges(Due((), referee): Due, view: &View, _: &mut Casts) {
     for lasting in view.lasting.iter().filter(|lasting| view.mode_of(lasting).keeps_range) {
         let (id, caster) = (lasting.id(), view.unit(lasting.sustained.caster));
         let range = view.mode_of(lasting).range_at(lasting.sustained.score);
@@ -60,7 +55,7 @@ pub fn keep_ranges(field: Field, mut referee: Referee) {
         };
         let held = lasting.carrying.and_then(|carrying| view.load_place(carrying.load));
         if strayed(held.or(lasting.astral.map(|form| (form.at, caster.height)))) {
-            referee.next([Step::End(id, Ending::OutOfRange)]);
+            referee.first(Step::End(id, Ending::OutOfRange));
         }
         let bearers = lasting.attached.into_iter().flat_map(|attached| &attached.bearers);
         let gone = bearers.filter(|&&bearer| strayed(view.load_place(Load::Unit(bearer))));
@@ -70,28 +65,26 @@ pub fn keep_ranges(field: Field, mut referee: Referee) {
 
 /// A unit has been struck, and has taken `damage`, which may be none.
 pub fn strain_focus(
-    In((unit, damage)): In<(UnitId, i32)>,
+    Due((unit, damage), referee): Due<(UnitId, i32)>,
     setting: Res<Setting>,
     roster: Res<Roster>,
     minds: Query<(&Concentration, &Exertion)>,
-    mut referee: Referee,
 ) {
     let Ok((mind, exertion)) = minds.get(roster[unit]) else { return };
     if damage > 0 && (mind.on_a_power || exertion.working.is_some()) {
-        referee.next([Step::Concentrate(unit, damage)]);
+        referee.first(Step::Concentrate(unit, damage));
     }
     match (mind.deepest, damage) {
-        (Focus::C3, 1..) => referee.next([Step::LoseFocus(unit, Focus::C2)]),
+        (Focus::C3, 1..) => referee.first(Step::LoseFocus(unit, Focus::C2)),
         (Focus::C3, _) | (Focus::C2, 1..) => {
-            referee.next([Step::WillRoll(unit, setting.library.house.will_dc + damage / 2)]);
+            referee.first(Step::WillRoll(unit, setting.library.house.will_dc + damage / 2));
         }
         _ => {}
     }
 }
 
-pub fn roll_will(In((unit, dc)): In<(UnitId, i32)>, field: Field, mut referee: Referee) {
-    let view = field.view();
+pub fn roll_will(Due((unit, dc), referee): Due<(UnitId, i32)>, view: &View, _: &mut Casts) {
     if !referee.check(Purpose::Focus, unit, view.check_bonus(view.unit(unit), Stat::Wil), dc) {
-        referee.next([Step::LoseFocus(unit, Focus::C2)]);
+        referee.first(Step::LoseFocus(unit, Focus::C2));
     }
 }

@@ -2,21 +2,21 @@
 
 use bevy::ecs::prelude::*;
 
-use super::{Casts, Step, damage::Blow, rolls::Referee};
+use super::{Casts, Due, Step, damage::Blow};
 use crate::{
-    content::{Condition, Focus, Thing, Whereabouts},
+    content::{Awareness, Condition, Focus, Thing, Whereabouts},
     dice::Dice,
     rules::{Ending, Event, Handling, Purpose, Why, state::*},
 };
 
 /// Takes a blow from temporary HP and then from HP, and queues the rolls that it forces.
 pub fn wound(
-    In(mut blow): In<Blow>,
+    Due(mut blow, referee): Due<Blow>,
     roster: Res<Roster>,
     mut units: Query<(&mut Health, &mut Afflictions)>,
+    mut knowledge: ResMut<Knowledge>,
     identities: Query<&Identity>,
     mut powers: Query<&mut Attached>,
-    mut referee: Referee,
 ) {
     let (unit, by, taken) = (blow.unit, blow.by, blow.amount);
     let Ok((mut health, mut afflictions)) = units.get_mut(roster[unit]) else { return };
@@ -33,22 +33,35 @@ pub fn wound(
         attached.outraged |= puppeteer && by != unit && side(by) == side(unit);
     }
     let Blow { amount, kind, subdual, reductions, .. } = blow;
+    let was_wounded = health.is_wounded();
     health.hp = (health.hp - amount).max(0);
     referee.log(Event::Damaged { unit, by, kind, amount, reductions, hp: health.hp });
+    for trace in knowledge
+        .0
+        .iter_mut()
+        .map(|known| &mut known.traces[unit.0])
+        .filter(|trace| trace.awareness == Awareness::Seen)
+    {
+        trace.health = Some(*health);
+    }
     if health.hp == 0 {
         return referee
-            .next([Step::Down(unit, if subdual { Fate::Unconscious } else { Fate::Dead })]);
+            .first(Step::Down(unit, if subdual { Fate::Unconscious } else { Fate::Dead }));
     }
-    afflictions.cure(unit, &mut referee, |affliction| affliction.until_damaged && taken > 0);
-    let shock = (taken * 2 >= health.full).then_some(Step::ShockTest(unit, by));
-    referee.next(shock.into_iter().chain([Step::StrainFocus(unit, taken)]));
+    let wakes = |affliction: &Affliction| affliction.until_damaged && taken > 0;
+    // Most blows change nothing that is derived.
+    let is_changed =
+        amount != taken || health.is_wounded() != was_wounded || afflictions.list.iter().any(wakes);
+    afflictions.cure(unit, referee, wakes);
+    referee.first(Step::StrainFocus(unit, taken));
+    referee.next((taken * 2 >= health.full).then_some(Step::ShockTest(unit, by)));
+    referee.next(is_changed.then_some(Step::Derive));
 }
 
 pub fn heal(
-    In((unit, dice)): In<(UnitId, Dice)>,
+    Due((unit, dice), referee): Due<(UnitId, Dice)>,
     (setting, roster, turn, mut casts): (Res<Setting>, Res<Roster>, Res<Turn>, ResMut<Casts>),
     mut units: Query<(&mut Health, &mut Stamina)>,
-    mut referee: Referee,
 ) {
     let (cast, Ok((mut health, mut stamina))) = (casts.current(), units.get_mut(roster[unit]))
     else {
@@ -71,11 +84,10 @@ pub fn heal(
 }
 
 pub fn bleed(
-    In(unit): In<UnitId>,
+    Due(unit, referee): Due<UnitId>,
     setting: Res<Setting>,
     roster: Res<Roster>,
     mut units: Query<(&Traits, &mut Health)>,
-    mut referee: Referee,
 ) {
     let Ok((traits, mut health)) = units.get_mut(roster[unit]) else { return };
     if traits.conditions.has(Condition::Bleeding) && health.down.is_none() {
@@ -88,11 +100,10 @@ pub fn bleed(
 
 /// Takes a unit out of the fight, with all that it sustains and all that is sustained on it.
 pub fn go_down(
-    In((unit, fate)): In<(UnitId, Fate)>,
+    Due((unit, fate), referee): Due<(UnitId, Fate)>,
     (roster, board): (Res<Roster>, Res<Board>),
     mut units: Query<(&mut Health, &mut Position, &mut Afflictions)>,
     things: Query<&Thing>,
-    mut referee: Referee,
 ) {
     let Ok((mut health, mut position, mut afflictions)) = units.get_mut(roster[unit]) else {
         return;

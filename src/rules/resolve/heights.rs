@@ -2,22 +2,21 @@
 
 use bevy::ecs::prelude::*;
 
-use super::{Step, damage::Blow, rolls::Referee};
+use super::{Casts, Due, Step, damage::Blow};
 use crate::{
     content::{Condition, Gift, Score, Stat},
     grid::{Length, Map},
-    rules::{Event, Motion, Purpose, Why, judge::Field, state::*},
+    rules::{Event, Motion, Purpose, View, Why, state::*},
 };
 
 /// A fall deals its dice for each of these.
 const FALL_STEP: Length = Length::feet(10);
 
 pub fn climb(
-    In((unit, yards)): In<(UnitId, i32)>,
+    Due((unit, yards), referee): Due<(UnitId, i32)>,
     roster: Res<Roster>,
     positions: Query<&Position>,
     mut turn: ResMut<Turn>,
-    mut referee: Referee,
 ) {
     turn.budget.climbed += yards.abs();
     let height = positions.get(roster[unit]).map_or(0, |position| position.height) + yards;
@@ -25,10 +24,9 @@ pub fn climb(
 }
 
 pub fn set_height(
-    In((unit, height)): In<(UnitId, i32)>,
+    Due((unit, height), referee): Due<(UnitId, i32)>,
     roster: Res<Roster>,
     mut positions: Query<&mut Position>,
-    mut referee: Referee,
 ) {
     if let Ok(mut position) = positions.get_mut(roster[unit])
         && position.height != height
@@ -39,8 +37,7 @@ pub fn set_height(
 }
 
 /// A unit in the air with nothing to hold it up comes down, beside whatever it cannot stand on.
-pub fn fall_if_unsupported(In(id): In<UnitId>, field: Field, mut referee: Referee) {
-    let view = field.view();
+pub fn fall_if_unsupported(Due(id, referee): Due<UnitId>, view: &View, _: &mut Casts) {
     let unit = view.unit(id);
     let Some(at) = unit.stands_at().filter(|_| unit.height > 0 && !unit.is(Condition::Carried))
     else {
@@ -67,7 +64,7 @@ pub fn fall_if_unsupported(In(id): In<UnitId>, field: Field, mut referee: Refere
                 )
         }) {
             Some(cell) => steps.insert(0, Step::Relocate(id, Motion::Push, cell)),
-            None => return referee.next([Step::Down(id, Fate::Fallen)]),
+            None => return referee.first(Step::Down(id, Fate::Fallen)),
         }
     }
     let drops = Length::yards(unit.height.into()).count_of(FALL_STEP) as i32;

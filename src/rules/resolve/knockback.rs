@@ -2,15 +2,15 @@
 
 use bevy::ecs::prelude::*;
 
-use super::{Step, damage::Blow, rolls::Referee};
+use super::{Casts, Due, Step, damage::Blow};
 use crate::{
     content::Score,
-    rules::{Event, Motion, Purpose, Shove, ShoveEnd, judge::Field, state::*},
+    rules::{Event, Motion, Purpose, Shove, ShoveEnd, View, state::*},
 };
 
 /// One step at a time, since what a unit enters may change what lies ahead.
-pub fn shove(In((by, shove)): In<(UnitId, Shove)>, field: Field, mut referee: Referee) {
-    let (view, unit) = (field.view(), shove.unit);
+pub fn shove(Due((by, shove), referee): Due<(UnitId, Shove)>, view: &View, _: &mut Casts) {
+    let unit = shove.unit;
     let Some(from) = view.unit(unit).stands_at() else { return };
     let (path, end) = view.trace(Shove { steps: shove.steps.min(1), ..shove });
     match (path.first(), end) {
@@ -30,16 +30,15 @@ pub fn shove(In((by, shove)): In<(UnitId, Shove)>, field: Field, mut referee: Re
             let ice = view.solid_at(cell).map(|ice| Step::Trigger(ice.id(), Some(vec![unit])));
             referee.next([Step::Collide(by, Some(unit), None)].into_iter().chain(ice));
         }
-        (None, ShoveEnd::Unit(other)) => referee.next([Step::Collide(by, Some(unit), Some(other))]),
+        (None, ShoveEnd::Unit(other)) => referee.first(Step::Collide(by, Some(unit), Some(other))),
         (None, ShoveEnd::Clear | ShoveEnd::Pit) => {}
     }
 }
 
 /// One roll falls on the unit that was moving, if it was a unit, and on any `other` that it hit.
 pub fn collide(
-    In((by, unit, other)): In<(UnitId, Option<UnitId>, Option<UnitId>)>,
+    Due((by, unit, other), referee): Due<(UnitId, Option<UnitId>, Option<UnitId>)>,
     setting: Res<Setting>,
-    mut referee: Referee,
 ) {
     if let Some(unit) = unit {
         referee.log(Event::Collided { unit, target: other });

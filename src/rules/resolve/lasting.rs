@@ -2,11 +2,11 @@
 
 use bevy::ecs::prelude::*;
 
-use super::{Step, casting::Cast, rolls::Referee, ticks::aim_at_zone};
+use super::{Due, Step, casting::Cast, ticks::aim_at_zone};
 use crate::{
     content::{Focus, Whereabouts},
     rules::{
-        Aim, Ending, Event, Handling, Means,
+        Aim, Ending, Event, Handling, LastingView, Means,
         judge::{Field, is_unfettered},
         state::*,
     },
@@ -14,30 +14,28 @@ use crate::{
 
 /// Takes a power off one unit. With nobody left under it, it ends.
 pub fn release(
-    In((effect, unit, ending)): In<(EffectId, UnitId, Ending)>,
+    Due((effect, unit, ending), referee): Due<(EffectId, UnitId, Ending)>,
     roster: Res<Roster>,
     mut access: ParamSet<(Query<LastingRow>, Query<&mut Attached>)>,
-    mut referee: Referee,
 ) {
     let subjects = roster.effect(effect).and_then(|entity| {
         Some(LastingView::new(access.p0().get(entity).ok()?).subjects().collect::<Vec<_>>())
     });
     if subjects.as_deref() == Some(&[unit]) {
-        referee.next([Step::End(effect, ending)]);
+        referee.first(Step::End(effect, ending));
     } else if let Some(mut attached) = roster.part(effect, &mut access.p1())
         && attached.bearers.contains(&unit)
     {
         attached.bearers.retain(|&bearer| bearer != unit);
-        referee.next([Step::Land(unit)]);
+        referee.first(Step::Land(unit));
     }
 }
 
 pub fn drop_power(
-    In(effect): In<EffectId>,
+    Due(effect, referee): Due<EffectId>,
     (setting, roster): (Res<Setting>, Res<Roster>),
     mut turn: ResMut<Turn>,
     powers: Query<&Sustained>,
-    mut referee: Referee,
 ) {
     let Some(power) = roster.effect(effect).and_then(|entity| powers.get(entity).ok()) else {
         return;
@@ -45,14 +43,13 @@ pub fn drop_power(
     if !is_unfettered(&setting.library.power(power.power).modes[power.mode]) {
         turn.budget.dropped = turn.budget.dropped.max(power.focus);
     }
-    referee.next([Step::End(effect, Ending::Dropped)]);
+    referee.first(Step::End(effect, Ending::Dropped));
 }
 
 pub fn mark_lapse(
-    In((effect, lapsing)): In<(EffectId, bool)>,
+    Due((effect, lapsing), referee): Due<(EffectId, bool)>,
     roster: Res<Roster>,
     mut powers: Query<&mut Sustained>,
-    mut referee: Referee,
 ) {
     if let Some(mut power) = roster.part(effect, &mut powers) {
         power.lapsing = lapsing;
@@ -62,10 +59,9 @@ pub fn mark_lapse(
 
 /// Ends the powers that a unit sustains at `least` or a deeper focus. Concentration counts as C1.
 pub fn end_powers_of(
-    In((unit, least)): In<(UnitId, Focus)>,
+    Due((unit, least), referee): Due<(UnitId, Focus)>,
     roster: Res<Roster>,
     powers: Query<&Sustained>,
-    mut referee: Referee,
 ) {
     let all = roster.lasting.iter().filter_map(|&(_, entity)| powers.get(entity).ok());
     let lost = all.filter(|power| {
@@ -78,10 +74,9 @@ pub fn end_powers_of(
 
 /// The one way that a power ends. What hangs on it is derived from it, and what it held up falls.
 pub fn end_power(
-    In((effect, ending)): In<(EffectId, Ending)>,
+    Due((effect, ending), referee): Due<(EffectId, Ending)>,
     mut access: ParamSet<(Field, ResMut<Roster>)>,
     mut commands: Commands,
-    mut referee: Referee,
 ) {
     let field = access.p0();
     let view = field.view();

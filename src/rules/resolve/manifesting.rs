@@ -2,20 +2,20 @@
 
 use bevy::ecs::prelude::*;
 
-use super::{Step, casting::Cast, damage::Blow, rolls::Referee};
+use super::{Casts, Due, Step, casting::Cast, damage::Blow};
 use crate::{
     content::{DamageKind, PowerId, Stat, Time},
-    rules::{Ending, Event, Purpose, Usage, Why, judge::Field, state::*},
+    rules::{Ending, Event, Purpose, Usage, View, Why, judge::Field, state::*},
 };
 
 /// Notes what a power rules out for the rest of the turn.
-pub fn note_manifestation(In((time, praxis)): In<(Time, bool)>, mut turn: ResMut<Turn>) {
+pub fn note_manifestation(Due((time, praxis), _): Due<(Time, bool)>, mut turn: ResMut<Turn>) {
     turn.budget.minor_power |= time == Time::Minor;
     turn.budget.full_power |= time != Time::Minor && !praxis;
 }
 
 pub fn use_innate(
-    In((unit, power)): In<(UnitId, PowerId)>,
+    Due((unit, power), _): Due<(UnitId, PowerId)>,
     roster: Res<Roster>,
     mut units: Query<&mut Exertion>,
 ) {
@@ -25,18 +25,17 @@ pub fn use_innate(
 }
 
 pub fn over_manifest(
-    In(unit): In<UnitId>,
+    Due(unit, referee): Due<UnitId>,
     mut access: ParamSet<(Field, Query<&mut Exertion>, ResMut<Turn>)>,
     roster: Res<Roster>,
-    mut referee: Referee,
 ) {
     let dice = access.p0().view().unit(unit).overreach_dice();
     referee.log(Event::OverManifested { unit });
     let amount = referee.plain(Purpose::Damage, unit, &dice);
-    referee.next([Step::Blow(Blow {
+    referee.first(Step::Blow(Blow {
         kind: DamageKind::Psychic,
         ..Blow::physical(unit, unit, amount)
-    })]);
+    }));
     access.p2().budget.over_manifested = true;
     if let Ok(mut exertion) = access.p1().get_mut(roster[unit]) {
         exertion.over_manifests += 1;
@@ -44,10 +43,9 @@ pub fn over_manifest(
 }
 
 /// Under difficult conditions, a power that is paid for may still come to nothing.
-pub fn steady(In(cast): In<Box<Cast>>, field: Field, mut referee: Referee) {
-    let view = field.view();
+pub fn steady(Due(cast, referee): Due<Box<Cast>>, view: &View, _: &mut Casts) {
     let unit = view.unit(cast.actor);
-    if cast.manifest(&view).is_some() && view.is_in_difficulty(unit) {
+    if view.is_in_difficulty(unit) {
         let bonus = view.psionics_bonus(unit).with(Why::Armor, -unit.body.armor_penalty);
         let roll = referee.two_d12(unit.id, false, bonus);
         if !referee.judge(
@@ -58,20 +56,22 @@ pub fn steady(In(cast): In<Box<Cast>>, field: Field, mut referee: Referee) {
             return;
         }
     }
-    referee.next([Step::Cast(cast)]);
+    referee.first(Step::Cast(cast));
 }
 
 /// One turn of a long manifestation: its first, where there is a `usage` and its number of turns.
 pub fn work(
-    In((unit, begun)): In<(UnitId, Option<(Usage, u32)>)>,
+    Due((unit, begun), referee): Due<(UnitId, Option<(Box<Usage>, u32)>)>,
     roster: Res<Roster>,
     mut units: Query<&mut Exertion>,
     mut turn: ResMut<Turn>,
-    mut referee: Referee,
 ) {
     let Ok(mut exertion) = units.get_mut(roster[unit]) else { return };
     let begun = begun.and_then(|(usage, turns)| {
-        Some(Working { progress: Progress { power: usage.means.power()?, done: 0, turns }, usage })
+        Some(Working {
+            progress: Progress { power: usage.means.power()?, done: 0, turns },
+            usage: *usage,
+        })
     });
     let Some(mut working) = begun.or(exertion.working.take()) else { return };
     working.progress.done += 1;
@@ -83,11 +83,10 @@ pub fn work(
 
 /// Ends what a unit concentrates on, be it a power or a long manifestation.
 pub fn break_concentration(
-    In((unit, ending)): In<(UnitId, Ending)>,
+    Due((unit, ending), referee): Due<(UnitId, Ending)>,
     roster: Res<Roster>,
     mut units: Query<&mut Exertion>,
     powers: Query<&Sustained>,
-    mut referee: Referee,
 ) {
     if let Some(working) =
         units.get_mut(roster[unit]).ok().and_then(|mut exertion| exertion.working.take())
@@ -100,13 +99,12 @@ pub fn break_concentration(
 }
 
 pub fn test_concentration(
-    In((unit, damage)): In<(UnitId, i32)>,
-    field: Field,
-    mut referee: Referee,
+    Due((unit, damage), referee): Due<(UnitId, i32)>,
+    view: &View,
+    _: &mut Casts,
 ) {
-    let view = field.view();
     let roll = referee.two_d12(unit, false, view.check_bonus(view.unit(unit), Stat::Wil));
     if !referee.judge(Purpose::Concentration, roll, view.house().concentration_dc + damage / 2) {
-        referee.next([Step::BreakConcentration(unit, Ending::FocusLost)]);
+        referee.first(Step::BreakConcentration(unit, Ending::FocusLost));
     }
 }

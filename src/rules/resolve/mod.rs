@@ -1,6 +1,6 @@
 //! The systems that change a fight.
 //!
-//! A command becomes [`Step`]s on a stack. Each step is one system, and may push more. Steps are
+//! A command becomes [`Step`]s on a stack. Each is run by a system, and may push more. Steps are
 //! data, so a fight can stop for a reaction, be saved there, and go on.
 
 mod carrying;
@@ -27,6 +27,7 @@ mod perception;
 mod psi;
 mod reactions;
 mod rolls;
+mod sightlines;
 mod steps;
 mod sustaining;
 mod things;
@@ -36,53 +37,90 @@ mod turns;
 mod victory;
 mod zones;
 
-use bevy::ecs::{prelude::*, system::SystemInput};
+use std::any::Any;
+
+use bevy::ecs::prelude::*;
 pub use casting::Casts;
-pub use orders::steps_for;
-pub use perception::Sightlines;
+pub use orders::{queue_plain, steps_for};
+pub use rolls::{Due, Referee};
+pub use sightlines::Sightlines;
 use steps::Changes;
 pub use steps::{Step, Steps};
 
-use super::{event::Log, state::Turn};
+/// A system, once it has been set up for a battle's world.
+type Slot = Option<Box<dyn Any + Send + Sync>>;
 
-fn run<I, M>(world: &mut World, system: impl IntoSystem<I, (), M> + 'static, input: I::Inner<'_>)
+/// Bevy's own cache of systems takes longer to find one than most of these take to run.
+#[inline(never)]
+fn run<T: 'static, M, S>(slot: &mut Slot, world: &mut World, system: S, input: (T, &mut Referee))
 where
-    I: SystemInput + 'static,
+    S: IntoSystem<Due<'static, T>, (), M>,
 {
-    world
-        .run_system_cached_with(system, input)
-        .expect("a battle's world has all that its systems ask for");
+    let ready = slot.get_or_insert_with(|| {
+        let mut system = S::into_system(system);
+        system.initialize(world);
+        Box::new(system)
+    });
+    let system = ready.downcast_mut::<S::System>().expect("a slot keeps to one system");
+    system.run(input, world).expect("a battle's world has all that its systems ask for")
 }
 
-/// Works out again all that follows from the units and the lasting powers.
-pub fn derive(world: &mut World) {
-    run(world, traits::derive_traits, ());
-    run(world, zones::derive_ice, ());
+/// The systems of one battle, and the loop that runs them.
+pub struct Resolver {
+    steps: Vec<Slot>,
+    traits: Slot,
+    ice: Slot,
+    sight: Slot,
+    news: Slot,
 }
 
-pub fn look(world: &mut World) {
-    run(world, perception::perceive, ());
-}
-
-/// Runs steps until none is left, or the next must wait for the answer to an offer.
-pub fn run_steps(world: &mut World) {
-    loop {
-        let waiting = world.resource::<Turn>().offer.is_some();
-        let Some(step) = world.resource_mut::<Steps>().pop(waiting) else { return };
-        let changes = step.run(world);
-        if changes >= Changes::Traits {
-            derive(world);
+impl Default for Resolver {
+    fn default() -> Self {
+        Self {
+            steps: (0..Step::SYSTEMS).map(|_| None).collect(),
+            traits: None,
+            ice: None,
+            sight: None,
+            news: None,
         }
-        if changes >= Changes::Places {
-            run(world, perception::perceive, ());
+    }
+}
+
+impl Resolver {
+    /// Works out again all that follows from the units and the lasting powers.
+    pub fn derive(&mut self, world: &mut World, referee: &mut Referee) {
+        let had_ice = referee.stirrings.ice;
+        run(&mut self.traits, world, traits::derive_traits, ((), referee));
+        if had_ice || referee.stirrings.ice {
+            run(&mut self.ice, world, zones::derive_ice, ((), referee));
         }
-        let log = world.resource::<Log>();
-        if log
-            .watchers
-            .first()
-            .is_some_and(|watcher| watcher.told < log.events.len() || changes >= Changes::Places)
-        {
-            run(world, news::tell_watchers, ());
+    }
+
+    pub fn look(&mut self, world: &mut World, referee: &mut Referee) {
+        run(&mut self.sight, world, perception::perceive, ((), referee));
+    }
+
+    /// Runs steps until none is left, or the next must wait for the answer to an offer.
+    pub fn run_steps(&mut self, world: &mut World, referee: &mut Referee) {
+        while let Some(step) = if referee.is_waiting {
+            referee.steps.pop_answer()
+        } else {
+            referee.steps.pop_if(&referee.stirrings, |_| true)
+        } {
+            let told = referee.log.events.len();
+            let changes = match step.run(&mut self.steps, world, referee) {
+                Changes::TraitsIfTold if referee.log.events.len() > told => Changes::Traits,
+                changes => changes,
+            };
+            if changes >= Changes::Traits {
+                self.derive(world, referee);
+            }
+            if changes >= Changes::Places {
+                self.look(world, referee);
+            }
+            if referee.is_watched() && (changes >= Changes::Places || referee.log.has_untold()) {
+                run(&mut self.news, world, news::tell_watchers, ((), referee));
+            }
         }
     }
 }

@@ -3,11 +3,11 @@
 use bevy::ecs::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::{Casts, Step, rolls::Referee};
+use super::{Casts, Due, Sightlines, Step, perception::look_around};
 use crate::{
-    content::Effect,
+    content::{Effect, Listed},
     grid::Cell,
-    rules::{Caught, Event, Motion, Purpose, View, judge::Field, state::*},
+    rules::{Caught, Event, Motion, Purpose, View, judge::Stage, state::*},
 };
 
 /// What is left of a move.
@@ -16,67 +16,120 @@ pub struct Walk {
     unit: UnitId,
     path: Vec<Cell>,
     /// Where it falls back to, if it is stopped while passing through an ally.
-    last_free: Cell,
-    /// For a walk that stops on revealing an enemy: the units whose places were known at its start.
+    last_free: Option<Cell>,
+    /// It stops on revealing an enemy.
+    wary: bool,
+    /// The units whose places were known at its start, once it has started.
     known: Option<Vec<UnitId>>,
 }
 
-fn located(view: &View, walker: UnitId) -> impl Iterator<Item = UnitId> {
-    let traces = &view.knowledge_of(view.unit(walker).team()).traces;
-    view.enemies_of(walker).map(|enemy| enemy.id).filter(|enemy| traces[enemy.0].is_located())
-}
-
 impl Walk {
-    pub fn start(view: &View, unit: UnitId, path: Vec<Cell>, wary: bool) -> Option<Self> {
-        Some(Self {
-            unit,
-            path,
-            last_free: view.unit(unit).at?,
-            known: wary.then(|| located(view, unit).collect()),
-        })
+    pub fn start(unit: UnitId, path: Vec<Cell>, wary: bool) -> Box<Self> {
+        Box::new(Self { unit, path, last_free: None, wary, known: None })
+    }
+
+    fn has_revealed_someone(&mut self, view: &View, knowledge: &Knowledge) -> bool {
+        let traces = &knowledge.0[view.unit(self.unit).team().0].traces;
+        let mut located = view
+            .enemies_of(self.unit)
+            .map(|enemy| enemy.id)
+            .filter(|enemy| traces[enemy.0].is_located());
+        let Some(known) = &self.known else {
+            self.known = Some(located.collect());
+            return false;
+        };
+        located.any(|enemy| known.binary_search(&enemy).is_err())
     }
 }
 
-/// One step at a time, since each may be seen, reveal someone, or hurt.
-pub fn walk(In(mut walk): In<Walk>, field: Field, mut referee: Referee) {
-    let (view, unit) = (field.view(), walk.unit);
-    let Some(from) = view.unit(unit).stands_at() else { return };
-    let is_free =
-        !view.units.iter().any(|other| other.id != unit && other.stands_at() == Some(from));
-    let Some(&to) =
-        walk.path.first().filter(|&&to| view.check_steps(view.unit(unit), &[to]).is_ok())
-    else {
-        return referee.next((!is_free).then_some(Step::Relocate(
-            unit,
-            Motion::Push,
-            walk.last_free,
-        )));
-    };
-    if is_free {
-        if walk
-            .known
-            .as_ref()
-            .is_some_and(|known| located(&view, unit).any(|enemy| !known.contains(&enemy)))
-        {
-            return referee.log(Event::Halted { unit });
+/// One step at a time, since each may be seen, reveal someone, or hurt. Steps that only change who
+/// sees whom are taken here, on a copy of the view, unless there is news of each to tell.
+pub fn walk(
+    Due(mut walk, referee): Due<Box<Walk>>,
+    stage: Stage,
+    mut knowledge: ResMut<Knowledge>,
+    mut lines: ResMut<Sightlines>,
+) {
+    let (mut view, unit, mut taken) = (stage.view(), walk.unit, 0);
+    let (allowance, mut walked) = (view.allowance(view.unit(unit)).ok(), view.turn.budget.walked);
+    let is_enclosed = view
+        .barriers()
+        .any(|barrier| barrier.soak.is_some_and(|soak| soak.enclosed.contains(&unit)));
+    let mut then = Vec::new();
+    while let Some(from) = view.unit(unit).stands_at() {
+        let is_free = !view
+            .units
+            .iter()
+            .any(|other| other.at == Some(from) && other.id != unit && other.stands());
+        let Some((to, further)) = walk.path.get(taken).and_then(|&to| {
+            Some((to, view.check_step(view.unit(unit), (from, to), walked, allowance?).ok()?))
+        }) else {
+            then.extend(
+                walk.last_free
+                    .filter(|_| !is_free)
+                    .map(|cell| Step::Relocate(unit, Motion::Push, cell)),
+            );
+            break;
+        };
+        if is_free {
+            if walk.wary && walk.has_revealed_someone(&view, &knowledge) {
+                then.push(Step::Halt(unit));
+                break;
+            }
+            walk.last_free = Some(from);
         }
-        walk.last_free = from;
+        if referee.is_watched()
+            || is_enclosed
+            || view.hazards_met(view.unit(unit), Some(from), to).next().is_some()
+        {
+            let rest = Walk { path: walk.path[taken + 1..].to_vec(), ..Walk::clone(&walk) };
+            then.extend([
+                Step::Relocate(unit, Motion::Walk, to),
+                Step::TouchZones(unit, Some(from)),
+                Step::Walk(Box::new(rest)),
+            ]);
+            break;
+        }
+        (view.units[unit.0].at, walked) = (Some(to), further);
+        taken += 1;
+        lines.begin_look_after_step(&view, &knowledge, unit);
+        look_around(&view, &stage.board().0, &mut knowledge, &mut lines);
     }
-    walk.path.remove(0);
-    referee.next([
-        Step::Relocate(unit, Motion::Walk, to),
-        Step::TouchZones(unit, Some(from)),
-        Step::Walk(walk),
-    ]);
+    walk.path.truncate(taken);
+    referee.next(then);
+    referee.next((taken > 0).then_some(Step::Stride(unit, walk.path)));
+}
+
+/// Makes the steps real that a walk has taken on its copy of the view.
+pub fn stride(
+    Due((unit, path), referee): Due<(UnitId, Vec<Cell>)>,
+    (board, roster): (Res<Board>, Res<Roster>),
+    mut turn: ResMut<Turn>,
+    mut positions: Query<&mut Position>,
+) {
+    let Ok(mut position) = positions.get_mut(roster[unit]) else { return };
+    let Some(from) = position.cell else { return };
+    for &to in &path {
+        turn.budget.walked = board.0.after_step(
+            turn.budget.walked,
+            position.cell.replace(to).unwrap_or(from),
+            to,
+            position.height >= ALOFT,
+        );
+    }
+    referee.log(Event::Moved { unit, motion: Motion::Walk, from, path });
+}
+
+pub fn halt(Due(unit, referee): Due<UnitId>) {
+    referee.log(Event::Halted { unit });
 }
 
 pub fn relocate(
-    In((unit, motion, to)): In<(UnitId, Motion, Cell)>,
+    Due((unit, motion, to), referee): Due<(UnitId, Motion, Cell)>,
     (board, roster): (Res<Board>, Res<Roster>),
     mut turn: ResMut<Turn>,
     mut positions: Query<&mut Position>,
     mut barriers: Query<(&AreaOfEffect, &mut Soak)>,
-    mut referee: Referee,
 ) {
     let Ok(mut position) = positions.get_mut(roster[unit]) else { return };
     let Some(from) = position.cell else { return };
@@ -95,20 +148,20 @@ pub fn relocate(
     referee.log(Event::Moved { unit, motion, from, path: vec![to] });
 }
 
-pub fn dash(In(unit): In<UnitId>, mut turn: ResMut<Turn>, mut referee: Referee) {
+pub fn dash(Due(unit, referee): Due<UnitId>, mut turn: ResMut<Turn>) {
     turn.budget.dashed = true;
     referee.log(Event::Dashed { unit });
 }
 
 /// Teleports the caster with its companions, less the unwilling who resist.
-pub fn ferry(In(effect): In<Effect>, field: Field, mut casts: ResMut<Casts>, mut referee: Referee) {
-    let Effect::Ferry { unwilling, .. } = &effect else { return };
-    let (view, cast) = (field.view(), casts.current());
+pub fn ferry(Due(effect, referee): Due<Listed>, view: &View, casts: &mut Casts) {
+    let Effect::Ferry { unwilling, .. } = &*effect else { return };
+    let cast = casts.current();
     let caster = view.unit(cast.actor);
     let mut passengers = cast.aim.companions.clone();
     passengers.retain(|&unit| {
         view.unit(unit).is_willing_for(caster) || {
-            let roll = cast.own_roll(&mut referee).plus(view.power_bonus(caster, cast.aim.score));
+            let roll = cast.own_roll(referee).plus(view.power_bonus(caster, cast.aim.score));
             referee.contest(
                 Purpose::Resist,
                 roll,
@@ -129,8 +182,7 @@ pub fn ferry(In(effect): In<Effect>, field: Field, mut casts: ResMut<Casts>, mut
     referee.next(arrivals.chain(berths.iter().map(|&(unit, _)| Step::TouchZones(unit, None))));
 }
 
-pub fn swap(In((unit, other)): In<(UnitId, UnitId)>, field: Field, mut referee: Referee) {
-    let view = field.view();
+pub fn swap(Due((unit, other), referee): Due<(UnitId, UnitId)>, view: &View, _: &mut Casts) {
     let Some((here, there)) = view.unit(unit).stands_at().zip(view.unit(other).stands_at()) else {
         return;
     };

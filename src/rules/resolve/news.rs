@@ -1,12 +1,11 @@
 //! Telling a side what it can see of each event, and nothing else.
 
-use bevy::ecs::prelude::*;
-
+use super::Due;
 use crate::{
     content::{Awareness, SideId},
     grid::Cell,
     rules::{
-        Event, Motion, Purpose, Roll, View,
+        Event, Motion, Purpose, Roll, Ruling, View,
         event::{Log, Watcher},
         judge::Field,
         state::*,
@@ -20,8 +19,8 @@ struct Witness<'v> {
     sight: Vec<(bool, bool)>,
 }
 
-pub fn tell_watchers(field: Field, mut log: ResMut<Log>) {
-    let (Log { events, watchers, .. }, view) = (&mut *log, field.view());
+pub fn tell_watchers(Due((), referee): Due, field: Field) {
+    let (Log { events, watchers, .. }, view) = (&mut referee.log, field.view());
     watchers.iter_mut().for_each(|watcher| tell(&view, events, watcher));
 }
 
@@ -100,6 +99,8 @@ impl Witness<'_> {
                 self.mask(unit);
                 self.sees(*by)
             }
+            // A place in the order counts units that the side may not know of.
+            Event::Overruled { ruling: Ruling::Order(_), .. } => false,
             Event::RoundBegan { .. }
             | Event::TimePassed { .. }
             | Event::ObjectiveDecided { .. }

@@ -1,19 +1,38 @@
 //! Turning a command that has passed its check into steps.
 
-use super::{Step, casting::Cast, movement::Walk};
+use super::{Step, Steps, casting::Cast, movement::Walk};
 use crate::{
     content::{Mode, Rounds, Time, Whereabouts},
     rules::{
         Aim, Command, Edit, EffectId, Ending, Handling, Keeping, LastingView, Means, Modifier,
-        Outcome, Refusal, UnitId, Usage, View, Viewer, Why,
+        Outcome, Refusal, Turn, UnitId, Usage, View, Viewer, Why,
     },
 };
 
-/// `view` is all-seeing, and `checked` is what it says of the command, which `viewer` gave.
+/// Queues the steps of a command that needs no second look at the truth. Any other is handed back.
+pub fn queue_plain(
+    turn: &Turn,
+    viewer: Viewer,
+    command: Command,
+    steps: &mut Steps,
+) -> Option<Command> {
+    match (command, turn.decider()) {
+        (Command::Pass(unit), _) => steps.next([Step::Pass(unit)]),
+        (Command::Move(path), Some(unit)) => steps.next([
+            Step::Walk(Walk::start(unit, path, viewer != Viewer::All)),
+            Step::KeepRanges,
+            Step::Settle,
+        ]),
+        (Command::EndTurn, _) => steps.next([Step::EndTurn, Step::KeepRanges, Step::Settle]),
+        (command, _) => return Some(command),
+    }
+    None
+}
+
+/// `view` is all-seeing, and `checked` is what it says of the command.
 /// A side's command may have passed on what the side knows and still be impossible.
 pub fn steps_for(
     view: &View,
-    viewer: Viewer,
     command: Command,
     checked: Result<Option<Aim>, Refusal>,
 ) -> Vec<Step> {
@@ -46,12 +65,10 @@ pub fn steps_for(
                 .map_or(Step::Fizzle(unit), |effect| Step::Dissipate(unit, effect, spend));
             vec![Step::Spend(Time::Action), Step::Oppose(unit, power, spend), attempt]
         }
-        Command::Pass(unit) => return vec![Step::Pass(unit)],
+        Command::Pass(_) | Command::Move(_) | Command::EndTurn => {
+            unreachable!("these have plain steps")
+        }
         Command::Edit(edit) => return edit_steps(view, edit),
-        Command::Move(path) => Walk::start(view, unit, path, viewer != Viewer::All)
-            .map(Step::Walk)
-            .into_iter()
-            .collect(),
         Command::Use(usage) => use_steps(view, unit, &usage, aim, false),
         Command::Steer(effect, _) => {
             aim.map_or(vec![Step::Fizzle(unit)], |aim| steer_steps(view, effect, aim))
@@ -69,7 +86,6 @@ pub fn steps_for(
             Step::Handle(unit, thing, Handling::Taken, Whereabouts::Held(unit)),
         ),
         Command::Bind(target) => costing(Time::Action, Step::Bind(unit, target)),
-        Command::EndTurn => vec![Step::EndTurn],
     };
     steps.extend([Step::KeepRanges, Step::Settle]);
     steps
@@ -91,7 +107,7 @@ pub fn use_steps(
     );
     match time {
         Time::Rounds(turns) if !as_reaction => {
-            steps.push(Step::Work(unit, Some((usage.clone(), turns))))
+            steps.push(Step::Work(unit, Some((Box::new(usage.clone()), turns))))
         }
         _ => steps.extend(effect_steps(view, unit, usage, aim, as_reaction)),
     }
@@ -99,10 +115,10 @@ pub fn use_steps(
 }
 
 fn time_steps(mode: &Mode, time: Time) -> Vec<Step> {
-    [Step::Spend(time)]
-        .into_iter()
-        .chain(mode.manifest.map(|manifest| Step::Manifest(time, manifest.praxis)))
-        .collect()
+    let mut steps = Vec::with_capacity(6);
+    steps.push(Step::Spend(time));
+    steps.extend(mode.manifest.map(|manifest| Step::Manifest(time, manifest.praxis)));
+    steps
 }
 
 /// A use from its price on, once its time is spent.
@@ -144,7 +160,7 @@ fn effect_steps(
 }
 
 fn continue_steps(view: &View, unit: UnitId, aim: Option<Aim>) -> Vec<Step> {
-    let Some(working) = &view.unit(unit).exertion.working else { return Vec::new() };
+    let Some(working) = &view.unit(unit).exertion().working else { return Vec::new() };
     let Some((mode, _)) = view.mode(unit, working.usage.means) else { return Vec::new() };
     let mut steps = time_steps(mode, Time::Action);
     steps.push(Step::Work(unit, None));

@@ -4,16 +4,15 @@ use std::sync::Arc;
 
 use bevy::ecs::prelude::*;
 
-use super::{Step, Steps, rolls::Referee};
+use super::{Due, Step};
 use crate::{
-    content::{Condition, Focus, Psi, Sheet, Thing, Whereabouts},
+    content::{Condition, Psi, Sheet, Thing, Whereabouts},
     grid::Cell,
     rules::{
         Budget, Ending, Event, LastingView, Load, Overrule, Ruling, UnitId, View,
-        event::Log,
         state::{
-            Affliction, Chance, Fate, Health, Knowledge, Position, PsiPool, Roster, Setting, Trace,
-            Turn, UnitBundle,
+            Affliction, Fate, Health, Knowledge, Position, PsiPool, Roster, Setting, Trace, Turn,
+            UnitBundle,
         },
     },
 };
@@ -40,7 +39,11 @@ pub fn steps_for(view: &View, overrule: Overrule) -> Vec<Step> {
         }
         Overrule::Place(unit, cell) => vec![Step::Put(unit, cell)],
         Overrule::End(effect) => vec![Step::End(effect, Ending::Overruled)],
-        Overrule::BreakFocus(unit) => vec![Step::LoseFocus(unit, Focus::C0)],
+        Overrule::BreakFocus(unit) => view
+            .sustained_by(unit)
+            .map(|own| Step::End(own.id(), Ending::Overruled))
+            .chain([Step::BreakConcentration(unit, Ending::Overruled)])
+            .collect(),
         Overrule::Order(order) => vec![Step::Reorder(order)],
         Overrule::GiveTurn(unit) => {
             let closing = view
@@ -60,15 +63,14 @@ pub fn steps_for(view: &View, overrule: Overrule) -> Vec<Step> {
     [Step::Reopen].into_iter().chain(steps).chain([Step::KeepRanges, Step::Settle]).collect()
 }
 
-pub fn reopen(mut turn: ResMut<Turn>) {
+pub fn reopen(_: Due, mut turn: ResMut<Turn>) {
     turn.outcome = None;
 }
 
 pub fn set_hp(
-    In((unit, hp)): In<(UnitId, i32)>,
+    Due((unit, hp), referee): Due<(UnitId, i32)>,
     roster: Res<Roster>,
     mut units: Query<&mut Health>,
-    mut referee: Referee,
 ) {
     let Ok(mut health) = units.get_mut(roster[unit]) else { return };
     (health.hp, health.down) = (hp, health.down.filter(|_| hp == 0));
@@ -77,10 +79,9 @@ pub fn set_hp(
 }
 
 pub fn set_psi(
-    In((unit, psi)): In<(UnitId, Psi)>,
+    Due((unit, psi), referee): Due<(UnitId, Psi)>,
     roster: Res<Roster>,
     mut pools: Query<&mut PsiPool>,
-    mut referee: Referee,
 ) {
     if let Ok(mut pool) = pools.get_mut(roster[unit]) {
         pool.left = psi;
@@ -90,10 +91,9 @@ pub fn set_psi(
 
 /// Nothing on the way or in the cell acts on it.
 pub fn put(
-    In((unit, cell)): In<(UnitId, Cell)>,
+    Due((unit, cell), referee): Due<(UnitId, Cell)>,
     roster: Res<Roster>,
     mut positions: Query<&mut Position>,
-    mut referee: Referee,
 ) {
     if let Ok(mut position) = positions.get_mut(roster[unit]) {
         position.cell = Some(cell);
@@ -101,7 +101,7 @@ pub fn put(
     }
 }
 
-pub fn reorder(In(order): In<Vec<UnitId>>, mut turn: ResMut<Turn>, mut referee: Referee) {
+pub fn reorder(Due(order, referee): Due<Vec<UnitId>>, mut turn: ResMut<Turn>) {
     for (place, (&unit, _)) in
         order.iter().zip(&turn.order).enumerate().filter(|(_, (now, before))| now != before)
     {
@@ -112,11 +112,11 @@ pub fn reorder(In(order): In<Vec<UnitId>>, mut turn: ResMut<Turn>, mut referee: 
     (turn.order, turn.order_is_fixed) = (order, true);
 }
 
-pub fn hand_turn(In(unit): In<UnitId>, mut turn: ResMut<Turn>) {
+pub fn hand_turn(Due(unit, _): Due<UnitId>, mut turn: ResMut<Turn>) {
     turn.place = turn.order.iter().position(|&other| other == unit).unwrap_or(turn.place);
 }
 
-pub fn refund_turn(mut turn: ResMut<Turn>, mut referee: Referee) {
+pub fn refund_turn(Due((), referee): Due, mut turn: ResMut<Turn>) {
     turn.budget = Budget::default();
     turn.active()
         .into_iter()
@@ -124,10 +124,10 @@ pub fn refund_turn(mut turn: ResMut<Turn>, mut referee: Referee) {
 }
 
 /// It acts last this round, and from the next by its initiative, unless the order is fixed.
-pub fn reinforce(In(sheet): In<Box<Sheet>>, world: &mut World) {
+pub fn reinforce(Due(sheet, referee): Due<Box<Sheet>>, world: &mut World) {
     let library = Arc::clone(&world.resource::<Setting>().library);
     let id = UnitId(world.resource::<Roster>().units.len());
-    let unit = UnitBundle::new(id, &sheet, &library.house).spawn(world);
+    let unit = UnitBundle::new(id, &sheet, &library.house).spawn(id, world);
     let things = sheet.belongings(id, &library);
     for known in &mut world.resource_mut::<Knowledge>().0 {
         known.traces.push(Trace::default());
@@ -139,13 +139,10 @@ pub fn reinforce(In(sheet): In<Box<Sheet>>, world: &mut World) {
     let mut roster = world.resource_mut::<Roster>();
     roster.units.push(unit);
     roster.things.extend(things);
-    world.resource_mut::<Chance>().0.add_seat();
+    referee.chance.0.add_seat();
     let mut turn = world.resource_mut::<Turn>();
     turn.order.push(id);
     let initiative = (!turn.order_is_fixed).then_some(Step::RollInitiative(id));
-    world
-        .resource_mut::<Log>()
-        .events
-        .push(Event::Overruled { unit: id, ruling: Ruling::Arrives(sheet.at) });
-    world.resource_mut::<Steps>().next(Step::rolled_pool(id, &sheet).into_iter().chain(initiative));
+    referee.log(Event::Overruled { unit: id, ruling: Ruling::Arrives(sheet.at) });
+    referee.next(Step::rolled_pool(id, &sheet).into_iter().chain(initiative));
 }

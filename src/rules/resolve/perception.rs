@@ -4,116 +4,136 @@ use std::sync::Arc;
 
 use bevy::ecs::prelude::*;
 
+use super::{Due, Sightlines};
 use crate::{
     content::{Awareness, Condition, Sense, SideId, Targeting, Thing, Whereabouts},
     grid::{Cell, Map},
-    rules::{LastingView, UnitView, View, judge::Field, state::*},
+    rules::{LastingView, UnitView, View, judge::Stage, state::*},
 };
 
-/// How far around itself a searching unit counts the ground as searched, in cells.
-const SEARCH_REACH: i64 = 12;
+/// How many places a side remembers having searched from.
+const SEARCHES_KEPT: usize = 200;
 
-/// Whether each unit last saw each other, from where to where. Most have not moved since.
-#[derive(Resource, Default)]
-pub struct Sightlines {
-    map: Option<Arc<Map>>,
-    pairs: Vec<Option<(Cell, Cell, bool)>>,
-}
-
-impl Sightlines {
-    fn sees(&mut self, view: &View, watcher: &UnitView, unit: UnitId, to: Cell) -> bool {
-        let Some(from) = view.eye_for(watcher, to) else { return false };
-        let pair = &mut self.pairs[watcher.id.0 * view.units.len() + unit.0];
-        match *pair {
-            Some((was_from, was_to, sees)) if (was_from, was_to) == (from, to) => sees,
-            _ => pair.insert((from, to, view.map.sees_occupant(from, to))).2,
-        }
-    }
-}
-
-pub fn perceive(mut access: ParamSet<(Field, ResMut<Knowledge>)>, mut lines: ResMut<Sightlines>) {
-    let mut knowledge = std::mem::take(&mut *access.p1());
-    let field = access.p0();
-    let (view, board) = (field.view(), &field.board().0);
-    if lines.pairs.len() != view.units.len().pow(2)
-        || !lines.map.as_ref().is_some_and(|map| Arc::ptr_eq(map, board))
+pub fn perceive(
+    _: Due,
+    stage: Stage,
+    mut knowledge: ResMut<Knowledge>,
+    mut lines: ResMut<Sightlines>,
+) {
+    let view = stage.view();
+    lines.begin_look(&view, &knowledge);
+    look_around(&view, &stage.board().0, &mut knowledge, &mut lines);
+    for (trace, unit) in
+        knowledge.0.iter_mut().flat_map(|known| known.traces.iter_mut().zip(&view.units))
     {
-        *lines =
-            Sightlines { map: Some(Arc::clone(board)), pairs: vec![None; view.units.len().pow(2)] };
-    }
-    for (side, known) in knowledge.0.iter_mut().enumerate() {
-        let side = SideId(side);
-        for unit in &view.units {
-            known.traces[unit.id.0] = trace(&view, side, unit, known, &mut lines);
+        if trace.awareness == Awareness::Seen {
+            trace.health = Some(unit.health);
         }
-        notice_powers(&view, side, known);
-        notice_things(&view, side, known);
-        notice_map(&view, board, side, known);
-        note_vantages(&view, board, side, known);
     }
-    *access.p1() = knowledge;
 }
 
-fn trace(
+/// `lines` must have begun the look.
+pub(super) fn look_around(
+    view: &View,
+    board: &Arc<Map>,
+    knowledge: &mut Knowledge,
+    lines: &mut Sightlines,
+) {
+    for (side, known) in (0..).map(SideId).zip(&mut knowledge.0) {
+        for place in 0..lines.count_in_question(side) {
+            let id = lines.in_question(side, place);
+            let (unit, trace) = (view.unit(id), &mut known.traces[id.0]);
+            if lines.is_as_it_was(side, id, trace.awareness == Awareness::Seen) {
+                continue;
+            }
+            *trace = if unit.side() == side || unit.team() == side {
+                Trace::of_seen(unit, Some(Sense::Thoughts))
+            } else {
+                trace_other(view, side, unit, (*trace, &known.findings), lines)
+            };
+        }
+        if !view.lasting.is_empty() || !known.effects.is_empty() {
+            notice_powers(view, side, known);
+        }
+        if !view.things.is_empty() {
+            notice_things(view, side, known);
+        }
+        if !Arc::ptr_eq(&known.map, board) {
+            notice_map(view, board, side, known);
+        }
+        if lines.keeps_vantages() {
+            note_vantages(view, board, side, known);
+        }
+    }
+}
+
+impl Trace {
+    fn of_seen(unit: &UnitView, insight: Option<Sense>) -> Self {
+        Self { awareness: Awareness::Seen, place: unit.at, health: Some(unit.health), insight }
+    }
+}
+
+#[inline]
+fn trace_other(
     view: &View,
     side: SideId,
     unit: &UnitView,
-    known: &SideKnowledge,
+    (before, findings): (Trace, &[Finding]),
     lines: &mut Sightlines,
 ) -> Trace {
-    let before = known.traces[unit.id.0];
-    let seen = |insight: Option<Sense>| Trace {
-        awareness: Awareness::Seen,
-        place: unit.at,
-        health: Some(unit.health),
-        insight,
-    };
-    if unit.side() == side || unit.team() == side {
-        return seen(Some(Sense::Thoughts));
-    }
+    let faded =
+        Trace { awareness: before.awareness.min(Awareness::Remembered), insight: None, ..before };
     // Whoever saw a unit leave the map knows that it has gone.
     let Some(at) = unit.at else {
         return if before.awareness == Awareness::Seen {
-            seen(None)
+            Trace::of_seen(unit, None)
         } else {
-            Trace {
-                awareness: before.awareness.min(Awareness::Remembered),
-                insight: None,
-                ..before
-            }
+            faded
         };
     };
-    let senses = view.sensors(side).filter(|(caster, sensor)| {
-        (sensor.against.is_none() || sensor.tried.contains(&(unit.id, true)))
-            && view.sensor_touches(caster, sensor, unit)
-    });
-    let senses: Vec<Sense> = senses.map(|(_, sensor)| sensor.what).collect();
-    let insight = senses
-        .iter()
-        .copied()
-        .filter(|sense| matches!(sense, Sense::Moods | Sense::Thoughts))
-        .max();
-    let mut watchers = view.units.iter().filter(|watcher| watcher.team() == side);
-    let is_body = !unit.stands() && before.awareness == Awareness::Seen;
-    if is_body
-        || senses.iter().any(|&sense| sense >= Sense::Sight)
-        || watchers.any(|watcher| {
-            lines.sees(view, watcher, unit.id, at) && !view.is_deceived(watcher, unit)
-        })
-        || view.astral_eyes(side, at).any(|eye| view.map.sees_occupant(eye, at))
-    {
-        return seen(insight);
+    let (mut best, mut insight, is_uncanny) = (None, None, !lines.is_plain());
+    if is_uncanny {
+        let reaches = |(caster, sensor): &(&UnitView, &Sensor)| {
+            (sensor.against.is_none() || sensor.tried.contains(&(unit.id, true)))
+                && view.sensor_touches(caster, sensor, unit)
+        };
+        for (_, &Sensor { what, .. }) in view.sensors(side).filter(reaches) {
+            best = best.max(Some(what));
+            insight = insight.max(matches!(what, Sense::Moods | Sense::Thoughts).then_some(what));
+        }
     }
-    if !senses.is_empty()
-        || (unit.stands() && known.findings.iter().any(|finding| finding.unit == unit.id))
+    let is_body = !unit.stands() && before.awareness == Awareness::Seen;
+    let is_not_fooled = || {
+        let mut watchers = view.units.iter().filter(|watcher| watcher.team() == side);
+        let sees = |watcher: &UnitView| {
+            view.eye_for(watcher, at).is_some_and(|eye| view.map.sees_occupant(eye, at))
+                && !view.is_deceived(watcher, unit)
+        };
+        !is_uncanny || watchers.any(sees)
+    };
+    if is_body
+        || best >= Some(Sense::Sight)
+        || (lines.spots(view, side, unit.id, at) && is_not_fooled())
+        || (is_uncanny && view.astral_eyes(side, at).any(|eye| view.map.sees_occupant(eye, at)))
     {
+        return Trace::of_seen(unit, insight);
+    }
+    if best.is_some() || (unit.stands() && findings.iter().any(|finding| finding.unit == unit.id)) {
         return Trace { awareness: Awareness::Sensed, place: Some(at), insight, ..before };
     }
     // A unit that steps out of sight is seen to take that step.
     let stepped = before.is_located() && before.place.is_some_and(|place| place.touches(at));
-    let place =
-        if stepped { Some(at) } else { before.place.filter(|&place| !view.watches(side, place)) };
-    Trace { awareness: before.awareness.min(Awareness::Remembered), place, insight: None, ..before }
+    let is_vacated = |&place: &Cell| {
+        if is_uncanny {
+            view.watches(side, place)
+        } else {
+            place != at && lines.watches(view, side, unit.id, place)
+        }
+    };
+    Trace {
+        place: if stepped { Some(at) } else { before.place.filter(|place| !is_vacated(place)) },
+        ..faded
+    }
 }
 
 fn notice_powers(view: &View, side: SideId, known: &mut SideKnowledge) {
@@ -138,13 +158,15 @@ fn notice_powers(view: &View, side: SideId, known: &mut SideKnowledge) {
             .astral
             .is_some_and(|form| view.unit(power.sustained.caster).team() == side || feels(form))
     };
-    known.forms = view.lasting.iter().filter(sensed).map(LastingView::id).collect();
-    known.effects = view
-        .lasting
-        .iter()
-        .filter(|power| shows(power) || sensed(power))
-        .map(LastingView::id)
-        .collect();
+    let noticed =
+        || view.lasting.iter().filter(|power| shows(power) || sensed(power)).map(LastingView::id);
+    if !noticed().eq(known.effects.iter().copied()) {
+        known.effects = noticed().collect();
+    }
+    known.forms.clear();
+    for power in view.lasting.iter().filter(|power| power.astral.is_some()).filter(sensed) {
+        known.forms.push(power.id());
+    }
 }
 
 fn notice_things(view: &View, side: SideId, known: &mut SideKnowledge) {
@@ -154,11 +176,10 @@ fn notice_things(view: &View, side: SideId, known: &mut SideKnowledge) {
         Whereabouts::Stored(unit) => known.traces[unit.0].insight == Some(Sense::Thoughts),
         Whereabouts::Gone => false,
     };
-    for (remembered, &thing) in known
-        .things
-        .iter_mut()
-        .zip(&view.things)
-        .filter(|(remembered, thing)| **remembered != ***thing)
+    for (remembered, &thing) in
+        known.things.iter_mut().zip(&view.things).filter(|(remembered, thing)| {
+            (remembered.place, remembered.velocity) != (thing.place, thing.velocity)
+        })
     {
         if shows(thing) {
             remembered.clone_from(thing);
@@ -169,9 +190,6 @@ fn notice_things(view: &View, side: SideId, known: &mut SideKnowledge) {
 }
 
 fn notice_map(view: &View, board: &Arc<Map>, side: SideId, known: &mut SideKnowledge) {
-    if Arc::ptr_eq(&known.map, board) {
-        return;
-    }
     let old = Arc::clone(&known.map);
     for cell in old
         .iced_cells()
@@ -185,7 +203,9 @@ fn notice_map(view: &View, board: &Arc<Map>, side: SideId, known: &mut SideKnowl
             Arc::make_mut(&mut known.map).set_door(door, board.is_open(door) == Some(true));
         }
     }
-    if known.map == *board {
+    if old.doors().all(|door| known.map.is_open(door) == board.is_open(door))
+        && known.map.iced_cells().eq(board.iced_cells())
+    {
         known.map = Arc::clone(board);
     }
 }
@@ -198,10 +218,14 @@ fn note_vantages(view: &View, board: &Arc<Map>, side: SideId, known: &mut SideKn
     if !modes.any(|mode| mode.target == Targeting::Remembered) {
         return;
     }
-    let era = known.vantages.iter().rposition(|(map, _)| map == board).unwrap_or_else(|| {
-        known.vantages.push((Arc::clone(board), Vec::new()));
-        known.vantages.len() - 1
-    });
+    let era = known
+        .vantages
+        .iter()
+        .rposition(|(map, _)| Arc::ptr_eq(map, board) || map == board)
+        .unwrap_or_else(|| {
+            known.vantages.push((Arc::clone(board), Vec::new()));
+            known.vantages.len() - 1
+        });
     let forms = view
         .lasting
         .iter()
@@ -215,21 +239,18 @@ fn note_vantages(view: &View, board: &Arc<Map>, side: SideId, known: &mut SideKn
     }
 }
 
-/// While its side knows of no enemy, notes the ground that a unit has looked over.
-pub fn survey(In(id): In<UnitId>, mut access: ParamSet<(Field, ResMut<Knowledge>)>) {
-    let field = access.p0();
-    let view = field.view();
-    let (unit, round) = (view.unit(id), view.turn.round);
-    let (team, traces) = (unit.team(), &view.knowledge_of(unit.team()).traces);
-    let Some(at) =
-        unit.at.filter(|_| !view.enemies_of(id).any(|enemy| traces[enemy.id.0].is_located()))
-    else {
+/// Notes where a unit has looked from, whose side knows of no enemy.
+pub fn survey(
+    Due(id, _): Due<UnitId>,
+    (roster, turn): (Res<Roster>, Res<Turn>),
+    units: Query<(&Identity, &Position, &Traits)>,
+    mut knowledge: ResMut<Knowledge>,
+) {
+    let Ok((identity, &Position { cell: Some(at), .. }, traits)) = units.get(roster[id]) else {
         return;
     };
-    let seen: Vec<Cell> = view
-        .map
-        .cells_around(at, SEARCH_REACH)
-        .filter(|&cell| view.map.has_footing(cell) && view.sees_occupant(unit, cell))
-        .collect();
-    access.p1().0[team.0].searched.extend(seen.into_iter().map(|cell| (cell, round)));
+    let searched = &mut knowledge.0[traits.master.unwrap_or(identity.side).0].searched;
+    searched.retain(|&(earlier, _)| earlier != at);
+    searched.drain(..searched.len().saturating_sub(SEARCHES_KEPT));
+    searched.push((at, turn.round));
 }

@@ -2,7 +2,7 @@
 
 use bevy::ecs::prelude::*;
 
-use super::{Step, rolls::Referee};
+use super::{Due, Step};
 use crate::{
     content::{Gift, Pool, PowerId, Powers, Psi, Sheet, Stat},
     dice::Dice,
@@ -11,10 +11,9 @@ use crate::{
 
 /// Makes a pool larger by a roll, of which `spent` is gone already.
 pub fn fill_pool(
-    In((unit, dice, spent)): In<(UnitId, Dice, Psi)>,
+    Due((unit, dice, spent), referee): Due<(UnitId, Dice, Psi)>,
     roster: Res<Roster>,
     mut pools: Query<&mut PsiPool>,
-    mut referee: Referee,
 ) {
     let more = Psi::points(if dice.groups.is_empty() {
         dice.bonus
@@ -28,11 +27,10 @@ pub fn fill_pool(
 
 /// Charges a power that is due. One that cannot be paid for ends.
 pub fn pay_upkeep(
-    In(effect): In<EffectId>,
+    Due(effect, referee): Due<EffectId>,
     roster: Res<Roster>,
     pools: Query<&PsiPool>,
     powers: Query<(&Sustained, Option<&Upkeep>)>,
-    mut referee: Referee,
 ) {
     let Some((power, upkeep)) = roster.effect(effect).and_then(|entity| powers.get(entity).ok())
     else {
@@ -47,10 +45,9 @@ pub fn pay_upkeep(
 }
 
 pub fn pay(
-    In((unit, power, psi)): In<(UnitId, PowerId, Psi)>,
+    Due((unit, power, psi), referee): Due<(UnitId, PowerId, Psi)>,
     roster: Res<Roster>,
     mut units: Query<(&Traits, &mut PsiPool)>,
-    mut referee: Referee,
 ) {
     let Some((traits, mut pool)) = units.get_mut(roster[unit]).ok().filter(|_| psi > Psi::ZERO)
     else {
@@ -73,10 +70,9 @@ pub fn pay(
 
 /// Moves as much psi as the higher of two units' talents, as far as both pools allow.
 pub fn share(
-    In((giver, taker)): In<(UnitId, UnitId)>,
+    Due((giver, taker), referee): Due<(UnitId, UnitId)>,
     roster: Res<Roster>,
     mut units: Query<(&Powers, &mut PsiPool)>,
-    mut referee: Referee,
 ) {
     let Ok([(own, mut from), (other, to)]) = units.get_many_mut([roster[giver], roster[taker]])
     else {
@@ -87,14 +83,13 @@ pub fn share(
         .min(to.full - to.left);
     from.left = from.left - psi;
     referee.log(Event::Drained { unit: giver, psi, left: from.left });
-    referee.next([Step::Regain(taker, psi)]);
+    referee.first(Step::Regain(taker, psi));
 }
 
 pub fn regain(
-    In((unit, psi)): In<(UnitId, Psi)>,
+    Due((unit, psi), referee): Due<(UnitId, Psi)>,
     roster: Res<Roster>,
     mut pools: Query<&mut PsiPool>,
-    mut referee: Referee,
 ) {
     if let Ok(mut pool) = pools.get_mut(roster[unit]) {
         let psi = psi.min(pool.full - pool.left);
@@ -105,16 +100,15 @@ pub fn regain(
 
 /// The victim loses its psi even where the taker has no room for it.
 pub fn siphon(
-    In((victim, taker, most)): In<(UnitId, UnitId, Psi)>,
+    Due((victim, taker, most), referee): Due<(UnitId, UnitId, Psi)>,
     roster: Res<Roster>,
     mut pools: Query<&mut PsiPool>,
-    mut referee: Referee,
 ) {
     let Ok(mut pool) = pools.get_mut(roster[victim]) else { return };
     let psi = most.min(pool.left);
     pool.left = pool.left - psi;
     referee.log(Event::Drained { unit: victim, psi, left: pool.left });
-    referee.next([Step::Regain(taker, psi)]);
+    referee.first(Step::Regain(taker, psi));
 }
 
 impl Step {

@@ -2,39 +2,37 @@
 
 use bevy::ecs::prelude::*;
 
-use super::rolls::Referee;
+use super::{Casts, Due, Step};
 use crate::{
     content::Gift,
-    rules::{Event, judge::Field, state::*},
+    rules::{Event, View, state::*},
 };
 
 /// A reaction is offered only to a unit that could take it.
-pub fn offer_reaction(
-    In(offer): In<Offer>,
-    mut access: ParamSet<(Field, ResMut<Turn>)>,
-    mut referee: Referee,
-) {
-    let field = access.p0();
-    let view = field.view();
+pub fn offer_reaction(Due(offer, referee): Due<Offer>, view: &View, _: &mut Casts) {
     if !view.reactions(view.unit(offer.unit)).is_empty() {
-        access.p1().offer = Some(offer);
         referee.log(Event::Offered { unit: offer.unit });
+        referee.first(Step::Ask(offer));
     }
 }
 
+pub fn ask(Due(offer, referee): Due<Offer>, mut turn: ResMut<Turn>) {
+    (turn.offer, referee.is_waiting) = (Some(offer), true);
+}
+
 pub fn take_reaction(
-    In(unit): In<UnitId>,
+    Due(unit, referee): Due<UnitId>,
     roster: Res<Roster>,
     mut units: Query<(&Traits, &mut Readiness)>,
     mut turn: ResMut<Turn>,
 ) {
-    turn.offer = None;
+    (turn.offer, referee.is_waiting) = (None, false);
     if let Ok((traits, mut readiness)) = units.get_mut(roster[unit]) {
         readiness.reaction = traits.has(&Gift::Forewarned);
     }
 }
 
-pub fn decline(In(unit): In<UnitId>, mut turn: ResMut<Turn>, mut referee: Referee) {
-    turn.offer = None;
+pub fn decline(Due(unit, referee): Due<UnitId>, mut turn: ResMut<Turn>) {
+    (turn.offer, referee.is_waiting) = (None, false);
     referee.log(Event::Passed { unit });
 }

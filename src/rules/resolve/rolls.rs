@@ -1,12 +1,13 @@
 //! What most systems need: dice to roll, a log to write, and steps to queue.
 
-use bevy::ecs::{prelude::*, system::SystemParam};
+use bevy::ecs::system::SystemInput;
 use serde::{Deserialize, Serialize};
 
-use super::{Step, Steps};
+use super::{Step, Steps, traits::Stirrings};
 use crate::{
+    content::SideId,
     dice::{Bias, Dice},
-    rules::{Bonus, Die, Event, Purpose, Roll, UnitId, Why, event::Log, state::Chance},
+    rules::{Bonus, Die, Event, Purpose, Roll, Turn, UnitId, Why, event::Log, state::Chance},
 };
 
 /// A d20 as it fell, before anything is added.
@@ -37,29 +38,69 @@ impl Roll {
     }
 }
 
-#[derive(SystemParam)]
-pub struct Referee<'w> {
-    chance: ResMut<'w, Chance>,
-    log: ResMut<'w, Log>,
-    steps: ResMut<'w, Steps>,
+/// It is lent to each system as its input, which costs less than fetching it from the world.
+pub struct Referee {
+    pub chance: Chance,
+    pub log: Log,
+    pub steps: Steps,
+    pub stirrings: Stirrings,
+    /// An offer has yet to be answered.
+    pub is_waiting: bool,
+    /// The side that commands each unit.
+    pub teams: Vec<SideId>,
 }
 
-impl Referee<'_> {
+/// A system's input: what its step holds, and the referee.
+pub struct Due<'r, T = ()>(pub T, pub &'r mut Referee);
+
+impl<T: 'static> SystemInput for Due<'_, T> {
+    type Param<'i> = Due<'i, T>;
+    type Inner<'i> = (T, &'i mut Referee);
+
+    fn wrap((input, referee): Self::Inner<'_>) -> Due<'_, T> {
+        Due(input, referee)
+    }
+}
+
+impl Referee {
+    pub fn new(chance: Chance, steps: Steps, turn: &Turn) -> Self {
+        Self {
+            chance,
+            steps,
+            is_waiting: turn.offer.is_some(),
+            log: Log::default(),
+            stirrings: Stirrings::default(),
+            teams: Vec::new(),
+        }
+    }
+
+    #[inline]
     pub fn log(&mut self, event: Event) {
         self.log.events.push(event);
     }
 
-    pub fn next(&mut self, steps: impl IntoIterator<Item = Step>) {
+    #[inline]
+    pub fn next(&mut self, steps: impl IntoIterator<Item = Step, IntoIter: DoubleEndedIterator>) {
         self.steps.next(steps);
+    }
+
+    #[inline]
+    pub fn first(&mut self, step: Step) {
+        self.steps.next([step]);
+    }
+
+    /// Whether any side is being told the news.
+    pub fn is_watched(&self) -> bool {
+        !self.log.watchers.is_empty()
     }
 
     /// Forgets every step that is waiting.
     pub fn stop(&mut self) {
-        *self.steps = Steps::default();
+        self.steps = Steps::default();
     }
 
     fn die(&mut self, unit: UnitId, sides: i32) -> i32 {
-        if let Log { events, dice: Some(dice), .. } = &mut *self.log
+        if let Log { events, dice: Some(dice), .. } = &mut self.log
             && self.chance.0.is_open(unit.0)
         {
             dice.push(Die { unit, sides, events_before: events.len() });
@@ -129,10 +170,10 @@ impl Referee<'_> {
     }
 }
 
-pub fn load_dice(In((unit, bias)): In<(UnitId, Bias)>, mut chance: ResMut<Chance>) {
-    chance.0.set_bias(unit.0, bias);
+pub fn load_dice(Due((unit, bias), referee): Due<(UnitId, Bias)>) {
+    referee.chance.0.set_bias(unit.0, bias);
 }
 
-pub fn supply_rolls(In((unit, faces)): In<(UnitId, Vec<i32>)>, mut chance: ResMut<Chance>) {
-    chance.0.supply(unit.0, &faces);
+pub fn supply_rolls(Due((unit, faces), referee): Due<(UnitId, Vec<i32>)>) {
+    referee.chance.0.supply(unit.0, &faces);
 }

@@ -2,11 +2,11 @@
 
 use bevy::ecs::prelude::*;
 
-use super::{Casts, Step, casting::Cast, rolls::Referee};
+use super::{Casts, Due, Step, casting::Cast};
 use crate::{
-    content::{Condition, Effect, Effects, Mode, Score},
+    content::{Condition, Effect, Effects, Listed, Mode, Score},
     grid::Cell,
-    rules::{Ending, Event, Means, View, judge::Field, state::*},
+    rules::{Ending, Event, LastingView, Means, View, judge::Field, state::*},
 };
 
 /// The height at which a carried unit hangs: clear of pits, but within reach.
@@ -17,11 +17,10 @@ type Writes<'w, 's> =
 
 /// Starts the cast's lasting effect, or puts its `Attach` on one more unit.
 pub fn sustain(
-    In((bearer, effect)): In<(Option<UnitId>, Effect)>,
+    Due((bearer, effect), referee): Due<(Option<UnitId>, Listed)>,
     mut access: ParamSet<(Field, Writes)>,
     mut casts: ResMut<Casts>,
     mut commands: Commands,
-    mut referee: Referee,
 ) {
     let (id, cast) = (access.p1().0.next_effect, casts.current());
     let field = access.p0();
@@ -29,7 +28,7 @@ pub fn sustain(
     let Means::Power { power, mode } = cast.means else { return };
     // Its own area can fell or stun a caster before the power takes hold.
     let spent =
-        matches!(effect, Effect::Attach { fades: true, .. }) && cast.aim.rank == Score::LOWEST;
+        matches!(*effect, Effect::Attach { fades: true, .. }) && cast.aim.rank == Score::LOWEST;
     if spent || !view.unit(cast.actor).can_act() {
         return;
     }

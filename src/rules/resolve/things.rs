@@ -2,11 +2,11 @@
 
 use bevy::ecs::prelude::*;
 
-use super::{Casts, Step, damage::Blow, rolls::Referee};
+use super::{Casts, Due, Step, damage::Blow};
 use crate::{
-    content::{Effect, Rounds, Score, Thing, Velocity, Whereabouts},
+    content::{Effect, Listed, Rounds, Score, Thing, Velocity, Whereabouts},
     grid::{Cell, Length, Map, Travel},
-    rules::{Ending, Event, Handling, Object, Purpose, judge::Field, state::*},
+    rules::{Ending, Event, Handling, Object, Purpose, View, state::*},
 };
 
 /// A moving prop deals its dice for each of these in its speed.
@@ -14,11 +14,10 @@ const RAM_STEP: Length = Length::feet(10);
 
 /// Puts a thing somewhere else at once. Any power that held it lets go.
 pub fn handle(
-    In((unit, thing, handling, place)): In<(UnitId, ThingId, Handling, Whereabouts)>,
+    Due((unit, thing, handling, place), referee): Due<(UnitId, ThingId, Handling, Whereabouts)>,
     roster: Res<Roster>,
     mut things: Query<&mut Thing>,
     holders: Query<(&Sustained, &Carrying)>,
-    mut referee: Referee,
 ) {
     let Ok(mut handled) = things.get_mut(roster[thing]) else { return };
     let was = handled.at();
@@ -30,10 +29,9 @@ pub fn handle(
 }
 
 pub fn slide(
-    In((thing, to)): In<(ThingId, Cell)>,
+    Due((thing, to), referee): Due<(ThingId, Cell)>,
     roster: Res<Roster>,
     mut things: Query<&mut Thing>,
-    mut referee: Referee,
 ) {
     if let Ok(mut moved) = things.get_mut(roster[thing])
         && let Some(from) = moved.at()
@@ -44,8 +42,7 @@ pub fn slide(
 }
 
 /// A moving prop goes on for one second, is slowed by any power that holds it, and goes on again.
-pub fn coast(In((thing, seconds)): In<(ThingId, u32)>, field: Field, mut referee: Referee) {
-    let view = field.view();
+pub fn coast(Due((thing, seconds), referee): Due<(ThingId, u32)>, view: &View, _: &mut Casts) {
     let Some(Velocity { direction, speed }) = view.thing(thing).velocity.filter(|_| seconds > 0)
     else {
         return;
@@ -72,8 +69,7 @@ pub fn coast(In((thing, seconds)): In<(ThingId, u32)>, field: Field, mut referee
 }
 
 /// A moving prop goes on by some steps, unless it falls into a pit or runs into something.
-pub fn roll_on(In((id, steps)): In<(ThingId, i64)>, field: Field, mut referee: Referee) {
-    let view = field.view();
+pub fn roll_on(Due((id, steps), referee): Due<(ThingId, i64)>, view: &View, _: &mut Casts) {
     let thing = view.thing(id);
     let (Some(from), Some(Velocity { direction, speed }), 1..) =
         (thing.at(), thing.velocity, steps)
@@ -109,11 +105,10 @@ pub fn roll_on(In((id, steps)): In<(ThingId, i64)>, field: Field, mut referee: R
 
 /// Takes from a prop's speed what a power can in one second, or with no power all of it.
 pub fn brake(
-    In((thing, by)): In<(ThingId, Option<EffectId>)>,
+    Due((thing, by), referee): Due<(ThingId, Option<EffectId>)>,
     roster: Res<Roster>,
     mut things: Query<&mut Thing>,
     holders: Query<&Carrying>,
-    mut referee: Referee,
 ) {
     let Ok(mut moving) = things.get_mut(roster[thing]) else { return };
     let Some(velocity) = moving.velocity else { return };
@@ -129,19 +124,14 @@ pub fn brake(
 }
 
 /// The effects that act on the cast's item or object rather than on anyone caught.
-pub fn apply_to_things(
-    In(effect): In<Effect>,
-    field: Field,
-    mut casts: ResMut<Casts>,
-    mut referee: Referee,
-) {
-    let (view, cast) = (field.view(), casts.current());
+pub fn apply_to_things(Due(effect, referee): Due<Listed>, view: &View, casts: &mut Casts) {
+    let cast = casts.current();
     let (unit, aim) = (cast.actor, &cast.aim);
     let cell = aim.at.point().cell();
     let handle = |handling: Handling, place: Whereabouts| {
         aim.item.map(|item| Step::Handle(unit, item, handling, place))
     };
-    let step = match (effect, aim.object) {
+    let step = match (&*effect, aim.object) {
         (Effect::Send, _) => {
             handle(Handling::Sent, aim.target.map_or(Whereabouts::Ground(cell), Whereabouts::Held))
         }

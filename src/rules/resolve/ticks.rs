@@ -2,22 +2,21 @@
 
 use bevy::ecs::prelude::*;
 
-use super::{Casts, Step, casting::Cast, rolls::Referee};
+use super::{Casts, Due, Step, casting::Cast};
 use crate::{
-    content::{Effect, Effects, Location, Score},
+    content::{Effect, Effects, Listed, Location, Score},
     dice::Dice,
     grid::{Area, Cell, Cover, Travel},
-    rules::{Aim, Ending, Event, Means, Modifier, Purpose, View, Why, judge::Field, state::*},
+    rules::{Aim, Ending, Event, LastingView, Means, Modifier, Purpose, View, Why, state::*},
 };
 
 type Steerable = (&'static Sustained, AnyOf<(&'static mut Carrying, &'static mut Astral)>);
 
 /// As a unit's turn starts, its powers that are due are paid for, oldest first, and then tick.
 pub fn visit_powers(
-    In(unit): In<UnitId>,
+    Due(unit, referee): Due<UnitId>,
     roster: Res<Roster>,
     mut access: ParamSet<(Query<LastingRow>, Query<Steerable>)>,
-    mut referee: Referee,
 ) {
     for (_, (carrying, form)) in access.p1().iter_mut().filter(|(power, _)| power.caster == unit) {
         carrying.into_iter().for_each(|mut carrying| {
@@ -43,11 +42,10 @@ pub fn visit_powers(
 }
 
 pub fn tick(
-    In(effect): In<EffectId>,
+    Due(effect, referee): Due<EffectId>,
     roster: Res<Roster>,
     mut turn: ResMut<Turn>,
     mut powers: Query<(&mut Sustained, &mut Ticking)>,
-    mut referee: Referee,
 ) {
     let Some((mut power, mut ticking)) =
         roster.effect(effect).and_then(|entity| powers.get_mut(entity).ok())
@@ -66,16 +64,13 @@ pub fn tick(
 
 /// A power's `contact` happens to those `touching` it; with none, its `tick` to all that it has.
 pub fn trigger(
-    In((effect, touching)): In<(EffectId, Option<Vec<UnitId>>)>,
-    mut access: ParamSet<(Field, Query<&mut Sustained>)>,
-    roster: Res<Roster>,
-    mut referee: Referee,
+    Due((effect, touching), referee): Due<(EffectId, Option<Vec<UnitId>>)>,
+    view: &View,
+    _: &mut Casts,
 ) {
-    let field = access.p0();
-    let view = field.view();
     let Some((lasting, mut aim)) = view
         .effect(effect)
-        .and_then(|lasting| Some((lasting, aim_again(&view, lasting, touching)?)))
+        .and_then(|lasting| Some((lasting, aim_again(view, lasting, touching)?)))
     else {
         return;
     };
@@ -87,17 +82,22 @@ pub fn trigger(
     aim.caught
         .iter()
         .for_each(|caught| referee.log(Event::Triggered { power, target: caught.unit }));
-    aim.rank = rank;
-    if !aim.caught.is_empty()
-        && let Some(mut sustained) = roster.part(effect, &mut access.p1())
-    {
-        (aim.extra_dice, sustained.extra_dice) = (extra_dice, 0);
-    }
-    referee.next([Step::Cast(Box::new(Cast {
+    (aim.rank, aim.extra_dice) = (rank, if aim.caught.is_empty() { 0 } else { extra_dice });
+    let spends_dice = (aim.extra_dice > 0).then_some(Step::SpendExtraDice(effect));
+    referee.first(Step::Cast(Box::new(Cast {
         source: Some(effect),
         points,
         ..Cast::new(caster, Means::Power { power, mode }, aim)
-    }))]);
+    })));
+    referee.next(spends_dice);
+}
+
+pub fn spend_extra_dice(
+    Due(effect, _): Due<EffectId>,
+    roster: Res<Roster>,
+    mut powers: Query<&mut Sustained>,
+) {
+    roster.part(effect, &mut powers).into_iter().for_each(|mut power| power.extra_dice = 0);
 }
 
 /// `effects`, on all that is in a power's area now.
@@ -149,13 +149,12 @@ fn aim_again(view: &View, lasting: &LastingView, touching: Option<Vec<UnitId>>) 
 
 /// Disables the locations that a power has hold of, rolling for those that it has yet to find.
 pub fn maim(
-    In((unit, effect)): In<(UnitId, Effect)>,
+    Due((unit, effect), referee): Due<(UnitId, Listed)>,
     roster: Res<Roster>,
     mut casts: ResMut<Casts>,
     mut powers: Query<&mut Ticking>,
-    mut referee: Referee,
 ) {
-    let (cast, Effect::Maim { locations, disarms, grip }) = (casts.current(), effect) else {
+    let (cast, &Effect::Maim { locations, disarms, grip }) = (casts.current(), &*effect) else {
         return;
     };
     let Some(mut ticking) = cast.source.and_then(|source| roster.part(source, &mut powers)) else {

@@ -4,17 +4,16 @@ use std::cmp::Reverse;
 
 use bevy::ecs::prelude::*;
 
-use super::{Step, rolls::Referee};
+use super::{Due, Step};
 use crate::{
-    content::{Rounds, SideId, Stat, Time},
-    rules::{Bonus, Ending, Event, Purpose, Why, judge::Field, state::*},
+    content::{Rounds, SideId, Stat, Thing, Time},
+    rules::{Bonus, Ending, Event, Purpose, Why, state::*},
 };
 
 pub fn roll_initiative(
-    In(unit): In<UnitId>,
+    Due(unit, referee): Due<UnitId>,
     roster: Res<Roster>,
     mut units: Query<(&Traits, &mut Readiness)>,
-    mut referee: Referee,
 ) {
     if let Ok((traits, mut readiness)) = units.get_mut(roster[unit]) {
         let die = referee.d20(unit, false);
@@ -26,17 +25,17 @@ pub fn roll_initiative(
 
 /// Hands the turn on, sorting the order again if a round begins.
 pub fn pass_turn_on(
+    Due((), referee): Due,
     roster: Res<Roster>,
     mut turn: ResMut<Turn>,
     units: Query<(&Traits, &Readiness)>,
-    mut referee: Referee,
 ) {
     turn.place += 1;
     if turn.round == 0 || turn.place == turn.order.len() {
         (turn.round, turn.place) = (turn.round + 1, 0);
         referee.log(Event::RoundBegan { round: turn.round });
         if !turn.order_is_fixed {
-            turn.order.sort_by_key(|&unit| {
+            turn.order.sort_by_cached_key(|&unit| {
                 let speed = units.get(roster[unit]).ok().map(|(traits, readiness)| {
                     (readiness.initiative + traits.stats[Stat::Ref], traits.stats[Stat::Ref])
                 });
@@ -44,20 +43,22 @@ pub fn pass_turn_on(
             });
         }
     }
-    referee.next([Step::BeginTurn]);
+    referee.first(Step::BeginTurn);
 }
 
 /// Queues the opening steps of the active unit's turn.
 pub fn begin_turn(
+    Due((), referee): Due,
     roster: Res<Roster>,
     mut turn: ResMut<Turn>,
     mut units: Query<(&Health, &mut Readiness)>,
     mut hazards: Query<&mut Hazard>,
     knowledge: Res<Knowledge>,
-    mut referee: Referee,
 ) {
     turn.budget = Budget::default();
-    hazards.iter_mut().for_each(|mut hazard| hazard.touched.clear());
+    if referee.stirrings.hazards {
+        hazards.iter_mut().for_each(|mut hazard| hazard.touched.clear());
+    }
     let Some(unit) = turn.active() else { return };
     let Ok((health, mut readiness)) = units.get_mut(roster[unit]) else { return };
     readiness.reaction = true;
@@ -81,24 +82,34 @@ pub fn begin_turn(
     ]);
 }
 
-pub fn spend_time(In(time): In<Time>, mut turn: ResMut<Turn>) {
+pub fn spend_time(Due(time, _): Due<Time>, mut turn: ResMut<Turn>) {
     turn.budget.spend(time);
 }
 
 /// Closes the turn. If it is the round's last, props that are moving go on for five seconds.
-pub fn end_turn(field: Field, mut referee: Referee) {
-    let view = field.view();
-    let Some(unit) = view.turn.active() else { return };
-    let mut steps = vec![Step::CloseTerms(unit), Step::LapseFindings(unit)];
-    let left_off = view.unit(unit).progress.is_some() && !view.turn.budget.worked;
-    steps.extend(left_off.then_some(Step::BreakConcentration(unit, Ending::Dropped)));
-    if view.turn.place + 1 == view.turn.order.len() {
-        let moving = (0..view.things.len())
-            .map(ThingId)
-            .filter(|&thing| view.thing(thing).velocity.is_some());
-        steps.extend(
-            moving.map(|thing| Step::Coast(thing, Rounds::SECONDS_EACH)).chain([Step::RoundOver]),
+pub fn end_turn(
+    Due((), referee): Due,
+    (turn, roster): (Res<Turn>, Res<Roster>),
+    exertions: Query<&Exertion>,
+    things: Query<&Thing>,
+) {
+    let Some(unit) = turn.active() else { return };
+    referee.first(Step::NextTurn);
+    if turn.place + 1 == turn.order.len() {
+        let is_moving = |&thing: &ThingId| {
+            things.get(roster[thing]).is_ok_and(|thing| thing.velocity.is_some())
+        };
+        referee.next(
+            (0..roster.things.len())
+                .map(ThingId)
+                .filter(is_moving)
+                .map(|thing| Step::Coast(thing, Rounds::SECONDS_EACH))
+                .chain([Step::RoundOver]),
         );
     }
-    referee.next(steps.into_iter().chain([Step::NextTurn]));
+    let left_off = referee.stirrings.concentration
+        && !turn.budget.worked
+        && exertions.get(roster[unit]).is_ok_and(|exertion| exertion.working.is_some());
+    referee.next(left_off.then_some(Step::BreakConcentration(unit, Ending::Dropped)));
+    referee.next([Step::CloseTerms(unit), Step::LapseFindings(unit)]);
 }

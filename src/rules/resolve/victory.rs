@@ -2,29 +2,52 @@
 
 use bevy::ecs::prelude::*;
 
-use super::{Step, rolls::Referee};
+use super::{Casts, Due, Step};
 use crate::{
     content::{Condition, Goal, Objective, Rounds, SideId, Whereabouts},
-    rules::{Event, UnitView, View, judge::Field, state::*},
+    rules::{Event, UnitView, View, state::*},
 };
 
 /// Longer than any shipped power can keep a unit from choosing.
 const LONGEST_STANDSTILL: u32 = 11 * Rounds::MINUTE.0;
 
-/// Runs when all else has: ends a fight that is decided, and passes a turn that cannot be taken.
-pub fn settle(mut access: ParamSet<(Field, ResMut<Turn>)>, mut referee: Referee) {
-    let field = access.p0();
-    let view = field.view();
-    let Some(active) = view.active() else { return };
-    let passes = !active.can_act() || view.turn.budget.forfeit;
-    let stuck = view.turn.idle / view.units.len() as u32 > LONGEST_STANDSTILL;
-    match verdict(&view).or(stuck.then_some((Outcome::Draw, None))) {
-        Some((outcome, objective)) => referee.next([Step::Finish(outcome, objective)]),
-        None if passes => referee.next([Step::EndTurn, Step::Settle]),
-        None => referee.next(view.turn.budget.has_moved().then_some(Step::Survey(active.id))),
+/// Runs when all else has: passes a turn that cannot be taken, unless the fight is decided.
+pub fn settle(
+    Due((), referee): Due,
+    (roster, knowledge): (Res<Roster>, Res<Knowledge>),
+    mut turn: ResMut<Turn>,
+    units: Query<&Traits>,
+) {
+    let Some(active) = turn.active() else { return };
+    let is_any = |unit: UnitId, conditions: &[Condition]| {
+        units.get(roster[unit]).is_ok_and(|traits| {
+            conditions.iter().any(|&condition| traits.conditions.has(condition))
+        })
+    };
+    let passes = turn.budget.forfeit
+        || is_any(active, &[Condition::Down, Condition::Escaped, Condition::Stunned]);
+    let (teams, team) = (&referee.teams, referee.teams[active.0]);
+    let is_known_enemy = |unit: UnitId| {
+        teams[unit.0] != team
+            && knowledge.0[team.0].traces[unit.0].is_located()
+            && !is_any(unit, &[Condition::Down, Condition::Escaped])
+    };
+    if turn.idle / turn.order.len() as u32 > LONGEST_STANDSTILL {
+        referee.first(Step::Finish(Outcome::Draw, None));
+    } else if passes {
+        referee.next([Step::EndTurn, Step::Settle]);
+    } else if turn.budget.has_moved() && !roster.unit_ids().any(is_known_enemy) {
+        referee.first(Step::Survey(active));
     }
-    let mut turn = access.p1();
+    if referee.stirrings.endings {
+        referee.first(Step::Judge);
+    }
     turn.idle = if passes { turn.idle + 1 } else { 0 };
+}
+
+/// Ends a fight that is decided.
+pub fn judge(Due((), referee): Due, view: &View, _: &mut Casts) {
+    referee.next(verdict(view).map(|(outcome, objective)| Step::Finish(outcome, objective)));
 }
 
 fn sides_standing<'v>(view: &'v View) -> impl Iterator<Item = SideId> + 'v {
@@ -72,22 +95,20 @@ fn decides(view: &View, Objective { side, goal }: &Objective) -> Option<Outcome>
 }
 
 /// A round is over, and the next has not begun.
-pub fn check_survival(field: Field, mut referee: Referee) {
-    let view = field.view();
+pub fn check_survival(Due((), referee): Due, view: &View, _: &mut Casts) {
     let survived =
         view.setting.objectives.iter().enumerate().find(|(_, Objective { side, goal })| {
             matches!(goal, Goal::Survive { rounds } if view.turn.round >= *rounds)
-                && sides_standing(&view).any(|other| other == *side)
+                && sides_standing(view).any(|other| other == *side)
         });
-    let decided = verdict(&view)
+    let decided = verdict(view)
         .or(survived.map(|(index, objective)| (Outcome::Victory(objective.side), Some(index))));
     referee.next(decided.map(|(outcome, objective)| Step::Finish(outcome, objective)));
 }
 
 pub fn finish_fight(
-    In((outcome, objective)): In<(Outcome, Option<usize>)>,
+    Due((outcome, objective), referee): Due<(Outcome, Option<usize>)>,
     mut turn: ResMut<Turn>,
-    mut referee: Referee,
 ) {
     turn.outcome = Some(outcome);
     referee.stop();

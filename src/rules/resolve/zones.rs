@@ -4,43 +4,40 @@ use std::sync::Arc;
 
 use bevy::ecs::prelude::*;
 
-use super::{Step, rolls::Referee};
+use super::{Casts, Due, Step};
 use crate::{
     grid::Cell,
-    rules::{Ending, Event, judge::Field, state::*},
+    rules::{Ending, Event, LastingView, View, state::*},
 };
 
 /// Sets off the hazards where a unit now is, having stepped there `from` a neighbour or not.
 pub fn touch_zones(
-    In((unit, from)): In<(UnitId, Option<Cell>)>,
-    mut access: ParamSet<(Field, Query<&mut Hazard>)>,
-    roster: Res<Roster>,
-    mut referee: Referee,
+    Due((unit, from), referee): Due<(UnitId, Option<Cell>)>,
+    view: &View,
+    _: &mut Casts,
 ) {
-    if access.p1().is_empty() {
-        return;
-    }
-    let field = access.p0();
-    let view = field.view();
     let Some(at) = view.unit(unit).stands_at() else { return };
     let met: Vec<EffectId> =
         view.hazards_met(view.unit(unit), from, at).map(LastingView::id).collect();
     let zones = view.lasting.iter().filter(|zone| met.contains(&zone.id()));
     let strongest = zones.filter(|zone| !view.is_outdone(zone, |other| met.contains(&other.id())));
     referee.next(strongest.map(|zone| Step::Trigger(zone.id(), Some(vec![unit]))));
-    for zone in met {
-        if let Some(mut hazard) = roster.part(zone, &mut access.p1()) {
-            hazard.touched.push(unit);
-        }
-    }
+    referee.next(met.iter().map(|&zone| Step::NoteTouch(zone, unit)));
+}
+
+pub fn note_touch(
+    Due((zone, unit), _): Due<(EffectId, UnitId)>,
+    roster: Res<Roster>,
+    mut hazards: Query<&mut Hazard>,
+) {
+    roster.part(zone, &mut hazards).into_iter().for_each(|mut hazard| hazard.touched.push(unit));
 }
 
 /// A barrier takes damage, and drops once its total is exceeded.
 pub fn soak(
-    In((effect, damage)): In<(EffectId, i32)>,
+    Due((effect, damage), referee): Due<(EffectId, i32)>,
     roster: Res<Roster>,
     mut barriers: Query<(&Sustained, &mut Soak)>,
-    mut referee: Referee,
 ) {
     let Some((sustained, mut soak)) =
         roster.effect(effect).and_then(|entity| barriers.get_mut(entity).ok())
@@ -54,9 +51,8 @@ pub fn soak(
 }
 
 pub fn chip_ice(
-    In((at, damage)): In<(Cell, i32)>,
+    Due((at, damage), referee): Due<(Cell, i32)>,
     mut walls: Query<(&Sustained, &mut Solid)>,
-    mut referee: Referee,
 ) {
     for (sustained, mut solid) in &mut walls {
         let Some((_, left)) = solid.0.iter_mut().find(|(cell, _)| *cell == at) else { continue };
@@ -69,7 +65,7 @@ pub fn chip_ice(
 }
 
 /// Makes the map's ice that of the walls that stand.
-pub fn derive_ice(mut board: ResMut<Board>, walls: Query<&Solid>) {
+pub fn derive_ice(_: Due, mut board: ResMut<Board>, walls: Query<&Solid>) {
     let mut wanted: Vec<Cell> =
         walls.iter().flat_map(|solid| solid.0.iter().map(|&(cell, _)| cell)).collect();
     wanted.sort_unstable();

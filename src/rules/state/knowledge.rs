@@ -1,6 +1,6 @@
 //! What each side sees, senses and remembers.
 
-use std::{collections::BTreeMap, sync::Arc};
+use std::sync::Arc;
 
 use bevy::ecs::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -24,6 +24,13 @@ pub struct Trace {
 }
 
 impl Trace {
+    pub const WHOLE: Self = Self {
+        awareness: Awareness::Seen,
+        place: None,
+        health: None,
+        insight: Some(Sense::Thoughts),
+    };
+
     pub fn is_located(&self) -> bool {
         self.awareness >= Awareness::Sensed
     }
@@ -51,8 +58,8 @@ pub struct SideKnowledge {
     pub findings: Vec<Finding>,
     /// Where its eyes have been, under each state of the doors. Kept only if a power needs it.
     pub vantages: Vec<(Arc<Map>, Vec<Cell>)>,
-    /// The last round in which each cell was looked at in a search for the enemy.
-    pub searched: BTreeMap<Cell, u32>,
+    /// Where its units have stood to look for the enemy, each with the round. The latest is last.
+    pub searched: Vec<(Cell, u32)>,
     /// Where it started.
     pub home: Cell,
 }

@@ -147,6 +147,8 @@ pub struct AreaOfEffect {
     cells: Vec<Cell>,
     /// For each cell, the greatest height that it reaches there, in yards.
     tops: Vec<i32>,
+    /// The top left and the bottom right of the least rectangle that holds it.
+    bounds: (Cell, Cell),
     pub shape: Shape,
     pub origin: Spot,
     pub eye: Point,
@@ -160,16 +162,42 @@ impl AreaOfEffect {
         gives_cover: bool,
     ) -> Self {
         cells.sort_unstable();
-        let (cells, tops) = cells.into_iter().unzip();
-        Self { cells, tops, shape, origin, eye, gives_cover }
+        let (cells, tops): (Vec<Cell>, _) = cells.into_iter().unzip();
+        let corner = |pick: fn(i32, i32) -> i32| {
+            cells
+                .iter()
+                .copied()
+                .reduce(|a, b| Cell::new(pick(a.x, b.x), pick(a.y, b.y)))
+                .unwrap_or(Cell::new(0, 0))
+        };
+        Self {
+            bounds: (corner(i32::min), corner(i32::max)),
+            cells,
+            tops,
+            shape,
+            origin,
+            eye,
+            gives_cover,
+        }
     }
 
     pub fn cells(&self) -> &[Cell] {
         &self.cells
     }
 
+    #[inline]
     pub fn holds(&self, cell: Cell, height: i32) -> bool {
-        self.cells.binary_search(&cell).is_ok_and(|place| height <= self.tops[place])
+        let (first, last) = self.bounds;
+        (first.x..=last.x).contains(&cell.x)
+            && (first.y..=last.y).contains(&cell.y)
+            && self.cells.binary_search(&cell).is_ok_and(|place| height <= self.tops[place])
+    }
+
+    /// Those of its cells that the line from a spot to the middle of `target` passes through.
+    #[inline]
+    pub fn cells_between(&self, from: Spot, target: Cell) -> impl Iterator<Item = Cell> {
+        let cells = if from.passes_near(target, self.bounds) { &self.cells[..] } else { &[] };
+        cells.iter().copied().filter(move |&cell| from.passes_through(target, cell))
     }
 
     /// Slipping diagonally between two of its cells is entering it too.
@@ -270,6 +298,12 @@ macro_rules! lasting_parts {
         impl<'a> LastingView<'a> {
             pub(in crate::rules) fn new((sustained, $($field,)*): (&'a Sustained, $(Option<&'a $part>,)*)) -> Self {
                 Self { sustained, $($field,)* }
+            }
+        }
+
+        impl From<&LastingView<'_>> for LastingParts {
+            fn from(power: &LastingView) -> Self {
+                Self { sustained: power.sustained.clone(), $($field: power.$field.cloned(),)* }
             }
         }
 

@@ -8,16 +8,15 @@ mod unit;
 use std::{ops::Index, sync::Arc};
 
 use bevy::ecs::{component::Mutable, prelude::*};
-use serde::{Deserialize, Serialize};
-
 pub use knowledge::*;
 pub use lasting::*;
+use serde::{Deserialize, Serialize};
 pub use turn::*;
 pub use unit::*;
 
 pub use crate::content::UnitId;
 use crate::{
-    content::{Library, Objective},
+    content::{Library, Objective, SideId},
     dice::Roller,
     grid::Map,
 };
@@ -37,13 +36,13 @@ pub struct Setting {
     pub ceiling: i32,
     pub objectives: Vec<Objective>,
     /// For each side, what stands in for one of its units that a viewer has never seen.
-    pub strangers: Vec<UnitBundle>,
+    pub strangers: Arc<[UnitBundle]>,
 }
 
 #[derive(Resource, Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Board(pub Arc<Map>);
 
-#[derive(Resource, Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Chance(pub Roller);
 
 impl Chance {
@@ -60,6 +59,10 @@ pub struct Roster {
     /// Oldest first.
     pub lasting: Vec<(EffectId, Entity)>,
     pub next_effect: EffectId,
+    /// Those of a unit of which nothing is known.
+    pub plain: Traits,
+    /// What a side takes a unit's traits to be, where a subtle power is on it.
+    pub seeming: Vec<(SideId, UnitId, Traits)>,
 }
 
 impl Roster {

@@ -1,5 +1,7 @@
 //! The components of a unit.
 
+use std::hash::Hash;
+
 use bevy::ecs::prelude::*;
 use serde::{Deserialize, Serialize};
 
@@ -9,7 +11,7 @@ use crate::{
         PowerId, Powers, Psi, Rounds, Score, Sheet, SideId, Stat, Stats, UnitId, Weapon, Weight,
     },
     grid::{Cell, Length},
-    rules::Usage,
+    rules::{Means, Usage},
 };
 
 #[derive(Component, Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -49,6 +51,12 @@ pub struct Health {
     pub down: Option<Fate>,
 }
 
+impl Health {
+    pub fn is_wounded(self) -> bool {
+        self.hp * 2 <= self.full
+    }
+}
+
 /// Base values, which nothing in a fight changes.
 #[derive(Component, Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Body {
@@ -64,6 +72,12 @@ pub struct Body {
 pub struct Arms {
     pub weapon: Option<Weapon>,
     pub fists: Weapon,
+}
+
+impl Arms {
+    pub fn wielded(&self, means: Means) -> &Weapon {
+        self.weapon.as_ref().filter(|_| means == Means::Weapon).unwrap_or(&self.fists)
+    }
 }
 
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -215,7 +229,7 @@ pub struct Concentration {
     pub on_a_power: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Boost {
     pub power: PowerId,
     pub attribute: Attribute,
@@ -244,6 +258,29 @@ impl Traits {
         Self { stats: body.stats, armor: body.armor, psi_def: body.psi_def, ..Self::default() }
     }
 
+    /// As [`Self::of`], in place.
+    pub fn reset(&mut self, body: &Body) {
+        let Self {
+            stats,
+            armor,
+            psi_def,
+            conditions,
+            boosts,
+            gifts,
+            temp_hp,
+            decoys,
+            disabled,
+            disarmed,
+            master,
+        } = self;
+        (*stats, *armor, *psi_def, *conditions) =
+            (body.stats, body.armor, body.psi_def, Conditions::default());
+        (*temp_hp, *decoys, *disarmed, *master) = (0, 0, false, None);
+        boosts.clear();
+        gifts.clear();
+        disabled.clear();
+    }
+
     /// The first gift that `read` makes something of.
     pub fn gift<T>(&self, read: impl Fn(&Gift, Score) -> Option<T>) -> Option<T> {
         self.gifts.iter().find_map(|(_, gift, score)| read(gift, *score))
@@ -260,6 +297,14 @@ impl Traits {
 
     pub fn can_float(&self) -> bool {
         self.gifts.iter().any(|(_, gift, _)| matches!(gift, Gift::Fly(_) | Gift::Hover(_)))
+    }
+
+    /// Takes out what a power adds to its numbers.
+    pub fn overlook(&mut self, power: PowerId) {
+        for boost in self.boosts.clone().into_iter().filter(|boost| boost.power == power) {
+            self.boost(power, boost.attribute, -boost.amount);
+        }
+        self.boosts.retain(|boost| boost.power != power);
     }
 
     pub fn boost(&mut self, power: PowerId, attribute: Attribute, amount: i32) {
@@ -372,7 +417,7 @@ impl UnitBundle {
         })
     }
 
-    pub fn spawn(self, world: &mut World) -> Entity {
-        world.spawn((self, Traits::default(), Concentration::default())).id()
+    pub fn spawn(self, id: UnitId, world: &mut World) -> Entity {
+        world.spawn((id, self, Traits::default(), Concentration::default())).id()
     }
 }

@@ -1,0 +1,73 @@
+//! `mindfield play`
+
+use std::path::{Path, PathBuf};
+
+use super::{Error, Opening, Start, seats, seats::Casting};
+use crate::{
+    ai::Skill,
+    rules::Viewer,
+    script::LevelFile,
+    session::{Commander, Seat, Session, is_save},
+};
+
+#[derive(clap::Args, Default)]
+pub struct Args {
+    /// The level or the save; with none, the menu opens
+    file: Option<PathBuf>,
+    /// The dice's seed [default: the level's, or else a new one for each fight]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// Also print each event to standard output, as a line of JSON
+    #[arg(long)]
+    json: bool,
+    /// Who runs a side, or with no side all but yours: random, quick or deep [default: quick]
+    #[arg(long, value_name = "[SIDE=]KIND", value_parser = seats::parse_casting)]
+    ai: Vec<Casting>,
+    /// Let the AI run every side, as `sim` does, and show everything
+    #[arg(long, requires = "file")]
+    watch: bool,
+}
+
+impl Args {
+    pub fn opening(self) -> Result<Opening, Error> {
+        let mut menu = [Commander::Ai(Skill::Quick)];
+        let for_all: Vec<Casting> = self
+            .ai
+            .iter()
+            .filter(|casting| self.file.is_none() || casting.side.is_none())
+            .cloned()
+            .collect();
+        seats::cast(&for_all, &[], &mut menu)?;
+        let start = self.file.as_deref().map(|path| self.start(path)).transpose()?;
+        Ok(Opening::Game { start, seed: self.seed, json: self.json, difficulty: menu[0].skill() })
+    }
+
+    fn start(&self, path: &Path) -> Result<Start, Error> {
+        let commanders = |sides: &[String], skills: &[Seat]| {
+            let usual = |side: usize| {
+                if side == 0 && !self.watch {
+                    Commander::Person
+                } else {
+                    Commander::Ai(
+                        skills.get(side).map_or(Skill::Quick, |seat| seat.commander.skill()),
+                    )
+                }
+            };
+            let mut commanders: Vec<Commander> = (0..sides.len()).map(usual).collect();
+            seats::cast(&self.ai, sides, &mut commanders).map(|()| commanders)
+        };
+        if is_save(path) {
+            let mut session = Session::open(path)?;
+            session.seats = commanders(&session.view(Viewer::All).setting.sides, &session.seats)?
+                .into_iter()
+                .map(Seat::of)
+                .collect();
+            return Ok(Start::Save(Box::new(session)));
+        }
+        let file = LevelFile::open(path)?;
+        let asked = (self.watch || !self.ai.is_empty())
+            .then(|| commanders(&file.level.sides, &[]))
+            .transpose()?;
+        Ok(Start::Level(Box::new(file), asked))
+    }
+}

@@ -1,0 +1,245 @@
+//! `mindfield sim`
+
+use std::{
+    collections::BTreeMap,
+    io,
+    io::Write,
+    num::NonZeroUsize,
+    ops::RangeInclusive,
+    path::PathBuf,
+    sync::{Arc, atomic::Ordering::Relaxed},
+    thread,
+    time::Duration,
+};
+
+use indicatif::{ProgressBar, ProgressStyle};
+use serde_json::{Value, json};
+
+use super::{Error, Status, report, seats, seats::Casting};
+use crate::{
+    ai::Skill,
+    picture::report_html,
+    script::{LevelFile, write_file},
+    session::Commander,
+    sim::{Headway, MOST_FIGHTS, MeansTally, Tally, Trial, replay},
+};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The level. Its script, if it has one, is left aside
+    file: PathBuf,
+    /// How many fights to play
+    #[arg(long, value_name = "N", default_value_t = 1000, value_parser = clap::value_parser!(u64).range(1..=MOST_FIGHTS))]
+    fights: u64,
+    /// What the fights' own seeds follow from [default: the level's, or else 0]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+    /// Who runs a side: random, quick or deep [default: quick]
+    #[arg(long, value_name = "SIDE=KIND", value_parser = seats::parse_casting)]
+    ai: Vec<Casting>,
+    /// Print JSON instead of tables
+    #[arg(long)]
+    json: bool,
+    /// Also write one page with plots and a map of where units fall
+    #[arg(long, value_name = "FILE.html")]
+    report: Option<PathBuf>,
+    /// Exit with status 1 unless the side's share of wins is in this band, in per cent
+    #[arg(long, value_name = "SIDE=LOW..HIGH", value_parser = parse_band)]
+    expect_win: Vec<Band>,
+    /// Instead, play only the fight with this seed, and print it as a scripted fight
+    #[arg(long, value_name = "SEED", conflicts_with_all = ["fights", "seed", "threads", "json", "report", "expect_win"])]
+    script: Option<u64>,
+}
+
+#[derive(Clone)]
+struct Band {
+    side: String,
+    percents: RangeInclusive<f64>,
+}
+
+fn parse_band(text: &str) -> Result<Band, String> {
+    let usage = "a band is a side and two percentages, as in blue=45..55";
+    let (side, band) = text.rsplit_once('=').ok_or(usage)?;
+    let (low, high) = band.split_once("..").ok_or(usage)?;
+    let percent = |text: &str, open: f64| match text.trim().trim_end_matches('%') {
+        "" => Ok(open),
+        number => number
+            .parse::<f64>()
+            .ok()
+            .filter(|percent| (0.0..=100.0).contains(percent))
+            .ok_or(usage),
+    };
+    let percents = percent(low, 0.0)?..=percent(high, 100.0)?;
+    if percents.is_empty() {
+        return Err("a band runs from its lower end to its higher".into());
+    }
+    if *percents.end() <= 1.0 && *percents.end() > 0.0 && !band.contains('%') {
+        return Err(format!(
+            "a band is in per cent, so {band} could mean two things; write 45..55, or 0%..1%"
+        ));
+    }
+    Ok(Band { side: side.into(), percents })
+}
+
+pub fn sim(args: &Args, out: &mut impl Write) -> Result<Status, Error> {
+    let file = LevelFile::open(&args.file)?;
+    let level = &file.level;
+    if !level.has_an_end() {
+        return Err(Error::usage(format!(
+            "{} has no second side and no objective, so there is nothing to fight out",
+            level.name
+        )));
+    }
+    let mut commanders = vec![Commander::Ai(Skill::Quick); level.sides.len()];
+    seats::cast(&args.ai, &level.sides, &mut commanders)?;
+    let skills: Vec<Skill> = commanders.into_iter().map(Commander::skill).collect();
+    if let Some(seed) = args.script {
+        writeln!(
+            out,
+            "{}",
+            replay(&file, &skills, seed).as_script().map_err(Error::usage)?.source.text.trim_end()
+        )?;
+        return Ok(Status::Well);
+    }
+    let bands = args
+        .expect_win
+        .iter()
+        .map(|band| Ok((seats::find_side(&level.sides, &band.side)?, band)))
+        .collect::<Result<Vec<_>, Error>>()?;
+    if args.report.as_ref().is_some_and(|path| {
+        !path.extension().is_some_and(|ending| {
+            ending.eq_ignore_ascii_case("html") || ending.eq_ignore_ascii_case("htm")
+        })
+    }) {
+        return Err(Error::usage("--report names a page, which ends in .html"));
+    }
+    let trial = Trial {
+        level: level.clone(),
+        skills,
+        fights: args.fights,
+        seed: args.seed.or(level.seed).unwrap_or(0),
+    };
+    let tally = run_in_sight(
+        &trial,
+        args.threads.map_or_else(
+            || thread::available_parallelism().map_or(1, NonZeroUsize::get),
+            usize::from,
+        ),
+    );
+    if args.json {
+        writeln!(out, "{}", to_json(&trial, &tally))
+    } else {
+        print_tables(&trial, &tally, out)
+    }?;
+    if let Some(path) = &args.report {
+        write_file(path, report_html(&file.dressing(), &trial, &tally)?.as_bytes())?;
+    }
+    if tally.fights < trial.fights {
+        report::complain(&format!("Stopped after {} of {} fights.", tally.fights, trial.fights));
+        return Ok(Status::Interrupted);
+    }
+    let mut status = Status::Well;
+    for (side, Band { percents, .. }) in bands {
+        let percent = tally.wins[side] as f64 * 100.0 / tally.fights as f64;
+        if !percents.contains(&percent) {
+            report::complain(&format!(
+                "error: {} wins {percent:.2}% of {} fights, and {} to {}% was expected",
+                level.sides[side],
+                tally.fights,
+                percents.start(),
+                percents.end()
+            ));
+            status = Status::ScriptFailed;
+        }
+    }
+    Ok(status)
+}
+
+/// With a progress bar where standard error is a terminal, and stopped by Ctrl-C.
+fn run_in_sight(trial: &Trial, threads: usize) -> Tally {
+    let headway = Arc::new(Headway::default());
+    let stopper = Arc::clone(&headway);
+    // Without the handler, Ctrl-C only ends the program as it does any other.
+    _ = ctrlc::set_handler(move || stopper.is_stopped.store(true, Relaxed));
+    let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} fights, {eta} left")
+        .expect("the template is sound");
+    let bar = ProgressBar::new(trial.fights).with_style(style);
+    if bar.is_hidden() {
+        return trial.run(threads, &headway);
+    }
+    thread::scope(|scope| {
+        let work = scope.spawn(|| trial.run(threads, &headway));
+        while !work.is_finished() {
+            bar.set_position(headway.done.load(Relaxed));
+            thread::sleep(Duration::from_millis(20));
+        }
+        bar.finish_and_clear();
+        work.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    })
+}
+
+fn to_json(trial @ Trial { level, .. }: &Trial, tally: &Tally) -> Value {
+    let by_side = |value: &dyn Fn(usize) -> Value| {
+        Value::Object(
+            level
+                .sides
+                .iter()
+                .enumerate()
+                .map(|(side, name)| (name.clone(), value(side)))
+                .collect(),
+        )
+    };
+    let mean = |total: u64| (tally.mean(total) * 100.0).round() / 100.0;
+    let units = level.units.iter().zip(&tally.units).map(|(sheet, unit)| {
+        json!({"id": sheet.id, "side": level.sides[sheet.side.0], "survival": tally.share(unit.survived), "dealt": mean(unit.dealt), "taken": mean(unit.taken), "psi": mean(unit.half_points) / 2.0})
+    });
+    let means = tally.used_means().into_iter().map(|means| {
+        let MeansTally { name, id, uses, damage, friendly_damage, downs, conditions, spared, half_points } = means;
+        json!({"name": name, "id": id, "uses": uses, "psi": *half_points as f64 / 2.0, "damage": damage, "friendly_damage": friendly_damage, "downs": downs, "conditions": conditions, "spared": spared})
+    });
+    let uses: BTreeMap<&String, u64> = tally
+        .used_means()
+        .into_iter()
+        .filter_map(|means| Some((means.id.as_ref()?, means.uses)))
+        .collect();
+    json!({
+        "fights": tally.fights, "seed": trial.seed, "first_seed": trial.seed_of(0), "ai": by_side(&|side| json!(trial.skills[side])),
+        "wins": by_side(&|side| tally.wins[side].into()), "win_rates": by_side(&|side| json!(tally.share(tally.wins[side]))), "draws": tally.draws,
+        "turns": tally.turns, "rounds": tally.rounds, "units": units.collect::<Vec<_>>(), "uses": uses, "means": means.collect::<Vec<_>>(),
+        "examples": tally.examples(level).into_iter().map(|(what, seed)| json!({"what": what, "seed": seed})).collect::<Vec<_>>(),
+    })
+}
+
+fn print_tables(trial: &Trial, tally: &Tally, out: &mut impl Write) -> io::Result<()> {
+    writeln!(out, "{}", tally.headline(trial))?;
+    for table in [tally.outcome_table(trial), tally.unit_table(&trial.level), tally.means_table()] {
+        let widths: Vec<usize> = (0..table[0].len())
+            .map(|column| table.iter().map(|row| row[column].chars().count()).max().unwrap_or(0))
+            .collect();
+        writeln!(out)?;
+        for row in &table {
+            let padded = |(column, (cell, &width)): (usize, (&String, &usize))| {
+                if column == 0 { format!("{cell:width$}") } else { format!("  {cell:>width$}") }
+            };
+            writeln!(
+                out,
+                "{}",
+                row.iter().zip(&widths).enumerate().map(padded).collect::<String>()
+            )?;
+        }
+    }
+    writeln!(out, "\n{}", tally.rounds_line())?;
+    let examples: Vec<String> = tally
+        .examples(&trial.level)
+        .into_iter()
+        .map(|(what, seed)| format!("{seed} ({what})"))
+        .collect();
+    writeln!(
+        out,
+        "Seeds to watch with `play --watch --seed`, or to write out with `sim --script`: {}.",
+        examples.join(", ")
+    )
+}

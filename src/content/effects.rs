@@ -1,0 +1,153 @@
+//! A list of effects, with what is most often asked of it worked out once.
+
+use std::{ops::Deref, sync::Arc};
+
+use serde::{Deserialize, Serialize};
+
+use super::Effect;
+
+/// What a list holds, in itself or in its branches.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Nature {
+    pub attacks: bool,
+    pub contests: bool,
+    pub damages: bool,
+    pub pushes: bool,
+    pub pulls: bool,
+    pub lasts: bool,
+    pub senses: bool,
+    /// It makes no sense on its own user.
+    pub needs_another: bool,
+    /// It is aimed at more than a unit or a point: at a thing, a door, passengers or a second point.
+    pub is_intricate: bool,
+    /// What comes of it depends on how much HP or psi someone has left, or on how near they are.
+    pub is_changeable: bool,
+    /// Now, or in what it leaves behind.
+    pub is_hostile: bool,
+}
+
+impl Nature {
+    fn of(list: &[Effect]) -> Self {
+        let has = |test: fn(&Effect) -> bool| Effect::find(list, &test).is_some();
+        let ever = |test: fn(&Effect) -> bool| Effect::find_ever(list, &test).is_some();
+        Self {
+            attacks: has(Effect::is_attack),
+            contests: has(|effect| matches!(effect, Effect::Contest { .. })),
+            damages: has(Effect::is_damage),
+            pushes: has(|effect| matches!(effect, Effect::Push(_) | Effect::Pull(_))),
+            pulls: has(|effect| matches!(effect, Effect::Pull(_))),
+            lasts: has(Effect::lasts),
+            senses: has(|effect| matches!(effect, Effect::Sense { .. })),
+            needs_another: has(|effect| {
+                matches!(
+                    effect,
+                    Effect::Attack { .. }
+                        | Effect::Sense { .. }
+                        | Effect::Share { .. }
+                        | Effect::Swap
+                        | Effect::Siphon(_)
+                )
+            }),
+            is_intricate: has(|effect| {
+                let is_plain = matches!(
+                    effect,
+                    Effect::Zone { .. }
+                        | Effect::Sense { .. }
+                        | Effect::Scan { .. }
+                        | Effect::Channel
+                        | Effect::Hurl
+                );
+                (effect.is_global() && !is_plain)
+                    || matches!(effect, Effect::Suggest(_) | Effect::Swap | Effect::Share { .. })
+            }),
+            is_changeable: ever(|effect| {
+                matches!(
+                    effect,
+                    Effect::Heal(_)
+                        | Effect::Feed(_)
+                        | Effect::Siphon(_)
+                        | Effect::Check { .. }
+                        | Effect::Sense { .. }
+                )
+            }),
+            is_hostile: ever(Effect::is_hostile),
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(from = "Vec<Effect>", into = "Vec<Effect>")]
+pub struct Effects(Arc<(Vec<Effect>, Nature)>);
+
+impl Effects {
+    pub fn nature(&self) -> &Nature {
+        &self.0.1
+    }
+
+    /// The same for its clones, and for no other list that is in being.
+    pub fn address(&self) -> usize {
+        Arc::as_ptr(&self.0).addr()
+    }
+}
+
+impl Deref for Effects {
+    type Target = [Effect];
+
+    fn deref(&self) -> &[Effect] {
+        &self.0.0
+    }
+}
+
+impl From<Vec<Effect>> for Effects {
+    fn from(list: Vec<Effect>) -> Self {
+        let nature = Nature::of(&list);
+        Self(Arc::new((list, nature)))
+    }
+}
+
+impl From<Effects> for Vec<Effect> {
+    fn from(effects: Effects) -> Self {
+        effects.to_vec()
+    }
+}
+
+impl<const N: usize> From<[Effect; N]> for Effects {
+    fn from(list: [Effect; N]) -> Self {
+        Vec::from(list).into()
+    }
+}
+
+impl FromIterator<Effect> for Effects {
+    fn from_iter<I: IntoIterator<Item = Effect>>(list: I) -> Self {
+        Vec::from_iter(list).into()
+    }
+}
+
+/// One effect of a list, which is cheaper to pass about than a copy of the effect.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Listed(Effects, usize);
+
+impl Effects {
+    pub fn each_that(
+        &self,
+        test: impl Fn(&Effect) -> bool,
+    ) -> impl DoubleEndedIterator<Item = Listed> {
+        (0..self.len())
+            .filter(move |&place| test(&self[place]))
+            .map(|place| Listed(self.clone(), place))
+    }
+}
+
+impl From<&Effect> for Listed {
+    fn from(effect: &Effect) -> Self {
+        Self([effect.clone()].into(), 0)
+    }
+}
+
+impl Deref for Listed {
+    type Target = Effect;
+
+    fn deref(&self) -> &Effect {
+        &self.0[self.1]
+    }
+}

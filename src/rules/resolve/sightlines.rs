@@ -1,0 +1,178 @@
+//! Who sees whom, kept from one look to the next so that only what has moved is looked at again.
+
+use bevy::ecs::prelude::*;
+
+use crate::{
+    content::{Condition, Gift, SideId, Targeting},
+    grid::{Cell, Terrain},
+    rules::{LastingView, UnitId, UnitView, View, state::Knowledge},
+};
+
+/// All of a unit that decides what it sees and where it is seen.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Eye {
+    at: Option<Cell>,
+    stands: bool,
+    is_blinded: bool,
+    team: SideId,
+}
+
+impl Eye {
+    fn of(unit: &UnitView) -> Self {
+        Self {
+            at: unit.at,
+            stands: unit.stands(),
+            is_blinded: unit.is(Condition::Blinded),
+            team: unit.team(),
+        }
+    }
+}
+
+#[derive(Resource, Default)]
+pub struct Sightlines {
+    /// The state of the map at the last look.
+    map: Option<u64>,
+    /// Units are found by eye alone, and nothing deceives it. Otherwise all is looked at afresh each time.
+    is_plain: bool,
+    eyes: Vec<Eye>,
+    /// The units whose eyes have changed since the last look: as a list, and for each unit and each side.
+    moved: Vec<UnitId>,
+    has_moved: Vec<bool>,
+    has_stirred: Vec<bool>,
+    /// For each side and unit, who of the side saw it last.
+    spotters: Vec<Option<UnitId>>,
+    /// How many skills all units have, which only grows, and whether one needs to know what its side has ever seen.
+    vantages: (usize, bool),
+}
+
+impl Sightlines {
+    pub fn begin_look(&mut self, view: &View, knowledge: &Knowledge) {
+        let is_uncanny = |power: &LastingView| {
+            power.sensor.is_some() || power.astral.is_some() || power.screen.is_some()
+        };
+        let (mut skills, mut is_plain) = (
+            0,
+            !view.lasting.iter().any(is_uncanny)
+                && knowledge.0.iter().all(|known| known.findings.is_empty()),
+        );
+        let mut is_new =
+            self.map != Some(view.map.state_number()) || self.eyes.len() != view.units.len();
+        self.settle();
+        for unit in &view.units {
+            skills += unit.powers.skills.len();
+            is_plain &= !unit.traits.has(&Gift::Invisible);
+            if !is_new && self.eyes[unit.id.0] != Eye::of(unit) {
+                is_new = self.eyes[unit.id.0].team != unit.team();
+                self.note_move(unit);
+            }
+        }
+        if is_new || !(self.is_plain && is_plain) {
+            self.begin_afresh(view);
+        }
+        self.is_plain = is_plain;
+        if skills != self.vantages.0 {
+            let mut modes = view
+                .units
+                .iter()
+                .flat_map(|unit| &unit.powers.skills)
+                .flat_map(|&(power, _)| &view.library().power(power).modes);
+            self.vantages = (skills, modes.any(|mode| mode.target == Targeting::Remembered));
+        }
+    }
+
+    /// As [`Self::begin_look`], where nothing has changed but one unit's cell.
+    pub fn begin_look_after_step(&mut self, view: &View, knowledge: &Knowledge, unit: UnitId) {
+        if !self.is_plain {
+            return self.begin_look(view, knowledge);
+        }
+        self.settle();
+        self.note_move(view.unit(unit));
+    }
+
+    fn settle(&mut self) {
+        while let Some(unit) = self.moved.pop() {
+            (self.has_moved[unit.0], self.has_stirred[self.eyes[unit.0].team.0]) = (false, false);
+        }
+    }
+
+    fn note_move(&mut self, unit: &UnitView) {
+        (self.eyes[unit.id.0], self.has_moved[unit.id.0], self.has_stirred[unit.team().0]) =
+            (Eye::of(unit), true, true);
+        self.moved.push(unit.id);
+    }
+
+    fn begin_afresh(&mut self, view: &View) {
+        let (units, sides) = (view.units.len(), view.setting.sides.len());
+        (self.map, self.eyes, self.moved) = (
+            Some(view.map.state_number()),
+            view.units.iter().map(Eye::of).collect(),
+            (0..units).map(UnitId).collect(),
+        );
+        (self.has_moved, self.has_stirred) = (vec![true; units], vec![true; sides]);
+        self.spotters.resize(units * sides, None);
+    }
+
+    pub fn is_plain(&self) -> bool {
+        self.is_plain
+    }
+
+    pub fn keeps_vantages(&self) -> bool {
+        self.vantages.1
+    }
+
+    /// How many units a side has to look for again: those that have moved, or all if one of its own has.
+    pub fn count_in_question(&self, side: SideId) -> usize {
+        if self.has_stirred[side.0] { self.eyes.len() } else { self.moved.len() }
+    }
+
+    pub fn in_question(&self, side: SideId, place: usize) -> UnitId {
+        if self.has_stirred[side.0] { UnitId(place) } else { self.moved[place] }
+    }
+
+    /// Whether a unit `is_seen` that has not moved, and nor has whoever saw it.
+    #[inline]
+    pub fn is_as_it_was(&self, side: SideId, unit: UnitId, is_seen: bool) -> bool {
+        is_seen
+            && !self.has_moved[unit.0]
+            && self.spotters[side.0 * self.eyes.len() + unit.0]
+                .is_none_or(|spotter| !self.has_moved[spotter.0])
+    }
+
+    /// Whether anyone of `side` sees `unit`, which is in `cell`.
+    #[inline]
+    pub fn spots(&mut self, view: &View, side: SideId, unit: UnitId, cell: Cell) -> bool {
+        let place = side.0 * self.eyes.len() + unit.0;
+        self.spotters[place] = self.watcher(view, (side, unit), self.spotters[place], cell);
+        self.spotters[place].is_some()
+    }
+
+    /// Whether anyone of `side` sees the `cell` in which `unit` is remembered to be.
+    #[inline]
+    pub fn watches(&self, view: &View, side: SideId, unit: UnitId, cell: Cell) -> bool {
+        self.watcher(view, (side, unit), None, cell).is_some()
+    }
+
+    fn watcher(
+        &self,
+        view: &View,
+        (side, unit): (SideId, UnitId),
+        last: Option<UnitId>,
+        cell: Cell,
+    ) -> Option<UnitId> {
+        let (lines, is_dark) =
+            (view.map.lines(cell), view.map.terrain(cell) == Some(Terrain::Darkness));
+        let sees = |watcher: &UnitId| {
+            let eye = &self.eyes[watcher.0];
+            eye.team == side
+                && eye.stands
+                && eye.at.is_some_and(|at| {
+                    (!(is_dark || eye.is_blinded) || at.touches(cell)) && lines.sees(at)
+                })
+        };
+        match last {
+            // What nobody saw before, only someone who has moved can see now.
+            None if !self.has_moved[unit.0] => self.moved.iter().copied().find(sees),
+            last => last.filter(sees).or_else(|| (0..self.eyes.len()).map(UnitId).find(sees)),
+        }
+    }
+}

@@ -1,0 +1,119 @@
+//! Many fights between AIs, on several threads, added up.
+
+mod figures;
+mod tables;
+mod tally;
+
+use std::{
+    sync::{
+        Arc,
+        atomic::{AtomicBool, AtomicU64, Ordering::Relaxed},
+    },
+    thread,
+};
+
+pub use figures::{Share, quantile};
+use serde::{Serialize, de::DeserializeOwned};
+pub use tables::Rows;
+use tally::Scorer;
+pub use tally::{MeansTally, Tally, UnitTally};
+
+use crate::{
+    ai::{Pilot, Skill},
+    content::Level,
+    grid::Map,
+    rules::{Battle, Snapshot, Viewer},
+    script::LevelFile,
+    session::{Commander, Seat, Session},
+};
+
+/// So that runs with different seeds share no fight.
+pub const MOST_FIGHTS: u64 = 1_000_000_000;
+
+#[derive(Clone, Debug)]
+pub struct Trial {
+    pub level: Level,
+    /// For each side.
+    pub skills: Vec<Skill>,
+    pub fights: u64,
+    pub seed: u64,
+}
+
+/// How far a trial has got, for another thread to show or to stop.
+#[derive(Debug, Default)]
+pub struct Headway {
+    begun: AtomicU64,
+    pub done: AtomicU64,
+    pub is_stopped: AtomicBool,
+}
+
+impl Trial {
+    /// The seed of one of its fights, counted from 0.
+    pub fn seed_of(&self, fight: u64) -> u64 {
+        self.seed.wrapping_mul(MOST_FIGHTS).wrapping_add(fight)
+    }
+
+    /// The result is the same on any number of threads. If it is stopped, it is that of the fights that had ended.
+    pub fn run(&self, threads: usize, headway: &Headway) -> Tally {
+        thread::scope(|scope| {
+            let workers: Vec<_> = (0..threads.clamp(1, self.fights.max(1) as usize))
+                .map(|_| scope.spawn(|| self.work(threads, headway)))
+                .collect();
+            let tallies = workers.into_iter().map(|worker| {
+                worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+            });
+            tallies.fold(Tally::new(&self.level), Tally::merged)
+        })
+    }
+
+    fn work(&self, threads: usize, headway: &Headway) -> Tally {
+        let opening = Snapshot::opening(&self.own_level(), 0);
+        let (mut battle, mut pilot) =
+            (Battle::from_snapshot(opening.clone()), Pilot::one_of(threads));
+        let (mut tally, mut scorer) = (Tally::new(&self.level), Scorer::new(&self.level));
+        let goes_on = || !headway.is_stopped.load(Relaxed);
+        while let Some(fight) = Some(headway.begun.fetch_add(1, Relaxed))
+            .filter(|&fight| fight < self.fights && goes_on())
+        {
+            let seed = self.seed_of(fight);
+            scorer.begin();
+            scorer.note(battle.restart(&opening, seed));
+            pilot.fight_out(&mut battle, &self.skills, seed, |events| {
+                scorer.note(events);
+                goes_on()
+            });
+            if battle.turn().outcome.is_some() {
+                scorer.add_to(&mut tally, &battle.view(Viewer::All), seed);
+                headway.done.fetch_add(1, Relaxed);
+            }
+        }
+        tally
+    }
+
+    /// A copy that shares only the map's tables, since threads that count references to the same powers slow each other.
+    fn own_level(&self) -> Level {
+        fn copied<T: Serialize + DeserializeOwned>(value: &T) -> T {
+            ron::to_string(value)
+                .ok()
+                .and_then(|text| ron::from_str(&text).ok())
+                .expect("what a save holds can be written and read")
+        }
+        let level = self.level.clone();
+        Level {
+            library: copied(&level.library),
+            units: copied(&level.units),
+            map: Arc::new(Map::clone(&level.map)),
+            ..level
+        }
+    }
+}
+
+/// The fight of one seed, just as a trial plays it, with its log and its script.
+pub fn replay(file: &LevelFile, skills: &[Skill], seed: u64) -> Session {
+    let (mut session, mut pilot) = (Session::start(file, seed), Pilot::default());
+    session.seats = skills.iter().map(|&skill| Seat::of(Commander::Ai(skill))).collect();
+    while session.deciding_side().is_some() {
+        session.let_ai_decide(&mut pilot, false);
+    }
+    session
+}

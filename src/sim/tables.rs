@@ -1,0 +1,98 @@
+//! A trial's results in words and rows, the same for the terminal, the report and the window.
+
+use super::{MeansTally, Tally, Trial, UnitTally, quantile};
+use crate::content::{Level, Sheet};
+
+/// The first row has the headings.
+pub type Rows = Vec<Vec<String>>;
+
+fn rows(headings: &[&str], body: impl Iterator<Item = Vec<String>>) -> Rows {
+    [headings.iter().map(|&heading| heading.into()).collect()].into_iter().chain(body).collect()
+}
+
+impl Tally {
+    pub fn headline(&self, trial: &Trial) -> String {
+        let last = trial.seed_of(trial.fights - 1);
+        let seeds = if self.fights == trial.fights {
+            format!(", with the seeds {} to {last}", trial.seed_of(0))
+        } else {
+            format!(" of {}", trial.fights)
+        };
+        format!(
+            "{}: {} fight{}{seeds}.",
+            trial.level.name,
+            self.fights,
+            if self.fights == 1 { "" } else { "s" }
+        )
+    }
+
+    pub fn rounds_line(&self) -> String {
+        let [least, low, median, high, most] =
+            [0, 10, 50, 90, 100].map(|percent| quantile(&self.rounds, percent));
+        format!(
+            "Rounds: {:.1} on average and {median} at the median; 80% take {low} to {high}, and all {least} to {most}.",
+            self.mean_rounds()
+        )
+    }
+
+    pub fn outcome_table(&self, trial: &Trial) -> Rows {
+        let names = trial
+            .level
+            .sides
+            .iter()
+            .zip(&trial.skills)
+            .map(|(side, skill)| format!("{side} ({skill}) wins"))
+            .chain(["Draw".into()]);
+        let body = names
+            .zip(self.wins.iter().chain([&self.draws]))
+            .map(|(name, &count)| vec![name, count.to_string(), self.share(count).to_string()]);
+        rows(&["Outcome", "Fights", "Share (95% interval)"], body)
+    }
+
+    pub fn unit_table(&self, level: &Level) -> Rows {
+        let row = |(sheet, unit): (&Sheet, &UnitTally)| {
+            let figures =
+                [self.mean(unit.dealt), self.mean(unit.taken), self.mean(unit.half_points) / 2.0]
+                    .map(|mean| format!("{mean:.1}"));
+            [
+                format!("{} ({})", sheet.name, level.sides[sheet.side.0]),
+                format!("{:.1}%", self.mean(unit.survived) * 100.0),
+            ]
+            .into_iter()
+            .chain(figures)
+            .collect()
+        };
+        rows(
+            &["Unit, in a fight", "Survives", "Deals", "Takes", "Psi spent"],
+            level.units.iter().zip(&self.units).map(row),
+        )
+    }
+
+    pub fn means_table(&self) -> Rows {
+        let row = |means: &MeansTally| {
+            let totals =
+                [means.damage, means.friendly_damage, means.downs, means.conditions, means.spared]
+                    .map(|total| means.each(total));
+            let figures = [self.mean(means.uses), means.each(means.half_points) / 2.0]
+                .into_iter()
+                .chain(totals);
+            [means.name.clone()]
+                .into_iter()
+                .chain(figures.map(|figure| format!("{figure:.2}")))
+                .collect()
+        };
+        rows(
+            &[
+                "Power or weapon",
+                "Uses a fight",
+                "Psi a use",
+                "Damage",
+                "To own side",
+                "Downs",
+                "Conditions",
+                "Heals or soaks",
+            ],
+            self.used_means().into_iter().map(row),
+        )
+    }
+}
