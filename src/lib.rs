@@ -1,10 +1,12 @@
 //! Mindfield: tactical psionic combat on a grid.
 //!
 //! Each module uses only those listed before it: `grid`, `dice`, `content`, `rules`, `preview`,
-//! `ai`, `script`, `session`, `sim`, `import`, `picture`, `editor`, `cli`, `client`.
+//! `ai`, `script`, `session`, `campaign`, `profile`, `sim`, `import`, `picture`,
+//! `editor`, `cli`, `client`.
 //! Nothing before `script` touches files, clocks or threads.
 
 pub mod ai;
+pub mod campaign;
 pub mod cli;
 #[cfg(feature = "gui")]
 pub mod client;
@@ -15,6 +17,7 @@ pub mod grid;
 pub mod import;
 pub mod picture;
 pub mod preview;
+pub mod profile;
 pub mod rules;
 pub mod script;
 pub mod session;

@@ -62,7 +62,7 @@ impl Mind<'_> {
     }
 
     /// The best of the enemy's effects to dissipate, with its worth.
-    pub(super) fn best_dissipation(&self) -> Option<(Worth, Command)> {
+    pub(super) fn best_dissipation(&self, floor: Worth) -> Option<(Worth, Command)> {
         let view = self.view;
         let is_afflicted = |unit: &UnitView| !unit.afflictions.list.is_empty();
         if !self.me.is_adept()
@@ -74,13 +74,20 @@ impl Mind<'_> {
         {
             return None;
         }
-        let zones = view.lasting.iter().filter_map(|lasting| {
+        let hostile = || {
+            view.lasting
+                .iter()
+                .filter(|lasting| view.unit(lasting.sustained.caster).opposes(self.me))
+        };
+        let zones = hostile().filter_map(|lasting| {
             lasting.area?.cells().iter().copied().min_by_key(|cell| cell.steps_to(self.here))
         });
         let is_touched = |unit: &&UnitView| {
             is_afflicted(unit)
-                || view.lasting.iter().any(|lasting| {
-                    lasting.sustained.caster == unit.id
+                || hostile().any(|lasting| {
+                    (lasting.sustained.caster == unit.id
+                        && lasting.attached.is_none()
+                        && lasting.area.is_none())
                         || lasting.subjects().any(|subject| subject == unit.id)
                 })
         };
@@ -89,13 +96,11 @@ impl Mind<'_> {
         let attempts = cells
             .flat_map(|at| view.active_effects(at).into_iter().map(move |effect| (at, effect)));
         let priced = attempts.filter_map(|(at, effect): (Cell, ActiveEffect)| {
-            let command =
-                self.legal(Command::Dissipate { at, power: effect.power, spend: effect.points })?;
-            Some((
-                view.odds_against(self.me, effect.force).of(self.relief(effect))
-                    - self.price(Psi::whole(effect.points)),
-                command,
-            ))
+            let (relief, price) = (self.relief(effect), self.price(Psi::whole(effect.points)));
+            let command = (relief - price > floor).then(|| {
+                self.legal(Command::Dissipate { at, power: effect.power, spend: effect.points })
+            })??;
+            Some((view.odds_against(self.me, effect.force).of(relief) - price, command))
         });
         priced.filter(|&(worth, _)| worth > 0).max_by_key(|&(worth, _)| worth)
     }

@@ -7,7 +7,7 @@ use super::{
     goals::Approach,
     menace::Danger,
     mind::ENEMIES_MINDED,
-    stands::{Scan, Stop},
+    stands::{Stand, Stop, Way, farthest_first, nearest_first},
 };
 use crate::{
     content::Time,
@@ -34,9 +34,12 @@ impl Mind<'_> {
             (gain > beat && (gain > 0 || (cell == self.here && budget.has_moved())))
                 .then(|| Some(gain - danger.below(gain - beat, cell)?))?
         };
-        let mut best = self.best_walk(&self.walks(Length::ZERO), Scan::FarFirst, HOPELESS, score);
-        if !budget.has_moved() && best.as_ref().is_none_or(|(_, stand)| stand.toll > 80) {
-            best = self.best_walk(&self.detours(), Scan::FarFirst, HOPELESS, score);
+        let scan = (farthest_first, |stop: &Stop| {
+            i64::from(stop.length + 1) * PROGRESS / 2 - danger.least()
+        });
+        let mut best = self.best_walk(&self.walks(Length::ZERO), scan, HOPELESS, score);
+        if !budget.has_moved() && best.as_ref().is_none_or(|(_, stand)| stand.toll > 95) {
+            best = self.best_walk(&self.detours(), scan, HOPELESS, score);
         }
         for tool in self.teleports(|time| time != Time::Minor || !budget.minor_spent) {
             // A teleport that takes the action has to beat the dash that it rules out, and any other the walk that is left.
@@ -102,7 +105,10 @@ impl Mind<'_> {
         let danger = (walks.stops().len() > 1 || can_hop).then(|| self.danger())?;
         let cost = self.resting_cost(&danger);
         let score = |cell: Cell, beat: Worth| Some(-cost(-beat, cell)?);
-        let mut best = self.best_walk(&walks, Scan::NearFirst(-danger.least()), HOPELESS, score)?;
+        let staying =
+            (-cost(Worth::MAX, self.here)?, Stand { cell: self.here, way: Way::Stay, toll: 0 });
+        let scan = (nearest_first, |stop: &Stop| -danger.least() - stop.toll);
+        let mut best = self.best_walk(&walks, scan, staying.0, score).unwrap_or(staying);
         for tool in self.teleports(|time| time == Time::Minor && can_hop) {
             // A teleport is only looked into where there is much to gain.
             if -best.0 - danger.least() > 2 * self.price(tool.cost) {

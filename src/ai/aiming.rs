@@ -112,17 +112,18 @@ impl Mind<'_> {
         suits: impl Fn(Cell) -> bool,
         try_from: impl Fn(Cell) -> Option<(Worth, Usage)>,
     ) -> Option<Strike> {
-        let is_perilous = self.is_perilous(idea.tool, idea.target);
+        let is_perilous = idea.plain.is_none() && self.is_perilous(idea.tool, idea.target);
         let (mut tries, mut best) = (if is_perilous { ANGLES_TRIED } else { STANDS_TRIED }, None);
         let mut is_reached = false;
         // No stop that is nearer than this can be near enough.
         let least = 2 * (i64::from(self.here.steps_to(idea.target)) - idea.tool.reach - 1);
         let first = walks.stops().partition_point(|stop| i64::from(stop.length) < least);
-        for (place, stop) in
-            walks.stops().iter().enumerate().skip(first).filter(|(_, stop)| suits(stop.cell))
-        {
-            if tries == 0 || idea.hope - stop.toll <= floor {
+        for (place, stop) in walks.stops().iter().enumerate().skip(first) {
+            if tries == 0 || (idea.hope - stop.toll) * 4 <= floor * 5 {
                 return best;
+            }
+            if !suits(stop.cell) {
+                continue;
             }
             tries -= 1;
             let Some((worth, usage)) =

@@ -8,7 +8,13 @@ use std::cmp::Reverse;
 use rand::{Rng, RngExt};
 
 use super::{
-    Choice, Worth, advance::HOPELESS, memo::Memo, menace::Danger, mind::Mind, quick, stands::Scan,
+    Choice, Worth,
+    advance::HOPELESS,
+    memo::Memo,
+    menace::Danger,
+    mind::Mind,
+    quick,
+    stands::{Stop, nearest_first},
 };
 use crate::{
     content::{SideId, Time},
@@ -163,7 +169,8 @@ impl Mind<'_> {
                 Some(-cost(-beat, cell)?)
                     .filter(|_| taken.iter().all(|other| other.steps_to(cell) > 1))
             };
-            let (_, stand) = self.best_walk(&walks, Scan::NearFirst(0), HOPELESS, score)?;
+            let (_, stand) =
+                self.best_walk(&walks, (nearest_first, |stop: &Stop| -stop.toll), HOPELESS, score)?;
             taken.push(stand.cell);
             Some(self.command_for(stand))
         });

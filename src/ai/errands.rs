@@ -77,7 +77,7 @@ impl Mind<'_> {
 
     /// Opens the first closed door on the way, or walks up to it.
     fn use_door(&self, approach: &Approach) -> Option<Command> {
-        let (view, map, routes) = (self.view, self.view.map, &approach.routes);
+        let (view, map, routes) = (self.view, self.view.map, &approach.ways.routes);
         map.doors().next()?;
         let mut steps = std::iter::successors(
             routes.before(self.here).map(|next| (self.here, next)),

@@ -5,7 +5,7 @@ use std::{cmp::Reverse, rc::Rc};
 use super::{Mind, memo::Digest, mind::ENEMIES_MINDED};
 use crate::{
     content::{Goal, Whereabouts},
-    grid::{Cell, Footing, Routes, Search, Table},
+    grid::{Cell, Footing, Map, Routes, Search},
     rules::ThingId,
 };
 
@@ -14,11 +14,37 @@ const SEARCH_REACH: u32 = 12;
 /// On a larger map a search stops at the unit, and is not kept.
 const MOST_CELLS_KEPT: i32 = 96 * 96;
 
+/// A search, with the length of each of its walks in thousandths of a cell, to be looked up quickly.
+pub struct Ways {
+    pub routes: Routes,
+    lengths: Vec<i32>,
+    width: i32,
+}
+
+impl Ways {
+    fn of(map: &Map, routes: Routes) -> Self {
+        let mut lengths = vec![-1; (map.width() * map.height()) as usize];
+        for &cell in routes.reached() {
+            lengths[(cell.y * map.width() + cell.x) as usize] = routes
+                .travel_to(cell)
+                .map_or(-1, |travel| map.table.roughly(travel).min(i32::MAX.into()) as i32);
+        }
+        Self { routes, lengths, width: map.width() }
+    }
+
+    /// For a cell of the map.
+    #[inline]
+    fn length_to(&self, cell: Cell) -> Option<i64> {
+        Some(self.lengths[(cell.y * self.width + cell.x) as usize].into())
+            .filter(|&length| length >= 0)
+    }
+}
+
 /// How far cells are from the nearest goal, by a way that the unit can open.
 pub struct Approach {
-    pub routes: Rc<Routes>,
+    pub ways: Rc<Ways>,
     pub goals: Vec<Cell>,
-    table: Table,
+
     /// How far the unit itself is, if it has a way.
     pub own: Option<i64>,
 }
@@ -31,10 +57,9 @@ impl Approach {
         let as_the_crow_flies = || {
             self.goals.iter().map(|&goal| 1000 * i64::from(cell.steps_to(goal))).min().unwrap_or(0)
         };
-        self.routes.travel_to(cell).map_or_else(
-            || as_the_crow_flies() + self.own.unwrap_or(0) + NO_WAY,
-            |travel| self.table.roughly(travel),
-        )
+        self.ways
+            .length_to(cell)
+            .unwrap_or_else(|| as_the_crow_flies() + self.own.unwrap_or(0) + NO_WAY)
     }
 }
 
@@ -96,7 +121,7 @@ impl Mind<'_> {
         }
     }
 
-    fn routes_from(&self, starts: &[Cell], aloft: bool, stops_here: bool) -> Rc<Routes> {
+    fn routes_from(&self, starts: &[Cell], aloft: bool, stops_here: bool) -> Rc<Ways> {
         let (view, map) = (self.view, self.view.map);
         let is_large = map.width() * map.height() > MOST_CELLS_KEPT;
         let search = || {
@@ -111,7 +136,7 @@ impl Mind<'_> {
             )
         };
         if is_large {
-            return Rc::new(search());
+            return Rc::new(Ways::of(map, search()));
         }
         let locks = view
             .mechanisms
@@ -125,15 +150,14 @@ impl Mind<'_> {
         let digest = locks.fold(self.ground_digest(aloft).and((starts, perch)), Digest::and);
         self.memo.approaches.recall(digest, || {
             let routes = search();
-            let bytes = routes.size() * 16;
-            (routes, bytes)
+            let bytes = routes.size() * 40;
+            (Ways::of(map, routes), bytes)
         })
     }
 
     pub(super) fn approach_to(&self, goals: Vec<Cell>, aloft: bool) -> Approach {
-        let (table, routes) = (self.view.map.table, self.routes_from(&goals, aloft, true));
-        let own = routes.travel_to(self.here).map(|travel| table.roughly(travel));
-        Approach { routes, goals, table, own }
+        let ways = self.routes_from(&goals, aloft, true);
+        Approach { own: ways.length_to(self.here), ways, goals }
     }
 
     pub(super) fn approach(&self) -> Approach {
@@ -182,7 +206,7 @@ impl Mind<'_> {
         let mut best: Option<(u32, Reverse<i32>, Cell)> = None;
         // The farthest come first, so that most of the rest can be passed over.
         for &cell in
-            self.routes_from(&[self.here], self.me.is_aloft(), false).reached().iter().rev()
+            self.routes_from(&[self.here], self.me.is_aloft(), false).routes.reached().iter().rev()
         {
             let farness = Reverse((cell.x - home.x).pow(2) + (cell.y - home.y).pow(2));
             if best.is_some_and(|best| best < (0, farness, cell)) || !map.has_footing(cell) {

@@ -7,8 +7,8 @@ use super::{
     menace::Menace,
 };
 use crate::{
-    content::{Effect, Mode, Psi, Score, Stat, Targeting, Time, Whereabouts},
-    grid::{Reach, Shape},
+    content::{Effect, Focus, Mode, Psi, Score, Stat, Targeting, Time, Whereabouts},
+    grid::Reach,
     rules::{Means, UnitView, View},
 };
 
@@ -25,6 +25,7 @@ pub struct Tool {
     /// How many cells from its user it can catch someone.
     pub reach: i64,
     pub menace: Option<Menace>,
+    only_damages: bool,
 }
 
 #[derive(Default)]
@@ -97,16 +98,24 @@ impl Kit {
 }
 
 impl Tool {
+    /// Whether `other` only does damage, to one unit, and far less of it from no farther away.
+    pub fn outclasses(&self, other: &Self) -> bool {
+        let is_weaker = self
+            .menace
+            .zip(other.menace)
+            .is_some_and(|(own, other)| own.per_turn >= other.per_turn * 2);
+        is_weaker
+            && other.only_damages
+            && self.mode.area.is_none()
+            && self.mode.focus <= Focus::C1
+            && self.reach >= other.reach
+    }
+
     fn new(view: &View, unit: &UnitView, means: Means, (mode, score): (&Mode, Score)) -> Self {
         let (table, range) = (&view.map.table, mode.range_at(score));
-        let length = match mode.area.as_ref().map(|area| area.at(score)) {
-            Some(Shape::Cone(length) | Shape::Line(length)) => length,
-            Some(Shape::Burst(length) | Shape::Dome(length) | Shape::Run(length)) => {
-                range.plus(length)
-            }
-            None => range,
-        };
-        let reach = table.cells_in(length).clamp(1, view.map.width().max(view.map.height()).into());
+        let reach = table
+            .cells_in(mode.reach(score))
+            .clamp(1, view.map.width().max(view.map.height()).into());
         let menace = Effect::first_damage(&mode.effects, score).map(|(dice, kind)| {
             let extra = if means.power().is_none() && mode.range.is_none() {
                 unit.stat(Stat::Str) / 2
@@ -134,6 +143,10 @@ impl Tool {
             range: table.reach(range),
             reach,
             menace,
+            only_damages: mode.area.is_none()
+                && Effect::flatten(&mode.effects)
+                    .into_iter()
+                    .all(|effect| effect.is_damage() || effect.is_attack()),
         }
     }
 }

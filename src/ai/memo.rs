@@ -9,10 +9,10 @@ use std::{
 
 use bevy::platform::collections::HashMap;
 
-use super::{kit::Kit, stands::Stop};
+use super::{goals::Ways, kit::Kit, stands::Stop};
 use crate::{
     content::{Effects, Library},
-    grid::{Routes, Table},
+    grid::Table,
     preview::Forecast,
     rules::View,
 };
@@ -93,7 +93,7 @@ pub struct Memo {
     /// Each with the effects whose address is in its digest, so that the address is not used again.
     pub forecasts: Store<(Forecast, Effects)>,
     pub walks: Store<Vec<Stop>>,
-    pub approaches: Store<Routes>,
+    pub approaches: Store<Ways>,
     /// What the digests leave out, since it seldom changes.
     rules: RefCell<Option<(Arc<Library>, Table)>>,
 }

@@ -48,7 +48,7 @@ impl Mind<'_> {
         self.enemies.iter().filter_map(|enemy| across(enemy.at?)).collect()
     }
 
-    /// The shots that a wall would stop. One that is solid stops this unit's own as well.
+    /// The shots that a wall would stop. One that is solid stops this unit's own as well, until it has walked round.
     pub(super) fn wall_worth(&self, zone: &Effect, cells: &[Cell]) -> Worth {
         let is_beyond = |at: Cell| {
             Segment::between(self.here, at).crossed_cells().any(|cell| cells.contains(&cell))
@@ -59,7 +59,11 @@ impl Mind<'_> {
             .filter(|enemy| self.menace(enemy).reach > 1 && enemy.at.is_some_and(is_beyond));
         let spared: Worth = shooters.map(|enemy| self.threat_at(enemy, self.here)).sum();
         match zone {
-            Effect::Zone { solid: Some(_), .. } => spared * 2 / 3 - self.menace(self.me).per_turn,
+            Effect::Zone { solid: Some(_), .. } => {
+                spared * 2 / 3
+                    - self.menace(self.me).per_turn
+                        / if self.view.turn.budget.action_spent { 3 } else { 1 }
+            }
             _ => spared,
         }
     }

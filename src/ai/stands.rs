@@ -8,7 +8,7 @@ use std::{collections::BTreeMap, rc::Rc};
 use super::{Worth, kit::Tool, memo::Digest, mind::Mind};
 use crate::{
     content::{Focus, Targeting, Time},
-    grid::{Cell, Footing, Length, Map, Routes, Search, Table, Travel},
+    grid::{Cell, Direction, Footing, Length, Map, Routes, Search, Table, Travel},
     rules::{Command, Means, Usage, View},
 };
 
@@ -16,18 +16,10 @@ use crate::{
 const FARTHEST_HOP: i64 = 24;
 
 /// What any move must gain to be worth making, which keeps a unit from fidgeting.
-const BOTHER: Worth = 25;
+const BOTHER: Worth = 30;
 
 /// With more stops than this, every other cell is tried first, and then those beside the best.
-const FEW_STOPS: usize = 20;
-
-/// The order in which stops are tried. It saves work to meet a good one early.
-#[derive(Clone, Copy)]
-pub enum Scan {
-    /// No stop can score more than this.
-    NearFirst(Worth),
-    FarFirst,
-}
+const FEW_STOPS: usize = 12;
 
 /// The end of a shortest walk.
 #[derive(Clone, Copy, Debug)]
@@ -38,6 +30,8 @@ pub struct Stop {
     before: u32,
     /// About how many half cells it is.
     pub length: i32,
+    /// The places of the stops on its four sides, or else 0.
+    beside: [u16; 4],
     /// The least that walking there costs.
     pub toll: Worth,
 }
@@ -74,10 +68,24 @@ fn stops_of(map: &Map, routes: &Routes) -> Vec<Stop> {
             travel,
             before: routes.before(cell).map_or(0, |before| places[&before]),
             length: length as i32,
+            beside: [0, 1, 2, 3].map(|side| {
+                places
+                    .get(&cell.step(Direction::ALL[side]))
+                    .and_then(|&place| place.try_into().ok())
+                    .unwrap_or(0)
+            }),
             toll: if length > 0 { BOTHER + length } else { 0 },
         }
     };
     routes.reached().iter().map(stop).collect()
+}
+
+pub fn nearest_first(stops: &[Stop]) -> impl Iterator<Item = (usize, &Stop)> {
+    stops.iter().enumerate()
+}
+
+pub fn farthest_first(stops: &[Stop]) -> impl Iterator<Item = (usize, &Stop)> {
+    stops.iter().enumerate().rev()
 }
 
 impl Walks {
@@ -184,7 +192,12 @@ impl Mind<'_> {
         }
         view.standing_at(cell).is_none().then_some(())?;
         let (path, mut from, mut harm) = (walks.path_to(place), self.here, 0);
-        if view.lasting.iter().any(|zone| zone.area.is_some()) {
+        if view
+            .lasting
+            .iter()
+            .filter_map(|zone| zone.area)
+            .any(|area| area.comes_within(path.len() as u32, self.here))
+        {
             for &to in &path {
                 let Footing::Open { harm: more } =
                     view.willing_footing(self.me, std::mem::replace(&mut from, to), to)
@@ -193,64 +206,55 @@ impl Mind<'_> {
                 };
                 harm += more;
             }
-        } else if view
-            .enemies_of(self.me.id)
-            .any(|enemy| enemy.at.is_some_and(|at| path.contains(&at)))
+        } else if path.len() > 1
+            && view
+                .enemies_of(self.me.id)
+                .any(|enemy| enemy.at.is_some_and(|at| path.contains(&at)))
         {
             return None;
         }
-
         Some(Stand { cell, way: Way::Walk(path), toll: i64::from(harm) * 60 + toll })
     }
 
     /// The best stand by `score`, less its toll, if any is above `floor`. `score` is told what it has to beat.
+    /// Stops are tried in `order`, until none of the rest could beat that by its `hope`.
     #[inline]
-    pub(super) fn best_walk(
+    pub(super) fn best_walk<'w, I: Iterator<Item = (usize, &'w Stop)>>(
         &self,
-        walks: &Walks,
-        scan: Scan,
+        walks: &'w Walks,
+        (order, hope): (impl Fn(&'w [Stop]) -> I, impl Fn(&Stop) -> Worth),
         mut floor: Worth,
         mut score: impl FnMut(Cell, Worth) -> Option<Worth>,
     ) -> Option<(Worth, Stand)> {
         // Few of those that lead for a while are ever walked to, so only the last are looked at closely.
-        let mut refused: Vec<usize> = Vec::new();
-        let mut best = None;
+        let (stops, mut refused, mut best) = (walks.stops(), Vec::new(), None);
+        let skipped = i32::from(stops.len() > FEW_STOPS);
+        let parity = (self.here.x + self.here.y) & skipped;
         loop {
             let (mut leader, mut lead) = (None, floor);
-            let mut weigh = |place: usize, stop: &Stop| {
-                if let Some(worth) = score(stop.cell, lead + stop.toll)
-                    .filter(|worth| worth - stop.toll > lead && !refused.contains(&place))
-                {
-                    (leader, lead) = (Some((place, worth)), worth - stop.toll);
-                }
-                (leader.map(|(place, _)| place), lead)
+            let mut weigh = |place: usize, stop: &Stop, lead: &mut Worth| {
+                let worth = score(stop.cell, *lead + stop.toll)
+                    .filter(|worth| worth - stop.toll > *lead && !refused.contains(&place))?;
+                *lead = worth - stop.toll;
+                Some((place, worth))
             };
-            let (stops, mut now) = (walks.stops(), (None, floor));
-            let skipped = i32::from(stops.len() > FEW_STOPS);
-            let is_skipped =
-                |cell: Cell| (cell.x + cell.y + self.here.x + self.here.y) & skipped == 1;
-            for count in 0..stops.len() {
-                let place = match scan {
-                    Scan::NearFirst(most) if most - stops[count].toll <= now.1 => break,
-                    Scan::NearFirst(_) => count,
-                    Scan::FarFirst => stops.len() - 1 - count,
-                };
-                if !is_skipped(stops[place].cell) {
-                    now = weigh(place, &stops[place]);
+            for (place, stop) in
+                order(stops).filter(|(_, stop)| (stop.cell.x + stop.cell.y) & skipped == parity)
+            {
+                if hope(stop) <= lead {
+                    break;
                 }
+                leader = weigh(place, stop, &mut lead).or(leader);
             }
-            if let Some(best) = now.0.filter(|_| skipped == 1).map(|place| stops[place]) {
-                let nearest = stops.partition_point(|stop| stop.length < best.length - 4);
-                let around = stops
-                    .iter()
-                    .enumerate()
-                    .skip(nearest)
-                    .take_while(|(_, stop)| stop.length <= best.length + 4);
-                around
-                    .filter(|(_, stop)| {
-                        (stop.cell.x - best.cell.x).abs() + (stop.cell.y - best.cell.y).abs() == 1
-                    })
-                    .for_each(|(place, stop)| _ = weigh(place, stop));
+            if let Some(middle) = leader.filter(|_| skipped == 1).map(|(place, _)| &stops[place]) {
+                for place in middle
+                    .beside
+                    .into_iter()
+                    .map(usize::from)
+                    .filter(|&place| place > 0 && place < stops.len())
+                {
+                    leader = weigh(place, &stops[place], &mut lead).or(leader);
+                }
             }
             let Some((place, worth)) = leader else { return best };
             let stand = self.walk_to(walks, place).map(|stand| (worth - stand.toll, stand));

@@ -19,6 +19,9 @@ use crate::{
     rules::{Command, UnitId, UnitView, Usage},
 };
 
+/// How many of the nearest enemies in reach each tool is tried on.
+const VICTIMS_TRIED: usize = 4;
+
 #[derive(Clone)]
 pub struct Strike {
     /// What it gains, less what it and getting there cost.
@@ -38,6 +41,8 @@ pub struct Idea<'m> {
     pub price: Worth,
     /// The most that it is likely to be worth.
     pub hope: Worth,
+    /// What it does to its victim in the open, where no knockback can add to that.
+    pub plain: Option<Worth>,
 }
 
 impl Idea<'_> {
@@ -55,7 +60,7 @@ impl Mind<'_> {
         for idea in &ideas {
             let floor = best.as_ref().map_or(0, |best| best.worth);
             // Few ideas come to all that is hoped of them.
-            if idea.hope * 7 <= floor * 8 {
+            if idea.hope * 2 <= floor * 3 {
                 break;
             }
             best = self.work_out(idea, &walks, floor).or(best);
@@ -109,7 +114,13 @@ impl Mind<'_> {
                     self.is_within(tool.reach + travel, self.here, at) || self.is_walled_off(at)
                 })
             };
-            let mut near = self.enemies.iter().filter(is_near).peekable();
+            if ideas
+                .first()
+                .is_some_and(|first: &Idea| first.hope > first.price && first.tool.outclasses(tool))
+            {
+                continue;
+            }
+            let mut near = self.enemies.iter().filter(is_near).take(VICTIMS_TRIED).peekable();
             if near.peek().is_none()
                 || self.would_distract(&tool.mode)
                 || view.check_means(self.me, tool.means, false).is_err()
@@ -128,8 +139,10 @@ impl Mind<'_> {
                         target: victim.at.unwrap_or(self.here),
                         price,
                         hope: 0,
+                        plain: None,
                     };
-                    ideas.push(Idea { hope: self.most_worth(&idea), ..idea });
+                    let (hope, plain) = self.most_worth(&idea);
+                    ideas.push(Idea { hope, plain, ..idea });
                 }
                 self.add_bystanders(tool, &mut ideas[first..]);
             }

@@ -35,7 +35,7 @@ impl Mind<'_> {
     ) {
         let view = self.view;
         if let Some((worth, command)) = (time == Time::Action)
-            .then(|| self.best_dissipation())
+            .then(|| self.best_dissipation(*floor))
             .flatten()
             .filter(|(worth, _)| worth > floor)
         {

@@ -9,13 +9,15 @@ use super::{
 use crate::{
     content::{Attribute, Condition, Effect, Effects, Focus, Psi, Score, Targeting},
     dice::Odds,
-    grid::Cell,
+    grid::{Cell, Cover},
     preview::{Forecast, Landing, preview},
     rules::{Aim, EffectId, LastingView, Means, ShoveEnd, UnitView, View},
 };
 
 /// Harm to a friend counts this much more than harm to an enemy, in per cent.
 const FRIEND_WEIGHT: i64 = 160;
+/// How many steps from a pit or a hazard knockback is looked into.
+const NEAR: u32 = 4;
 const PSI_POINT: Worth = 45;
 
 impl Mind<'_> {
@@ -94,12 +96,12 @@ impl Mind<'_> {
 
     /// Whether knockback around a cell could end in a pit or a hazard.
     pub(super) fn is_perilous(&self, tool: &Tool, cell: Cell) -> bool {
-        const NEAR: u32 = 4;
         let is_near = |zone: &LastingView| {
             zone.hazard.is_some()
-                && zone
-                    .area
-                    .is_some_and(|area| area.cells().iter().any(|near| near.steps_to(cell) <= NEAR))
+                && zone.area.is_some_and(|area| {
+                    area.comes_within(NEAR, cell)
+                        && area.cells().iter().any(|near| near.steps_to(cell) <= NEAR)
+                })
         };
         tool.mode.effects.nature().pushes
             && (self.view.map.pits_around(cell, NEAR).next().is_some()
@@ -115,6 +117,14 @@ impl Mind<'_> {
         } else {
             Vec::new()
         };
+        let is_plain = unit.id == idea.victim.id
+            && barriers.is_empty()
+            && exposure.cover == Cover::None
+            && !exposure.is_hampered
+            && exposure.is_primary == (idea.tool.mode.target == Targeting::Creature);
+        if let Some(worth) = idea.plain.filter(|_| is_plain) {
+            return worth;
+        }
         let blow = Blow {
             effects,
             score: idea.tool.mode.rank(idea.tool.score, idea.extra),
@@ -138,23 +148,33 @@ impl Mind<'_> {
         self.forecast_worth(effects, unit, forecast, &barriers) + knockback
     }
 
-    /// The most that an idea is likely to do to its own victim.
-    pub(super) fn most_worth(&self, idea: &Idea) -> Worth {
+    /// The most that an idea is likely to do to its own victim, with what it does in the open if that is all.
+    pub(super) fn most_worth(&self, idea: &Idea) -> (Worth, Option<Worth>) {
         if idea.tool.mode.effects.nature().is_intricate
             || (idea.tool.reach == 1 && self.is_walled_off(idea.target))
         {
-            return self.ruin(idea.victim);
+            return (self.ruin(idea.victim), None);
         }
-        let fall =
-            if self.is_perilous(idea.tool, idea.target) { self.ruin(idea.victim) } else { 0 };
         let exposure = Exposure {
             is_primary: idea.tool.mode.target == Targeting::Creature,
             ..Exposure::open(idea.target)
         };
+        let plain = self.blow_worth(idea, idea.victim, exposure);
         // A called shot may do more than a plain one.
-        self.blow_worth(idea, idea.victim, exposure)
-            * if idea.tool.mode.called.is_some_and(|called| called.free) { 2 } else { 1 }
-            + fall
+        let most =
+            plain * if idea.tool.mode.called.is_some_and(|called| called.free) { 2 } else { 1 };
+        if self.is_perilous(idea.tool, idea.target) {
+            (
+                most + if self.view.map.pits_around(idea.target, NEAR).next().is_some() {
+                    self.ruin(idea.victim)
+                } else {
+                    most / 2
+                },
+                None,
+            )
+        } else {
+            (most, Some(plain))
+        }
     }
 
     /// What taking a unit out of the fight is worth, beyond its hit points.

@@ -24,6 +24,7 @@ use crate::{
     ai::Skill,
     editor::{Document, Draft, open_scene},
     picture::PictureError,
+    profile::Game,
     rules::Battle,
     script::{Dressing, LevelFile, LoadError, WriteError},
     session::{Commander, Session, is_save},
@@ -45,26 +46,46 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     /// Play a level or a save in a window, or step through its script
+    #[command(
+        after_help = "Examples:\n  mindfield play warehouse\n  mindfield play warehouse --ai deep"
+    )]
     Play(play::Args),
     /// Open the GM's table, to build a scene, see whom any area catches, and run a fight
+    #[command(after_help = "Example:\n  mindfield gm warehouse")]
     Gm {
         /// A level, a save or a Universal VTT map; with none, a blank map
         file: Option<PathBuf>,
     },
     /// Turn a Universal VTT map into a level
+    #[command(after_help = "Example:\n  mindfield import keep.dd2vtt --out keep.ron")]
     Import(import::Args),
     /// Run scripts, or have the AI fight out levels that have none
+    #[command(
+        after_help = "Examples:\n  mindfield run warehouse --seed 5\n  mindfield run fights --junit fights.xml"
+    )]
     Run(run::Args),
     /// Play many fights between AIs, and give the odds
+    #[command(
+        after_help = "Examples:\n  mindfield sim warehouse --fights 20 --report warehouse.html\n  mindfield sim warehouse --fights 20 --ai red=random --expect-win blue=60..100"
+    )]
     Sim(sim::Args),
     /// Validate levels without running them
+    #[command(after_help = "Example:\n  mindfield check warehouse")]
     Check(check::Args),
     /// Show an area of effect, and who is caught in it
+    #[command(
+        after_help = "Examples:\n  mindfield area warehouse --from 5,6 --at 11,5 --power blast --score 3\n  mindfield area warehouse --from 5,6 --at 11,5 --cone 15ft --out cone.svg"
+    )]
     Area(area::Args),
     /// Give the distance, shortest walk and cover between two cells
+    #[command(after_help = "Example:\n  mindfield measure warehouse --from 3,7 --to 12,6")]
     Measure(measure::Args),
     /// List the powers, or explain one
+    #[command(after_help = "Examples:\n  mindfield powers\n  mindfield powers blast --score 3")]
     Powers(powers::Args),
+    /// Print a script that completes this program's commands in a shell
+    #[command(after_help = "Example:\n  mindfield completions bash")]
+    Completions { shell: clap_complete::Shell },
 }
 
 /// What a window opens on.
@@ -74,7 +95,7 @@ pub enum Opening {
         start: Option<Start>,
         seed: Option<u64>,
         json: bool,
-        difficulty: Skill,
+        difficulty: Option<Skill>,
     },
     Table(Document),
 }
@@ -82,7 +103,7 @@ pub enum Opening {
 pub enum Start {
     /// With who runs each side, where that was asked for.
     Level(Box<LevelFile>, Option<Vec<Commander>>),
-    Save(Box<Session>),
+    Save(Box<Game>, PathBuf),
 }
 
 /// Opens the window. A build without one has none to give.
@@ -177,6 +198,16 @@ pub fn main(window: Option<Window>) -> ExitCode {
         Some(Command::Check(args)) => check::check(&args, out),
         Some(Command::Area(args)) => area::area(&args, out).map(well),
         Some(Command::Measure(args)) => measure::measure(&args, out).map(well),
+        Some(Command::Completions { shell }) => {
+            let mut script = Vec::new();
+            clap_complete::generate(
+                shell,
+                &mut <Cli as clap::CommandFactory>::command(),
+                "mindfield",
+                &mut script,
+            );
+            out.write_all(&script).map(well).map_err(Error::from)
+        }
         Some(Command::Powers(args)) => powers::powers(&args, out).map(well),
     };
     let status = result.unwrap_or_else(|error| {

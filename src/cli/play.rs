@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 use super::{Error, Opening, Start, seats, seats::Casting};
 use crate::{
     ai::Skill,
+    profile::Game,
     rules::Viewer,
     script::LevelFile,
-    session::{Commander, Seat, Session, is_save},
+    session::{Commander, Seat, is_save},
 };
 
 #[derive(clap::Args, Default)]
@@ -20,7 +21,7 @@ pub struct Args {
     /// Also print each event to standard output, as a line of JSON
     #[arg(long)]
     json: bool,
-    /// Who runs a side, or with no side all but yours: random, quick or deep [default: quick]
+    /// Who runs a side, or with no side all but yours: random, quick or deep [default: as in the settings]
     #[arg(long, value_name = "[SIDE=]KIND", value_parser = seats::parse_casting)]
     ai: Vec<Casting>,
     /// Let the AI run every side, as `sim` does, and show everything
@@ -39,7 +40,12 @@ impl Args {
             .collect();
         seats::cast(&for_all, &[], &mut menu)?;
         let start = self.file.as_deref().map(|path| self.start(path)).transpose()?;
-        Ok(Opening::Game { start, seed: self.seed, json: self.json, difficulty: menu[0].skill() })
+        Ok(Opening::Game {
+            start,
+            seed: self.seed,
+            json: self.json,
+            difficulty: Some(menu[0].skill()).filter(|_| !for_all.is_empty()),
+        })
     }
 
     fn start(&self, path: &Path) -> Result<Start, Error> {
@@ -57,12 +63,17 @@ impl Args {
             seats::cast(&self.ai, sides, &mut commanders).map(|()| commanders)
         };
         if is_save(path) {
-            let mut session = Session::open(path)?;
-            session.seats = commanders(&session.view(Viewer::All).setting.sides, &session.seats)?
-                .into_iter()
-                .map(Seat::of)
-                .collect();
-            return Ok(Start::Save(Box::new(session)));
+            let mut game = Game::open(path)?;
+            if let Some(session) = &mut game.session {
+                let own = session.seats.iter().map(|seat| seat.commander).collect();
+                let commanders = if self.watch || !self.ai.is_empty() {
+                    commanders(&session.view(Viewer::All).setting.sides, &session.seats)?
+                } else {
+                    own
+                };
+                session.seats = commanders.into_iter().map(Seat::of).collect();
+            }
+            return Ok(Start::Save(Box::new(game), path.into()));
         }
         let file = LevelFile::open(path)?;
         let asked = (self.watch || !self.ai.is_empty())

@@ -1,18 +1,27 @@
-//! The keyboard.
+//! Reading the keyboard.
 
 use std::hash::Hash;
 
-use bevy::{input::InputSystems, prelude::*};
+use bevy::{
+    input::{InputSystems, keyboard::KeyCode},
+    prelude::*,
+};
 use leafwing_input_manager::{plugin::InputManagerSystem, prelude::*};
 
-use super::intents::{Intent, Intents};
+use super::{
+    Preferences,
+    bindings::Bindings,
+    intents::{Intent, Intents},
+};
 
 pub fn plugin(app: &mut App) {
     app.add_plugins(InputManagerPlugin::<Action>::default())
-        .add_systems(Startup, bind_keys)
+        .add_systems(Startup, |mut commands: Commands| {
+            _ = commands.spawn(InputMap::<Action>::default())
+        })
         .add_systems(
             PreUpdate,
-            hold_quick_taps.after(InputSystems).before(InputManagerSystem::Unify),
+            (bind_keys, hold_quick_taps).after(InputSystems).before(InputManagerSystem::Unify),
         )
         .add_systems(PreUpdate, read_keys.after(InputManagerSystem::ManualControl));
 }
@@ -53,82 +62,18 @@ pub enum Action {
     Drop(u8),
     Lapse,
     EndTurn,
+    Undo,
     Help,
 }
 
-/// What the help screen and the manual say of the controls.
-pub const CONTROLS: [(&str, &str); 17] = [
-    ("Click, Enter or Space", "Walk to the cell, or use what is chosen"),
-    ("Mouse or arrow keys", "Move the cursor"),
-    ("1 to 7, 0", "Choose a weapon or power; show more"),
-    ("M V T I P", "Change a setting of the power in hand"),
-    ("Tab", "Cursor to the next target"),
-    ("Right click or Esc", "Go back; Esc again opens the menu"),
-    ("E", "End the turn, or decline a reaction"),
-    ("R", "Dash: spend the action on a second move"),
-    ("F, G, B", "Work a door or lever; take an item; bind a wound"),
-    ("Q, U, J", "Steer a sustained power; climb; descend"),
-    ("O, K, N", "Over-manifest; dissipate; go on with a long power"),
-    ("Y", "Reactions: ask, always or never"),
-    ("Z, X", "Drop the first or second sustained power"),
-    ("L", "Let sustained powers lapse, or keep them up"),
-    ("C", "Aim areas at corners, or at cells"),
-    ("Drag or W A S D", "Pan; Home fits the whole map"),
-    ("Wheel or + and -", "Zoom"),
-];
-
-fn bind_keys(mut commands: Commands) {
-    use KeyCode::*;
-    let mut keys = InputMap::new([
-        (Action::Cursor(-1, 0), ArrowLeft),
-        (Action::Cursor(1, 0), ArrowRight),
-        (Action::Cursor(0, -1), ArrowUp),
-        (Action::Cursor(0, 1), ArrowDown),
-        (Action::Pan(-1, 0), KeyA),
-        (Action::Pan(1, 0), KeyD),
-        (Action::Pan(0, -1), KeyW),
-        (Action::Pan(0, 1), KeyS),
-        (Action::Zoom(1), Equal),
-        (Action::Zoom(1), NumpadAdd),
-        (Action::Zoom(-1), Minus),
-        (Action::Zoom(-1), NumpadSubtract),
-        (Action::Fit, Home),
-        (Action::Confirm, Enter),
-        (Action::Confirm, NumpadEnter),
-        (Action::Confirm, Space),
-        (Action::Cancel, Escape),
-        (Action::NextTarget, Tab),
-        (Action::Corners, KeyC),
-        (Action::Dash, KeyR),
-        (Action::Work, KeyF),
-        (Action::Take, KeyG),
-        (Action::Climb(1), KeyU),
-        (Action::Climb(-1), KeyJ),
-        (Action::Steer, KeyQ),
-        (Action::OverManifest, KeyO),
-        (Action::Continue, KeyN),
-        (Action::Dissipate, KeyK),
-        (Action::Habit, KeyY),
-        (Action::Mode, KeyM),
-        (Action::Extra, KeyV),
-        (Action::Called, KeyT),
-        (Action::Item, KeyI),
-        (Action::Party, KeyP),
-        (Action::Page, Digit0),
-        (Action::Bind, KeyB),
-        (Action::Drop(0), KeyZ),
-        (Action::Drop(1), KeyX),
-        (Action::Lapse, KeyL),
-        (Action::EndTurn, KeyE),
-        (Action::Help, KeyH),
-        (Action::Help, F1),
-    ]);
-    for (slot, key) in
-        (0..).zip([Digit1, Digit2, Digit3, Digit4, Digit5, Digit6, Digit7, Digit8, Digit9])
-    {
-        keys.insert(Action::Slot(slot), key);
+fn bind_keys(
+    preferences: Res<Preferences>,
+    mut map: Single<&mut InputMap<Action>>,
+    mut bound: Local<Option<Bindings>>,
+) {
+    if bound.as_ref() != Some(&preferences.keys) {
+        **map = InputMap::new(bound.insert(preferences.keys.clone()).all());
     }
-    commands.spawn(keys);
 }
 
 /// Keeps a key that went down and up within one slow frame down for that frame, or it is missed.

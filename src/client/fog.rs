@@ -53,5 +53,6 @@ impl Fog {
             (opacity > 0.0).then(|| (canvas.rect(cell), theme::faded(theme::NIGHT, opacity)))
         };
         canvas.fill(canvas.visible_cells(view.map).filter_map(shade));
+        (self.opacities.len() >= most).then(|| canvas.painter.ctx().request_repaint());
     }
 }

@@ -4,26 +4,24 @@ use bevy::prelude::*;
 use bevy_egui::egui::{Pos2, Vec2};
 
 use super::{
-    Launch,
     board::centre,
     controls::Action,
     fight::{Fight, Overlay},
-    habits::CounterTerms,
     options::{Outcome, choices, fresh_usage},
-    panels::{Choice, Menu},
     prospect::Click,
+    screens::Choice,
     tools::{Tool, cell_under, command_for, modes_of, slots},
 };
 use crate::{
-    ai::Skill,
     content::Targeting,
     grid::Cell,
-    rules::{Command, Keeping, Means, UnitId, Usage},
-    session::Commander,
+    preview::{CounterTerms, warnings},
+    rules::{Command, Keeping, Means, UnitId, Usage, Viewer},
+    session::Coach,
 };
 
 pub fn plugin(app: &mut App) {
-    app.init_resource::<Intents>().init_resource::<Menu>().add_systems(Update, carry_out);
+    app.init_resource::<Intents>().add_systems(Update, carry_out);
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -38,6 +36,11 @@ pub enum Intent {
     /// By a factor, around a point of the screen.
     Zoom(f32, Option<Pos2>),
     Command(Command),
+    /// Covers the board, or uncovers it.
+    Cover(Option<Overlay>),
+    /// A moment of the replay.
+    Seek(usize),
+    /// For the screens around the fight.
     Pick(Choice),
 }
 
@@ -45,47 +48,41 @@ pub enum Intent {
 #[derive(Resource, Default, Deref, DerefMut)]
 pub struct Intents(Vec<Intent>);
 
-pub fn carry_out(
-    mut intents: ResMut<Intents>,
-    mut fight: Option<ResMut<Fight>>,
-    mut menu: ResMut<Menu>,
-    mut options: ResMut<Launch>,
-    mut commands: Commands,
-) {
+pub fn carry_out(mut intents: ResMut<Intents>, mut fight: Option<ResMut<Fight>>) {
     for intent in intents.drain(..) {
-        let choices = menu.choices(fight.as_deref());
-        let choice = match (intent, fight.as_deref_mut()) {
-            (Intent::Pick(choice), _) => Some(choice),
-            (Intent::Key(action), _) if !choices.is_empty() => menu.press(action, &choices),
-            (intent, Some(fight)) if choices.is_empty() => {
-                steer(fight, intent);
-                None
+        fight.iter_mut().for_each(|fight| heed(fight, intent.clone()));
+    }
+}
+
+pub fn heed(fight: &mut Fight, intent: Intent) {
+    match (intent, fight.overlay) {
+        (Intent::Cover(None), Some(Overlay::Curtain(side))) => {
+            fight.overlay = None;
+            fight.look_as(Viewer::Side(side));
+            // Where the last player left the cursor and the camera could give a unit away.
+            let (view, hand, _, camera) = fight.split();
+            if let Some(cell) = view.turn.decider().and_then(|unit| view.unit(unit).at) {
+                hand.point_at(cell);
+                camera.keep_in_sight(centre(cell));
             }
-            _ => None,
-        };
-        let Some(choice) = choice else { continue };
-        if choice != Choice::Difficulty {
-            menu.highlighted = 0;
         }
-        match (choice, fight.as_deref_mut()) {
-            (Choice::Difficulty, fight) => {
-                options.difficulty =
-                    Skill::ALL[(options.difficulty as usize + 1) % Skill::ALL.len()];
-                let seats = fight.into_iter().flat_map(|fight| &mut fight.session.seats);
-                seats
-                    .filter(|seat| seat.commander != Commander::Person)
-                    .for_each(|seat| seat.commander = Commander::Ai(options.difficulty));
-            }
-            (Choice::Level(index), _) => {
-                commands.insert_resource(Fight::new(&menu.levels[index], None, *options))
-            }
-            (Choice::Quit, _) => drop(commands.write_message(AppExit::Success)),
-            (Choice::Restart, Some(fight)) => fight.restart(*options),
-            (Choice::Resume, Some(fight)) => fight.overlay = None,
-            (Choice::Open(overlay), Some(fight)) => fight.overlay = Some(overlay),
-            (Choice::Leave, _) => commands.remove_resource::<Fight>(),
-            (_, None) => {}
+        (Intent::Key(action), None)
+            if fight.replay.is_some()
+                && matches!(action, Action::Cursor(..) | Action::Confirm | Action::Cancel) =>
+        {
+            fight.steer_replay(action)
         }
+        (Intent::Cover(overlay), _) => fight.overlay = overlay,
+        (Intent::Seek(place), _) => fight.jump_to(place),
+        (Intent::Key(Action::Undo), None | Some(Overlay::Outcome)) if fight.can_undo() => {
+            fight.undo()
+        }
+        (
+            Intent::Key(Action::Cancel | Action::Help),
+            Some(Overlay::Menu | Overlay::Help | Overlay::Outcome),
+        ) => fight.overlay = None,
+        (intent, None) => steer(fight, intent),
+        _ => {}
     }
 }
 
@@ -101,7 +98,7 @@ fn steer(fight: &mut Fight, intent: Intent) {
         Intent::Point(None) if fight.hand.by_keys => {}
         Intent::Point(cursor) => {
             if cursor.map(cell_under) != fight.hand.cell() {
-                fight.hand.complaint = None;
+                (fight.hand.complaint, fight.hand.warned) = (None, None);
             }
             (fight.hand.cursor, fight.hand.by_keys) = (cursor, false);
         }
@@ -109,29 +106,36 @@ fn steer(fight: &mut Fight, intent: Intent) {
             fight.overlay = Some(Overlay::Menu)
         }
         Intent::Key(Action::Cancel) | Intent::Back => {
-            fight.hand.complaint = None;
+            (fight.hand.complaint, fight.hand.warned) = (None, None);
             fight.hand.tool = match fight.hand.usage() {
                 Some(usage) if usage.at.is_some() => Tool::Aim(Usage { at: None, ..usage.clone() }),
                 _ => Tool::Walk,
             };
         }
-        Intent::Key(action) if fight.script.is_some() => follow_script(fight, action),
+        Intent::Key(action) if fight.script.is_some() => fight.follow_script(action),
+        Intent::Key(Action::Confirm) if fight.is_being_told() => {
+            fight.coach.iter_mut().for_each(Coach::acknowledge)
+        }
+        Intent::Key(Action::Undo) => fight.hand.complaint = Some(
+            if fight.session.can_undo() && !fight.is_guided() && !fight.is_refereed {
+                "dice were rolled or something was revealed; Rewind, in the settings, goes further"
+            } else {
+                "there is nothing to take back"
+            }
+            .into(),
+        ),
         intent => match fight.in_hand() {
             Some(unit) => fight.hand.complaint = command_unit(fight, unit, intent).err(),
-            None => fight.playback.hurried |= intent == Intent::Key(Action::Confirm),
+            None if intent == Intent::Key(Action::Confirm) => {
+                // The first press hurries, and the second skips.
+                let (view, _, playback, _) = fight.split();
+                let is_playing = !playback.is_idle();
+                if std::mem::replace(&mut playback.hurried, is_playing) {
+                    playback.advance(&view, f32::MAX);
+                }
+            }
+            None => {}
         },
-    }
-}
-
-fn follow_script(fight: &mut Fight, action: Action) {
-    match (action, &mut fight.script) {
-        (Action::Confirm, _) => {
-            fight.playback.hurried = !fight.playback.is_idle();
-            fight.step_script();
-        }
-        (Action::Dash, Some(script)) => script.running ^= true,
-        (Action::EndTurn, _) => fight.take_over(),
-        _ => {}
     }
 }
 
@@ -144,7 +148,7 @@ fn move_cursor(fight: &mut Fight, dx: i32, dy: i32) {
         (from.y + dy).clamp(0, view.map.height() - 1),
     );
     hand.point_at(cell);
-    hand.complaint = None;
+    (hand.complaint, hand.warned) = (None, None);
     camera.keep_in_sight(centre(cell));
 }
 
@@ -216,10 +220,36 @@ fn command_unit(fight: &mut Fight, unit: UnitId, intent: Intent) -> Result<(), S
         },
         _ => {}
     }
-    commands
-        .into_iter()
-        .try_for_each(|command| fight.submit(command))
-        .map_err(|refusal| refusal.to_string())
+    commands.into_iter().try_for_each(|command| give(fight, command))
+}
+
+/// A command that would drop a power or hurt a friend has to be given twice.
+fn give(fight: &mut Fight, command: Command) -> Result<(), String> {
+    let view = fight.view();
+    view.check(&command).map_err(|refusal| refusal.to_string())?;
+    if fight.coach.as_ref().is_some_and(|coach| !coach.allows(&view, &command)) {
+        let prompt = fight.prompt().unwrap_or_default().words;
+        return Err(format!(
+            "the lesson wants something else first. {}",
+            prompt.trim_end_matches('.')
+        ));
+    }
+    let warnings = warnings(&view, &command);
+    if let (Command::Use(usage), Some(unit)) = (&command, view.turn.decider()) {
+        fight
+            .hand
+            .favourites
+            .retain(|&(other, means)| (other, means.power()) != (unit, usage.means.power()));
+        fight.hand.favourites.push((unit, usage.means));
+    }
+    if !warnings.is_empty() && fight.hand.warned.take().is_none_or(|(warned, _)| warned != command)
+    {
+        fight.hand.warned = Some((command, warnings.join(" ")));
+        return Ok(());
+    }
+    fight.submit(command).map_err(|refusal| refusal.to_string())?;
+    fight.coach.iter_mut().for_each(Coach::note_command);
+    Ok(())
 }
 
 /// Takes up a weapon or power. One with nothing to aim or set is used at once, or dropped if it is on.
@@ -227,10 +257,10 @@ fn choose(fight: &mut Fight, unit: UnitId, means: Means) -> Result<(), String> {
     let (view, hand, ..) = fight.split();
     let modes = if view.turn.offer.is_some() { vec![means] } else { modes_of(&view, means) };
     if view.turn.offer.is_none()
-        && view.unit(unit).progress.is_some_and(|progress| Some(progress.power) == means.power())
+        && view.unit(unit).progress().is_some_and(|progress| Some(progress.power) == means.power())
         && view.check(&Command::Continue).is_ok()
     {
-        return fight.submit(Command::Continue).map_err(|refusal| refusal.to_string());
+        return give(fight, Command::Continue);
     }
     let simple = modes.len() == 1
         && view.most_extra(view.unit(unit), means) == 0
@@ -244,10 +274,20 @@ fn choose(fight: &mut Fight, unit: UnitId, means: Means) -> Result<(), String> {
             || command_for(&view, unit, Usage::new(means, None)),
             |lasting| Command::Drop(lasting.id()),
         );
-        return fight.submit(command).map_err(|refusal| refusal.to_string());
+        return give(fight, command);
     }
     let check = |means: Means| view.check_means(view.unit(unit), means, view.turn.offer.is_some());
-    let usable = modes.iter().copied().find(|&mode| check(mode).is_ok()).unwrap_or(means);
+    // A mode for objects comes last where there is none on the map.
+    let is_idle = |&mode: &Means| {
+        view.things.is_empty()
+            && view.mode(unit, mode).is_some_and(|(mode, _)| mode.target == Targeting::Object)
+    };
+    let usable = modes
+        .iter()
+        .copied()
+        .filter(|&mode| check(mode).is_ok())
+        .min_by_key(|mode| (!hand.favourites.contains(&(unit, *mode)), is_idle(mode)))
+        .unwrap_or(means);
     check(usable).map_err(|refusal| refusal.to_string())?;
     let chosen = hand.usage().is_some_and(|usage| modes.contains(&usage.means));
     hand.tool = if chosen { Tool::Walk } else { Tool::Aim(fresh_usage(&view, unit, usable)) };

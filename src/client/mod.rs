@@ -1,8 +1,10 @@
 //! The window. It holds a `Battle`, shows one side's view of it, and turns input into commands.
 //!
-//! Keys and clicks become [`Intent`]s, which one system carries out. No rule lives here.
+//! Keys and clicks become intents, which one system carries out. No rule lives here.
 
+mod bindings;
 mod board;
+mod captions;
 mod controls;
 mod fight;
 mod fog;
@@ -12,25 +14,30 @@ mod gm;
 mod habits;
 mod intents;
 mod launch;
+mod offscreen;
 mod options;
 mod panels;
 mod playback;
 mod prospect;
+mod pulse;
+mod screens;
 mod theme;
 mod tools;
 
 use bevy::{log::LogPlugin, prelude::*, window::WindowResolution};
 use bevy_egui::EguiPlugin;
-use fight::Fight;
+use bindings::Bindings;
+pub use offscreen::Offscreen;
 
 use crate::{
     ai::Skill,
-    cli::{Error, Opening, Start},
+    cli::{Error, Opening},
+    profile::{Pace, Profile, Settings},
     session::{Commander, Seat},
 };
 
 /// What the command line asked for, which holds for every fight in this window.
-#[derive(Resource, Clone, Copy, Default)]
+#[derive(Clone, Copy, Default)]
 struct Launch {
     seed: Option<u64>,
     json: bool,
@@ -44,6 +51,27 @@ impl Launch {
                 Seat::of(if side == 0 { Commander::Person } else { Commander::Ai(self.difficulty) })
             })
             .collect()
+    }
+}
+
+/// The settings that a fight heeds, in the game and on the GM's table.
+#[derive(Resource, Clone, Default, PartialEq)]
+struct Preferences {
+    keys: Bindings,
+    pace: Pace,
+    rewind: bool,
+    /// In per cent over or under the usual size.
+    enlargement: i32,
+}
+
+impl Preferences {
+    fn of(settings: &Settings) -> Self {
+        Self {
+            keys: Bindings::read(&settings.keys).0,
+            pace: settings.pace,
+            rewind: settings.rewind,
+            enlargement: settings.scale.cast_signed() - 100,
+        }
     }
 }
 
@@ -75,27 +103,29 @@ pub fn open(opening: Opening) -> Result<(), Error> {
         controls::plugin,
         intents::plugin,
         fight::plugin,
+        pulse::plugin,
     ));
+
+    let (profile, mut fight) = (Profile::of_user(), None);
+    app.insert_resource(Preferences::of(&profile.settings));
     match opening {
         Opening::Table(document) => {
-            let (mut table, mut fight) = (gm::GmTable::default(), None);
+            let mut table = gm::GmTable::default();
             table.take_up(document, &mut fight);
-            app.add_plugins(gm::plugin).insert_resource(table).insert_resource(Launch::default());
-            fight.into_iter().for_each(|fight| _ = app.insert_resource(fight));
+            app.add_plugins(gm::plugin).insert_resource(table);
         }
         Opening::Game { start, seed, json, difficulty } => {
-            let options = Launch { seed, json, difficulty };
-            app.add_plugins(panels::plugin).insert_resource(options);
-            let fight = start.map(|start| match start {
-                Start::Level(file, commanders) => Fight::new(&file, commanders.as_deref(), options),
-                Start::Save(session) => {
-                    let viewer = session.players_view();
-                    Fight::of(*session, viewer, json)
-                }
-            });
-            fight.into_iter().for_each(|fight| _ = app.insert_resource(fight));
+            let launch = Launch {
+                seed,
+                json,
+                difficulty: difficulty.unwrap_or(profile.settings.difficulty),
+            };
+            let mut shell = screens::Shell::new(profile, launch);
+            fight = start.and_then(|start| shell.begin(start));
+            app.add_plugins(screens::plugin).insert_resource(shell);
         }
     }
+    fight.into_iter().for_each(|fight| _ = app.insert_resource(fight));
     match app.run() {
         AppExit::Success => Ok(()),
         AppExit::Error(_) => Err(Error::usage("the window closed because of the error above")),

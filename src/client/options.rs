@@ -10,8 +10,9 @@ use super::{
     tools::{Hand, Tool, modes_of},
 };
 use crate::{
-    content::{AreaSpec, Condition, Effect, Location, Whereabouts},
+    content::{AreaSpec, Condition, Effect, Location},
     grid::Cell,
+    preview::item_choices,
     rules::{Command, Means, ThingId, UnitId, Usage, View},
 };
 
@@ -23,7 +24,6 @@ pub enum Outcome {
 
 pub struct Choice {
     pub label: String,
-    pub key: &'static str,
     pub action: Action,
     pub tip: &'static str,
     pub outcome: Outcome,
@@ -33,7 +33,7 @@ pub fn choices(view: &View, unit: UnitId, hand: &Hand) -> Vec<Choice> {
     let reacts =
         |means: Means| view.mode(unit, means).is_some_and(|(mode, _)| mode.reaction.is_some());
     let habit = (view.unit(unit).is_adept() || view.means_of(unit).any(reacts)).then(|| Choice {
-    label: format!("Reactions: {:?}", hand.habit(unit)), key: "Y", action: Action::Habit,
+    label: format!("Reactions: {:?}", hand.habit(unit)), action: Action::Habit,
     tip: "Ask stops the fight for each of this unit's reactions. Always takes the best one, and Never passes.",
     outcome: Outcome::Habit(hand.habit(unit).next()),
 });
@@ -42,7 +42,6 @@ pub fn choices(view: &View, unit: UnitId, hand: &Hand) -> Vec<Choice> {
         &Tool::Dissipate(place) => Vec::from_iter(
             hand.cell().filter(|&cell| view.active_effects(cell).len() > 1).map(|_| Choice {
                 label: "Another effect here".into(),
-                key: "V",
                 action: Action::Extra,
                 tip: "More than one power has left something in this cell.",
                 outcome: Outcome::Tool(Tool::Dissipate(place + 1)),
@@ -60,19 +59,18 @@ pub fn choices(view: &View, unit: UnitId, hand: &Hand) -> Vec<Choice> {
 fn adept_deeds(view: &View, unit: UnitId) -> impl Iterator<Item = Choice> {
     let actor = view.unit(unit);
     let over = view.check(&Command::OverManifest).is_ok().then(|| Choice {
-        label: format!("Over-manifest for {} HP", actor.overreach_dice()), key: "O", action: Action::OverManifest,
+        label: format!("Over-manifest for {} HP", actor.overreach_dice()), action: Action::OverManifest,
         tip: "Take this much psychic damage now, for 1 more limit this turn. It must come first, and costs 1d8 more each time.",
         outcome: Outcome::Command(Command::OverManifest),
     });
     let go_on = actor.progress().filter(|_| !view.turn.budget.worked).map(|progress| Choice {
         label: format!("Continue {}", view.library().power(progress.power).name),
-        key: "N",
         action: Action::Continue,
         tip: "Takes the action. If the turn ends without it, the power is broken off, at no cost.",
         outcome: Outcome::Command(Command::Continue),
     });
     let dissipate = (actor.is_adept() && !view.turn.budget.action_spent).then(|| Choice {
-        label: "Dissipate".into(), key: "K", action: Action::Dissipate,
+        label: "Dissipate".into(), action: Action::Dissipate,
         tip: "Point at what a power has left, within 20 m, to try to end it. Takes the action, and as many points as made it.",
         outcome: Outcome::Tool(Tool::Dissipate(0)),
     });
@@ -83,33 +81,6 @@ fn adept_deeds(view: &View, unit: UnitId) -> impl Iterator<Item = Choice> {
 fn next_of<T: PartialEq + Clone>(all: &[T], now: &T) -> Option<T> {
     let place = all.iter().position(|other| other == now).unwrap_or(0);
     (all.len() > 1).then(|| all[(place + 1) % all.len()].clone())
-}
-
-/// The items or things that a use could be made with. `None` stands for the pebble.
-pub fn item_choices(view: &View, unit: UnitId, means: Means) -> Vec<Option<ThingId>> {
-    let Some((mode, score)) = view.mode(unit, means) else { return Vec::new() };
-    let from = |place: Whereabouts| view.things_at(place).map(Some).collect();
-    if mode.has(|effect| *effect == Effect::Hurl) {
-        let actor = view.unit(unit);
-        let suits = |id: &ThingId| {
-            let thing = view.thing(*id);
-            let near = thing.place == Whereabouts::Held(unit)
-                || thing
-                    .at()
-                    .is_some_and(|at| view.is_in_range(actor, at, 0, mode.range_at(score)));
-            near && mode.weight.as_ref().is_none_or(|most| thing.weight <= *most.at(score))
-        };
-        [None]
-            .into_iter()
-            .chain((0..view.things.len()).map(ThingId).filter(suits).map(Some))
-            .collect()
-    } else if mode.has(|effect| *effect == Effect::Fetch) {
-        from(Whereabouts::Stored(unit))
-    } else if mode.has(|effect| matches!(effect, Effect::Send | Effect::Store)) {
-        from(Whereabouts::Held(unit))
-    } else {
-        Vec::new()
-    }
 }
 
 /// A use of `means` with every setting at its first choice.
@@ -123,8 +94,8 @@ pub fn fresh_usage(view: &View, unit: UnitId, means: Means) -> Usage {
 fn settings(view: &View, unit: UnitId, usage: &Usage) -> Vec<Choice> {
     let Some((mode, score)) = view.mode(unit, usage.means) else { return Vec::new() };
     let actor = view.unit(unit);
-    let choice = |label: String, (key, action, tip), next: Option<Usage>| {
-        next.map(|next| Choice { label, key, action, tip, outcome: Outcome::Tool(Tool::Aim(next)) })
+    let choice = |label: String, (action, tip), next: Option<Usage>| {
+        next.map(|next| Choice { label, action, tip, outcome: Outcome::Tool(Tool::Aim(next)) })
     };
     let same = || usage.clone();
     let extras: Vec<u32> = (0..=view.most_extra(actor, usage.means)).collect();
@@ -172,12 +143,12 @@ fn settings(view: &View, unit: UnitId, usage: &Usage) -> Vec<Choice> {
     [
         choice(
             format!("Mode: {}", mode.name.replace('_', " ")),
-            ("M", Action::Mode, "Another way to use this power."),
+            (Action::Mode, "Another way to use this power."),
             next_of(&modes, &usage.means).map(|means| fresh_usage(view, unit, means)),
         ),
         choice(
             format!("Extra psi: {} ({} in all)", usage.extra, view.cost(actor, usage)),
-            ("V", Action::Extra, "Each extra point makes it stronger."),
+            (Action::Extra, "Each extra point makes it stronger."),
             next_of(&extras, &usage.extra).map(|extra| Usage { extra, ..same() }),
         ),
         choice(
@@ -185,28 +156,24 @@ fn settings(view: &View, unit: UnitId, usage: &Usage) -> Vec<Choice> {
                 "Aim for: {}",
                 usage.called.map_or("anywhere".into(), |location| location.to_string())
             ),
-            (
-                "T",
-                Action::Called,
-                "A called shot. The head doubles the damage, and a limb halves it.",
-            ),
+            (Action::Called, "A called shot. The head doubles the damage, and a limb halves it."),
             next_of(&shots, &usage.called).map(|called| Usage { called, ..same() }),
         ),
         choice(
             format!("With: {item}"),
-            ("I", Action::Item, "Which thing it is used on."),
+            (Action::Item, "Which thing it is used on."),
             next_of(&item_choices(view, unit, usage.means), &usage.item)
                 .map(|item| Usage { item, ..same() }),
         ),
         choice(
             format!("Spare yourself: {}", if usage.with.is_some() { "no" } else { "yes" }),
-            ("P", Action::Party, "Your own area does nothing to you, unless you choose."),
+            (Action::Party, "Your own area does nothing to you, unless you choose."),
             may_catch_itself
                 .then(|| Usage { with: usage.with.is_none().then(|| vec![unit]), ..same() }),
         ),
         choice(
             format!("Bring: {party}"),
-            ("P", Action::Party, "Who comes along."),
+            (Action::Party, "Who comes along."),
             next_of(&parties, &usage.with).map(|with| Usage { with, ..same() }),
         ),
     ]
@@ -257,20 +224,18 @@ fn deeds(view: &View, unit: UnitId, cursor: Option<Pos2>) -> Vec<Choice> {
     let commands = [
         (
             Some(("Dash".into(), Command::Dash)),
-            "R",
             Action::Dash,
             "Spend the action on a second helping of movement.",
         ),
-        (nearest(doors.chain(levers).collect()), "F", Action::Work, "Takes the minor action."),
-        (nearest(items.collect()), "G", Action::Take, "Takes the minor action."),
-        (nearest(patients.collect()), "B", Action::Bind, "Stops the bleeding. Takes the action."),
-        (climb("Up 1 yd", 1), "U", Action::Climb(1), "Spends movement."),
-        (climb("Down 1 yd", -1), "J", Action::Climb(-1), "Spends movement."),
+        (nearest(doors.chain(levers).collect()), Action::Work, "Takes the minor action."),
+        (nearest(items.collect()), Action::Take, "Takes the minor action."),
+        (nearest(patients.collect()), Action::Bind, "Stops the bleeding. Takes the action."),
+        (climb("Up 1 yd", 1), Action::Climb(1), "Spends movement."),
+        (climb("Down 1 yd", -1), Action::Climb(-1), "Spends movement."),
     ];
-    let commands = commands.into_iter().filter_map(|(deed, key, action, tip)| {
+    let commands = commands.into_iter().filter_map(|(deed, action, tip)| {
         deed.map(|(label, command)| Choice {
             label,
-            key,
             action,
             tip,
             outcome: Outcome::Command(command),
@@ -285,7 +250,6 @@ fn deeds(view: &View, unit: UnitId, cursor: Option<Pos2>) -> Vec<Choice> {
         .last()
         .map(|lasting| Choice {
             label: format!("Steer {}", view.library().power(lasting.sustained.power).name),
-            key: "Q",
             action: Action::Steer,
             tip: "Move what this power holds, or use it again.",
             outcome: Outcome::Tool(Tool::Steer(lasting.id())),

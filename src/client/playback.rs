@@ -6,14 +6,11 @@ use std::collections::VecDeque;
 
 use bevy_egui::egui::{Color32, Pos2};
 
-use super::{board::centre, theme};
+use super::board::centre;
 use crate::{
     content::{Condition, PowerId, Psi},
     grid::{Cell, Point, Spot},
-    rules::{
-        EffectId, Event, LastingView, Load, Motion, Purpose, Ruling, ThingId, UnitId, UnitView,
-        View,
-    },
+    rules::{EffectId, Event, LastingView, Load, Motion, ThingId, UnitId, UnitView, View},
 };
 
 /// A unit as it is shown. Positions are in cells.
@@ -194,9 +191,12 @@ impl Playback {
         self.focus.take()
     }
 
-    pub fn advance(&mut self, view: &View, seconds: f32) {
+    pub fn fade(&mut self, seconds: f32) {
         self.floaters.iter_mut().for_each(|floater| floater.age += seconds / FLOATER_SECONDS);
         self.floaters.retain(|floater| floater.age < 1.0);
+    }
+
+    pub fn advance(&mut self, view: &View, seconds: f32) {
         if self.is_idle() {
             return;
         }
@@ -244,7 +244,7 @@ impl Playback {
         let event = self.waiting.pop_front()?;
 
         self.mirror(view, &event);
-        if let Some((unit, text, colour)) = caption(view, &event) {
+        if let Some((unit, text, colour)) = super::captions::caption(view, &event) {
             self.float(unit, text, colour);
         }
         let seconds = match &event {
@@ -357,70 +357,4 @@ fn along(from: Cell, path: &[Cell], progress: f32) -> Pos2 {
     let step = (steps as usize).min(path.len() - 1);
     centre(step.checked_sub(1).map_or(from, |earlier| path[earlier]))
         .lerp(centre(path[step]), steps - step as f32)
-}
-
-/// The words that an event puts over a unit.
-fn caption(view: &View, event: &Event) -> Option<(UnitId, String, Color32)> {
-    let power = |power: PowerId| view.library().power(power);
-    Some(match *event {
-        Event::Used { unit, power: id, .. } => {
-            (unit, power(id).name.clone(), theme::power(view, id))
-        }
-        Event::Contest { purpose, ref against, won: false, .. } => {
-            let word = match purpose {
-                Purpose::Attack => "Miss",
-                Purpose::Escape => "Breaks free",
-                _ => "Resists",
-            };
-            (against.unit, word.into(), theme::TEXT)
-        }
-        Event::Damaged { unit, amount: 0, .. } => (unit, "No harm".into(), theme::TEXT),
-        Event::Damaged { unit, amount, kind, .. } => {
-            (unit, format!("-{amount}"), theme::damage(kind))
-        }
-        Event::Bled { unit, amount, .. } => (unit, format!("-{amount}"), theme::HARM),
-        Event::Collided { unit, .. } => (unit, "Slam".into(), theme::GOLD),
-        Event::Afflicted { unit, condition } => {
-            (unit, condition.to_string(), theme::condition(condition))
-        }
-        Event::TurnLost { unit } => (unit, "Loses the turn".into(), theme::GOLD),
-        Event::Healed { unit, amount, .. } => (unit, format!("+{amount}"), theme::GOOD),
-        Event::Regained { unit, psi, .. } => (unit, format!("+{psi} psi"), theme::PSI),
-        Event::Struck { unit, location } => (unit, location.to_string(), theme::GOLD),
-        Event::Maimed { unit, .. } => (unit, "Disabled".into(), theme::HARM),
-        Event::Fizzled { unit } => (unit, "Blocked by something unseen".into(), theme::HARM),
-        Event::Halted { unit } => (unit, "Enemy!".into(), theme::GOLD),
-        Event::Compelled { unit, impulse } => (
-            unit,
-            format!("{impulse:?}").replace("sOut", "s out"),
-            theme::condition(Condition::Confused),
-        ),
-        Event::Handled { unit, thing, .. } => (unit, view.thing(thing).name.clone(), theme::GOOD),
-        Event::MayCounter { by, power: id, .. } => {
-            (by, format!("Starts {}", power(id).name), theme::MUTED)
-        }
-        Event::Opposed { unit, power: id, .. } => {
-            (unit, format!("Fights {}", power(id).name), theme::PSI)
-        }
-        Event::Countered { unit, .. } => (unit, "Countered".into(), theme::GOLD),
-        Event::FellShort { unit } => (unit, "Too few points".into(), theme::TEXT),
-        Event::Check {
-            purpose: Purpose::Counter | Purpose::Dissipate | Purpose::Manifest,
-            ref roll,
-            passed: false,
-            ..
-        } => (roll.unit, "Fails".into(), theme::TEXT),
-        Event::OverManifested { unit } => (unit, "Over-manifests".into(), theme::HARM),
-        Event::BrokeOff { unit, .. } => (unit, "Broken off".into(), theme::MUTED),
-        Event::DecoyHit { unit, .. } => (unit, "A decoy".into(), theme::TEXT),
-        Event::Drained { unit, psi, .. } => (unit, format!("-{psi} psi"), theme::PSI),
-        Event::Overruled { unit, ruling: Ruling::Arrives(_) } => {
-            (unit, "Arrives".into(), theme::GOLD)
-        }
-        Event::Dashed { unit } => (unit, "Dash".into(), theme::TEXT),
-        Event::Ended { unit, power: id, .. } => {
-            (unit, format!("{} ends", power(id).name), theme::MUTED)
-        }
-        _ => return None,
-    })
 }

@@ -8,11 +8,10 @@ use super::{
 };
 use crate::{
     content::{AreaSpec, Effect, Score, Targeting, Time},
-    grid::{Cell, Cover, Door, Travel},
-    preview::{Victim, preview},
+    grid::{Cell, Door, Travel},
+    preview::{MOST_ROUNDS, Rival, Victim, rounds_paid_for, warnings},
     rules::{
-        Aim, Command, EffectId, Keeping, Load, Means, Object, Refusal, Target, UnitId, UnitView,
-        Usage, View,
+        Aim, Command, EffectId, Load, Means, Object, Refusal, Target, UnitId, UnitView, Usage, View,
     },
 };
 
@@ -47,6 +46,9 @@ pub struct Prospect {
     pub victims: Vec<Victim>,
     /// Where units would appear.
     pub arrivals: Vec<(UnitId, Cell)>,
+    /// The cell that the unit would end in, and how it would stand with each enemy there.
+    pub outlook: Option<(Cell, Vec<Rival>)>,
+    pub warnings: Vec<String>,
 }
 
 impl Prospect {
@@ -75,9 +77,13 @@ impl Prospect {
     fn trying(view: &View, command: Result<Command, Refusal>, hint: String) -> Self {
         let checked = command.and_then(|command| view.check(&command).map(|aim| (command, aim)));
         match checked {
-            Ok((command, aim)) => {
-                Self { click: Click::Command(command), hint, aim, ..Self::default() }
-            }
+            Ok((command, aim)) => Self {
+                warnings: warnings(view, &command),
+                click: Click::Command(command),
+                hint,
+                aim,
+                ..Self::default()
+            },
             Err(refusal) => Self { click: Click::Refused(refusal.to_string()), ..Self::default() },
         }
     }
@@ -118,7 +124,11 @@ impl Prospect {
             return if other.opposes(actor) && !view.turn.budget.action_spent {
                 Self { click: Click::Refused(advice), ..Self::default() }
             } else {
-                Self::default()
+                Self {
+                    outlook: (other.id == actor.id)
+                        .then(|| (goal, Rival::all_from(view, actor.id, goal))),
+                    ..Self::default()
+                }
             };
         }
         let command = view.move_to(goal);
@@ -128,22 +138,8 @@ impl Prospect {
             _ => None,
         };
         let route = cells.zip(actor.at).map(|(cells, from)| Route::new(view, actor, from, cells));
-        let hint = route.as_ref().map_or(String::new(), |route| {
-            let enemies = view.enemies_of(actor.id).filter_map(|enemy| enemy.at);
-            let mut away = view.clone();
-            away.units[actor.id.0].at = None;
-            let cover = match enemies.map(|enemy| away.cover(enemy, goal)).min() {
-                Some(Cover::Total) => " Total cover there.".into(),
-                Some(Cover::None) => " No cover there.".into(),
-                Some(cover) => format!(" At least {cover} there."),
-                None => String::new(),
-            };
-            format!(
-                "Walk {}.{}{cover}",
-                route.cost,
-                if route.burns.is_empty() { "" } else { " The way crosses a hazard!" }
-            )
-        });
+        let hint = route.as_ref().map_or(String::new(), |route| format!("Walk {}.", route.cost));
+        let outlook = command.is_ok().then(|| (goal, Rival::all_from(view, actor.id, goal)));
         let lost = command.as_ref().ok().and_then(|command| forfeited(view, actor, command));
         let warning = lost
             .map(|name| format!(" After it, {name} cannot be used this turn."))
@@ -155,7 +151,7 @@ impl Prospect {
         {
             prospect.click = Click::Refused(format!("nobody can stand in a {}", terrain.name()));
         }
-        Self { route, ..prospect }
+        Self { route, outlook, ..prospect }
     }
 
     fn of_steer(view: &View, actor: &UnitView, effect: EffectId, goal: Cell) -> Self {
@@ -212,21 +208,18 @@ impl Prospect {
             _ => Usage { at: Some(cursor?), ..held.clone() },
         };
         let mut prospect =
-            Self::trying(view, Ok(command_for(view, actor.id, usage)), String::new());
+            Self::trying(view, Ok(command_for(view, actor.id, usage.clone())), String::new());
         let Some(aim) = &prospect.aim else { return Some(prospect) };
-        let hostile = aim.effects.nature().is_hostile;
+
         if mode.target.is_landing() {
             prospect.arrivals = [(actor.id, aim.cell().ok()?)]
                 .into_iter()
                 .chain(view.berths(aim, &aim.companions))
                 .collect();
+            prospect.outlook =
+                aim.cell().ok().map(|cell| (cell, Rival::all_from(view, actor.id, cell)));
         } else {
-            let victims = preview(view, actor, aim)
-                .into_iter()
-                .map(|forecast| Victim::new(view, actor, &forecast, hostile));
-            prospect.victims = victims
-                .filter(|victim| victim.working.is_some() || !victim.results.is_empty() || hostile)
-                .collect();
+            prospect.victims = Victim::all_by(view, actor, &usage, aim);
         }
         let allies =
             aim.caught.iter().filter(|caught| !view.unit(caught.unit).opposes(actor)).count();
@@ -235,25 +228,13 @@ impl Prospect {
         };
         prospect.hint =
             describe_object(view, actor, aim).unwrap_or_else(|| match (mode.target, aim.target) {
-                (target, _)
-                    if target.is_landing()
-                        && view
-                            .hazards_met(actor, None, aim.at.point().cell())
-                            .next()
-                            .is_some() =>
-                {
-                    "Teleport here, into a hazard!".into()
-                }
                 (target, _) if target.is_landing() => "Teleport here.".into(),
                 _ if aim.area.is_some() => format!(
                     "Catches {} and {}.",
                     count(aim.caught.len() - allies, "enemy", "enemies"),
                     count(allies, "ally", "allies")
                 ),
-                (Targeting::Caster, _) => "Click the board, or press Enter, to use it.".into(),
-                (_, Some(target)) if hostile && allies > 0 => {
-                    format!("Careful: {} is your ALLY.", view.name_of(target))
-                }
+                (Targeting::Caster, _) => "Click the board to use it.".into(),
                 (_, Some(target)) => format!("Use it on {}.", view.name_of(target)),
                 (Targeting::Cell, None) => "Send it here.".into(),
                 (_, None) => "Strike it. It is always hit.".into(),
@@ -274,21 +255,12 @@ impl Prospect {
             prospect.hint +=
                 &format!(" It takes the action of {turns} turns, and is paid for in the last.");
         }
-        if actor.progress().is_some()
-            && view.turn.offer.is_none()
-            && !view.turn.budget.worked
-            && (mode.manifest.is_some() || mode.time == Time::Action)
-        {
-            prospect.hint += " This breaks off the long power.";
-        }
-        if mode.manifest.is_some() && view.is_in_difficulty(actor) {
+        if mode.manifest.is_some() && view.difficulty(actor, view.points(actor, &usage)).is_some() {
             prospect.hint += " Conditions are difficult: it takes a check.";
         }
-        let held = view.sustained_by(actor.id).find(|own| {
-            mode.needs_concentration() && own.sustained.keeping == Keeping::Concentration
-        });
         prospect.hint.extend(
-            held.map(|own| format!(" It ends {}.", view.library().power(own.sustained.power).name)),
+            rounds_paid_for(view, actor, Some(&usage))
+                .map(|rounds| format!(" {}", upkeep_words(rounds))),
         );
         if anchors {
             (prospect.click, prospect.hint) = (
@@ -307,12 +279,12 @@ fn describe_object(view: &View, actor: &UnitView, aim: &Aim) -> Option<String> {
             format!("Destroy the {}.", view.thing(thing).name)
         }
         Object::Load(Load::Thing(thing)) => format!(
-            "Take hold of the {} ({}). Then steer it with Q.",
+            "Take hold of the {} ({}). Then steer it.",
             view.thing(thing).name,
             view.thing(thing).weight
         ),
         Object::Load(Load::Unit(unit)) => format!(
-            "Lift {}{}. Then steer with Q.",
+            "Lift {}{}. Then steer it.",
             view.name_of(unit),
             if view.unit(unit).opposes(actor) { "" } else { ", your ally" }
         ),
@@ -377,5 +349,14 @@ impl Route {
                 .collect(),
             cells,
         }
+    }
+}
+
+pub fn upkeep_words(rounds: u32) -> String {
+    match rounds {
+        0 => "Psi runs out before the next round.".into(),
+        1 => "Psi pays for 1 more round.".into(),
+        MOST_ROUNDS => format!("Psi pays for {MOST_ROUNDS} rounds and more."),
+        _ => format!("Psi pays for {rounds} more rounds."),
     }
 }

@@ -69,7 +69,10 @@ pub fn talent(talent: Talent) -> Color32 {
 }
 
 pub fn power(view: &View, power: PowerId) -> Color32 {
-    let power = view.library().power(power);
+    school(view.library().power(power))
+}
+
+pub fn school(power: &crate::content::Power) -> Color32 {
     power.talent.map(talent).or(power.discipline.map(discipline)).unwrap_or(STEEL)
 }
 
@@ -115,11 +118,23 @@ pub fn condition(condition: Condition) -> Color32 {
     }
 }
 
-/// Styles egui, and scales it so that the layout made for 1280x720 suits any window.
-pub fn root(context: &egui::Context, window: &bevy::window::Window) -> Ui {
-    let fit = (window.width() / 1280.0).min(window.height() / 720.0);
+/// What a fight or the GM's table needs, in points.
+pub const LEAST_ROOM: egui::Vec2 = vec2(1060.0, 596.0);
+
+/// Styles egui, and scales it so that the layout made for 1280x720 suits any window. It is enlarged
+/// only as far as leaves `least_room`.
+pub fn root(
+    context: &egui::Context,
+    size: egui::Vec2,
+    enlargement: i32,
+    least_room: egui::Vec2,
+) -> Ui {
+    let fit = (size / vec2(1280.0, 720.0)).min_elem();
     // A large screen gets more room as well as larger type.
-    context.set_zoom_factor(if fit > 1.0 { 1.0 + (fit - 1.0) * 0.7 } else { fit.max(0.4) });
+    let usual = if fit > 1.0 { 1.0 + (fit - 1.0) * 0.7 } else { fit.max(0.4) };
+    context.set_zoom_factor(
+        (usual * (1.0 + enlargement as f32 / 100.0)).min((size / least_room).min_elem()).max(0.3),
+    );
     context.options_mut(|options| options.zoom_with_keyboard = false);
     context.set_theme(egui::Theme::Dark);
     context.global_style_mut(|style| {
@@ -130,6 +145,9 @@ pub fn root(context: &egui::Context, window: &bevy::window::Window) -> Ui {
         style.interaction.selectable_labels = false;
         style.interaction.tooltip_delay = 0.15;
         style.animation_time = 0.0;
+        style.scroll_animation = egui::style::ScrollAnimation::none();
+        style.spacing.scroll = egui::style::ScrollStyle::solid();
+        style.visuals.text_cursor.blink = false;
         let visuals = &mut style.visuals;
         visuals.override_text_color = Some(TEXT);
         (visuals.panel_fill, visuals.window_fill) = (PANEL, PANEL);

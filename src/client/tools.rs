@@ -32,6 +32,8 @@ pub struct Hand {
     pub tool: Tool,
     pub page: usize,
     pub habits: BTreeMap<UnitId, Habit>,
+    /// The mode that each unit last used each power in.
+    pub favourites: Vec<(UnitId, Means)>,
     /// In cells, from the map's top left.
     pub cursor: Option<Pos2>,
     /// The keys moved the cursor last, so it stays put when the mouse is elsewhere.
@@ -39,6 +41,8 @@ pub struct Hand {
     pub at_corners: bool,
     /// Why the last thing tried was refused.
     pub complaint: Option<String>,
+    /// The command that waits to be given again, and why.
+    pub warned: Option<(Command, String)>,
     /// Where the unit can walk, or what is in range.
     pub reach: Vec<Cell>,
     pub prospect: Prospect,
@@ -128,6 +132,7 @@ impl Hand {
             at_corners: self.at_corners,
             page: self.page,
             habits: std::mem::take(&mut self.habits),
+            favourites: std::mem::take(&mut self.favourites),
             ..Self::default()
         };
     }

@@ -3,7 +3,7 @@
 use bevy::ecs::component::Component;
 use serde::{Deserialize, Serialize};
 
-use super::{Library, Power, PowerId, Score, Talent, Training};
+use super::{House, Library, Power, PowerId, Score, Talent, Training};
 use crate::dice::Dice;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -204,12 +204,25 @@ impl Career {
         Ok(())
     }
 
+    /// By how much its talents could still rise, with the free raises of its levels.
+    pub fn talent_points(&self, powers: &Powers, house: &House) -> i32 {
+        let has: i32 = powers.talents.iter().map(|(_, score)| score.get()).sum();
+        if powers.talents.is_empty() {
+            0
+        } else {
+            self.free_raises() + (self.level - 1) * house.character_points - has
+        }
+    }
+
+    fn free_raises(&self) -> i32 {
+        if self.calling == Calling::Psion { 1 + self.level } else { 1 }
+    }
+
     /// Checks that a unit of this level could have come by `powers`, and works out the points left.
     pub(super) fn account_for(&mut self, powers: &Powers, library: &Library) -> Result<(), String> {
         let (level, gained) = (self.level, self.level - 1);
         let talents: i32 = powers.talents.iter().map(|(_, score)| score.get()).sum();
-        let free = if self.calling == Calling::Psion { 2 + gained } else { 1 };
-        let spent = (talents - free).max(powers.talents.len() as i32 - 1).max(0);
+        let spent = (talents - self.free_raises()).max(powers.talents.len() as i32 - 1).max(0);
         self.character_points = gained * library.house.character_points - spent;
         if self.character_points < 0 {
             return Err(format!(

@@ -107,7 +107,12 @@ pub fn nearest_name<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) ->
     const MOST_LISTED: usize = 20;
     let known: Vec<&str> = known.into_iter().collect();
     let name: String = name.to_lowercase().chars().take(100).collect();
-    let slips = |other: &str| strsim::damerau_levenshtein(&name, &other.to_lowercase());
+    let slips = |other: &str| {
+        strsim::damerau_levenshtein(
+            &name,
+            &other.chars().take(100).collect::<String>().to_lowercase(),
+        )
+    };
     let nearest = known.iter().min_by_key(|other| slips(other))?;
     if slips(nearest)
         <= name.chars().count().div_ceil(3).min(nearest.chars().count().saturating_sub(1))

@@ -1,15 +1,19 @@
 //! A level: one file that serves as a battle, a GM's scene or a scripted fight.
 
-use std::{collections::BTreeMap, sync::Arc};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    sync::Arc,
+};
 
 use serde::Deserialize;
 
 use super::{
-    Entries, Faults, Library, Mechanisms, Objective, Pin, Place, ScriptStep, Sheet, Source, Thing,
-    Underlay, Whereabouts,
+    Entries, Faults, Library, MOST_UNITS, Mechanisms, Objective, Pin, Place, ScriptStep, Sheet,
+    Source, Thing, Underlay, Whereabouts,
     house::HouseChanges,
     level_map::{WrittenDoor, WrittenMap},
     library::Additions,
+    limits::{LONGEST_WALLS, MOST_FIXTURES, MOST_SCRIPT_STEPS, MOST_SIDES, MOST_WALL_SEGMENTS},
     objective::WrittenObjective,
     pin::WrittenPin,
     scenery::{
@@ -22,7 +26,7 @@ use super::{
 use crate::grid::{Cell, Length, Map, Table};
 
 const FORMAT: u32 = 1;
-pub const MOST_UNITS: usize = 2000;
+
 const USUAL_CEILING: Length = Length::yards(4);
 const USUAL_MAX_ROUNDS: i32 = 100;
 
@@ -104,6 +108,56 @@ struct WrittenLevel {
     script: Option<Vec<ScriptStep>>,
 }
 
+impl WrittenLevel {
+    /// Comes before all else, whose work would grow with what is over a limit.
+    fn check_limits(&self) -> Result<(), Faults> {
+        let mut faults = Faults::default();
+        faults.limit("units", "units", self.units.len(), MOST_UNITS);
+        faults.limit(
+            "units",
+            "sides",
+            self.units.iter().map(|unit| &unit.side).collect::<BTreeSet<_>>().len(),
+            MOST_SIDES,
+        );
+        let held: usize = self
+            .units
+            .iter()
+            .map(|unit| unit.items.iter().flatten().count() + unit.stored.len())
+            .sum();
+        for (field, count) in [
+            ("props", self.props.len()),
+            ("items", self.items.len() + held),
+            ("locks", self.locks.len()),
+            ("levers", self.levers.len()),
+            ("objectives", self.objectives.len()),
+            ("areas", self.areas.len()),
+        ] {
+            faults.limit(field, field, count, MOST_FIXTURES);
+        }
+        faults.limit(
+            "script",
+            "steps of script",
+            self.script.iter().flatten().count(),
+            MOST_SCRIPT_STEPS,
+        );
+        let segments = || {
+            self.walls
+                .iter()
+                .chain(&self.windows)
+                .flat_map(|run| run.windows(2))
+                .map(|ends| (ends[0], ends[1]))
+                .chain(self.doors.iter().map(|door| (door.from, door.to)))
+        };
+        faults.limit("walls", "segments of thin wall", segments().count(), MOST_WALL_SEGMENTS);
+        // What lies off the map is a fault of its own.
+        let length: f64 = segments()
+            .map(|(from, to)| (from.0 - to.0).hypot(from.1 - to.1).min(2.0 * Map::LARGEST as f64))
+            .sum();
+        faults.limit("walls", "cells' length of thin wall", length as usize, LONGEST_WALLS);
+        faults.or(())
+    }
+}
+
 /// Read first, so that a newer file is called newer rather than misspelt.
 #[derive(Deserialize)]
 struct Header {
@@ -139,15 +193,12 @@ impl Level {
             return Err(faults);
         }
         let written: WrittenLevel = source.parse()?;
+        written.check_limits()?;
         let library = library.with(
             Additions { house: written.house, powers: written.powers, gear: written.gear },
             &mut faults,
         );
         let mut sides = Vec::new();
-        if written.units.len() > MOST_UNITS {
-            faults.add(Place::top("units"), format!("a level holds at most {MOST_UNITS} units"));
-            return Err(faults);
-        }
         let check = |(index, unit): (usize, WrittenUnit)| {
             unit.check(&library, &mut sides, &Place::top("units").index(index), &mut faults)
         };

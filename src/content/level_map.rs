@@ -11,8 +11,8 @@ type Vertex = (f64, f64);
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct WrittenDoor {
-    from: Vertex,
-    to: Vertex,
+    pub from: Vertex,
+    pub to: Vertex,
     #[serde(default)]
     open: bool,
 }

@@ -1,6 +1,7 @@
 //! The powers, house numbers, units and levels that are built into the program.
 
 use std::{
+    collections::VecDeque,
     hash::Hash,
     sync::{Arc, LazyLock},
 };
@@ -41,17 +42,13 @@ pub(super) struct Additions {
 impl Library {
     pub fn shipped() -> Arc<Self> {
         static SHIPPED: LazyLock<Arc<Library>> = LazyLock::new(|| {
-            let house = asset(ASSETS.get_file("house.ron").expect("house.ron is shipped"));
+            let house = shipped("house.ron");
             let mut library = Library { powers: Vec::new(), house, gear: Vec::new() };
             let mut faults = Faults::default();
             for file in ASSETS.get_dir("powers").into_iter().flat_map(Dir::files) {
                 library.add_powers(asset(file), &Place::default(), &mut faults);
             }
-            library.add_gear(
-                asset(ASSETS.get_file("gear.ron").expect("gear.ron is shipped")),
-                &Place::default(),
-                &mut faults,
-            );
+            library.add_gear(shipped("gear.ron"), &Place::default(), &mut faults);
             // A stable sort keeps each school's powers in their written order.
             library
                 .powers
@@ -101,12 +98,32 @@ impl Library {
         place: &Place,
         faults: &mut Faults,
     ) {
-        for (id, power) in written.0 {
-            let power = power.check(&id, self, &place.field(&id), faults);
+        let mut waiting = VecDeque::from(written.0);
+        let mut passed_over = 0;
+        while let Some((id, power)) = waiting.pop_front() {
+            // One may be like another that is written after it.
+            let model =
+                power.like.as_ref().filter(|like| self.find(like).is_none()).and_then(|like| {
+                    (*like == id || waiting.iter().any(|(other, _)| other == like))
+                        .then_some(like.clone())
+                });
+            if model.is_some() && passed_over <= waiting.len() {
+                waiting.push_back((id, power));
+                passed_over += 1;
+                continue;
+            }
+            let power = match model {
+                Some(like) => {
+                    faults.add(place.field(&id).field("like"), format!("`{id}` is like `{like}`, and following `like` from there goes round in a circle"));
+                    Power { id: id.clone(), name: id.clone(), ..self.powers[0].clone() }
+                }
+                None => power.check(&id, self, &place.field(&id), faults),
+            };
             match self.powers.iter_mut().find(|known| known.id == id) {
                 Some(known) => *known = power,
                 None => self.powers.push(power),
             }
+            passed_over = 0;
         }
     }
 
@@ -167,11 +184,11 @@ fn asset<T: DeserializeOwned>(file: &File) -> T {
 /// The units that `like:` can name.
 pub fn shipped_units() -> &'static [(String, WrittenUnit)] {
     static TEMPLATES: LazyLock<Entries<String, WrittenUnit>> =
-        LazyLock::new(|| asset(ASSETS.get_file("units.ron").expect("units.ron is shipped")));
+        LazyLock::new(|| shipped("units.ron"));
     &TEMPLATES.0
 }
 
-/// The shipped levels, each under the name that stands in for a file.
+/// The shipped levels that belong to no lesson or campaign, each under the name that stands in for a file.
 pub fn shipped_levels() -> Vec<Source> {
     let mut levels: Vec<Source> = LEVELS.files().map(source_of).collect();
     levels.sort_by(|a, b| a.name.cmp(&b.name));
@@ -179,12 +196,22 @@ pub fn shipped_levels() -> Vec<Source> {
 }
 
 pub fn shipped_level(name: &str) -> Option<Source> {
-    LEVELS.get_file(format!("{}.ron", name.to_lowercase())).map(source_of)
+    let file = format!("{}.ron", name.to_lowercase());
+    [&LEVELS]
+        .into_iter()
+        .chain(LEVELS.dirs())
+        .find_map(|folder| folder.get_file(folder.path().join(&file)))
+        .filter(|_| !name.contains(['/', '\\']))
+        .map(source_of)
 }
 
 /// The props that the GM's table offers, each with its weight.
 pub fn shipped_props() -> &'static [(String, Weight)] {
-    static PROPS: LazyLock<Entries<String, Weight>> =
-        LazyLock::new(|| asset(ASSETS.get_file("props.ron").expect("props.ron is shipped")));
+    static PROPS: LazyLock<Entries<String, Weight>> = LazyLock::new(|| shipped("props.ron"));
     &PROPS.0
+}
+
+/// One of the shipped files of data.
+pub fn shipped<T: DeserializeOwned>(name: &str) -> T {
+    asset(ASSETS.get_file(name).unwrap_or_else(|| panic!("{name} is shipped")))
 }

@@ -13,6 +13,7 @@ mod house;
 mod level;
 mod level_map;
 mod library;
+mod limits;
 mod objective;
 mod pin;
 mod power;
@@ -39,8 +40,11 @@ pub use effects::{Effects, Listed, Nature};
 pub use fault::{Fault, Faults, Place, nearest_name};
 pub use gift::{Attribute, Gift};
 pub use house::House;
-pub use level::{Level, MOST_UNITS};
-pub use library::{Library, PowerId, shipped_level, shipped_levels, shipped_props, shipped_units};
+pub use level::Level;
+pub use library::{
+    Library, PowerId, shipped, shipped_level, shipped_levels, shipped_props, shipped_units,
+};
+pub use limits::{LONGEST_MOVE, MOST_UNITS};
 pub use objective::{Goal, Objective};
 pub use pin::{Pin, Tint};
 pub use power::{AreaSpec, Called, Focus, Mode, Period, Power, Reaction, Targeting, Time};

@@ -203,6 +203,15 @@ impl Mode {
         self.range.as_ref().map_or(unstated, |range| *range.at(score))
     }
 
+    /// How far from its user it can catch someone.
+    pub fn reach(&self, score: Score) -> Length {
+        match self.area.as_ref().map(|area| area.at(score)) {
+            Some(Shape::Cone(length) | Shape::Line(length)) => length,
+            Some(shape) => self.range_at(score).plus(shape.length()),
+            None => self.range_at(score),
+        }
+    }
+
     /// A C1 power for a friend is quicker on oneself.
     pub fn time_on(&self, oneself: bool) -> Time {
         let quicker = oneself && self.target == Targeting::Friend && self.focus == Focus::C1;

@@ -1,7 +1,8 @@
 //! What a mode must keep to, so that the rules can carry it out.
 
 use super::{
-    AreaSpec, Condition, Effect, Faults, Focus, Manifest, Mode, Period, Place, Psi, Targeting, Time,
+    AreaSpec, Condition, Effect, Faults, Focus, Manifest, Mode, Period, Place, Psi, Targeting,
+    Time, limits::MOST_EFFECTS,
 };
 
 /// The targets that an effect makes sense with, where it is particular.
@@ -25,6 +26,9 @@ pub(super) fn checked(mode: Mode, place: &Place, faults: &mut Faults) -> Mode {
     let all = Effect::flatten(&mode.effects);
     let later: Vec<&Effect> =
         all.iter().flat_map(|effect| effect.later()).flat_map(Effect::flatten).collect();
+    if all.len() + later.len() > MOST_EFFECTS {
+        faults.add(place.clone(), format!("a power has at most {MOST_EFFECTS} effects"));
+    }
     let count = |effects: &[&Effect], test: &dyn Fn(&Effect) -> bool| {
         effects.iter().filter(|effect| test(effect)).count()
     };

@@ -7,6 +7,7 @@ use serde::Serialize;
 
 use super::{
     Place, Source,
+    fault::Key,
     source::{child, children, options},
 };
 
@@ -92,6 +93,18 @@ impl Source {
             }
             (None, Some(value)) => self.add(owner, &format!("{field}: {value}")),
             (None, None) => {}
+        }
+    }
+
+    /// Gives each of the file's own fields the value that it has in a struct.
+    pub fn adopt(&mut self, value: &impl Serialize) {
+        let fresh = written_as(value);
+        for (key, text) in children(&fresh).unwrap_or_default() {
+            if let Key::Field(field) = key
+                && self.get(&Place::top(&field)) != Some(text)
+            {
+                self.set(&Place::default(), &field, Some(text));
+            }
         }
     }
 

@@ -242,6 +242,12 @@ pub enum ScriptStep {
     },
     ExpectWinner(String),
     ExpectDraw,
+    /// Makes the level a lesson: the player is told this, and makes the first side's commands as they are written.
+    Say(String),
+    /// As `Say`, pointing at a cell.
+    Show(Cell, String),
+    /// From here on the player of a lesson is on their own.
+    PlayOn,
 }
 
 impl ScriptStep {
@@ -261,6 +267,9 @@ impl ScriptStep {
                 | Self::ExpectDoor { .. }
                 | Self::ExpectKnown { .. }
                 | Self::ExpectIntent { .. }
+                | Self::Say(_)
+                | Self::Show(..)
+                | Self::PlayOn
         )
     }
 
@@ -418,6 +427,9 @@ impl ScriptStep {
                     );
                 }
             }
+            Self::Show(cell, _) if !level.map.contains(*cell) => {
+                faults.add(place.clone(), format!("{cell} is off the map"))
+            }
             Self::Rolls(_, faces) if faces.iter().any(|&face| face < 1) => {
                 faults.add(place.clone(), "no die has a face below 1")
             }
@@ -430,6 +442,10 @@ impl ScriptStep {
 }
 
 impl Level {
+    pub fn is_lesson(&self) -> bool {
+        self.script.iter().any(|step| matches!(step, ScriptStep::Say(_) | ScriptStep::Show(..)))
+    }
+
     /// A reinforcement can be named from the step that brings it on.
     pub(super) fn check_script(&self, faults: &mut Faults) {
         let mut cast = Cow::Borrowed(self);

@@ -4,11 +4,14 @@ use std::{fmt, marker::PhantomData, ops::Range};
 
 use ron::{Options, error::SpannedError, extensions::Extensions, value::RawValue};
 use serde::{
-    Deserialize, Deserializer, Serialize, Serializer,
-    de::{self, DeserializeOwned, MapAccess, SeqAccess, Visitor},
+    Deserialize, Deserializer, Serialize, Serializer, de,
+    de::{DeserializeOwned, MapAccess, SeqAccess, Visitor},
 };
 
-use super::fault::{Faults, Key, Place, nearest_name};
+use super::{
+    fault::{Faults, Key, Place, nearest_name},
+    limits::MOST_ENTRIES,
+};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Source {
@@ -68,6 +71,7 @@ impl Source {
                         .into(),
                 ),
             ),
+            Error::ExceededRecursionLimit => ("brackets are nested too deeply here".into(), None),
             Error::ExpectedInteger => ("a whole number was expected".into(), None),
             Error::ExpectedString => (
                 "text in double quotes was expected".into(),
@@ -202,6 +206,11 @@ impl<'de, K: Deserialize<'de> + PartialEq, V: Deserialize<'de>> Deserialize<'de>
                 while let Some(key) = map.next_key()? {
                     if entries.iter().any(|(earlier, _)| *earlier == key) {
                         return Err(de::Error::custom("this key is given twice"));
+                    }
+                    if entries.len() == MOST_ENTRIES {
+                        return Err(de::Error::custom(format!(
+                            "curly brackets hold at most {MOST_ENTRIES} entries"
+                        )));
                     }
                     entries.push((key, map.next_value()?));
                 }

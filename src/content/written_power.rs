@@ -14,7 +14,7 @@ use crate::grid::Length;
 #[serde(default, deny_unknown_fields)]
 pub(super) struct WrittenPower {
     /// Another power to start from.
-    like: Option<String>,
+    pub like: Option<String>,
     /// Makes all its damage of this kind.
     element: Option<DamageKind>,
     name: Option<String>,

@@ -46,6 +46,20 @@ impl Dice {
         self.bonus + self.groups.iter().map(|group| group.count * group.sides).sum::<i32>()
     }
 
+    /// Each total that it can come to, with its chance.
+    pub fn totals(&self) -> impl Iterator<Item = (i32, f64)> + use<> {
+        let chances = self.each_die().fold(vec![1.0], |chances: Vec<f64>, sides| {
+            let mut after = vec![0.0; chances.len() + sides as usize - 1];
+            for (place, chance) in chances.into_iter().enumerate() {
+                after[place..place + sides as usize]
+                    .iter_mut()
+                    .for_each(|sum| *sum += chance / f64::from(sides));
+            }
+            after
+        });
+        (self.least()..).zip(chances)
+    }
+
     /// The number of sides of each die, in the order in which they are rolled.
     pub fn each_die(&self) -> impl Iterator<Item = i32> {
         self.groups.iter().flat_map(|group| (0..group.count).map(|_| group.sides))

@@ -53,6 +53,10 @@ impl Odds {
         Self(other.of(self.0))
     }
 
+    pub fn fraction(self) -> f64 {
+        self.0 as f64 / Self::WHOLE as f64
+    }
+
     /// This share of `amount`.
     pub fn of(self, amount: i64) -> i64 {
         amount * self.0 / Self::WHOLE

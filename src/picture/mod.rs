@@ -1,5 +1,6 @@
 //! Pictures made with no display: a scene as SVG or PNG, and a map's own picture as pixels.
 
+mod icons;
 mod outline;
 mod report;
 mod scene;
@@ -7,6 +8,7 @@ mod scene;
 use std::path::Path;
 
 use base64::{Engine, prelude::BASE64_STANDARD};
+pub use icons::{Glyph, Icon};
 pub use outline::outline;
 pub use report::report_html;
 use resvg::{tiny_skia::Pixmap, usvg};

@@ -2,7 +2,7 @@
 
 use super::Landing;
 use crate::{
-    content::{Condition, Effect, Gift, Location, Psi},
+    content::{Condition, Effect, Location, Psi},
     dice::Odds,
     grid::{Cover, Length},
     rules::{Aim, Attached, Bonus, Caught, UnitId, UnitView, View},
@@ -34,6 +34,50 @@ pub struct Test {
     /// What the actor and the unit roll. One of them may roll nothing.
     pub dice: [&'static str; 2],
     pub disadvantage: bool,
+    /// The chance of the roll alone, and how many of the unit there seem to be.
+    pub(super) wins: Odds,
+    pub(super) guises: i32,
+    /// How far ahead the actor is, where it rolls the one d20 that serves for the whole use.
+    pub(super) lead: Option<i32>,
+}
+
+impl Test {
+    pub(super) fn of(
+        view: &View,
+        actor: &UnitView,
+        effect: &Effect,
+        (aim, caught): (&Aim, &Caught),
+    ) -> Self {
+        let ((bonus, against), unit) =
+            (view.test_bonuses(actor, effect, aim, caught), view.unit(caught.unit));
+        let (is_attack, disadvantage) = (effect.is_attack(), aim.disadvantage);
+        let against = (!matches!(effect, Effect::Check { .. })).then_some(against);
+        let lead = bonus.total() - against.as_ref().map_or(view.house().skill_dc, Bonus::total);
+        let (wins, dice) = match effect {
+            Effect::Attack { by: Some(_), .. } => {
+                (Odds::of_two_d12(-lead, disadvantage), ["2d12", ""])
+            }
+            Effect::Save { .. } => (Odds::of_two_d12(lead, false).opposite(), ["", "2d12"]),
+            Effect::Check { .. } => (Odds::of_check(-lead), ["d20", ""]),
+            _ => (Odds::of_contest(lead, disadvantage), ["d20", "d20"]),
+        };
+        let (is_sure, guises) = (
+            is_attack && unit.is(Condition::Helpless),
+            if is_attack { unit.traits.decoys + 1 } else { 1 },
+        );
+        let wins = if is_sure { Odds::CERTAIN } else { wins };
+        Self {
+            is_attack,
+            odds: wins.and(Odds::one_in(guises)),
+            bonus,
+            against,
+            dice,
+            disadvantage,
+            wins,
+            guises,
+            lead: (!is_sure && dice == ["d20"; 2]).then_some(lead),
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -135,10 +179,6 @@ impl Forecaster<'_> {
         }
     }
 
-    fn can_be_stunned(&self) -> bool {
-        !self.unit.afflictions.stun_proof && !self.unit.traits.has(&Gift::IgnoreStun)
-    }
-
     fn add(&mut self, effect: &Effect, odds: Odds, luck: Luck) {
         let (unit, rank) = (self.unit, self.aim.rank);
         match effect {
@@ -169,7 +209,7 @@ impl Forecaster<'_> {
                     .extend(unit.is(Condition::Bleeding).then_some(Condition::Bleeding));
             }
             Effect::Inflict { condition, rounds, .. }
-                if *condition != Condition::Stunned || self.can_be_stunned() =>
+                if *condition != Condition::Stunned || self.unit.can_be_stunned() =>
             {
                 self.forecast.conditions.push((
                     *condition,
@@ -211,31 +251,9 @@ impl Forecaster<'_> {
     }
 
     fn add_test(&mut self, effect: &Effect, odds: Odds, luck: Luck) {
-        let (bonus, against) = self.view.test_bonuses(self.actor, effect, self.aim, self.caught);
-        let (is_attack, disadvantage) = (effect.is_attack(), self.aim.disadvantage);
-        let against = (!matches!(effect, Effect::Check { .. })).then_some(against);
-        let lead =
-            bonus.total() - against.as_ref().map_or(self.view.house().skill_dc, Bonus::total);
-        let (wins, dice) = match effect {
-            Effect::Attack { by: Some(_), .. } => {
-                (Odds::of_two_d12(-lead, disadvantage), ["2d12", ""])
-            }
-            Effect::Save { .. } => (Odds::of_two_d12(lead, false).opposite(), ["", "2d12"]),
-            Effect::Check { .. } => (Odds::of_check(-lead), ["d20", ""]),
-            _ => (Odds::of_contest(lead, disadvantage), ["d20", "d20"]),
-        };
-        let wins =
-            if is_attack && self.unit.is(Condition::Helpless) { Odds::CERTAIN } else { wins };
-        let wins =
-            if is_attack { wins.and(Odds::one_in(self.unit.traits.decoys + 1)) } else { wins };
-        self.forecast.test.get_or_insert(Test {
-            is_attack,
-            odds: wins,
-            bonus,
-            against,
-            dice,
-            disadvantage,
-        });
+        let test = Test::of(self.view, self.actor, effect, (self.aim, self.caught));
+        let wins = test.odds;
+        self.forecast.test.get_or_insert(test);
         let ([won, lost], had_dealt) = (effect.branches(), self.has_dealt);
         self.add_all(lost, odds.and(wins.opposite()), Luck::Lost);
         self.has_dealt = had_dealt;
@@ -281,7 +299,7 @@ impl Forecaster<'_> {
         };
         let great =
             samples.iter().filter(|&&dealt| taken(dealt) * 2 >= unit.health.full).count() as i32;
-        if great > 0 && self.can_be_stunned() {
+        if great > 0 && self.unit.can_be_stunned() {
             let fails =
                 Odds::of_check(view.house().stun_dc - view.shock_bonus(unit).total()).opposite();
             self.forecast.shock =

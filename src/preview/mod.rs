@@ -1,13 +1,21 @@
 //! What an aim is going to do: the odds, the damage and where everyone lands.
 
+mod chances;
+mod costs;
 mod forecast;
 mod landing;
+mod offers;
 mod probe;
+mod rivals;
 mod victim;
 
+pub use chances::{Chances, percent};
+pub use costs::{MOST_ROUNDS, rounds_paid_for, warnings};
 pub use forecast::{Forecast, Spread, Test};
 pub use landing::Landing;
+pub use offers::{CounterTerms, item_choices};
 pub use probe::{Probe, Reading};
+pub use rivals::{Peril, Rival};
 pub use victim::Victim;
 
 use crate::rules::{Aim, UnitView, View};

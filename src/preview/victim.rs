@@ -1,10 +1,10 @@
 //! A forecast in words, for the board, the side panel and a legend.
 
-use super::{Forecast, Landing, Reading, Spread};
+use super::{Chances, Forecast, Landing, Reading, Spread, preview};
 use crate::{
     content::Focus,
     grid::Cover,
-    rules::{Bonus, ShoveEnd, UnitId, UnitView, View},
+    rules::{Aim, Bonus, ShoveEnd, UnitId, UnitView, Usage, View},
 };
 
 /// What is in store for one unit that is caught.
@@ -20,6 +20,8 @@ pub struct Victim {
     pub chance: Option<i64>,
     pub results: String,
     pub landing: Option<Landing>,
+    /// Where a whole use is known, and not only its area.
+    pub chances: Option<Chances>,
 }
 
 fn span(Spread { least, most }: Spread) -> String {
@@ -35,6 +37,20 @@ impl Victim {
             .forecasts
             .iter()
             .map(|forecast| Self::new(view, &caster, forecast, hostile))
+            .collect()
+    }
+
+    /// All that a legal use would catch and do anything to, each with its exact chances.
+    pub fn all_by(view: &View, actor: &UnitView, usage: &Usage, aim: &Aim) -> Vec<Self> {
+        let hostile = aim.effects.nature().is_hostile;
+        let victim = |forecast: &Forecast| Self {
+            chances: Chances::of(view, actor, (usage, aim), forecast),
+            ..Self::new(view, actor, forecast, hostile)
+        };
+        preview(view, actor, aim)
+            .iter()
+            .map(victim)
+            .filter(|victim| hostile || victim.working.is_some() || !victim.results.is_empty())
             .collect()
     }
 
@@ -147,6 +163,7 @@ impl Victim {
             working,
             results: results.join("; "),
             landing: forecast.landing.clone(),
+            chances: None,
         }
     }
 }

@@ -3,7 +3,7 @@
 use bevy::ecs::prelude::*;
 
 use super::{
-    Command, Die, Event, Refusal, Snapshot, Turn, View, Viewer,
+    Command, Die, Event, Refusal, Snapshot, Turn, UnitId, View, Viewer,
     event::{Log, Watcher, join_steps},
     judge::UnitRow,
     resolve,
@@ -19,6 +19,8 @@ pub struct Battle {
     world: World,
     resolver: Resolver,
     referee: Referee,
+    /// The unit that the fight is waiting for.
+    decider: Option<UnitId>,
     units: QueryState<UnitRow>,
     things: QueryState<&'static Thing>,
     lasting: QueryState<LastingRow>,
@@ -61,6 +63,7 @@ impl Battle {
             lasting: world.query(),
             resolver: Resolver::default(),
             referee,
+            decider: world.resource::<Turn>().decider(),
             world,
         };
         battle.resolver.derive(&mut battle.world, &mut battle.referee);
@@ -75,7 +78,7 @@ impl Battle {
     pub fn restore(&mut self, snapshot: Snapshot) {
         self.referee = snapshot.restore_into(&mut self.world);
         self.resolver.derive(&mut self.world, &mut self.referee);
-        self.refresh_queries();
+        self.catch_up();
     }
 
     /// From now on, what each side can see of the events is kept for [`Self::take_news`].
@@ -100,18 +103,19 @@ impl Battle {
         )
     }
 
-    /// Plays commands through on a copy, for the last one's events and the dice that it leaves to chance.
+    /// Becomes `from` and plays commands through, for the last one's events and the dice that it leaves to chance.
     pub fn rehearse(
-        &self,
+        &mut self,
+        from: Snapshot,
         commands: Vec<(Viewer, Command)>,
     ) -> Result<(Vec<Event>, Vec<Die>), Refusal> {
-        let mut copy = Self::from_snapshot(self.snapshot());
+        self.restore(from);
         for (viewer, command) in commands {
-            copy.referee.log = Log { dice: Some(Vec::new()), ..Log::default() };
-            copy.queue(viewer, command)?;
-            copy.run();
+            self.referee.log = Log { dice: Some(Vec::new()), ..Log::default() };
+            self.queue(viewer, command)?;
+            self.run();
         }
-        let log = copy.referee.log;
+        let log = std::mem::take(&mut self.referee.log);
         Ok((log.events, log.dice.unwrap_or_default()))
     }
 
@@ -173,7 +177,7 @@ impl Battle {
 
     /// The side whose decision the fight is waiting for.
     pub fn deciding_side(&self) -> Option<SideId> {
-        Some(self.referee.teams[self.turn().decider()?.0])
+        Some(self.referee.teams[self.decider?.0])
     }
 
     fn queue(&mut self, viewer: Viewer, command: Command) -> Result<(), Refusal> {
@@ -184,7 +188,7 @@ impl Battle {
 
     fn queue_checked(&mut self, viewer: Viewer, command: Command) {
         if let Some(command) =
-            resolve::queue_plain(self.world.resource(), viewer, command, &mut self.referee.steps)
+            resolve::queue_plain(self.decider, viewer, command, &mut self.referee.steps)
         {
             let truth = self.view(Viewer::All);
             let checked = truth.check(&command);
@@ -198,7 +202,7 @@ impl Battle {
         self.referee.log.events.clear();
         self.referee.log.watchers.iter_mut().for_each(|watcher| watcher.told = 0);
         self.resolver.run_steps(&mut self.world, &mut self.referee);
-        self.refresh_queries();
+        self.catch_up();
         &self.referee.log.events
     }
 
@@ -207,7 +211,8 @@ impl Battle {
         join_steps(std::mem::take(&mut self.referee.log.events))
     }
 
-    fn refresh_queries(&mut self) {
+    fn catch_up(&mut self) {
+        self.decider = self.turn().decider();
         self.units.update_archetypes(&self.world);
         self.things.update_archetypes(&self.world);
         self.lasting.update_archetypes(&self.world);

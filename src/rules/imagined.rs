@@ -26,7 +26,7 @@ impl Snapshot {
                     cell: unit.at.or(unit.trace.place.filter(is_vacant)),
                     height: unit.height,
                 },
-                health: unit.health,
+                health: *unit.health,
                 body: unit.body.clone(),
                 arms: unit.arms.clone(),
                 pool: unit.pool,

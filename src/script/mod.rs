@@ -68,6 +68,16 @@ impl Runner {
         self.steps.get(self.next)
     }
 
+    /// The command that the next step would give, if it is one and can be given.
+    pub fn upcoming_command(&self, battle: &Battle) -> Option<Command> {
+        Some(command_of(battle, self.upcoming().filter(|step| step.is_command())?).ok()?.1)
+    }
+
+    /// Passes over the next step, which has been carried out some other way.
+    pub fn skip(&mut self) {
+        self.next += 1;
+    }
+
     /// The place in the script of the step that runs next, if any is left.
     pub fn next_step(&self) -> Option<usize> {
         (self.next < self.steps.len()).then_some(self.next)

@@ -1,5 +1,9 @@
 //! A fight as people play it: who runs each side, its log, going back, real dice, and saving it.
 
+mod coach;
+mod deeds;
+mod envelope;
+mod history;
 mod journal;
 mod real_dice;
 mod save;
@@ -7,25 +11,25 @@ mod thinker;
 
 use std::{collections::VecDeque, fmt};
 
+pub use coach::{Coach, Cue};
+pub use deeds::Deeds;
+pub use envelope::{Envelope, SAVE_ENDING, is_save};
+use history::{Moment, Outlook};
 use journal::Journal;
 pub use journal::{Line, Tone};
 use real_dice::Errand;
 pub use real_dice::Question;
-pub use save::{SAVE_ENDING, is_save};
 use serde::{Deserialize, Serialize};
 pub use thinker::Thinker;
 
 use crate::{
     ai::{Choice, Skill},
     content::{Pin, ScriptStep, SideId, Source},
-    rules::{Battle, Command, Event, Refusal, Snapshot, View, Viewer},
+    rules::{Battle, Command, Event, Outcome, Refusal, UnitView, View, Viewer},
     script::{
         Dressing, Failure, LevelFile, LoadError, Runner, expectations, script_text, step_for,
     },
 };
-
-/// How many commands can be taken back.
-const MOMENTS_KEPT: usize = 1000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Commander {
@@ -71,21 +75,6 @@ impl Seat {
     }
 }
 
-/// The fight between two commands.
-struct Moment {
-    snapshot: Snapshot,
-    pins: Vec<Pin>,
-    /// How long the script and each journal were.
-    steps: usize,
-    lines: Vec<usize>,
-    /// What the AI has in mind to do next.
-    planned: Option<Command>,
-    /// A person gave the command that led here.
-    by_hand: bool,
-    /// No two moments of a session have the same.
-    number: u64,
-}
-
 pub struct Session {
     pub dressing: Dressing,
     /// For each side.
@@ -99,6 +88,8 @@ pub struct Session {
     journals: Vec<Journal>,
     moments: VecDeque<Moment>,
     now: usize,
+    /// The events since the last moment.
+    unmarked: Vec<Event>,
     question: Option<Question>,
 }
 
@@ -116,6 +107,7 @@ impl Session {
             journals: (0..=sides.end).map(|_| Journal::default()).collect(),
             moments: VecDeque::new(),
             now: 0,
+            unmarked: Vec::new(),
             question: None,
         };
         session.write_up(events);
@@ -154,6 +146,21 @@ impl Session {
         }
     }
 
+    /// How it has ended. Among three sides or more, it is over for the people playing once all their units are down.
+    pub fn outcome_for_players(&self) -> Option<Outcome> {
+        let view = self.view(Viewer::All);
+        let is_played = |side: SideId| self.seats[side.0].commander == Commander::Person;
+        let standing = || view.units.iter().filter(|unit| unit.stands()).map(UnitView::side);
+        let has_lost =
+            view.units.iter().any(|unit| is_played(unit.side())) && !standing().any(is_played);
+        view.turn.outcome.or(standing().next().filter(|_| has_lost).map(Outcome::Victory))
+    }
+
+    /// For each unit.
+    pub fn deeds(&self) -> &[Deeds] {
+        &self.moments[self.now].deeds
+    }
+
     /// Differs for any two states that it has been in.
     pub fn revision(&self) -> u64 {
         self.moments[self.now].number
@@ -184,7 +191,11 @@ impl Session {
 
     /// The commands must be known to pass their checks, all but the first.
     fn carry_out(&mut self, errand: &Errand) -> Result<(), Refusal> {
-        let mut planned = errand.choice.then.clone();
+        let (mut planned, dice, outlook) = (
+            errand.choice.then.clone(),
+            self.battle.dice().clone(),
+            Outlook::of(&self.view(errand.viewer)),
+        );
         for (place, (viewer, command)) in errand.commands().into_iter().enumerate() {
             self.view(viewer).check(&command)?;
             let step = step_for(&self.view(Viewer::All), viewer, &command);
@@ -196,8 +207,23 @@ impl Session {
             planned = planned.filter(|_| Choice::went_to_plan(&events));
             self.write_up(events);
         }
+        let is_handling = self.unmarked.iter().any(|event| {
+            matches!(
+                event,
+                Event::DoorMoved { .. }
+                    | Event::Handled { .. }
+                    | Event::ThingMoved { .. }
+                    | Event::Sustained { .. }
+                    | Event::Ended { .. }
+            )
+        });
+        let is_idle = *self.battle.dice() == dice
+            && self.battle.turn().outcome.is_none()
+            && Choice::went_to_plan(&self.unmarked)
+            && !Outlook::of(&self.view(errand.viewer)).has_grown_since(&outlook, is_handling);
         self.mark(errand.by_hand);
-        self.moments[self.now].planned = planned;
+        let now = &mut self.moments[self.now];
+        (now.planned, now.is_idle) = (planned, is_idle);
         Ok(())
     }
 
@@ -219,76 +245,12 @@ impl Session {
     }
 
     fn write_up(&mut self, events: Vec<Event>) {
+        self.unmarked.extend_from_slice(&events);
         self.journals[0].write(&self.battle.view(Viewer::All), events);
         for (side, journal) in (0..).map(SideId).zip(&mut self.journals[1..]) {
             let news = self.battle.take_news(side);
             journal.write(&self.battle.view(Viewer::Side(side)), news);
         }
-    }
-
-    /// What was undone can no longer be redone. Its last moment's number stays taken.
-    fn forget_future(&mut self) {
-        let now = &self.moments[self.now];
-        self.steps.truncate(now.steps);
-        self.journals
-            .iter_mut()
-            .zip(&now.lines)
-            .for_each(|(journal, &length)| journal.lines.truncate(length));
-    }
-
-    fn mark(&mut self, by_hand: bool) {
-        let number = self.moments.back().map_or(0, |last| last.number + 1);
-        self.moments.truncate(self.now + 1);
-        let lines = self.journals.iter().map(|journal| journal.lines.len()).collect();
-        self.moments.push_back(Moment {
-            snapshot: self.battle.snapshot(),
-            pins: self.dressing.pins.clone(),
-            steps: self.steps.len(),
-            lines,
-            planned: None,
-            by_hand,
-            number,
-        });
-        if self.moments.len() > MOMENTS_KEPT {
-            self.moments.pop_front();
-        }
-        self.now = self.moments.len() - 1;
-    }
-
-    /// Just before the last command that a person gave.
-    fn undone(&self) -> Option<usize> {
-        (1..=self.now).rfind(|&place| self.moments[place].by_hand).map(|place| place - 1)
-    }
-
-    /// Just before the one after the next.
-    fn redone(&self) -> Option<usize> {
-        let next = (self.now + 2..self.moments.len()).find(|&place| self.moments[place].by_hand);
-        Some(next.unwrap_or(self.moments.len()) - 1).filter(|&place| place > self.now)
-    }
-
-    pub fn can_undo(&self) -> bool {
-        self.undone().is_some()
-    }
-
-    pub fn can_redo(&self) -> bool {
-        self.redone().is_some()
-    }
-
-    pub fn undo(&mut self) {
-        self.go_to(self.undone().unwrap_or(self.now));
-    }
-
-    pub fn redo(&mut self) {
-        self.go_to(self.redone().unwrap_or(self.now));
-    }
-
-    fn go_to(&mut self, place: usize) {
-        let moment = &self.moments[place];
-        self.battle.restore(moment.snapshot.clone());
-        self.battle.keep_news();
-        self.dressing.pins.clone_from(&moment.pins);
-        self.journals.iter_mut().for_each(|journal| journal.fresh.clear());
-        (self.now, self.question) = (place, None);
     }
 
     /// The fight so far as a level whose script plays it again, and checks that it ends as it stands.

@@ -6,7 +6,7 @@ use super::Session;
 use crate::{
     ai::Choice,
     dice::Roller,
-    rules::{Command, Die, Edit, Purpose, Refusal, UnitId, Viewer},
+    rules::{Battle, Command, Die, Edit, Purpose, Refusal, UnitId, Viewer},
 };
 
 /// A command, with the faces that have been typed for it.
@@ -92,8 +92,8 @@ impl Session {
         if self.seats.iter().all(|seat| !seat.real_dice) {
             return Ok(None);
         }
-        let (all, (events, dice)) =
-            (self.view(Viewer::All), self.battle.rehearse(errand.commands())?);
+        let (all, now) = (self.view(Viewer::All), self.battle.snapshot());
+        let (events, dice) = Battle::from_snapshot(now.clone()).rehearse(now, errand.commands())?;
         // A reinforcement that is arriving is in no view yet, and its dice are left to chance.
         let is_real = |die: &Die| {
             all.units.get(die.unit.0).is_some_and(|unit| self.seats[unit.side().0].real_dice)

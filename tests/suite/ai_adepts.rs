@@ -78,7 +78,7 @@ fn it_dissipates_a_strong_effect_but_not_a_weak_one() {
         choice(&after(r#"psi: Adept(psionics: 8, powers: ["glimmer"])"#, RIVAL, &script))
     };
     assert!(matches!(armored(2), Command::Dissipate { spend: 3, .. }));
-    assert!(matches!(armored(0), Command::Use(_) | Command::Move(_)));
+    assert!(matches!(armored(0), Command::Use(_) | Command::Move(_)), "{:?}", armored(0));
 }
 
 #[test]

@@ -87,6 +87,19 @@ fn each_fault_is_named_at_its_line() {
             15,
             "does not go with",
         ),
+        ("    order:", r#"powers: {"a": (like: "b"), "b": (like: "a")}, order:"#, 15, "circle"),
+        (
+            "    order:",
+            r#"powers: {"a": (like: "blast", cost: "6 / (score - 1)")}, order:"#,
+            15,
+            "zero",
+        ),
+        (
+            "    order:",
+            r#"powers: {"a": (like: "blast", cost: "99999 * 99999 * 99999 * score")}, order:"#,
+            15,
+            "too large",
+        ),
         ("hp: 16", "hp: 16, speed: 6", 12, "double quotes"),
         ("hp: 16,", "hp: 16", 13, "comma"),
         ("2d6", "2d0", 13, "sides"),
@@ -143,9 +156,44 @@ fn a_file_as_people_save_it_gives_the_same_fight() {
         format!("\u{feff}{GOOD} // the end").into(),
         utf16(GOOD),
         loose.into(),
+        GOOD.replace("1 yd", "1 Yard")
+            .replace("2d6", "2D6 + 0")
+            .replace("20 yd", "18.288 metres")
+            .into(),
+        [0xfeff].into_iter().chain(GOOD.encode_utf16()).flat_map(u16::to_be_bytes).collect(),
     ] {
         assert_eq!(events(saved), events(GOOD.into()));
     }
+}
+
+#[test]
+fn names_and_paths_can_be_in_any_script() {
+    let ran =
+        Desk::with("戦い-é.ron", GOOD.replace("zoë", "Зоя 火")).run("run 戦い-é.ron --verbose");
+    assert!(
+        ran.status == 0
+            && ran.out.contains("Зоя 火 uses Pyro Bolt")
+            && ran.out.contains("戦い-é.ron"),
+        "{ran:?}"
+    );
+}
+
+#[test]
+fn check_reports_every_fault_and_runs_no_script() {
+    let text = GOOD
+        .replace("(3, 1)", "(2, 0)")
+        .replace("Pyro: 3", "Pyro: 2")
+        .replace("power: \"pyro_bolt\"", "power: \"pyro_blot\"");
+    let desk = Desk::with("three.ron", text);
+    assert_eq!(
+        desk.run("check three.ron --json").json_lines()[0]["faults"].as_array().unwrap().len(),
+        3
+    );
+    desk.write("fails.ron", GOOD.replace("hp: 7", "hp: 8"));
+    assert_eq!(
+        ["check fails.ron", "run fails.ron"].map(|command| desk.run(command).status),
+        [0, 1]
+    );
 }
 
 #[test]

@@ -26,9 +26,9 @@ fn every_level_in_the_manual_passes() {
 
 #[test]
 fn imports_point_one_way() {
-    const LAYERS: [&str; 14] = [
-        "grid", "dice", "content", "rules", "preview", "ai", "script", "session", "sim", "import",
-        "picture", "editor", "cli", "client",
+    const LAYERS: [&str; 16] = [
+        "grid", "dice", "content", "rules", "preview", "ai", "script", "session", "campaign",
+        "profile", "sim", "import", "picture", "editor", "cli", "client",
     ];
     for (place, layer) in LAYERS.iter().enumerate() {
         for file in WalkDir::new(project("src").join(layer))
@@ -57,4 +57,48 @@ fn the_reference_is_what_the_data_gives() {
         generated == fs::read_to_string(project("docs/powers.md")).unwrap(),
         "write it again with `mindfield powers --markdown --score 3`"
     );
+}
+
+/// Those that need a window must get as far as asking for one.
+#[cfg(unix)]
+#[test]
+fn every_command_in_the_help_and_the_manual_works() {
+    let desk = Desk::with(
+        "keep.dd2vtt",
+        r#"{"resolution": {"map_origin": {"x": 0, "y": 0}, "map_size": {"x": 4, "y": 4}, "pixels_per_grid": 70}}"#,
+    );
+    fs::create_dir(desk.path("fights")).unwrap();
+    fs::copy(project("tests/fights/core/range_is_exact.ron"), desk.path("fights/range.ron"))
+        .unwrap();
+    let commands =
+        ["play", "gm", "import", "run", "sim", "check", "area", "measure", "powers", "completions"];
+    let helps = commands.map(|command| desk.run(&format!("{command} --help")).out);
+    assert!(helps.iter().all(|help| help.contains("Example")));
+    let pages = fs::read_dir(project("docs"))
+        .unwrap()
+        .map(|entry| entry.unwrap().path())
+        .chain([project("README.md")])
+        .filter_map(|page| fs::read_to_string(page).ok());
+    let blocks: Vec<String> = pages
+        .flat_map(|page| {
+            Vec::from_iter(
+                page.split("```sh\n")
+                    .skip(1)
+                    .filter_map(|rest| rest.split("```").next())
+                    .map(|block| block.replace("cargo run -- ", "mindfield ")),
+            )
+        })
+        .collect();
+    let lines: Vec<&str> = helps
+        .iter()
+        .chain(&blocks)
+        .flat_map(|text| text.lines())
+        .map(str::trim)
+        .filter(|line| line.starts_with("mindfield "))
+        .collect();
+    assert!(lines.len() > 20);
+    for line in lines {
+        let ran = desk.shell(line);
+        assert!(ran.status == 0 || ran.err.contains("window"), "{line}: {}", ran.err);
+    }
 }

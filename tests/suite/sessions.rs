@@ -48,7 +48,7 @@ fn meddled(seed: u64, commands: usize) -> Session {
 #[test]
 fn any_fight_written_as_a_script_plays_again_to_the_same_state() {
     let mut text = String::new();
-    for seed in 0..40 {
+    for seed in 0..60 {
         let session = meddled(seed, 120);
         let file = session.as_script().unwrap_or_else(|why| panic!("seed {seed}: {why}"));
         let mut replayed = Battle::start(&file.level, seed).0;
@@ -183,7 +183,7 @@ fn a_damaged_or_newer_save_is_refused_by_its_cause() {
         (save[..save.len() / 2].to_owned(), "cut short"),
         (save.replace("hp:40", "hp:41"), "damaged or edited"),
         (save.replace("(save: 1,", "(save: 2,"), "upgrade to open it"),
-        (DUEL.into(), "not a saved fight"),
+        (DUEL.into(), "not a saved game"),
     ] {
         let ran = Desk::with("a.mfsave", text).run("measure a.mfsave --from 0,0 --to 1,0");
         assert!(ran.status == 2 && ran.err.contains(cause), "{cause}: {ran:?}");
@@ -227,19 +227,55 @@ fn the_frozen_save_of_format_1_opens_whole() {
 }
 
 #[test]
-#[ignore]
-fn make_frozen() {
-    let text = r#"(name: "Frozen", map: [".........", ".........", "....+....", ".........", "........."], order: ["ode", "mara", "vex"],
-    picture: (file: "frozen.png"), areas: [(label: "Ambush", shape: Burst("2 yd"), at: Corner(6, 2))],
-    powers: {"pyro_bolt": (name: "Pyro Bolt", talent: Pyro, focus: C1, cost: "1", range: "20 yd", target: Creature, effects: [Attack(hit: [Damage(amount: "9d4", kind: Fire)])])},
-    units: [(id: "ode", side: "blue", at: (0, 0), like: "telek"), (id: "mara", side: "blue", at: (0, 4), like: "pyro"), (id: "vex", side: "red", at: (8, 4), hp: 60, like: "adept")],
-    script: [Use(power: "shield", at: Cell(0, 0)), EndTurn, Use(power: "pyro_wall", at: Cell(2, 2), to: Cell(2, 3)), Pass("vex"), SetHp("mara", 11),
-        Reinforce((id: "pim", like: "pyro", side: "blue", at: (8, 0))), GiveTurn("pim"), Use(power: "pyro_bolt", at: Unit("vex")), ExpectTurn(unit: "mara")])"#;
-    let mut file = LevelFile::from_source(Source::new("", text)).unwrap();
-    file.picture = Some(Bitmap::new(red_png()).unwrap());
-    let (mut session, mut runner) = (Session::start(&file, 3), Runner::new(&file.level));
-    for _ in 0..8 {
-        session.follow(&mut runner).unwrap();
-    }
-    session.save(&project("tests/frozen/format-1.mfsave")).unwrap();
+fn undo_is_free_until_a_die_is_rolled_or_something_is_revealed() {
+    let blue = Viewer::Side(SideId(0));
+    let mut session = start(
+        r#"(map: ["...#..", "......"], order: ["mara", "kit"], units: [(id: "mara", side: "blue", at: (2, 0), like: "guard"), (id: "kit", side: "red", at: (4, 0), hp: 40)])"#,
+        1,
+    );
+    let walk = |x: i32, y: i32| Command::Move(vec![Cell::new(x, y)]);
+    let mut is_free_after = |command: Command| {
+        session.give(blue, command, true).unwrap();
+        session.is_undo_free()
+    };
+    assert_eq!(
+        [walk(1, 0), walk(2, 0), walk(2, 1), walk(3, 1), shot(), Command::EndTurn]
+            .map(&mut is_free_after)[..],
+        [true, true, false, true, false, false]
+    );
+}
+
+#[test]
+fn a_rewind_brings_back_the_same_dice() {
+    let mut session = start(DUEL, 1);
+    let mut shoot = || {
+        session.give(Viewer::All, shot(), true).unwrap();
+        let log = session.log(Viewer::All).to_vec();
+        session.undo();
+        log
+    };
+    assert_eq!(shoot(), shoot());
+}
+
+#[test]
+fn a_saved_fight_is_replayed_both_ways() {
+    let played = mindfield::sim::replay(
+        &LevelFile::from_source(Source::new("test", DUEL)).unwrap(),
+        &[mindfield::ai::Skill::Quick; 2],
+        3,
+    );
+    let mut session = Session::from_save_text(&played.save_text()).unwrap();
+    session.recall_history();
+    let count = session.place_in_history().1;
+    let mut state_at = |place: usize| {
+        session.seek(place);
+        (session.battle().snapshot(), session.deeds().to_vec())
+    };
+    let forwards: Vec<_> = (0..count).map(&mut state_at).collect();
+    assert!(count > 4 && (0..count).rev().map(state_at).eq(forwards.iter().rev().cloned()));
+    assert!(
+        forwards[0].0 == start(DUEL, 3).battle().snapshot()
+            && forwards[count - 1].0 == played.battle().snapshot()
+    );
+    assert!(played.deeds()[1].dealt > 0 && played.deeds()[1].dealt == played.deeds()[0].taken);
 }

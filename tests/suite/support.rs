@@ -74,9 +74,20 @@ impl Desk {
 
     /// `arguments` are split at spaces.
     pub fn run(&self, arguments: &str) -> Ran {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_mindfield"));
-        command.current_dir(self.0.path()).env_remove("DISPLAY").args(arguments.split_whitespace());
-        let output = command.output().unwrap();
+        self.finish(
+            Command::new(env!("CARGO_BIN_EXE_mindfield")).args(arguments.split_whitespace()),
+        )
+    }
+
+    /// Runs a line of bash, in which `mindfield` is the real program.
+    #[cfg(unix)]
+    pub fn shell(&self, line: &str) -> Ran {
+        let script = format!("mindfield() {{ \"$0\" \"$@\"; }}; {line}");
+        self.finish(Command::new("bash").args(["-c", &script, env!("CARGO_BIN_EXE_mindfield")]))
+    }
+
+    fn finish(&self, command: &mut Command) -> Ran {
+        let output = command.current_dir(self.0.path()).env_remove("DISPLAY").output().unwrap();
         let text = |bytes: Vec<u8>| String::from_utf8(bytes).unwrap();
         Ran {
             status: output.status.code().unwrap(),

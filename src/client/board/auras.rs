@@ -4,22 +4,24 @@ use std::f32::consts::TAU;
 
 use bevy_egui::egui::{Align2, Color32, Pos2, Shape, Stroke, Vec2, vec2};
 
-use super::{Canvas, centre, terrain::noise};
+use super::{Canvas, centre, flavour::Flavour, terrain::noise};
 use crate::{
     ai::Intent,
     client::{
-        glyphs::Glyph,
+        glyphs::Drawing,
         playback::{Aura, Ground, Playback, spot_position},
         theme,
     },
     content::Talent,
     grid::Cell,
+    picture::Glyph,
     rules::{UnitId, View},
 };
 
 pub fn paint(canvas: &Canvas, view: &View, playback: &Playback) {
     for (index, aura) in playback.auras.iter().enumerate() {
-        let colour = theme::power(view, aura.power);
+        let (colour, flavour) =
+            (theme::power(view, aura.power), Flavour::of_power(view.library().power(aura.power)));
         match aura.soak {
             Some(_) => canvas.region(
                 &aura.cells,
@@ -27,8 +29,12 @@ pub fn paint(canvas: &Canvas, view: &View, playback: &Playback) {
                 canvas.stroke(0.08, colour),
             ),
             None => match aura.look {
-                Ground::Flames => paint_hazard(canvas, &aura.cells, colour),
-                Ground::Storm => paint_storm(canvas, &aura.cells, colour),
+                Ground::Flames if flavour == Flavour::Fire => {
+                    paint_hazard(canvas, &aura.cells, colour)
+                }
+                Ground::Flames | Ground::Storm => {
+                    paint_storm(canvas, &aura.cells, flavour.glyph(), colour)
+                }
                 Ground::Phantom => paint_masonry(
                     canvas,
                     &aura.cells,
@@ -203,15 +209,12 @@ fn paint_masonry(canvas: &Canvas, cells: &[Cell], fill: Color32, mortar: Color32
     }
 }
 
-fn paint_storm(canvas: &Canvas, cells: &[Cell], colour: Color32) {
+fn paint_storm(canvas: &Canvas, cells: &[Cell], glyph: Glyph, colour: Color32) {
     canvas.region(cells, theme::faded(colour, 0.28), canvas.stroke(0.04, colour));
     for &cell in cells {
         let (x, fall) =
-            (0.3 + 0.6 * noise(cell, 1), (canvas.seconds * 1.5 + noise(cell, 2)).fract() * 0.7);
-        canvas.painter.line_segment(
-            [canvas.within(cell, x, fall), canvas.within(cell, x - 0.15, fall + 0.3)],
-            canvas.stroke(0.05, colour),
-        );
+            (0.3 + 0.4 * noise(cell, 1), 0.3 + (canvas.seconds + noise(cell, 2)).fract() * 0.4);
+        glyph.paint(&canvas.painter, canvas.within(cell, x, fall), canvas.scale() * 0.24, colour);
     }
 }
 

@@ -52,7 +52,12 @@ impl Camera {
                 .floor();
             margin = (screen.size() / self.scale / 2.0).min(size / 2.0);
         }
-        self.middle = self.middle.clamp(margin.to_pos2(), (size - margin).to_pos2());
+        let within = |point: Pos2| point.clamp(margin.to_pos2(), (size - margin).to_pos2());
+        (self.middle, self.goal) = (within(self.middle), self.goal.map(within));
+    }
+
+    pub fn is_gliding(&self) -> bool {
+        self.goal.is_some()
     }
 
     pub fn screen(&self) -> Rect {

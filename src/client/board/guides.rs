@@ -129,8 +129,14 @@ pub fn paint_over(canvas: &Canvas, view: &View, prospect: &Prospect) {
             .iter()
             .filter_map(|victim| Some((victim, canvas.at(centre(view.unit(victim.unit).at?)))))
     };
-    let mut taken: Vec<Rect> = placed()
-        .map(|(_, at)| Rect::from_center_size(at, Vec2::splat(canvas.scale() * 0.8)))
+    let places = view
+        .units
+        .iter()
+        .filter_map(|unit| unit.stands_at())
+        .map(centre)
+        .chain(prospect.aim.as_ref().map(|aim| spot_position(aim.at)));
+    let mut taken: Vec<Rect> = places
+        .map(|at| Rect::from_center_size(canvas.at(at), Vec2::splat(canvas.scale() * 0.9)))
         .collect();
     for (victim, at) in placed() {
         if let Some(landing) = &victim.landing {
@@ -209,16 +215,26 @@ fn paint_tag(canvas: &Canvas, victim: &Victim, at: Pos2, taken: &mut Vec<Rect>) 
         Cover::Half => "\n½ cover",
         Cover::ThreeQuarters | Cover::Total => "\n¾ cover",
     };
-    let text = format!("{}{}{cover}", if victim.is_ally { "ALLY  " } else { "" }, victim.tag);
+    let down = victim
+        .chances
+        .as_ref()
+        .filter(|chances| chances.down > 0.0)
+        .map(|chances| format!("\ndown {}%", crate::preview::percent(chances.down)))
+        .unwrap_or_default();
+    let text = format!("{}{}{down}{cover}", if victim.is_ally { "ALLY  " } else { "" }, victim.tag);
     let text = text.trim();
     let sides = [
         (Vec2::UP, Align2::CENTER_BOTTOM),
         (Vec2::RIGHT, Align2::LEFT_CENTER),
         (Vec2::LEFT, Align2::RIGHT_CENTER),
         (Vec2::DOWN, Align2::CENTER_TOP),
+        (vec2(0.7, -0.7), Align2::LEFT_BOTTOM),
+        (vec2(-0.7, -0.7), Align2::RIGHT_BOTTOM),
+        (vec2(0.7, 0.7), Align2::LEFT_TOP),
+        (vec2(-0.7, 0.7), Align2::RIGHT_TOP),
     ];
     let places = sides.map(|(way, anchor)| {
-        canvas.plate_rect(at + way * scale * 0.56, anchor, text, theme::SMALL)
+        canvas.plate_rect(at + way * scale * 0.62, anchor, text, theme::SMALL)
     });
     let hidden = |rect: &Rect| {
         taken
@@ -231,4 +247,12 @@ fn paint_tag(canvas: &Canvas, victim: &Victim, at: Pos2, taken: &mut Vec<Rect>) 
         canvas.plate_in(rect, text, theme::SMALL, colour);
         taken.push(rect);
     }
+}
+
+/// Where a lesson points.
+pub fn paint_marker(canvas: &Canvas, place: Pos2) {
+    let (at, scale) = (canvas.at(place), canvas.scale());
+    canvas.painter.circle_stroke(at, scale * 0.6, canvas.stroke(0.07, theme::GOLD));
+    let tip = at + vec2(-0.45, 0.45) * scale;
+    canvas.arrow(tip + vec2(-0.5, 0.5) * scale, tip, canvas.stroke(0.09, theme::GOLD));
 }

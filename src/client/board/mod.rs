@@ -5,17 +5,21 @@ mod auras;
 mod backdrop;
 mod camera;
 mod canvas;
+mod figures;
+mod flavour;
 mod guides;
+mod outlook;
 mod scenery;
 mod terrain;
 mod tokens;
 
 pub use auras::{paint as paint_auras, paint_labels};
 pub use backdrop::Backdrop;
-use bevy_egui::egui::{PointerButton, Pos2, Rect, Sense, Ui, pos2};
+use bevy_egui::egui::{PointerButton, Pos2, Rect, Sense, Ui, Vec2, pos2};
 pub use camera::Camera;
 pub use canvas::Canvas;
 pub use guides::{paint_aim, paint_over as paint_outcomes};
+pub use outlook::cover_sign;
 pub use tokens::{paint as paint_tokens, paint_badge};
 
 use super::{
@@ -26,9 +30,9 @@ use super::{
     theme,
 };
 use crate::{
-    content::Underlay,
-    grid::{Cell, Map},
-    rules::View,
+    content::{Level, SideId, Underlay},
+    grid::Cell,
+    rules::{Battle, View, Viewer},
     script::Bitmap,
 };
 
@@ -40,10 +44,11 @@ pub fn centre(cell: Cell) -> Pos2 {
 /// The board is a widget like the panels, so egui gives each click to one of them alone.
 pub fn show(ui: &mut Ui, fight: &mut Fight, intents: &mut Intents) {
     let (response, painter) = ui.allocate_painter(ui.available_size(), Sense::CLICK | Sense::DRAG);
-    let (in_hand, scripted) = (fight.in_hand(), fight.script.is_some());
+    let (in_hand, scripted) = (fight.in_hand(), fight.script.is_some() || fight.replay.is_some());
+    let (seconds, marker) = (fight.clock, fight.prompt().and_then(|prompt| prompt.place));
     let Scene { view, hand, playback, camera, fog, readings, picture } = fight.scene();
-    let (seconds, frame_seconds) = ui.input(|input| (input.time as f32, input.stable_dt));
-    camera.frame(response.rect, view.map, frame_seconds);
+
+    camera.frame(response.rect, view.map, ui.input(|input| input.stable_dt.min(0.1)));
     let canvas = Canvas { painter, camera, seconds };
 
     let (moved, scroll, pinch) = ui.input(|input| {
@@ -73,9 +78,15 @@ pub fn show(ui: &mut Ui, fight: &mut Fight, intents: &mut Intents) {
     guides::paint_cursor(&canvas, &view, in_hand, hand);
     tokens::paint(&canvas, &view, playback);
     auras::paint_labels(&canvas, &view, playback, readings);
+    marker.into_iter().for_each(|place| guides::paint_marker(&canvas, place));
     if in_hand.is_some() {
+        hand.prospect
+            .outlook
+            .iter()
+            .for_each(|(cell, rivals)| outlook::paint(&canvas, *cell, rivals));
         guides::paint_over(&canvas, &view, &hand.prospect);
     }
+
     action::paint(&canvas, &view, playback);
 }
 
@@ -97,26 +108,30 @@ pub fn paint_map(
     scenery::paint(canvas, view, playback);
 }
 
-/// A whole map, small, for the menu.
-pub fn paint_thumbnail(
-    ui: &Ui,
-    rect: bevy_egui::egui::Rect,
-    map: &Map,
-    units: impl Iterator<Item = (Cell, crate::content::SideId)>,
-) {
-    let mut camera = Camera::default();
-    camera.fit();
-    camera.frame(rect, map, 0.0);
-    let canvas = Canvas { painter: ui.painter_at(rect), camera: &camera, seconds: 0.0 };
-    terrain::paint_ground(&canvas, map, false);
-    terrain::paint_walls(&canvas, map);
-    for (cell, side) in units {
-        canvas.painter.add(tokens::outline(
-            canvas.at(centre(cell)),
-            canvas.scale() * 0.45,
-            side,
-            theme::side(side),
-            bevy_egui::egui::Stroke::NONE,
-        ));
+/// A level as its first side finds it, to be looked at in a menu.
+pub struct Diorama {
+    battle: Battle,
+    viewer: Viewer,
+}
+
+impl Diorama {
+    pub fn of(level: &Level) -> Self {
+        Self {
+            battle: Battle::at_first_sight(level),
+            viewer: if level.units.is_empty() { Viewer::All } else { Viewer::Side(SideId(0)) },
+        }
+    }
+
+    pub fn show(&self, ui: &mut Ui, size: Vec2) {
+        let (rect, _) = ui.allocate_exact_size(size, Sense::hover());
+        let (view, mut camera) = (self.battle.view(self.viewer), Camera::default());
+        camera.fit();
+        camera.frame(rect, view.map, 0.0);
+        let (canvas, playback) = (
+            Canvas { painter: ui.painter_at(rect), camera: &camera, seconds: 0.0 },
+            Playback::settled(&view),
+        );
+        paint_map(&canvas, &view, &playback, (None, &mut Backdrop::default()));
+        tokens::paint(&canvas, &view, &playback);
     }
 }

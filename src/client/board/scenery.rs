@@ -5,11 +5,12 @@ use bevy_egui::egui::{Align2, Pos2, Rect, Shape, StrokeKind, Vec2, vec2};
 use super::{Canvas, centre};
 use crate::{
     client::{
-        glyphs::Glyph,
+        glyphs::Drawing,
         playback::{Playback, point_position},
         theme,
     },
     content::Thing,
+    picture::Glyph,
     rules::View,
 };
 

@@ -42,7 +42,8 @@ pub fn paint_ground(canvas: &Canvas, map: &Map, pictured: bool) {
     let cells = || canvas.visible_cells(map).filter_map(|cell| Some((cell, map.terrain(cell)?)));
     canvas.fill(cells().filter(|&(_, terrain)| !pictured || terrain != Terrain::Floor).flat_map(
         |(cell, terrain)| {
-            let floor = if (cell.x + cell.y) % 2 == 0 { theme::FLOOR } else { theme::FLOOR_ALT };
+            let floor = if (cell.x + cell.y) % 2 == 0 { theme::FLOOR } else { theme::FLOOR_ALT }
+                .lerp_to_gamma(theme::WALL_FACE, 0.16 * noise(cell, 3));
             let ground = match terrain {
                 Terrain::Pit => bevy_egui::egui::Color32::BLACK.lerp_to_gamma(theme::NIGHT, 0.5),
                 Terrain::Darkness => floor.lerp_to_gamma(theme::NIGHT, 0.7),
@@ -60,8 +61,25 @@ pub fn paint_ground(canvas: &Canvas, map: &Map, pictured: bool) {
                 .then(|| (canvas.rect(cell), floor.lerp_to_gamma(theme::NIGHT, 0.35)));
             let inset =
                 if canvas.scale() >= DETAILED && terrain != Terrain::Pit { 0.5 } else { 0.0 };
-            let shade = shade.map(|colour| (part(canvas, cell, (0.0, 0.0), (1.0, 0.2)), colour));
-            grout.into_iter().chain([(canvas.rect(cell).shrink(inset), ground)]).chain(shade)
+            let shade = shade.map(|colour| {
+                (
+                    part(
+                        canvas,
+                        cell,
+                        (0.0, 0.0),
+                        (1.0, if terrain == Terrain::Pit { 0.45 } else { 0.22 }),
+                    ),
+                    colour,
+                )
+            });
+            let tile = canvas.rect(cell).shrink(inset);
+            let bevel = (inset > 0.0).then(|| {
+                (tile.with_max_y(tile.top() + 1.0), ground.lerp_to_gamma(theme::TEXT, 0.07))
+            });
+            let lee = is_at(map, cell, (-1, 0), Terrain::stops_lines).then(|| {
+                (part(canvas, cell, (0.0, 0.0), (0.14, 1.0)), theme::faded(theme::NIGHT, 0.3))
+            });
+            grout.into_iter().chain([(tile, ground)]).chain(bevel).chain(shade).chain(lee)
         },
     ));
     let pits: Vec<Cell> =
@@ -113,15 +131,31 @@ pub fn paint_walls(canvas: &Canvas, map: &Map) {
     let is_wall = |terrain: Terrain| matches!(terrain, Terrain::Wall | Terrain::GoldWall);
     canvas.fill(cells().filter(|&(_, terrain)| is_wall(terrain)).flat_map(|(cell, terrain)| {
         let gilding = if terrain == Terrain::GoldWall { 0.55 } else { 0.0 };
-        let face = (!is_at(map, cell, (0, 1), is_wall)).then(|| {
-            (
-                part(canvas, cell, (0.0, 0.72), (1.0, 1.0)),
-                theme::WALL_FACE.lerp_to_gamma(theme::WOOD, gilding),
-            )
-        });
-        [(canvas.rect(cell), theme::WALL_TOP.lerp_to_gamma(theme::GOLD, gilding))]
+        let (top, face) = (
+            theme::WALL_TOP.lerp_to_gamma(theme::GOLD, gilding),
+            theme::WALL_FACE.lerp_to_gamma(theme::WOOD, gilding),
+        );
+        let (rim, joint) =
+            (top.lerp_to_gamma(theme::TEXT, 0.25), face.lerp_to_gamma(theme::NIGHT, 0.4));
+        let is_open = |way| !is_at(map, cell, way, is_wall);
+        let brow = if is_open((0, 1)) { 0.55 } else { 1.0 };
+        // The top with its lit edges, and the face in two courses of blocks.
+        let pieces = [
+            (true, (0.0, 0.0), (1.0, 1.0), top),
+            (is_open((0, -1)), (0.0, 0.0), (1.0, 0.05), rim),
+            (is_open((-1, 0)), (0.0, 0.0), (0.05, brow), rim),
+            (is_open((1, 0)), (0.94, 0.0), (1.0, brow), face),
+            (brow < 1.0, (0.0, brow), (1.0, 1.0), face),
+            (brow < 1.0, (0.0, 0.51), (1.0, brow), rim),
+            (brow < 1.0, (0.0, 0.76), (1.0, 0.79), joint),
+            (brow < 1.0, (0.0, 0.96), (1.0, 1.0), joint),
+            (brow < 1.0, (0.24, brow), (0.27, 0.77), joint),
+            (brow < 1.0, (0.74, 0.77), (0.77, 1.0), joint),
+        ];
+        pieces
             .into_iter()
-            .chain(face)
+            .filter(|&(shows, ..)| shows)
+            .map(move |(_, from, to, colour)| (part(canvas, cell, from, to), colour))
     }));
     for (cell, terrain) in cells() {
         let frames =
@@ -209,7 +243,13 @@ fn paint_thin_walls(canvas: &Canvas, map: &Map) {
             continue;
         }
         match wall.kind {
-            WallKind::Wall => _ = painter.line_segment(ends, canvas.stroke(0.16, theme::WALL_TOP)),
+            WallKind::Wall => {
+                painter.line_segment(
+                    ends.map(|end| end + Vec2::new(0.03, 0.11) * canvas.scale()),
+                    canvas.stroke(0.16, theme::WALL_FACE),
+                );
+                painter.line_segment(ends, canvas.stroke(0.16, theme::WALL_TOP));
+            }
             WallKind::Window => {
                 painter.line_segment(ends, canvas.stroke(0.16, theme::faded(theme::GLASS, 0.3)));
                 painter.line_segment(ends, canvas.stroke(0.04, theme::GLASS));

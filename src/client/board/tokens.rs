@@ -7,11 +7,12 @@ use bevy_egui::egui::{Align2, Color32, Painter, Pos2, Rect, Shape, Stroke, Vec2,
 use super::Canvas;
 use crate::{
     client::{
-        glyphs::Glyph,
+        glyphs::Drawing,
         playback::{Playback, Token},
         theme,
     },
-    content::{Awareness, Condition, SideId},
+    content::{Awareness, Condition, Gift, SideId},
+    picture::Glyph,
     rules::{UnitView, View},
 };
 
@@ -65,7 +66,7 @@ pub fn paint_badge(painter: &Painter, middle: Pos2, radius: f32, unit: &UnitView
         Stroke::new((radius * 0.14).max(1.0), edge),
     ));
     if radius > 6.0 {
-        let initials = if unit.trace.health.is_some() && unit.trace.awareness != Awareness::Sensed {
+        let initials = if unit.has_been_met() && unit.trace.awareness != Awareness::Sensed {
             initials(unit.name())
         } else {
             "?".into()
@@ -117,7 +118,7 @@ pub fn paint(canvas: &Canvas, view: &View, playback: &Playback) {
     for (unit, token, at) in placed().filter(on_screen).filter(|(_, token, _)| !token.down) {
         // A unit in the air is drawn above its shadow, on a stalk.
         let lift = vec2(0.0, scale * (0.14 * token.height).min(0.6));
-        let (ground, radius) = (at - vec2(0.0, scale * 0.07), scale * 0.34 * token.size);
+        let (ground, radius) = (at + vec2(0.0, scale * 0.02), scale * 0.29 * token.size);
         let middle = ground - lift;
         painter.line_segment([ground, middle], canvas.stroke(0.05, theme::MUTED));
         painter.add(outline(
@@ -137,7 +138,20 @@ pub fn paint(canvas: &Canvas, view: &View, playback: &Playback) {
                 canvas.stroke(0.06, theme::GOLD),
             ));
         }
-        paint_badge(painter, middle, radius, unit, 1.0);
+        // A veiled unit is seen only by its own side, and as a ghost.
+        let is_veiled = unit.traits.gifts.iter().any(|(_, gift, _)| *gift == Gift::Invisible);
+        let opacity = if is_veiled { 0.45 } else { 1.0 };
+        paint_badge(painter, middle, radius, unit, opacity);
+        (scale >= 20.0).then(|| super::figures::paint(painter, middle, radius, unit, opacity));
+        is_veiled.then(|| {
+            canvas.plate(
+                middle - vec2(0.0, scale * 0.55),
+                Align2::CENTER_BOTTOM,
+                "unseen",
+                12.0,
+                theme::MUTED,
+            )
+        });
     }
     for (unit, token, at) in
         placed().filter(on_screen).filter(|(_, token, _)| !token.down && token.size > 0.9)
@@ -158,9 +172,12 @@ fn paint_gauges(canvas: &Canvas, unit: &UnitView, token: &Token, at: Pos2) {
             (rect.with_max_x(rect.lerp_inside(vec2(share, 0.0)).x), colour),
         ]);
     };
+    // The notch is at half, below which a unit is Wounded.
+    let notch = at + vec2(if readable { 0.18 } else { 0.01 }, 0.27) * scale;
     let health =
         if token.conditions.contains(&Condition::Wounded) { theme::HARM } else { theme::GOOD };
     bar(0.27, 0.1, token.hp as f32 / unit.health.full as f32, health);
+    painter.line_segment([notch, notch + vec2(0.0, scale * 0.1)], Stroke::new(1.5, theme::NIGHT));
     if unit.pool.full.halves() > 0 {
         bar(0.4, 0.07, token.psi.halves() as f32 / unit.pool.full.halves() as f32, theme::PSI);
     }
@@ -190,12 +207,12 @@ fn paint_gauges(canvas: &Canvas, unit: &UnitView, token: &Token, at: Pos2) {
         .copied()
         .filter(|&condition| !condition.follows_from_health() && condition != Condition::Airborne)
         .collect();
-    let spacing = 0.72 / (badges.len().max(3) - 1) as f32;
+    let spacing = 0.5 / (badges.len().max(3) - 1) as f32;
     for (index, &condition) in (0_u8..).zip(&badges) {
         let (middle, radius) = (
-            at + vec2(0.36 - spacing * f32::from(index), -0.38 - (0.14 * token.height).min(0.6))
+            at + vec2(0.38, -0.42 + spacing * f32::from(index) - (0.14 * token.height).min(0.6))
                 * scale,
-            scale * 0.19,
+            scale * 0.17,
         );
         painter.circle(middle, radius, theme::NIGHT, Stroke::new(1.0, theme::condition(condition)));
         Glyph::of_condition(condition).paint(

@@ -5,6 +5,7 @@ use bevy_egui::egui::{Align2, Color32, Ui};
 use super::{Stage, aiming::Aiming, requests::Request};
 use crate::{
     client::{
+        board,
         board::{Canvas, centre},
         forms::list,
         panels::widgets::{heading, sentence, text},
@@ -102,7 +103,11 @@ pub(super) fn paint_ruler(canvas: &Canvas, view: &View, aiming: &Aiming) {
 
 pub(super) fn show_cover_key(ui: &mut Ui) {
     for cover in [Cover::None, Cover::Half, Cover::ThreeQuarters] {
-        ui.label(text(sentence(&cover.to_string()), theme::BODY, cover_colour(cover)));
+        ui.label(text(
+            format!("{}  {}", sentence(&cover.to_string()), board::cover_sign(cover)),
+            theme::BODY,
+            cover_colour(cover),
+        ));
     }
     ui.label("Dark cells have total cover. Someone in a crossed cell can be hit, but not seen.");
 }
@@ -127,6 +132,15 @@ pub(super) fn paint_cover(canvas: &Canvas, view: &View, from: Cell) {
             theme::faded(cover_colour(cover), if cover == Cover::Total { 0.75 } else { 0.5 }),
         )
     }));
+    for &(cell, cover) in covers.iter().filter(|_| canvas.scale() >= 14.0) {
+        canvas.painter.text(
+            canvas.within(cell, 0.05, 0.0),
+            Align2::LEFT_TOP,
+            board::cover_sign(cover),
+            theme::font(canvas.scale() * 0.5),
+            theme::TEXT,
+        );
+    }
     for &(cell, _) in covers
         .iter()
         .filter(|&&(cell, cover)| cover != Cover::Total && !view.map.sees_occupant(from, cell))

@@ -18,12 +18,13 @@ mod surface;
 
 use aiming::Aiming;
 use bevy::{
+    input::keyboard::KeyCode,
     prelude::*,
     window::{FileDragAndDrop, PrimaryWindow, WindowCloseRequested},
 };
 use bevy_egui::{
-    EguiContexts, EguiPrimaryContextPass,
-    egui::{CentralPanel, Frame, Margin, Panel, ScrollArea, Ui},
+    EguiContexts, EguiPrimaryContextPass, egui,
+    egui::{CentralPanel, Panel, ScrollArea, Ui},
 };
 use dice::DiceTray;
 use files::{Errand, Files};
@@ -36,10 +37,11 @@ use simulator::Simulator;
 use surface::Surface;
 
 use super::{
+    Preferences,
     board::Canvas,
     fight::Fight,
     intents::{Intents, carry_out},
-    panels::{Menu, draw_fight},
+    panels::{dialogs, draw_fight, fixed},
     playback::Playback,
     theme,
 };
@@ -248,32 +250,32 @@ fn draw_table(
     window: Single<&Window, With<PrimaryWindow>>,
     mut table: ResMut<GmTable>,
     mut fight: Option<ResMut<Fight>>,
-    (menu, mut intents): (Res<Menu>, ResMut<Intents>),
+    (preferences, mut intents): (Res<Preferences>, ResMut<Intents>),
 ) -> Result {
     let (context, table) = (&*contexts.ctx_mut()?, &mut *table);
-    let root = &mut theme::root(context, &window);
+    let root = &mut theme::root(
+        context,
+        egui::vec2(window.width(), window.height()),
+        preferences.enlargement,
+        theme::LEAST_ROOM,
+    );
     let asks_dice = table.tab == Tab::Play
         && fight.as_ref().is_some_and(|fight| fight.session.question().is_some());
     // A button that kept the keyboard would take Space and the arrows from the map.
     let has_dialog = table.files.is_asking() || asks_dice;
-    if !has_dialog && (!context.text_edit_focused() || !table.postponed.is_empty()) {
+    let has_help = fight.as_ref().is_some_and(|fight| fight.overlay.is_some());
+    if !has_dialog && !has_help && (!context.text_edit_focused() || !table.postponed.is_empty()) {
         context.memory_mut(|memory| {
             memory.focused().into_iter().for_each(|id| memory.surrender_focus(id))
         });
     }
     table.is_in_a_field = context.text_edit_focused() && !has_dialog;
     table.is_typing = table.is_in_a_field || has_dialog;
-    let fixed = |panel: Panel, size: f32| {
-        panel
-            .resizable(false)
-            .exact_size(size)
-            .frame(Frame::new().fill(theme::PANEL).inner_margin(Margin::symmetric(10, 6)))
-    };
     fixed(Panel::top("table"), 36.0).show(root, |ui| bar::show(ui, table, fight.as_deref()));
     let (tab, takes_keys, notice) = (table.tab, !table.is_typing, table.notice.clone());
     if let Some(fight) = fight.as_deref_mut().filter(|_| tab == Tab::Play) {
         draw_fight(root, fight, &mut intents);
-        menu.show_overlay(context, fight, &mut intents);
+        dialogs::show(context, fight, "", &mut intents);
         let (stage, tools) = table.stage(Some(fight));
         tools.pins.refresh(&stage, &stage.dressing.pins);
         tools.pins.paint_edges(&Canvas {

@@ -102,6 +102,7 @@ impl Simulator {
         ui.separator();
         if let Some(job) = self.job.as_mut().filter(|job| job.work.is_some()) {
             let done = job.headway.done.load(Relaxed);
+            ui.ctx().request_repaint();
             ui.horizontal(|ui| {
                 gauge(
                     ui,

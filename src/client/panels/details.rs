@@ -11,7 +11,6 @@ use crate::{
     client::{fight::Fight, theme},
     content::{Score, Stat, Summary, Talent, Whereabouts, describe_gift},
     grid::{Cell, Terrain},
-    preview::Victim,
     rules::{Caught, Keeping, Means, UnitView, View},
 };
 
@@ -27,7 +26,16 @@ pub fn show(ui: &mut Ui, fight: &Fight) {
         });
         match (hand.usage().zip(fight.in_hand()), known) {
             _ if !hand.prospect.victims.is_empty() => {
-                show_victims(ui, &view, &hand.prospect.victims)
+                super::odds::show_victims(ui, &view, &hand.prospect.victims)
+            }
+            _ if let Some((at, rivals)) = hand
+                .prospect
+                .outlook
+                .as_ref()
+                .filter(|(_, rivals)| !rivals.is_empty() && known.is_none()) =>
+            {
+                super::odds::show_rivals(ui, &view, rivals);
+                show_cell(ui, &view, *at);
             }
             (Some((usage, unit)), _) => describe_means(ui, &view, unit, usage),
             _ if fight.in_hand().is_some() && view.is_counter_on_offer() => {
@@ -120,26 +128,6 @@ fn show_briefing(ui: &mut Ui, view: &View, fight: &Fight) {
     ));
 }
 
-fn show_victims(ui: &mut Ui, view: &View, victims: &[Victim]) {
-    heading(ui, "Who is caught");
-    for victim in victims {
-        let unit = view.unit(victim.unit);
-        let (ally, colour) =
-            if victim.is_ally { (" (ALLY)", theme::GOLD) } else { ("", theme::side(unit.side())) };
-        ui.label(text(format!("{}{ally}, {}", unit.name(), victim.cover), theme::BODY, colour));
-        // With many caught, the results matter more than the working.
-        for line in victim
-            .working
-            .iter()
-            .filter(|_| victims.len() <= 2)
-            .chain([&victim.results])
-            .filter(|line| !line.is_empty())
-        {
-            ui.label(text(line, theme::SMALL, theme::TEXT));
-        }
-    }
-}
-
 fn show_unit(ui: &mut Ui, view: &View, unit: &UnitView) {
     let small =
         |ui: &mut Ui, words: String, colour| drop(ui.label(text(words, theme::SMALL, colour)));
@@ -152,11 +140,7 @@ fn show_unit(ui: &mut Ui, view: &View, unit: &UnitView) {
     let stats = Stat::ALL.map(|stat| format!("{stat} {}", unit.stat(stat))).join("  ");
     small(
         ui,
-        if unit.is_read() {
-            stats
-        } else {
-            "Its sheet is unread; only raw talents and what it has shown are listed.".into()
-        },
+        if unit.is_read() { stats } else { "It may have powers that it has not shown yet.".into() },
         theme::MUTED,
     );
     show_conditions(ui, view, unit);
@@ -213,14 +197,14 @@ fn show_cell(ui: &mut Ui, view: &View, cell: Cell) {
         let what = if thing.bulky {
             "Blocks the way and gives half cover."
         } else {
-            "Pick it up from beside it, with G."
+            "Pick it up from beside it."
         };
         notes.push((
             thing.name.clone(),
             format!("{}. {what}{}", thing.weight, moving.unwrap_or_default()),
         ));
     }
-    notes.extend(view.mechanisms.lever_at(cell).map(|_| ("Lever".into(), "Opens or closes the doors that it is joined to, locked or not. Pull it from beside it, with F.".into())));
+    notes.extend(view.mechanisms.lever_at(cell).map(|_| ("Lever".into(), "Opens or closes the doors that it is joined to, locked or not. Pull it from beside it.".into())));
     for lock in view
         .map
         .doors_at(cell)
@@ -270,7 +254,7 @@ fn explain(terrain: Terrain) -> &'static str {
         Terrain::GoldWall => "A wall that no psionic sense passes.",
         Terrain::Wall => "Stops bodies, shots and areas. Its corners give cover.",
         Terrain::ClosedDoor => "As a wall, until someone beside it opens it with a minor action.",
-        Terrain::OpenDoor => "Someone beside it can close it with a minor action (F).",
+        Terrain::OpenDoor => "Someone beside it can close it with a minor action.",
         Terrain::Window => "Stops bodies, but not shots, areas or teleports.",
         Terrain::LowObstacle => {
             "Stops bodies. Gives half cover to whoever is behind it, and does not hinder a shooter who stands beside it."

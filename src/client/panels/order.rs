@@ -5,20 +5,30 @@ use bevy_egui::egui::{Align, Align2, Layout, Sense, Stroke, StrokeKind, Ui, vec2
 use super::widgets::{Look, button, line_in, text};
 use crate::client::{
     board::paint_badge,
+    controls::Action,
     fight::{Fight, Overlay},
     intents::{Intent, Intents},
-    panels::Choice,
-    theme,
+    panels::theme,
 };
 
 pub fn show(ui: &mut Ui, fight: &Fight, intents: &mut Intents) {
     ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-        for (label, key, overlay) in [("Menu", "Esc", Overlay::Menu), ("Help", "H", Overlay::Help)]
-            .into_iter()
-            .skip(fight.is_refereed.into())
+        let undo = ("Undo", Action::Undo, Intent::Key(Action::Undo));
+        let all = [
+            ("Menu", Action::Cancel, Intent::Cover(Some(Overlay::Menu))),
+            ("Help", Action::Help, Intent::Cover(Some(Overlay::Help))),
+            undo,
+        ];
+        for (label, action, intent) in
+            all.into_iter().filter(|&(_, action, _)| !fight.is_refereed || action == Action::Help)
         {
-            let pressed = button(ui, vec2(88.0, 30.0), label, key, Look::Plain).clicked();
-            intents.extend(pressed.then_some(Intent::Pick(Choice::Open(overlay))));
+            let look =
+                if action == Action::Undo && !fight.can_undo() { Look::Dim } else { Look::Plain };
+            intents.extend(
+                button(ui, vec2(90.0, 30.0), label, &fight.key(action), look)
+                    .clicked()
+                    .then_some(intent),
+            );
         }
         ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
             ui.add_sized(
@@ -41,7 +51,7 @@ fn show_turns(ui: &mut Ui, fight: &Fight) {
         .turn
         .order
         .iter()
-        .filter(|unit| !playback.tokens[unit.0].down && view.unit(**unit).trace.health.is_some())
+        .filter(|unit| !playback.tokens[unit.0].down && view.unit(**unit).has_been_met())
         .collect();
     let gap = ui.spacing().item_spacing.x;
     let width = (ui.available_width() / order.len().max(1) as f32 - gap).clamp(NARROWEST, 118.0);

@@ -7,14 +7,15 @@ use crate::{
     client::{
         controls::Action,
         fight::Fight,
-        glyphs::Glyph,
-        habits::CounterTerms,
+        glyphs::Drawing,
         intents::{Intent, Intents},
         options::{Outcome, choices},
         theme,
-        tools::{Hand, PAGE, Tool, modes_of, slots},
+        tools::{PAGE, Tool, modes_of, slots},
     },
     content::{Psi, Summary},
+    picture::Icon,
+    preview::CounterTerms,
     rules::{Command, Means, UnitId, Usage, View},
 };
 
@@ -34,22 +35,29 @@ pub fn show(ui: &mut Ui, fight: &Fight, intents: &mut Intents) {
         Layout::left_to_right(Align::Min),
         |ui| {
             ui.set_min_height(CHOICE_HEIGHT);
-            show_choices(ui, &view, unit, hand, intents);
+            show_choices(ui, fight, unit, intents);
         },
     );
     ui.with_layout(Layout::right_to_left(Align::Min), |ui| {
         let reacting = view.turn.offer.is_some();
-        let look = if view.turn.budget.action_spent && !reacting {
+        let look = if fight.prompts(Action::EndTurn)
+            || (view.turn.budget.action_spent && !reacting && !fight.is_guided())
+        {
             Look::Lit(theme::GOLD)
         } else {
             Look::Plain
         };
-        let end =
-            button(ui, vec2(98.0, HEIGHT), if reacting { "Pass" } else { "End turn" }, "E", look);
+        let end = button(
+            ui,
+            vec2(98.0, HEIGHT),
+            if reacting { "Pass" } else { "End turn" },
+            &fight.key(Action::EndTurn),
+            look,
+        );
         intents.extend(end.clicked().then_some(Intent::Key(Action::EndTurn)));
         ui.with_layout(Layout::left_to_right(Align::Min), |ui| {
             if let Some(terms) = CounterTerms::of(&view) {
-                return show_spends(ui, &terms, intents);
+                return show_spends(ui, fight, &terms, intents);
             }
             let (slots, pages) = hand.page_of(slots(&view, unit));
             let more = if pages > 1 { 82.0 } else { 0.0 };
@@ -62,15 +70,16 @@ pub fn show(ui: &mut Ui, fight: &Fight, intents: &mut Intents) {
                     .filter(|held| modes_of(&view, means).contains(held));
                 let pressed = show_slot(
                     ui,
-                    &view,
+                    (fight, &view),
                     (unit, held.unwrap_or(means)),
-                    (slot, width),
+                    (Action::Slot(slot as u8), width),
                     held.is_some(),
                 );
                 intents.extend(pressed.then_some(Intent::Key(Action::Slot(slot as u8))));
             }
             if pages > 1 {
-                let next = button(ui, vec2(76.0, HEIGHT), "More", "0", Look::Plain);
+                let next =
+                    button(ui, vec2(76.0, HEIGHT), "More", &fight.key(Action::Page), Look::Plain);
                 intents.extend(
                     next.on_hover_text(format!("Page {} of {pages}", hand.page % pages + 1))
                         .clicked()
@@ -81,10 +90,14 @@ pub fn show(ui: &mut Ui, fight: &Fight, intents: &mut Intents) {
     });
 }
 
-fn show_spends(ui: &mut Ui, terms: &CounterTerms, intents: &mut Intents) {
+fn show_spends(ui: &mut Ui, fight: &Fight, terms: &CounterTerms, intents: &mut Intents) {
     let width = (ui.available_width() / terms.spends.len().max(1) as f32 - 6.0).min(190.0);
-    for (slot, spend) in (0_u8..).zip(&terms.spends) {
-        let response = tile(ui, vec2(width, HEIGHT), Look::Plain);
+    for (slot, spend) in (0_u8..9).zip(&terms.spends) {
+        let response = tile(
+            ui,
+            vec2(width, HEIGHT),
+            if fight.prompts(Action::Slot(slot)) { Look::Lit(theme::GOLD) } else { Look::Plain },
+        );
         let (top, bottom) = response.rect.shrink2(vec2(8.0, 6.0)).split_top_bottom_at_fraction(0.5);
         line_in(
             ui,
@@ -94,7 +107,14 @@ fn show_spends(ui: &mut Ui, terms: &CounterTerms, intents: &mut Intents) {
             theme::BODY,
             theme::TEXT,
         );
-        line_in(ui, top, Align2::RIGHT_CENTER, &(slot + 1).to_string(), theme::SMALL, theme::GOLD);
+        line_in(
+            ui,
+            top,
+            Align2::RIGHT_CENTER,
+            &fight.key(Action::Slot(slot)),
+            theme::SMALL,
+            theme::GOLD,
+        );
         line_in(
             ui,
             bottom,
@@ -107,9 +127,12 @@ fn show_spends(ui: &mut Ui, terms: &CounterTerms, intents: &mut Intents) {
     }
 }
 
-fn show_choices(ui: &mut Ui, view: &View, unit: UnitId, hand: &Hand, intents: &mut Intents) {
-    for choice in choices(view, unit, hand) {
+fn show_choices(ui: &mut Ui, fight: &Fight, unit: UnitId, intents: &mut Intents) {
+    let view = &fight.view();
+    for choice in choices(view, unit, &fight.hand) {
+        let key = fight.key(choice.action);
         let look = match &choice.outcome {
+            _ if fight.prompts(choice.action) => Look::Lit(theme::GOLD),
             Outcome::Command(command) if view.check(command).is_err() => Look::Dim,
             Outcome::Tool(Tool::Steer(_)) | Outcome::Command(Command::Continue) => {
                 Look::Lit(theme::PSI)
@@ -118,11 +141,15 @@ fn show_choices(ui: &mut Ui, view: &View, unit: UnitId, hand: &Hand, intents: &m
         };
         let width = ui
             .painter()
-            .layout_no_wrap(choice.label.clone(), theme::font(theme::SMALL), theme::TEXT)
+            .layout_no_wrap(
+                format!("{}{key}", choice.label),
+                theme::font(theme::SMALL),
+                theme::TEXT,
+            )
             .size()
             .x
-            + 38.0;
-        let pressed = button(ui, vec2(width, CHOICE_HEIGHT), &choice.label, choice.key, look)
+            + 30.0;
+        let pressed = button(ui, vec2(width, CHOICE_HEIGHT), &choice.label, &key, look)
             .on_hover_text(choice.tip)
             .clicked();
         intents.extend(pressed.then_some(Intent::Key(choice.action)));
@@ -132,9 +159,9 @@ fn show_choices(ui: &mut Ui, view: &View, unit: UnitId, hand: &Hand, intents: &m
 /// Returns whether it was pressed.
 fn show_slot(
     ui: &mut Ui,
-    view: &View,
+    (fight, view): (&Fight, &View),
     (unit, means): (UnitId, Means),
-    (slot, width): (usize, f32),
+    (action, width): (Action, f32),
     chosen: bool,
 ) -> bool {
     let Some((mode, score)) = view.mode(unit, means) else { return false };
@@ -146,6 +173,7 @@ fn show_slot(
     let running = view.sustained_by(unit).any(|own| Some(own.sustained.power) == means.power());
     let look = match refusal {
         _ if chosen => Look::Lit(colour),
+        _ if fight.prompts(action) => Look::Lit(theme::GOLD),
         Some(_) if !running => Look::Dim,
         _ => Look::Plain,
     };
@@ -157,7 +185,7 @@ fn show_slot(
             inside.right_top() + vec2(4.0, top + height),
         )
     };
-    Glyph::of_mode(means, mode).paint(
+    Icon::of(view.library(), means, mode).paint(
         ui.painter(),
         inside.left_bottom() + vec2(11.0, -17.0),
         10.0,
@@ -176,7 +204,7 @@ fn show_slot(
         ui,
         row(36.0, 17.0, 0.0).translate(vec2(-4.0, 0.0)),
         Align2::RIGHT_CENTER,
-        &(slot + 1).to_string(),
+        &fight.key(action),
         theme::SMALL,
         look.ink(theme::GOLD),
     );
@@ -189,6 +217,9 @@ fn show_slot(
     let price = match means.power().and_then(|power| view.unit(unit).innate_uses(power)) {
         Some(uses) => format!("{uses} left"),
         None if summary.grade() == "praxis" => "praxis".into(),
+        None if let Some(usage) = fight.hand.usage().filter(|usage| chosen && usage.extra > 0) => {
+            format!("{} psi", view.cost(view.unit(unit), usage))
+        }
         None => summary.price(),
     };
     let (first, second) = match means {
@@ -210,7 +241,7 @@ fn show_slot(
     );
     line_in(
         ui,
-        row(36.0, 17.0, 27.0),
+        row(36.0, 17.0, 27.0).with_max_x(inside.right() - 9.0),
         Align2::LEFT_CENTER,
         &second,
         theme::SMALL,
@@ -249,11 +280,7 @@ pub fn describe_means(ui: &mut Ui, view: &View, unit: UnitId, &Usage { means, ex
     if power.modes.len() > 1 {
         let names: Vec<String> =
             power.modes.iter().map(|mode| mode.name.replace('_', " ")).collect();
-        ui.label(text(
-            format!("Modes, which M goes through: {}.", names.join(", ")),
-            theme::SMALL,
-            theme::TEXT,
-        ));
+        ui.label(text(format!("Modes: {}.", names.join(", ")), theme::SMALL, theme::TEXT));
     }
     ui.label(text(mode.focus.explain_for(mode), theme::SMALL, theme::MUTED));
     ui.label(text(&power.text, theme::SMALL, theme::MUTED).italics());

@@ -8,8 +8,8 @@ use crate::{
         controls::Action,
         fight::Fight,
         intents::{Intent, Intents},
-        panels::Choice,
-        theme,
+        panels::theme,
+        screens::Choice,
     },
     content::Place,
 };
@@ -40,20 +40,25 @@ pub fn show(ui: &mut Ui, fight: &Fight, intents: &mut Intents) {
     }
     let live = |look: Look| if script.can_step() { look } else { Look::Dim };
     let buttons = [
-        ("Next step", "Space", live(Look::Lit(theme::GOLD)), Intent::Key(Action::Confirm)),
+        (
+            "Next step",
+            fight.key(Action::Confirm),
+            live(Look::Lit(theme::GOLD)),
+            Intent::Key(Action::Confirm),
+        ),
         (
             if script.running && script.can_step() { "Pause" } else { "Run on" },
-            "R",
+            fight.key(Action::Dash),
             live(Look::Plain),
             Intent::Key(Action::Dash),
         ),
-        ("Play from here", "E", Look::Plain, Intent::Key(Action::EndTurn)),
-        ("Restart", "", Look::Plain, Intent::Pick(Choice::Restart)),
+        ("Play from here", fight.key(Action::EndTurn), Look::Plain, Intent::Key(Action::EndTurn)),
+        ("Restart", String::new(), Look::Plain, Intent::Pick(Choice::Restart)),
     ];
     ui.horizontal(|ui| {
         for (label, key, look, intent) in buttons {
             intents.extend(
-                button(ui, vec2(150.0, 36.0), label, key, look).clicked().then_some(intent),
+                button(ui, vec2(150.0, 36.0), label, &key, look).clicked().then_some(intent),
             );
         }
     });

@@ -6,12 +6,15 @@ use super::widgets::{Look, button, gauge, line_in, text};
 use crate::{
     client::{
         board::paint_badge,
+        controls::Action,
         fight::Fight,
         intents::{Intent, Intents},
         playback::Token,
+        prospect::upkeep_words,
         theme,
     },
     content::{Focus, Rounds, Summary, Whereabouts},
+    preview::rounds_paid_for,
     rules::{Command, Keeping, LastingView, Progress, UnitView, View},
 };
 
@@ -34,16 +37,20 @@ pub fn show(ui: &mut Ui, fight: &Fight, intents: &mut Intents) {
         for (place, lasting) in view.sustained_by(unit.id).enumerate() {
             show_sustained(
                 ui,
-                &view,
+                fight,
                 lasting,
                 Some(place).filter(|_| fight.in_hand() == view.turn.active()),
                 intents,
             );
         }
+        if let Some(rounds) = rounds_paid_for(&view, unit, None).filter(|_| view.commands(unit.id))
+        {
+            ui.label(text(upkeep_words(rounds), theme::SMALL, theme::PSI));
+        }
         for lasting in view.lasting.iter().filter(|lasting| {
             lasting.sustained.keeping == Keeping::Itself && lasting.is_on(unit.id)
         }) {
-            show_sustained(ui, &view, lasting, None, intents);
+            show_sustained(ui, fight, lasting, None, intents);
         }
         show_conditions(ui, &view, unit);
     });
@@ -197,12 +204,12 @@ fn show_focus(ui: &mut Ui, view: &View, unit: &UnitView) {
 /// `place` is given where the player can let go of it.
 fn show_sustained(
     ui: &mut Ui,
-    view: &View,
+    fight: &Fight,
     lasting: &LastingView,
     place: Option<usize>,
     intents: &mut Intents,
 ) {
-    let own = lasting.sustained;
+    let (view, own) = (&fight.view(), lasting.sustained);
     let power = view.library().power(own.power);
     let summary = Summary::of(&power.modes[own.mode], own.score);
     ui.allocate_ui_with_layout(
@@ -210,9 +217,15 @@ fn show_sustained(
         Layout::right_to_left(Align::Center),
         |ui| {
             if let Some(place) = place {
-                let key = ["Z", "X"].get(place).copied().unwrap_or_default();
-                let drop = button(ui, vec2(62.0, 22.0), "Drop", key, Look::Plain)
-                    .on_hover_text("End it now. This is free.");
+                let action = Action::Drop(place as u8);
+                let drop = button(
+                    ui,
+                    vec2(62.0, 22.0),
+                    "Drop",
+                    &fight.key(action),
+                    if fight.prompts(action) { Look::Lit(theme::GOLD) } else { Look::Plain },
+                )
+                .on_hover_text("End it now. This is free.");
                 intents.extend(drop.clicked().then_some(Intent::Command(Command::Drop(own.id))));
             }
             if place.is_some() && own.keeping == Keeping::Focus {
@@ -220,7 +233,7 @@ fn show_sustained(
                     ui,
                     vec2(66.0, 22.0),
                     "Lapse",
-                    "L",
+                    &fight.key(Action::Lapse),
                     if own.lapsing { Look::Lit(theme::GOLD) } else { Look::Plain },
                 );
                 let lapse = lapse.on_hover_text(

@@ -5,13 +5,14 @@ use bevy_egui::egui::{Align2, Color32, Sense, Ui, vec2};
 use super::widgets::{line_in, sentence};
 use crate::{
     client::{
+        controls::Action,
         fight::Fight,
-        habits::CounterTerms,
         prospect::Click,
         theme,
         tools::{Tool, takes_corners},
     },
     content::Targeting,
+    preview::CounterTerms,
     rules::Usage,
 };
 
@@ -19,6 +20,7 @@ pub fn show(ui: &mut Ui, fight: &Fight) {
     let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width(), 24.0), Sense::hover());
     let (words, colour) = status(fight);
     let urgent = fight.hand.complaint.is_some()
+        || fight.hand.warned.is_some()
         || (fight.in_hand().is_some() && fight.view().turn.offer.is_some());
     if urgent {
         ui.painter().rect_filled(rect, 4.0, theme::faded(colour, 0.18));
@@ -28,14 +30,18 @@ pub fn show(ui: &mut Ui, fight: &Fight) {
 
 fn status(fight: &Fight) -> (String, Color32) {
     let (view, hand) = (fight.view(), &fight.hand);
+    let (cancel, confirm, next) =
+        (fight.key(Action::Cancel), fight.key(Action::Confirm), fight.key(Action::NextTarget));
+    let back = format!("Right click or {cancel} goes back.");
     let Some(unit) = fight.in_hand() else {
         return match fight.playback.active.map(|unit| view.unit(unit)) {
             _ if fight.playback.is_idle() && fight.outcome().is_some() => {
-                (format!("The fight is over.{}", if fight.is_refereed { "" } else { " Esc opens the menu." }), theme::GOLD)
+                (if fight.is_refereed { "The fight is over.".into() } else { format!("The fight is over. {cancel} opens the menu.") }, theme::GOLD)
             }
-            _ if fight.waits_for_gm() => ("It is the GM's move. Turn the players' view off to make it, or let the AI play this turn.".into(), theme::GOLD),
+            _ if fight.is_being_told() => (String::new(), theme::MUTED),
+_ if fight.waits_for_gm() && fight.is_refereed => ("It is the GM's move. Turn the players' view off to make it, or let the AI play this turn.".into(), theme::GOLD),
 Some(unit) if !fight.is_played(unit.id) => {
-                (format!("{} is acting. Click or press Space to hurry.", unit.name()), theme::MUTED)
+                (format!("{} is acting. Click or press {confirm} to hurry, and again to skip.", unit.name()), theme::MUTED)
             }
             None => ("Someone unseen is acting.".into(), theme::MUTED),
             Some(_) => (String::new(), theme::MUTED),
@@ -44,48 +50,59 @@ Some(unit) if !fight.is_played(unit.id) => {
     let name = view.unit(unit).name();
     match (&hand.complaint, &hand.prospect.click, &hand.tool, view.turn.offer) {
         (Some(why), ..) => (format!("Refused: {why}."), theme::HARM),
+        _ if let Some((_, warning)) = &hand.warned => {
+            (format!("{warning} Do it again to go ahead."), theme::GOLD)
+        }
+        (_, Click::Command(_), ..) if !hand.prospect.warnings.is_empty() => (
+            format!("Careful! {} {}", hand.prospect.warnings.join(" "), hand.prospect.hint),
+            theme::GOLD,
+        ),
         (_, Click::Refused(why), Tool::Walk, _) if hand.reach.len() <= 1 => {
             (sentence(why), theme::MUTED)
         }
         (_, Click::Refused(why), Tool::Walk, _) => {
             (format!("{} {name} can walk to any lit cell.", sentence(why)), theme::MUTED)
         }
-        (_, Click::Refused(why), ..) => {
-            (format!("{} Right click or Esc goes back.", sentence(why)), theme::MUTED)
-        }
+        (_, Click::Refused(why), ..) => (format!("{} {back}", sentence(why)), theme::MUTED),
         (_, Click::Command(_) | Click::Anchor(_), ..) => (hand.prospect.hint.clone(), theme::TEXT),
-        (_, _, Tool::Dissipate(_), _) if hand.reach.is_empty() => ("No power has left anything within 20 m. Right click or Esc goes back.".into(), theme::TEXT),
-(_, _, Tool::Dissipate(_), _) => ("Point at a lit effect to dissipate it (Tab picks the next). Right click or Esc goes back.".into(), theme::TEXT),
-(.., Some(offer)) if offer.is_counter => {
-    let (caster, power) = (view.unit(offer.attacker).name(), view.means_name(offer.attacker, offer.means));
-    let advice = if CounterTerms::of(&view).is_some_and(|terms| terms.spends.is_empty()) { "It is more than you can match, so pass." } else { "Match its hidden points, or pass." };
-    (format!("{caster} starts {power}, and {name} may counter. {advice}"), theme::GOLD)
-}
-(_, _, Tool::Steer(_), _) => (
-            "Point at a lit cell to steer it there. Right click or Esc goes back.".into(),
+        (_, _, Tool::Dissipate(_), _) if hand.reach.is_empty() => {
+            (format!("No power has left anything within 20 m. {back}"), theme::TEXT)
+        }
+        (_, _, Tool::Dissipate(_), _) => (
+            format!("Point at a lit effect to dissipate it ({next} picks the next). {back}"),
             theme::TEXT,
         ),
+        (.., Some(offer)) if offer.is_counter => {
+            let (caster, power) =
+                (view.unit(offer.attacker).name(), view.means_name(offer.attacker, offer.means));
+            let advice = if CounterTerms::of(&view).is_some_and(|terms| terms.spends.is_empty()) {
+                "It is more than you can match, so pass."
+            } else {
+                "Match its hidden points, or pass."
+            };
+            (format!("{caster} starts {power}, and {name} may counter. {advice}"), theme::GOLD)
+        }
+        (_, _, Tool::Steer(_), _) => {
+            (format!("Point at a lit cell to steer it there. {back}"), theme::TEXT)
+        }
         (_, _, &Tool::Aim(Usage { means, .. }), _) => {
             let mode = view.mode(unit, means).map(|(mode, _)| mode);
             let advice = match mode {
-                Some(mode) if takes_corners(mode) => "point where to aim it (C aims at corners)",
+                Some(mode) if takes_corners(mode) => format!(
+                    "point where to aim it ({} aims at corners)",
+                    fight.key(Action::Corners)
+                ),
                 Some(mode)
                     if matches!(
                         mode.target,
                         Targeting::Creature | Targeting::Friend | Targeting::Object
                     ) =>
                 {
-                    "point at a target (Tab picks the next)"
+                    format!("point at a target ({next} picks the next)")
                 }
-                _ => "point at a lit cell",
+                _ => "point at a lit cell".into(),
             };
-            (
-                format!(
-                    "{}: {advice}. Right click or Esc goes back.",
-                    view.means_name(unit, means)
-                ),
-                theme::TEXT,
-            )
+            (format!("{}: {advice}. {back}", view.means_name(unit, means)), theme::TEXT)
         }
         (.., Some(offer)) => {
             let (attacker, means) = (
@@ -103,8 +120,11 @@ Some(unit) if !fight.is_played(unit.id) => {
                 theme::GOLD,
             )
         }
-        _ if view.unit(unit).progress.is_some() && !view.turn.budget.worked => (format!("{name} is in the middle of a long power. Continue it with N, or it is broken off."), theme::GOLD),
-_ if view.turn.budget.action_spent => (
+        _ if view.unit(unit).progress().is_some() && !view.turn.budget.worked => (
+            format!("{name} is in the middle of a long power. Continue it, or it is broken off."),
+            theme::GOLD,
+        ),
+        _ if view.turn.budget.action_spent => (
             format!(
                 "{name} has used the action. {}nd the turn when you are ready.",
                 if hand.reach.len() > 1 { "Walk on, or e" } else { "E" }

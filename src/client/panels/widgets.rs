@@ -1,9 +1,9 @@
 //! The few widgets that the panels are made of.
 //!
-//! None takes keyboard focus: Tab, Space and Enter belong to the game.
+//! They take the keyboard only in menus. In a fight, Tab, Space and Enter belong to the game.
 
 use bevy_egui::egui::{
-    Align2, Color32, CursorIcon, Rect, Response, RichText, Sense, Stroke, StrokeKind, Ui, Vec2,
+    Align2, Color32, CursorIcon, Id, Rect, Response, RichText, Sense, Stroke, StrokeKind, Ui, Vec2,
     text::LayoutJob, vec2,
 };
 
@@ -33,9 +33,34 @@ pub fn heading(ui: &mut Ui, words: &str) {
     ui.label(text(words.to_uppercase(), 12.0, theme::MUTED).extra_letter_spacing(1.5));
 }
 
+/// Makes the buttons that `show` adds ones that the keyboard moves between.
+pub fn as_menu<T>(ui: &mut Ui, show: impl FnOnce(&mut Ui) -> T) -> T {
+    ui.data_mut(|data| data.insert_temp(Id::new(MENU), ()));
+    let shown = show(ui);
+    ui.data_mut(|data| data.remove::<()>(Id::new(MENU)));
+    shown
+}
+
+const MENU: &str = "menu";
+
+/// The button of a menu that has the keyboard while no other does.
+pub fn first(response: Response) -> Response {
+    if response.ctx.memory(|memory| memory.focused().is_none()) {
+        response.request_focus();
+        response.ctx.request_repaint();
+    }
+    response
+}
+
 /// A blank button, for the caller to paint on.
 pub fn tile(ui: &mut Ui, size: Vec2, look: Look) -> Response {
-    let (rect, response) = ui.allocate_exact_size(size, Sense::CLICK);
+    let in_menu = ui.data(|data| data.get_temp::<()>(Id::new(MENU)).is_some());
+    let (rect, response) =
+        ui.allocate_exact_size(size, if in_menu { Sense::click() } else { Sense::CLICK });
+    if response.has_focus() {
+        ui.painter().rect_stroke(rect, 5.0, Stroke::new(2.0, theme::TEXT), StrokeKind::Outside);
+    }
+    response.gained_focus().then(|| response.scroll_to_me(None));
     let (fill, edge) = match look {
         Look::Plain => (theme::RAISED, theme::EDGE),
         Look::Lit(colour) => {

@@ -2,12 +2,12 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Aim, UnitView, View};
+use super::{Aim, Bonus, UnitView, View};
 use crate::{
     content::{Condition, Focus, Manifest, Mode, PowerId, Psi, Score, Time},
     dice::{Dice, Odds},
     grid::{Cell, Cover, Length},
-    rules::{LastingView, Means, Refusal, refusal::require, state::*},
+    rules::{LastingView, Means, Refusal, Why, refusal::require, state::*},
 };
 
 /// How far a counter or a dissipation reaches.
@@ -145,8 +145,17 @@ impl<'a> View<'a> {
         Odds::of_two_d12(force - self.psionics_bonus(unit).total(), false)
     }
 
-    /// Whether a unit must pass a check to manifest.
-    pub fn is_in_difficulty(&self, unit: &UnitView) -> bool {
+    /// What a unit adds to its 2d12 to manifest so many points, and what it needs, if conditions are difficult.
+    pub fn difficulty(&self, unit: &UnitView, points: Psi) -> Option<(Bonus, i32)> {
+        self.is_in_difficulty(unit).then(|| {
+            (
+                self.psionics_bonus(unit).with(Why::Armor, -unit.body.armor_penalty),
+                self.house().difficult_dc + points.rounded_up().cast_signed(),
+            )
+        })
+    }
+
+    fn is_in_difficulty(&self, unit: &UnitView) -> bool {
         let trying =
             [Condition::Distracted, Condition::Held, Condition::Carried, Condition::Burning];
         let storms = |zone: &LastingView| {

@@ -2,7 +2,7 @@
 
 use super::{UnitView, View};
 use crate::{
-    content::{Condition, Focus, Gift},
+    content::{Condition, Focus, Gift, LONGEST_MOVE},
     grid::{Cell, Footing, Length, Routes, Search, Travel},
     rules::{ALOFT, Command, Refusal, refusal::require},
 };
@@ -116,6 +116,10 @@ impl View<'_> {
     /// All that the unit will have walked this turn, at the end of `path`.
     pub fn check_walk(&self, unit: &UnitView, path: &[Cell]) -> Result<Travel, Refusal> {
         self.allowance(unit)?;
+        require(
+            path.len() <= LONGEST_MOVE,
+            Refusal::Hindered("one move takes at most 10000 steps"),
+        )?;
         path.last().map_or(Ok(()), |&last| self.check_vacant(unit, last))?;
         self.check_steps(unit, path)
     }

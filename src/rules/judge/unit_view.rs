@@ -1,18 +1,12 @@
 //! A unit as a viewer knows it.
 
-use crate::content::Awareness;
-use crate::content::Career;
-use crate::content::Condition;
-use crate::content::Order;
-use crate::content::Powers;
-use crate::content::Sense;
-use crate::content::SideId;
-use crate::content::Stat;
-use crate::content::Weapon;
-use crate::grid::Cell;
-use crate::rules::Means;
-use crate::rules::state::*;
 use bevy::ecs::query::ContiguousQueryData;
+
+use crate::{
+    content::{Awareness, Career, Condition, Gift, Order, Powers, Sense, SideId, Stat, Weapon},
+    grid::Cell,
+    rules::{Means, state::*},
+};
 
 /// Its fields can be changed on a copy of a view, to ask "what if".
 #[derive(Clone, Debug)]
@@ -22,7 +16,7 @@ pub struct UnitView<'a> {
     /// `None` off the map, and where the viewer does not know its place.
     pub at: Option<Cell>,
     pub height: i32,
-    pub health: Health,
+    pub health: &'a Health,
     pub body: &'a Body,
     pub arms: &'a Arms,
     pub pool: PsiPool,
@@ -93,7 +87,7 @@ impl<'a> UnitView<'a> {
             identity: &identity[row],
             at: position[row].cell,
             height: position[row].height,
-            health: health[row],
+            health: &health[row],
             body: &body[row],
             arms: &arms[row],
             pool: pool[row],
@@ -128,7 +122,7 @@ impl<'a> UnitView<'a> {
             return;
         }
         // A mind that is only sensed has no face, even if it has been met before.
-        let known = trace.health.filter(|_| !trace.is_located());
+        let known = trace.health.as_ref().filter(|_| !trace.is_located());
         if known.is_none() {
             (self.identity, self.body, self.arms, self.powers) =
                 (&stranger.identity, &stranger.body, &stranger.arms, &stranger.powers);
@@ -136,7 +130,7 @@ impl<'a> UnitView<'a> {
         (self.at, self.height) =
             if trace.is_located() { (trace.place, self.height) } else { (None, 0) };
         (self.health, self.pool, self.exertion) =
-            (known.unwrap_or(stranger.health), stranger.pool, &stranger.exertion);
+            (known.unwrap_or(&stranger.health), stranger.pool, &stranger.exertion);
         (self.afflictions, self.has_reaction) = (&stranger.afflictions, true);
         (self.concentration, self.traits) = (Concentration::default(), plain);
     }
@@ -179,6 +173,11 @@ impl<'a> UnitView<'a> {
         self.trace.awareness == Awareness::Seen
     }
 
+    /// Whether the viewer has ever seen it, and so knows who it is.
+    pub fn has_been_met(&self) -> bool {
+        self.is_seen() || self.trace.health.is_some()
+    }
+
     /// Whether its whole sheet is known.
     pub fn is_read(&self) -> bool {
         self.trace.insight == Some(Sense::Thoughts)
@@ -203,6 +202,10 @@ impl<'a> UnitView<'a> {
 
     pub fn can_act(&self) -> bool {
         self.stands() && !self.is(Condition::Stunned)
+    }
+
+    pub fn can_be_stunned(&self) -> bool {
+        !self.afflictions.stun_proof && !self.traits.has(&Gift::IgnoreStun)
     }
 
     pub fn is_aloft(&self) -> bool {

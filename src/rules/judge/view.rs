@@ -188,7 +188,7 @@ impl<'a> View<'a> {
             self.setting.strangers.get(side.0)?;
         let (traits, concentration) = (self.plain, Concentration::default());
         let mut unit = self.units.first()?.clone();
-        (unit.id, unit.at, unit.height, unit.health) = (UnitId::SOMEONE, None, 0, *health);
+        (unit.id, unit.at, unit.height, unit.health) = (UnitId::SOMEONE, None, 0, health);
         (unit.identity, unit.body, unit.powers, unit.traits, unit.concentration) =
             (identity, body, powers, traits, concentration);
         Some(unit)

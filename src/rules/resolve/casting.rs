@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     content::{
-        Condition, Effect, Effects, Focus, Gift, Library, Listed, Manifest, Powers, Psi,
+        Condition, Effect, Effects, Focus, Gift, Library, Listed, Manifest, Powers, Psi, Score,
         Whereabouts,
     },
     grid::Length,
@@ -105,10 +105,26 @@ impl Casts {
     }
 }
 
-pub fn apply_all(target: usize, effects: &Effects) -> impl DoubleEndedIterator<Item = Step> {
-    effects
-        .each_that(|effect| !effect.is_global() && !matches!(effect, Effect::Primary(_)))
-        .map(move |effect| Step::Apply(target, effect))
+/// What needs no ruling goes straight to its system.
+pub fn apply_all(
+    target: usize,
+    effects: &Effects,
+    rank: Score,
+) -> impl DoubleEndedIterator<Item = Step> {
+    effects.each_that(|effect| !effect.is_global() && !matches!(effect, Effect::Primary(_))).map(
+        move |effect| match &*effect {
+            Effect::Push(distance) | Effect::Pull(distance) => {
+                Step::NotePush(target, *distance.at(rank))
+            }
+            Effect::Attach { .. } => Step::Sustain(Some(target), effect),
+            _ => Step::Apply(target, effect),
+        },
+    )
+}
+
+pub fn note_push(Due((target, distance), _): Due<(usize, Length)>, mut casts: ResMut<Casts>) {
+    let cast = casts.current();
+    cast.pushes.push((cast.aim.caught[target].unit, distance));
 }
 
 /// Announces a use, has it paid for and noticed, and then begins it.
@@ -165,7 +181,9 @@ pub fn begin_cast(Due(mut cast, referee): Due<Box<Cast>>, _: &View, casts: &mut 
     let primary = aim.caught.iter().position(|caught| Some(caught.unit) == aim.target);
     // The last to run is queued first.
     referee.first(Step::FinishCast);
-    (0..aim.caught.len()).rev().for_each(|target| referee.next(apply_all(target, &aim.effects)));
+    (0..aim.caught.len())
+        .rev()
+        .for_each(|target| referee.next(apply_all(target, &aim.effects, aim.rank)));
     if aim.caught.is_empty() && !(aim.struck.is_empty() && aim.chipped.is_empty()) {
         referee.next(
             Effect::find(&aim.effects, &Effect::is_damage)
@@ -178,9 +196,9 @@ pub fn begin_cast(Due(mut cast, referee): Due<Box<Cast>>, _: &View, casts: &mut 
         .rev()
     {
         match &*effect {
-            Effect::Primary(effects) => {
-                primary.into_iter().for_each(|target| referee.next(apply_all(target, effects)))
-            }
+            Effect::Primary(effects) => primary
+                .into_iter()
+                .for_each(|target| referee.next(apply_all(target, effects, aim.rank))),
             Effect::Ferry { .. } => referee.first(Step::Ferry(effect)),
             Effect::Scan { .. } => referee.first(Step::Scan(effect)),
             _ if effect.lasts() => referee.first(Step::Sustain(None, effect)),
@@ -251,16 +269,14 @@ pub fn apply_effect(
             return referee
                 .next(cast.source.map(|source| Step::Release(source, unit, Ending::Escaped)));
         }
-        Effect::Push(distance) | Effect::Pull(distance) => {
-            return cast.pushes.push((unit, *distance.at(rank)));
-        }
+
         Effect::Teleport => {
             return referee.next([
                 Step::Relocate(unit, Motion::Teleport, cast.aim.at.point().cell()),
                 Step::TouchZones(unit, None),
             ]);
         }
-        Effect::Attach { .. } => Step::Sustain(Some(unit), effect),
+
         _ => return,
     };
     referee.first(step);

@@ -80,7 +80,7 @@ pub fn roll_test(
             branch.filter(|branch| !branch.nature().damages).map(|_| Step::StrainFocus(unit.id, 0)),
         );
     }
-    branch.into_iter().for_each(|branch| referee.next(apply_all(target, branch)));
+    branch.into_iter().for_each(|branch| referee.next(apply_all(target, branch, cast.aim.rank)));
 }
 
 pub fn lose_surprise(_: Due, mut turn: ResMut<Turn>) {

@@ -5,7 +5,7 @@ use bevy::ecs::prelude::*;
 use super::{Casts, Due, Step, casting::Cast, damage::Blow};
 use crate::{
     content::{DamageKind, PowerId, Stat, Time},
-    rules::{Ending, Event, Purpose, Usage, View, Why, judge::Field, state::*},
+    rules::{Ending, Event, Purpose, Usage, View, judge::Field, state::*},
 };
 
 /// Notes what a power rules out for the rest of the turn.
@@ -45,14 +45,9 @@ pub fn over_manifest(
 /// Under difficult conditions, a power that is paid for may still come to nothing.
 pub fn steady(Due(cast, referee): Due<Box<Cast>>, view: &View, _: &mut Casts) {
     let unit = view.unit(cast.actor);
-    if view.is_in_difficulty(unit) {
-        let bonus = view.psionics_bonus(unit).with(Why::Armor, -unit.body.armor_penalty);
+    if let Some((bonus, dc)) = view.difficulty(unit, cast.points) {
         let roll = referee.two_d12(unit.id, false, bonus);
-        if !referee.judge(
-            Purpose::Manifest,
-            roll,
-            view.house().difficult_dc + cast.points.rounded_up().cast_signed(),
-        ) {
+        if !referee.judge(Purpose::Manifest, roll, dc) {
             return;
         }
     }

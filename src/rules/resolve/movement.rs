@@ -3,7 +3,7 @@
 use bevy::ecs::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::{Casts, Due, Sightlines, Step, perception::look_around};
+use super::{Casts, Due, Sightlines, Step, perception::look_after_step};
 use crate::{
     content::{Effect, Listed},
     grid::Cell,
@@ -90,19 +90,17 @@ pub fn walk(
             ]);
             break;
         }
-        (view.units[unit.0].at, walked) = (Some(to), further);
-        taken += 1;
-        lines.begin_look_after_step(&view, &knowledge, unit);
-        look_around(&view, &stage.board().0, &mut knowledge, &mut lines);
+        (walked, taken) = (further, taken + 1);
+        look_after_step(&mut view, (unit, to), &stage.board().0, &mut knowledge, &mut lines);
     }
     walk.path.truncate(taken);
     referee.next(then);
-    referee.next((taken > 0).then_some(Step::Stride(unit, walk.path)));
+    referee.next((taken > 0).then_some(Step::Stride(unit, Motion::Walk, walk.path)));
 }
 
-/// Makes the steps real that a walk has taken on its copy of the view.
+/// Makes the steps real that a walk or a shove has taken on its copy of the view.
 pub fn stride(
-    Due((unit, path), referee): Due<(UnitId, Vec<Cell>)>,
+    Due((unit, motion, path), referee): Due<(UnitId, Motion, Vec<Cell>)>,
     (board, roster): (Res<Board>, Res<Roster>),
     mut turn: ResMut<Turn>,
     mut positions: Query<&mut Position>,
@@ -110,14 +108,13 @@ pub fn stride(
     let Ok(mut position) = positions.get_mut(roster[unit]) else { return };
     let Some(from) = position.cell else { return };
     for &to in &path {
-        turn.budget.walked = board.0.after_step(
-            turn.budget.walked,
-            position.cell.replace(to).unwrap_or(from),
-            to,
-            position.height >= ALOFT,
-        );
+        let at = position.cell.replace(to).unwrap_or(from);
+        if motion == Motion::Walk {
+            turn.budget.walked =
+                board.0.after_step(turn.budget.walked, at, to, position.height >= ALOFT);
+        }
     }
-    referee.log(Event::Moved { unit, motion: Motion::Walk, from, path });
+    referee.log(Event::Moved { unit, motion, from, path });
 }
 
 pub fn halt(Due(unit, referee): Due<UnitId>) {

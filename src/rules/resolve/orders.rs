@@ -5,18 +5,18 @@ use crate::{
     content::{Mode, Rounds, Time, Whereabouts},
     rules::{
         Aim, Command, Edit, EffectId, Ending, Handling, Keeping, LastingView, Means, Modifier,
-        Outcome, Refusal, Turn, UnitId, Usage, View, Viewer, Why,
+        Outcome, Refusal, UnitId, Usage, View, Viewer, Why,
     },
 };
 
 /// Queues the steps of a command that needs no second look at the truth. Any other is handed back.
 pub fn queue_plain(
-    turn: &Turn,
+    decider: Option<UnitId>,
     viewer: Viewer,
     command: Command,
     steps: &mut Steps,
 ) -> Option<Command> {
-    match (command, turn.decider()) {
+    match (command, decider) {
         (Command::Pass(unit), _) => steps.next([Step::Pass(unit)]),
         (Command::Move(path), Some(unit)) => steps.next([
             Step::Walk(Walk::start(unit, path, viewer != Viewer::All)),

@@ -27,23 +27,32 @@ pub fn perceive(
         knowledge.0.iter_mut().flat_map(|known| known.traces.iter_mut().zip(&view.units))
     {
         if trace.awareness == Awareness::Seen {
-            trace.health = Some(unit.health);
+            trace.health = Some(*unit.health);
         }
     }
 }
 
-/// `lines` must have begun the look.
-pub(super) fn look_around(
-    view: &View,
+/// Moves a unit by a step on a copy of the view, and looks from there.
+pub(super) fn look_after_step(
+    view: &mut View,
+    (unit, to): (UnitId, Cell),
     board: &Arc<Map>,
     knowledge: &mut Knowledge,
     lines: &mut Sightlines,
 ) {
+    view.units[unit.0].at = Some(to);
+    lines.begin_look_after_step(view, knowledge, unit);
+    look_around(view, board, knowledge, lines);
+}
+
+/// `lines` must have begun the look.
+fn look_around(view: &View, board: &Arc<Map>, knowledge: &mut Knowledge, lines: &mut Sightlines) {
+    let mover = lines.mover(view.map);
     for (side, known) in (0..).map(SideId).zip(&mut knowledge.0) {
         for place in 0..lines.count_in_question(side) {
             let id = lines.in_question(side, place);
             let (unit, trace) = (view.unit(id), &mut known.traces[id.0]);
-            if lines.is_as_it_was(side, id, trace.awareness == Awareness::Seen) {
+            if lines.is_as_it_was(side, id, trace, mover.as_ref()) {
                 continue;
             }
             *trace = if unit.side() == side || unit.team() == side {
@@ -52,7 +61,10 @@ pub(super) fn look_around(
                 trace_other(view, side, unit, (*trace, &known.findings), lines)
             };
         }
-        if !view.lasting.is_empty() || !known.effects.is_empty() {
+        let knows_all = lines.is_plain()
+            && known.forms.is_empty()
+            && view.lasting.iter().map(LastingView::id).eq(known.effects.iter().copied());
+        if !knows_all || lines.is_afresh() {
             notice_powers(view, side, known);
         }
         if !view.things.is_empty() {
@@ -69,7 +81,7 @@ pub(super) fn look_around(
 
 impl Trace {
     fn of_seen(unit: &UnitView, insight: Option<Sense>) -> Self {
-        Self { awareness: Awareness::Seen, place: unit.at, health: Some(unit.health), insight }
+        Self { awareness: Awareness::Seen, place: unit.at, health: Some(*unit.health), insight }
     }
 }
 

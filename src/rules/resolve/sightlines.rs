@@ -3,9 +3,12 @@
 use bevy::ecs::prelude::*;
 
 use crate::{
-    content::{Condition, Gift, SideId, Targeting},
-    grid::{Cell, Terrain},
-    rules::{LastingView, UnitId, UnitView, View, state::Knowledge},
+    content::{Awareness, Condition, Gift, SideId, Targeting},
+    grid::{Cell, Lines, Map, Terrain},
+    rules::{
+        LastingView, UnitId, UnitView, View,
+        state::{Knowledge, Trace},
+    },
 };
 
 /// All of a unit that decides what it sees and where it is seen.
@@ -116,6 +119,11 @@ impl Sightlines {
         self.is_plain
     }
 
+    /// Whether nothing of the last look is taken for granted.
+    pub fn is_afresh(&self) -> bool {
+        self.moved.len() == self.eyes.len()
+    }
+
     pub fn keeps_vantages(&self) -> bool {
         self.vantages.1
     }
@@ -129,13 +137,35 @@ impl Sightlines {
         if self.has_stirred[side.0] { UnitId(place) } else { self.moved[place] }
     }
 
-    /// Whether a unit `is_seen` that has not moved, and nor has whoever saw it.
+    /// Whether a side's `trace` of a unit stands as it is: the unit has not moved, and nor has whoever saw it or might now.
     #[inline]
-    pub fn is_as_it_was(&self, side: SideId, unit: UnitId, is_seen: bool) -> bool {
-        is_seen
-            && !self.has_moved[unit.0]
-            && self.spotters[side.0 * self.eyes.len() + unit.0]
-                .is_none_or(|spotter| !self.has_moved[spotter.0])
+    pub fn is_as_it_was(
+        &self,
+        side: SideId,
+        unit: UnitId,
+        trace: &Trace,
+        mover: Option<&Lines>,
+    ) -> bool {
+        if self.has_moved[unit.0] {
+            return false;
+        }
+        let spotter = self.spotters[side.0 * self.eyes.len() + unit.0];
+        match mover {
+            _ if trace.awareness == Awareness::Seen => {
+                spotter.is_none_or(|spotter| !self.has_moved[spotter.0])
+            }
+            Some(lines) => {
+                !self.eyes[unit.0].at.is_some_and(|at| lines.sees(at))
+                    && !trace.place.is_some_and(|place| lines.sees(place))
+            }
+            None => false,
+        }
+    }
+
+    /// The lines from the one unit that has moved, if only one has.
+    pub fn mover<'m>(&self, map: &'m Map) -> Option<Lines<'m>> {
+        let [unit] = self.moved[..] else { return None };
+        Some(map.lines(self.eyes[unit.0].at.filter(|_| self.is_plain)?))
     }
 
     /// Whether anyone of `side` sees `unit`, which is in `cell`.

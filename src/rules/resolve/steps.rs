@@ -10,7 +10,7 @@ use crate::{
         Whereabouts,
     },
     dice::{Bias, Dice},
-    grid::{Cell, Door},
+    grid::{Cell, Door, Length},
     rules::{
         ActiveEffect, Ending, Handling, Haul, Motion, Shove, Usage, View, judge::Field, state::*,
     },
@@ -105,9 +105,9 @@ steps! {
         Compel(unit: UnitId) => compulsions::compel, Nothing, if compulsions;
         Forfeit(whole: bool) => compulsions::forfeit_turn, Nothing;
 
-        Age(unit: UnitId) => focus::age_powers, Nothing, if powers;
+        Age(unit: UnitId) => focus::age_powers, Nothing;
         StrainFocus(unit: UnitId, damage: i32) => focus::strain_focus, Nothing, if concentration;
-        EachPower(unit: UnitId) => ticks::visit_powers, Nothing, if powers;
+        EachPower(unit: UnitId) => ticks::visit_powers, Nothing;
         Upkeep(effect: EffectId) => psi::pay_upkeep, Nothing;
         Pay(unit: UnitId, power: PowerId, cost: Psi) => psi::pay, Nothing;
         Share(giver: UnitId, taker: UnitId) => psi::share, Nothing;
@@ -116,7 +116,7 @@ steps! {
         SpendExtraDice(effect: EffectId) => ticks::spend_extra_dice, Nothing;
         Maim(unit: UnitId, effect: Listed) => ticks::maim, Traits;
 
-        Sustain(bearer: Option<UnitId>, effect: Listed) => sustaining::sustain, Traits;
+        Sustain(target: Option<usize>, effect: Listed) => sustaining::sustain, Traits;
         Release(effect: EffectId, unit: UnitId, ending: Ending) => lasting::release, Traits;
         Drop(effect: EffectId) => lasting::drop_power, Nothing;
         Lapse(effect: EffectId, lapsing: bool) => lasting::mark_lapse, Nothing;
@@ -126,6 +126,7 @@ steps! {
         Declare(cast: Box<Cast>) => casting::declare, Nothing;
         Fizzle(unit: UnitId) => casting::fizzle, Nothing;
         FinishCast => casting::finish_cast, Nothing;
+        NotePush(target: usize, distance: Length) => casting::note_push, Nothing;
         LoseSurprise => contests::lose_surprise, Nothing;
         LoseDecoy(unit: UnitId) => contests::lose_decoy, Traits;
         BreakFree(unit: UnitId) => contests::struggle, Nothing, if holds;
@@ -149,10 +150,12 @@ steps! {
         Down(unit: UnitId, fate: Fate) => health::go_down, Traits;
 
         NoteTouch(zone: EffectId, unit: UnitId) => zones::note_touch, Nothing;
+        TouchZones(unit: UnitId, from: Option<Cell>) => zones::touch_zones, Nothing, if hazards;
         Soak(effect: EffectId, damage: i32) => zones::soak, Nothing;
         Chip(cell: Cell, damage: i32) => zones::chip_ice, Traits;
         Walk(walk: Box<Walk>) => movement::walk, Nothing;
-        Stride(unit: UnitId, path: Vec<Cell>) => movement::stride, Nothing;
+        Stride(unit: UnitId, motion: Motion, path: Vec<Cell>) => movement::stride, Nothing;
+        Shove(by: UnitId, shove: Shove) => knockback::shove, Nothing;
         Relocate(unit: UnitId, motion: Motion, to: Cell) => movement::relocate, Places;
         Halt(unit: UnitId) => movement::halt, Nothing;
         Dash(unit: UnitId) => movement::dash, Nothing;
@@ -214,10 +217,9 @@ steps! {
         Strike(target: Option<usize>, effect: Listed) => damage::strike;
         Blow(blow: Blow) => damage::land_blow;
         ShockTest(unit: UnitId, by: UnitId) => damage::test_shock;
-        TouchZones(unit: UnitId, from: Option<Cell>) => zones::touch_zones, if hazards;
+        MeetZones(unit: UnitId, from: Option<Cell>) => zones::meet_zones;
         Swap(unit: UnitId, other: UnitId) => movement::swap;
         Ferry(effect: Listed) => movement::ferry;
-        Shove(by: UnitId, shove: Shove) => knockback::shove;
         Land(unit: UnitId) => heights::fall_if_unsupported, if flight;
         Coast(thing: ThingId, seconds: u32) => things::coast;
         Roll(thing: ThingId, steps: i64) => things::roll_on;

@@ -17,7 +17,7 @@ type Writes<'w, 's> =
 
 /// Starts the cast's lasting effect, or puts its `Attach` on one more unit.
 pub fn sustain(
-    Due((bearer, effect), referee): Due<(Option<UnitId>, Listed)>,
+    Due((target, effect), referee): Due<(Option<usize>, Listed)>,
     mut access: ParamSet<(Field, Writes)>,
     mut casts: ResMut<Casts>,
     mut commands: Commands,
@@ -29,7 +29,11 @@ pub fn sustain(
     // Its own area can fell or stun a caster before the power takes hold.
     let spent =
         matches!(*effect, Effect::Attach { fades: true, .. }) && cast.aim.rank == Score::LOWEST;
-    if spent || !view.unit(cast.actor).can_act() {
+    let bearer = target.map(|target| cast.aim.caught[target].unit);
+    if spent
+        || !view.unit(cast.actor).can_act()
+        || bearer.is_some_and(|bearer| !view.unit(bearer).stands())
+    {
         return;
     }
     let (used, score, round) =

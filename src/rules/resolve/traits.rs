@@ -24,7 +24,8 @@ type Base = (
 pub struct Stirrings {
     /// Conditions that run out, or that act as a turn starts.
     pub afflictions: bool,
-    pub powers: bool,
+    /// A bit for each caster of a lasting power. Units that are 64 apart share one.
+    casters: u64,
     /// Powers that keep to their range.
     pub tethers: bool,
     /// Powers that can be broken free of.
@@ -176,9 +177,13 @@ pub fn derive_traits(
 pub fn mark_change(_: Due) {}
 
 impl Stirrings {
+    pub fn may_have_powers(&self, unit: UnitId) -> bool {
+        self.casters & (1 << (unit.0 % 64)) != 0
+    }
+
     fn note(&mut self, power: &LastingView, library: &Library) {
         let (own, imposed) = (power.sustained, power.attached.map_or(&[][..], |on| &on.conditions));
-        self.powers = true;
+        self.casters |= 1 << (own.caster.0 % 64);
         self.concentration |= own.focus >= Focus::C2 || own.keeping == Keeping::Concentration;
         self.afflictions |= imposed
             .iter()

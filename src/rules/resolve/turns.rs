@@ -65,21 +65,21 @@ pub fn begin_turn(
     let unaware =
         knowledge.0.iter().enumerate().filter(|(_, known)| !known.traces[unit.0].is_located());
     turn.budget.unaware = unaware.map(|(side, _)| SideId(side)).collect();
-    if health.down.is_some() {
-        return referee.next([Step::RunDown(unit), Step::Age(unit)]);
+    let has_powers = referee.stirrings.may_have_powers(unit);
+    if health.down.is_none() {
+        referee.log(Event::TurnBegan { unit });
+        referee.next([
+            Step::BreakFree(unit),
+            Step::TouchZones(unit, None),
+            Step::Bleed(unit),
+            Step::ServeTerms(unit),
+            Step::Compel(unit),
+        ]);
+        referee.next(has_powers.then_some(Step::EachPower(unit)));
+        referee.first(Step::KeepRanges);
     }
-    referee.log(Event::TurnBegan { unit });
-    referee.next([
-        Step::RunDown(unit),
-        Step::Age(unit),
-        Step::KeepRanges,
-        Step::EachPower(unit),
-        Step::BreakFree(unit),
-        Step::TouchZones(unit, None),
-        Step::Bleed(unit),
-        Step::ServeTerms(unit),
-        Step::Compel(unit),
-    ]);
+    referee.next(has_powers.then_some(Step::Age(unit)));
+    referee.first(Step::RunDown(unit));
 }
 
 pub fn spend_time(Due(time, _): Due<Time>, mut turn: ResMut<Turn>) {

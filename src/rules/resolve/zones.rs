@@ -13,6 +13,21 @@ use crate::{
 /// Sets off the hazards where a unit now is, having stepped there `from` a neighbour or not.
 pub fn touch_zones(
     Due((unit, from), referee): Due<(UnitId, Option<Cell>)>,
+    roster: Res<Roster>,
+    positions: Query<&Position>,
+    hazards: Query<&AreaOfEffect, With<Hazard>>,
+) {
+    let Ok(&Position { cell: Some(at), height }) = positions.get(roster[unit]) else { return };
+    referee.next(
+        hazards
+            .iter()
+            .any(|area| area.is_entered(from.unwrap_or(at), at, height))
+            .then_some(Step::MeetZones(unit, from)),
+    );
+}
+
+pub fn meet_zones(
+    Due((unit, from), referee): Due<(UnitId, Option<Cell>)>,
     view: &View,
     _: &mut Casts,
 ) {

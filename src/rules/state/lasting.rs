@@ -193,6 +193,13 @@ impl AreaOfEffect {
             && self.cells.binary_search(&cell).is_ok_and(|place| height <= self.tops[place])
     }
 
+    /// Whether the rectangle around it is no more than some steps from a cell.
+    pub fn comes_within(&self, steps: u32, cell: Cell) -> bool {
+        let (first, last) = self.bounds;
+        cell.steps_to(Cell::new(cell.x.clamp(first.x, last.x), cell.y.clamp(first.y, last.y)))
+            <= steps
+    }
+
     /// Those of its cells that the line from a spot to the middle of `target` passes through.
     #[inline]
     pub fn cells_between(&self, from: Spot, target: Cell) -> impl Iterator<Item = Cell> {

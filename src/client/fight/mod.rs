@@ -1,5 +1,10 @@
 //! The fight in progress, and who gives its next command: the player, the AI or a script.
 
+mod advance;
+mod lesson;
+mod replay;
+mod script;
+
 use std::{
     hash::{BuildHasher, RandomState},
     io,
@@ -7,6 +12,8 @@ use std::{
 };
 
 use bevy::prelude::*;
+pub use replay::Replay;
+pub use script::Script;
 
 use super::{
     Launch,
@@ -19,11 +26,11 @@ use super::{
 use crate::{
     ai,
     ai::{Intent, Pilot},
-    content::{Place, SideId, Source, Underlay},
-    dice::Bias,
-    rules::{Command, Edit, Outcome, Refusal, Turn, UnitId, View, Viewer},
-    script::{Bitmap, Failure, LevelFile, Runner, event_json, fight_began_json},
-    session::{Commander, Line, Seat, Session, Thinker},
+    client::{Preferences, controls::Action, pulse::Pulse},
+    content::{SideId, Underlay},
+    rules::{Command, Outcome, Refusal, Turn, UnitId, View, Viewer},
+    script::{Bitmap, LevelFile, Runner, event_json, fight_began_json},
+    session::{Coach, Commander, Cue, Line, Seat, Session, Thinker},
 };
 
 pub const PLAYER: SideId = SideId(0);
@@ -32,36 +39,14 @@ pub fn plugin(app: &mut App) {
     app.add_systems(Update, advance_fight.after(carry_out).run_if(resource_exists::<Fight>));
 }
 
-pub struct Script {
-    source: Source,
-    pub runner: Runner,
-    pub failure: Option<Failure>,
-    /// Goes on by itself, rather than a step at a time.
-    pub running: bool,
-}
-
-impl Script {
-    /// The text of one of the script's steps, and its line in the file.
-    pub fn step_text(&self, place: &Place) -> (usize, String) {
-        let source = &self.source;
-        let span = source.span(place);
-        (
-            source.line_and_column(span.start).0,
-            source.text[span].split_whitespace().collect::<Vec<_>>().join(" "),
-        )
-    }
-
-    pub fn can_step(&self) -> bool {
-        self.failure.is_none() && self.runner.next_step().is_some()
-    }
-}
-
 /// What covers the board, and pauses the fight.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Overlay {
     Menu,
     Help,
     Outcome,
+    /// Hides the board while the seat is given up to this side's player.
+    Curtain(SideId),
 }
 
 pub struct Scene<'a> {
@@ -86,6 +71,11 @@ pub struct Fight {
     /// The round and the unit of a turn that a person has left to the AI.
     pub delegated: Option<(u32, Option<UnitId>)>,
     pub script: Option<Script>,
+    pub coach: Option<Coach>,
+    pub replay: Option<Replay>,
+    pub preferences: Preferences,
+    /// Drives flicker and pulse, and stops while nothing else moves.
+    pub clock: f32,
     pub playback: Playback,
     pub hand: Hand,
     pub camera: Camera,
@@ -105,12 +95,16 @@ impl Fight {
         let level = &file.level;
         let scripted = !level.script.is_empty() && commanders.is_none();
         // A script gets the dice that `mindfield run` gives it.
-        let seed =
-            options.seed.or(level.seed).unwrap_or_else(|| if scripted { 0 } else { fresh_seed() });
+        let seed = options
+            .seed
+            .filter(|_| !level.is_lesson())
+            .or(level.seed)
+            .unwrap_or_else(|| if scripted { 0 } else { fresh_seed() });
         if options.json {
             print_line(&fight_began_json(&file.source.name, level, seed));
         }
-        let script = scripted.then(|| Script {
+        let coach = (scripted && level.is_lesson()).then(|| Coach::new(level));
+        let script = (scripted && coach.is_none()).then(|| Script {
             source: file.source.clone(),
             runner: Runner::new(level),
             failure: None,
@@ -121,8 +115,8 @@ impl Fight {
             || options.seats(level.sides.len()),
             |commanders| commanders.iter().copied().map(Seat::of).collect(),
         );
-        let viewer = if scripted { Viewer::All } else { session.players_view() };
-        Self { script, ..Self::of(session, viewer, options.json) }
+        let viewer = if script.is_some() { Viewer::All } else { session.players_view() };
+        Self { script, coach, ..Self::of(session, viewer, options.json) }
     }
 
     /// Takes a session up where it stands.
@@ -137,6 +131,10 @@ impl Fight {
             paused: false,
             delegated: None,
             script: None,
+            coach: None,
+            replay: None,
+            preferences: Preferences::default(),
+            clock: 0.0,
             hand: Hand::default(),
             camera: Camera::default(),
             fog: Fog::default(),
@@ -158,7 +156,7 @@ impl Fight {
                     self.session.seats.iter().map(|seat| seat.commander).collect();
                 *self = Self::new(
                     &file,
-                    Some(&commanders[..]).filter(|_| self.script.is_none()),
+                    Some(&commanders[..]).filter(|_| self.script.is_none() && self.coach.is_none()),
                     options,
                 );
             }
@@ -225,8 +223,15 @@ impl Fight {
 
     /// The unit that the player can give a command to at this moment.
     pub fn in_hand(&self) -> Option<UnitId> {
-        let ready =
-            self.script.is_none() && self.playback.is_idle() && self.session.question().is_none();
+        let is_led = self
+            .coach
+            .as_ref()
+            .is_some_and(|coach| !matches!(coach.cue, Some(Cue::Command(_) | Cue::Free)));
+        let ready = self.script.is_none()
+            && self.replay.is_none()
+            && !is_led
+            && self.playback.is_idle()
+            && self.session.question().is_none();
         self.view()
             .turn
             .decider()
@@ -249,14 +254,28 @@ impl Fight {
         self.show_changes();
     }
 
-    /// How it ended for the player, who has lost once all their units are down.
     pub fn outcome(&self) -> Option<Outcome> {
-        let view = self.session.view(Viewer::All);
-        let rival = view.units.iter().find(|unit| unit.stands()).map(|unit| unit.side());
-        let lost = !self.is_refereed
-            && self.viewer != Viewer::All
-            && view.units.iter().all(|unit| unit.side() != PLAYER || !unit.stands());
-        view.turn.outcome.or(rival.filter(|_| lost).map(Outcome::Victory))
+        if self.is_refereed { self.view().turn.outcome } else { self.session.outcome_for_players() }
+    }
+
+    pub fn key(&self, action: Action) -> String {
+        self.preferences.keys.name(action)
+    }
+
+    /// Whether the last command can be taken back. The GM's table has an undo of its own.
+    pub fn can_undo(&self) -> bool {
+        let is_playing = !self.is_refereed
+            && !self.is_guided()
+            && self.script.is_none()
+            && self.replay.is_none();
+        is_playing
+            && (self.session.is_undo_free() || (self.preferences.rewind && self.session.can_undo()))
+    }
+
+    pub fn undo(&mut self) {
+        self.session.undo();
+        (self.overlay, self.outcome_shown) = (None, false);
+        self.look_as(self.viewer);
     }
 
     /// Queues what has happened in the session since it was last shown.
@@ -284,78 +303,16 @@ impl Fight {
         let viewer = if matches!(command, Command::Edit(_)) { Viewer::All } else { self.viewer };
         self.session.give(viewer, command, true).map(|()| self.show_changes())
     }
-
-    pub fn step_script(&mut self) {
-        let Some(script) = self.script.as_mut().filter(|script| script.can_step()) else { return };
-        script.failure = self.session.follow(&mut script.runner).err();
-        self.show_changes();
-    }
-
-    /// Leaves the script where it is, and plays on with fair dice.
-    pub fn take_over(&mut self) {
-        for unit in 0..self.view().units.len() {
-            let _ = self.submit(Command::Edit(Edit::LoadDice(UnitId(unit), Bias::Fair)));
-        }
-        self.script = None;
-        self.look_as(Viewer::Side(PLAYER));
-    }
 }
 
-fn advance_fight(mut fight: ResMut<Fight>, time: Res<Time>) {
-    if matches!(fight.overlay, Some(Overlay::Menu | Overlay::Help)) {
-        return;
-    }
-    let (view, hand, playback, camera) = fight.split();
-    let (before, was_idle) = (playback.active, playback.is_idle());
-    playback.advance(&view, time.delta_secs());
-    let begins = playback.active.filter(|&unit| before != Some(unit) && view.commands(unit));
-    let reacts = view
-        .turn
-        .offer
-        .map(|offer| offer.unit)
-        .filter(|&unit| !was_idle && playback.is_idle() && view.commands(unit));
-    if let Some(cell) = reacts.or(begins).and_then(|unit| view.unit(unit).at) {
-        hand.page = 0;
-        // Someone playing by keys starts with the cursor on the unit that they are to command.
-        if hand.by_keys {
-            hand.point_at(cell);
-        }
-    }
-    if let Some(point) = playback.take_focus() {
-        camera.keep_in_sight(point);
-    }
-    if !fight.playback.is_idle() || fight.paused || fight.session.question().is_some() {
-        return;
-    }
-    if let Some(script) = &fight.script {
-        if script.running {
-            fight.step_script();
-        }
-    } else if fight.outcome().is_some() {
-        if !fight.outcome_shown && !fight.is_refereed {
-            (fight.overlay, fight.outcome_shown) = (Some(Overlay::Outcome), true);
-        }
-    } else if !fight.is_a_persons_move() {
-        let Fight { thinker, session, .. } = &mut *fight;
-        if thinker.poll(session) {
-            fight.show_changes();
-        }
-    }
-    // The habit is read as the offer comes, so that changing it at a prompt does not answer that.
-    let answer = fight
-        .in_hand()
-        .filter(|_| !fight.offer_shown)
-        .and_then(|unit| fight.hand.habit(unit).answer(&fight.view(), unit));
-    match answer {
-        Some(command) => _ = fight.submit(command),
-        None => fight.offer_shown = fight.in_hand().is_some(),
-    }
-    let unit = fight.in_hand();
-    if unit.is_some() && fight.readings.is_none() {
-        fight.readings = Some(fight.read_minds());
-    }
-    let (view, hand, ..) = fight.split();
-    hand.refresh(&view, unit);
+fn advance_fight(
+    mut fight: ResMut<Fight>,
+    preferences: Res<Preferences>,
+    pulse: Res<Pulse>,
+    time: Res<Time>,
+) {
+    fight.preferences.clone_from(&preferences);
+    fight.advance(if pulse.has_slept() { 0.0 } else { time.delta_secs() });
 }
 
 /// Short enough to read off the screen and type again.

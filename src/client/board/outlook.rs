@@ -1,0 +1,58 @@
+//! How a cell stands with each enemy: who is seen from it, who could strike it, and its cover.
+
+use bevy_egui::egui::{Align2, Shape, vec2};
+
+use super::{Canvas, centre};
+use crate::{
+    client::{glyphs::Drawing, theme},
+    grid::{Cell, Cover},
+    picture::Glyph,
+    preview::{Peril, Rival},
+};
+
+pub fn cover_sign(cover: Cover) -> &'static str {
+    match cover {
+        Cover::Half => "½",
+        Cover::ThreeQuarters => "¾",
+        Cover::None | Cover::Total => "",
+    }
+}
+
+/// A solid line comes from an enemy in range, and a dashed one from an enemy that would have to move.
+pub fn paint(canvas: &Canvas, cell: Cell, rivals: &[Rival]) {
+    let (here, scale) = (canvas.at(centre(cell)), canvas.scale());
+    for rival in rivals {
+        let there = canvas.at(centre(rival.at));
+        let way = (there - here).normalized() * scale;
+        let ends = [there - way * 0.5, here + way * 0.45];
+        match rival.peril {
+            Peril::InRange => {
+                canvas.arrow(ends[0], ends[1], canvas.stroke(0.04, theme::faded(theme::HARM, 0.85)))
+            }
+            Peril::AfterMoving => canvas.painter.extend(Shape::dashed_line(
+                &ends,
+                canvas.stroke(0.03, theme::faded(theme::GOLD, 0.7)),
+                scale * 0.15,
+                scale * 0.2,
+            )),
+            Peril::OutOfReach => {}
+        }
+        let eye = there + vec2(-0.42, -0.45) * scale;
+        canvas.painter.circle_filled(eye, scale * 0.2, theme::NIGHT);
+        if rival.is_seen { Glyph::Eye } else { Glyph::ShutEye }.paint(
+            &canvas.painter,
+            eye,
+            scale * 0.15,
+            theme::TEXT,
+        );
+        if rival.peril != Peril::OutOfReach && !cover_sign(rival.cover).is_empty() {
+            canvas.plate(
+                ends[1].lerp(ends[0], 0.25),
+                Align2::CENTER_CENTER,
+                cover_sign(rival.cover),
+                theme::BODY,
+                theme::GOOD,
+            );
+        }
+    }
+}

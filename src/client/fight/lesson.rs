@@ -1,0 +1,94 @@
+//! What a lesson wants of the player next, as something to press and somewhere to point.
+
+use bevy_egui::egui::Pos2;
+
+use super::Fight;
+use crate::{
+    client::{
+        board::centre,
+        controls::Action,
+        playback::spot_position,
+        tools::{Tool, slots},
+    },
+    preview::CounterTerms,
+    rules::Command,
+    session::Cue,
+};
+
+#[derive(Default)]
+pub struct Prompt {
+    pub words: String,
+    pub action: Option<Action>,
+    /// On the board, in cells.
+    pub place: Option<Pos2>,
+}
+
+impl Fight {
+    /// Whether the next thing to happen is the lesson's to say.
+    pub fn is_guided(&self) -> bool {
+        self.coach.as_ref().is_some_and(|coach| coach.cue != Some(Cue::Free))
+    }
+
+    pub fn is_being_told(&self) -> bool {
+        self.playback.is_idle()
+            && self.coach.as_ref().is_some_and(|coach| coach.cue == Some(Cue::Reading))
+    }
+
+    pub fn prompt(&self) -> Option<Prompt> {
+        let (view, coach) = (self.view(), self.coach.as_ref().filter(|_| self.playback.is_idle())?);
+        let shown = coach.words.as_ref().and_then(|(_, cell)| cell.map(centre));
+        let press = |label: &str, action: Action| Prompt {
+            words: format!("Click {label}, or press {}.", self.key(action)),
+            action: Some(action),
+            place: None,
+        };
+        let point = |place: Pos2| Prompt {
+            words: "Point at the marker, then click.".into(),
+            action: None,
+            place: Some(place),
+        };
+        let Cue::Command(command) = coach.cue.as_ref()? else {
+            return Some(Prompt { place: shown.filter(|_| self.is_guided()), ..Prompt::default() });
+        };
+        let unit = view.turn.decider()?;
+        Some(match command {
+            Command::Use(usage) | Command::React(_, usage) => {
+                match self.hand.usage().filter(|held| held.means == usage.means) {
+                    None => press(
+                        view.means_name(unit, usage.means),
+                        Action::Slot(
+                            slots(&view, unit).iter().position(|&means| means == usage.means)?
+                                as u8,
+                        ),
+                    ),
+                    Some(held) if held.extra != usage.extra => press("Extra psi", Action::Extra),
+                    Some(_) => point(spot_position(view.locate(usage.at?).ok()?)),
+                }
+            }
+            Command::Move(_) if self.hand.tool != Tool::Walk => Prompt {
+                words: format!(
+                    "Right click or press {} to put that down.",
+                    self.key(Action::Cancel)
+                ),
+                ..Prompt::default()
+            },
+            Command::Move(path) => point(centre(*path.last()?)),
+            Command::Counter(_, spend) => press(
+                &format!("Counter: {spend} psi"),
+                Action::Slot(
+                    CounterTerms::of(&view)?.spends.iter().position(|other| other == spend)? as u8,
+                ),
+            ),
+            Command::Drop(effect) => press(
+                "Drop",
+                Action::Drop(view.sustained_by(unit).position(|own| own.id() == *effect)? as u8),
+            ),
+            _ => press("End turn", Action::EndTurn),
+        })
+    }
+
+    /// Whether a lesson is waiting for this to be pressed.
+    pub fn prompts(&self, action: Action) -> bool {
+        self.prompt().is_some_and(|prompt| prompt.action == Some(action))
+    }
+}

@@ -1,0 +1,109 @@
+//! What a click would come to: the exact odds for each unit caught, or how a cell stands with each enemy.
+
+use bevy_egui::egui::{Align2, Rect, Sense, Ui, pos2, vec2};
+
+use super::widgets::{heading, sentence, text};
+use crate::{
+    client::theme,
+    preview::{Chances, Peril, Rival, Victim, percent},
+    rules::View,
+};
+
+pub fn show_victims(ui: &mut Ui, view: &View, victims: &[Victim]) {
+    heading(ui, "Who is caught");
+    for victim in victims {
+        let unit = view.unit(victim.unit);
+        let (ally, colour) =
+            if victim.is_ally { (" (ALLY)", theme::GOLD) } else { ("", theme::side(unit.side())) };
+        ui.label(text(format!("{}{ally}, {}", unit.name(), victim.cover), theme::BODY, colour));
+        for line in victim.working.iter().chain([&victim.results]).filter(|line| !line.is_empty()) {
+            ui.label(text(line, theme::SMALL, theme::TEXT));
+        }
+        if let Some(chances) = victim.chances.as_ref().filter(|_| unit.is_seen()) {
+            let risks = [
+                ("Down", Some(chances.down)),
+                ("Stunned", Some(chances.stunned)),
+                ("Loses its hold", chances.loses_hold),
+            ];
+            let risks: Vec<String> = risks
+                .into_iter()
+                .filter_map(|(what, chance)| Some(format!("{what} {}%", percent(chance?))))
+                .collect();
+            ui.label(text(risks.join("    "), 14.0, theme::GOLD));
+            // With many caught there is no room for the whole spread.
+            (victims.len() <= 3 && chances.losses.len() > 1)
+                .then(|| show_spread(ui, chances, unit.health.hp));
+        }
+        ui.add_space(4.0);
+    }
+}
+
+/// A bar for each amount of HP that can be lost. That which downs the unit is marked.
+fn show_spread(ui: &mut Ui, chances: &Chances, hp: i32) {
+    let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width(), 60.0), Sense::hover());
+    let (painter, floor, font) = (ui.painter(), rect.bottom() - 14.0, theme::font(11.0));
+    let tallest = chances.losses.iter().map(|&(_, chance)| chance).fold(0.0, f64::max);
+    let width = (rect.width() / chances.losses.len() as f32).min(34.0);
+    let every = (20.0 / width).ceil() as usize;
+    for (place, &(loss, chance)) in chances.losses.iter().enumerate() {
+        let (middle, top) = (
+            rect.left() + width * (place as f32 + 0.5),
+            floor - 1.0 - 28.0 * (chance / tallest) as f32,
+        );
+        let colour = if loss >= hp {
+            theme::GOLD
+        } else if loss == 0 {
+            theme::MUTED
+        } else {
+            theme::HARM
+        };
+        painter.rect_filled(
+            Rect::from_min_max(pos2(middle - width * 0.4, top), pos2(middle + width * 0.4, floor)),
+            1.0,
+            colour,
+        );
+        if (chances.losses.len() - 1 - place).is_multiple_of(every) {
+            painter.text(
+                pos2(middle, floor + 1.0),
+                Align2::CENTER_TOP,
+                if loss >= hp { "out".into() } else { loss.to_string() },
+                font.clone(),
+                theme::MUTED,
+            );
+            painter.text(
+                pos2(middle, top),
+                Align2::CENTER_BOTTOM,
+                percent(chance).to_string(),
+                font.clone(),
+                theme::TEXT,
+            );
+        }
+    }
+    ui.label(text(
+        format!("Chance in % of each loss of HP. Mean {:.1}.", chances.mean_loss()),
+        12.0,
+        theme::MUTED,
+    ));
+}
+
+pub fn show_rivals(ui: &mut Ui, view: &View, rivals: &[Rival]) {
+    heading(ui, "From that cell");
+    for rival in rivals {
+        let (peril, colour) = match rival.peril {
+            Peril::InRange => ("can strike you as it stands", theme::HARM),
+            Peril::AfterMoving => ("can move and strike you", theme::GOLD),
+            Peril::OutOfReach => ("cannot reach you", theme::GOOD),
+        };
+        ui.label(text(format!("{} {peril}", view.name_of(rival.unit)), 14.0, colour));
+        ui.label(text(
+            sentence(&format!(
+                "{}, and you have {}",
+                if rival.is_seen { "you see it" } else { "you do not see it" },
+                rival.cover
+            )),
+            theme::SMALL,
+            theme::MUTED,
+        ));
+    }
+    ui.add_space(8.0);
+}

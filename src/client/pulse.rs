@@ -1,0 +1,53 @@
+//! Drawing frames only while something moves, so that a still board leaves the processor idle.
+
+use std::time::Duration;
+
+use bevy::{
+    input::keyboard::KeyCode,
+    prelude::*,
+    window::WindowEvent,
+    winit::{UpdateMode, WinitSettings},
+};
+
+use super::fight::Fight;
+
+/// What is asked for in one frame is carried out in the next, and laid out in the one after.
+const FRAMES_TO_SETTLE: u32 = 4;
+/// The first frames are spent on waiting for the graphics card's pipelines.
+const SECONDS_TO_START: f32 = 5.0;
+
+pub fn plugin(app: &mut App) {
+    app.init_resource::<Pulse>().add_systems(Last, set_pace);
+}
+
+#[derive(Resource, Default)]
+pub struct Pulse {
+    frames_still: u32,
+}
+
+impl Pulse {
+    /// Whether the time since the last frame was spent asleep, and so is no time to animate.
+    pub fn has_slept(&self) -> bool {
+        self.frames_still >= FRAMES_TO_SETTLE
+    }
+}
+
+fn set_pace(
+    mut pulse: ResMut<Pulse>,
+    mut settings: ResMut<WinitSettings>,
+    mut events: MessageReader<WindowEvent>,
+    (keys, time): (Res<ButtonInput<KeyCode>>, Res<Time<Real>>),
+    fight: Option<Res<Fight>>,
+) {
+    let is_stirred = events.read().count() > 0
+        || keys.get_pressed().len() > 0
+        || time.elapsed_secs() < SECONDS_TO_START
+        || fight.is_some_and(|fight| fight.is_moving());
+    pulse.frames_still = if is_stirred { 0 } else { pulse.frames_still.saturating_add(1) };
+    let mode = if pulse.has_slept() {
+        UpdateMode::reactive_low_power(Duration::from_secs(5))
+    } else {
+        UpdateMode::Continuous
+    };
+    (settings.focused_mode, settings.unfocused_mode) = (mode, mode);
+}

@@ -1,0 +1,84 @@
+//! The first screen.
+
+use bevy_egui::egui::{Ui, vec2};
+
+use super::{
+    Choice, Screen, Shell,
+    layout::{card, column},
+};
+use crate::{
+    campaign::Course,
+    client::{
+        panels::widgets::{Look, first, text},
+        theme,
+    },
+};
+
+pub fn show(ui: &mut Ui, shell: &mut Shell) -> Option<Choice> {
+    let course = Course::shipped();
+    let latest = shell.saves.iter().find_map(|save| {
+        Some(("Continue", save.title.clone().ok()?, Choice::Load(save.path.clone())))
+    });
+    let done = course
+        .lessons
+        .iter()
+        .filter(|lesson| shell.profile.records.lessons.contains(*lesson))
+        .count();
+    let lessons = if done == 0 {
+        "New here? Start with these. Each takes a minute or two.".into()
+    } else {
+        format!("{done} of {} done.", course.lessons.len())
+    };
+    let entries = latest.into_iter().chain([
+        ("Lessons", lessons, Choice::Open(Screen::Lessons)),
+        (
+            "New campaign",
+            format!(
+                "{}: {} battles, with a squad that grows.",
+                course.campaign,
+                course.chapters.len()
+            ),
+            Choice::NewCampaign,
+        ),
+        (
+            "Skirmish",
+            "Any map and any squads, against the AI or a friend.".into(),
+            Choice::Open(Screen::Skirmish),
+        ),
+        ("Saved games", "Go on with a campaign or a fight.".into(), Choice::Open(Screen::Saves)),
+        ("Settings", "Size, speed, difficulty and keys.".into(), Choice::Open(Screen::Settings)),
+        ("Quit", "A fight or a campaign saves itself as you play.".into(), Choice::Quit),
+    ]);
+    ui.add_space(30.0);
+    ui.label(text("MINDFIELD", 64.0, theme::TEXT).extra_letter_spacing(14.0));
+    ui.label(text("Tactical psionic combat", theme::LARGE, theme::PSI));
+    ui.add_space(20.0);
+    ui.horizontal_top(|ui| {
+        let choice = column(ui, 400.0, |ui| {
+            let choice =
+                entries.enumerate().fold(None, |pressed, (place, (name, words, choice))| {
+                    let response = if place == 0 {
+                        first(card(ui, (name, &words), Look::Lit(theme::GOLD)))
+                    } else {
+                        card(ui, (name, &words), Look::Plain)
+                    };
+                    response.clicked().then_some(choice).or(pressed)
+                });
+            ui.label(text(
+                "Running a tabletop game? Start Mindfield with: mindfield gm",
+                theme::SMALL,
+                theme::MUTED,
+            ));
+            shell
+                .notice
+                .iter()
+                .filter_map(|notice| notice.as_ref().err())
+                .for_each(|why| _ = ui.label(text(why, 14.0, theme::HARM)));
+            choice
+        });
+        ui.add_space(20.0);
+        shell.shown("cloister").1.show(ui, vec2(770.0, 428.0));
+        choice
+    })
+    .inner
+}

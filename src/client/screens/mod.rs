@@ -1,0 +1,148 @@
+//! The screens around a fight, and what carries over between them.
+
+mod builder;
+mod camp;
+mod home;
+mod layout;
+mod lessons;
+mod saves;
+mod settings;
+mod shell;
+mod skirmish;
+mod squads;
+
+use std::{hash::Hash, path::PathBuf};
+
+use bevy::{input::keyboard::KeyCode, prelude::*, window::PrimaryWindow};
+use bevy_egui::{EguiContexts, EguiPrimaryContextPass, egui, egui::Ui};
+pub use shell::Shell;
+
+use super::{
+    Preferences,
+    controls::Action,
+    fight::Fight,
+    intents::{Intent, Intents, carry_out},
+    panels::{dialogs, draw_fight},
+    theme,
+};
+
+pub fn plugin(app: &mut App) {
+    app.add_systems(EguiPrimaryContextPass, draw_screen)
+        .add_systems(Update, carry_out_choices.before(carry_out))
+        .add_systems(Last, save_on_exit.after(bevy::window::ExitSystems));
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Screen {
+    #[default]
+    Home,
+    Fight,
+    Lessons,
+    Camp,
+    /// A member of the campaign's squad.
+    Training(usize),
+    Skirmish,
+    /// One of the player's own.
+    Squad(usize),
+    Saves,
+    Settings,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Choice {
+    Open(Screen),
+    Back,
+    Lesson(usize),
+    NewCampaign,
+    /// To the campaign's next battle.
+    March,
+    Skirmish,
+    Load(PathBuf),
+    Save(String),
+    Restart,
+    Replay,
+    /// From a finished fight.
+    Onward,
+    Leave,
+    Quit,
+}
+
+fn carry_out_choices(world: &mut World) {
+    let mut fight = world.remove_resource::<Fight>();
+    let intents = std::mem::take(&mut **world.resource_mut::<Intents>());
+    let pressed = world.resource::<ButtonInput<KeyCode>>().get_just_pressed().next().copied();
+    let mut shell = world.resource_mut::<Shell>();
+    let takes_keys = !shell.is_typing && !shell.hear_key(pressed);
+    let mut left = Vec::new();
+    for intent in intents {
+        match intent {
+            Intent::Pick(choice) => shell.choose(choice, &mut fight),
+            intent if shell.screen == Screen::Fight => left.push(intent),
+            Intent::Key(Action::Cancel) if takes_keys => shell.choose(Choice::Back, &mut fight),
+            _ => {}
+        }
+    }
+    fight.iter().for_each(|fight| shell.keep_up_with(fight));
+    let (preferences, has_quit) = (shell.preferences.clone(), shell.has_quit);
+    world.resource_mut::<Preferences>().set_if_neq(preferences);
+    world.resource_mut::<Intents>().extend(left);
+    has_quit.then(|| world.write_message(AppExit::Success));
+    fight.into_iter().for_each(|fight| world.insert_resource(fight));
+}
+
+fn save_on_exit(
+    mut exits: MessageReader<AppExit>,
+    mut shell: ResMut<Shell>,
+    fight: Option<Res<Fight>>,
+) {
+    if let Some(fight) = fight.filter(|_| exits.read().count() > 0) {
+        shell.autosave(Some(&fight));
+    }
+}
+
+fn draw_screen(
+    mut contexts: EguiContexts,
+    window: Single<&Window, With<PrimaryWindow>>,
+    mut fight: Option<ResMut<Fight>>,
+    mut shell: ResMut<Shell>,
+    mut intents: ResMut<Intents>,
+) -> Result {
+    let room = if shell.screen == Screen::Fight {
+        theme::LEAST_ROOM
+    } else {
+        layout::PAGE + egui::vec2(32.0, 32.0)
+    };
+    let root = &mut theme::root(
+        contexts.ctx_mut()?,
+        egui::vec2(window.width(), window.height()),
+        shell.preferences.enlargement,
+        room,
+    );
+    draw(root, &mut shell, fight.as_deref_mut(), &mut intents);
+    Ok(())
+}
+
+fn draw(root: &mut Ui, shell: &mut Shell, fight: Option<&mut Fight>, intents: &mut Intents) {
+    let context = root.ctx().clone();
+    shell.is_typing = context.text_edit_focused() || shell.setup.is_browsing();
+    match (shell.screen, fight) {
+        (Screen::Fight, Some(fight)) => {
+            draw_fight(root, fight, intents);
+            dialogs::show(&context, fight, shell.onward(fight), intents);
+        }
+        (screen, fight) => {
+            let choice = layout::page(root, screen, |ui| match screen {
+                Screen::Home | Screen::Fight => home::show(ui, shell),
+                Screen::Lessons => lessons::show(ui, shell),
+                Screen::Camp => camp::show(ui, shell),
+                Screen::Training(member) => camp::show_training(ui, shell, member),
+                Screen::Skirmish => skirmish::show(ui, shell),
+                Screen::Squad(squad) => squads::show(ui, shell, squad),
+                Screen::Saves => saves::show(ui, shell, fight.is_some()),
+                Screen::Settings => settings::show(ui, shell),
+            });
+            intents.extend(choice.map(Intent::Pick));
+        }
+    }
+    layout::show_complaints(&context, &mut shell.profile.complaints);
+}

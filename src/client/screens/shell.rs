@@ -1,0 +1,288 @@
+//! What the player is in the middle of, and going from one screen to the next.
+
+use std::{collections::BTreeMap, path::Path};
+
+use bevy::prelude::Resource;
+
+use super::{Choice, Screen, skirmish::Setup};
+use crate::{
+    campaign::{Campaign, Course},
+    cli::Start,
+    client::{
+        Launch, Preferences,
+        bindings::Bindings,
+        board::Diorama,
+        controls::Action,
+        fight::{Fight, Overlay, PLAYER, fresh_seed},
+    },
+    profile::{Game, Profile, SaveEntry},
+    rules::{Outcome, UnitId, Viewer},
+    script::LevelFile,
+    session::Commander,
+};
+
+const AUTOSAVE: &str = "Autosave";
+
+#[derive(Resource)]
+pub struct Shell {
+    pub(super) profile: Profile,
+    pub(super) launch: Launch,
+    pub(super) preferences: Preferences,
+    pub(super) screen: Screen,
+    pub(super) campaign: Option<Campaign>,
+    /// Its place among the shipped lessons.
+    lesson: Option<usize>,
+    pub(super) setup: Setup,
+    pub(super) saves: Vec<SaveEntry>,
+    /// What came of the last thing asked for on this screen, or why it was refused.
+    pub(super) notice: Option<Result<String, String>>,
+    /// What the next key that is pressed will do.
+    pub(super) rebinding: Option<Action>,
+    pub(super) has_heard_key: bool,
+    pub(super) is_typing: bool,
+    pub(super) has_quit: bool,
+    /// That autosaves are failing, which need not be said at every turn.
+    has_warned: bool,
+    /// The round and the unit of the last autosave, and whether the fight was over.
+    saved_turn: Option<(u32, Option<UnitId>, bool)>,
+    shown: BTreeMap<&'static str, (LevelFile, Diorama)>,
+}
+
+impl Shell {
+    pub(in crate::client) fn new(mut profile: Profile, launch: Launch) -> Self {
+        profile.complaints.extend(Bindings::read(&profile.settings.keys).1);
+        Self {
+            preferences: Preferences::of(&profile.settings),
+            saves: profile.saves(),
+            profile,
+            launch,
+            screen: Screen::Home,
+            campaign: None,
+            lesson: None,
+            setup: Setup::default(),
+            notice: None,
+            rebinding: None,
+            has_heard_key: false,
+            is_typing: false,
+            has_quit: false,
+            has_warned: false,
+            saved_turn: None,
+            shown: BTreeMap::new(),
+        }
+    }
+
+    /// A shipped level, opened once.
+    pub(super) fn shown(&mut self, name: &'static str) -> &(LevelFile, Diorama) {
+        self.shown.entry(name).or_insert_with(|| {
+            let file = Course::level(name);
+            let diorama = Diorama::of(&file.level);
+            (file, diorama)
+        })
+    }
+
+    /// There is no fight where a campaign is between battles.
+    pub fn begin(&mut self, start: Start) -> Option<Fight> {
+        (self.lesson, self.campaign, self.saved_turn) = (None, None, None);
+        let fight = match start {
+            Start::Level(file, commanders) => {
+                Some(Fight::new(&file, commanders.as_deref(), self.launch))
+            }
+            Start::Save(game, path) => {
+                // Going back to an older save must not write over what came after it.
+                self.campaign = game.campaign.map(|campaign| {
+                    if self.profile.save_path(&campaign.name) == path {
+                        campaign
+                    } else {
+                        Campaign { name: self.profile.free_name("Campaign"), ..campaign }
+                    }
+                });
+                game.session.map(|mut session| {
+                    // A GM's real dice are asked for only at the table.
+                    session.seats.iter_mut().for_each(|seat| seat.real_dice = false);
+                    let mover = session
+                        .deciding_side()
+                        .filter(|side| session.seats[side.0].commander == Commander::Person);
+                    let viewer = mover.map_or(session.players_view(), Viewer::Side);
+                    let is_shared = session
+                        .seats
+                        .iter()
+                        .filter(|seat| seat.commander == Commander::Person)
+                        .count()
+                        > 1;
+                    let mut fight = Fight::of(session, viewer, self.launch.json);
+                    fight.overlay = mover.filter(|_| is_shared).map(Overlay::Curtain);
+                    fight
+                })
+            }
+        };
+        self.screen = if fight.is_some() { Screen::Fight } else { Screen::Camp };
+        fight
+    }
+
+    pub(super) fn choose(&mut self, choice: Choice, fight: &mut Option<Fight>) {
+        self.notice = self.attempt(choice, fight).transpose();
+        if matches!(self.screen, Screen::Home | Screen::Saves) {
+            self.saves = self.profile.saves();
+        }
+    }
+
+    fn attempt(
+        &mut self,
+        choice: Choice,
+        slot: &mut Option<Fight>,
+    ) -> Result<Option<String>, String> {
+        match (choice, slot.as_mut()) {
+            (Choice::Open(screen), _) => self.screen = screen,
+            (Choice::Back, Some(fight)) => {
+                let seats = fight
+                    .session
+                    .seats
+                    .iter_mut()
+                    .filter(|seat| seat.commander != Commander::Person);
+                seats
+                    .filter(|_| self.screen == Screen::Settings)
+                    .for_each(|seat| seat.commander = Commander::Ai(self.launch.difficulty));
+                self.screen = Screen::Fight;
+            }
+            (Choice::Back, None) => {
+                self.screen = match self.screen {
+                    Screen::Training(_) => Screen::Camp,
+                    Screen::Saves | Screen::Settings if self.campaign.is_some() => Screen::Camp,
+                    Screen::Squad(_) => Screen::Skirmish,
+                    _ => {
+                        self.campaign = None;
+                        Screen::Home
+                    }
+                }
+            }
+            (Choice::Lesson(place), _) => {
+                *slot = self.begin(Start::Level(
+                    Box::new(Course::level(&Course::shipped().lessons[place])),
+                    None,
+                ));
+                self.lesson = Some(place);
+            }
+            (Choice::NewCampaign, _) => {
+                self.campaign = Some(Campaign::new(
+                    self.profile.free_name("Campaign"),
+                    self.launch.seed.unwrap_or_else(fresh_seed),
+                ));
+                self.screen = Screen::Camp;
+            }
+            (Choice::March, _) => {
+                let campaign = self.campaign.as_ref().ok_or("no campaign is under way")?;
+                *slot = Some(Fight::new(
+                    &campaign.battle()?,
+                    None,
+                    Launch { seed: Some(campaign.seed), ..self.launch },
+                ));
+                (self.screen, self.saved_turn) = (Screen::Fight, None);
+            }
+            (Choice::Skirmish, _) => {
+                *slot = self
+                    .begin(self.setup.start(&self.profile.records.squads, self.launch.difficulty)?)
+            }
+            (Choice::Load(path), fight) => {
+                let game = Game::open(&path).map_err(|error| error.summary())?;
+                fight
+                    .filter(|_| !self.is_autosave(&path))
+                    .into_iter()
+                    .for_each(|fight| self.autosave(Some(fight)));
+                *slot = self.begin(Start::Save(Box::new(game), path));
+            }
+            (Choice::Save(name), fight) => {
+                self.profile.save(
+                    &name,
+                    fight.map(|fight| &fight.session),
+                    self.campaign.as_ref(),
+                )?;
+                return Ok(Some(format!("Saved as {name}.")));
+            }
+            (Choice::Quit, _) => self.has_quit = true,
+            (Choice::Restart, Some(fight)) => fight.restart(self.launch),
+            (Choice::Replay, Some(fight)) => fight.begin_replay(),
+            (Choice::Leave, Some(fight)) => {
+                self.autosave(Some(fight));
+                (*slot, self.campaign, self.screen) = (None, None, Screen::Home);
+            }
+            (Choice::Onward, Some(fight)) => match (self.next_lesson(fight), &mut self.campaign) {
+                (_, Some(campaign)) => {
+                    campaign.conclude(&fight.session.view(Viewer::All));
+                    (*slot, self.screen) = (None, Screen::Camp);
+                    self.autosave(None);
+                }
+                (Some(next), None) => return self.attempt(Choice::Lesson(next), slot),
+                (None, None) => return self.attempt(Choice::Leave, slot),
+            },
+            (_, None) => {}
+        }
+        Ok(None)
+    }
+
+    fn next_lesson(&self, fight: &Fight) -> Option<usize> {
+        self.lesson
+            .map(|place| place + usize::from(has_won(fight)))
+            .filter(|&next| next < Course::shipped().lessons.len())
+    }
+
+    /// What the way on from a finished fight is called.
+    pub(super) fn onward(&self, fight: &Fight) -> &'static str {
+        match self.next_lesson(fight) {
+            _ if self.campaign.is_some() => "To camp",
+            next @ Some(_) if next == self.lesson => "Try the lesson again",
+            Some(_) => "Next lesson",
+            None => "Main menu",
+        }
+    }
+
+    /// Records a lesson that is won, and saves as each of the player's turns starts and as the fight ends.
+    pub(super) fn keep_up_with(&mut self, fight: &Fight) {
+        if let Some(place) = self.lesson.filter(|_| has_won(fight))
+            && self.profile.records.lessons.insert(Course::shipped().lessons[place].clone())
+        {
+            self.profile.store_records();
+        }
+        let turn = fight.session.battle().turn();
+        let now = Some((turn.round, turn.active(), fight.outcome().is_some()));
+        if fight.replay.is_none()
+            && self.saved_turn != now
+            && (fight.in_hand().is_some() || fight.outcome().is_some())
+        {
+            self.saved_turn = now;
+            self.autosave(Some(fight));
+        }
+    }
+
+    fn autosave_name(&self) -> &str {
+        self.campaign.as_ref().map_or(AUTOSAVE, |campaign| &campaign.name)
+    }
+
+    fn is_autosave(&self, path: &Path) -> bool {
+        self.profile.save_path(self.autosave_name()) == path
+    }
+
+    /// Lessons, scripts, replays and fights that are only watched are not saved.
+    pub(super) fn autosave(&mut self, fight: Option<&Fight>) {
+        let is_played = |fight: &Fight| {
+            fight.coach.is_none()
+                && fight.script.is_none()
+                && fight.replay.is_none()
+                && fight.view().viewer != Viewer::All
+        };
+        if fight.is_none_or(is_played)
+            && let Err(why) = self.profile.save(
+                &self.autosave_name().to_owned(),
+                fight.map(|fight| &fight.session),
+                self.campaign.as_ref(),
+            )
+            && !self.has_warned
+        {
+            self.profile.complaints.push(format!("The game could not be saved: {why}."));
+            self.has_warned = true;
+        }
+    }
+}
+
+fn has_won(fight: &Fight) -> bool {
+    fight.outcome() == Some(Outcome::Victory(PLAYER))
+}

@@ -1,0 +1,62 @@
+//! Building a squad of one's own. Each change is kept at once.
+
+use bevy_egui::egui::{Ui, vec2};
+
+use super::{
+    Choice, Shell, builder,
+    layout::{options, title},
+};
+use crate::{
+    campaign::{Character, LARGEST_SQUAD},
+    client::{
+        forms::entry,
+        panels::widgets::{Look, button},
+    },
+};
+
+pub fn show(ui: &mut Ui, shell: &mut Shell, place: usize) -> Option<Choice> {
+    let choice = title(ui, "Squad builder: changes are kept as you go", shell.notice.as_ref());
+    let (squad, chosen) = (shell.profile.records.squads.get_mut(place)?, &mut shell.setup.member);
+    let before = squad.clone();
+    ui.horizontal(|ui| {
+        ui.set_min_height(30.0);
+        ui.label("Squad");
+        entry(ui, "squad", &squad.name, 170.0)
+            .filter(|name| !name.trim().is_empty())
+            .into_iter()
+            .for_each(|name| squad.name = name.trim().into());
+        if squad.members.len() < LARGEST_SQUAD
+            && button(ui, vec2(70.0, 30.0), "Add", "", Look::Plain).clicked()
+        {
+            *chosen = squad.members.len();
+            squad.members.push(Character::new(&format!("Recruit {}", *chosen + 1)));
+        }
+        if *chosen < squad.members.len()
+            && squad.members.len() > 1
+            && button(ui, vec2(90.0, 30.0), "Dismiss", "", Look::Plain).clicked()
+        {
+            squad.members.remove(*chosen);
+        }
+        *chosen = (*chosen).min(squad.members.len().saturating_sub(1));
+    });
+    if let Some(other) =
+        options(ui, chosen, squad.members.iter().map(|member| member.name().into()).enumerate())
+    {
+        (*chosen, shell.notice) = (other, None);
+    }
+    ui.add_space(8.0);
+    if let Some(member) = squad.members.get_mut(*chosen)
+        && let Some(changed) = ui
+            .push_id(*chosen, |ui| {
+                builder::show(ui, member, true, &|amendment| member.rebuilt(amendment))
+            })
+            .inner
+    {
+        shell.notice = changed.map(|changed| *member = changed).err().map(Err);
+    }
+    if *squad != before {
+        shell.notice = None;
+        shell.profile.store_records();
+    }
+    choice
+}

@@ -1,0 +1,117 @@
+//! Saved games, each under a name in the profile's own folder.
+
+use std::{
+    cmp::Reverse,
+    fs,
+    path::{Path, PathBuf},
+    time::SystemTime,
+};
+
+use super::Profile;
+use crate::{
+    campaign::Campaign,
+    script::LoadError,
+    session::{Envelope, SAVE_ENDING, Session, is_save},
+};
+
+/// A fight, a campaign, or a fight of a campaign.
+pub struct Game {
+    pub session: Option<Session>,
+    pub campaign: Option<Campaign>,
+}
+
+pub struct SaveEntry {
+    pub name: String,
+    pub path: PathBuf,
+    pub saved_at: Option<SystemTime>,
+    /// What it holds, or why it cannot be opened.
+    pub title: Result<String, String>,
+}
+
+impl Game {
+    pub fn open(path: &Path) -> Result<Self, LoadError> {
+        let envelope = Envelope::open(path)?;
+        let read = || {
+            let campaign =
+                envelope.campaign.as_deref().map(ron::from_str).transpose().map_err(
+                    |error: ron::de::SpannedError| format!("it is damaged: {}", error.code),
+                )?;
+            let session = (envelope.fight.is_some() || campaign.is_none())
+                .then(|| Session::out_of(&envelope))
+                .transpose()?;
+            Ok(Self { session, campaign })
+        };
+        read().map_err(|cause: String| LoadError::unreadable(path, cause))
+    }
+}
+
+impl Profile {
+    /// Whatever is typed, the file lies in the folder of saves.
+    pub fn save_path(&self, name: &str) -> PathBuf {
+        let stem: String = name
+            .trim()
+            .chars()
+            .take(60)
+            .map(|letter| if letter.is_alphanumeric() || letter == ' ' { letter } else { '-' })
+            .collect();
+        self.folder
+            .join("saves")
+            .join(if stem.is_empty() { "save" } else { &stem })
+            .with_extension(SAVE_ENDING)
+    }
+
+    /// `stem` and the first number that no save has.
+    pub fn free_name(&self, stem: &str) -> String {
+        (1..)
+            .map(|number: u32| format!("{stem} {number}"))
+            .find(|name| !self.save_path(name).exists())
+            .unwrap_or_default()
+    }
+
+    pub fn save(
+        &mut self,
+        name: &str,
+        session: Option<&Session>,
+        campaign: Option<&Campaign>,
+    ) -> Result<(), String> {
+        let fight = session.map(Session::envelope).unwrap_or_default();
+        let titles: Vec<String> = campaign
+            .map(Campaign::title)
+            .into_iter()
+            .chain(session.map(|_| fight.title.clone()))
+            .collect();
+        let envelope = Envelope {
+            title: titles.join(": "),
+            campaign: campaign.map(|campaign| {
+                ron::to_string(campaign).expect("all that a campaign holds can be written")
+            }),
+            ..fight
+        };
+        let path = self.save_path(name);
+        self.write(&path, path.exists() && Envelope::open(&path).is_err(), &envelope.text())
+    }
+
+    /// The latest first.
+    pub fn saves(&self) -> Vec<SaveEntry> {
+        let entry = |path: PathBuf| SaveEntry {
+            name: path.file_stem().unwrap_or_default().to_string_lossy().into(),
+            saved_at: path.metadata().and_then(|file| file.modified()).ok(),
+            title: Envelope::open(&path).map(|envelope| envelope.title).map_err(|error| {
+                if let LoadError::Unreadable { cause, .. } = error {
+                    cause
+                } else {
+                    error.summary()
+                }
+            }),
+            path,
+        };
+        let paths = fs::read_dir(self.folder.join("saves"))
+            .into_iter()
+            .flatten()
+            .flatten()
+            .map(|file| file.path());
+        let mut saves: Vec<SaveEntry> = paths.filter(|path| is_save(path)).map(entry).collect();
+        saves.sort_by_key(|save| Reverse(save.saved_at));
+        saves
+    }
+}

@@ -1,0 +1,201 @@
+//! The lessons, the campaign and skirmishes.
+
+use std::collections::BTreeSet;
+
+use mindfield::{
+    ai::{Pilot, Skill},
+    campaign::{Amendment, Campaign, Character, Course, Squad, skirmish},
+    content::{Calling, Library, SideId, Stat, Talent, shipped_levels},
+    picture::Icon,
+    rules::{Battle, Command, Event, Outcome, Viewer},
+    script::{LevelFile, Runner},
+    session::{Coach, Cue, Session},
+    sim::{Headway, Trial},
+};
+
+const WIN: Option<Outcome> = Some(Outcome::Victory(SideId(0)));
+
+fn chapters() -> impl Iterator<Item = LevelFile> {
+    Course::shipped().chapters.iter().map(|chapter| Course::level(&chapter.level))
+}
+
+#[test]
+fn every_lesson_and_battle_has_a_scripted_win_and_the_battles_use_every_talent_and_discipline() {
+    let mut schools = BTreeSet::new();
+    for (place, LevelFile { level, .. }) in chapters()
+        .chain(Course::shipped().lessons.iter().map(|name| Course::level(name)))
+        .enumerate()
+    {
+        let (mut battle, mut log) = Battle::start(&level, level.seed.unwrap_or(0));
+        Runner::new(&level)
+            .run_to_end(&mut battle, &mut log)
+            .unwrap_or_else(|failure| panic!("{}: {failure:?}", level.name));
+        assert_eq!(battle.turn().outcome, WIN, "{}", level.name);
+        schools.extend(log.iter().filter(|_| place < Course::shipped().chapters.len()).filter_map(
+            |event| match *event {
+                Event::Used { unit, power, .. } if level.units[unit.0].side == SideId(0) => {
+                    Some(level.library.power(power).school())
+                }
+                _ => None,
+            },
+        ));
+    }
+    let library = Library::shipped();
+    let unused: BTreeSet<String> = library
+        .powers()
+        .iter()
+        .filter(|power| power.talent.is_some() || power.discipline.is_some())
+        .map(|power| power.school())
+        .filter(|school| !schools.contains(school))
+        .collect();
+    assert_eq!(unused, BTreeSet::new());
+}
+
+#[test]
+fn a_lesson_leads_its_player_by_commands_that_they_could_give_and_allows_no_other() {
+    for name in &Course::shipped().lessons {
+        let file = Course::level(name);
+        let (mut session, mut coach, mut given) =
+            (Session::start(&file, 0), Coach::new(&file.level), 0);
+        while coach.cue != Some(Cue::Free) {
+            match coach.cue.clone() {
+                Some(Cue::Command(command)) => {
+                    let view = session.view(Viewer::Side(SideId(0)));
+                    assert!(
+                        coach.allows(&view, &command) && !coach.allows(&view, &Command::Dash),
+                        "{name}"
+                    );
+                    session.give(Viewer::Side(SideId(0)), command, true).unwrap();
+                    coach.note_command();
+                    given += 1;
+                }
+                Some(_) => coach.acknowledge(),
+                None => coach.advance(&mut session),
+            }
+        }
+        let last_words = file.level.script.iter().rev().find_map(|step| match step {
+            mindfield::content::ScriptStep::Say(words)
+            | mindfield::content::ScriptStep::Show(_, words) => Some(words),
+            _ => None,
+        });
+        assert!(
+            given > 0 && coach.words.as_ref().map(|(words, _)| words) == last_words,
+            "{name} went astray"
+        );
+        assert_eq!(session.battle().turn().outcome, None, "{name} leaves nothing to do alone");
+    }
+}
+
+#[test]
+fn the_campaign_gets_harder() {
+    let wins: Vec<u64> = chapters()
+        .map(|file| {
+            Trial { level: file.level, skills: vec![Skill::Quick; 2], fights: 200, seed: 0 }
+                .run(2, &Headway::default())
+                .wins[0]
+                / 2
+        })
+        .collect();
+    assert!(
+        wins[0] >= 95
+            && (35..=60).contains(&wins[7])
+            && wins.windows(2).all(|pair| pair[1] < pair[0] + 4),
+        "{wins:?}"
+    );
+}
+
+#[test]
+fn a_squad_goes_through_the_campaign_recovering_rising_and_learning_what_it_has_seen() {
+    let (mut campaign, mut was_weary) = (Campaign::new("test".into(), 1), false);
+    let blast = Amendment::Skill(Library::shipped().find("blast").unwrap(), 1);
+    assert!(campaign.member("ode").unwrap().amended(blast).is_err());
+    for _ in 0..40 {
+        campaign.spend_as_advised();
+        let Ok(file) = campaign.battle() else { break };
+        was_weary |= file.level.units.iter().any(|unit| unit.side == SideId(0) && unit.hurt > 0);
+        let mut battle = Battle::start(&file.level, campaign.seed).0;
+        Pilot::default().fight_out(&mut battle, &[Skill::Quick; 2], campaign.seed, |_| true);
+        let won = campaign.won.len();
+        campaign.conclude(&battle.view(Viewer::All));
+        assert_eq!(campaign.won.len() > won, battle.turn().outcome == WIN);
+    }
+    assert!(campaign.chapter().is_none() && was_weary, "{campaign:?}");
+    assert!(
+        campaign.squad.len() == 9
+            && campaign.squad.iter().all(|member| member.character.level() == 5)
+    );
+    let ode = campaign.member("ode").unwrap();
+    assert!(
+        ode.character
+            .sheet()
+            .unwrap()
+            .powers
+            .score(Library::shipped().find("blast").unwrap())
+            .is_some()
+    );
+    assert_eq!(
+        ode.amended(Amendment::Talent(Talent::Telek, -1)).unwrap_err(),
+        "what was learnt before this camp stays learnt"
+    );
+}
+
+#[test]
+fn the_builder_enforces_the_rules_of_both_traditions() {
+    let skill = |id: &str| Amendment::Skill(Library::shipped().find(id).unwrap(), 1);
+    let adept = Amendment::Calling(Calling::Adept);
+    for (steps, why) in [
+        (vec![skill("hold"), skill("hold"), skill("shield")], "skill points"),
+        (vec![skill("blast")], "Rare"),
+        (vec![skill("pyro_bolt")], "needs the talent Pyro"),
+        (vec![Amendment::Talent(Talent::Telek, 1)], "character points"),
+        (
+            vec![Amendment::Level(1), skill("hold"), skill("hold"), skill("hold")],
+            "above its talent",
+        ),
+        (vec![Amendment::Stat(Stat::Wil, 1); 4], "from 1 to 5"),
+        (vec![adept, skill("force_lance"), skill("veil")], "disciplines"),
+        (vec![adept, skill("force_lance"), skill("force_wave"), skill("undertow")], "skill points"),
+    ] {
+        let (last, first) = steps.split_last().unwrap();
+        let character = first
+            .iter()
+            .fold(Character::new("Test"), |character, &step| character.rebuilt(step).unwrap());
+        let refusal = character.rebuilt(*last).unwrap_err();
+        assert!(refusal.contains(why), "{steps:?}: {refusal}");
+    }
+}
+
+#[test]
+fn any_two_squads_can_meet_on_any_map() {
+    let bare = LevelFile::from_source(mindfield::content::Source::new(
+        "bare",
+        r#"(map: ["....#...", "....+..."])"#,
+    ))
+    .unwrap();
+    let maps = shipped_levels()
+        .into_iter()
+        .map(|source| LevelFile::from_source(source).unwrap())
+        .chain(chapters())
+        .chain([bare]);
+    for (file, pair) in maps.zip(Squad::presets().windows(2).cycle()) {
+        let level = skirmish(&file, [Some(&pair[0]), Some(&pair[1])])
+            .unwrap_or_else(|why| panic!("{}: {why}", file.source.name))
+            .level;
+        let names: Vec<&str> = level.units.iter().map(|unit| unit.name.as_str()).collect();
+        assert_eq!(
+            names,
+            Vec::from_iter(pair.iter().flat_map(|squad| &squad.members).map(Character::name))
+        );
+        assert!(level.sides.len() == 2 && level.objectives.is_empty() && level.script.is_empty());
+    }
+}
+
+#[test]
+fn every_power_has_an_icon_of_its_own() {
+    let library = Library::shipped();
+    let icons: BTreeSet<Icon> = library
+        .ids()
+        .map(|id| Icon::of_power(id).unwrap_or_else(|| panic!("{id} has none")))
+        .collect();
+    assert_eq!(icons.len(), library.powers().len());
+}
