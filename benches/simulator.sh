@@ -23,7 +23,13 @@ instructions_a_turn() {
 
 cost() {
     instructions_a_turn bench.ron 200 600
-    instructions_a_turn tenfold.ron 20 60
+    for level in bench.ron tenfold.ron; do
+        for fights in 200 600; do
+            env time -f %U -o "$work/$fights" "$game" sim "$level" --fights "$fights" --threads 1 --json >"$work/$fights.json"
+        done
+        local turns=$(($(field turns "$work/600.json") - $(field turns "$work/200.json")))
+        cat "$work/200" "$work/600" | xargs | awk -v level="$level" -v turns="$turns" '{printf "%s: %.0f microseconds a turn\n", level, ($2 - $1) * 1e6 / turns}'
+    done
 }
 
 threads() {

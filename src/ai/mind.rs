@@ -20,6 +20,8 @@ use crate::{
 /// Enemies beyond the nearest few make no difference to a choice, and would only slow it.
 pub const ENEMIES_MINDED: usize = 6;
 
+type Note = (Slot<Option<Menace>>, Slot<Option<Digest>>);
+
 pub struct Mind<'v> {
     pub view: &'v View<'v>,
     pub me: &'v UnitView<'v>,
@@ -29,7 +31,7 @@ pub struct Mind<'v> {
     /// The nearest whose places are known, nearest first.
     pub enemies: Vec<&'v UnitView<'v>>,
     /// For every unit, once it is asked for.
-    pub notes: Vec<(Slot<Option<Menace>>, Slot<Option<Digest>>)>,
+    pub notes: Vec<Note>,
 }
 
 impl<'v> Mind<'v> {

@@ -34,8 +34,9 @@ fn faults_json(error: &LoadError) -> Vec<Value> {
             vec![json!({"line": null, "column": null, "cause": cause, "help": help})]
         }
         LoadError::Faulty { text, faults } => {
-            Vec::from_iter(faults.0.iter().take(100).map(|fault| {
-                let (line, column) = text.line_and_column(text.span(&fault.place).start);
+            let mut span = text.span_finder();
+            Vec::from_iter(faults.0.iter().take(report::MOST_FAULTS_SHOWN).map(|fault| {
+                let (line, column) = text.line_and_column(span(&fault.place).start);
                 json!({"line": line, "column": column, "cause": fault.cause, "help": fault.help})
             }))
         }

@@ -16,7 +16,7 @@ use crate::{
     script::{Failure, LoadError, sketch},
 };
 
-const MOST_FAULTS_SHOWN: usize = 20;
+pub const MOST_FAULTS_SHOWN: usize = 100;
 const EVENTS_SHOWN: usize = 12;
 const LONGEST_MESSAGE: usize = 300;
 
@@ -64,12 +64,12 @@ pub fn load_error(error: &LoadError) -> String {
     match error {
         LoadError::Unreadable { help, .. } => render(&error.to_string(), None, help.as_deref()),
         LoadError::Faulty { text, faults } => {
-            let shown = faults.0.iter().take(MOST_FAULTS_SHOWN);
+            let (shown, mut span) = (faults.0.iter().take(MOST_FAULTS_SHOWN), text.span_finder());
             let mut reports: Vec<String> = shown
                 .map(|fault| {
                     render(
                         &fault.cause,
-                        Some((text, text.span(&fault.place), "")),
+                        Some((text, span(&fault.place), "")),
                         fault.help.as_deref(),
                     )
                 })

@@ -111,6 +111,7 @@ pub fn open(opening: Opening) -> Result<(), Error> {
     match opening {
         Opening::Table(document) => {
             let mut table = gm::GmTable::default();
+            table.tell_of(profile.complaints);
             table.take_up(document, &mut fight);
             app.add_plugins(gm::plugin).insert_resource(table);
         }

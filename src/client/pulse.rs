@@ -8,6 +8,10 @@ use bevy::{
     window::WindowEvent,
     winit::{UpdateMode, WinitSettings},
 };
+use bevy_egui::{
+    EguiInput, EguiPreUpdateSet,
+    egui::{self, Modifiers},
+};
 
 use super::fight::Fight;
 
@@ -17,7 +21,14 @@ const FRAMES_TO_SETTLE: u32 = 4;
 const SECONDS_TO_START: f32 = 5.0;
 
 pub fn plugin(app: &mut App) {
-    app.init_resource::<Pulse>().add_systems(Last, set_pace);
+    app.init_resource::<Pulse>()
+        .add_systems(
+            PreUpdate,
+            drop_idle_input
+                .after(EguiPreUpdateSet::ProcessInput)
+                .before(EguiPreUpdateSet::BeginPass),
+        )
+        .add_systems(Last, set_pace);
 }
 
 #[derive(Resource, Default)]
@@ -30,6 +41,11 @@ impl Pulse {
     pub fn has_slept(&self) -> bool {
         self.frames_still >= FRAMES_TO_SETTLE
     }
+}
+
+/// Egui is told of the modifier keys on every frame, and asks for another frame after any news.
+fn drop_idle_input(mut input: Single<&mut EguiInput>, mut held: Local<Modifiers>) {
+    input.events.retain(|event| !matches!(*event, egui::Event::ModifiersChanged(now) if std::mem::replace(&mut *held, now) == now));
 }
 
 fn set_pace(

@@ -44,7 +44,7 @@ pub use level::Level;
 pub use library::{
     Library, PowerId, shipped, shipped_level, shipped_levels, shipped_props, shipped_units,
 };
-pub use limits::{LONGEST_MOVE, MOST_UNITS};
+pub use limits::{LONGEST_MOVE, MOST_UNITS, MOST_WALL_SEGMENTS};
 pub use objective::{Goal, Objective};
 pub use pin::{Pin, Tint};
 pub use power::{AreaSpec, Called, Focus, Mode, Period, Power, Reaction, Targeting, Time};

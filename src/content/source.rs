@@ -1,6 +1,6 @@
 //! A file's text: parsing it, and finding a value's place in it again for a message.
 
-use std::{fmt, marker::PhantomData, ops::Range};
+use std::{collections::BTreeMap, fmt, marker::PhantomData, ops::Range};
 
 use ron::{Options, error::SpannedError, extensions::Extensions, value::RawValue};
 use serde::{
@@ -100,6 +100,20 @@ impl Source {
 
     /// The bytes of the value at `place`, or of the nearest value around it.
     pub fn span(&self, place: &Place) -> Range<usize> {
+        self.span_finder()(place)
+    }
+
+    /// As [`Self::span`], for many places: no part of the text is taken apart twice.
+    pub fn span_finder(&self) -> impl FnMut(&Place) -> Range<usize> {
+        let mut known = BTreeMap::new();
+        move |place| self.span_among(place, &mut known)
+    }
+
+    fn span_among<'s>(
+        &'s self,
+        place: &Place,
+        known: &mut BTreeMap<(usize, usize), Vec<(Key, &'s str)>>,
+    ) -> Range<usize> {
         let letter = |text: &str, start: usize| {
             start..start + text[start..].chars().next().map_or(0, char::len_utf8)
         };
@@ -111,7 +125,12 @@ impl Source {
                     .char_indices()
                     .nth(index + 1)
                     .map(|(start, _)| &found[letter(found, start)]),
-                _ => child(found, key),
+                _ => {
+                    let parts = known
+                        .entry((found.as_ptr().addr(), found.len()))
+                        .or_insert_with(|| children(found).unwrap_or_default());
+                    parts.iter().find(|(name, _)| name == key).map(|&(_, text)| text)
+                }
             };
             match inner {
                 Some(inner) => found = inner,

@@ -214,7 +214,7 @@ impl Map {
         let is_cut =
             || self.thin_walls_that(Terrain::is_solid, cell).any(|wall| wall.holds(cell.centre()));
         self.index(cell).is_some_and(|index| {
-            !self.terrain[index].is_solid() && !(self.has_walls[index] && is_cut())
+            !(self.terrain[index].is_solid() || (self.has_walls[index] && is_cut()))
         })
     }
 

@@ -33,6 +33,7 @@ pub(super) struct Tables {
     /// No two have the same.
     pub number: u64,
     pub cells: Box<[CellTables]>,
+    pub has_smoke: OnceLock<bool>,
     taken: AtomicIsize,
     room: Arc<AtomicIsize>,
 }
@@ -43,6 +44,7 @@ impl Tables {
         let mut tables = Self {
             number: MADE.fetch_add(1, Relaxed),
             cells: [].into(),
+            has_smoke: OnceLock::new(),
             taken: AtomicIsize::new(0),
             room: Arc::clone(room),
         };

@@ -1,8 +1,13 @@
 //! Tidying an export's walls and portals: clipping them to the map, and closing their cracks.
 
-use std::fmt;
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    fmt,
+};
 
 use serde::Deserialize;
+
+use crate::content::MOST_WALL_SEGMENTS;
 
 /// The widest gap between a portal and its wall that is taken for a slip, in cells.
 const CRACK: f64 = 0.15;
@@ -145,19 +150,63 @@ impl Outlines {
             .into_iter()
             .filter_map(|portal| Some(Portal { edge: portal.edge.clipped(size)?, ..portal }))
             .collect();
+        let (near_walls, near_portals) = (
+            Blocks::of(walls.iter().copied()),
+            Blocks::of(portals.iter().map(|portal| portal.edge)),
+        );
         let mut patches = Vec::new();
         for (index, &Portal { edge, .. }) in portals.iter().enumerate() {
-            let later: Vec<Edge> = portals[index + 1..].iter().map(|portal| portal.edge).collect();
             for ending in [edge, Edge(edge.1, edge.0)] {
+                let walls: Vec<Edge> =
+                    near_walls.around(ending.1).map(|wall| walls[wall]).collect();
+                let later = near_portals
+                    .around(ending.1)
+                    .filter(|&other| other > index)
+                    .map(|other| portals[other].edge)
+                    .collect();
                 patches.extend(
-                    [&walls, &later]
+                    [walls, later]
                         .into_iter()
-                        .filter_map(|others| patch(ending, others)?.clipped(size)),
+                        .filter_map(|others| patch(ending, &others)?.clipped(size)),
                 );
             }
         }
         walls.extend(patches);
         Self { walls, portals }
+    }
+}
+
+/// The numbers of the edges that pass through each square block of cells.
+struct Blocks(BTreeMap<(i32, i32), Vec<usize>>);
+
+impl Blocks {
+    const SIZE: f64 = 16.0;
+
+    fn holding(point: Vertex) -> (i32, i32) {
+        ((point.x / Self::SIZE) as i32, (point.y / Self::SIZE) as i32)
+    }
+
+    /// A level with more edges than are taken here is refused anyway.
+    fn of(edges: impl Iterator<Item = Edge>) -> Self {
+        let mut blocks = BTreeMap::<_, Vec<usize>>::new();
+        for (number, edge) in edges.take(MOST_WALL_SEGMENTS).enumerate() {
+            let steps = (edge.length() / Self::SIZE) as u32 + 1;
+            (0..=steps).for_each(|step| {
+                blocks
+                    .entry(Self::holding(edge.at(f64::from(step) / f64::from(steps))))
+                    .or_default()
+                    .push(number)
+            });
+        }
+        Self(blocks)
+    }
+
+    /// In their order, and with all that come within half a block of `point` among them.
+    fn around(&self, point: Vertex) -> impl Iterator<Item = usize> {
+        let (x, y) = Self::holding(point);
+        let blocks =
+            (x - 1..=x + 1).flat_map(|x| (y - 1..=y + 1).filter_map(move |y| self.0.get(&(x, y))));
+        blocks.flatten().copied().collect::<BTreeSet<usize>>().into_iter()
     }
 }
 

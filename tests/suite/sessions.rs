@@ -6,14 +6,13 @@ use mindfield::{
     dice::Bias,
     grid::Cell,
     rules::{Battle, Command, Edit, Means, Overrule, Purpose, Target, UnitId, Usage, Viewer},
-    script::{Bitmap, Dressing, LevelFile, Runner},
+    script::{Dressing, LevelFile, Runner},
     session::{Question, Session},
 };
 use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
 
 use crate::{
     builds::{random_level_text, random_overrule},
-    import::red_png,
     random_play::assert_placed_soundly,
     support::{Desk, project},
 };

@@ -6,7 +6,6 @@ use mindfield::{
     campaign::{Campaign, Squad},
     profile::{Game, Pace, Profile},
     script::LevelFile,
-    session::Session,
 };
 
 use crate::support::{Desk, project};

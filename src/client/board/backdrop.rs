@@ -15,7 +15,9 @@ const DIMMED: Color32 = Color32::from_gray(150);
 
 /// Decoded when it is first drawn, and kept with the bytes that it was made from.
 #[derive(Clone, Default)]
-pub struct Backdrop(Option<(Arc<[u8]>, Result<TextureHandle, String>)>);
+pub struct Backdrop(Option<(Arc<[u8]>, Decoded)>);
+
+type Decoded = Result<TextureHandle, String>;
 
 impl Backdrop {
     /// Returns whether there was a picture to paint.

@@ -20,7 +20,7 @@ pub use camera::Camera;
 pub use canvas::Canvas;
 pub use guides::{paint_aim, paint_over as paint_outcomes};
 pub use outlook::cover_sign;
-pub use tokens::{paint as paint_tokens, paint_badge};
+pub use tokens::{outline as side_outline, paint as paint_tokens, paint_badge};
 
 use super::{
     controls::Action,

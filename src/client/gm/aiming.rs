@@ -20,6 +20,8 @@ use crate::{
     rules::View,
 };
 
+type Answer = ((StageKey, Probe), Result<Reading, AreaError>, Prospect);
+
 #[derive(Default)]
 pub(super) struct Aiming {
     /// With none, a burst of three cells.
@@ -33,7 +35,7 @@ pub(super) struct Aiming {
     /// Nothing is drawn until the GM next takes an area up, so that one just pinned can be seen.
     pub is_put_away: bool,
     /// The answer to the last probe, and that answer as the board draws it.
-    answer: Option<((StageKey, Probe), Result<Reading, AreaError>, Prospect)>,
+    answer: Option<Answer>,
     /// How many best aims have been gone through.
     best_shown: usize,
 }
@@ -291,10 +293,16 @@ impl Aiming {
         canvas.region(&[cell], Color32::TRANSPARENT, canvas.stroke(0.05, theme::TEXT));
         for (sample, blocked) in reading.explain(view, cell).1 {
             let ends = [reading.area.eye, sample].map(|point| canvas.at(point_position(point)));
-            canvas.painter.line_segment(
-                ends,
-                canvas.stroke(0.035, if blocked { theme::HARM } else { theme::GOOD }),
-            );
+            if blocked {
+                canvas.painter.extend(bevy_egui::egui::Shape::dashed_line(
+                    &ends,
+                    canvas.stroke(0.035, theme::HARM),
+                    6.0,
+                    5.0,
+                ));
+            } else {
+                canvas.painter.line_segment(ends, canvas.stroke(0.035, theme::GOOD));
+            }
         }
     }
 }

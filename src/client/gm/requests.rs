@@ -81,6 +81,11 @@ impl GmTable {
         self.refresh();
     }
 
+    /// Files of the player's own that could not be read.
+    pub fn tell_of(&mut self, complaints: Vec<String>) {
+        self.notice = complaints.into_iter().next().map(Err);
+    }
+
     fn begin(&mut self, session: Session, fight: &mut Option<Fight>) {
         let begun = fight.insert(Fight::of(session, self.viewer, false));
         (begun.is_refereed, begun.fog.is_thick, begun.backdrop) =

@@ -16,7 +16,7 @@ use super::{
 };
 use crate::{
     client::{
-        board::{Canvas, centre},
+        board::{Canvas, centre, side_outline},
         forms::{list, note},
         panels::widgets::{Look, button, gauge, heading, text},
         theme,
@@ -139,11 +139,15 @@ impl Simulator {
         let Some((_, tally)) = self.results().filter(|_| is_current) else { return };
         let most = tally.falls.values().copied().max().unwrap_or(1);
         for (&(cell, side), &count) in &tally.falls {
-            canvas.painter.circle_filled(
+            let (size, colour) =
+                (canvas.scale() * 0.45 * (count as f32 / most as f32).sqrt(), theme::side(side));
+            canvas.painter.add(side_outline(
                 canvas.at(centre(cell)),
-                canvas.scale() * 0.5 * (count as f32 / most as f32).sqrt(),
-                theme::faded(theme::side(side), 0.55),
-            );
+                size,
+                side,
+                theme::faded(colour, 0.4),
+                canvas.stroke(0.0, colour),
+            ));
         }
     }
 }
@@ -166,7 +170,7 @@ fn show_results(ui: &mut Ui, trial: &Trial, tally: &Tally, requests: &mut Vec<Re
         );
     }
     note(ui, &tally.rounds_line());
-    note(ui, "The discs on the map are where units fall.");
+    note(ui, "The marks on the map are where each side's units fall.");
     ui.horizontal_wrapped(|ui| {
         requests.extend(
             ui.button("Save the report...")

@@ -74,7 +74,10 @@ fn carry_out_choices(world: &mut World) {
     let mut shell = world.resource_mut::<Shell>();
     let takes_keys = !shell.is_typing && !shell.hear_key(pressed);
     let mut left = Vec::new();
-    for intent in intents {
+    let is_complaining = !shell.profile.complaints.is_empty();
+    for intent in
+        intents.into_iter().filter(|intent| !is_complaining || !matches!(intent, Intent::Key(_)))
+    {
         match intent {
             Intent::Pick(choice) => shell.choose(choice, &mut fight),
             intent if shell.screen == Screen::Fight => left.push(intent),

@@ -269,12 +269,10 @@ impl Shell {
                 && fight.replay.is_none()
                 && fight.view().viewer != Viewer::All
         };
+        let name = self.autosave_name().to_owned();
         if fight.is_none_or(is_played)
-            && let Err(why) = self.profile.save(
-                &self.autosave_name().to_owned(),
-                fight.map(|fight| &fight.session),
-                self.campaign.as_ref(),
-            )
+            && let Err(why) =
+                self.profile.save(&name, fight.map(|fight| &fight.session), self.campaign.as_ref())
             && !self.has_warned
         {
             self.profile.complaints.push(format!("The game could not be saved: {why}."));

@@ -54,9 +54,12 @@ pub fn steady(Due(cast, referee): Due<Box<Cast>>, view: &View, _: &mut Casts) {
     referee.first(Step::Cast(cast));
 }
 
-/// One turn of a long manifestation: its first, where there is a `usage` and its number of turns.
+/// A use, and its number of turns.
+pub type Begun = (Box<Usage>, u32);
+
+/// One turn of a long manifestation: its first, where one is `begun`.
 pub fn work(
-    Due((unit, begun), referee): Due<(UnitId, Option<(Box<Usage>, u32)>)>,
+    Due((unit, begun), referee): Due<(UnitId, Option<Begun>)>,
     roster: Res<Roster>,
     mut units: Query<&mut Exertion>,
     mut turn: ResMut<Turn>,

@@ -12,7 +12,7 @@ use crate::{
     dice::{Bias, Dice},
     grid::{Cell, Door, Length},
     rules::{
-        ActiveEffect, Ending, Handling, Haul, Motion, Shove, Usage, View, judge::Field, state::*,
+        ActiveEffect, Ending, Handling, Haul, Motion, Shove, View, judge::Field, state::*,
     },
 };
 
@@ -141,7 +141,7 @@ steps! {
         Manifest(time: Time, praxis: bool) => manifesting::note_manifestation, Nothing;
         UseInnate(unit: UnitId, power: PowerId) => manifesting::use_innate, Nothing;
         OverManifest(unit: UnitId) => manifesting::over_manifest, Nothing;
-        Work(unit: UnitId, begun: Option<(Box<Usage>, u32)>) => manifesting::work, Traits;
+        Work(unit: UnitId, begun: Option<manifesting::Begun>) => manifesting::work, Traits;
         BreakConcentration(unit: UnitId, ending: Ending) => manifesting::break_concentration, Nothing;
 
         Wound(blow: Blow) => health::wound, Nothing;
