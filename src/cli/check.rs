@@ -22,22 +22,25 @@ pub fn open_all(paths: &[PathBuf]) -> impl Iterator<Item = (String, Result<Level
     paths.iter().flat_map(|path| {
         let (paths, error) =
             level_paths(path).map_or_else(|error| (Vec::new(), Some(error)), |paths| (paths, None));
-        let opened =
-            paths.into_iter().map(|path| (path.display().to_string(), LevelFile::open(&path)));
+        let opened = paths.into_iter().map(|path| {
+            (path.display().to_string(), LevelFile::open_any(&path).inspect(report::voice_doubts))
+        });
         opened.chain(error.map(|error| (path.display().to_string(), Err(error))))
     })
 }
 
 fn faults_json(error: &LoadError) -> Vec<Value> {
     match error {
-        LoadError::Unreadable { cause, help, .. } => {
-            vec![json!({"line": null, "column": null, "cause": cause, "help": help})]
+        LoadError::Unreadable { path, cause, help } => {
+            vec![
+                json!({"file": path.display().to_string(), "line": null, "column": null, "cause": cause, "help": help}),
+            ]
         }
         LoadError::Faulty { text, faults } => {
             let mut span = text.span_finder();
             Vec::from_iter(faults.0.iter().take(report::MOST_FAULTS_SHOWN).map(|fault| {
                 let (line, column) = text.line_and_column(span(&fault.place).start);
-                json!({"line": line, "column": column, "cause": fault.cause, "help": fault.help})
+                json!({"file": text.name, "line": line, "column": column, "cause": fault.cause, "help": fault.help})
             }))
         }
     }

@@ -74,7 +74,7 @@ enum Command {
     Check(check::Args),
     /// Show an area of effect, and who is caught in it
     #[command(
-        after_help = "Examples:\n  mindfield area warehouse --from 5,6 --at 11,5 --power blast --score 3\n  mindfield area warehouse --from 5,6 --at 11,5 --cone 15ft --out cone.svg"
+        after_help = "Examples:\n  mindfield area warehouse --from 7,6 --at 11,5 --power blast --score 3\n  mindfield area warehouse --from 5,6 --at 11,5 --cone 15ft --out cone.svg"
     )]
     Area(area::Args),
     /// Give the distance, shortest walk and cover between two cells

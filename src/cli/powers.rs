@@ -15,6 +15,9 @@ use crate::{
 
 #[derive(clap::Args)]
 pub struct Args {
+    /// Instead, list the house numbers that a level can change
+    #[arg(long, exclusive = true)]
+    house: bool,
     /// A power to explain; with none, all are listed
     id: Option<String>,
     /// The Score to show a Talent's numbers at
@@ -65,6 +68,9 @@ fn gifts(power: &Power, score: Score) -> Vec<String> {
 }
 
 pub fn powers(args: &Args, out: &mut impl Write) -> Result<(), Error> {
+    if args.house {
+        return Ok(write!(out, "{}", crate::content::shipped_house_text())?);
+    }
     let level = args.level.as_deref().map(LevelFile::open).transpose()?;
     let (library, score) =
         (level.map_or_else(Library::shipped, |file| file.level.library), args.score);

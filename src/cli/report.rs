@@ -13,7 +13,7 @@ use crate::{
     content::Source,
     grid::Cell,
     rules::{Event, View},
-    script::{Failure, LoadError, sketch},
+    script::{Failure, LevelFile, LoadError, sketch},
 };
 
 pub const MOST_FAULTS_SHOWN: usize = 100;
@@ -101,4 +101,11 @@ pub fn failure(source: &Source, failure: &Failure, view: &View, log: &[Event]) -
         let _ = writeln!(text, "     {} is down", unit.identity.id);
     }
     text
+}
+
+pub fn voice_doubts(file: &LevelFile) {
+    file.level
+        .doubts()
+        .iter()
+        .for_each(|doubt| complain(&format!("warning: {}: {}", file.source.name, clipped(doubt))));
 }

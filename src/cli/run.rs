@@ -14,7 +14,7 @@ use super::{Error, Status, check, report};
 use crate::{
     ai::{Pilot, Skill},
     rules::{Battle, Event, View, Viewer, join_steps},
-    script::{LevelFile, Runner, event_json, fight_began_json, write_file},
+    script::{LevelFile, Runner, event_json, fight_began_json, read_bytes, write_file},
 };
 
 #[derive(clap::Args)]
@@ -44,17 +44,12 @@ struct Complaint {
 }
 
 pub fn run(args: &Args, out: &mut impl Write) -> Result<Status, Error> {
-    if args
-        .junit
-        .as_ref()
-        .and_then(|path| path.extension())
-        .is_some_and(|ending| ending.eq_ignore_ascii_case("ron"))
-    {
+    if args.junit.as_deref().is_some_and(would_lose_work) {
         let help = Some(
             "--junit takes the report's name first, as in `--junit report.xml fights/`".into(),
         );
         return Err(Error::Usage {
-            cause: "the JUnit report would overwrite a .ron file".into(),
+            cause: "the JUnit report would overwrite a file that is no report".into(),
             help,
         });
     }
@@ -100,6 +95,14 @@ pub fn run(args: &Args, out: &mut impl Write) -> Result<Status, Error> {
         write_junit(path, suite)?;
     }
     Ok(worst)
+}
+
+fn would_lose_work(path: &Path) -> bool {
+    let ends_in =
+        |ending: &str| path.extension().is_some_and(|own| own.eq_ignore_ascii_case(ending));
+    let is_report =
+        || read_bytes(path, 256).is_ok_and(|bytes| bytes.is_empty() || bytes.starts_with(b"<?xml"));
+    ends_in("ron") || (path.is_file() && !ends_in("xml") && !is_report())
 }
 
 fn run_file(

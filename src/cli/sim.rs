@@ -38,7 +38,7 @@ pub struct Args {
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
     /// Who runs a side: random, quick or deep [default: quick]
-    #[arg(long, value_name = "SIDE=KIND", value_parser = seats::parse_casting)]
+    #[arg(long, value_name = "[SIDE=]KIND", value_parser = seats::parse_casting)]
     ai: Vec<Casting>,
     /// Print JSON instead of tables
     #[arg(long)]
@@ -87,6 +87,7 @@ fn parse_band(text: &str) -> Result<Band, String> {
 pub fn sim(args: &Args, out: &mut impl Write) -> Result<Status, Error> {
     let file = LevelFile::open(&args.file)?;
     let level = &file.level;
+    super::report::voice_doubts(&file);
     if !level.has_an_end() {
         return Err(Error::usage(format!(
             "{} has no second side and no objective, so there is nothing to fight out",

@@ -8,8 +8,8 @@ use std::{
 use serde::Deserialize;
 
 use super::{
-    Entries, Faults, Library, MOST_UNITS, Mechanisms, Objective, Pin, Place, ScriptStep, Sheet,
-    Source, Thing, Underlay, Whereabouts,
+    Entries, Faults, Goal, Library, MOST_UNITS, Mechanisms, Objective, Pin, Place, ScriptStep,
+    Sheet, Source, Thing, Underlay, Whereabouts,
     house::HouseChanges,
     level_map::{WrittenDoor, WrittenMap},
     library::Additions,
@@ -259,6 +259,25 @@ impl Level {
         level.pins = written.areas.into_iter().enumerate().filter_map(check).collect();
         level.check_script(&mut faults);
         faults.or(level)
+    }
+
+    /// What is allowed, but is more likely a slip than meant.
+    pub fn doubts(&self) -> Vec<String> {
+        // Sides that are told apart by a number or a last letter, such as "team 1" and "team 2", are as long as each other.
+        let is_slip = |one: &str, other: &str| {
+            one.len().max(other.len()) > 3
+                && strsim::damerau_levenshtein(one, other) == 1
+                && (one.len() != other.len() || one.chars().last() == other.chars().last())
+        };
+        let pairs = self
+            .sides
+            .iter()
+            .enumerate()
+            .flat_map(|(place, one)| self.sides[..place].iter().map(move |other| (one, other)));
+        let sides = pairs.filter(|(one, other)| is_slip(one, other)).map(|(one, other)| format!("`{one}` and `{other}` are two sides, and fight each other; spell them alike if they are one"));
+        let is_endless = |objective: &Objective| matches!(objective.goal, Goal::Survive { rounds } if rounds > self.max_rounds);
+        let endless = self.objectives.iter().any(is_endless).then(|| format!("a fight between AIs is a draw after round {}, before `Survive` can be met; raise `max_rounds`", self.max_rounds));
+        sides.chain(endless).collect()
     }
 
     /// Whether playing it out could come to anything.

@@ -112,12 +112,15 @@ impl Library {
                 passed_over += 1;
                 continue;
             }
+            // A key that is a power's shown name means that power, as it does anywhere else.
+            let (key, id) =
+                (id.clone(), self.find(&id).map_or(id, |known| self.power(known).id.clone()));
             let power = match model {
                 Some(like) => {
-                    faults.add(place.field(&id).field("like"), format!("`{id}` is like `{like}`, and following `like` from there goes round in a circle"));
+                    faults.add(place.field(&key).field("like"), format!("`{id}` is like `{like}`, and following `like` from there goes round in a circle"));
                     Power { id: id.clone(), name: id.clone(), ..self.powers[0].clone() }
                 }
-                None => power.check(&id, self, &place.field(&id), faults),
+                None => power.check(&id, self, &place.field(&key), faults),
             };
             match self.powers.iter_mut().find(|known| known.id == id) {
                 Some(known) => *known = power,
@@ -209,6 +212,11 @@ pub fn shipped_level(name: &str) -> Option<Source> {
 pub fn shipped_props() -> &'static [(String, Weight)] {
     static PROPS: LazyLock<Entries<String, Weight>> = LazyLock::new(|| shipped("props.ron"));
     &PROPS.0
+}
+
+/// The house numbers as they are written, each with its meaning.
+pub fn shipped_house_text() -> &'static str {
+    ASSETS.get_file("house.ron").and_then(File::contents_utf8).unwrap_or_default()
 }
 
 /// One of the shipped files of data.

@@ -42,7 +42,8 @@ pub use gift::{Attribute, Gift};
 pub use house::House;
 pub use level::Level;
 pub use library::{
-    Library, PowerId, shipped, shipped_level, shipped_levels, shipped_props, shipped_units,
+    Library, PowerId, shipped, shipped_house_text, shipped_level, shipped_levels, shipped_props,
+    shipped_units,
 };
 pub use limits::{LONGEST_MOVE, MOST_UNITS, MOST_WALL_SEGMENTS};
 pub use objective::{Goal, Objective};

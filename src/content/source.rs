@@ -63,7 +63,15 @@ impl Source {
             _ if rest.starts_with(['“', '”', '‘', '\'']) => {
                 ("text goes in straight double quotes, like \"this\"".into(), None)
             }
-            _ if rest.starts_with('#') => ("a comment starts with //".into(), None),
+            _ if rest.starts_with('#') || error.code == Error::ExpectedAttribute => {
+                ("a comment starts with //".into(), None)
+            }
+            _ if rest.starts_with('[') && error.code == Error::ExpectedStructLike => {
+                ("round brackets were expected, as in (3, 4)".into(), None)
+            }
+            _ if self.text[line + column..].starts_with(['\u{a0}', '\u{202f}']) => {
+                ("this is a no-break space; type an ordinary one".into(), None)
+            }
             Error::ExpectedIdentifier => (
                 "a name without quotes was expected".into(),
                 Some(
@@ -71,7 +79,10 @@ impl Source {
                         .into(),
                 ),
             ),
-            Error::ExceededRecursionLimit => ("brackets are nested too deeply here".into(), None),
+            Error::ExceededRecursionLimit => (
+                "brackets are nested too deeply here".into(),
+                Some("effects go at most 22 deep".into()),
+            ),
             Error::ExpectedInteger => ("a whole number was expected".into(), None),
             Error::ExpectedString => (
                 "text in double quotes was expected".into(),

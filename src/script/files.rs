@@ -74,6 +74,17 @@ impl LevelFile {
         }
     }
 
+    /// As [`Self::open`], but a file that is made to be included is taken as a bare level that includes it.
+    pub fn open_any(path: &Path) -> Result<Self, LoadError> {
+        if !is_for_including(path) {
+            return Self::open(path);
+        }
+        Self::assemble(
+            Source::new(path.display().to_string(), r#"(map: ["."])"#),
+            vec![read_text(path, LARGEST_LEVEL_MIB)?],
+        )
+    }
+
     /// Opens a file, or where there is none, the shipped level of that name.
     pub fn open(path: &Path) -> Result<Self, LoadError> {
         let shipped = path.to_str().filter(|_| !path.is_file()).and_then(shipped_level);
@@ -82,10 +93,7 @@ impl LevelFile {
         for (index, name) in Level::includes(&source).iter().enumerate() {
             let Some(path) = file_beside(path, name) else {
                 let mut faults = Faults::default();
-                faults.add(
-                    Place::top("include").index(index),
-                    format!("there is no file `{name}` in this level's folder or under it"),
-                );
+                faults.add(Place::top("include").index(index), not_beside(name));
                 return Err(LoadError::Faulty { text: source, faults });
             };
             included.push(read_text(&path, LARGEST_LEVEL_MIB)?);
@@ -94,8 +102,7 @@ impl LevelFile {
         let Some(name) = file.level.underlay.as_ref().map(|underlay| &underlay.file) else {
             return Ok(file);
         };
-        let found = file_beside(path, name)
-            .ok_or(format!("there is no file `{name}` in this level's folder or under it"));
+        let found = file_beside(path, name).ok_or(not_beside(name));
         match found.and_then(|path| read_picture(&path)) {
             Ok(bitmap) => file.picture = Some(bitmap),
             Err(cause) => {
@@ -124,14 +131,22 @@ pub fn read_bytes(path: &Path, most_mib: u64) -> Result<Vec<u8>, LoadError> {
         Err(error) if error.kind() == io::ErrorKind::NotFound => {
             let shipped = shipped_levels();
             let bare = path.to_str().filter(|name| !name.contains(['/', '.']));
-            let help = bare.and_then(|name| {
-                nearest_name(name, shipped.iter().map(|level| level.name.as_str()))
-            });
+            // Some editors add an ending, and some file managers hide it.
+            let ended = ["ron", "txt", "ron.txt"]
+                .map(|ending| path.with_added_extension(ending))
+                .into_iter()
+                .find(|ended| ended.is_file());
+            let help = ended
+                .map(|ended| format!("did you mean `{}`?", ended.display()))
+                .or_else(|| nearest_name(bare?, shipped.iter().map(|level| level.name.as_str())));
             Err(LoadError::Unreadable {
                 path: path.into(),
                 cause: "there is no such file or shipped level".into(),
                 help,
             })
+        }
+        Err(_) if path.is_dir() => {
+            Err(LoadError::unreadable(path, "it is a folder; name one file in it"))
         }
         Err(error) => Err(LoadError::unreadable(path, error)),
         Ok(size) if size as u64 > most_mib << 20 => {
@@ -163,6 +178,16 @@ pub fn read_text(path: &Path, most_mib: u64) -> Result<Source, LoadError> {
     }
 }
 
+fn is_for_including(path: &Path) -> bool {
+    path.to_string_lossy().to_lowercase().ends_with(".rules.ron")
+}
+
+fn not_beside(name: &str) -> String {
+    format!(
+        "there is no file {name:?} in this level's folder or under it, and a level reads nothing elsewhere; folders are joined with /"
+    )
+}
+
 /// `path` itself, or if it is a folder every `.ron` file under it but those made to be included.
 pub fn level_paths(path: &Path) -> Result<Vec<PathBuf>, LoadError> {
     if !path.is_dir() {
@@ -171,9 +196,7 @@ pub fn level_paths(path: &Path) -> Result<Vec<PathBuf>, LoadError> {
     let mut paths = Vec::new();
     for entry in WalkDir::new(path).follow_links(true).sort_by_file_name() {
         let entry = entry.map_err(|error| LoadError::unreadable(path, error))?;
-        let is_included =
-            entry.file_name().to_string_lossy().to_lowercase().ends_with(".rules.ron");
-        if !is_included
+        if !is_for_including(entry.path())
             && entry.file_type().is_file()
             && entry.path().extension().is_some_and(|ending| ending.eq_ignore_ascii_case("ron"))
         {

@@ -249,3 +249,70 @@ fn a_new_character_keeps_to_the_character_rules() {
         ""
     );
 }
+
+#[test]
+fn a_house_rule_under_a_powers_shown_name_replaces_that_power() {
+    let text = GOOD
+        .replace("    order:", r#"powers: {"Pyro Bolt": (like: "pyro_bolt", cost: "4")}, order:"#)
+        .replace("hp: 7),", r#"hp: 7), Expect(unit: "zoë", psi: 26),"#);
+    let ran = Desk::with("house.ron", text).run("run house.ron");
+    assert_eq!(ran.status, 0, "{}", ran.err);
+}
+
+#[test]
+fn a_fault_in_an_included_file_names_that_file_which_can_be_checked_alone() {
+    let desk = Desk::with("level.ron", r#"(map: ["."], include: ["table.rules.ron"])"#);
+    desk.write("table.rules.ron", "(house: (stun_dc: 12))");
+    assert_eq!(desk.run("check table.rules.ron").status, 0);
+    desk.write("table.rules.ron", "(house: (stun_dc: 999))");
+    for name in ["level.ron", "table.rules.ron"] {
+        assert_eq!(
+            desk.run(&format!("check {name} --json")).json_lines()[0]["faults"][0]["file"],
+            "table.rules.ron"
+        );
+    }
+}
+
+#[test]
+fn a_likely_slip_is_warned_of() {
+    for (sides, rest, words) in [
+        (["party", "pary"], "", "`pary` and `party` are two sides"),
+        (["blue", "red"], "objectives: [Survive(rounds: 200)],", "raise `max_rounds`"),
+        (["team 1", "team 2"], "", ""),
+    ] {
+        let text = format!(
+            r#"(map: [".."], {rest} units: [(id: "a", side: {:?}, at: (0, 0)), (id: "b", side: {:?}, at: (1, 0))])"#,
+            sides[0], sides[1]
+        );
+        for command in ["check a.ron", "sim a.ron --fights 1"] {
+            let ran = Desk::with("a.ron", &text).run(command);
+            assert!(
+                ran.status == 0
+                    && ran.err.contains(words)
+                    && ran.err.is_empty() == words.is_empty(),
+                "{ran:?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn common_slips_are_named() {
+    let desk = Desk::with("notes.md", "keep");
+    desk.write("crypt.ron.txt", GOOD);
+    desk.write("hash.ron", format!("# mine\n{GOOD}"));
+    desk.write("square.ron", GOOD.replace("(0, 1)", "[0, 1]"));
+    desk.write("space.ron", GOOD.replace("hp: 16", "hp:\u{a0}16"));
+    for (command, words) in [
+        ("check crypt.ron", "did you mean `crypt.ron.txt`"),
+        ("check hash.ron", "a comment starts with //"),
+        ("check square.ron", "round brackets"),
+        ("check space.ron", "no-break space"),
+        ("sim .", "it is a folder"),
+        ("run duel --junit notes.md", "would overwrite"),
+    ] {
+        let ran = desk.run(command);
+        assert!(ran.status == 2 && ran.err.contains(words), "{command}: {}", ran.err);
+    }
+    assert_eq!(desk.read("notes.md"), "keep");
+}

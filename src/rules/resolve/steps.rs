@@ -11,9 +11,7 @@ use crate::{
     },
     dice::{Bias, Dice},
     grid::{Cell, Door, Length},
-    rules::{
-        ActiveEffect, Ending, Handling, Haul, Motion, Shove, View, judge::Field, state::*,
-    },
+    rules::{ActiveEffect, Ending, Handling, Haul, Motion, Shove, View, judge::Field, state::*},
 };
 
 /// What must be worked out again after a step.
