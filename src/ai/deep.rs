@@ -23,7 +23,7 @@ use crate::{
 };
 
 /// The imagined turns that one decision may take.
-const TURNS: usize = 16_000;
+const TURNS: usize = 4000;
 /// How many rounds an imagined fight goes on for.
 const ROUNDS_AHEAD: u32 = 2;
 const STRIKES_TRIED: usize = 8;
