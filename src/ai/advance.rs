@@ -17,6 +17,8 @@ use crate::{
 
 /// What a cell nearer the enemy is worth.
 pub const PROGRESS: Worth = 45;
+/// What more a move into cover must gain if the unit has moved already. Small gains are not worth the work of another walk.
+const SECOND_MOVE: Worth = 80;
 /// Below the worth of any stand.
 pub const HOPELESS: Worth = -1 << 40;
 
@@ -105,8 +107,11 @@ impl Mind<'_> {
         let danger = (walks.stops().len() > 1 || can_hop).then(|| self.danger())?;
         let cost = self.resting_cost(&danger);
         let score = |cell: Cell, beat: Worth| Some(-cost(-beat, cell)?);
-        let staying =
-            (-cost(Worth::MAX, self.here)?, Stand { cell: self.here, way: Way::Stay, toll: 0 });
+        let reluctance = SECOND_MOVE * Worth::from(self.view.turn.budget.has_moved());
+        let staying = (
+            reluctance - cost(Worth::MAX, self.here)?,
+            Stand { cell: self.here, way: Way::Stay, toll: 0 },
+        );
         let scan = (nearest_first, |stop: &Stop| -danger.least() - stop.toll);
         let mut best = self.best_walk(&walks, scan, staying.0, score).unwrap_or(staying);
         for tool in self.teleports(|time| time == Time::Minor && can_hop) {

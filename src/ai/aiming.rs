@@ -19,7 +19,7 @@ use crate::{
 };
 
 /// How many stands a use is tried from. Where a push could end badly for its victim, the angle matters more.
-const STANDS_TRIED: usize = 3;
+const STANDS_TRIED: usize = 2;
 const ANGLES_TRIED: usize = 24;
 
 /// One aim of an area, from one cell. A wall runs from `at` to `to`.

@@ -23,7 +23,7 @@ use crate::{
 };
 
 /// The imagined turns that one decision may take.
-const TURNS: usize = 4000;
+const TURNS: usize = 8000;
 /// How many rounds an imagined fight goes on for.
 const ROUNDS_AHEAD: u32 = 2;
 const STRIKES_TRIED: usize = 8;
@@ -31,6 +31,8 @@ const STANDS_TRIED: usize = 5;
 /// What a unit that stands is worth, besides its HP.
 const PRESENCE: Worth = 1500;
 const VICTORY: Worth = 2000;
+/// What another plan must gain over the quick AI's in all the imagined fights, so that luck alone does not choose it.
+const HEAD_START: Worth = 2000;
 
 pub fn choose(
     view: &View,
@@ -40,15 +42,19 @@ pub fn choose(
 ) -> Option<Choice> {
     let usual = quick(view, memo)?;
     let me = view.unit(view.turn.decider()?);
-    let Some((mind, opening)) = Mind::new(view, me, memo)
-        .filter(|mind| !mind.enemies.is_empty())
-        .zip(Snapshot::imagined(view))
-    else {
-        return Some(usual);
-    };
-    let mut plans: Vec<(Worth, Choice)> =
-        mind.plans(usual).into_iter().map(|plan| (0, plan)).collect();
+    let mind = Mind::new(view, me, memo).filter(|mind| !mind.enemies.is_empty());
+    let opening =
+        mind.as_ref().and_then(|mind| Snapshot::imagined(view, |units| mind.guess(units)));
+    let Some((mind, opening)) = mind.zip(opening) else { return Some(usual) };
     let battle = scratch.get_or_insert_with(|| Battle::from_snapshot(opening.clone()));
+    battle.restart(&opening, 0);
+    let plans = {
+        let supposed = battle.view(Viewer::All);
+        let wary = Mind::new(&supposed, supposed.unit(me.id), memo)?;
+        mind.plans(usual, &wary)
+    };
+    let mut plans: Vec<(Worth, Choice)> = plans.into_iter().map(|plan| (0, plan)).collect();
+    plans[0].0 = HEAD_START;
     let turns_each = ROUNDS_AHEAD as usize * view.units.iter().filter(|unit| unit.stands()).count();
     let stages = plans.len().next_power_of_two().ilog2() as usize;
     while plans.len() > 1 {
@@ -113,8 +119,8 @@ fn standing(view: &View, side: SideId) -> Worth {
 }
 
 impl Mind<'_> {
-    /// What the quick AI would do, and then what else is worth a look.
-    fn plans(&self, usual: Choice) -> Vec<Choice> {
+    /// What the quick AI would do, and then what else is worth a look. `wary` fears all that is guessed of the enemy.
+    fn plans(&self, usual: Choice, wary: &Mind) -> Vec<Choice> {
         let (view, mut plans) = (self.view, vec![usual]);
         if view.turn.budget.has(Time::Action) {
             let strikes = self.all_strikes().into_iter().take(STRIKES_TRIED);
@@ -136,10 +142,10 @@ impl Mind<'_> {
             let count = if view.turn.budget.action_spent {
                 STANDS_TRIED
             } else {
-                usize::from(plans.len() == 1) * STANDS_TRIED
+                usize::from(self.best_strike().is_none()) * STANDS_TRIED
             };
             plans.extend(
-                self.resting_places(&self.danger(), count)
+                wary.resting_places(&wary.danger(), count)
                     .map(|walk| Choice::after(walk, Command::EndTurn)),
             );
         }

@@ -44,6 +44,7 @@ impl Kit {
             unit.arms.fists.mode.effects.address(),
             unit.stat(Stat::Str),
             view.map.width().max(view.map.height()),
+            view.things.is_empty(),
         ));
         for &(power, score) in &unit.powers.skills {
             digest = digest.and((power.0 << 8) | score.get() as usize);
@@ -66,6 +67,11 @@ impl Kit {
             let tool = || Tool::new(view, unit, means, (mode, score));
             let only_lifts_things =
                 mode.has(|effect| matches!(effect, Effect::Carry { hampers: None, .. }));
+            let moves_items =
+                mode.has(|effect| matches!(effect, Effect::Send | Effect::Store | Effect::Fetch));
+            if (only_lifts_things || moves_items) && view.things.is_empty() {
+                continue;
+            }
             if (mode.is_hostile() && !mode.needs_second_point() && !only_lifts_things)
                 || mode.has(|effect| *effect == Effect::Send)
             {

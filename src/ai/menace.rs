@@ -125,6 +125,7 @@ impl<'v> Mind<'v> {
         }
     }
 
+    #[inline(always)]
     pub(super) fn threat(&self, enemy: &UnitView) -> Option<Threat<'v>> {
         let menace = self.menace(enemy);
         let out_of_reach = menace.reach == 1 && (enemy.height - self.me.height).abs() >= ALOFT;

@@ -123,7 +123,7 @@ impl<'v> Mind<'v> {
                     _ => false,
                 }
         };
-        self.kit.helpful.iter().any(|tool| is_quick(tool) && !self.has_nothing_to_lift(tool))
+        self.kit.helpful.iter().any(is_quick)
     }
 
     /// Whether anything but ending the turn could be worth doing once the action is spent and the move is made.

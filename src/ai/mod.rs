@@ -10,6 +10,7 @@ mod deep;
 mod errands;
 mod foresight;
 mod goals;
+mod guesswork;
 mod intent;
 mod intricate;
 mod kit;

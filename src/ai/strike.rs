@@ -20,7 +20,7 @@ use crate::{
 };
 
 /// How many of the nearest enemies in reach each tool is tried on.
-const VICTIMS_TRIED: usize = 4;
+const VICTIMS_TRIED: usize = 3;
 
 #[derive(Clone)]
 pub struct Strike {
@@ -60,7 +60,7 @@ impl Mind<'_> {
         for idea in &ideas {
             let floor = best.as_ref().map_or(0, |best| best.worth);
             // Few ideas come to all that is hoped of them.
-            if idea.hope * 2 <= floor * 3 {
+            if idea.hope <= floor * 2 {
                 break;
             }
             best = self.work_out(idea, &walks, floor).or(best);

@@ -49,7 +49,6 @@ impl Mind<'_> {
         };
         for tool @ Tool { means, mode, .. } in &self.kit.helpful {
             if !fits(mode.time_on(true))
-                || self.has_nothing_to_lift(tool)
                 || self.would_distract(mode)
                 || view.check_means(self.me, *means, false).is_err()
             {
@@ -71,10 +70,6 @@ impl Mind<'_> {
                 }
             }
         }
-    }
-
-    pub(super) fn has_nothing_to_lift(&self, tool: &Tool) -> bool {
-        tool.mode.target == Targeting::Object && self.view.things.is_empty()
     }
 
     pub(super) fn takes_deep_focus(&self, command: &Command) -> bool {
@@ -334,7 +329,12 @@ impl Mind<'_> {
         };
         let (radius, floor) =
             (self.view.map.table.reach(*radius.at(tool.score)), floor + self.price(tool.cost));
-        self.enemies.iter().map(|enemy| self.menace(enemy).per_turn).sum::<Worth>() / 2 > floor
+        let stopped = self
+            .enemies
+            .iter()
+            .map(|enemy| self.menace(enemy))
+            .filter(|menace| menace.barriers_stop_it);
+        stopped.map(|menace| menace.per_turn).sum::<Worth>() / 2 > floor
             && self.shelter_worth(|at| radius.holds(middle.into(), at.into()), *soak.at(tool.score))
                 > floor
     }

@@ -1,6 +1,6 @@
 //! Points on a fine lattice, and the segments between them.
 
-use std::cmp::Ordering;
+use std::{cmp::Ordering, ops::Range};
 
 use serde::{Deserialize, Serialize};
 
@@ -161,19 +161,25 @@ impl Segment {
 
     /// Every cell that this segment touches, if only at an edge or a corner.
     pub fn touched_cells(self) -> impl Iterator<Item = Cell> {
+        self.touched_columns().flat_map(|(x, rows)| rows.map(move |y| Cell::new(x, y)))
+    }
+
+    /// As [`Self::touched_cells`], each column with its rows.
+    #[inline]
+    pub(super) fn touched_columns(self) -> impl Iterator<Item = (i32, Range<i32>)> {
         let (left, right) =
             if self.from.x <= self.to.x { (self.from, self.to) } else { (self.to, self.from) };
         let way = right.minus(left);
         // Heights are kept multiplied by `run`, so that they stay whole.
         let run = way.x.max(1);
-        ((left.x - 1).div_euclid(CELL)..=right.x.div_euclid(CELL)).flat_map(move |column| {
+        ((left.x - 1).div_euclid(CELL)..right.x.div_euclid(CELL) + 1).map(move |column| {
             let height = |x: i64| left.y * run + (x.clamp(left.x, right.x) - left.x) * way.y;
             let (a, b) = match way.x {
                 0 => (left.y, right.y),
                 _ => (height(column * CELL), height((column + 1) * CELL)),
             };
-            ((a.min(b) - 1).div_euclid(CELL * run)..=a.max(b).div_euclid(CELL * run))
-                .map(move |row| cell_at(column, row))
+            let row = |height: i64| height.div_euclid(CELL * run) as i32;
+            (column as i32, row(a.min(b) - 1)..row(a.max(b)) + 1)
         })
     }
 

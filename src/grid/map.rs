@@ -177,11 +177,24 @@ impl Map {
         walls.filter(move |wall| stop(wall.kind.terrain())).map(|wall| wall.segment)
     }
 
+    #[inline(always)]
     pub(super) fn stopped_by(&self, stop: fn(Terrain) -> bool, line: Segment) -> bool {
-        line.touched_cells().any(|cell| {
-            self.terrain(cell).is_some_and(stop)
-                || self.thin_walls_that(stop, cell).any(|wall| line.touches(wall))
-        })
+        for (x, rows) in line.touched_columns() {
+            for cell in rows.map(|y| Cell::new(x, y)) {
+                let Some(index) = self.index(cell) else { continue };
+                if stop(self.terrain[index])
+                    || (self.has_walls[index] && self.meets_thin_wall(stop, cell, line))
+                {
+                    return true;
+                }
+            }
+        }
+        false
+    }
+
+    #[inline(never)]
+    fn meets_thin_wall(&self, stop: fn(Terrain) -> bool, cell: Cell, line: Segment) -> bool {
+        self.thin_walls_that(stop, cell).any(|wall| line.touches(wall))
     }
 
     /// Whether the line touches a wall or a closed door at any point.

@@ -140,14 +140,14 @@ impl Table {
 
     /// Whether a walk fits in `budget`.
     pub fn affords(&self, travel: Travel, budget: Length) -> bool {
-        let cell = i128::from(self.cell.micrometres());
-        let left = i128::from(budget.micrometres()) - i128::from(travel.straight) * cell;
-        let diagonals = i128::from(travel.diagonal);
+        let length = |cells: u32| self.cell.micrometres().saturating_mul(cells.into());
+        let left = budget.micrometres().saturating_sub(length(travel.straight));
+        let square = |length: i64| u128::from(length.unsigned_abs()).pow(2);
         left >= 0
             && match self.distance {
-                DistanceRule::Exact => 2 * (diagonals * cell).pow(2) <= left * left,
-                DistanceRule::Alternating => diagonals * 3 / 2 * cell <= left,
-                DistanceRule::Equal => diagonals * cell <= left,
+                DistanceRule::Exact => 2 * square(length(travel.diagonal)) <= square(left),
+                DistanceRule::Alternating => length(travel.diagonal + travel.diagonal / 2) <= left,
+                DistanceRule::Equal => length(travel.diagonal) <= left,
             }
     }
 

@@ -8,7 +8,7 @@ use super::{
     judge::UnitRow,
     resolve,
     resolve::{Referee, Resolver},
-    state::{Knowledge, LastingRow, SideKnowledge},
+    state::{Board, Knowledge, LastingRow, Setting, SideKnowledge},
 };
 use crate::{
     content::{Awareness, Level, SideId, Thing},
@@ -19,8 +19,12 @@ pub struct Battle {
     world: World,
     resolver: Resolver,
     referee: Referee,
+    /// A copy of the world's, which no step changes, to spare each view the search for it.
+    setting: Setting,
     /// The unit that the fight is waiting for.
     decider: Option<UnitId>,
+    /// How many the queries know of.
+    archetypes: usize,
     units: QueryState<UnitRow>,
     things: QueryState<&'static Thing>,
     lasting: QueryState<LastingRow>,
@@ -58,10 +62,12 @@ impl Battle {
         let mut world = World::new();
         let referee = snapshot.restore_into(&mut world);
         let mut battle = Self {
+            archetypes: 0,
             units: world.query(),
             things: world.query(),
             lasting: world.query(),
             resolver: Resolver::default(),
+            setting: world.resource::<Setting>().clone(),
             referee,
             decider: world.resource::<Turn>().decider(),
             world,
@@ -77,6 +83,7 @@ impl Battle {
     /// No news is kept afterwards.
     pub fn restore(&mut self, snapshot: Snapshot) {
         self.referee = snapshot.restore_into(&mut self.world);
+        self.setting.clone_from(self.world.resource());
         self.resolver.derive(&mut self.world, &mut self.referee);
         self.catch_up();
     }
@@ -120,13 +127,16 @@ impl Battle {
     }
 
     pub fn view(&self, viewer: Viewer) -> View<'_> {
-        let world = &self.world;
+        let (world, knowledge) = (&self.world, self.world.resource());
+        let map = viewer
+            .known(knowledge)
+            .map_or_else(|| &world.resource::<Board>().0, |known| &known.map);
         let resources = (
+            &self.setting,
+            &**map,
             world.resource(),
             world.resource(),
-            world.resource(),
-            world.resource(),
-            world.resource(),
+            knowledge,
             world.resource(),
         );
         View::gather(
@@ -213,8 +223,11 @@ impl Battle {
 
     fn catch_up(&mut self) {
         self.decider = self.turn().decider();
-        self.units.update_archetypes(&self.world);
-        self.things.update_archetypes(&self.world);
-        self.lasting.update_archetypes(&self.world);
+        let archetypes = self.world.archetypes().len();
+        if std::mem::replace(&mut self.archetypes, archetypes) != archetypes {
+            self.units.update_archetypes(&self.world);
+            self.things.update_archetypes(&self.world);
+            self.lasting.update_archetypes(&self.world);
+        }
     }
 }

@@ -10,9 +10,9 @@ use super::{
 use crate::{content::Awareness, dice::Roller, grid::Cell};
 
 impl Snapshot {
-    /// A unit that is only remembered stands where it was last seen, and one whose place is not
-    /// known stays off the map. `None` while a reaction waits, since the steps behind that are hidden.
-    pub fn imagined(view: &View) -> Option<Self> {
+    /// A unit that is only remembered stands where it was last seen, and `guess` fills in what else the
+    /// view leaves out. `None` while a reaction waits, since the steps behind that are hidden.
+    pub fn imagined(view: &View, guess: impl FnOnce(&mut [UnitBundle])) -> Option<Self> {
         let Viewer::Side(side) = view.viewer else { return None };
         let units = view.units.iter().map(|unit| {
             let is_vacant = |&cell: &Cell| {
@@ -39,7 +39,8 @@ impl Snapshot {
                 exertion: unit.exertion().clone(),
             }
         });
-        let units: Vec<UnitBundle> = units.collect();
+        let mut units: Vec<UnitBundle> = units.collect();
+        guess(&mut units);
         let own = view.knowledge_of(side);
         // The others are taken to know where everyone is until they look, which is the safer guess.
         let remembered = |unit: &UnitBundle| Trace {

@@ -30,5 +30,5 @@ pub use refusal::Refusal;
 pub use snapshot::Snapshot;
 pub use state::{
     ALOFT, Afflictions, Attached, Budget, EffectId, Fate, Keeping, LastingView, Load, Offer,
-    Outcome, Progress, ThingId, Trace, Traits, Turn, UnitId,
+    Outcome, Progress, ThingId, Trace, Traits, Turn, UnitBundle, UnitId,
 };

@@ -223,3 +223,21 @@ fn deep_finishes_random_fights() {
         assert!(battle.turn().outcome.is_some());
     }
 }
+
+#[test]
+fn deep_hides_from_an_adept_that_has_yet_to_show_a_power() {
+    let duel = level(&format!(
+        r#"(map: ["........", "..#.....", "..#.....", "..#....."], order: ["a", "e"], units: [
+            (id: "a", side: "blue", at: (1, 0), {PISTOL}),
+            (id: "e", side: "red", at: (7, 0), hp: 100, speed: "0 yd", stats: {{INT: 5}}, psi: Adept(psionics: 4, pool: 20, limit: 3, powers: ["mind_spike"]))])"#
+    ));
+    let cover_taken = |skill: Skill| {
+        let mut battle = Battle::start(&duel, 0).0;
+        Pilot::default().fight_out(&mut battle, &[skill; 2], 0, |events| {
+            !events.contains(&Event::TurnBegan { unit: UnitId(1) })
+        });
+        let view = battle.view(Viewer::All);
+        view.cover(view.units[1].at.unwrap(), view.units[0].at.unwrap())
+    };
+    assert_eq!([Skill::Quick, Skill::Deep].map(cover_taken), [Cover::None, Cover::Total]);
+}

@@ -138,5 +138,8 @@ fn no_ai_chooses_otherwise_when_an_unseen_enemy_is_moved_or_the_dice_are_others(
         });
         assert!(first.is_some() && first == second, "{skill}");
     }
-    assert!(Snapshot::imagined(&twins[0].view(BLUE)) == Snapshot::imagined(&twins[1].view(BLUE)));
+    assert!(
+        Snapshot::imagined(&twins[0].view(BLUE), |_| ())
+            == Snapshot::imagined(&twins[1].view(BLUE), |_| ())
+    );
 }

@@ -351,10 +351,11 @@ impl View<'_> {
 
     pub fn has_disadvantage(&self, attacker: &UnitView, mode: &Mode) -> bool {
         let crowds = |enemy: &UnitView| {
-            let beside = attacker
-                .at
-                .filter(|&at| self.is_in_range(enemy, at, attacker.height, Length::ZERO));
-            enemy.can_act() && beside.is_some_and(|at| self.sees_occupant(enemy, at))
+            let beside = attacker.at.filter(|&at| {
+                enemy.at.is_some_and(|from| from.touches(at))
+                    && (enemy.height - attacker.height).abs() < ALOFT
+            });
+            beside.is_some_and(|at| enemy.can_act() && self.sees_occupant(enemy, at))
         };
         let ranged = mode.range.is_some() || mode.sight || mode.area.is_some();
         attacker.is(Condition::Blinded) || (ranged && self.enemies_of(attacker.id).any(crowds))

@@ -56,13 +56,18 @@ impl<'a> View<'a> {
     }
 
     /// The barriers whose edge lies between two places, those around `from` first.
-    #[inline]
+    #[inline(always)]
     pub fn barriers_between(&self, from: Perch, to: Perch) -> Vec<EffectId> {
+        if from == to || self.barriers().next().is_none() {
+            Vec::new()
+        } else {
+            self.barriers_crossed(from, to)
+        }
+    }
+
+    fn barriers_crossed(&self, from: Perch, to: Perch) -> Vec<EffectId> {
         let (mut barriers, mut around) = (Vec::new(), 0);
-        for (id, area) in self
-            .barriers()
-            .filter(|_| from != to)
-            .filter_map(|barrier| Some((barrier.id(), barrier.area?)))
+        for (id, area) in self.barriers().filter_map(|barrier| Some((barrier.id(), barrier.area?)))
         {
             match (area.holds(from.0, from.1), area.holds(to.0, to.1)) {
                 (true, true) => {}

@@ -56,7 +56,7 @@ type Columns<'a> = <UnitRow as ContiguousQueryData>::Contiguous<'a, 'a>;
 
 impl<'a> UnitView<'a> {
     /// Reads whole columns of the world's tables at once, which takes a third of the work of reading rows.
-    #[inline]
+    #[inline(always)]
     pub(super) fn read_all(columns: Columns<'a>, views: &mut Vec<Self>) {
         let (
             (ids, identity, position, health, body, arms),

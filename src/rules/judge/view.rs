@@ -16,6 +16,13 @@ pub enum Viewer {
     Side(SideId),
 }
 
+impl Viewer {
+    /// `None` for one who knows all.
+    pub(in crate::rules) fn known(self, knowledge: &Knowledge) -> Option<&SideKnowledge> {
+        if let Self::Side(side) = self { knowledge.0.get(side.0) } else { None }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct View<'a> {
     pub viewer: Viewer,
@@ -34,7 +41,7 @@ pub struct View<'a> {
 
 pub type Queries<'a, 's> =
     (Query<'a, 's, UnitRow>, Query<'a, 's, &'static Thing>, Query<'a, 's, LastingRow>);
-type Resources<'a> = (&'a Setting, &'a Board, &'a Mechanisms, &'a Turn, &'a Knowledge, &'a Roster);
+type Resources<'a> = (&'a Setting, &'a Map, &'a Mechanisms, &'a Turn, &'a Knowledge, &'a Roster);
 
 /// Gives a view to a system that changes what the sides know, and so holds that apart.
 #[derive(SystemParam)]
@@ -59,7 +66,7 @@ impl Stage<'_, '_> {
     fn view_with<'a>(&'a self, viewer: Viewer, knowledge: &'a Knowledge) -> View<'a> {
         let resources = (
             &*self.setting,
-            &*self.board,
+            &**viewer.known(knowledge).map_or(&self.board.0, |known| &known.map),
             &*self.mechanisms,
             &*self.turn,
             knowledge,
@@ -95,17 +102,18 @@ impl Field<'_, '_> {
 }
 
 impl<'a> View<'a> {
-    #[inline]
+    /// `map` is as the viewer knows it.
+    #[inline(never)]
     pub(in crate::rules) fn gather(
         viewer: Viewer,
-        (setting, board, mechanisms, turn, knowledge, roster): Resources<'a>,
+        (setting, map, mechanisms, turn, knowledge, roster): Resources<'a>,
         (units, things, lasting): Queries<'a, 'a>,
     ) -> Self {
-        let known = if let Viewer::Side(side) = viewer { knowledge.0.get(side.0) } else { None };
+        let known = viewer.known(knowledge);
         let mut view = Self {
             viewer,
             setting,
-            map: known.map_or(&board.0, |known| &known.map),
+            map,
             mechanisms,
             turn: Supposed::AsItIs(turn),
             units: Vec::with_capacity(roster.units.len()),

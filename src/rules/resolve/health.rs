@@ -50,12 +50,17 @@ pub fn wound(
     }
     let wakes = |affliction: &Affliction| affliction.until_damaged && taken > 0;
     // Most blows change nothing that is derived.
-    let is_changed =
-        amount != taken || health.is_wounded() != was_wounded || afflictions.list.iter().any(wakes);
+    let is_weakened = amount != taken || health.is_wounded() != was_wounded;
+    let change = afflictions
+        .list
+        .iter()
+        .any(wakes)
+        .then_some(Step::Derive)
+        .or(is_weakened.then_some(Step::Recount));
     afflictions.cure(unit, referee, wakes);
     referee.first(Step::StrainFocus(unit, taken));
     referee.next((taken * 2 >= health.full).then_some(Step::ShockTest(unit, by)));
-    referee.next(is_changed.then_some(Step::Derive));
+    referee.next(change);
 }
 
 pub fn heal(

@@ -27,7 +27,7 @@ pub fn release(
         && attached.bearers.contains(&unit)
     {
         attached.bearers.retain(|&bearer| bearer != unit);
-        referee.first(Step::Land(unit));
+        referee.next([Step::Derive, Step::Land(unit)]);
     }
 }
 

@@ -112,7 +112,7 @@ impl Resolver {
                 Changes::TraitsIfTold if referee.log.events.len() > told => Changes::Traits,
                 changes => changes,
             };
-            if changes >= Changes::Traits {
+            if matches!(changes, Changes::Numbers | Changes::Traits) {
                 self.derive(world, referee);
             }
             if changes >= Changes::Places {

@@ -72,7 +72,8 @@ pub fn walk(
             break;
         };
         if is_free {
-            if walk.wary && walk.has_revealed_someone(&view, &knowledge) {
+            let may_have_news = taken == 0 || std::mem::take(&mut lines.has_located_someone);
+            if walk.wary && may_have_news && walk.has_revealed_someone(&view, &knowledge) {
                 then.push(Step::Halt(unit));
                 break;
             }

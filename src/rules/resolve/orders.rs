@@ -23,6 +23,9 @@ pub fn queue_plain(
             Step::KeepRanges,
             Step::Settle,
         ]),
+        (Command::Lapse { effect, lapsing }, _) => {
+            steps.next([Step::Lapse(effect, lapsing), Step::Settle])
+        }
         (Command::EndTurn, _) => steps.next([Step::EndTurn, Step::KeepRanges, Step::Settle]),
         (command, _) => return Some(command),
     }
@@ -65,7 +68,7 @@ pub fn steps_for(
                 .map_or(Step::Fizzle(unit), |effect| Step::Dissipate(unit, effect, spend));
             vec![Step::Spend(Time::Action), Step::Oppose(unit, power, spend), attempt]
         }
-        Command::Pass(_) | Command::Move(_) | Command::EndTurn => {
+        Command::Pass(_) | Command::Move(_) | Command::Lapse { .. } | Command::EndTurn => {
             unreachable!("these have plain steps")
         }
         Command::Edit(edit) => return edit_steps(view, edit),
@@ -78,7 +81,6 @@ pub fn steps_for(
         }
         Command::Dash => costing(Time::Action, Step::Dash(unit)),
         Command::Drop(effect) => vec![Step::Spend(Time::Free), Step::Drop(effect)],
-        Command::Lapse { effect, lapsing } => vec![Step::Lapse(effect, lapsing)],
         Command::Door(door) => costing(Time::Minor, Step::Door(unit, door)),
         Command::Lever(lever) => costing(Time::Minor, Step::Lever(unit, lever)),
         Command::Take(thing) => costing(

@@ -49,17 +49,16 @@ pub(super) fn look_after_step(
 fn look_around(view: &View, board: &Arc<Map>, knowledge: &mut Knowledge, lines: &mut Sightlines) {
     let mover = lines.mover(view.map);
     for (side, known) in (0..).map(SideId).zip(&mut knowledge.0) {
-        for place in 0..lines.count_in_question(side) {
-            let id = lines.in_question(side, place);
+        lines.list_doubts(side, &known.traces, mover.as_ref());
+        while let Some(id) = lines.next_doubt() {
             let (unit, trace) = (view.unit(id), &mut known.traces[id.0]);
-            if lines.is_as_it_was(side, id, trace, mover.as_ref()) {
-                continue;
-            }
+            let was_located = trace.is_located();
             *trace = if unit.side() == side || unit.team() == side {
                 Trace::of_seen(unit, Some(Sense::Thoughts))
             } else {
                 trace_other(view, side, unit, (*trace, &known.findings), lines)
             };
+            lines.has_located_someone |= trace.is_located() && !was_located;
         }
         let knows_all = lines.is_plain()
             && known.forms.is_empty()

@@ -48,6 +48,8 @@ pub struct Referee {
     pub is_waiting: bool,
     /// The side that commands each unit.
     pub teams: Vec<SideId>,
+    /// Whether each unit is down or has escaped.
+    pub is_out: Vec<bool>,
 }
 
 /// A system's input: what its step holds, and the referee.
@@ -71,6 +73,7 @@ impl Referee {
             log: Log::default(),
             stirrings: Stirrings::default(),
             teams: Vec::new(),
+            is_out: Vec::new(),
         }
     }
 

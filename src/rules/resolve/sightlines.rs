@@ -29,6 +29,13 @@ impl Eye {
             team: unit.team(),
         }
     }
+
+    /// Whether it sees `cell`, whose `lines` these are, on behalf of `side`.
+    #[inline(always)]
+    fn sees(&self, side: SideId, (cell, is_dark): (Cell, bool), lines: &Lines) -> bool {
+        let Self { at: Some(at), stands: true, is_blinded, team } = *self else { return false };
+        team == side && (!(is_dark || is_blinded) || at.touches(cell)) && lines.sees(at)
+    }
 }
 
 #[derive(Resource, Default)]
@@ -38,12 +45,17 @@ pub struct Sightlines {
     /// Units are found by eye alone, and nothing deceives it. Otherwise all is looked at afresh each time.
     is_plain: bool,
     eyes: Vec<Eye>,
+    /// The units that each side commands.
+    teams: Vec<Vec<UnitId>>,
     /// The units whose eyes have changed since the last look: as a list, and for each unit and each side.
     moved: Vec<UnitId>,
     has_moved: Vec<bool>,
     has_stirred: Vec<bool>,
     /// For each side and unit, who of the side saw it last.
     spotters: Vec<Option<UnitId>>,
+    doubts: Vec<UnitId>,
+    /// Set when a side comes to know where a unit is, for a walk to clear.
+    pub has_located_someone: bool,
     /// How many skills all units have, which only grows, and whether one needs to know what its side has ever seen.
     vantages: (usize, bool),
 }
@@ -113,6 +125,9 @@ impl Sightlines {
         );
         (self.has_moved, self.has_stirred) = (vec![true; units], vec![true; sides]);
         self.spotters.resize(units * sides, None);
+        self.teams.resize(sides, Vec::new());
+        self.teams.iter_mut().for_each(Vec::clear);
+        view.units.iter().for_each(|unit| self.teams[unit.team().0].push(unit.id));
     }
 
     pub fn is_plain(&self) -> bool {
@@ -128,38 +143,38 @@ impl Sightlines {
         self.vantages.1
     }
 
-    /// How many units a side has to look for again: those that have moved, or all if one of its own has.
-    pub fn count_in_question(&self, side: SideId) -> usize {
-        if self.has_stirred[side.0] { self.eyes.len() } else { self.moved.len() }
-    }
-
-    pub fn in_question(&self, side: SideId, place: usize) -> UnitId {
-        if self.has_stirred[side.0] { UnitId(place) } else { self.moved[place] }
-    }
-
-    /// Whether a side's `trace` of a unit stands as it is: the unit has not moved, and nor has whoever saw it or might now.
+    /// Lists the units that a side has to look for again: those that have moved, and those whose
+    /// `traces` may have changed since one of its own has.
     #[inline]
-    pub fn is_as_it_was(
-        &self,
-        side: SideId,
-        unit: UnitId,
-        trace: &Trace,
-        mover: Option<&Lines>,
-    ) -> bool {
-        if self.has_moved[unit.0] {
-            return false;
+    pub fn list_doubts(&mut self, side: SideId, traces: &[Trace], mover: Option<&Lines>) {
+        self.moved.iter().for_each(|&unit| self.doubts.push(unit));
+        if !self.has_stirred[side.0] {
+            return;
         }
-        let spotter = self.spotters[side.0 * self.eyes.len() + unit.0];
-        match mover {
-            _ if trace.awareness == Awareness::Seen => {
-                spotter.is_none_or(|spotter| !self.has_moved[spotter.0])
+        let spotters = &self.spotters[side.0 * self.eyes.len()..];
+        for (unit, ((trace, spotter), eye)) in
+            traces.iter().zip(spotters).zip(&self.eyes).enumerate()
+        {
+            let is_in_doubt = match mover {
+                _ if trace.awareness == Awareness::Seen => {
+                    spotter.is_some_and(|spotter| self.has_moved[spotter.0])
+                }
+                Some(lines) => {
+                    eye.at.is_some_and(|at| lines.sees(at))
+                        || trace
+                            .place
+                            .is_some_and(|place| Some(place) != eye.at && lines.sees(place))
+                }
+                None => true,
+            };
+            if is_in_doubt && !self.has_moved[unit] {
+                self.doubts.push(UnitId(unit));
             }
-            Some(lines) => {
-                !self.eyes[unit.0].at.is_some_and(|at| lines.sees(at))
-                    && !trace.place.is_some_and(|place| lines.sees(place))
-            }
-            None => false,
         }
+    }
+
+    pub fn next_doubt(&mut self) -> Option<UnitId> {
+        self.doubts.pop()
     }
 
     /// The lines from the one unit that has moved, if only one has.
@@ -191,18 +206,15 @@ impl Sightlines {
     ) -> Option<UnitId> {
         let (lines, is_dark) =
             (view.map.lines(cell), view.map.terrain(cell) == Some(Terrain::Darkness));
-        let sees = |watcher: &UnitId| {
-            let eye = &self.eyes[watcher.0];
-            eye.team == side
-                && eye.stands
-                && eye.at.is_some_and(|at| {
-                    (!(is_dark || eye.is_blinded) || at.touches(cell)) && lines.sees(at)
-                })
-        };
-        match last {
-            // What nobody saw before, only someone who has moved can see now.
-            None if !self.has_moved[unit.0] => self.moved.iter().copied().find(sees),
-            last => last.filter(sees).or_else(|| (0..self.eyes.len()).map(UnitId).find(sees)),
+        if last.is_some_and(|last| self.eyes[last.0].sees(side, (cell, is_dark), &lines)) {
+            return last;
         }
+        // What nobody saw before, only someone who has moved can see now.
+        let is_old_news = last.is_none() && !self.has_moved[unit.0];
+        let watchers = if is_old_news { &self.moved } else { &self.teams[side.0] };
+        watchers
+            .iter()
+            .find(|watcher| self.eyes[watcher.0].sees(side, (cell, is_dark), &lines))
+            .copied()
     }
 }

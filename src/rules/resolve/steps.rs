@@ -20,6 +20,8 @@ pub enum Changes {
     Nothing,
     /// As `Traits` if it has logged anything, and otherwise nothing.
     TraitsIfTold,
+    /// Each unit's traits, of which none that changed bears on sight.
+    Numbers,
     /// Who sees what.
     Places,
     /// Each unit's traits, and so who sees what too.
@@ -42,7 +44,7 @@ macro_rules! steps {
             pub(super) const SYSTEMS: usize = Kind::Rulings as usize + 1;
 
             /// Whether there is anything in the fight for it to act on.
-            #[inline]
+            #[inline(always)]
             fn is_needed(&self, stirrings: &Stirrings) -> bool {
                 match self {
                     $(Self::$name { .. } => true $(&& stirrings.$need)?,)*
@@ -87,6 +89,7 @@ steps! {
         RollInitiative(unit: UnitId) => turns::roll_initiative, Nothing;
         Look => traits::mark_change, Places;
         Derive => traits::mark_change, Traits;
+        Recount => traits::mark_change, Numbers;
         NextTurn => turns::pass_turn_on, Nothing;
         BeginTurn => turns::begin_turn, Nothing;
         EndTurn => turns::end_turn, Nothing;
@@ -115,7 +118,7 @@ steps! {
         Maim(unit: UnitId, effect: Listed) => ticks::maim, Traits;
 
         Sustain(target: Option<usize>, effect: Listed) => sustaining::sustain, Traits;
-        Release(effect: EffectId, unit: UnitId, ending: Ending) => lasting::release, Traits;
+        Release(effect: EffectId, unit: UnitId, ending: Ending) => lasting::release, Nothing;
         Drop(effect: EffectId) => lasting::drop_power, Nothing;
         Lapse(effect: EffectId, lapsing: bool) => lasting::mark_lapse, Nothing;
         End(effect: EffectId, ending: Ending) => lasting::end_power, Traits;
@@ -258,8 +261,9 @@ impl Steps {
     /// The next that is needed, if it passes `test`.
     #[inline]
     pub fn pop_if(&mut self, stirrings: &Stirrings, test: impl Fn(&Step) -> bool) -> Option<Step> {
-        let needed = self.0.iter().rposition(|step| step.is_needed(stirrings));
-        self.0.truncate(needed.map_or(0, |place| place + 1));
+        while !self.0.last()?.is_needed(stirrings) {
+            self.0.truncate(self.0.len() - 1);
+        }
         self.0.pop_if(|step| test(step))
     }
 

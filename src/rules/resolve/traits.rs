@@ -48,12 +48,13 @@ pub fn derive_traits(
     mut units: Query<(Base, &mut Traits, &mut Concentration)>,
     lasting: Query<LastingRow>,
 ) {
-    let Referee { stirrings, teams, .. } = referee;
+    let Referee { stirrings, teams, is_out, .. } = referee;
     *stirrings = Stirrings {
         findings: knowledge.0.iter().any(|known| !known.findings.is_empty()),
         ..Stirrings::default()
     };
     teams.resize(roster.units.len(), SideId(0));
+    is_out.resize(roster.units.len(), false);
     let (mut standing, mut is_contested, mut abroad) = (None, false, Conditions::default());
     units.iter_mut().for_each(
         |(
@@ -83,7 +84,7 @@ pub fn derive_traits(
             }
             stirrings.afflictions |= !afflictions.list.is_empty() || afflictions.stun_proof;
             stirrings.concentration |= exertion.working.is_some();
-            teams[id.0] = identity.side;
+            (teams[id.0], is_out[id.0]) = (identity.side, health.down.is_some());
             is_contested |=
                 health.down.is_none() && *standing.get_or_insert(identity.side) != identity.side;
         },
@@ -179,6 +180,10 @@ pub fn mark_change(_: Due) {}
 impl Stirrings {
     pub fn may_have_powers(&self, unit: UnitId) -> bool {
         self.casters & (1 << (unit.0 % 64)) != 0
+    }
+
+    pub fn may_beset_a_turn(&self) -> bool {
+        self.holds || self.hazards || self.afflictions || self.compulsions || self.tethers
     }
 
     fn note(&mut self, power: &LastingView, library: &Library) {

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use bevy::ecs::prelude::*;
 
-use super::{Due, Step};
+use super::{Due, Step, traits::Stirrings};
 use crate::{
     content::{Rounds, SideId, Stat, Thing, Time},
     rules::{Bonus, Ending, Event, Purpose, Why, state::*},
@@ -43,6 +43,15 @@ pub fn pass_turn_on(
             });
         }
     }
+    // The turn of a unit that is out matters only to what it has left behind, or as the round's last.
+    let Stirrings { afflictions, findings, .. } = referee.stirrings;
+    while !(afflictions || findings)
+        && let [unit, _, ..] = turn.order[turn.place..]
+        && referee.is_out[unit.0]
+        && !referee.stirrings.may_have_powers(unit)
+    {
+        (turn.place, turn.idle) = (turn.place + 1, turn.idle + 1);
+    }
     referee.first(Step::BeginTurn);
 }
 
@@ -68,13 +77,15 @@ pub fn begin_turn(
     let has_powers = referee.stirrings.may_have_powers(unit);
     if health.down.is_none() {
         referee.log(Event::TurnBegan { unit });
-        referee.next([
-            Step::BreakFree(unit),
-            Step::TouchZones(unit, None),
-            Step::Bleed(unit),
-            Step::ServeTerms(unit),
-            Step::Compel(unit),
-        ]);
+        if has_powers || referee.stirrings.may_beset_a_turn() {
+            referee.next([
+                Step::BreakFree(unit),
+                Step::TouchZones(unit, None),
+                Step::Bleed(unit),
+                Step::ServeTerms(unit),
+                Step::Compel(unit),
+            ]);
+        }
         referee.next(has_powers.then_some(Step::EachPower(unit)));
         referee.first(Step::KeepRanges);
     }

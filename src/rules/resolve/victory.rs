@@ -19,24 +19,21 @@ pub fn settle(
     units: Query<&Traits>,
 ) {
     let Some(active) = turn.active() else { return };
-    let is_any = |unit: UnitId, conditions: &[Condition]| {
-        units.get(roster[unit]).is_ok_and(|traits| {
-            conditions.iter().any(|&condition| traits.conditions.has(condition))
-        })
-    };
+    let is_stunned =
+        || units.get(roster[active]).is_ok_and(|traits| traits.conditions.has(Condition::Stunned));
     let passes = turn.budget.forfeit
-        || is_any(active, &[Condition::Down, Condition::Escaped, Condition::Stunned]);
-    let (teams, team) = (&referee.teams, referee.teams[active.0]);
-    let is_known_enemy = |unit: UnitId| {
-        teams[unit.0] != team
-            && knowledge.0[team.0].traces[unit.0].is_located()
-            && !is_any(unit, &[Condition::Down, Condition::Escaped])
+        || referee.is_out[active.0]
+        || (referee.stirrings.afflictions && is_stunned());
+    let team = referee.teams[active.0];
+    let knows_of_enemy = || {
+        let mut units = knowledge.0[team.0].traces.iter().zip(&referee.teams).zip(&referee.is_out);
+        units.any(|((trace, &other), &is_out)| other != team && !is_out && trace.is_located())
     };
     if turn.idle / turn.order.len() as u32 > LONGEST_STANDSTILL {
         referee.first(Step::Finish(Outcome::Draw, None));
     } else if passes {
         referee.next([Step::EndTurn, Step::Settle]);
-    } else if turn.budget.has_moved() && !roster.unit_ids().any(is_known_enemy) {
+    } else if turn.budget.has_moved() && !knows_of_enemy() {
         referee.first(Step::Survey(active));
     }
     if referee.stirrings.endings {
