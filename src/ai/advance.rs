@@ -100,10 +100,9 @@ impl Mind<'_> {
 
     /// Spends what movement is left after acting on getting out of harm's way.
     pub(super) fn take_cover(&self) -> Option<Command> {
-        let (walks, can_hop) = (
-            self.walks(Length::ZERO),
-            !self.kit.teleports.is_empty() && !self.view.turn.budget.minor_spent,
-        );
+        let walks = self.walks(Length::ZERO);
+        let can_hop = !self.view.turn.budget.minor_spent
+            && self.kit.teleports.iter().any(|tool| tool.mode.time == Time::Minor);
         let danger = (walks.stops().len() > 1 || can_hop).then(|| self.danger())?;
         let cost = self.resting_cost(&danger);
         let score = |cell: Cell, beat: Worth| Some(-cost(-beat, cell)?);

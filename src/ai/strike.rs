@@ -95,7 +95,7 @@ impl Mind<'_> {
         if self.enemies.is_empty() || matches!(self.me.order(), Some((Order::HoldFire, _))) {
             return ideas;
         }
-        ideas.reserve(16);
+        ideas = Vec::with_capacity(16);
         let table = &view.map.table;
         let on_foot = view.allowance(self.me).map_or(0, |allowance| {
             (table.millicells_in(allowance) - table.roughly(view.turn.budget.walked)) / 1000 + 1

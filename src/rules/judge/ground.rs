@@ -129,7 +129,10 @@ impl<'a> View<'a> {
                 self.prop_at(to).is_none() && self.map.lets_walk(from, to)
             }
         };
-        if self.units.iter().any(|other| other.stands_at() == Some(to) && other.opposes(unit))
+        if self
+            .units
+            .iter()
+            .any(|other| other.at == Some(to) && other.stands() && other.opposes(unit))
             || self.barriers().any(fenced)
             || !passable()
         {

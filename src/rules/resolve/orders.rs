@@ -111,7 +111,7 @@ pub fn use_steps(
         Time::Rounds(turns) if !as_reaction => {
             steps.push(Step::Work(unit, Some((Box::new(usage.clone()), turns))))
         }
-        _ => steps.extend(effect_steps(view, unit, usage, aim, as_reaction)),
+        _ => add_effect(&mut steps, view, (unit, usage), aim, as_reaction),
     }
     steps
 }
@@ -124,24 +124,21 @@ fn time_steps(mode: &Mode, time: Time) -> Vec<Step> {
 }
 
 /// A use from its price on, once its time is spent.
-fn effect_steps(
+fn add_effect(
+    steps: &mut Vec<Step>,
     view: &View,
-    unit: UnitId,
-    usage: &Usage,
+    (unit, usage): (UnitId, &Usage),
     aim: Option<Aim>,
     as_reaction: bool,
-) -> Vec<Step> {
+) {
     let (user, power) = (view.unit(unit), usage.means.power());
     let (cost, points) = (view.cost(user, usage), view.points(user, usage));
-    let innate = power
-        .filter(|&power| user.innate_uses(power).is_some())
-        .map(|power| Step::UseInnate(unit, power));
+    if let Some(power) = power.filter(|&power| user.innate_uses(power).is_some()) {
+        steps.push(Step::UseInnate(unit, power));
+    }
     let Some(aim) = aim else {
-        return innate
-            .into_iter()
-            .chain(power.map(|power| Step::Pay(unit, power, cost)))
-            .chain([Step::Fizzle(unit)])
-            .collect();
+        steps.extend(power.map(|power| Step::Pay(unit, power, cost)));
+        return steps.push(Step::Fizzle(unit));
     };
     let reaction = view
         .mode(unit, usage.means)
@@ -155,10 +152,7 @@ fn effect_steps(
     let open = !as_reaction
         && view.can_be_countered(unit, usage.means)
         && view.units.iter().any(|other| view.could_counter(other, user));
-    innate
-        .into_iter()
-        .chain([if open { Step::AwaitCounters(cast) } else { Step::Declare(cast) }])
-        .collect()
+    steps.push(if open { Step::AwaitCounters(cast) } else { Step::Declare(cast) });
 }
 
 fn continue_steps(view: &View, unit: UnitId, aim: Option<Aim>) -> Vec<Step> {
@@ -167,7 +161,7 @@ fn continue_steps(view: &View, unit: UnitId, aim: Option<Aim>) -> Vec<Step> {
     let mut steps = time_steps(mode, Time::Action);
     steps.push(Step::Work(unit, None));
     if working.progress.is_on_its_last_turn() {
-        steps.extend(effect_steps(view, unit, &working.usage, aim, false));
+        add_effect(&mut steps, view, (unit, &working.usage), aim, false);
     }
     steps
 }
