@@ -119,6 +119,8 @@ impl Snapshot {
             {
                 world.despawn(entity);
             }
+            // A world notes every removal until it is told that nobody will ask.
+            world.clear_trackers();
         }
         let units =
             (0..).map(UnitId).zip(self.units).map(|(id, unit)| unit.spawn(id, world)).collect();
@@ -167,5 +169,23 @@ fn briefing(level: &Level, first: &UnitBundle) -> SideKnowledge {
         vantages: Vec::new(),
         searched: Default::default(),
         home: first.position.cell.unwrap_or((0, 0).into()),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::content::Source;
+
+    #[test]
+    fn a_world_keeps_no_more_for_having_held_more_fights() {
+        let text = r#"(map: [".."], units: [(id: "a", side: "blue", at: (0, 0))])"#;
+        let level = Level::read(&Source::new("alone", text)).unwrap();
+        let (opening, mut world) = (Snapshot::opening(&level, 0), World::new());
+        let mut kept_after = |fights: usize| {
+            (0..fights).for_each(|_| drop(opening.clone().restore_into(&mut world)));
+            world.removed_components().iter().map(|(_, removals)| removals.len()).sum::<usize>()
+        };
+        assert_eq!(kept_after(3), kept_after(30));
     }
 }

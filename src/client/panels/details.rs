@@ -119,7 +119,12 @@ fn show_briefing(ui: &mut Ui, view: &View, fight: &Fight) {
             theme::GOOD,
         ));
     }
-    ui.label(text(&fight.session.dressing.briefing, 14.0, theme::TEXT));
+    match fight.session.dressing.briefing.as_str() {
+        "" if view.setting.objectives.is_empty() => {
+            ui.label(text("The last side standing wins.", 14.0, theme::GOOD))
+        }
+        briefing => ui.label(text(briefing, 14.0, theme::TEXT)),
+    };
     ui.add_space(4.0);
     ui.label(text(
         format!("Point at anything to learn about it. Seed {}.", fight.session.seed),
