@@ -2,7 +2,7 @@
 
 use super::{Mind, advance::PROGRESS, goals::Approach};
 use crate::{
-    content::{Effect, Gift, Mode},
+    content::{Effect, Gift, Mode, Psi},
     grid::{Cell, Door, Segment},
     rules::{Command, Means, Target, ThingId, Usage},
 };
@@ -43,7 +43,7 @@ impl Mind<'_> {
         wanted.into_iter().find_map(|thing| self.legal(Command::Take(thing)))
     }
 
-    /// What must be done before walking on will help: a lever, a door, or taking to the air.
+    /// What must be done before walking on will help: a lever, a door, taking to the air, or breaking a raised wall.
     pub(super) fn clear_the_way(&self, approach: &Approach) -> Option<Command> {
         let view = self.view;
         let mut levers = view.mechanisms.levers.iter().enumerate().filter(|(_, lever)| {
@@ -53,7 +53,30 @@ impl Mind<'_> {
         let pull = levers.find_map(|(index, lever)| {
             self.legal(Command::Lever(index)).or_else(|| self.work(lever.at, &Effect::Work))
         });
-        pull.or_else(|| self.take_off(approach)).or_else(|| self.use_door(approach))
+        pull.or_else(|| self.take_off(approach))
+            .or_else(|| self.use_door(approach))
+            .or_else(|| self.batter(approach))
+    }
+
+    /// Strikes the weakest cell in reach, with what costs no psi.
+    fn batter(&self, approach: &Approach) -> Option<Command> {
+        let strength = |cell: Cell| {
+            let solid = self.view.solid_at(cell)?.solid?;
+            solid.0.iter().find(|&&(at, _)| at == cell).map(|&(_, hp)| hp)
+        };
+        let blows = approach.breaches.iter().flat_map(|&cell| {
+            let tools = self
+                .kit
+                .offensive
+                .iter()
+                .filter(|tool| tool.cost == Psi::ZERO && !matches!(tool.means, Means::Item(_)));
+            let blow =
+                tools.filter(|tool| tool.mode.is_attack() && tool.mode.area.is_none()).find_map(
+                    |tool| self.legal(Command::Use(Usage::new(tool.means, Some(cell.into())))),
+                );
+            Some((strength(cell)?, blow?))
+        });
+        blows.min_by_key(|&(hp, _)| hp).map(|(_, blow)| blow)
     }
 
     fn work(&self, cell: Cell, effect: &Effect) -> Option<Command> {

@@ -44,7 +44,8 @@ impl Ways {
 pub struct Approach {
     pub ways: Rc<Ways>,
     pub goals: Vec<Cell>,
-
+    /// The cells of raised walls that have to be broken, since they shut the unit in.
+    pub breaches: Vec<Cell>,
     /// How far the unit itself is, if it has a way.
     pub own: Option<i64>,
 }
@@ -157,7 +158,7 @@ impl Mind<'_> {
 
     pub(super) fn approach_to(&self, goals: Vec<Cell>, aloft: bool) -> Approach {
         let ways = self.routes_from(&goals, aloft, true);
-        Approach { own: ways.length_to(self.here), ways, goals }
+        Approach { own: ways.length_to(self.here), ways, goals, breaches: Vec::new() }
     }
 
     pub(super) fn approach(&self) -> Approach {
@@ -196,7 +197,32 @@ impl Mind<'_> {
             .iter()
             .filter(|lever| lever.doors.iter().any(|&door| view.is_locked(door)));
         let to_lever = self.approach_to(shut.map(|lever| lever.at).collect(), aloft);
-        if to_lever.own.is_some() { to_lever } else { approach }
+        if to_lever.own.is_some() {
+            to_lever
+        } else {
+            self.approach_to_breach().unwrap_or(approach)
+        }
+    }
+
+    /// To a raised wall with ground beyond it that cannot be got to.
+    fn approach_to_breach(&self) -> Option<Approach> {
+        let (map, aloft) = (self.view.map, self.me.is_aloft());
+        map.iced_cells().next()?;
+        let ways = self.routes_from(&[self.here], aloft, false);
+        let sides = |wall: Cell| wall.neighbours().filter(|&cell| map.has_footing(cell));
+        let is_within = |cell: &Cell| ways.length_to(*cell).is_some();
+        let is_shallow = |wall: &Cell| sides(*wall).any(|cell| is_within(&cell));
+        let leads_on = |wall: &Cell| {
+            sides(*wall).any(|cell| !is_within(&cell))
+                || wall
+                    .neighbours()
+                    .any(|next| map.iced_cells().any(|iced| iced == next) && !is_shallow(&next))
+        };
+        let breaches: Vec<Cell> =
+            map.iced_cells().filter(|wall| is_shallow(wall) && leads_on(wall)).collect();
+        let stands = breaches.iter().flat_map(|&wall| sides(wall)).filter(is_within).collect();
+        Some(Approach { breaches, ..self.approach_to(stands, aloft) })
+            .filter(|approach| approach.own.is_some())
     }
 
     /// Of the cells out of sight that can be got to, the one searched longest ago, with whether it ever has

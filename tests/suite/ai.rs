@@ -4,8 +4,8 @@ use mindfield::{
     ai,
     ai::{Pilot, Skill, Whim, random_command},
     content::{Level, SideId, shipped_levels},
-    grid::Cover,
-    rules::{Battle, Command, Event, Outcome, Refusal, UnitId, Viewer},
+    grid::{Cell, Cover},
+    rules::{Battle, Command, Event, Means, Outcome, Refusal, UnitId, Usage, Viewer},
     script::Runner,
 };
 use rand::{SeedableRng, rngs::Xoshiro256PlusPlus};
@@ -240,4 +240,20 @@ fn deep_hides_from_an_adept_that_has_yet_to_show_a_power() {
         view.cover(view.units[1].at.unwrap(), view.units[0].at.unwrap())
     };
     assert_eq!([Skill::Quick, Skill::Deep].map(cover_taken), [Cover::None, Cover::Total]);
+}
+
+#[test]
+fn it_breaks_through_a_raised_wall_that_shuts_it_in() {
+    let shut_in = level(
+        r#"(map: [".........", ".........", "........."], order: ["e", "a"], units: [
+            (id: "a", side: "blue", at: (0, 1), hp: 100, weapon: (damage: "2d6")),
+            (id: "e", side: "red", at: (8, 1), hp: 5, speed: "0 yd", psi: Adept(psionics: 2, pool: 2, limit: 3, powers: ["raise_stone"]))])"#,
+    );
+    let (mut battle, red) = (Battle::start(&shut_in, 0).0, Viewer::Side(SideId(1)));
+    let stone = Means::Power { power: shut_in.library.find("raise_stone").unwrap(), mode: 0 };
+    let [top, bottom] = [0, 2].map(|y| Some(Cell::new(4, y).into()));
+    battle.submit(red, Command::Use(Usage { to: bottom, ..Usage::new(stone, top) })).unwrap();
+    assert_eq!(battle.view(Viewer::All).map.iced_cells().count(), 3);
+    Pilot::default().fight_out(&mut battle, &[Skill::Quick; 2], 0, |_| true);
+    assert_eq!(battle.turn().outcome, Some(Outcome::Victory(SideId(0))));
 }
