@@ -187,11 +187,11 @@ impl Mind<'_> {
     }
 
     fn is_hampered(&self, tool: &Tool, from: Cell) -> bool {
-        let is_ranged = tool.mode.range.is_some() || tool.mode.sight || tool.mode.area.is_some();
         let crowds =
             |enemy: &&UnitView| enemy.at.is_some_and(|at| at.touches(from)) && enemy.can_act();
         tool.mode.is_attack()
-            && (self.me.is(Condition::Blinded) || (is_ranged && self.enemies.iter().any(crowds)))
+            && (self.me.is(Condition::Blinded)
+                || (tool.mode.is_ranged() && self.enemies.iter().any(crowds)))
     }
 
     fn aim_at_one(&self, idea: &Idea, walks: &Walks, floor: Worth) -> Option<Strike> {

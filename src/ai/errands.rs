@@ -8,10 +8,6 @@ use crate::{
 };
 
 impl Mind<'_> {
-    pub(super) fn legal(&self, command: Command) -> Option<Command> {
-        self.view.check(&command).is_ok().then_some(command)
-    }
-
     /// The powers that this unit could pay for, and whose modes pass `test`.
     pub(super) fn powers_that(&self, test: impl Fn(&Mode) -> bool) -> impl Iterator<Item = Means> {
         self.kit
@@ -21,8 +17,7 @@ impl Mind<'_> {
     }
 
     pub(super) fn can_unlock(&self, door: Door) -> bool {
-        let can_pick =
-            self.me.traits.gifts.iter().any(|(_, gift, _)| matches!(gift, Gift::Unsighted(_)));
+        let can_pick = self.me.traits.is_unsighted();
         let mut openers = self.powers_that(move |mode| {
             mode.has(|effect| *effect == Effect::Unmake || (can_pick && *effect == Effect::Work))
         });
@@ -60,10 +55,7 @@ impl Mind<'_> {
 
     /// Strikes the weakest cell in reach, with what costs no psi.
     fn batter(&self, approach: &Approach) -> Option<Command> {
-        let strength = |cell: Cell| {
-            let solid = self.view.solid_at(cell)?.solid?;
-            solid.0.iter().find(|&&(at, _)| at == cell).map(|&(_, hp)| hp)
-        };
+        let strength = |cell: Cell| self.view.solid_at(cell)?.solid?.hp_at(cell);
         let blows = approach.breaches.iter().flat_map(|&cell| {
             let tools = self
                 .kit

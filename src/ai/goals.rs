@@ -174,7 +174,7 @@ impl Mind<'_> {
                 .filter_map(|unit| unit.trace.place);
             let mut places: Vec<Cell> =
                 self.enemies.iter().filter_map(|enemy| enemy.at).chain(remembered).collect();
-            places.sort_by_key(|at| (at.x - self.here.x).pow(2) + (at.y - self.here.y).pow(2));
+            places.sort_by_key(|at| at.square_to(self.here));
             if let Some(approach) = places
                 .iter()
                 .take(ENEMIES_MINDED)
@@ -234,7 +234,7 @@ impl Mind<'_> {
         for &cell in
             self.routes_from(&[self.here], self.me.is_aloft(), false).routes.reached().iter().rev()
         {
-            let farness = Reverse((cell.x - home.x).pow(2) + (cell.y - home.y).pow(2));
+            let farness = Reverse(cell.square_to(home));
             if best.is_some_and(|best| best < (0, farness, cell)) || !map.has_footing(cell) {
                 continue;
             }

@@ -15,7 +15,7 @@ impl Mind<'_> {
     pub(super) fn guess(&self, units: &mut [UnitBundle]) {
         let view = self.view;
         let own: Vec<UnitBundle> =
-            units.iter().filter(|unit| unit.identity.side == self.me.side()).cloned().collect();
+            units.iter().filter(|unit| unit.identity.side == self.me.team()).cloned().collect();
         let deepest = own.iter().map(|unit| unit.pool).max_by_key(|pool| pool.left);
         let enemies = view.units.iter().filter(|unit| unit.stands() && !unit.is_read());
         for (enemy, peer) in enemies.zip(own.iter().cycle()) {

@@ -7,8 +7,8 @@ use super::{
     strike::{Idea, Strike},
 };
 use crate::{
-    content::{Condition, Gift, Location, Mode, Targeting, Whereabouts},
-    grid::{Cell, Cover, Direction, Shape},
+    content::{Condition, Location, Mode, Targeting, Whereabouts},
+    grid::{Cell, Cover, Direction, Shape, Spot},
     rules::{Command, Means, ThingId, Usage, View},
 };
 
@@ -28,8 +28,7 @@ impl Mind<'_> {
     pub(super) fn is_intricate(&self, idea: &Idea) -> bool {
         let (mode, victim) = (&idea.tool.mode, idea.victim);
         let batters = idea.tool.reach == 1 && self.is_walled_off(idea.target);
-        let is_unsighted =
-            || self.me.traits.gifts.iter().any(|(_, gift, _)| matches!(gift, Gift::Unsighted(_)));
+        let is_unsighted = || self.me.traits.is_unsighted();
         let is_aimed_at_units = matches!(mode.target, Targeting::Creature | Targeting::Point)
             || (mode.target == Targeting::Caster && mode.area.is_some());
         mode.effects.nature().is_intricate
@@ -113,11 +112,8 @@ impl Mind<'_> {
             (Targeting::Caster, _) => vec![Usage::new(means, None)],
             (Targeting::Point, Some(Shape::Run(_))) => {
                 let others = self.enemies.iter().filter_map(|enemy| enemy.at);
-                let across = Direction::nearest((
-                    i64::from(target.x - from.x),
-                    i64::from(target.y - from.y),
-                ))
-                .map(Direction::quarter_turn);
+                let across = Direction::nearest(Spot::from(from).offset_to(target.into()))
+                    .map(Direction::quarter_turn);
                 let ends = others.chain(across.map(|way| target.step(way).step(way)));
                 let towards = from
                     .neighbours()

@@ -37,7 +37,7 @@ pub struct Threat<'m> {
 impl Threat<'_> {
     #[inline]
     pub fn at(&self, cell: Cell) -> Worth {
-        let apart = (cell.x - self.from.x).pow(2) + (cell.y - self.from.y).pow(2);
+        let apart = cell.square_to(self.from);
         if apart > self.far {
             return 0;
         }
@@ -111,9 +111,7 @@ impl<'v> Mind<'v> {
         let is_exact = self.view.map.table.distance == DistanceRule::Exact;
         let steps = i64::from(from.steps_to(to));
         steps <= cells
-            && (steps <= 1
-                || !is_exact
-                || i64::from((from.x - to.x).pow(2) + (from.y - to.y).pow(2)) <= cells * cells)
+            && (steps <= 1 || !is_exact || i64::from(from.square_to(to)) <= cells * cells)
     }
 
     /// How many cells a unit could walk on its next turn.

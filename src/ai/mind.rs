@@ -40,9 +40,7 @@ impl<'v> Mind<'v> {
         memo.suit(view);
         let mut enemies = Vec::with_capacity(view.units.len());
         view.enemies_of(me.id).for_each(|enemy| enemies.push(enemy));
-        enemies.sort_by_key(|enemy| {
-            enemy.at.map(|at| (at.x - here.x).pow(2) + (at.y - here.y).pow(2))
-        });
+        enemies.sort_by_key(|enemy| enemy.at.map(|at| at.square_to(here)));
         enemies.truncate(ENEMIES_MINDED);
         let notes = vec![Default::default(); view.units.len()];
         Some(Self { view, me, here, memo, kit: Kit::of(view, me, memo), enemies, notes })
@@ -124,6 +122,10 @@ impl<'v> Mind<'v> {
                 }
         };
         self.kit.helpful.iter().any(is_quick)
+    }
+
+    pub(super) fn legal(&self, command: Command) -> Option<Command> {
+        self.view.check(&command).is_ok().then_some(command)
     }
 
     /// Whether anything but ending the turn could be worth doing once the action is spent and the move is made.

@@ -20,6 +20,7 @@ mod mind;
 mod outlook;
 mod placing;
 mod random;
+mod reactions;
 mod stands;
 mod strike;
 mod support;

@@ -4,7 +4,7 @@ use super::{Mind, Worth};
 use crate::{
     content::Effect,
     dice::Odds,
-    grid::{Cell, Direction, Segment},
+    grid::{Cell, Direction, Segment, Spot},
     preview::Forecast,
     rules::Usage,
 };
@@ -31,10 +31,7 @@ impl Mind<'_> {
     /// Walls across the way from each enemy, a little ahead of this unit.
     pub(super) fn wall_usages(&self, plain: &Usage) -> Vec<Usage> {
         let across = |enemy: Cell| {
-            let way = Direction::nearest((
-                i64::from(enemy.x - self.here.x),
-                i64::from(enemy.y - self.here.y),
-            ))?;
+            let way = Direction::nearest(Spot::from(self.here).offset_to(enemy.into()))?;
             let (middle, side) = (self.here.step(way).step(way), way.quarter_turn());
             let ends = [side, side.quarter_turn().quarter_turn()].map(|side| {
                 (0..2).fold(middle, |cell, _| {

@@ -1,7 +1,7 @@
 //! Finding the best thing to do to the enemy this turn.
 //!
 //! Each pairing of a tool and an enemy is given the most that it could be worth. They are then worked
-//! out in full from the most hopeful down, until none that is left could do better.
+//! out in full from the most hopeful down, until none that is left hopes for more than twice the best.
 
 use std::cmp::Reverse;
 
@@ -91,11 +91,10 @@ impl Mind<'_> {
 
     /// The most hopeful first.
     fn ideas(&self) -> Vec<Idea<'_>> {
-        let (view, mut ideas) = (self.view, Vec::new());
         if self.enemies.is_empty() || matches!(self.me.order(), Some((Order::HoldFire, _))) {
-            return ideas;
+            return Vec::new();
         }
-        ideas = Vec::with_capacity(16);
+        let (view, mut ideas) = (self.view, Vec::with_capacity(16));
         let table = &view.map.table;
         let on_foot = view.allowance(self.me).map_or(0, |allowance| {
             (table.millicells_in(allowance) - table.roughly(view.turn.budget.walked)) / 1000 + 1

@@ -10,7 +10,7 @@ use crate::{
     grid::{Cell, Length},
 };
 
-pub const HIGHEST_LEVEL: i32 = 8;
+const HIGHEST_LEVEL: i32 = 8;
 /// What stats may be raised by in all, from the usual 2 each, and the most that one may be.
 const STAT_POINTS: i32 = 8;
 const HIGHEST_STAT: i32 = 5;

@@ -5,7 +5,7 @@ mod course;
 mod progress;
 mod skirmish;
 
-pub use character::{Amendment, Character, HIGHEST_LEVEL, WEAPONS};
+pub use character::{Amendment, Character, WEAPONS};
 pub use course::{Chapter, Course};
 pub use progress::{Campaign, Member};
 pub use skirmish::{LARGEST_SQUAD, Squad, skirmish};

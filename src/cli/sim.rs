@@ -98,11 +98,8 @@ pub fn sim(args: &Args, out: &mut impl Write) -> Result<Status, Error> {
     seats::cast(&args.ai, &level.sides, &mut commanders)?;
     let skills: Vec<Skill> = commanders.into_iter().map(Commander::skill).collect();
     if let Some(seed) = args.script {
-        writeln!(
-            out,
-            "{}",
-            replay(&file, &skills, seed).as_script().map_err(Error::usage)?.source.text.trim_end()
-        )?;
+        let script = replay(&file, &skills, seed).as_script().map_err(Error::usage)?;
+        write!(out, "{}", script.source.file_text())?;
         return Ok(Status::Well);
     }
     let bands = args

@@ -1,7 +1,5 @@
 //! Reading the keyboard.
 
-use std::hash::Hash;
-
 use bevy::{
     input::{InputSystems, keyboard::KeyCode},
     prelude::*,

@@ -71,7 +71,7 @@ fn adept_deeds(view: &View, unit: UnitId) -> impl Iterator<Item = Choice> {
     });
     let dissipate = (actor.is_adept() && !view.turn.budget.action_spent).then(|| Choice {
         label: "Dissipate".into(), action: Action::Dissipate,
-        tip: "Point at what a power has left, within 20 m, to try to end it. Takes the action, and as many points as made it.",
+        tip: "Point at what a power has left nearby, to try to end it. Takes the action, and as many points as made it.",
         outcome: Outcome::Tool(Tool::Dissipate(0)),
     });
     [go_on, over, dissipate].into_iter().flatten()
@@ -111,12 +111,7 @@ fn settings(view: &View, unit: UnitId, usage: &Usage) -> Vec<Choice> {
     let near = |radius| {
         view.units
             .iter()
-            .filter(move |other| {
-                other.id != unit
-                    && other
-                        .stands_at()
-                        .is_some_and(|at| view.mind_reaches(actor, at, other.height, radius))
-            })
+            .filter(move |other| view.can_ferry(actor, other, radius))
             .map(|other| other.id)
     };
     let parties: Vec<Option<Vec<UnitId>>> = radius.map_or(Vec::new(), |radius| {

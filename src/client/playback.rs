@@ -147,25 +147,20 @@ pub fn point_position(point: Point) -> Pos2 {
 }
 
 impl Playback {
-    pub fn new(view: &View) -> Self {
-        Self {
+    /// With nothing to play: the fight as it stands.
+    pub fn settled(view: &View) -> Self {
+        let mut playback = Self {
             waiting: VecDeque::new(),
             beat: None,
             tokens: view.units.iter().map(Token::of).collect(),
             things: view.things.iter().map(|thing| thing.at().map(centre)).collect(),
             auras: Vec::new(),
             floaters: Vec::new(),
-
             active: None,
-            round: 1,
+            round: view.turn.round,
             focus: None,
             hurried: false,
-        }
-    }
-
-    /// With nothing to play: the fight as it stands.
-    pub fn settled(view: &View) -> Self {
-        let mut playback = Self { round: view.turn.round, ..Self::new(view) };
+        };
         playback.catch_up(view);
         playback
     }

@@ -102,7 +102,7 @@ impl Hand {
         if let Tool::Aim(usage) = &self.tool { Some(usage) } else { None }
     }
 
-    /// The button of the power bar that a number key stands for, on the page that shows.
+    /// The slots on the page of the power bar that shows, and how many pages there are.
     pub fn page_of(&self, slots: Vec<Means>) -> (Vec<Means>, usize) {
         let size = if slots.len() > PAGE { PAGE - 1 } else { PAGE };
         let pages = slots.len().div_ceil(size).max(1);

@@ -1,16 +1,14 @@
 //! Effects and gifts in words.
 
-use super::{
-    Attribute, Condition, Discipline, Effect, Gift, Order, Resistance, Rounds, Score, Sense, Stat,
-};
+use super::{Condition, Discipline, Effect, Gift, Order, Resistance, Rounds, Score, Sense, Stat};
 
 pub fn sentence(phrase: &str) -> String {
+    capitalised(phrase) + "."
+}
+
+pub fn capitalised(phrase: &str) -> String {
     let mut letters = phrase.chars();
-    format!(
-        "{}{}.",
-        letters.next().into_iter().flat_map(char::to_uppercase).collect::<String>(),
-        letters.as_str()
-    )
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
 /// A sentence for each effect.
@@ -107,11 +105,8 @@ fn phrase(effect: &Effect, score: Score) -> String {
             let span = rounds.as_ref().map(|rounds| {
                 format!(" for {}", Rounds((*rounds.at(score)).max(0).unsigned_abs()))
             });
-            format!(
-                "{condition}{}{}",
-                span.unwrap_or_default(),
-                when(*until_damaged, " or until damaged")
-            )
+            let until = if span.is_some() { " or until damaged" } else { " until damaged" };
+            format!("{condition}{}{}", span.unwrap_or_default(), when(*until_damaged, until))
         }
         Effect::Cure(conditions) => format!("ends {}", listed(conditions)),
         Effect::Cleanse(conditions) => {
@@ -169,21 +164,23 @@ fn phrase(effect: &Effect, score: Score) -> String {
         Effect::Fetch => "takes an item out of the pocket dimension".into(),
         Effect::Work => "works a door or a lever; with Blind Psi, picks a lock".into(),
         Effect::Unmake => "destroys a lock or a loose thing".into(),
-        lasting => lasting_phrase(lasting, score),
+        Effect::Attach { .. }
+        | Effect::Zone { .. }
+        | Effect::Sense { .. }
+        | Effect::Carry { .. }
+        | Effect::Project
+        | Effect::Channel => lasting_phrase(effect, score),
     }
 }
 
 fn lasting_phrase(effect: &Effect, score: Score) -> String {
     match effect {
         Effect::Attach { modifiers, conditions, gifts, temp_hp, decoys, escape, tick, at_once, fades, rounds, after } => {
-            let changes = modifiers.0.iter().map(|(what, amount)| match what {
-                Attribute::Toughness => format!("{} {what}", amount.at(score)),
-                _ => format!("{:+} {what}", amount.at(score)),
-            });
+            let changes = modifiers.0.iter().map(|(what, amount)| what.changed_by(*amount.at(score)));
             let changes: Vec<String> = (changes.chain(conditions.iter().map(Condition::to_string)))
                 .chain(temp_hp.iter().map(|hp| format!("{} temporary HP", hp.at(score))))
                 .chain(decoys.iter().map(|count| format!("{} decoys, each as likely to take a hit as the real one, and then gone", count.at(score))))
-.chain(gifts.iter().map(|gift| gift_phrase(gift, score)))
+                .chain(gifts.iter().map(|gift| gift_phrase(gift, score)))
                 .collect();
             let ticks = if *at_once { "at once and with each payment," } else { "with each later payment," };
             joined([

@@ -102,6 +102,20 @@ impl Faults {
     }
 }
 
+pub(super) fn find_among<'a>(
+    known: impl Iterator<Item = &'a str> + Clone,
+    kind: &str,
+    name: &str,
+    place: &Place,
+    faults: &mut Faults,
+) -> Option<usize> {
+    let found = known.clone().position(|other| other == name);
+    if found.is_none() {
+        faults.unknown(place.clone(), kind, name, known);
+    }
+    found
+}
+
 /// Advice on a name that is not among `known`: the nearest one, or else the choice.
 pub fn nearest_name<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<String> {
     const MOST_LISTED: usize = 20;

@@ -1,6 +1,6 @@
 //! What a unit can have about it, from a skill that it knows or a power that is on it.
 
-use std::{fmt, hash::Hash};
+use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
@@ -23,6 +23,16 @@ pub enum Attribute {
     Save,
     /// Taken off physical damage, even that which ignores armor.
     Toughness,
+}
+
+impl Attribute {
+    /// Such as "+2 armor".
+    pub fn changed_by(self, amount: i32) -> String {
+        match self {
+            Self::Toughness => format!("{amount} {self}"),
+            _ => format!("{amount:+} {self}"),
+        }
+    }
 }
 
 impl fmt::Display for Attribute {

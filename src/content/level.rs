@@ -10,6 +10,7 @@ use serde::Deserialize;
 use super::{
     Entries, Faults, Goal, Library, MOST_UNITS, Mechanisms, Objective, Pin, Place, ScriptStep,
     Sheet, Source, Thing, Underlay, Whereabouts,
+    fault::find_among,
     house::HouseChanges,
     level_map::{WrittenDoor, WrittenMap},
     library::Additions,
@@ -309,20 +310,6 @@ impl Level {
     }
 }
 
-pub(super) fn find_among<'a>(
-    known: impl Iterator<Item = &'a str> + Clone,
-    kind: &str,
-    name: &str,
-    place: &Place,
-    faults: &mut Faults,
-) -> Option<usize> {
-    let found = known.clone().position(|other| other == name);
-    if found.is_none() {
-        faults.unknown(place.clone(), kind, name, known);
-    }
-    found
-}
-
 fn check_ids(units: &[Sheet], faults: &mut Faults) {
     for (index, unit) in units.iter().enumerate() {
         if !unit.id.is_empty() && units[..index].iter().any(|earlier| earlier.id == unit.id) {
@@ -375,8 +362,8 @@ fn check_order(order: &[String], units: &[Sheet], faults: &mut Faults) -> Vec<us
     let known_before = faults.0.len();
     for (index, id) in order.iter().enumerate() {
         let place = Place::top("order").index(index);
-        match units.iter().position(|unit| unit.id == *id) {
-            None => faults.unknown(place, "unit", id, units.iter().map(|unit| unit.id.as_str())),
+        match find_among(units.iter().map(|unit| unit.id.as_str()), "unit", id, &place, faults) {
+            None => {}
             Some(unit) if places.contains(&unit) => {
                 faults.add(place, format!("`{id}` is in the order twice"))
             }

@@ -2,7 +2,6 @@
 
 use std::{
     collections::VecDeque,
-    hash::Hash,
     sync::{Arc, LazyLock},
 };
 

@@ -33,7 +33,7 @@ mod written_psi;
 
 pub use career::{Calling, Career, Growth, Powers, Untrainable};
 pub use describe::Summary;
-pub use describe_effects::{describe_effects, describe_gift, sentence};
+pub use describe_effects::{capitalised, describe_effects, describe_gift, sentence};
 pub use discipline::{Discipline, Manifest, Training};
 pub use effect::{Effect, Order, Resistance, Sense};
 pub use effects::{Effects, Listed, Nature};

@@ -85,11 +85,7 @@ impl WrittenObjective {
                 (side, Goal::Protect { unit: UnitId(level.find_unit(&unit, place, faults)?) })
             }
         };
-        if let Some(cell) = goal
-            .cells()
-            .iter()
-            .find(|&&cell| !level.map.contains(cell) || !level.map.has_footing(cell))
-        {
+        if let Some(cell) = goal.cells().iter().find(|&&cell| !level.map.has_footing(cell)) {
             faults.add(place.field("cells"), format!("nobody can stand at {cell}"));
         }
         let side = match side {

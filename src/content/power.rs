@@ -222,6 +222,10 @@ impl Mode {
         Effect::find(&self.effects, &test).is_some()
     }
 
+    pub fn is_ranged(&self) -> bool {
+        self.range.is_some() || self.sight || self.area.is_some()
+    }
+
     pub fn is_attack(&self) -> bool {
         self.effects.nature().attacks
     }
@@ -279,7 +283,8 @@ pub struct Power {
 
 impl Power {
     pub fn find_mode(&self, name: &str) -> Option<usize> {
-        self.modes.iter().position(|mode| mode.name.eq_ignore_ascii_case(&name.replace(' ', "_")))
+        let plain = |name: &str| name.replace(' ', "_");
+        self.modes.iter().position(|mode| plain(&mode.name).eq_ignore_ascii_case(&plain(name)))
     }
 
     pub fn is_subtle(&self) -> bool {

@@ -48,11 +48,6 @@ fn comments_in(mut text: &str) -> Vec<&str> {
 }
 
 impl Source {
-    fn range_of(&self, part: &str) -> Range<usize> {
-        let start = part.as_ptr().addr() - self.text.as_ptr().addr();
-        start..start + part.len()
-    }
-
     /// The text of the value at `place`, if there is one.
     pub fn get(&self, place: &Place) -> Option<&str> {
         place.0.iter().try_fold(self.text.as_str(), child)
@@ -67,11 +62,19 @@ impl Source {
         self.text[..offset].rfind('\n').map_or(0, |end| end + 1)
     }
 
+    /// As it is written out, with one line break at its end.
+    pub fn file_text(&self) -> String {
+        format!("{}{}", self.text.trim_end(), self.line_ending())
+    }
+
+    pub(super) fn line_ending(&self) -> &'static str {
+        if self.text.contains("\r\n") { "\r\n" } else { "\n" }
+    }
+
     /// A line break, and the indentation of the line that holds `offset`.
     fn break_as_at(&self, offset: usize) -> String {
         let line = &self.text[self.line_start(offset)..offset];
-        let ending = if self.text.contains("\r\n") { "\r\n" } else { "\n" };
-        format!("{ending}{}", &line[..line.len() - line.trim_start().len()])
+        format!("{}{}", self.line_ending(), &line[..line.len() - line.trim_start().len()])
     }
 
     /// The comments in what goes are kept, before what comes.
@@ -86,8 +89,9 @@ impl Source {
 
     /// Gives a field of the struct at `owner` a value, or with none takes the field out.
     pub fn set(&mut self, owner: &Place, field: &str, value: Option<&str>) {
+        let value = value.map(|value| Vec::from_iter(value.lines()).join(self.line_ending()));
         match (self.get(&owner.field(field)).map(|text| self.range_of(text)), value) {
-            (Some(old), Some(value)) => self.replace(old, value),
+            (Some(old), Some(value)) => self.replace(old, &value),
             (Some(old), None) => {
                 self.cut(self.text[..old.start].rfind(field).unwrap_or(old.start)..old.end)
             }

@@ -1,6 +1,6 @@
 //! Numbers that depend on a Score. Each is worked out for every Score as it is read.
 
-use std::{fmt, hash::Hash, sync::Arc};
+use std::{fmt, sync::Arc};
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error};
 

@@ -4,7 +4,7 @@ use bevy::ecs::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Faults, Library, Mode, Place, Sheet, UnitId, Weight, level::find_among,
+    Faults, Library, Mode, Place, Sheet, UnitId, Weight, fault::find_among,
     written_power::WrittenPower,
 };
 use crate::grid::{Cell, Direction, Door, Length, Map, Spot};
@@ -263,7 +263,7 @@ pub(super) fn check_mechanisms(
     }
     for (index, WrittenLever { at, doors }) in levers.into_iter().enumerate() {
         let place = Place::top("levers").index(index);
-        if !map.contains(at) || !map.has_footing(at) || mechanisms.lever_at(at).is_some() {
+        if !map.has_footing(at) || mechanisms.lever_at(at).is_some() {
             faults.add(
                 place.field("at"),
                 format!("a lever needs a cell of open floor to itself, which {at} is not"),

@@ -26,8 +26,10 @@ pub(super) fn options() -> Options {
 
 impl Source {
     pub fn new(name: impl Into<String>, text: impl Into<String>) -> Self {
+        let mut source = Self { name: name.into(), text: text.into() };
         // RON wants a line comment ended, even at the end of a file.
-        Self { name: name.into(), text: text.into() + "\n" }
+        source.text += source.line_ending();
+        source
     }
 
     pub fn parse<T: DeserializeOwned>(&self) -> Result<T, Faults> {
@@ -148,8 +150,13 @@ impl Source {
                 None => break,
             }
         }
-        let start = found.as_ptr().addr() - self.text.as_ptr().addr();
-        start..start + found.trim_end().len()
+        self.range_of(found.trim_end())
+    }
+
+    /// Where a slice of its own text lies.
+    pub(super) fn range_of(&self, part: &str) -> Range<usize> {
+        let start = part.as_ptr().addr() - self.text.as_ptr().addr();
+        start..start + part.len()
     }
 
     /// The line and column of a byte, both counted from 1.

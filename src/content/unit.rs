@@ -5,9 +5,9 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     Career, Condition, DamageKind, Effect, Effects, Entries, Faults, House, Library, Mode, Place,
-    Powers, Psi, Rounds, Scaled, Stat, Stats, Targeting, Weight,
-    level::find_among,
-    sentence, shipped_units,
+    Powers, Psi, Rounds, Scaled, Stat, Stats, Targeting, Weight, capitalised,
+    fault::find_among,
+    shipped_units,
     written_psi::{WrittenPsi, check_gifts},
 };
 use crate::{
@@ -363,7 +363,7 @@ pub fn free_name(
     let stem = |text: &str| {
         text.trim_end_matches(|letter: char| letter.is_ascii_digit()).trim_end().to_owned()
     };
-    let name = name.map_or_else(|| sentence(&stem(id)).trim_end_matches('.').to_owned(), stem);
+    let name = name.map_or_else(|| capitalised(&stem(id)), stem);
     let numbered =
         (2_u32..).map(|number| (format!("{}{number}", stem(id)), format!("{name} {number}")));
     [(id.to_owned(), name.clone())]

@@ -2,7 +2,6 @@
 
 use std::{
     fmt,
-    hash::Hash,
     ops::{Index, IndexMut},
 };
 

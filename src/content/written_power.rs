@@ -168,11 +168,9 @@ impl WrittenPower {
         }
         let blank = || Mode::mundane(None, Targeting::Caster, Effects::default());
         let mode = own.laid_over(self.laid_over(inherited.cloned().unwrap_or_else(blank)));
-        checked(
-            self.manifested(own, mode, place, faults).timed(own.time.or(self.time)),
-            place,
-            faults,
-        )
+        let mode = self.manifested(own, mode, place, faults);
+        let is_retimed = inherited.is_none() || own.retimes() || self.retimes();
+        checked(if is_retimed { mode.timed(own.time.or(self.time)) } else { mode }, place, faults)
     }
 
     /// `mode`, with the terms of a discipline's power if this is one.
@@ -213,9 +211,13 @@ impl WrittenPower {
         mode
     }
 
+    /// Whether it gives what the usual time depends on, so that an inherited time no longer holds.
+    fn retimes(&self) -> bool {
+        self.focus.is_some() || self.target.is_some()
+    }
+
     fn laid_over(&self, mode: Mode) -> Mode {
         let over = self.clone();
-        let retimed = over.focus.is_some() || over.target.is_some();
         let mode = Mode {
             name: mode.name,
             focus: over.focus.unwrap_or(mode.focus),
@@ -233,7 +235,7 @@ impl WrittenPower {
             manifest: mode.manifest,
             effects: over.effects.unwrap_or(mode.effects),
         };
-        if retimed && self.like.is_some() { mode.timed(over.time) } else { mode }
+        if self.retimes() && self.like.is_some() { mode.timed(over.time) } else { mode }
     }
 }
 

@@ -1,7 +1,5 @@
 //! Placing, copying and removing units, props and items.
 
-use std::hash::Hash;
-
 use crate::{
     content::{Level, Place, Source, Thing, Weight, WrittenUnit, free_name, written_as},
     grid::Cell,

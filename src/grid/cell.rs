@@ -1,6 +1,6 @@
 //! Cells, corners and the eight directions.
 
-use std::{fmt, hash::Hash, str::FromStr};
+use std::{fmt, str::FromStr};
 
 use serde::{Deserialize, Serialize};
 
@@ -39,6 +39,11 @@ impl Cell {
     /// True of the cell itself and its eight neighbours.
     pub fn touches(self, other: Self) -> bool {
         self.steps_to(other) <= 1
+    }
+
+    /// The square of the straight distance, in cells.
+    pub fn square_to(self, other: Self) -> i32 {
+        (self.x - other.x).pow(2) + (self.y - other.y).pow(2)
     }
 
     pub fn is_diagonal_to(self, other: Self) -> bool {

@@ -1,6 +1,6 @@
 //! Cover and sight between cells.
 
-use std::{fmt, hash::Hash};
+use std::fmt;
 
 use serde::{Deserialize, Serialize};
 

@@ -55,7 +55,6 @@ impl Map {
                 !self.stopped_by(walled, Segment::new(centre, near))
             };
             let edges = match door {
-                _ if self.is_open(door).is_none() => return false,
                 Door::Cell(at) => Segment::edges_of(at),
                 Door::Thin(number) => [self.walls()[number].segment; 4],
             };

@@ -1,6 +1,6 @@
 //! Exact lengths, and the units that they are written in.
 
-use std::{fmt, hash::Hash, str::FromStr};
+use std::{fmt, str::FromStr};
 
 use serde::{Deserialize, Serialize};
 

@@ -1,7 +1,5 @@
 //! A table's conventions: how big a cell is, and how distances and cones are measured.
 
-use std::hash::Hash;
-
 use serde::{Deserialize, Serialize};
 
 use super::{Cell, Length, Spot};
@@ -173,7 +171,7 @@ impl Table {
             }
     }
 
-    /// As [`Self::millicells`], sooner and to within a few.
+    /// As [`Self::millicells`], sooner and to within half a cell.
     pub fn roughly(&self, travel: Travel) -> i64 {
         i64::from(travel.straight) * 1000
             + i64::from(travel.diagonal) * [1414, 1500, 1000][self.distance as usize]

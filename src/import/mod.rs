@@ -9,7 +9,7 @@ use outlines::{Outlines, Portal};
 use serde::Deserialize;
 
 use crate::{
-    content::Source,
+    content::{Source, written_as},
     grid::{Door, Map},
     script::{Bitmap, LevelFile, LoadError, read_bytes},
 };
@@ -92,11 +92,12 @@ pub fn import(path: &Path, stem: &str) -> Result<LevelFile, LoadError> {
 }
 
 fn level_text(name: &str, size: Position, picture: Option<&str>, outlines: &Outlines) -> String {
-    let quoted = |text: &str| ron::to_string(text).unwrap_or_default();
-    let mut text =
-        format!("(\n    format: 1,\n    name: {},\n    grid: (cell: \"5 ft\"),\n", quoted(name));
+    let mut text = format!(
+        "(\n    format: 1,\n    name: {},\n    grid: (cell: \"5 ft\"),\n",
+        written_as(&name)
+    );
     text.extend(picture.map(|file| {
-        format!("    picture: (file: {}, size: ({:?}, {:?})),\n", quoted(file), size.x, size.y)
+        format!("    picture: (file: {}, size: ({:?}, {:?})),\n", written_as(&file), size.x, size.y)
     }));
     let mut list = |field: &str, lines: Vec<String>| {
         let lines: String = lines.iter().map(|line| format!("        {line},\n")).collect();
@@ -110,7 +111,7 @@ fn level_text(name: &str, size: Position, picture: Option<&str>, outlines: &Outl
             .map(|portal| portal.edge)
     };
     list("units", Vec::new());
-    list("map", vec![quoted(&".".repeat(size.x.ceil() as usize)); size.y.ceil() as usize]);
+    list("map", vec![written_as(&".".repeat(size.x.ceil() as usize)); size.y.ceil() as usize]);
     list("doors", portals(true).map(|edge| edge.door_text(false)).collect());
     list("windows", Edge::run_texts(&portals(false).collect::<Vec<_>>()));
     list("walls", Edge::run_texts(&outlines.walls));

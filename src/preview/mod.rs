@@ -13,7 +13,7 @@ pub use chances::{Chances, percent};
 pub use costs::{MOST_ROUNDS, rounds_paid_for, warnings};
 pub use forecast::{Forecast, Spread, Test};
 pub use landing::Landing;
-pub use offers::{CounterTerms, item_choices};
+pub use offers::{CounterTerms, item_choices, may_be_magnified};
 pub use probe::{Probe, Reading};
 pub use rivals::{Peril, Rival};
 pub use victim::Victim;

@@ -33,11 +33,18 @@ impl CounterTerms {
     }
 }
 
-/// The most that a use could have in it. An element may be magnified, by a skill not yet shown.
+/// An element may be magnified, by a skill not yet shown.
+pub fn may_be_magnified(mode: &Mode, score: Score) -> bool {
+    let kind = Effect::first_damage(&mode.effects, score).map(|(_, kind)| kind);
+    mode.manifest.is_none()
+        && matches!(kind, Some(DamageKind::Fire | DamageKind::Cold | DamageKind::Shock))
+}
+
+/// The most that a use could have in it.
 fn most_points(view: &View, caster: &UnitView, power: &Power, score: Score) -> u32 {
-    let most = |mode: &Mode| match (mode.manifest, Effect::first_damage(&mode.effects, score)) {
-        (Some(manifest), _) if manifest.increments => view.limit(caster).max(mode.listed_points()),
-        (None, Some((_, DamageKind::Fire | DamageKind::Cold | DamageKind::Shock))) => u32::MAX,
+    let most = |mode: &Mode| match mode.manifest {
+        Some(manifest) if manifest.increments => view.limit(caster).max(mode.listed_points()),
+        _ if may_be_magnified(mode, score) => u32::MAX,
         _ => mode.cost.at(score).rounded_up(),
     };
     power.modes.iter().map(most).max().unwrap_or(0)

@@ -129,7 +129,7 @@ impl Probe {
             (
                 reading.caught().collect::<Vec<_>>(),
                 Reverse(harm),
-                reading.aim.caught.iter().map(|caught| caught.cover as u8).sum::<u8>(),
+                reading.aim.caught.iter().map(|caught| caught.cover as u32).sum::<u32>(),
             )
         });
         readings.dedup_by_key(|reading| reading.caught().collect::<Vec<_>>());
@@ -144,7 +144,7 @@ impl Reading {
             self.area
                 .affected()
                 .step_by(1 + self.area.cells.len() / 50)
-                .map(|other| (cell.x - other.x).pow(2) + (cell.y - other.y).pow(2))
+                .map(|other| cell.square_to(other))
                 .sum::<i32>()
         });
         middle.filter(|_| !self.shape.is_centred()).map_or(self.area.origin, Spot::Cell)

@@ -137,7 +137,7 @@ impl Victim {
         results.extend(
             attached
                 .flat_map(|attached| &attached.modifiers)
-                .map(|(attribute, amount)| format!("{amount:+} {attribute}")),
+                .map(|&(attribute, amount)| attribute.changed_by(amount)),
         );
         results.extend((forecast.maims.percent() > 0).then(|| "disabled there".into()));
         results.extend((forecast.swaps.percent() > 0).then(|| "changes places with you".into()));

@@ -75,7 +75,6 @@ impl LevelFile {
                 self.source.set(&Place::default(), "picture", Some(&written_as(underlay)));
             }
         }
-        let ending = if self.source.text.contains("\r\n") { "\r\n" } else { "\n" };
-        write_file(path, format!("{}{ending}", self.source.text.trim_end()).as_bytes())
+        write_file(path, self.source.file_text().as_bytes())
     }
 }

@@ -60,6 +60,11 @@ impl Session {
     }
 
     pub fn save(&self, path: &Path) -> Result<(), WriteError> {
+        if Envelope::open(path).is_ok_and(|earlier| earlier.campaign.is_some()) {
+            let cause =
+                "it holds a campaign, which a fight alone would replace; choose another name";
+            return Err(WriteError { path: path.into(), cause: cause.into() });
+        }
         write_file(path, self.save_text().as_bytes())
     }
 

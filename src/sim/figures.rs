@@ -65,7 +65,7 @@ impl Tally {
         self.mean(self.rounds.iter().map(|(&rounds, count)| u64::from(rounds) * count).sum())
     }
 
-    /// Those that were used or did anything, the most used first.
+    /// Those that were used, the most used first.
     pub fn used_means(&self) -> Vec<&MeansTally> {
         let mut used: Vec<&MeansTally> = self.means.iter().filter(|means| means.uses > 0).collect();
         used.sort_by_key(|means| Reverse(means.uses));

@@ -1,6 +1,6 @@
 //! Wrong files exit with 2, and name the file, the line and the cause. Oddly saved ones just work.
 
-use mindfield::content::{Level, Source};
+use mindfield::content::{Level, Library, Source, Time};
 use proptest::prelude::*;
 
 use crate::support::{Desk, seeded};
@@ -257,6 +257,16 @@ fn a_house_rule_under_a_powers_shown_name_replaces_that_power() {
         .replace("hp: 7),", r#"hp: 7), Expect(unit: "zoë", psi: 26),"#);
     let ran = Desk::with("house.ron", text).run("run house.ron");
     assert_eq!(ran.status, 0, "{}", ran.err);
+}
+
+#[test]
+fn a_house_powers_modes_keep_the_inherited_time_and_are_found_by_any_spelling() {
+    let text = r#"(powers: {"crowd": (like: "mirror_image", modes: [(name: "a few"), (name: "a_lot", time: Action)])})"#;
+    let library = Library::shipped().including(&Source::new("house", text)).unwrap();
+    let power = library.power(library.find("crowd").unwrap());
+    for (name, time) in [("A Few", Time::Minor), ("a_few", Time::Minor), ("a lot", Time::Action)] {
+        assert_eq!(power.modes[power.find_mode(name).unwrap()].time, time, "{name}");
+    }
 }
 
 #[test]

@@ -108,6 +108,12 @@ fn shot() -> Command {
 }
 
 #[test]
+fn a_script_is_written_with_its_levels_line_endings() {
+    let text = start(&DUEL.replace('\n', "\r\n"), 1).as_script().unwrap().source.text;
+    assert_eq!(text.matches('\n').count(), text.matches("\r\n").count(), "{text:?}");
+}
+
+#[test]
 fn undo_passes_over_what_the_ai_did_and_a_new_command_ends_redo() {
     let mut session = start(DUEL, 1);
     let opening = session.save_text();

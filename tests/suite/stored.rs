@@ -121,3 +121,13 @@ fn the_frozen_settings_and_records_of_format_1_open_whole() {
             && records.squads[0].members[0].sheet().unwrap().name == "Ash"
     );
 }
+
+#[test]
+fn a_fight_alone_is_never_saved_over_a_campaign() {
+    let whole = fs::read(project("tests/frozen/campaign-1.mfsave")).unwrap();
+    let desk = Desk::with("campaign.mfsave", &whole);
+    let path = desk.path("campaign.mfsave");
+    let refusal = Game::open(&path).unwrap().session.unwrap().save(&path).unwrap_err();
+    assert!(refusal.cause.contains("holds a campaign"), "{refusal}");
+    assert_eq!(desk.bytes("campaign.mfsave"), whole);
+}

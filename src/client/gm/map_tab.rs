@@ -11,11 +11,11 @@ use crate::{
     client::{
         board::Canvas,
         forms::{decimal, entry, note, number, row, stepper},
-        panels::widgets::{heading, sentence},
+        panels::widgets::heading,
         theme,
         tools::cell_under,
     },
-    content::{Underlay, written_as},
+    content::{Underlay, capitalised, written_as},
     editor::{Change, Piece, aligned},
     grid::{Cell, Map, Segment, Terrain, WallKind},
     import::{Edge, Vertex},
@@ -179,7 +179,7 @@ impl Brush {
         ui.horizontal_wrapped(|ui| {
             for terrain in Terrain::ALL {
                 ui.add(
-                    Button::new(sentence(terrain.name()).trim_end_matches('.'))
+                    Button::new(capitalised(terrain.name()))
                         .selected(self.nib == Nib::Paint(terrain)),
                 )
                 .clicked()

@@ -10,10 +10,12 @@ use crate::{
     client::{
         fight::PLAYER,
         forms::{Amendment, entry, list, note, parsed, row, unit_form},
-        panels::widgets::{heading, sentence, text},
+        panels::widgets::{heading, text},
         theme,
     },
-    content::{SideId, Source, Weight, WrittenUnit, shipped_props, shipped_units, written_as},
+    content::{
+        SideId, Source, Weight, WrittenUnit, capitalised, shipped_props, shipped_units, written_as,
+    },
     editor::{Change, Piece, Stock},
     grid::Cell,
     rules::{Overrule, UnitId, Viewer},
@@ -144,7 +146,7 @@ impl Shelf {
 
     fn offer(&mut self, ui: &mut Ui, name: &str, held: Held) {
         let is_held = self.held.as_ref() == Some(&held);
-        if ui.add(Button::new(sentence(name).trim_end_matches('.')).selected(is_held)).clicked() {
+        if ui.add(Button::new(capitalised(name)).selected(is_held)).clicked() {
             self.held = (!is_held).then_some(held);
         }
     }

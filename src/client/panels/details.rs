@@ -11,6 +11,7 @@ use crate::{
     client::{fight::Fight, theme},
     content::{Score, Stat, Summary, Talent, Whereabouts, describe_gift},
     grid::{Cell, Terrain},
+    preview::may_be_magnified,
     rules::{Caught, Keeping, Means, UnitView, View},
 };
 
@@ -96,7 +97,7 @@ fn show_countered(ui: &mut Ui, view: &View) {
         let summary = Summary::of(mode, score);
         let more = if mode.manifest.is_some_and(|manifest| manifest.increments) {
             format!(", or with extra points up to {}", view.limit(caster))
-        } else if matches!(power.talent, Some(Talent::Pyro | Talent::Cryo | Talent::Electro)) {
+        } else if may_be_magnified(mode, score) {
             ", or more if it is magnified".into()
         } else {
             String::new()

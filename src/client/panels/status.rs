@@ -13,7 +13,7 @@ use crate::{
     },
     content::Targeting,
     preview::CounterTerms,
-    rules::Usage,
+    rules::{UNDOING_RANGE, Usage},
 };
 
 pub fn show(ui: &mut Ui, fight: &Fight) {
@@ -66,7 +66,7 @@ Some(unit) if !fight.is_played(unit.id) => {
         (_, Click::Refused(why), ..) => (format!("{} {back}", sentence(why)), theme::MUTED),
         (_, Click::Command(_) | Click::Anchor(_), ..) => (hand.prospect.hint.clone(), theme::TEXT),
         (_, _, Tool::Dissipate(_), _) if hand.reach.is_empty() => {
-            (format!("No power has left anything within 20 m. {back}"), theme::TEXT)
+            (format!("No power has left anything within {UNDOING_RANGE}. {back}"), theme::TEXT)
         }
         (_, _, Tool::Dissipate(_), _) => (
             format!("Point at a lit effect to dissipate it ({next} picks the next). {back}"),

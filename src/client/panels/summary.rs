@@ -9,6 +9,7 @@ use crate::{
         fight::{Fight, PLAYER},
         theme,
     },
+    content::capitalised,
     rules::{Outcome, Viewer},
     session::{Commander, Line, Tone},
 };
@@ -21,13 +22,9 @@ pub fn show(ui: &mut Ui, fight: &Fight) {
         .map(|seat| seat.commander == Commander::Person)
         .eq((0..session.seats.len()).map(|side| side == PLAYER.0));
     let (word, colour) = match fight.outcome() {
-        Some(Outcome::Victory(side)) if !is_solo => (
-            format!(
-                "{} wins",
-                crate::content::sentence(&view.setting.sides[side.0]).trim_end_matches('.')
-            ),
-            theme::side(side),
-        ),
+        Some(Outcome::Victory(side)) if !is_solo => {
+            (format!("{} wins", capitalised(&view.setting.sides[side.0])), theme::side(side))
+        }
         Some(Outcome::Victory(PLAYER)) => ("Victory".into(), theme::GOOD),
         Some(Outcome::Victory(_)) => ("Defeat".into(), theme::HARM),
         _ => ("Draw".into(), theme::GOLD),

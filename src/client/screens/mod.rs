@@ -11,7 +11,7 @@ mod shell;
 mod skirmish;
 mod squads;
 
-use std::{hash::Hash, path::PathBuf};
+use std::path::PathBuf;
 
 use bevy::{input::keyboard::KeyCode, prelude::*, window::PrimaryWindow};
 use bevy_egui::{EguiContexts, EguiPrimaryContextPass, egui, egui::Ui};
@@ -25,6 +25,7 @@ use super::{
     panels::{dialogs, draw_fight},
     theme,
 };
+use crate::ai::Skill;
 
 pub fn plugin(app: &mut App) {
     app.add_systems(EguiPrimaryContextPass, draw_screen)
@@ -59,6 +60,8 @@ pub enum Choice {
     Skirmish,
     Load(PathBuf),
     Save(String),
+    /// From now on, and for the fight that is on.
+    Difficulty(Skill),
     Restart,
     Replay,
     /// From a finished fight.

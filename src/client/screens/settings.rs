@@ -12,9 +12,10 @@ use crate::{
     client::{
         Preferences,
         bindings::{ACTIONS, bindable_keys},
-        panels::widgets::{Look, button, first, heading, sentence, text},
+        panels::widgets::{Look, button, first, heading, text},
         theme,
     },
+    content::capitalised,
     profile::Pace,
 };
 
@@ -65,7 +66,7 @@ impl Shell {
 pub fn show(ui: &mut Ui, shell: &mut Shell) -> Option<Choice> {
     // The key that has just been bound must not press a button as well.
     let is_deaf = std::mem::take(&mut shell.has_heard_key);
-    let choice = title(ui, "Settings", shell.notice.as_ref());
+    let mut choice = title(ui, "Settings", shell.notice.as_ref());
     let mut settings = shell.profile.settings.clone();
     ui.horizontal_top(|ui| {
         column(ui, 360.0, |ui| {
@@ -78,7 +79,7 @@ pub fn show(ui: &mut Ui, shell: &mut Shell) -> Option<Choice> {
             explain(ui, "In a fight, a click hurries it and a second skips it.");
             heading(ui, "Difficulty");
             if let Some(skill) = options(ui, &shell.launch.difficulty, Skill::ALL.map(|skill| (skill, difficulty_name(skill).into()))) {
-                (settings.difficulty, shell.launch.difficulty) = (skill, skill);
+                (settings.difficulty, choice) = (skill, Some(Choice::Difficulty(skill)));
             }
             explain(ui, "Easy acts at random, and Hard looks ahead. None of them sees more than its side does.");
             heading(ui, "Rewind");
@@ -92,7 +93,7 @@ pub fn show(ui: &mut Ui, shell: &mut Shell) -> Option<Choice> {
                 heading(ui, if place == 0 { "Keys: press one to change it" } else { " " });
                 for &(action, name, _) in actions {
                     let (key, look) = if shell.rebinding == Some(action) { ("Press a key".into(), Look::Lit(theme::GOLD)) } else { (shell.preferences.keys.name(action), Look::Plain) };
-                    if first(button(ui, vec2(256.0, 29.0), sentence(name).trim_end_matches('.'), &key, look)).clicked() && !is_deaf {
+                    if first(button(ui, vec2(256.0, 29.0), &capitalised(name), &key, look)).clicked() && !is_deaf {
                         shell.rebinding = Some(action);
                     }
                 }

@@ -22,6 +22,7 @@ use crate::{
 };
 
 const AUTOSAVE: &str = "Autosave";
+const INTERRUPTED: &str = "Before loading";
 
 #[derive(Resource)]
 pub struct Shell {
@@ -133,17 +134,14 @@ impl Shell {
     ) -> Result<Option<String>, String> {
         match (choice, slot.as_mut()) {
             (Choice::Open(screen), _) => self.screen = screen,
-            (Choice::Back, Some(fight)) => {
-                let seats = fight
-                    .session
-                    .seats
-                    .iter_mut()
-                    .filter(|seat| seat.commander != Commander::Person);
+            (Choice::Difficulty(skill), fight) => {
+                self.launch.difficulty = skill;
+                let seats = fight.into_iter().flat_map(|fight| &mut fight.session.seats);
                 seats
-                    .filter(|_| self.screen == Screen::Settings)
-                    .for_each(|seat| seat.commander = Commander::Ai(self.launch.difficulty));
-                self.screen = Screen::Fight;
+                    .filter(|seat| seat.commander != Commander::Person)
+                    .for_each(|seat| seat.commander = Commander::Ai(skill));
             }
+            (Choice::Back, Some(_)) => self.screen = Screen::Fight,
             (Choice::Back, None) => {
                 self.screen = match self.screen {
                     Screen::Training(_) => Screen::Camp,
@@ -184,10 +182,12 @@ impl Shell {
             }
             (Choice::Load(path), fight) => {
                 let game = Game::open(&path).map_err(|error| error.summary())?;
-                fight
-                    .filter(|_| !self.is_autosave(&path))
-                    .into_iter()
-                    .for_each(|fight| self.autosave(Some(fight)));
+                // What is opened will save itself over the autosave of the fight that it interrupts.
+                match fight {
+                    Some(fight) if self.campaign.is_none() => self.keep(INTERRUPTED, Some(fight)),
+                    Some(fight) if !self.is_autosave(&path) => self.autosave(Some(fight)),
+                    _ => {}
+                }
                 *slot = self.begin(Start::Save(Box::new(game), path));
             }
             (Choice::Save(name), fight) => {
@@ -203,7 +203,8 @@ impl Shell {
             (Choice::Replay, Some(fight)) => fight.begin_replay(),
             (Choice::Leave, Some(fight)) => {
                 self.autosave(Some(fight));
-                (*slot, self.campaign, self.screen) = (None, None, Screen::Home);
+                (*slot, self.campaign, self.lesson) = (None, None, None);
+                self.screen = Screen::Home;
             }
             (Choice::Onward, Some(fight)) => match (self.next_lesson(fight), &mut self.campaign) {
                 (_, Some(campaign)) => {
@@ -261,18 +262,22 @@ impl Shell {
         self.profile.save_path(self.autosave_name()) == path
     }
 
-    /// Lessons, scripts, replays and fights that are only watched are not saved.
     pub(super) fn autosave(&mut self, fight: Option<&Fight>) {
+        let name = self.autosave_name().to_owned();
+        self.keep(&name, fight);
+    }
+
+    /// Lessons, scripts, replays and fights that are only watched are not saved.
+    fn keep(&mut self, name: &str, fight: Option<&Fight>) {
         let is_played = |fight: &Fight| {
             fight.coach.is_none()
                 && fight.script.is_none()
                 && fight.replay.is_none()
                 && fight.view().viewer != Viewer::All
         };
-        let name = self.autosave_name().to_owned();
         if fight.is_none_or(is_played)
             && let Err(why) =
-                self.profile.save(&name, fight.map(|fight| &fight.session), self.campaign.as_ref())
+                self.profile.save(name, fight.map(|fight| &fight.session), self.campaign.as_ref())
             && !self.has_warned
         {
             self.profile.complaints.push(format!("The game could not be saved: {why}."));
@@ -283,4 +288,55 @@ impl Shell {
 
 fn has_won(fight: &Fight) -> bool {
     fight.outcome() == Some(Outcome::Victory(PLAYER))
+}
+
+#[cfg(test)]
+mod tests {
+    use tempfile::TempDir;
+
+    use super::*;
+    use crate::ai::Skill;
+
+    fn shell(home: &TempDir) -> Shell {
+        Shell::new(Profile::open(home.path().into()), Launch::default())
+    }
+
+    fn skirmish(shell: &mut Shell, level: &str) -> Option<Fight> {
+        let seats = vec![Commander::Person, Commander::Ai(Skill::Deep)];
+        shell.begin(Start::Level(Box::new(Course::level(level)), Some(seats)))
+    }
+
+    #[test]
+    fn a_fight_that_is_left_by_loading_can_be_taken_up_again() {
+        let home = TempDir::new().unwrap();
+        let mut shell = shell(&home);
+        let mut fight = skirmish(&mut shell, "duel");
+        shell.choose(Choice::Save("old".into()), &mut fight);
+        fight = skirmish(&mut shell, "warehouse");
+        let left = fight.as_ref().unwrap().session.save_text();
+        shell.choose(Choice::Load(shell.profile.save_path("old")), &mut fight);
+        assert_ne!(fight.as_ref().unwrap().session.save_text(), left);
+        shell.autosave(fight.as_ref());
+        shell.choose(Choice::Load(shell.profile.save_path(INTERRUPTED)), &mut fight);
+        assert_eq!(fight.unwrap().session.save_text(), left);
+    }
+
+    #[test]
+    fn the_ai_keeps_its_skill_until_another_difficulty_is_chosen() {
+        let home = TempDir::new().unwrap();
+        let mut shell = shell(&home);
+        let mut fight = skirmish(&mut shell, "duel");
+        for (choice, skill) in [
+            (Choice::Open(Screen::Settings), Skill::Deep),
+            (Choice::Back, Skill::Deep),
+            (Choice::Difficulty(Skill::Random), Skill::Random),
+        ] {
+            shell.choose(choice, &mut fight);
+            let seats = &fight.as_ref().unwrap().session.seats;
+            assert_eq!(
+                [seats[0].commander, seats[1].commander],
+                [Commander::Person, Commander::Ai(skill)]
+            );
+        }
+    }
 }

@@ -217,6 +217,7 @@ fn show_sides(ui: &mut Ui, shell: &mut Shell) -> Option<Choice> {
             members: model.members.clone(),
         });
         setup.squads[0] = Some(presets.len() + own.len() - 1);
+        shell.profile.store_records();
     }
     (builds || edits)
         .then(|| Choice::Open(Screen::Squad(setup.squads[0].unwrap_or_default() - presets.len())))

@@ -357,7 +357,7 @@ impl View<'_> {
             });
             beside.is_some_and(|at| enemy.can_act() && self.sees_occupant(enemy, at))
         };
-        let ranged = mode.range.is_some() || mode.sight || mode.area.is_some();
-        attacker.is(Condition::Blinded) || (ranged && self.enemies_of(attacker.id).any(crowds))
+        attacker.is(Condition::Blinded)
+            || (mode.is_ranged() && self.enemies_of(attacker.id).any(crowds))
     }
 }

@@ -109,9 +109,7 @@ impl<'a> View<'a> {
 
     /// The wall of ice that fills a cell.
     pub fn solid_at(&self, cell: Cell) -> Option<&LastingView<'a>> {
-        self.lasting
-            .iter()
-            .find(|zone| zone.solid.is_some_and(|solid| solid.0.iter().any(|&(at, _)| at == cell)))
+        self.lasting.iter().find(|zone| zone.solid.is_some_and(|solid| solid.hp_at(cell).is_some()))
     }
 
     /// How a step looks to a unit that makes it.
@@ -161,7 +159,7 @@ impl<'a> View<'a> {
             self.check_free(near, false).is_ok() && self.map.wall_cover(cell, near) != Cover::Total
         };
         let mut cells: Vec<Cell> = self.map.cells_around(cell, reach).filter(suits).collect();
-        cells.sort_by_key(|near| (near.x - cell.x).pow(2) + (near.y - cell.y).pow(2));
+        cells.sort_by_key(|near| near.square_to(cell));
         cells
     }
 }

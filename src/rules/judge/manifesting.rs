@@ -177,7 +177,7 @@ impl<'a> View<'a> {
             };
             let held = lasting.carrying.and_then(|carrying| self.load_place(carrying.load));
             let ground = match lasting.solid {
-                Some(solid) => solid.0.iter().any(|&(at, _)| at == cell),
+                Some(solid) => solid.hp_at(cell).is_some(),
                 None => lasting.covers(cell),
             };
             ground

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Aim, UnitView, View};
 use crate::{
-    content::{Effect, Gift, Mode, Order, Targeting, Weight, Whereabouts},
+    content::{Effect, Mode, Order, Targeting, Weight, Whereabouts},
     grid::{Cell, Cover, Door, Length, Spot, Travel},
     rules::{Means, Refusal, Target, Usage, refusal::require, state::*},
 };
@@ -210,8 +210,7 @@ impl View<'_> {
             self.map.has_line_to_door(aim.from, door) || self.reaches_unsighted(actor, cell, 0),
             Refusal::TotalCover,
         )?;
-        let can_pick =
-            actor.traits.gifts.iter().any(|(_, gift, _)| matches!(gift, Gift::Unsighted(_)));
+        let can_pick = actor.traits.is_unsighted();
         require(!works || can_pick || !self.is_locked(door), Refusal::Locked)?;
         aim.object = Some(Object::Door(door));
         require(!works || !self.is_doorway_taken(door), Refusal::Occupied)
@@ -275,6 +274,12 @@ impl View<'_> {
         self.spread(actor, area.at(aim.rank), None, aim)
     }
 
+    /// Whether `unit` is near enough to be taken along.
+    pub fn can_ferry(&self, actor: &UnitView, unit: &UnitView, radius: Length) -> bool {
+        unit.id != actor.id
+            && unit.stands_at().is_some_and(|at| self.mind_reaches(actor, at, unit.height, radius))
+    }
+
     fn choose_companions(
         &self,
         actor: &UnitView,
@@ -282,12 +287,7 @@ impl View<'_> {
         usage: &Usage,
         aim: &mut Aim,
     ) -> Result<(), Refusal> {
-        let near = |unit: &UnitView| {
-            unit.id != actor.id
-                && unit
-                    .stands_at()
-                    .is_some_and(|at| self.mind_reaches(actor, at, unit.height, radius))
-        };
+        let near = |unit: &UnitView| self.can_ferry(actor, unit, radius);
         let weight_with = |units: &[UnitId]| {
             units.iter().chain([&actor.id]).map(|&unit| self.unit(unit).body.weight).sum()
         };

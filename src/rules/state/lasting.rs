@@ -230,6 +230,12 @@ pub struct Soak {
 #[derive(Component, Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Solid(pub Vec<(Cell, i32)>);
 
+impl Solid {
+    pub fn hp_at(&self, cell: Cell) -> Option<i32> {
+        self.0.iter().find(|&&(at, _)| at == cell).map(|&(_, hp)| hp)
+    }
+}
+
 /// Makes an area hide units from its caster's enemies.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Screen;

@@ -1,7 +1,5 @@
 //! The components of a unit.
 
-use std::hash::Hash;
-
 use bevy::ecs::prelude::*;
 use serde::{Deserialize, Serialize};
 
@@ -289,6 +287,10 @@ impl Traits {
     /// The power or skill that gives `gift`, and its Score.
     pub fn giver(&self, gift: &Gift) -> Option<(PowerId, Score)> {
         self.gifts.iter().find(|(_, own, _)| own == gift).map(|&(power, _, score)| (power, score))
+    }
+
+    pub fn is_unsighted(&self) -> bool {
+        self.gifts.iter().any(|(_, gift, _)| matches!(gift, Gift::Unsighted(_)))
     }
 
     pub fn has(&self, gift: &Gift) -> bool {
