@@ -15,6 +15,7 @@ fn main() {
         black_box(game.frame((0.03 * f32::from(step), 0.15 + 0.1 * f32::from(step % 7))));
         began.elapsed().as_secs_f64() * 1000.0
     };
+    println!("the first frame, which loads the fonts: {:.2} ms", timed(&mut game, 0));
     while !game.is_over() {
         if !game.is_waiting_for_player() {
             watching.push(timed(&mut game, 0));

@@ -6,7 +6,7 @@ use std::{
     io::Write,
     num::NonZeroUsize,
     ops::RangeInclusive,
-    path::PathBuf,
+    path::{Path, PathBuf},
     sync::{Arc, atomic::Ordering::Relaxed},
     thread,
     time::Duration,
@@ -14,6 +14,7 @@ use std::{
 
 use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::{Value, json};
+use unicode_width::UnicodeWidthStr;
 
 use super::{Error, Status, report, seats, seats::Casting};
 use crate::{
@@ -21,10 +22,11 @@ use crate::{
     picture::report_html,
     script::{LevelFile, write_file},
     session::Commander,
-    sim::{Headway, MOST_FIGHTS, MeansTally, Tally, Trial, replay},
+    sim::{Headway, MEANS_NOTE, MOST_FIGHTS, MeansTally, Tally, Trial, replay},
 };
 
 #[derive(clap::Args)]
+#[command(allow_negative_numbers = true)]
 pub struct Args {
     /// The level. Its script, if it has one, is left aside
     file: PathBuf,
@@ -37,7 +39,7 @@ pub struct Args {
     /// [default: one for each core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
-    /// Who runs a side: random, quick or deep [default: quick]
+    /// Who runs a side: random, quick or deep. Repeat it for each side [default: quick]
     #[arg(long, value_name = "[SIDE=]KIND", value_parser = seats::parse_casting)]
     ai: Vec<Casting>,
     /// Print JSON instead of tables
@@ -113,6 +115,13 @@ pub fn sim(args: &Args, out: &mut impl Write) -> Result<Status, Error> {
         })
     }) {
         return Err(Error::usage("--report names a page, which ends in .html"));
+    }
+    let folder = args.report.as_deref().and_then(Path::parent);
+    if let Some(folder) = folder.filter(|folder| !Path::new(".").join(folder).is_dir()) {
+        return Err(Error::usage(format!(
+            "there is no folder {} for the report",
+            folder.display()
+        )));
     }
     let trial = Trial {
         level: level.clone(),
@@ -192,7 +201,7 @@ fn to_json(trial @ Trial { level, .. }: &Trial, tally: &Tally) -> Value {
     };
     let mean = |total: u64| (tally.mean(total) * 100.0).round() / 100.0;
     let units = level.units.iter().zip(&tally.units).map(|(sheet, unit)| {
-        json!({"id": sheet.id, "side": level.sides[sheet.side.0], "survival": tally.share(unit.survived), "dealt": mean(unit.dealt), "taken": mean(unit.taken), "psi": mean(unit.half_points) / 2.0})
+        json!({"id": sheet.id, "name": sheet.name, "side": level.sides[sheet.side.0], "survival": tally.share(unit.survived), "dealt": mean(unit.dealt), "taken": mean(unit.taken), "psi": mean(unit.half_points) / 2.0})
     });
     let means = tally.used_means().into_iter().map(|means| {
         let MeansTally { name, id, uses, damage, friendly_damage, downs, conditions, spared, half_points } = means;
@@ -215,12 +224,13 @@ fn print_tables(trial: &Trial, tally: &Tally, out: &mut impl Write) -> io::Resul
     writeln!(out, "{}", tally.headline(trial))?;
     for table in [tally.outcome_table(trial), tally.unit_table(&trial.level), tally.means_table()] {
         let widths: Vec<usize> = (0..table[0].len())
-            .map(|column| table.iter().map(|row| row[column].chars().count()).max().unwrap_or(0))
+            .map(|column| table.iter().map(|row| row[column].width()).max().unwrap_or(0))
             .collect();
         writeln!(out)?;
         for row in &table {
             let padded = |(column, (cell, &width)): (usize, (&String, &usize))| {
-                if column == 0 { format!("{cell:width$}") } else { format!("  {cell:>width$}") }
+                let gap = " ".repeat(width - cell.width());
+                if column == 0 { format!("{cell}{gap}") } else { format!("  {gap}{cell}") }
             };
             writeln!(
                 out,
@@ -229,15 +239,5 @@ fn print_tables(trial: &Trial, tally: &Tally, out: &mut impl Write) -> io::Resul
             )?;
         }
     }
-    writeln!(out, "\n{}", tally.rounds_line())?;
-    let examples: Vec<String> = tally
-        .examples(&trial.level)
-        .into_iter()
-        .map(|(what, seed)| format!("{seed} ({what})"))
-        .collect();
-    writeln!(
-        out,
-        "Seeds to watch with `play --watch --seed`, or to write out with `sim --script`: {}.",
-        examples.join(", ")
-    )
+    writeln!(out, "{MEANS_NOTE}\n\n{}\n{}", tally.rounds_line(), tally.examples_line(&trial.level))
 }

@@ -16,7 +16,7 @@ use crate::{
     content::{Level, SideId},
     rules::{Battle, Viewer},
     script::Dressing,
-    sim::{Rows, Share, Tally, Trial, quantile},
+    sim::{MEANS_NOTE, Rows, Share, Tally, Trial, quantile},
 };
 
 const STYLE: &str = "body{background:#141926;color:#eef1f8;font:16px/1.45 system-ui,sans-serif;max-width:900px;margin:2em auto;padding:0 1em}\
@@ -33,16 +33,14 @@ pub fn report_html(
     tally: &Tally,
 ) -> Result<String, PictureError> {
     let level = &trial.level;
-    let examples: Vec<String> =
-        tally.examples(level).into_iter().map(|(what, seed)| format!("{seed} ({what})")).collect();
     let paragraph = |text: &str| format!("<p>{}</p>", encode_text(text));
     let sections = [
         ("Who wins", [win_plot(level, tally).to_string(), table(&tally.outcome_table(trial))].concat()),
         ("How long it takes", [paragraph(&tally.rounds_line()), rounds_plot(tally).to_string()].concat()),
         ("Where units fall", [paragraph("A disc's area is how often a unit of that side goes down in the cell. Rings are where units start."), falls_map(dressing, level, tally)?.to_string()].concat()),
         ("Units", table(&tally.unit_table(level))),
-        ("Powers and weapons", [paragraph("From the third column on, the figures are for one use, with all that follows from it."), table(&tally.means_table())].concat()),
-        ("Fights to look at", paragraph(&format!("Seeds for mindfield play --watch --seed, with the same --ai: {}.", examples.join(", ")))),
+        ("Powers and weapons", [paragraph(MEANS_NOTE), table(&tally.means_table())].concat()),
+        ("Fights to look at", paragraph(&tally.examples_line(level))),
     ];
     let name = encode_text(&level.name);
     let mut page = format!(
@@ -159,14 +157,6 @@ fn rounds_plot(tally: &Tally) -> SVG {
 fn falls_map(dressing: &Dressing, level: &Level, tally: &Tally) -> Result<SVG, PictureError> {
     let (mut board, most) = (Group::new(), tally.falls.values().copied().max().unwrap_or(1));
     draw_map(&mut board, dressing, &Battle::unstarted(level).view(Viewer::All))?;
-    for unit in &level.units {
-        board.append(
-            disc(unit.at.centre(), 0.38, "none")
-                .set("stroke", side_colour(unit.side))
-                .set("stroke-width", 0.06)
-                .add(Title::new(unit.name.as_str())),
-        );
-    }
     let mut falls: Vec<_> = tally.falls.iter().collect();
     // The larger go underneath.
     falls.sort_by_key(|&(_, count)| Reverse(count));
@@ -176,6 +166,18 @@ fn falls_map(dressing: &Dressing, level: &Level, tally: &Tally) -> Result<SVG, P
                 .set("stroke", PAPER)
                 .set("stroke-width", 0.015);
         board.append(fall.add(Title::new(format!("{cell}: {count} of {}", level.sides[side.0]))));
+    }
+    for unit in &level.units {
+        // A dark edge sets the ring off from a disc of its own colour.
+        board.append(
+            disc(unit.at.centre(), 0.38, "none").set("stroke", PAPER).set("stroke-width", 0.12),
+        );
+        board.append(
+            disc(unit.at.centre(), 0.38, "none")
+                .set("stroke", side_colour(unit.side))
+                .set("stroke-width", 0.06)
+                .add(Title::new(unit.name.as_str())),
+        );
     }
     Ok(plot(level.map.width() as f32, level.map.height() as f32, "The map, with where units fall")
         .add(board))

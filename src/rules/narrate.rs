@@ -57,7 +57,12 @@ impl View<'_> {
                     Motion::Teleport => "teleports",
                     Motion::Carry => "is carried",
                 };
-                format!("{} {verb} from {from} to {}.", name(unit), path.last().unwrap_or(from))
+                match path.last().filter(|&to| to != from) {
+                    None if path.len() > 1 => {
+                        format!("{} {verb} from {from} and back.", name(unit))
+                    }
+                    to => format!("{} {verb} from {from} to {}.", name(unit), to.unwrap_or(from)),
+                }
             }
             Event::Dashed { unit } => format!("{} dashes.", name(unit)),
             Event::DoorMoved { unit, open, .. } => {

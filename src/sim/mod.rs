@@ -14,7 +14,7 @@ use std::{
 
 pub use figures::{Share, quantile};
 use serde::{Serialize, de::DeserializeOwned};
-pub use tables::Rows;
+pub use tables::{MEANS_NOTE, Rows};
 use tally::Scorer;
 pub use tally::{MeansTally, Tally, UnitTally};
 

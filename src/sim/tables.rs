@@ -6,6 +6,9 @@ use crate::content::{Level, Sheet};
 /// The first row has the headings.
 pub type Rows = Vec<Vec<String>>;
 
+/// What goes with the table of powers and weapons.
+pub const MEANS_NOTE: &str = "From the third column on, the figures are for one use. What armor and temporary HP stop is not counted.";
+
 fn rows(headings: &[&str], body: impl Iterator<Item = Vec<String>>) -> Rows {
     [headings.iter().map(|&heading| heading.into()).collect()].into_iter().chain(body).collect()
 }
@@ -13,10 +16,10 @@ fn rows(headings: &[&str], body: impl Iterator<Item = Vec<String>>) -> Rows {
 impl Tally {
     pub fn headline(&self, trial: &Trial) -> String {
         let last = trial.seed_of(trial.fights - 1);
-        let seeds = if self.fights == trial.fights {
-            format!(", with the seeds {} to {last}", trial.seed_of(0))
-        } else {
-            format!(" of {}", trial.fights)
+        let seeds = match trial.fights {
+            asked if asked != self.fights => format!(" of {asked}"),
+            1 => format!(", with the seed {last}"),
+            _ => format!(", with the seeds {} to {last}", trial.seed_of(0)),
         };
         format!(
             "{}: {} fight{}{seeds}.",
@@ -32,6 +35,15 @@ impl Tally {
         format!(
             "Rounds: {:.1} on average and {median} at the median; 80% take {low} to {high}, and all {least} to {most}.",
             self.mean_rounds()
+        )
+    }
+
+    pub fn examples_line(&self, level: &Level) -> String {
+        let examples =
+            self.examples(level).into_iter().map(|(what, seed)| format!("{seed} ({what})"));
+        format!(
+            "Seeds for `play --watch --seed` or `sim --script`, with the same --ai: {}.",
+            Vec::from_iter(examples).join(", ")
         )
     }
 
@@ -54,8 +66,11 @@ impl Tally {
             let figures =
                 [self.mean(unit.dealt), self.mean(unit.taken), self.mean(unit.half_points) / 2.0]
                     .map(|mean| format!("{mean:.1}"));
+            let has_namesake =
+                level.units.iter().any(|other| other.name == sheet.name && other.id != sheet.id);
+            let id = if has_namesake { format!("{}, ", sheet.id) } else { String::new() };
             [
-                format!("{} ({})", sheet.name, level.sides[sheet.side.0]),
+                format!("{} ({id}{})", sheet.name, level.sides[sheet.side.0]),
                 format!("{:.1}%", self.mean(unit.survived) * 100.0),
             ]
             .into_iter()
@@ -90,7 +105,7 @@ impl Tally {
                 "To own side",
                 "Downs",
                 "Conditions",
-                "Heals or soaks",
+                "Heals or shields",
             ],
             self.used_means().into_iter().map(row),
         )

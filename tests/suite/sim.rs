@@ -56,6 +56,17 @@ fn the_counts_of_a_fight_that_is_known_beforehand() {
 }
 
 #[test]
+fn namesakes_are_told_apart_and_wide_letters_keep_their_column() {
+    let text =
+        SURE.replace("<b>Kit", "李明").replace(r#"id: "ode","#, r#"id: "ode", name: "李明","#);
+    let out = Desk::with("a.ron", text).run("sim a.ron --fights 1").out;
+    let rows = "Unit, in a fight    Survives  Deals  Takes  Psi spent\n\
+        李明 (kit, <blue>)    100.0%   12.0    0.0        3.0\n\
+        李明 (ode, red)         0.0%    0.0   12.0        0.0\n";
+    assert!(out.contains(rows), "{out}");
+}
+
+#[test]
 fn intervals_are_wilsons() {
     // The worked example of Newcombe (1998), "Two-sided confidence intervals for the single proportion".
     assert_eq!(Share::of(81, 263), Share { rate: 0.308, low: 0.2553, high: 0.3662 });
@@ -130,6 +141,8 @@ fn a_band_of_wins_decides_the_exit_status() {
         ("--expect-win rde=1..50", 2, "did you mean `red`?"),
         ("--ai red=clever", 2, "random, quick and deep"),
         ("--report a.ron", 2, ".html"),
+        ("--report nowhere/a.html", 2, "no folder nowhere"),
+        ("--seed -1", 2, "invalid value '-1'"),
     ] {
         let ran = desk.run(&format!("sim a.ron --fights 5 {options}"));
         assert!(ran.status == status && ran.err.contains(said), "{options}: {ran:?}");
