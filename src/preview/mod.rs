@@ -1,11 +1,13 @@
 //! What an aim is going to do: the odds, the damage and where everyone lands.
 
+mod cases;
 mod chances;
 mod costs;
 mod forecast;
 mod landing;
 mod offers;
 mod probe;
+mod reckoner;
 mod rivals;
 mod victim;
 

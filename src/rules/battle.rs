@@ -4,8 +4,9 @@ use bevy::ecs::prelude::*;
 
 use super::{
     Command, Die, Event, Refusal, Snapshot, Turn, UnitId, View, Viewer,
-    event::{Log, Watcher, join_steps},
+    event::join_steps,
     judge::UnitRow,
+    log::{Log, Watcher},
     resolve,
     resolve::{Referee, Resolver},
     state::{Board, Knowledge, LastingRow, Setting, SideKnowledge},

@@ -5,87 +5,11 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{EffectId, ThingId, UnitId, state::Fate};
+use super::{EffectId, Modifier, Purpose, Roll, ThingId, UnitId, state::Fate};
 use crate::{
-    content::{Condition, DamageKind, Location, PowerId, Psi, Rounds, SideId, Stat, Talent},
+    content::{Condition, DamageKind, Location, PowerId, Psi, Rounds, SideId},
     grid::{Cell, Door, Length, Spot},
 };
-
-/// Where a modifier comes from.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Why {
-    /// Part of the dice expression.
-    Base,
-    Stat(Stat),
-    HalfOf(Stat),
-    Score,
-    Psionics,
-    Talent(Talent),
-    Cover,
-    PsiDef,
-    Focus,
-    Armor,
-    Save,
-    TemporaryHp,
-    Surprise,
-    CalledShot,
-    Touching,
-    Outrage,
-    Disabled,
-    Location(Location),
-    Condition(Condition),
-    Power(PowerId),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Modifier {
-    pub why: Why,
-    pub amount: i32,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Roll {
-    pub unit: UnitId,
-    /// Each die kept, as its sides and its face.
-    pub dice: Vec<(i32, i32)>,
-    /// The face lost to disadvantage.
-    pub dropped: Option<i32>,
-    pub modifiers: Vec<Modifier>,
-    pub total: i32,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Purpose {
-    Initiative,
-    Pool,
-    Damage,
-    Collision,
-    Attack,
-    Defence,
-    Resist,
-    Escape,
-    Stun,
-    Focus,
-    Skill,
-    Location,
-    Healing,
-    Fall,
-    Ledge,
-    Thrift,
-    Detect,
-    Confusion,
-    Recovery,
-    /// A save that the one who makes it does not know of.
-    Unnoticed,
-    Counter,
-    Dissipate,
-    /// Under difficult conditions.
-    Manifest,
-    Concentration,
-    Decoy,
-}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -468,29 +392,6 @@ pub enum Event {
     },
 }
 
-#[derive(Debug, Default)]
-pub struct Log {
-    /// All that has come of the command in hand.
-    pub events: Vec<Event>,
-    pub watchers: Vec<Watcher>,
-    /// In a rehearsal, the dice that were left to chance.
-    pub dice: Option<Vec<Die>>,
-}
-
-impl Log {
-    pub fn has_untold(&self) -> bool {
-        self.watchers.iter().any(|watcher| watcher.told < self.events.len())
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Die {
-    pub unit: UnitId,
-    pub sides: i32,
-    /// How many of its command's events came before it was rolled.
-    pub events_before: usize,
-}
-
 impl Event {
     /// What this event has `unit` roll for, if anything.
     pub fn purpose_for(&self, unit: UnitId) -> Option<Purpose> {
@@ -510,17 +411,6 @@ impl Event {
             _ => None,
         }
     }
-}
-
-/// A side that is told what it can see of each event.
-#[derive(Debug)]
-pub struct Watcher {
-    pub side: SideId,
-    pub news: Vec<Event>,
-    /// How many of the log's events it has been told of.
-    pub told: usize,
-    /// For each unit, whether the side saw it when it was last told anything.
-    pub saw: Vec<bool>,
 }
 
 /// Joins the single steps of one movement into one event.

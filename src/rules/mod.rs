@@ -10,23 +10,25 @@ mod command;
 mod event;
 mod imagined;
 mod judge;
+mod log;
 mod narrate;
 mod refusal;
 mod resolve;
+mod roll;
 mod snapshot;
 mod state;
 
 pub use battle::Battle;
 pub use command::{Command, Edit, Means, Overrule, Target, Usage};
-pub use event::{
-    Die, Ending, Event, Handling, Impulse, Modifier, Motion, Purpose, Roll, Ruling, Why, join_steps,
-};
+pub use event::{Ending, Event, Handling, Impulse, Motion, Ruling, join_steps};
 pub use judge::{
     ActiveEffect, Aim, Anchorage, Bonus, Caught, Haul, Object, Shove, ShoveEnd, UNDOING_RANGE,
     UnitView, View, Viewer,
 };
+pub use log::Die;
 pub use narrate::topic;
 pub use refusal::Refusal;
+pub use roll::{Modifier, Purpose, Roll, Why};
 pub use snapshot::Snapshot;
 pub use state::{
     ALOFT, Afflictions, Attached, Budget, EffectId, Fate, Keeping, LastingView, Load, Offer,

@@ -6,8 +6,8 @@ use crate::{
     grid::Cell,
     rules::{
         Event, Motion, Purpose, Roll, Ruling, View,
-        event::{Log, Watcher},
         judge::Field,
+        log::{Log, Watcher},
         state::*,
     },
 };

@@ -7,7 +7,7 @@ use super::{Step, Steps, traits::Stirrings};
 use crate::{
     content::SideId,
     dice::{Bias, Dice},
-    rules::{Bonus, Die, Event, Purpose, Roll, Turn, UnitId, Why, event::Log, state::Chance},
+    rules::{Bonus, Die, Event, Purpose, Roll, Turn, UnitId, Why, log::Log, state::Chance},
 };
 
 /// A d20 as it fell, before anything is added.
