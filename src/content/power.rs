@@ -222,6 +222,10 @@ impl Mode {
         Effect::find(&self.effects, &test).is_some()
     }
 
+    pub(super) fn is_called(&self, name: &str) -> bool {
+        self.name.replace(' ', "_").eq_ignore_ascii_case(&name.replace(' ', "_"))
+    }
+
     pub fn is_ranged(&self) -> bool {
         self.range.is_some() || self.sight || self.area.is_some()
     }
@@ -283,8 +287,7 @@ pub struct Power {
 
 impl Power {
     pub fn find_mode(&self, name: &str) -> Option<usize> {
-        let plain = |name: &str| name.replace(' ', "_");
-        self.modes.iter().position(|mode| plain(&mode.name).eq_ignore_ascii_case(&plain(name)))
+        self.modes.iter().position(|mode| mode.is_called(name))
     }
 
     pub fn is_subtle(&self) -> bool {

@@ -127,7 +127,7 @@ impl WrittenPower {
         for (index, written) in self.modes.iter().enumerate() {
             let place = place.field("modes").index(index);
             let name = written.name.clone().unwrap_or_default();
-            if name.is_empty() || modes.iter().any(|mode| mode.name.eq_ignore_ascii_case(&name)) {
+            if name.is_empty() || modes.iter().any(|mode| mode.is_called(&name)) {
                 faults.add(place.clone(), "each mode needs a `name` of its own");
             }
             if written.has_power_fields() {

@@ -168,16 +168,12 @@ fn falls_map(dressing: &Dressing, level: &Level, tally: &Tally) -> Result<SVG, P
         board.append(fall.add(Title::new(format!("{cell}: {count} of {}", level.sides[side.0]))));
     }
     for unit in &level.units {
+        let ring = |colour: &str, width: f64| {
+            disc(unit.at.centre(), 0.38, "none").set("stroke", colour).set("stroke-width", width)
+        };
         // A dark edge sets the ring off from a disc of its own colour.
-        board.append(
-            disc(unit.at.centre(), 0.38, "none").set("stroke", PAPER).set("stroke-width", 0.12),
-        );
-        board.append(
-            disc(unit.at.centre(), 0.38, "none")
-                .set("stroke", side_colour(unit.side))
-                .set("stroke-width", 0.06)
-                .add(Title::new(unit.name.as_str())),
-        );
+        board.append(ring(PAPER, 0.12));
+        board.append(ring(side_colour(unit.side), 0.06).add(Title::new(unit.name.as_str())));
     }
     Ok(plot(level.map.width() as f32, level.map.height() as f32, "The map, with where units fall")
         .add(board))

@@ -57,12 +57,13 @@ impl View<'_> {
                     Motion::Teleport => "teleports",
                     Motion::Carry => "is carried",
                 };
-                match path.last().filter(|&to| to != from) {
-                    None if path.len() > 1 => {
-                        format!("{} {verb} from {from} and back.", name(unit))
-                    }
-                    to => format!("{} {verb} from {from} to {}.", name(unit), to.unwrap_or(from)),
-                }
+                let to = path.last().unwrap_or(from);
+                let end = if to == from && path.len() > 1 {
+                    "and back".into()
+                } else {
+                    format!("to {to}")
+                };
+                format!("{} {verb} from {from} {end}.", name(unit))
             }
             Event::Dashed { unit } => format!("{} dashes.", name(unit)),
             Event::DoorMoved { unit, open, .. } => {

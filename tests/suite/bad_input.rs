@@ -267,6 +267,9 @@ fn a_house_powers_modes_keep_the_inherited_time_and_are_found_by_any_spelling() 
     for (name, time) in [("A Few", Time::Minor), ("a_few", Time::Minor), ("a lot", Time::Action)] {
         assert_eq!(power.modes[power.find_mode(name).unwrap()].time, time, "{name}");
     }
+    let twice = Source::new("house", text.replace("a_lot", "A_few"));
+    let faults = Library::shipped().including(&twice).err().unwrap();
+    assert!(faults.0[0].cause.contains("`name` of its own"), "{faults:?}");
 }
 
 #[test]

@@ -11,8 +11,8 @@ use crate::{
     rules::{
         Budget, Ending, Event, LastingView, Load, Overrule, Ruling, UnitId, View,
         state::{
-            Affliction, Fate, Health, Knowledge, Position, PsiPool, Readiness, Roster, Setting,
-            Trace, Turn, UnitBundle,
+            Affliction, Fate, Health, Knowledge, Position, PsiPool, Roster, Setting, Trace, Turn,
+            UnitBundle,
         },
     },
 };
@@ -70,11 +70,9 @@ pub fn reopen(_: Due, mut turn: ResMut<Turn>) {
 pub fn set_hp(
     Due((unit, hp), referee): Due<(UnitId, i32)>,
     roster: Res<Roster>,
-    mut units: Query<(&mut Health, &mut Readiness)>,
+    mut units: Query<&mut Health>,
 ) {
-    let Ok((mut health, mut readiness)) = units.get_mut(roster[unit]) else { return };
-    // Its turns, which bring a reaction back, may have been passed over while it was down.
-    readiness.reaction |= health.down.is_some() && hp > 0;
+    let Ok(mut health) = units.get_mut(roster[unit]) else { return };
     (health.hp, health.down) = (hp, health.down.filter(|_| hp == 0));
     referee.log(Event::Overruled { unit, ruling: Ruling::Hp(hp) });
     referee.next((hp == 0).then_some(Step::Down(unit, Fate::Unconscious)));

@@ -28,7 +28,7 @@ pub fn pass_turn_on(
     Due((), referee): Due,
     roster: Res<Roster>,
     mut turn: ResMut<Turn>,
-    units: Query<(&Traits, &Readiness)>,
+    mut units: Query<(&Traits, &mut Readiness)>,
 ) {
     turn.place += 1;
     if turn.round == 0 || turn.place == turn.order.len() {
@@ -43,13 +43,16 @@ pub fn pass_turn_on(
             });
         }
     }
-    // The turn of a unit that is out matters only to what it has left behind, or as the round's last.
+    // The turn of a unit that is out only brings its reaction back, unless it has left something behind or is the round's last.
     let Stirrings { afflictions, findings, .. } = referee.stirrings;
     while !(afflictions || findings)
         && let [unit, _, ..] = turn.order[turn.place..]
         && referee.is_out[unit.0]
         && !referee.stirrings.may_have_powers(unit)
     {
+        if let Ok((_, mut readiness)) = units.get_mut(roster[unit]) {
+            readiness.reaction = true;
+        }
         (turn.place, turn.idle) = (turn.place + 1, turn.idle + 1);
     }
     referee.first(Step::BeginTurn);
