@@ -111,7 +111,7 @@ impl Memo {
         Self {
             kits: Store::new(share),
             forecasts: Store::new(share * 10),
-            walks: Store::new(share * 3),
+            walks: Store::new(share * 8),
             approaches: Store::new(share * 3),
             rules: RefCell::default(),
         }

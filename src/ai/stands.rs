@@ -3,7 +3,9 @@
 //! The ways over the bare map are looked up. Units and zones are only taken into account for the
 //! few stands that come into question, by [`Mind::walk_to`].
 
-use std::{collections::BTreeMap, rc::Rc};
+use std::rc::Rc;
+
+use bevy::platform::collections::HashMap;
 
 use super::{Worth, kit::Tool, memo::Digest, mind::Mind};
 use crate::{
@@ -59,7 +61,7 @@ pub struct Stand {
 }
 
 fn stops_of(map: &Map, routes: &Routes) -> Vec<Stop> {
-    let places: BTreeMap<Cell, u32> = routes.reached().iter().copied().zip(0..).collect();
+    let places: HashMap<Cell, u32> = routes.reached().iter().copied().zip(0..).collect();
     let stop = |&cell: &Cell| {
         let travel = routes.travel_to(cell).unwrap_or_default();
         let length = map.table.roughly(travel) / 500;
