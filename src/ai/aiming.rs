@@ -13,7 +13,7 @@ use super::{
     strike::{Idea, Strike},
 };
 use crate::{
-    content::{Condition, Focus, Psi, Targeting, Time},
+    content::{Ability, Focus, Psi, Targeting, Time},
     grid::{Cell, Cover, Direction, Lines, Shape, Spot},
     rules::{UnitView, Usage},
 };
@@ -179,7 +179,7 @@ impl Mind<'_> {
             && match (mode.sight, &mode.range) {
                 (true, _) => {
                     map.sees_occupant(from, target)
-                        && (from.touches(target) || !self.me.is(Condition::Blinded))
+                        && (from.touches(target) || !self.me.lacks(Ability::Sight))
                 }
                 (false, None) => map.can_touch(from, target),
                 (false, Some(_)) => true,
@@ -190,7 +190,7 @@ impl Mind<'_> {
         let crowds =
             |enemy: &&UnitView| enemy.at.is_some_and(|at| at.touches(from)) && enemy.can_act();
         tool.mode.is_attack()
-            && (self.me.is(Condition::Blinded)
+            && (self.me.traits.conditions.any(|rules| rules.disadvantage)
                 || (tool.mode.is_ranged() && self.enemies.iter().any(crowds)))
     }
 

@@ -65,9 +65,9 @@ fn digest_of(unit: &UnitView) -> Digest {
     let digest = Digest::of((
         state,
         stats,
-        conditions,
         [*armor, *psi_def, *decoys, unit.health.full, unit.powers.training.psionics],
     ));
+    let digest = conditions.iter().fold(digest, Digest::and);
     let digest =
         unit.powers.talents.iter().fold(boosts.iter().fold(digest, Digest::and), Digest::and);
     gifts.iter().fold(disabled.iter().fold(digest, Digest::and), |digest, (power, gift, score)| {

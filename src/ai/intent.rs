@@ -27,9 +27,9 @@ pub fn intent(battle: &Battle, reader: Viewer, id: UnitId) -> Option<Intent> {
     let mind = Mind::new(&view, view.unit(id), &memo)?;
     let strike = mind.best_strike();
     let mood = match mind.me {
-        me if me.is(Condition::Frightened) => "terrified",
-        me if me.is(Condition::Confused) || me.is(Condition::Stunned) => "bewildered",
-        me if me.is(Condition::Wounded) => "desperate",
+        me if me.is(Condition::FRIGHTENED) => "terrified",
+        me if me.is(Condition::CONFUSED) || me.is(Condition::STUNNED) => "bewildered",
+        me if me.is(Condition::WOUNDED) => "desperate",
         _ if strike.is_some() => "aggressive",
         _ if mind.enemies.is_empty() => "calm",
         _ => "wary",

@@ -37,7 +37,7 @@ impl Mind<'_> {
             || self.me.height > 0
             || victim.height > 0
             || is_unsighted()
-            || self.me.is(Condition::Dominated)
+            || self.me.is(Condition::DOMINATED)
             || (mode.called.is_some_and(|called| called.free))
     }
 

@@ -2,7 +2,7 @@
 
 use super::{Worth, kit::Kit, mind::Mind};
 use crate::{
-    content::Condition,
+    content::Ability,
     grid::{Cell, Cover, DistanceRule, Lines, Map},
     rules::{ALOFT, LastingView, UnitView},
 };
@@ -116,7 +116,7 @@ impl<'v> Mind<'v> {
 
     /// How many cells a unit could walk on its next turn.
     pub(super) fn stride(&self, unit: &UnitView) -> i64 {
-        if unit.is(Condition::Held) || unit.is(Condition::Carried) || unit.is_adrift() {
+        if unit.lacks(Ability::Movement) || unit.is_adrift() {
             0
         } else {
             self.view.map.table.cells_in(unit.speed())
@@ -128,7 +128,7 @@ impl<'v> Mind<'v> {
         let menace = self.menace(enemy);
         let out_of_reach = menace.reach == 1 && (enemy.height - self.me.height).abs() >= ALOFT;
         let disarmed = out_of_reach
-            || (menace.is_weapon && (enemy.is(Condition::Held) || enemy.is_disarmed()));
+            || (menace.is_weapon && (enemy.lacks(Ability::Hands) || enemy.is_disarmed()));
         let from = enemy.at.filter(|_| enemy.can_act() && !disarmed)?;
         let square = |cells: i64| (cells.min(Map::LARGEST as i64 * 2) as i32).pow(2).max(2);
         let blow = menace.per_turn.min(100_000) as i32;

@@ -6,7 +6,7 @@ use super::{
     kit::{Kit, Tool},
 };
 use crate::{
-    content::{Condition, Focus, Gift},
+    content::{Ability, Focus, Gift},
     rules::{ALOFT, Afflictions, UnitId, View},
 };
 
@@ -49,7 +49,7 @@ impl Mind<'_> {
         let is_open = |Tool { mode, means, cost, reach, .. }: &&Tool| {
             let is_free = unit.concentration.slots + mode.focus.slots() <= Focus::SLOTS
                 && unit.concentration.binding < Focus::C2;
-            let is_able = means.power().is_some() || !unit.is(Condition::Held);
+            let is_able = means.power().is_some() || !unit.lacks(Ability::Hands);
             mode.is_hostile()
                 && is_free
                 && is_able

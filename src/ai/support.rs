@@ -223,13 +223,14 @@ impl Mind<'_> {
         {
             let bearer = self.view.unit(unit);
             let mut traits = bearer.traits.clone();
-            attached.apply(power, aim.rank, &mut traits);
+            attached.apply(self.view.library(), power, aim.rank, &mut traits);
             if !bearer.stamina.can_benefit(power, self.view.turn.round) {
                 traits.temp_hp = bearer.traits.temp_hp;
             }
             boosted.push((unit, traits));
             // What only heals is let go of before its focus can cost anything.
             if !(attached.modifiers.is_empty()
+                && attached.conditions.is_empty()
                 && attached.gifts.is_empty()
                 && attached.temp_hp == 0
                 && attached.decoys == 0)

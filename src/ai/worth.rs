@@ -4,10 +4,14 @@ use super::{
     Mind, Worth,
     foresight::{Blow, Exposure},
     kit::Tool,
+    menace::Menace,
     strike::Idea,
 };
 use crate::{
-    content::{Attribute, Condition, Effect, Effects, Focus, Psi, Score, Targeting},
+    content::{
+        Ability, Attribute, Condition, ConditionRules, Effect, Effects, Focus, House, Psi, Score,
+        Targeting, UnitKind,
+    },
     dice::Odds,
     grid::{Cell, Cover},
     preview::{Forecast, Landing, preview},
@@ -19,6 +23,27 @@ const FRIEND_WEIGHT: i64 = 160;
 /// How many steps from a pit or a hazard knockback is looked into.
 const NEAR: u32 = 4;
 const PSI_POINT: Worth = 45;
+
+/// How much of its victim's turn a condition costs, in per cent, where its rules do not say.
+fn guessed_share(rules: &ConditionRules, menace: Menace, house: &House) -> i64 {
+    let forbidden = rules.forbids.iter().map(|ability| match ability {
+        Ability::Turn => 100,
+        Ability::Hands if menace.is_weapon => 100,
+        Ability::Powers if !menace.is_weapon => 60,
+        Ability::Movement if menace.reach == 1 => 80,
+        Ability::Defence => 50,
+        Ability::Movement | Ability::Sight | Ability::Dodging => 20,
+        Ability::Hands | Ability::Powers | Ability::Reactions => 5,
+    });
+    let modifiers = rules.modifiers.0.iter().map(|(_, amount)| -10 * amount.value(house));
+    let slowing = (100 - i32::from(rules.speed_percent.unwrap_or(100))) / 5;
+    let bleeding = rules.hp_loss.map_or(0, |loss| 20 * loss.value(house));
+    let hindrance = 25 * i32::from(rules.disadvantage) + 10 * i32::from(rules.distracts);
+    (forbidden.chain(modifiers).sum::<i32>() + slowing + bleeding + hindrance).into()
+}
+
+/// The part of a turn, in per cent, that a disabled limb costs someone who relies on a weapon, and anyone else.
+const MAIMED_SHARES: (i64, i64) = (115, 20);
 
 impl Mind<'_> {
     /// Points are dearer as the pool runs low.
@@ -198,7 +223,7 @@ impl Mind<'_> {
             if over_pit {
                 self.ruin(unit) * 3 / 5
             } else {
-                self.condition_harm(unit, Condition::Carried)
+                self.condition_harm(unit, Condition::CARRIED)
             },
         )
     }
@@ -249,38 +274,38 @@ impl Mind<'_> {
                 * 5
                 / 4);
         }
-        let by_chance = |odds: Odds, condition: Condition| {
-            if odds > Odds::NEVER { odds.of(self.condition_harm(unit, condition)) } else { 0 }
-        };
-        harm + by_chance(forecast.shock, Condition::Stunned)
-            + by_chance(forecast.maims, Condition::Held) / 2
+        if forecast.shock > Odds::NEVER {
+            harm += forecast.shock.of(self.condition_harm(unit, Condition::STUNNED));
+        }
+        if forecast.maims > Odds::NEVER {
+            let menace = self.menace(unit);
+            let share = if menace.is_weapon { MAIMED_SHARES.0 } else { MAIMED_SHARES.1 };
+            harm += forecast.maims.of(menace.per_turn.max(200) * share / 100) / 2;
+        }
+        harm
     }
 
     /// What one round of a condition costs its victim.
     pub(super) fn condition_harm(&self, unit: &UnitView, condition: Condition) -> Worth {
-        let menace = self.menace(unit);
-        let share = match condition {
-            Condition::Stunned => 100 + 50 * i64::from(unit.concentration.slots),
-            Condition::Held if menace.is_weapon => 115,
-            Condition::Blinded if menace.is_attack => 45,
-            Condition::Staggered => 35,
-            Condition::Distracted if unit.is_adept() => 30,
-            // With no other enemy left, a puppet has nobody to be turned on.
-            Condition::Dominated
-                if self.view.units.iter().any(|other| {
+        let (menace, rules) = (self.menace(unit), self.view.library().condition(condition));
+        let is_a =
+            |kind: UnitKind| match kind {
+                UnitKind::WeaponUser => menace.is_weapon,
+                UnitKind::Attacker => menace.is_attack,
+                UnitKind::Melee => menace.reach == 1,
+                UnitKind::Adept => unit.is_adept(),
+                UnitKind::Accompanied => self.view.units.iter().any(|other| {
                     other.id != unit.id && other.stands() && other.side() == unit.side()
-                }) =>
-            {
-                220
-            }
-            Condition::Suggested => 80,
-            Condition::Confused => 55,
-            Condition::Frightened | Condition::Carried if menace.reach == 1 => 100,
-            Condition::Frightened | Condition::Carried => 25,
-            Condition::Held | Condition::Blinded | Condition::Poisoned | Condition::Bleeding => 20,
-            _ => 0,
-        };
-        menace.per_turn.max(200) * share / 100
+                }),
+            };
+        let particular =
+            rules.worth_against.0.iter().find(|&&(kind, _)| is_a(kind)).map(|&(_, share)| share);
+        let share = particular
+            .or(rules.worth)
+            .map_or_else(|| guessed_share(rules, menace, self.view.house()), i64::from);
+        let lost_focus =
+            if rules.forbids.contains(&Ability::Turn) { unit.concentration.slots } else { 0 };
+        menace.per_turn.max(200) * (share + 50 * i64::from(lost_focus)) / 100
     }
 
     /// The harm of a tick or a contact.

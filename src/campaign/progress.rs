@@ -92,7 +92,7 @@ impl Member {
     /// Takes on the wounds and the spent psi of its unit. Whoever went down is carried off, and comes round with half their HP.
     fn come_back_as(&mut self, unit: &UnitView) {
         let own = &mut self.character.0;
-        own.hurt = if unit.is(Condition::Down) {
+        own.hurt = if unit.is(Condition::DOWN) {
             unit.health.full / 2
         } else {
             unit.health.full - unit.health.hp

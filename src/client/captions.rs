@@ -29,9 +29,9 @@ pub fn caption(view: &View, event: &Event) -> Option<(UnitId, String, Color32)> 
         Event::Bled { unit, amount, .. } => (unit, format!("-{amount}"), theme::HARM),
         Event::Collided { unit, .. } => (unit, "Slam".into(), theme::GOLD),
         Event::Afflicted { unit, condition } => {
-            (unit, condition.to_string(), theme::condition(condition))
+            (unit, condition.to_string(), theme::condition(view, condition))
         }
-        Event::TurnLost { unit } => (unit, "Loses the turn".into(), theme::GOLD),
+        Event::TurnLost { unit, .. } => (unit, "Loses the turn".into(), theme::GOLD),
         Event::Healed { unit, amount, .. } => (unit, format!("+{amount}"), theme::GOOD),
         Event::Regained { unit, psi, .. } => (unit, format!("+{psi} psi"), theme::PSI),
         Event::Struck { unit, location } => (unit, location.to_string(), theme::GOLD),
@@ -41,7 +41,7 @@ pub fn caption(view: &View, event: &Event) -> Option<(UnitId, String, Color32)> 
         Event::Compelled { unit, impulse } => (
             unit,
             format!("{impulse:?}").replace("sOut", "s out"),
-            theme::condition(Condition::Confused),
+            theme::condition(view, Condition::CONFUSED),
         ),
         Event::Handled { unit, thing, .. } => (unit, view.thing(thing).name.clone(), theme::GOOD),
         Event::MayCounter { by, power: id, .. } => {

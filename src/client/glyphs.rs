@@ -5,7 +5,7 @@ use std::f32::consts::{PI, TAU};
 use bevy_egui::egui::{Color32, Painter, Pos2, Stroke, Vec2, vec2};
 
 use super::theme;
-use crate::picture::{Glyph, Icon};
+use crate::{content::Glyph, picture::Icon};
 
 /// Its strokes, in a square from -1 to 1.
 fn strokes(glyph: Glyph) -> Vec<Vec<Vec2>> {

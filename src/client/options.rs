@@ -205,7 +205,7 @@ fn deeds(view: &View, unit: UnitId, cursor: Option<Pos2>) -> Vec<Choice> {
         ))
     });
     let patients =
-        view.units.iter().filter(|other| other.is(Condition::Bleeding) && !other.opposes(actor));
+        view.units.iter().filter(|other| other.is(Condition::BLEEDING) && !other.opposes(actor));
     let patients = patients.filter_map(|other| {
         Some((
             centre(other.stands_at().filter(beside)?),

@@ -101,21 +101,8 @@ pub fn damage(kind: DamageKind) -> Color32 {
     }
 }
 
-pub fn condition(condition: Condition) -> Color32 {
-    match condition {
-        Condition::Stunned => GOLD,
-        Condition::Held | Condition::Carried | Condition::Airborne => talent(Talent::Telek),
-        Condition::Dominated
-        | Condition::Suggested
-        | Condition::Frightened
-        | Condition::Confused => talent(Talent::Telepath),
-        Condition::Exhausted | Condition::Helpless => MUTED,
-        Condition::Blinded | Condition::Burning => FIRE,
-        Condition::Staggered => GLASS,
-        Condition::Poisoned => GOOD,
-        Condition::Distracted => PSI,
-        _ => HARM,
-    }
+pub fn condition(view: &View, condition: Condition) -> Color32 {
+    hex(view.library().condition(condition).tint().rgb())
 }
 
 /// What a fight or the GM's table needs, in points.

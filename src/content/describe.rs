@@ -1,10 +1,9 @@
-//! Powers, weapons and conditions in words, generated from the data that the rules use.
+//! Powers and weapons in words, generated from the data that the rules use.
 
 use serde::Serialize;
 
 use super::{
-    Condition, Focus, House, Manifest, Mode, Period, Psi, Score, Targeting, Time, describe_effects,
-    sentence,
+    Focus, Manifest, Mode, Period, Psi, Score, Targeting, Time, describe_effects, sentence,
 };
 
 /// One mode of a power at one Score, which for a discipline's power stands for its extra points.
@@ -131,37 +130,5 @@ impl Focus {
             Self::C3 => "C3 needs both focus slots, and no move before it.",
         };
         format!("{needs} {}", mode.lasting().map_or("", |_| self.explain())).trim_end().into()
-    }
-}
-
-impl Condition {
-    pub fn explain(self, house: &House) -> String {
-        match self {
-            Self::Down | Self::Dead | Self::Unconscious => "out of the fight".into(),
-            Self::Wounded => format!("at half HP or less: -{} on attacks", house.wounded_penalty),
-            Self::Stunned => "loses its turn, cannot react, and drops what it sustains".into(),
-            Self::Held => "cannot move or use weapons, and adds no AGI to defence".into(),
-            Self::Blinded => "sees only its neighbours, and attacks at a disadvantage".into(),
-            Self::Staggered => {
-                format!("half speed, no reaction, -{} on attacks", house.staggered_penalty)
-            }
-            Self::Bleeding => {
-                format!("loses {} HP as each turn starts, until bound", house.bleeding)
-            }
-            Self::Poisoned => format!("-{} on all checks", house.poisoned_penalty),
-            Self::Distracted => "finds manifesting difficult".into(),
-            Self::Burning => "is hurt again on each of the caster's turns, until it saves".into(),
-            Self::Dominated => "takes its orders from the caster's side".into(),
-            Self::Suggested => "will spend its next turn as it was told".into(),
-            Self::Frightened => "spends its movement getting away, and then acts".into(),
-            Self::Confused => {
-                "each turn idles, wanders, attacks whoever is nearest, or acts freely".into()
-            }
-            Self::Helpless => "every attack on it hits".into(),
-            Self::Exhausted => format!("-{} to every stat", house.exhausted_penalty),
-            Self::Airborne => "from 2 yd up, is past pits, obstacles and melee".into(),
-            Self::Carried => "cannot move, and attacks badly".into(),
-            Self::Escaped => "has left the field".into(),
-        }
     }
 }

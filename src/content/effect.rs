@@ -327,6 +327,20 @@ impl Effect {
         }
     }
 
+    /// Those that it inflicts or ends.
+    pub fn conditions(&self) -> &[Condition] {
+        if let Self::Inflict { condition, .. } = self {
+            std::slice::from_ref(condition)
+        } else if let Self::Cure(list)
+        | Self::Cleanse(list)
+        | Self::Attach { conditions: list, .. } = self
+        {
+            list
+        } else {
+            &[]
+        }
+    }
+
     pub fn is_damage(&self) -> bool {
         matches!(self, Self::Damage { .. })
     }

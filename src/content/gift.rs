@@ -11,10 +11,13 @@ use crate::grid::Length;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Attribute {
     Stat(Stat),
+    EveryStat,
     Armor,
     Defence,
     PsiDef,
     Attack,
+    /// Every attack, contest, save and check, and defence.
+    Checks,
     /// The roll of every power that the unit uses.
     PowerRoll,
     /// The FIT roll after a great blow.
@@ -39,6 +42,8 @@ impl fmt::Display for Attribute {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
             Self::Stat(stat) => return stat.fmt(f),
+            Self::EveryStat => "to every stat",
+            Self::Checks => "on all checks",
             Self::Armor => "armor",
             Self::Defence => "defence",
             Self::PsiDef => "Psi Def",

@@ -18,6 +18,16 @@ macro_rules! house_numbers {
             $(pub $other: $kind,)*
         }
 
+        impl House {
+            /// Of the whole numbers, which a condition can refer to.
+            pub const NAMES: &[&str] = &[$(stringify!($whole),)*];
+
+            /// By its place in [`Self::NAMES`].
+            pub fn number(&self, place: usize) -> i32 {
+                [$(self.$whole,)*][place]
+            }
+        }
+
         #[derive(Clone, Debug, Default, Deserialize)]
         #[serde(default, deny_unknown_fields)]
         pub(super) struct HouseChanges {

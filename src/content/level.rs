@@ -8,8 +8,8 @@ use std::{
 use serde::Deserialize;
 
 use super::{
-    Entries, Faults, Goal, Library, MOST_UNITS, Mechanisms, Objective, Pin, Place, ScriptStep,
-    Sheet, Source, Thing, Underlay, Whereabouts,
+    Condition, ConditionRules, Entries, Faults, Goal, Library, MOST_UNITS, Mechanisms, Objective,
+    Pin, Place, ScriptStep, Sheet, Source, Thing, Underlay, Whereabouts,
     fault::find_among,
     house::HouseChanges,
     level_map::{WrittenDoor, WrittenMap},
@@ -87,6 +87,8 @@ struct WrittenLevel {
     _include: Vec<String>,
     #[serde(default)]
     gear: Entries<String, WrittenGear>,
+    #[serde(default)]
+    conditions: Entries<Condition, ConditionRules>,
     #[serde(default)]
     props: Vec<WrittenProp>,
     #[serde(default)]
@@ -196,7 +198,12 @@ impl Level {
         let written: WrittenLevel = source.parse()?;
         written.check_limits()?;
         let library = library.with(
-            Additions { house: written.house, powers: written.powers, gear: written.gear },
+            Additions {
+                house: written.house,
+                powers: written.powers,
+                gear: written.gear,
+                conditions: written.conditions,
+            },
             &mut faults,
         );
         let mut sides = Vec::new();

@@ -1,7 +1,7 @@
 //! The powers, house numbers, units and levels that are built into the program.
 
 use std::{
-    collections::VecDeque,
+    collections::{BTreeSet, VecDeque},
     sync::{Arc, LazyLock},
 };
 
@@ -9,8 +9,9 @@ use include_dir::{Dir, File, include_dir};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 use super::{
-    Entries, Faults, Gear, House, Place, Power, Source, Weight, house::HouseChanges,
-    scenery::WrittenGear, unit::WrittenUnit, written_power::WrittenPower,
+    Condition, ConditionRules, Entries, Faults, Gear, House, Mode, Place, Power, Source, Weight,
+    fault::find_among, house::HouseChanges, scenery::WrittenGear, unit::WrittenUnit,
+    written_power::WrittenPower,
 };
 
 static ASSETS: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets");
@@ -27,6 +28,13 @@ pub struct Library {
     powers: Vec<Power>,
     pub house: House,
     pub gear: Vec<Gear>,
+    /// A save in which there are none was played by the shipped ones.
+    #[serde(default = "shipped_conditions")]
+    conditions: Entries<Condition, Arc<ConditionRules>>,
+}
+
+fn shipped_conditions() -> Entries<Condition, Arc<ConditionRules>> {
+    shipped("conditions.ron")
 }
 
 /// What a level, or a file that it includes, adds to the library or changes in it.
@@ -36,13 +44,19 @@ pub(super) struct Additions {
     pub house: Option<HouseChanges>,
     pub powers: Entries<String, WrittenPower>,
     pub gear: Entries<String, WrittenGear>,
+    pub conditions: Entries<Condition, ConditionRules>,
 }
 
 impl Library {
     pub fn shipped() -> Arc<Self> {
         static SHIPPED: LazyLock<Arc<Library>> = LazyLock::new(|| {
             let house = shipped("house.ron");
-            let mut library = Library { powers: Vec::new(), house, gear: Vec::new() };
+            let mut library = Library {
+                powers: Vec::new(),
+                house,
+                gear: Vec::new(),
+                conditions: shipped_conditions(),
+            };
             let mut faults = Faults::default();
             for file in ASSETS.get_dir("powers").into_iter().flat_map(Dir::files) {
                 library.add_powers(asset(file), &Place::default(), &mut faults);
@@ -66,16 +80,37 @@ impl Library {
 
     pub(super) fn with(
         mut self: Arc<Self>,
-        Additions { house, powers, gear }: Additions,
+        Additions { house, powers, gear, conditions }: Additions,
         faults: &mut Faults,
     ) -> Arc<Self> {
-        if house.is_some() || !powers.0.is_empty() || !gear.0.is_empty() {
+        if house.is_some() || !powers.0.is_empty() || !gear.0.is_empty() || !conditions.0.is_empty()
+        {
             let library = Arc::make_mut(&mut self);
             house.unwrap_or_default().apply(&mut library.house, &Place::top("house"), faults);
+            library.add_conditions(conditions, faults);
             library.add_powers(powers, &Place::top("powers"), faults);
             library.add_gear(gear, &Place::top("gear"), faults);
         }
         self
+    }
+
+    /// Adds conditions, each in place of any that has its name.
+    fn add_conditions(&mut self, written: Entries<Condition, ConditionRules>, faults: &mut Faults) {
+        for (condition, rules) in written.0 {
+            let place = Place::top("conditions").field(condition);
+            rules.check(&self.house, &place, faults);
+            let is_namesake =
+                |known: &Condition| known.name().to_lowercase() == condition.name().to_lowercase();
+            match self.conditions.0.iter_mut().find(|(known, _)| is_namesake(known)) {
+                Some((known, old)) if *known == condition => *old = Arc::new(rules),
+                Some((known, _)) => faults.add_with_help(
+                    place,
+                    format!("the condition `{condition}` is nearly `{known}`"),
+                    Some(format!("write `{known}` to replace that one, or choose another name")),
+                ),
+                None => self.conditions.0.push((condition, Arc::new(rules))),
+            }
+        }
     }
 
     fn add_gear(
@@ -86,7 +121,13 @@ impl Library {
     ) {
         for (id, gear) in written.0 {
             self.gear.retain(|known| known.id != id);
-            self.gear.push(gear.check(&id, &place.field(&id), faults));
+            let gear = gear.check(&id, &place.field(&id), faults);
+            self.check_conditions(
+                gear.usage.iter().flat_map(Mode::conditions),
+                &place.field(&id),
+                faults,
+            );
+            self.gear.push(gear);
         }
     }
 
@@ -121,11 +162,46 @@ impl Library {
                 }
                 None => power.check(&id, self, &place.field(&key), faults),
             };
+            self.check_conditions(
+                power.modes.iter().flat_map(Mode::conditions),
+                &place.field(&key),
+                faults,
+            );
             match self.powers.iter_mut().find(|known| known.id == id) {
                 Some(known) => *known = power,
                 None => self.powers.push(power),
             }
             passed_over = 0;
+        }
+    }
+
+    pub fn conditions(&self) -> impl Iterator<Item = Condition> + Clone {
+        self.conditions.0.iter().map(|&(condition, _)| condition)
+    }
+
+    pub fn knows_condition(&self, condition: Condition) -> bool {
+        self.conditions().any(|known| known == condition)
+    }
+
+    pub fn condition(&self, condition: Condition) -> &Arc<ConditionRules> {
+        let found = self.conditions.0.iter().find(|(known, _)| *known == condition);
+        &found.expect("every condition's name is checked as it is read").1
+    }
+
+    pub(super) fn check_conditions(
+        &self,
+        named: impl IntoIterator<Item = Condition>,
+        place: &Place,
+        faults: &mut Faults,
+    ) {
+        for condition in BTreeSet::from_iter(named) {
+            find_among(
+                self.conditions().map(Condition::name),
+                "condition",
+                condition.name(),
+                place,
+                faults,
+            );
         }
     }
 

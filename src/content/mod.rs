@@ -1,6 +1,7 @@
 //! Powers, units and levels: their written form, checked into the form that the rules use.
 
 mod career;
+mod conditions;
 mod describe;
 mod describe_effects;
 mod discipline;
@@ -9,6 +10,7 @@ mod effects;
 mod fault;
 mod formula;
 mod gift;
+mod glyph;
 mod house;
 mod level;
 mod level_map;
@@ -32,6 +34,7 @@ mod written_power;
 mod written_psi;
 
 pub use career::{Calling, Career, Growth, Powers, Untrainable};
+pub use conditions::{Ability, Condition, ConditionRules, Conditions, Number, UnitKind, WearsOff};
 pub use describe::Summary;
 pub use describe_effects::{capitalised, describe_effects, describe_gift, sentence};
 pub use discipline::{Discipline, Manifest, Training};
@@ -39,6 +42,7 @@ pub use effect::{Effect, Order, Resistance, Sense};
 pub use effects::{Effects, Listed, Nature};
 pub use fault::{Fault, Faults, Place, nearest_name};
 pub use gift::{Attribute, Gift};
+pub use glyph::Glyph;
 pub use house::House;
 pub use level::Level;
 pub use library::{
@@ -58,5 +62,5 @@ pub use source::{Entries, Source};
 pub use template::Template;
 pub use underlay::Underlay;
 pub use unit::{Pool, Sheet, SideId, UnitId, Weapon, WrittenUnit, WrittenWeapon, free_name};
-pub use vocabulary::{Condition, Conditions, DamageKind, Location, Stat, Stats, Talent};
+pub use vocabulary::{DamageKind, Location, Stat, Stats, Talent};
 pub use written_psi::WrittenPsi;

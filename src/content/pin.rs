@@ -14,14 +14,19 @@ pub enum Tint {
     Pink,
     Yellow,
     Blue,
+    Red,
+    Teal,
+    Grey,
 }
 
 impl Tint {
-    pub const ALL: [Self; 6] =
+    /// Those that the GM's table offers for a pin.
+    pub const FOR_PINS: [Self; 6] =
         [Self::Orange, Self::Green, Self::Purple, Self::Pink, Self::Yellow, Self::Blue];
 
     pub fn rgb(self) -> u32 {
-        [0xff9a45, 0x72dd94, 0xc09bff, 0xff8fb8, 0xffd166, 0x5fd0ff][self as usize]
+        [0xff9a45, 0x72dd94, 0xc09bff, 0xff8fb8, 0xffd166, 0x5fd0ff, 0xff6f6b, 0x7fe3d4, 0xa3aec6]
+            [self as usize]
     }
 }
 

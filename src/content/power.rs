@@ -3,7 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Discipline, Effect, Effects, Gift, Manifest, Order, Psi, Rounds, Scaled, Score, Talent, Weight,
+    Condition, Discipline, Effect, Effects, Gift, Manifest, Order, Psi, Rounds, Scaled, Score,
+    Talent, Weight,
 };
 use crate::{
     dice::Dice,
@@ -220,6 +221,13 @@ impl Mode {
 
     pub fn has(&self, test: impl Fn(&Effect) -> bool) -> bool {
         Effect::find(&self.effects, &test).is_some()
+    }
+
+    /// Every condition that its effects name, now or later.
+    pub(super) fn conditions(&self) -> Vec<Condition> {
+        let now = Effect::flatten(&self.effects);
+        let later = now.iter().flat_map(|effect| effect.later()).flat_map(Effect::flatten);
+        later.chain(now.iter().copied()).flat_map(Effect::conditions).copied().collect()
     }
 
     pub(super) fn is_called(&self, name: &str) -> bool {

@@ -37,7 +37,7 @@ pub(super) fn checked(mode: Mode, place: &Place, faults: &mut Faults) -> Mode {
     let bad_condition = |effect: &Effect| match effect {
         Effect::Inflict { condition, .. } => !condition.can_be_inflicted(),
         Effect::Attach { conditions, .. } => {
-            conditions.iter().any(|&own| !own.can_be_inflicted() && own != Condition::Dominated)
+            conditions.iter().any(|&own| !own.can_be_inflicted() && own != Condition::DOMINATED)
         }
         _ => false,
     };
@@ -171,7 +171,7 @@ fn manifest_rules(
         matches!(
             effect,
             Effect::Carry { .. } | Effect::Project | Effect::Channel | Effect::Sense { .. }
-        ) || matches!(effect, Effect::Attach { conditions, .. } if conditions.contains(&Condition::Dominated))
+        ) || matches!(effect, Effect::Attach { conditions, .. } if conditions.contains(&Condition::DOMINATED))
     };
     [
         (

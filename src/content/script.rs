@@ -391,6 +391,13 @@ impl ScriptStep {
             level.library.find_or_fault(power, place.clone(), faults);
         }
         match self {
+            Self::Afflict(_, condition) | Self::Cure(_, condition) => {
+                level.library.check_conditions([*condition], place, faults)
+            }
+            Self::Expect { is, not, .. } if !self.checks_nothing() => {
+                level.library.check_conditions(is.iter().copied(), &place.field("is"), faults);
+                level.library.check_conditions(not.iter().copied(), &place.field("not"), faults);
+            }
             Self::Which(0, _) => faults.add(place.clone(), "`Which` counts from 1"),
             Self::Reinforce(unit) => {
                 let own = unit.arriving(&level.library, &level.sides).err().unwrap_or_default();

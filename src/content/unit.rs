@@ -281,6 +281,7 @@ impl WrittenUnit {
         if unit.id.is_some_and(|id| id.trim().is_empty()) {
             faults.add(place.field("id"), "an id cannot be empty");
         }
+        library.check_conditions(sheet.conditions.iter().copied(), &place.field("is"), faults);
         if let Some(&condition) =
             sheet.conditions.iter().find(|condition| !condition.can_be_inflicted())
         {

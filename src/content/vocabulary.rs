@@ -1,4 +1,4 @@
-//! The game's fixed words: stats, talents, kinds of damage and conditions.
+//! The game's fixed words: stats, talents, kinds of damage and hit locations.
 
 use std::{
     fmt,
@@ -90,94 +90,6 @@ pub enum DamageKind {
 impl fmt::Display for DamageKind {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&format!("{self:?}").to_lowercase())
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub enum Condition {
-    Down,
-    Dead,
-    Unconscious,
-    Wounded,
-    Stunned,
-    Held,
-    Blinded,
-    Staggered,
-    Bleeding,
-    Poisoned,
-    Distracted,
-    Burning,
-    Dominated,
-    Suggested,
-    Frightened,
-    Confused,
-    Helpless,
-    Exhausted,
-    Airborne,
-    Carried,
-    Escaped,
-}
-
-impl Condition {
-    pub const ALL: [Self; 21] = [
-        Self::Down,
-        Self::Dead,
-        Self::Unconscious,
-        Self::Wounded,
-        Self::Stunned,
-        Self::Held,
-        Self::Blinded,
-        Self::Staggered,
-        Self::Bleeding,
-        Self::Poisoned,
-        Self::Distracted,
-        Self::Burning,
-        Self::Dominated,
-        Self::Suggested,
-        Self::Frightened,
-        Self::Confused,
-        Self::Helpless,
-        Self::Exhausted,
-        Self::Airborne,
-        Self::Carried,
-        Self::Escaped,
-    ];
-
-    /// These are read off a unit's HP, so nothing inflicts them.
-    pub fn follows_from_health(self) -> bool {
-        matches!(self, Self::Down | Self::Dead | Self::Unconscious | Self::Wounded)
-    }
-
-    /// Whether it can be put on a unit by itself, with no effect of its own kind behind it.
-    pub fn can_be_inflicted(self) -> bool {
-        !self.follows_from_health()
-            && !matches!(
-                self,
-                Self::Dominated | Self::Suggested | Self::Airborne | Self::Carried | Self::Escaped
-            )
-    }
-}
-
-impl fmt::Display for Condition {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{self:?}")
-    }
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Conditions(u32);
-
-impl Conditions {
-    pub fn has(self, condition: Condition) -> bool {
-        self.0 & (1 << condition as u32) != 0
-    }
-
-    pub fn add(&mut self, condition: Condition) {
-        self.0 |= 1 << condition as u32;
-    }
-
-    pub fn iter(self) -> impl Iterator<Item = Condition> {
-        Condition::ALL.into_iter().filter(move |&condition| self.has(condition))
     }
 }
 

@@ -102,6 +102,11 @@ impl Length {
         Self(self.0 / 2)
     }
 
+    /// It saturates, so that many raises cannot overflow.
+    pub fn percent(self, percent: i64) -> Self {
+        Self(self.0.saturating_mul(percent) / 100)
+    }
+
     pub fn times(self, count: i64) -> Self {
         Self(self.0 * count)
     }

@@ -1,4 +1,4 @@
-//! Which drawings stand for a power or a condition. The window has their strokes.
+//! Which drawings stand for a power.
 
 use std::{collections::BTreeMap, sync::LazyLock};
 
@@ -6,58 +6,11 @@ use serde::Deserialize;
 
 use crate::{
     content::{
-        AreaSpec, Attribute, Condition, DamageKind, Effect, Gift, Mode, Score, Stat, Targeting,
-        Time, shipped,
+        AreaSpec, Attribute, DamageKind, Effect, Gift, Glyph, Mode, Score, Stat, Targeting, Time,
+        shipped,
     },
     rules::Means,
 };
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
-pub enum Glyph {
-    Sights,
-    Blade,
-    Fist,
-    Bolt,
-    Burst,
-    Cone,
-    Wall,
-    Dome,
-    Hop,
-    Leap,
-    Grip,
-    Mind,
-    Plate,
-    Surge,
-    Spike,
-    Star,
-    ShutEye,
-    Drop,
-    Cross,
-    Eye,
-    Wings,
-    Parcel,
-    Flag,
-    Lever,
-    Lock,
-    Flame,
-    Link,
-    Snow,
-    Zap,
-    Waves,
-    Cloud,
-    Lens,
-    Swap,
-    Hourglass,
-    Bone,
-    Heart,
-    Mask,
-    Crack,
-    Portal,
-    Speech,
-    Strings,
-    Bricks,
-    Sink,
-}
 
 /// A drawing, and a smaller one at its corner that tells it from its kin.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
@@ -150,22 +103,6 @@ impl Glyph {
             (_, Some(AreaSpec::Line(_)), _) => Self::Spike,
             _ if mode.first_damage(Score::LOWEST).is_none() => Self::Star,
             _ => Self::Bolt,
-        }
-    }
-
-    pub fn of_condition(condition: Condition) -> Self {
-        match condition {
-            Condition::Stunned => Self::Star,
-            Condition::Held | Condition::Carried => Self::Grip,
-            Condition::Burning => Self::Flame,
-            Condition::Airborne => Self::Wings,
-            Condition::Dominated | Condition::Suggested => Self::Link,
-            Condition::Frightened => Self::Eye,
-            Condition::Blinded => Self::ShutEye,
-            Condition::Staggered => Self::Spike,
-            Condition::Bleeding | Condition::Poisoned => Self::Drop,
-            Condition::Distracted | Condition::Confused => Self::Mind,
-            _ => Self::Cross,
         }
     }
 

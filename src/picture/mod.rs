@@ -8,7 +8,7 @@ mod scene;
 use std::path::Path;
 
 use base64::{Engine, prelude::BASE64_STANDARD};
-pub use icons::{Glyph, Icon};
+pub use icons::Icon;
 pub use outline::outline;
 pub use report::report_html;
 use resvg::{tiny_skia::Pixmap, usvg};

@@ -2,7 +2,7 @@
 
 use super::Landing;
 use crate::{
-    content::{Condition, Effect, Location, Psi},
+    content::{Ability, Condition, Effect, Location, Psi},
     dice::Odds,
     grid::{Cover, Length},
     rules::{Aim, Attached, Bonus, Caught, UnitId, UnitView, View},
@@ -62,7 +62,7 @@ impl Test {
             _ => (Odds::of_contest(lead, disadvantage), ["d20", "d20"]),
         };
         let (is_sure, guises) = (
-            is_attack && unit.is(Condition::Helpless),
+            is_attack && unit.lacks(Ability::Defence),
             if is_attack { unit.traits.decoys + 1 } else { 1 },
         );
         let wins = if is_sure { Odds::CERTAIN } else { wins };
@@ -206,10 +206,10 @@ impl Forecaster<'_> {
                 .add_to(&mut self.forecast.healing);
                 self.forecast
                     .cures
-                    .extend(unit.is(Condition::Bleeding).then_some(Condition::Bleeding));
+                    .extend(unit.is(Condition::BLEEDING).then_some(Condition::BLEEDING));
             }
             Effect::Inflict { condition, rounds, .. }
-                if *condition != Condition::Stunned || self.unit.can_be_stunned() =>
+                if *condition != Condition::STUNNED || self.unit.can_be_stunned() =>
             {
                 self.forecast.conditions.push((
                     *condition,
@@ -217,7 +217,7 @@ impl Forecaster<'_> {
                     rounds.as_ref().map_or(i32::MAX, |rounds| *rounds.at(rank)),
                 ));
             }
-            Effect::Suggest(_) => self.forecast.conditions.push((Condition::Suggested, odds, 1)),
+            Effect::Suggest(_) => self.forecast.conditions.push((Condition::SUGGESTED, odds, 1)),
             Effect::Cure(conditions) | Effect::Cleanse(conditions) => self
                 .forecast
                 .cures

@@ -68,13 +68,13 @@ impl Reckoner<'_> {
             Effect::Damage { .. } => merged(
                 cases.into_iter().flat_map(|(case, chance)| self.strike(&case, chance, effect)),
             ),
-            Effect::Inflict { condition: Condition::Stunned, .. } if self.unit.can_be_stunned() => {
+            Effect::Inflict { condition: Condition::STUNNED, .. } if self.unit.can_be_stunned() => {
                 changed(cases, stun)
             }
             Effect::Disrupt => changed(cases, |case| case.is_broken = true),
             Effect::Push(_) | Effect::Pull(_) => changed(cases, |case| case.is_pushed = true),
             Effect::Attach { conditions, tick, at_once, .. } => {
-                let cases = if conditions.contains(&Condition::Stunned) {
+                let cases = if conditions.contains(&Condition::STUNNED) {
                     changed(cases, stun)
                 } else {
                     cases

@@ -92,6 +92,7 @@ pub enum Event {
     },
     TurnLost {
         unit: UnitId,
+        condition: Condition,
     },
     Rolled {
         purpose: Purpose,
@@ -220,8 +221,10 @@ pub enum Event {
         reductions: Vec<Modifier>,
         hp: i32,
     },
+    /// A condition takes HP as a turn starts.
     Bled {
         unit: UnitId,
+        condition: Condition,
         amount: i32,
         hp: i32,
     },

@@ -22,7 +22,9 @@ impl View<'_> {
         match event {
             Event::RoundBegan { round } => format!("Round {round}"),
             Event::TurnBegan { unit } => format!("{}'s turn", name(unit)),
-            Event::TurnLost { unit } => format!("{} is stunned and loses the turn.", name(unit)),
+            Event::TurnLost { unit, condition } => {
+                format!("{} is {} and loses the turn.", name(unit), condition.name().to_lowercase())
+            }
             Event::Rolled { purpose, roll } => {
                 format!("{} rolls {}: {}.", name(&roll.unit), topic(*purpose), self.show_roll(roll))
             }
@@ -124,9 +126,11 @@ impl View<'_> {
                 };
                 format!("{} takes {amount} {kind} damage{working}, leaving {hp} HP.", name(unit))
             }
-            Event::Bled { unit, amount, hp } => {
-                format!("{} bleeds for {amount}, leaving {hp} HP.", name(unit))
-            }
+            Event::Bled { unit, condition, amount, hp } => format!(
+                "{} is {} and loses {amount} HP, leaving {hp}.",
+                name(unit),
+                condition.name().to_lowercase()
+            ),
             Event::Collided { unit, target } => {
                 format!(
                     "{} slams into {}.",

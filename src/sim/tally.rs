@@ -293,7 +293,7 @@ impl<'l> Scorer<'l> {
         );
         for ((total, follow), unit) in tally.units.iter_mut().zip(&self.units).zip(&view.units) {
             total
-                .add(&UnitTally { survived: (!unit.is(Condition::Down)).into(), ..follow.counted });
+                .add(&UnitTally { survived: (!unit.is(Condition::DOWN)).into(), ..follow.counted });
         }
         self.touched.drain(..).for_each(|means| tally.means[means].drain(&mut self.means[means]));
         self.falls.drain(..).for_each(|place| *tally.falls.entry(place).or_default() += 1);

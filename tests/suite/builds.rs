@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use mindfield::{
-    content::{Condition, Level, Library, Psi, Talent, WrittenUnit, shipped_units},
+    content::{Level, Library, Psi, Talent, WrittenUnit, shipped_units},
     editor::Stock,
     grid::Cell,
     rules::{Overrule, View},
@@ -117,8 +117,10 @@ fn random_build(rng: &mut impl Rng) -> String {
 
 /// It may well be refused.
 pub fn random_overrule(view: &View, rng: &mut impl Rng) -> Overrule {
-    let (unit, condition) =
-        (view.units.choose(rng).unwrap().id, *Condition::ALL.choose(rng).unwrap());
+    let (unit, condition) = (
+        view.units.choose(rng).unwrap().id,
+        *Vec::from_iter(view.library().conditions()).choose(rng).unwrap(),
+    );
     let cell = Cell::new(rng.random_range(-1..=WIDTH as i32), rng.random_range(0..HEIGHT as i32));
     let mut order = view.turn.order.clone();
     order.shuffle(rng);

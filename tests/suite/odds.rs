@@ -65,7 +65,7 @@ fn enumerated(battle: &Battle, command: &Command, keeps_own: bool) -> Chances {
             (
                 unit.health.hp,
                 unit.stands(),
-                unit.is(Condition::Stunned),
+                unit.is(Condition::STUNNED),
                 after.sustained_by(VICTIM).count(),
             ),
         )

@@ -130,7 +130,7 @@ pub fn assert_placed_soundly(view: &View, seed: u64) {
             (i32::from(unit.stands())..=unit.health.full).contains(&unit.health.hp),
             "seed {seed}"
         );
-        let held_up = unit.traits.can_float() || unit.is(Condition::Carried);
+        let held_up = unit.traits.can_float() || unit.is(Condition::CARRIED);
         assert!(
             (0..=view.setting.ceiling).contains(&unit.height) && (unit.height == 0 || held_up),
             "seed {seed}: {} hangs in the air",
@@ -163,13 +163,17 @@ fn assert_sound(view: &View, seed: u64) {
     for unit in &view.units {
         let is_subject =
             view.lasting.iter().any(|lasting| lasting.subjects().any(|subject| subject == unit.id));
-        let has_effects =
-            [Condition::Held, Condition::Dominated, Condition::Carried, Condition::Burning]
-                .iter()
-                .any(|&condition| unit.is(condition))
-                || !unit.traits.boosts.is_empty()
-                || !unit.traits.disabled.is_empty()
-                || unit.traits.temp_hp > 0;
+        let has_effects = [
+            Condition::named("Held").unwrap(),
+            Condition::DOMINATED,
+            Condition::CARRIED,
+            Condition::named("Burning").unwrap(),
+        ]
+        .iter()
+        .any(|&condition| unit.is(condition))
+            || !unit.traits.boosts.is_empty()
+            || !unit.traits.disabled.is_empty()
+            || unit.traits.temp_hp > 0;
         assert!(
             is_subject || !has_effects,
             "seed {seed}: an effect on {} outlives its power",

@@ -165,7 +165,7 @@ fn the_partys_log_holds_nothing_of_a_hidden_unit() {
     let hidden = [
         Overrule::Hp(UnitId(1), 7),
         Overrule::Place(UnitId(1), Cell::new(4, 0)),
-        Overrule::Afflict(UnitId(1), Condition::Poisoned),
+        Overrule::Afflict(UnitId(1), Condition::named("Poisoned").unwrap()),
         Overrule::Order(vec![UnitId(1), UnitId(0)]),
     ];
     for overrule in hidden {

@@ -99,7 +99,7 @@ fn paint_event(
             Flavour::Plain.paint_burst(canvas, place(unit)?, progress, theme::GOLD)
         }
         Event::Afflicted { unit, condition } => {
-            paint_ring(canvas, place(unit)?, 1.0 - progress, theme::condition(*condition))
+            paint_ring(canvas, place(unit)?, 1.0 - progress, theme::condition(view, *condition))
         }
         Event::Soaked { effect, .. } => {
             let barrier = playback.auras.iter().find(|aura| aura.id == *effect)?;

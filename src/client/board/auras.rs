@@ -12,9 +12,8 @@ use crate::{
         playback::{Aura, Ground, Playback, spot_position},
         theme,
     },
-    content::Talent,
+    content::{Glyph, Talent},
     grid::Cell,
-    picture::Glyph,
     rules::{UnitId, View},
 };
 

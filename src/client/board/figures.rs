@@ -6,7 +6,7 @@ use bevy_egui::egui::{Color32, Painter, Pos2, Shape, Stroke, Vec2, vec2};
 
 use crate::{
     client::{glyphs::Drawing, theme},
-    picture::Glyph,
+    content::Glyph,
     rules::UnitView,
 };
 

@@ -7,9 +7,8 @@ use bevy_egui::egui::{Color32, Pos2, Shape, Stroke, Vec2, vec2};
 use super::{Canvas, terrain::noise};
 use crate::{
     client::{glyphs::Drawing, theme},
-    content::{DamageKind, Discipline, Power, Talent},
+    content::{DamageKind, Discipline, Glyph, Power, Talent},
     grid::Cell,
-    picture::Glyph,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -5,8 +5,8 @@ use bevy_egui::egui::{Align2, Shape, vec2};
 use super::{Canvas, centre};
 use crate::{
     client::{glyphs::Drawing, theme},
+    content::Glyph,
     grid::{Cell, Cover},
-    picture::Glyph,
     preview::{Peril, Rival},
 };
 

@@ -9,8 +9,7 @@ use crate::{
         playback::{Playback, point_position},
         theme,
     },
-    content::Thing,
-    picture::Glyph,
+    content::{Glyph, Thing},
     rules::View,
 };
 

@@ -11,8 +11,7 @@ use crate::{
         playback::{Playback, Token},
         theme,
     },
-    content::{Awareness, Condition, Gift, SideId},
-    picture::Glyph,
+    content::{Awareness, Condition, Gift, Glyph, SideId},
     rules::{UnitView, View},
 };
 
@@ -175,7 +174,7 @@ fn paint_gauges(canvas: &Canvas, unit: &UnitView, token: &Token, at: Pos2) {
     // The notch is at half, below which a unit is Wounded.
     let notch = at + vec2(if readable { 0.18 } else { 0.01 }, 0.27) * scale;
     let health =
-        if token.conditions.contains(&Condition::Wounded) { theme::HARM } else { theme::GOOD };
+        if token.conditions.contains(&Condition::WOUNDED) { theme::HARM } else { theme::GOOD };
     bar(0.27, 0.1, token.hp as f32 / unit.health.full as f32, health);
     painter.line_segment([notch, notch + vec2(0.0, scale * 0.1)], Stroke::new(1.5, theme::NIGHT));
     if unit.pool.full.halves() > 0 {
@@ -198,14 +197,14 @@ fn paint_gauges(canvas: &Canvas, unit: &UnitView, token: &Token, at: Pos2) {
             Align2::LEFT_CENTER,
             &format!("{} yd", token.height.round()),
             11.0,
-            theme::condition(Condition::Airborne),
+            theme::condition(view, Condition::AIRBORNE),
         );
     }
     let badges: Vec<Condition> = token
         .conditions
         .iter()
         .copied()
-        .filter(|&condition| !condition.follows_from_health() && condition != Condition::Airborne)
+        .filter(|&condition| !condition.follows_from_health() && condition != Condition::AIRBORNE)
         .collect();
     let spacing = 0.5 / (badges.len().max(3) - 1) as f32;
     for (index, &condition) in (0_u8..).zip(&badges) {
@@ -214,12 +213,17 @@ fn paint_gauges(canvas: &Canvas, unit: &UnitView, token: &Token, at: Pos2) {
                 * scale,
             scale * 0.17,
         );
-        painter.circle(middle, radius, theme::NIGHT, Stroke::new(1.0, theme::condition(condition)));
-        Glyph::of_condition(condition).paint(
+        painter.circle(
+            middle,
+            radius,
+            theme::NIGHT,
+            Stroke::new(1.0, theme::condition(view, condition)),
+        );
+        view.library().condition(condition).badge.paint(
             painter,
             middle,
             radius * 0.68,
-            theme::condition(condition),
+            theme::condition(view, condition),
         );
     }
 }

@@ -73,8 +73,8 @@ pub fn unit_form(ui: &mut Ui, library: &Library, unit: &WrittenUnit, sheet: &She
     let gear = || library.gear.iter().map(|gear| (gear.id.clone(), gear.name.clone()));
     let items = field("items", listed(ui, "Add an item", &sheet.items, gear).map(Ok));
     let conditions = || {
-        Condition::ALL
-            .into_iter()
+        library
+            .conditions()
             .filter(|condition| condition.can_be_inflicted())
             .map(|condition| (condition, condition.to_string()))
     };

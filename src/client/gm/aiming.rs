@@ -152,7 +152,7 @@ impl Aiming {
             Template::Power { power, .. } => library.power(power).name.clone(),
             Template::Plain(_) => format!("Area {}", pins.len() + 1),
         };
-        let colour = Tint::ALL
+        let colour = Tint::FOR_PINS
             .into_iter()
             .min_by_key(|&tint| pins.iter().filter(|pin| pin.colour == tint).count())
             .unwrap_or_default();

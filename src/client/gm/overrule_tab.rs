@@ -62,8 +62,9 @@ fn show_unit(ui: &mut Ui, view: &View, unit: &UnitView, requests: &mut Vec<Reque
         })
     });
     ui.horizontal_wrapped(|ui| {
-        let open = Condition::ALL
-            .into_iter()
+        let open = view
+            .library()
+            .conditions()
             .filter(|&condition| condition.can_be_inflicted() && !unit.is(condition));
         requests.extend(
             list(
@@ -76,14 +77,14 @@ fn show_unit(ui: &mut Ui, view: &View, unit: &UnitView, requests: &mut Vec<Reque
         );
         let had = unit.traits.conditions.iter().filter(|condition| {
             !condition.follows_from_health()
-                && !matches!(condition, Condition::Airborne | Condition::Escaped)
+                && !matches!(condition, Condition::AIRBORNE | Condition::ESCAPED)
         });
         requests.extend(
             chips(ui, had.map(|condition| (condition, condition.to_string())))
                 .map(|condition| Overrule::Cure(id, condition).into()),
         );
     });
-    let mut distracted = unit.is(Condition::Distracted);
+    let mut distracted = unit.is(Condition::DISTRACTED);
     if ui
         .checkbox(&mut distracted, "Difficult conditions")
         .on_hover_text("It is Distracted, so a discipline's power takes a check.")
@@ -91,9 +92,9 @@ fn show_unit(ui: &mut Ui, view: &View, unit: &UnitView, requests: &mut Vec<Reque
     {
         requests.push(
             if distracted {
-                Overrule::Afflict(id, Condition::Distracted)
+                Overrule::Afflict(id, Condition::DISTRACTED)
             } else {
-                Overrule::Cure(id, Condition::Distracted)
+                Overrule::Cure(id, Condition::DISTRACTED)
             }
             .into(),
         );

@@ -136,7 +136,7 @@ impl Pinboard {
                     .on_hover_text(format!("{:?}. Click for another colour.", pin.colour))
                     .clicked()
                 {
-                    pin.colour = Tint::ALL[(pin.colour as usize + 1) % Tint::ALL.len()];
+                    pin.colour = Tint::FOR_PINS[(pin.colour as usize + 1) % Tint::FOR_PINS.len()];
                 }
                 pin.label =
                     entry(ui, ("label", place), &pin.label, 140.0).unwrap_or(pin.label.clone());

@@ -106,10 +106,11 @@ pub fn show_conditions(ui: &mut Ui, view: &View, unit: &UnitView) {
     let crowded = unit.traits.conditions.iter().count() > 1;
     ui.horizontal_wrapped(|ui| {
         for condition in unit.traits.conditions.iter() {
-            let meaning = condition.explain(view.house());
+            let meaning = view.library().condition(condition).describe(view.house());
             let words =
                 if crowded { condition.to_string() } else { format!("{condition}: {meaning}") };
-            ui.label(text(words, theme::SMALL, theme::condition(condition))).on_hover_text(meaning);
+            ui.label(text(words, theme::SMALL, theme::condition(view, condition)))
+                .on_hover_text(meaning);
         }
         for location in &unit.traits.disabled {
             ui.label(text(format!("{location} disabled"), theme::SMALL, theme::HARM));

@@ -12,9 +12,9 @@ use crate::{
         theme,
     },
     content::{
-        Calling, Library, Power, PowerId, Score, Sheet, Stat, Summary, Talent, describe_gift,
+        Calling, Glyph, Library, Power, PowerId, Score, Sheet, Stat, Summary, Talent, describe_gift,
     },
-    picture::{Glyph, Icon},
+    picture::Icon,
 };
 
 type Changed = Result<Character, String>;

@@ -128,7 +128,7 @@ impl View<'_> {
     pub fn aim(&self, actor: &UnitView, usage: &Usage) -> Result<Aim, Refusal> {
         let (mode, score) = self.mode(actor.id, usage.means).ok_or(Refusal::NotKnown)?;
         let score = mode.rank(score, usage.extra);
-        let from = actor.stands_at().ok_or(Refusal::Condition(Condition::Down))?;
+        let from = actor.stands_at().ok_or(Refusal::Condition(Condition::DOWN))?;
         require(
             usage.to.is_none() || mode.takes_second_point(),
             Refusal::BadTarget("it takes no second point"),
@@ -357,7 +357,7 @@ impl View<'_> {
             });
             beside.is_some_and(|at| enemy.can_act() && self.sees_occupant(enemy, at))
         };
-        attacker.is(Condition::Blinded)
+        attacker.traits.conditions.any(|rules| rules.disadvantage)
             || (mode.is_ranged() && self.enemies_of(attacker.id).any(crowds))
     }
 }

@@ -3,7 +3,7 @@
 use super::{Aim, Caught, UnitView, View};
 use crate::{
     content::{
-        Attribute, Condition, DamageKind, Discipline, Effect, Focus, Gift, Resistance, Score, Stat,
+        Ability, Attribute, DamageKind, Discipline, Effect, Focus, Gift, Resistance, Score, Stat,
     },
     dice::Dice,
     grid::Length,
@@ -29,15 +29,17 @@ impl Bonus {
         self.with(Why::Stat(stat), unit.stat(stat))
     }
 
-    fn less_for(self, unit: &UnitView, condition: Condition, penalty: i32) -> Self {
-        self.with(Why::Condition(condition), if unit.is(condition) { -penalty } else { 0 })
-    }
-
     fn less_for_focus(self, unit: &UnitView) -> Self {
         self.with(Why::Focus, -i32::from(unit.concentration.deepest == Focus::C1))
     }
 
-    fn with_boosts(self, unit: &UnitView, attribute: Attribute) -> Self {
+    /// With all that the unit's conditions and the powers on it add to `attribute`.
+    fn with_changes(mut self, view: &View, unit: &UnitView, attribute: Attribute) -> Self {
+        for (condition, _, amount) in
+            unit.traits.condition_modifiers().filter(|&(_, own, _)| own == attribute)
+        {
+            self = self.with(Why::Condition(condition), amount.value(view.house()));
+        }
         let boosts = unit.traits.boosts.iter().filter(|boost| boost.attribute == attribute);
         boosts.fold(self, |bonus, boost| bonus.with(Why::Power(boost.power), boost.amount))
     }
@@ -53,31 +55,29 @@ impl Bonus {
 }
 
 impl View<'_> {
-    fn ailing(&self, unit: &UnitView, bonus: Bonus) -> Bonus {
-        bonus.less_for(unit, Condition::Poisoned, self.house().poisoned_penalty)
-    }
-
     pub fn check_bonus(&self, unit: &UnitView, stat: Stat) -> Bonus {
-        self.ailing(unit, Bonus::default().with_stat(unit, stat))
+        Bonus::default().with_stat(unit, stat).with_changes(self, unit, Attribute::Checks)
     }
 
     /// The FIT roll after a great blow.
     pub fn shock_bonus(&self, unit: &UnitView) -> Bonus {
-        self.check_bonus(unit, Stat::Fit).with_boosts(unit, Attribute::StunRoll)
+        self.check_bonus(unit, Stat::Fit).with_changes(self, unit, Attribute::StunRoll)
     }
 
     /// A power's own roll.
     pub fn power_bonus(&self, caster: &UnitView, score: Score) -> Bonus {
-        self.check_bonus(caster, Stat::Wil)
-            .with(Why::Score, score.get())
-            .with_boosts(caster, Attribute::PowerRoll)
+        self.check_bonus(caster, Stat::Wil).with(Why::Score, score.get()).with_changes(
+            self,
+            caster,
+            Attribute::PowerRoll,
+        )
     }
 
     /// What is added to the 2d12 of a psionic attack or check.
     pub fn psionics_bonus(&self, unit: &UnitView) -> Bonus {
         self.check_bonus(unit, Stat::Int)
             .with(Why::Psionics, unit.powers.training.psionics)
-            .with_boosts(unit, Attribute::PowerRoll)
+            .with_changes(self, unit, Attribute::PowerRoll)
     }
 
     /// The force of a discipline's power, or with none of a Talent's at `score`.
@@ -137,7 +137,7 @@ impl View<'_> {
                     .check_bonus(unit, *stat)
                     .with(Why::Cover, cover)
                     .with(Why::PsiDef, psi_def(*by));
-                (self.force(actor, *by, aim.score), save.with_boosts(unit, Attribute::Save))
+                (self.force(actor, *by, aim.score), save.with_changes(self, unit, Attribute::Save))
             }
             Effect::Contest { against, .. } => (
                 self.power_bonus(actor, aim.score).with_all(&aim.edge),
@@ -170,26 +170,22 @@ impl View<'_> {
             .iter()
             .any(|location| !location.is_arm() && !location.is_leg());
         own.less_for_focus(attacker)
-            .less_for(
-                attacker,
-                Condition::Wounded,
-                if attacker.traits.has(&Gift::IgnoreWounds) { 0 } else { house.wounded_penalty },
-            )
-            .less_for(attacker, Condition::Staggered, house.staggered_penalty)
             .with(Why::Disabled, -i32::from(winded) * house.maimed_penalty)
-            .with_boosts(attacker, Attribute::Attack)
+            .with_changes(self, attacker, Attribute::Attack)
     }
 
     pub fn defence_bonus(&self, caught: &Caught) -> Bonus {
         let unit = self.unit(caught.unit);
-        let bonus = Bonus::default()
-            .with_stat(unit, Stat::Agi)
-            .less_for(unit, Condition::Held, unit.stat(Stat::Agi))
+        let mut bonus = Bonus::default().with_stat(unit, Stat::Agi);
+        if let Some(condition) = unit.traits.conditions.forbidding(Ability::Dodging) {
+            bonus = bonus.with(Why::Condition(condition), -unit.stat(Stat::Agi));
+        }
+        let bonus = bonus
             .with(Why::Cover, self.house().cover_bonus(caught.cover))
             .less_for_focus(unit)
-            .with_boosts(unit, Attribute::Defence)
+            .with_changes(self, unit, Attribute::Defence)
             .with_all(caught.guard.as_slice());
-        self.ailing(unit, bonus)
+        bonus.with_changes(self, unit, Attribute::Checks)
     }
 
     pub fn resistance_bonus(&self, caught: &Caught, resistance: &Resistance) -> Bonus {
@@ -205,7 +201,7 @@ impl View<'_> {
         let bonus = (by_stat.chain(by_talent).max_by_key(Bonus::total).unwrap_or_default())
             .with(Why::Cover, i32::from(resistance.cover) * self.house().cover_bonus(caught.cover))
             .with(Why::PsiDef, i32::from(resistance.psi_def) * unit.traits.psi_def);
-        self.ailing(unit, bonus)
+        bonus.with_changes(self, unit, Attribute::Checks)
     }
 
     pub fn damage_bonus(&self, attacker: &UnitView, dice: &Dice, plus_half: Option<Stat>) -> Bonus {
@@ -228,10 +224,10 @@ impl View<'_> {
             .giver(&Gift::Resist(kind))
             .map(|(power, _)| (Why::Power(power), amount - amount / 2));
         let armor = (!ignores_armor).then_some((Why::Armor, unit.traits.armor));
-        let toughness =
-            unit.traits.boosts.iter().filter(|boost| boost.attribute == Attribute::Toughness);
-        let physical =
-            armor.into_iter().chain(toughness.map(|boost| (Why::Power(boost.power), boost.amount)));
+        let toughness = Bonus::default().with_changes(self, unit, Attribute::Toughness).0;
+        let physical = armor
+            .into_iter()
+            .chain(toughness.into_iter().map(|Modifier { why, amount }| (why, amount)));
         let all = resistance.into_iter().chain(physical.filter(|_| kind == DamageKind::Physical));
         all.fold(Bonus::default(), |bonus, (why, most)| {
             let left = amount + bonus.total();

@@ -58,7 +58,7 @@ impl<'a> View<'a> {
             Command::Bind(target) => {
                 let unit = self.check_time(Time::Action)?;
                 let patient =
-                    self.units.get(target.0).filter(|patient| patient.is(Condition::Bleeding));
+                    self.units.get(target.0).filter(|patient| patient.is(Condition::BLEEDING));
                 let (at, height) = patient
                     .and_then(|patient| Some((patient.stands_at()?, patient.height)))
                     .ok_or(Refusal::BadTarget("that unit is not bleeding"))?;
@@ -172,7 +172,7 @@ impl<'a> View<'a> {
             Edit::PassTime { .. } => {}
             Edit::Meditate(unit) => {
                 require(known(unit)?.traits.has(&Gift::Meditate), Refusal::NotKnown)?;
-                require(!known(unit)?.is(Condition::Down), Refusal::Condition(Condition::Down))?;
+                require(!known(unit)?.is(Condition::DOWN), Refusal::Condition(Condition::DOWN))?;
             }
             Edit::Grow(unit, growth) => known(unit)?.career.clone().grow(
                 &mut known(unit)?.powers.clone(),

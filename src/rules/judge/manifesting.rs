@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Aim, Bonus, UnitView, View};
 use crate::{
-    content::{Condition, Focus, Manifest, Mode, PowerId, Psi, Score, Time},
+    content::{Ability, Focus, Manifest, Mode, PowerId, Psi, Score, Time},
     dice::{Dice, Odds},
     grid::{Cell, Cover, Length},
     rules::{LastingView, Means, Refusal, Why, refusal::require, state::*},
@@ -48,7 +48,7 @@ impl UnitView<'_> {
     }
 
     pub fn can_react(&self) -> bool {
-        self.has_reaction && self.can_act() && !self.is(Condition::Staggered)
+        self.has_reaction && self.can_act() && !self.lacks(Ability::Reactions)
     }
 
     /// What over-manifesting would cost it now.
@@ -92,6 +92,7 @@ impl<'a> View<'a> {
     /// Whether a unit can put this many points into a counter or a dissipation.
     pub(super) fn check_spend(&self, unit: &UnitView, spend: u32) -> Result<(), Refusal> {
         require(unit.is_adept(), Refusal::Lacks("only an Adept can do that"))?;
+        unit.require(Ability::Powers)?;
         require(spend <= self.limit(unit), Refusal::OverPsionicLimit(self.limit(unit)))?;
         let (cost, left) = (Psi::whole(spend), unit.pool.left);
         require(cost <= left, Refusal::NotEnoughPsi { cost, left })
@@ -131,6 +132,7 @@ impl<'a> View<'a> {
         };
         unit.is_adept()
             && unit.can_react()
+            && !unit.lacks(Ability::Powers)
             && unit.opposes(caster)
             && caster.at.is_some_and(in_sight)
     }
@@ -156,12 +158,10 @@ impl<'a> View<'a> {
     }
 
     fn is_in_difficulty(&self, unit: &UnitView) -> bool {
-        let trying =
-            [Condition::Distracted, Condition::Held, Condition::Carried, Condition::Burning];
         let storms = |zone: &LastingView| {
             zone.ticking.is_some() && unit.at.is_some_and(|at| zone.holds(at, unit.height))
         };
-        trying.into_iter().any(|condition| unit.is(condition)) || self.lasting.iter().any(storms)
+        unit.traits.conditions.any(|rules| rules.distracts) || self.lasting.iter().any(storms)
     }
 
     /// What powers have left on the creature, the object or the ground in a cell, strongest first.

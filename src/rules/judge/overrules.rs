@@ -37,6 +37,10 @@ impl View<'_> {
             Overrule::Afflict(unit, condition) => {
                 standing(unit)?;
                 require(
+                    self.library().knows_condition(*condition),
+                    Refusal::BadTarget("there is no such condition"),
+                )?;
+                require(
                     condition.can_be_inflicted(),
                     Refusal::BadTarget("that condition comes only from HP or from a power"),
                 )

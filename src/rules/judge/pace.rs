@@ -2,7 +2,7 @@
 
 use super::{UnitView, View};
 use crate::{
-    content::{Condition, Focus, Gift, LONGEST_MOVE},
+    content::{Ability, Condition, Focus, Gift, LONGEST_MOVE},
     grid::{Cell, Footing, Length, Routes, Search, Travel},
     rules::{ALOFT, Command, Refusal, refusal::require},
 };
@@ -17,11 +17,14 @@ impl UnitView<'_> {
     /// Its speed, before focus slows it.
     pub fn speed(&self) -> Length {
         let speed = self.flying_speed().filter(|_| self.height > 0).unwrap_or(self.body.speed);
-        let halvings = [
-            self.is(Condition::Staggered),
-            self.traits.disabled.iter().any(|location| location.is_leg()),
-        ];
-        halvings.into_iter().filter(|&halved| halved).fold(speed, |speed, _| speed.half())
+        let percents =
+            self.traits.conditions.with_rules().filter_map(|(_, rules)| rules.speed_percent);
+        let speed = percents.fold(speed, |speed, percent| speed.percent(percent.into()));
+        if self.traits.disabled.iter().any(|location| location.is_leg()) {
+            speed.half()
+        } else {
+            speed
+        }
     }
 
     /// Whether it is in the air with no way to move but up and down.
@@ -39,10 +42,9 @@ impl View<'_> {
     /// What a speed comes to this turn, less what has been climbed.
     fn helping_of(&self, unit: &UnitView, speed: Length) -> Result<Length, Refusal> {
         let budget = &self.turn.budget;
-        let forbidding = [Condition::Down, Condition::Stunned, Condition::Held, Condition::Carried];
-        if let Some(condition) = forbidding.into_iter().find(|&condition| unit.is(condition)) {
-            return Err(Refusal::Condition(condition));
-        }
+        require(unit.stands(), Refusal::Condition(Condition::DOWN))?;
+        unit.require(Ability::Turn)?;
+        unit.require(Ability::Movement)?;
         let speed = match self.binding_focus(unit) {
             Focus::C3 => return Err(Refusal::Focused(Focus::C3)),
             Focus::C2 => speed.half(),
@@ -88,7 +90,7 @@ impl View<'_> {
     /// A dominated unit will not walk into harm.
     pub fn willing_footing(&self, unit: &UnitView, from: Cell, to: Cell) -> Footing {
         match self.footing(unit, from, to) {
-            Footing::Open { harm: 1.. } if unit.is(Condition::Dominated) => Footing::Barred,
+            Footing::Open { harm: 1.. } if unit.is(Condition::DOMINATED) => Footing::Barred,
             footing => footing,
         }
     }

@@ -2,7 +2,7 @@
 
 use super::{UnitView, View};
 use crate::{
-    content::{Condition, Gift, Sense, SideId},
+    content::{Ability, Gift, Sense, SideId},
     grid::{Cell, Door, Length, Segment},
     rules::{Modifier, Why, state::*},
 };
@@ -10,7 +10,7 @@ use crate::{
 impl<'a> View<'a> {
     /// A blinded unit looks only at its neighbours.
     pub(in crate::rules) fn eye_for(&self, unit: &UnitView, cell: Cell) -> Option<Cell> {
-        unit.stands_at().filter(|from| from.touches(cell) || !unit.is(Condition::Blinded))
+        unit.stands_at().filter(|from| from.touches(cell) || !unit.lacks(Ability::Sight))
     }
 
     pub fn sees_cell(&self, unit: &UnitView, cell: Cell) -> bool {

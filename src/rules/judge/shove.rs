@@ -49,7 +49,7 @@ impl View<'_> {
         pulls: bool,
     ) -> Option<(Reverse<i64>, Shove)> {
         let at = Spot::Cell(
-            self.unit(unit).stands_at().filter(|_| !self.unit(unit).is(Condition::Carried))?,
+            self.unit(unit).stands_at().filter(|_| !self.unit(unit).is(Condition::CARRIED))?,
         );
         let (dx, dy) = if pulls { at.offset_to(caster.into()) } else { origin.offset_to(at) };
         let direction = Direction::nearest((dx, dy))

@@ -3,9 +3,11 @@
 use bevy::ecs::query::ContiguousQueryData;
 
 use crate::{
-    content::{Awareness, Career, Condition, Gift, Order, Powers, Sense, SideId, Stat, Weapon},
+    content::{
+        Ability, Awareness, Career, Condition, Gift, Order, Powers, Sense, SideId, Stat, Weapon,
+    },
     grid::Cell,
-    rules::{Means, state::*},
+    rules::{Means, Refusal, state::*},
 };
 
 /// Its fields can be changed on a copy of a view, to ask "what if".
@@ -187,6 +189,19 @@ impl<'a> UnitView<'a> {
         self.traits.conditions.has(condition)
     }
 
+    /// Whether a condition has taken this from it.
+    pub fn lacks(&self, ability: Ability) -> bool {
+        self.traits.conditions.forbid(ability)
+    }
+
+    /// As [`Self::lacks`], naming the condition.
+    pub fn require(&self, ability: Ability) -> Result<(), Refusal> {
+        self.traits
+            .conditions
+            .forbidding(ability)
+            .map_or(Ok(()), |condition| Err(Refusal::Condition(condition)))
+    }
+
     pub fn stat(&self, stat: Stat) -> i32 {
         self.traits.stats[stat]
     }
@@ -201,7 +216,7 @@ impl<'a> UnitView<'a> {
     }
 
     pub fn can_act(&self) -> bool {
-        self.stands() && !self.is(Condition::Stunned)
+        self.stands() && !self.lacks(Ability::Turn)
     }
 
     pub fn can_be_stunned(&self) -> bool {

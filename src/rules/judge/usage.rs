@@ -2,7 +2,9 @@
 
 use super::{Aim, UnitView, View};
 use crate::{
-    content::{Condition, Effect, Focus, Gift, Manifest, Mode, Order, Psi, Score, Stat, Time},
+    content::{
+        Ability, Condition, Effect, Focus, Gift, Manifest, Mode, Order, Psi, Score, Stat, Time,
+    },
     rules::{Means, Refusal, Usage, refusal::require},
 };
 
@@ -47,12 +49,12 @@ impl<'a> View<'a> {
         let hostile = aim.effects.nature().is_hostile;
         let harms_itself = hostile && aim.caught.iter().any(|caught| caught.unit == unit.id);
         require(
-            !harms_itself || !unit.is(Condition::Dominated),
+            !harms_itself || !unit.is(Condition::DOMINATED),
             Refusal::Hindered("even dominated, it will not harm itself"),
         )?;
         require(
             !hostile || !matches!(unit.order(), Some((Order::HoldFire, _))),
-            Refusal::Condition(Condition::Suggested),
+            Refusal::Condition(Condition::SUGGESTED),
         )?;
         Ok(aim)
     }
@@ -104,6 +106,9 @@ impl<'a> View<'a> {
             }
             _ => Refusal::NotKnown,
         })?;
+        if means.power().is_some() {
+            unit.require(Ability::Powers)?;
+        }
         if as_reaction {
             require(mode.reaction.is_some(), Refusal::NotAReaction)?;
         } else {
@@ -133,15 +138,14 @@ impl<'a> View<'a> {
         let focus = self.binding_focus(unit);
         let busy = unit.concentration.binding == Focus::C3 && mode.time != Time::Free;
         require(!busy && (focus < Focus::C2 || !mode.is_attack()), Refusal::Focused(focus))?;
-        match means {
-            Means::Power { power, .. } => {
-                require(!budget.ticked.contains(&power), Refusal::AlreadyTicked)?
-            }
-            _ if unit.is(Condition::Held) => return Err(Refusal::Condition(Condition::Held)),
-            _ => require(
+        if let Some(power) = means.power() {
+            require(!budget.ticked.contains(&power), Refusal::AlreadyTicked)?;
+        } else {
+            unit.require(Ability::Hands)?;
+            require(
                 !unit.is_disarmed() || !mode.is_attack(),
                 Refusal::Hindered("its arms are disabled"),
-            )?,
+            )?;
         }
         let moved_too_far = match mode.focus {
             Focus::C0 | Focus::C1 => false,

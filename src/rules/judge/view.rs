@@ -255,12 +255,7 @@ impl<'a> View<'a> {
 
     /// Whether a stronger use of the same power `also` applies, and so puts this one in the shade.
     pub fn is_outdone(&self, lasting: &LastingView, also: impl Fn(&LastingView) -> bool) -> bool {
-        let own = lasting.sustained;
-        self.lasting.iter().any(|other| {
-            other.sustained.power == own.power
-                && other.sustained.strength() > own.strength()
-                && also(other)
-        })
+        self.lasting.iter().any(|other| other.outdoes(lasting) && also(other))
     }
 
     /// Whether the viewer may give this unit its orders.

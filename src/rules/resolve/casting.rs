@@ -257,7 +257,7 @@ pub fn apply_effect(
             Affliction {
                 cause: cause(),
                 order: Some((*order, cast.aim.to)),
-                ..Affliction::timed(Condition::Suggested, actor, 0)
+                ..Affliction::timed(Condition::SUGGESTED, actor, 0)
             },
         ),
         Effect::Cure(conditions) => Step::Cure(unit, conditions.clone()),

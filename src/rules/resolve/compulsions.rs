@@ -14,7 +14,7 @@ use crate::{
 };
 
 pub const COMPELLING: [Condition; 3] =
-    [Condition::Suggested, Condition::Frightened, Condition::Confused];
+    [Condition::SUGGESTED, Condition::FRIGHTENED, Condition::CONFUSED];
 
 /// A unit acts on what its own side knows, even when it does not act by choice.
 pub fn compel(Due(id, referee): Due<UnitId>, whole: Field) {
@@ -27,7 +27,7 @@ pub fn compel(Due(id, referee): Due<UnitId>, whole: Field) {
     let Some(at) = unit.at.filter(|_| unit.can_act()) else { return };
     let (impulse, path, then) = match unit.order() {
         Some((order, cell)) => obey(&view, unit, order, cell),
-        None if unit.is(Condition::Confused) => be_confused(&view, unit, at, referee),
+        None if unit.is(Condition::CONFUSED) => be_confused(&view, unit, at, referee),
         None => (Impulse::Flees, flight_path(&view, unit, fear_source(&all, unit)), None),
     };
     referee.log(Event::Compelled { unit: id, impulse });
@@ -124,7 +124,7 @@ fn fear_source(all: &View, unit: &UnitView) -> Option<Cell> {
         .afflictions
         .list
         .iter()
-        .rfind(|affliction| affliction.condition == Condition::Frightened);
+        .rfind(|affliction| affliction.condition == Condition::FRIGHTENED);
     let nearest = || {
         all.enemies_of(unit.id)
             .filter_map(|enemy| enemy.at)

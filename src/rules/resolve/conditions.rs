@@ -4,8 +4,11 @@ use bevy::ecs::prelude::*;
 
 use super::{Due, Step, rolls::Referee};
 use crate::{
-    content::{Condition, Focus, Gift},
-    rules::{Event, state::*},
+    content::{Ability, Condition, Focus, Gift},
+    rules::{
+        Event,
+        state::{Setting, *},
+    },
 };
 
 impl Afflictions {
@@ -38,7 +41,7 @@ pub(super) fn has_run_out(affliction: &Affliction) -> bool {
 
 pub fn inflict(
     Due((unit, affliction), referee): Due<(UnitId, Affliction)>,
-    roster: Res<Roster>,
+    (setting, roster): (Res<Setting>, Res<Roster>),
     mut units: Query<(&Health, &Traits, &mut Afflictions)>,
 ) {
     let Ok((Health { down: None, .. }, traits, mut afflictions)) = units.get_mut(roster[unit])
@@ -46,13 +49,15 @@ pub fn inflict(
         return;
     };
     let condition = affliction.condition;
-    let stuns = condition == Condition::Stunned;
+    let stuns = condition == Condition::STUNNED;
     if stuns && (afflictions.stun_proof || traits.has(&Gift::IgnoreStun)) {
         return referee.log(Event::ShruggedOff { unit, condition });
     }
     afflictions.list.push(affliction);
     referee.log(Event::Afflicted { unit, condition });
-    referee.next(stuns.then_some(Step::LoseFocus(unit, Focus::C0)));
+    if setting.library.condition(condition).forbids.contains(&Ability::Turn) {
+        referee.first(Step::LoseFocus(unit, Focus::C0));
+    }
 }
 
 /// Counts down the conditions that `source` inflicted, as its turn starts.
@@ -82,9 +87,9 @@ pub fn begin_terms(
         .timers()
         .filter(|timer| timer.term == Term::Owed)
         .for_each(|timer| timer.term = Term::Serving);
-    if traits.conditions.has(Condition::Stunned) {
-        afflictions.stun_proof = true;
-        referee.log(Event::TurnLost { unit });
+    afflictions.stun_proof |= traits.conditions.has(Condition::STUNNED);
+    if let Some(condition) = traits.conditions.forbidding(Ability::Turn) {
+        referee.log(Event::TurnLost { unit, condition });
     }
 }
 
@@ -94,7 +99,7 @@ pub fn close_terms(
     mut units: Query<(&Traits, &mut Afflictions)>,
 ) {
     let Ok((traits, mut afflictions)) = units.get_mut(roster[unit]) else { return };
-    afflictions.stun_proof &= traits.conditions.has(Condition::Stunned);
+    afflictions.stun_proof &= traits.conditions.has(Condition::STUNNED);
     afflictions
         .timers()
         .filter(|timer| timer.term == Term::Serving)
@@ -114,5 +119,5 @@ pub fn cure(
 
 pub fn bind(Due((unit, target), referee): Due<(UnitId, UnitId)>) {
     referee.log(Event::Bound { unit, target });
-    referee.next([Step::Cure(target, vec![Condition::Bleeding])]);
+    referee.next([Step::Cure(target, vec![Condition::BLEEDING])]);
 }

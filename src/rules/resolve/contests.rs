@@ -4,7 +4,7 @@ use bevy::ecs::prelude::*;
 
 use super::{Casts, Due, Step, casting::apply_all};
 use crate::{
-    content::{Condition, Effect, Listed},
+    content::{Ability, Condition, Effect, Listed},
     dice::Dice,
     rules::{
         Bonus, Caught, Ending, Event, LastingView, Purpose, Roll, View, Why,
@@ -30,7 +30,7 @@ pub fn roll_test(
         Effect::Check { .. } => {
             referee.check(Purpose::Skill, cast.actor, bonus, view.house().skill_dc)
         }
-        Effect::Attack { .. } if unit.is(Condition::Helpless) => true,
+        Effect::Attack { .. } if unit.lacks(Ability::Defence) => true,
         Effect::Attack { by: Some(_), .. } => {
             let (roll, against) = (
                 referee.two_d12(cast.actor, cast.aim.disadvantage, bonus),

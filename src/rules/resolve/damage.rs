@@ -179,6 +179,6 @@ pub fn land_blow(Due(mut blow, referee): Due<Blow>, view: &View, _: &mut Casts) 
 pub fn test_shock(Due((unit, source), referee): Due<(UnitId, UnitId)>, view: &View, _: &mut Casts) {
     if !referee.check(Purpose::Stun, unit, view.shock_bonus(view.unit(unit)), view.house().stun_dc)
     {
-        referee.first(Step::Inflict(unit, Affliction::timed(Condition::Stunned, source, 1)));
+        referee.first(Step::Inflict(unit, Affliction::timed(Condition::STUNNED, source, 1)));
     }
 }

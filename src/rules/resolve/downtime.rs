@@ -4,9 +4,7 @@ use bevy::ecs::prelude::*;
 
 use super::{Casts, Due, Step, conditions::has_run_out};
 use crate::{
-    content::{
-        Calling, Career, Condition, Gift, Growth, PowerId, Powers, Psi, Rounds, Score, Stat,
-    },
+    content::{Calling, Career, Gift, Growth, PowerId, Powers, Psi, Rounds, Score, Stat, WearsOff},
     rules::{Bonus, Event, Purpose, View, Why, state::*},
 };
 
@@ -38,10 +36,13 @@ pub fn pass_time(
         for timer in afflictions.timers() {
             (timer.rounds, timer.term) = (timer.rounds - time.0.cast_signed(), Term::Served);
         }
-        afflictions.cure(unit, referee, |affliction| match affliction.condition {
-            Condition::Bleeding => time >= Rounds::MINUTE,
-            Condition::Poisoned if resting && hours > 0 => true,
-            _ => has_run_out(affliction),
+        afflictions.cure(unit, referee, |affliction| {
+            has_run_out(affliction)
+                || match setting.library.condition(affliction.condition).wears_off {
+                    Some(WearsOff::After(span)) => time >= span,
+                    Some(WearsOff::WithRest) => resting && hours > 0,
+                    None => false,
+                }
         });
         stamina.boons.retain(|_| time < Rounds::MINUTE);
         if new_day || slept {

@@ -29,7 +29,7 @@ pub fn wound(
             blow.change(Why::TemporaryHp, blow.amount - spared);
         }
         let puppeteer =
-            attached.conditions.contains(&Condition::Dominated) && attached.bearers.contains(&by);
+            attached.conditions.contains(&Condition::DOMINATED) && attached.bearers.contains(&by);
         attached.outraged |= puppeteer && by != unit && side(by) == side(unit);
     }
     let Blow { amount, kind, subdual, reductions, .. } = blow;
@@ -85,7 +85,7 @@ pub fn heal(
     let amount = referee.plain(Purpose::Healing, cast.actor, &dice).min(health.full - health.hp);
     health.hp += amount;
     referee.log(Event::Healed { unit, amount, hp: health.hp });
-    referee.next([Step::Cure(unit, vec![Condition::Bleeding])]);
+    referee.next([Step::Cure(unit, vec![Condition::BLEEDING])]);
 }
 
 pub fn bleed(
@@ -95,11 +95,13 @@ pub fn bleed(
     mut units: Query<(&Traits, &mut Health)>,
 ) {
     let Ok((traits, mut health)) = units.get_mut(roster[unit]) else { return };
-    if traits.conditions.has(Condition::Bleeding) && health.down.is_none() {
-        let amount = setting.library.house.bleeding.min(health.hp);
-        health.hp -= amount;
-        referee.log(Event::Bled { unit, amount, hp: health.hp });
-        referee.next((health.hp == 0).then_some(Step::Down(unit, Fate::Dead)));
+    for (condition, rules) in traits.conditions.with_rules() {
+        if let Some(loss) = rules.hp_loss.filter(|_| health.hp > 0) {
+            let amount = loss.value(&setting.library.house).clamp(0, health.hp);
+            health.hp -= amount;
+            referee.log(Event::Bled { unit, condition, amount, hp: health.hp });
+            referee.next((health.hp == 0).then_some(Step::Down(unit, Fate::Dead)));
+        }
     }
 }
 

@@ -39,7 +39,7 @@ pub fn set_height(
 /// A unit in the air with nothing to hold it up comes down, beside whatever it cannot stand on.
 pub fn fall_if_unsupported(Due(id, referee): Due<UnitId>, view: &View, _: &mut Casts) {
     let unit = view.unit(id);
-    let Some(at) = unit.stands_at().filter(|_| unit.height > 0 && !unit.is(Condition::Carried))
+    let Some(at) = unit.stands_at().filter(|_| unit.height > 0 && !unit.is(Condition::CARRIED))
     else {
         return;
     };

@@ -12,6 +12,7 @@ mod counters;
 mod damage;
 mod detection;
 mod downtime;
+mod features;
 mod focus;
 mod health;
 mod heights;
@@ -41,6 +42,7 @@ use std::any::Any;
 
 use bevy::ecs::prelude::*;
 pub use casting::Casts;
+use features::Stirrings;
 pub use orders::{queue_plain, steps_for};
 pub use rolls::{Due, Referee};
 pub use sightlines::Sightlines;

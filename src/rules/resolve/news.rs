@@ -182,7 +182,7 @@ impl Witness<'_> {
             }
             Event::Chipped { at, .. } => self.sees_cell(*at),
             Event::Triggered { target: unit, .. }
-            | Event::TurnLost { unit }
+            | Event::TurnLost { unit, .. }
             | Event::Dashed { unit }
             | Event::Offered { unit }
             | Event::Passed { unit }

@@ -28,7 +28,7 @@ pub fn steps_for(view: &View, overrule: Overrule) -> Vec<Step> {
             let imposes = |power: &&LastingView| {
                 let attached = power.is_on(unit)
                     && power.attached.is_some_and(|on| on.conditions.contains(&condition));
-                attached || (condition == Condition::Carried && power.carries(Load::Unit(unit)))
+                attached || (condition == Condition::CARRIED && power.carries(Load::Unit(unit)))
             };
             let releases = view
                 .lasting

@@ -6,7 +6,7 @@ use bevy::ecs::prelude::*;
 
 use super::{Due, Sightlines};
 use crate::{
-    content::{Awareness, Condition, Sense, SideId, Targeting, Thing, Whereabouts},
+    content::{Ability, Awareness, Sense, SideId, Targeting, Thing, Whereabouts},
     grid::{Cell, Map},
     rules::{LastingView, UnitView, View, judge::Stage, state::*},
 };
@@ -242,7 +242,7 @@ fn note_vantages(view: &View, board: &Arc<Map>, side: SideId, known: &mut SideKn
         .iter()
         .filter(|power| view.unit(power.sustained.caster).team() == side)
         .filter_map(|power| Some(power.astral?.at));
-    let sighted = own().filter(|unit| !unit.is(Condition::Blinded));
+    let sighted = own().filter(|unit| !unit.lacks(Ability::Sight));
     for eye in sighted.filter_map(UnitView::stands_at).chain(forms) {
         if !known.vantages[era].1.contains(&eye) {
             known.vantages[era].1.push(eye);

@@ -3,7 +3,7 @@
 use bevy::ecs::system::SystemInput;
 use serde::{Deserialize, Serialize};
 
-use super::{Step, Steps, traits::Stirrings};
+use super::{Step, Steps, Stirrings};
 use crate::{
     content::SideId,
     dice::{Bias, Dice},

@@ -3,7 +3,7 @@
 use bevy::ecs::prelude::*;
 
 use crate::{
-    content::{Awareness, Condition, Gift, SideId, Targeting},
+    content::{Ability, Awareness, Gift, SideId, Targeting},
     grid::{Cell, Lines, Map, Terrain},
     rules::{
         LastingView, UnitId, UnitView, View,
@@ -25,7 +25,7 @@ impl Eye {
         Self {
             at: unit.at,
             stands: unit.stands(),
-            is_blinded: unit.is(Condition::Blinded),
+            is_blinded: unit.lacks(Ability::Sight),
             team: unit.team(),
         }
     }

@@ -3,7 +3,7 @@
 use bevy::ecs::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::{Slot, casting::Cast, damage::Blow, movement::Walk, traits::Stirrings, *};
+use super::{Slot, Stirrings, casting::Cast, damage::Blow, movement::Walk, *};
 use crate::{
     content::{
         Condition, Focus, Growth, Listed, PowerId, Psi, Rounds, Score, Sheet, SideId, Time,

@@ -4,7 +4,7 @@ use bevy::ecs::prelude::*;
 
 use super::{Casts, Due, Step, casting::Cast};
 use crate::{
-    content::{Condition, Effect, Effects, Listed, Mode, Score},
+    content::{Ability, Condition, Effect, Effects, Listed, Mode, Score},
     grid::Cell,
     rules::{Ending, Event, LastingView, Means, View, judge::Field, state::*},
 };
@@ -118,14 +118,14 @@ fn attach(
         return Vec::new();
     };
     let mut traits = Traits::default();
-    attached.apply(parts.sustained.power, cast.aim.rank, &mut traits);
+    attached.apply(view.library(), parts.sustained.power, cast.aim.rank, &mut traits);
     let mut steps = Vec::new();
     if traits.can_float() {
         steps.push(Step::SetHeight(bearer, view.unit(bearer).height.max(ALOFT)));
     }
-    if traits.conditions.has(Condition::Dominated) {
+    if traits.conditions.has(Condition::DOMINATED) {
         let dominates = |own: &&LastingView| {
-            own.attached.is_some_and(|on| on.conditions.contains(&Condition::Dominated))
+            own.attached.is_some_and(|on| on.conditions.contains(&Condition::DOMINATED))
         };
         steps.extend(
             view.sustained_by(bearer)
@@ -136,7 +136,7 @@ fn attach(
     steps.extend(
         traits
             .conditions
-            .has(Condition::Stunned)
+            .forbid(Ability::Turn)
             .then_some(Step::LoseFocus(bearer, Default::default())),
     );
     steps.extend(

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use bevy::ecs::prelude::*;
 
-use super::{Due, Step, traits::Stirrings};
+use super::{Due, Step, Stirrings};
 use crate::{
     content::{Rounds, SideId, Stat, Thing, Time},
     rules::{Bonus, Ending, Event, Purpose, Why, state::*},

@@ -4,7 +4,7 @@ use bevy::ecs::prelude::*;
 
 use super::{Casts, Due, Step};
 use crate::{
-    content::{Condition, Goal, Objective, Rounds, SideId, Whereabouts},
+    content::{Ability, Condition, Goal, Objective, Rounds, SideId, Whereabouts},
     rules::{Event, UnitView, View, state::*},
 };
 
@@ -19,11 +19,11 @@ pub fn settle(
     units: Query<&Traits>,
 ) {
     let Some(active) = turn.active() else { return };
-    let is_stunned =
-        || units.get(roster[active]).is_ok_and(|traits| traits.conditions.has(Condition::Stunned));
+    let loses_turn =
+        || units.get(roster[active]).is_ok_and(|traits| traits.conditions.forbid(Ability::Turn));
     let passes = turn.budget.forfeit
         || referee.is_out[active.0]
-        || (referee.stirrings.afflictions && is_stunned());
+        || (referee.stirrings.afflictions && loses_turn());
     let team = referee.teams[active.0];
     let knows_of_enemy = || {
         let mut units = knowledge.0[team.0].traces.iter().zip(&referee.teams).zip(&referee.is_out);
@@ -76,14 +76,14 @@ fn decides(view: &View, Objective { side, goal }: &Objective) -> Option<Outcome>
                 view.things.iter().any(|thing| thing.id == *item && places.contains(&thing.place));
             has_it
                 && (stands_in(unit)
-                    || unit.is(Condition::Escaped)
+                    || unit.is(Condition::ESCAPED)
                     || (cells.is_empty() && unit.stands()))
         }),
         Goal::Protect { unit } => {
             let winner = sides_standing(view).find(|other| other != side);
             return view
                 .unit(*unit)
-                .is(Condition::Down)
+                .is(Condition::DOWN)
                 .then_some(winner.map_or(Outcome::Draw, Outcome::Victory));
         }
         Goal::Survive { .. } => false,

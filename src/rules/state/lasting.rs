@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 use super::{ThingId, Traits, UnitId};
 use crate::{
     content::{
-        Attribute, Condition, Effect, Effects, Focus, Gift, Location, PowerId, Psi, Resistance,
-        Score, Sense,
+        Attribute, Condition, Effect, Effects, Focus, Gift, Library, Location, PowerId, Psi,
+        Resistance, Score, Sense,
     },
     grid::{Cell, Length, Point, Shape, Spot, Travel},
 };
@@ -117,11 +117,11 @@ impl Attached {
         })
     }
 
-    pub fn apply(&self, power: PowerId, rank: Score, traits: &mut Traits) {
+    pub fn apply(&self, library: &Library, power: PowerId, rank: Score, traits: &mut Traits) {
         self.modifiers
             .iter()
             .for_each(|&(attribute, amount)| traits.boost(power, attribute, amount));
-        self.conditions.iter().for_each(|&condition| traits.conditions.add(condition));
+        self.conditions.iter().for_each(|&condition| traits.conditions.add(condition, library));
         traits.gifts.extend(self.gifts.iter().map(|gift| (power, gift.clone(), rank)));
         traits.temp_hp += self.temp_hp;
         traits.decoys += self.decoys;
@@ -360,6 +360,12 @@ lasting_parts! {
 impl LastingView<'_> {
     pub fn id(&self) -> EffectId {
         self.sustained.id
+    }
+
+    /// Whether it is a stronger use of the same power.
+    pub fn outdoes(&self, other: &LastingView) -> bool {
+        self.sustained.power == other.sustained.power
+            && self.sustained.strength() > other.sustained.strength()
     }
 
     pub fn is_on(&self, unit: UnitId) -> bool {

@@ -5,8 +5,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     content::{
-        Attribute, Career, Condition, Conditions, Focus, Gift, House, Location, Order, Pool,
-        PowerId, Powers, Psi, Rounds, Score, Sheet, SideId, Stat, Stats, UnitId, Weapon, Weight,
+        Attribute, Career, Condition, Conditions, Focus, Gift, House, Location, Number, Order,
+        Pool, PowerId, Powers, Psi, Rounds, Score, Sheet, SideId, Stat, Stats, UnitId, Weapon,
+        Weight,
     },
     grid::{Cell, Length},
     rules::{Means, Usage},
@@ -189,7 +190,7 @@ impl Affliction {
 
     /// As a level or a GM puts it on `unit`. A stun that never ended would never let it act.
     pub fn imposed(unit: UnitId, condition: Condition) -> Self {
-        if condition == Condition::Stunned {
+        if condition == Condition::STUNNED {
             Self::timed(condition, unit, 0)
         } else {
             Self::lasting(condition)
@@ -271,8 +272,8 @@ impl Traits {
             disarmed,
             master,
         } = self;
-        (*stats, *armor, *psi_def, *conditions) =
-            (body.stats, body.armor, body.psi_def, Conditions::default());
+        (*stats, *armor, *psi_def) = (body.stats, body.armor, body.psi_def);
+        conditions.clear();
         (*temp_hp, *decoys, *disarmed, *master) = (0, 0, false, None);
         boosts.clear();
         gifts.clear();
@@ -310,15 +311,42 @@ impl Traits {
     }
 
     pub fn boost(&mut self, power: PowerId, attribute: Attribute, amount: i32) {
+        self.adjust(attribute, amount);
+        self.boosts.push(Boost { power, attribute, amount });
+    }
+
+    /// Changes a number on the unit's sheet. Any other attribute is added as its roll is made.
+    pub fn adjust(&mut self, attribute: Attribute, amount: i32) {
         match attribute {
             Attribute::Stat(stat) => {
                 self.stats[stat] = (self.stats[stat] + amount).clamp(0, Stat::HIGHEST)
             }
+            Attribute::EveryStat => {
+                for stat in Stat::ALL {
+                    self.adjust(Attribute::Stat(stat), amount);
+                }
+            }
             Attribute::Armor => self.armor = (self.armor + amount).max(0),
             Attribute::PsiDef => self.psi_def += amount,
-            _ => {}
+            Attribute::Defence
+            | Attribute::Attack
+            | Attribute::Checks
+            | Attribute::PowerRoll
+            | Attribute::StunRoll
+            | Attribute::Save
+            | Attribute::Toughness => {}
         }
-        self.boosts.push(Boost { power, attribute, amount });
+    }
+
+    /// What its conditions add to its numbers.
+    pub fn condition_modifiers(&self) -> impl Iterator<Item = (Condition, Attribute, Number)> {
+        let felt = self
+            .conditions
+            .with_rules()
+            .filter(|(_, rules)| !rules.unless.as_ref().is_some_and(|gift| self.has(gift)));
+        felt.flat_map(|(condition, rules)| {
+            rules.modifiers.0.iter().map(move |&(attribute, amount)| (condition, attribute, amount))
+        })
     }
 }
 
