@@ -2,11 +2,10 @@
 
 use std::{mem::discriminant, rc::Rc};
 
-use super::{memo::Digest, mind::Mind};
+use super::{forecast::Forecast, memo::Digest, mind::Mind};
 use crate::{
     content::{Effects, Score},
     grid::{Cell, Cover},
-    preview::Forecast,
     rules::{Aim, Caught, EffectId, Traits, UnitView, View},
 };
 
@@ -112,7 +111,7 @@ impl Mind<'_> {
                 target: is_primary.then_some(unit.id),
                 ..Aim::upon(effects.clone(), score, from, [])
             };
-            (Forecast { test: None, ..Forecast::of(view, actor, &aim, &caught) }, effects.clone())
+            (Forecast::of(view, actor, &aim, &caught), effects.clone())
         };
         if effects.nature().is_changeable {
             return Rc::new(work_out());

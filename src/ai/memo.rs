@@ -9,11 +9,10 @@ use std::{
 
 use bevy::platform::collections::HashMap;
 
-use super::{goals::Ways, kit::Kit, stands::Stop};
+use super::{forecast::Forecast, goals::Ways, kit::Kit, stands::Stop};
 use crate::{
     content::{Effects, Library},
     grid::Table,
-    preview::Forecast,
     rules::View,
 };
 

@@ -1,11 +1,10 @@
 //! Powers that rearrange the field: swaps, and walls that do no harm.
 
-use super::{Mind, Worth};
+use super::{Mind, Worth, forecast::Forecast};
 use crate::{
     content::Effect,
-    dice::Odds,
+    dice::Chance,
     grid::{Cell, Direction, Segment, Spot},
-    preview::Forecast,
     rules::Usage,
 };
 
@@ -13,7 +12,7 @@ impl Mind<'_> {
     /// Changing places: a foe is brought among friends, and a hurt friend is taken out of danger.
     pub(super) fn swap_worth(&self, forecast: &Forecast, from: Cell) -> Worth {
         let (view, other) = (self.view, self.view.unit(forecast.unit));
-        let Some(there) = other.at.filter(|_| forecast.swaps > Odds::NEVER) else { return 0 };
+        let Some(there) = other.at.filter(|_| forecast.swaps > Chance::NEVER) else { return 0 };
         let danger = self.danger();
         let relief = danger.at(there) - danger.at(from);
         if !other.opposes(self.me) {

@@ -1,13 +1,12 @@
 //! Powers and items that help: boosts, barriers, healing and senses.
 
-use super::{Mind, Worth, kit::Tool};
+use super::{Mind, Worth, forecast::Forecast, kit::Tool};
 use crate::{
     content::{
         AreaSpec, Effect, Focus, Gift, Mode, Period, Psi, Rounds, Sense, Targeting, Time,
         Whereabouts,
     },
     grid::{Cell, Cover, Length},
-    preview::{Forecast, preview},
     rules::{
         ALOFT, Aim, Command, Load, Means, Object, Target, ThingId, UnitId, UnitView, Usage, View,
     },
@@ -188,7 +187,7 @@ impl Mind<'_> {
             Effect::Carry { .. } => self.catch_worth(aim),
             _ => 0,
         });
-        let forecasts = preview(view, self.me, aim);
+        let forecasts = Forecast::all(view, self.me, aim);
         let mending: Worth = forecasts
             .iter()
             .map(|forecast| {

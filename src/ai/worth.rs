@@ -2,8 +2,10 @@
 
 use super::{
     Mind, Worth,
+    forecast::Forecast,
     foresight::{Blow, Exposure},
     kit::Tool,
+    landing::Landing,
     menace::Menace,
     strike::Idea,
 };
@@ -12,9 +14,8 @@ use crate::{
         Ability, Attribute, Condition, ConditionRules, Effect, Effects, Focus, House, Psi, Score,
         Targeting, UnitKind,
     },
-    dice::Odds,
+    dice::Chance,
     grid::{Cell, Cover},
-    preview::{Forecast, Landing, preview},
     rules::{Aim, EffectId, LastingView, Means, ShoveEnd, UnitView, View},
 };
 
@@ -67,7 +68,7 @@ impl Mind<'_> {
 
     /// The worth of a use that the rules have aimed. `view` has the user in place.
     pub(super) fn use_worth(&self, view: &View, aim: &Aim) -> Worth {
-        let forecasts = preview(view, view.unit(self.me.id), aim);
+        let forecasts = Forecast::all(view, view.unit(self.me.id), aim);
         let on_units = forecasts.iter().zip(&aim.caught).map(|(forecast, caught)| {
             let unit = view.unit(forecast.unit);
             let knockback = forecast
@@ -236,7 +237,7 @@ impl Mind<'_> {
         if unit.concentration.deepest >= Focus::C2 || unit.concentrates() {
             harm += damage / 2;
         }
-        if forecast.disrupts > Odds::NEVER {
+        if forecast.disrupts > Chance::NEVER {
             harm += forecast
                 .disrupts
                 .of(200 * (i64::from(unit.concentration.slots) + i64::from(unit.concentrates())));
@@ -274,10 +275,10 @@ impl Mind<'_> {
                 * 5
                 / 4);
         }
-        if forecast.shock > Odds::NEVER {
+        if forecast.shock > Chance::NEVER {
             harm += forecast.shock.of(self.condition_harm(unit, Condition::STUNNED));
         }
-        if forecast.maims > Odds::NEVER {
+        if forecast.maims > Chance::NEVER {
             let menace = self.menace(unit);
             let share = if menace.is_weapon { MAIMED_SHARES.0 } else { MAIMED_SHARES.1 };
             harm += forecast.maims.of(menace.per_turn.max(200) * share / 100) / 2;

@@ -2,6 +2,7 @@
 
 use std::{
     io::Write,
+    ops::RangeInclusive,
     path::{Path, PathBuf},
 };
 
@@ -13,7 +14,7 @@ use crate::{
     content::{Score, Template},
     grid::{Cell, Length, Map, Shape, Spot},
     picture::scene_file,
-    preview::{Probe, Reading, Spread, Victim},
+    preview::{Probe, Reading, UnitOdds, percent},
     rules::{View, Viewer},
     script::{Dressing, sketch, write_file},
 };
@@ -147,11 +148,18 @@ fn refuse_own_picture(path: &Path, level: &Path, dressing: &Dressing) -> Result<
 }
 
 fn print_json(view: &View, reading: &Reading, out: &mut impl Write) -> Result<(), Error> {
-    let units = reading.forecasts.iter().map(|forecast| {
-        let unit = view.unit(forecast.unit);
-        let (chance, lands) = (forecast.test.as_ref().map(|test| test.odds.percent()), forecast.landing.as_ref().and_then(|landing| landing.path.last()));
-        let damage = forecast.damage.map(|Spread { least, most }| [least, most]);
-        json!({"id": unit.identity.id, "side": view.setting.sides[unit.side().0], "at": unit.at, "cover": forecast.cover, "chance": chance, "damage": damage, "lands": lands})
+    let victims = reading.victims(view);
+    let units = victims.iter().filter(|victim| victim.cover.is_some()).map(|victim| {
+        let (unit, odds) = (view.unit(victim.unit), victim.odds.as_ref());
+        json!({
+        "id": unit.identity.id,
+        "side": view.setting.sides[unit.side().0],
+        "at": unit.at,
+        "cover": victim.cover,
+        "chance": odds.and_then(UnitOdds::test_chance).map(percent),
+        "damage": odds.and_then(|odds| odds.damage(true)).map(RangeInclusive::into_inner),
+        "lands": victim.landing.and_then(|landing| landing.at),
+        })
     });
     let (area, units) = (&reading.area, units.collect::<Vec<_>>());
     let json = json!({"at": reading.probe.at, "origin": area.origin, "in_range": reading.beyond.is_none(), "cells": reading.aim.cells, "blocked": area.blocked, "units": units});
@@ -181,8 +189,9 @@ fn print_map(view: &View, reading: &Reading, out: &mut impl Write) -> Result<(),
         area.cover_at(cell).map(|_| 'x').or(shut_out.then_some('!'))
     };
     writeln!(out, "\n{}", sketch(view, area.origin.point().cell(), mark))?;
-    writeln!(out, "Caught:{}", if reading.forecasts.is_empty() { " nobody" } else { "" })?;
-    Ok(Victim::all_of(view, reading)
+    writeln!(out, "Caught:{}", if reading.aim.caught.is_empty() { " nobody" } else { "" })?;
+    Ok(reading
+        .victims(view)
         .iter()
         .try_for_each(|victim| writeln!(out, "  {}", victim.summary(view)))?)
 }

@@ -164,17 +164,7 @@ fn phrase(effect: &Effect, score: Score) -> String {
         Effect::Fetch => "takes an item out of the pocket dimension".into(),
         Effect::Work => "works a door or a lever; with Blind Psi, picks a lock".into(),
         Effect::Unmake => "destroys a lock or a loose thing".into(),
-        Effect::Attach { .. }
-        | Effect::Zone { .. }
-        | Effect::Sense { .. }
-        | Effect::Carry { .. }
-        | Effect::Project
-        | Effect::Channel => lasting_phrase(effect, score),
-    }
-}
 
-fn lasting_phrase(effect: &Effect, score: Score) -> String {
-    match effect {
         Effect::Attach { modifiers, conditions, gifts, temp_hp, decoys, escape, tick, at_once, fades, rounds, after } => {
             let changes = modifiers.0.iter().map(|(what, amount)| what.changed_by(*amount.at(score)));
             let changes: Vec<String> = (changes.chain(conditions.iter().map(Condition::to_string)))
@@ -218,7 +208,8 @@ fn lasting_phrase(effect: &Effect, score: Score) -> String {
             brake.map(|brake| format!("a moving prop loses {brake} a second of its speed in each second")),
         ]),
         Effect::Project => "an unseen form, which passes any wall but gold, sees for the side and can be steered once a turn; the body is Helpless".into(),
-        _ => "while it lasts, it can be used again with each action".into(),
+        Effect::Channel => "while it lasts, it can be used again with each action".into(),
+
     }
 }
 

@@ -349,51 +349,6 @@ impl Effect {
         matches!(self, Self::Attack { .. })
     }
 
-    /// Whether nobody would choose to have it happen to them.
-    pub fn is_hostile(&self) -> bool {
-        matches!(
-            self,
-            Self::Attack { .. }
-                | Self::Contest { .. }
-                | Self::Damage { .. }
-                | Self::Inflict { .. }
-                | Self::Push(_)
-                | Self::Pull(_)
-                | Self::Save { .. }
-                | Self::Siphon(_)
-                | Self::Disrupt
-                | Self::Carry { .. }
-        )
-    }
-
-    pub fn lasts(&self) -> bool {
-        matches!(
-            self,
-            Self::Attach { .. }
-                | Self::Zone { .. }
-                | Self::Sense { .. }
-                | Self::Carry { .. }
-                | Self::Project
-                | Self::Channel
-        )
-    }
-
-    /// Whether it happens once for the whole use, whoever is caught.
-    pub fn is_global(&self) -> bool {
-        (self.lasts() && !matches!(self, Self::Attach { .. }))
-            || matches!(
-                self,
-                Self::Ferry { .. }
-                    | Self::Scan { .. }
-                    | Self::Hurl
-                    | Self::Send
-                    | Self::Store
-                    | Self::Fetch
-                    | Self::Work
-                    | Self::Unmake
-            )
-    }
-
     /// `effects`, with all their damage and all their gifts about damage made of one kind.
     pub(super) fn in_element(effects: &[Self], element: DamageKind) -> Effects {
         Self::rewritten(effects, &|effect| match effect {

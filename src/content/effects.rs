@@ -4,7 +4,7 @@ use std::{ops::Deref, sync::Arc};
 
 use serde::{Deserialize, Serialize};
 
-use super::Effect;
+use super::{Effect, Tag};
 
 /// What a list holds, in itself or in its branches.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -38,39 +38,10 @@ impl Nature {
             pulls: has(|effect| matches!(effect, Effect::Pull(_))),
             lasts: has(Effect::lasts),
             senses: has(|effect| matches!(effect, Effect::Sense { .. })),
-            needs_another: has(|effect| {
-                matches!(
-                    effect,
-                    Effect::Attack { .. }
-                        | Effect::Sense { .. }
-                        | Effect::Share { .. }
-                        | Effect::Swap
-                        | Effect::Siphon(_)
-                )
-            }),
-            is_intricate: has(|effect| {
-                let is_plain = matches!(
-                    effect,
-                    Effect::Zone { .. }
-                        | Effect::Sense { .. }
-                        | Effect::Scan { .. }
-                        | Effect::Channel
-                        | Effect::Hurl
-                );
-                (effect.is_global() && !is_plain)
-                    || matches!(effect, Effect::Suggest(_) | Effect::Swap | Effect::Share { .. })
-            }),
-            is_changeable: ever(|effect| {
-                matches!(
-                    effect,
-                    Effect::Heal(_)
-                        | Effect::Feed(_)
-                        | Effect::Siphon(_)
-                        | Effect::Check { .. }
-                        | Effect::Sense { .. }
-                )
-            }),
-            is_hostile: ever(Effect::is_hostile),
+            needs_another: has(|effect| effect.is(Tag::NeedsAnother)),
+            is_intricate: has(|effect| effect.is(Tag::SpecialAim)),
+            is_changeable: ever(|effect| effect.is(Tag::Situational)),
+            is_hostile: ever(|effect| effect.is(Tag::Hostile)),
         }
     }
 }

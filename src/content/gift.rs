@@ -8,7 +8,7 @@ use super::{DamageKind, Scaled, Stat};
 use crate::grid::Length;
 
 /// A number that can be raised or lowered.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Attribute {
     Stat(Stat),
     EveryStat,

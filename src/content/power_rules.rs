@@ -1,26 +1,9 @@
 //! What a mode must keep to, so that the rules can carry it out.
 
 use super::{
-    AreaSpec, Condition, Effect, Faults, Focus, Manifest, Mode, Period, Place, Psi, Targeting,
+    AreaSpec, Condition, Effect, Faults, Focus, Manifest, Mode, Period, Place, Psi, Tag, Targeting,
     Time, limits::MOST_EFFECTS,
 };
-
-/// The targets that an effect makes sense with, where it is particular.
-fn suits(effect: &Effect, target: Targeting) -> bool {
-    use Targeting::*;
-    match effect {
-        Effect::Teleport => target.is_landing(),
-        Effect::Ferry { .. } => target.is_landing() || target == Caster,
-        Effect::Send | Effect::Project => target == Cell,
-        Effect::Work | Effect::Unmake | Effect::Carry { .. } => target == Object,
-        Effect::Store | Effect::Fetch | Effect::Scan { .. } => target == Caster,
-        Effect::Sense { .. } => matches!(target, Caster | Creature),
-        Effect::Hurl | Effect::Primary(_) | Effect::Suggest(_) => target == Creature,
-        Effect::Swap => matches!(target, Creature | Friend),
-        Effect::Maim { .. } | Effect::Release => false,
-        _ => true,
-    }
-}
 
 pub(super) fn checked(mode: Mode, place: &Place, faults: &mut Faults) -> Mode {
     let all = Effect::flatten(&mode.effects);
@@ -33,7 +16,7 @@ pub(super) fn checked(mode: Mode, place: &Place, faults: &mut Faults) -> Mode {
         effects.iter().filter(|effect| test(effect)).count()
     };
     let top: Vec<&Effect> = mode.effects.iter().collect();
-    let whole = |effect: &Effect| effect.is_global() || matches!(effect, Effect::Primary(_));
+
     let bad_condition = |effect: &Effect| match effect {
         Effect::Inflict { condition, .. } => !condition.can_be_inflicted(),
         Effect::Attach { conditions, .. } => {
@@ -41,19 +24,7 @@ pub(super) fn checked(mode: Mode, place: &Place, faults: &mut Faults) -> Mode {
         }
         _ => false,
     };
-    let unrepeatable = |effect: &Effect| {
-        effect.lasts()
-            || whole(effect)
-            || matches!(
-                effect,
-                Effect::Attack { .. }
-                    | Effect::Push(_)
-                    | Effect::Pull(_)
-                    | Effect::Swap
-                    | Effect::Teleport
-                    | Effect::Suggest(_)
-            )
-    };
+
     let spreads = |area: &AreaSpec| matches!(area, AreaSpec::Burst(_) | AreaSpec::Dome(_));
     let on_self = matches!(mode.target, Targeting::Caster | Targeting::Landing);
     let served =
@@ -95,7 +66,7 @@ pub(super) fn checked(mode: Mode, place: &Place, faults: &mut Faults) -> Mode {
             "a Zone needs an `area`",
         ),
         (
-            count(&all, &whole) > count(&top, &whole),
+            count(&all, &Effect::is_for_the_whole_use) > count(&top, &Effect::is_for_the_whole_use),
             "an effect on the whole use, such as a Zone, cannot depend on a roll",
         ),
         (mode.target == Targeting::Point && mode.area.is_none(), "`target: Point` needs an `area`"),
@@ -113,7 +84,7 @@ pub(super) fn checked(mode: Mode, place: &Place, faults: &mut Faults) -> Mode {
             "only `target: Point`, `Caster` or `Creature` takes an `area`",
         ),
         (
-            all.iter().any(|effect| !suits(effect, mode.target)),
+            all.iter().any(|effect| !effect.suits(mode.target)),
             "one of its effects does not go with its `target`, or belongs in a `tick`",
         ),
         (
@@ -128,7 +99,7 @@ pub(super) fn checked(mode: Mode, place: &Place, faults: &mut Faults) -> Mode {
             "a reaction targets Caster or Landing, and is no attack",
         ),
         (
-            count(&later, &unrepeatable) > 0,
+            count(&later, &|effect| effect.is(Tag::NeverLater)) > 0,
             "`tick`, `contact` and `after` cannot attack, move anything or start another lasting effect",
         ),
         (

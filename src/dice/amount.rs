@@ -49,13 +49,14 @@ impl Dice {
     /// Each total that it can come to, with its chance.
     pub fn totals(&self) -> impl Iterator<Item = (i32, f64)> + use<> {
         let chances = self.each_die().fold(vec![1.0], |chances: Vec<f64>, sides| {
-            let mut after = vec![0.0; chances.len() + sides as usize - 1];
-            for (place, chance) in chances.into_iter().enumerate() {
-                after[place..place + sides as usize]
-                    .iter_mut()
-                    .for_each(|sum| *sum += chance / f64::from(sides));
-            }
-            after
+            let (sides, mut window) = (sides as usize, 0.0);
+            // The chance of each new total is that of the totals up to a die's throw below it.
+            let slide = |place: usize| {
+                window += chances.get(place).unwrap_or(&0.0)
+                    - place.checked_sub(sides).map_or(0.0, |left| chances[left]);
+                (window / sides as f64).max(f64::MIN_POSITIVE)
+            };
+            (0..chances.len() + sides - 1).map(slide).collect()
         });
         (self.least()..).zip(chances)
     }

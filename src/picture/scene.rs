@@ -9,7 +9,7 @@ use super::{PictureError, image, outline, pixels};
 use crate::{
     content::{SideId, Tint},
     grid::{Cell, Point, Terrain, WallKind},
-    preview::{Probe, Reading, Victim},
+    preview::{Probe, Reading},
     rules::View,
     script::Dressing,
 };
@@ -241,11 +241,8 @@ fn draw_area(board: &mut Group, view: &View, layer: &Layer) {
     }
     board.append(line(outline(&view.map.table, reading), colour, 0.06));
     board.append(disc(reading.area.origin.point(), 0.1, INK));
-    for forecast in &reading.forecasts {
-        let ends = view
-            .unit(forecast.unit)
-            .at
-            .zip(forecast.landing.as_ref().and_then(|landing| landing.path.last()));
+    for victim in reading.victims(view) {
+        let ends = view.unit(victim.unit).at.zip(victim.landing.and_then(|landing| landing.at));
         if let Some((from, to)) = ends {
             board.append(line([from.centre(), to.centre()].map(Point::position), GOLD, 0.07));
             board.append(disc(to.centre(), 0.14, GOLD));
@@ -273,10 +270,10 @@ fn legend(dressing: &Dressing, view: &View, layers: &[Layer]) -> Vec<(String, St
                 .map(|range| (format!("This is beyond its range of {range}."), GOLD.into())),
         );
         paragraphs.push((
-            if reading.forecasts.is_empty() { "Nobody is caught." } else { "Caught:" }.into(),
+            if reading.aim.caught.is_empty() { "Nobody is caught." } else { "Caught:" }.into(),
             INK.into(),
         ));
-        for victim in Victim::all_of(view, reading) {
+        for victim in reading.victims(view) {
             let unit = view.unit(victim.unit);
             paragraphs.push((
                 format!("{} {}", unit.id.0 + 1, victim.summary(view)),

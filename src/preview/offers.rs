@@ -2,7 +2,7 @@
 
 use crate::{
     content::{DamageKind, Effect, Mode, Power, Score, Whereabouts},
-    dice::Odds,
+    dice::Chance,
     rules::{Command, Means, ThingId, UnitId, UnitView, View},
 };
 
@@ -11,7 +11,7 @@ pub struct CounterTerms {
     /// From the least that could be enough, as far as the limit and the pool go.
     pub spends: Vec<u32>,
     /// Of the check, which is made only if the points are enough.
-    pub odds: Odds,
+    pub odds: Chance,
 }
 
 impl CounterTerms {

@@ -1,12 +1,10 @@
 //! A GM's question: whom would this area catch, aimed like this, whoever's turn it is?
 
-use std::cmp::Reverse;
-
-use super::{Forecast, preview};
+use super::{Odds, Query, Victim};
 use crate::{
     content::{Pin, Score, SideId, Targeting, Template},
     grid::{Area, AreaError, Cell, Length, Point, Shape, Spot},
-    rules::{Aim, UnitId, UnitView, View},
+    rules::{Action, Aim, Means, Snapshot, UnitId, UnitView, View},
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,7 +22,7 @@ pub struct Reading {
     pub shape: Shape,
     pub area: Area,
     pub aim: Aim,
-    pub forecasts: Vec<Forecast>,
+
     /// The power's range, if the aim is beyond it.
     pub beyond: Option<Length>,
     /// A wall has made a burst start short of where it was aimed.
@@ -83,8 +81,8 @@ impl Probe {
             Spot::Cell(from) => !map.table.in_range(from, at, range),
             corner => !map.table.within(corner, at, range),
         });
-        let forecasts = caster.map(|caster| preview(view, &caster, &aim)).unwrap_or_default();
-        Ok(Reading { probe: self, shape, area, aim, forecasts, beyond, cut_short })
+
+        Ok(Reading { probe: self, shape, area, aim, beyond, cut_short })
     }
 
     /// The aims in range that catch the most enemies and no ally, one for each set of victims.
@@ -125,10 +123,9 @@ impl Probe {
         let most = readings.iter().map(|reading| reading.aim.caught.len()).max();
         readings.retain(|reading| Some(reading.aim.caught.len()) == most);
         readings.sort_by_cached_key(|reading| {
-            let harm: i64 = reading.forecasts.iter().map(|forecast| forecast.mean_damage).sum();
             (
                 reading.caught().collect::<Vec<_>>(),
-                Reverse(harm),
+                reading.aim.caught.iter().map(|caught| caught.barriers.len()).sum::<usize>(),
                 reading.aim.caught.iter().map(|caught| caught.cover as u32).sum::<u32>(),
             )
         });
@@ -148,6 +145,28 @@ impl Reading {
                 .sum::<i32>()
         });
         middle.filter(|_| !self.shape.is_centred()).map_or(self.area.origin, Spot::Cell)
+    }
+
+    /// What the power would do, if it is a power and catches anyone.
+    pub fn query(&self, view: &View) -> Option<Query> {
+        let Template::Power { power, mode, .. } = self.probe.template else { return None };
+        let caster = self.probe.caster(view).filter(|_| !self.aim.caught.is_empty())?;
+        let (fight, caster) = Snapshot::with_caster(view, &caster);
+        let (means, aim) = (Means::Power { power, mode }, Box::new(self.aim.clone()));
+        Some(Query { fight, action: Action::Power { caster, means, aim } })
+    }
+
+    /// `odds` answer [`Self::query`]. Until they are known, it is only whom the area catches.
+    pub fn victims_by(&self, view: &View, odds: Option<&Odds>) -> Vec<Victim> {
+        let none = Odds { is_exact: true, units: Vec::new() };
+        let caster = self.probe.caster(view);
+        caster
+            .map(|caster| Victim::all(view, &caster, Some(&self.aim), odds.unwrap_or(&none)))
+            .unwrap_or_default()
+    }
+
+    pub fn victims(&self, view: &View) -> Vec<Victim> {
+        self.victims_by(view, self.query(view).and_then(|query| query.odds().ok()).as_ref())
     }
 
     pub fn caught(&self) -> impl Iterator<Item = UnitId> {

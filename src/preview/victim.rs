@@ -1,57 +1,70 @@
-//! A forecast in words, for the board, the side panel and a legend.
+//! The odds for one unit in words, for the board, the side panel and a legend.
 
-use super::{Chances, Forecast, Landing, Reading, Spread, preview};
+use std::{collections::BTreeSet, ops::RangeInclusive};
+
+use super::{Landing, Odds, Stop, UnitOdds, UnitResult, percent};
 use crate::{
-    content::Focus,
+    content::{Condition, Psi},
     grid::Cover,
-    rules::{Aim, Bonus, ShoveEnd, UnitId, UnitView, Usage, View},
+    rules::{Aim, Event, Purpose, Roll, UnitId, UnitView, View},
 };
 
-/// What is in store for one unit that is caught.
+/// What is in store for one unit that is caught, or that something else happens to.
+#[derive(Clone, Debug)]
 pub struct Victim {
     pub unit: UnitId,
     /// A friend who would be harmed.
     pub is_ally: bool,
-    pub cover: Cover,
+    /// `None` for a unit that is not caught itself.
+    pub cover: Option<Cover>,
     /// A few characters, for the board.
     pub tag: String,
+    /// The roll that decides it, with its chance.
     pub working: Option<String>,
-    /// Of the roll that decides it going the caster's way, in per cent.
-    pub chance: Option<i64>,
     pub results: String,
+    /// The likeliest.
     pub landing: Option<Landing>,
-    /// Where a whole use is known, and not only its area.
-    pub chances: Option<Chances>,
-}
-
-fn span(Spread { least, most }: Spread) -> String {
-    if least == most { least.to_string() } else { format!("{least}-{most}") }
+    /// "about " where the figures are sampled, or the unit's sheet is a guess.
+    pub about: &'static str,
+    /// `None` where nothing can happen to it.
+    pub odds: Option<UnitOdds>,
 }
 
 impl Victim {
-    pub fn all_of(view: &View, reading: &Reading) -> Vec<Self> {
-        let Some(caster) = reading.probe.caster(view) else { return Vec::new() };
-        let effects = &reading.aim.effects;
-        let hostile = caster.at.is_some() && (effects.is_empty() || effects.nature().is_hostile);
-        reading
-            .forecasts
-            .iter()
-            .map(|forecast| Self::new(view, &caster, forecast, hostile))
-            .collect()
-    }
-
-    /// All that a legal use would catch and do anything to, each with its exact chances.
-    pub fn all_by(view: &View, actor: &UnitView, usage: &Usage, aim: &Aim) -> Vec<Self> {
-        let hostile = aim.effects.nature().is_hostile;
-        let victim = |forecast: &Forecast| Self {
-            chances: Chances::of(view, actor, (usage, aim), forecast),
-            ..Self::new(view, actor, forecast, hostile)
+    /// Those that `aim` catches, and then the others to whom anything happens.
+    pub fn all(view: &View, actor: &UnitView, aim: Option<&Aim>, odds: &Odds) -> Vec<Self> {
+        let caught = aim.map_or(&[][..], |aim| &aim.caught);
+        // A plain shape is taken to be harmful.
+        let is_hostile =
+            aim.is_some_and(|aim| aim.effects.is_empty() || aim.effects.nature().is_hostile);
+        let others = odds.units.iter().map(|own| own.unit).filter(|&unit| {
+            unit.0 < view.units.len() && caught.iter().all(|caught| caught.unit != unit)
+        });
+        let victim = |(unit, cover): (UnitId, Option<Cover>)| {
+            let (own, seen) = (odds.of_unit(unit), view.unit(unit));
+            let is_harmed = (is_hostile && cover.is_some())
+                || own.is_some_and(|own| own.chance_of_harm(false) > 0.0);
+            let about = if odds.is_exact && seen.is_seen() { "" } else { "about " };
+            let words = own.map(|odds| Words { view, odds, about, is_actor: unit == actor.id });
+            let victim = Self {
+                unit,
+                is_ally: is_harmed && actor.at.is_some() && !seen.opposes(actor),
+                cover,
+                tag: words.as_ref().map(Words::tag).unwrap_or_default(),
+                working: words.as_ref().and_then(Words::working),
+                results: words.as_ref().map(|words| words.results().join("; ")).unwrap_or_default(),
+                landing: words.as_ref().and_then(|words| Some(words.landings().first()?.0)),
+                about,
+                odds: own.cloned(),
+            };
+            (is_harmed
+                || (cover.is_some() && aim.is_some_and(|aim| aim.area.is_some()))
+                || victim.working.is_some()
+                || !victim.results.is_empty())
+            .then_some(victim)
         };
-        preview(view, actor, aim)
-            .iter()
-            .map(victim)
-            .filter(|victim| hostile || victim.working.is_some() || !victim.results.is_empty())
-            .collect()
+        let caught = caught.iter().map(|caught| (caught.unit, Some(caught.cover)));
+        caught.chain(others.map(|unit| (unit, None))).filter_map(victim).collect()
     }
 
     /// "Runner (red), half cover: 65% to work; 3-18 damage"
@@ -59,123 +72,220 @@ impl Victim {
         let unit = view.unit(self.unit);
         let (side, ally) =
             (&view.setting.sides[unit.side().0], if self.is_ally { ", ALLY" } else { "" });
-        let chance = self.chance.map(|chance| format!("{chance}% to work"));
-        let outcome: Vec<&str> = chance
-            .iter()
-            .chain([&self.results])
-            .map(String::as_str)
-            .filter(|part| !part.is_empty())
-            .collect();
+        let (about, odds) = (self.about, self.odds.as_ref());
+        let works = odds
+            .and_then(UnitOdds::test_chance)
+            .map(|chance| format!("{about}{}% to work", percent(chance)));
+        let down =
+            odds.map(|odds| percent(odds.chance_of(Condition::DOWN))).filter(|&down| down > 0);
+        let parts = works
+            .into_iter()
+            .chain([self.results.clone()])
+            .chain(down.map(|down| format!("down {about}{down}%")));
+        let outcome = parts.filter(|part| !part.is_empty()).collect::<Vec<_>>().join("; ");
+        let cover = self.cover.map_or("not caught".into(), |cover| cover.to_string());
         format!(
-            "{} ({side}{ally}), {}{}{}",
+            "{} ({side}{ally}), {cover}{}{outcome}",
             unit.name(),
-            self.cover,
-            if outcome.is_empty() { "" } else { ": " },
-            outcome.join("; ")
+            if outcome.is_empty() { "" } else { ": " }
         )
-    }
-
-    pub fn new(view: &View, actor: &UnitView, forecast: &Forecast, hostile: bool) -> Self {
-        let unit = view.unit(forecast.unit);
-        let (mut tag, mut results) = (Vec::new(), Vec::new());
-        let working = forecast.test.as_ref().map(|test| {
-            let (chance, verb) =
-                (test.odds.percent(), if test.is_attack { "hit" } else { "succeed" });
-            let worse = if test.disadvantage { " at a disadvantage" } else { "" };
-            let terms = |dice: &str, bonus: &Bonus| {
-                format!("{dice}{}", view.show_modifiers(&bonus.0))
-                    .trim_start_matches(" + ")
-                    .to_owned()
-            };
-            let other = test
-                .against
-                .as_ref()
-                .map_or(view.house().skill_dc.to_string(), |against| terms(test.dice[1], against));
-            let decoys = if test.is_attack && unit.traits.decoys > 0 {
-                format!(", past {} decoys", unit.traits.decoys)
-            } else {
-                String::new()
-            };
-            // The sheet of a mind that is only sensed is a guess.
-            let guess = if unit.is_seen() { "" } else { "about " };
-            tag.push(format!("{guess}{chance}%"));
-            format!(
-                "{guess}{chance}% to {verb}: {}{worse}, against {other}{decoys}",
-                terms(test.dice[0], &test.bonus)
-            )
-        });
-        if let Some(damage) = forecast.damage {
-            let shielded = if forecast.mean_soaked > 0 { " past the barrier" } else { "" };
-            let otherwise = match forecast.damage_otherwise.filter(|_| forecast.test.is_some()) {
-                Some(otherwise) if otherwise == damage => " either way".into(),
-                Some(otherwise) => format!(" ({} if it fails)", span(otherwise)),
-                None => String::new(),
-            };
-            results.push(format!("{} damage{shielded}{otherwise}", span(damage)));
-            tag.push(format!("{} dmg", span(damage)));
-            match unit.concentration.deepest {
-                _ if damage.most == 0 => {}
-                Focus::C3 => results.push("damage breaks its focus".into()),
-                Focus::C2 => results.push("damage tests its focus".into()),
-                _ => results
-                    .extend(unit.concentrates().then(|| "damage tests its concentration".into())),
-            }
-        }
-        if let Some(healing) = forecast.healing {
-            results.push(format!("heals {}", span(healing)));
-            tag.push(format!("+{} HP", span(healing)));
-        }
-        let attached = forecast.attach.iter().map(|(attached, _)| attached);
-        let conditions = forecast
-            .conditions
-            .iter()
-            .map(|&(condition, ..)| condition)
-            .chain(attached.clone().flat_map(|attached| attached.conditions.iter().copied()));
-        let conditions: Vec<String> = conditions.map(|condition| condition.to_string()).collect();
-        tag.extend(conditions.first().filter(|_| tag.len() < 2).cloned());
-        results.extend(conditions);
-        results.extend(
-            attached
-                .flat_map(|attached| &attached.modifiers)
-                .map(|&(attribute, amount)| attribute.changed_by(amount)),
-        );
-        results.extend((forecast.maims.percent() > 0).then(|| "disabled there".into()));
-        results.extend((forecast.swaps.percent() > 0).then(|| "changes places with you".into()));
-        results.extend(
-            (forecast.disrupts.percent() > 0).then(|| "loses concentration and focus".into()),
-        );
-        results.extend(forecast.siphon.map(|(psi, _)| format!("loses {psi} psi to you")));
-        for (attached, _) in forecast.attach.iter() {
-            results.extend((attached.decoys > 0).then(|| format!("{} decoys", attached.decoys)));
-            results.extend(
-                (attached.temp_hp > 0).then(|| format!("{} temporary HP", attached.temp_hp)),
-            );
-        }
-        results.extend(forecast.cures.iter().map(|condition| format!("may end {condition}")));
-        results.extend(forecast.landing.as_ref().map(|landing| describe_landing(view, landing)));
-        let is_ally = hostile && !unit.opposes(actor);
-        Self {
-            unit: unit.id,
-            chance: forecast.test.as_ref().map(|test| test.odds.percent()),
-            is_ally,
-            cover: forecast.cover,
-            tag: tag.join("  "),
-            working,
-            results: results.join("; "),
-            landing: forecast.landing.clone(),
-            chances: None,
-        }
     }
 }
 
-fn describe_landing(view: &View, landing: &Landing) -> String {
-    let through = if landing.hazards.is_empty() { "" } else { " through a hazard" };
-    match landing.end {
-        ShoveEnd::Clear => {
-            landing.path.last().map_or("not moved".into(), |end| format!("moved{through} to {end}"))
+struct Words<'w> {
+    view: &'w View<'w>,
+    odds: &'w UnitOdds,
+    about: &'static str,
+    is_actor: bool,
+}
+
+fn span(range: &RangeInclusive<i32>) -> String {
+    if range.start() == range.end() {
+        range.start().to_string()
+    } else {
+        format!("{}-{}", range.start(), range.end())
+    }
+}
+
+impl Words<'_> {
+    fn tag(&self) -> String {
+        let chance =
+            self.odds.test_chance().map(|chance| format!("{}{}%", self.about, percent(chance)));
+        let damage = self
+            .odds
+            .damage(true)
+            .or_else(|| self.later_damage())
+            .map(|damage| format!("{} dmg", span(&damage)));
+        let healing = self.healing().map(|healing| format!("+{} HP", span(&healing)));
+        let condition = self.new_conditions().first().map(|(condition, _)| condition.to_string());
+        let parts: Vec<String> =
+            [chance, damage, healing, condition].into_iter().flatten().take(2).collect();
+        parts.join("  ")
+    }
+
+    /// "65% to hit: d20 + 4 REF, against d20 + 2 AGI"
+    fn working(&self) -> Option<String> {
+        let terms = |roll: &Roll| {
+            let dice = match roll.dice[..] {
+                [] => String::new(),
+                [(sides, _)] => format!("d{sides}"),
+                [(sides, _), ..] => format!("{}d{sides}", roll.dice.len()),
+            };
+            let worse = if roll.dropped.is_some() { " at a disadvantage" } else { "" };
+            format!("{dice}{}{worse}", self.view.show_modifiers(&roll.modifiers))
+                .trim_start_matches(" + ")
+                .to_owned()
+        };
+        let (verb, roll, against) = match self.odds.test.as_ref()? {
+            Event::Contest { purpose: Purpose::Attack, roll, against, .. } => {
+                match self.odds.before.status.decoys {
+                    0 => ("hit", roll, terms(against)),
+                    decoys => ("hit", roll, format!("{}, past {decoys} decoys", terms(against))),
+                }
+            }
+            Event::Contest { roll, against, .. } => ("succeed", roll, terms(against)),
+            Event::Check { roll, dc, .. } => ("succeed", roll, dc.to_string()),
+            _ => return None,
+        };
+        Some(format!(
+            "{}{}% to {verb}: {}, against {against}",
+            self.about,
+            percent(self.odds.test_chance()?),
+            terms(roll)
+        ))
+    }
+
+    fn results(&self) -> Vec<String> {
+        let (odds, before) = (self.odds, &self.odds.before.status);
+        let mut parts = Vec::from_iter(self.damage());
+        parts.extend(self.healing().map(|healing| format!("heals {}", span(&healing))));
+        let mut tell = |chance: f64, what: String| match percent(chance) {
+            0 => {}
+            100 => parts.push(what),
+            chance => parts.push(format!("{what} ({}{chance}%)", self.about)),
+        };
+        for (condition, chance) in self.new_conditions() {
+            tell(chance, condition.to_string());
         }
-        ShoveEnd::Wall(_) => format!("slammed{through} into an obstacle"),
-        ShoveEnd::Unit(other) => format!("slammed{through} into {}", view.name_of(other)),
-        ShoveEnd::Pit => "pushed into a pit".into(),
+        for &condition in
+            before.conditions.iter().filter(|condition| !condition.follows_from_health())
+        {
+            tell(
+                odds.chance(|result| result.status.fate.is_none() && !result.is(condition)),
+                format!("no longer {condition}"),
+            );
+        }
+        let new_boosts = |result: &UnitResult| {
+            result.status.boosts.get(before.boosts.len()..).unwrap_or_default().to_vec()
+        };
+        for ((attribute, amount), chance) in odds.tally(new_boosts) {
+            tell(chance, attribute.changed_by(amount));
+        }
+        for (hp, chance) in
+            odds.tally(|result| Some(result.status.temp_hp - before.temp_hp).filter(|&hp| hp > 0))
+        {
+            tell(chance, format!("{hp} temporary HP"));
+        }
+        for (decoys, chance) in
+            odds.tally(|result| Some(result.status.decoys).filter(|&decoys| decoys > before.decoys))
+        {
+            tell(chance, format!("{decoys} decoys"));
+        }
+        tell(
+            odds.chance(|result| result.status.is_disabled && !before.is_disabled),
+            "disabled there".into(),
+        );
+        for (psi, chance) in odds
+            .spread(|result| result.status.psi - before.psi)
+            .into_iter()
+            .filter(|_| !self.is_actor)
+        {
+            if psi != Psi::ZERO {
+                tell(
+                    chance,
+                    if psi > Psi::ZERO {
+                        format!("gains {psi} psi")
+                    } else {
+                        format!("loses {} psi", Psi::ZERO - psi)
+                    },
+                );
+            }
+        }
+        for (power, chance) in self.lost_powers() {
+            tell(chance, format!("its {power} ends"));
+        }
+        for (landing, chance) in self.landings().into_iter().take(2) {
+            tell(chance, self.describe_landing(landing));
+        }
+        tell(odds.chance(|result| result.is_slammed), "struck in a collision".into());
+        tell(odds.chance(|result| result.falls), "falls".into());
+        tell(odds.chance(|result| result.meets_hazard), "touches a hazard".into());
+        parts.extend(
+            self.later_damage().map(|damage| format!("{} damage from that", span(&damage))),
+        );
+        parts.extend((odds.chance(|result| result.may_react) > 0.0).then(|| "may react".into()));
+        parts
+            .extend((odds.chance(|result| result.may_counter) > 0.0).then(|| "may counter".into()));
+        parts
+    }
+
+    fn damage(&self) -> Option<String> {
+        Some(match (self.odds.damage(true), self.odds.damage(false)) {
+            (None, None) => return None,
+            (Some(won), None) => format!("{} damage", span(&won)),
+            (None, Some(lost)) => format!("{} damage if it fails", span(&lost)),
+            (Some(won), Some(lost)) if won == lost => format!("{} damage either way", span(&won)),
+            (Some(won), Some(lost)) => {
+                format!("{} damage ({} if it fails)", span(&won), span(&lost))
+            }
+        })
+    }
+
+    fn later_damage(&self) -> Option<RangeInclusive<i32>> {
+        self.odds.range(|result| Some(result.later_damage).filter(|&damage| damage > 0))
+    }
+
+    fn healing(&self) -> Option<RangeInclusive<i32>> {
+        self.odds.range(|result| {
+            Some(result.status.hp - self.odds.before.status.hp).filter(|&healed| healed > 0)
+        })
+    }
+
+    /// The likeliest first.
+    fn new_conditions(&self) -> Vec<(Condition, f64)> {
+        let is_new = |condition: &Condition| {
+            !condition.follows_from_health() && !self.odds.before.is(*condition)
+        };
+        let mut conditions = self.odds.tally(|result| {
+            Vec::from_iter(result.status.conditions.iter().copied().filter(is_new))
+        });
+        conditions.sort_by(|(_, one), (_, other)| other.total_cmp(one));
+        conditions
+    }
+
+    /// Of what it keeps up or is working on now.
+    fn lost_powers(&self) -> Vec<(&str, f64)> {
+        self.odds.tally(|result| {
+            let ended =
+                result.ended.iter().filter(|&&(effect, ..)| self.view.effect(effect).is_some());
+            let powers = ended.map(|&(_, power, _)| power).chain(result.broken_off);
+            BTreeSet::from_iter(powers.map(|power| self.view.library().power(power).name.as_str()))
+        })
+    }
+
+    /// Where an actor goes by its own choice is no news.
+    fn landings(&self) -> Vec<(Landing, f64)> {
+        let is_forced = !self.is_actor
+            || self.odds.chance(|result| result.is_pushed || result.stop.is_some()) > 0.0;
+        if is_forced { self.odds.landings() } else { Vec::new() }
+    }
+
+    fn describe_landing(&self, Landing { at, stop }: Landing) -> String {
+        match stop {
+            None => format!("moved to {}", at.map(|at| at.to_string()).unwrap_or_default()),
+            Some(Stop::Obstacle) => "slammed into an obstacle".into(),
+            Some(Stop::Unit(other)) => format!("slammed into {}", self.view.name_of(other)),
+            Some(Stop::Pit) => "ends in a pit".into(),
+        }
     }
 }

@@ -17,9 +17,9 @@ use crate::{
 };
 
 pub struct Battle {
-    world: World,
-    resolver: Resolver,
-    referee: Referee,
+    pub(super) world: World,
+    pub(super) resolver: Resolver,
+    pub(super) referee: Referee,
     /// A copy of the world's, which no step changes, to spare each view the search for it.
     setting: Setting,
     /// The unit that the fight is waiting for.
@@ -132,14 +132,8 @@ impl Battle {
         let map = viewer
             .known(knowledge)
             .map_or_else(|| &world.resource::<Board>().0, |known| &known.map);
-        let resources = (
-            &self.setting,
-            &**map,
-            world.resource(),
-            world.resource(),
-            knowledge,
-            world.resource(),
-        );
+        let resources =
+            (&self.setting, map, world.resource(), world.resource(), knowledge, world.resource());
         View::gather(
             viewer,
             resources,
@@ -191,7 +185,7 @@ impl Battle {
         Some(self.referee.teams[self.decider?.0])
     }
 
-    fn queue(&mut self, viewer: Viewer, command: Command) -> Result<(), Refusal> {
+    pub(super) fn queue(&mut self, viewer: Viewer, command: Command) -> Result<(), Refusal> {
         self.view(viewer).check(&command)?;
         self.queue_checked(viewer, command);
         Ok(())
@@ -222,7 +216,7 @@ impl Battle {
         join_steps(std::mem::take(&mut self.referee.log.events))
     }
 
-    fn catch_up(&mut self) {
+    pub(super) fn catch_up(&mut self) {
         self.decider = self.turn().decider();
         let archetypes = self.world.archetypes().len();
         if std::mem::replace(&mut self.archetypes, archetypes) != archetypes {

@@ -1,79 +1,116 @@
-//! A fight as one side takes it to be, to look ahead in. It is made from that side's view alone.
+//! A fight as one viewer takes it to be, to look ahead in. It is made from that view alone.
 
 use std::sync::Arc;
 
 use super::{
-    Snapshot, View, Viewer,
+    Snapshot, UnitView, View, Viewer,
     resolve::{Casts, Step, Steps},
     state::*,
 };
-use crate::{content::Awareness, dice::Roller, grid::Cell};
+use crate::{
+    content::{Awareness, SideId},
+    dice::Roller,
+    grid::Cell,
+};
 
 impl Snapshot {
-    /// A unit that is only remembered stands where it was last seen, and `guess` fills in what else the
-    /// view leaves out. `None` while a reaction waits, since the steps behind that are hidden.
+    /// The fight as the view has it: a unit whose place is not known is off the map.
+    /// `None` while a reaction waits, since the steps behind that are hidden.
+    pub fn as_known(view: &View) -> Option<Self> {
+        view.turn.offer.is_none().then(|| Self::of_view(view, known_units(view)))
+    }
+
+    /// As [`Self::as_known`], with no regard for whose turn it is, and with `stand_in` as one more unit if it is none of the view's.
+    pub fn with_caster(view: &View, stand_in: &UnitView) -> (Self, UnitId) {
+        let mut units = known_units(view);
+        let place = stand_in.id.0.min(units.len());
+        if place == units.len() {
+            units.push(known_unit(stand_in));
+        }
+        let mut fight = Self::of_view(view, units);
+        fight.turn.offer = None;
+        (fight, UnitId(place))
+    }
+
+    /// As [`Self::as_known`], but a unit that is only remembered stands where it was last seen,
+    /// and `guess` fills in what else the view leaves out.
     pub fn imagined(view: &View, guess: impl FnOnce(&mut [UnitBundle])) -> Option<Self> {
-        let Viewer::Side(side) = view.viewer else { return None };
-        let units = view.units.iter().map(|unit| {
+        let mut units = known_units(view);
+        for unit in view.units.iter().filter(|unit| unit.at.is_none() && unit.stands()) {
             let is_vacant = |&cell: &Cell| {
-                unit.stands()
-                    && view.check_free(cell, false).is_ok()
+                view.check_free(cell, false).is_ok()
                     && view.units[..unit.id.0].iter().all(|other| other.trace.place != Some(cell))
             };
-            UnitBundle {
-                identity: unit.identity.clone(),
-                position: Position {
-                    cell: unit.at.or(unit.trace.place.filter(is_vacant)),
-                    height: unit.height,
-                },
-                health: *unit.health,
-                body: unit.body.clone(),
-                arms: unit.arms.clone(),
-                pool: unit.pool,
-                powers: unit.powers.clone(),
-                afflictions: unit.afflictions.clone(),
-                readiness: Readiness { initiative: 0, reaction: unit.has_reaction },
-                reputation: Reputation(unit.powers.clone()),
-                career: unit.career.clone(),
-                stamina: unit.stamina.clone(),
-                exertion: unit.exertion().clone(),
-            }
-        });
-        let mut units: Vec<UnitBundle> = units.collect();
+            units[unit.id.0].position.cell = unit.trace.place.filter(is_vacant);
+        }
         guess(&mut units);
-        let own = view.knowledge_of(side);
-        // The others are taken to know where everyone is until they look, which is the safer guess.
-        let remembered = |unit: &UnitBundle| Trace {
-            awareness: Awareness::Remembered,
-            place: unit.position.cell,
-            health: Some(unit.health),
-            insight: None,
-        };
-        let others = SideKnowledge {
-            traces: units.iter().map(remembered).collect(),
-            findings: Vec::new(),
-            searched: Vec::new(),
-            ..own.clone()
-        };
-        let knowledge = (0..view.setting.sides.len())
-            .map(|other| if other == side.0 { own.clone() } else { others.clone() });
-        let mut turn = Turn { order_is_fixed: true, ..Turn::clone(&view.turn) };
-        turn.budget.unaware.clear();
+        let mut fight = view.turn.offer.is_none().then(|| Self::of_view(view, units))?;
+        fight.turn.budget.unaware.clear();
+        Some(fight)
+    }
+
+    fn of_view(view: &View, units: Vec<UnitBundle>) -> Self {
         let mut steps = Steps::default();
         steps.next([Step::Look]);
-        turn.offer.is_none().then(|| Self {
+        Self {
             setting: view.setting.clone(),
-            board: Board(Arc::clone(&own.map)),
-            turn,
-            chance: Chance(Roller::new(0, units.len())),
+            board: Board(Arc::clone(view.shared_map)),
+            turn: Turn { order_is_fixed: true, ..Turn::clone(&view.turn) },
+            chance: UnitDice(Roller::new(0, units.len())),
             steps,
             casts: Casts::default(),
-            things: own.things.clone(),
+            things: view.things.iter().map(|&thing| thing.clone()).collect(),
             mechanisms: view.mechanisms.clone(),
-            knowledge: Knowledge(knowledge.collect()),
+            knowledge: supposed_knowledge(view, &units),
             lasting: view.lasting.iter().map(LastingParts::from).collect(),
             next_effect: EffectId(view.lasting.last().map_or(0, |last| last.id().0 + 1)),
             units,
-        })
+        }
     }
+}
+
+fn known_units(view: &View) -> Vec<UnitBundle> {
+    view.units.iter().map(known_unit).collect()
+}
+
+fn known_unit(unit: &UnitView) -> UnitBundle {
+    UnitBundle {
+        identity: unit.identity.clone(),
+        position: Position { cell: unit.at, height: unit.height },
+        health: *unit.health,
+        body: unit.body.clone(),
+        arms: unit.arms.clone(),
+        pool: unit.pool,
+        powers: unit.powers.clone(),
+        afflictions: unit.afflictions.clone(),
+        readiness: Readiness { initiative: 0, reaction: unit.has_reaction },
+        reputation: Reputation(unit.powers.clone()),
+        career: unit.career.clone(),
+        stamina: unit.stamina.clone(),
+        exertion: unit.exertion().clone(),
+    }
+}
+
+/// A side takes the others to know where everyone is until they look, which is the safer guess.
+fn supposed_knowledge(view: &View, units: &[UnitBundle]) -> Knowledge {
+    let remembered = |unit: &UnitBundle| Trace {
+        awareness: Awareness::Remembered,
+        place: unit.position.cell,
+        health: Some(unit.health),
+        insight: None,
+    };
+    let of_side = |side: SideId| {
+        let mut known = match view.viewer {
+            Viewer::Side(own) if own != side => SideKnowledge {
+                traces: units.iter().map(remembered).collect(),
+                findings: Vec::new(),
+                searched: Vec::new(),
+                ..view.knowledge_of(own).clone()
+            },
+            Viewer::Side(_) | Viewer::All => view.knowledge_of(side).clone(),
+        };
+        known.traces.resize(units.len(), Trace::default());
+        known
+    };
+    Knowledge((0..view.setting.sides.len()).map(SideId).map(of_side).collect())
 }

@@ -7,6 +7,7 @@
 
 mod battle;
 mod command;
+mod dry_run;
 mod event;
 mod imagined;
 mod judge;
@@ -20,6 +21,7 @@ mod state;
 
 pub use battle::Battle;
 pub use command::{Command, Edit, Means, Overrule, Target, Usage};
+pub use dry_run::{Action, Checkpoint, DryRun, Reads, Stretch};
 pub use event::{Ending, Event, Handling, Impulse, Motion, Ruling, join_steps};
 pub use judge::{
     ActiveEffect, Aim, Anchorage, Bonus, Caught, Haul, Object, Shove, ShoveEnd, UNDOING_RANGE,
@@ -28,6 +30,7 @@ pub use judge::{
 pub use log::Die;
 pub use narrate::topic;
 pub use refusal::Refusal;
+pub use resolve::{ByFace, Forks};
 pub use roll::{Modifier, Purpose, Roll, Why};
 pub use snapshot::Snapshot;
 pub use state::{

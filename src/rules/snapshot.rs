@@ -17,7 +17,7 @@ pub struct Snapshot {
     pub(super) setting: Setting,
     pub(super) board: Board,
     pub(super) turn: Turn,
-    pub(super) chance: Chance,
+    pub(super) chance: UnitDice,
     pub(super) steps: Steps,
     pub(super) casts: Casts,
     pub(super) units: Vec<UnitBundle>,
@@ -69,7 +69,7 @@ impl Snapshot {
                 order_is_fixed: level.order.is_some(),
                 ..Turn::default()
             },
-            chance: Chance(Roller::new(seed, units.len())),
+            chance: UnitDice(Roller::new(seed, units.len())),
             steps,
             casts: Casts::default(),
             units,

@@ -2,7 +2,7 @@
 
 use mindfield::{
     content::{Psi, Scaled, Score},
-    dice::{Dice, Odds},
+    dice::{Chance, Dice},
     grid::{Cell, Length, Table},
 };
 
@@ -84,8 +84,8 @@ fn the_odds_of_a_contest_match_a_count_of_all_dice() {
         let rolls = || (0..8000).map(|roll| (roll % 20 + 1, roll / 20 % 20 + 1, roll / 400 + 1));
         let plain = rolls().filter(|(own, _, other)| own + lead > *other).count();
         let worse = rolls().filter(|(own, second, other)| own.min(second) + lead > *other).count();
-        assert_eq!(Odds::of_contest(lead, false).of(8000), plain as i64);
-        assert_eq!(Odds::of_contest(lead, true).of(8000), worse as i64);
+        assert_eq!(Chance::of_contest(lead, false).of(8000), plain as i64);
+        assert_eq!(Chance::of_contest(lead, true).of(8000), worse as i64);
     }
 }
 
@@ -99,7 +99,7 @@ fn the_odds_of_two_d12_are_those_of_counting_every_throw() {
             |&[a, b, c]: &[i32; 3]| if disadvantage { a + b + c - a.max(b).max(c) } else { a + b };
         let ways = throws.iter().filter(|throw| total(throw) >= needed).count() as i64;
         assert_eq!(
-            mindfield::dice::Odds::of_two_d12(needed, disadvantage).of(1728),
+            mindfield::dice::Chance::of_two_d12(needed, disadvantage).of(1728),
             ways,
             "{needed} {disadvantage}"
         );

@@ -70,7 +70,7 @@ impl Aiming {
                 let (reading, mut prospect) = (asked.1.read(view), Prospect::default());
                 if let Ok(reading) = &reading {
                     (prospect.aim, prospect.victims) =
-                        (Some(reading.aim.clone()), Victim::all_of(view, reading));
+                        (Some(reading.aim.clone()), reading.victims(view));
                 }
                 (asked, reading, prospect)
             });

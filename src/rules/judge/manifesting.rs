@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::{Aim, Bonus, UnitView, View};
 use crate::{
     content::{Ability, Focus, Manifest, Mode, PowerId, Psi, Score, Time},
-    dice::{Dice, Odds},
+    dice::{Chance, Dice},
     grid::{Cell, Cover, Length},
     rules::{LastingView, Means, Refusal, Why, refusal::require, state::*},
 };
@@ -143,8 +143,8 @@ impl<'a> View<'a> {
     }
 
     /// The chance of the check to counter or to dissipate, once the points are enough.
-    pub fn odds_against(&self, unit: &UnitView, force: i32) -> Odds {
-        Odds::of_two_d12(force - self.psionics_bonus(unit).total(), false)
+    pub fn odds_against(&self, unit: &UnitView, force: i32) -> Chance {
+        Chance::of_two_d12(force - self.psionics_bonus(unit).total(), false)
     }
 
     /// What a unit adds to its 2d12 to manifest so many points, and what it needs, if conditions are difficult.

@@ -1,5 +1,7 @@
 //! A fight as one side knows it. It holds no dice, so nothing that reads it can see the future.
 
+use std::sync::Arc;
+
 use bevy::ecs::{prelude::*, system::SystemParam};
 
 use super::{UnitRow, UnitView, supposed::Supposed};
@@ -28,6 +30,7 @@ pub struct View<'a> {
     pub viewer: Viewer,
     pub setting: &'a Setting,
     pub map: &'a Map,
+    pub(in crate::rules) shared_map: &'a Arc<Map>,
     pub mechanisms: &'a Mechanisms,
     pub turn: Supposed<'a, Turn>,
     pub units: Vec<UnitView<'a>>,
@@ -41,7 +44,8 @@ pub struct View<'a> {
 
 pub type Queries<'a, 's> =
     (Query<'a, 's, UnitRow>, Query<'a, 's, &'static Thing>, Query<'a, 's, LastingRow>);
-type Resources<'a> = (&'a Setting, &'a Map, &'a Mechanisms, &'a Turn, &'a Knowledge, &'a Roster);
+type Resources<'a> =
+    (&'a Setting, &'a Arc<Map>, &'a Mechanisms, &'a Turn, &'a Knowledge, &'a Roster);
 
 /// Gives a view to a system that changes what the sides know, and so holds that apart.
 #[derive(SystemParam)]
@@ -66,7 +70,7 @@ impl Stage<'_, '_> {
     fn view_with<'a>(&'a self, viewer: Viewer, knowledge: &'a Knowledge) -> View<'a> {
         let resources = (
             &*self.setting,
-            &**viewer.known(knowledge).map_or(&self.board.0, |known| &known.map),
+            viewer.known(knowledge).map_or(&self.board.0, |known| &known.map),
             &*self.mechanisms,
             &*self.turn,
             knowledge,
@@ -114,6 +118,7 @@ impl<'a> View<'a> {
             viewer,
             setting,
             map,
+            shared_map: map,
             mechanisms,
             turn: Supposed::AsItIs(turn),
             units: Vec::with_capacity(roster.units.len()),

@@ -6,17 +6,13 @@ use serde::{Deserialize, Serialize};
 use super::{
     Due, Step,
     damage::SharedDamage,
+    effects::queue_effect,
     rolls::{D20, Referee},
 };
 use crate::{
-    content::{
-        Condition, Effect, Effects, Focus, Gift, Library, Listed, Manifest, Powers, Psi, Score,
-        Whereabouts,
-    },
+    content::{Effect, Effects, Gift, Library, Listed, Manifest, Powers, Psi, Whereabouts},
     grid::Length,
-    rules::{
-        Aim, Ending, Event, Handling, LastingView, Means, Modifier, Motion, Roll, View, state::*,
-    },
+    rules::{Aim, Ending, Event, Handling, LastingView, Means, Modifier, Roll, View, state::*},
 };
 
 /// One use of a weapon, item or power, or one later action of a lasting power, while it resolves.
@@ -100,26 +96,20 @@ impl Casts {
         self.0.pop()
     }
 
+    pub fn last(&self) -> Option<&Cast> {
+        self.0.last().map(Box::as_ref)
+    }
+
     pub fn current(&mut self) -> &mut Cast {
         self.0.last_mut().expect("a cast's steps run between its beginning and its finish")
     }
 }
 
-/// What needs no ruling goes straight to its system.
-pub fn apply_all(
-    target: usize,
-    effects: &Effects,
-    rank: Score,
-) -> impl DoubleEndedIterator<Item = Step> {
-    effects.each_that(|effect| !effect.is_global() && !matches!(effect, Effect::Primary(_))).map(
-        move |effect| match &*effect {
-            Effect::Push(distance) | Effect::Pull(distance) => {
-                Step::NotePush(target, *distance.at(rank))
-            }
-            Effect::Attach { .. } => Step::Sustain(Some(target), effect),
-            _ => Step::Apply(target, effect),
-        },
-    )
+/// The steps for those of `effects` that happen to one target.
+pub fn apply_all(target: usize, effects: &Effects) -> impl DoubleEndedIterator<Item = Step> {
+    effects
+        .each_that(|effect| !effect.is_for_the_whole_use())
+        .map(move |effect| Step::Apply(target, effect))
 }
 
 pub fn note_push(Due((target, distance), _): Due<(usize, Length)>, mut casts: ResMut<Casts>) {
@@ -171,7 +161,7 @@ pub fn fizzle(Due(unit, referee): Due<UnitId>) {
     referee.log(Event::Fizzled { unit });
 }
 
-pub fn begin_cast(Due(mut cast, referee): Due<Box<Cast>>, _: &View, casts: &mut Casts) {
+pub fn begin_cast(Due(mut cast, referee): Due<Box<Cast>>, view: &View, casts: &mut Casts) {
     if let Some(guard) = cast.guard {
         let attacked =
             casts.current().aim.caught.iter_mut().filter(|caught| caught.unit == cast.actor);
@@ -181,29 +171,15 @@ pub fn begin_cast(Due(mut cast, referee): Due<Box<Cast>>, _: &View, casts: &mut 
     let primary = aim.caught.iter().position(|caught| Some(caught.unit) == aim.target);
     // The last to run is queued first.
     referee.first(Step::FinishCast);
-    (0..aim.caught.len())
-        .rev()
-        .for_each(|target| referee.next(apply_all(target, &aim.effects, aim.rank)));
+    (0..aim.caught.len()).rev().for_each(|target| referee.next(apply_all(target, &aim.effects)));
     if aim.caught.is_empty() && !(aim.struck.is_empty() && aim.chipped.is_empty()) {
         referee.next(
             Effect::find(&aim.effects, &Effect::is_damage)
                 .map(|damage| Step::Strike(None, damage.into())),
         );
     }
-    for effect in aim
-        .effects
-        .each_that(|effect| effect.is_global() || matches!(effect, Effect::Primary(_)))
-        .rev()
-    {
-        match &*effect {
-            Effect::Primary(effects) => primary
-                .into_iter()
-                .for_each(|target| referee.next(apply_all(target, effects, aim.rank))),
-            Effect::Ferry { .. } => referee.first(Step::Ferry(effect)),
-            Effect::Scan { .. } => referee.first(Step::Scan(effect)),
-            _ if effect.lasts() => referee.first(Step::Sustain(None, effect)),
-            _ => referee.first(Step::UseThings(effect)),
-        }
+    for effect in aim.effects.each_that(Effect::is_for_the_whole_use).rev() {
+        queue_effect(effect, primary, &cast, view, referee);
     }
     // The caster's d20 comes before its damage dice, in whatever order the effects are written.
     if !aim.caught.is_empty() && aim.effects.nature().contests {
@@ -212,74 +188,15 @@ pub fn begin_cast(Due(mut cast, referee): Due<Box<Cast>>, _: &View, casts: &mut 
     casts.begin(cast);
 }
 
-/// Hands one effect on one target to the system for its kind.
 pub fn apply_effect(
     Due((target, effect), referee): Due<(usize, Listed)>,
     view: &View,
     casts: &mut Casts,
 ) {
     let cast = casts.current();
-    let (unit, actor, rank) = (cast.aim.caught[target].unit, cast.actor, cast.aim.rank);
-    if !view.unit(unit).stands() {
-        return;
+    if view.unit(cast.aim.caught[target].unit).stands() {
+        queue_effect(effect, Some(target), cast, view, referee);
     }
-    let cause = || {
-        cast.means.power().map(|power| Cause {
-            power,
-            points: cast.points.rounded_up(),
-            force: cast.force(view),
-        })
-    };
-    let step = match &*effect {
-        Effect::Attack { .. } => {
-            return referee.next([
-                Step::Offer(Offer { unit, attacker: actor, means: cast.means, is_counter: false }),
-                Step::Test(target, effect),
-            ]);
-        }
-        Effect::Swap => Step::Swap(actor, unit),
-        Effect::Feed(amount) => Step::Heal(actor, amount.at(rank).clone()),
-        Effect::Siphon(most) => Step::Siphon(unit, actor, Psi::points((*most.at(rank)).max(0))),
-        Effect::Disrupt => Step::LoseFocus(unit, Focus::C1),
-        Effect::Contest { .. } | Effect::Save { .. } | Effect::Check { .. } => {
-            Step::Test(target, effect)
-        }
-        Effect::Damage { .. } => Step::Strike(Some(target), effect),
-        Effect::Heal(amount) => Step::Heal(unit, amount.at(rank).clone()),
-        &Effect::Inflict { condition, ref rounds, until_damaged } => {
-            let affliction = rounds.as_ref().map_or(Affliction::lasting(condition), |rounds| {
-                Affliction::timed(condition, actor, *rounds.at(rank))
-            });
-            Step::Inflict(unit, Affliction { cause: cause(), until_damaged, ..affliction })
-        }
-        Effect::Suggest(order) => Step::Inflict(
-            unit,
-            Affliction {
-                cause: cause(),
-                order: Some((*order, cast.aim.to)),
-                ..Affliction::timed(Condition::SUGGESTED, actor, 0)
-            },
-        ),
-        Effect::Cure(conditions) => Step::Cure(unit, conditions.clone()),
-        Effect::Cleanse(conditions) => Step::Cleanse(unit, conditions.clone()),
-        Effect::Maim { .. } => Step::Maim(unit, effect),
-        Effect::Share { draws: true } => Step::Share(unit, actor),
-        Effect::Share { draws: false } => Step::Share(actor, unit),
-        Effect::Release => {
-            return referee
-                .next(cast.source.map(|source| Step::Release(source, unit, Ending::Escaped)));
-        }
-
-        Effect::Teleport => {
-            return referee.next([
-                Step::Relocate(unit, Motion::Teleport, cast.aim.at.point().cell()),
-                Step::TouchZones(unit, None),
-            ]);
-        }
-
-        _ => return,
-    };
-    referee.first(step);
 }
 
 /// Knockback waits until every target has taken the rest, so that the farthest can go first.

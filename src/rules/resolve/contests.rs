@@ -36,14 +36,14 @@ pub fn roll_test(
                 referee.two_d12(cast.actor, cast.aim.disadvantage, bonus),
                 Roll::fixed(unit.id, resistance),
             );
-            let won = roll.total >= against.total;
+            let won = referee.meets(&roll, &against);
             referee.log(Event::Contest { purpose: Purpose::Attack, roll, against, won });
             won
         }
         Effect::Save { .. } => {
             let (roll, against) =
                 (Roll::fixed(cast.actor, bonus), referee.two_d12(unit.id, false, resistance));
-            let (won, subtle) = (against.total < roll.total, cast.is_subtle(view.library()));
+            let (won, subtle) = (!referee.meets(&against, &roll), cast.is_subtle(view.library()));
             referee.log(Event::Contest {
                 purpose: if subtle { Purpose::Unnoticed } else { Purpose::Resist },
                 roll,
@@ -80,7 +80,7 @@ pub fn roll_test(
             branch.filter(|branch| !branch.nature().damages).map(|_| Step::StrainFocus(unit.id, 0)),
         );
     }
-    branch.into_iter().for_each(|branch| referee.next(apply_all(target, branch, cast.aim.rank)));
+    branch.into_iter().for_each(|branch| referee.next(apply_all(target, branch)));
 }
 
 pub fn lose_surprise(_: Due, mut turn: ResMut<Turn>) {

@@ -50,7 +50,7 @@ type Soaked = (EffectId, Why, i32);
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct SharedDamage {
     effect: Listed,
-    amount: i32,
+    pub amount: i32,
     soaked: Vec<Soaked>,
 }
 

@@ -108,9 +108,10 @@ pub fn scan(Due(effect, referee): Due<Listed>, view: &View, casts: &mut Casts) {
         let in_reach = unit.at.is_some_and(|at| view.mind_reaches(finder, at, unit.height, range));
         in_reach
             && (!psionic_only || !unit.powers.talents.is_empty() || unit.is_adept())
-            && die.plus(view.search_bonus(finder, (stat, score), unit)).total >= dc
+            && referee.meets_dc(&die.plus(view.search_bonus(finder, (stat, score), unit)), dc)
     });
-    referee.next(found.map(|unit| Step::Find(finder.id, unit.id)));
+    let findings: Vec<Step> = found.map(|unit| Step::Find(finder.id, unit.id)).collect();
+    referee.next(findings);
 }
 
 pub fn note_finding(

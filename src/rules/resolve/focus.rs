@@ -49,6 +49,10 @@ pub fn age_powers(
 pub fn keep_ranges(Due((), referee): Due, view: &View, _: &mut Casts) {
     for lasting in view.lasting.iter().filter(|lasting| view.mode_of(lasting).keeps_range) {
         let (id, caster) = (lasting.id(), view.unit(lasting.sustained.caster));
+        // Only in a fight that a side imagines can a caster stand nowhere.
+        if caster.stands() && caster.at.is_none() {
+            continue;
+        }
         let range = view.mode_of(lasting).range_at(lasting.sustained.score);
         let strayed = |place: Option<(Cell, i32)>| {
             place.is_some_and(|(cell, height)| !view.is_in_range(caster, cell, height, range))

@@ -12,8 +12,10 @@ mod counters;
 mod damage;
 mod detection;
 mod downtime;
+mod effects;
 mod features;
 mod focus;
+mod forks;
 mod health;
 mod heights;
 mod knockback;
@@ -41,8 +43,9 @@ mod zones;
 use std::any::Any;
 
 use bevy::ecs::prelude::*;
-pub use casting::Casts;
+pub use casting::{Cast, Casts};
 use features::Stirrings;
+pub use forks::{ByFace, Forks};
 pub use orders::{queue_plain, steps_for};
 pub use rolls::{Due, Referee};
 pub use sightlines::Sightlines;
@@ -104,25 +107,27 @@ impl Resolver {
 
     /// Runs steps until none is left, or the next must wait for the answer to an offer.
     pub fn run_steps(&mut self, world: &mut World, referee: &mut Referee) {
-        while let Some(step) = if referee.is_waiting {
-            referee.steps.pop_answer()
-        } else {
-            referee.steps.pop_if(&referee.stirrings, |_| true)
-        } {
-            let told = referee.log.events.len();
-            let changes = match step.run(&mut self.steps, world, referee) {
-                Changes::TraitsIfTold if referee.log.events.len() > told => Changes::Traits,
-                changes => changes,
-            };
-            if matches!(changes, Changes::Numbers | Changes::Traits) {
-                self.derive(world, referee);
-            }
-            if changes >= Changes::Places {
-                self.look(world, referee);
-            }
-            if referee.is_watched() && (changes >= Changes::Places || referee.log.has_untold()) {
-                run(&mut self.news, world, news::tell_watchers, ((), referee));
-            }
+        while let Some(step) = referee.pop_step() {
+            self.run_step(step, world, referee);
+        }
+    }
+
+    /// Runs one step, and works out again what it has changed.
+    #[inline]
+    pub fn run_step(&mut self, step: Step, world: &mut World, referee: &mut Referee) {
+        let told = referee.log.events.len();
+        let changes = match step.run(&mut self.steps, world, referee) {
+            Changes::TraitsIfTold if referee.log.events.len() > told => Changes::Traits,
+            changes => changes,
+        };
+        if matches!(changes, Changes::Numbers | Changes::Traits) {
+            self.derive(world, referee);
+        }
+        if changes >= Changes::Places {
+            self.look(world, referee);
+        }
+        if referee.is_watched() && (changes >= Changes::Places || referee.log.has_untold()) {
+            run(&mut self.news, world, news::tell_watchers, ((), referee));
         }
     }
 }

@@ -3,11 +3,14 @@
 use bevy::ecs::system::SystemInput;
 use serde::{Deserialize, Serialize};
 
-use super::{Step, Steps, Stirrings};
+use super::{
+    Step, Steps, Stirrings,
+    forks::{Forks, UNROLLED},
+};
 use crate::{
     content::SideId,
     dice::{Bias, Dice},
-    rules::{Bonus, Die, Event, Purpose, Roll, Turn, UnitId, Why, log::Log, state::Chance},
+    rules::{Bonus, Die, Event, Purpose, Roll, Turn, UnitId, Why, log::Log, state::UnitDice},
 };
 
 /// A d20 as it fell, before anything is added.
@@ -40,7 +43,7 @@ impl Roll {
 
 /// It is lent to each system as its input, which costs less than fetching it from the world.
 pub struct Referee {
-    pub chance: Chance,
+    pub chance: UnitDice,
     pub log: Log,
     pub steps: Steps,
     pub stirrings: Stirrings,
@@ -50,6 +53,8 @@ pub struct Referee {
     pub teams: Vec<SideId>,
     /// Whether each unit is down or has escaped.
     pub is_out: Vec<bool>,
+    /// In a dry run, these decide every roll in place of the dice.
+    pub forks: Option<Forks>,
 }
 
 /// A system's input: what its step holds, and the referee.
@@ -65,7 +70,7 @@ impl<T: 'static> SystemInput for Due<'_, T> {
 }
 
 impl Referee {
-    pub fn new(chance: Chance, steps: Steps, turn: &Turn) -> Self {
+    pub fn new(chance: UnitDice, steps: Steps, turn: &Turn) -> Self {
         Self {
             chance,
             steps,
@@ -74,6 +79,7 @@ impl Referee {
             stirrings: Stirrings::default(),
             teams: Vec::new(),
             is_out: Vec::new(),
+            forks: None,
         }
     }
 
@@ -92,6 +98,16 @@ impl Referee {
         self.steps.next([step]);
     }
 
+    /// The next step that can run.
+    #[inline]
+    pub fn pop_step(&mut self) -> Option<Step> {
+        if self.is_waiting {
+            self.steps.pop_answer()
+        } else {
+            self.steps.pop_if(&self.stirrings, |_| true)
+        }
+    }
+
     /// Whether any side is being told the news.
     pub fn is_watched(&self) -> bool {
         !self.log.watchers.is_empty()
@@ -103,6 +119,9 @@ impl Referee {
     }
 
     fn die(&mut self, unit: UnitId, sides: i32) -> i32 {
+        if self.forks.is_some() {
+            return UNROLLED;
+        }
         if let Log { events, dice: Some(dice), .. } = &mut self.log
             && self.chance.0.is_open(unit.0)
         {
@@ -111,7 +130,12 @@ impl Referee {
         self.chance.roll(unit, sides)
     }
 
+    /// A d20 that may serve for several tests.
     pub fn d20(&mut self, unit: UnitId, disadvantage: bool) -> D20 {
+        if let Some(forks) = &mut self.forks {
+            let face = forks.shared_d20(disadvantage);
+            return D20 { unit, face, dropped: disadvantage.then_some(face) };
+        }
         let first = self.die(unit, 20);
         match disadvantage.then(|| self.die(unit, 20)) {
             Some(second) => D20 { unit, face: first.min(second), dropped: Some(first.max(second)) },
@@ -119,7 +143,12 @@ impl Referee {
         }
     }
 
-    /// At a disadvantage, the lowest two of three.
+    /// A d20 for one test.
+    fn single_d20(&mut self, unit: UnitId, bonus: Bonus) -> Roll {
+        D20 { unit, face: self.die(unit, 20), dropped: None }.plus(bonus)
+    }
+
+    /// At a disadvantage, the lowest two of three. They serve for one test.
     pub fn two_d12(&mut self, unit: UnitId, disadvantage: bool, bonus: Bonus) -> Roll {
         let mut dice: Vec<(i32, i32)> =
             (0..2 + usize::from(disadvantage)).map(|_| (12, self.die(unit, 12))).collect();
@@ -131,12 +160,16 @@ impl Referee {
 
     /// Rolls the dice of an amount. Its fixed part must be in `bonus`.
     pub fn amount(&mut self, purpose: Purpose, unit: UnitId, dice: &Dice, bonus: Bonus) -> i32 {
-        let dice: Vec<(i32, i32)> =
+        let faces: Vec<(i32, i32)> =
             dice.each_die().map(|sides| (sides, self.die(unit, sides))).collect();
-        let total = (dice.iter().map(|&(_, face)| face).sum::<i32>() + bonus.total()).max(0);
+        let rolled = match &mut self.forks {
+            Some(forks) => forks.total(dice),
+            None => faces.iter().map(|&(_, face)| face).sum(),
+        };
+        let total = (rolled + bonus.total()).max(0);
         self.log(Event::Rolled {
             purpose,
-            roll: Roll { unit, dice, dropped: None, modifiers: bonus.0, total },
+            roll: Roll { unit, dice: faces, dropped: None, modifiers: bonus.0, total },
         });
         total
     }
@@ -147,13 +180,25 @@ impl Referee {
     }
 
     pub fn check(&mut self, purpose: Purpose, unit: UnitId, bonus: Bonus, dc: i32) -> bool {
-        let roll = self.d20(unit, false).plus(bonus);
+        let roll = self.single_d20(unit, bonus);
         self.judge(purpose, roll, dc)
+    }
+
+    /// Whether `roll` is at least `other`. Every test comes down to this, so that a dry run can follow both answers.
+    pub fn meets(&mut self, roll: &Roll, other: &Roll) -> bool {
+        match &mut self.forks {
+            Some(forks) => forks.meets(roll, other),
+            None => roll.total >= other.total,
+        }
+    }
+
+    pub fn meets_dc(&mut self, roll: &Roll, dc: i32) -> bool {
+        self.meets(roll, &Roll { total: dc, ..Roll::fixed(roll.unit, Bonus::default()) })
     }
 
     /// Whether a roll that is already made meets a DC.
     pub fn judge(&mut self, purpose: Purpose, roll: Roll, dc: i32) -> bool {
-        let passed = roll.total >= dc;
+        let passed = self.meets_dc(&roll, dc);
         self.log(Event::Check { purpose, roll, dc, passed });
         passed
     }
@@ -166,8 +211,8 @@ impl Referee {
         resister: UnitId,
         bonus: Bonus,
     ) -> bool {
-        let against = self.d20(resister, false).plus(bonus);
-        let won = roll.total > against.total;
+        let against = self.single_d20(resister, bonus);
+        let won = !self.meets(&against, &roll);
         self.log(Event::Contest { purpose, roll, against, won });
         won
     }

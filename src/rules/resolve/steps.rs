@@ -237,7 +237,10 @@ fn make_rulings(Due(first, referee): Due<Step>, field: Field, mut casts: ResMut<
     let (view, mut next) = (field.view(), Some(first));
     while let Some(ruling) = next {
         ruling.rule(&view, &mut casts, referee);
-        next = referee.steps.pop_if(&referee.stirrings, Step::is_ruling);
+        // A dry run looks at each step before it runs.
+        next = referee
+            .steps
+            .pop_if(&referee.stirrings, |step| step.is_ruling() && referee.forks.is_none());
     }
 }
 
@@ -265,6 +268,10 @@ impl Steps {
             self.0.truncate(self.0.len() - 1);
         }
         self.0.pop_if(|step| test(step))
+    }
+
+    pub fn count(&self) -> usize {
+        self.0.len()
     }
 
     pub fn pop_answer(&mut self) -> Option<Step> {

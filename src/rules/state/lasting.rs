@@ -325,6 +325,10 @@ macro_rules! lasting_parts {
                 Self { sustained, $($field: None,)* }
             }
 
+            pub fn view(&self) -> LastingView<'_> {
+                LastingView { sustained: &self.sustained, $($field: self.$field.as_ref(),)* }
+            }
+
             pub fn read(power: EntityRef) -> Option<Self> {
                 Some(Self { sustained: power.get().cloned()?, $($field: power.get().cloned(),)* })
             }

@@ -43,9 +43,9 @@ pub struct Setting {
 pub struct Board(pub Arc<Map>);
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Chance(pub Roller);
+pub struct UnitDice(pub Roller);
 
-impl Chance {
+impl UnitDice {
     pub fn roll(&mut self, unit: UnitId, sides: i32) -> i32 {
         self.0.roll(unit.0, sides)
     }

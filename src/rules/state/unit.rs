@@ -33,7 +33,7 @@ pub struct Position {
 /// From this many yards up a unit is past what is on the ground, and out of a hand's reach.
 pub const ALOFT: i32 = 2;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Fate {
     Unconscious,
     Dead,

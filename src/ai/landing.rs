@@ -1,6 +1,6 @@
 //! Playing knockback through on a copy of the view.
 
-use super::Forecast;
+use super::forecast::Forecast;
 use crate::{
     content::Effect,
     grid::Cell,

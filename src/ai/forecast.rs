@@ -1,11 +1,11 @@
-//! What a list of effects is likely to do to one unit.
+//! The AI's quick estimate of what a list of effects does to one unit. It is shown to nobody, and a test holds it near the true odds.
 
-use super::Landing;
+use super::landing::Landing;
 use crate::{
     content::{Ability, Condition, Effect, Location, Psi},
-    dice::Odds,
-    grid::{Cover, Length},
-    rules::{Aim, Attached, Bonus, Caught, UnitId, UnitView, View},
+    dice::Chance,
+    grid::Length,
+    rules::{Aim, Attached, Caught, UnitId, UnitView, View},
 };
 
 /// The least and the most that an amount can come to.
@@ -22,72 +22,30 @@ impl Spread {
     }
 }
 
-/// The roll that decides what happens to a unit.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Test {
-    pub is_attack: bool,
-    /// The chance that it goes the actor's way, unless the unit reacts.
-    pub odds: Odds,
-    pub bonus: Bonus,
-    /// What the unit adds to its own dice; `None` for a check against a DC.
-    pub against: Option<Bonus>,
-    /// What the actor and the unit roll. One of them may roll nothing.
-    pub dice: [&'static str; 2],
-    pub disadvantage: bool,
-    /// The chance of the roll alone, and how many of the unit there seem to be.
-    pub(super) wins: Odds,
-    pub(super) guises: i32,
-    /// How far ahead the actor is, where it rolls the one d20 that serves for the whole use.
-    pub(super) lead: Option<i32>,
-}
-
-impl Test {
-    pub(super) fn of(
-        view: &View,
-        actor: &UnitView,
-        effect: &Effect,
-        (aim, caught): (&Aim, &Caught),
-    ) -> Self {
-        let ((bonus, against), unit) =
-            (view.test_bonuses(actor, effect, aim, caught), view.unit(caught.unit));
-        let (is_attack, disadvantage) = (effect.is_attack(), aim.disadvantage);
-        let against = (!matches!(effect, Effect::Check { .. })).then_some(against);
-        let lead = bonus.total() - against.as_ref().map_or(view.house().skill_dc, Bonus::total);
-        let (wins, dice) = match effect {
-            Effect::Attack { by: Some(_), .. } => {
-                (Odds::of_two_d12(-lead, disadvantage), ["2d12", ""])
-            }
-            Effect::Save { .. } => (Odds::of_two_d12(lead, false).opposite(), ["", "2d12"]),
-            Effect::Check { .. } => (Odds::of_check(-lead), ["d20", ""]),
-            _ => (Odds::of_contest(lead, disadvantage), ["d20", "d20"]),
-        };
-        let (is_sure, guises) = (
-            is_attack && unit.lacks(Ability::Defence),
-            if is_attack { unit.traits.decoys + 1 } else { 1 },
-        );
-        let wins = if is_sure { Odds::CERTAIN } else { wins };
-        Self {
-            is_attack,
-            odds: wins.and(Odds::one_in(guises)),
-            bonus,
-            against,
-            dice,
-            disadvantage,
-            wins,
-            guises,
-            lead: (!is_sure && dice == ["d20"; 2]).then_some(lead),
-        }
-    }
+/// The chance that a test goes the actor's way.
+fn chance_to_win(
+    view: &View,
+    actor: &UnitView,
+    effect: &Effect,
+    (aim, caught): (&Aim, &Caught),
+) -> Chance {
+    let ((bonus, against), unit) =
+        (view.test_bonuses(actor, effect, aim, caught), view.unit(caught.unit));
+    let lead = bonus.total() - against.total();
+    let wins = match effect {
+        Effect::Attack { .. } if unit.lacks(Ability::Defence) => Chance::CERTAIN,
+        Effect::Attack { by: Some(_), .. } => Chance::of_two_d12(-lead, aim.disadvantage),
+        Effect::Save { .. } => Chance::of_two_d12(lead, false).opposite(),
+        Effect::Check { .. } => Chance::of_check(view.house().skill_dc - lead),
+        _ => Chance::of_contest(lead, aim.disadvantage),
+    };
+    wins.and(Chance::one_in(if effect.is_attack() { unit.traits.decoys + 1 } else { 1 }))
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Forecast {
     pub unit: UnitId,
-    pub cover: Cover,
-    pub test: Option<Test>,
-    /// Past barriers and armor, if the test goes the actor's way, and if it does not.
-    pub damage: Option<Spread>,
-    pub damage_otherwise: Option<Spread>,
+
     /// What is taken however the dice fall.
     pub sure_damage: i32,
     /// About how much is taken on average, in hundredths of HP.
@@ -95,32 +53,24 @@ pub struct Forecast {
     /// About how much barriers stop on average, in hundredths of HP.
     pub mean_soaked: i64,
     /// About how likely the damage is to stun by its size.
-    pub shock: Odds,
+    pub shock: Chance,
     pub healing: Option<Spread>,
     /// Each with its chance and its rounds.
-    pub conditions: Vec<(Condition, Odds, i32)>,
+    pub conditions: Vec<(Condition, Chance, i32)>,
     /// The conditions that it has, and that may be ended.
     pub cures: Vec<Condition>,
     /// The chance that some of it is disabled.
-    pub maims: Odds,
-    pub attach: Option<(Attached, Odds)>,
-    pub push: Option<(Length, Odds)>,
+    pub maims: Chance,
+    pub attach: Option<(Attached, Chance)>,
+    pub push: Option<(Length, Chance)>,
     /// The chances that it changes places with the actor, and that its concentration and focus break.
-    pub swaps: Odds,
-    pub disrupts: Odds,
-    pub siphon: Option<(Psi, Odds)>,
+    pub swaps: Chance,
+    pub disrupts: Chance,
+    pub siphon: Option<(Psi, Chance)>,
     /// About how much the actor heals by it, in hundredths of HP.
     pub mean_fed: i64,
     /// Where knockback leaves it, if it is still standing by then.
     pub landing: Option<Landing>,
-}
-
-/// How the tests on the way to an effect have gone for the actor.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Luck {
-    Untested,
-    Won,
-    Lost,
 }
 
 struct Forecaster<'v> {
@@ -135,25 +85,30 @@ struct Forecaster<'v> {
 }
 
 impl Forecast {
+    /// One for each unit that `aim` catches, in the same order.
+    pub fn all(view: &View, actor: &UnitView, aim: &Aim) -> Vec<Self> {
+        let mut forecasts: Vec<Self> =
+            aim.caught.iter().map(|caught| Self::of(view, actor, aim, caught)).collect();
+        super::landing::predict(view, aim, &mut forecasts);
+        forecasts
+    }
+
     pub fn of(view: &View, actor: &UnitView, aim: &Aim, caught: &Caught) -> Self {
         let forecast = Self {
             unit: caught.unit,
-            cover: caught.cover,
-            test: None,
-            damage: None,
-            damage_otherwise: None,
+
             sure_damage: 0,
             mean_damage: 0,
             mean_soaked: 0,
-            shock: Odds::NEVER,
+            shock: Chance::NEVER,
             healing: None,
             conditions: Vec::new(),
             cures: Vec::new(),
-            maims: Odds::NEVER,
+            maims: Chance::NEVER,
             attach: None,
             push: None,
-            swaps: Odds::NEVER,
-            disrupts: Odds::NEVER,
+            swaps: Chance::NEVER,
+            disrupts: Chance::NEVER,
             siphon: None,
             mean_fed: 0,
             landing: None,
@@ -167,36 +122,30 @@ impl Forecast {
             has_dealt: false,
             forecast,
         };
-        forecaster.add_all(&aim.effects, Odds::CERTAIN, Luck::Untested);
+        forecaster.add_all(&aim.effects, Chance::CERTAIN);
         forecaster.forecast
     }
 }
 
 impl Forecaster<'_> {
-    fn add_all(&mut self, effects: &[Effect], odds: Odds, luck: Luck) {
-        for effect in effects.iter().filter(|_| odds > Odds::NEVER) {
-            self.add(effect, odds, luck);
+    fn add_all(&mut self, effects: &[Effect], odds: Chance) {
+        for effect in effects.iter().filter(|_| odds > Chance::NEVER) {
+            self.add(effect, odds);
         }
     }
 
-    fn add(&mut self, effect: &Effect, odds: Odds, luck: Luck) {
+    fn add(&mut self, effect: &Effect, odds: Chance) {
         let (unit, rank) = (self.unit, self.aim.rank);
         match effect {
             Effect::Attack { .. }
             | Effect::Contest { .. }
             | Effect::Save { .. }
-            | Effect::Check { .. } => self.add_test(effect, odds, luck),
-            Effect::Sense { against: Some(against), .. } if unit.opposes(self.actor) => {
-                self.add_test(
-                    &Effect::Contest { against: against.clone(), won: [].into(), lost: [].into() },
-                    odds,
-                    luck,
-                );
-            }
+            | Effect::Check { .. } => self.add_test(effect, odds),
+
             Effect::Primary(effects) if self.aim.target == Some(unit.id) => {
-                self.add_all(effects, odds, luck)
+                self.add_all(effects, odds)
             }
-            Effect::Damage { .. } => self.add_damage(effect, odds, luck),
+            Effect::Damage { .. } => self.add_damage(effect, odds),
             Effect::Heal(amount) => {
                 let capped = |rolled: i32| rolled.clamp(0, unit.health.full - unit.health.hp);
                 Spread {
@@ -241,26 +190,41 @@ impl Forecaster<'_> {
             Effect::Attach { tick, at_once, .. } => {
                 self.forecast.attach =
                     Attached::new(effect, rank, unit.id).map(|attached| (attached, odds));
-                self.add_all(if *at_once { tick } else { &[] }, odds, luck);
+                self.add_all(if *at_once { tick } else { &[] }, odds);
             }
             Effect::Zone { .. } => {
-                effect.later().into_iter().for_each(|effects| self.add_all(effects, odds, luck))
+                for effects in effect.later() {
+                    self.add_all(effects, odds);
+                }
             }
-            _ => {}
+            Effect::Primary(_) | Effect::Inflict { .. } | Effect::Release => {}
+            // These do nothing to the unit itself, and are weighed where their use is thought of.
+            Effect::Share { .. }
+            | Effect::Teleport
+            | Effect::Ferry { .. }
+            | Effect::Scan { .. }
+            | Effect::Hurl
+            | Effect::Send
+            | Effect::Store
+            | Effect::Fetch
+            | Effect::Work
+            | Effect::Unmake
+            | Effect::Sense { .. }
+            | Effect::Carry { .. }
+            | Effect::Project
+            | Effect::Channel => {}
         }
     }
 
-    fn add_test(&mut self, effect: &Effect, odds: Odds, luck: Luck) {
-        let test = Test::of(self.view, self.actor, effect, (self.aim, self.caught));
-        let wins = test.odds;
-        self.forecast.test.get_or_insert(test);
+    fn add_test(&mut self, effect: &Effect, odds: Chance) {
+        let wins = chance_to_win(self.view, self.actor, effect, (self.aim, self.caught));
         let ([won, lost], had_dealt) = (effect.branches(), self.has_dealt);
-        self.add_all(lost, odds.and(wins.opposite()), Luck::Lost);
+        self.add_all(lost, odds.and(wins.opposite()));
         self.has_dealt = had_dealt;
-        self.add_all(won, odds.and(wins), if luck == Luck::Lost { luck } else { Luck::Won });
+        self.add_all(won, odds.and(wins));
     }
 
-    fn add_damage(&mut self, effect: &Effect, odds: Odds, luck: Luck) {
+    fn add_damage(&mut self, effect: &Effect, odds: Chance) {
         let &Effect::Damage { ref amount, kind, plus_half, halved, located, ignores_armor, .. } =
             effect
         else {
@@ -288,10 +252,7 @@ impl Forecaster<'_> {
                 + view.reductions(unit, (dealt - soak).max(0), kind, ignores_armor).total()
         };
         let (least, most) = ((dice.least() + extra).max(0), (dice.most() + extra).max(0));
-        let spread = Spread {
-            least: taken(dealt(least, Location::LeftLeg)),
-            most: taken(dealt(most, Location::Head)),
-        };
+
         let samples = [least, (least + most) / 2, (least + most + 1) / 2, most]
             .map(|rolled| dealt(rolled, Location::Torso));
         let mean = |of: &dyn Fn(i32) -> i32| {
@@ -301,21 +262,14 @@ impl Forecaster<'_> {
             samples.iter().filter(|&&dealt| taken(dealt) * 2 >= unit.health.full).count() as i32;
         if great > 0 && self.unit.can_be_stunned() {
             let fails =
-                Odds::of_check(view.house().stun_dc - view.shock_bonus(unit).total()).opposite();
+                Chance::of_check(view.house().stun_dc - view.shock_bonus(unit).total()).opposite();
             self.forecast.shock =
-                self.forecast.shock.max(odds.and(Odds::of_check(21 - 5 * great)).and(fails));
+                self.forecast.shock.max(odds.and(Chance::of_check(21 - 5 * great)).and(fails));
         }
         let forecast = &mut self.forecast;
         forecast.mean_damage += mean(&taken);
         forecast.mean_soaked += mean(&|dealt| dealt.min(soak));
-        forecast.sure_damage += if odds == Odds::CERTAIN { spread.least } else { 0 };
-        for (sum, applies) in [
-            (&mut forecast.damage, luck != Luck::Lost),
-            (&mut forecast.damage_otherwise, luck != Luck::Won),
-        ] {
-            if applies {
-                spread.add_to(sum);
-            }
-        }
+        forecast.sure_damage +=
+            if odds == Chance::CERTAIN { taken(dealt(least, Location::LeftLeg)) } else { 0 };
     }
 }

@@ -2,9 +2,9 @@
 
 /// A chance in 216000ths, which is exact for three d20s and for three d12s.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Odds(i64);
+pub struct Chance(i64);
 
-impl Odds {
+impl Chance {
     const WHOLE: i64 = 216_000;
     pub const NEVER: Self = Self(0);
     pub const CERTAIN: Self = Self(Self::WHOLE);
@@ -34,6 +34,12 @@ impl Odds {
             false => 12 * (12 - (total - 13).abs()),
         });
         Self(i64::from(ways.sum::<i32>()) * (Self::WHOLE / 1728))
+    }
+
+    /// The chance that a d20 shows `face`. At a disadvantage it is the lower of two.
+    pub fn of_face(face: i32, disadvantage: bool) -> Self {
+        let ways = if disadvantage { 41 - 2 * face } else { 20 };
+        Self(i64::from(ways) * (Self::WHOLE / 400))
     }
 
     pub fn one_in(count: i32) -> Self {

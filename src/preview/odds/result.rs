@@ -1,0 +1,177 @@
+//! One way that an action can end for one unit.
+
+use crate::{
+    content::{Attribute, Condition, PowerId, Psi},
+    grid::Cell,
+    rules::{EffectId, Ending, Event, Fate, Motion, Purpose, UnitId, UnitView},
+};
+
+/// What can be seen of a unit at one moment.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Status {
+    pub hp: i32,
+    pub fate: Option<Fate>,
+    pub at: Option<Cell>,
+    pub height: i32,
+    pub psi: Psi,
+    pub temp_hp: i32,
+    pub decoys: i32,
+    pub is_disabled: bool,
+    pub conditions: Vec<Condition>,
+    pub boosts: Vec<(Attribute, i32)>,
+}
+
+impl Status {
+    pub fn of(unit: &UnitView) -> Self {
+        let traits = unit.traits;
+        Self {
+            hp: unit.health.hp,
+            fate: unit.health.down,
+            at: unit.at,
+            height: unit.height,
+            psi: unit.pool.left,
+            temp_hp: traits.temp_hp,
+            decoys: traits.decoys,
+            is_disabled: !traits.disabled.is_empty(),
+            conditions: traits.conditions.iter().collect(),
+            boosts: traits.boosts.iter().map(|boost| (boost.attribute, boost.amount)).collect(),
+        }
+    }
+}
+
+/// What stops a unit that is forced to move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Stop {
+    Obstacle,
+    Unit(UnitId),
+    Pit,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct UnitResult {
+    pub status: Status,
+    /// Whether the first roll that decides what happens to it went the actor's way.
+    pub test: Option<bool>,
+    /// What it takes from the action itself, temporary HP included.
+    pub damage: Option<i32>,
+    /// That damage came after the test, and so may depend on it.
+    pub damage_follows_test: bool,
+    /// What it takes from slams, falls and hazards.
+    pub later_damage: i32,
+    /// The last cell that it is pushed, carried or teleported into.
+    pub moved_to: Option<Cell>,
+    pub is_pushed: bool,
+    pub stop: Option<Stop>,
+    /// Someone or something slams into it.
+    pub is_slammed: bool,
+    pub falls: bool,
+    pub meets_hazard: bool,
+    pub is_afflicted: bool,
+    pub may_react: bool,
+    pub may_counter: bool,
+    /// Its own powers that end, and its long manifestation if that is broken off.
+    pub ended: Vec<(EffectId, PowerId, Ending)>,
+    pub broken_off: Option<PowerId>,
+    has_moved: bool,
+}
+
+impl UnitResult {
+    pub(super) fn before(unit: &UnitView) -> Self {
+        Self {
+            status: Status::of(unit),
+            test: None,
+            damage: None,
+            damage_follows_test: false,
+            later_damage: 0,
+            moved_to: None,
+            is_pushed: false,
+            stop: None,
+            is_slammed: false,
+            falls: false,
+            meets_hazard: false,
+            is_afflicted: false,
+            may_react: false,
+            may_counter: false,
+            ended: Vec::new(),
+            broken_off: None,
+            has_moved: false,
+        }
+    }
+
+    pub fn is(&self, condition: Condition) -> bool {
+        self.status.conditions.contains(&condition)
+    }
+
+    /// Picks out what is worth telling of the way there. How things end is in the status, whatever the events.
+    pub(super) fn note(&mut self, own: UnitId, event: &Event) {
+        self.test = self.test.or(test_of(own, event));
+        match *event {
+            Event::DecoyHit { unit, .. } if unit == own => self.test = Some(false),
+            Event::Damaged { unit, amount, ref reductions, .. } if unit == own => {
+                let spared =
+                    reductions.iter().filter(|less| less.why == crate::rules::Why::TemporaryHp);
+                self.note_damage(amount - spared.map(|less| less.amount).sum::<i32>());
+            }
+            Event::Moved { unit, motion, ref path, .. } if unit == own => {
+                self.has_moved = true;
+                self.is_pushed |= motion == Motion::Push;
+                if motion != Motion::Walk {
+                    self.moved_to = path.last().copied();
+                }
+            }
+            Event::Collided { unit, target } if unit == own => {
+                self.stop = Some(target.map_or(Stop::Obstacle, Stop::Unit));
+            }
+            Event::Collided { target: Some(unit), .. } | Event::Rammed { unit, .. }
+                if unit == own =>
+            {
+                self.is_slammed = true
+            }
+            Event::Downed { unit, fate: Fate::Fallen } if unit == own => {
+                self.stop = Some(Stop::Pit)
+            }
+            Event::Fell { unit, .. } if unit == own => self.falls = true,
+            Event::Triggered { target, .. } if target == own => self.meets_hazard |= self.has_moved,
+            Event::Afflicted { unit, .. } if unit == own => self.is_afflicted = true,
+            Event::Offered { unit } if unit == own => self.may_react = true,
+            Event::MayCounter { unit, .. } if unit == own => self.may_counter = true,
+            Event::Ended { effect, unit, power, ending } if unit == own => {
+                self.ended.push((effect, power, ending))
+            }
+            Event::BrokeOff { unit, power } if unit == own => self.broken_off = Some(power),
+            _ => {}
+        }
+    }
+
+    fn note_damage(&mut self, amount: i32) {
+        if self.has_moved || self.stop.is_some() || self.is_slammed || self.falls {
+            self.later_damage += amount;
+        } else {
+            self.damage_follows_test |= self.test.is_some();
+            self.damage = Some(self.damage.unwrap_or(0) + amount);
+        }
+    }
+}
+
+/// Whether `event` went the actor's way, if it is a roll that decides what happens to `unit`. An actor's own check counts as its own.
+pub(super) fn test_of(unit: UnitId, event: &Event) -> Option<bool> {
+    if let Event::Contest {
+        purpose: Purpose::Attack | Purpose::Resist | Purpose::Unnoticed,
+        against,
+        won,
+        ..
+    } = event
+    {
+        (against.unit == unit).then_some(*won)
+    } else if let Event::Check {
+        purpose: Purpose::Skill | Purpose::Dissipate | Purpose::Counter,
+        roll,
+        passed,
+        ..
+    } = event
+    {
+        (roll.unit == unit).then_some(*passed)
+    } else {
+        None
+    }
+}

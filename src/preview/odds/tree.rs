@@ -1,0 +1,181 @@
+//! The ways that an action can go, as a tree whose branches share what follows them.
+
+use std::collections::{BTreeMap, HashMap};
+
+use super::result::{Status, UnitResult, test_of};
+use crate::{
+    dice::{Bias, Roller},
+    rules::{ByFace, Checkpoint, DryRun, Event, Forks, Reads, Stretch, UnitId},
+};
+
+/// The work allowed for following every roll, and then for sampling. It is counted, not timed, so that every machine gives the same figures.
+const EXACT_WORK: usize = 500_000;
+const SAMPLING_WORK: usize = 400_000;
+const FEWEST_SAMPLES: usize = 50;
+
+/// The weight of a sample with loaded dice, which shows what can happen but not how often.
+const BARELY_POSSIBLE: f64 = 1e-9;
+
+struct Branch {
+    chance: ByFace,
+    events: Vec<Event>,
+    /// Of the units that it read, at its end.
+    statuses: Vec<(UnitId, Status)>,
+    next: Option<usize>,
+}
+
+#[derive(Default)]
+struct Node {
+    branches: Vec<Branch>,
+    /// By anything that can follow.
+    reads: Reads,
+}
+
+#[derive(Default)]
+pub struct Tree {
+    /// Each comes after all that it leads to, so the last is the root.
+    nodes: Vec<Node>,
+    work: usize,
+}
+
+/// The checkpoints that have been explored, by their buckets: each with whether the shared d20 was rolled, and its node.
+type Explored = HashMap<u64, Vec<(Checkpoint, bool, usize)>>;
+
+impl Tree {
+    /// `None` if it takes too much work.
+    pub fn of_every_roll(run: &mut DryRun) -> Option<Self> {
+        let mut tree = Self::default();
+        tree.explore(run, false, &mut Explored::new(), 0)?;
+        Some(tree)
+    }
+
+    /// Gives the node for where `run` now is.
+    fn explore(
+        &mut self,
+        run: &mut DryRun,
+        has_shared_d20: bool,
+        explored: &mut Explored,
+        depth: usize,
+    ) -> Option<usize> {
+        const DEEPEST: usize = 200;
+        let here = run.checkpoint();
+        let bucket = here.bucket();
+        let alike = explored.get(&bucket).map_or(&[][..], Vec::as_slice);
+        self.work += alike.len();
+        let is_alike = |&&(ref other, had_d20, node): &&(Checkpoint, bool, usize)| {
+            had_d20 == has_shared_d20 && other.leads_where(&here, self.nodes[node].reads)
+        };
+        if let Some(&(.., node)) = alike.iter().rfind(is_alike) {
+            return Some(node);
+        }
+        let (mut node, mut forks) = (Node::default(), Forks::default());
+        loop {
+            forks.has_shared_d20 = has_shared_d20;
+            let stretch = run.run_stretch(&mut forks);
+            if forks.is_incomplete || self.work > EXACT_WORK || depth > DEEPEST {
+                return None;
+            }
+            let is_last = stretch.is_last;
+            node.reads |= stretch.reads;
+            let mut branch = self.branch(run, stretch, forks.chance());
+            if !is_last {
+                let next = self.explore(run, forks.has_shared_d20, explored, depth + 1)?;
+                node.reads |= self.nodes[next].reads;
+                branch.next = Some(next);
+            }
+            node.branches.push(branch);
+            if !forks.advance() {
+                break;
+            }
+            run.rewind(&here);
+        }
+        explored.entry(bucket).or_default().push((here, has_shared_d20, self.nodes.len()));
+        self.nodes.push(node);
+        Some(self.nodes.len() - 1)
+    }
+
+    /// One branch for each time that the action is played.
+    pub fn of_samples(run: &mut DryRun, start: &Checkpoint) -> Self {
+        let (mut tree, mut root) = (Self::default(), Node::default());
+        let (units, actor) = (run.view().units.len(), run.actor());
+        let mut play = |tree: &mut Self, dice: Roller, weight: f64| {
+            run.rewind(start);
+            let stretch = run.run_with(dice);
+            root.reads |= stretch.reads;
+            root.branches.push(tree.branch(run, stretch, [weight; 20]));
+        };
+        // The least and the most damage are shown, and chance alone would seldom find them.
+        for (own, others) in [Bias::High, Bias::Low]
+            .into_iter()
+            .flat_map(|own| [(own, Bias::High), (own, Bias::Low)])
+        {
+            let mut dice = Roller::new(0, units);
+            for seat in 0..units {
+                dice.set_bias(seat, if UnitId(seat) == actor { own } else { others });
+            }
+            play(&mut tree, dice, BARELY_POSSIBLE);
+        }
+        let mut samples = 0;
+        while samples < FEWEST_SAMPLES || tree.work < SAMPLING_WORK {
+            play(&mut tree, Roller::new(samples as u64, units), 1.0);
+            samples += 1;
+        }
+        let total: f64 = root.branches.iter().map(|branch| branch.chance[0]).sum();
+        for branch in &mut root.branches {
+            branch.chance = branch.chance.map(|weight| weight / total);
+        }
+        tree.nodes.push(root);
+        tree
+    }
+
+    fn branch(&mut self, run: &DryRun, stretch: Stretch, chance: ByFace) -> Branch {
+        let view = run.view();
+        // A rewind costs as much as a few steps, and each step more the more there is in the fight.
+        self.work += (stretch.steps + 6) * (view.units.len() + 2 * view.lasting.len() + 8);
+        let read = view.units.iter().filter(|unit| stretch.reads.includes(unit.id));
+        let statuses = read.map(|unit| (unit.id, Status::of(unit))).collect();
+        Branch { chance, events: stretch.events, statuses, next: None }
+    }
+
+    /// Each way that things can end for one unit, with its chance.
+    pub fn results_for(&self, unit: UnitId, before: &UnitResult) -> Vec<(UnitResult, f64)> {
+        let mut arrivals: Vec<BTreeMap<UnitResult, ByFace>> =
+            vec![BTreeMap::new(); self.nodes.len()];
+        let mut results: BTreeMap<UnitResult, f64> = BTreeMap::new();
+        arrivals.last_mut().expect("a tree has a root").insert(before.clone(), [0.05; 20]);
+        for node in self.nodes.iter().rev() {
+            for (so_far, chance) in arrivals.pop().unwrap_or_default() {
+                for branch in &node.branches {
+                    let chance: ByFace =
+                        std::array::from_fn(|face| chance[face] * branch.chance[face]);
+                    let mut result = so_far.clone();
+                    for event in &branch.events {
+                        result.note(unit, event);
+                    }
+                    if let Some((_, status)) =
+                        branch.statuses.iter().find(|(other, _)| *other == unit)
+                    {
+                        result.status.clone_from(status);
+                    }
+                    match branch.next.filter(|&next| self.nodes[next].reads.includes(unit)) {
+                        Some(next) => {
+                            let sum = arrivals[next].entry(result).or_insert([0.0; 20]);
+                            *sum = std::array::from_fn(|face| sum[face] + chance[face]);
+                        }
+                        None => *results.entry(result).or_default() += chance.iter().sum::<f64>(),
+                    }
+                }
+            }
+        }
+        results.into_iter().filter(|&(_, chance)| chance > 0.0).collect()
+    }
+
+    /// The event of the first roll that decides what happens to a unit.
+    pub fn first_test(&self, unit: UnitId) -> Option<Event> {
+        let branches = self.nodes.iter().rev().flat_map(|node| &node.branches);
+        branches
+            .flat_map(|branch| &branch.events)
+            .find(|event| test_of(unit, event).is_some())
+            .cloned()
+    }
+}

@@ -1,0 +1,75 @@
+//! What a command would do to its own side that its giver may not mean it to.
+
+use super::{Odds, UnitOdds, UnitResult, percent};
+use crate::rules::{Command, Ending, View};
+
+/// A sentence for each. `odds` are those of `command`.
+pub fn warnings(view: &View, command: &Command, odds: &Odds) -> Vec<String> {
+    let Some(actor) = view.turn.decider().map(|unit| view.unit(unit)) else { return Vec::new() };
+    let is_hostile =
+        view.check(command).is_ok_and(|aim| aim.is_some_and(|aim| aim.effects.nature().is_hostile));
+    let mut warnings = Vec::new();
+    let mut warn = |chance: f64, [surely, perhaps]: [&str; 2], what: &str| match percent(chance) {
+        0 => {}
+        100 => warnings.push(format!("This {surely} {what}.")),
+        // Whatever else may follow the end of a turn is not its doing.
+        _ if *command == Command::EndTurn => {}
+        _ => warnings.push(format!("This may {perhaps} {what}.")),
+    };
+    for own in odds.units.iter().filter(|own| !view.unit(own.unit).opposes(actor)) {
+        for (power, chance) in own.tally(|result| result.broken_off) {
+            warn(chance, ["breaks off", "break off"], &view.library().power(power).name);
+        }
+        if matches!(command, Command::EndTurn | Command::OverManifest) {
+            continue;
+        }
+        for lasting in view.lasting.iter().filter(|lasting| lasting.sustained.caster == own.unit) {
+            let is_lost = |result: &UnitResult| {
+                result
+                    .ended
+                    .iter()
+                    .any(|&(effect, _, ending)| effect == lasting.id() && is_unmeant(ending))
+            };
+            warn(
+                own.chance(is_lost),
+                ["ends", "end"],
+                &view.library().power(lasting.sustained.power).name,
+            );
+        }
+        let (name, burns) = (view.name_of(own.unit), own.chance(|result| result.meets_hazard));
+        if own.unit == actor.id && burns > 0.0 {
+            warn(burns, ["takes", "take"], &format!("{name} into a hazard"));
+        } else {
+            warn(own.chance_of_harm(is_hostile && own.unit != actor.id), ["hurts", "hurt"], name);
+        }
+    }
+    warnings
+}
+
+fn is_unmeant(ending: Ending) -> bool {
+    match ending {
+        Ending::Replaced | Ending::Broken | Ending::OutOfRange | Ending::FocusLost => true,
+        Ending::Dropped
+        | Ending::Lapsed
+        | Ending::Unpaid
+        | Ending::TimeUp
+        | Ending::Escaped
+        | Ending::TargetGone
+        | Ending::Dissipated
+        | Ending::Overruled
+        | Ending::Spent => false,
+    }
+}
+
+impl UnitOdds {
+    /// That it is damaged, afflicted or pushed. Losing a roll against a hostile power counts too.
+    pub fn chance_of_harm(&self, is_hostile: bool) -> f64 {
+        self.chance(|result| {
+            result.damage.unwrap_or(0) + result.later_damage > 0
+                || result.is_afflicted
+                || result.is_pushed
+                || result.stop.is_some()
+                || (is_hostile && result.test == Some(true))
+        })
+    }
+}

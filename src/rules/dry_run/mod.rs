@@ -1,0 +1,114 @@
+//! Running the rules on a copy of a fight, a stretch at a time, to find out what could happen.
+//!
+//! Every reaction and counter is passed up.
+
+mod checkpoint;
+mod reads;
+
+pub use checkpoint::Checkpoint;
+pub use reads::Reads;
+
+use super::{
+    Aim, Battle, Command, Event, Means, Refusal, Snapshot, UnitId, View, Viewer,
+    resolve::{Cast, Forks, Step},
+    state::UnitDice,
+};
+use crate::dice::Roller;
+
+/// What is tried out.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Action {
+    Command(Command),
+    /// A power that takes effect at once, whoever's turn it is and whatever it costs.
+    Power {
+        caster: UnitId,
+        means: Means,
+        aim: Box<Aim>,
+    },
+}
+
+/// What happened from one checkpoint to the next.
+#[derive(Default)]
+pub struct Stretch {
+    pub events: Vec<Event>,
+    pub reads: Reads,
+    pub steps: usize,
+    /// The action has resolved.
+    pub is_last: bool,
+}
+
+pub struct DryRun {
+    battle: Battle,
+    actor: UnitId,
+    units: checkpoint::UnitQuery,
+}
+
+impl DryRun {
+    pub fn new(fight: Snapshot, action: Action) -> Result<Self, Refusal> {
+        let mut battle = Battle::from_snapshot(fight);
+        battle.resolver.run_steps(&mut battle.world, &mut battle.referee);
+        battle.catch_up();
+        let mut actor = battle.turn().active().unwrap_or(UnitId(0));
+        match action {
+            Action::Command(Command::Edit(_)) => {
+                return Err(Refusal::BadTarget("only a unit's command has odds"));
+            }
+            Action::Command(command) => battle.queue(Viewer::All, command)?,
+            Action::Power { caster, means, aim } => {
+                actor = caster;
+                battle.referee.first(Step::Cast(Box::new(Cast::new(caster, means, *aim))));
+            }
+        }
+        Ok(Self { units: battle.world.query(), actor, battle })
+    }
+
+    pub fn actor(&self) -> UnitId {
+        self.actor
+    }
+
+    pub fn view(&self) -> View<'_> {
+        self.battle.view(Viewer::All)
+    }
+
+    /// Runs on to the next step that usually rolls. `forks` decide the rolls on the way.
+    pub fn run_stretch(&mut self, forks: &mut Forks) -> Stretch {
+        self.battle.referee.forks = Some(std::mem::take(forks));
+        let stretch = self.run(|step| {
+            matches!(
+                step,
+                Step::Test(..) | Step::Strike(..) | Step::ShockTest(..) | Step::Collide(..)
+            )
+        });
+        *forks = self.battle.referee.forks.take().unwrap_or_default();
+        stretch
+    }
+
+    /// Runs all that is left, with real dice.
+    pub fn run_with(&mut self, dice: Roller) -> Stretch {
+        self.battle.referee.chance = UnitDice(dice);
+        self.run(|_| false)
+    }
+
+    fn run(&mut self, stops_before: impl Fn(&Step) -> bool) -> Stretch {
+        let Battle { world, resolver, referee, .. } = &mut self.battle;
+        let mut stretch = Stretch::default();
+        referee.log.events.clear();
+        loop {
+            let pass = || Some(Step::Pass(world.resource::<super::Turn>().offer?.unit));
+            let Some(step) = referee.pop_step().or_else(pass) else {
+                stretch.is_last = true;
+                break;
+            };
+            if stretch.steps > 0 && stops_before(&step) {
+                referee.first(step);
+                break;
+            }
+            stretch.steps += 1;
+            stretch.reads |= Reads::of(&step, world);
+            resolver.run_step(step, world, referee);
+        }
+        stretch.events = std::mem::take(&mut referee.log.events);
+        self.battle.catch_up();
+        stretch
+    }
+}
