@@ -1,6 +1,6 @@
 //! An Adept's own choices: countering, dissipating and over-manifesting.
 
-use super::{Mind, Worth, kit::Tool};
+use super::{Mind, Worth, cache::Tool};
 use crate::{
     content::{Mode, Psi, Score},
     grid::Cell,
@@ -187,7 +187,7 @@ impl Mind<'_> {
         let mut raised = self.view.clone();
         raised.turn.to_mut().budget.over_manifested = true;
         let worth = |mind: &Mind| mind.best_strike().map_or(0, |strike| strike.worth);
-        let gain = worth(&Mind::new(&raised, raised.unit(self.me.id), self.memo)?) - worth(self);
+        let gain = worth(&Mind::new(&raised, raised.unit(self.me.id), self.cache)?) - worth(self);
         (gain > i64::from(dice.least() + dice.most()) * 50).then_some(command)
     }
 

@@ -4,10 +4,11 @@ use smallvec::SmallVec;
 
 use super::{
     Mind, Worth,
+    cache::Stop,
     goals::Approach,
     menace::Danger,
     mind::ENEMIES_MINDED,
-    stands::{Stand, Stop, Way, farthest_first, nearest_first},
+    stands::{Stand, Way, farthest_first, nearest_first},
 };
 use crate::{
     content::Time,

@@ -6,8 +6,7 @@ use smallvec::SmallVec;
 
 use super::{
     Worth,
-    foresight::Exposure,
-    kit::Tool,
+    cache::{Exposure, Tool},
     mind::Mind,
     stands::Walks,
     strike::{Idea, Strike},

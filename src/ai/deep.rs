@@ -10,11 +10,11 @@ use rand::{Rng, RngExt};
 use super::{
     Choice, Worth,
     advance::HOPELESS,
-    memo::Memo,
+    cache::{Cache, Stop},
     menace::Danger,
     mind::Mind,
     quick,
-    stands::{Stop, nearest_first},
+    stands::nearest_first,
 };
 use crate::{
     content::{SideId, Time},
@@ -36,13 +36,13 @@ const HEAD_START: Worth = 2000;
 
 pub fn choose(
     view: &View,
-    memo: &Memo,
+    cache: &Cache,
     scratch: &mut Option<Battle>,
     rng: &mut impl Rng,
 ) -> Option<Choice> {
-    let usual = quick(view, memo)?;
+    let usual = quick(view, cache)?;
     let me = view.unit(view.turn.decider()?);
-    let mind = Mind::new(view, me, memo).filter(|mind| !mind.enemies.is_empty());
+    let mind = Mind::new(view, me, cache).filter(|mind| !mind.enemies.is_empty());
     let opening =
         mind.as_ref().and_then(|mind| Snapshot::imagined(view, |units| mind.guess(units)));
     let Some((mind, opening)) = mind.zip(opening) else { return Some(usual) };
@@ -50,7 +50,7 @@ pub fn choose(
     battle.restart(&opening, 0);
     let plans = {
         let supposed = battle.view(Viewer::All);
-        let wary = Mind::new(&supposed, supposed.unit(me.id), memo)?;
+        let wary = Mind::new(&supposed, supposed.unit(me.id), cache)?;
         mind.plans(usual, &wary)
     };
     let mut plans: Vec<(Worth, Choice)> = plans.into_iter().map(|plan| (0, plan)).collect();
@@ -62,7 +62,7 @@ pub fn choose(
             let seed = rng.random();
             for (worth, plan) in &mut plans {
                 battle.restart(&opening, seed);
-                *worth += play_out(battle, memo, (me.team(), plan), seed);
+                *worth += play_out(battle, cache, (me.team(), plan), seed);
             }
         }
         // The sort is stable, so the quick AI's own plan wins a tie.
@@ -73,7 +73,12 @@ pub fn choose(
 }
 
 /// The quick AI plays all that follows the plan.
-fn play_out(battle: &mut Battle, memo: &Memo, (side, plan): (SideId, &Choice), seed: u64) -> Worth {
+fn play_out(
+    battle: &mut Battle,
+    cache: &Cache,
+    (side, plan): (SideId, &Choice),
+    seed: u64,
+) -> Worth {
     let moment = |battle: &Battle| (battle.turn().round, battle.turn().place);
     let (start, mut plan, mut planned) = (moment(battle), Some(plan), None);
     let mut now = start;
@@ -84,7 +89,7 @@ fn play_out(battle: &mut Battle, memo: &Memo, (side, plan): (SideId, &Choice), s
             plan.take()
                 .filter(|plan| view.check(&plan.command).is_ok())
                 .cloned()
-                .or_else(|| quick(view, memo))
+                .or_else(|| quick(view, cache))
         };
         let Some(Choice { command, then }) = Choice::next(battle, decider, planned, decide) else {
             break;

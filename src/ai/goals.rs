@@ -2,47 +2,23 @@
 
 use std::{cmp::Reverse, rc::Rc};
 
-use super::{Mind, memo::Digest, mind::ENEMIES_MINDED};
+use super::{
+    Mind,
+    cache::{Distances, DistancesKey, Ground},
+    mind::ENEMIES_MINDED,
+};
 use crate::{
     content::{Goal, Whereabouts},
-    grid::{Cell, Footing, Map, Routes, Search},
+    grid::Cell,
     rules::ThingId,
 };
 
 /// How far around itself a searching unit counts the ground as searched, in cells.
 const SEARCH_REACH: u32 = 12;
-/// On a larger map a search stops at the unit, and is not kept.
-const MOST_CELLS_KEPT: i32 = 96 * 96;
-
-/// A search, with the length of each of its walks in thousandths of a cell, to be looked up quickly.
-pub struct Ways {
-    pub routes: Routes,
-    lengths: Vec<i32>,
-    width: i32,
-}
-
-impl Ways {
-    fn of(map: &Map, routes: Routes) -> Self {
-        let mut lengths = vec![-1; (map.width() * map.height()) as usize];
-        for &cell in routes.reached() {
-            lengths[(cell.y * map.width() + cell.x) as usize] = routes
-                .travel_to(cell)
-                .map_or(-1, |travel| map.table.roughly(travel).min(i32::MAX.into()) as i32);
-        }
-        Self { routes, lengths, width: map.width() }
-    }
-
-    /// For a cell of the map.
-    #[inline]
-    fn length_to(&self, cell: Cell) -> Option<i64> {
-        Some(self.lengths[(cell.y * self.width + cell.x) as usize].into())
-            .filter(|&length| length >= 0)
-    }
-}
 
 /// How far cells are from the nearest goal, by a way that the unit can open.
 pub struct Approach {
-    pub ways: Rc<Ways>,
+    pub ways: Rc<Distances>,
     pub goals: Vec<Cell>,
     /// The cells of raised walls that have to be broken, since they shut the unit in.
     pub breaches: Vec<Cell>,
@@ -102,58 +78,17 @@ impl Mind<'_> {
         cells.collect()
     }
 
-    /// How a step looks to someone who will open what doors they can.
-    fn way(&self, aloft: bool, from: Cell, to: Cell) -> Footing {
+    fn routes_from(&self, goals: &[Cell], aloft: bool, stops_here: bool) -> Rc<Distances> {
         let (view, map) = (self.view, self.view.map);
-        let ground = aloft
-            || to == self.here
-            || (map.terrain(to).is_some_and(|terrain| terrain.has_footing() || terrain.is_door())
-                && view.prop_at(to).is_none());
-        let opens = || {
-            let mut doors = map.doors_at(from).chain(map.doors_at(to));
-            !from.is_diagonal_to(to)
-                && map.lets_fly_through_doors(from, to)
-                && !doors.any(|door| view.is_locked(door) && !self.can_unlock(door))
+        let locked = view.mechanisms.locks.iter().map(|lock| lock.door);
+        let key = DistancesKey {
+            ground: Ground::of(view, aloft),
+            goals: goals.into(),
+            perch: Some(self.here)
+                .filter(|&here| !map.has_footing(here) || view.prop_at(here).is_some()),
+            barred: locked.filter(|&door| view.is_locked(door) && !self.can_unlock(door)).collect(),
         };
-        if ground && (map.lets_fly(from, to) || opens()) {
-            Footing::Open { harm: 0 }
-        } else {
-            Footing::Barred
-        }
-    }
-
-    fn routes_from(&self, starts: &[Cell], aloft: bool, stops_here: bool) -> Rc<Ways> {
-        let (view, map) = (self.view, self.view.map);
-        let is_large = map.width() * map.height() > MOST_CELLS_KEPT;
-        let search = || {
-            map.routes(
-                Search {
-                    starts,
-                    goal: (is_large && stops_here).then_some(self.here),
-                    aloft,
-                    ..Search::default()
-                },
-                |from, to| self.way(aloft, from, to),
-            )
-        };
-        if is_large {
-            return Rc::new(Ways::of(map, search()));
-        }
-        let locks = view
-            .mechanisms
-            .locks
-            .iter()
-            .filter(|lock| !self.can_unlock(lock.door))
-            .map(|lock| map.door_middle(lock.door))
-            .map(|point| (point.x, point.y));
-        let perch =
-            Some(self.here).filter(|&here| !map.has_footing(here) || view.prop_at(here).is_some());
-        let digest = locks.fold(self.ground_digest(aloft).and((starts, perch)), Digest::and);
-        self.memo.approaches.recall(digest, || {
-            let routes = search();
-            let bytes = routes.size() * 40;
-            (Ways::of(map, routes), bytes)
-        })
+        self.cache.distances(map, key, stops_here.then_some(self.here))
     }
 
     pub(super) fn approach_to(&self, goals: Vec<Cell>, aloft: bool) -> Approach {

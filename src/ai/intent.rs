@@ -1,6 +1,6 @@
 //! What a side learns by reading a mind: what the AI would do with that unit now.
 
-use super::{Mind, memo::Memo, stands::Way};
+use super::{Mind, cache::Cache, stands::Way};
 use crate::{
     content::{Condition, Sense},
     rules::{Battle, Budget, UnitId, Viewer},
@@ -23,8 +23,8 @@ pub fn intent(battle: &Battle, reader: Viewer, id: UnitId) -> Option<Intent> {
     let turn = view.turn.to_mut();
     (turn.place, turn.budget, turn.offer) =
         (turn.order.iter().position(|&unit| unit == id)?, Budget::default(), None);
-    let memo = Memo::default();
-    let mind = Mind::new(&view, view.unit(id), &memo)?;
+    let cache = Cache::default();
+    let mind = Mind::new(&view, view.unit(id), &cache)?;
     let strike = mind.best_strike();
     let mood = match mind.me {
         me if me.is(Condition::FRIGHTENED) => "terrified",

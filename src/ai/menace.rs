@@ -1,22 +1,11 @@
 //! How dangerous each unit is, and so how dangerous each cell.
 
-use super::{Worth, kit::Kit, mind::Mind};
+use super::{Worth, cache::Menace, mind::Mind};
 use crate::{
     content::Ability,
     grid::{Cell, Cover, DistanceRule, Lines, Map},
     rules::{ALOFT, LastingView, UnitView},
 };
-
-/// A rough measure of a unit's best blow, whoever it falls on.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Menace {
-    pub per_turn: Worth,
-    /// In cells.
-    pub reach: i64,
-    pub is_weapon: bool,
-    pub is_attack: bool,
-    pub barriers_stop_it: bool,
-}
 
 /// In per cent, for each kind of cover. An enemy can walk to a better angle, so none is worth all that it seems.
 const EXPOSURE: [i32; 4] = [100, 80, 65, 40];
@@ -94,7 +83,7 @@ impl<'v> Mind<'v> {
             let kit = if unit.id == self.me.id {
                 self.kit.clone()
             } else {
-                Kit::of(self.view, unit, self.memo)
+                self.cache.kit(self.view, unit)
             };
             note.set(Some(if unit.stands_at().is_some() {
                 kit.menace(unit.pool.left)

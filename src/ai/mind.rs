@@ -5,9 +5,8 @@ use std::{cell::Cell as Slot, rc::Rc};
 use super::{
     Choice,
     advance::PROGRESS,
-    kit::{Kit, Tool},
-    memo::{Digest, Memo},
-    menace::Menace,
+    cache::{Blow, Cache, Kit, Menace, ProfileId, Tool},
+    forecast::Forecast,
     stands::Way,
     strike::Strike,
 };
@@ -20,13 +19,13 @@ use crate::{
 /// Enemies beyond the nearest few make no difference to a choice, and would only slow it.
 pub const ENEMIES_MINDED: usize = 6;
 
-type Note = (Slot<Option<Menace>>, Slot<Option<Digest>>);
+type Note = (Slot<Option<Menace>>, Slot<Option<ProfileId>>);
 
 pub struct Mind<'v> {
     pub view: &'v View<'v>,
     pub me: &'v UnitView<'v>,
     pub here: Cell,
-    pub memo: &'v Memo,
+    pub cache: &'v Cache,
     pub kit: Rc<Kit>,
     /// The nearest whose places are known, nearest first.
     pub enemies: Vec<&'v UnitView<'v>>,
@@ -35,15 +34,15 @@ pub struct Mind<'v> {
 }
 
 impl<'v> Mind<'v> {
-    pub fn new(view: &'v View<'v>, me: &'v UnitView<'v>, memo: &'v Memo) -> Option<Self> {
+    pub fn new(view: &'v View<'v>, me: &'v UnitView<'v>, cache: &'v Cache) -> Option<Self> {
         let here = me.stands_at()?;
-        memo.suit(view);
+        cache.suit(view);
         let mut enemies = Vec::with_capacity(view.units.len());
         view.enemies_of(me.id).for_each(|enemy| enemies.push(enemy));
         enemies.sort_by_key(|enemy| enemy.at.map(|at| at.square_to(here)));
         enemies.truncate(ENEMIES_MINDED);
         let notes = vec![Default::default(); view.units.len()];
-        Some(Self { view, me, here, memo, kit: Kit::of(view, me, memo), enemies, notes })
+        Some(Self { view, me, here, cache, kit: cache.kit(view, me), enemies, notes })
     }
 
     pub fn take_turn(&self) -> Option<Choice> {
@@ -122,6 +121,25 @@ impl<'v> Mind<'v> {
                 }
         };
         self.kit.helpful.iter().any(is_quick)
+    }
+
+    /// Of `actor` doing `blow` to `target`. `view` may be one that is only supposed.
+    pub(super) fn forecast(
+        &self,
+        view: &View,
+        actor: &UnitView,
+        target: &UnitView,
+        blow: Blow,
+    ) -> Rc<Forecast> {
+        let profile = |unit: &UnitView| {
+            let noted = std::ptr::eq(view, self.view).then(|| &self.notes[unit.id.0].1);
+            let profile = noted.and_then(Slot::get).unwrap_or_else(|| self.cache.profile(unit));
+            if let Some(noted) = noted {
+                noted.set(Some(profile));
+            }
+            profile
+        };
+        self.cache.forecast(view, (actor, profile(actor)), (target, profile(target)), blow)
     }
 
     pub(super) fn legal(&self, command: Command) -> Option<Command> {

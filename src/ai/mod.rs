@@ -5,18 +5,15 @@
 mod adept;
 mod advance;
 mod aiming;
+mod cache;
 mod choice;
 mod deep;
 mod errands;
 mod forecast;
-mod foresight;
 mod goals;
 mod guesswork;
 mod intent;
 mod intricate;
-mod kit;
-mod landing;
-mod memo;
 mod menace;
 mod mind;
 mod outlook;
@@ -31,10 +28,10 @@ mod worth;
 
 use std::fmt;
 
+use cache::Cache;
 pub use choice::Choice;
 pub use forecast::Forecast;
 pub use intent::{Intent, intent};
-use memo::Memo;
 use mind::Mind;
 use rand::{SeedableRng, rngs::Xoshiro256PlusPlus};
 pub use random::random_command;
@@ -89,7 +86,7 @@ impl Whim {
 /// Makes choices for any number of fights. What it keeps between them only saves time, and changes none.
 #[derive(Default)]
 pub struct Pilot {
-    memo: Memo,
+    cache: Cache,
     /// The world that `Deep` imagines fights in.
     scratch: Option<Battle>,
 }
@@ -97,15 +94,20 @@ pub struct Pilot {
 impl Pilot {
     /// One of so many that work side by side, and share the room for what they keep.
     pub fn one_of(count: usize) -> Self {
-        Self { memo: Memo::one_of(count), scratch: None }
+        Self { cache: Cache::one_of(count), scratch: None }
+    }
+
+    /// For a test that the cache changes nothing.
+    pub fn without_a_cache() -> Self {
+        Self { cache: Cache::with_room(0), scratch: None }
     }
 
     /// For the unit that the fight is waiting for, or `None` if it is not the viewer's.
     pub fn choose(&mut self, skill: Skill, view: &View, whim: Whim) -> Option<Choice> {
         match skill {
             Skill::Random => random_command(view, &mut whim.rng()).map(Choice::from),
-            Skill::Quick => quick(view, &self.memo),
-            Skill::Deep => deep::choose(view, &self.memo, &mut self.scratch, &mut whim.rng()),
+            Skill::Quick => quick(view, &self.cache),
+            Skill::Deep => deep::choose(view, &self.cache, &mut self.scratch, &mut whim.rng()),
         }
     }
 
@@ -157,9 +159,9 @@ impl Pilot {
     }
 }
 
-fn quick(view: &View, memo: &Memo) -> Option<Choice> {
+fn quick(view: &View, cache: &Cache) -> Option<Choice> {
     let me = view.turn.decider().filter(|&unit| view.commands(unit))?;
-    let mind = Mind::new(view, view.unit(me), memo);
+    let mind = Mind::new(view, view.unit(me), cache);
     Some(match view.turn.offer {
         Some(offer) => mind
             .as_ref()
@@ -173,11 +175,11 @@ fn quick(view: &View, memo: &Memo) -> Option<Choice> {
 
 /// One choice of the quick AI.
 pub fn choose(view: &View) -> Option<Command> {
-    Some(quick(view, &Memo::default())?.command)
+    Some(quick(view, &Cache::default())?.command)
 }
 
 /// The best answer to the reaction that is on offer, even if passing would be better.
 pub fn best_reaction(view: &View) -> Option<Command> {
     let offer = view.turn.offer?;
-    Some(Mind::new(view, view.unit(offer.unit), &Memo::default())?.react(offer)?.1)
+    Some(Mind::new(view, view.unit(offer.unit), &Cache::default())?.react(offer)?.1)
 }

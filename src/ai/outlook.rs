@@ -2,8 +2,7 @@
 
 use super::{
     Mind, Worth,
-    foresight::Blow,
-    kit::{Kit, Tool},
+    cache::{Blow, Tool},
 };
 use crate::{
     content::{Ability, Focus, Gift},
@@ -61,12 +60,15 @@ impl Mind<'_> {
         let harm = |tool: &Tool| {
             self.harm(
                 self.view.unit(target),
-                &self
-                    .forecast(view, unit, victim, Blow::plain(&tool.mode.effects, tool.score, from))
-                    .0,
+                &self.forecast(
+                    view,
+                    unit,
+                    victim,
+                    Blow::plain(&tool.mode.effects, tool.score, from),
+                ),
             )
         };
-        Kit::of(view, unit, self.memo).offensive.iter().filter(is_open).map(harm).max().unwrap_or(0)
+        self.cache.kit(view, unit).offensive.iter().filter(is_open).map(harm).max().unwrap_or(0)
             / if is_found { 1 } else { 2 }
     }
 }

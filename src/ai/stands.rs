@@ -5,38 +5,22 @@
 
 use std::rc::Rc;
 
-use bevy::platform::collections::HashMap;
-
-use super::{Worth, kit::Tool, memo::Digest, mind::Mind};
+use super::{
+    Worth,
+    cache::{Stop, Tool, stops_of},
+    mind::Mind,
+};
 use crate::{
     content::{Focus, Targeting, Time},
-    grid::{Cell, Direction, Footing, Length, Map, Routes, Search, Table, Travel},
+    grid::{Cell, Footing, Length, Table, Travel},
     rules::{Command, Means, Usage, View},
 };
 
 /// A teleport's reach is searched no farther than this many cells.
 const FARTHEST_HOP: i64 = 24;
 
-/// What any move must gain to be worth making, which keeps a unit from fidgeting.
-const BOTHER: Worth = 30;
-
 /// With more stops than this, every other cell is tried first, and then those beside the best.
 const FEW_STOPS: usize = 12;
-
-/// The end of a shortest walk.
-#[derive(Clone, Copy, Debug)]
-pub struct Stop {
-    pub cell: Cell,
-    travel: Travel,
-    /// The place of the stop before it.
-    before: u32,
-    /// About how many half cells it is.
-    pub length: i32,
-    /// The places of the stops on its four sides, or else 0.
-    beside: [u16; 4],
-    /// The least that walking there costs.
-    pub toll: Worth,
-}
 
 #[derive(Clone)]
 pub struct Walks {
@@ -58,28 +42,6 @@ pub struct Stand {
     pub way: Way,
     /// What getting there costs, in steps, burns and psi.
     pub toll: Worth,
-}
-
-fn stops_of(map: &Map, routes: &Routes) -> Vec<Stop> {
-    let places: HashMap<Cell, u32> = routes.reached().iter().copied().zip(0..).collect();
-    let stop = |&cell: &Cell| {
-        let travel = routes.travel_to(cell).unwrap_or_default();
-        let length = map.table.roughly(travel) / 500;
-        Stop {
-            cell,
-            travel,
-            before: routes.before(cell).map_or(0, |before| places[&before]),
-            length: length as i32,
-            beside: [0, 1, 2, 3].map(|side| {
-                places
-                    .get(&cell.step(Direction::ALL[side]))
-                    .and_then(|&place| place.try_into().ok())
-                    .unwrap_or(0)
-            }),
-            toll: if length > 0 { BOTHER + length } else { 0 },
-        }
-    };
-    routes.reached().iter().map(stop).collect()
 }
 
 pub fn nearest_first(stops: &[Stop]) -> impl Iterator<Item = (usize, &Stop)> {
@@ -122,46 +84,12 @@ impl Walks {
 }
 
 impl Mind<'_> {
-    /// The props, which are as much in the way as walls are.
-    pub(super) fn ground_digest(&self, aloft: bool) -> Digest {
-        let props = self
-            .view
-            .things
-            .iter()
-            .filter(|thing| thing.bulky && !aloft)
-            .filter_map(|thing| thing.at());
-        props.fold(Digest::of((self.view.map.state_number(), aloft)), Digest::and)
-    }
-
     /// Where the movement that is left leads, with `more` besides.
     pub(super) fn walks(&self, more: Length) -> Walks {
         let (view, map, aloft) = (self.view, self.view.map, self.me.is_aloft());
         let allowance =
             view.allowance(self.me).map_or(Length::ZERO, |allowance| allowance.plus(more));
-        let stops =
-            self.memo.walks.recall(self.ground_digest(aloft).and((self.here, allowance)), || {
-                let search = Search {
-                    starts: &[self.here],
-                    budget: Some(allowance),
-                    aloft,
-                    ..Search::default()
-                };
-                let is_open = |from: Cell, to: Cell| {
-                    if aloft {
-                        map.lets_fly(from, to)
-                    } else {
-                        map.lets_walk(from, to) && view.prop_at(to).is_none()
-                    }
-                };
-                let stops = stops_of(
-                    map,
-                    &map.routes(search, |from, to| {
-                        if is_open(from, to) { Footing::Open { harm: 0 } } else { Footing::Barred }
-                    }),
-                );
-                let bytes = size_of_val(&stops[..]);
-                (stops, bytes)
-            });
+        let stops = self.cache.stops(view, self.here, allowance, aloft);
         let (walks, spent) = (Walks { count: stops.len(), stops }, view.turn.budget.walked);
         if spent == Travel::default() { walks } else { walks.within(&map.table, spent, allowance) }
     }

@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 
 use super::{
     Worth,
-    kit::Tool,
+    cache::Tool,
     mind::{ENEMIES_MINDED, Mind},
     stands::{Stand, Walks, Way},
 };

@@ -1,6 +1,6 @@
 //! Powers and items that help: boosts, barriers, healing and senses.
 
-use super::{Mind, Worth, forecast::Forecast, kit::Tool};
+use super::{Mind, Worth, cache::Tool, forecast::Forecast};
 use crate::{
     content::{
         AreaSpec, Effect, Focus, Gift, Mode, Period, Psi, Rounds, Sense, Targeting, Time,

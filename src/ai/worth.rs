@@ -2,11 +2,8 @@
 
 use super::{
     Mind, Worth,
-    forecast::Forecast,
-    foresight::{Blow, Exposure},
-    kit::Tool,
-    landing::Landing,
-    menace::Menace,
+    cache::{Blow, Exposure, Menace, Tool},
+    forecast::{Forecast, Landing},
     strike::Idea,
 };
 use crate::{
@@ -158,7 +155,7 @@ impl Mind<'_> {
             barriers: &barriers,
             exposure,
         };
-        let forecast = &self.forecast(view, self.me, unit, blow).0;
+        let forecast = &self.forecast(view, self.me, unit, blow);
         let push = forecast.push.filter(|_| self.is_perilous(idea.tool, at));
         let shove = push.and_then(|(distance, _)| {
             view.shove(
@@ -319,7 +316,7 @@ impl Mind<'_> {
     ) -> Worth {
         self.harm(
             unit,
-            &self.forecast(self.view, source, unit, Blow::plain(effects, score, self.here)).0,
+            &self.forecast(self.view, source, unit, Blow::plain(effects, score, self.here)),
         )
     }
 

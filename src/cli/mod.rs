@@ -4,6 +4,7 @@ mod area;
 mod check;
 mod import;
 mod measure;
+mod odds;
 mod play;
 mod powers;
 mod report;
@@ -69,6 +70,9 @@ enum Command {
         after_help = "Examples:\n  mindfield sim warehouse --fights 20 --report warehouse.html\n  mindfield sim warehouse --fights 20 --ai red=random --expect-win blue=60..100"
     )]
     Sim(sim::Args),
+    /// Give the odds of a script's last command
+    #[command(after_help = "Example:\n  mindfield odds cover")]
+    Odds(odds::Args),
     /// Validate levels without running them
     #[command(after_help = "Example:\n  mindfield check warehouse")]
     Check(check::Args),
@@ -195,6 +199,7 @@ pub fn main(window: Option<Window>) -> ExitCode {
         Some(Command::Import(args)) => import::run(&args, out).map(well),
         Some(Command::Run(args)) => run::run(&args, out),
         Some(Command::Sim(args)) => sim::sim(&args, out),
+        Some(Command::Odds(args)) => odds::odds(&args, out),
         Some(Command::Check(args)) => check::check(&args, out),
         Some(Command::Area(args)) => area::area(&args, out).map(well),
         Some(Command::Measure(args)) => measure::measure(&args, out).map(well),

@@ -15,7 +15,7 @@ use super::{
 use crate::{
     content::Targeting,
     grid::Cell,
-    preview::{CounterTerms, warnings},
+    preview::{CounterTerms, Odds, Query, warnings},
     rules::{Command, Keeping, Means, UnitId, Usage, Viewer},
     session::Coach,
 };
@@ -234,7 +234,7 @@ fn give(fight: &mut Fight, command: Command) -> Result<(), String> {
             prompt.trim_end_matches('.')
         ));
     }
-    let warnings = warnings(&view, &command);
+    let warnings = warnings(&view, &command, &Odds::of(Query::of_command(&view, &command)));
     if let (Command::Use(usage), Some(unit)) = (&command, view.turn.decider()) {
         fight
             .hand

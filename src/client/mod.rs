@@ -14,6 +14,7 @@ mod gm;
 mod habits;
 mod intents;
 mod launch;
+mod odds_finder;
 mod offscreen;
 mod options;
 mod panels;

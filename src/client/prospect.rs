@@ -9,7 +9,7 @@ use super::{
 use crate::{
     content::{AreaSpec, Effect, Score, Targeting, Time},
     grid::{Cell, Door, Travel},
-    preview::{MOST_ROUNDS, Rival, Victim, rounds_paid_for, warnings},
+    preview::{MOST_ROUNDS, Odds, Rival, Victim, rounds_paid_for, warnings},
     rules::{
         Aim, Command, EffectId, Load, Means, Object, Refusal, Target, UnitId, UnitView, Usage, View,
     },
@@ -49,6 +49,8 @@ pub struct Prospect {
     /// The cell that the unit would end in, and how it would stand with each enemy there.
     pub outlook: Option<(Cell, Vec<Rival>)>,
     pub warnings: Vec<String>,
+    /// The command whose odds have yet to give the victims their figures, and the warnings.
+    pub awaited: Option<Command>,
 }
 
 impl Prospect {
@@ -74,11 +76,17 @@ impl Prospect {
         }
     }
 
+    pub fn add_odds(&mut self, view: &View, unit: UnitId, odds: &Odds) {
+        let Some(command) = self.awaited.take() else { return };
+        self.victims = Victim::all(view, view.unit(unit), self.aim.as_ref(), odds);
+        self.warnings = warnings(view, &command, odds);
+    }
+
     fn trying(view: &View, command: Result<Command, Refusal>, hint: String) -> Self {
         let checked = command.and_then(|command| view.check(&command).map(|aim| (command, aim)));
         match checked {
             Ok((command, aim)) => Self {
-                warnings: warnings(view, &command),
+                awaited: Some(command.clone()),
                 click: Click::Command(command),
                 hint,
                 aim,
@@ -94,11 +102,9 @@ impl Prospect {
             return Self::default();
         };
         let hint = format!(
-            "Dissipate {} for {} psi: {}% to pass the check against force {}.",
+            "Dissipate {} for {} psi.",
             view.library().power(effect.power).name,
-            effect.points,
-            view.odds_against(actor, effect.force).percent(),
-            effect.force
+            effect.points
         );
         Self::trying(
             view,
@@ -163,11 +169,9 @@ impl Prospect {
             return prospect;
         };
         prospect.hint = match haul.into {
-            Some(other) if view.is_bulky(load) => format!(
-                "Slam it into {}, for {} damage. That ends its steering this round.",
-                view.name_of(other),
-                view.house().collision.at(Score::LOWEST)
-            ),
+            Some(other) if view.is_bulky(load) => {
+                format!("Slam it into {}. That ends its steering this round.", view.name_of(other))
+            }
             Some(other) if !view.unit(other).opposes(actor) => {
                 format!("Hand it to {}.", view.name_of(other))
             }
@@ -219,7 +223,7 @@ impl Prospect {
             prospect.outlook =
                 aim.cell().ok().map(|cell| (cell, Rival::all_from(view, actor.id, cell)));
         } else {
-            prospect.victims = Victim::all_by(view, actor, &usage, aim);
+            prospect.victims = Victim::all(view, actor, Some(aim), &Odds::NOTHING);
         }
         let allies =
             aim.caught.iter().filter(|caught| !view.unit(caught.unit).opposes(actor)).count();
@@ -245,12 +249,7 @@ impl Prospect {
         {
             prospect.hint += " A wall is in the way, so it bursts on the near side.";
         }
-        let counterable = view.turn.offer.is_none() && view.can_be_countered(actor.id, held.means);
-        if let Some(rival) =
-            view.enemies_of(actor.id).find(|enemy| counterable && view.could_counter(enemy, actor))
-        {
-            prospect.hint += &format!(" {} may counter.", rival.name());
-        }
+
         if let Time::Rounds(turns) = mode.time {
             prospect.hint +=
                 &format!(" It takes the action of {turns} turns, and is paid for in the last.");

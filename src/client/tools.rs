@@ -4,10 +4,11 @@ use std::collections::BTreeMap;
 
 use bevy_egui::egui::{Pos2, Vec2};
 
-use super::{board::centre, habits::Habit, prospect::Prospect};
+use super::{board::centre, habits::Habit, odds_finder::OddsFinder, prospect::Prospect};
 use crate::{
     content::{AreaSpec, Mode, Targeting},
     grid::{Cell, Shape, Spot},
+    preview::Query,
     rules::{Command, EffectId, Means, UNDOING_RANGE, UnitId, Usage, View},
 };
 
@@ -49,6 +50,7 @@ pub struct Hand {
     /// The unit and tool that `reach` was worked out for.
     reach_for: Option<(UnitId, Tool)>,
     prospect_for: Option<(Option<Pos2>, bool)>,
+    odds: OddsFinder<Command>,
 }
 
 /// All that a unit has, with each power once, or what it could react with.
@@ -152,6 +154,11 @@ impl Hand {
         let place = self.cursor.map(|cursor| (cursor * 6.0).floor());
         if self.prospect_for.replace((place, self.at_corners)) != Some((place, self.at_corners)) {
             self.prospect = Prospect::of(view, unit, self);
+        }
+        if let Some(command) = &self.prospect.awaited
+            && let Some(odds) = self.odds.odds(command, || Query::of_command(view, command))
+        {
+            self.prospect.add_odds(view, unit, odds);
         }
     }
 

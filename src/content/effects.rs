@@ -1,6 +1,11 @@
 //! A list of effects, with what is most often asked of it worked out once.
 
-use std::{ops::Deref, sync::Arc};
+use std::{
+    hash::{Hash, Hasher},
+    mem::discriminant,
+    ops::Deref,
+    sync::Arc,
+};
 
 use serde::{Deserialize, Serialize};
 
@@ -54,10 +59,15 @@ impl Effects {
     pub fn nature(&self) -> &Nature {
         &self.0.1
     }
+}
 
-    /// The same for its clones, and for no other list that is in being.
-    pub fn address(&self) -> usize {
-        Arc::as_ptr(&self.0).addr()
+/// Only a little of a list is hashed, which is enough to tell most apart.
+impl Hash for Effects {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        let first = self
+            .first()
+            .map(|first| (discriminant(first), first.branch(true).map(|won| won.len())));
+        (self.len(), first).hash(hasher);
     }
 }
 

@@ -240,6 +240,20 @@ pub enum ScriptStep {
         to: String,
         is: Cover,
     },
+    /// The chance that a command would leave a unit as all of these say. The command is not given.
+    ExpectChance {
+        of: Box<ScriptStep>,
+        unit: String,
+        #[serde(default, skip_serializing_if = "super::rewrite::is_usual")]
+        is: Vec<Condition>,
+        #[serde(default, skip_serializing_if = "super::rewrite::is_usual")]
+        not: Vec<Condition>,
+        #[serde(default, skip_serializing_if = "super::rewrite::is_usual")]
+        hp: Option<i32>,
+        #[serde(default, skip_serializing_if = "super::rewrite::is_usual")]
+        at: Option<Cell>,
+        percent: u8,
+    },
     ExpectWinner(String),
     ExpectDraw,
     /// Makes the level a lesson: the player is told this, and makes the first side's commands as they are written.
@@ -261,6 +275,7 @@ impl ScriptStep {
                 | Self::Expect { .. }
                 | Self::ExpectTurn { .. }
                 | Self::ExpectCover { .. }
+                | Self::ExpectChance { .. }
                 | Self::ExpectWinner(_)
                 | Self::ExpectDraw
                 | Self::ExpectProp { .. }
@@ -301,6 +316,7 @@ impl ScriptStep {
             | Self::BreakFocus(unit)
             | Self::GiveTurn(unit)
             | Self::Expect { unit, .. }
+            | Self::ExpectChance { unit, .. }
             | Self::React { unit, .. }
             | Self::Counter { unit, .. }
             | Self::LevelUp { unit, .. }
@@ -365,6 +381,9 @@ impl ScriptStep {
                 scores,
                 ..
             } => is.is_empty() && not.is_empty() && scores.0.is_empty(),
+            Self::ExpectChance { is, not, hp: None, at: None, .. } => {
+                is.is_empty() && not.is_empty()
+            }
             Self::ExpectTurn { unit: None, round: None }
             | Self::ExpectProp { at: None, speed: None, gone: None, .. } => true,
             _ => false,
@@ -390,13 +409,19 @@ impl ScriptStep {
         for power in self.powers_named() {
             level.library.find_or_fault(power, place.clone(), faults);
         }
+        if let Self::Expect { is, not, .. } | Self::ExpectChance { is, not, .. } = self {
+            level.library.check_conditions(is.iter().copied(), &place.field("is"), faults);
+            level.library.check_conditions(not.iter().copied(), &place.field("not"), faults);
+        }
+        if self.checks_nothing() {
+            faults.add(place.clone(), "this step checks nothing: give it a value to expect");
+        }
         match self {
             Self::Afflict(_, condition) | Self::Cure(_, condition) => {
                 level.library.check_conditions([*condition], place, faults)
             }
-            Self::Expect { is, not, .. } if !self.checks_nothing() => {
-                level.library.check_conditions(is.iter().copied(), &place.field("is"), faults);
-                level.library.check_conditions(not.iter().copied(), &place.field("not"), faults);
+            Self::ExpectChance { percent: 101.., .. } => {
+                faults.add(place.field("percent"), "`percent` runs from 0 to 100")
             }
             Self::Which(0, _) => faults.add(place.clone(), "`Which` counts from 1"),
             Self::Reinforce(unit) => {
@@ -405,12 +430,15 @@ impl ScriptStep {
                     .0
                     .extend(own.0.into_iter().map(|fault| Fault { place: place.clone(), ..fault }));
             }
-            Self::Refused(_, step) | Self::AsPlayer(step) | Self::Which(_, step)
+            Self::Refused(_, step)
+            | Self::AsPlayer(step)
+            | Self::Which(_, step)
+            | Self::ExpectChance { of: step, .. }
                 if step.is_command() =>
             {
                 step.check_names(level, place, faults)
             }
-            Self::Refused(..) | Self::AsPlayer(_) | Self::Which(..) => {
+            Self::Refused(..) | Self::AsPlayer(_) | Self::Which(..) | Self::ExpectChance { .. } => {
                 faults.add(place.clone(), "this step needs a command inside it")
             }
             Self::ExpectWinner(side)
@@ -440,9 +468,7 @@ impl ScriptStep {
             Self::Rolls(_, faces) if faces.iter().any(|&face| face < 1) => {
                 faults.add(place.clone(), "no die has a face below 1")
             }
-            _ if self.checks_nothing() => {
-                faults.add(place.clone(), "this step checks nothing: give it a value to expect")
-            }
+
             _ => {}
         }
     }

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::{Cell, Map, Point, Segment, Terrain};
 
 /// A door that fills a cell, or a thin one by its place among the map's walls.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Door {
     Cell(Cell),

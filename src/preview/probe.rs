@@ -156,17 +156,14 @@ impl Reading {
         Some(Query { fight, action: Action::Power { caster, means, aim } })
     }
 
-    /// `odds` answer [`Self::query`]. Until they are known, it is only whom the area catches.
-    pub fn victims_by(&self, view: &View, odds: Option<&Odds>) -> Vec<Victim> {
-        let none = Odds { is_exact: true, units: Vec::new() };
+    /// `odds` answer [`Self::query`].
+    pub fn victims_by(&self, view: &View, odds: &Odds) -> Vec<Victim> {
         let caster = self.probe.caster(view);
-        caster
-            .map(|caster| Victim::all(view, &caster, Some(&self.aim), odds.unwrap_or(&none)))
-            .unwrap_or_default()
+        caster.map(|caster| Victim::all(view, &caster, Some(&self.aim), odds)).unwrap_or_default()
     }
 
     pub fn victims(&self, view: &View) -> Vec<Victim> {
-        self.victims_by(view, self.query(view).and_then(|query| query.odds().ok()).as_ref())
+        self.victims_by(view, &Odds::of(self.query(view)))
     }
 
     pub fn caught(&self) -> impl Iterator<Item = UnitId> {

@@ -22,6 +22,8 @@ pub struct Victim {
     /// The roll that decides it, with its chance.
     pub working: Option<String>,
     pub results: String,
+    /// The chance that it goes down, in per cent.
+    pub down: i32,
     /// The likeliest.
     pub landing: Option<Landing>,
     /// "about " where the figures are sampled, or the unit's sheet is a guess.
@@ -54,6 +56,7 @@ impl Victim {
                 working: words.as_ref().and_then(Words::working),
                 results: words.as_ref().map(|words| words.results().join("; ")).unwrap_or_default(),
                 landing: words.as_ref().and_then(|words| Some(words.landings().first()?.0)),
+                down: own.map_or(0, |own| percent(own.chance_of(Condition::DOWN))),
                 about,
                 odds: own.cloned(),
             };
@@ -76,8 +79,7 @@ impl Victim {
         let works = odds
             .and_then(UnitOdds::test_chance)
             .map(|chance| format!("{about}{}% to work", percent(chance)));
-        let down =
-            odds.map(|odds| percent(odds.chance_of(Condition::DOWN))).filter(|&down| down > 0);
+        let down = Some(self.down).filter(|&down| down > 0);
         let parts = works
             .into_iter()
             .chain([self.results.clone()])

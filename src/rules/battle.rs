@@ -89,6 +89,12 @@ impl Battle {
         self.catch_up();
     }
 
+    /// For a test that the shortcuts change nothing: from now on none is taken.
+    pub fn take_no_shortcuts(&mut self) {
+        self.resolver.takes_shortcuts = false;
+        self.resolver.derive(&mut self.world, &mut self.referee);
+    }
+
     /// From now on, what each side can see of the events is kept for [`Self::take_news`].
     pub fn keep_news(&mut self) {
         let watcher = |(side, known): (usize, &SideKnowledge)| {
@@ -157,7 +163,7 @@ impl Battle {
     }
 
     /// As [`Self::submit`], for a side's command that has passed the check of that side's view already.
-    /// The events are lent, and a push or a haul is told one step at a time.
+    /// The events are lent, and any movement is told one step at a time.
     pub fn submit_checked(&mut self, side: SideId, command: Command) -> &[Event] {
         debug_assert_eq!(self.view(Viewer::Side(side)).check(&command).err(), None, "{command:?}");
         self.queue_checked(Viewer::Side(side), command);

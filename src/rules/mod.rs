@@ -34,6 +34,6 @@ pub use resolve::{ByFace, Forks};
 pub use roll::{Modifier, Purpose, Roll, Why};
 pub use snapshot::Snapshot;
 pub use state::{
-    ALOFT, Afflictions, Attached, Budget, EffectId, Fate, Keeping, LastingView, Load, Offer,
+    ALOFT, Afflictions, Arms, Attached, Budget, EffectId, Fate, Keeping, LastingView, Load, Offer,
     Outcome, Progress, ThingId, Trace, Traits, Turn, UnitBundle, UnitId,
 };

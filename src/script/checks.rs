@@ -7,6 +7,7 @@ use crate::{
     ai::intent,
     content::{Condition, ScriptStep, SideId, Whereabouts},
     grid::Cell,
+    preview::{Query, UnitResult, percent},
     rules::{Battle, Outcome, UnitView, View, Viewer},
 };
 
@@ -136,6 +137,28 @@ fn check_unit(names: &Names, step: &ScriptStep) -> Result<(), Failure> {
     )
 }
 
+fn check_chance(
+    battle: &Battle,
+    of: &ScriptStep,
+    unit: &UnitView,
+    holds: impl Fn(&UnitResult) -> bool,
+    expected: i32,
+) -> Result<(), Failure> {
+    /// How many points off a sampled chance may be.
+    const LEEWAY: i32 = 5;
+    let command = super::legal_command(battle, of).map_err(|failure| failure.at("of"))?;
+    let odds = Query::knowing_all(battle, &command).odds().map_err(|refusal| {
+        Failure::new("this step has no odds", "a unit's command", refusal.to_string()).at("of")
+    })?;
+    let unchanged = || f64::from(holds(&UnitResult::before(unit)));
+    let found = percent(odds.of_unit(unit.id).map_or_else(unchanged, |own| own.chance(&holds)));
+    if found == expected || (!odds.is_exact && (found - expected).abs() <= LEEWAY) {
+        return Ok(());
+    }
+    let found = format!("{}{found}%", if odds.is_exact { "" } else { "about " });
+    Err(Failure::new("the chance is not as expected", format!("{expected}%"), found).at("percent"))
+}
+
 pub fn check(battle: &Battle, names: &Names, step: &ScriptStep) -> Result<(), Failure> {
     let view = names.all;
     let unit_called = |id: &str| view.unit(names.unit(id));
@@ -224,6 +247,15 @@ pub fn check(battle: &Battle, names: &Names, step: &ScriptStep) -> Result<(), Fa
                 .map(|(from, to)| format!("{:?}", view.cover(from, to)));
             let what = format!("the cover of `{to}` from `{from}`");
             same(what, "is", Some(format!("{is:?}")), cover.unwrap_or("a unit off the map".into()))
+        }
+        ScriptStep::ExpectChance { of, unit, is, not, hp, at, percent } => {
+            let holds = |result: &UnitResult| {
+                is.iter().all(|&condition| result.is(condition))
+                    && !not.iter().any(|&condition| result.is(condition))
+                    && hp.is_none_or(|hp| result.status.hp == hp)
+                    && at.is_none_or(|at| result.status.at == Some(at))
+            };
+            check_chance(battle, of, unit_called(unit), holds, (*percent).into())
         }
         ScriptStep::ExpectWinner(side) => same(
             "the outcome",

@@ -73,6 +73,13 @@ impl Runner {
         Some(command_of(battle, self.upcoming().filter(|step| step.is_command())?).ok()?.1)
     }
 
+    /// As [`Self::upcoming_command`], with why it cannot be given.
+    pub fn checked_command(&self, battle: &Battle) -> Result<Command, Failure> {
+        let place = Place::top("script").index(self.next);
+        legal_command(battle, &self.steps[self.next])
+            .map_err(|failure| Failure { place, ..failure })
+    }
+
     /// Passes over the next step, which has been carried out some other way.
     pub fn skip(&mut self) {
         self.next += 1;
@@ -159,6 +166,12 @@ fn command_of(battle: &Battle, step: &ScriptStep) -> Result<(Viewer, Command), R
     Names { all: &all, skip: 0 }
         .command(&battle.view(viewer), step)
         .map(|command| (viewer, command))
+}
+
+fn legal_command(battle: &Battle, step: &ScriptStep) -> Result<Command, Failure> {
+    let checked = command_of(battle, step)
+        .and_then(|(viewer, command)| battle.view(viewer).check(&command).map(|_| command));
+    checked.map_err(|refusal| refused(&battle.view(Viewer::All), refusal))
 }
 
 fn run_step(step: &ScriptStep, battle: &mut Battle, log: &mut Vec<Event>) -> Result<(), Failure> {

@@ -168,7 +168,12 @@ fn what_a_pilot_remembers_changes_none_of_its_choices() {
             let command = pilot
                 .choose(Skill::Quick, &battle.view(side), Whim { seed, commands })
                 .map(|choice| choice.command);
-            assert_eq!(command, ai::choose(&battle.view(side)), "seed {seed}");
+            let afresh = Pilot::without_a_cache().choose(
+                Skill::Quick,
+                &battle.view(side),
+                Whim { seed, commands },
+            );
+            assert_eq!(command, afresh.map(|choice| choice.command), "seed {seed}");
             battle.submit(side, command.unwrap()).unwrap();
         }
     }

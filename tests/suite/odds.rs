@@ -1,21 +1,68 @@
-//! The exact odds are held to an enumeration of every die, through the real rules.
+//! The odds that are shown are held to every face of every die, and to how often things happen in play.
 
 use std::collections::BTreeMap;
 
 use mindfield::{
-    content::{Condition, UnitId},
+    ai::{Forecast, random_command},
+    content::{Condition, Library, SideId, Time, UnitId},
     grid::Cell,
-    preview::{Chances, Peril, Rival, Victim, rounds_paid_for, warnings},
-    rules::{Battle, Command, Edit, Event, Viewer},
+    preview::{Odds, Query, UnitResult, Victim},
+    rules::{Battle, Command, Edit, EffectId, Event, UnitView, Viewer},
     script::Runner,
 };
+use rand::{SeedableRng, rngs::Xoshiro256PlusPlus};
 
-use crate::support::level;
+use crate::{
+    builds::random_level,
+    support::{Desk, level},
+};
 
-const VICTIM: UnitId = UnitId(1);
+/// How things stand for a unit once a command has resolved: its HP, its cell, its conditions, and how many powers it keeps up.
+type Standing = (i32, Option<Cell>, Vec<Condition>, usize);
+
+/// For each unit.
+type Spreads = Vec<BTreeMap<Standing, f64>>;
+
+fn tally(spreads: &mut Spreads, battle: &Battle, chance: f64, started_with: &[EffectId]) {
+    let view = battle.view(Viewer::All);
+    spreads.resize(view.units.len(), BTreeMap::new());
+    for unit in &view.units {
+        let kept = view
+            .lasting
+            .iter()
+            .filter(|own| own.sustained.caster == unit.id && started_with.contains(&own.id()))
+            .count();
+        let standing = (unit.health.hp, unit.at, unit.traits.conditions.iter().collect(), kept);
+        *spreads[unit.id.0].entry(standing).or_default() += chance;
+    }
+}
+
+fn powers_in(battle: &Battle) -> Vec<EffectId> {
+    battle.view(Viewer::All).lasting.iter().map(|power| power.id()).collect()
+}
+
+fn shown(battle: &Battle, odds: &Odds) -> Spreads {
+    let view = battle.view(Viewer::All);
+    let of_unit = |unit: &UnitView| {
+        let standing = |result: &UnitResult| {
+            let is_kept = |id: EffectId| result.ended.iter().all(|&(ended, ..)| ended != id);
+            let kept = view
+                .lasting
+                .iter()
+                .filter(|own| own.sustained.caster == unit.id && is_kept(own.id()))
+                .count();
+            (result.status.hp, result.status.at, result.status.conditions.clone(), kept)
+        };
+        match odds.of_unit(unit.id) {
+            Some(own) => own.spread(standing).into_iter().collect(),
+            None => BTreeMap::from([(standing(&UnitResult::before(unit)), 1.0)]),
+        }
+    };
+    view.units.iter().map(of_unit).collect()
+}
 
 /// Runs all of a script but its last command, and gives that.
-fn poised(text: &str) -> (Battle, Command) {
+pub fn poised(text: &str) -> (Battle, Command) {
     let level = level(text);
     let (mut battle, mut runner) = (Battle::start(&level, 0).0, Runner::new(&level));
     for _ in 1..level.script.len() {
@@ -39,16 +86,14 @@ fn story(events: &[Event], keeps_own: bool) -> String {
 }
 
 /// Plays `command` with each face of each die. Ways that have come to the same story are followed as one.
-fn enumerated(battle: &Battle, command: &Command, keeps_own: bool) -> Chances {
-    let (start, before) = (battle.snapshot(), battle.view(Viewer::All));
-    let held = before.sustained_by(VICTIM).count();
-    let (mut scratch, mut losses) = (Battle::from_snapshot(start.clone()), BTreeMap::new());
-    let mut found = Chances { loses_hold: (held > 0).then_some(0.0), ..Chances::default() };
+fn enumerated(battle: &Battle, command: &Command, keeps_own: bool) -> Spreads {
+    let (start, powers) = (battle.snapshot(), powers_in(battle));
+    let (mut scratch, mut found) = (Battle::from_snapshot(start.clone()), Spreads::new());
     // By the events so far, and the faces of a roll that is not yet complete.
     type Faces = Vec<(UnitId, i32)>;
     let mut open: BTreeMap<(usize, String, Faces), (Faces, f64)> =
         BTreeMap::from([(Default::default(), (Vec::new(), 1.0))]);
-    let mut play = |faces: &Faces| {
+    let play = |scratch: &mut Battle, faces: &Faces| {
         let supplies =
             faces.iter().map(|&(unit, face)| Command::Edit(Edit::SupplyRolls(unit, vec![face])));
         let (events, dice) = scratch
@@ -57,33 +102,17 @@ fn enumerated(battle: &Battle, command: &Command, keeps_own: bool) -> Chances {
                 supplies.chain([command.clone()]).map(|command| (Viewer::All, command)).collect(),
             )
             .unwrap();
-        let after = scratch.view(Viewer::All);
-        let unit = after.unit(VICTIM);
-        (
-            events,
-            dice.first().copied(),
-            (
-                unit.health.hp,
-                unit.stands(),
-                unit.is(Condition::STUNNED),
-                after.sustained_by(VICTIM).count(),
-            ),
-        )
+        (events, dice.first().copied())
     };
     while let Some(((told, _, pending), (faces, chance))) = open.pop_first() {
-        let (_, die, (hp, stands, is_stunned, holds)) = play(&faces);
-        let Some(die) = die else {
-            *losses.entry(before.unit(VICTIM).health.hp - hp).or_default() += chance;
-            found.down += if stands { 0.0 } else { chance };
-            found.stunned += if stands && is_stunned { chance } else { 0.0 };
-            found.loses_hold =
-                found.loses_hold.map(|sum| sum + if holds < held { chance } else { 0.0 });
+        let Some(die) = play(&mut scratch, &faces).1 else {
+            tally(&mut found, &scratch, chance, &powers);
             continue;
         };
         for face in 1..=die.sides {
             let [faces, pending] =
                 [&faces, &pending].map(|faces| [&faces[..], &[(die.unit, face)]].concat());
-            let (events, next, _) = play(&faces);
+            let (events, next) = play(&mut scratch, &faces);
             let now = next.map_or(events.len(), |next| next.events_before);
             let is_midway = next.is_some() && now == die.events_before;
             let key = (
@@ -94,7 +123,7 @@ fn enumerated(battle: &Battle, command: &Command, keeps_own: bool) -> Chances {
             open.entry(key).or_insert((faces, 0.0)).1 += chance / f64::from(die.sides);
         }
     }
-    Chances { losses: losses.into_iter().collect(), ..found }
+    found
 }
 
 #[test]
@@ -146,84 +175,242 @@ fn the_odds_shown_are_those_of_every_way_that_the_dice_can_fall() {
             (id: "c", side: "red", at: (2, 2))], script: [Place("a", (7, 2)), {before} Place("a", (0, 0)), EndTurn, {last}])"#
         );
         let (battle, command) = poised(&text);
-        let (view, Command::Use(usage)) = (battle.view(Viewer::All), &command) else {
-            panic!("{last}")
-        };
-        let victims = Victim::all_by(
-            &view,
-            view.unit(UnitId(0)),
-            usage,
-            &view.check(&command).unwrap().unwrap(),
-        );
-        let shown = victims
-            .iter()
-            .find(|victim| victim.unit == VICTIM)
-            .and_then(|victim| victim.chances.clone())
-            .unwrap();
-        let real = enumerated(&battle, &command, last.contains("crush"));
-        let rounded = |chances: &Chances| format!("{chances:.9?}");
-        assert_eq!(rounded(&shown), rounded(&real), "{last} on ({victim})");
+        assert_exact(&battle, &command, last.contains("crush"), &text);
     }
 }
 
-#[test]
-fn a_cell_shows_who_is_seen_from_it_its_cover_and_who_can_reach_it() {
-    let (battle, _) = poised(
-        r#"(map: ["...o................", ".########.##########", "...................."], units: [(id: "a", side: "blue", at: (0, 0)), (id: "near", side: "red", at: (8, 0), like: "guard"),
-        (id: "far", side: "red", at: (16, 0), like: "guard"), (id: "walled", side: "red", at: (19, 2))], script: [EndTurn])"#,
-    );
-    let rivals = Rival::all_from(&battle.view(Viewer::All), UnitId(0), Cell::new(2, 0));
-    let told: Vec<_> =
-        rivals.iter().map(|rival| (rival.is_seen, rival.cover.to_string(), rival.peril)).collect();
+fn assert_exact(battle: &Battle, command: &Command, keeps_own: bool, text: &str) {
+    let odds = Odds::of(Query::of_command(&battle.view(Viewer::All), command));
+    assert!(odds.is_exact, "{text}");
     assert_eq!(
-        told,
-        [
-            (true, "half cover".into(), Peril::InRange),
-            (true, "half cover".into(), Peril::AfterMoving),
-            (false, "total cover".into(), Peril::OutOfReach)
-        ]
+        format!("{:.9?}", shown(battle, &odds)),
+        format!("{:.9?}", enumerated(battle, command, keeps_own)),
+        "{text}"
     );
 }
 
+/// These share a d20, block one another's way and slam into each other, which is where sharing branches could go wrong.
 #[test]
-fn the_rounds_that_a_pool_pays_for_are_those_that_the_power_lasts() {
-    let (mut battle, command) = poised(
-        r#"(map: ["."], units: [(id: "a", side: "blue", at: (0, 0), psi: Latent(talent: Soma, score: 2, pool: 7, skills: {"bone_sheath": 1}))], script: [Use(power: "bone_sheath")])"#,
-    );
-    let Command::Use(usage) = &command else { panic!() };
-    let promised = rounds_paid_for(
-        &battle.view(Viewer::All),
-        battle.view(Viewer::All).unit(UnitId(0)),
-        Some(usage),
-    );
-    battle.submit(Viewer::All, command).unwrap();
-    let lasted = (0..10)
-        .take_while(|_| {
-            battle.submit(Viewer::All, Command::EndTurn).is_ok()
-                && !battle.view(Viewer::All).lasting.is_empty()
-        })
-        .count();
-    assert_eq!((promised, lasted), (Some(2), 2));
-}
-
-#[test]
-fn what_would_hurt_a_friend_or_end_a_power_is_warned_of() {
-    for (script, expected) in [
-        (r#"Use(power: "force_wave", at: Cell(3, 0))"#, &["This hurts friend."][..]),
-        (
-            r#"Use(power: "iron_skin"), EndTurn, EndTurn, EndTurn, Use(power: "premonition")"#,
-            &["This ends Iron Skin."],
-        ),
-        (
-            r#"Use(power: "veil"), EndTurn, EndTurn, EndTurn, Use(power: "force_lance", at: Unit("foe"))"#,
-            &["This ends Veil."],
-        ),
-        (r#"Use(power: "force_lance", at: Unit("foe"))"#, &[]),
+fn the_odds_for_several_units_are_those_of_every_way_that_the_dice_can_fall() {
+    for (row, last) in [
+        ("......#.", r#"Use(power: "gust", at: Cell(3, 0))"#),
+        ("......_.", r#"Use(power: "gust", at: Cell(3, 0))"#),
+        ("........", r#"Use(power: "glare", at: Cell(3, 0))"#),
     ] {
-        let (battle, command) = poised(&format!(
-            r#"(map: ["....."], order: ["a", "friend", "foe"], script: [{script}], units: [(id: "friend", side: "blue", at: (2, 0)), (id: "foe", side: "red", at: (4, 0)),
-            (id: "a", side: "blue", at: (0, 0), psi: Adept(powers: ["force_wave", "force_lance", "iron_skin", "premonition", "veil"]))])"#
-        ));
-        assert_eq!(warnings(&battle.view(Viewer::All), &command), expected, "{script}");
+        let text = format!(
+            r#"(map: ["{row}", ".#######", ".#......"], order: ["a", "b", "c", "d"], house: (collision: "1d2", stun_dc: 30),
+            powers: {{"gust": (talent: Telek, focus: C1, cost: "1", target: Point, area: Cone("5 yd"), effects: [Damage(amount: "1d3", kind: Physical), Push("2 yd")]),
+                "glare": (like: "gust", effects: [Contest(against: (stats: [PER]), won: [Damage(amount: "1d3", kind: Fire), Inflict(condition: Blinded)])])}},
+            units: [(id: "a", side: "blue", at: (0, 0), is: [Blinded], psi: Psion(talents: {{Telek: 1}}, skills: {{"gust": 1, "glare": 1}})),
+                (id: "b", side: "red", at: (4, 0), hp: 20, hurt: 16), (id: "c", side: "red", at: (5, 0), hp: 20, hurt: 17, stats: {{PER: 9}}), (id: "d", side: "red", at: (2, 2))], script: [{last}])"#
+        );
+        let (battle, command) = poised(&text);
+        assert_exact(&battle, &command, true, &text);
     }
+}
+
+/// Plays a command with real dice, passing up every reaction.
+fn played(battle: &Battle, command: &Command, times: u32) -> Spreads {
+    let (start, powers) = (battle.snapshot(), powers_in(battle));
+    let (mut scratch, mut found) = (Battle::from_snapshot(start.clone()), Spreads::new());
+    for seed in 0..times {
+        scratch.restore(start.clone());
+        scratch.reseed(1_000_000 + u64::from(seed));
+        scratch.submit(Viewer::All, command.clone()).unwrap();
+        while let Some(offer) = scratch.turn().offer {
+            scratch.submit(Viewer::All, Command::Pass(offer.unit)).unwrap();
+        }
+        tally(&mut found, &scratch, 1.0 / f64::from(times), &powers);
+    }
+    found
+}
+
+/// Returns whether the command could go more than one way.
+fn assert_as_played(battle: &Battle, command: &Command, seed: u64) -> bool {
+    const TIMES: u32 = 100;
+    let odds = Query::knowing_all(battle, command).odds().unwrap();
+    let shown = shown(battle, &odds);
+    let is_certain = odds.is_exact && shown.iter().all(|spread| spread.len() == 1);
+
+    for (unit, (shown, played)) in
+        shown.iter().zip(played(battle, command, if is_certain { 3 } else { TIMES })).enumerate()
+    {
+        for standing in shown.keys().chain(played.keys()) {
+            let [chance, share] =
+                [shown, &played].map(|spread| spread.get(standing).copied().unwrap_or(0.0));
+            // Five standard deviations, and a little more for what is rare. What exact odds rule out must never happen.
+            let leeway = 5.0 * (chance * (1.0 - chance).max(0.0) / f64::from(TIMES)).sqrt()
+                + if !odds.is_exact {
+                    0.1
+                } else if chance > 0.0 {
+                    0.025
+                } else {
+                    0.0
+                };
+            assert!(
+                (chance - share).abs() <= leeway,
+                "seed {seed}, {command:?}, unit {unit}: {standing:?} is shown at {chance}, and played at {share}"
+            );
+        }
+    }
+    !is_certain
+}
+
+#[test]
+fn the_odds_of_random_commands_in_random_fights_are_how_often_things_happen() {
+    let fights = std::env::var("ODDS_FIGHTS").map_or(80, |count| count.parse().unwrap());
+    let (mut tried, mut uncertain) = (BTreeMap::<String, u32>::new(), 0);
+    for seed in 0..fights {
+        let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed);
+        let mut battle = Battle::start(&random_level(&mut rng), seed).0;
+        for _ in 0..60 {
+            let view = battle.view(Viewer::All);
+            let commands: Vec<Command> =
+                (0..6).filter_map(|_| random_command(&view, &mut rng)).collect();
+            for command in &commands {
+                let kind = match command {
+                    Command::Use(usage) => {
+                        view.means_name(view.turn.decider().unwrap(), usage.means).to_owned()
+                    }
+                    other => {
+                        format!("{other:?}").chars().take_while(char::is_ascii_alphabetic).collect()
+                    }
+                };
+                // Each kind gets its share, so that the common ones do not take all the time.
+                let count = tried.entry(kind).or_default();
+                if u64::from(*count) < fights / 16 {
+                    *count += 1;
+                    uncertain += u32::from(assert_as_played(&battle, command, seed));
+                }
+            }
+            let Some(command) = commands.into_iter().next() else { break };
+            drop(view);
+            battle.submit(Viewer::All, command).unwrap();
+        }
+    }
+    let library = Library::shipped();
+    let powers = library
+        .powers()
+        .iter()
+        .filter(|power| power.modes.iter().any(|mode| mode.time != Time::Reaction))
+        .map(|power| power.name.as_str());
+    let others = [
+        "Move",
+        "Steer",
+        "Drop",
+        "EndTurn",
+        "React",
+        "Counter",
+        "Pass",
+        "OverManifest",
+        "Continue",
+        "Dissipate",
+        "Door",
+        "Bind",
+        "Climb",
+    ];
+    let missed: Vec<&str> =
+        powers.chain(others).filter(|&kind| !tried.contains_key(kind)).collect();
+    assert!(
+        missed.is_empty() && uncertain > 100,
+        "{missed:?} were never tried, and {uncertain} were uncertain"
+    );
+}
+
+#[test]
+fn odds_that_are_too_much_work_are_sampled_and_say_so() {
+    let (battle, command) = poised(
+        r#"(map: ["..."], order: ["a", "b"], script: [Attack("b")],
+        units: [(id: "a", side: "blue", at: (0, 0), weapon: (damage: "100d20", range: "9 yd")), (id: "b", side: "red", at: (2, 0), hp: 5000)])"#,
+    );
+    let view = battle.view(Viewer::All);
+    let odds = Odds::of(Query::of_command(&view, &command));
+    let victim = &Victim::all(&view, view.unit(UnitId(0)), None, &odds)[0];
+    let own = victim.odds.as_ref().unwrap();
+    assert!(!odds.is_exact && victim.tag.starts_with("about "), "{}", victim.tag);
+    assert!((own.test_chance().unwrap() - 0.475).abs() < 0.06);
+    assert_eq!(own.damage(true), Some(100..=2000));
+}
+
+#[test]
+fn a_sides_odds_show_nothing_that_it_does_not_know() {
+    let told = |hidden: &str, viewer: Viewer| {
+        let (battle, command) = poised(&format!(
+            r#"(map: ["......::::"], order: ["a", "b", "c"], script: [Use(power: "blast", mode: "burst", at: Cell(4, 0))], units: [
+            (id: "a", side: "blue", at: (0, 0), psi: Psion(talents: {{Telek: 3}}, skills: {{"blast": 3}})), (id: "b", side: "red", at: (5, 0), hp: 99), (id: "c", side: "red", at: {hidden})])"#
+        ));
+        format!("{:?}", Odds::of(Query::of_command(&battle.view(viewer), &command)))
+    };
+    assert_eq!(told("(8, 0)", Viewer::Side(SideId(0))), told("(9, 0)", Viewer::Side(SideId(0))));
+    assert_ne!(told("(8, 0)", Viewer::All), told("(9, 0)", Viewer::All));
+}
+
+#[test]
+fn the_ais_estimate_of_damage_is_near_the_truth() {
+    let (mut errors, mut truths) = (Vec::new(), 0.0);
+    for seed in 0..60 {
+        let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed);
+        let mut battle = Battle::start(&random_level(&mut rng), seed).0;
+        for _ in 0..40 {
+            let view = battle.view(Viewer::All);
+            let Some(command) = random_command(&view, &mut rng) else { break };
+            if let (Command::Use(_), Ok(Some(aim))) = (&command, view.check(&command))
+                && aim.effects.nature().damages
+            {
+                let odds = Odds::of(Query::of_command(&view, &command));
+                for forecast in Forecast::all(&view, view.active().unwrap(), &aim) {
+                    let spread = odds
+                        .of_unit(forecast.unit)
+                        .map(|own| own.spread(|result| result.damage.unwrap_or(0)))
+                        .unwrap_or_default();
+                    let truth: f64 =
+                        spread.iter().map(|&(damage, chance)| f64::from(damage) * chance).sum();
+                    errors.push((forecast.mean_damage as f64 / 100.0 - truth).abs());
+                    truths += truth;
+                }
+            }
+            drop(view);
+            battle.submit(Viewer::All, command).unwrap();
+        }
+    }
+    let (near, off) =
+        (errors.iter().filter(|&&error| error <= 1.0).count(), errors.iter().sum::<f64>() / truths);
+    assert!(
+        errors.len() > 100 && near * 10 >= errors.len() * 9 && off < 0.12,
+        "{near} of {} are within 1 HP, and all are {off} off",
+        errors.len()
+    );
+}
+
+#[test]
+fn the_command_gives_the_odds_of_a_scripts_last_command() {
+    let level = r#"(map: ["....._"], order: ["a", "e"], units: [(id: "a", side: "blue", at: (3, 0), psi: Adept(powers: ["force_wave"])), (id: "e", side: "red", at: (4, 0), hp: 99)],
+        script: [Dice({"e": High}), Use(power: "force_wave", at: Cell(5, 0)), Expect(unit: "e", at: (4, 0))])"#;
+    let desk = Desk::with("wave.ron", level);
+    let json = desk.run("odds wave.ron --json").json();
+    let (unit, falls) = (&json["units"][0], json["units"][0]["down"].as_f64().unwrap());
+    assert_eq!(
+        (&json["exact"], &unit["id"], json["units"].as_array().unwrap().len()),
+        (&true.into(), &"e".into(), 1)
+    );
+    assert!(
+        (0.3..0.9).contains(&falls) && unit["at"][0] == serde_json::json!([null, falls]),
+        "{unit}"
+    );
+    assert!(desk.run("odds wave.ron").out.contains("ends in a pit"));
+    desk.write(
+        "far.ron",
+        level.replace(r#"Use(power: "force_wave", at: Cell(5, 0))"#, "Move(5, 0)"),
+    );
+    let refused = desk.run("odds far.ron");
+    assert!(refused.status == 1 && refused.err.contains("is refused"), "{refused:?}");
+    assert_eq!(desk.run("odds warehouse").status, 2);
+    desk.write(
+        "wrong.ron",
+        level.replace(
+            "Dice(",
+            r#"ExpectChance(of: Punch("e"), unit: "e", hp: 99, percent: 50), Dice("#,
+        ),
+    );
+    assert!(desk.run("run wrong.ron").err.contains("expected 50%, found 53%"));
 }

@@ -1,116 +1,113 @@
-//! What is shown is what happens.
+//! What is shown before a click, besides the odds.
 
 use mindfield::{
-    ai::random_command,
-    content::Effect,
-    preview::{Spread, preview},
-    rules::{Battle, Command, Event, Motion, Purpose, ShoveEnd, Viewer, Why},
+    content::UnitId,
+    grid::Cell,
+    preview::{Odds, Peril, Query, Rival, Victim, rounds_paid_for, warnings},
+    rules::{Command, Viewer},
 };
-use rand::{SeedableRng, rngs::Xoshiro256PlusPlus};
 
-use crate::builds::random_level;
+use crate::odds::poised;
 
 #[test]
-fn previews_agree_with_what_follows() {
-    let (mut landings, mut blows, mut contests) = (0, 0, 0);
-    for seed in 0..160 {
-        let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed);
-        let level = random_level(&mut rng);
-        let mut battle = Battle::start(&level, seed).0;
-        for _ in 0..120 {
-            let Some(command) = random_command(&battle.view(Viewer::All), &mut rng) else { break };
-            let before = matches!(command, Command::Use(_))
-                .then(|| Battle::from_snapshot(battle.snapshot()));
-            let events = battle.submit(Viewer::All, command.clone()).unwrap();
-            let (Some(before), Command::Use(_)) = (before, &command) else { continue };
-            let view = before.view(Viewer::All);
-            let (actor, aim) = (view.active().unwrap(), view.check(&command).unwrap().unwrap());
-            // Someone falling, or a power ending, changes the ground under the rest.
-            let upset = events.iter().any(|event| match event {
-                Event::Downed { unit, .. } => battle.view(Viewer::All).unit(*unit).at.is_some(),
-                event => matches!(
-                    event,
-                    Event::Ended { .. }
-                        | Event::Offered { .. }
-                        | Event::MayCounter { .. }
-                        | Event::Check { purpose: Purpose::Manifest, .. }
-                        | Event::Worked { .. }
-                        | Event::TurnBegan { .. }
-                ),
-            });
-            for forecast in preview(&view, actor, &aim).iter().filter(|_| !upset) {
-                let about_it = |event: &&Event| match event {
-                    Event::Damaged { unit, .. } => *unit == forecast.unit,
-                    Event::Contest { against, .. } => against.unit == forecast.unit,
-                    _ => false,
-                };
-                let mut seen = events.iter().filter(about_it).peekable();
-                if let (Some(test), Some(Event::Contest { roll, against, .. })) =
-                    (&forecast.test, seen.next_if(|event| matches!(event, Event::Contest { .. })))
-                {
-                    assert_eq!(
-                        (&roll.modifiers, &against.modifiers),
-                        (&test.bonus.0, &test.against.as_ref().unwrap().0),
-                        "seed {seed}"
-                    );
-                    assert_eq!(roll.dropped.is_some(), test.disadvantage, "seed {seed}");
-                    contests += 1;
-                }
-                // Where two blows land, as with a contact Blast, the forecast is of their sum.
-                let taken = seen.take(
-                    Effect::flatten(&aim.effects)
-                        .iter()
-                        .filter(|effect| matches!(effect, Effect::Primary(_)))
-                        .count()
-                        + 1,
-                );
-                let taken: Vec<i32> = taken
-                    .filter_map(|event| match event {
-                        Event::Damaged { amount, reductions, .. } => Some(
-                            amount
-                                - reductions
-                                    .iter()
-                                    .filter(|less| less.why == Why::TemporaryHp)
-                                    .map(|less| less.amount)
-                                    .sum::<i32>(),
-                        ),
-                        _ => None,
-                    })
-                    .collect();
-                let collided = events.iter().any(|event| matches!(event, Event::Collided { .. } | Event::Triggered { .. } if forecast.push.is_some()));
-                if forecast.damage.is_some() && !taken.is_empty() && !(collided && taken.len() > 1)
-                {
-                    let within = |spread: &Spread| {
-                        (spread.least..=spread.most).contains(&taken.iter().sum())
-                    };
-                    assert!(
-                        forecast.damage.iter().chain(&forecast.damage_otherwise).any(within),
-                        "seed {seed}: {taken:?} outside {forecast:?}"
-                    );
-                    blows += 1;
-                }
-                // A landing is where it ends up if every save fails.
-                let resisted = events.iter().any(|event| matches!(event, Event::Contest { roll, won: false, .. } if roll.dice.is_empty()));
-                if let Some(landing) = forecast.landing.as_ref().filter(|_| !resisted) {
-                    let pushed = events.iter().flat_map(|event| match event {
-                        Event::Moved { unit, motion: Motion::Push, path, .. }
-                            if *unit == forecast.unit =>
-                        {
-                            path.as_slice()
-                        }
-                        _ => &[],
-                    });
-                    assert_eq!(pushed.copied().collect::<Vec<_>>(), landing.path, "seed {seed}");
-                    let collided = events.iter().any(|event| matches!(event, Event::Collided { unit, .. } if *unit == forecast.unit));
-                    assert_eq!(
-                        collided,
-                        matches!(landing.end, ShoveEnd::Wall(_) | ShoveEnd::Unit(_)),
-                        "seed {seed}"
-                    );
-                    landings += 1;
-                }
-            }
-        }
+fn a_cell_shows_who_is_seen_from_it_its_cover_and_who_can_reach_it() {
+    let (battle, _) = poised(
+        r#"(map: ["...o................", ".########.##########", "...................."], units: [(id: "a", side: "blue", at: (0, 0)), (id: "near", side: "red", at: (8, 0), like: "guard"),
+        (id: "far", side: "red", at: (16, 0), like: "guard"), (id: "walled", side: "red", at: (19, 2))], script: [EndTurn])"#,
+    );
+    let rivals = Rival::all_from(&battle.view(Viewer::All), UnitId(0), Cell::new(2, 0));
+    let told: Vec<_> =
+        rivals.iter().map(|rival| (rival.is_seen, rival.cover.to_string(), rival.peril)).collect();
+    assert_eq!(
+        told,
+        [
+            (true, "half cover".into(), Peril::InRange),
+            (true, "half cover".into(), Peril::AfterMoving),
+            (false, "total cover".into(), Peril::OutOfReach)
+        ]
+    );
+}
+
+#[test]
+fn the_rounds_that_a_pool_pays_for_are_those_that_the_power_lasts() {
+    let (mut battle, command) = poised(
+        r#"(map: ["."], units: [(id: "a", side: "blue", at: (0, 0), psi: Latent(talent: Soma, score: 2, pool: 7, skills: {"bone_sheath": 1}))], script: [Use(power: "bone_sheath")])"#,
+    );
+    let Command::Use(usage) = &command else { panic!() };
+    let promised = rounds_paid_for(
+        &battle.view(Viewer::All),
+        battle.view(Viewer::All).unit(UnitId(0)),
+        Some(usage),
+    );
+    battle.submit(Viewer::All, command).unwrap();
+    let lasted = (0..10)
+        .take_while(|_| {
+            battle.submit(Viewer::All, Command::EndTurn).is_ok()
+                && !battle.view(Viewer::All).lasting.is_empty()
+        })
+        .count();
+    assert_eq!((promised, lasted), (Some(2), 2));
+}
+
+#[test]
+fn what_would_hurt_a_friend_or_end_a_power_is_warned_of() {
+    for (script, expected) in [
+        (r#"Use(power: "force_wave", at: Cell(3, 0))"#, &["This hurts friend."][..]),
+        (
+            r#"Use(power: "iron_skin"), EndTurn, EndTurn, EndTurn, Use(power: "premonition")"#,
+            &["This ends Iron Skin."],
+        ),
+        (
+            r#"Use(power: "veil"), EndTurn, EndTurn, EndTurn, Use(power: "force_lance", at: Unit("foe"))"#,
+            &["This ends Veil."],
+        ),
+        (r#"Use(power: "force_lance", at: Unit("foe"))"#, &[]),
+    ] {
+        let (battle, command) = poised(&format!(
+            r#"(map: ["....."], order: ["a", "friend", "foe"], script: [{script}], units: [(id: "friend", side: "blue", at: (2, 0)), (id: "foe", side: "red", at: (4, 0)),
+            (id: "a", side: "blue", at: (0, 0), psi: Adept(powers: ["force_wave", "force_lance", "iron_skin", "premonition", "veil"]))])"#
+        ));
+        let view = battle.view(Viewer::All);
+        assert_eq!(
+            warnings(&view, &command, &Odds::of(Query::of_command(&view, &command))),
+            expected,
+            "{script}"
+        );
     }
-    assert!(landings > 5 && blows > 50 && contests > 50, "{landings} {blows} {contests}");
+}
+
+#[test]
+fn a_slam_a_hazard_and_a_possible_answer_are_named() {
+    let units = r#"(id: "a", side: "blue", at: (0, 0), psi: Psion(talents: {Telek: 2, Pyro: 2}, skills: {"blast": 2, "pyro_wall": 2})),
+        (id: "b", side: "red", at: (7, 0), hp: 99, psi: Psion(talents: {Port: 1}, skills: {"blink": 1})), (id: "c", side: "red", at: (9, 0), hp: 99, psi: Adept(powers: []))"#;
+    for (script, expected) in [
+        (
+            r#"Use(power: "blast", mode: "burst", at: Cell(4, 0))"#,
+            &[
+                "b (red), no cover: 5-10 damage; slammed into c; 1-6 damage from that",
+                "c (red), not caught: struck in a collision; 1-6 damage from that; may counter",
+            ][..],
+        ),
+        (
+            r#"Place("a", (6, 0)), Punch("b")"#,
+            &["b (red), no cover: 48% to work; 2-5 damage; may react"],
+        ),
+        (
+            r#"Use(power: "pyro_wall", at: Cell(1, 0)), Pass("c"), Move(2, 0)"#,
+            &["a (blue, ALLY), not caught: touches a hazard; 1-6 damage from that"],
+        ),
+    ] {
+        let (battle, command) = poised(&format!(
+            r#"(map: ["..........", "......#..."], order: ["a", "b", "c"], units: [{units}], script: [{script}])"#
+        ));
+        let view = battle.view(Viewer::All);
+        let (aim, odds) =
+            (view.check(&command).unwrap(), Odds::of(Query::of_command(&view, &command)));
+        let victims = Victim::all(&view, view.unit(UnitId(0)), aim.as_ref(), &odds);
+        assert_eq!(
+            Vec::from_iter(victims.iter().map(|victim| victim.summary(&view))),
+            expected,
+            "{script}"
+        );
+    }
 }

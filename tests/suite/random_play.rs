@@ -218,21 +218,47 @@ fn five_thousand_random_fights_end_and_stay_sound() {
     fight_to_the_end(0..5000);
 }
 
-/// Where no news is kept, a walk is taken in one go and most looks are spared.
+/// The shortcuts are: leaving out steps with nothing to act on, working out again only what a step says that it changes, and looking again only where someone has moved.
 #[test]
-fn a_fight_goes_the_same_whether_or_not_it_is_watched() {
-    for seed in 0..40 {
-        let ((mut battle, mut rng), (mut watched, _)) = (start(seed), start(seed));
-        watched.keep_news();
+fn a_fight_goes_the_same_with_no_shortcuts() {
+    // Where an unseen unit is remembered is left out: that of one hidden by an illusion lasts until the next look, whenever that comes.
+    let state = |battle: &Battle| {
+        let viewers = (0..battle.view(Viewer::All).setting.sides.len())
+            .map(|side| Viewer::Side(SideId(side)));
+        let known = viewers.chain([Viewer::All]).map(|viewer| {
+            let view = battle.view(viewer);
+            let units = view.units.iter().map(|unit| {
+                (
+                    unit.at,
+                    unit.trace.awareness,
+                    *unit.health,
+                    unit.pool,
+                    unit.has_reaction,
+                    unit.concentration,
+                    unit.traits.clone(),
+                )
+            });
+            let things = view.things.iter().map(|thing| thing.place);
+            (
+                Vec::from_iter(units),
+                Vec::from_iter(things),
+                Vec::from_iter(view.lasting.iter().map(|power| power.id())),
+            )
+        });
+        (Vec::from_iter(known), battle.turn().clone())
+    };
+    for seed in 0..60 {
+        let ((mut battle, mut rng), (mut plain, _)) = (start(seed), start(seed));
+        plain.take_no_shortcuts();
         for _ in 0..100 {
             let Some(side) = battle.deciding_side().map(Viewer::Side) else { break };
             let command = random_command(&battle.view(side), &mut rng).unwrap();
             assert_eq!(
                 battle.submit(side, command.clone()),
-                watched.submit(side, command),
+                plain.submit(side, command.clone()),
                 "seed {seed}"
             );
-            assert!(battle.snapshot() == watched.snapshot(), "seed {seed}");
+            assert_eq!(state(&battle), state(&plain), "seed {seed}");
         }
     }
 }

@@ -11,7 +11,7 @@ use crate::{
         tools::{Hand, Tool},
     },
     grid::{Cover, Spot},
-    preview::{Landing, Victim},
+    preview::{Landing, Stop, Victim},
     rules::{ShoveEnd, UnitId, View},
 };
 
@@ -186,18 +186,18 @@ fn paint_landing(
     from: Pos2,
 ) -> Option<Rect> {
     let scale = canvas.scale();
-    let end = landing.path.last().map(|&cell| canvas.at(centre(cell)));
+    let end = landing.at.map(|cell| canvas.at(centre(cell)));
     if let Some(end) = end {
         let way = (end - from).normalized() * scale;
         paint_badge(&canvas.painter, end, scale * 0.3, view.unit(victim.unit), 0.6);
         canvas.arrow(from + way * 0.35, end - way * 0.36, canvas.stroke(0.07, theme::GOLD));
     }
-    let word = match landing.end {
-        ShoveEnd::Clear => {
+    let word = match landing.stop {
+        None => {
             return end.map(|end| Rect::from_center_size(end, Vec2::splat(scale * 0.8)));
         }
-        ShoveEnd::Pit => "falls",
-        ShoveEnd::Wall(_) | ShoveEnd::Unit(_) => "slam",
+        Some(Stop::Pit) => "falls",
+        Some(Stop::Obstacle | Stop::Unit(_)) => "slam",
     };
     let at = end.unwrap_or(from) + vec2(0.0, scale * if end.is_some() { 0.3 } else { 0.5 });
     let rect = canvas.plate_rect(at, Align2::CENTER_TOP, word, theme::SMALL);
@@ -211,16 +211,15 @@ fn paint_tag(canvas: &Canvas, victim: &Victim, at: Pos2, taken: &mut Vec<Rect>) 
     let colour = if victim.is_ally { theme::GOLD } else { theme::TEXT };
 
     let cover = match victim.cover {
-        Cover::None => "",
-        Cover::Half => "\n½ cover",
-        Cover::ThreeQuarters | Cover::Total => "\n¾ cover",
+        None | Some(Cover::None) => "",
+        Some(Cover::Half) => "\n½ cover",
+        Some(Cover::ThreeQuarters | Cover::Total) => "\n¾ cover",
     };
-    let down = victim
-        .chances
-        .as_ref()
-        .filter(|chances| chances.down > 0.0)
-        .map(|chances| format!("\ndown {}%", crate::preview::percent(chances.down)))
-        .unwrap_or_default();
+    let down = if victim.down > 0 {
+        format!("\ndown {}{}%", victim.about, victim.down)
+    } else {
+        String::new()
+    };
     let text = format!("{}{}{down}{cover}", if victim.is_ally { "ALLY  " } else { "" }, victim.tag);
     let text = text.trim();
     let sides = [

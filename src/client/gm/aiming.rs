@@ -8,6 +8,7 @@ use crate::{
         board,
         board::Canvas,
         forms::{list, parsed, row, stepper},
+        odds_finder::OddsFinder,
         panels::widgets::{heading, sentence, text},
         playback::point_position,
         prospect::Prospect,
@@ -16,7 +17,7 @@ use crate::{
     content::{Pin, PowerId, Score, Template, Tint},
     grid::{AreaError, Cell, Length, Shape, Spot},
     picture::outline,
-    preview::{Probe, Reading, Victim},
+    preview::{Odds, Probe, Reading, Victim},
     rules::View,
 };
 
@@ -36,6 +37,9 @@ pub(super) struct Aiming {
     pub is_put_away: bool,
     /// The answer to the last probe, and that answer as the board draws it.
     answer: Option<Answer>,
+    odds: OddsFinder<(StageKey, Probe)>,
+    /// The answer says whom the area catches, but not yet what it does to them.
+    awaits_odds: bool,
     /// How many best aims have been gone through.
     best_shown: usize,
 }
@@ -70,10 +74,17 @@ impl Aiming {
                 let (reading, mut prospect) = (asked.1.read(view), Prospect::default());
                 if let Ok(reading) = &reading {
                     (prospect.aim, prospect.victims) =
-                        (Some(reading.aim.clone()), reading.victims(view));
+                        (Some(reading.aim.clone()), reading.victims_by(view, &Odds::NOTHING));
                 }
                 (asked, reading, prospect)
             });
+            self.awaits_odds = self.reading().is_some();
+        }
+        if self.awaits_odds
+            && let Some((asked, Ok(reading), prospect)) = &mut self.answer
+            && let Some(odds) = self.odds.odds(asked, || reading.query(view))
+        {
+            (prospect.victims, self.awaits_odds) = (reading.victims_by(view, odds), false);
         }
     }
 
@@ -270,6 +281,9 @@ impl Aiming {
             &format!("{} cells, {} caught", reading.area.cells.len(), prospect.victims.len()),
         );
         show_victims(ui, view, &prospect.victims);
+        if self.awaits_odds {
+            ui.ctx().request_repaint();
+        }
         ui.separator();
     }
 

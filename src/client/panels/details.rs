@@ -18,6 +18,9 @@ use crate::{
 pub fn show(ui: &mut Ui, fight: &Fight) {
     let (view, hand) = (fight.view(), &fight.hand);
     let cell = hand.cell().filter(|&cell| view.map.contains(cell));
+    if hand.prospect.awaited.is_some() {
+        ui.ctx().request_repaint();
+    }
     ScrollArea::vertical().id_salt("details").auto_shrink(false).show(ui, |ui| {
         ui.spacing_mut().item_spacing.y = 2.0;
         let known = cell.and_then(|cell| {

@@ -5,47 +5,41 @@ use bevy_egui::egui::{Align2, Rect, Sense, Ui, pos2, vec2};
 use super::widgets::{heading, sentence, text};
 use crate::{
     client::theme,
-    preview::{Chances, Peril, Rival, Victim, percent},
+    preview::{Peril, Rival, UnitOdds, Victim, percent},
     rules::View,
 };
 
 pub fn show_victims(ui: &mut Ui, view: &View, victims: &[Victim]) {
-    heading(ui, "Who is caught");
+    heading(ui, "What would happen");
     for victim in victims {
         let unit = view.unit(victim.unit);
         let (ally, colour) =
             if victim.is_ally { (" (ALLY)", theme::GOLD) } else { ("", theme::side(unit.side())) };
-        ui.label(text(format!("{}{ally}, {}", unit.name(), victim.cover), theme::BODY, colour));
+        let cover = victim.cover.map(|cover| format!(", {cover}")).unwrap_or_default();
+        ui.label(text(format!("{}{ally}{cover}", unit.name()), theme::BODY, colour));
         for line in victim.working.iter().chain([&victim.results]).filter(|line| !line.is_empty()) {
             ui.label(text(line, theme::SMALL, theme::TEXT));
         }
-        if let Some(chances) = victim.chances.as_ref().filter(|_| unit.is_seen()) {
-            let risks = [
-                ("Down", Some(chances.down)),
-                ("Stunned", Some(chances.stunned)),
-                ("Loses its hold", chances.loses_hold),
-            ];
-            let risks: Vec<String> = risks
-                .into_iter()
-                .filter_map(|(what, chance)| Some(format!("{what} {}%", percent(chance?))))
-                .collect();
-            ui.label(text(risks.join("    "), 14.0, theme::GOLD));
+        let losses = victim.odds.as_ref().map(UnitOdds::hp_losses).unwrap_or_default();
+        if unit.is_seen() && (victim.down > 0 || losses.iter().any(|&(loss, _)| loss > 0)) {
+            ui.label(text(format!("Down {}{}%", victim.about, victim.down), 14.0, theme::GOLD));
             // With many caught there is no room for the whole spread.
-            (victims.len() <= 3 && chances.losses.len() > 1)
-                .then(|| show_spread(ui, chances, unit.health.hp));
+            if victims.len() <= 3 && losses.len() > 1 {
+                show_spread(ui, &losses, unit.health.hp);
+            }
         }
         ui.add_space(4.0);
     }
 }
 
 /// A bar for each amount of HP that can be lost. That which downs the unit is marked.
-fn show_spread(ui: &mut Ui, chances: &Chances, hp: i32) {
+fn show_spread(ui: &mut Ui, losses: &[(i32, f64)], hp: i32) {
     let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width(), 60.0), Sense::hover());
     let (painter, floor, font) = (ui.painter(), rect.bottom() - 14.0, theme::font(11.0));
-    let tallest = chances.losses.iter().map(|&(_, chance)| chance).fold(0.0, f64::max);
-    let width = (rect.width() / chances.losses.len() as f32).min(34.0);
+    let tallest = losses.iter().map(|&(_, chance)| chance).fold(0.0, f64::max);
+    let width = (rect.width() / losses.len() as f32).min(34.0);
     let every = (20.0 / width).ceil() as usize;
-    for (place, &(loss, chance)) in chances.losses.iter().enumerate() {
+    for (place, &(loss, chance)) in losses.iter().enumerate() {
         let (middle, top) = (
             rect.left() + width * (place as f32 + 0.5),
             floor - 1.0 - 28.0 * (chance / tallest) as f32,
@@ -62,7 +56,7 @@ fn show_spread(ui: &mut Ui, chances: &Chances, hp: i32) {
             1.0,
             colour,
         );
-        if (chances.losses.len() - 1 - place).is_multiple_of(every) {
+        if (losses.len() - 1 - place).is_multiple_of(every) {
             painter.text(
                 pos2(middle, floor + 1.0),
                 Align2::CENTER_TOP,
@@ -80,7 +74,10 @@ fn show_spread(ui: &mut Ui, chances: &Chances, hp: i32) {
         }
     }
     ui.label(text(
-        format!("Chance in % of each loss of HP. Mean {:.1}.", chances.mean_loss()),
+        format!(
+            "Chance in % of each loss of HP. Mean {:.1}.",
+            losses.iter().map(|&(loss, chance)| f64::from(loss) * chance).sum::<f64>()
+        ),
         12.0,
         theme::MUTED,
     ));

@@ -10,7 +10,7 @@ pub use result::{Stop, UnitResult};
 use tree::Tree;
 pub use unit::{Landing, UnitOdds};
 
-use crate::rules::{Action, Command, DryRun, Refusal, Snapshot, UnitId, View};
+use crate::rules::{Action, Battle, Command, DryRun, Refusal, Snapshot, UnitId, View};
 
 /// An action, and the fight to try it in. It owns both, so that another thread can answer it.
 pub struct Query {
@@ -18,7 +18,7 @@ pub struct Query {
     pub action: Action,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct Odds {
     /// False where the figures were sampled.
     pub is_exact: bool,
@@ -30,6 +30,11 @@ impl Query {
     /// On what the viewer knows. `None` while a reaction waits.
     pub fn of_command(view: &View, command: &Command) -> Option<Self> {
         Some(Self { fight: Snapshot::as_known(view)?, action: Action::Command(command.clone()) })
+    }
+
+    /// For someone who sees everything, which includes what waits behind a reaction.
+    pub fn knowing_all(battle: &Battle, command: &Command) -> Self {
+        Self { fight: battle.snapshot(), action: Action::Command(command.clone()) }
     }
 
     pub fn odds(self) -> Result<Odds, Refusal> {
@@ -54,6 +59,13 @@ impl Query {
 }
 
 impl Odds {
+    /// Of an action that changes nobody.
+    pub const NOTHING: Self = Self { is_exact: true, units: Vec::new() };
+
+    pub fn of(query: Option<Query>) -> Self {
+        query.and_then(|query| query.odds().ok()).unwrap_or(Self::NOTHING)
+    }
+
     pub fn of_unit(&self, unit: UnitId) -> Option<&UnitOdds> {
         self.units.iter().find(|odds| odds.unit == unit)
     }

@@ -76,7 +76,8 @@ pub struct UnitResult {
 }
 
 impl UnitResult {
-    pub(super) fn before(unit: &UnitView) -> Self {
+    /// The result if nothing happens to it.
+    pub fn before(unit: &UnitView) -> Self {
         Self {
             status: Status::of(unit),
             test: None,

@@ -3,17 +3,14 @@
 use std::collections::{BTreeMap, HashMap};
 
 use super::result::{Status, UnitResult, test_of};
-use crate::{
-    dice::{Bias, Roller},
-    rules::{ByFace, Checkpoint, DryRun, Event, Forks, Reads, Stretch, UnitId},
-};
+use crate::rules::{ByFace, Checkpoint, DryRun, Event, Forks, Reads, Stretch, UnitId};
 
 /// The work allowed for following every roll, and then for sampling. It is counted, not timed, so that every machine gives the same figures.
 const EXACT_WORK: usize = 500_000;
 const SAMPLING_WORK: usize = 400_000;
 const FEWEST_SAMPLES: usize = 50;
 
-/// The weight of a sample with loaded dice, which shows what can happen but not how often.
+/// The weight of an extreme sample, which shows what can happen but not how often.
 const BARELY_POSSIBLE: f64 = 1e-9;
 
 struct Branch {
@@ -97,28 +94,18 @@ impl Tree {
     /// One branch for each time that the action is played.
     pub fn of_samples(run: &mut DryRun, start: &Checkpoint) -> Self {
         let (mut tree, mut root) = (Self::default(), Node::default());
-        let (units, actor) = (run.view().units.len(), run.actor());
-        let mut play = |tree: &mut Self, dice: Roller, weight: f64| {
+        // The least and the most damage are shown, and chance alone would seldom find them.
+        let mut extremes = [(false, false), (false, true), (true, false), (true, true)].into_iter();
+        while root.branches.len() < FEWEST_SAMPLES || tree.work < SAMPLING_WORK {
             run.rewind(start);
-            let stretch = run.run_with(dice);
+            let (stretch, weight) = match extremes.next() {
+                Some((is_highest, is_met)) => {
+                    (run.run_to_the_end(&mut Forks::extreme(is_highest, is_met)), BARELY_POSSIBLE)
+                }
+                None => (run.run_with_seed(root.branches.len() as u64), 1.0),
+            };
             root.reads |= stretch.reads;
             root.branches.push(tree.branch(run, stretch, [weight; 20]));
-        };
-        // The least and the most damage are shown, and chance alone would seldom find them.
-        for (own, others) in [Bias::High, Bias::Low]
-            .into_iter()
-            .flat_map(|own| [(own, Bias::High), (own, Bias::Low)])
-        {
-            let mut dice = Roller::new(0, units);
-            for seat in 0..units {
-                dice.set_bias(seat, if UnitId(seat) == actor { own } else { others });
-            }
-            play(&mut tree, dice, BARELY_POSSIBLE);
-        }
-        let mut samples = 0;
-        while samples < FEWEST_SAMPLES || tree.work < SAMPLING_WORK {
-            play(&mut tree, Roller::new(samples as u64, units), 1.0);
-            samples += 1;
         }
         let total: f64 = root.branches.iter().map(|branch| branch.chance[0]).sum();
         for branch in &mut root.branches {

@@ -39,7 +39,6 @@ pub struct Stretch {
 
 pub struct DryRun {
     battle: Battle,
-    actor: UnitId,
     units: checkpoint::UnitQuery,
 }
 
@@ -48,22 +47,17 @@ impl DryRun {
         let mut battle = Battle::from_snapshot(fight);
         battle.resolver.run_steps(&mut battle.world, &mut battle.referee);
         battle.catch_up();
-        let mut actor = battle.turn().active().unwrap_or(UnitId(0));
+
         match action {
             Action::Command(Command::Edit(_)) => {
                 return Err(Refusal::BadTarget("only a unit's command has odds"));
             }
             Action::Command(command) => battle.queue(Viewer::All, command)?,
             Action::Power { caster, means, aim } => {
-                actor = caster;
                 battle.referee.first(Step::Cast(Box::new(Cast::new(caster, means, *aim))));
             }
         }
-        Ok(Self { units: battle.world.query(), actor, battle })
-    }
-
-    pub fn actor(&self) -> UnitId {
-        self.actor
+        Ok(Self { units: battle.world.query(), battle })
     }
 
     pub fn view(&self) -> View<'_> {
@@ -72,20 +66,28 @@ impl DryRun {
 
     /// Runs on to the next step that usually rolls. `forks` decide the rolls on the way.
     pub fn run_stretch(&mut self, forks: &mut Forks) -> Stretch {
-        self.battle.referee.forks = Some(std::mem::take(forks));
-        let stretch = self.run(|step| {
+        self.run_forked(forks, |step| {
             matches!(
                 step,
                 Step::Test(..) | Step::Strike(..) | Step::ShockTest(..) | Step::Collide(..)
             )
-        });
+        })
+    }
+
+    pub fn run_to_the_end(&mut self, forks: &mut Forks) -> Stretch {
+        self.run_forked(forks, |_| false)
+    }
+
+    fn run_forked(&mut self, forks: &mut Forks, stops_before: impl Fn(&Step) -> bool) -> Stretch {
+        self.battle.referee.forks = Some(std::mem::take(forks));
+        let stretch = self.run(stops_before);
         *forks = self.battle.referee.forks.take().unwrap_or_default();
         stretch
     }
 
-    /// Runs all that is left, with real dice.
-    pub fn run_with(&mut self, dice: Roller) -> Stretch {
-        self.battle.referee.chance = UnitDice(dice);
+    /// Runs all that is left, with fair dice.
+    pub fn run_with_seed(&mut self, seed: u64) -> Stretch {
+        self.battle.referee.chance = UnitDice(Roller::new(seed, self.battle.referee.teams.len()));
         self.run(|_| false)
     }
 

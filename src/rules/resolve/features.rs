@@ -33,6 +33,23 @@ pub struct Stirrings {
 }
 
 impl Stirrings {
+    pub(super) const ALL: Self = Self {
+        afflictions: true,
+        casters: u64::MAX,
+        tethers: true,
+        holds: true,
+        hazards: true,
+        ice: true,
+        findings: true,
+        concentration: true,
+        compulsions: true,
+        invisibility: true,
+        flight: true,
+        endings: true,
+        has_objectives: true,
+        standing: None,
+    };
+
     /// Each unit has yet to be noted.
     pub(super) fn new(setting: &Setting, knowledge: &Knowledge, powers: &[LastingView]) -> Self {
         let mut features = Self {

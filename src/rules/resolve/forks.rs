@@ -33,9 +33,16 @@ pub struct Forks {
     pub has_shared_d20: bool,
     /// An amount had too many totals, so what was followed is not all that can happen.
     pub is_incomplete: bool,
+    /// Whether amounts are highest, and whether tests are met, where only one extreme is followed.
+    extreme: Option<(bool, bool)>,
 }
 
 impl Forks {
+    /// Follows one way alone: every amount is at its highest or its lowest, and every test that can be is met or missed.
+    pub fn extreme(is_highest: bool, is_met: bool) -> Self {
+        Self { extreme: Some((is_highest, is_met)), ..Self::default() }
+    }
+
     /// The chance of the outcomes that are being followed.
     pub fn chance(&self) -> ByFace {
         let chances = self.forks.iter().map(|fork| &fork.outcomes[fork.followed].1);
@@ -78,6 +85,9 @@ impl Forks {
 
     /// What the dice of an amount come to, without its fixed part.
     pub(super) fn total(&mut self, dice: &Dice) -> i32 {
+        if let Some((is_highest, _)) = self.extreme {
+            return if is_highest { dice.most() } else { dice.least() } - dice.bonus;
+        }
         if dice.most() - dice.least() > MOST_TOTALS {
             self.is_incomplete = true;
             return 0;
@@ -102,9 +112,12 @@ impl Forks {
                 _ => Chance::NEVER,
             }
         };
+        let is_met_first = self.extreme.is_some_and(|(_, is_met)| is_met);
         let outcomes = || {
             let passes = by_face(|face| chance(face).fraction());
-            vec![(0, passes.map(|passes| 1.0 - passes)), (1, passes)]
+            let mut outcomes = vec![(0, passes.map(|passes| 1.0 - passes)), (1, passes)];
+            outcomes.rotate_left(usize::from(is_met_first));
+            outcomes
         };
         self.fork(outcomes) == 1
     }

@@ -2,38 +2,17 @@
 
 use bevy::ecs::prelude::*;
 
-use super::{Due, Sightlines, Step, damage::Blow, perception::look_after_step};
+use super::{Casts, Due, Step, damage::Blow};
 use crate::{
     content::Score,
-    rules::{Event, Motion, Purpose, Shove, ShoveEnd, judge::Stage, state::*},
+    rules::{Event, Motion, Purpose, Shove, ShoveEnd, View, state::*},
 };
 
-/// One step at a time, since what a unit enters may change what lies ahead. As in a walk, steps that
-/// only change who sees whom are taken together.
-pub fn shove(
-    Due((by, shove), referee): Due<(UnitId, Shove)>,
-    stage: Stage,
-    mut knowledge: ResMut<Knowledge>,
-    mut lines: ResMut<Sightlines>,
-) {
-    let (mut view, unit) = (stage.view(), shove.unit);
+/// One step at a time, since what a unit enters may change what lies ahead.
+pub fn shove(Due((by, shove), referee): Due<(UnitId, Shove)>, view: &View, _: &mut Casts) {
+    let unit = shove.unit;
     let Some(from) = view.unit(unit).stands_at() else { return };
-    let is_quiet = !referee.is_watched() && !referee.stirrings.hazards;
-    let (mut path, end) = view
-        .trace(Shove { steps: if is_quiet { shove.steps } else { shove.steps.min(1) }, ..shove });
-    if is_quiet && path.len() > 1 {
-        path.truncate(path.len() - usize::from(end == ShoveEnd::Pit));
-        path.iter().for_each(|&to| {
-            look_after_step(&mut view, (unit, to), &stage.board().0, &mut knowledge, &mut lines)
-        });
-        referee.next(
-            (end != ShoveEnd::Clear).then_some(Step::Shove(
-                by,
-                Shove { steps: shove.steps - path.len() as u32, ..shove },
-            )),
-        );
-        return referee.first(Step::Stride(unit, Motion::Push, path));
-    }
+    let (path, end) = view.trace(Shove { steps: shove.steps.min(1), ..shove });
     match (path.first(), end) {
         (Some(&to), _) => {
             let rest = if end == ShoveEnd::Pit {

@@ -77,6 +77,8 @@ pub struct Resolver {
     ice: Slot,
     sight: Slot,
     news: Slot,
+    /// Without them, every step is run, and all is worked out afresh after each. That is many times slower, and must give the same fight.
+    pub takes_shortcuts: bool,
 }
 
 impl Default for Resolver {
@@ -87,6 +89,7 @@ impl Default for Resolver {
             ice: None,
             sight: None,
             news: None,
+            takes_shortcuts: true,
         }
     }
 }
@@ -96,12 +99,18 @@ impl Resolver {
     pub fn derive(&mut self, world: &mut World, referee: &mut Referee) {
         let had_ice = referee.stirrings.ice;
         run(&mut self.traits, world, traits::derive_traits, ((), referee));
+        if !self.takes_shortcuts {
+            referee.stirrings = Stirrings::ALL;
+        }
         if had_ice || referee.stirrings.ice {
             run(&mut self.ice, world, zones::derive_ice, ((), referee));
         }
     }
 
     pub fn look(&mut self, world: &mut World, referee: &mut Referee) {
+        if !self.takes_shortcuts {
+            world.insert_resource(Sightlines::default());
+        }
         run(&mut self.sight, world, perception::perceive, ((), referee));
     }
 
@@ -120,10 +129,10 @@ impl Resolver {
             Changes::TraitsIfTold if referee.log.events.len() > told => Changes::Traits,
             changes => changes,
         };
-        if matches!(changes, Changes::Numbers | Changes::Traits) {
+        if matches!(changes, Changes::Numbers | Changes::Traits) || !self.takes_shortcuts {
             self.derive(world, referee);
         }
-        if changes >= Changes::Places {
+        if changes >= Changes::Places || !self.takes_shortcuts {
             self.look(world, referee);
         }
         if referee.is_watched() && (changes >= Changes::Places || referee.log.has_untold()) {

@@ -3,11 +3,11 @@
 use bevy::ecs::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::{Casts, Due, Sightlines, Step, perception::look_after_step};
+use super::{Casts, Due, Step};
 use crate::{
     content::{Effect, Listed},
     grid::Cell,
-    rules::{Caught, Event, Motion, Purpose, View, judge::Stage, state::*},
+    rules::{Caught, Event, Motion, Purpose, View, state::*},
 };
 
 /// What is left of a move.
@@ -28,8 +28,8 @@ impl Walk {
         Box::new(Self { unit, path, last_free: None, wary, known: None })
     }
 
-    fn has_revealed_someone(&mut self, view: &View, knowledge: &Knowledge) -> bool {
-        let traces = &knowledge.0[view.unit(self.unit).team().0].traces;
+    fn has_revealed_someone(&mut self, view: &View) -> bool {
+        let traces = &view.knowledge_of(view.unit(self.unit).team()).traces;
         let mut located = view
             .enemies_of(self.unit)
             .map(|enemy| enemy.id)
@@ -42,84 +42,40 @@ impl Walk {
     }
 }
 
-/// One step at a time, since each may be seen, reveal someone, or hurt. Steps that only change who
-/// sees whom are taken here, on a copy of the view, unless there is news of each to tell.
-pub fn walk(
-    Due(mut walk, referee): Due<Box<Walk>>,
-    stage: Stage,
-    mut knowledge: ResMut<Knowledge>,
-    mut lines: ResMut<Sightlines>,
-) {
-    let (mut view, unit, mut taken) = (stage.view(), walk.unit, 0);
-    let (allowance, mut walked) = (view.allowance(view.unit(unit)).ok(), view.turn.budget.walked);
-    let is_enclosed = view
-        .barriers()
-        .any(|barrier| barrier.soak.is_some_and(|soak| soak.enclosed.contains(&unit)));
-    let mut then = Vec::new();
-    while let Some(from) = view.unit(unit).stands_at() {
-        let is_free = !view
-            .units
-            .iter()
-            .any(|other| other.at == Some(from) && other.id != unit && other.stands());
-        let Some((to, further)) = walk.path.get(taken).and_then(|&to| {
-            Some((to, view.check_step(view.unit(unit), (from, to), walked, allowance?).ok()?))
-        }) else {
-            then.extend(
-                walk.last_free
-                    .filter(|_| !is_free)
-                    .map(|cell| Step::Relocate(unit, Motion::Push, cell)),
-            );
-            break;
-        };
-        if is_free {
-            let may_have_news = taken == 0 || std::mem::take(&mut lines.has_located_someone);
-            if walk.wary && may_have_news && walk.has_revealed_someone(&view, &knowledge) {
-                then.push(Step::Halt(unit));
-                break;
-            }
-            walk.last_free = Some(from);
+/// One step at a time, since each may be seen, reveal someone, or hurt.
+pub fn walk(Due(mut walk, referee): Due<Box<Walk>>, view: &View, _: &mut Casts) {
+    let unit = view.unit(walk.unit);
+    let Some(from) = unit.stands_at() else { return };
+    let is_free = !view
+        .units
+        .iter()
+        .any(|other| other.at == Some(from) && other.id != unit.id && other.stands());
+    let can_step = |&to: &Cell| {
+        view.allowance(unit)
+            .and_then(|allowance| {
+                view.check_step(unit, (from, to), view.turn.budget.walked, allowance)
+            })
+            .is_ok()
+    };
+    let Some(to) = walk.path.first().copied().filter(can_step) else {
+        return referee.next(
+            walk.last_free
+                .filter(|_| !is_free)
+                .map(|cell| Step::Relocate(unit.id, Motion::Push, cell)),
+        );
+    };
+    if is_free {
+        if walk.wary && walk.has_revealed_someone(view) {
+            return referee.log(Event::Halted { unit: unit.id });
         }
-        if referee.is_watched()
-            || is_enclosed
-            || view.hazards_met(view.unit(unit), Some(from), to).next().is_some()
-        {
-            let rest = Walk { path: walk.path[taken + 1..].to_vec(), ..Walk::clone(&walk) };
-            then.extend([
-                Step::Relocate(unit, Motion::Walk, to),
-                Step::TouchZones(unit, Some(from)),
-                Step::Walk(Box::new(rest)),
-            ]);
-            break;
-        }
-        (walked, taken) = (further, taken + 1);
-        look_after_step(&mut view, (unit, to), &stage.board().0, &mut knowledge, &mut lines);
+        walk.last_free = Some(from);
     }
-    walk.path.truncate(taken);
-    referee.next(then);
-    referee.next((taken > 0).then_some(Step::Stride(unit, Motion::Walk, walk.path)));
-}
-
-/// Makes the steps real that a walk or a shove has taken on its copy of the view.
-pub fn stride(
-    Due((unit, motion, path), referee): Due<(UnitId, Motion, Vec<Cell>)>,
-    (board, roster): (Res<Board>, Res<Roster>),
-    mut turn: ResMut<Turn>,
-    mut positions: Query<&mut Position>,
-) {
-    let Ok(mut position) = positions.get_mut(roster[unit]) else { return };
-    let Some(from) = position.cell else { return };
-    for &to in &path {
-        let at = position.cell.replace(to).unwrap_or(from);
-        if motion == Motion::Walk {
-            turn.budget.walked =
-                board.0.after_step(turn.budget.walked, at, to, position.height >= ALOFT);
-        }
-    }
-    referee.log(Event::Moved { unit, motion, from, path });
-}
-
-pub fn halt(Due(unit, referee): Due<UnitId>) {
-    referee.log(Event::Halted { unit });
+    walk.path.remove(0);
+    referee.next([
+        Step::Relocate(unit.id, Motion::Walk, to),
+        Step::TouchZones(unit.id, Some(from)),
+        Step::Walk(walk),
+    ]);
 }
 
 pub fn relocate(

@@ -32,19 +32,6 @@ pub fn perceive(
     }
 }
 
-/// Moves a unit by a step on a copy of the view, and looks from there.
-pub(super) fn look_after_step(
-    view: &mut View,
-    (unit, to): (UnitId, Cell),
-    board: &Arc<Map>,
-    knowledge: &mut Knowledge,
-    lines: &mut Sightlines,
-) {
-    view.units[unit.0].at = Some(to);
-    lines.begin_look_after_step(view, knowledge, unit);
-    look_around(view, board, knowledge, lines);
-}
-
 /// `lines` must have begun the look.
 fn look_around(view: &View, board: &Arc<Map>, knowledge: &mut Knowledge, lines: &mut Sightlines) {
     let mover = lines.mover(view.map);
@@ -52,13 +39,12 @@ fn look_around(view: &View, board: &Arc<Map>, knowledge: &mut Knowledge, lines: 
         lines.list_doubts(side, &known.traces, mover.as_ref());
         while let Some(id) = lines.next_doubt() {
             let (unit, trace) = (view.unit(id), &mut known.traces[id.0]);
-            let was_located = trace.is_located();
+
             *trace = if unit.side() == side || unit.team() == side {
                 Trace::of_seen(unit, Some(Sense::Thoughts))
             } else {
                 trace_other(view, side, unit, (*trace, &known.findings), lines)
             };
-            lines.has_located_someone |= trace.is_located() && !was_located;
         }
         let knows_all = lines.is_plain()
             && known.forms.is_empty()

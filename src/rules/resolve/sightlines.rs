@@ -54,8 +54,7 @@ pub struct Sightlines {
     /// For each side and unit, who of the side saw it last.
     spotters: Vec<Option<UnitId>>,
     doubts: Vec<UnitId>,
-    /// Set when a side comes to know where a unit is, for a walk to clear.
-    pub has_located_someone: bool,
+
     /// How many skills all units have, which only grows, and whether one needs to know what its side has ever seen.
     vantages: (usize, bool),
 }
@@ -93,15 +92,6 @@ impl Sightlines {
                 .flat_map(|&(power, _)| &view.library().power(power).modes);
             self.vantages = (skills, modes.any(|mode| mode.target == Targeting::Remembered));
         }
-    }
-
-    /// As [`Self::begin_look`], where nothing has changed but one unit's cell.
-    pub fn begin_look_after_step(&mut self, view: &View, knowledge: &Knowledge, unit: UnitId) {
-        if !self.is_plain {
-            return self.begin_look(view, knowledge);
-        }
-        self.settle();
-        self.note_move(view.unit(unit));
     }
 
     fn settle(&mut self) {

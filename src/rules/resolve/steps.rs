@@ -154,11 +154,7 @@ steps! {
         TouchZones(unit: UnitId, from: Option<Cell>) => zones::touch_zones, Nothing, if hazards;
         Soak(effect: EffectId, damage: i32) => zones::soak, Nothing;
         Chip(cell: Cell, damage: i32) => zones::chip_ice, Traits;
-        Walk(walk: Box<Walk>) => movement::walk, Nothing;
-        Stride(unit: UnitId, motion: Motion, path: Vec<Cell>) => movement::stride, Nothing;
-        Shove(by: UnitId, shove: Shove) => knockback::shove, Nothing;
         Relocate(unit: UnitId, motion: Motion, to: Cell) => movement::relocate, Places;
-        Halt(unit: UnitId) => movement::halt, Nothing;
         Dash(unit: UnitId) => movement::dash, Nothing;
         Collide(by: UnitId, unit: Option<UnitId>, other: Option<UnitId>) => knockback::collide, Nothing;
         Climb(unit: UnitId, yards: i32) => heights::climb, Nothing;
@@ -219,6 +215,8 @@ steps! {
         Blow(blow: Blow) => damage::land_blow;
         ShockTest(unit: UnitId, by: UnitId) => damage::test_shock;
         MeetZones(unit: UnitId, from: Option<Cell>) => zones::meet_zones;
+        Walk(walk: Box<Walk>) => movement::walk;
+        Shove(by: UnitId, shove: Shove) => knockback::shove;
         Swap(unit: UnitId, other: UnitId) => movement::swap;
         Ferry(effect: Listed) => movement::ferry;
         Land(unit: UnitId) => heights::fall_if_unsupported, if flight;

@@ -2,14 +2,12 @@
 
 use std::{cmp::Reverse, rc::Rc};
 
-use super::{
-    memo::{Digest, Memo},
-    menace::Menace,
-};
+use super::Cache;
 use crate::{
-    content::{Effect, Focus, Mode, Psi, Score, Stat, Targeting, Time, Whereabouts},
+    ai::Worth,
+    content::{Effect, Focus, Mode, Powers, Psi, Score, Stat, Targeting, Time, Whereabouts},
     grid::Reach,
-    rules::{Means, UnitView, View},
+    rules::{Arms, Means, ThingId, UnitView, View},
 };
 
 /// About how often damage that needs a roll lands, in per cent.
@@ -36,30 +34,54 @@ pub struct Kit {
     pub teleports: Vec<Tool>,
 }
 
-impl Kit {
-    pub fn of(view: &View, unit: &UnitView, memo: &Memo) -> Rc<Self> {
-        let weapon = unit.arms.weapon.as_ref().map(|weapon| weapon.mode.effects.address());
-        let mut digest = Digest::of((
-            weapon.unwrap_or(0),
-            unit.arms.fists.mode.effects.address(),
-            unit.stat(Stat::Str),
-            view.map.width().max(view.map.height()),
-            view.things.is_empty(),
-        ));
-        for &(power, score) in &unit.powers.skills {
-            digest = digest.and((power.0 << 8) | score.get() as usize);
-        }
-        digest = unit.powers.innate.iter().fold(digest, |digest, (power, _)| digest.and(!power.0));
-        digest = view
-            .things_at(Whereabouts::Held(unit.id))
-            .fold(digest, |digest, item| digest.and((item.0, view.thing(item).gear)));
-        memo.kits.recall(digest, || {
-            let kit = Self::sorted(view, unit);
-            let bytes = kit.tools().count() * size_of::<Tool>();
-            (kit, bytes)
-        })
-    }
+/// A rough measure of a unit's best blow, whoever it falls on.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Menace {
+    pub per_turn: Worth,
+    /// In cells.
+    pub reach: i64,
+    pub is_weapon: bool,
+    pub is_attack: bool,
+    pub barriers_stop_it: bool,
+}
 
+/// All that a kit is made from.
+pub(super) struct Key {
+    arms: Arms,
+    powers: Powers,
+    /// STR, the map's longer side, and whether there is nothing to pick up.
+    numbers: (i32, i32, bool),
+    items: Vec<(ThingId, Option<usize>)>,
+}
+
+impl Cache {
+    pub fn kit(&self, view: &View, unit: &UnitView) -> Rc<Kit> {
+        let numbers =
+            (unit.stat(Stat::Str), view.map.width().max(view.map.height()), view.things.is_empty());
+        let items =
+            || view.things_at(Whereabouts::Held(unit.id)).map(|item| (item, view.thing(item).gear));
+        self.kits.get(
+            unit.id.0,
+            |key| {
+                key.numbers == numbers
+                    && key.powers == *unit.powers
+                    && key.arms == *unit.arms
+                    && items().eq(key.items.iter().copied())
+            },
+            || {
+                let key = Key {
+                    arms: unit.arms.clone(),
+                    powers: unit.powers.clone(),
+                    numbers,
+                    items: items().collect(),
+                };
+                (key, Rc::new(Kit::sorted(view, unit)))
+            },
+        )
+    }
+}
+
+impl Kit {
     fn sorted(view: &View, unit: &UnitView) -> Self {
         let mut kit = Self::default();
         for means in view.means_of(unit.id) {

@@ -1,6 +1,9 @@
 //! The AI's quick estimate of what a list of effects does to one unit. It is shown to nobody, and a test holds it near the true odds.
 
-use super::landing::Landing;
+mod landing;
+
+pub use landing::Landing;
+
 use crate::{
     content::{Ability, Condition, Effect, Location, Psi},
     dice::Chance,
@@ -89,7 +92,7 @@ impl Forecast {
     pub fn all(view: &View, actor: &UnitView, aim: &Aim) -> Vec<Self> {
         let mut forecasts: Vec<Self> =
             aim.caught.iter().map(|caught| Self::of(view, actor, aim, caught)).collect();
-        super::landing::predict(view, aim, &mut forecasts);
+        landing::predict(view, aim, &mut forecasts);
         forecasts
     }
 

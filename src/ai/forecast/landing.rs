@@ -1,6 +1,6 @@
 //! Playing knockback through on a copy of the view.
 
-use super::forecast::Forecast;
+use super::Forecast;
 use crate::{
     content::Effect,
     grid::Cell,

@@ -1,0 +1,129 @@
+//! Forecasts, most of which have been asked for before.
+
+use std::rc::Rc;
+
+use super::Cache;
+use crate::{
+    ai::forecast::Forecast,
+    content::{Effects, Focus, Powers, Score},
+    grid::{Cell, Cover},
+    rules::{Aim, Caught, EffectId, Traits, UnitView, View},
+};
+
+/// How a unit stands to a use.
+#[derive(Clone, Copy)]
+pub struct Exposure {
+    pub cover: Cover,
+    /// The attack is at a disadvantage.
+    pub is_hampered: bool,
+    /// It is the one aimed at.
+    pub is_primary: bool,
+    pub origin: Cell,
+    /// Where the user stands.
+    pub from: Cell,
+}
+
+impl Exposure {
+    pub fn open(origin: Cell) -> Self {
+        Self { cover: Cover::None, is_hampered: false, is_primary: false, origin, from: origin }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Blow<'b> {
+    pub effects: &'b Effects,
+    pub score: Score,
+    pub extra_dice: u32,
+    pub barriers: &'b [EffectId],
+    pub exposure: Exposure,
+}
+
+impl<'b> Blow<'b> {
+    pub fn plain(effects: &'b Effects, score: Score, from: Cell) -> Self {
+        Self { effects, score, extra_dice: 0, barriers: &[], exposure: Exposure::open(from) }
+    }
+}
+
+/// All of a unit that a forecast reads, unless its effects are situational.
+pub(super) struct Profile {
+    traits: Traits,
+    powers: Powers,
+    /// Its deepest focus, its full HP, and whether it is proof against a stun.
+    rest: (Focus, i32, bool),
+}
+
+/// Stands for one profile of one unit.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct ProfileId(u64);
+
+#[derive(PartialEq, Eq, Hash)]
+pub(super) struct Key {
+    actor: ProfileId,
+    target: ProfileId,
+    effects: Effects,
+    score: Score,
+    extra_dice: u32,
+    soak: i32,
+    cover: Cover,
+    is_hampered: bool,
+    is_primary: bool,
+}
+
+impl Cache {
+    pub fn profile(&self, unit: &UnitView) -> ProfileId {
+        let rest = (unit.concentration.deepest, unit.health.full, unit.afflictions.stun_proof);
+        self.profiles.get(
+            unit.id.0,
+            |known| {
+                known.rest == rest && known.traits == *unit.traits && known.powers == *unit.powers
+            },
+            || {
+                self.profiles_made.update(|made| made + 1);
+                let profile =
+                    Profile { traits: unit.traits.clone(), powers: unit.powers.clone(), rest };
+                (profile, ProfileId(self.profiles_made.get()))
+            },
+        )
+    }
+
+    /// With nothing for surprise, which depends on eyes that this side may know nothing of.
+    #[inline]
+    pub fn forecast(
+        &self,
+        view: &View,
+        (actor, actor_profile): (&UnitView, ProfileId),
+        (target, target_profile): (&UnitView, ProfileId),
+        blow: Blow,
+    ) -> Rc<Forecast> {
+        let Blow { effects, score, extra_dice, barriers, exposure } = blow;
+        let Exposure { cover, is_hampered, is_primary, from, .. } = exposure;
+        let work_out = || {
+            let caught =
+                Caught { cover, barriers: barriers.to_vec(), ..Caught::in_the_open(target.id) };
+            let aim = Aim {
+                extra_dice: extra_dice.cast_signed(),
+                disadvantage: is_hampered,
+                target: is_primary.then_some(target.id),
+                ..Aim::upon(effects.clone(), score, from, [])
+            };
+            Forecast::of(view, actor, &aim, &caught)
+        };
+        if effects.nature().is_changeable {
+            return Rc::new(work_out());
+        }
+        let soak =
+            barriers.iter().filter_map(|&barrier| Some(view.effect(barrier)?.soak?.left)).sum();
+        let key = Key {
+            actor: actor_profile,
+            target: target_profile,
+            effects: effects.clone(),
+            score,
+            extra_dice,
+            soak,
+            cover,
+            is_hampered,
+            is_primary,
+        };
+        self.forecasts.get(key, |_| (work_out(), 64))
+    }
+}

@@ -1,0 +1,99 @@
+//! The walks that can be made from a cell, over the bare map and round its props.
+
+use std::rc::Rc;
+
+use bevy::platform::collections::HashMap;
+use smallvec::SmallVec;
+
+use super::Cache;
+use crate::{
+    ai::Worth,
+    grid::{Cell, Direction, Footing, Length, Map, Routes, Search, Travel},
+    rules::View,
+};
+
+/// What any move must gain to be worth making, which keeps a unit from fidgeting.
+const BOTHER: Worth = 30;
+
+/// The end of a shortest walk.
+#[derive(Clone, Copy, Debug)]
+pub struct Stop {
+    pub cell: Cell,
+    pub travel: Travel,
+    /// The place of the stop before it.
+    pub before: u32,
+    /// About how many half cells it is.
+    pub length: i32,
+    /// The places of the stops on its four sides, or else 0.
+    pub beside: [u16; 4],
+    /// The least that walking there costs.
+    pub toll: Worth,
+}
+
+pub fn stops_of(map: &Map, routes: &Routes) -> Vec<Stop> {
+    let places: HashMap<Cell, u32> = routes.reached().iter().copied().zip(0..).collect();
+    let stop = |&cell: &Cell| {
+        let travel = routes.travel_to(cell).unwrap_or_default();
+        let length = map.table.roughly(travel) / 500;
+        Stop {
+            cell,
+            travel,
+            before: routes.before(cell).map_or(0, |before| places[&before]),
+            length: length as i32,
+            beside: [0, 1, 2, 3].map(|side| {
+                places
+                    .get(&cell.step(Direction::ALL[side]))
+                    .and_then(|&place| place.try_into().ok())
+                    .unwrap_or(0)
+            }),
+            toll: if length > 0 { BOTHER + length } else { 0 },
+        }
+    };
+    routes.reached().iter().map(stop).collect()
+}
+
+/// All that a way depends on, where units and zones are left out.
+#[derive(PartialEq, Eq, Hash)]
+pub struct Ground {
+    /// Stands for the map, with its doors and ice as they are.
+    map: u64,
+    pub aloft: bool,
+    /// They are as much in the way as walls are.
+    props: SmallVec<[Cell; 4]>,
+}
+
+impl Ground {
+    pub fn of(view: &View, aloft: bool) -> Self {
+        let props =
+            view.things.iter().filter(|thing| thing.bulky && !aloft).filter_map(|thing| thing.at());
+        Self { map: view.map.state_number(), aloft, props: props.collect() }
+    }
+
+    pub fn has_prop(&self, cell: Cell) -> bool {
+        self.props.contains(&cell)
+    }
+}
+
+pub(super) type Key = (Ground, Cell, Length);
+
+impl Cache {
+    /// Nearest first, from `start` itself.
+    pub fn stops(&self, view: &View, start: Cell, allowance: Length, aloft: bool) -> Rc<Vec<Stop>> {
+        let map = view.map;
+        self.walks.get((Ground::of(view, aloft), start, allowance), |(ground, ..)| {
+            let search =
+                Search { starts: &[start], budget: Some(allowance), aloft, ..Search::default() };
+            let footing = |from: Cell, to: Cell| {
+                let is_open = if aloft {
+                    map.lets_fly(from, to)
+                } else {
+                    map.lets_walk(from, to) && !ground.has_prop(to)
+                };
+                if is_open { Footing::Open { harm: 0 } } else { Footing::Barred }
+            };
+            let stops = stops_of(map, &map.routes(search, footing));
+            let bytes = size_of_val(&stops[..]);
+            (stops, bytes)
+        })
+    }
+}
