@@ -100,7 +100,7 @@ impl Mind<'_> {
         );
         let (from, to) = steps.find(|&(from, to)| !map.lets_fly(from, to))?;
         let middle = Segment::between(from, to).middle();
-        let closed = map.doors_beside(from).filter(|&door| map.is_open(door) == Some(false));
+        let closed = map.doors_across(from, to).filter(|&door| map.is_open(door) == Some(false));
         let door = closed.min_by_key(|&door| map.door_middle(door).city_distance(middle))?;
         let named_by = [to, from].into_iter().find(|&cell| map.door_named_by(cell) == Some(door));
         let by_power = |effect: Effect| self.work(named_by?, &effect);

@@ -5,7 +5,7 @@ use std::{cmp::Reverse, rc::Rc};
 use super::{Mind, memo::Digest, mind::ENEMIES_MINDED};
 use crate::{
     content::{Goal, Whereabouts},
-    grid::{Cell, Footing, Map, Routes, Search},
+    grid::{Cell, Door, Footing, Map, Routes, Search},
     rules::ThingId,
 };
 
@@ -110,10 +110,11 @@ impl Mind<'_> {
             || (map.terrain(to).is_some_and(|terrain| terrain.has_footing() || terrain.is_door())
                 && view.prop_at(to).is_none());
         let opens = || {
-            let mut doors = map.doors_at(from).chain(map.doors_at(to));
-            !from.is_diagonal_to(to)
-                && map.lets_fly_through_doors(from, to)
-                && !doors.any(|door| view.is_locked(door) && !self.can_unlock(door))
+            let bars = |door: Door| {
+                (from.is_diagonal_to(to) && matches!(door, Door::Cell(_)))
+                    || (view.is_locked(door) && !self.can_unlock(door))
+            };
+            map.lets_fly_through_doors(from, to) && !map.doors_across(from, to).any(bars)
         };
         if ground && (map.lets_fly(from, to) || opens()) {
             Footing::Open { harm: 0 }

@@ -12,10 +12,10 @@ use super::{Error, measure::on_map, open_board, powers};
 use crate::{
     content::{Score, Template},
     grid::{Cell, Length, Map, Shape, Spot},
-    picture::scene_file,
+    picture::{holds_other_work, scene_file, write_export},
     preview::{Probe, Reading, Spread, Victim},
     rules::{View, Viewer},
-    script::{Dressing, sketch, write_file},
+    script::{Dressing, check_writable, sketch},
 };
 
 #[derive(clap::Args)]
@@ -68,6 +68,9 @@ pub struct Args {
     /// Also draw it and the pinned areas, with a legend, as a .png or .svg file. With no shape, only those
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
+    /// Let --out replace a picture that is not an earlier export
+    #[arg(long, requires = "out")]
+    force: bool,
 }
 
 const PLAIN: [&str; 4] = ["burst", "cone", "line", "wall"];
@@ -110,8 +113,12 @@ pub fn area(args: &Args, out: &mut impl Write) -> Result<(), Error> {
     let view = battle.view(Viewer::All);
     let export = |reading: Option<&Reading>| {
         args.out.iter().try_for_each(|path| {
-            refuse_own_picture(path, &args.file, &dressing)?;
-            Ok::<_, Error>(write_file(path, &scene_file(path, &dressing, &view, reading)?)?)
+            let picture = scene_file(path, &dressing, &view, reading)?;
+            check_writable(path)?;
+            if !args.force {
+                refuse_artwork(path, &args.file, &dressing)?;
+            }
+            Ok::<_, Error>(write_export(path, &picture, args.force)?)
         })
     };
     let Some(from) = args.from else { return export(None) };
@@ -132,18 +139,19 @@ pub fn area(args: &Args, out: &mut impl Write) -> Result<(), Error> {
     if args.json { print_json(&view, &reading, out) } else { print_map(&view, &reading, out) }
 }
 
-fn refuse_own_picture(path: &Path, level: &Path, dressing: &Dressing) -> Result<(), Error> {
+fn refuse_artwork(path: &Path, level: &Path, dressing: &Dressing) -> Result<(), Error> {
     let underlay = dressing
         .picture
         .as_ref()
         .and_then(|(underlay, _)| level.with_file_name(&underlay.file).canonicalize().ok());
-    if underlay.is_some() && underlay == path.canonicalize().ok() {
-        return Err(Error::usage(format!(
-            "{} is the map's own picture; choose another --out",
-            path.display()
-        )));
-    }
-    Ok(())
+    let what = if underlay.is_some() && underlay == path.canonicalize().ok() {
+        "is the map's own picture"
+    } else if holds_other_work(path) {
+        "is not a picture that Mindfield exported, or has been edited since"
+    } else {
+        return Ok(());
+    };
+    Err(Error::needs_force(path, what))
 }
 
 fn print_json(view: &View, reading: &Reading, out: &mut impl Write) -> Result<(), Error> {

@@ -49,6 +49,8 @@ fn faults_json(error: &LoadError) -> Vec<Value> {
 pub fn check(args: &Args, out: &mut impl Write) -> Result<Status, Error> {
     let mut status = Status::Well;
     for (name, opened) in open_all(&args.paths) {
+        let opened =
+            opened.and_then(|file| file.check_picture().map_err(|cause| file.picture_fault(cause)));
         if let Err(error) = &opened {
             status = Status::BadInput;
             report::complain(&report::load_error(error));

@@ -4,10 +4,8 @@ use std::{io::Write, path::PathBuf};
 
 use super::Error;
 use crate::{
-    grid::WallKind,
-    import::{impassable_doors, import},
-    picture::pixels,
-    script::write_file,
+    import::import,
+    script::{LoadError, check_writable, write_file},
 };
 
 #[derive(clap::Args)]
@@ -29,40 +27,31 @@ pub fn run(args: &Args, out: &mut impl Write) -> Result<(), Error> {
         &args.map,
         stem.ok_or_else(|| Error::usage("--out names the level to write, which ends in .ron"))?,
     )?;
-    file.picture.iter().try_for_each(|bitmap| pixels(bitmap, 16).map(drop))?;
+    file.check_picture().map_err(|cause| LoadError::unreadable(&args.map, cause))?;
     let picture =
         file.picture.as_ref().map(|bitmap| (args.out.with_extension(bitmap.kind), &*bitmap.bytes));
     // The level goes last, so that it never names a picture that is not there.
     let files: Vec<(PathBuf, &[u8])> =
         picture.into_iter().chain([(args.out.clone(), file.source.text.as_bytes())]).collect();
-    if let Some((path, _)) = files.iter().rfind(|(path, _)| !args.force && path.exists()) {
-        return Err(Error::Usage {
-            cause: format!("{} already exists", path.display()),
-            help: Some("choose another --out, or replace it with --force".into()),
-        });
+    for (path, _) in files.iter().rev() {
+        check_writable(path)?;
+        if !args.force && path.exists() {
+            return Err(Error::needs_force(path, "already exists"));
+        }
     }
     for (path, bytes) in &files {
         write_file(path, bytes)?;
         writeln!(out, "Wrote {}.", path.display())?;
     }
     let map = &file.level.map;
-    let count = |kind: WallKind| map.walls().iter().filter(|wall| wall.kind == kind).count();
+    let doors = map.doors().count();
     writeln!(
         out,
-        "{} by {} cells of 5 ft. Wall segments: {}. Doors: {}. Windows: {}.{}",
+        "{} by {} cells of 5 ft. Wall segments: {}. Doors: {doors}, of which {} glazed.",
         map.width(),
         map.height(),
-        count(WallKind::Wall),
-        count(WallKind::ClosedDoor),
-        count(WallKind::Window),
-        if file.picture.is_some() { "" } else { " The map holds no picture." }
+        map.walls().len() - doors,
+        map.walls().iter().filter(|wall| wall.glazed).count(),
     )?;
-    for door in impassable_doors(map) {
-        writeln!(
-            out,
-            "No step leads through the door at {}: it is on the map's edge, or too narrow for the grid.",
-            map.door_middle(door).cell()
-        )?;
-    }
-    Ok(())
+    Ok(file.warnings.iter().try_for_each(|warning| writeln!(out, "{warning}"))?)
 }

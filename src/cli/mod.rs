@@ -127,6 +127,14 @@ impl Error {
     pub fn usage(cause: impl ToString) -> Self {
         Self::Usage { cause: cause.to_string(), help: None }
     }
+
+    /// For an `--out` that names a file that should be kept.
+    fn needs_force(path: &Path, why: &str) -> Self {
+        Self::Usage {
+            cause: format!("{} {why}", path.display()),
+            help: Some("choose another --out, or replace it with --force".into()),
+        }
+    }
 }
 
 /// The worst thing that happened decides the exit status.

@@ -15,6 +15,8 @@ pub(super) struct WrittenDoor {
     pub to: Vertex,
     #[serde(default)]
     open: bool,
+    #[serde(default)]
+    glazed: bool,
 }
 
 pub(super) struct WrittenMap {
@@ -78,7 +80,7 @@ impl WrittenMap {
     fn thin_walls(&self, width: usize, faults: &mut Faults) -> Vec<Wall> {
         let height = self.rows.len();
         let mut walls = Vec::new();
-        let mut add = |run: &[Vertex], kind: WallKind, place: Place| {
+        let mut add = |run: &[Vertex], kind: WallKind, glazed: bool, place: Place| {
             let on_map = |&(x, y): &Vertex| {
                 (0.0..=width as f64).contains(&x) && (0.0..=height as f64).contains(&y)
             };
@@ -91,9 +93,11 @@ impl WrittenMap {
             let segments = run.windows(2).map(|ends| Segment::new(snap(ends[0]), snap(ends[1])));
             let before = walls.len();
             walls.extend(
-                segments
-                    .filter(|segment| segment.from != segment.to)
-                    .map(|segment| Wall { segment, kind }),
+                segments.filter(|segment| segment.from != segment.to).map(|segment| Wall {
+                    segment,
+                    kind,
+                    glazed,
+                }),
             );
             if walls.len() == before {
                 faults.add(place, "a thin wall, window or door needs two different points");
@@ -103,12 +107,12 @@ impl WrittenMap {
             [("walls", &self.walls, WallKind::Wall), ("windows", &self.windows, WallKind::Window)]
         {
             for (index, run) in runs.iter().enumerate() {
-                add(run, kind, Place::top(field).index(index));
+                add(run, kind, false, Place::top(field).index(index));
             }
         }
         for (index, door) in self.doors.iter().enumerate() {
             let kind = if door.open { WallKind::OpenDoor } else { WallKind::ClosedDoor };
-            add(&[door.from, door.to], kind, Place::top("doors").index(index));
+            add(&[door.from, door.to], kind, door.glazed, Place::top("doors").index(index));
         }
         walls
     }

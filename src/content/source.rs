@@ -2,7 +2,12 @@
 
 use std::{collections::BTreeMap, fmt, marker::PhantomData, ops::Range};
 
-use ron::{Options, error::SpannedError, extensions::Extensions, value::RawValue};
+use ron::{
+    Options,
+    error::{Position, SpannedError},
+    extensions::Extensions,
+    value::RawValue,
+};
 use serde::{
     Deserialize, Deserializer, Serialize, Serializer, de,
     de::{DeserializeOwned, MapAccess, SeqAccess, Visitor},
@@ -36,13 +41,22 @@ impl Source {
         options().from_str(&self.text).map_err(|error| self.explain(&error))
     }
 
+    fn offset_of(&self, Position { line, col }: Position) -> usize {
+        let start: usize = self.text.split_inclusive('\n').take(line - 1).map(str::len).sum();
+        start + self.text[start..].chars().take(col - 1).map(char::len_utf8).sum::<usize>()
+    }
+
     fn explain(&self, error: &SpannedError) -> Faults {
         use ron::Error;
-        let line: usize =
-            self.text.split_inclusive('\n').take(error.span.start.line - 1).map(str::len).sum();
-        let column: usize =
-            self.text[line..].chars().take(error.span.start.col - 1).map(char::len_utf8).sum();
-        let rest = self.text[line + column..].trim_start();
+        let [start, end] = [error.span.start, error.span.end].map(|at| self.offset_of(at));
+        let mut faults = Faults::default();
+        // The parser stops at such a space, and blames whatever it was reading.
+        if let Some(space) = self.text[end..].chars().next().and_then(odd_space) {
+            let cause = format!("this is {space}; take it out, or type an ordinary one");
+            faults.add(Place(vec![Key::Offset(end)]), cause);
+            return faults;
+        }
+        let rest = self.text[start..].trim_start();
         let offset =
             (self.text.len() - rest.len()).min(self.text.trim_end().len().saturating_sub(1));
         let (cause, help) = match &error.code {
@@ -71,9 +85,6 @@ impl Source {
             _ if rest.starts_with('[') && error.code == Error::ExpectedStructLike => {
                 ("round brackets were expected, as in (3, 4)".into(), None)
             }
-            _ if self.text[line + column..].starts_with(['\u{a0}', '\u{202f}']) => {
-                ("this is a no-break space; type an ordinary one".into(), None)
-            }
             Error::ExpectedIdentifier => (
                 "a name without quotes was expected".into(),
                 Some(
@@ -90,6 +101,11 @@ impl Source {
                 "text in double quotes was expected".into(),
                 Some("names, lengths and dice are quoted: \"mara\", \"6 yd\", \"2d6\"".into()),
             ),
+            Error::ExpectedDifferentStructName { found, .. }
+                if self.text[end..].trim_start().starts_with('(') =>
+            {
+                (format!("take out the name `{found}`; only the brackets are written"), None)
+            }
             Error::ExpectedNamedStructLike(_) | Error::ExpectedDifferentStructName { .. } => {
                 ("fields in round brackets were expected: (name: value, ...)".into(), None)
             }
@@ -102,7 +118,6 @@ impl Source {
             }
             other => (other.to_string(), None),
         };
-        let mut faults = Faults::default();
         faults.add_with_help(
             Place(vec![Key::Offset(self.text.floor_char_boundary(offset))]),
             cause,
@@ -159,11 +174,25 @@ impl Source {
         start..start + part.len()
     }
 
+    pub fn line_of(&self, place: &Place) -> usize {
+        self.line_and_column(self.span(place).start).0
+    }
+
     /// The line and column of a byte, both counted from 1.
     pub fn line_and_column(&self, offset: usize) -> (usize, usize) {
         let before = &self.text[..offset];
         let column = before.rsplit('\n').next().unwrap_or_default().chars().count();
         (before.matches('\n').count() + 1, column + 1)
+    }
+}
+
+/// What to call a space that text pasted from a page brings along, and that RON does not take for one.
+fn odd_space(letter: char) -> Option<&'static str> {
+    match letter {
+        '\u{a0}' | '\u{2007}' | '\u{202f}' => Some("a no-break space"),
+        '\u{200b}' | '\u{2060}' | '\u{feff}' => Some("a zero-width space"),
+        '\u{2000}'..='\u{200a}' | '\u{205f}' | '\u{3000}' => Some("a typographic space"),
+        _ => None,
     }
 }
 

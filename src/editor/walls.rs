@@ -17,6 +17,8 @@ struct ThinDoor {
     to: Vertex,
     #[serde(default)]
     open: bool,
+    #[serde(default)]
+    glazed: bool,
 }
 
 /// The thin walls of a level, as it lists them.
@@ -46,10 +48,10 @@ impl Thin {
             });
         }
         source.splice("doors", |index| {
-            let ThinDoor { from, to, open } = self.doors[index];
+            let ThinDoor { from, to, open, glazed } = self.doors[index];
             let changed = change(Edge(from, to));
             (changed != [Edge(from, to)])
-                .then(|| changed.iter().map(|edge| edge.door_text(open)).collect())
+                .then(|| changed.iter().map(|edge| edge.door_text(open, glazed)).collect())
         });
     }
 }
@@ -61,7 +63,7 @@ pub fn draw(source: &mut Source, kind: WallKind, edge: Edge) {
         WallKind::Wall => source.push("walls", &Edge::run_texts(&[edge]).concat()),
         WallKind::Window => source.push("windows", &Edge::run_texts(&[edge]).concat()),
         WallKind::ClosedDoor | WallKind::OpenDoor => {
-            source.push("doors", &edge.door_text(kind == WallKind::OpenDoor))
+            source.push("doors", &edge.door_text(kind == WallKind::OpenDoor, false))
         }
     }
 }

@@ -2,10 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Cell, Map, Point, Segment, Terrain};
+use super::{Cell, Map, Point, Segment, Terrain, map::step_courses};
 
 /// A door that fills a cell, or a thin one by its place among the map's walls.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Door {
     Cell(Cell),
@@ -29,6 +29,7 @@ impl Map {
             Door::Thin(_) => {
                 let middle = self.door_middle(door);
                 self.samples(from).into_iter().any(|eye| !self.blocks(eye, middle.short_of(eye)))
+                    || self.lies_across_a_step(door, from)
             }
         }
     }
@@ -39,8 +40,49 @@ impl Map {
         std::iter::once(Door::Cell(cell)).chain(thin).filter(|&door| self.is_open(door).is_some())
     }
 
-    /// The doors that someone in `cell` can work: beside it, and not behind a wall.
+    /// The doors, open or closed, that a step between two neighbours can lead through.
+    pub fn doors_across(&self, from: Cell, to: Cell) -> impl Iterator<Item = Door> {
+        let cells = [from, to, Cell::new(from.x, to.y), Cell::new(to.x, from.y)];
+        let near = self.doors_at_any(cells.into_iter());
+        near.filter(move |&door| self.lies_across(door, from, to))
+    }
+
+    /// The doors that someone in `cell` can work: those within reach, and thin ones that bar a step from it.
     pub fn doors_beside(&self, cell: Cell) -> impl Iterator<Item = Door> {
+        let further = self.doors_at_any(cell.neighbours().chain([cell])).filter(move |&door| {
+            matches!(door, Door::Thin(_))
+                && !self.doors_within_reach(cell).any(|other| other == door)
+                && self.lies_across_a_step(door, cell)
+        });
+        self.doors_within_reach(cell).chain(further)
+    }
+
+    /// Each door once.
+    fn doors_at_any(&self, cells: impl Iterator<Item = Cell>) -> impl Iterator<Item = Door> {
+        let mut doors: Vec<Door> = cells.flat_map(|cell| self.doors_at(cell)).collect();
+        doors.sort_unstable();
+        doors.dedup();
+        doors.into_iter()
+    }
+
+    fn lies_across_a_step(&self, door: Door, from: Cell) -> bool {
+        from.neighbours().any(|to| self.lies_across(door, from, to))
+    }
+
+    /// Whether a door is on a course of this step that no wall stops.
+    fn lies_across(&self, door: Door, from: Cell, to: Cell) -> bool {
+        let meets = |leg: &Segment| match door {
+            Door::Cell(at) => leg.touched_cells().any(|cell| cell == at),
+            Door::Thin(number) => leg.touches(self.walls()[number].segment),
+        };
+        self.contains(to)
+            && step_courses(from, to).any(|course| {
+                course.iter().any(meets) && self.is_clear(Terrain::is_fixed_solid, course)
+            })
+    }
+
+    /// The doors that touch `cell` or fill a neighbour, and are not behind a wall.
+    fn doors_within_reach(&self, cell: Cell) -> impl Iterator<Item = Door> {
         // A thin door through the middle of a cell fills it, as far as standing there goes.
         let whole = cell.neighbours().flat_map(move |near| {
             self.doors_at(near).filter(move |&door| {
@@ -51,8 +93,7 @@ impl Map {
             let handle = |point: Point| {
                 // Stop just short, since a door's ends and middle often lie on other walls.
                 let (centre, near) = (cell.centre(), point.short_of(cell.centre()));
-                let walled = |terrain: Terrain| terrain.is_solid() && !terrain.is_door();
-                !self.stopped_by(walled, Segment::new(centre, near))
+                !self.stopped_by(Terrain::is_fixed_solid, Segment::new(centre, near))
             };
             let edges = match door {
                 Door::Cell(at) => Segment::edges_of(at),

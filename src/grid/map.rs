@@ -34,6 +34,16 @@ impl WallKind {
 pub struct Wall {
     pub segment: Segment,
     pub kind: WallKind,
+    /// For a door: it is a window while it is closed.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub glazed: bool,
+}
+
+impl Wall {
+    /// A glazed door stops only what both a door and a window stop.
+    fn stops(self, stop: fn(Terrain) -> bool) -> bool {
+        stop(self.kind.terrain()) && (!self.glazed || stop(Terrain::Window))
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -174,7 +184,7 @@ impl Map {
         cell: Cell,
     ) -> impl Iterator<Item = Segment> {
         let walls = self.walls_at(cell).map(|number| self.walls[number]);
-        walls.filter(move |wall| stop(wall.kind.terrain())).map(|wall| wall.segment)
+        walls.filter(move |wall| wall.stops(stop)).map(|wall| wall.segment)
     }
 
     #[inline(always)]
@@ -243,7 +253,7 @@ impl Map {
 
     /// As [`Self::lets_fly`], for someone who will open the doors on the way.
     pub fn lets_fly_through_doors(&self, from: Cell, to: Cell) -> bool {
-        self.remembered_passage(16, |terrain| terrain.is_solid() && !terrain.is_door(), from, to)
+        self.remembered_passage(16, Terrain::is_fixed_solid, from, to)
     }
 
     /// From `first` on, a cell's entry has a bit for each way out of it, and then one to say that those are known.
@@ -272,18 +282,12 @@ impl Map {
     }
 
     fn passage(&self, stop: fn(Terrain) -> bool, from: Cell, to: Cell) -> bool {
-        if self.terrain(to).is_none_or(stop) {
-            return false;
-        }
-        let line = Segment::between(from, to);
-        // Real maps put doorways half a cell off the grid, so a straight step may bend.
-        let bends = |side: i64| {
-            let aside = side * Point::PER_CELL / 4;
-            let (dx, dy) = if from.x == to.x { (aside, 0) } else { (0, aside) };
-            let knee = line.middle().shifted(dx, dy);
-            [line.from, line.to].iter().all(|&end| !self.stopped_by(stop, Segment::new(end, knee)))
-        };
-        !self.stopped_by(stop, line) || (!from.is_diagonal_to(to) && (bends(1) || bends(-1)))
+        self.terrain(to).is_some_and(|terrain| !stop(terrain))
+            && step_courses(from, to).any(|course| self.is_clear(stop, course))
+    }
+
+    pub(super) fn is_clear(&self, stop: fn(Terrain) -> bool, course: Course) -> bool {
+        course.into_iter().all(|leg| !self.stopped_by(stop, leg))
     }
 
     /// Whether gold shielding lies between two cells.
@@ -322,6 +326,20 @@ impl Map {
             }
         }
     }
+}
+
+/// The two halves of the line that a step follows.
+pub(super) type Course = [Segment; 2];
+
+/// A straight step may also bend to either side, since real maps put doorways half a cell off the grid.
+pub(super) fn step_courses(from: Cell, to: Cell) -> impl Iterator<Item = Course> {
+    let line = Segment::between(from, to);
+    let sides: &[i64] = if from.is_diagonal_to(to) { &[0] } else { &[0, 1, -1] };
+    sides.iter().map(move |side| {
+        let aside = side * Point::PER_CELL / 4;
+        let (dx, dy) = if from.x == to.x { (aside, 0) } else { (0, aside) };
+        [line.from, line.to].map(|end| Segment::new(end, line.middle().shifted(dx, dy)))
+    })
 }
 
 /// A map without its look-up tables.

@@ -70,6 +70,11 @@ impl Terrain {
         self.stops_lines() || self == Self::Window
     }
 
+    /// Solid, and not a door that could be opened.
+    pub fn is_fixed_solid(self) -> bool {
+        self.is_solid() && !self.is_door()
+    }
+
     pub fn stops_steps(self) -> bool {
         self.is_solid() || self == Self::LowObstacle
     }

@@ -1,20 +1,27 @@
 //! Universal VTT maps, turned into levels.
 
+mod edge;
 mod outlines;
+mod warnings;
 
 use std::{fmt::Write, path::Path};
 
-pub use outlines::{Edge, Vertex};
-use outlines::{Outlines, Portal};
-use serde::Deserialize;
+use edge::to_four_places;
+pub use edge::{Edge, Vertex};
+use outlines::{Outlines, Portal, across_the_margin};
+use serde::{Deserialize, de::IgnoredAny};
+pub use warnings::impassable_doors;
+use warnings::warnings;
 
 use crate::{
-    content::{Source, written_as},
-    grid::{Door, Map},
+    content::{Source, Underlay, written_as},
+    grid::Map,
     script::{Bitmap, LevelFile, LoadError, read_bytes},
 };
 
 const LARGEST_FILE_MIB: u64 = 512;
+/// Beyond this, positions are no longer exact to four places.
+const FURTHEST_ORIGIN: f64 = 1e9;
 
 #[derive(Clone, Copy, Default, Deserialize)]
 struct Position {
@@ -32,7 +39,14 @@ struct Resolution {
 #[derive(Deserialize)]
 struct WrittenPortal {
     bounds: [Position; 2],
-    closed: Option<bool>,
+    closed: Option<Closed>,
+}
+
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "a portal's `closed` is true or false")]
+enum Closed {
+    Plain(bool),
+    Listed([bool; 1]),
 }
 
 #[derive(Deserialize)]
@@ -42,6 +56,17 @@ struct Export {
     objects_line_of_sight: Option<Vec<Vec<Position>>>,
     portals: Option<Vec<WrittenPortal>>,
     image: Option<String>,
+    lights: Option<Vec<IgnoredAny>>,
+    #[serde(default)]
+    environment: serde_json::Value,
+}
+
+impl Export {
+    fn has_lighting(&self) -> bool {
+        let ambient = self.environment["ambient_light"].as_str();
+        self.lights.as_ref().is_some_and(|lights| !lights.is_empty())
+            || ambient.is_some_and(|colour| !colour.to_lowercase().ends_with("ffffff"))
+    }
 }
 
 pub fn is_universal_vtt(path: &Path) -> bool {
@@ -65,74 +90,66 @@ pub fn import(path: &Path, stem: &str) -> Result<LevelFile, LoadError> {
             Map::LARGEST
         )));
     }
+    if origin.x.abs().max(origin.y.abs()) > FURTHEST_ORIGIN {
+        return Err(refuse(format!("its `map_origin` is over {FURTHEST_ORIGIN} cells out")));
+    }
     // Some exporters give a path, which Base64 never has a dot for, and which is never opened.
-    let embedded = export.image.filter(|image| !image.is_empty() && !image.contains('.'));
-    let picture = embedded.as_deref().map(Bitmap::from_base64).transpose().map_err(refuse)?;
-    let vertex = |at: Position| Vertex { x: at.x - origin.x, y: at.y - origin.y };
+    let embedded =
+        export.image.as_deref().filter(|image| !image.is_empty() && !image.contains('.'));
+    let picture = embedded.map(Bitmap::from_base64).transpose().map_err(refuse)?;
+    // The map starts on a whole cell, so that the walls stay on the grid and the picture moves.
+    let corner =
+        Position { x: to_four_places(origin.x).floor(), y: to_four_places(origin.y).floor() };
+    let vertex = |at: Position| Vertex { x: at.x - corner.x, y: at.y - corner.y };
+    let in_picture = |x: f64, y: f64| {
+        let at = vertex(Position { x: origin.x + x, y: origin.y + y });
+        Vertex { x: to_four_places(at.x), y: to_four_places(at.y) }
+    };
+    let (top_left, bottom_right) = (in_picture(0.0, 0.0), in_picture(size.x, size.y));
+    let cells = Vertex { x: bottom_right.x.ceil(), y: bottom_right.y.ceil() };
+
     let runs = export.line_of_sight.iter().chain(&export.objects_line_of_sight).flatten();
-    let walls =
-        runs.flat_map(|run| run.windows(2)).map(|ends| Edge(vertex(ends[0]), vertex(ends[1])));
-    let portals = export.portals.iter().flatten().map(|portal| Portal {
+    let mut walls: Vec<Edge> = runs
+        .flat_map(|run| run.windows(2))
+        .map(|ends| Edge(vertex(ends[0]), vertex(ends[1])))
+        .collect();
+    let portal = |portal: &WrittenPortal| Portal {
         edge: Edge(vertex(portal.bounds[0]), vertex(portal.bounds[1])),
-        is_door: portal.closed != Some(false),
-    });
-    let outlines = Outlines::tidy(
-        walls.collect(),
-        portals.collect(),
-        Vertex { x: size.x.ceil(), y: size.y.ceil() },
-    );
+        glazed: matches!(portal.closed, Some(Closed::Plain(false) | Closed::Listed([false]))),
+    };
+    let portals: Vec<Portal> = export.portals.iter().flatten().map(portal).collect();
+    let edges = Vec::from_iter(portals.iter().map(|portal| portal.edge).chain(walls.clone()));
+    walls.extend(across_the_margin(&edges, Edge(top_left, bottom_right), cells));
+    let outlines = Outlines::tidy(walls, portals, cells);
 
     let name = path.file_stem().unwrap_or_default().to_string_lossy();
-    let picture_file = picture.as_ref().map(|picture| format!("{stem}.{}", picture.kind));
-    let text = level_text(&name, size, picture_file.as_deref(), &outlines);
-    Ok(LevelFile {
+    let underlay = picture.as_ref().map(|picture| Underlay {
+        file: format!("{stem}.{}", picture.kind),
+        top_left: (top_left.x as f32, top_left.y as f32),
+        size: Some((size.x as f32, size.y as f32)),
+    });
+    let text = level_text(&name, cells, underlay, &outlines);
+    let file = LevelFile {
         picture,
         ..LevelFile::from_source(Source::new(path.display().to_string(), text))?
-    })
+    };
+    Ok(LevelFile { warnings: warnings(&export, &file), ..file })
 }
 
-fn level_text(name: &str, size: Position, picture: Option<&str>, outlines: &Outlines) -> String {
+fn level_text(name: &str, size: Vertex, picture: Option<Underlay>, outlines: &Outlines) -> String {
     let mut text = format!(
         "(\n    format: 1,\n    name: {},\n    grid: (cell: \"5 ft\"),\n",
         written_as(&name)
     );
-    text.extend(picture.map(|file| {
-        format!("    picture: (file: {}, size: ({:?}, {:?})),\n", written_as(&file), size.x, size.y)
-    }));
+    text.extend(picture.map(|picture| format!("    picture: {},\n", written_as(&picture))));
     let mut list = |field: &str, lines: Vec<String>| {
         let lines: String = lines.iter().map(|line| format!("        {line},\n")).collect();
         let _ = writeln!(text, "    {field}: [\n{lines}    ],");
     };
-    let portals = |is_door: bool| {
-        outlines
-            .portals
-            .iter()
-            .filter(move |portal| portal.is_door == is_door)
-            .map(|portal| portal.edge)
-    };
+    let door = |portal: &Portal| portal.edge.door_text(false, portal.glazed);
     list("units", Vec::new());
-    list("map", vec![written_as(&".".repeat(size.x.ceil() as usize)); size.y.ceil() as usize]);
-    list("doors", portals(true).map(|edge| edge.door_text(false)).collect());
-    list("windows", Edge::run_texts(&portals(false).collect::<Vec<_>>()));
+    list("map", vec![written_as(&".".repeat(size.x as usize)); size.y as usize]);
+    list("doors", outlines.portals.iter().map(door).collect());
     list("walls", Edge::run_texts(&outlines.walls));
     text + ")"
-}
-
-/// The doors whose opening lets nobody make a step that they could not make before.
-pub fn impassable_doors(map: &Map) -> Vec<Door> {
-    let mut opened = map.clone();
-    let mut passes = |door: Door| {
-        let Door::Thin(number) = door else { return true };
-        let steps = map.walls()[number]
-            .segment
-            .touched_cells()
-            .flat_map(|cell| cell.neighbours().flat_map(move |next| [(cell, next), (next, cell)]));
-        opened.set_door(door, true);
-        let passes = steps.into_iter().any(|(from, to)| {
-            opened.has_footing(from) && opened.lets_walk(from, to) && !map.lets_walk(from, to)
-        });
-        opened.set_door(door, false);
-        passes
-    };
-    map.doors().filter(|&door| !passes(door)).collect()
 }

@@ -1,140 +1,17 @@
-//! Tidying an export's walls and portals: clipping them to the map, and closing their cracks.
+//! Tidying an export's walls and portals: clipping them to the map, clearing doorways and closing cracks.
 
-use std::{
-    collections::{BTreeMap, BTreeSet},
-    fmt,
-};
+use std::collections::{BTreeMap, BTreeSet};
 
-use serde::Deserialize;
-
+use super::edge::{CRACK, Edge, OVERLAP, Vertex};
 use crate::content::MOST_WALL_SEGMENTS;
 
-/// The widest gap between a portal and its wall that is taken for a slip, in cells.
-const CRACK: f64 = 0.15;
-/// How far a patch runs on into what it meets, so that no rounding opens the crack again.
-const OVERLAP: f64 = 0.005;
-
-/// In cells.
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
-#[serde(from = "(f64, f64)")]
-pub struct Vertex {
-    pub x: f64,
-    pub y: f64,
-}
-
-impl Vertex {
-    fn distance(self, other: Self) -> f64 {
-        (self.x - other.x).hypot(self.y - other.y)
-    }
-}
-
-impl From<(f64, f64)> for Vertex {
-    fn from((x, y): (f64, f64)) -> Self {
-        Self { x, y }
-    }
-}
-
-impl fmt::Display for Vertex {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "({:?}, {:?})", self.x, self.y)
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Edge(pub Vertex, pub Vertex);
-
-impl Edge {
-    fn length(self) -> f64 {
-        self.0.distance(self.1)
-    }
-
-    /// From 0 at its start to 1 at its end.
-    fn at(self, along: f64) -> Vertex {
-        Vertex {
-            x: self.0.x + (self.1.x - self.0.x) * along,
-            y: self.0.y + (self.1.y - self.0.y) * along,
-        }
-    }
-
-    fn nearest_to(self, point: Vertex) -> Vertex {
-        let ahead = (point.x - self.0.x) * (self.1.x - self.0.x)
-            + (point.y - self.0.y) * (self.1.y - self.0.y);
-        self.at((ahead / self.length().powi(2)).clamp(0.0, 1.0))
-    }
-
-    pub fn distance_to(self, point: Vertex) -> f64 {
-        self.nearest_to(point).distance(point)
-    }
-
-    /// As an item of a level's `doors`.
-    pub fn door_text(self, open: bool) -> String {
-        format!("(from: {}, to: {}{})", self.0, self.1, if open { ", open: true" } else { "" })
-    }
-
-    /// As items of a level's `walls` or `windows`, with those that follow on from one another joined.
-    pub fn run_texts(edges: &[Self]) -> Vec<String> {
-        let text = |run: &[Self]| {
-            let points = [run[0].0].into_iter().chain(run.iter().map(|edge| edge.1));
-            format!("[{}]", points.map(|point| point.to_string()).collect::<Vec<_>>().join(", "))
-        };
-        edges.chunk_by(|before, after| before.1 == after.0).map(text).collect()
-    }
-
-    /// What is left of this where `other` lies along it.
-    pub fn without(self, other: Self) -> Vec<Self> {
-        let (dx, dy) = (self.1.x - self.0.x, self.1.y - self.0.y);
-        let aside = |point: Vertex| {
-            ((point.x - self.0.x) * dy - (point.y - self.0.y) * dx).abs() / self.length()
-        };
-        let along = |point: Vertex| {
-            ((point.x - self.0.x) * dx + (point.y - self.0.y) * dy) / self.length().powi(2)
-        };
-        let (first, last) =
-            if along(other.0) < along(other.1) { (other.0, other.1) } else { (other.1, other.0) };
-        if aside(first).max(aside(last)) > CRACK
-            || along(first) >= 1.0
-            || along(last) <= 0.0
-            || first.distance(last) <= 2.0 * CRACK
-        {
-            return vec![self];
-        }
-        // Each stub runs to the other's own end, which leaves no crack where they were not quite in line.
-        let stubs = [
-            (along(first) > 0.0).then_some(Self(self.0, first)),
-            (along(last) < 1.0).then_some(Self(last, self.1)),
-        ];
-        stubs.into_iter().flatten().collect()
-    }
-
-    fn lengthened(self) -> Self {
-        Self(self.0, self.at(1.0 + OVERLAP / self.length()))
-    }
-
-    /// The part that is on a map of this size, to four places, if it has any length.
-    pub fn clipped(self, size: Vertex) -> Option<Self> {
-        let (mut first, mut last) = (0.0_f64, 1.0_f64);
-        for (from, to, most) in [(self.0.x, self.1.x, size.x), (self.0.y, self.1.y, size.y)] {
-            if from == to {
-                (0.0..=most).contains(&from).then_some(())?;
-                continue;
-            }
-            let (enters, leaves) = (-from / (to - from), (most - from) / (to - from));
-            (first, last) = (first.max(enters.min(leaves)), last.min(enters.max(leaves)));
-        }
-        let round =
-            |at: f64, most: f64| ((at * 10_000.0).round() / 10_000.0).clamp(0.0, most).abs();
-        let [from, to] = [first, last]
-            .map(|along| self.at(along))
-            .map(|at| Vertex { x: round(at.x, size.x), y: round(at.y, size.y) });
-        (first < last && from.distance(to) > 0.0).then_some(Self(from, to))
-    }
-}
+/// What is narrower than this is part of a door's frame, in cells.
+const FRAME: f64 = 0.5;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Portal {
     pub edge: Edge,
-    /// Otherwise it is a window.
-    pub is_door: bool,
+    pub glazed: bool,
 }
 
 pub struct Outlines {
@@ -144,12 +21,13 @@ pub struct Outlines {
 
 impl Outlines {
     pub fn tidy(walls: Vec<Edge>, portals: Vec<Portal>, size: Vertex) -> Self {
-        let mut walls: Vec<Edge> =
-            walls.into_iter().filter_map(|wall| wall.clipped(size)).collect();
+        let walls: Vec<Edge> = walls.into_iter().filter_map(|wall| wall.clipped(size)).collect();
         let portals: Vec<Portal> = unframed(&portals)
             .into_iter()
             .filter_map(|portal| Some(Portal { edge: portal.edge.clipped(size)?, ..portal }))
             .collect();
+        let (portals, frames) = one_to_a_doorway(&portals);
+        let mut walls = with_doorways([walls, frames].concat(), &portals);
         let (near_walls, near_portals) = (
             Blocks::of(walls.iter().copied()),
             Blocks::of(portals.iter().map(|portal| portal.edge)),
@@ -174,6 +52,58 @@ impl Outlines {
         walls.extend(patches);
         Self { walls, portals }
     }
+}
+
+/// Where portals overlap, a solid one is kept before a glazed one, and then the longer.
+/// Also gives the slivers that are left of the others, which are walls.
+fn one_to_a_doorway(portals: &[Portal]) -> (Vec<Portal>, Vec<Edge>) {
+    let near = Blocks::of(portals.iter().map(|portal| portal.edge));
+    let rank = |index: usize| (portals[index].glazed, -portals[index].edge.length(), index);
+    let (mut kept, mut frames) = (Vec::new(), Vec::new());
+    for (index, &portal) in portals.iter().enumerate() {
+        let mut pieces = vec![portal.edge];
+        for other in near.around(portal.edge.at(0.5)).filter(|&other| rank(other) < rank(index)) {
+            pieces = pieces.iter().flat_map(|piece| piece.without(portals[other].edge)).collect();
+        }
+        for edge in pieces {
+            if edge.length() < FRAME.min(portal.edge.length() - OVERLAP) {
+                frames.push(edge);
+            } else {
+                kept.push(Portal { edge, ..portal });
+            }
+        }
+    }
+    (kept, frames)
+}
+
+/// Cuts the walls where a portal lies on them, as a freestanding door may.
+fn with_doorways(walls: Vec<Edge>, portals: &[Portal]) -> Vec<Edge> {
+    let near = Blocks::of(walls.iter().copied());
+    let mut pieces: Vec<Vec<Edge>> = walls.into_iter().map(|wall| vec![wall]).collect();
+    for &Portal { edge, .. } in portals {
+        for wall in near.around(edge.at(0.5)) {
+            pieces[wall] = pieces[wall].iter().flat_map(|piece| piece.without(edge)).collect();
+        }
+    }
+    pieces.concat()
+}
+
+/// Where the picture ends inside a cell, walls from the ends of `edges` at its border to the map's,
+/// so that nobody walks around them. The map is `size`, and the picture runs between two corners.
+pub fn across_the_margin(edges: &[Edge], Edge(first, last): Edge, size: Vertex) -> Vec<Edge> {
+    let outward = |at: f64, first: f64, last: f64, most: f64| {
+        [(first, 0.0), (last, most)]
+            .into_iter()
+            .find(|&(border, edge)| border != edge && (at - border).abs() <= CRACK)
+            .map(|(_, edge)| edge)
+    };
+    let stubs = |end: Vertex| {
+        [
+            outward(end.x, first.x, last.x, size.x).map(|x| Edge(end, Vertex { x, ..end })),
+            outward(end.y, first.y, last.y, size.y).map(|y| Edge(end, Vertex { y, ..end })),
+        ]
+    };
+    edges.iter().flat_map(|edge| [edge.0, edge.1]).flat_map(stubs).flatten().collect()
 }
 
 /// The numbers of the edges that pass through each square block of cells.
@@ -237,7 +167,7 @@ fn unframed(mut portals: &[Portal]) -> Vec<Portal> {
             });
         let axis = frame.and_then(|sides| {
             let short = usize::from(sides[1].length() < sides[0].length());
-            (sides[short].length() < 0.5)
+            (sides[short].length() < FRAME)
                 .then(|| Edge(sides[short].at(0.5), sides[short + 2].at(0.5)))
         });
         single.push(Portal { edge: axis.unwrap_or(first.edge), ..first });

@@ -1,19 +1,29 @@
 //! Pictures made with no display: a scene as SVG or PNG, and a map's own picture as pixels.
 
+mod export;
 mod icons;
 mod outline;
 mod report;
 mod scene;
 
-use std::path::Path;
+use std::{
+    io::Cursor,
+    path::Path,
+    sync::{Arc, LazyLock},
+};
 
 use base64::{Engine, prelude::BASE64_STANDARD};
+pub use export::{holds_other_work, write_export};
 pub use icons::{Glyph, Icon};
+use image::{DynamicImage, ImageFormat, codecs::jpeg::JpegEncoder};
 pub use outline::outline;
 pub use report::report_html;
-use resvg::{tiny_skia::Pixmap, usvg};
+use resvg::{
+    tiny_skia::{ColorU8, Pixmap},
+    usvg::{self, fontdb},
+};
 pub use scene::scene_svg;
-use svg::{Document, node::element::Image};
+use svg::node::element::Image;
 
 use crate::{
     preview::Reading,
@@ -23,30 +33,51 @@ use crate::{
 
 #[derive(Debug, thiserror::Error)]
 pub enum PictureError {
-    #[error("the picture is damaged, or has nothing in it")]
-    Damaged,
+    #[error("{0}")]
+    Damaged(String),
     #[error("the picture cannot be drawn: {0}")]
     Undrawable(String),
     #[error("a picture's name ends in .png or .svg")]
     Ending,
 }
 
-/// A bitmap stretched to a rectangle.
-fn image(bitmap: &Bitmap, (left, top): (f32, f32), (width, height): (f32, f32)) -> Image {
-    let source =
-        format!("data:image/{};base64,{}", bitmap.kind, BASE64_STANDARD.encode(&bitmap.bytes));
-    Image::new()
+/// Twice the size at which a scene is drawn, which leaves room to zoom in.
+const LONGEST_EMBEDDED: usize = 4096;
+
+/// The game's own font, and the system's for the letters that it lacks.
+static FONTS: LazyLock<Arc<fontdb::Database>> = LazyLock::new(|| {
+    let mut fonts = fontdb::Database::new();
+    fonts.load_font_data(epaint_default_fonts::UBUNTU_LIGHT.to_vec());
+    fonts.load_system_fonts();
+    Arc::new(fonts)
+});
+
+/// A bitmap stretched to a rectangle. It is encoded afresh, since not every reader of SVG
+/// knows EXIF rotation, CMYK or very wide pictures.
+fn image(
+    bitmap: &Bitmap,
+    (left, top): (f32, f32),
+    (width, height): (f32, f32),
+) -> Result<Image, PictureError> {
+    let (pixels, mut bytes) = (scaled(bitmap, LONGEST_EMBEDDED)?, Cursor::new(Vec::new()));
+    let (kind, written) = if bitmap.kind == "png" || pixels.color().has_alpha() {
+        ("png", pixels.write_to(&mut bytes, ImageFormat::Png))
+    } else {
+        ("jpeg", pixels.write_with_encoder(JpegEncoder::new_with_quality(&mut bytes, 90)))
+    };
+    written.map_err(|error| PictureError::Undrawable(error.to_string()))?;
+    let source = format!("data:image/{kind};base64,{}", BASE64_STANDARD.encode(bytes.get_ref()));
+    Ok(Image::new()
         .set("x", left)
         .set("y", top)
         .set("width", width)
         .set("height", height)
         .set("preserveAspectRatio", "none")
-        .set("href", source)
+        .set("href", source))
 }
 
 fn render(svg: &str) -> Result<Pixmap, PictureError> {
-    let mut options = usvg::Options::default();
-    options.fontdb_mut().load_font_data(epaint_default_fonts::UBUNTU_LIGHT.to_vec());
+    let options = usvg::Options { fontdb: Arc::clone(&FONTS), ..usvg::Options::default() };
     let tree = usvg::Tree::from_str(svg, &options)
         .map_err(|error| PictureError::Undrawable(error.to_string()))?;
     let size = tree.size().to_int_size();
@@ -56,20 +87,22 @@ fn render(svg: &str) -> Result<Pixmap, PictureError> {
     Ok(pixels)
 }
 
+fn scaled(bitmap: &Bitmap, longest: usize) -> Result<DynamicImage, PictureError> {
+    let pixels = bitmap.decode().map_err(PictureError::Damaged)?;
+    let fits = bitmap.width.max(bitmap.height) <= longest;
+    Ok(if fits { pixels } else { pixels.thumbnail(longest as u32, longest as u32) })
+}
+
 /// A bitmap's pixels, scaled down if a side is over `longest`.
 pub fn pixels(bitmap: &Bitmap, longest: usize) -> Result<Pixmap, PictureError> {
-    let scale = (longest as f32 / bitmap.width.max(bitmap.height) as f32).min(1.0);
-    let [width, height] =
-        [bitmap.width, bitmap.height].map(|side| (side as f32 * scale).floor().max(1.0));
-    let document = Document::new().set("width", width).set("height", height).add(image(
-        bitmap,
-        (0.0, 0.0),
-        (width, height),
-    ));
-    // The renderer leaves out what it cannot decode.
-    Some(render(&document.to_string())?)
-        .filter(|pixels| pixels.data().iter().any(|&byte| byte != 0))
-        .ok_or(PictureError::Damaged)
+    let straight = scaled(bitmap, longest)?.into_rgba8();
+    let mut pixels = Pixmap::new(straight.width(), straight.height())
+        .ok_or(PictureError::Undrawable("it is too large".into()))?;
+    for (pixel, colour) in pixels.pixels_mut().iter_mut().zip(straight.pixels()) {
+        let [red, green, blue, alpha] = colour.0;
+        *pixel = ColorU8::from_rgba(red, green, blue, alpha).premultiply();
+    }
+    Ok(pixels)
 }
 
 pub fn svg_to_png(svg: &str) -> Result<Vec<u8>, PictureError> {

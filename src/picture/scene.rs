@@ -5,7 +5,7 @@ use svg::{
     node::element::{Circle, Group, Polyline, Rectangle, Text},
 };
 
-use super::{PictureError, image, outline, pixels};
+use super::{PictureError, image, outline};
 use crate::{
     content::{SideId, Tint},
     grid::{Cell, Point, Terrain, WallKind},
@@ -197,8 +197,7 @@ pub(super) fn draw_map(
             .set("height", rows),
     );
     if let Some((underlay, bitmap)) = &dressing.picture {
-        pixels(bitmap, 16)?;
-        board.append(image(bitmap, underlay.top_left, underlay.size(map)));
+        board.append(image(bitmap, underlay.top_left, underlay.size(map))?);
     }
     for (cell, terrain) in map.cells().filter_map(|cell| {
         Some((cell, map.terrain(cell).filter(|&terrain| terrain != Terrain::Floor)?))

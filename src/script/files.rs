@@ -10,7 +10,7 @@ use walkdir::WalkDir;
 
 use super::Bitmap;
 use crate::content::{
-    Fault, Faults, Level, Library, Place, Source, nearest_name, shipped_level, shipped_levels,
+    Faults, Level, Library, Place, Source, nearest_name, shipped_level, shipped_levels,
 };
 
 const LARGEST_LEVEL_MIB: u64 = 32;
@@ -27,16 +27,16 @@ pub enum LoadError {
 impl LoadError {
     /// The error in one line.
     pub fn summary(&self) -> String {
-        let Self::Faulty { text, faults } = self else { return self.to_string() };
-        let show = |fault: &Fault| {
-            format!(
-                "{}:{}: {}",
-                text.name,
-                text.line_and_column(text.span(&fault.place).start).0,
-                fault.cause
-            )
-        };
-        faults.0.first().map(show).unwrap_or_default()
+        self.first_fault().map_or_else(
+            || self.to_string(),
+            |(file, line, cause)| format!("{file}:{line}: {cause}"),
+        )
+    }
+
+    /// Its file, its line and its cause.
+    pub fn first_fault(&self) -> Option<(&str, usize, &str)> {
+        let Self::Faulty { text, faults } = self else { return None };
+        faults.0.first().map(|fault| (&*text.name, text.line_of(&fault.place), &*fault.cause))
     }
 
     pub fn unreadable(path: &Path, cause: impl ToString) -> Self {
@@ -52,6 +52,8 @@ pub struct LevelFile {
     pub included: Vec<Source>,
     pub level: Level,
     pub picture: Option<Bitmap>,
+    /// For a map that has just been imported: what was left out, and what will not work.
+    pub warnings: Vec<String>,
 }
 
 impl LevelFile {
@@ -69,7 +71,7 @@ impl LevelFile {
                 .map_err(|faults| LoadError::Faulty { text: text.clone(), faults })?;
         }
         match Level::read_with(&source, library) {
-            Ok(level) => Ok(Self { source, included, level, picture: None }),
+            Ok(level) => Ok(Self { source, included, level, picture: None, warnings: Vec::new() }),
             Err(faults) => Err(LoadError::Faulty { text: source, faults }),
         }
     }
@@ -89,6 +91,10 @@ impl LevelFile {
     pub fn open(path: &Path) -> Result<Self, LoadError> {
         let shipped = path.to_str().filter(|_| !path.is_file()).and_then(shipped_level);
         let source = shipped.map_or_else(|| read_text(path, LARGEST_LEVEL_MIB), Ok)?;
+        if is_for_including(path) && Library::shipped().including(&source).is_ok() {
+            let cause = "it holds rules for levels to include, and no map; name a level instead";
+            return Err(LoadError::unreadable(path, cause));
+        }
         let mut included = Vec::new();
         for (index, name) in Level::includes(&source).iter().enumerate() {
             let Some(path) = file_beside(path, name) else {
@@ -103,15 +109,20 @@ impl LevelFile {
             return Ok(file);
         };
         let found = file_beside(path, name).ok_or(not_beside(name));
-        match found.and_then(|path| read_picture(&path)) {
-            Ok(bitmap) => file.picture = Some(bitmap),
-            Err(cause) => {
-                let mut faults = Faults::default();
-                faults.add(Place::top("picture").field("file"), cause);
-                return Err(LoadError::Faulty { text: file.source, faults });
-            }
-        }
+        let bitmap = found.and_then(|path| read_picture(&path));
+        file.picture = Some(bitmap.map_err(|cause| file.picture_fault(cause))?);
         Ok(file)
+    }
+
+    /// Decodes the picture, which opening does not, since a large one takes seconds.
+    pub fn check_picture(&self) -> Result<(), String> {
+        self.picture.iter().try_for_each(|bitmap| bitmap.decode().map(drop))
+    }
+
+    pub fn picture_fault(&self, cause: String) -> LoadError {
+        let mut faults = Faults::default();
+        faults.add(Place::top("picture").field("file"), cause);
+        LoadError::Faulty { text: self.source.clone(), faults }
     }
 }
 
@@ -174,7 +185,12 @@ pub fn read_text(path: &Path, most_mib: u64) -> Result<Source, LoadError> {
                 format!("line {line} is not UTF-8 text; save the file as UTF-8"),
             ))
         }
-        None => Ok(Source::new(path.display().to_string(), text)),
+        None => {
+            // A carriage return alone ends a line too, though not for RON.
+            let lines: Vec<String> =
+                text.split("\r\n").map(|line| line.replace('\r', "\n")).collect();
+            Ok(Source::new(path.display().to_string(), lines.join("\r\n")))
+        }
     }
 }
 
@@ -188,13 +204,22 @@ fn not_beside(name: &str) -> String {
     )
 }
 
-/// `path` itself, or if it is a folder every `.ron` file under it but those made to be included.
+/// `path` itself, or if it is a folder every `.ron` file under it but hidden ones and those made to be included.
 pub fn level_paths(path: &Path) -> Result<Vec<PathBuf>, LoadError> {
     if !path.is_dir() {
         return Ok(vec![path.into()]);
     }
     let mut paths = Vec::new();
-    for entry in WalkDir::new(path).follow_links(true).sort_by_file_name() {
+    let is_hidden = |found: &Path| {
+        found != path
+            && found.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
+    };
+    let walk = WalkDir::new(path).follow_links(true).sort_by_file_name().into_iter();
+    for entry in walk.filter_entry(|entry| !is_hidden(entry.path())) {
+        // An editor's lock is a hidden link that leads nowhere.
+        if entry.as_ref().is_err_and(|error| error.path().is_some_and(is_hidden)) {
+            continue;
+        }
         let entry = entry.map_err(|error| LoadError::unreadable(path, error))?;
         if !is_for_including(entry.path())
             && entry.file_type().is_file()

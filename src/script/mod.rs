@@ -17,7 +17,7 @@ pub use files::{LevelFile, LoadError, level_paths, read_bytes, read_picture, rea
 pub use json::{event_json, fight_began_json};
 pub use sketch::sketch;
 pub use transcript::{expectations, script_text, step_for};
-pub use writing::{WriteError, write_file};
+pub use writing::{WriteError, check_writable, write_file};
 
 use crate::{
     content::{Level, Place, Reason, ScriptStep},

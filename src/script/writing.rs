@@ -2,7 +2,7 @@
 
 use std::{
     fs,
-    io::Write,
+    io::{ErrorKind, Write},
     path::{Path, PathBuf},
 };
 
@@ -18,8 +18,27 @@ pub struct WriteError {
     pub cause: String,
 }
 
-/// Writes a file whole or not at all.
+/// Refuses a folder or a read-only file. A long job asks first, so that it does not fail at its end.
+pub fn check_writable(path: &Path) -> Result<(), WriteError> {
+    let refuse = |cause: &str| Err(WriteError { path: path.into(), cause: cause.into() });
+    let Ok(found) = path.metadata() else { return Ok(()) };
+    if found.is_dir() {
+        return refuse("it is a folder");
+    }
+    // Replacing a file needs no permission to write it, and the superuser may open any file.
+    let is_denied = || {
+        let opened = fs::File::options().write(true).open(path);
+        opened.is_err_and(|error| error.kind() == ErrorKind::PermissionDenied)
+    };
+    if found.is_file() && (found.permissions().readonly() || is_denied()) {
+        return refuse("it is read-only");
+    }
+    Ok(())
+}
+
+/// Writes a file whole or not at all, and never replaces a read-only one.
 pub fn write_file(path: &Path, bytes: &[u8]) -> Result<(), WriteError> {
+    check_writable(path)?;
     let write = || {
         // A pipe or a device, such as /dev/stdout, must be written to rather than replaced.
         if path.exists() && !path.is_file() {
@@ -55,12 +74,16 @@ fn write_companion(
         .chain((2_u32..).map(|number| format!("{stem}-{number}.{ending}")));
     let name =
         names.find(|name| is_it(name) || !level.with_file_name(name).exists()).unwrap_or_default();
-    write_file(&level.with_file_name(&name), bytes).map(|()| name)
+    if !is_it(&name) {
+        write_file(&level.with_file_name(&name), bytes)?;
+    }
+    Ok(name)
 }
 
 impl LevelFile {
     /// Writes the level with all that it needs beside it. Its text is changed to name what was copied.
     pub fn write(&mut self, path: &Path) -> Result<(), WriteError> {
+        check_writable(path)?;
         let names = Level::includes(&self.source);
         for (index, (name, text)) in names.iter().zip(&self.included).enumerate() {
             let copy = write_companion(path, name, "rules.ron", text.text.as_bytes())?;

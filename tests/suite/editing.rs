@@ -98,7 +98,7 @@ fn a_change_that_would_break_the_level_is_refused_by_its_cause() {
             laid(
                 &draft.level().map.clone(),
                 "a.png".into(),
-                Bitmap::new(red_png()[..40].to_vec()).unwrap(),
+                Bitmap::new(red_png()[..50].to_vec()).unwrap(),
             ),
             "damaged",
         ),

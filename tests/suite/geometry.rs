@@ -168,7 +168,7 @@ fn maps() -> impl Strategy<Value = Map> {
             WallKind::OpenDoor,
         ][..],
     );
-    let wall = (segments(), kind).prop_map(|(segment, kind)| Wall { segment, kind });
+    let wall = (segments(), kind).prop_map(|(segment, kind)| Wall { segment, kind, glazed: false });
     let distance =
         select(&[DistanceRule::Exact, DistanceRule::Alternating, DistanceRule::Equal][..]);
     let cone = select(&[ConeRule::Quarter, ConeRule::Narrow][..]);

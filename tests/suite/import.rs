@@ -2,16 +2,16 @@
 
 use base64::{Engine, prelude::BASE64_STANDARD};
 use mindfield::{
-    content::{Level, Sheet},
-    grid::{Cell, Door, Map, Point, Segment, WallKind},
-    import::{impassable_doors, is_universal_vtt},
+    grid::{Cell, Door, Map, Point},
+    import::{impassable_doors, import, is_universal_vtt},
     picture::svg_to_png,
-    rules::{Battle, Command, Viewer},
-    script::LevelFile,
 };
 use serde_json::{Value, json};
 
-use crate::support::{Desk, level};
+use crate::{
+    doors::{ai_opens_the_way, barred_steps, walks_through},
+    support::{Desk, level},
+};
 
 fn run_of(points: &[(f64, f64)]) -> Value {
     points.iter().map(|&(x, y)| json!({"x": x, "y": y})).collect()
@@ -41,28 +41,31 @@ fn imported(export: &Value) -> (Desk, Map) {
     (desk, map)
 }
 
-fn count(map: &Map, kind: WallKind) -> usize {
-    map.walls().iter().filter(|wall| wall.kind == kind).count()
+/// Whether each door is glazed.
+fn glazing(map: &Map) -> Vec<bool> {
+    map.walls()
+        .iter()
+        .filter(|wall| wall.kind.terrain().is_door())
+        .map(|wall| wall.glazed)
+        .collect()
+}
+
+/// The heights, in hundredths of a cell, at which a line crosses a map that is six cells wide.
+fn sight_lines(map: &Map) -> Vec<i64> {
+    let at = |x: i64, y: i64| Point { x: x * Point::PER_CELL, y: y * Point::PER_CELL / 100 };
+    (0..=400).filter(|&y| !map.blocks(at(0, y), at(6, y))).collect()
 }
 
 #[test]
 fn walls_are_moved_and_clipped_and_no_line_gets_through_a_crack() {
     let (desk, map) = imported(&export());
-    assert_eq!(
-        (
-            map.width(),
-            map.height(),
-            count(&map, WallKind::ClosedDoor),
-            count(&map, WallKind::Window)
-        ),
-        (6, 4, 1, 1)
-    );
+    assert_eq!((map.width(), map.height(), glazing(&map)), (6, 4, vec![false, true]));
     assert_eq!(desk.bytes("keep.png"), red_png());
-    let across = |hundredths: i64| {
-        [0, 6].map(|x| Point { x: x * Point::PER_CELL, y: hundredths * Point::PER_CELL / 100 })
-    };
-    let open: Vec<i64> = (0..=400).filter(|&y| !map.blocks(across(y)[0], across(y)[1])).collect();
-    assert_eq!(open, Vec::from_iter(201..300), "only the window lets a line through");
+    assert_eq!(
+        sight_lines(&map),
+        Vec::from_iter(201..300),
+        "only the glazed door lets a line through"
+    );
     assert_eq!(impassable_doors(&map), []);
 }
 
@@ -73,7 +76,82 @@ fn a_frame_of_four_portals_is_one_door() {
     export["portals"] =
         frame.windows(2).map(|ends| json!({"bounds": run_of(ends), "closed": true})).collect();
     let map = imported(&export).1;
-    assert_eq!((count(&map, WallKind::ClosedDoor), impassable_doors(&map)), (1, vec![]));
+    assert_eq!((glazing(&map), impassable_doors(&map)), (vec![false], vec![]));
+}
+
+#[test]
+fn each_way_of_writing_a_doorway_gives_one_door_that_opens() {
+    let portal = |x: f64, top: f64, bottom: f64, closed: Value| json!({"bounds": run_of(&[(x, top), (x, bottom)]), "closed": closed});
+    let door = |closed: Value| portal(3.0, 1.0, 2.0, closed);
+    let gapped = json!([run_of(&[(3.0, 0.0), (3.0, 1.0)]), run_of(&[(3.0, 2.0), (3.0, 4.0)])]);
+    let unbroken = json!([run_of(&[(3.0, 0.0), (3.0, 4.0)])]);
+    let bumps = (0..=20).map(|y| (3.0 + f64::from(y % 2) * 0.05, f64::from(y) / 5.0));
+    let bumpy = json!([run_of(&Vec::from_iter(bumps))]);
+    for (what, walls, portals, glazed) in [
+        ("an open portal", &gapped, vec![door(json!(false))], true),
+        ("a listed true", &gapped, vec![door(json!([true]))], false),
+        ("a listed false", &gapped, vec![door(json!([false]))], true),
+        ("a frame over it", &gapped, vec![door(json!(true)), door(json!(false))], false),
+        (
+            "a wider frame first",
+            &gapped,
+            vec![portal(3.05, 2.2, 0.8, json!(false)), door(json!(true))],
+            false,
+        ),
+        (
+            "two doors",
+            &gapped,
+            vec![door(json!(true)), portal(3.03, 2.02, 1.02, json!(true))],
+            false,
+        ),
+        ("two gates", &gapped, vec![door(json!(false)), door(json!(false))], true),
+        ("an unbroken wall", &unbroken, vec![door(json!(true))], false),
+        ("beside an unbroken wall", &unbroken, vec![portal(3.1, 2.0, 1.0, json!(true))], false),
+        ("a cave's wall", &bumpy, vec![portal(3.0, 1.05, 1.95, json!(true))], false),
+    ] {
+        let size = json!({"map_size": {"x": 6, "y": 4}});
+        let mut map =
+            imported(&json!({"resolution": size, "line_of_sight": walls, "portals": portals})).1;
+        assert_eq!(glazing(&map), [glazed], "{what}");
+        assert_eq!(sight_lines(&map), Vec::from_iter((101..200).filter(|_| glazed)), "{what}");
+        let (west, east, door) = (Cell::new(0, 0), Cell::new(5, 3), map.doors().next().unwrap());
+        assert!(map.shortest_walk(west, east).is_none(), "{what}");
+        map.set_door(door, true);
+        assert!(map.shortest_walk(west, east).is_some(), "{what}");
+    }
+}
+
+#[test]
+fn a_fractional_origin_moves_the_picture_and_keeps_the_walls_on_the_grid() {
+    let mut export = export();
+    export["resolution"]["map_origin"] = json!({"x": -0.5, "y": 20.75});
+    export["line_of_sight"] = json!([run_of(&[(1.0, 20.75), (1.0, 24.75)])]);
+    let (desk, map) = imported(&export);
+    let underlay = level(&desk.read("keep.ron")).underlay.unwrap();
+    assert_eq!((underlay.top_left, underlay.size), ((0.5, 0.75), Some((6.0, 4.0))));
+    assert_eq!((map.width(), map.height()), (7, 5));
+    assert_eq!(map.walls()[0].segment.from.position(), (2.0, 0.75));
+    assert!(
+        map.shortest_walk(Cell::new(1, 2), Cell::new(2, 2)).is_none(),
+        "no way leads around the wall"
+    );
+}
+
+#[test]
+fn the_command_prints_the_warnings_that_the_level_carries() {
+    let mut export = export();
+    export["image"] = "".into();
+    export["lights"] = json!([{"range": 3}]);
+    export["portals"] = json!([{"bounds": run_of(&[(10.0, 21.0), (10.0, 22.0)])}]);
+    let desk = Desk::with("map.uvtt", export.to_string());
+    let warnings = import(&desk.path("map.uvtt"), "picture").unwrap().warnings;
+    assert_eq!(warnings.len(), 3);
+    for (warning, words) in warnings.iter().zip(["no picture", "lighting", "door at (0, 1)"]) {
+        assert!(warning.contains(words), "{warning}");
+    }
+    assert!(
+        desk.run("import map.uvtt --out keep.ron").out.ends_with(&(warnings.join("\n") + "\n"))
+    );
 }
 
 #[test]
@@ -106,6 +184,9 @@ fn a_broken_map_is_refused_by_its_cause_and_nothing_is_written() {
             "not a PNG, JPEG or WebP",
         ),
         (with("/image", BASE64_STANDARD.encode(&red_png()[..40]).into()), "damaged"),
+        (with("/image", BASE64_STANDARD.encode(&red_png()[..50]).into()), "damaged"),
+        (with("/portals/1/closed", json!("no")), "true or false"),
+        (with("/resolution/map_origin/x", json!(1e308)), "`map_origin`"),
     ] {
         let desk = Desk::with("map.uvtt", text);
         let ran = desk.run("import map.uvtt --out keep.ron");
@@ -141,63 +222,43 @@ fn a_level_reads_no_picture_outside_its_folder() {
     assert!(desk.run("check keep.ron").err.contains("in this level's folder"));
 }
 
-/// A unit beside the door opens it, and walks to a cell beyond its line that it had no such short way to.
-fn is_walked_through(file: &LevelFile, door: Door) -> bool {
-    let (map, Door::Thin(number)) = (&file.level.map, door) else { return false };
-    let Segment { from: hinge, to: latch } = map.walls()[number].segment;
-    let side = |cell: Cell| {
-        ((latch.x - hinge.x) * (cell.centre().y - hinge.y)
-            - (latch.y - hinge.y) * (cell.centre().x - hinge.x))
-            .signum()
-    };
-    let near = || {
-        map.cells_around(map.door_middle(door).cell(), 2)
-            .filter(|&cell| map.has_footing(cell) && side(cell) != 0)
-    };
-    near().any(|start| {
-        let walker =
-            level(r#"(map: ["."], units: [(id: "a", side: "blue", at: (0, 0), speed: "20 ft")])"#)
-                .units[0]
-                .clone();
-        let mut battle = Battle::start(
-            &Level {
-                units: vec![Sheet { at: start, ..walker }],
-                sides: vec!["blue".into()],
-                ..file.level.clone()
-            },
-            0,
-        )
-        .0;
-        let barred: Vec<Cell> = near()
-            .filter(|&goal| {
-                side(goal) != side(start) && battle.view(Viewer::All).move_to(goal).is_err()
-            })
-            .collect();
-        battle.submit(Viewer::All, Command::Door(door)).is_ok()
-            && barred.into_iter().any(|goal| {
-                let walk = battle.view(Viewer::All).move_to(goal);
-                walk.is_ok_and(|walk| battle.submit(Viewer::All, walk).is_ok())
-                    && battle.view(Viewer::All).units[0].at == Some(goal)
-            })
-    })
-}
-
 #[test]
 #[ignore = "needs VTT_MAPS_DIR, a folder of Universal VTT maps"]
-fn a_unit_walks_through_every_door_of_real_maps() {
-    let (mut doors, mut stuck) = (0, Vec::new());
+fn every_door_of_real_maps_is_passed_from_both_sides() {
+    let (mut doors, mut steps, mut stuck) = (0, 0, Vec::new());
     let folder =
         std::fs::read_dir(std::env::var_os("VTT_MAPS_DIR").expect("VTT_MAPS_DIR is set")).unwrap();
     for path in folder.map(|entry| entry.unwrap().path()).filter(|path| is_universal_vtt(path)) {
-        let file = mindfield::import::import(&path, "picture").unwrap();
-        for door in file.level.map.doors() {
-            doors += 1;
-            stuck.extend(
-                (!is_walked_through(&file, door))
-                    .then(|| (path.clone(), file.level.map.door_middle(door).position())),
-            );
+        let level = import(&path, "picture").unwrap().level;
+        for door in level.map.doors() {
+            let barred = barred_steps(&level.map, door);
+            (doors, steps) = (doors + 1, steps + barred.len());
+            let mut note = |what: String| {
+                let at = level.map.door_middle(door).position();
+                stuck.push(format!("{} {at:?}: {what}", path.display()));
+            };
+            let Door::Thin(number) = door else { unreachable!("an import has only thin doors") };
+            let (hinge, latch) =
+                (level.map.walls()[number].segment.from, level.map.walls()[number].segment.to);
+            let side = |Point { x, y }| {
+                ((latch.x - hinge.x) * (y - hinge.y) - (latch.y - hinge.y) * (x - hinge.x)).signum()
+            };
+            if ![-1, 1]
+                .iter()
+                .all(|&wanted| barred.iter().any(|(from, _)| side(from.centre()) == wanted))
+            {
+                note("no step leads through it from each side".into());
+            }
+            for &(from, to) in &barred {
+                if !walks_through(&level, door, from, to) {
+                    note(format!("no unit passes from {from} to {to}"));
+                }
+                if !ai_opens_the_way(&level, from, to) {
+                    note(format!("the AI does not open the way from {from} to {to}"));
+                }
+            }
         }
     }
-    println!("{doors} doors");
-    assert!(doors > 0 && stuck.is_empty(), "{stuck:?}");
+    println!("{doors} doors, which bar {steps} steps");
+    assert!(doors > 0 && stuck.is_empty(), "{stuck:#?}");
 }

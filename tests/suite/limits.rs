@@ -105,14 +105,11 @@ fn each_limit_is_refused_by_its_number() {
 fn an_oversized_file_or_picture_is_refused_unread() {
     let desk = Desk::with("picture.ron", r#"(map: ["."], picture: (file: "huge.png"))"#);
     fs::File::create(desk.path("huge.ron")).unwrap().set_len(1 << 33).unwrap();
-    desk.write(
-        "huge.png",
-        [
-            &b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR"[..],
-            &[0, 1, 0, 0, 0, 1, 0, 0, 8, 6, 0, 0, 0, 0, 0, 0, 0],
-        ]
-        .concat(),
-    );
+    let mut huge = crate::import::red_png();
+    huge[16..24].copy_from_slice(&[0, 1, 0, 0, 0, 1, 0, 0]);
+    let checksum = crc32fast::hash(&huge[12..29]);
+    huge[29..33].copy_from_slice(&checksum.to_be_bytes());
+    desk.write("huge.png", huge);
     for (command, words) in
         [("check huge.ron", "over 32 MiB"), ("check picture.ron", "65536 by 65536 pixels")]
     {
