@@ -3,6 +3,7 @@
 mod area;
 mod check;
 mod import;
+mod junit;
 mod measure;
 mod play;
 mod powers;

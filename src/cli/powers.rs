@@ -23,7 +23,7 @@ pub struct Args {
     /// The Score to show a Talent's numbers at
     #[arg(long, value_name = "N", value_parser = parse_score, default_value = "1")]
     score: Score,
-    /// Use this level's powers, its own among them
+    /// Use the powers of this level, or of this .rules.ron file
     #[arg(long, value_name = "FILE")]
     level: Option<PathBuf>,
     /// Print a JSON array
@@ -71,7 +71,7 @@ pub fn powers(args: &Args, out: &mut impl Write) -> Result<(), Error> {
     if args.house {
         return Ok(write!(out, "{}", crate::content::shipped_house_text())?);
     }
-    let level = args.level.as_deref().map(LevelFile::open).transpose()?;
+    let level = args.level.as_deref().map(LevelFile::open_any).transpose()?;
     let (library, score) =
         (level.map_or_else(Library::shipped, |file| file.level.library), args.score);
     let chosen =

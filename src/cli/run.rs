@@ -3,18 +3,18 @@
 use std::{
     io,
     io::Write,
-    path::{Path, PathBuf},
-    time::Instant,
+    path::PathBuf,
+    time::{Duration, Instant},
 };
 
-use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 use serde_json::json;
 
-use super::{Error, Status, check, report};
+use super::{Error, Status, check, junit, report};
 use crate::{
     ai::{Pilot, Skill},
+    content::ScriptStep,
     rules::{Battle, Event, View, Viewer, join_steps},
-    script::{LevelFile, Runner, event_json, fight_began_json, read_bytes, write_file},
+    script::{LevelFile, LoadError, Runner, event_json, fight_began_json},
 };
 
 #[derive(clap::Args)]
@@ -36,73 +36,104 @@ pub struct Args {
     verbose: bool,
 }
 
+pub(super) struct FileResult {
+    pub name: String,
+    pub verdict: Verdict,
+    pub time: Duration,
+}
+
+pub(super) enum Verdict {
+    Passed,
+    /// With why.
+    CheckedNothing(&'static str),
+    Failed(Complaint),
+}
+
 /// Why a file did not pass: in a line, and in full.
-struct Complaint {
-    status: Status,
-    summary: String,
-    report: String,
+pub(super) struct Complaint {
+    pub status: Status,
+    pub summary: String,
+    pub report: String,
+    /// Where the fault is, which may be in an included file.
+    pub file: String,
+    pub line: usize,
+}
+
+impl Verdict {
+    pub fn message(&self) -> Option<&str> {
+        match self {
+            Self::Passed => None,
+            Self::CheckedNothing(why) => Some(why),
+            Self::Failed(complaint) => Some(&complaint.summary),
+        }
+    }
+
+    fn unopened(name: &str, error: &LoadError) -> Self {
+        let (file, line) = error.first_fault().map_or((name, 1), |(file, line, _)| (file, line));
+        Self::Failed(Complaint {
+            status: Status::BadInput,
+            summary: error.summary(),
+            report: report::load_error(error),
+            file: file.into(),
+            line,
+        })
+    }
 }
 
 pub fn run(args: &Args, out: &mut impl Write) -> Result<Status, Error> {
-    if args.junit.as_deref().is_some_and(would_lose_work) {
-        let help = Some(
-            "--junit takes the report's name first, as in `--junit report.xml fights/`".into(),
-        );
-        return Err(Error::Usage {
-            cause: "the JUnit report would overwrite a file that is no report".into(),
-            help,
-        });
+    if let Some(path) = &args.junit {
+        junit::prepare(path)?;
     }
-    let mut suite = TestSuite::new("mindfield");
-    let mut worst = Status::Well;
+    let (mut results, mut worst) = (Vec::new(), Status::Well);
     for (name, opened) in check::open_all(&args.paths) {
         let started = Instant::now();
-        let complaint = match &opened {
+        let verdict = match &opened {
             Ok(file) => run_file(args, &name, file, out)?,
-            Err(error) => Some(Complaint {
-                status: Status::BadInput,
-                summary: error.summary(),
-                report: report::load_error(error),
-            }),
+            Err(error) => Verdict::unopened(&name, error),
         };
-        if args.json {
-            let (passed, message) =
-                (complaint.is_none(), complaint.as_ref().map(|complaint| &complaint.summary));
-            writeln!(
-                out,
-                "{}",
-                json!({"event": "result", "file": name, "passed": passed, "message": message})
-            )?;
-        } else {
-            writeln!(out, "{}  {name}", if complaint.is_some() { "FAIL" } else { "ok  " })?;
-        }
-        let mut case = TestCase::new(
-            name,
-            complaint.as_ref().map_or_else(TestCaseStatus::success, junit_status),
-        );
-        case.set_classname("mindfield").set_time(started.elapsed());
-        suite.add_test_case(case);
-        if let Some(complaint) = complaint {
+        print_verdict(args, &name, &verdict, out)?;
+        if let Verdict::Failed(complaint) = &verdict {
             worst = worst.max(complaint.status);
             report::complain(&complaint.report);
         }
+        results.push(FileResult { name, verdict, time: started.elapsed() });
     }
     if !args.json {
-        let failed = suite.failures + suite.errors;
-        writeln!(out, "{} passed, {failed} failed", suite.tests - failed)?;
+        print_totals(&results, out)?;
     }
     if let Some(path) = &args.junit {
-        write_junit(path, suite)?;
+        junit::write(path, &results)?;
     }
     Ok(worst)
 }
 
-fn would_lose_work(path: &Path) -> bool {
-    let ends_in =
-        |ending: &str| path.extension().is_some_and(|own| own.eq_ignore_ascii_case(ending));
-    let is_report =
-        || read_bytes(path, 256).is_ok_and(|bytes| bytes.is_empty() || bytes.starts_with(b"<?xml"));
-    ends_in("ron") || (path.is_file() && !ends_in("xml") && !is_report())
+fn print_verdict(
+    args: &Args,
+    name: &str,
+    verdict: &Verdict,
+    out: &mut impl Write,
+) -> io::Result<()> {
+    if args.json {
+        let passed = !matches!(verdict, Verdict::Failed(_));
+        let checked = !matches!(verdict, Verdict::CheckedNothing(_));
+        let json = json!({"event": "result", "file": name, "passed": passed, "checked": checked, "message": verdict.message()});
+        return writeln!(out, "{json}");
+    }
+    match verdict {
+        Verdict::Passed => writeln!(out, "ok    {name}"),
+        Verdict::CheckedNothing(why) => writeln!(out, "ran   {name}: {why}"),
+        Verdict::Failed(_) => writeln!(out, "FAIL  {name}"),
+    }
+}
+
+fn print_totals(results: &[FileResult], out: &mut impl Write) -> io::Result<()> {
+    let count = |is: fn(&Verdict) -> bool| results.iter().filter(|file| is(&file.verdict)).count();
+    let passed = count(|verdict| matches!(verdict, Verdict::Passed));
+    let failed = count(|verdict| matches!(verdict, Verdict::Failed(_)));
+    match results.len() - passed - failed {
+        0 => writeln!(out, "{passed} passed, {failed} failed"),
+        rest => writeln!(out, "{passed} passed, {failed} failed, {rest} checked nothing"),
+    }
 }
 
 fn run_file(
@@ -110,7 +141,7 @@ fn run_file(
     name: &str,
     LevelFile { source, level, .. }: &LevelFile,
     out: &mut impl Write,
-) -> io::Result<Option<Complaint>> {
+) -> io::Result<Verdict> {
     let seed = args.seed.or(level.seed).unwrap_or(0);
     let (mut battle, mut log) = Battle::start(level, seed);
     let mut result = Ok(());
@@ -142,17 +173,28 @@ fn run_file(
         writeln!(out, "{}, seed {seed}", level.name)?;
         narrate(&view, &log, out)?;
     }
-    Ok(result.err().map(|failure| Complaint {
-        status: Status::ScriptFailed,
-        summary: format!(
-            "line {}: {}: expected {}, found {}",
-            source.line_and_column(source.span(&failure.place).start).0,
-            failure.headline,
-            failure.expected,
-            failure.found
+    Ok(match result {
+        Ok(()) if level.script.is_empty() => {
+            Verdict::CheckedNothing("it has no script, so it checked nothing")
+        }
+        Ok(()) if !level.script.iter().any(ScriptStep::is_expectation) => Verdict::CheckedNothing(
+            "its script has no Expect or Refused step, so it checked nothing",
         ),
-        report: report::failure(source, &failure, &view, &log),
-    }))
+        Ok(()) => Verdict::Passed,
+        Err(failure) => {
+            let line = source.line_of(&failure.place);
+            Verdict::Failed(Complaint {
+                status: Status::ScriptFailed,
+                summary: format!(
+                    "line {line}: {}: expected {}, found {}",
+                    failure.headline, failure.expected, failure.found
+                ),
+                report: report::failure(source, &failure, &view, &log),
+                file: name.into(),
+                line,
+            })
+        }
+    })
 }
 
 fn narrate(view: &View, log: &[Event], out: &mut impl Write) -> io::Result<()> {
@@ -164,21 +206,4 @@ fn narrate(view: &View, log: &[Event], out: &mut impl Write) -> io::Result<()> {
         };
         writeln!(out, "{indent}{}", view.narrate(event))
     })
-}
-
-fn junit_status(complaint: &Complaint) -> TestCaseStatus {
-    let kind = if complaint.status == Status::ScriptFailed {
-        NonSuccessKind::Failure
-    } else {
-        NonSuccessKind::Error
-    };
-    let mut status = TestCaseStatus::non_success(kind);
-    status.set_message(complaint.summary.as_str()).set_description(complaint.report.as_str());
-    status
-}
-
-fn write_junit(path: &Path, suite: TestSuite) -> Result<(), Error> {
-    let mut report = Report::new("mindfield");
-    report.add_test_suite(suite);
-    Ok(write_file(path, report.to_string().map_err(io::Error::other)?.as_bytes())?)
 }

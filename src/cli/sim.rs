@@ -20,7 +20,7 @@ use super::{Error, Status, report, seats, seats::Casting};
 use crate::{
     ai::Skill,
     picture::report_html,
-    script::{LevelFile, write_file},
+    script::{LevelFile, check_writable, write_file},
     session::Commander,
     sim::{Headway, MEANS_NOTE, MOST_FIGHTS, MeansTally, Tally, Trial, replay},
 };
@@ -123,6 +123,7 @@ pub fn sim(args: &Args, out: &mut impl Write) -> Result<Status, Error> {
             folder.display()
         )));
     }
+    args.report.as_deref().map(check_writable).transpose()?;
     let trial = Trial {
         level: level.clone(),
         skills,
@@ -147,6 +148,14 @@ pub fn sim(args: &Args, out: &mut impl Write) -> Result<Status, Error> {
     if tally.fights < trial.fights {
         report::complain(&format!("Stopped after {} of {} fights.", tally.fights, trial.fights));
         return Ok(Status::Interrupted);
+    }
+    if !bands.is_empty() && tally.out_of_rounds * 2 > tally.fights {
+        report::complain(&format!(
+            "error: {}, so the shares of wins say little. Raise the level's `max_rounds`, which is {}, or see why they stall with --script.",
+            tally.out_of_rounds_words(),
+            level.max_rounds
+        ));
+        return Ok(Status::ScriptFailed);
     }
     let mut status = Status::Well;
     for (side, Band { percents, .. }) in bands {
@@ -214,7 +223,7 @@ fn to_json(trial @ Trial { level, .. }: &Trial, tally: &Tally) -> Value {
         .collect();
     json!({
         "fights": tally.fights, "seed": trial.seed, "first_seed": trial.seed_of(0), "ai": by_side(&|side| json!(trial.skills[side])),
-        "wins": by_side(&|side| tally.wins[side].into()), "win_rates": by_side(&|side| json!(tally.share(tally.wins[side]))), "draws": tally.draws,
+        "wins": by_side(&|side| tally.wins[side].into()), "win_rates": by_side(&|side| json!(tally.share(tally.wins[side]))), "draws": tally.draws, "out_of_rounds": tally.out_of_rounds,
         "turns": tally.turns, "rounds": tally.rounds, "units": units.collect::<Vec<_>>(), "uses": uses, "means": means.collect::<Vec<_>>(),
         "examples": tally.examples(level).into_iter().map(|(what, seed)| json!({"what": what, "seed": seed})).collect::<Vec<_>>(),
     })

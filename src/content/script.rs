@@ -56,6 +56,8 @@ pub enum ScriptTarget {
     Corner(i32, i32),
     #[serde(alias = "Item")]
     Prop(String),
+    /// Of several props or items with this id, this one, from 1.
+    Which(usize, String),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -253,11 +255,17 @@ pub enum ScriptStep {
 impl ScriptStep {
     /// Whether it is something that a unit does, rather than a check or a loading of dice.
     pub fn is_command(&self) -> bool {
-        !matches!(
+        !self.is_expectation()
+            && !matches!(
+                self,
+                Self::Dice(_) | Self::Rolls(..) | Self::Say(_) | Self::Show(..) | Self::PlayOn
+            )
+    }
+
+    pub fn is_expectation(&self) -> bool {
+        matches!(
             self,
-            Self::Dice(_)
-                | Self::Rolls(..)
-                | Self::Refused(..)
+            Self::Refused(..)
                 | Self::Expect { .. }
                 | Self::ExpectTurn { .. }
                 | Self::ExpectCover { .. }
@@ -267,9 +275,6 @@ impl ScriptStep {
                 | Self::ExpectDoor { .. }
                 | Self::ExpectKnown { .. }
                 | Self::ExpectIntent { .. }
-                | Self::Say(_)
-                | Self::Show(..)
-                | Self::PlayOn
         )
     }
 
@@ -378,6 +383,16 @@ impl ScriptStep {
             match target {
                 ScriptTarget::Unit(id) => units.push(id),
                 ScriptTarget::Prop(id) => things.push(id),
+                ScriptTarget::Which(number, id) => {
+                    let count = level.things.iter().filter(|thing| thing.id == *id).count();
+                    if count > 0 && !(1..=count).contains(number) {
+                        let cause = format!(
+                            "`Which` counts from 1, and the level has {count} called `{id}`"
+                        );
+                        faults.add(place.clone(), cause);
+                    }
+                    things.push(id);
+                }
                 ScriptTarget::Cell(..) | ScriptTarget::Corner(..) => {}
             }
         }

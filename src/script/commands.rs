@@ -28,6 +28,12 @@ impl Names<'_> {
 
     /// Of the things with this id: one that the active unit has, or else the nearest that is loose.
     pub fn thing(&self, id: &str, prefer_held: bool) -> ThingId {
+        let named = self.namesakes(id, prefer_held);
+        *named.get(self.skip).or(named.first()).expect("a level's script names only its own things")
+    }
+
+    /// The things with this id, the likeliest first.
+    pub fn namesakes(&self, id: &str, prefer_held: bool) -> Vec<ThingId> {
         let actor = self.all.active();
         let remoteness = |thing: &ThingId| match (self.all.thing(*thing).place, actor) {
             (Whereabouts::Held(unit), Some(actor)) if unit == actor.id => (!prefer_held, 0),
@@ -41,13 +47,16 @@ impl Names<'_> {
             (0..self.all.things.len()).map(ThingId).filter(|&thing| self.all.thing(thing).id == id);
         let mut named: Vec<ThingId> = named.collect();
         named.sort_by_key(remoteness);
-        *named.get(self.skip).or(named.first()).expect("a level's script names only its own things")
+        named
     }
 
     fn target(&self, target: &ScriptTarget) -> Target {
         match *target {
             ScriptTarget::Unit(ref id) => Target::Unit(self.unit(id)),
             ScriptTarget::Prop(ref id) => Target::Thing(self.thing(id, false)),
+            ScriptTarget::Which(place, ref id) => {
+                Target::Thing(Names { skip: place - 1, ..*self }.thing(id, false))
+            }
             ScriptTarget::Cell(x, y) => Cell::new(x, y).into(),
             ScriptTarget::Corner(x, y) => Target::Spot(Spot::Corner(Cell::new(x, y))),
         }
@@ -83,7 +92,7 @@ impl Names<'_> {
                 map.door_middle(door).city_distance(cell.centre()),
             )
         });
-        doors.get(self.skip).copied().unwrap_or(Door::Cell(cell))
+        doors.get(self.skip).or(doors.first()).copied().unwrap_or(Door::Cell(cell))
     }
 
     fn overrule(&self, step: &ScriptStep) -> Result<Overrule, Refusal> {
@@ -191,7 +200,13 @@ impl Names<'_> {
             }
             ScriptStep::Dash => Command::Dash,
             ScriptStep::Which(place, step) => {
-                Names { skip: place - 1, ..*self }.command(view, step)?
+                let nth = |skip: usize| Names { skip, ..*self }.command(view, step);
+                // A name with too few namesakes falls back on its likeliest.
+                let command = nth(place - 1)?;
+                if *place > 1 && nth(0).is_ok_and(|first| first == command) {
+                    return Err(Refusal::BadTarget("`Which` counts past the last thing that fits"));
+                }
+                command
             }
             ScriptStep::KeepUp(name) => {
                 Command::Lapse { effect: self.sustained(name)?, lapsing: false }

@@ -49,7 +49,15 @@ impl Scribe<'_> {
     fn target(&self, target: Target) -> ScriptTarget {
         match target {
             Target::Unit(unit) => ScriptTarget::Unit(self.unit(unit)),
-            Target::Thing(thing) => ScriptTarget::Prop(self.thing(thing)),
+            Target::Thing(thing) => {
+                // A target is numbered by itself, since the same step may also choose among items.
+                let id = self.thing(thing);
+                let namesakes = Names { all: self.0, skip: 0 }.namesakes(&id, false);
+                match namesakes.iter().position(|&other| other == thing) {
+                    Some(place) if namesakes.len() > 1 => ScriptTarget::Which(place + 1, id),
+                    _ => ScriptTarget::Prop(id),
+                }
+            }
             Target::Spot(Spot::Corner(Cell { x, y })) => ScriptTarget::Corner(x, y),
             Target::Spot(Spot::Cell(Cell { x, y })) => ScriptTarget::Cell(x, y),
         }

@@ -33,9 +33,14 @@ impl Tally {
         let [least, low, median, high, most] =
             [0, 10, 50, 90, 100].map(|percent| quantile(&self.rounds, percent));
         format!(
-            "Rounds: {:.1} on average and {median} at the median; 80% take {low} to {high}, and all {least} to {most}.",
-            self.mean_rounds()
+            "Rounds: {:.1} on average and {median} at the median; 80% take {low} to {high}, and all {least} to {most}. {}.",
+            self.mean_rounds(),
+            self.out_of_rounds_words()
         )
+    }
+
+    pub fn out_of_rounds_words(&self) -> String {
+        format!("{} of {} fights ran out of rounds", self.out_of_rounds, self.fights)
     }
 
     pub fn examples_line(&self, level: &Level) -> String {

@@ -45,6 +45,8 @@ pub struct Tally {
     /// For each side.
     pub wins: Vec<u64>,
     pub draws: u64,
+    /// The draws that were called because the level's `max_rounds` had passed.
+    pub out_of_rounds: u64,
     /// Of standing units.
     pub turns: u64,
     /// How many fights lasted so many rounds.
@@ -103,6 +105,7 @@ impl Tally {
             fights: 0,
             wins: vec![0; level.sides.len()],
             draws: 0,
+            out_of_rounds: 0,
             turns: 0,
             rounds: BTreeMap::new(),
             units: vec![UnitTally::default(); level.units.len()],
@@ -119,6 +122,7 @@ impl Tally {
     pub(super) fn merged(mut self, mut other: Self) -> Self {
         self.fights += other.fights;
         self.draws += other.draws;
+        self.out_of_rounds += other.out_of_rounds;
         self.turns += other.turns;
         self.longest = self.longest.max(other.longest);
         self.wins.iter_mut().zip(other.wins).for_each(|(wins, more)| *wins += more);
@@ -286,6 +290,8 @@ impl<'l> Scorer<'l> {
         // A draw is called as the round after the last begins.
         let rounds = view.turn.round.min(view.setting.max_rounds);
         *tally.rounds.entry(rounds).or_default() += 1;
+        tally.out_of_rounds +=
+            u64::from(view.turn.outcome == Some(Outcome::Draw) && view.turn.round > rounds);
         (tally.fights, tally.turns, tally.longest) = (
             tally.fights + 1,
             tally.turns + self.turns,

@@ -115,7 +115,7 @@ fn each_kind_of_slip_fails_a_script() {
 
 #[test]
 fn run_takes_a_folder_and_writes_junit_with_names_as_text() {
-    let desk = Desk::with("good.ron", duel("EndTurn"));
+    let desk = Desk::with("good.ron", duel("ExpectTurn(round: 1)"));
     desk.write("fails.ron", duel(r#"Expect(unit: "<a&>", hp: 1)"#));
     assert_eq!(desk.run("run .").status, 1);
     desk.write("broken.ron", "(");
@@ -130,7 +130,7 @@ fn run_takes_a_folder_and_writes_junit_with_names_as_text() {
         "{xml}"
     );
     assert_eq!(desk.run("run --junit good.ron fails.ron").status, 2);
-    assert_eq!(desk.read("good.ron"), duel("EndTurn"));
+    assert_eq!(desk.read("good.ron"), duel("ExpectTurn(round: 1)"));
 }
 
 #[test]

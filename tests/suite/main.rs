@@ -5,6 +5,7 @@ mod ai_adepts;
 mod ai_powers;
 mod bad_input;
 mod builds;
+mod ci;
 mod command_line;
 mod course;
 mod doors;
