@@ -1,16 +1,13 @@
 //! Pictures made with no display: a scene as SVG or PNG, and a map's own picture as pixels.
 
 mod export;
+mod fonts;
 mod icons;
 mod outline;
 mod report;
 mod scene;
 
-use std::{
-    io::Cursor,
-    path::Path,
-    sync::{Arc, LazyLock},
-};
+use std::{io::Cursor, path::Path};
 
 use base64::{Engine, prelude::BASE64_STANDARD};
 pub use export::{holds_other_work, write_export};
@@ -20,7 +17,7 @@ pub use outline::outline;
 pub use report::report_html;
 use resvg::{
     tiny_skia::{ColorU8, Pixmap},
-    usvg::{self, fontdb},
+    usvg,
 };
 pub use scene::scene_svg;
 use svg::node::element::Image;
@@ -41,16 +38,14 @@ pub enum PictureError {
     Ending,
 }
 
+impl PictureError {
+    fn undrawable(cause: impl ToString) -> Self {
+        Self::Undrawable(cause.to_string())
+    }
+}
+
 /// Twice the size at which a scene is drawn, which leaves room to zoom in.
 const LONGEST_EMBEDDED: usize = 4096;
-
-/// The game's own font, and the system's for the letters that it lacks.
-static FONTS: LazyLock<Arc<fontdb::Database>> = LazyLock::new(|| {
-    let mut fonts = fontdb::Database::new();
-    fonts.load_font_data(epaint_default_fonts::UBUNTU_LIGHT.to_vec());
-    fonts.load_system_fonts();
-    Arc::new(fonts)
-});
 
 /// A bitmap stretched to a rectangle. It is encoded afresh, since not every reader of SVG
 /// knows EXIF rotation, CMYK or very wide pictures.
@@ -65,7 +60,7 @@ fn image(
     } else {
         ("jpeg", pixels.write_with_encoder(JpegEncoder::new_with_quality(&mut bytes, 90)))
     };
-    written.map_err(|error| PictureError::Undrawable(error.to_string()))?;
+    written.map_err(PictureError::undrawable)?;
     let source = format!("data:image/{kind};base64,{}", BASE64_STANDARD.encode(bytes.get_ref()));
     Ok(Image::new()
         .set("x", left)
@@ -77,12 +72,10 @@ fn image(
 }
 
 fn render(svg: &str) -> Result<Pixmap, PictureError> {
-    let options = usvg::Options { fontdb: Arc::clone(&FONTS), ..usvg::Options::default() };
-    let tree = usvg::Tree::from_str(svg, &options)
-        .map_err(|error| PictureError::Undrawable(error.to_string()))?;
+    let tree = fonts::lay_out(svg)?;
     let size = tree.size().to_int_size();
     let mut pixels = Pixmap::new(size.width(), size.height())
-        .ok_or(PictureError::Undrawable("it is too large".into()))?;
+        .ok_or(PictureError::undrawable("it is too large"))?;
     resvg::render(&tree, usvg::Transform::identity(), &mut pixels.as_mut());
     Ok(pixels)
 }
@@ -97,7 +90,7 @@ fn scaled(bitmap: &Bitmap, longest: usize) -> Result<DynamicImage, PictureError>
 pub fn pixels(bitmap: &Bitmap, longest: usize) -> Result<Pixmap, PictureError> {
     let straight = scaled(bitmap, longest)?.into_rgba8();
     let mut pixels = Pixmap::new(straight.width(), straight.height())
-        .ok_or(PictureError::Undrawable("it is too large".into()))?;
+        .ok_or(PictureError::undrawable("it is too large"))?;
     for (pixel, colour) in pixels.pixels_mut().iter_mut().zip(straight.pixels()) {
         let [red, green, blue, alpha] = colour.0;
         *pixel = ColorU8::from_rgba(red, green, blue, alpha).premultiply();
@@ -106,7 +99,7 @@ pub fn pixels(bitmap: &Bitmap, longest: usize) -> Result<Pixmap, PictureError> {
 }
 
 pub fn svg_to_png(svg: &str) -> Result<Vec<u8>, PictureError> {
-    render(svg)?.encode_png().map_err(|error| PictureError::Undrawable(error.to_string()))
+    render(svg)?.encode_png().map_err(PictureError::undrawable)
 }
 
 /// A scene as the kind of file that `path` names.

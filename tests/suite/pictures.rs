@@ -1,7 +1,10 @@
 //! Pictures under the grid, as cameras and print shops save them, and the fonts of exports.
 
 use image::{ImageEncoder, Rgb, RgbImage, codecs::jpeg::JpegEncoder};
-use mindfield::{picture::pixels, script::Bitmap};
+use mindfield::{
+    picture::{pixels, svg_to_png},
+    script::Bitmap,
+};
 
 use crate::{import::red_png, support::Desk};
 
@@ -63,4 +66,37 @@ fn check_refuses_a_picture_that_would_not_draw() {
         ran.status == 2 && ran.err.contains("damaged") && ran.err.contains("a.ron:1:"),
         "{ran:?}"
     );
+}
+
+fn drawn(text: &str, attributes: &str) -> image::RgbaImage {
+    let svg = format!(
+        r#"<svg xmlns="http://www.w3.org/2000/svg" width="900" height="40"><text y="28" font-size="20" {attributes}>{text}</text></svg>"#
+    );
+    image::load_from_memory(&svg_to_png(&svg).unwrap()).unwrap().into_rgba8()
+}
+
+#[test]
+fn a_label_in_two_scripts_stays_centred() {
+    let inked = |picture: image::RgbaImage| {
+        let columns =
+            picture.enumerate_pixels().filter(|(.., pixel)| pixel[3] > 0).map(|(x, ..)| x);
+        columns.fold((u32::MAX, 0), |(first, last), x| (first.min(x), last.max(x)))
+    };
+    let (first, last) = inked(drawn("Иван &amp; Ann", r#"x="450" text-anchor="middle""#));
+    let (start, end) = inked(drawn("Иван &amp; Ann", r#"x="10""#));
+    assert!(first.midpoint(last).abs_diff(450) <= 2 && (last - first).abs_diff(end - start) <= 1);
+    assert!(end - start > 80);
+}
+
+/// Missing letters are all drawn as the same box, so changing one would change nothing.
+#[test]
+#[ignore = "needs the Noto fonts"]
+fn names_in_many_scripts_draw_on_one_line() {
+    let line = "1 佐藤, 2 민수, 3 Nguyễn, 4 سلام, 5 דוד, 6 น้ำฝน";
+    let plain = drawn(line, "");
+    for (letter, other) in
+        [('藤', "林"), ('수', "호"), ('ễ', "ộ"), ('م', "ق"), ('ו', "ש"), ('ฝ', "ก")]
+    {
+        assert!(drawn(&line.replace(letter, other), "") != plain, "{letter} is not drawn");
+    }
 }
