@@ -54,21 +54,23 @@ pub const ACTIONS: [(Action, &str, KeyCode); 48] = [
     (Action::Pan(-1, 0), "pan left", KeyA),
     (Action::Pan(0, 1), "pan down", KeyS),
     (Action::Pan(1, 0), "pan right", KeyD),
-    (Action::Zoom(1), "zoom in", Equal),
-    (Action::Zoom(-1), "zoom out", Minus),
+    (Action::Zoom(1), "zoom in", PageUp),
+    (Action::Zoom(-1), "zoom out", PageDown),
     (Action::Fit, "fit the map", Home),
 ];
 
 /// These work too, unless they have been given to something else.
-const SECOND_KEYS: [(Action, KeyCode); 5] = [
+const SECOND_KEYS: [(Action, KeyCode); 7] = [
     (Action::Confirm, Space),
     (Action::Confirm, NumpadEnter),
+    (Action::Zoom(1), Equal),
+    (Action::Zoom(-1), Minus),
     (Action::Zoom(1), NumpadAdd),
     (Action::Zoom(-1), NumpadSubtract),
     (Action::Help, F1),
 ];
 
-const SPARE_KEYS: [KeyCode; 38] = [
+const SPARE_KEYS: [KeyCode; 36] = [
     F2,
     F3,
     F4,
@@ -96,8 +98,6 @@ const SPARE_KEYS: [KeyCode; 38] = [
     Insert,
     Delete,
     End,
-    PageUp,
-    PageDown,
     Period,
     Slash,
     Backslash,

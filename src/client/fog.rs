@@ -2,12 +2,17 @@
 
 use std::collections::BTreeMap;
 
+use bevy_egui::egui::{Pos2, Rect, StrokeKind, pos2};
+
 use super::{board::Canvas, theme};
 use crate::{
     content::SideId,
     grid::{Cell, Terrain},
     rules::{View, Viewer},
+    session::is_out_of_sight,
 };
+
+pub const OUT_OF_SIGHT: &str = "That is out of the party's sight.";
 
 /// A zoomed-out map is filled in over a few frames rather than stalling one.
 const CELLS_A_FRAME: usize = 1500;
@@ -28,7 +33,7 @@ impl Fog {
 
     /// Whether nothing is to be told of a cell.
     pub fn conceals(&self, view: &View, cell: Cell) -> bool {
-        self.is_thick && matches!(view.viewer, Viewer::Side(side) if !view.shows_cell(side, cell))
+        self.is_thick && is_out_of_sight(view, cell)
     }
 
     fn opacity(&self, view: &View, side: SideId, cell: Cell) -> f32 {
@@ -53,6 +58,17 @@ impl Fog {
             (opacity > 0.0).then(|| (canvas.rect(cell), theme::faded(theme::NIGHT, opacity)))
         };
         canvas.fill(canvas.visible_cells(view.map).filter_map(shade));
+        if self.is_thick {
+            // A thin wall at the map's edge is drawn partly outside it.
+            let size = pos2(view.map.width() as f32, view.map.height() as f32);
+            let map = Rect::from_min_max(canvas.at(Pos2::ZERO), canvas.at(size));
+            canvas.painter.rect_stroke(
+                map,
+                0.0,
+                canvas.stroke(1.0, theme::NIGHT),
+                StrokeKind::Outside,
+            );
+        }
         (self.opacities.len() >= most).then(|| canvas.painter.ctx().request_repaint());
     }
 }

@@ -8,11 +8,13 @@ mod captions;
 mod controls;
 mod fight;
 mod fog;
+mod fonts;
 mod forms;
 mod glyphs;
 mod gm;
 mod habits;
 mod intents;
+mod keyboard_layout;
 mod launch;
 mod offscreen;
 mod options;
@@ -20,6 +22,7 @@ mod panels;
 mod playback;
 mod prospect;
 mod pulse;
+mod right_to_left;
 mod screens;
 mod theme;
 mod tools;
@@ -100,6 +103,7 @@ pub fn open(opening: Opening) -> Result<(), Error> {
     .add_plugins((
         EguiPlugin::default(),
         launch::plugin,
+        keyboard_layout::plugin,
         controls::plugin,
         intents::plugin,
         fight::plugin,
@@ -111,8 +115,9 @@ pub fn open(opening: Opening) -> Result<(), Error> {
     match opening {
         Opening::Table(document) => {
             let mut table = gm::GmTable::default();
-            table.tell_of(profile.complaints);
             table.take_up(document, &mut fight);
+            table.start_autosaving(&profile.autosave_folder());
+            table.tell_of(profile.complaints);
             app.add_plugins(gm::plugin).insert_resource(table);
         }
         Opening::Game { start, seed, json, difficulty } => {

@@ -5,6 +5,7 @@ use std::time::Duration;
 use bevy::{
     input::keyboard::KeyCode,
     prelude::*,
+    time::TimeReceiver,
     window::WindowEvent,
     winit::{UpdateMode, WinitSettings},
 };
@@ -21,6 +22,9 @@ const FRAMES_TO_SETTLE: u32 = 4;
 const SECONDS_TO_START: f32 = 5.0;
 
 pub fn plugin(app: &mut App) {
+    // The renderer dates each frame by the end of the one before, which after a sleep is seconds ago.
+    // Without its channel, Bevy reads the clock.
+    app.world_mut().remove_resource::<TimeReceiver>();
     app.init_resource::<Pulse>()
         .add_systems(
             PreUpdate,

@@ -5,6 +5,7 @@ use bevy_egui::{
     egui::{Color32, FontId, Stroke, TextStyle, Ui, vec2},
 };
 
+use super::{fonts::SystemFonts, right_to_left::RightToLeft};
 use crate::{
     content::{Condition, DamageKind, Discipline, PowerId, SideId, Talent},
     rules::{Means, View},
@@ -135,7 +136,13 @@ pub fn root(
     context.set_zoom_factor(
         (usual * (1.0 + enlargement as f32 / 100.0)).min((size / least_room).min_elem()).max(0.3),
     );
-    context.options_mut(|options| options.zoom_with_keyboard = false);
+    context.options_mut(|options| {
+        options.zoom_with_keyboard = false;
+        // A press that stays in place is a click, however slow the hand or the frame.
+        options.input_options.max_click_duration = f64::INFINITY;
+    });
+    context.plugin_or_default::<SystemFonts>();
+    context.plugin_or_default::<RightToLeft>();
     context.set_theme(egui::Theme::Dark);
     context.global_style_mut(|style| {
         style.text_styles.insert(TextStyle::Body, font(BODY));

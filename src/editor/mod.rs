@@ -1,6 +1,8 @@
 //! Editing a scene. Each change is made to the level's text, which is then read again, so what is
 //! shown is what is saved, a typed file keeps its comments, and no change can leave it faulty.
 
+mod autosave;
+mod disk;
 mod ground;
 mod pieces;
 mod underlay;
@@ -11,6 +13,8 @@ use std::{
     path::{Path, PathBuf},
 };
 
+pub use autosave::{Autosave, Recovered};
+use disk::Fingerprint;
 pub use pieces::{Piece, Stock};
 pub use underlay::{aligned, laid};
 
@@ -18,7 +22,6 @@ use crate::{
     content::{Level, Pin, Place, Source, Underlay, WrittenUnit, written_as},
     grid::{Cell, Door, Terrain, WallKind},
     import::{Edge, Vertex, import, is_universal_vtt},
-    picture::pixels,
     script::{Bitmap, LevelFile, LoadError, WriteError},
     session::{Session, is_save},
 };
@@ -33,6 +36,7 @@ pub enum Change {
     /// At the right and at the bottom.
     Resize(i32, i32),
     DrawWall(WallKind, Edge),
+    DrawGlazedDoor(Edge),
     /// The thin wall, window or door nearest a point.
     EraseWall(Vertex),
     SwingDoor(Door),
@@ -56,9 +60,26 @@ pub enum Change {
 #[derive(Clone)]
 struct Version {
     source: Source,
+    included: Vec<Source>,
     picture: Option<Bitmap>,
     /// No two versions of a draft have the same.
     number: u64,
+}
+
+impl Version {
+    fn of(file: &LevelFile, number: u64) -> Self {
+        Self {
+            source: file.source.clone(),
+            included: file.included.clone(),
+            picture: file.picture.clone(),
+            number,
+        }
+    }
+
+    fn read(self) -> Result<LevelFile, LoadError> {
+        let file = LevelFile::assemble(self.source, self.included)?;
+        Ok(LevelFile { picture: self.picture.filter(|_| file.level.underlay.is_some()), ..file })
+    }
 }
 
 pub struct Draft {
@@ -67,14 +88,16 @@ pub struct Draft {
     pub path: Option<PathBuf>,
     versions: Vec<Version>,
     now: usize,
-    saved: u64,
+    /// The revision that is on disk.
+    saved: Option<u64>,
+    on_disk: Option<Fingerprint>,
 }
 
 impl Draft {
     pub fn new(file: LevelFile, path: Option<PathBuf>) -> Self {
-        let versions =
-            vec![Version { source: file.source.clone(), picture: file.picture.clone(), number: 0 }];
-        Self { file, path, versions, now: 0, saved: 0 }
+        let (versions, on_disk) =
+            (vec![Version::of(&file, 0)], path.as_ref().map(|path| Fingerprint::of(path, &file)));
+        Self { file, path, versions, now: 0, saved: Some(0), on_disk }
     }
 
     pub fn blank() -> Self {
@@ -90,10 +113,7 @@ impl Draft {
     /// A level or a Universal VTT map. Neither a map nor a shipped level is ever written back.
     pub fn open(path: &Path) -> Result<Self, LoadError> {
         let file = open_scene(path)?;
-        file.picture
-            .iter()
-            .try_for_each(|bitmap| pixels(bitmap, 16).map(drop))
-            .map_err(|error| LoadError::unreadable(path, error))?;
+        file.check_picture().map_err(|cause| LoadError::unreadable(path, cause))?;
         Ok(Self::new(file, Some(path.into()).filter(|_| path.is_file() && !is_universal_vtt(path))))
     }
 
@@ -111,7 +131,7 @@ impl Draft {
     }
 
     pub fn is_saved(&self) -> bool {
-        self.saved == self.revision()
+        self.saved == Some(self.revision())
     }
 
     pub fn can_undo(&self) -> bool {
@@ -131,47 +151,52 @@ impl Draft {
     }
 
     fn go_to(&mut self, place: usize) {
-        self.file = self
-            .read(self.versions[place].clone())
-            .expect("every version was read when it was made");
+        self.file =
+            self.versions[place].clone().read().expect("every version was read when it was made");
         self.now = place;
     }
 
-    fn read(&self, Version { source, picture, .. }: Version) -> Result<LevelFile, LoadError> {
-        let file = LevelFile::assemble(source, self.file.included.clone())?;
-        Ok(LevelFile { picture: picture.filter(|_| file.level.underlay.is_some()), ..file })
+    fn next_number(&self) -> u64 {
+        self.versions.last().map_or(0, |last| last.number + 1)
+    }
+
+    fn push(&mut self, version: Version, file: LevelFile) {
+        self.versions.truncate(self.now + 1);
+        self.versions.push(version);
+        (self.file, self.now) = (file, self.now + 1);
     }
 
     /// Makes the changes as one step of undo, or else says why not and makes none.
     pub fn apply(&mut self, changes: impl IntoIterator<Item = Change>) -> Result<(), String> {
-        let mut version = Version {
-            number: self.versions.last().map_or(0, |last| last.number + 1),
-            ..self.versions[self.now].clone()
-        };
+        let mut version = Version { number: self.next_number(), ..self.versions[self.now].clone() };
         let mut file = Cow::Borrowed(&self.file);
         for change in changes {
             if let Change::Picture(underlay, Some(bitmap)) = &change {
-                pixels(bitmap, 16).map_err(|error| format!("{}: {error}", underlay.file))?;
+                bitmap.decode().map_err(|error| format!("{}: {error}", underlay.file))?;
                 version.picture = Some(bitmap.clone());
             }
             rewrite(&mut version.source, &file.level, change)?;
-            file = Cow::Owned(self.read(version.clone()).map_err(explain)?);
+            file = Cow::Owned(version.clone().read().map_err(explain)?);
         }
         if (&version.source, &version.picture)
             != (&self.file.source, &self.versions[self.now].picture)
         {
-            self.file = file.into_owned();
-            self.versions.truncate(self.now + 1);
-            self.versions.push(version);
-            self.now += 1;
+            self.push(version, file.into_owned());
         }
         Ok(())
     }
 
     pub fn save(&mut self, path: &Path) -> Result<(), WriteError> {
+        if self.would_overwrite(path) {
+            return Err(WriteError {
+                path: path.into(),
+                cause: "another program has changed it".into(),
+            });
+        }
         self.file.write(path)?;
+        self.on_disk = Some(Fingerprint::of(path, &self.file));
         self.versions[self.now].source = self.file.source.clone();
-        (self.path, self.saved) = (Some(path.into()), self.revision());
+        (self.path, self.saved) = (Some(path.into()), Some(self.revision()));
         Ok(())
     }
 }
@@ -199,7 +224,8 @@ fn rewrite(source: &mut Source, level: &Level, change: Change) -> Result<(), Str
         Change::Field(field, value) => source.set(top, field, value.as_deref()),
         Change::Paint(cells, terrain) => ground::paint(source, &level.map, &cells, terrain),
         Change::Resize(width, height) => ground::resize(source, level, (width, height))?,
-        Change::DrawWall(kind, edge) => walls::draw(source, kind, edge),
+        Change::DrawWall(kind, edge) => walls::draw(source, kind, edge, false),
+        Change::DrawGlazedDoor(edge) => walls::draw(source, WallKind::ClosedDoor, edge, true),
         Change::EraseWall(near) => walls::erase(source, near)?,
         Change::SwingDoor(door) => walls::swing(source, &level.map, door),
         Change::Add(stock, side, at) => pieces::add(source, level, &stock, side, at),

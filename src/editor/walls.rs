@@ -57,13 +57,13 @@ impl Thin {
 }
 
 /// What it lies along gives way to it, so that a door drawn on a wall is a way through.
-pub fn draw(source: &mut Source, kind: WallKind, edge: Edge) {
+pub fn draw(source: &mut Source, kind: WallKind, edge: Edge, glazed: bool) {
     Thin::of(source).rewrite(source, |old| old.without(edge));
     match kind {
         WallKind::Wall => source.push("walls", &Edge::run_texts(&[edge]).concat()),
         WallKind::Window => source.push("windows", &Edge::run_texts(&[edge]).concat()),
         WallKind::ClosedDoor | WallKind::OpenDoor => {
-            source.push("doors", &edge.door_text(kind == WallKind::OpenDoor, false))
+            source.push("doors", &edge.door_text(kind == WallKind::OpenDoor, glazed))
         }
     }
 }

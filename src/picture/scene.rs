@@ -9,9 +9,10 @@ use super::{PictureError, image, outline};
 use crate::{
     content::{SideId, Tint},
     grid::{Cell, Point, Terrain, WallKind},
-    preview::{Probe, Reading, Victim},
-    rules::View,
-    script::Dressing,
+    preview::{Reading, Victim},
+    rules::{UnitId, View, Viewer},
+    script::{Bitmap, Dressing},
+    session::{is_out_of_sight, part_in_sight, pin_in_sight},
 };
 
 pub(super) const PAPER: &str = "#141926";
@@ -96,6 +97,7 @@ impl Layer {
 }
 
 /// The pinned areas that are not hidden, and over them the one that is `aimed`.
+/// A side's view gives only what that side sees.
 pub fn scene_svg(
     dressing: &Dressing,
     view: &View,
@@ -105,20 +107,24 @@ pub fn scene_svg(
         Some(Layer {
             label: pin.label.clone(),
             tint: pin.colour,
-            reading: Probe::from(pin).read(view).ok()?,
+            reading: pin_in_sight(view, pin)?,
         })
     });
     let layers: Vec<Layer> = pinned
         .chain(aimed.map(|reading| Layer {
             label: String::new(),
             tint: Tint::Blue,
-            reading: reading.clone(),
+            reading: part_in_sight(view, reading.clone()),
         }))
         .collect();
     let (columns, rows) = (view.map.width() as f32, view.map.height() as f32);
     let scale = (LONGEST_SIDE / columns.max(rows)).clamp(1.0, LARGEST_CELL).floor();
     let mut board = Group::new().set("transform", format!("scale({scale})"));
-    draw_map(&mut board, dressing, view)?;
+    if view.viewer == Viewer::All {
+        draw_map(&mut board, dressing, view)?;
+    } else {
+        board.append(image(&map_in_sight(dressing, view, scale)?, (0.0, 0.0), (columns, rows))?);
+    }
     layers.iter().for_each(|layer| draw_area(&mut board, view, layer));
     for (unit, at) in view.units.iter().filter_map(|unit| Some((unit, unit.stands_at()?))) {
         board.append(
@@ -152,12 +158,12 @@ pub fn scene_svg(
             colour,
         ));
     }
-    for (number, unit) in view.units.iter().enumerate() {
+    for unit in &view.units {
         let middle =
             unit.stands_at().map(|at| ((at.x as f32 + 0.5) * scale, (at.y as f32 + 0.66) * scale));
         middle.into_iter().for_each(|middle| {
             document.append(
-                words(&(number + 1).to_string(), middle, scale * 0.45, INK)
+                words(&number(view, unit.id).to_string(), middle, scale * 0.45, INK)
                     .set("text-anchor", "middle"),
             )
         });
@@ -183,6 +189,26 @@ pub fn scene_svg(
         );
     }
     Ok(document.to_string())
+}
+
+/// A side's picture counts only the units on it, since a gap would tell of a hidden one.
+fn number(view: &View, unit: UnitId) -> usize {
+    let earlier = view.units[..unit.0].iter();
+    1 + earlier.filter(|other| view.viewer == Viewer::All || other.stands_at().is_some()).count()
+}
+
+/// The map with all that is out of sight painted over. It is made into pixels, so that the file holds nothing under the paint.
+fn map_in_sight(dressing: &Dressing, view: &View, scale: f32) -> Result<Bitmap, PictureError> {
+    let mut board = Group::new().set("transform", format!("scale({scale})"));
+    draw_map(&mut board, dressing, view)?;
+    for cell in view.map.cells().filter(|&cell| is_out_of_sight(view, cell)) {
+        board.append(square(cell, PAPER));
+    }
+    let document = Document::new()
+        .set("width", view.map.width() as f32 * scale)
+        .set("height", view.map.height() as f32 * scale)
+        .add(board);
+    Bitmap::new(super::svg_to_png(&document.to_string())?).map_err(PictureError::Undrawable)
 }
 
 pub(super) fn draw_map(
@@ -219,6 +245,13 @@ pub(super) fn draw_map(
             colour,
             if wall.kind == WallKind::Wall { 0.08 } else { 0.16 },
         ));
+        if wall.glazed {
+            board.append(line(
+                [wall.segment.from, wall.segment.to].map(Point::position),
+                terrain_colour(Terrain::Window),
+                0.08,
+            ));
+        }
     }
     for (at, bulky) in view.things.iter().filter_map(|thing| Some((thing.at()?, thing.bulky))) {
         board.append(disc(at.centre(), if bulky { 0.42 } else { 0.15 }, "#9db4c4"));
@@ -278,7 +311,7 @@ fn legend(dressing: &Dressing, view: &View, layers: &[Layer]) -> Vec<(String, St
         for victim in Victim::all_of(view, reading) {
             let unit = view.unit(victim.unit);
             paragraphs.push((
-                format!("{} {}", unit.id.0 + 1, victim.summary(view)),
+                format!("{} {}", number(view, unit.id), victim.summary(view)),
                 side_colour(unit.side()).into(),
             ));
         }
@@ -289,7 +322,7 @@ fn legend(dressing: &Dressing, view: &View, layers: &[Layer]) -> Vec<(String, St
             .units
             .iter()
             .filter(|unit| unit.side() == side && unit.stands_at().is_some())
-            .map(|unit| format!("{}\u{a0}{}", unit.id.0 + 1, unit.name()))
+            .map(|unit| format!("{}\u{a0}{}", number(view, unit.id), unit.name()))
             .collect();
         paragraphs.extend(
             (!own.is_empty())
@@ -299,7 +332,13 @@ fn legend(dressing: &Dressing, view: &View, layers: &[Layer]) -> Vec<(String, St
     let things: Vec<String> = view
         .things
         .iter()
-        .filter_map(|thing| Some(format!("{} at {}", thing.name, thing.at()?)))
+        .filter_map(|thing| {
+            Some(format!(
+                "{} at {}",
+                thing.name,
+                thing.at().filter(|&at| !is_out_of_sight(view, at))?
+            ))
+        })
         .collect();
     paragraphs.extend(
         (!things.is_empty()).then(|| (format!("Grey discs: {}", things.join(", ")), INK.into())),

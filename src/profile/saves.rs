@@ -91,6 +91,21 @@ impl Profile {
         self.write(&path, path.exists() && Envelope::open(&path).is_err(), &envelope.text())
     }
 
+    /// One that cannot be read stays where it is, and is set aside when its name is next needed.
+    pub fn rename_save(&mut self, name: &str, new_name: &str) {
+        let path = self.save_path(name);
+        if Envelope::open(&path).is_ok()
+            && let Err(error) = fs::rename(&path, self.save_path(new_name))
+        {
+            self.complaints.push(format!("cannot rename {}: {error}", path.display()));
+        }
+    }
+
+    /// Where the GM's table keeps its unsaved work.
+    pub fn autosave_folder(&self) -> PathBuf {
+        self.folder.join("table")
+    }
+
     /// The latest first.
     pub fn saves(&self) -> Vec<SaveEntry> {
         let entry = |path: PathBuf| SaveEntry {

@@ -182,6 +182,7 @@ impl Session {
         if again.battle.snapshot() == self.battle.snapshot() {
             *self = Self {
                 seats: std::mem::take(&mut self.seats),
+                table_view: self.table_view,
                 dressing: std::mem::take(&mut self.dressing),
                 ..again
             };

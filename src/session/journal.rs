@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::table_view::narrate_without_numbers;
 use crate::{
     content::{DamageKind, SideId},
     rules::{Event, UnitView, View},
@@ -32,6 +33,14 @@ pub struct Journal {
 }
 
 impl Journal {
+    pub fn write_without_numbers(&mut self, view: &View, events: &[Event]) {
+        self.lines.extend(
+            events
+                .iter()
+                .map(|event| Line(tone(view, event), narrate_without_numbers(view, event))),
+        );
+    }
+
     pub fn write(&mut self, view: &View, events: Vec<Event>) {
         self.lines.extend(events.iter().map(|event| Line(tone(view, event), view.narrate(event))));
         self.fresh.extend(events);

@@ -7,6 +7,7 @@ mod history;
 mod journal;
 mod real_dice;
 mod save;
+mod table_view;
 mod thinker;
 
 use std::{collections::VecDeque, fmt};
@@ -20,6 +21,7 @@ pub use journal::{Line, Tone};
 use real_dice::Errand;
 pub use real_dice::Question;
 use serde::{Deserialize, Serialize};
+pub use table_view::{TableView, is_out_of_sight, part_in_sight, pin_in_sight};
 pub use thinker::Thinker;
 
 use crate::{
@@ -80,11 +82,12 @@ pub struct Session {
     /// For each side.
     pub seats: Vec<Seat>,
     pub seed: u64,
+    pub table_view: TableView,
     /// The text of the level that it began from, and of what that includes.
     origin: (Source, Vec<Source>),
     battle: Battle,
     steps: Vec<ScriptStep>,
-    /// The all-seeing one, and then each side's.
+    /// The all-seeing one, then each side's, and last the first side's without its enemies' numbers.
     journals: Vec<Journal>,
     moments: VecDeque<Moment>,
     now: usize,
@@ -101,10 +104,11 @@ impl Session {
             dressing: file.dressing(),
             seats: sides.clone().map(Seat::usual).collect(),
             seed,
+            table_view: TableView::default(),
             origin: (file.source.clone(), file.included.clone()),
             battle,
             steps: Vec::new(),
-            journals: (0..=sides.end).map(|_| Journal::default()).collect(),
+            journals: (0..sides.end + 2).map(|_| Journal::default()).collect(),
             moments: VecDeque::new(),
             now: 0,
             unmarked: Vec::new(),
@@ -171,7 +175,11 @@ impl Session {
     }
 
     pub fn log(&self, viewer: Viewer) -> &[Line] {
-        let place = Self::journal_of(viewer);
+        let place = if self.table_view == TableView::PLAYERS && viewer == self.table_view.viewer() {
+            self.journals.len() - 1
+        } else {
+            Self::journal_of(viewer)
+        };
         self.journals
             .get(place)
             .map_or(&[], |journal| &journal.lines[..self.moments[self.now].lines[place]])
@@ -246,10 +254,15 @@ impl Session {
 
     fn write_up(&mut self, events: Vec<Event>) {
         self.unmarked.extend_from_slice(&events);
-        self.journals[0].write(&self.battle.view(Viewer::All), events);
-        for (side, journal) in (0..).map(SideId).zip(&mut self.journals[1..]) {
+        let [all, sides @ .., players] = &mut self.journals[..] else { return };
+        all.write(&self.battle.view(Viewer::All), events);
+        for (side, journal) in (0..).map(SideId).zip(sides) {
             let news = self.battle.take_news(side);
-            journal.write(&self.battle.view(Viewer::Side(side)), news);
+            let view = self.battle.view(Viewer::Side(side));
+            if view.viewer == TableView::PLAYERS.viewer() {
+                players.write_without_numbers(&view, &news);
+            }
+            journal.write(&view, news);
         }
     }
 

@@ -5,7 +5,7 @@ use std::{collections::VecDeque, path::Path};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Deeds, Envelope, Line, Seat, Session, journal::Journal};
+use super::{Deeds, Envelope, Line, Seat, Session, TableView, journal::Journal};
 use crate::{
     content::{ScriptStep, Source},
     rules::{Battle, Command, Snapshot},
@@ -23,6 +23,11 @@ struct Stored {
     logs: Vec<Vec<Line>>,
     origin: (Source, Vec<Source>),
     dressing: Dressing,
+    #[serde(default)]
+    table_view: TableView,
+    /// The first side's log without its enemies' numbers.
+    #[serde(default)]
+    players_log: Vec<Line>,
 }
 
 impl Session {
@@ -31,10 +36,20 @@ impl Session {
     }
 
     pub fn envelope(&self) -> Envelope {
+        self.envelope_with(self.dressing.clone())
+    }
+
+    pub(crate) fn envelope_with(&self, dressing: Dressing) -> Envelope {
         let now = &self.moments[self.now];
         // Where its files lay is nobody else's business.
         let nameless =
             |source: &Source| Source { name: self.dressing.name.clone(), ..source.clone() };
+        let mut logs: Vec<Vec<Line>> = self
+            .journals
+            .iter()
+            .zip(&now.lines)
+            .map(|(journal, &length)| journal.lines[..length].to_vec())
+            .collect();
         let stored = Stored {
             seed: self.seed,
             seats: self.seats.clone(),
@@ -42,14 +57,11 @@ impl Session {
             planned: now.planned.clone(),
             deeds: now.deeds.clone(),
             steps: self.steps[..now.steps].to_vec(),
-            logs: self
-                .journals
-                .iter()
-                .zip(&now.lines)
-                .map(|(journal, &length)| journal.lines[..length].to_vec())
-                .collect(),
+            players_log: logs.pop().unwrap_or_default(),
+            logs,
             origin: (nameless(&self.origin.0), self.origin.1.iter().map(nameless).collect()),
-            dressing: self.dressing.clone(),
+            dressing,
+            table_view: self.table_view,
         };
         let fight = Some(ron::to_string(&stored).expect("all that a fight holds can be written"));
         Envelope {
@@ -85,13 +97,19 @@ impl Session {
             ron::from_str(fight).map_err(|error| format!("it is damaged: {}", error.code))?;
         let mut battle = Battle::from_snapshot(stored.snapshot);
         battle.keep_news();
-        let journals =
-            stored.logs.into_iter().map(|lines| Journal { lines, fresh: Vec::new() }).collect();
-        let Stored { planned, deeds, dressing, seats, seed, origin, steps, .. } = stored;
+        let journals = stored
+            .logs
+            .into_iter()
+            .chain([stored.players_log])
+            .map(|lines| Journal { lines, fresh: Vec::new() })
+            .collect();
+        let Stored { planned, deeds, dressing, seats, seed, origin, steps, table_view, .. } =
+            stored;
         let mut session = Self {
             dressing,
             seats,
             seed,
+            table_view,
             origin,
             battle,
             steps,

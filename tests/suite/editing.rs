@@ -208,6 +208,20 @@ fn random_changes_keep_every_comment_and_can_all_be_undone_and_redone() {
 }
 
 #[test]
+fn a_glazed_door_stays_glazed_when_it_is_swung_or_cut() {
+    let mut draft = draft(r#"(map: ["....", "....", "...."])"#);
+    let doors = |draft: &Draft| -> Vec<(WallKind, bool)> {
+        draft.level().map.walls().iter().map(|wall| (wall.kind, wall.glazed)).collect()
+    };
+    draft.apply([Change::DrawGlazedDoor(edge((2.0, 0.0), (2.0, 2.0)))]).unwrap();
+    assert_eq!(doors(&draft), [(WallKind::ClosedDoor, true)]);
+    let door = draft.level().map.doors().next().unwrap();
+    let plain = Change::DrawWall(WallKind::ClosedDoor, edge((2.0, 1.0), (2.0, 2.0)));
+    draft.apply([Change::SwingDoor(door), plain]).unwrap();
+    assert_eq!(doors(&draft), [(WallKind::OpenDoor, true), (WallKind::ClosedDoor, false)]);
+}
+
+#[test]
 fn the_party_stays_first_when_its_first_unit_goes() {
     let mut draft = draft(
         r#"(map: ["..."], units: [(id: "a", side: "blue", at: (0, 0)), (id: "e", side: "red", at: (1, 0)), (id: "b", side: "blue", at: (2, 0))])"#,

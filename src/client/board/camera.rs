@@ -94,6 +94,10 @@ impl Camera {
         self.fitted = Some(SMALLEST_CELL);
     }
 
+    pub fn jump_to(&mut self, point: Pos2) {
+        (self.middle, self.goal) = (point, None);
+    }
+
     pub fn keep_in_sight(&mut self, point: Pos2) {
         if !self.visible().shrink(1.0).contains(point) {
             self.goal = Some(point);

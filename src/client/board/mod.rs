@@ -34,6 +34,7 @@ use crate::{
     grid::Cell,
     rules::{Battle, View, Viewer},
     script::Bitmap,
+    session::TableView,
 };
 
 /// The middle of a cell, in cells from the map's top left.
@@ -46,6 +47,7 @@ pub fn show(ui: &mut Ui, fight: &mut Fight, intents: &mut Intents) {
     let (response, painter) = ui.allocate_painter(ui.available_size(), Sense::CLICK | Sense::DRAG);
     let (in_hand, scripted) = (fight.in_hand(), fight.script.is_some() || fight.replay.is_some());
     let (seconds, marker) = (fight.clock, fight.prompt().and_then(|prompt| prompt.place));
+    let table_view = fight.session.table_view;
     let Scene { view, hand, playback, camera, fog, readings, picture } = fight.scene();
 
     camera.frame(response.rect, view.map, ui.input(|input| input.stable_dt.min(0.1)));
@@ -70,13 +72,17 @@ pub fn show(ui: &mut Ui, fight: &mut Fight, intents: &mut Intents) {
     }
 
     paint_map(&canvas, &view, playback, picture);
+    if in_hand.is_some() && fog.is_thick {
+        // Thick fog covers the lit cells too, since their shape gives walls away.
+        guides::paint_under(&canvas, &view, hand);
+    }
     fog.paint(&canvas, &view);
-    if in_hand.is_some() {
+    if in_hand.is_some() && !fog.is_thick {
         guides::paint_under(&canvas, &view, hand);
     }
     auras::paint(&canvas, &view, playback);
     guides::paint_cursor(&canvas, &view, in_hand, hand);
-    tokens::paint(&canvas, &view, playback);
+    tokens::paint(&canvas, &view, playback, table_view);
     auras::paint_labels(&canvas, &view, playback, readings);
     marker.into_iter().for_each(|place| guides::paint_marker(&canvas, place));
     if in_hand.is_some() {
@@ -132,6 +138,6 @@ impl Diorama {
             Playback::settled(&view),
         );
         paint_map(&canvas, &view, &playback, (None, &mut Backdrop::default()));
-        tokens::paint(&canvas, &view, &playback);
+        tokens::paint(&canvas, &view, &playback, TableView::default());
     }
 }

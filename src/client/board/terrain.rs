@@ -257,12 +257,16 @@ fn paint_thin_walls(canvas: &Canvas, map: &Map) {
             WallKind::ClosedDoor => {
                 painter.line_segment(ends, canvas.stroke(0.24, theme::WOOD_DARK));
                 painter.line_segment(ends, canvas.stroke(0.15, theme::WOOD));
+                if wall.glazed {
+                    let pane = [0.15, 0.85].map(|share| ends[0].lerp(ends[1], share));
+                    painter.line_segment(pane, canvas.stroke(0.12, theme::GLASS));
+                }
             }
             WallKind::OpenDoor => {
                 let dash = canvas.scale() / 9.0;
                 painter.extend(Shape::dashed_line(
                     &ends,
-                    canvas.stroke(0.05, theme::WOOD),
+                    canvas.stroke(0.05, if wall.glazed { theme::GLASS } else { theme::WOOD }),
                     dash,
                     dash,
                 ));

@@ -14,7 +14,11 @@ use crate::{
     content::{Awareness, Condition, Gift, SideId},
     picture::Glyph,
     rules::{UnitView, View},
+    session::TableView,
 };
+
+/// Below this size of cell, a token has no words or signs.
+const READABLE: f32 = 24.0;
 
 /// Each side has a shape as well as a colour: the player's is round.
 pub fn outline(middle: Pos2, radius: f32, side: SideId, fill: Color32, stroke: Stroke) -> Shape {
@@ -82,7 +86,7 @@ pub fn paint_badge(painter: &Painter, middle: Pos2, radius: f32, unit: &UnitView
     }
 }
 
-pub fn paint(canvas: &Canvas, view: &View, playback: &Playback) {
+pub fn paint(canvas: &Canvas, view: &View, playback: &Playback, table_view: TableView) {
     let placed = || {
         view.units
             .iter()
@@ -156,13 +160,26 @@ pub fn paint(canvas: &Canvas, view: &View, playback: &Playback) {
     for (unit, token, at) in
         placed().filter(on_screen).filter(|(_, token, _)| !token.down && token.size > 0.9)
     {
-        paint_gauges(canvas, unit, token, at);
+        if !table_view.hides_numbers_of(view, unit.id) {
+            paint_gauges(canvas, unit, token, at);
+        } else if token.conditions.contains(&Condition::Wounded) && scale >= READABLE {
+            canvas.plate(
+                at + vec2(0.0, scale * 0.25),
+                Align2::CENTER_TOP,
+                "Wounded",
+                11.0,
+                theme::HARM,
+            );
+        }
+        if scale >= READABLE {
+            paint_conditions(canvas, token, at);
+        }
     }
 }
 
 fn paint_gauges(canvas: &Canvas, unit: &UnitView, token: &Token, at: Pos2) {
     let (painter, scale) = (&canvas.painter, canvas.scale());
-    let readable = scale >= 24.0;
+    let readable = scale >= READABLE;
     let bar = |top: f32, height: f32, share: f32, colour: Color32| {
         let left = if readable { -0.1 } else { -0.44 };
         let rect =
@@ -192,6 +209,10 @@ fn paint_gauges(canvas: &Canvas, unit: &UnitView, token: &Token, at: Pos2) {
     let place = Align2::RIGHT_CENTER.anchor_size(at + vec2(-0.13, 0.36) * scale, number.size());
     painter.rect_filled(place.expand2(vec2(1.5, -1.0)), 2.0, theme::NIGHT);
     painter.galley(place.min, number, theme::TEXT);
+}
+
+fn paint_conditions(canvas: &Canvas, token: &Token, at: Pos2) {
+    let (painter, scale) = (&canvas.painter, canvas.scale());
     if token.height >= 0.5 {
         canvas.plate(
             at + vec2(0.42, -0.05) * scale,

@@ -52,6 +52,7 @@ impl Fight {
         }
         let (view, hand, ..) = self.split();
         hand.refresh(&view, unit);
+        self.censor_preview();
     }
 
     fn play_back(&mut self, seconds: f32) {

@@ -4,6 +4,7 @@ mod advance;
 mod lesson;
 mod replay;
 mod script;
+mod secrets;
 
 use std::{
     hash::{BuildHasher, RandomState},

@@ -7,6 +7,7 @@ use crate::{
     client::{
         board,
         board::Canvas,
+        fog::OUT_OF_SIGHT,
         forms::{list, parsed, row, stepper},
         panels::widgets::{heading, sentence, text},
         playback::point_position,
@@ -18,6 +19,7 @@ use crate::{
     picture::outline,
     preview::{Probe, Reading, Victim},
     rules::View,
+    session::{is_out_of_sight, part_in_sight},
 };
 
 type Answer = ((StageKey, Probe), Result<Reading, AreaError>, Prospect);
@@ -67,7 +69,10 @@ impl Aiming {
             at.map(|at| (stage.key, Probe { template: self.template(view), from: self.from, at }));
         if asked != self.answer.as_ref().map(|&(asked, ..)| asked) {
             self.answer = asked.map(|asked| {
-                let (reading, mut prospect) = (asked.1.read(view), Prospect::default());
+                let (reading, mut prospect) = (
+                    asked.1.read(view).map(|reading| part_in_sight(view, reading)),
+                    Prospect::default(),
+                );
                 if let Ok(reading) = &reading {
                     (prospect.aim, prospect.victims) =
                         (Some(reading.aim.clone()), Victim::all_of(view, reading));
@@ -179,6 +184,9 @@ impl Aiming {
 
     pub fn advice(&self, view: &View) -> String {
         match (self.reading().zip(self.pointed).filter(|_| self.held.is_some()), self.from) {
+            (Some((_, spot)), _) if is_out_of_sight(view, spot.point().cell()) => {
+                OUT_OF_SIGHT.into()
+            }
             (Some((reading, spot)), _) => reading.explain(view, spot.point().cell()).0,
             _ if self.is_put_away => {
                 "Drag a pinned area by its dot to move it. Click a caster to aim another.".into()
@@ -287,6 +295,7 @@ impl Aiming {
             .pointed
             .filter(|_| self.held.is_some() && asks_why)
             .map(|spot| spot.point().cell())
+            .filter(|&cell| !is_out_of_sight(view, cell))
         else {
             return;
         };

@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     client::{fight::Fight, panels::widgets::text, theme},
-    rules::Viewer,
+    session::TableView,
 };
 
 pub(super) fn show(ui: &mut Ui, table: &mut GmTable, fight: Option<&Fight>) {
@@ -48,12 +48,14 @@ pub(super) fn show(ui: &mut Ui, table: &mut GmTable, fight: Option<&Fight>) {
             }
         }
         ui.separator();
-        let (mut safe, has_party) =
-            (table.viewer != Viewer::All, !table.scene.draft.level().units.is_empty());
-        let toggle = ui
-            .add_enabled(has_party, Checkbox::new(&mut safe, "Players' view"))
+        let (mut view, has_party) = (table.view, !table.scene.draft.level().units.is_empty());
+        ui.add_enabled(has_party, Checkbox::new(&mut view.for_players, "Players' view"))
             .on_hover_text("Hides all that the first side cannot see (F2).");
-        requests.extend(toggle.changed().then_some(Request::PlayersView(safe)));
+        if view.for_players {
+            ui.checkbox(&mut view.enemy_numbers, "Enemy numbers")
+                .on_hover_text("Shows the players their enemies' HP, psi and stats.");
+        }
+        requests.extend((view != table.view).then_some(Request::View(view)));
         if fight.is_some_and(|fight| fight.in_hand().is_some() || fight.waits_for_gm())
             && table.tab == Tab::Play
         {
@@ -65,8 +67,8 @@ pub(super) fn show(ui: &mut Ui, table: &mut GmTable, fight: Option<&Fight>) {
     let is_tables =
         |request: &Request| !table.is_typing || !matches!(request, Request::Undo | Request::Redo);
     requests.extend(
-        shortcut(ui, fight.is_some(), table.viewer)
-            .filter(|request| is_tables(request) && !table.files.is_asking()),
+        shortcut(ui, fight.is_some(), table.view)
+            .filter(|request| is_tables(request) && !table.is_asking()),
     );
     table.tools.requests.extend(requests);
 }
@@ -126,11 +128,11 @@ fn show_file_menu(ui: &mut Ui, is_fighting: bool, requests: &mut Vec<Request>) {
     }
 }
 
-fn shortcut(ui: &Ui, is_fighting: bool, viewer: Viewer) -> Option<Request> {
+fn shortcut(ui: &Ui, is_fighting: bool, view: TableView) -> Option<Request> {
     let request = |event: &egui::Event| {
         let egui::Event::Key { key, pressed: true, modifiers, .. } = event else { return None };
         Some(match (key, modifiers.command, modifiers.shift) {
-            (Key::F2, ..) => Request::PlayersView(viewer == Viewer::All),
+            (Key::F2, ..) => Request::View(TableView { for_players: !view.for_players, ..view }),
             (Key::Z, true, false) => Request::Undo,
             (Key::Z, true, true) | (Key::Y, true, _) => Request::Redo,
             (Key::S, true, false) => Request::File(Errand::Save),

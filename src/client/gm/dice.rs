@@ -67,8 +67,13 @@ impl DiceTray {
             }
             let purpose =
                 question.purpose.map(|purpose| format!(": {}", topic(purpose))).unwrap_or_default();
+            let roller = view
+                .units
+                .get(die.unit.0)
+                .filter(|unit| unit.is_seen())
+                .map_or("Someone", UnitView::name);
             ui.label(text(
-                format!("{} rolls a d{}{purpose}", view.name_of(die.unit), die.sides),
+                format!("{roller} rolls a d{}{purpose}", die.sides),
                 theme::LARGE,
                 theme::GOLD,
             ));

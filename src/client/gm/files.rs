@@ -2,18 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
-use bevy_egui::egui::{Align2, Context, Modal, Vec2, vec2};
+use bevy_egui::egui::{Align2, Context, Vec2};
 use egui_file_dialog::{DialogState, FileDialog};
 
 use super::{GmTable, Tab, pieces_tab::Shelf, requests::Request};
 use crate::{
-    client::{
-        fight::Fight,
-        panels::widgets::{Look, button, text},
-        theme,
-    },
+    client::{fight::Fight, panels::question::ask},
     editor::{Document, Draft, laid},
-    picture::scene_file,
+    picture::{scene_file, write_export},
     script::{LevelFile, read_picture, write_file},
     session::SAVE_ENDING,
 };
@@ -64,6 +60,10 @@ pub(super) enum Errand {
     Settle {
         saves: bool,
     },
+    /// The answers for a scene that has changed both here and on disk.
+    Reload,
+    Overwrite,
+    Cancel,
 }
 
 #[derive(Default)]
@@ -73,23 +73,32 @@ pub(super) struct Files {
     waiting: Option<(Errand, Filing)>,
     /// What the GM has agreed to lose to it.
     given_up: Vec<Filing>,
-    /// Where the fight was saved, and at which revision.
-    pub fight_saved: Option<(PathBuf, u64)>,
+    /// The scene has changed both here and on disk, and the GM is asked which to keep.
+    pub has_conflict: bool,
+    /// Those of a map that has just been imported, until they are read.
+    pub warnings: Vec<String>,
+    pub fight_path: Option<PathBuf>,
+    /// The revision of the fight that has nothing to lose.
+    pub fight_saved: Option<u64>,
     folder: Option<PathBuf>,
     pub has_quit: bool,
 }
 
 impl Files {
     pub fn is_asking(&self) -> bool {
-        self.dialog.is_some() || self.waiting.is_some()
+        self.dialog.is_some()
+            || self.waiting.is_some()
+            || self.has_conflict
+            || !self.warnings.is_empty()
     }
 
     pub fn has_saved(&self, fight: &Fight) -> bool {
-        self.fight_saved.as_ref().map_or(0, |&(_, revision)| revision) == fight.session.revision()
+        self.fight_saved == Some(fight.session.revision())
     }
 
     fn forget(&mut self) {
         (self.dialog, self.waiting, self.given_up) = (None, None, Vec::new());
+        self.has_conflict = false;
     }
 
     pub fn show(&mut self, context: &Context, requests: &mut Vec<Request>) {
@@ -105,35 +114,39 @@ impl Files {
             } else if *dialog.state() != DialogState::Open {
                 self.forget();
             }
-        } else if let Some((_, unsaved)) = self.waiting {
-            let asking = Modal::new("unsaved".into()).frame(theme::dialog()).show(context, |ui| {
-                ui.label(text(
-                    format!(
-                        "The {} has changes that are not saved.",
-                        if unsaved == Filing::Fight { "fight" } else { "scene" }
-                    ),
-                    theme::LARGE,
-                    theme::TEXT,
-                ));
-                ui.add_space(10.0);
-                ui.horizontal(|ui| {
-                    for (label, saves, look) in [
-                        ("Save", true, Look::Lit(theme::GOLD)),
-                        ("Do not save", false, Look::Plain),
-                    ] {
-                        requests.extend(
-                            button(ui, vec2(120.0, 32.0), label, "", look)
-                                .clicked()
-                                .then_some(Request::File(Errand::Settle { saves })),
-                        );
-                    }
-                    button(ui, vec2(120.0, 32.0), "Cancel", "", Look::Plain).clicked()
-                })
-                .inner
-            });
-            if asking.inner || asking.should_close() {
-                self.forget();
+        } else if self.has_conflict {
+            let question = (
+                "The scene's file has changed on disk.",
+                "It no longer matches the scene on the table. If you load it, Undo brings the table's scene back.",
+            );
+            let answers = [
+                ("Load the file", Errand::Reload),
+                ("Save as...", Errand::Choose(Filing::Scene)),
+                ("Replace the file", Errand::Overwrite),
+                ("Cancel", Errand::Cancel),
+            ];
+            requests.extend(ask(context, question, &answers, Errand::Cancel).map(Request::File));
+        } else if !self.warnings.is_empty() {
+            if ask(context, ("About this map", &self.warnings.join("\n")), &[("Go on", ())], ())
+                .is_some()
+            {
+                self.warnings.clear();
             }
+        } else if let Some((_, unsaved)) = self.waiting {
+            let title =
+                format!("Save the {}?", if unsaved == Filing::Fight { "fight" } else { "scene" });
+            let answers = [
+                ("Save", Errand::Settle { saves: true }),
+                ("Do not save", Errand::Settle { saves: false }),
+                ("Cancel", Errand::Cancel),
+            ];
+            let answer = ask(
+                context,
+                (&title, "It has changes that are not saved."),
+                &answers,
+                Errand::Cancel,
+            );
+            requests.extend(answer.map(Request::File));
         }
     }
 }
@@ -153,7 +166,20 @@ impl GmTable {
         errand: Errand,
         fight: &mut Option<Fight>,
     ) -> Result<Option<String>, String> {
+        self.files.has_conflict = false;
         match errand {
+            Errand::Cancel => self.files.forget(),
+            Errand::Reload => {
+                self.files.forget();
+                return self.reload();
+            }
+            Errand::Overwrite => {
+                self.scene.draft.ignore_change_on_disk();
+                return self.save(Filing::Scene, fight);
+            }
+            Errand::Write(Filing::Scene, path) if self.scene.draft.would_overwrite(&path) => {
+                self.files.has_conflict = true
+            }
             Errand::Choose(filing) => self.choose(filing),
             Errand::Save => {
                 return self
@@ -189,6 +215,17 @@ impl GmTable {
             leaving => return self.leave(leaving, fight),
         }
         Ok(None)
+    }
+
+    pub(super) fn reload(&mut self) -> Result<Option<String>, String> {
+        self.scene
+            .draft
+            .reload()
+            .map_err(|error| format!("the changed file cannot be loaded: {}", error.summary()))?;
+        // What was chosen may now be another piece, or none.
+        self.tools.shelf = Shelf::default();
+        self.refresh();
+        Ok(Some("Loaded the file, which had changed on disk. Undo goes back.".into()))
     }
 
     /// Does what puts the fight or the scene away, once nothing unsaved would go with it.
@@ -232,7 +269,7 @@ impl GmTable {
         fight: &mut Option<Fight>,
     ) -> Result<Option<String>, String> {
         let known = if filing == Filing::Fight {
-            self.files.fight_saved.clone().map(|(path, _)| path)
+            self.files.fight_path.clone()
         } else {
             self.scene.draft.path.clone()
         };
@@ -245,7 +282,7 @@ impl GmTable {
         let beside = draft
             .path
             .as_ref()
-            .or(self.files.fight_saved.as_ref().map(|(path, _)| path))
+            .or(self.files.fight_path.as_ref())
             .and_then(|path| Some(std::path::absolute(path).ok()?.parent()?.to_owned()));
         let folder = self.files.folder.clone().or(beside).unwrap_or(".".into());
         let mut dialog = FileDialog::new()
@@ -310,9 +347,10 @@ impl GmTable {
             Filing::Scene => draft.save(path),
             Filing::Fight => {
                 let session = session()?;
-                session
-                    .save(path)
-                    .map(|()| self.files.fight_saved = Some((path.into(), session.revision())))
+                session.save(path).map(|()| {
+                    (self.files.fight_path, self.files.fight_saved) =
+                        (Some(path.into()), Some(session.revision()))
+                })
             }
             Filing::Report => {
                 write_file(path, self.tools.simulator.report(&self.scene.dressing)?.as_bytes())
@@ -321,11 +359,9 @@ impl GmTable {
             _ => {
                 let (stage, tools) = self.stage(fight);
                 let aimed = tools.aiming.reading().filter(|_| tools.aiming.held.is_some());
-                write_file(
-                    path,
-                    &scene_file(path, stage.dressing, &stage.view, aimed)
-                        .map_err(|error| error.to_string())?,
-                )
+                let picture = scene_file(path, stage.dressing, &stage.view, aimed)
+                    .map_err(|error| error.to_string())?;
+                write_export(path, &picture, false)
             }
         }
         .map_err(|error| error.to_string())

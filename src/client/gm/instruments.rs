@@ -7,6 +7,7 @@ use crate::{
     client::{
         board,
         board::{Canvas, centre},
+        fog::OUT_OF_SIGHT,
         forms::list,
         panels::widgets::{heading, sentence, text},
         theme,
@@ -15,6 +16,7 @@ use crate::{
     editor::Change,
     grid::{Cell, ConeRule, Cover, DistanceRule, Length, LengthUnit},
     rules::View,
+    session::is_out_of_sight,
 };
 
 /// The heat map reaches this many cells, so that a large map does not stall the window.
@@ -82,6 +84,9 @@ pub(super) fn show_ruler(ui: &mut Ui, view: &View, aiming: &Aiming) {
     };
     heading(ui, &format!("From {from} to {to}"));
     ui.label(text(lengths(rules.millicells_apart(from, to)), theme::LARGE, theme::GOLD));
+    if is_out_of_sight(view, from) || is_out_of_sight(view, to) {
+        return drop(ui.label(OUT_OF_SIGHT));
+    }
     ui.label(view.map.shortest_walk(from, to).map_or("No walk leads there.".into(), |walk| {
         format!("On foot: {}.", lengths(rules.millicells(walk)))
     }));

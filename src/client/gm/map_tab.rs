@@ -26,6 +26,7 @@ use crate::{
 enum Nib {
     Paint(Terrain),
     Line(WallKind),
+    GlazedDoor,
     Erase,
     MovePicture,
     AlignPicture,
@@ -56,6 +57,9 @@ impl Brush {
     pub fn advice(&self) -> &'static str {
         match self.nib {
             Nib::Paint(_) => "Click or drag to paint. Floor rubs terrain out.",
+            Nib::GlazedDoor => {
+                "Drag from one end to the other. A glazed door is a window while it is closed."
+            }
             Nib::Line(_) => {
                 "Drag from one end to the other. A door or a window cuts its own gap in a thin wall."
             }
@@ -110,12 +114,12 @@ impl Brush {
     /// What a finished stroke asks for. A click is a stroke of one point.
     pub fn finish(&self, stage: &Stage, stroke: &[Pos2]) -> Option<Request> {
         let (map, (&first, &last)) = (stage.view.map, stroke.first().zip(stroke.last())?);
+        let [from, to] = [first, last].map(|end| vertex(self.snapped(map, end)));
+        let edge = (from != to).then_some(Edge(from, to));
         let change = match self.nib {
             Nib::Paint(terrain) => Change::Paint(self.cells(map, stroke), terrain),
-            Nib::Line(kind) => {
-                let [from, to] = [first, last].map(|end| vertex(self.snapped(map, end)));
-                (from != to).then_some(Change::DrawWall(kind, Edge(from, to)))?
-            }
+            Nib::Line(kind) => Change::DrawWall(kind, edge?),
+            Nib::GlazedDoor => Change::DrawGlazedDoor(edge?),
             Nib::Erase => Change::EraseWall(vertex(last)),
             Nib::MovePicture => Change::Picture(self.picture(stage, stroke)?.0, None),
             Nib::AlignPicture => {
@@ -137,7 +141,7 @@ impl Brush {
             Nib::Paint(_) => {
                 canvas.region(&self.cells(map, stroke), theme::faded(theme::GOLD, 0.3), edge)
             }
-            Nib::Line(_) => {
+            Nib::Line(_) | Nib::GlazedDoor => {
                 let ends = [first, last].map(|end| canvas.at(self.snapped(map, end)));
                 canvas.painter.line_segment(ends, canvas.stroke(0.14, theme::GOLD));
                 ends.into_iter().for_each(|end| {
@@ -194,6 +198,7 @@ impl Brush {
             &[
                 (Nib::Line(WallKind::Wall), "Wall"),
                 (Nib::Line(WallKind::ClosedDoor), "Door"),
+                (Nib::GlazedDoor, "Glazed door"),
                 (Nib::Line(WallKind::Window), "Window"),
                 (Nib::Erase, "Erase"),
             ],

@@ -12,6 +12,7 @@ mod overrule_tab;
 mod pieces_tab;
 mod pins;
 mod requests;
+mod safekeeping;
 mod sides;
 mod simulator;
 mod surface;
@@ -32,6 +33,7 @@ use map_tab::Brush;
 use pieces_tab::Shelf;
 use pins::Pinboard;
 use requests::Request;
+use safekeeping::Safekeeping;
 use sides::Lineup;
 use simulator::Simulator;
 use surface::Surface;
@@ -49,7 +51,7 @@ use crate::{
     editor::Draft,
     rules::{Battle, View, Viewer},
     script::Dressing,
-    session::Session,
+    session::{Session, TableView},
 };
 
 pub fn plugin(app: &mut App) {
@@ -93,6 +95,7 @@ impl Scene {
 /// What is on the table: the fight if there is one, and otherwise the scene.
 struct Stage<'a> {
     view: View<'a>,
+    table_view: TableView,
     playback: &'a Playback,
     dressing: &'a Dressing,
     draft: &'a Draft,
@@ -120,10 +123,10 @@ struct Tools {
 pub struct GmTable {
     scene: Scene,
     tab: Tab,
-    /// A side's while the players are looking.
-    viewer: Viewer,
+    view: TableView,
     tools: Tools,
     files: Files,
+    safekeeping: Safekeeping,
     dice: DiceTray,
     /// Counts the changes to the scene, and to what is on the table.
     epoch: u64,
@@ -144,9 +147,10 @@ impl Default for GmTable {
         Self {
             scene: Scene { draft, battle, playback, dressing },
             tab: Tab::Areas,
-            viewer: Viewer::All,
+            view: TableView::default(),
             tools: Tools::default(),
             files: Files::default(),
+            safekeeping: Safekeeping::default(),
             dice: DiceTray::default(),
             epoch: 0,
             notice: None,
@@ -161,14 +165,23 @@ impl GmTable {
     fn stage<'a>(&'a mut self, fight: Option<&'a Fight>) -> (Stage<'a>, &'a mut Tools) {
         let (scene, session) = (&self.scene, fight.map(|fight| &fight.session));
         let stage = Stage {
-            view: fight.map_or_else(|| scene.battle.view(self.viewer), Fight::view),
+            view: fight.map_or_else(|| scene.battle.view(self.view.viewer()), Fight::view),
+            table_view: self.view,
             playback: fight.map_or(&scene.playback, |fight| &fight.playback),
             dressing: session.map_or(&scene.dressing, |session| &session.dressing),
             draft: &scene.draft,
             session,
-            key: (self.epoch, session.map(Session::revision)),
+            key: self.stage_key(fight),
         };
         (stage, &mut self.tools)
+    }
+
+    fn stage_key(&self, fight: Option<&Fight>) -> StageKey {
+        (self.epoch, fight.map(|fight| fight.session.revision()))
+    }
+
+    fn is_asking(&self) -> bool {
+        self.files.is_asking() || self.safekeeping.is_asking()
     }
 
     fn tabs(is_fighting: bool) -> Vec<Tab> {
@@ -185,8 +198,7 @@ impl GmTable {
 
     /// The players are shown no tab that lists what they cannot see.
     fn may_show(&self, tab: Tab) -> bool {
-        self.viewer == Viewer::All
-            || matches!(tab, Tab::Areas | Tab::Ruler | Tab::Cover | Tab::Play)
+        !self.view.for_players || matches!(tab, Tab::Areas | Tab::Ruler | Tab::Cover | Tab::Play)
     }
 }
 
@@ -236,9 +248,8 @@ fn carry_out_requests(world: &mut World) {
     if !GmTable::tabs(fight.is_some()).contains(&table.tab) || !table.may_show(table.tab) {
         table.tab = if fight.is_some() { Tab::Play } else { Tab::Areas };
     }
-    fight
-        .iter_mut()
-        .for_each(|fight| fight.paused = table.tab != Tab::Play || table.files.is_asking());
+    fight.iter_mut().for_each(|fight| fight.paused = table.tab != Tab::Play || table.is_asking());
+    table.keep_safe(fight.as_ref());
     if table.files.has_quit {
         world.write_message(AppExit::Success);
     }
@@ -262,7 +273,7 @@ fn draw_table(
     let asks_dice = table.tab == Tab::Play
         && fight.as_ref().is_some_and(|fight| fight.session.question().is_some());
     // A button that kept the keyboard would take Space and the arrows from the map.
-    let has_dialog = table.files.is_asking() || asks_dice;
+    let has_dialog = table.is_asking() || asks_dice;
     let has_help = fight.as_ref().is_some_and(|fight| fight.overlay.is_some());
     if !has_dialog && !has_help && (!context.text_edit_focused() || !table.postponed.is_empty()) {
         context.memory_mut(|memory| {
@@ -296,7 +307,7 @@ fn draw_table(
         CentralPanel::no_frame()
             .show(root, |ui| surface::show(ui, (tab, takes_keys), &stage, tools));
     }
-    if let Some(fight) = fight.as_deref().filter(|_| asks_dice && !table.files.is_asking()) {
+    if let Some(fight) = fight.as_deref().filter(|_| asks_dice && !table.is_asking()) {
         table.dice.show(
             context,
             fight,
@@ -304,7 +315,11 @@ fn draw_table(
             &mut table.tools.requests,
         );
     }
-    table.files.show(context, &mut table.tools.requests);
+    if table.safekeeping.is_asking() {
+        table.safekeeping.show(context, &mut table.tools.requests);
+    } else {
+        table.files.show(context, &mut table.tools.requests);
+    }
     Ok(())
 }
 

@@ -13,13 +13,14 @@ use crate::{
     },
     content::{Pin, Tint},
     grid::Spot,
-    preview::{Probe, Reading},
+    preview::Reading,
     rules::{View, Viewer},
+    session::pin_in_sight,
 };
 
 #[derive(Default)]
 pub(super) struct Pinboard {
-    /// For each pin, its area and that area's handle, unless it cannot be placed.
+    /// For each pin, its area and that area's handle, unless it cannot be placed or seen.
     readings: Vec<Option<(Reading, Spot)>>,
     read_for: Option<(StageKey, Vec<Pin>)>,
 }
@@ -39,7 +40,7 @@ impl Pinboard {
     pub fn refresh(&mut self, stage: &Stage, pins: &[Pin]) {
         if self.read_for.as_ref().is_none_or(|(key, read)| *key != stage.key || read != pins) {
             let read = |pin: &Pin| {
-                Probe::from(pin).read(&stage.view).ok().map(|reading| {
+                pin_in_sight(&stage.view, pin).map(|reading| {
                     let handle = reading.handle();
                     (reading, handle)
                 })
@@ -122,10 +123,9 @@ impl Pinboard {
 
     pub fn show(&self, ui: &mut Ui, stage: &Stage, requests: &mut Vec<Request>) {
         let (view, mut pins, mut gone) = (&stage.view, stage.dressing.pins.clone(), None);
-        let listed = pins
-            .iter_mut()
-            .enumerate()
-            .filter(|(_, pin)| !pin.hidden || view.viewer == Viewer::All);
+        let listed = pins.iter_mut().enumerate().filter(|&(place, _)| {
+            view.viewer == Viewer::All || self.shown().any(|(shown, ..)| shown == place)
+        });
         for (count, (place, pin)) in listed.enumerate() {
             (count == 0).then(|| heading(ui, "Pinned"));
             ui.horizontal(|ui| {

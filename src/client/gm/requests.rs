@@ -1,12 +1,18 @@
 //! What can be asked of the table, and carrying it out.
 
-use super::{GmTable, Scene, Tab, Tools, files::Errand, pieces_tab::Shelf};
+use super::{
+    GmTable, Scene, Tab, Tools, aiming::Aiming, files::Errand, pieces_tab::Shelf,
+    safekeeping::Recovery,
+};
 use crate::{
-    client::fight::{Fight, PLAYER, fresh_seed},
+    client::{
+        board::centre,
+        fight::{Fight, PLAYER, fresh_seed},
+    },
     content::Pin,
     editor::{Change, Document, Draft},
     rules::{Command, Edit, Overrule, Viewer},
-    session::{Seat, Session},
+    session::{Seat, Session, TableView},
 };
 
 pub(super) enum Request {
@@ -16,7 +22,8 @@ pub(super) enum Request {
     Pins(Vec<Pin>),
     Undo,
     Redo,
-    PlayersView(bool),
+    View(TableView),
+    Recover(Recovery),
     /// With this seed, or else the level's or a new one.
     StartFight(Option<u64>, Vec<Seat>),
     Seats(Vec<Seat>),
@@ -60,6 +67,7 @@ impl GmTable {
         (self.tools, *fight) = (Tools::default(), None);
         match document {
             Document::Scene(draft) => {
+                self.files.warnings = draft.file().warnings.clone();
                 self.tab = if draft.path.is_none()
                     && draft.level().map.walls().is_empty()
                     && draft.level().units.is_empty()
@@ -74,20 +82,27 @@ impl GmTable {
                 self.scene.draft = session
                     .level_file()
                     .map_or_else(|_| Draft::blank(), |file| Draft::new(file, None));
-                self.files.fight_saved = Some((path, session.revision()));
+                (self.files.fight_path, self.files.fight_saved) =
+                    (Some(path), Some(session.revision()));
+                // Opening a file never shows the players more than they were shown.
+                if !self.view.for_players {
+                    self.view = session.table_view;
+                }
                 self.begin(*session, fight);
             }
         }
         self.refresh();
+        self.hide_traces(fight.as_mut());
     }
 
     /// Files of the player's own that could not be read.
     pub fn tell_of(&mut self, complaints: Vec<String>) {
-        self.notice = complaints.into_iter().next().map(Err);
+        self.notice = complaints.into_iter().next().map(Err).or(self.notice.take());
     }
 
-    fn begin(&mut self, session: Session, fight: &mut Option<Fight>) {
-        let begun = fight.insert(Fight::of(session, self.viewer, false));
+    pub(super) fn begin(&mut self, mut session: Session, fight: &mut Option<Fight>) {
+        session.table_view = self.view;
+        let begun = fight.insert(Fight::of(session, self.view.viewer(), false));
         (begun.is_refereed, begun.fog.is_thick, begun.backdrop) =
             (true, true, self.tools.surface.backdrop.clone());
         begun.camera.fit();
@@ -97,12 +112,31 @@ impl GmTable {
     /// Works the scene out again from its draft.
     pub(super) fn refresh(&mut self) {
         let draft = &self.scene.draft;
-        if draft.level().units.is_empty() {
-            self.viewer = Viewer::All;
-        }
+        self.view.for_players &= !draft.level().units.is_empty();
         (self.scene.battle, self.scene.playback, self.scene.dressing) =
-            Scene::parts(draft, self.viewer);
+            Scene::parts(draft, self.view.viewer());
         self.epoch += 1;
+    }
+
+    /// While the players look, no camera, cursor or aim may stay where the GM left it, which could be on a hidden enemy.
+    fn hide_traces(&mut self, fight: Option<&mut Fight>) {
+        if !self.view.for_players {
+            return;
+        }
+        let (stage, tools) = self.stage(fight.as_deref());
+        let party = stage.view.active().into_iter().chain(&stage.view.units);
+        let home = centre(
+            party
+                .filter(|unit| unit.side() == PLAYER)
+                .find_map(|unit| unit.at)
+                .unwrap_or((0, 0).into()),
+        );
+        tools.aiming = Aiming::default();
+        tools.surface.camera.jump_to(home);
+        if let Some(fight) = fight {
+            fight.camera.jump_to(home);
+            fight.hand.cursor = None;
+        }
     }
 
     pub(super) fn carry_out(&mut self, request: Request, fight: &mut Option<Fight>) {
@@ -119,11 +153,22 @@ impl GmTable {
             (Request::Say(words), _) => return words.map(Some),
             (Request::Hush, _) => return Ok(None),
             (Request::File(errand), _) => return self.run_errand(errand, slot),
-            (Request::PlayersView(safe), fight) => {
-                self.viewer = if safe { Viewer::Side(PLAYER) } else { Viewer::All };
-                fight.into_iter().for_each(|fight| fight.look_as(self.viewer));
+            (Request::Recover(answer), _) => self.recover(answer, slot),
+            (Request::View(view), mut fight) => {
+                let was_for_players = std::mem::replace(&mut self.view, view).for_players;
+                self.refresh();
+                if let Some(fight) = &mut fight {
+                    fight.session.table_view = self.view;
+                    fight.look_as(self.view.viewer());
+                }
+                if !was_for_players {
+                    self.hide_traces(fight);
+                }
+                return Ok(None);
             }
-            (request, Some(fight)) => return referee(request, fight, self.viewer).map(|()| None),
+            (request, Some(fight)) => {
+                return referee(request, fight, self.view.viewer()).map(|()| None);
+            }
             (Request::Change(changes), None) => draft.apply(changes)?,
             (Request::Pins(pins), None) => draft.apply([Change::Pins(pins)])?,
             (Request::Undo, None) => draft.undo(),
@@ -134,7 +179,7 @@ impl GmTable {
                     seed.or(draft.level().seed).unwrap_or_else(fresh_seed),
                 );
                 session.seats = seats;
-                self.files.fight_saved = None;
+                (self.files.fight_path, self.files.fight_saved) = (None, Some(session.revision()));
                 self.begin(session, slot);
             }
             (_, None) => {}
@@ -173,7 +218,8 @@ fn referee(request: Request, fight: &mut Fight, viewer: Viewer) -> Result<(), St
             fight.show_changes();
             answered?;
         }
-        Request::PlayersView(_)
+        Request::View(_)
+        | Request::Recover(_)
         | Request::StartFight(..)
         | Request::File(_)
         | Request::Say(_)

@@ -32,7 +32,7 @@ enum Grip {
 }
 
 pub(super) struct Surface {
-    camera: Camera,
+    pub camera: Camera,
     pub backdrop: Backdrop,
     fog: (Fog, Option<StageKey>),
     grip: Option<Grip>,
@@ -271,7 +271,7 @@ fn paint(
         Tab::Map => brush.paint(canvas, view.map, stroke),
         _ => _ = shelf.chosen.and_then(|piece| stage.cell_of(piece)).map(centre).map(ring),
     }
-    board::paint_tokens(canvas, view, stage.playback);
+    board::paint_tokens(canvas, view, stage.playback, stage.table_view);
     board::paint_labels(canvas, view, stage.playback, &[]);
     pins.paint_over(canvas);
     is_aiming.then(|| aiming.paint_over(canvas, view, pointer.is_some()));

@@ -1,6 +1,6 @@
 //! The middle of the side panel: what an aim would do, or else whatever the cursor is on.
 
-use bevy_egui::egui::{ScrollArea, Ui};
+use bevy_egui::egui::{Color32, ScrollArea, Ui};
 
 use super::{
     power_bar::describe_means,
@@ -40,11 +40,11 @@ pub fn show(ui: &mut Ui, fight: &Fight) {
             }
             (Some((usage, unit)), _) => describe_means(ui, &view, unit, usage),
             _ if fight.in_hand().is_some() && view.is_counter_on_offer() => {
-                show_countered(ui, &view)
+                show_countered(ui, fight, &view)
             }
             (_, Some(unit)) => {
                 if unit.is_seen() {
-                    show_vitals(ui, &view, unit, &fight.playback.tokens[unit.id.0]);
+                    show_vitals(ui, fight, &view, unit);
                 } else {
                     heading(ui, unit.name());
                     ui.label(text(
@@ -71,7 +71,11 @@ pub fn show(ui: &mut Ui, fight: &Fight) {
                     );
                     ui.label(text(words, theme::SMALL, theme::talent(Talent::Telepath)));
                 }
-                unit.is_seen().then(|| show_unit(ui, &view, unit));
+                if unit.is_seen() && fight.hides_numbers_of(&view, unit.id) {
+                    show_effects(ui, &view, unit);
+                } else if unit.is_seen() {
+                    show_unit(ui, &view, unit);
+                }
             }
             _ => {
                 cell.into_iter()
@@ -84,7 +88,7 @@ pub fn show(ui: &mut Ui, fight: &Fight) {
 }
 
 /// The power that may be countered, in each of its modes, since the mode is not told.
-fn show_countered(ui: &mut Ui, view: &View) {
+fn show_countered(ui: &mut Ui, fight: &Fight, view: &View) {
     let Some((caster, id)) =
         view.turn.offer.and_then(|offer| Some((view.unit(offer.attacker), offer.means.power()?)))
     else {
@@ -96,7 +100,12 @@ fn show_countered(ui: &mut Ui, view: &View) {
     for mode in &power.modes {
         let summary = Summary::of(mode, score);
         let more = if mode.manifest.is_some_and(|manifest| manifest.increments) {
-            format!(", or with extra points up to {}", view.limit(caster))
+            let limit = if fight.hides_numbers_of(view, caster.id) {
+                "its limit".into()
+            } else {
+                view.limit(caster).to_string()
+            };
+            format!(", or with extra points up to {limit}")
         } else if may_be_magnified(mode, score) {
             ", or more if it is magnified".into()
         } else {
@@ -134,21 +143,12 @@ fn show_briefing(ui: &mut Ui, view: &View, fight: &Fight) {
     ));
 }
 
-fn show_unit(ui: &mut Ui, view: &View, unit: &UnitView) {
-    let small =
-        |ui: &mut Ui, words: String, colour| drop(ui.label(text(words, theme::SMALL, colour)));
-    let defence = view.defence_bonus(&Caught::in_the_open(unit.id)).total();
-    small(
-        ui,
-        format!("Defence {defence:+}, armor {}, speed {}", unit.traits.armor, unit.speed()),
-        theme::TEXT,
-    );
-    let stats = Stat::ALL.map(|stat| format!("{stat} {}", unit.stat(stat))).join("  ");
-    small(
-        ui,
-        if unit.is_read() { stats } else { "It may have powers that it has not shown yet.".into() },
-        theme::MUTED,
-    );
+fn small(ui: &mut Ui, words: String, colour: Color32) {
+    ui.label(text(words, theme::SMALL, colour));
+}
+
+/// What anyone who sees a unit can tell.
+fn show_effects(ui: &mut Ui, view: &View, unit: &UnitView) {
     show_conditions(ui, view, unit);
     for lasting in view.lasting.iter() {
         let (own, name) = (lasting.sustained, &view.library().power(lasting.sustained.power).name);
@@ -163,6 +163,22 @@ fn show_unit(ui: &mut Ui, view: &View, unit: &UnitView) {
         };
         small(ui, words, theme::power(view, own.power));
     }
+}
+
+fn show_unit(ui: &mut Ui, view: &View, unit: &UnitView) {
+    let defence = view.defence_bonus(&Caught::in_the_open(unit.id)).total();
+    small(
+        ui,
+        format!("Defence {defence:+}, armor {}, speed {}", unit.traits.armor, unit.speed()),
+        theme::TEXT,
+    );
+    let stats = Stat::ALL.map(|stat| format!("{stat} {}", unit.stat(stat))).join("  ");
+    small(
+        ui,
+        if unit.is_read() { stats } else { "It may have powers that it has not shown yet.".into() },
+        theme::MUTED,
+    );
+    show_effects(ui, view, unit);
     for &(id, score) in &unit.powers.skills {
         let power = view.library().power(id);
         power.gifts.iter().for_each(|gift| {

@@ -8,6 +8,7 @@ mod log;
 mod odds;
 mod order;
 mod power_bar;
+pub mod question;
 mod replay_bar;
 mod script_bar;
 mod sheet;

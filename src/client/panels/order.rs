@@ -91,11 +91,11 @@ fn show_turns(ui: &mut Ui, fight: &Fight) {
             );
         }
         let side = &view.setting.sides[unit.side().0];
-        response.on_hover_text(format!(
-            "{} ({side}): {} of {} HP",
-            unit.name(),
-            playback.tokens[unit.id.0].hp,
-            unit.health.full
-        ));
+        let hp = if fight.hides_numbers_of(&view, unit.id) {
+            String::new()
+        } else {
+            format!(": {} of {} HP", playback.tokens[unit.id.0].hp, unit.health.full)
+        };
+        response.on_hover_text(format!("{} ({side}){hp}", unit.name()));
     }
 }

@@ -9,7 +9,6 @@ use crate::{
         controls::Action,
         fight::Fight,
         intents::{Intent, Intents},
-        playback::Token,
         prospect::upkeep_words,
         theme,
     },
@@ -28,8 +27,8 @@ pub fn show(ui: &mut Ui, fight: &Fight, intents: &mut Intents) {
     else {
         return;
     };
-    show_vitals(ui, &view, unit, &fight.playback.tokens[unit.id.0]);
-    if view.turn.active() == Some(unit.id) {
+    show_vitals(ui, fight, &view, unit);
+    if view.turn.active() == Some(unit.id) && !fight.hides_numbers_of(&view, unit.id) {
         show_budget(ui, &view, unit);
     }
     show_focus(ui, &view, unit);
@@ -57,14 +56,16 @@ pub fn show(ui: &mut Ui, fight: &Fight, intents: &mut Intents) {
 }
 
 /// A unit's name over its HP and psi.
-pub fn show_vitals(ui: &mut Ui, view: &View, unit: &UnitView, token: &Token) {
+pub fn show_vitals(ui: &mut Ui, fight: &Fight, view: &View, unit: &UnitView) {
+    let (token, is_secret) =
+        (&fight.playback.tokens[unit.id.0], fight.hides_numbers_of(view, unit.id));
     let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width(), 28.0), Sense::hover());
     paint_badge(ui.painter(), rect.left_center() + vec2(14.0, 0.0), 11.5, unit, 1.0);
     let talents: Vec<String> =
         unit.powers.talents.iter().map(|(talent, score)| format!("{talent:?} {score}")).collect();
-    let role = if unit.is_adept() {
+    let role = if unit.is_adept() && !is_secret {
         format!("Adept, limit {}", view.limit(unit))
-    } else if talents.is_empty() {
+    } else if talents.is_empty() || is_secret {
         view.setting.sides[unit.side().0].clone()
     } else {
         talents.join(", ")
@@ -72,6 +73,9 @@ pub fn show_vitals(ui: &mut Ui, view: &View, unit: &UnitView, token: &Token) {
     let (name, rest) = rect.with_min_x(rect.left() + 34.0).split_left_right_at_fraction(0.58);
     line_in(ui, name, Align2::LEFT_CENTER, unit.name(), theme::LARGE, theme::TEXT);
     line_in(ui, rest, Align2::RIGHT_CENTER, &role, theme::SMALL, theme::MUTED);
+    if is_secret {
+        return;
+    }
     ui.horizontal(|ui| {
         let (full, width) = (unit.pool.full, (ui.available_width() - 6.0) / 2.0);
         gauge(

@@ -45,7 +45,10 @@ const MENU: &str = "menu";
 
 /// The button of a menu that has the keyboard while no other does.
 pub fn first(response: Response) -> Response {
-    if response.ctx.memory(|memory| memory.focused().is_none()) {
+    if response
+        .ctx
+        .memory(|memory| memory.focused().is_none() && memory.allows_interaction(response.layer_id))
+    {
         response.request_focus();
         response.ctx.request_repaint();
     }

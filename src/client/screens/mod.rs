@@ -22,7 +22,7 @@ use super::{
     controls::Action,
     fight::Fight,
     intents::{Intent, Intents, carry_out},
-    panels::{dialogs, draw_fight},
+    panels::{dialogs, draw_fight, question::ask},
     theme,
 };
 use crate::ai::Skill;
@@ -63,11 +63,43 @@ pub enum Choice {
     /// From now on, and for the fight that is on.
     Difficulty(Skill),
     Restart,
+    /// A member of one of the player's own squads.
+    Dismiss {
+        squad: usize,
+        member: usize,
+    },
+    ResetKeys,
+    /// To the question that is being asked.
+    Answer(bool),
     Replay,
     /// From a finished fight.
     Onward,
     Leave,
     Quit,
+}
+
+impl Choice {
+    /// For one that cannot be taken back: the question, what would be lost, and the button that goes ahead.
+    fn question(&self) -> Option<[&'static str; 3]> {
+        match self {
+            Self::Restart => Some([
+                "Restart this battle?",
+                "All that has happened in it will be lost.",
+                "Restart",
+            ]),
+            Self::Dismiss { .. } => Some([
+                "Dismiss this character?",
+                "The character cannot be brought back.",
+                "Dismiss",
+            ]),
+            Self::ResetKeys => Some([
+                "Put the usual keys back?",
+                "The keys that you chose will be lost.",
+                "Put them back",
+            ]),
+            _ => None,
+        }
+    }
 }
 
 fn carry_out_choices(world: &mut World) {
@@ -77,9 +109,9 @@ fn carry_out_choices(world: &mut World) {
     let mut shell = world.resource_mut::<Shell>();
     let takes_keys = !shell.is_typing && !shell.hear_key(pressed);
     let mut left = Vec::new();
-    let is_complaining = !shell.profile.complaints.is_empty();
+    let has_dialog = !shell.profile.complaints.is_empty() || shell.asking.is_some();
     for intent in
-        intents.into_iter().filter(|intent| !is_complaining || !matches!(intent, Intent::Key(_)))
+        intents.into_iter().filter(|intent| !has_dialog || !matches!(intent, Intent::Key(_)))
     {
         match intent {
             Intent::Pick(choice) => shell.choose(choice, &mut fight),
@@ -134,7 +166,9 @@ fn draw(root: &mut Ui, shell: &mut Shell, fight: Option<&mut Fight>, intents: &m
     match (shell.screen, fight) {
         (Screen::Fight, Some(fight)) => {
             draw_fight(root, fight, intents);
-            dialogs::show(&context, fight, shell.onward(fight), intents);
+            if shell.asking.is_none() {
+                dialogs::show(&context, fight, shell.onward(fight), intents);
+            }
         }
         (screen, fight) => {
             let choice = layout::page(root, screen, |ui| match screen {
@@ -149,6 +183,10 @@ fn draw(root: &mut Ui, shell: &mut Shell, fight: Option<&mut Fight>, intents: &m
             });
             intents.extend(choice.map(Intent::Pick));
         }
+    }
+    if let Some([title, loss, verb]) = shell.asking.as_ref().and_then(Choice::question) {
+        let answer = ask(&context, (title, loss), &[("Cancel", false), (verb, true)], false);
+        intents.extend(answer.map(|goes_ahead| Intent::Pick(Choice::Answer(goes_ahead))));
     }
     layout::show_complaints(&context, &mut shell.profile.complaints);
 }

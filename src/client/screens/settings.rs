@@ -28,7 +28,7 @@ pub fn difficulty_name(skill: Skill) -> &'static str {
 }
 
 impl Shell {
-    fn apply_settings(&mut self) {
+    pub(super) fn apply_settings(&mut self) {
         self.preferences = Preferences::of(&self.profile.settings);
         self.profile.store_settings();
     }
@@ -85,7 +85,9 @@ pub fn show(ui: &mut Ui, shell: &mut Shell) -> Option<Choice> {
             heading(ui, "Rewind");
             settings.rewind = options(ui, &settings.rewind, [(false, "Off".into()), (true, "On".into())]).unwrap_or(settings.rewind);
             explain(ui, "Undo is always free until a die is rolled or something is revealed. With Rewind it goes further, and the same dice come again.");
-            button(ui, vec2(200.0, 32.0), "Put the usual keys back", "", Look::Plain).clicked().then(|| settings.keys.clear());
+            if button(ui, vec2(200.0, 32.0), "Put the usual keys back", "", Look::Plain).clicked() {
+                choice = Some(Choice::ResetKeys);
+            }
         });
         ui.add_space(12.0);
         for (place, actions) in ACTIONS.chunks(ACTIONS.len().div_ceil(3)).enumerate() {

@@ -18,11 +18,12 @@ use crate::{
     profile::{Game, Profile, SaveEntry},
     rules::{Outcome, UnitId, Viewer},
     script::LevelFile,
-    session::Commander,
+    session::{Commander, TableView},
 };
 
 const AUTOSAVE: &str = "Autosave";
 const INTERRUPTED: &str = "Before loading";
+const PREVIOUS: &str = "Previous autosave";
 
 #[derive(Resource)]
 pub struct Shell {
@@ -37,6 +38,8 @@ pub struct Shell {
     pub(super) saves: Vec<SaveEntry>,
     /// What came of the last thing asked for on this screen, or why it was refused.
     pub(super) notice: Option<Result<String, String>>,
+    /// What waits for the player to confirm it.
+    pub(super) asking: Option<Choice>,
     /// What the next key that is pressed will do.
     pub(super) rebinding: Option<Action>,
     pub(super) has_heard_key: bool,
@@ -46,6 +49,8 @@ pub struct Shell {
     has_warned: bool,
     /// The round and the unit of the last autosave, and whether the fight was over.
     saved_turn: Option<(u32, Option<UnitId>, bool)>,
+    /// The autosave holds another fight than this one.
+    is_autosave_foreign: bool,
     shown: BTreeMap<&'static str, (LevelFile, Diorama)>,
 }
 
@@ -62,12 +67,14 @@ impl Shell {
             lesson: None,
             setup: Setup::default(),
             notice: None,
+            asking: None,
             rebinding: None,
             has_heard_key: false,
             is_typing: false,
             has_quit: false,
             has_warned: false,
             saved_turn: None,
+            is_autosave_foreign: true,
             shown: BTreeMap::new(),
         }
     }
@@ -84,6 +91,8 @@ impl Shell {
     /// There is no fight where a campaign is between battles.
     pub fn begin(&mut self, start: Start) -> Option<Fight> {
         (self.lesson, self.campaign, self.saved_turn) = (None, None, None);
+        self.is_autosave_foreign =
+            !matches!(&start, Start::Save(_, path) if self.is_autosave(path));
         let fight = match start {
             Start::Level(file, commanders) => {
                 Some(Fight::new(&file, commanders.as_deref(), self.launch))
@@ -98,7 +107,8 @@ impl Shell {
                     }
                 });
                 game.session.map(|mut session| {
-                    // A GM's real dice are asked for only at the table.
+                    // Real dice and the players' view belong to the GM's table.
+                    session.table_view = TableView::default();
                     session.seats.iter_mut().for_each(|seat| seat.real_dice = false);
                     let mover = session
                         .deciding_side()
@@ -121,6 +131,10 @@ impl Shell {
     }
 
     pub(super) fn choose(&mut self, choice: Choice, fight: &mut Option<Fight>) {
+        if choice.question().is_some() {
+            self.asking = Some(choice);
+            return;
+        }
         self.notice = self.attempt(choice, fight).transpose();
         if matches!(self.screen, Screen::Home | Screen::Saves) {
             self.saves = self.profile.saves();
@@ -134,6 +148,19 @@ impl Shell {
     ) -> Result<Option<String>, String> {
         match (choice, slot.as_mut()) {
             (Choice::Open(screen), _) => self.screen = screen,
+            (Choice::Answer(goes_ahead), _) => {
+                if let Some(choice) = self.asking.take().filter(|_| goes_ahead) {
+                    return self.attempt(choice, slot);
+                }
+            }
+            (Choice::Dismiss { squad, member }, _) => {
+                self.profile.records.squads[squad].members.remove(member);
+                self.profile.store_records();
+            }
+            (Choice::ResetKeys, _) => {
+                self.profile.settings.keys.clear();
+                self.apply_settings();
+            }
             (Choice::Difficulty(skill), fight) => {
                 self.launch.difficulty = skill;
                 let seats = fight.into_iter().flat_map(|fight| &mut fight.session.seats);
@@ -275,9 +302,14 @@ impl Shell {
                 && fight.replay.is_none()
                 && fight.view().viewer != Viewer::All
         };
-        if fight.is_none_or(is_played)
-            && let Err(why) =
-                self.profile.save(name, fight.map(|fight| &fight.session), self.campaign.as_ref())
+        if !fight.is_none_or(is_played) {
+            return;
+        }
+        if name == AUTOSAVE && std::mem::take(&mut self.is_autosave_foreign) {
+            self.profile.rename_save(AUTOSAVE, PREVIOUS);
+        }
+        if let Err(why) =
+            self.profile.save(name, fight.map(|fight| &fight.session), self.campaign.as_ref())
             && !self.has_warned
         {
             self.profile.complaints.push(format!("The game could not be saved: {why}."));
@@ -319,6 +351,37 @@ mod tests {
         shell.autosave(fight.as_ref());
         shell.choose(Choice::Load(shell.profile.save_path(INTERRUPTED)), &mut fight);
         assert_eq!(fight.unwrap().session.save_text(), left);
+    }
+
+    #[test]
+    fn a_new_fight_keeps_the_autosave_of_the_one_before() {
+        let home = TempDir::new().unwrap();
+        let mut shell = shell(&home);
+        let mut fight = skirmish(&mut shell, "duel");
+        let left = fight.as_ref().unwrap().session.save_text();
+        shell.choose(Choice::Leave, &mut fight);
+        fight = skirmish(&mut shell, "warehouse");
+        shell.autosave(fight.as_ref());
+        shell.autosave(fight.as_ref());
+        shell.choose(Choice::Load(shell.profile.save_path(PREVIOUS)), &mut fight);
+        assert_eq!(fight.unwrap().session.save_text(), left);
+    }
+
+    #[test]
+    fn a_battle_restarts_only_once_that_is_confirmed() {
+        let home = TempDir::new().unwrap();
+        let mut shell = shell(&home);
+        let mut fight = skirmish(&mut shell, "duel");
+        fight.as_mut().unwrap().delegate();
+        for (choice, has_restarted) in [
+            (Choice::Restart, false),
+            (Choice::Answer(false), false),
+            (Choice::Restart, false),
+            (Choice::Answer(true), true),
+        ] {
+            shell.choose(choice, &mut fight);
+            assert_eq!(fight.as_ref().unwrap().session.revision() == 0, has_restarted);
+        }
     }
 
     #[test]

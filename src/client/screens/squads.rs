@@ -15,7 +15,7 @@ use crate::{
 };
 
 pub fn show(ui: &mut Ui, shell: &mut Shell, place: usize) -> Option<Choice> {
-    let choice = title(ui, "Squad builder: changes are kept as you go", shell.notice.as_ref());
+    let mut choice = title(ui, "Squad builder: changes are kept as you go", shell.notice.as_ref());
     let (squad, chosen) = (shell.profile.records.squads.get_mut(place)?, &mut shell.setup.member);
     let before = squad.clone();
     ui.horizontal(|ui| {
@@ -35,7 +35,7 @@ pub fn show(ui: &mut Ui, shell: &mut Shell, place: usize) -> Option<Choice> {
             && squad.members.len() > 1
             && button(ui, vec2(90.0, 30.0), "Dismiss", "", Look::Plain).clicked()
         {
-            squad.members.remove(*chosen);
+            choice = Some(Choice::Dismiss { squad: place, member: *chosen });
         }
         *chosen = (*chosen).min(squad.members.len().saturating_sub(1));
     });

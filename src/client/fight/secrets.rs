@@ -1,0 +1,41 @@
+//! Keeping the preview of a click from telling the players what the GM's table hides.
+
+use super::Fight;
+use crate::{
+    client::{fog::OUT_OF_SIGHT, prospect::Click},
+    rules::{UnitId, View},
+};
+
+impl Fight {
+    pub fn hides_numbers_of(&self, view: &View, unit: UnitId) -> bool {
+        self.session.table_view.hides_numbers_of(view, unit)
+    }
+
+    pub(super) fn censor_preview(&mut self) {
+        let (view, table_view) = (self.session.view(self.viewer), self.session.table_view);
+        let conceals = |cell| self.fog.conceals(&view, cell);
+        let is_in_the_dark =
+            self.hand.cell().is_some_and(|cell| view.map.contains(cell) && conceals(cell));
+        let prospect = &mut self.hand.prospect;
+        if let Some(aim) = &mut prospect.aim {
+            aim.cells.retain(|&cell| !conceals(cell));
+            aim.blocked.retain(|&cell| !conceals(cell));
+        }
+        prospect.route.take_if(|route| route.cells.iter().any(|&cell| conceals(cell)));
+        if is_in_the_dark {
+            (prospect.outlook, prospect.door, prospect.hint) = (None, None, OUT_OF_SIGHT.into());
+            if let Click::Refused(why) = &mut prospect.click {
+                *why = "the party cannot see there".into();
+            }
+        }
+        for victim in prospect
+            .victims
+            .iter_mut()
+            .filter(|victim| table_view.hides_numbers_of(&view, victim.unit))
+        {
+            // The working has its stats, and the chance that it goes down gives its HP away.
+            (victim.working, victim.chances) =
+                (victim.chance.map(|chance| format!("{chance}% to work")), None);
+        }
+    }
+}

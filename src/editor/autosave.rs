@@ -1,0 +1,162 @@
+//! Keeping a copy of the table's unsaved work, to offer back after a crash or a kill.
+//!
+//! Each open table locks a numbered folder. One that holds work and is not locked was left by a table that has ended.
+
+use std::{
+    fs::{self, File, TryLockError},
+    io,
+    path::{Path, PathBuf},
+};
+
+use serde::{Deserialize, Serialize};
+
+use super::{Draft, disk::Fingerprint};
+use crate::{
+    content::{Source, Underlay},
+    script::{Bitmap, Dressing, LevelFile, read_picture, write_file},
+    session::{Session, TableView},
+};
+
+const WORK: &str = "work.ron";
+/// The scene's and the fight's. They are kept apart, so as not to be written again at every change.
+const PICTURES: [&str; 2] = ["scene-picture", "fight-picture"];
+
+#[derive(Serialize, Deserialize)]
+struct Stored {
+    source: Source,
+    included: Vec<Source>,
+    has_picture: bool,
+    on_disk: Option<Fingerprint>,
+    is_saved: bool,
+    table_view: TableView,
+    /// As the text of a save, with where its picture lies.
+    fight: Option<(String, Option<Underlay>)>,
+}
+
+/// All that was on a table.
+pub struct Recovered {
+    pub draft: Draft,
+    pub fight: Option<Session>,
+    pub table_view: TableView,
+}
+
+pub struct Autosave {
+    folder: PathBuf,
+    lock: File,
+    pictures: [Option<Bitmap>; 2],
+}
+
+impl Drop for Autosave {
+    fn drop(&mut self) {
+        // Closing the file would leave it locked while a child process is starting.
+        _ = self.lock.unlock();
+    }
+}
+
+impl Autosave {
+    /// `None` while another table has it.
+    fn lock(folder: PathBuf) -> io::Result<Option<Self>> {
+        fs::create_dir_all(&folder)?;
+        let lock = File::create(folder.join("lock"))?;
+        match lock.try_lock() {
+            Ok(()) => Ok(Some(Self { folder, lock, pictures: [None, None] })),
+            Err(TryLockError::WouldBlock) => Ok(None),
+            Err(TryLockError::Error(error)) => Err(error),
+        }
+    }
+
+    /// An empty one in `root`.
+    pub fn new(root: &Path) -> io::Result<Self> {
+        let mut number = 0;
+        loop {
+            number += 1;
+            if let Some(free) =
+                Self::lock(root.join(number.to_string()))?.filter(|free| !free.has_work())
+            {
+                return Ok(free);
+            }
+        }
+    }
+
+    /// Those that hold the work of tables that have ended, the latest last.
+    pub fn left_in(root: &Path) -> Vec<Self> {
+        let folders = fs::read_dir(root).into_iter().flatten().flatten();
+        let mut left: Vec<Self> = folders
+            .filter_map(|folder| Self::lock(folder.path()).ok()?)
+            .filter(Self::has_work)
+            .collect();
+        left.sort_by_key(|left| {
+            left.folder.join(WORK).metadata().and_then(|file| file.modified()).ok()
+        });
+        left
+    }
+
+    fn has_work(&self) -> bool {
+        self.folder.join(WORK).exists()
+    }
+
+    pub fn keep(
+        &mut self,
+        draft: &Draft,
+        fight: Option<&Session>,
+        table_view: TableView,
+    ) -> Result<(), String> {
+        let laid = fight.and_then(|fight| fight.dressing.picture.as_ref());
+        let pictures = [draft.file.picture.as_ref(), laid.map(|(_, bitmap)| bitmap)];
+        for ((name, written), picture) in PICTURES.iter().zip(&mut self.pictures).zip(pictures) {
+            if let Some(picture) = picture.filter(|&picture| written.as_ref() != Some(picture)) {
+                write_file(&self.folder.join(name), &picture.bytes)
+                    .map_err(|error| error.to_string())?;
+                *written = Some(picture.clone());
+            }
+        }
+        let stored = Stored {
+            source: draft.file.source.clone(),
+            included: draft.file.included.clone(),
+            has_picture: draft.file.picture.is_some(),
+            on_disk: draft.on_disk.clone(),
+            is_saved: draft.is_saved(),
+            table_view,
+            fight: fight.map(|fight| {
+                let envelope =
+                    fight.envelope_with(Dressing { picture: None, ..fight.dressing.clone() });
+                (envelope.text(), laid.map(|(underlay, _)| underlay.clone()))
+            }),
+        };
+        let text = ron::to_string(&stored).map_err(|error| error.to_string())?;
+        write_file(&self.folder.join(WORK), text.as_bytes()).map_err(|error| error.to_string())
+    }
+
+    pub fn recover(&self) -> Result<Recovered, String> {
+        let path = self.folder.join(WORK);
+        let failed = |cause: String| format!("cannot read {}: {cause}", path.display());
+        let text = fs::read_to_string(&path).map_err(|error| failed(error.to_string()))?;
+        let stored: Stored =
+            ron::from_str(&text).map_err(|error| failed(error.code.to_string()))?;
+        let [scene_picture, fight_picture] = PICTURES.map(|name| self.folder.join(name));
+        let file = LevelFile {
+            picture: stored.has_picture.then(|| read_picture(&scene_picture)).transpose()?,
+            ..LevelFile::assemble(stored.source, stored.included)
+                .map_err(|error| failed(error.summary()))?
+        };
+        let mut draft = Draft::new(file, None);
+        draft.path = stored.on_disk.as_ref().map(|known| known.path().into());
+        (draft.on_disk, draft.saved) = (stored.on_disk, draft.saved.filter(|_| stored.is_saved));
+        let mut fight = None;
+        if let Some((text, underlay)) = stored.fight {
+            let session = fight.insert(Session::from_save_text(&text).map_err(failed)?);
+            if let Some(underlay) = underlay {
+                session.dressing.picture = Some((underlay, read_picture(&fight_picture)?));
+            }
+        }
+        Ok(Recovered { draft, fight, table_view: stored.table_view })
+    }
+
+    pub fn clear(&mut self) {
+        // What cannot be removed is only offered again.
+        for name in [WORK].iter().chain(&PICTURES) {
+            _ = fs::remove_file(self.folder.join(name));
+        }
+        self.pictures = [None, None];
+    }
+}

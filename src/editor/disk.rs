@@ -1,0 +1,85 @@
+//! Noticing that another program has changed a scene's files.
+
+use std::{
+    fs,
+    hash::Hash,
+    path::{Path, PathBuf},
+};
+
+use serde::{Deserialize, Serialize};
+
+use super::{Draft, Version};
+use crate::{
+    content::Level,
+    script::{LevelFile, LoadError},
+};
+
+/// A level's files as they were when it was last read or written.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) struct Fingerprint {
+    /// The level, and then what it includes.
+    texts: Vec<PathBuf>,
+    picture: Option<PathBuf>,
+    checksum: u32,
+}
+
+impl Fingerprint {
+    pub fn of(path: &Path, file: &LevelFile) -> Self {
+        let path = std::path::absolute(path).unwrap_or(path.into());
+        let beside = |name: &String| path.with_file_name(name);
+        let picture = file.level.underlay.as_ref().map(|underlay| beside(&underlay.file));
+        let texts = [path.clone()]
+            .into_iter()
+            .chain(Level::includes(&file.source).iter().map(beside))
+            .collect();
+        let unread = Self { texts, picture, checksum: 0 };
+        Self { checksum: unread.checksum_now(), ..unread }
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.texts[0]
+    }
+
+    fn checksum_now(&self) -> u32 {
+        let mut hasher = crc32fast::Hasher::new();
+        for path in &self.texts {
+            fs::read(path).ok().hash(&mut hasher);
+        }
+        // A picture is too large to read every second.
+        let picture = self.picture.as_ref().and_then(|path| path.metadata().ok());
+        picture.map(|file| (file.len(), file.modified().ok())).hash(&mut hasher);
+        hasher.finalize()
+    }
+}
+
+impl Draft {
+    /// A number for the state of its files, if that is not as it last read or wrote them. A level that is gone has no changes to lose.
+    pub fn change_on_disk(&self) -> Option<u32> {
+        let known = self.on_disk.as_ref().filter(|known| known.path().exists())?;
+        Some(known.checksum_now()).filter(|&now| now != known.checksum)
+    }
+
+    /// Whether saving to `path` would replace changes that another program has made.
+    pub fn would_overwrite(&self, path: &Path) -> bool {
+        self.on_disk
+            .as_ref()
+            .is_some_and(|known| known.path().canonicalize().ok() == path.canonicalize().ok())
+            && self.change_on_disk().is_some()
+    }
+
+    /// Lets the next save replace what is on disk now.
+    pub fn ignore_change_on_disk(&mut self) {
+        if let Some(known) = &mut self.on_disk {
+            known.checksum = known.checksum_now();
+        }
+    }
+
+    /// Reads its files again, as one step of undo.
+    pub fn reload(&mut self) -> Result<(), LoadError> {
+        let Some(path) = &self.path else { return Ok(()) };
+        let Self { file, on_disk, .. } = Self::open(path)?;
+        self.push(Version::of(&file, self.next_number()), file);
+        (self.on_disk, self.saved) = (on_disk, Some(self.revision()));
+        Ok(())
+    }
+}
