@@ -98,7 +98,7 @@ fn a_change_that_would_break_the_level_is_refused_by_its_cause() {
             laid(
                 &draft.level().map.clone(),
                 "a.png".into(),
-                Bitmap::new(red_png()[..40].to_vec()).unwrap(),
+                Bitmap::new(red_png()[..50].to_vec()).unwrap(),
             ),
             "damaged",
         ),
@@ -205,6 +205,20 @@ fn random_changes_keep_every_comment_and_can_all_be_undone_and_redone() {
         texts.iter().for_each(|_| draft.redo());
         assert_eq!(draft.file().source.text.trim_end(), last);
     }
+}
+
+#[test]
+fn a_glazed_door_stays_glazed_when_it_is_swung_or_cut() {
+    let mut draft = draft(r#"(map: ["....", "....", "...."])"#);
+    let doors = |draft: &Draft| -> Vec<(WallKind, bool)> {
+        draft.level().map.walls().iter().map(|wall| (wall.kind, wall.glazed)).collect()
+    };
+    draft.apply([Change::DrawGlazedDoor(edge((2.0, 0.0), (2.0, 2.0)))]).unwrap();
+    assert_eq!(doors(&draft), [(WallKind::ClosedDoor, true)]);
+    let door = draft.level().map.doors().next().unwrap();
+    let plain = Change::DrawWall(WallKind::ClosedDoor, edge((2.0, 1.0), (2.0, 2.0)));
+    draft.apply([Change::SwingDoor(door), plain]).unwrap();
+    assert_eq!(doors(&draft), [(WallKind::OpenDoor, true), (WallKind::ClosedDoor, false)]);
 }
 
 #[test]

@@ -63,10 +63,11 @@ impl DistancesKey {
             || (map.terrain(to).is_some_and(|terrain| terrain.has_footing() || terrain.is_door())
                 && !self.ground.has_prop(to));
         let opens = || {
-            let mut doors = map.doors_at(from).chain(map.doors_at(to));
-            !from.is_diagonal_to(to)
-                && map.lets_fly_through_doors(from, to)
-                && !doors.any(|door| self.barred.contains(&door))
+            let bars = |door: Door| {
+                (from.is_diagonal_to(to) && matches!(door, Door::Cell(_)))
+                    || self.barred.contains(&door)
+            };
+            map.lets_fly_through_doors(from, to) && !map.doors_across(from, to).any(bars)
         };
         if has_ground && (map.lets_fly(from, to) || opens()) {
             Footing::Open { harm: 0 }
