@@ -14,7 +14,7 @@ use crate::{
     content::{Score, Template},
     grid::{Cell, Length, Map, Shape, Spot},
     picture::{holds_other_work, scene_file, write_export},
-    preview::{Probe, Reading, UnitOdds, percent},
+    preview::{Probe, Reading,  },
     rules::{View, Viewer},
     script::{Dressing, check_writable, sketch},
 };
@@ -164,7 +164,7 @@ fn print_json(view: &View, reading: &Reading, out: &mut impl Write) -> Result<()
         "side": view.setting.sides[unit.side().0],
         "at": unit.at,
         "cover": victim.cover,
-        "chance": odds.and_then(UnitOdds::test_chance).map(percent),
+        "chance": victim.chance,
         "damage": odds.and_then(|odds| odds.damage(true)).map(RangeInclusive::into_inner),
         "lands": victim.landing.and_then(|landing| landing.at),
         })

@@ -27,7 +27,7 @@ use crate::{
     editor::{Document, Draft, open_scene},
     picture::PictureError,
     profile::Game,
-    rules::Battle,
+    rules::{Battle, Snapshot},
     script::{Dressing, LevelFile, LoadError, WriteError},
     session::{Commander, Session, is_save},
 };
@@ -182,6 +182,18 @@ fn open_board(path: &Path) -> Result<(Battle, Dressing), Error> {
     }
     let file = open_scene(path)?;
     Ok((Battle::unstarted(&file.level), file.dressing()))
+}
+
+/// A saved fight that can go on.
+fn open_unfinished(path: &Path) -> Result<(Snapshot, Dressing), LoadError> {
+    let session = Session::open(path)?;
+    if session.battle().turn().outcome.is_some() {
+        return Err(LoadError::unreadable(
+            path,
+            "its fight is over, so there is nothing to go on with",
+        ));
+    }
+    Ok((session.battle().snapshot(), session.dressing))
 }
 
 pub fn main(window: Option<Window>) -> ExitCode {

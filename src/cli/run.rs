@@ -7,22 +7,23 @@ use std::{
     time::{Duration, Instant},
 };
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::{Error, Status, check, junit, report};
 use crate::{
     ai::{Pilot, Skill},
     content::ScriptStep,
-    rules::{Battle, Event, View, Viewer, join_steps},
+    rules::{Battle, Event, Snapshot, View, Viewer, join_steps},
     script::{LevelFile, LoadError, Runner, event_json, fight_began_json},
+    session::is_save,
 };
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Level files, or folders of them
+    /// Level files, folders of them, or saved fights to go on from
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
-    /// The dice's seed [default: the level's, or else 0]
+    /// The dice's seed [default: the level's, or else 0; a save goes on with its own dice]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
     /// Print each event as a line of JSON
@@ -85,18 +86,33 @@ pub fn run(args: &Args, out: &mut impl Write) -> Result<Status, Error> {
         junit::prepare(path)?;
     }
     let (mut results, mut worst) = (Vec::new(), Status::Well);
-    for (name, opened) in check::open_all(&args.paths) {
-        let started = Instant::now();
-        let verdict = match &opened {
-            Ok(file) => run_file(args, &name, file, out)?,
-            Err(error) => Verdict::unopened(&name, error),
-        };
+    let mut record = |name: String, verdict: Verdict, started: Instant, out: &mut _| {
         print_verdict(args, &name, &verdict, out)?;
         if let Verdict::Failed(complaint) = &verdict {
             worst = worst.max(complaint.status);
             report::complain(&complaint.report);
         }
         results.push(FileResult { name, verdict, time: started.elapsed() });
+        io::Result::Ok(())
+    };
+    for path in &args.paths {
+        if is_save(path) {
+            let (name, started) = (path.display().to_string(), Instant::now());
+            let verdict = match super::open_unfinished(path) {
+                Ok((saved, dressing)) => run_save(args, &name, saved, &dressing.name, out)?,
+                Err(error) => Verdict::unopened(&name, &error),
+            };
+            record(name, verdict, started, &mut *out)?;
+            continue;
+        }
+        for (name, opened) in check::open_all(std::slice::from_ref(path)) {
+            let started = Instant::now();
+            let verdict = match &opened {
+                Ok(file) => run_file(args, &name, file, out)?,
+                Err(error) => Verdict::unopened(&name, error),
+            };
+            record(name, verdict, started, &mut *out)?;
+        }
     }
     if !args.json {
         print_totals(&results, out)?;
@@ -148,21 +164,11 @@ fn run_file(
     if !level.script.is_empty() {
         result = Runner::new(level).run_to_end(&mut battle, &mut log);
     } else if level.has_an_end() {
-        Pilot::default().fight_out(
-            &mut battle,
-            &vec![Skill::Quick; level.sides.len()],
-            seed,
-            |events| {
-                log.extend_from_slice(events);
-                true
-            },
-        );
-        log = join_steps(log);
+        log.extend(fight_out(&mut battle, seed));
     }
     let view = battle.view(Viewer::All);
     if args.json {
-        writeln!(out, "{}", fight_began_json(name, level, seed))?;
-        log.iter().try_for_each(|event| writeln!(out, "{}", event_json(&view, event)))?;
+        print_json(&view, fight_began_json(name, level, seed), &log, out)?;
     } else if level.script.is_empty() && !level.has_an_end() {
         writeln!(
             out,
@@ -195,6 +201,45 @@ fn run_file(
             })
         }
     })
+}
+
+/// The quick AI plays every side from where the fight was saved.
+fn run_save(
+    args: &Args,
+    name: &str,
+    saved: Snapshot,
+    title: &str,
+    out: &mut impl Write,
+) -> io::Result<Verdict> {
+    let (level, mut battle) = (saved.as_level(title), Battle::from_snapshot(saved));
+    if let Some(seed) = args.seed {
+        battle.reseed(seed);
+    }
+    let (seed, round) = (args.seed.unwrap_or(0), battle.turn().round);
+    let log = if level.has_an_end() { fight_out(&mut battle, seed) } else { Vec::new() };
+    let view = battle.view(Viewer::All);
+    if args.json {
+        print_json(&view, fight_began_json(name, &level, seed), &log, out)?;
+    } else {
+        writeln!(out, "{title}, from round {round}")?;
+        narrate(&view, &log, out)?;
+    }
+    Ok(Verdict::CheckedNothing("it is a save, so it checked nothing"))
+}
+
+fn fight_out(battle: &mut Battle, seed: u64) -> Vec<Event> {
+    let skills = vec![Skill::Quick; battle.view(Viewer::All).setting.sides.len()];
+    let mut log = Vec::new();
+    Pilot::default().fight_out(battle, &skills, seed, |events| {
+        log.extend_from_slice(events);
+        true
+    });
+    join_steps(log)
+}
+
+fn print_json(view: &View, first: Value, log: &[Event], out: &mut impl Write) -> io::Result<()> {
+    writeln!(out, "{first}")?;
+    log.iter().try_for_each(|event| writeln!(out, "{}", event_json(view, event)))
 }
 
 fn narrate(view: &View, log: &[Event], out: &mut impl Write) -> io::Result<()> {

@@ -21,14 +21,14 @@ use crate::{
     ai::Skill,
     picture::report_html,
     script::{LevelFile, check_writable, write_file},
-    session::Commander,
+    session::{Commander, is_save},
     sim::{Headway, MEANS_NOTE, MOST_FIGHTS, MeansTally, Tally, Trial, replay},
 };
 
 #[derive(clap::Args)]
 #[command(allow_negative_numbers = true)]
 pub struct Args {
-    /// The level. Its script, if it has one, is left aside
+    /// A level, whose script is left aside, or a saved fight to go on from
     file: PathBuf,
     /// How many fights to play
     #[arg(long, value_name = "N", default_value_t = 1000, value_parser = clap::value_parser!(u64).range(1..=MOST_FIGHTS))]
@@ -87,9 +87,14 @@ fn parse_band(text: &str) -> Result<Band, String> {
 }
 
 pub fn sim(args: &Args, out: &mut impl Write) -> Result<Status, Error> {
-    let file = LevelFile::open(&args.file)?;
-    let level = &file.level;
-    super::report::voice_doubts(&file);
+    let (level, saved, dressing, file) = if is_save(&args.file) {
+        let (saved, dressing) = super::open_unfinished(&args.file)?;
+        (saved.as_level(&dressing.name), Some(saved), dressing, None)
+    } else {
+        let file = LevelFile::open(&args.file)?;
+        report::voice_doubts(&file);
+        (file.level.clone(), None, file.dressing(), Some(file))
+    };
     if !level.has_an_end() {
         return Err(Error::usage(format!(
             "{} has no second side and no objective, so there is nothing to fight out",
@@ -100,6 +105,13 @@ pub fn sim(args: &Args, out: &mut impl Write) -> Result<Status, Error> {
     seats::cast(&args.ai, &level.sides, &mut commanders)?;
     let skills: Vec<Skill> = commanders.into_iter().map(Commander::skill).collect();
     if let Some(seed) = args.script {
+        let file = file.ok_or_else(|| Error::Usage {
+            cause: "a script starts from a level, and not from a save".into(),
+            help: Some(format!(
+                "`mindfield run {} --seed {seed}` narrates that fight",
+                args.file.display()
+            )),
+        })?;
         let script = replay(&file, &skills, seed).as_script().map_err(Error::usage)?;
         write!(out, "{}", script.source.file_text())?;
         return Ok(Status::Well);
@@ -126,6 +138,7 @@ pub fn sim(args: &Args, out: &mut impl Write) -> Result<Status, Error> {
     args.report.as_deref().map(check_writable).transpose()?;
     let trial = Trial {
         level: level.clone(),
+        saved,
         skills,
         fights: args.fights,
         seed: args.seed.or(level.seed).unwrap_or(0),
@@ -143,7 +156,7 @@ pub fn sim(args: &Args, out: &mut impl Write) -> Result<Status, Error> {
         print_tables(&trial, &tally, out)
     }?;
     if let Some(path) = &args.report {
-        write_file(path, report_html(&file.dressing(), &trial, &tally)?.as_bytes())?;
+        write_file(path, report_html(&dressing, &trial, &tally)?.as_bytes())?;
     }
     if tally.fights < trial.fights {
         report::complain(&format!("Stopped after {} of {} fights.", tally.fights, trial.fights));
@@ -248,5 +261,5 @@ fn print_tables(trial: &Trial, tally: &Tally, out: &mut impl Write) -> io::Resul
             )?;
         }
     }
-    writeln!(out, "{MEANS_NOTE}\n\n{}\n{}", tally.rounds_line(), tally.examples_line(&trial.level))
+    writeln!(out, "{MEANS_NOTE}\n\n{}\n{}", tally.rounds_line(), tally.examples_line(trial))
 }

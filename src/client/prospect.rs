@@ -7,7 +7,7 @@ use super::{
     tools::{Hand, Tool, cell_under, command_for, takes_two_clicks},
 };
 use crate::{
-    content::{AreaSpec, Effect, Score, Targeting, Time},
+    content::{AreaSpec, Effect, Targeting, Time},
     grid::{Cell, Door, Travel},
     preview::{MOST_ROUNDS, Odds, Rival, Victim, rounds_paid_for, warnings},
     rules::{
@@ -64,7 +64,7 @@ impl Prospect {
                 Self::of_steer(view, actor, *effect, cell_under(cursor))
             }
             (&Tool::Dissipate(place), Some(cursor)) => {
-                Self::of_dissipation(view, actor, cell_under(cursor), place)
+                Self::of_dissipation(view, cell_under(cursor), place)
             }
             (Tool::Walk, Some(cursor)) if view.turn.offer.is_none() => {
                 match closed_door_at(view, cursor) {
@@ -96,7 +96,7 @@ impl Prospect {
         }
     }
 
-    fn of_dissipation(view: &View, actor: &UnitView, at: Cell, place: usize) -> Self {
+    fn of_dissipation(view: &View, at: Cell, place: usize) -> Self {
         let effects = view.active_effects(at);
         let Some(effect) = effects.get(place % effects.len().max(1)) else {
             return Self::default();

@@ -40,7 +40,7 @@ pub fn report_html(
         ("Where units fall", [paragraph("A disc's area is how often a unit of that side goes down in the cell. Rings are where units start."), falls_map(dressing, level, tally)?.to_string()].concat()),
         ("Units", table(&tally.unit_table(level))),
         ("Powers and weapons", [paragraph(MEANS_NOTE), table(&tally.means_table())].concat()),
-        ("Fights to look at", paragraph(&tally.examples_line(level))),
+        ("Fights to look at", paragraph(&tally.examples_line(trial))),
     ];
     let name = encode_text(&level.name);
     let mut page = format!(

@@ -21,7 +21,9 @@ pub struct Victim {
     pub tag: String,
     /// The roll that decides it, with its chance.
     pub working: Option<String>,
-    pub results: String,
+    /// Of that roll going the actor's way, in per cent.
+    pub chance: Option<i32>,
+    results: Vec<Consequence>,
     /// The chance that it goes down, in per cent.
     pub down: i32,
     /// The likeliest.
@@ -31,6 +33,9 @@ pub struct Victim {
     /// `None` where nothing can happen to it.
     pub odds: Option<UnitOdds>,
 }
+
+/// Something that may happen, with its chance in per cent where that is worth telling.
+type Consequence = (String, Option<i32>);
 
 impl Victim {
     /// Those that `aim` catches, and then the others to whom anything happens.
@@ -54,7 +59,8 @@ impl Victim {
                 cover,
                 tag: words.as_ref().map(Words::tag).unwrap_or_default(),
                 working: words.as_ref().and_then(Words::working),
-                results: words.as_ref().map(|words| words.results().join("; ")).unwrap_or_default(),
+                chance: own.and_then(UnitOdds::test_chance).map(percent),
+                results: words.as_ref().map(Words::results).unwrap_or_default(),
                 landing: words.as_ref().and_then(|words| Some(words.landings().first()?.0)),
                 down: own.map_or(0, |own| percent(own.chance_of(Condition::DOWN))),
                 about,
@@ -70,20 +76,33 @@ impl Victim {
         caught.chain(others.map(|unit| (unit, None))).filter_map(victim).collect()
     }
 
+    /// Takes out what would give its stats or its HP away.
+    pub fn hide_numbers(&mut self) {
+        (self.working, self.down, self.odds) = (self.chance_in_words(), 0, None);
+        for (_, chance) in &mut self.results {
+            *chance = None;
+        }
+    }
+
+    fn chance_in_words(&self) -> Option<String> {
+        self.chance.map(|chance| format!("{}{chance}% to work", self.about))
+    }
+
+    /// "3-18 damage; Stunned (35%)"
+    pub fn results(&self) -> String {
+        let words = |(what, chance): &Consequence| {
+            chance.map_or(what.clone(), |chance| format!("{what} ({}{chance}%)", self.about))
+        };
+        self.results.iter().map(words).collect::<Vec<_>>().join("; ")
+    }
+
     /// "Runner (red), half cover: 65% to work; 3-18 damage"
     pub fn summary(&self, view: &View) -> String {
         let unit = view.unit(self.unit);
         let (side, ally) =
             (&view.setting.sides[unit.side().0], if self.is_ally { ", ALLY" } else { "" });
-        let (about, odds) = (self.about, self.odds.as_ref());
-        let works = odds
-            .and_then(UnitOdds::test_chance)
-            .map(|chance| format!("{about}{}% to work", percent(chance)));
-        let down = Some(self.down).filter(|&down| down > 0);
-        let parts = works
-            .into_iter()
-            .chain([self.results.clone()])
-            .chain(down.map(|down| format!("down {about}{down}%")));
+        let down = (self.down > 0).then(|| format!("down {}{}%", self.about, self.down));
+        let parts = self.chance_in_words().into_iter().chain([self.results()]).chain(down);
         let outcome = parts.filter(|part| !part.is_empty()).collect::<Vec<_>>().join("; ");
         let cover = self.cover.map_or("not caught".into(), |cover| cover.to_string());
         format!(
@@ -157,15 +176,18 @@ impl Words<'_> {
         ))
     }
 
-    fn results(&self) -> Vec<String> {
+    fn results(&self) -> Vec<Consequence> {
         let (odds, before) = (self.odds, &self.odds.before.status);
-        let mut parts = Vec::from_iter(self.damage());
-        parts.extend(self.healing().map(|healing| format!("heals {}", span(&healing))));
+        let mut parts = Vec::new();
         let mut tell = |chance: f64, what: String| match percent(chance) {
             0 => {}
-            100 => parts.push(what),
-            chance => parts.push(format!("{what} ({}{chance}%)", self.about)),
+            100 => parts.push((what, None)),
+            chance => parts.push((what, Some(chance))),
         };
+        let healing = self.healing().map(|healing| format!("heals {}", span(&healing)));
+        for what in self.damage().into_iter().chain(healing) {
+            tell(1.0, what);
+        }
         for (condition, chance) in self.new_conditions() {
             tell(chance, condition.to_string());
         }
@@ -222,12 +244,11 @@ impl Words<'_> {
         tell(odds.chance(|result| result.is_slammed), "struck in a collision".into());
         tell(odds.chance(|result| result.falls), "falls".into());
         tell(odds.chance(|result| result.meets_hazard), "touches a hazard".into());
-        parts.extend(
-            self.later_damage().map(|damage| format!("{} damage from that", span(&damage))),
-        );
-        parts.extend((odds.chance(|result| result.may_react) > 0.0).then(|| "may react".into()));
-        parts
-            .extend((odds.chance(|result| result.may_counter) > 0.0).then(|| "may counter".into()));
+        if let Some(damage) = self.later_damage() {
+            tell(1.0, format!("{} damage from that", span(&damage)));
+        }
+        tell(odds.chance(|result| result.may_react).ceil().min(1.0), "may react".into());
+        tell(odds.chance(|result| result.may_counter).ceil().min(1.0), "may counter".into());
         parts
     }
 

@@ -1,15 +1,18 @@
 //! A whole fight as plain data, at any decision: the dice and the steps still waiting included.
 
+use std::sync::Arc;
+
 use bevy::ecs::prelude::*;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 use super::{
     resolve::{Casts, Referee, Sightlines, Step, Steps},
     state::*,
 };
 use crate::{
-    content::{Level, Mechanisms, SideId, Thing, Whereabouts},
+    content::{Level, Mechanisms, Pool, Sheet, SideId, Thing, Whereabouts},
     dice::Roller,
+    grid::Map,
 };
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -79,6 +82,73 @@ impl Snapshot {
             lasting: Vec::new(),
             next_effect: EffectId::default(),
         }
+    }
+
+    /// The fight as a level of this name, for what reports on it. What only a fight has, such as its lasting powers, is left out.
+    pub fn as_level(&self, name: &str) -> Level {
+        let sheet = |unit: &UnitBundle| {
+            let (Identity { id, name, side }, body) = (unit.identity.clone(), &unit.body);
+            Sheet {
+                id,
+                name,
+                side,
+                at: unit.position.cell.unwrap_or((0, 0).into()),
+                hp: unit.health.full,
+                hurt: unit.health.full - unit.health.hp,
+                stats: body.stats,
+                armor: body.armor,
+                armor_penalty: body.armor_penalty,
+                psi_def: body.psi_def,
+                speed: body.speed,
+                weight: body.weight,
+                weapon: unit.arms.weapon.clone(),
+                conditions: Vec::new(),
+                pool: Pool::Fixed(unit.pool.full),
+                psi_spent: unit.pool.full - unit.pool.left,
+                focus_used: unit.stamina.focus_used,
+                powers: unit.powers.clone(),
+                career: unit.career.clone(),
+                items: Vec::new(),
+                stored: Vec::new(),
+            }
+        };
+        let Setting { library, sides, max_rounds, ceiling, objectives, .. } = self.setting.clone();
+        Level {
+            name: name.into(),
+            briefing: String::new(),
+            map: self.board.0.clone(),
+            underlay: None,
+            pins: Vec::new(),
+            library,
+            sides,
+            units: self.units.iter().map(sheet).collect(),
+            things: self.things.clone(),
+            mechanisms: self.mechanisms.clone(),
+            objectives,
+            ceiling,
+            seed: None,
+            order: None,
+            max_rounds,
+            script: Vec::new(),
+        }
+    }
+
+    /// A copy that shares only the map's tables, since threads that count references to the same powers slow each other.
+    pub fn unshared(&self) -> Self {
+        fn copied<T: Serialize + DeserializeOwned>(value: &T) -> T {
+            let text = ron::to_string(value).ok();
+            text.and_then(|text| ron::from_str(&text).ok())
+                .expect("what a save holds can be written and read")
+        }
+        let mut fight =
+            Self { setting: copied(&self.setting), units: copied(&self.units), ..self.clone() };
+        fight.board.0 = Arc::new(Map::clone(&self.board.0));
+        for known in
+            fight.knowledge.0.iter_mut().filter(|known| Arc::ptr_eq(&known.map, &self.board.0))
+        {
+            known.map = Arc::clone(&fight.board.0);
+        }
+        fight
     }
 
     pub(super) fn of(world: &World, referee: &Referee) -> Self {

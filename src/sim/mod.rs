@@ -6,14 +6,13 @@ mod tally;
 
 use std::{
     sync::{
-        Arc,
+        
         atomic::{AtomicBool, AtomicU64, Ordering::Relaxed},
     },
     thread,
 };
 
 pub use figures::{Share, quantile};
-use serde::{Serialize, de::DeserializeOwned};
 pub use tables::{MEANS_NOTE, Rows};
 use tally::Scorer;
 pub use tally::{MeansTally, Tally, UnitTally};
@@ -21,7 +20,7 @@ pub use tally::{MeansTally, Tally, UnitTally};
 use crate::{
     ai::{Pilot, Skill},
     content::Level,
-    grid::Map,
+    
     rules::{Battle, Snapshot, Viewer},
     script::LevelFile,
     session::{Commander, Seat, Session},
@@ -33,6 +32,8 @@ pub const MOST_FIGHTS: u64 = 1_000_000_000;
 #[derive(Clone, Debug)]
 pub struct Trial {
     pub level: Level,
+    /// Where every fight goes on from, if not from the start of the level.
+    pub saved: Option<Snapshot>,
     /// For each side.
     pub skills: Vec<Skill>,
     pub fights: u64,
@@ -67,7 +68,8 @@ impl Trial {
     }
 
     fn work(&self, threads: usize, headway: &Headway) -> Tally {
-        let opening = Snapshot::opening(&self.own_level(), 0);
+        let opening =
+            self.saved.clone().unwrap_or_else(|| Snapshot::opening(&self.level, 0)).unshared();
         let (mut battle, mut pilot) =
             (Battle::from_snapshot(opening.clone()), Pilot::one_of(threads));
         let (mut tally, mut scorer) = (Tally::new(&self.level), Scorer::new(&self.level));
@@ -88,23 +90,6 @@ impl Trial {
             }
         }
         tally
-    }
-
-    /// A copy that shares only the map's tables, since threads that count references to the same powers slow each other.
-    fn own_level(&self) -> Level {
-        fn copied<T: Serialize + DeserializeOwned>(value: &T) -> T {
-            ron::to_string(value)
-                .ok()
-                .and_then(|text| ron::from_str(&text).ok())
-                .expect("what a save holds can be written and read")
-        }
-        let level = self.level.clone();
-        Level {
-            library: copied(&level.library),
-            units: copied(&level.units),
-            map: Arc::new(Map::clone(&level.map)),
-            ..level
-        }
     }
 }
 

@@ -43,13 +43,14 @@ impl Tally {
         format!("{} of {} fights ran out of rounds", self.out_of_rounds, self.fights)
     }
 
-    pub fn examples_line(&self, level: &Level) -> String {
+    pub fn examples_line(&self, trial: &Trial) -> String {
         let examples =
-            self.examples(level).into_iter().map(|(what, seed)| format!("{seed} ({what})"));
-        format!(
-            "Seeds for `play --watch --seed` or `sim --script`, with the same --ai: {}.",
-            Vec::from_iter(examples).join(", ")
-        )
+            self.examples(&trial.level).into_iter().map(|(what, seed)| format!("{seed} ({what})"));
+        let usage = match trial.saved {
+            Some(_) => "`run --seed`, where quick plays every side",
+            None => "`play --watch --seed` or `sim --script`, with the same --ai",
+        };
+        format!("Seeds for {usage}: {}.", Vec::from_iter(examples).join(", "))
     }
 
     pub fn outcome_table(&self, trial: &Trial) -> Rows {

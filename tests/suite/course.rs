@@ -90,9 +90,15 @@ fn a_lesson_leads_its_player_by_commands_that_they_could_give_and_allows_no_othe
 fn the_campaign_gets_harder() {
     let wins: Vec<u64> = chapters()
         .map(|file| {
-            Trial { level: file.level, skills: vec![Skill::Quick; 2], fights: 200, seed: 0 }
-                .run(2, &Headway::default())
-                .wins[0]
+            Trial {
+                saved: None,
+                level: file.level,
+                skills: vec![Skill::Quick; 2],
+                fights: 200,
+                seed: 0,
+            }
+            .run(2, &Headway::default())
+            .wins[0]
                 / 2
         })
         .collect();

@@ -7,6 +7,7 @@ mod bad_input;
 mod builds;
 mod ci;
 mod command_line;
+mod conditions;
 mod course;
 mod doors;
 mod editing;

@@ -86,7 +86,13 @@ fn the_same_seed_prints_the_same_bytes_on_any_number_of_threads() {
 fn any_one_fight_can_be_played_again_and_written_out() {
     let file = LevelFile::from_source(Source::new("bench", BENCH)).unwrap();
     for skills in [[Skill::Quick; 2], [Skill::Random, Skill::Quick]] {
-        let trial = Trial { level: file.level.clone(), skills: skills.into(), fights: 6, seed: 3 };
+        let trial = Trial {
+            saved: None,
+            level: file.level.clone(),
+            skills: skills.into(),
+            fights: 6,
+            seed: 3,
+        };
         let (tally, mut turns, mut wins) = (trial.run(1, &Headway::default()), 0, vec![0; 2]);
         for fight in 0..trial.fights {
             let mut session = replay(&file, &skills, trial.seed_of(fight));
@@ -117,7 +123,13 @@ fn any_one_fight_can_be_played_again_and_written_out() {
 #[test]
 fn a_trial_that_is_stopped_counts_only_whole_fights() {
     let (trial, headway) = (
-        Trial { level: level(BENCH), skills: vec![Skill::Quick; 2], fights: 1_000_000, seed: 0 },
+        Trial {
+            saved: None,
+            level: level(BENCH),
+            skills: vec![Skill::Quick; 2],
+            fights: 1_000_000,
+            seed: 0,
+        },
         Headway::default(),
     );
     let tally = std::thread::scope(|scope| {

@@ -131,3 +131,21 @@ fn a_fight_alone_is_never_saved_over_a_campaign() {
     assert!(refusal.cause.contains("holds a campaign"), "{refusal}");
     assert_eq!(desk.bytes("campaign.mfsave"), whole);
 }
+
+#[test]
+fn run_and_sim_go_on_from_a_save_of_format_1_even_one_that_waits_on_a_reaction() {
+    for name in ["format-1", "reaction-1", "counter-1"] {
+        let desk = Desk::with(
+            "a.mfsave",
+            std::fs::read(project(&format!("tests/frozen/{name}.mfsave"))).unwrap(),
+        );
+        let odds = desk.run("sim a.mfsave --fights 4 --seed 1 --json").json();
+        let example = &odds["examples"][0];
+        let events =
+            desk.run(&format!("run a.mfsave --seed {} --json", example["seed"])).json_lines();
+        let ending = &events[events.len() - 2];
+        assert_eq!(format!("{} wins", ending["side"].as_str().unwrap()), example["what"], "{name}");
+        assert!(events.iter().all(|event| event["purpose"] != "initiative"), "{name} began again");
+        assert!(desk.run("sim a.mfsave --script 1").err.contains("not from a save"));
+    }
+}

@@ -12,7 +12,7 @@ use crate::{
     },
     grid::{Cover, Spot},
     preview::{Landing, Stop, Victim},
-    rules::{ShoveEnd, UnitId, View},
+    rules::{UnitId, View},
 };
 
 fn colour_of(view: &View, hand: &Hand) -> Color32 {

@@ -11,7 +11,7 @@ use crate::{
         playback::{Playback, Token},
         theme,
     },
-    content::{Awareness, Condition, Gift, Glyph, SideId},
+    content::{Awareness, Condition, Gift, SideId},
     rules::{UnitView, View},
     session::TableView,
 };
@@ -161,7 +161,7 @@ pub fn paint(canvas: &Canvas, view: &View, playback: &Playback, table_view: Tabl
     {
         if !table_view.hides_numbers_of(view, unit.id) {
             paint_gauges(canvas, unit, token, at);
-        } else if token.conditions.contains(&Condition::Wounded) && scale >= READABLE {
+        } else if token.conditions.contains(&Condition::WOUNDED) && scale >= READABLE {
             canvas.plate(
                 at + vec2(0.0, scale * 0.25),
                 Align2::CENTER_TOP,
@@ -171,7 +171,7 @@ pub fn paint(canvas: &Canvas, view: &View, playback: &Playback, table_view: Tabl
             );
         }
         if scale >= READABLE {
-            paint_conditions(canvas, token, at);
+            paint_conditions(canvas, view, token, at);
         }
     }
 }
@@ -210,7 +210,7 @@ fn paint_gauges(canvas: &Canvas, unit: &UnitView, token: &Token, at: Pos2) {
     painter.galley(place.min, number, theme::TEXT);
 }
 
-fn paint_conditions(canvas: &Canvas, token: &Token, at: Pos2) {
+fn paint_conditions(canvas: &Canvas, view: &View, token: &Token, at: Pos2) {
     let (painter, scale) = (&canvas.painter, canvas.scale());
     if token.height >= 0.5 {
         canvas.plate(

@@ -33,9 +33,7 @@ impl Fight {
             .iter_mut()
             .filter(|victim| table_view.hides_numbers_of(&view, victim.unit))
         {
-            // The working has its stats, and the chance that it goes down gives its HP away.
-            (victim.working, victim.chances) =
-                (victim.chance.map(|chance| format!("{chance}% to work")), None);
+            victim.hide_numbers();
         }
     }
 }

@@ -6,8 +6,7 @@ use serde::Serialize;
 use super::{chips, entry, list, note, number, parsed, psi::psi_form, row};
 use crate::{
     content::{
-        Condition, Entries, Library, Scaled, Sheet, Stat, Weight, WrittenUnit, WrittenWeapon,
-        written_as,
+        Entries, Library, Scaled, Sheet, Stat, Weight, WrittenUnit, WrittenWeapon, written_as,
     },
     grid::Length,
 };

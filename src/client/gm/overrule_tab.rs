@@ -77,7 +77,7 @@ fn show_unit(ui: &mut Ui, view: &View, unit: &UnitView, requests: &mut Vec<Reque
         );
         let had = unit.traits.conditions.iter().filter(|condition| {
             !condition.follows_from_health()
-                && !matches!(condition, Condition::AIRBORNE | Condition::ESCAPED)
+                && !matches!(*condition, Condition::AIRBORNE | Condition::ESCAPED)
         });
         requests.extend(
             chips(ui, had.map(|condition| (condition, condition.to_string())))

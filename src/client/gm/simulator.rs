@@ -61,8 +61,13 @@ impl Simulator {
         let level = stage.draft.level().clone();
         let skills =
             lineup.seats(level.sides.len()).iter().map(|seat| seat.commander.skill()).collect();
-        let trial =
-            Arc::new(Trial { seed: level.seed.unwrap_or(0), level, skills, fights: self.fights });
+        let trial = Arc::new(Trial {
+            saved: None,
+            seed: level.seed.unwrap_or(0),
+            level,
+            skills,
+            fights: self.fights,
+        });
         let headway = Arc::new(Headway::default());
         // One core is left to the window.
         let threads = thread::available_parallelism().map_or(1, |cores| cores.get() - 1);

@@ -17,7 +17,8 @@ pub fn show_victims(ui: &mut Ui, view: &View, victims: &[Victim]) {
             if victim.is_ally { (" (ALLY)", theme::GOLD) } else { ("", theme::side(unit.side())) };
         let cover = victim.cover.map(|cover| format!(", {cover}")).unwrap_or_default();
         ui.label(text(format!("{}{ally}{cover}", unit.name()), theme::BODY, colour));
-        for line in victim.working.iter().chain([&victim.results]).filter(|line| !line.is_empty()) {
+        for line in victim.working.iter().chain([&victim.results()]).filter(|line| !line.is_empty())
+        {
             ui.label(text(line, theme::SMALL, theme::TEXT));
         }
         let losses = victim.odds.as_ref().map(UnitOdds::hp_losses).unwrap_or_default();
