@@ -3,7 +3,7 @@
 use std::{hint::black_box, time::Instant};
 
 use mindfield::{
-    content::{Level, Score, Source, Template},
+    content::{AreaTemplate, Level, Score, Source},
     grid::Cell,
     preview::Probe,
     rules::{Battle, Viewer},
@@ -47,7 +47,7 @@ fn main() {
     println!("opening: {:.1?}", started.elapsed());
 
     let power = level.library.find("blast").expect("Blast is shipped");
-    let template = Template::all_of(&level.library, power, Score::of_extra(2))
+    let template = AreaTemplate::all_of(&level.library, power, Score::of_extra(2))
         .next()
         .expect("Blast has an area");
     let time = |_| {

@@ -8,11 +8,11 @@ use std::{
 };
 
 use mindfield::{
-    ai::{Pilot, Skill},
+    ai::{AiPlayer, Skill},
     campaign::Course,
     content::{Level, PowerId, Score, shipped_level, shipped_levels},
     preview::Query,
-    rules::{Action, Battle, Event, Means, Snapshot, Target, Usage, Viewer},
+    rules::{Attempt, Battle, Event, Means, Snapshot, Target, Usage, Viewer, aiming},
 };
 
 /// They span the campaign. An Adept puts two extra points into what takes them.
@@ -23,10 +23,15 @@ const MOMENTS: [usize; 3] = [6, 12, 18];
 /// The fight as it stands at the start of one turn.
 fn moment(level: &Level, turns: usize) -> Battle {
     let (mut battle, mut begun) = (Battle::start(level, 1).0, 0);
-    Pilot::default().fight_out(&mut battle, &vec![Skill::Quick; level.sides.len()], 1, |events| {
-        begun += events.iter().filter(|event| matches!(event, Event::TurnBegan { .. })).count();
-        begun < turns
-    });
+    AiPlayer::default().fight_out(
+        &mut battle,
+        &vec![Skill::Quick; level.sides.len()],
+        1,
+        |events| {
+            begun += events.iter().filter(|event| matches!(event, Event::TurnBegan { .. })).count();
+            begun < turns
+        },
+    );
     battle
 }
 
@@ -44,11 +49,12 @@ fn time_power(battle: &Battle, power: PowerId, score: Score) -> Vec<(Duration, b
             EXTRA_POINTS * u32::from(rules.manifest.is_some_and(|manifest| manifest.increments));
         for target in view.units.iter().filter(|unit| unit.stands()) {
             let usage = Usage { extra, ..Usage::new(means, Some(Target::Unit(target.id))) };
-            let Ok(aim) = view.aim(view.unit(actor), &usage) else { continue };
+            let Ok(aim) = aiming::aim(&view, view.unit(actor), &usage) else { continue };
             let (caught, started) = (aim.caught.len(), Instant::now());
             let (fight, caster) = Snapshot::with_caster(&view, view.unit(actor));
             let odds =
-                Query { fight, action: Action::Power { caster, means, aim: Box::new(aim) } }.odds();
+                Query { fight, attempt: Attempt::Power { caster, means, aim: Box::new(aim) } }
+                    .odds();
             times.push((
                 started.elapsed(),
                 odds.expect("a power is never refused").is_exact,

@@ -1,9 +1,9 @@
 //! Mindfield: tactical psionic combat on a grid.
 //!
 //! Each module uses only those listed before it: `grid`, `dice`, `content`, `rules`, `preview`,
-//! `ai`, `script`, `session`, `campaign`, `profile`, `sim`, `import`, `picture`,
-//! `editor`, `cli`, `client`.
-//! Nothing before `script` touches files, clocks or threads.
+//! `ai`, `storage`, `script`, `session`, `campaign`, `profile`, `sim`, `import`, `picture`,
+//! `editor`, `launch`, and then `cli` and `client`, which do not use each other.
+//! Nothing before `storage` touches files, clocks or threads.
 
 pub mod ai;
 pub mod campaign;
@@ -15,6 +15,7 @@ pub mod dice;
 pub mod editor;
 pub mod grid;
 pub mod import;
+pub mod launch;
 pub mod picture;
 pub mod preview;
 pub mod profile;
@@ -22,3 +23,4 @@ pub mod rules;
 pub mod script;
 pub mod session;
 pub mod sim;
+pub mod storage;

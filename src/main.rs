@@ -6,7 +6,7 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> std::process::ExitCode {
     #[cfg(feature = "gui")]
-    let window: Option<mindfield::cli::Window> = Some(mindfield::client::open);
+    let window: Option<mindfield::launch::OpenWindow> = Some(mindfield::client::open);
     #[cfg(not(feature = "gui"))]
     let window = None;
     mindfield::cli::main(window)

@@ -5,7 +5,7 @@ use rand::{Rng, RngExt, seq::IndexedRandom};
 use crate::{
     content::Location,
     grid::{Cell, Spot},
-    rules::{Command, Means, Target, ThingId, UnitView, Usage, View},
+    rules::{Command, Means, Target, ThingId, UnitView, Usage, View, aiming, counters, pace},
 };
 
 const TRIES: usize = 40;
@@ -42,7 +42,7 @@ fn any_command(view: &View, me: &UnitView, rng: &mut impl Rng) -> Option<Command
     Some(match rng.random_range(0..50) {
         0..=2 => Command::EndTurn,
         3..=8 => {
-            let walks = view.walks(me);
+            let walks = pace::walks(view, me);
             Command::Move(walks.path_to(*walks.reached().get(1..)?.choose(rng)?)?)
         }
         9 => Command::Dash,
@@ -56,10 +56,10 @@ fn any_command(view: &View, me: &UnitView, rng: &mut impl Rng) -> Option<Command
         21 => Command::Lever(rng.random_range(0..2)),
         22 => Command::OverManifest,
         23..=26 => {
-            let at = view.locate(any_target(view, me, rng)?).ok()?.point().cell();
+            let at = aiming::locate(view, any_target(view, me, rng)?).ok()?.point().cell();
             Command::Dissipate {
                 at,
-                power: view.active_effects(at).choose(rng)?.power,
+                power: counters::active_effects(view, at).choose(rng)?.power,
                 spend: rng.random_range(0..=4),
             }
         }

@@ -18,7 +18,7 @@ pub const WEAPONS: [(&str, &str, Option<Length>); 2] =
     [("Pistol", "2d6", Some(Length::yards(10))), ("Baton", "1d8", None)];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Amendment {
+pub enum CharacterChange {
     Calling(Calling),
     Level(i32),
     Stat(Stat, i32),
@@ -112,9 +112,9 @@ impl Character {
     }
 
     /// As in a skirmish, where a character above the first level is taken to have seen every Rare skill.
-    pub fn rebuilt(&self, amendment: Amendment) -> Result<Self, String> {
+    pub fn rebuilt(&self, amendment: CharacterChange) -> Result<Self, String> {
         let mut taught = self.clone();
-        if let Amendment::Skill(power, 1..) = amendment {
+        if let CharacterChange::Skill(power, 1..) = amendment {
             taught.study(Library::shipped().power(power));
         }
         taught.amended(amendment)
@@ -127,11 +127,11 @@ impl Character {
         is_new
     }
 
-    pub(super) fn amended(&self, amendment: Amendment) -> Result<Self, String> {
+    pub(super) fn amended(&self, amendment: CharacterChange) -> Result<Self, String> {
         let (mut changed, library) = (self.clone(), Library::shipped());
         let unit = &mut changed.0;
         match (amendment, &mut unit.psi) {
-            (Amendment::Skill(power, 1..), _)
+            (CharacterChange::Skill(power, 1..), _)
                 if library.power(power).rare
                     && !self.0.studied.contains(&library.power(power).id) =>
             {
@@ -140,25 +140,27 @@ impl Character {
                     library.power(power).name
                 ));
             }
-            (Amendment::Calling(Calling::Psion), psi) => *psi = Self::new("").0.psi,
-            (Amendment::Calling(calling), psi) => *psi = WrittenPsi::novice(calling),
-            (Amendment::Level(by), _) if !(1..=HIGHEST_LEVEL).contains(&(self.level() + by)) => {
+            (CharacterChange::Calling(Calling::Psion), psi) => *psi = Self::new("").0.psi,
+            (CharacterChange::Calling(calling), psi) => *psi = WrittenPsi::novice(calling),
+            (CharacterChange::Level(by), _)
+                if !(1..=HIGHEST_LEVEL).contains(&(self.level() + by)) =>
+            {
                 return Err(format!("levels run from 1 to {HIGHEST_LEVEL}"));
             }
-            (Amendment::Level(by), _) => unit.level = Some(self.level() + by),
-            (Amendment::Stat(stat, by), _)
+            (CharacterChange::Level(by), _) => unit.level = Some(self.level() + by),
+            (CharacterChange::Stat(stat, by), _)
                 if !(1..=HIGHEST_STAT).contains(&(self.stat(stat) + by)) =>
             {
                 return Err(format!("a stat runs from 1 to {HIGHEST_STAT}"));
             }
-            (Amendment::Stat(_, by), _) if by > self.stat_points().max(0) => {
+            (CharacterChange::Stat(_, by), _) if by > self.stat_points().max(0) => {
                 return Err("no stat point is left; lower another first".into());
             }
-            (Amendment::Stat(stat, by), _) => {
+            (CharacterChange::Stat(stat, by), _) => {
                 unit.stats.0.retain(|(own, _)| *own != stat);
                 unit.stats.0.push((stat, self.stat(stat) + by));
             }
-            (Amendment::Weapon(weapon), _) => {
+            (CharacterChange::Weapon(weapon), _) => {
                 let written = |(name, damage, range): (&str, &str, Option<Length>)| {
                     Ok::<_, String>(WrittenWeapon {
                         name: Some(name.into()),
@@ -171,34 +173,36 @@ impl Character {
                 unit.weapon = weapon.map(|place| written(WEAPONS[place])).transpose()?;
             }
             // At the first level a Psion has one talent, so another takes its place.
-            (Amendment::Talent(other, 1..), Some(WrittenPsi::Psion { talents, skills }))
+            (CharacterChange::Talent(other, 1..), Some(WrittenPsi::Psion { talents, skills }))
                 if self.level() == 1 && talents.0.iter().all(|&(own, _)| own != other) =>
             {
-                talents.0.iter_mut().for_each(|(own, _)| *own = other);
+                for (own, _) in talents.0.iter_mut() {
+                    *own = other;
+                }
                 skills.0.clear();
             }
-            (Amendment::Talent(talent, by), Some(WrittenPsi::Psion { talents, .. })) => {
+            (CharacterChange::Talent(talent, by), Some(WrittenPsi::Psion { talents, .. })) => {
                 step(talents, talent, by)?
             }
-            (Amendment::Talent(other, by), Some(WrittenPsi::Latent { talent, score, .. }))
-                if other == *talent =>
-            {
-                *score = (score.get() + by).try_into()?
-            }
-            (Amendment::Talent(other, 1..), Some(WrittenPsi::Latent { talent, skills, .. })) => {
-                (*talent, skills.0) = (other, Vec::new())
-            }
             (
-                Amendment::Skill(power, by),
+                CharacterChange::Talent(other, by),
+                Some(WrittenPsi::Latent { talent, score, .. }),
+            ) if other == *talent => *score = (score.get() + by).try_into()?,
+            (
+                CharacterChange::Talent(other, 1..),
+                Some(WrittenPsi::Latent { talent, skills, .. }),
+            ) => (*talent, skills.0) = (other, Vec::new()),
+            (
+                CharacterChange::Skill(power, by),
                 Some(WrittenPsi::Psion { skills, .. } | WrittenPsi::Latent { skills, .. }),
             ) => step(skills, library.power(power).id.clone(), by)?,
-            (Amendment::Skill(power, 1..), Some(WrittenPsi::Adept { powers, .. })) => {
+            (CharacterChange::Skill(power, 1..), Some(WrittenPsi::Adept { powers, .. })) => {
                 powers.push(library.power(power).id.clone())
             }
-            (Amendment::Skill(power, _), Some(WrittenPsi::Adept { powers, .. })) => {
+            (CharacterChange::Skill(power, _), Some(WrittenPsi::Adept { powers, .. })) => {
                 powers.retain(|own| library.find(own) != Some(power))
             }
-            (Amendment::Talent(..) | Amendment::Skill(..), _) => {
+            (CharacterChange::Talent(..) | CharacterChange::Skill(..), _) => {
                 return Err("its calling has no such thing".into());
             }
         }

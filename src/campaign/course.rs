@@ -6,7 +6,7 @@ use serde::Deserialize;
 
 use crate::{
     content::{Rounds, shipped, shipped_level},
-    script::LevelFile,
+    storage::LevelFile,
 };
 
 #[derive(Debug, Deserialize)]

@@ -5,14 +5,14 @@ mod course;
 mod progress;
 mod skirmish;
 
-pub use character::{Amendment, Character, WEAPONS};
+pub use character::{Character, CharacterChange, WEAPONS};
 pub use course::{Chapter, Course};
 pub use progress::{Campaign, Member};
 pub use skirmish::{LARGEST_SQUAD, Squad, skirmish};
 
 use crate::{
     content::{Place, Sheet},
-    script::LevelFile,
+    storage::LevelFile,
 };
 
 /// Takes out of a level what belongs to one telling of it, and gives it these units.

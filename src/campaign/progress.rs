@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Amendment, Chapter, Character, Course, restaged, unit_texts};
+use super::{Chapter, Character, CharacterChange, Course, restaged, unit_texts};
 use crate::{
     content::{
         Condition, Level, Library, PowerId, Powers, Rounds, Sheet, SideId, Source, Talent,
@@ -10,7 +10,7 @@ use crate::{
     },
     grid::Cell,
     rules::{Battle, Command, Edit, Outcome, UnitView, View, Viewer},
-    script::LevelFile,
+    storage::LevelFile,
 };
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -39,8 +39,8 @@ impl Member {
     }
 
     /// The character with a point spent or taken back, or why that cannot be.
-    pub fn amended(&self, amendment: Amendment) -> Result<Character, String> {
-        if !matches!(amendment, Amendment::Talent(..) | Amendment::Skill(..)) {
+    pub fn amended(&self, amendment: CharacterChange) -> Result<Character, String> {
+        if !matches!(amendment, CharacterChange::Talent(..) | CharacterChange::Skill(..)) {
             return Err("in a campaign only talents and skills are chosen".into());
         }
         let changed = self.character.amended(amendment)?;
@@ -52,11 +52,11 @@ impl Member {
 
     /// Whether any point that it has could be spent on anything.
     pub fn can_grow(&self) -> bool {
-        let talents = Talent::ALL.into_iter().map(|talent| Amendment::Talent(talent, 1));
+        let talents = Talent::ALL.into_iter().map(|talent| CharacterChange::Talent(talent, 1));
         let (for_talents, for_skills) = self.character.points();
         let skills = (0..Library::shipped().powers().len())
             .filter(|&power| for_skills > 0 && !Library::shipped().powers()[power].praxis)
-            .map(|power| Amendment::Skill(PowerId(power), 1));
+            .map(|power| CharacterChange::Skill(PowerId(power), 1));
         talents
             .filter(|_| for_talents > 0)
             .chain(skills)
@@ -65,7 +65,7 @@ impl Member {
 
     /// Spends what it can towards `model`, and any skill points that are then left on what it knows.
     fn grow_towards(&mut self, model: &Powers) {
-        let mut raise = |amendment: Amendment, wanted: &dyn Fn(&Powers) -> bool| {
+        let mut raise = |amendment: CharacterChange, wanted: &dyn Fn(&Powers) -> bool| {
             while let Some(grown) = self
                 .amended(amendment)
                 .ok()
@@ -74,19 +74,18 @@ impl Member {
                 self.character = grown;
             }
         };
-        model.talents.iter().for_each(|&(talent, score)| {
-            raise(Amendment::Talent(talent, 1), &|own| own.talent(talent) < Some(score))
-        });
-        model.skills.iter().for_each(|&(power, score)| {
-            raise(Amendment::Skill(power, 1), &|own| own.score(power) < Some(score))
-        });
-        model
-            .talents
-            .iter()
-            .for_each(|&(talent, _)| raise(Amendment::Talent(talent, 1), &|_| true));
-        model.skills.iter().for_each(|&(power, _)| {
-            raise(Amendment::Skill(power, 1), &|own| own.score(power).is_some())
-        });
+        for &(talent, score) in model.talents.iter() {
+            raise(CharacterChange::Talent(talent, 1), &|own| own.talent(talent) < Some(score));
+        }
+        for &(power, score) in model.skills.iter() {
+            raise(CharacterChange::Skill(power, 1), &|own| own.score(power) < Some(score));
+        }
+        for &(talent, _) in model.talents.iter() {
+            raise(CharacterChange::Talent(talent, 1), &|_| true);
+        }
+        for &(power, _) in model.skills.iter() {
+            raise(CharacterChange::Skill(power, 1), &|own| own.score(power).is_some());
+        }
     }
 
     /// Takes on the wounds and the spent psi of its unit. Whoever went down is carried off, and comes round with half their HP.
@@ -137,11 +136,14 @@ impl Campaign {
             let mut character =
                 Character(WrittenUnit { side: None, at: None, items: None, ..unit });
             let library = Library::shipped();
-            self.squad
+            for id in self
+                .squad
                 .iter()
                 .flat_map(|member| &member.character.0.studied)
                 .filter_map(|id| library.find(id))
-                .for_each(|id| _ = character.study(library.power(id)));
+            {
+                character.study(library.power(id));
+            }
             self.news.push(format!("{} joins the squad.", sheet.name));
             self.squad.push(Member { settled: character.clone(), character });
         }
@@ -184,10 +186,9 @@ impl Campaign {
             "The squad falls back, to rest and try again.".into()
         }];
         for unit in all.units.iter().filter(|unit| unit.side() == SideId(0)) {
-            self.squad
-                .iter_mut()
-                .filter(|member| member.id() == unit.identity.id)
-                .for_each(|member| member.come_back_as(unit));
+            for member in self.squad.iter_mut().filter(|member| member.id() == unit.identity.id) {
+                member.come_back_as(unit);
+            }
             for power in unit
                 .career
                 .studied
@@ -219,7 +220,7 @@ impl Campaign {
         for member in &mut self.squad {
             if has_won
                 && chapter.levels_up
-                && let Ok(risen) = member.character.amended(Amendment::Level(1))
+                && let Ok(risen) = member.character.amended(CharacterChange::Level(1))
             {
                 member.character = risen;
             }
@@ -255,10 +256,9 @@ impl Campaign {
             .submit(Viewer::All, Command::Edit(Edit::PassTime { rounds: time, resting: true }))
             .is_ok()
         {
-            self.squad
-                .iter_mut()
-                .zip(&battle.view(Viewer::All).units)
-                .for_each(|(member, unit)| member.come_back_as(unit));
+            for (member, unit) in self.squad.iter_mut().zip(&battle.view(Viewer::All).units) {
+                member.come_back_as(unit);
+            }
             let note = if time < camp.library.house.full_rest {
                 ", which brings back some psi but no HP"
             } else {

@@ -8,7 +8,7 @@ use super::{Character, restaged, unit_texts};
 use crate::{
     content::{Level, Thing, WrittenUnit, shipped, written_as},
     grid::{Cell, Footing, Map, Search},
-    script::LevelFile,
+    storage::LevelFile,
 };
 
 pub const LARGEST_SQUAD: usize = 6;

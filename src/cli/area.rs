@@ -11,12 +11,13 @@ use serde_json::json;
 
 use super::{Error, measure::on_map, open_board, powers};
 use crate::{
-    content::{Score, Template},
+    content::{AreaTemplate, Score},
     grid::{Cell, Length, Map, Shape, Spot},
     picture::{holds_other_work, scene_file, write_export},
-    preview::{Probe, Reading,  },
+    preview::{Probe, Reading},
     rules::{View, Viewer},
-    script::{Dressing, check_writable, sketch},
+    script::sketch,
+    storage::{SceneExtras, check_writable},
 };
 
 #[derive(clap::Args)]
@@ -77,7 +78,7 @@ pub struct Args {
 const PLAIN: [&str; 4] = ["burst", "cone", "line", "wall"];
 
 impl Args {
-    fn template(&self, view: &View, from: Spot) -> Result<Template, Error> {
+    fn template(&self, view: &View, from: Spot) -> Result<AreaTemplate, Error> {
         let plain = self
             .burst
             .map(Shape::Burst)
@@ -85,7 +86,7 @@ impl Args {
             .or(self.line.map(Shape::Line))
             .or(self.wall.map(Shape::Run));
         if let Some(shape) = plain {
-            return Ok(Template::Plain(shape));
+            return Ok(AreaTemplate::Plain(shape));
         }
         let library = view.library();
         let id = powers::find(library, self.power.as_deref().unwrap_or_default())?;
@@ -93,7 +94,7 @@ impl Args {
         let own = caster
             .and_then(|caster| caster.powers.score(id))
             .filter(|_| library.power(id).discipline.is_none() && self.extra.is_none());
-        Template::of_power(library, id, self.mode.as_deref(), (self.score.or(own), self.extra))
+        AreaTemplate::of_power(library, id, self.mode.as_deref(), (self.score.or(own), self.extra))
             .map_err(Error::usage)
     }
 
@@ -110,14 +111,14 @@ impl Args {
 }
 
 pub fn area(args: &Args, out: &mut impl Write) -> Result<(), Error> {
-    let (battle, dressing) = open_board(&args.file)?;
+    let (battle, extras) = open_board(&args.file)?;
     let view = battle.view(Viewer::All);
     let export = |reading: Option<&Reading>| {
         args.out.iter().try_for_each(|path| {
-            let picture = scene_file(path, &dressing, &view, reading)?;
+            let picture = scene_file(path, &extras, &view, reading)?;
             check_writable(path)?;
             if !args.force {
-                refuse_artwork(path, &args.file, &dressing)?;
+                refuse_artwork(path, &args.file, &extras)?;
             }
             Ok::<_, Error>(write_export(path, &picture, args.force)?)
         })
@@ -140,8 +141,8 @@ pub fn area(args: &Args, out: &mut impl Write) -> Result<(), Error> {
     if args.json { print_json(&view, &reading, out) } else { print_map(&view, &reading, out) }
 }
 
-fn refuse_artwork(path: &Path, level: &Path, dressing: &Dressing) -> Result<(), Error> {
-    let underlay = dressing
+fn refuse_artwork(path: &Path, level: &Path, extras: &SceneExtras) -> Result<(), Error> {
+    let underlay = extras
         .picture
         .as_ref()
         .and_then(|(underlay, _)| level.with_file_name(&underlay.file).canonicalize().ok());
@@ -161,7 +162,7 @@ fn print_json(view: &View, reading: &Reading, out: &mut impl Write) -> Result<()
         let (unit, odds) = (view.unit(victim.unit), victim.odds.as_ref());
         json!({
         "id": unit.identity.id,
-        "side": view.setting.sides[unit.side().0],
+        "side": view.scenario.sides[unit.side().0],
         "at": unit.at,
         "cover": victim.cover,
         "chance": victim.chance,

@@ -4,8 +4,8 @@ use std::{io::Write, path::PathBuf};
 
 use serde_json::{Value, json};
 
-use super::{Error, Status, report};
-use crate::script::{LevelFile, LoadError, level_paths};
+use super::{Error, ExitStatus, report};
+use crate::storage::{LevelFile, LoadError, level_paths};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -46,13 +46,13 @@ fn faults_json(error: &LoadError) -> Vec<Value> {
     }
 }
 
-pub fn check(args: &Args, out: &mut impl Write) -> Result<Status, Error> {
-    let mut status = Status::Well;
+pub fn check(args: &Args, out: &mut impl Write) -> Result<ExitStatus, Error> {
+    let mut status = ExitStatus::Well;
     for (name, opened) in open_all(&args.paths) {
         let opened =
             opened.and_then(|file| file.check_picture().map_err(|cause| file.picture_fault(cause)));
         if let Err(error) = &opened {
-            status = Status::BadInput;
+            status = ExitStatus::BadInput;
             report::complain(&report::load_error(error));
         }
         if args.json {

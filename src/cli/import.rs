@@ -5,7 +5,7 @@ use std::{io::Write, path::PathBuf};
 use super::Error;
 use crate::{
     import::import,
-    script::{LoadError, check_writable, write_file},
+    storage::{LoadError, check_writable, write_file},
 };
 
 #[derive(clap::Args)]

@@ -5,10 +5,10 @@ use std::{fs, io, path::Path, time::Duration};
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
 use super::{
-    Error, Status,
+    Error, ExitStatus,
     run::{FileResult, Verdict},
 };
-use crate::script::{WriteError, check_writable, read_bytes, write_file};
+use crate::storage::{WriteError, check_writable, read_bytes, write_file};
 
 /// Sees that the report can be written, before anything is run.
 pub fn prepare(path: &Path) -> Result<(), Error> {
@@ -51,14 +51,14 @@ fn test_case(FileResult { name, verdict, time }: &FileResult) -> TestCase {
     let (mut status, file, line) = match verdict {
         Verdict::Passed => (TestCaseStatus::success(), name, 1),
         Verdict::CheckedNothing(_) => (TestCaseStatus::skipped(), name, 1),
-        Verdict::Failed(complaint) => {
-            let kind = match complaint.status {
-                Status::ScriptFailed => NonSuccessKind::Failure,
+        Verdict::Failed(failure) => {
+            let kind = match failure.status {
+                ExitStatus::ScriptFailed => NonSuccessKind::Failure,
                 _ => NonSuccessKind::Error,
             };
             let mut status = TestCaseStatus::non_success(kind);
-            status.set_description(complaint.report.as_str());
-            (status, &complaint.file, complaint.line)
+            status.set_description(failure.report.as_str());
+            (status, &failure.file, failure.line)
         }
     };
     if let Some(message) = verdict.message() {

@@ -7,7 +7,7 @@ use serde_json::json;
 use super::{Error, open_board};
 use crate::{
     grid::{Cell, Map, Spot},
-    rules::Viewer,
+    rules::{Viewer, cover},
 };
 
 #[derive(clap::Args)]
@@ -37,7 +37,7 @@ pub fn on_map(map: &Map, option: &str, spot: Spot) -> Result<Spot, Error> {
 pub fn measure(args: &Args, out: &mut impl Write) -> Result<(), Error> {
     let battle = open_board(&args.file)?.0;
     let view = battle.view(Viewer::All);
-    let (map, table) = (view.map, &view.map.table);
+    let (map, table) = (view.map, &view.map.grid);
     let cell = |option: &str, spot: Spot| match on_map(map, option, spot)? {
         Spot::Cell(cell) => Ok(cell),
         Spot::Corner(_) => Err(Error::usage(format!(
@@ -47,7 +47,7 @@ pub fn measure(args: &Args, out: &mut impl Write) -> Result<(), Error> {
     let (from, to) = (cell("--from", args.from)?, cell("--to", args.to)?);
     let distance = table.millicells_apart(from, to);
     let path = map.shortest_walk(from, to).map(|travel| table.millicells(travel));
-    let cover = view.cover(from, to);
+    let cover = cover::between(&view, from, to);
     let seen = map.sees_occupant(from, to);
     let cells = |millicells: i64| millicells as f64 / 1000.0;
     if args.json {

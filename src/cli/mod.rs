@@ -25,11 +25,12 @@ use clap::{Parser, Subcommand};
 use crate::{
     ai::Skill,
     editor::{Document, Draft, open_scene},
+    launch::{OpenWindow, Opening, WindowError},
     picture::PictureError,
     profile::Game,
     rules::{Battle, Snapshot},
-    script::{Dressing, LevelFile, LoadError, WriteError},
-    session::{Commander, Session, is_save},
+    session::{Commander, Session},
+    storage::{LevelFile, LoadError, SceneExtras, WriteError, is_save},
 };
 
 #[derive(Parser)]
@@ -42,11 +43,11 @@ Exit status: 0 all is well, 1 a script or a band of wins failed, 2 bad usage or 
 )]
 struct Cli {
     #[command(subcommand)]
-    command: Option<Command>,
+    command: Option<CliCommand>,
 }
 
 #[derive(Subcommand)]
-enum Command {
+enum CliCommand {
     /// Play a level or a save in a window, or step through its script
     #[command(
         after_help = "Examples:\n  mindfield play warehouse\n  mindfield play warehouse --ai deep"
@@ -93,27 +94,6 @@ enum Command {
     Completions { shell: clap_complete::Shell },
 }
 
-/// What a window opens on.
-pub enum Opening {
-    /// With no file, the menu.
-    Game {
-        start: Option<Start>,
-        seed: Option<u64>,
-        json: bool,
-        difficulty: Option<Skill>,
-    },
-    Table(Document),
-}
-
-pub enum Start {
-    /// With who runs each side, where that was asked for.
-    Level(Box<LevelFile>, Option<Vec<Commander>>),
-    Save(Box<Game>, PathBuf),
-}
-
-/// Opens the window. A build without one has none to give.
-pub type Window = fn(Opening) -> Result<(), Error>;
-
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
     #[error(transparent)]
@@ -144,7 +124,7 @@ impl Error {
 
 /// The worst thing that happened decides the exit status.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-enum Status {
+enum ExitStatus {
     Well,
     ScriptFailed,
     BadInput,
@@ -175,17 +155,17 @@ impl Write for Output {
 }
 
 /// What a level, a save or a Universal VTT map has on its board.
-fn open_board(path: &Path) -> Result<(Battle, Dressing), Error> {
+fn open_board(path: &Path) -> Result<(Battle, SceneExtras), Error> {
     if is_save(path) {
         let session = Session::open(path)?;
-        return Ok((Battle::from_snapshot(session.battle().snapshot()), session.dressing));
+        return Ok((Battle::from_snapshot(session.battle().snapshot()), session.extras));
     }
     let file = open_scene(path)?;
-    Ok((Battle::unstarted(&file.level), file.dressing()))
+    Ok((Battle::unstarted(&file.level), file.extras()))
 }
 
 /// A saved fight that can go on.
-fn open_unfinished(path: &Path) -> Result<(Snapshot, Dressing), LoadError> {
+fn open_unfinished(path: &Path) -> Result<(Snapshot, SceneExtras), LoadError> {
     let session = Session::open(path)?;
     if session.battle().turn().outcome.is_some() {
         return Err(LoadError::unreadable(
@@ -193,21 +173,22 @@ fn open_unfinished(path: &Path) -> Result<(Snapshot, Dressing), LoadError> {
             "its fight is over, so there is nothing to go on with",
         ));
     }
-    Ok((session.battle().snapshot(), session.dressing))
+    Ok((session.battle().snapshot(), session.extras))
 }
 
-pub fn main(window: Option<Window>) -> ExitCode {
+pub fn main(window: Option<OpenWindow>) -> ExitCode {
     let out = &mut Output(io::stdout());
     let open = |opening: Opening| {
         let help = Some("use `mindfield run warehouse`, or build with the default features".into());
         window.ok_or(Error::Usage { cause: "this build has no window".into(), help })?(opening)
+            .map_err(|WindowError { cause, help }| Error::Usage { cause, help })
     };
     let play = |args: play::Args| open(args.opening()?);
-    let well = |()| Status::Well;
+    let well = |()| ExitStatus::Well;
     let result = match Cli::parse().command {
         None => play(play::Args::default()).map(well),
-        Some(Command::Play(args)) => play(args).map(well),
-        Some(Command::Gm { file }) => {
+        Some(CliCommand::Play(args)) => play(args).map(well),
+        Some(CliCommand::Gm { file }) => {
             let document = file.map_or_else(
                 || Ok(Document::Scene(Box::new(Draft::blank()))),
                 |path| Document::open(&path),
@@ -217,14 +198,14 @@ pub fn main(window: Option<Window>) -> ExitCode {
                 .and_then(|document| open(Opening::Table(document)))
                 .map(well)
         }
-        Some(Command::Import(args)) => import::run(&args, out).map(well),
-        Some(Command::Run(args)) => run::run(&args, out),
-        Some(Command::Sim(args)) => sim::sim(&args, out),
-        Some(Command::Odds(args)) => odds::odds(&args, out),
-        Some(Command::Check(args)) => check::check(&args, out),
-        Some(Command::Area(args)) => area::area(&args, out).map(well),
-        Some(Command::Measure(args)) => measure::measure(&args, out).map(well),
-        Some(Command::Completions { shell }) => {
+        Some(CliCommand::Import(args)) => import::run(&args, out).map(well),
+        Some(CliCommand::Run(args)) => run::run(&args, out),
+        Some(CliCommand::Sim(args)) => sim::sim(&args, out),
+        Some(CliCommand::Odds(args)) => odds::odds(&args, out),
+        Some(CliCommand::Check(args)) => check::check(&args, out),
+        Some(CliCommand::Area(args)) => area::area(&args, out).map(well),
+        Some(CliCommand::Measure(args)) => measure::measure(&args, out).map(well),
+        Some(CliCommand::Completions { shell }) => {
             let mut script = Vec::new();
             clap_complete::generate(
                 shell,
@@ -234,11 +215,11 @@ pub fn main(window: Option<Window>) -> ExitCode {
             );
             out.write_all(&script).map(well).map_err(Error::from)
         }
-        Some(Command::Powers(args)) => powers::powers(&args, out).map(well),
+        Some(CliCommand::Powers(args)) => powers::powers(&args, out).map(well),
     };
     let status = result.unwrap_or_else(|error| {
         report::complain(&report::error(&error));
-        Status::BadInput
+        ExitStatus::BadInput
     });
     ExitCode::from(status as u8)
 }

@@ -4,12 +4,13 @@ use std::{io::Write, path::PathBuf};
 
 use serde_json::{Value, json};
 
-use super::{Error, Status, report};
+use super::{Error, ExitStatus, report};
 use crate::{
     content::Condition,
     preview::{Odds, Query, UnitOdds, Victim, percent},
     rules::{Battle, Command, View, Viewer},
-    script::{LevelFile, Runner},
+    script::Runner,
+    storage::LevelFile,
 };
 
 #[derive(clap::Args)]
@@ -21,7 +22,7 @@ pub struct Args {
     json: bool,
 }
 
-pub fn odds(args: &Args, out: &mut impl Write) -> Result<Status, Error> {
+pub fn odds(args: &Args, out: &mut impl Write) -> Result<ExitStatus, Error> {
     let LevelFile { source, level, .. } = LevelFile::open(&args.file)?;
     let last =
         level.script.iter().rposition(|step| step.is_command()).ok_or_else(|| Error::Usage {
@@ -38,7 +39,7 @@ pub fn odds(args: &Args, out: &mut impl Write) -> Result<Status, Error> {
         Ok(command) => command,
         Err(failure) => {
             report::complain(&report::failure(&source, &failure, &view, &log));
-            return Ok(Status::ScriptFailed);
+            return Ok(ExitStatus::ScriptFailed);
         }
     };
     let odds = Query::knowing_all(&battle, &command).odds().map_err(Error::usage)?;
@@ -49,7 +50,7 @@ pub fn odds(args: &Args, out: &mut impl Write) -> Result<Status, Error> {
     } else {
         print_words(&view, &command, &odds, out)?;
     }
-    Ok(Status::Well)
+    Ok(ExitStatus::Well)
 }
 
 /// Paying for the command is no change.

@@ -2,13 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Error, Opening, Start, seats, seats::Casting};
+use super::{Error, seats, seats::SideAi};
 use crate::{
     ai::Skill,
+    launch::{Opening, Start},
     profile::Game,
     rules::Viewer,
-    script::LevelFile,
-    session::{Commander, Seat, is_save},
+    session::{Commander, Seat},
+    storage::{LevelFile, is_save},
 };
 
 #[derive(clap::Args, Default)]
@@ -22,8 +23,8 @@ pub struct Args {
     #[arg(long)]
     json: bool,
     /// Who runs a side, or with no side all but yours: random, quick or deep [default: as in the settings]
-    #[arg(long, value_name = "[SIDE=]KIND", value_parser = seats::parse_casting)]
-    ai: Vec<Casting>,
+    #[arg(long, value_name = "[SIDE=]KIND", value_parser = seats::parse_side_ai)]
+    ai: Vec<SideAi>,
     /// Let the AI run every side, as `sim` does, and show everything
     #[arg(long, requires = "file")]
     watch: bool,
@@ -32,7 +33,7 @@ pub struct Args {
 impl Args {
     pub fn opening(self) -> Result<Opening, Error> {
         let mut menu = [Commander::Ai(Skill::Quick)];
-        let for_all: Vec<Casting> = self
+        let for_all: Vec<SideAi> = self
             .ai
             .iter()
             .filter(|casting| self.file.is_none() || casting.side.is_none())
@@ -67,7 +68,7 @@ impl Args {
             if let Some(session) = &mut game.session {
                 let own = session.seats.iter().map(|seat| seat.commander).collect();
                 let commanders = if self.watch || !self.ai.is_empty() {
-                    commanders(&session.view(Viewer::All).setting.sides, &session.seats)?
+                    commanders(&session.view(Viewer::All).scenario.sides, &session.seats)?
                 } else {
                     own
                 };

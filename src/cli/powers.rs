@@ -10,7 +10,7 @@ use serde_json::json;
 use super::Error;
 use crate::{
     content::{Library, Mode, Power, PowerId, Score, Summary, describe_gift, nearest_name},
-    script::LevelFile,
+    storage::LevelFile,
 };
 
 #[derive(clap::Args)]

@@ -12,8 +12,9 @@ use super::Error;
 use crate::{
     content::Source,
     grid::Cell,
-    rules::{Event, View},
-    script::{Failure, LevelFile, LoadError, sketch},
+    rules::{Event, View, narration},
+    script::{Failure, sketch},
+    storage::{LevelFile, LoadError},
 };
 
 pub const MOST_FAULTS_SHOWN: usize = 100;
@@ -93,7 +94,7 @@ pub fn failure(source: &Source, failure: &Failure, view: &View, log: &[Event]) -
         render(&failure.headline, Some((source, source.span(&failure.place), &label)), None);
     text += "\n\nThe last events:\n";
     for event in &log[log.len().saturating_sub(EVENTS_SHOWN)..] {
-        let _ = writeln!(text, "  {}", view.narrate(event));
+        let _ = writeln!(text, "  {}", narration::narrate(view, event));
     }
     let focus = view.active().and_then(|unit| unit.at).unwrap_or(Cell::new(0, 0));
     let _ = write!(text, "\nThe map:\n{}", sketch(view, focus, |_| None));
@@ -104,8 +105,7 @@ pub fn failure(source: &Source, failure: &Failure, view: &View, log: &[Event]) -
 }
 
 pub fn voice_doubts(file: &LevelFile) {
-    file.level
-        .doubts()
-        .iter()
-        .for_each(|doubt| complain(&format!("warning: {}: {}", file.source.name, clipped(doubt))));
+    for doubt in file.level.doubts().iter() {
+        complain(&format!("warning: {}: {}", file.source.name, clipped(doubt)));
+    }
 }

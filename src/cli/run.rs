@@ -9,13 +9,13 @@ use std::{
 
 use serde_json::{Value, json};
 
-use super::{Error, Status, check, junit, report};
+use super::{Error, ExitStatus, check, junit, report};
 use crate::{
-    ai::{Pilot, Skill},
+    ai::{AiPlayer, Skill},
     content::ScriptStep,
-    rules::{Battle, Event, Snapshot, View, Viewer, join_steps},
-    script::{LevelFile, LoadError, Runner, event_json, fight_began_json},
-    session::is_save,
+    rules::{Battle, Event, Snapshot, View, Viewer, join_steps, narration},
+    script::{Runner, event_json, fight_began_json},
+    storage::{LevelFile, LoadError, is_save},
 };
 
 #[derive(clap::Args)]
@@ -47,12 +47,12 @@ pub(super) enum Verdict {
     Passed,
     /// With why.
     CheckedNothing(&'static str),
-    Failed(Complaint),
+    Failed(FailureReport),
 }
 
 /// Why a file did not pass: in a line, and in full.
-pub(super) struct Complaint {
-    pub status: Status,
+pub(super) struct FailureReport {
+    pub status: ExitStatus,
     pub summary: String,
     pub report: String,
     /// Where the fault is, which may be in an included file.
@@ -65,14 +65,14 @@ impl Verdict {
         match self {
             Self::Passed => None,
             Self::CheckedNothing(why) => Some(why),
-            Self::Failed(complaint) => Some(&complaint.summary),
+            Self::Failed(failure) => Some(&failure.summary),
         }
     }
 
     fn unopened(name: &str, error: &LoadError) -> Self {
         let (file, line) = error.first_fault().map_or((name, 1), |(file, line, _)| (file, line));
-        Self::Failed(Complaint {
-            status: Status::BadInput,
+        Self::Failed(FailureReport {
+            status: ExitStatus::BadInput,
             summary: error.summary(),
             report: report::load_error(error),
             file: file.into(),
@@ -81,16 +81,16 @@ impl Verdict {
     }
 }
 
-pub fn run(args: &Args, out: &mut impl Write) -> Result<Status, Error> {
+pub fn run(args: &Args, out: &mut impl Write) -> Result<ExitStatus, Error> {
     if let Some(path) = &args.junit {
         junit::prepare(path)?;
     }
-    let (mut results, mut worst) = (Vec::new(), Status::Well);
+    let (mut results, mut worst) = (Vec::new(), ExitStatus::Well);
     let mut record = |name: String, verdict: Verdict, started: Instant, out: &mut _| {
         print_verdict(args, &name, &verdict, out)?;
-        if let Verdict::Failed(complaint) = &verdict {
-            worst = worst.max(complaint.status);
-            report::complain(&complaint.report);
+        if let Verdict::Failed(failure) = &verdict {
+            worst = worst.max(failure.status);
+            report::complain(&failure.report);
         }
         results.push(FileResult { name, verdict, time: started.elapsed() });
         io::Result::Ok(())
@@ -99,7 +99,7 @@ pub fn run(args: &Args, out: &mut impl Write) -> Result<Status, Error> {
         if is_save(path) {
             let (name, started) = (path.display().to_string(), Instant::now());
             let verdict = match super::open_unfinished(path) {
-                Ok((saved, dressing)) => run_save(args, &name, saved, &dressing.name, out)?,
+                Ok((saved, extras)) => run_save(args, &name, saved, &extras.name, out)?,
                 Err(error) => Verdict::unopened(&name, &error),
             };
             record(name, verdict, started, &mut *out)?;
@@ -189,8 +189,8 @@ fn run_file(
         Ok(()) => Verdict::Passed,
         Err(failure) => {
             let line = source.line_of(&failure.place);
-            Verdict::Failed(Complaint {
-                status: Status::ScriptFailed,
+            Verdict::Failed(FailureReport {
+                status: ExitStatus::ScriptFailed,
                 summary: format!(
                     "line {line}: {}: expected {}, found {}",
                     failure.headline, failure.expected, failure.found
@@ -228,9 +228,9 @@ fn run_save(
 }
 
 fn fight_out(battle: &mut Battle, seed: u64) -> Vec<Event> {
-    let skills = vec![Skill::Quick; battle.view(Viewer::All).setting.sides.len()];
+    let skills = vec![Skill::Quick; battle.view(Viewer::All).scenario.sides.len()];
     let mut log = Vec::new();
-    Pilot::default().fight_out(battle, &skills, seed, |events| {
+    AiPlayer::default().fight_out(battle, &skills, seed, |events| {
         log.extend_from_slice(events);
         true
     });
@@ -249,6 +249,6 @@ fn narrate(view: &View, log: &[Event], out: &mut impl Write) -> io::Result<()> {
             Event::TurnBegan { .. } => "  ",
             _ => "    ",
         };
-        writeln!(out, "{indent}{}", view.narrate(event))
+        writeln!(out, "{indent}{}", narration::narrate(view, event))
     })
 }

@@ -4,18 +4,18 @@ use super::Error;
 use crate::{ai::Skill, content::nearest_name, session::Commander};
 
 #[derive(Clone, Debug)]
-pub struct Casting {
+pub struct SideAi {
     pub side: Option<String>,
     skill: Skill,
 }
 
 /// Without a side, it is for all that the AI runs.
-pub fn parse_casting(text: &str) -> Result<Casting, String> {
+pub fn parse_side_ai(text: &str) -> Result<SideAi, String> {
     let (side, kind) =
         text.rsplit_once('=').map_or((None, text), |(side, kind)| (Some(side.into()), kind));
     let skill =
         Skill::ALL.into_iter().find(|skill| skill.to_string().eq_ignore_ascii_case(kind.trim()));
-    Ok(Casting {
+    Ok(SideAi {
         side,
         skill: skill.ok_or("the kinds of AI are random, quick and deep, as in red=deep")?,
     })
@@ -34,15 +34,15 @@ pub fn find_side(sides: &[String], name: &str) -> Result<usize, Error> {
 
 /// `commanders` are those of `sides` before any option. One for a side wins over one for all.
 pub fn cast(
-    castings: &[Casting],
+    castings: &[SideAi],
     sides: &[String],
     commanders: &mut [Commander],
 ) -> Result<(), Error> {
     for casting in castings.iter().filter(|casting| casting.side.is_none()) {
-        commanders
-            .iter_mut()
-            .filter(|commander| **commander != Commander::Person)
-            .for_each(|commander| *commander = Commander::Ai(casting.skill));
+        for commander in commanders.iter_mut().filter(|commander| **commander != Commander::Person)
+        {
+            *commander = Commander::Ai(casting.skill);
+        }
     }
     for (side, skill) in
         castings.iter().filter_map(|casting| Some((casting.side.as_ref()?, casting.skill)))

@@ -16,13 +16,13 @@ use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::{Value, json};
 use unicode_width::UnicodeWidthStr;
 
-use super::{Error, Status, report, seats, seats::Casting};
+use super::{Error, ExitStatus, report, seats, seats::SideAi};
 use crate::{
     ai::Skill,
     picture::report_html,
-    script::{LevelFile, check_writable, write_file},
-    session::{Commander, is_save},
-    sim::{Headway, MEANS_NOTE, MOST_FIGHTS, MeansTally, Tally, Trial, replay},
+    session::Commander,
+    sim::{MEANS_NOTE, MOST_FIGHTS, MeansTally, Progress, Simulation, Tally, replay},
+    storage::{LevelFile, check_writable, is_save, write_file},
 };
 
 #[derive(clap::Args)]
@@ -40,8 +40,8 @@ pub struct Args {
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
     /// Who runs a side: random, quick or deep. Repeat it for each side [default: quick]
-    #[arg(long, value_name = "[SIDE=]KIND", value_parser = seats::parse_casting)]
-    ai: Vec<Casting>,
+    #[arg(long, value_name = "[SIDE=]KIND", value_parser = seats::parse_side_ai)]
+    ai: Vec<SideAi>,
     /// Print JSON instead of tables
     #[arg(long)]
     json: bool,
@@ -86,14 +86,14 @@ fn parse_band(text: &str) -> Result<Band, String> {
     Ok(Band { side: side.into(), percents })
 }
 
-pub fn sim(args: &Args, out: &mut impl Write) -> Result<Status, Error> {
-    let (level, saved, dressing, file) = if is_save(&args.file) {
-        let (saved, dressing) = super::open_unfinished(&args.file)?;
-        (saved.as_level(&dressing.name), Some(saved), dressing, None)
+pub fn sim(args: &Args, out: &mut impl Write) -> Result<ExitStatus, Error> {
+    let (level, saved, extras, file) = if is_save(&args.file) {
+        let (saved, extras) = super::open_unfinished(&args.file)?;
+        (saved.as_level(&extras.name), Some(saved), extras, None)
     } else {
         let file = LevelFile::open(&args.file)?;
         report::voice_doubts(&file);
-        (file.level.clone(), None, file.dressing(), Some(file))
+        (file.level.clone(), None, file.extras(), Some(file))
     };
     if !level.has_an_end() {
         return Err(Error::usage(format!(
@@ -114,7 +114,7 @@ pub fn sim(args: &Args, out: &mut impl Write) -> Result<Status, Error> {
         })?;
         let script = replay(&file, &skills, seed).as_script().map_err(Error::usage)?;
         write!(out, "{}", script.source.file_text())?;
-        return Ok(Status::Well);
+        return Ok(ExitStatus::Well);
     }
     let bands = args
         .expect_win
@@ -136,7 +136,7 @@ pub fn sim(args: &Args, out: &mut impl Write) -> Result<Status, Error> {
         )));
     }
     args.report.as_deref().map(check_writable).transpose()?;
-    let trial = Trial {
+    let simulation = Simulation {
         level: level.clone(),
         saved,
         skills,
@@ -144,23 +144,26 @@ pub fn sim(args: &Args, out: &mut impl Write) -> Result<Status, Error> {
         seed: args.seed.or(level.seed).unwrap_or(0),
     };
     let tally = run_in_sight(
-        &trial,
+        &simulation,
         args.threads.map_or_else(
             || thread::available_parallelism().map_or(1, NonZeroUsize::get),
             usize::from,
         ),
     );
     if args.json {
-        writeln!(out, "{}", to_json(&trial, &tally))
+        writeln!(out, "{}", to_json(&simulation, &tally))
     } else {
-        print_tables(&trial, &tally, out)
+        print_tables(&simulation, &tally, out)
     }?;
     if let Some(path) = &args.report {
-        write_file(path, report_html(&dressing, &trial, &tally)?.as_bytes())?;
+        write_file(path, report_html(&extras, &simulation, &tally)?.as_bytes())?;
     }
-    if tally.fights < trial.fights {
-        report::complain(&format!("Stopped after {} of {} fights.", tally.fights, trial.fights));
-        return Ok(Status::Interrupted);
+    if tally.fights < simulation.fights {
+        report::complain(&format!(
+            "Stopped after {} of {} fights.",
+            tally.fights, simulation.fights
+        ));
+        return Ok(ExitStatus::Interrupted);
     }
     if !bands.is_empty() && tally.out_of_rounds * 2 > tally.fights {
         report::complain(&format!(
@@ -168,9 +171,9 @@ pub fn sim(args: &Args, out: &mut impl Write) -> Result<Status, Error> {
             tally.out_of_rounds_words(),
             level.max_rounds
         ));
-        return Ok(Status::ScriptFailed);
+        return Ok(ExitStatus::ScriptFailed);
     }
-    let mut status = Status::Well;
+    let mut status = ExitStatus::Well;
     for (side, Band { percents, .. }) in bands {
         let percent = tally.wins[side] as f64 * 100.0 / tally.fights as f64;
         if !percents.contains(&percent) {
@@ -181,28 +184,28 @@ pub fn sim(args: &Args, out: &mut impl Write) -> Result<Status, Error> {
                 percents.start(),
                 percents.end()
             ));
-            status = Status::ScriptFailed;
+            status = ExitStatus::ScriptFailed;
         }
     }
     Ok(status)
 }
 
 /// With a progress bar where standard error is a terminal, and stopped by Ctrl-C.
-fn run_in_sight(trial: &Trial, threads: usize) -> Tally {
-    let headway = Arc::new(Headway::default());
-    let stopper = Arc::clone(&headway);
+fn run_in_sight(simulation: &Simulation, threads: usize) -> Tally {
+    let progress = Arc::new(Progress::default());
+    let stopper = Arc::clone(&progress);
     // Without the handler, Ctrl-C only ends the program as it does any other.
     _ = ctrlc::set_handler(move || stopper.is_stopped.store(true, Relaxed));
     let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} fights, {eta} left")
         .expect("the template is sound");
-    let bar = ProgressBar::new(trial.fights).with_style(style);
+    let bar = ProgressBar::new(simulation.fights).with_style(style);
     if bar.is_hidden() {
-        return trial.run(threads, &headway);
+        return simulation.run(threads, &progress);
     }
     thread::scope(|scope| {
-        let work = scope.spawn(|| trial.run(threads, &headway));
+        let work = scope.spawn(|| simulation.run(threads, &progress));
         while !work.is_finished() {
-            bar.set_position(headway.done.load(Relaxed));
+            bar.set_position(progress.done.load(Relaxed));
             thread::sleep(Duration::from_millis(20));
         }
         bar.finish_and_clear();
@@ -210,7 +213,7 @@ fn run_in_sight(trial: &Trial, threads: usize) -> Tally {
     })
 }
 
-fn to_json(trial @ Trial { level, .. }: &Trial, tally: &Tally) -> Value {
+fn to_json(simulation @ Simulation { level, .. }: &Simulation, tally: &Tally) -> Value {
     let by_side = |value: &dyn Fn(usize) -> Value| {
         Value::Object(
             level
@@ -235,16 +238,18 @@ fn to_json(trial @ Trial { level, .. }: &Trial, tally: &Tally) -> Value {
         .filter_map(|means| Some((means.id.as_ref()?, means.uses)))
         .collect();
     json!({
-        "fights": tally.fights, "seed": trial.seed, "first_seed": trial.seed_of(0), "ai": by_side(&|side| json!(trial.skills[side])),
+        "fights": tally.fights, "seed": simulation.seed, "first_seed": simulation.seed_of(0), "ai": by_side(&|side| json!(simulation.skills[side])),
         "wins": by_side(&|side| tally.wins[side].into()), "win_rates": by_side(&|side| json!(tally.share(tally.wins[side]))), "draws": tally.draws, "out_of_rounds": tally.out_of_rounds,
         "turns": tally.turns, "rounds": tally.rounds, "units": units.collect::<Vec<_>>(), "uses": uses, "means": means.collect::<Vec<_>>(),
         "examples": tally.examples(level).into_iter().map(|(what, seed)| json!({"what": what, "seed": seed})).collect::<Vec<_>>(),
     })
 }
 
-fn print_tables(trial: &Trial, tally: &Tally, out: &mut impl Write) -> io::Result<()> {
-    writeln!(out, "{}", tally.headline(trial))?;
-    for table in [tally.outcome_table(trial), tally.unit_table(&trial.level), tally.means_table()] {
+fn print_tables(simulation: &Simulation, tally: &Tally, out: &mut impl Write) -> io::Result<()> {
+    writeln!(out, "{}", tally.headline(simulation))?;
+    for table in
+        [tally.outcome_table(simulation), tally.unit_table(&simulation.level), tally.means_table()]
+    {
         let widths: Vec<usize> = (0..table[0].len())
             .map(|column| table.iter().map(|row| row[column].width()).max().unwrap_or(0))
             .collect();
@@ -261,5 +266,5 @@ fn print_tables(trial: &Trial, tally: &Tally, out: &mut impl Write) -> io::Resul
             )?;
         }
     }
-    writeln!(out, "{MEANS_NOTE}\n\n{}\n{}", tally.rounds_line(), tally.examples_line(trial))
+    writeln!(out, "{MEANS_NOTE}\n\n{}\n{}", tally.rounds_line(), tally.examples_line(simulation))
 }

@@ -5,7 +5,7 @@ use bevy_egui::egui::Color32;
 use super::theme;
 use crate::{
     content::{Condition, PowerId},
-    rules::{Event, Purpose, Ruling, UnitId, View},
+    rules::{Event, GmChange, Purpose, UnitId, View},
 };
 
 pub fn caption(view: &View, event: &Event) -> Option<(UnitId, String, Color32)> {
@@ -62,7 +62,7 @@ pub fn caption(view: &View, event: &Event) -> Option<(UnitId, String, Color32)> 
         Event::BrokeOff { unit, .. } => (unit, "Broken off".into(), theme::MUTED),
         Event::DecoyHit { unit, .. } => (unit, "A decoy".into(), theme::TEXT),
         Event::Drained { unit, psi, .. } => (unit, format!("-{psi} psi"), theme::PSI),
-        Event::Overruled { unit, ruling: Ruling::Arrives(_) } => {
+        Event::Overruled { unit, ruling: GmChange::Arrives(_) } => {
             (unit, "Arrives".into(), theme::GOLD)
         }
         Event::Dashed { unit } => (unit, "Dash".into(), theme::TEXT),

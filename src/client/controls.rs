@@ -9,7 +9,7 @@ use leafwing_input_manager::{plugin::InputManagerSystem, prelude::*};
 use super::{
     Preferences,
     bindings::Bindings,
-    intents::{Intent, Intents},
+    inputs::{InputQueue, PlayerInput},
 };
 
 pub fn plugin(app: &mut App) {
@@ -76,7 +76,9 @@ fn bind_keys(
 
 /// Keeps a key that went down and up within one slow frame down for that frame, or it is missed.
 fn hold_quick_taps(mut keys: ResMut<ButtonInput<KeyCode>>, mut held: Local<Vec<KeyCode>>) {
-    held.drain(..).for_each(|key| keys.release(key));
+    for key in held.drain(..) {
+        keys.release(key);
+    }
     held.extend(keys.get_just_pressed().filter(|&&key| !keys.pressed(key)));
     for &key in held.iter() {
         keys.press(key);
@@ -87,7 +89,7 @@ fn hold_quick_taps(mut keys: ResMut<ButtonInput<KeyCode>>, mut held: Local<Vec<K
 fn read_keys(
     actions: Single<&ActionState<Action>>,
     time: Res<Time<Real>>,
-    mut intents: ResMut<Intents>,
+    mut inputs: ResMut<InputQueue>,
     mut repeat_in: Local<f32>,
 ) {
     const FIRST_REPEAT: f32 = 0.4;
@@ -98,16 +100,17 @@ fn read_keys(
         let fresh = actions.just_pressed(&action);
         let seconds = time.delta_secs().min(0.1);
         match action {
-            Action::Pan(x, y) => intents
-                .push(Intent::Pan(bevy_egui::egui::vec2(x.into(), y.into()) * -600.0 * seconds)),
+            Action::Pan(x, y) => inputs.push(PlayerInput::Pan(
+                bevy_egui::egui::vec2(x.into(), y.into()) * -600.0 * seconds,
+            )),
             Action::Zoom(way) => {
-                intents.push(Intent::Zoom((f32::from(way) * 1.5 * seconds).exp(), None))
+                inputs.push(PlayerInput::Zoom((f32::from(way) * 1.5 * seconds).exp(), None))
             }
             Action::Cursor(..) if fresh || repeats => {
                 *repeat_in = if fresh { FIRST_REPEAT } else { NEXT_REPEAT };
-                intents.push(Intent::Key(action));
+                inputs.push(PlayerInput::Key(action));
             }
-            _ if fresh => intents.push(Intent::Key(action)),
+            _ if fresh => inputs.push(PlayerInput::Key(action)),
             _ => {}
         }
     }

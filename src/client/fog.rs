@@ -8,7 +8,7 @@ use super::{board::Canvas, theme};
 use crate::{
     content::SideId,
     grid::{Cell, Terrain},
-    rules::{View, Viewer},
+    rules::{View, Viewer, senses},
     session::is_out_of_sight,
 };
 
@@ -39,7 +39,7 @@ impl Fog {
     fn opacity(&self, view: &View, side: SideId, cell: Cell) -> f32 {
         let is_solid = view.map.terrain(cell).is_some_and(Terrain::is_solid);
         match () {
-            () if !is_solid && view.watches(side, cell) => 0.0,
+            () if !is_solid && senses::watches(view, side, cell) => 0.0,
             () if self.conceals(view, cell) => 1.0,
             () if is_solid => 0.0,
             () => VEIL,
@@ -69,6 +69,8 @@ impl Fog {
                 StrokeKind::Outside,
             );
         }
-        (self.opacities.len() >= most).then(|| canvas.painter.ctx().request_repaint());
+        if self.opacities.len() >= most {
+            canvas.painter.ctx().request_repaint();
+        }
     }
 }

@@ -5,6 +5,7 @@
 mod bindings;
 mod board;
 mod captions;
+mod click_preview;
 mod controls;
 mod fight;
 mod fog;
@@ -12,21 +13,20 @@ mod fonts;
 mod forms;
 mod glyphs;
 mod gm;
-mod habits;
-mod intents;
+mod inputs;
 mod keyboard_layout;
-mod launch;
+mod machine;
 mod odds_finder;
 mod offscreen;
 mod options;
 mod panels;
 mod playback;
-mod prospect;
-mod pulse;
+mod reaction_settings;
+mod redraw;
 mod right_to_left;
 mod screens;
+mod selection;
 mod theme;
-mod tools;
 
 use bevy::{log::LogPlugin, prelude::*, window::WindowResolution};
 use bevy_egui::EguiPlugin;
@@ -35,20 +35,20 @@ pub use offscreen::Offscreen;
 
 use crate::{
     ai::Skill,
-    cli::{Error, Opening},
+    launch::{Opening, WindowError},
     profile::{Pace, Profile, Settings},
     session::{Commander, Seat},
 };
 
 /// What the command line asked for, which holds for every fight in this window.
 #[derive(Clone, Copy, Default)]
-struct Launch {
+struct LaunchOptions {
     seed: Option<u64>,
     json: bool,
     difficulty: Skill,
 }
 
-impl Launch {
+impl LaunchOptions {
     fn seats(self, sides: usize) -> Vec<Seat> {
         (0..sides)
             .map(|side| {
@@ -79,8 +79,8 @@ impl Preferences {
     }
 }
 
-pub fn open(opening: Opening) -> Result<(), Error> {
-    launch::check_machine()?;
+pub fn open(opening: Opening) -> Result<(), WindowError> {
+    machine::check_machine()?;
     let window = Window {
         title: "Mindfield".into(),
         resolution: WindowResolution::new(1280, 720),
@@ -103,12 +103,12 @@ pub fn open(opening: Opening) -> Result<(), Error> {
     )
     .add_plugins((
         EguiPlugin::default(),
-        launch::plugin,
+        machine::plugin,
         keyboard_layout::plugin,
         controls::plugin,
-        intents::plugin,
+        inputs::plugin,
         fight::plugin,
-        pulse::plugin,
+        redraw::plugin,
     ));
 
     let (profile, mut fight) = (Profile::of_user(), None);
@@ -122,7 +122,7 @@ pub fn open(opening: Opening) -> Result<(), Error> {
             app.add_plugins(gm::plugin).insert_resource(table);
         }
         Opening::Game { start, seed, json, difficulty } => {
-            let launch = Launch {
+            let launch = LaunchOptions {
                 seed,
                 json,
                 difficulty: difficulty.unwrap_or(profile.settings.difficulty),
@@ -132,9 +132,14 @@ pub fn open(opening: Opening) -> Result<(), Error> {
             app.add_plugins(screens::plugin).insert_resource(shell);
         }
     }
-    fight.into_iter().for_each(|fight| _ = app.insert_resource(fight));
+    if let Some(fight) = fight {
+        app.insert_resource(fight);
+    }
     match app.run() {
         AppExit::Success => Ok(()),
-        AppExit::Error(_) => Err(Error::usage("the window closed because of the error above")),
+        AppExit::Error(_) => Err(WindowError {
+            cause: "the window closed because of the error above".into(),
+            help: None,
+        }),
     }
 }

@@ -3,32 +3,32 @@
 use bevy_egui::egui::{Context, Event, RawInput, Rect, Vec2, pos2, vec2};
 
 use super::{
-    Launch,
+    LaunchOptions,
     controls::Action,
     fight::Fight,
-    intents::{Intent, Intents, heed},
+    inputs::{InputQueue, PlayerInput, heed},
     panels::draw_fight,
     theme,
 };
-use crate::script::LevelFile;
+use crate::storage::LevelFile;
 
 const SCREEN: Vec2 = vec2(1920.0, 1080.0);
 
 pub struct Offscreen {
     context: Context,
     fight: Fight,
-    intents: Intents,
+    inputs: InputQueue,
 }
 
 impl Offscreen {
     pub fn playing(file: &LevelFile) -> Self {
-        let launch = Launch { seed: Some(0), ..Launch::default() };
+        let launch = LaunchOptions { seed: Some(0), ..LaunchOptions::default() };
         let commanders: Vec<_> =
             launch.seats(file.level.sides.len()).iter().map(|seat| seat.commander).collect();
         Self {
             context: Context::default(),
             fight: Fight::new(file, Some(&commanders), launch),
-            intents: Intents::default(),
+            inputs: InputQueue::default(),
         }
     }
 
@@ -42,7 +42,7 @@ impl Offscreen {
 
     /// Takes up a weapon or power of the bar.
     pub fn choose(&mut self, slot: u8) {
-        self.intents.push(Intent::Key(Action::Slot(slot)));
+        self.inputs.push(PlayerInput::Key(Action::Slot(slot)));
     }
 
     /// Has the AI play the rest of the player's turn.
@@ -52,7 +52,9 @@ impl Offscreen {
 
     /// Input, rules, layout and tessellation, with the mouse at these shares of the screen. Returns the meshes made.
     pub fn frame(&mut self, (x, y): (f32, f32)) -> usize {
-        self.intents.drain(..).for_each(|intent| heed(&mut self.fight, intent));
+        for intent in self.inputs.drain(..) {
+            heed(&mut self.fight, intent);
+        }
         self.fight.advance(1.0 / 60.0);
         let size = SCREEN / self.context.zoom_factor();
         let input = RawInput {
@@ -64,7 +66,7 @@ impl Offscreen {
             draw_fight(
                 &mut theme::root(ui.ctx(), SCREEN, 0, theme::LEAST_ROOM),
                 &mut self.fight,
-                &mut self.intents,
+                &mut self.inputs,
             )
         });
         output.textures_delta.clear();

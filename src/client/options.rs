@@ -5,74 +5,76 @@ use bevy_egui::egui::Pos2;
 use super::{
     board::centre,
     controls::Action,
-    habits::Habit,
     playback::point_position,
-    tools::{Hand, Tool, modes_of},
+    reaction_settings::ReactionSetting,
+    selection::{Selection, Tool, modes_of},
 };
 use crate::{
     content::{AreaSpec, Condition, Effect, Location},
     grid::Cell,
     preview::item_choices,
-    rules::{Command, Means, ThingId, UnitId, Usage, View},
+    rules::{Command, Means, ThingId, UnitId, Usage, View, counters, legality, teleports, usage},
 };
 
-pub enum Outcome {
+pub enum ButtonEffect {
     Command(Command),
     Tool(Tool),
-    Habit(Habit),
+    Habit(ReactionSetting),
 }
 
-pub struct Choice {
+pub struct OptionButton {
     pub label: String,
     pub action: Action,
     pub tip: &'static str,
-    pub outcome: Outcome,
+    pub outcome: ButtonEffect,
 }
 
-pub fn choices(view: &View, unit: UnitId, hand: &Hand) -> Vec<Choice> {
+pub fn choices(view: &View, unit: UnitId, selection: &Selection) -> Vec<OptionButton> {
     let reacts =
         |means: Means| view.mode(unit, means).is_some_and(|(mode, _)| mode.reaction.is_some());
-    let habit = (view.unit(unit).is_adept() || view.means_of(unit).any(reacts)).then(|| Choice {
-    label: format!("Reactions: {:?}", hand.habit(unit)), action: Action::Habit,
+    let reaction_setting = (view.unit(unit).is_adept() || view.means_of(unit).any(reacts)).then(|| OptionButton {
+    label: format!("Reactions: {:?}", selection.reaction_setting(unit)), action: Action::Habit,
     tip: "Ask stops the fight for each of this unit's reactions. Always takes the best one, and Never passes.",
-    outcome: Outcome::Habit(hand.habit(unit).next()),
+    outcome: ButtonEffect::Habit(selection.reaction_setting(unit).next()),
 });
-    match &hand.tool {
+    match &selection.tool {
         Tool::Aim(usage) => settings(view, unit, usage),
         &Tool::Dissipate(place) => Vec::from_iter(
-            hand.cell().filter(|&cell| view.active_effects(cell).len() > 1).map(|_| Choice {
-                label: "Another effect here".into(),
-                action: Action::Extra,
-                tip: "More than one power has left something in this cell.",
-                outcome: Outcome::Tool(Tool::Dissipate(place + 1)),
-            }),
+            selection.cell().filter(|&cell| counters::active_effects(view, cell).len() > 1).map(
+                |_| OptionButton {
+                    label: "Another effect here".into(),
+                    action: Action::Extra,
+                    tip: "More than one power has left something in this cell.",
+                    outcome: ButtonEffect::Tool(Tool::Dissipate(place + 1)),
+                },
+            ),
         ),
-        _ if view.turn.offer.is_some() => Vec::from_iter(habit),
-        _ => deeds(view, unit, hand.cursor)
+        _ if view.turn.offer.is_some() => Vec::from_iter(reaction_setting),
+        _ => deeds(view, unit, selection.cursor)
             .into_iter()
             .chain(adept_deeds(view, unit))
-            .chain(habit)
+            .chain(reaction_setting)
             .collect(),
     }
 }
 
-fn adept_deeds(view: &View, unit: UnitId) -> impl Iterator<Item = Choice> {
+fn adept_deeds(view: &View, unit: UnitId) -> impl Iterator<Item = OptionButton> {
     let actor = view.unit(unit);
-    let over = view.check(&Command::OverManifest).is_ok().then(|| Choice {
+    let over = view.check(&Command::OverManifest).is_ok().then(|| OptionButton {
         label: format!("Over-manifest for {} HP", actor.overreach_dice()), action: Action::OverManifest,
         tip: "Take this much psychic damage now, for 1 more limit this turn. It must come first, and costs 1d8 more each time.",
-        outcome: Outcome::Command(Command::OverManifest),
+        outcome: ButtonEffect::Command(Command::OverManifest),
     });
-    let go_on = actor.progress().filter(|_| !view.turn.budget.worked).map(|progress| Choice {
+    let go_on = actor.progress().filter(|_| !view.turn.budget.worked).map(|progress| OptionButton {
         label: format!("Continue {}", view.library().power(progress.power).name),
         action: Action::Continue,
         tip: "Takes the action. If the turn ends without it, the power is broken off, at no cost.",
-        outcome: Outcome::Command(Command::Continue),
+        outcome: ButtonEffect::Command(Command::Continue),
     });
-    let dissipate = (actor.is_adept() && !view.turn.budget.action_spent).then(|| Choice {
+    let dissipate = (actor.is_adept() && !view.turn.budget.action_spent).then(|| OptionButton {
         label: "Dissipate".into(), action: Action::Dissipate,
         tip: "Point at what a power has left nearby, to try to end it. Takes the action, and as many points as made it.",
-        outcome: Outcome::Tool(Tool::Dissipate(0)),
+        outcome: ButtonEffect::Tool(Tool::Dissipate(0)),
     });
     [go_on, over, dissipate].into_iter().flatten()
 }
@@ -91,14 +93,19 @@ pub fn fresh_usage(view: &View, unit: UnitId, means: Means) -> Usage {
     }
 }
 
-fn settings(view: &View, unit: UnitId, usage: &Usage) -> Vec<Choice> {
+fn settings(view: &View, unit: UnitId, usage: &Usage) -> Vec<OptionButton> {
     let Some((mode, score)) = view.mode(unit, usage.means) else { return Vec::new() };
     let actor = view.unit(unit);
     let choice = |label: String, (action, tip), next: Option<Usage>| {
-        next.map(|next| Choice { label, action, tip, outcome: Outcome::Tool(Tool::Aim(next)) })
+        next.map(|next| OptionButton {
+            label,
+            action,
+            tip,
+            outcome: ButtonEffect::Tool(Tool::Aim(next)),
+        })
     };
     let same = || usage.clone();
-    let extras: Vec<u32> = (0..=view.most_extra(actor, usage.means)).collect();
+    let extras: Vec<u32> = (0..=usage::most_extra(view, actor, usage.means)).collect();
     let shots: Vec<_> = [None]
         .into_iter()
         .chain(mode.called.into_iter().flat_map(|_| Location::ALL).rev().map(Some))
@@ -111,7 +118,7 @@ fn settings(view: &View, unit: UnitId, usage: &Usage) -> Vec<Choice> {
     let near = |radius| {
         view.units
             .iter()
-            .filter(move |other| view.can_ferry(actor, other, radius))
+            .filter(move |other| teleports::can_ferry(view, actor, other, radius))
             .map(|other| other.id)
     };
     let parties: Vec<Option<Vec<UnitId>>> = radius.map_or(Vec::new(), |radius| {
@@ -142,7 +149,7 @@ fn settings(view: &View, unit: UnitId, usage: &Usage) -> Vec<Choice> {
             next_of(&modes, &usage.means).map(|means| fresh_usage(view, unit, means)),
         ),
         choice(
-            format!("Extra psi: {} ({} in all)", usage.extra, view.cost(actor, usage)),
+            format!("Extra psi: {} ({} in all)", usage.extra, usage::cost(view, actor, usage)),
             (Action::Extra, "Each extra point makes it stronger."),
             next_of(&extras, &usage.extra).map(|extra| Usage { extra, ..same() }),
         ),
@@ -178,7 +185,7 @@ fn settings(view: &View, unit: UnitId, usage: &Usage) -> Vec<Choice> {
 }
 
 /// Where several are in reach, the one nearest the cursor is meant.
-fn deeds(view: &View, unit: UnitId, cursor: Option<Pos2>) -> Vec<Choice> {
+fn deeds(view: &View, unit: UnitId, cursor: Option<Pos2>) -> Vec<OptionButton> {
     let actor = view.unit(unit);
     let Some(at) = actor.at else { return Vec::new() };
     let near = cursor.unwrap_or(centre(at));
@@ -229,25 +236,25 @@ fn deeds(view: &View, unit: UnitId, cursor: Option<Pos2>) -> Vec<Choice> {
         (climb("Down 1 yd", -1), Action::Climb(-1), "Spends movement."),
     ];
     let commands = commands.into_iter().filter_map(|(deed, action, tip)| {
-        deed.map(|(label, command)| Choice {
+        deed.map(|(label, command)| OptionButton {
             label,
             action,
             tip,
-            outcome: Outcome::Command(command),
+            outcome: ButtonEffect::Command(command),
         })
     });
     let steer = view
         .sustained_by(unit)
         .filter(|lasting| {
-            view.can_be_steered(lasting)
+            legality::can_be_steered(view, lasting)
                 && lasting.carrying.is_none_or(|carrying| !carrying.has_struck)
         })
         .last()
-        .map(|lasting| Choice {
+        .map(|lasting| OptionButton {
             label: format!("Steer {}", view.library().power(lasting.sustained.power).name),
             action: Action::Steer,
             tip: "Move what this power holds, or use it again.",
-            outcome: Outcome::Tool(Tool::Steer(lasting.id())),
+            outcome: ButtonEffect::Tool(Tool::Steer(lasting.id())),
         });
     commands.chain(steer).collect()
 }

@@ -44,7 +44,7 @@ impl Token {
 
 /// How a lasting power's area is drawn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Ground {
+pub enum AreaStyle {
     Flames,
     Storm,
     Phantom,
@@ -63,7 +63,7 @@ pub struct Aura {
     pub bearers: Vec<UnitId>,
     pub cells: Vec<Cell>,
     pub soak: Option<i32>,
-    pub look: Ground,
+    pub look: AreaStyle,
     pub decoys: i32,
     /// The thing that it holds.
     pub thing: Option<ThingId>,
@@ -83,12 +83,12 @@ impl Aura {
                 None => lasting.area.map(|area| area.cells().to_vec()).unwrap_or_default(),
             },
             look: match lasting {
-                LastingView { solid: Some(_), hazard: Some(_), .. } => Ground::Ice,
-                LastingView { solid: Some(_), .. } => Ground::Stone,
-                LastingView { ticking: Some(_), .. } => Ground::Storm,
-                LastingView { screen: Some(_), .. } => Ground::Phantom,
-                LastingView { omen: Some(_), .. } => Ground::Omen,
-                _ => Ground::Flames,
+                LastingView { solid: Some(_), hazard: Some(_), .. } => AreaStyle::Ice,
+                LastingView { solid: Some(_), .. } => AreaStyle::Stone,
+                LastingView { ticking: Some(_), .. } => AreaStyle::Storm,
+                LastingView { screen: Some(_), .. } => AreaStyle::Phantom,
+                LastingView { omen: Some(_), .. } => AreaStyle::Omen,
+                _ => AreaStyle::Flames,
             },
             decoys: lasting.attached.map_or(0, |attached| attached.decoys),
             thing: lasting.carrying.and_then(|carrying| {
@@ -101,7 +101,7 @@ impl Aura {
 }
 
 /// Words that rise from a token and fade.
-pub struct Floater {
+pub struct Caption {
     pub at: Pos2,
     pub text: String,
     pub colour: Color32,
@@ -109,13 +109,13 @@ pub struct Floater {
     pub age: f32,
 }
 
-pub struct Beat {
+pub struct PlayingEvent {
     pub event: Event,
     seconds: f32,
     elapsed: f32,
 }
 
-impl Beat {
+impl PlayingEvent {
     pub fn progress(&self) -> f32 {
         (self.elapsed / self.seconds).min(1.0)
     }
@@ -123,11 +123,11 @@ impl Beat {
 
 pub struct Playback {
     waiting: VecDeque<Event>,
-    pub beat: Option<Beat>,
+    pub beat: Option<PlayingEvent>,
     pub tokens: Vec<Token>,
     pub things: Vec<Option<Pos2>>,
     pub auras: Vec<Aura>,
-    pub floaters: Vec<Floater>,
+    pub captions: Vec<Caption>,
 
     pub active: Option<UnitId>,
     pub round: u32,
@@ -155,7 +155,7 @@ impl Playback {
             tokens: view.units.iter().map(Token::of).collect(),
             things: view.things.iter().map(|thing| thing.at().map(centre)).collect(),
             auras: Vec::new(),
-            floaters: Vec::new(),
+            captions: Vec::new(),
             active: None,
             round: view.turn.round,
             focus: None,
@@ -187,8 +187,10 @@ impl Playback {
     }
 
     pub fn fade(&mut self, seconds: f32) {
-        self.floaters.iter_mut().for_each(|floater| floater.age += seconds / FLOATER_SECONDS);
-        self.floaters.retain(|floater| floater.age < 1.0);
+        for caption in self.captions.iter_mut() {
+            caption.age += seconds / FLOATER_SECONDS;
+        }
+        self.captions.retain(|caption| caption.age < 1.0);
     }
 
     pub fn advance(&mut self, view: &View, seconds: f32) {
@@ -227,15 +229,14 @@ impl Playback {
     fn float(&mut self, unit: UnitId, text: impl ToString, colour: Color32) {
         let Some(at) = self.place(unit) else { return };
         // Words over one token stack up rather than overlap.
-        self.floaters
-            .iter_mut()
-            .filter(|other| other.at.x == at.x)
-            .for_each(|other| other.at.y -= 0.45);
-        self.floaters.push(Floater { at, text: text.to_string(), colour, age: 0.0 });
+        for other in self.captions.iter_mut().filter(|other| other.at.x == at.x) {
+            other.at.y -= 0.45;
+        }
+        self.captions.push(Caption { at, text: text.to_string(), colour, age: 0.0 });
     }
 
     /// Shows what of the next event shows at once, and gives it its time.
-    fn begin_next(&mut self, view: &View) -> Option<Beat> {
+    fn begin_next(&mut self, view: &View) -> Option<PlayingEvent> {
         let event = self.waiting.pop_front()?;
 
         self.mirror(view, &event);
@@ -271,7 +272,7 @@ impl Playback {
             | Event::Ended { .. } => 0.2,
             _ => f32::EPSILON,
         };
-        Some(Beat { event, seconds, elapsed: 0.0 })
+        Some(PlayingEvent { event, seconds, elapsed: 0.0 })
     }
 
     fn mirror(&mut self, view: &View, event: &Event) {
@@ -309,17 +310,16 @@ impl Playback {
                 self.auras.extend(view.effect(effect).map(Aura::of));
             }
             Event::Soaked { effect, left, .. } => {
-                self.auras
-                    .iter_mut()
-                    .filter(|aura| aura.id == effect)
-                    .for_each(|aura| aura.soak = Some(left));
+                for aura in self.auras.iter_mut().filter(|aura| aura.id == effect) {
+                    aura.soak = Some(left);
+                }
             }
             Event::Ended { effect, .. } => self.auras.retain(|aura| aura.id != effect),
             _ => {}
         }
     }
 
-    fn animate(&mut self, beat: &Beat) {
+    fn animate(&mut self, beat: &PlayingEvent) {
         let progress = beat.progress();
         match &beat.event {
             Event::Moved { unit, motion: Motion::Teleport, from, path } => {

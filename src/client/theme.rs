@@ -54,7 +54,7 @@ pub fn faded(colour: Color32, opacity: f32) -> Color32 {
 
 pub fn side(side: SideId) -> Color32 {
     const RIVALS: [Color32; 3] = [HARM, GOLD, GOOD];
-    side.0.checked_sub(1).map_or(MOVE, |rival| RIVALS[rival % RIVALS.len()])
+    side.0.checked_sub(1).map_or(MOVE, |enemy_threat| RIVALS[enemy_threat % RIVALS.len()])
 }
 
 pub fn talent(talent: Talent) -> Color32 {

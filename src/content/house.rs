@@ -30,7 +30,7 @@ macro_rules! house_numbers {
 
         #[derive(Clone, Debug, Default, Deserialize)]
         #[serde(default, deny_unknown_fields)]
-        pub(super) struct HouseChanges {
+        pub(crate) struct HouseChanges {
             $($whole: Option<i32>,)*
             $($other: Option<$kind>,)*
         }

@@ -10,8 +10,8 @@ use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 use super::{
     Condition, ConditionRules, Entries, Faults, Gear, House, Mode, Place, Power, Source, Weight,
-    fault::find_among, house::HouseChanges, scenery::WrittenGear, unit::WrittenUnit,
-    written_power::WrittenPower,
+    house::HouseChanges, levels::things::WrittenGear, parse::fault::find_among,
+    powers::written::WrittenPower, units::sheet::WrittenUnit,
 };
 
 static ASSETS: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets");
@@ -40,7 +40,7 @@ fn shipped_conditions() -> Entries<Condition, Arc<ConditionRules>> {
 /// What a level, or a file that it includes, adds to the library or changes in it.
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub(super) struct Additions {
+pub(crate) struct Additions {
     pub house: Option<HouseChanges>,
     pub powers: Entries<String, WrittenPower>,
     pub gear: Entries<String, WrittenGear>,
@@ -78,7 +78,7 @@ impl Library {
         faults.or(library)
     }
 
-    pub(super) fn with(
+    pub(crate) fn with(
         mut self: Arc<Self>,
         Additions { house, powers, gear, conditions }: Additions,
         faults: &mut Faults,
@@ -188,7 +188,7 @@ impl Library {
         &found.expect("every condition's name is checked as it is read").1
     }
 
-    pub(super) fn check_conditions(
+    pub(crate) fn check_conditions(
         &self,
         named: impl IntoIterator<Item = Condition>,
         place: &Place,
@@ -228,7 +228,7 @@ impl Library {
         self.powers.iter().map(|power| power.id.as_str())
     }
 
-    pub(super) fn find_or_fault(
+    pub(crate) fn find_or_fault(
         &self,
         name: &str,
         place: Place,

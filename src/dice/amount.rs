@@ -24,7 +24,9 @@ impl Dice {
     /// With `extra` more of its first kind of die.
     pub fn magnified(&self, extra: i32) -> Self {
         let mut dice = self.clone();
-        dice.groups.iter_mut().take(1).for_each(|group| group.count += extra);
+        for group in dice.groups.iter_mut().take(1) {
+            group.count += extra;
+        }
         dice
     }
 

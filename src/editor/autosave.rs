@@ -12,9 +12,9 @@ use serde::{Deserialize, Serialize};
 
 use super::{Draft, disk::Fingerprint};
 use crate::{
-    content::{Source, Underlay},
-    script::{Bitmap, Dressing, LevelFile, read_picture, write_file},
+    content::{MapPicture, Source},
     session::{Session, TableView},
+    storage::{Bitmap, LevelFile, SceneExtras, read_picture, write_file},
 };
 
 const WORK: &str = "work.ron";
@@ -22,7 +22,7 @@ const WORK: &str = "work.ron";
 const PICTURES: [&str; 2] = ["scene-picture", "fight-picture"];
 
 #[derive(Serialize, Deserialize)]
-struct Stored {
+struct AutosaveFile {
     source: Source,
     included: Vec<Source>,
     has_picture: bool,
@@ -30,7 +30,7 @@ struct Stored {
     is_saved: bool,
     table_view: TableView,
     /// As the text of a save, with where its picture lies.
-    fight: Option<(String, Option<Underlay>)>,
+    fight: Option<(String, Option<MapPicture>)>,
 }
 
 /// All that was on a table.
@@ -101,7 +101,7 @@ impl Autosave {
         fight: Option<&Session>,
         table_view: TableView,
     ) -> Result<(), String> {
-        let laid = fight.and_then(|fight| fight.dressing.picture.as_ref());
+        let laid = fight.and_then(|fight| fight.extras.picture.as_ref());
         let pictures = [draft.file.picture.as_ref(), laid.map(|(_, bitmap)| bitmap)];
         for ((name, written), picture) in PICTURES.iter().zip(&mut self.pictures).zip(pictures) {
             if let Some(picture) = picture.filter(|&picture| written.as_ref() != Some(picture)) {
@@ -110,7 +110,7 @@ impl Autosave {
                 *written = Some(picture.clone());
             }
         }
-        let stored = Stored {
+        let stored = AutosaveFile {
             source: draft.file.source.clone(),
             included: draft.file.included.clone(),
             has_picture: draft.file.picture.is_some(),
@@ -119,7 +119,7 @@ impl Autosave {
             table_view,
             fight: fight.map(|fight| {
                 let envelope =
-                    fight.envelope_with(Dressing { picture: None, ..fight.dressing.clone() });
+                    fight.envelope_with(SceneExtras { picture: None, ..fight.extras.clone() });
                 (envelope.text(), laid.map(|(underlay, _)| underlay.clone()))
             }),
         };
@@ -131,7 +131,7 @@ impl Autosave {
         let path = self.folder.join(WORK);
         let failed = |cause: String| format!("cannot read {}: {cause}", path.display());
         let text = fs::read_to_string(&path).map_err(|error| failed(error.to_string()))?;
-        let stored: Stored =
+        let stored: AutosaveFile =
             ron::from_str(&text).map_err(|error| failed(error.code.to_string()))?;
         let [scene_picture, fight_picture] = PICTURES.map(|name| self.folder.join(name));
         let file = LevelFile {
@@ -146,7 +146,7 @@ impl Autosave {
         if let Some((text, underlay)) = stored.fight {
             let session = fight.insert(Session::from_save_text(&text).map_err(failed)?);
             if let Some(underlay) = underlay {
-                session.dressing.picture = Some((underlay, read_picture(&fight_picture)?));
+                session.extras.picture = Some((underlay, read_picture(&fight_picture)?));
             }
         }
         Ok(Recovered { draft, fight, table_view: stored.table_view })

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::{Draft, Version};
 use crate::{
     content::Level,
-    script::{LevelFile, LoadError},
+    storage::{LevelFile, LoadError},
 };
 
 /// A level's files as they were when it was last read or written.

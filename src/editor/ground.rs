@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::{
-    content::{Level, Place, Source, Underlay, written_as},
+    content::{Level, MapPicture, Place, Source, written_as},
     grid::{Cell, Map, Terrain},
 };
 
@@ -43,7 +43,7 @@ pub fn resize(
         source.set(
             &Place::default(),
             "picture",
-            Some(&written_as(&Underlay { size: Some(underlay.size(map)), ..underlay.clone() })),
+            Some(&written_as(&MapPicture { size: Some(underlay.size(map)), ..underlay.clone() })),
         );
     }
     super::walls::clip(source, (f64::from(width), f64::from(height)).into());

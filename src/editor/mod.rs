@@ -4,8 +4,8 @@
 mod autosave;
 mod disk;
 mod ground;
+mod picture;
 mod pieces;
-mod underlay;
 mod walls;
 
 use std::{
@@ -15,15 +15,15 @@ use std::{
 
 pub use autosave::{Autosave, Recovered};
 use disk::Fingerprint;
-pub use pieces::{Piece, Stock};
-pub use underlay::{aligned, laid};
+pub use picture::{aligned, laid};
+pub use pieces::{LibraryPiece, Piece};
 
 use crate::{
-    content::{Level, Pin, Place, Source, Underlay, WrittenUnit, written_as},
+    content::{Level, MapPicture, Pin, Place, Source, WrittenUnit, written_as},
     grid::{Cell, Door, Terrain, WallKind},
     import::{Edge, Vertex, import, is_universal_vtt},
-    script::{Bitmap, LevelFile, LoadError, WriteError},
-    session::{Session, is_save},
+    session::Session,
+    storage::{Bitmap, LevelFile, LoadError, WriteError, is_save},
 };
 
 const BLANK_SIZE: (usize, usize) = (24, 16);
@@ -41,7 +41,7 @@ pub enum Change {
     EraseWall(Vertex),
     SwingDoor(Door),
     /// With the side that a unit is to be on.
-    Add(Stock, String, Cell),
+    Add(LibraryPiece, String, Cell),
     Move(Piece, Cell),
     Copy(Piece, Cell),
     Remove(Piece),
@@ -53,7 +53,7 @@ pub enum Change {
     Lead(usize),
     Pins(Vec<Pin>),
     /// With no bitmap, the picture that is there is moved.
-    Picture(Underlay, Option<Bitmap>),
+    Picture(MapPicture, Option<Bitmap>),
 }
 
 /// All that a scene is made from.
@@ -249,9 +249,9 @@ fn rewrite(source: &mut Source, level: &Level, change: Change) -> Result<(), Str
                     _ => Some(Vec::new()),
                 }
             });
-            pins.iter()
-                .skip(level.pins.len())
-                .for_each(|pin| source.push("areas", &pin.text(&level.library)));
+            for pin in pins.iter().skip(level.pins.len()) {
+                source.push("areas", &pin.text(&level.library));
+            }
         }
         Change::Picture(underlay, _) => source.set(top, "picture", Some(&written_as(&underlay))),
     }

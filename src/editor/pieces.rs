@@ -15,14 +15,14 @@ pub enum Piece {
 
 /// Something from the library.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Stock {
+pub enum LibraryPiece {
     /// A shipped unit, or with none an ordinary person.
     Unit(Option<String>),
     Prop(String, Weight),
     Item(String),
 }
 
-impl Stock {
+impl LibraryPiece {
     /// The unit that it stands for, if it does, under an id that is not taken.
     pub fn unit(
         &self,
@@ -99,13 +99,13 @@ fn amend_order(source: &mut Source, level: &Level, (gone, new): (Option<usize>, 
     source.set(&Place::default(), "order", Some(&written_as(&kept.chain(new).collect::<Vec<_>>())));
 }
 
-pub fn add(source: &mut Source, level: &Level, stock: &Stock, side: String, at: Cell) {
+pub fn add(source: &mut Source, level: &Level, stock: &LibraryPiece, side: String, at: Cell) {
     if let Some(unit) = stock.unit(side, at, |id| is_taken(level, id)) {
         source.push("units", &written_as(&unit));
         amend_order(source, level, (None, unit.id.as_deref()));
     }
     match stock {
-        Stock::Prop(kind, weight) => {
+        LibraryPiece::Prop(kind, weight) => {
             let (id, name) = free_name(kind, None, |id| is_taken(level, id));
             source.push(
                 "props",
@@ -117,10 +117,10 @@ pub fn add(source: &mut Source, level: &Level, stock: &Stock, side: String, at: 
                 ),
             );
         }
-        Stock::Item(kind) => {
+        LibraryPiece::Item(kind) => {
             source.push("items", &format!("(item: {}, at: {at})", written_as(kind)))
         }
-        Stock::Unit(_) => {}
+        LibraryPiece::Unit(_) => {}
     }
 }
 

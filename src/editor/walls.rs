@@ -24,7 +24,7 @@ struct ThinDoor {
 /// The thin walls of a level, as it lists them.
 #[derive(Default, Deserialize)]
 #[serde(default)]
-struct Thin {
+struct ThinWalls {
     walls: Vec<Vec<Vertex>>,
     windows: Vec<Vec<Vertex>>,
     doors: Vec<ThinDoor>,
@@ -34,7 +34,7 @@ fn edges(run: &[Vertex]) -> impl Iterator<Item = Edge> {
     run.windows(2).map(|ends| Edge(ends[0], ends[1])).filter(|edge| edge.0 != edge.1)
 }
 
-impl Thin {
+impl ThinWalls {
     fn of(source: &Source) -> Self {
         source.parse().unwrap_or_default()
     }
@@ -58,7 +58,7 @@ impl Thin {
 
 /// What it lies along gives way to it, so that a door drawn on a wall is a way through.
 pub fn draw(source: &mut Source, kind: WallKind, edge: Edge, glazed: bool) {
-    Thin::of(source).rewrite(source, |old| old.without(edge));
+    ThinWalls::of(source).rewrite(source, |old| old.without(edge));
     match kind {
         WallKind::Wall => source.push("walls", &Edge::run_texts(&[edge]).concat()),
         WallKind::Window => source.push("windows", &Edge::run_texts(&[edge]).concat()),
@@ -69,7 +69,7 @@ pub fn draw(source: &mut Source, kind: WallKind, edge: Edge, glazed: bool) {
 }
 
 pub fn erase(source: &mut Source, near: Vertex) -> Result<(), String> {
-    let thin = Thin::of(source);
+    let thin = ThinWalls::of(source);
     let doors = thin.doors.iter().map(|door| Edge(door.from, door.to));
     let all = doors.chain(thin.windows.iter().chain(&thin.walls).flat_map(|run| edges(run)));
     let nearest = all
@@ -82,7 +82,7 @@ pub fn erase(source: &mut Source, near: Vertex) -> Result<(), String> {
 
 pub fn clip(source: &mut Source, size: Vertex) {
     let fits = |point: Vertex| point.x <= size.x && point.y <= size.y;
-    Thin::of(source).rewrite(source, |edge| {
+    ThinWalls::of(source).rewrite(source, |edge| {
         Vec::from_iter(if fits(edge.0) && fits(edge.1) { Some(edge) } else { edge.clipped(size) })
     });
 }

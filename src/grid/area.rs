@@ -104,7 +104,7 @@ impl Map {
             }
             Shape::Cone(_) | Shape::Line(_) if aim == (0, 0) => Err(AreaError::NoDirection),
             Shape::Cone(length) => {
-                let inside = |cell: &Cell| self.table.in_cone(aim, from.offset_to((*cell).into()));
+                let inside = |cell: &Cell| self.grid.in_cone(aim, from.offset_to((*cell).into()));
                 Ok(self.shadowed(from, self.eye(from, at)?, self.disc(from, length).filter(inside)))
             }
             Shape::Line(length) => {
@@ -113,7 +113,7 @@ impl Map {
                     .map(|(cell, _)| cell)
                     .filter(|&cell| Spot::Cell(cell) != from)
                     .take_while(|&cell| self.contains(cell))
-                    .take_while(|&cell| self.table.within(from, cell.into(), length));
+                    .take_while(|&cell| self.grid.within(from, cell.into(), length));
                 Ok(self.shadowed(from, self.eye(from, at)?, cells))
             }
             Shape::Run(length) => match (from, at) {
@@ -125,15 +125,15 @@ impl Map {
 
     fn disc(&self, origin: Spot, radius: Length) -> impl Iterator<Item = Cell> {
         let (reach, spare) =
-            (self.table.reach(radius), i64::from(matches!(origin, Spot::Corner(_))));
-        self.cells_around(origin.point().cell(), self.table.cells_in(radius) + spare)
+            (self.grid.reach(radius), i64::from(matches!(origin, Spot::Corner(_))));
+        self.cells_around(origin.point().cell(), self.grid.cells_in(radius) + spare)
             .filter(move |&cell| reach.holds(origin, cell.into()))
     }
 
     fn shadowed(&self, origin: Spot, eye: Point, shape: impl Iterator<Item = Cell>) -> Area {
         let mut area = Area { origin, eye, cells: Vec::with_capacity(64), blocked: Vec::new() };
         let lines = (eye == eye.cell().centre()).then(|| self.lines(eye.cell()));
-        shape.for_each(|cell| {
+        for cell in shape {
             match lines.map_or_else(
                 || self.wall_cover_from(eye, cell),
                 |lines| lines.cover_from_centre(cell),
@@ -141,16 +141,16 @@ impl Map {
                 Cover::Total => area.blocked.push(cell),
                 cover => area.cells.push((cell, cover)),
             }
-        });
+        }
         area
     }
 
     fn run(&self, first: Cell, last: Cell, length: Length) -> Area {
         let line = Segment::between(first, last);
         // Both end cells count towards the length.
-        let reach = length.less(self.table.cell);
+        let reach = length.less(self.grid.cell);
         let fits = |cell: &Cell| {
-            self.contains(*cell) && self.table.within(first.into(), (*cell).into(), reach)
+            self.contains(*cell) && self.grid.within(first.into(), (*cell).into(), reach)
         };
         let mut cells = vec![first];
         for cell in self.cells_before_wall(line).skip(1).take_while(fits) {

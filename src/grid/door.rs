@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Cell, Map, Point, Segment, Terrain, map::step_courses};
+use super::{Cell, Map, Point, Segment, Terrain, map::step_lines};
 
 /// A door that fills a cell, or a thin one by its place among the map's walls.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
@@ -76,7 +76,7 @@ impl Map {
             Door::Thin(number) => leg.touches(self.walls()[number].segment),
         };
         self.contains(to)
-            && step_courses(from, to).any(|course| {
+            && step_lines(from, to).any(|course| {
                 course.iter().any(meets) && self.is_clear(Terrain::is_fixed_solid, course)
             })
     }

@@ -64,12 +64,12 @@ fn cell_at(x: i64, y: i64) -> Cell {
 
 /// How far along a segment something happens: 0 at its start and 1 at its end.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Progress {
+pub(super) struct Along {
     numerator: i64,
     denominator: i64,
 }
 
-impl Progress {
+impl Along {
     pub const START: Self = Self { numerator: 0, denominator: 1 };
     pub const END: Self = Self { numerator: 1, denominator: 1 };
     /// Later than anything else.
@@ -84,26 +84,26 @@ impl Progress {
     }
 }
 
-impl Ord for Progress {
+impl Ord for Along {
     fn cmp(&self, other: &Self) -> Ordering {
         let scaled = |a: &Self, b: &Self| i128::from(a.numerator) * i128::from(b.denominator);
         scaled(self, other).cmp(&scaled(other, self))
     }
 }
 
-impl PartialOrd for Progress {
+impl PartialOrd for Along {
     fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
         Some(self.cmp(other))
     }
 }
 
-impl PartialEq for Progress {
+impl PartialEq for Along {
     fn eq(&self, other: &Self) -> bool {
         self.cmp(other).is_eq()
     }
 }
 
-impl Eq for Progress {}
+impl Eq for Along {}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Segment {
@@ -140,22 +140,22 @@ impl Segment {
     }
 
     /// Where this segment first touches `other`, ends included.
-    pub(super) fn contact(self, other: Self) -> Option<Progress> {
+    pub(super) fn contact(self, other: Self) -> Option<Along> {
         let (way, other_way) = (self.to.minus(self.from), other.to.minus(other.from));
         let turn = way.cross(other_way);
         if turn != 0 {
             let gap = other.from.minus(self.from);
-            let along = Progress::new(gap.cross(other_way), turn);
-            let along_other = Progress::new(gap.cross(way), turn);
+            let along = Along::new(gap.cross(other_way), turn);
+            let along_other = Along::new(gap.cross(way), turn);
             return (along.is_on_segment() && along_other.is_on_segment()).then_some(along);
         }
         if other.holds(self.from) {
-            return Some(Progress::START);
+            return Some(Along::START);
         }
         [other.from, other.to]
             .into_iter()
             .filter(|&end| self.holds(end))
-            .map(|end| Progress::new(end.minus(self.from).dot(way), way.dot(way)))
+            .map(|end| Along::new(end.minus(self.from).dot(way), way.dot(way)))
             .min()
     }
 
@@ -185,25 +185,25 @@ impl Segment {
 
     /// The cells whose insides this segment crosses, in order.
     pub fn crossed_cells(self) -> impl Iterator<Item = Cell> {
-        self.crossed_until(Progress::END)
+        self.crossed_until(Along::END)
     }
 
-    pub(super) fn crossed_until(self, limit: Progress) -> impl Iterator<Item = Cell> {
+    pub(super) fn crossed_until(self, limit: Along) -> impl Iterator<Item = Cell> {
         self.ray().take_while(move |&(_, entered)| entered < limit).map(|(cell, _)| cell)
     }
 
     /// The cells whose insides the endless ray crosses, each with where it is entered.
-    pub(super) fn ray(self) -> impl Iterator<Item = (Cell, Progress)> {
+    pub(super) fn ray(self) -> impl Iterator<Item = (Cell, Along)> {
         let (from, way) = (self.from, self.to.minus(self.from));
         let on_grid_line = |at: i64, way: i64| way == 0 && at % CELL == 0;
         let crosses =
             self.from != self.to && !on_grid_line(from.x, way.x) && !on_grid_line(from.y, way.y);
         let first = from.shifted(way.x.signum().min(0), way.y.signum().min(0)).cell();
         let exit = |index: i32, from: i64, way: i64| match way {
-            0 => Progress::NEVER,
-            _ => Progress::new((i64::from(index) + i64::from(way > 0)) * CELL - from, way),
+            0 => Along::NEVER,
+            _ => Along::new((i64::from(index) + i64::from(way > 0)) * CELL - from, way),
         };
-        std::iter::successors(crosses.then_some((first, Progress::START)), move |&(cell, _)| {
+        std::iter::successors(crosses.then_some((first, Along::START)), move |&(cell, _)| {
             let (across, down) = (exit(cell.x, from.x, way.x), exit(cell.y, from.y, way.y));
             let next = cell_at(
                 i64::from(cell.x) + i64::from(across <= down) * way.x.signum(),

@@ -5,9 +5,9 @@ use std::sync::atomic::Ordering::Relaxed;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Cell, Direction, Door, Point, Segment, Spot, Table, Terrain,
-    line::Progress,
-    memo::{Memo, Tables},
+    Cell, Direction, Door, GridRules, Point, Segment, Spot, Terrain,
+    cache::{MapCache, Tables},
+    line::Along,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -49,7 +49,7 @@ impl Wall {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(from = "StoredMap", into = "StoredMap")]
 pub struct Map {
-    pub table: Table,
+    pub grid: GridRules,
     width: i32,
     height: i32,
     terrain: Vec<Terrain>,
@@ -63,16 +63,16 @@ pub struct Map {
     /// Those under ice too.
     pub(super) doors: Vec<Door>,
     pits: Vec<Cell>,
-    memo: Memo,
+    cache: MapCache,
 }
 
 impl Map {
     pub const LARGEST: usize = 2048;
 
     /// `terrain` holds whole rows of `width` cells, from the top.
-    pub fn new(table: Table, width: usize, terrain: Vec<Terrain>, walls: Vec<Wall>) -> Self {
+    pub fn new(grid: GridRules, width: usize, terrain: Vec<Terrain>, walls: Vec<Wall>) -> Self {
         let mut map = Self {
-            table,
+            grid,
             width: width as i32,
             height: terrain.len().checked_div(width).unwrap_or(0) as i32,
             has_walls: vec![false; terrain.len()],
@@ -82,7 +82,7 @@ impl Map {
             under_ice: Vec::new(),
             doors: Vec::new(),
             pits: Vec::new(),
-            memo: Memo::default(),
+            cache: MapCache::default(),
         };
         for (number, wall) in map.walls.iter().enumerate() {
             for cell in wall.segment.touched_cells() {
@@ -113,7 +113,7 @@ impl Map {
 
     #[inline]
     pub(super) fn tables(&self) -> &Tables {
-        self.memo.tables(self.terrain.len(), || {
+        self.cache.tables(self.terrain.len(), || {
             (
                 self.doors.iter().map(|&door| self.is_open(door)).collect(),
                 self.iced_cells().collect(),
@@ -220,7 +220,7 @@ impl Map {
             edges.chain(self.thin_walls_that(Terrain::stops_lines, cell))
         });
         let first = contacts.filter_map(|wall| line.contact(wall)).min();
-        line.crossed_until(first.unwrap_or(Progress::END))
+        line.crossed_until(first.unwrap_or(Along::END))
     }
 
     pub fn is_pit(&self, cell: Cell) -> bool {
@@ -283,10 +283,10 @@ impl Map {
 
     fn passage(&self, stop: fn(Terrain) -> bool, from: Cell, to: Cell) -> bool {
         self.terrain(to).is_some_and(|terrain| !stop(terrain))
-            && step_courses(from, to).any(|course| self.is_clear(stop, course))
+            && step_lines(from, to).any(|course| self.is_clear(stop, course))
     }
 
-    pub(super) fn is_clear(&self, stop: fn(Terrain) -> bool, course: Course) -> bool {
+    pub(super) fn is_clear(&self, stop: fn(Terrain) -> bool, course: StepLine) -> bool {
         course.into_iter().all(|leg| !self.stopped_by(stop, leg))
     }
 
@@ -300,7 +300,7 @@ impl Map {
     }
 
     pub fn set_ice(&mut self, cell: Cell, iced: bool) {
-        self.memo.forget();
+        self.cache.forget();
         let Some(index) = self.index(cell) else { return };
         match (self.under_ice.binary_search_by_key(&cell, |&(at, _)| at), iced) {
             (Ok(place), false) => self.terrain[index] = self.under_ice.remove(place).1,
@@ -315,7 +315,7 @@ impl Map {
     }
 
     pub fn set_door(&mut self, door: Door, open: bool) {
-        self.memo.forget();
+        self.cache.forget();
         let kind = if open { WallKind::OpenDoor } else { WallKind::ClosedDoor };
         match door {
             Door::Thin(number) => self.walls[number].kind = kind,
@@ -329,10 +329,10 @@ impl Map {
 }
 
 /// The two halves of the line that a step follows.
-pub(super) type Course = [Segment; 2];
+pub(super) type StepLine = [Segment; 2];
 
 /// A straight step may also bend to either side, since real maps put doorways half a cell off the grid.
-pub(super) fn step_courses(from: Cell, to: Cell) -> impl Iterator<Item = Course> {
+pub(super) fn step_lines(from: Cell, to: Cell) -> impl Iterator<Item = StepLine> {
     let line = Segment::between(from, to);
     let sides: &[i64] = if from.is_diagonal_to(to) { &[0] } else { &[0, 1, -1] };
     sides.iter().map(move |side| {
@@ -345,7 +345,8 @@ pub(super) fn step_courses(from: Cell, to: Cell) -> impl Iterator<Item = Course>
 /// A map without its look-up tables.
 #[derive(Serialize, Deserialize)]
 struct StoredMap {
-    table: Table,
+    #[serde(rename = "table")]
+    grid: GridRules,
     width: usize,
     letters: String,
     walls: Vec<Wall>,
@@ -355,17 +356,21 @@ struct StoredMap {
 impl From<Map> for StoredMap {
     fn from(mut map: Map) -> Self {
         let ice: Vec<Cell> = map.iced_cells().collect();
-        ice.iter().for_each(|&cell| map.set_ice(cell, false));
+        for &cell in ice.iter() {
+            map.set_ice(cell, false);
+        }
         let letters = map.terrain.iter().map(|terrain| terrain.letter()).collect();
-        Self { table: map.table, width: map.width as usize, letters, walls: map.walls, ice }
+        Self { grid: map.grid, width: map.width as usize, letters, walls: map.walls, ice }
     }
 }
 
 impl From<StoredMap> for Map {
     fn from(stored: StoredMap) -> Self {
         let terrain = stored.letters.chars().filter_map(Terrain::from_letter).collect();
-        let mut map = Self::new(stored.table, stored.width, terrain, stored.walls);
-        stored.ice.into_iter().for_each(|cell| map.set_ice(cell, true));
+        let mut map = Self::new(stored.grid, stored.width, terrain, stored.walls);
+        for cell in stored.ice {
+            map.set_ice(cell, true);
+        }
         map
     }
 }

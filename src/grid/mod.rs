@@ -1,16 +1,16 @@
 //! Geometry on a square grid, in integers only. It knows nothing of units or powers.
 
 mod area;
+mod cache;
 mod cell;
 mod cover;
 mod door;
 mod length;
 mod line;
 mod map;
-mod memo;
+mod measuring;
 mod path;
 mod sight;
-mod table;
 mod terrain;
 
 pub use area::{Area, AreaError, Shape};
@@ -20,7 +20,7 @@ pub use door::Door;
 pub use length::{Length, LengthError, LengthUnit};
 pub use line::{Point, Segment};
 pub use map::{Map, Wall, WallKind};
+pub use measuring::{ConeRule, DistanceRule, GridRules, Reach, Travel};
 pub use path::{Footing, Routes, Search};
 pub use sight::Lines;
-pub use table::{ConeRule, DistanceRule, Reach, Table, Travel};
 pub use terrain::Terrain;

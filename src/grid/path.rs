@@ -48,7 +48,7 @@ impl Routes {
     fn empty(map: &Map, search: &Search) -> Self {
         let whole = Map::LARGEST as i64;
         let (middle, reach) = match (search.starts, search.budget) {
-            ([start], Some(budget)) => (*start, map.table.cells_in(budget).min(whole) as i32),
+            ([start], Some(budget)) => (*start, map.grid.cells_in(budget).min(whole) as i32),
             _ => (Cell::new(0, 0), whole as i32),
         };
         let top_left = Cell::new((middle.x - reach).max(0), (middle.y - reach).max(0));
@@ -129,8 +129,7 @@ impl Map {
     /// Dijkstra's search, over the steps that `footing` allows.
     pub fn routes(&self, search: Search, footing: impl Fn(Cell, Cell) -> Footing) -> Routes {
         // Fewest diagonals breaks the last tie, so that no walk zigzags for nothing.
-        let key =
-            |visit: &Visit| (self.table.rank(visit.travel), visit.harm, visit.travel.diagonal);
+        let key = |visit: &Visit| (self.grid.rank(visit.travel), visit.harm, visit.travel.diagonal);
         let mut routes = Routes::empty(self, &search);
         let mut frontier = BinaryHeap::new();
         for &start in search.starts {
@@ -155,7 +154,7 @@ impl Map {
                 let known = routes.visits[index];
                 let beaten = |visit: &Visit| known.is_some_and(|known| key(&known) <= key(visit));
                 if beaten(&visit)
-                    || search.budget.is_some_and(|most| !self.table.affords(travel, most))
+                    || search.budget.is_some_and(|most| !self.grid.affords(travel, most))
                 {
                     continue;
                 }

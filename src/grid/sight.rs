@@ -9,14 +9,14 @@ const WINDOW: i32 = 64;
 const COVERS: [Cover; 4] = [Cover::None, Cover::Half, Cover::ThreeQuarters, Cover::Total];
 
 /// Where in an entry one fact is kept, as its first bit and its mask. 0 is not yet known.
-type Slot = (u16, u16);
+type BitField = (u16, u16);
 
-const COVER_OF: Slot = (0, 7);
-const COVER_FROM: Slot = (3, 7);
-const COVER_FROM_CENTRE: Slot = (6, 7);
-const GROUND_COVER: Slot = (9, 7);
-const SEES: Slot = (12, 3);
-const LOW_BETWEEN: Slot = (14, 3);
+const COVER_OF: BitField = (0, 7);
+const COVER_FROM: BitField = (3, 7);
+const COVER_FROM_CENTRE: BitField = (6, 7);
+const GROUND_COVER: BitField = (9, 7);
+const SEES: BitField = (12, 3);
+const LOW_BETWEEN: BitField = (14, 3);
 
 /// The lines that have one end in a cell.
 #[derive(Clone, Copy)]
@@ -44,7 +44,12 @@ impl Map {
 
 impl Lines<'_> {
     #[inline(always)]
-    fn fact(&self, (shift, mask): Slot, there: Cell, trace: fn(&Map, Cell, Cell) -> u16) -> u16 {
+    fn fact(
+        &self,
+        (shift, mask): BitField,
+        there: Cell,
+        trace: fn(&Map, Cell, Cell) -> u16,
+    ) -> u16 {
         let (x, y) = (
             there.x.wrapping_sub(self.top_left.x) as u32,
             there.y.wrapping_sub(self.top_left.y) as u32,
@@ -73,7 +78,7 @@ impl Lines<'_> {
     }
 
     #[inline(always)]
-    fn cover(&self, slot: Slot, there: Cell, trace: fn(&Map, Cell, Cell) -> u16) -> Cover {
+    fn cover(&self, slot: BitField, there: Cell, trace: fn(&Map, Cell, Cell) -> u16) -> Cover {
         COVERS[usize::from(self.fact(slot, there, trace) & 3)]
     }
 

@@ -115,7 +115,9 @@ impl Edge {
         let (mut first, mut last) = (0.0_f64, 1.0_f64);
         for (from, to, most) in [(self.0.x, self.1.x, size.x), (self.0.y, self.1.y, size.y)] {
             if from == to {
-                (0.0..=most).contains(&from).then_some(())?;
+                if !(0.0..=most).contains(&from) {
+                    return None;
+                }
                 continue;
             }
             let (enters, leaves) = (-from / (to - from), (most - from) / (to - from));

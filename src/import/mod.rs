@@ -14,9 +14,9 @@ pub use warnings::impassable_doors;
 use warnings::warnings;
 
 use crate::{
-    content::{Source, Underlay, written_as},
+    content::{MapPicture, Source, written_as},
     grid::Map,
-    script::{Bitmap, LevelFile, LoadError, read_bytes},
+    storage::{Bitmap, LevelFile, LoadError, read_bytes},
 };
 
 const LARGEST_FILE_MIB: u64 = 512;
@@ -24,7 +24,7 @@ const LARGEST_FILE_MIB: u64 = 512;
 const FURTHEST_ORIGIN: f64 = 1e9;
 
 #[derive(Clone, Copy, Default, Deserialize)]
-struct Position {
+struct VttPoint {
     x: f64,
     y: f64,
 }
@@ -32,13 +32,13 @@ struct Position {
 #[derive(Deserialize)]
 struct Resolution {
     #[serde(default)]
-    map_origin: Position,
-    map_size: Position,
+    map_origin: VttPoint,
+    map_size: VttPoint,
 }
 
 #[derive(Deserialize)]
 struct WrittenPortal {
-    bounds: [Position; 2],
+    bounds: [VttPoint; 2],
     closed: Option<Closed>,
 }
 
@@ -50,10 +50,10 @@ enum Closed {
 }
 
 #[derive(Deserialize)]
-struct Export {
+struct VttFile {
     resolution: Resolution,
-    line_of_sight: Option<Vec<Vec<Position>>>,
-    objects_line_of_sight: Option<Vec<Vec<Position>>>,
+    line_of_sight: Option<Vec<Vec<VttPoint>>>,
+    objects_line_of_sight: Option<Vec<Vec<VttPoint>>>,
     portals: Option<Vec<WrittenPortal>>,
     image: Option<String>,
     lights: Option<Vec<IgnoredAny>>,
@@ -61,7 +61,7 @@ struct Export {
     environment: serde_json::Value,
 }
 
-impl Export {
+impl VttFile {
     fn has_lighting(&self) -> bool {
         let ambient = self.environment["ambient_light"].as_str();
         self.lights.as_ref().is_some_and(|lights| !lights.is_empty())
@@ -79,7 +79,7 @@ pub fn is_universal_vtt(path: &Path) -> bool {
 pub fn import(path: &Path, stem: &str) -> Result<LevelFile, LoadError> {
     let refuse = |cause: String| LoadError::unreadable(path, cause);
     let bytes = read_bytes(path, LARGEST_FILE_MIB)?;
-    let export: Export = serde_json::from_str(&encoding_rs::UTF_8.decode(&bytes).0)
+    let export: VttFile = serde_json::from_str(&encoding_rs::UTF_8.decode(&bytes).0)
         .map_err(|error| refuse(format!("it is not a whole Universal VTT map: {error}")))?;
     let Resolution { map_origin: origin, map_size: size } = export.resolution;
     if ![size.x, size.y].iter().all(|side| (1.0..=Map::LARGEST as f64).contains(side)) {
@@ -99,10 +99,10 @@ pub fn import(path: &Path, stem: &str) -> Result<LevelFile, LoadError> {
     let picture = embedded.map(Bitmap::from_base64).transpose().map_err(refuse)?;
     // The map starts on a whole cell, so that the walls stay on the grid and the picture moves.
     let corner =
-        Position { x: to_four_places(origin.x).floor(), y: to_four_places(origin.y).floor() };
-    let vertex = |at: Position| Vertex { x: at.x - corner.x, y: at.y - corner.y };
+        VttPoint { x: to_four_places(origin.x).floor(), y: to_four_places(origin.y).floor() };
+    let vertex = |at: VttPoint| Vertex { x: at.x - corner.x, y: at.y - corner.y };
     let in_picture = |x: f64, y: f64| {
-        let at = vertex(Position { x: origin.x + x, y: origin.y + y });
+        let at = vertex(VttPoint { x: origin.x + x, y: origin.y + y });
         Vertex { x: to_four_places(at.x), y: to_four_places(at.y) }
     };
     let (top_left, bottom_right) = (in_picture(0.0, 0.0), in_picture(size.x, size.y));
@@ -123,7 +123,7 @@ pub fn import(path: &Path, stem: &str) -> Result<LevelFile, LoadError> {
     let outlines = Outlines::tidy(walls, portals, cells);
 
     let name = path.file_stem().unwrap_or_default().to_string_lossy();
-    let underlay = picture.as_ref().map(|picture| Underlay {
+    let underlay = picture.as_ref().map(|picture| MapPicture {
         file: format!("{stem}.{}", picture.kind),
         top_left: (top_left.x as f32, top_left.y as f32),
         size: Some((size.x as f32, size.y as f32)),
@@ -136,7 +136,12 @@ pub fn import(path: &Path, stem: &str) -> Result<LevelFile, LoadError> {
     Ok(LevelFile { warnings: warnings(&export, &file), ..file })
 }
 
-fn level_text(name: &str, size: Vertex, picture: Option<Underlay>, outlines: &Outlines) -> String {
+fn level_text(
+    name: &str,
+    size: Vertex,
+    picture: Option<MapPicture>,
+    outlines: &Outlines,
+) -> String {
     let mut text = format!(
         "(\n    format: 1,\n    name: {},\n    grid: (cell: \"5 ft\"),\n",
         written_as(&name)

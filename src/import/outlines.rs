@@ -121,12 +121,12 @@ impl Blocks {
         let mut blocks = BTreeMap::<_, Vec<usize>>::new();
         for (number, edge) in edges.take(MOST_WALL_SEGMENTS).enumerate() {
             let steps = (edge.length() / Self::SIZE) as u32 + 1;
-            (0..=steps).for_each(|step| {
+            for step in 0..=steps {
                 blocks
                     .entry(Self::holding(edge.at(f64::from(step) / f64::from(steps))))
                     .or_default()
-                    .push(number)
-            });
+                    .push(number);
+            }
         }
         Self(blocks)
     }

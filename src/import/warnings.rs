@@ -1,12 +1,12 @@
 //! What a GM should know about an imported map.
 
-use super::Export;
+use super::VttFile;
 use crate::{
     grid::{Cell, Door, Map},
-    script::LevelFile,
+    storage::LevelFile,
 };
 
-pub(super) fn warnings(export: &Export, file: &LevelFile) -> Vec<String> {
+pub(super) fn warnings(export: &VttFile, file: &LevelFile) -> Vec<String> {
     let (map, mut warnings) = (&file.level.map, Vec::new());
     if file.picture.is_none() {
         warnings.push("The map holds no picture.".into());

@@ -2,7 +2,7 @@
 
 use std::{fs, path::Path};
 
-use crate::script::{WriteError, write_file};
+use crate::storage::{WriteError, write_file};
 
 /// The empty chunk that ends every PNG.
 const PNG_END: &[u8] = b"\0\0\0\0IEND\xae\x42\x60\x82";

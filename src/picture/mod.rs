@@ -25,7 +25,7 @@ use svg::node::element::Image;
 use crate::{
     preview::Reading,
     rules::View,
-    script::{Bitmap, Dressing},
+    storage::{Bitmap, SceneExtras},
 };
 
 #[derive(Debug, thiserror::Error)]
@@ -105,13 +105,13 @@ pub fn svg_to_png(svg: &str) -> Result<Vec<u8>, PictureError> {
 /// A scene as the kind of file that `path` names.
 pub fn scene_file(
     path: &Path,
-    dressing: &Dressing,
+    extras: &SceneExtras,
     view: &View,
     aimed: Option<&Reading>,
 ) -> Result<Vec<u8>, PictureError> {
     match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
-        Some("svg") => scene_svg(dressing, view, aimed).map(String::into_bytes),
-        Some("png") => svg_to_png(&scene_svg(dressing, view, aimed)?),
+        Some("svg") => scene_svg(extras, view, aimed).map(String::into_bytes),
+        Some("png") => svg_to_png(&scene_svg(extras, view, aimed)?),
         _ => Err(PictureError::Ending),
     }
 }

@@ -3,14 +3,14 @@
 use std::f32::consts::{FRAC_PI_4, PI};
 
 use crate::{
-    grid::{ConeRule, DistanceRule, Shape, Spot, Table},
+    grid::{ConeRule, DistanceRule, GridRules, Shape, Spot},
     preview::Reading,
 };
 
 const PIECES: u8 = 96;
 
 /// The points of a line to draw, in cells from the map's top left.
-pub fn outline(table: &Table, reading: &Reading) -> Vec<(f32, f32)> {
+pub fn outline(table: &GridRules, reading: &Reading) -> Vec<(f32, f32)> {
     let place = |spot: Spot| spot.point().position();
     let (origin, aimed) = (place(reading.area.origin), place(reading.probe.at));
     let (heading, cells) = (

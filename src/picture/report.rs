@@ -15,8 +15,8 @@ use super::{
 use crate::{
     content::{Level, SideId},
     rules::{Battle, Viewer},
-    script::Dressing,
-    sim::{MEANS_NOTE, Rows, Share, Tally, Trial, quantile},
+    sim::{MEANS_NOTE, Rows, Share, Simulation, Tally, quantile},
+    storage::SceneExtras,
 };
 
 const STYLE: &str = "body{background:#141926;color:#eef1f8;font:16px/1.45 system-ui,sans-serif;max-width:900px;margin:2em auto;padding:0 1em}\
@@ -28,26 +28,28 @@ const MUTED: &str = "#a3aec6";
 const WIDTH: f32 = 860.0;
 
 pub fn report_html(
-    dressing: &Dressing,
-    trial: &Trial,
+    extras: &SceneExtras,
+    simulation: &Simulation,
     tally: &Tally,
 ) -> Result<String, PictureError> {
-    let level = &trial.level;
+    let level = &simulation.level;
     let paragraph = |text: &str| format!("<p>{}</p>", encode_text(text));
     let sections = [
-        ("Who wins", [win_plot(level, tally).to_string(), table(&tally.outcome_table(trial))].concat()),
+        ("Who wins", [win_plot(level, tally).to_string(), table(&tally.outcome_table(simulation))].concat()),
         ("How long it takes", [paragraph(&tally.rounds_line()), rounds_plot(tally).to_string()].concat()),
-        ("Where units fall", [paragraph("A disc's area is how often a unit of that side goes down in the cell. Rings are where units start."), falls_map(dressing, level, tally)?.to_string()].concat()),
+        ("Where units fall", [paragraph("A disc's area is how often a unit of that side goes down in the cell. Rings are where units start."), falls_map(extras, level, tally)?.to_string()].concat()),
         ("Units", table(&tally.unit_table(level))),
         ("Powers and weapons", [paragraph(MEANS_NOTE), table(&tally.means_table())].concat()),
-        ("Fights to look at", paragraph(&tally.examples_line(trial))),
+        ("Fights to look at", paragraph(&tally.examples_line(simulation))),
     ];
     let name = encode_text(&level.name);
     let mut page = format!(
         "<!doctype html>\n<html lang=\"en\"><meta charset=\"utf-8\"><meta name=\"viewport\" content=\"width=device-width\"><title>{name}</title><style>{STYLE}</style>\n<h1>{name}</h1>{}\n",
-        paragraph(&tally.headline(trial))
+        paragraph(&tally.headline(simulation))
     );
-    sections.iter().for_each(|(title, body)| _ = writeln!(page, "<h2>{title}</h2>\n{body}"));
+    for (title, body) in sections.iter() {
+        page += &format!("<h2>{title}</h2>\n{body}\n");
+    }
     Ok(page + "</html>\n")
 }
 
@@ -154,9 +156,9 @@ fn rounds_plot(tally: &Tally) -> SVG {
     plot
 }
 
-fn falls_map(dressing: &Dressing, level: &Level, tally: &Tally) -> Result<SVG, PictureError> {
+fn falls_map(extras: &SceneExtras, level: &Level, tally: &Tally) -> Result<SVG, PictureError> {
     let (mut board, most) = (Group::new(), tally.falls.values().copied().max().unwrap_or(1));
-    draw_map(&mut board, dressing, &Battle::unstarted(level).view(Viewer::All))?;
+    draw_map(&mut board, extras, &Battle::unstarted(level).view(Viewer::All))?;
     let mut falls: Vec<_> = tally.falls.iter().collect();
     // The larger go underneath.
     falls.sort_by_key(|&(_, count)| Reverse(count));

@@ -11,8 +11,8 @@ use crate::{
     grid::{Cell, Point, Terrain, WallKind},
     preview::Reading,
     rules::{UnitId, View, Viewer},
-    script::{Bitmap, Dressing},
     session::{is_out_of_sight, part_in_sight, pin_in_sight},
+    storage::{Bitmap, SceneExtras},
 };
 
 pub(super) const PAPER: &str = "#141926";
@@ -99,11 +99,11 @@ impl Layer {
 /// The pinned areas that are not hidden, and over them the one that is `aimed`.
 /// A side's view gives only what that side sees.
 pub fn scene_svg(
-    dressing: &Dressing,
+    extras: &SceneExtras,
     view: &View,
     aimed: Option<&Reading>,
 ) -> Result<String, PictureError> {
-    let pinned = dressing.pins.iter().filter(|pin| !pin.hidden).filter_map(|pin| {
+    let pinned = extras.pins.iter().filter(|pin| !pin.hidden).filter_map(|pin| {
         Some(Layer {
             label: pin.label.clone(),
             tint: pin.colour,
@@ -121,11 +121,13 @@ pub fn scene_svg(
     let scale = (LONGEST_SIDE / columns.max(rows)).clamp(1.0, LARGEST_CELL).floor();
     let mut board = Group::new().set("transform", format!("scale({scale})"));
     if view.viewer == Viewer::All {
-        draw_map(&mut board, dressing, view)?;
+        draw_map(&mut board, extras, view)?;
     } else {
-        board.append(image(&map_in_sight(dressing, view, scale)?, (0.0, 0.0), (columns, rows))?);
+        board.append(image(&map_in_sight(extras, view, scale)?, (0.0, 0.0), (columns, rows))?);
     }
-    layers.iter().for_each(|layer| draw_area(&mut board, view, layer));
+    for layer in layers.iter() {
+        draw_area(&mut board, view, layer);
+    }
     for (unit, at) in view.units.iter().filter_map(|unit| Some((unit, unit.stands_at()?))) {
         board.append(
             disc(at.centre(), 0.36, PAPER)
@@ -133,7 +135,7 @@ pub fn scene_svg(
                 .set("stroke-width", 0.1),
         );
     }
-    let legend = legend(dressing, view, &layers);
+    let legend = legend(extras, view, &layers);
     // The legend grows with the map, to be readable when the whole is on a screen.
     let zoom = (columns.max(rows) * scale / 1000.0).max(1.0);
     let (width, height) = (
@@ -161,12 +163,12 @@ pub fn scene_svg(
     for unit in &view.units {
         let middle =
             unit.stands_at().map(|at| ((at.x as f32 + 0.5) * scale, (at.y as f32 + 0.66) * scale));
-        middle.into_iter().for_each(|middle| {
+        if let Some(middle) = middle {
             document.append(
                 words(&number(view, unit.id).to_string(), middle, scale * 0.45, INK)
                     .set("text-anchor", "middle"),
-            )
-        });
+            );
+        }
     }
     for layer in layers.iter().filter(|layer| !layer.label.is_empty()) {
         let (x, y) = layer.reading.handle().point().position();
@@ -198,9 +200,9 @@ fn number(view: &View, unit: UnitId) -> usize {
 }
 
 /// The map with all that is out of sight painted over. It is made into pixels, so that the file holds nothing under the paint.
-fn map_in_sight(dressing: &Dressing, view: &View, scale: f32) -> Result<Bitmap, PictureError> {
+fn map_in_sight(extras: &SceneExtras, view: &View, scale: f32) -> Result<Bitmap, PictureError> {
     let mut board = Group::new().set("transform", format!("scale({scale})"));
-    draw_map(&mut board, dressing, view)?;
+    draw_map(&mut board, extras, view)?;
     for cell in view.map.cells().filter(|&cell| is_out_of_sight(view, cell)) {
         board.append(square(cell, PAPER));
     }
@@ -213,7 +215,7 @@ fn map_in_sight(dressing: &Dressing, view: &View, scale: f32) -> Result<Bitmap, 
 
 pub(super) fn draw_map(
     board: &mut Group,
-    dressing: &Dressing,
+    extras: &SceneExtras,
     view: &View,
 ) -> Result<(), PictureError> {
     let (map, columns, rows) = (view.map, view.map.width() as f32, view.map.height() as f32);
@@ -222,7 +224,7 @@ pub(super) fn draw_map(
             .set("width", columns)
             .set("height", rows),
     );
-    if let Some((underlay, bitmap)) = &dressing.picture {
+    if let Some((underlay, bitmap)) = &extras.picture {
         board.append(image(bitmap, underlay.top_left, underlay.size(map))?);
     }
     for (cell, terrain) in map.cells().filter_map(|cell| {
@@ -267,11 +269,11 @@ fn draw_area(board: &mut Group, view: &View, layer: &Layer) {
     for &cell in &reading.area.blocked {
         let (x, y) = cell.centre().position();
         board.append(square(cell, "#000000").set("opacity", 0.4).set("class", "blocked"));
-        [0.15, -0.15].into_iter().for_each(|slant| {
-            board.append(line([(x - 0.15, y - slant), (x + 0.15, y + slant)], INK, 0.04))
-        });
+        for slant in [0.15, -0.15] {
+            board.append(line([(x - 0.15, y - slant), (x + 0.15, y + slant)], INK, 0.04));
+        }
     }
-    board.append(line(outline(&view.map.table, reading), colour, 0.06));
+    board.append(line(outline(&view.map.grid, reading), colour, 0.06));
     board.append(disc(reading.area.origin.point(), 0.1, INK));
     for victim in reading.victims(view) {
         let ends = view.unit(victim.unit).at.zip(victim.landing.and_then(|landing| landing.at));
@@ -283,14 +285,14 @@ fn draw_area(board: &mut Group, view: &View, layer: &Layer) {
 }
 
 /// Each line with its colour.
-fn legend(dressing: &Dressing, view: &View, layers: &[Layer]) -> Vec<(String, String)> {
+fn legend(extras: &SceneExtras, view: &View, layers: &[Layer]) -> Vec<(String, String)> {
     let key = format!(
         "A cell is {}. Tinted cells are affected, and walls keep an area out of crossed ones.",
-        view.map.table.cell
+        view.map.grid.cell
     );
-    let mut paragraphs = vec![(dressing.name.clone(), INK.to_owned()), (key, INK.into())];
+    let mut paragraphs = vec![(extras.name.clone(), INK.to_owned()), (key, INK.into())];
     for layer @ Layer { label, reading, .. } in layers {
-        let shape = reading.probe.template.describe(view.library(), &view.map.table);
+        let shape = reading.probe.template.describe(view.library(), &view.map.grid);
         let title = if label.is_empty() { shape } else { format!("{label} ({shape})") };
         paragraphs.extend([
             (String::new(), INK.into()),
@@ -314,7 +316,7 @@ fn legend(dressing: &Dressing, view: &View, layers: &[Layer]) -> Vec<(String, St
         }
     }
     paragraphs.extend([(String::new(), INK.into()), ("On the map:".into(), INK.into())]);
-    for (side, name) in (0..).map(SideId).zip(&view.setting.sides) {
+    for (side, name) in (0..).map(SideId).zip(&view.scenario.sides) {
         let own: Vec<String> = view
             .units
             .iter()

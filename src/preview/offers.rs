@@ -3,7 +3,7 @@
 use crate::{
     content::{DamageKind, Effect, Mode, Power, Score, Whereabouts},
     dice::Chance,
-    rules::{Command, Means, ThingId, UnitId, UnitView, View},
+    rules::{Command, Means, ThingId, UnitId, UnitView, View, bonus, counters, manifesting},
 };
 
 /// What can be known of the counter that is on offer.
@@ -19,16 +19,18 @@ impl CounterTerms {
         let offer = view.turn.offer.filter(|offer| offer.is_counter)?;
         let (unit, caster, id) =
             (view.unit(offer.unit), view.unit(offer.attacker), offer.means.power()?);
-        let (power, score) =
-            (view.library().power(id), view.apparent_score(caster, id).unwrap_or(Score::LOWEST));
+        let (power, score) = (
+            view.library().power(id),
+            counters::apparent_score(view, caster, id).unwrap_or(Score::LOWEST),
+        );
         let spends = view.library().least_points(id, score)
-            ..=view.limit(unit).min(most_points(view, caster, power, score));
-        let force = view.force(caster, power.discipline, score).total();
+            ..=manifesting::limit(view, unit).min(most_points(view, caster, power, score));
+        let force = bonus::force(caster, power.discipline, score).total();
         Some(Self {
             spends: spends
                 .filter(|&spend| view.check(&Command::Counter(unit.id, spend)).is_ok())
                 .collect(),
-            odds: view.odds_against(unit, force),
+            odds: counters::chance_against(view, unit, force),
         })
     }
 }
@@ -43,7 +45,9 @@ pub fn may_be_magnified(mode: &Mode, score: Score) -> bool {
 /// The most that a use could have in it.
 fn most_points(view: &View, caster: &UnitView, power: &Power, score: Score) -> u32 {
     let most = |mode: &Mode| match mode.manifest {
-        Some(manifest) if manifest.increments => view.limit(caster).max(mode.listed_points()),
+        Some(manifest) if manifest.increments => {
+            manifesting::limit(view, caster).max(mode.listed_points())
+        }
         _ if may_be_magnified(mode, score) => u32::MAX,
         _ => mode.cost.at(score).rounded_up(),
     };

@@ -2,14 +2,14 @@
 
 use super::{Odds, Query, Victim};
 use crate::{
-    content::{Pin, Score, SideId, Targeting, Template},
+    content::{AreaTemplate, Pin, Score, SideId, Targeting},
     grid::{Area, AreaError, Cell, Length, Point, Shape, Spot},
-    rules::{Action, Aim, Means, Snapshot, UnitId, UnitView, View},
+    rules::{Aim, Attempt, Means, Snapshot, UnitId, UnitView, View, aiming, areas, cover},
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Probe {
-    pub template: Template,
+    pub template: AreaTemplate,
     /// Whoever stands here is the caster. With none, a burst starts where it is aimed.
     pub from: Option<Spot>,
     pub at: Spot,
@@ -59,9 +59,10 @@ impl Probe {
         }) {
             let mut caster = caster.clone();
             caster.at = Some(aim.from);
-            _ = view.aim_at_creature(&caster, mode, &mut aim);
+            _ = aiming::aim_at_creature(view, &caster, mode, &mut aim);
         }
-        let area = view.lay_area(
+        let area = areas::lay(
+            view,
             caster.as_ref().map_or(0, |caster| caster.height),
             shape,
             (from, at),
@@ -73,13 +74,14 @@ impl Probe {
             if !matches!(shape, Shape::Run(_)) {
                 aim.spare_caster(caster.id, mode, None);
             }
-            aim.disadvantage =
-                mode.is_attack() && caster.at.is_some() && view.has_disadvantage(caster, mode);
+            aim.disadvantage = mode.is_attack()
+                && caster.at.is_some()
+                && aiming::has_disadvantage(view, caster, mode);
         }
         let range = mode.filter(|_| shape.is_centred()).map(|(mode, score)| mode.range_at(score));
         let beyond = range.filter(|&range| match from {
-            Spot::Cell(from) => !map.table.in_range(from, at, range),
-            corner => !map.table.within(corner, at, range),
+            Spot::Cell(from) => !map.grid.in_range(from, at, range),
+            corner => !map.grid.within(corner, at, range),
         });
 
         Ok(Reading { probe: self, shape, area, aim, beyond, cut_short })
@@ -89,7 +91,7 @@ impl Probe {
     pub fn best_aims(self, view: &View) -> Vec<Reading> {
         let Some(caster) = self.caster(view) else { return Vec::new() };
         let (map, shape) = (view.map, self.template.shape(view.library()));
-        let reach = map.table.cells_in(shape.length()) + 1;
+        let reach = map.grid.cells_in(shape.length()) + 1;
         let enemies =
             view.units.iter().filter(|unit| unit.opposes(&caster)).filter_map(UnitView::stands_at);
         let mut cells: Vec<Cell> = match (shape, self.from) {
@@ -149,11 +151,11 @@ impl Reading {
 
     /// What the power would do, if it is a power and catches anyone.
     pub fn query(&self, view: &View) -> Option<Query> {
-        let Template::Power { power, mode, .. } = self.probe.template else { return None };
+        let AreaTemplate::Power { power, mode, .. } = self.probe.template else { return None };
         let caster = self.probe.caster(view).filter(|_| !self.aim.caught.is_empty())?;
         let (fight, caster) = Snapshot::with_caster(view, &caster);
         let (means, aim) = (Means::Power { power, mode }, Box::new(self.aim.clone()));
-        Some(Query { fight, action: Action::Power { caster, means, aim } })
+        Some(Query { fight, attempt: Attempt::Power { caster, means, aim } })
     }
 
     /// `odds` answer [`Self::query`].
@@ -174,13 +176,13 @@ impl Reading {
     pub fn explain(&self, view: &View, cell: Cell) -> (String, Vec<(Point, bool)>) {
         let (map, cover) = (view.map, self.area.cover_at(cell));
         if cover.is_none() && !self.area.blocked.contains(&cell) {
-            let near = map.table.within(self.area.origin, cell.into(), self.shape.length());
+            let near = map.grid.within(self.area.origin, cell.into(), self.shape.length());
             let why = if near {
                 "its centre is off to the side of the shape".into()
             } else {
                 format!(
                     "its centre is more than {} from where the area starts",
-                    map.table.show(map.table.millicells_in(self.shape.length()))
+                    map.grid.show(map.grid.millicells_in(self.shape.length()))
                 )
             };
             return (format!("{cell} is not affected: {why}."), Vec::new());
@@ -199,14 +201,15 @@ impl Reading {
             .map(|sample| (sample, map.blocks(self.area.eye, sample)))
             .collect();
         let blocked = lines.iter().filter(|&&(_, blocked)| blocked).count();
-        let verdict =
-            match cover.map(|walls| (walls, view.with_things(walls, self.area.origin, cell))) {
-                None => "so it is not affected".into(),
-                Some((walls, all)) if walls == all => format!("so it is affected, with {all}"),
-                Some((_, all)) => {
-                    format!("so it is affected; a body or an obstacle on the way gives {all}")
-                }
-            };
+        let verdict = match cover
+            .map(|walls| (walls, cover::with_things(view, walls, self.area.origin, cell)))
+        {
+            None => "so it is not affected".into(),
+            Some((walls, all)) if walls == all => format!("so it is affected, with {all}"),
+            Some((_, all)) => {
+                format!("so it is affected; a body or an obstacle on the way gives {all}")
+            }
+        };
         (format!("Walls block {blocked} of the 4 lines to {cell}, {verdict}."), lines)
     }
 }

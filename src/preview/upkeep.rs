@@ -2,7 +2,7 @@
 
 use crate::{
     content::Psi,
-    rules::{UnitView, Usage, View},
+    rules::{UnitView, Usage, View, usage},
 };
 
 /// Beyond this many rounds a pool is as good as endless.
@@ -20,7 +20,7 @@ pub fn rounds_paid_for(view: &View, unit: &UnitView, usage: Option<&Usage>) -> O
         .and_then(|(mode, score)| Some((*mode.cost.at(score), mode.per.rounds()?, 0)));
     let upkeeps: Vec<(Psi, u32, u32)> =
         held.chain(fresh).filter(|&(cost, ..)| cost > Psi::ZERO).collect();
-    let mut left = unit.pool.left - usage.map_or(Psi::ZERO, |usage| view.cost(unit, usage));
+    let mut left = unit.pool.left - usage.map_or(Psi::ZERO, |usage| usage::cost(view, unit, usage));
     let is_paid = |round: &u32| {
         left = upkeeps
             .iter()

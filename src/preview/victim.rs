@@ -6,7 +6,7 @@ use super::{Landing, Odds, Stop, UnitOdds, UnitResult, percent};
 use crate::{
     content::{Condition, Psi},
     grid::Cover,
-    rules::{Aim, Event, Purpose, Roll, UnitId, UnitView, View},
+    rules::{Aim, Event, Purpose, Roll, UnitId, UnitView, View, roll_words},
 };
 
 /// What is in store for one unit that is caught, or that something else happens to.
@@ -43,7 +43,7 @@ impl Victim {
         let caught = aim.map_or(&[][..], |aim| &aim.caught);
         // A plain shape is taken to be harmful.
         let is_hostile =
-            aim.is_some_and(|aim| aim.effects.is_empty() || aim.effects.nature().is_hostile);
+            aim.is_some_and(|aim| aim.effects.is_empty() || aim.effects.summary().is_hostile);
         let others = odds.units.iter().map(|own| own.unit).filter(|&unit| {
             unit.0 < view.units.len() && caught.iter().all(|caught| caught.unit != unit)
         });
@@ -100,7 +100,7 @@ impl Victim {
     pub fn summary(&self, view: &View) -> String {
         let unit = view.unit(self.unit);
         let (side, ally) =
-            (&view.setting.sides[unit.side().0], if self.is_ally { ", ALLY" } else { "" });
+            (&view.scenario.sides[unit.side().0], if self.is_ally { ", ALLY" } else { "" });
         let down = (self.down > 0).then(|| format!("down {}{}%", self.about, self.down));
         let parts = self.chance_in_words().into_iter().chain([self.results()]).chain(down);
         let outcome = parts.filter(|part| !part.is_empty()).collect::<Vec<_>>().join("; ");
@@ -153,7 +153,7 @@ impl Words<'_> {
                 [(sides, _), ..] => format!("{}d{sides}", roll.dice.len()),
             };
             let worse = if roll.dropped.is_some() { " at a disadvantage" } else { "" };
-            format!("{dice}{}{worse}", self.view.show_modifiers(&roll.modifiers))
+            format!("{dice}{}{worse}", roll_words::show_modifiers(self.view, &roll.modifiers))
                 .trim_start_matches(" + ")
                 .to_owned()
         };

@@ -6,8 +6,9 @@ use crate::rules::{Command, Ending, View};
 /// A sentence for each. `odds` are those of `command`.
 pub fn warnings(view: &View, command: &Command, odds: &Odds) -> Vec<String> {
     let Some(actor) = view.turn.decider().map(|unit| view.unit(unit)) else { return Vec::new() };
-    let is_hostile =
-        view.check(command).is_ok_and(|aim| aim.is_some_and(|aim| aim.effects.nature().is_hostile));
+    let is_hostile = view
+        .check(command)
+        .is_ok_and(|aim| aim.is_some_and(|aim| aim.effects.summary().is_hostile));
     let mut warnings = Vec::new();
     let mut warn = |chance: f64, [surely, perhaps]: [&str; 2], what: &str| match percent(chance) {
         0 => {}

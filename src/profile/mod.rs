@@ -16,7 +16,7 @@ pub use settings::{Pace, Records, Settings};
 
 use crate::{
     content::Source,
-    script::{LoadError, read_text, write_file},
+    storage::{LoadError, read_text, write_file},
 };
 
 const LARGEST_FILE_MIB: u64 = 4;

@@ -10,8 +10,8 @@ use std::{
 use super::Profile;
 use crate::{
     campaign::Campaign,
-    script::LoadError,
-    session::{Envelope, SAVE_ENDING, Session, is_save},
+    session::Session,
+    storage::{LoadError, SAVE_ENDING, SaveFile, is_save},
 };
 
 /// A fight, a campaign, or a fight of a campaign.
@@ -30,7 +30,7 @@ pub struct SaveEntry {
 
 impl Game {
     pub fn open(path: &Path) -> Result<Self, LoadError> {
-        let envelope = Envelope::open(path)?;
+        let envelope = SaveFile::open(path)?;
         let read = || {
             let campaign =
                 envelope.campaign.as_deref().map(ron::from_str).transpose().map_err(
@@ -80,7 +80,7 @@ impl Profile {
             .into_iter()
             .chain(session.map(|_| fight.title.clone()))
             .collect();
-        let envelope = Envelope {
+        let envelope = SaveFile {
             title: titles.join(": "),
             campaign: campaign.map(|campaign| {
                 ron::to_string(campaign).expect("all that a campaign holds can be written")
@@ -88,13 +88,13 @@ impl Profile {
             ..fight
         };
         let path = self.save_path(name);
-        self.write(&path, path.exists() && Envelope::open(&path).is_err(), &envelope.text())
+        self.write(&path, path.exists() && SaveFile::open(&path).is_err(), &envelope.text())
     }
 
     /// One that cannot be read stays where it is, and is set aside when its name is next needed.
     pub fn rename_save(&mut self, name: &str, new_name: &str) {
         let path = self.save_path(name);
-        if Envelope::open(&path).is_ok()
+        if SaveFile::open(&path).is_ok()
             && let Err(error) = fs::rename(&path, self.save_path(new_name))
         {
             self.complaints.push(format!("cannot rename {}: {error}", path.display()));
@@ -111,7 +111,7 @@ impl Profile {
         let entry = |path: PathBuf| SaveEntry {
             name: path.file_stem().unwrap_or_default().to_string_lossy().into(),
             saved_at: path.metadata().and_then(|file| file.modified()).ok(),
-            title: Envelope::open(&path).map(|envelope| envelope.title).map_err(|error| {
+            title: SaveFile::open(&path).map(|envelope| envelope.title).map_err(|error| {
                 if let LoadError::Unreadable { cause, .. } = error {
                     cause
                 } else {

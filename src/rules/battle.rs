@@ -3,25 +3,32 @@
 use bevy::ecs::prelude::*;
 
 use super::{
-    Command, Die, Event, Refusal, Snapshot, Turn, UnitId, View, Viewer,
-    event::join_steps,
-    judge::UnitRow,
-    log::{Log, Watcher},
-    resolve,
-    resolve::{Referee, Resolver},
-    state::{Board, Knowledge, LastingRow, Setting, SideKnowledge},
+    command::Command,
+    events::{
+        event,
+        event::Event,
+        log::{Die, Log, Watcher},
+    },
+    refusal::Refusal,
+    snapshot::Snapshot,
+    state::{Board, Knowledge, LastingRow, Scenario, SideKnowledge, Turn},
+    steps::{commands, referee::Referee, resolver::Resolver},
+    view::{
+        fight::{View, Viewer},
+        unit::UnitRow,
+    },
 };
 use crate::{
-    content::{Awareness, Level, SideId, Thing},
+    content::{Awareness, Level, SideId, Thing, UnitId},
     dice::Roller,
 };
 
 pub struct Battle {
-    pub(super) world: World,
-    pub(super) resolver: Resolver,
-    pub(super) referee: Referee,
+    pub(crate) world: World,
+    pub(crate) resolver: Resolver,
+    pub(crate) referee: Referee,
     /// A copy of the world's, which no step changes, to spare each view the search for it.
-    setting: Setting,
+    scenario: Scenario,
     /// The unit that the fight is waiting for.
     decider: Option<UnitId>,
     /// How many the queries know of.
@@ -68,7 +75,7 @@ impl Battle {
             things: world.query(),
             lasting: world.query(),
             resolver: Resolver::default(),
-            setting: world.resource::<Setting>().clone(),
+            scenario: world.resource::<Scenario>().clone(),
             referee,
             decider: world.resource::<Turn>().decider(),
             world,
@@ -84,7 +91,7 @@ impl Battle {
     /// No news is kept afterwards.
     pub fn restore(&mut self, snapshot: Snapshot) {
         self.referee = snapshot.restore_into(&mut self.world);
-        self.setting.clone_from(self.world.resource());
+        self.scenario.clone_from(self.world.resource());
         self.resolver.derive(&mut self.world, &mut self.referee);
         self.catch_up();
     }
@@ -98,7 +105,11 @@ impl Battle {
     /// From now on, what each side can see of the events is kept for [`Self::take_news`].
     pub fn keep_news(&mut self) {
         let watcher = |(side, known): (usize, &SideKnowledge)| {
-            let saw = known.traces.iter().map(|trace| trace.awareness == Awareness::Seen).collect();
+            let saw = known
+                .sightings
+                .iter()
+                .map(|sighting| sighting.awareness == Awareness::Seen)
+                .collect();
             Watcher { side: SideId(side), news: Vec::new(), told: 0, saw }
         };
         let watchers =
@@ -107,7 +118,7 @@ impl Battle {
     }
 
     pub fn take_news(&mut self, side: SideId) -> Vec<Event> {
-        join_steps(
+        event::join_steps(
             self.referee
                 .log
                 .watchers
@@ -139,7 +150,7 @@ impl Battle {
             .known(knowledge)
             .map_or_else(|| &world.resource::<Board>().0, |known| &known.map);
         let resources =
-            (&self.setting, map, world.resource(), world.resource(), knowledge, world.resource());
+            (&self.scenario, map, world.resource(), world.resource(), knowledge, world.resource());
         View::gather(
             viewer,
             resources,
@@ -191,7 +202,7 @@ impl Battle {
         Some(self.referee.teams[self.decider?.0])
     }
 
-    pub(super) fn queue(&mut self, viewer: Viewer, command: Command) -> Result<(), Refusal> {
+    pub(crate) fn queue(&mut self, viewer: Viewer, command: Command) -> Result<(), Refusal> {
         self.view(viewer).check(&command)?;
         self.queue_checked(viewer, command);
         Ok(())
@@ -199,11 +210,11 @@ impl Battle {
 
     fn queue_checked(&mut self, viewer: Viewer, command: Command) {
         if let Some(command) =
-            resolve::queue_plain(self.decider, viewer, command, &mut self.referee.steps)
+            commands::queue_plain(self.decider, viewer, command, &mut self.referee.steps)
         {
             let truth = self.view(Viewer::All);
             let checked = truth.check(&command);
-            let steps = resolve::steps_for(&truth, command, checked);
+            let steps = commands::steps_for(&truth, command, checked);
             drop(truth);
             self.referee.next(steps);
         }
@@ -211,7 +222,9 @@ impl Battle {
 
     fn run(&mut self) -> &[Event] {
         self.referee.log.events.clear();
-        self.referee.log.watchers.iter_mut().for_each(|watcher| watcher.told = 0);
+        for watcher in self.referee.log.watchers.iter_mut() {
+            watcher.told = 0;
+        }
         self.resolver.run_steps(&mut self.world, &mut self.referee);
         self.catch_up();
         &self.referee.log.events
@@ -219,10 +232,10 @@ impl Battle {
 
     fn resolve(&mut self) -> Vec<Event> {
         self.run();
-        join_steps(std::mem::take(&mut self.referee.log.events))
+        event::join_steps(std::mem::take(&mut self.referee.log.events))
     }
 
-    pub(super) fn catch_up(&mut self) {
+    pub(crate) fn catch_up(&mut self) {
         self.decider = self.turn().decider();
         let archetypes = self.world.archetypes().len();
         if std::mem::replace(&mut self.archetypes, archetypes) != archetypes {

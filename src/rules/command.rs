@@ -2,9 +2,12 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{EffectId, ThingId, UnitId};
+use super::{
+    state::{EffectId, ThingId},
+    steps::traits::Unit,
+};
 use crate::{
-    content::{Condition, Growth, Location, PowerId, Psi, Rounds, WrittenUnit},
+    content::{Condition, Growth, Location, PowerId, Psi, Rounds, UnitId, WrittenUnit},
     dice::Bias,
     grid::{Cell, Door, Spot},
 };

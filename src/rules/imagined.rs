@@ -3,14 +3,24 @@
 use std::sync::Arc;
 
 use super::{
-    Snapshot, UnitView, View, Viewer,
-    resolve::{Casts, Step, Steps},
-    state::*,
+    movement::ground,
+    powers::casting::Casts,
+    snapshot::Snapshot,
+    state::{
+        Board, EffectId, Knowledge, LastingParts, Position, Readiness, ShownPowers, SideKnowledge,
+        Sighting, Turn, UnitBundle, UnitDice,
+    },
+    steps::table::Steps,
+    view::{
+        fight::{View, Viewer},
+        unit::UnitView,
+    },
 };
 use crate::{
-    content::{Awareness, SideId},
+    content::{Awareness, SideId, UnitId},
     dice::Roller,
     grid::Cell,
+    rules::steps::table::Step,
 };
 
 impl Snapshot {
@@ -38,10 +48,12 @@ impl Snapshot {
         let mut units = known_units(view);
         for unit in view.units.iter().filter(|unit| unit.at.is_none() && unit.stands()) {
             let is_vacant = |&cell: &Cell| {
-                view.check_free(cell, false).is_ok()
-                    && view.units[..unit.id.0].iter().all(|other| other.trace.place != Some(cell))
+                ground::check_free(view, cell, false).is_ok()
+                    && view.units[..unit.id.0]
+                        .iter()
+                        .all(|other| other.sighting.place != Some(cell))
             };
-            units[unit.id.0].position.cell = unit.trace.place.filter(is_vacant);
+            units[unit.id.0].position.cell = unit.sighting.place.filter(is_vacant);
         }
         guess(&mut units);
         let mut fight = view.turn.offer.is_none().then(|| Self::of_view(view, units))?;
@@ -53,7 +65,7 @@ impl Snapshot {
         let mut steps = Steps::default();
         steps.next([Step::Look]);
         Self {
-            setting: view.setting.clone(),
+            scenario: view.scenario.clone(),
             board: Board(Arc::clone(view.shared_map)),
             turn: Turn { order_is_fixed: true, ..Turn::clone(&view.turn) },
             chance: UnitDice(Roller::new(0, units.len())),
@@ -84,7 +96,7 @@ fn known_unit(unit: &UnitView) -> UnitBundle {
         powers: unit.powers.clone(),
         afflictions: unit.afflictions.clone(),
         readiness: Readiness { initiative: 0, reaction: unit.has_reaction },
-        reputation: Reputation(unit.powers.clone()),
+        reputation: ShownPowers(unit.powers.clone()),
         career: unit.career.clone(),
         stamina: unit.stamina.clone(),
         exertion: unit.exertion().clone(),
@@ -93,7 +105,7 @@ fn known_unit(unit: &UnitView) -> UnitBundle {
 
 /// A side takes the others to know where everyone is until they look, which is the safer guess.
 fn supposed_knowledge(view: &View, units: &[UnitBundle]) -> Knowledge {
-    let remembered = |unit: &UnitBundle| Trace {
+    let remembered = |unit: &UnitBundle| Sighting {
         awareness: Awareness::Remembered,
         place: unit.position.cell,
         health: Some(unit.health),
@@ -102,15 +114,15 @@ fn supposed_knowledge(view: &View, units: &[UnitBundle]) -> Knowledge {
     let of_side = |side: SideId| {
         let mut known = match view.viewer {
             Viewer::Side(own) if own != side => SideKnowledge {
-                traces: units.iter().map(remembered).collect(),
+                sightings: units.iter().map(remembered).collect(),
                 findings: Vec::new(),
                 searched: Vec::new(),
                 ..view.knowledge_of(own).clone()
             },
             Viewer::Side(_) | Viewer::All => view.knowledge_of(side).clone(),
         };
-        known.traces.resize(units.len(), Trace::default());
+        known.sightings.resize(units.len(), Sighting::default());
         known
     };
-    Knowledge((0..view.setting.sides.len()).map(SideId).map(of_side).collect())
+    Knowledge((0..view.scenario.sides.len()).map(SideId).map(of_side).collect())
 }

@@ -1,39 +1,66 @@
-//! The rules, as an ECS with no window.
+//! The rules, as an ECS with no window. [`Battle`] owns the world, and is the one door in.
 //!
-//! - `state` holds the components and resources.
-//! - `judge` reads them through a [`View`]: what is legal, who is caught, what adds to a roll.
-//! - `resolve` holds the systems that change them, one step at a time.
-//! - [`Battle`] owns the world, and is the one door in.
+//! Each folder holds one subject. A rule's check, which only reads a [`View`], stands beside the systems that carry it out.
 
 mod battle;
+mod combat;
 mod command;
+mod disciplines;
 mod dry_run;
-mod event;
+mod events;
 mod imagined;
-mod judge;
-mod log;
-mod narrate;
+pub mod legality;
+mod movement;
+mod objects;
+mod perception;
+mod powers;
 mod refusal;
-mod resolve;
-mod roll;
 mod snapshot;
 mod state;
+mod steps;
+mod turns;
+mod view;
 
 pub use battle::Battle;
-pub use command::{Command, Edit, Means, Overrule, Target, Usage};
-pub use dry_run::{Action, Checkpoint, DryRun, Reads, Stretch};
-pub use event::{Ending, Event, Handling, Impulse, Motion, Ruling, join_steps};
-pub use judge::{
-    ActiveEffect, Aim, Anchorage, Bonus, Caught, Haul, Object, Shove, ShoveEnd, UNDOING_RANGE,
-    UnitView, View, Viewer,
+pub use combat::{
+    aiming,
+    aiming::{Aim, Caught},
+    areas, bonus,
+    bonus::Bonus,
+    cover,
 };
-pub use log::Die;
-pub use narrate::topic;
+pub use command::{Command, Edit, Means, Overrule, Target, Usage};
+pub use disciplines::{
+    counters,
+    counters::{ActiveEffect, EffectHolder, UNDOING_RANGE},
+    manifesting,
+};
+pub use dry_run::{Attempt, Checkpoint, DryRun, Reads, Stretch};
+pub use events::{
+    event::{Compulsion, Ending, Event, GmChange, ItemMove, Motion, join_steps},
+    log::Die,
+    narration,
+    roll::{Modifier, Purpose, Roll, Why},
+    roll_words,
+    roll_words::topic,
+};
+pub use movement::{
+    ground, knockback,
+    knockback::{Knockback, KnockbackEnd},
+    pace, teleports,
+};
+pub use objects::{carrying, carrying::Haul, doors, object_aims::Object};
+pub use perception::senses;
+pub use powers::{usage, zones};
 pub use refusal::Refusal;
-pub use resolve::{ByFace, Forks};
-pub use roll::{Modifier, Purpose, Roll, Why};
 pub use snapshot::Snapshot;
 pub use state::{
-    ALOFT, Afflictions, Arms, Attached, Budget, EffectId, Fate, Keeping, LastingView, Load, Offer,
-    Outcome, Progress, ThingId, Trace, Traits, Turn, UnitBundle, UnitId,
+    ALOFT, Afflictions, Arms, Attached, Budget, EffectId, Fate, KeptBy, LastingView, Load,
+    ManifestProgress, Offer, Outcome, Sighting, ThingId, Traits, Turn, UnitBundle, UnitId,
+};
+pub use steps::forks::{ByFace, Forks};
+pub use turns::reactions;
+pub use view::{
+    fight::{View, Viewer},
+    unit::UnitView,
 };

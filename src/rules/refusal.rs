@@ -119,6 +119,6 @@ impl Refusal {
     }
 }
 
-pub fn require(holds: bool, refusal: Refusal) -> Result<(), Refusal> {
+pub(crate) fn require(holds: bool, refusal: Refusal) -> Result<(), Refusal> {
     holds.then_some(()).ok_or(refusal)
 }

@@ -6,29 +6,36 @@ use bevy::ecs::prelude::*;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 use super::{
-    resolve::{Casts, Referee, Sightlines, Step, Steps},
-    state::*,
+    perception::sightlines::Sightlines,
+    powers::casting::Casts,
+    state::{
+        Board, EffectId, EntityIndex, Identity, Knowledge, LastingParts, Scenario, SideKnowledge,
+        Sighting, Traits, Turn, UnitBundle, UnitDice,
+    },
+    steps::{referee::Referee, table::Steps},
 };
 use crate::{
-    content::{Level, Mechanisms, Pool, Sheet, SideId, Thing, Whereabouts},
+    content::{Level, Mechanisms, Pool, Sheet, SideId, Thing, UnitId, Whereabouts},
     dice::Roller,
     grid::Map,
+    rules::steps::table::Step,
 };
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Snapshot {
-    pub(super) setting: Setting,
-    pub(super) board: Board,
-    pub(super) turn: Turn,
-    pub(super) chance: UnitDice,
-    pub(super) steps: Steps,
-    pub(super) casts: Casts,
-    pub(super) units: Vec<UnitBundle>,
-    pub(super) things: Vec<Thing>,
-    pub(super) mechanisms: Mechanisms,
-    pub(super) knowledge: Knowledge,
-    pub(super) lasting: Vec<LastingParts>,
-    pub(super) next_effect: EffectId,
+    #[serde(rename = "setting")]
+    pub(crate) scenario: Scenario,
+    pub(crate) board: Board,
+    pub(crate) turn: Turn,
+    pub(crate) chance: UnitDice,
+    pub(crate) steps: Steps,
+    pub(crate) casts: Casts,
+    pub(crate) units: Vec<UnitBundle>,
+    pub(crate) things: Vec<Thing>,
+    pub(crate) mechanisms: Mechanisms,
+    pub(crate) knowledge: Knowledge,
+    pub(crate) lasting: Vec<LastingParts>,
+    pub(crate) next_effect: EffectId,
 }
 
 impl Snapshot {
@@ -58,7 +65,7 @@ impl Snapshot {
         let knowledge = Knowledge(firsts().map(|unit| briefing(level, unit)).collect());
         let order = level.order.clone().unwrap_or_else(|| (0..units.len()).collect());
         Self {
-            setting: Setting {
+            scenario: Scenario {
                 library: level.library.clone(),
                 sides: level.sides.clone(),
                 max_rounds: level.max_rounds,
@@ -112,7 +119,8 @@ impl Snapshot {
                 stored: Vec::new(),
             }
         };
-        let Setting { library, sides, max_rounds, ceiling, objectives, .. } = self.setting.clone();
+        let Scenario { library, sides, max_rounds, ceiling, objectives, .. } =
+            self.scenario.clone();
         Level {
             name: name.into(),
             briefing: String::new(),
@@ -141,7 +149,7 @@ impl Snapshot {
                 .expect("what a save holds can be written and read")
         }
         let mut fight =
-            Self { setting: copied(&self.setting), units: copied(&self.units), ..self.clone() };
+            Self { scenario: copied(&self.scenario), units: copied(&self.units), ..self.clone() };
         fight.board.0 = Arc::new(Map::clone(&self.board.0));
         for known in
             fight.knowledge.0.iter_mut().filter(|known| Arc::ptr_eq(&known.map, &self.board.0))
@@ -151,36 +159,36 @@ impl Snapshot {
         fight
     }
 
-    pub(super) fn of(world: &World, referee: &Referee) -> Self {
-        let roster = world.resource::<Roster>();
+    pub(crate) fn of(world: &World, referee: &Referee) -> Self {
+        let entities = world.resource::<EntityIndex>();
         Self {
-            setting: world.resource::<Setting>().clone(),
+            scenario: world.resource::<Scenario>().clone(),
             board: world.resource::<Board>().clone(),
             turn: world.resource::<Turn>().clone(),
             chance: referee.chance.clone(),
             steps: referee.steps.clone(),
             casts: world.resource::<Casts>().clone(),
-            units: roster
+            units: entities
                 .units
                 .iter()
                 .filter_map(|&unit| UnitBundle::read(world.entity(unit)))
                 .collect(),
-            lasting: roster
+            lasting: entities
                 .lasting
                 .iter()
                 .filter_map(|&(_, power)| LastingParts::read(world.entity(power)))
                 .collect(),
-            things: roster.things.iter().filter_map(|&thing| world.get(thing).cloned()).collect(),
+            things: entities.things.iter().filter_map(|&thing| world.get(thing).cloned()).collect(),
             mechanisms: world.resource::<Mechanisms>().clone(),
             knowledge: world.resource::<Knowledge>().clone(),
-            next_effect: roster.next_effect,
+            next_effect: entities.next_effect,
         }
     }
 
     /// Replaces the fight in `world`, whose systems are kept since they are dear to set up.
-    pub(super) fn restore_into(self, world: &mut World) -> Referee {
+    pub(crate) fn restore_into(self, world: &mut World) -> Referee {
         let referee = Referee::new(self.chance, self.steps, &self.turn);
-        if let Some(old) = world.remove_resource::<Roster>() {
+        if let Some(old) = world.remove_resource::<EntityIndex>() {
             for entity in old
                 .units
                 .into_iter()
@@ -195,13 +203,13 @@ impl Snapshot {
         let units =
             (0..).map(UnitId).zip(self.units).map(|(id, unit)| unit.spawn(id, world)).collect();
         let plain = self
-            .setting
+            .scenario
             .strangers
             .first()
             .map(|stranger| Traits::of(&stranger.body))
             .unwrap_or_default();
         let things = self.things.into_iter().map(|thing| world.spawn(thing).id()).collect();
-        world.insert_resource(Roster {
+        world.insert_resource(EntityIndex {
             units,
             things,
             lasting: Vec::new(),
@@ -209,8 +217,10 @@ impl Snapshot {
             plain,
             seeming: Vec::new(),
         });
-        self.lasting.into_iter().for_each(|power| power.spawn(world));
-        world.insert_resource(self.setting);
+        for power in self.lasting {
+            power.spawn(world);
+        }
+        world.insert_resource(self.scenario);
         world.insert_resource(self.board);
         world.insert_resource(self.turn);
 
@@ -230,7 +240,7 @@ fn briefing(level: &Level, first: &UnitBundle) -> SideKnowledge {
         ..thing.clone()
     };
     SideKnowledge {
-        traces: vec![Trace::default(); level.units.len()],
+        sightings: vec![Sighting::default(); level.units.len()],
         map: level.map.clone(),
         things: level.things.iter().map(known).collect(),
         effects: Vec::new(),
@@ -253,7 +263,9 @@ mod tests {
         let level = Level::read(&Source::new("alone", text)).unwrap();
         let (opening, mut world) = (Snapshot::opening(&level, 0), World::new());
         let mut kept_after = |fights: usize| {
-            (0..fights).for_each(|_| drop(opening.clone().restore_into(&mut world)));
+            for _ in 0..fights {
+                drop(opening.clone().restore_into(&mut world));
+            }
             world.removed_components().iter().map(|(_, removals)| removals.len()).sum::<usize>()
         };
         assert_eq!(kept_after(3), kept_after(30));

@@ -8,7 +8,7 @@ use crate::{
     content::{Condition, ScriptStep, SideId, Whereabouts},
     grid::Cell,
     preview::{Query, UnitResult, percent},
-    rules::{Battle, Outcome, UnitView, View, Viewer},
+    rules::{Battle, Outcome, UnitView, View, Viewer, cover},
 };
 
 fn same<T: PartialEq + Display>(
@@ -57,7 +57,7 @@ fn conditions(
 
 fn outcome(view: &View, outcome: Option<Outcome>) -> String {
     match outcome {
-        Some(Outcome::Victory(side)) => format!("a win for `{}`", view.setting.sides[side.0]),
+        Some(Outcome::Victory(side)) => format!("a win for `{}`", view.scenario.sides[side.0]),
         Some(Outcome::Draw) => "a draw".into(),
         None => "a fight that is not over".into(),
     }
@@ -163,7 +163,7 @@ pub fn check(battle: &Battle, names: &Names, step: &ScriptStep) -> Result<(), Fa
     let view = names.all;
     let unit_called = |id: &str| view.unit(names.unit(id));
     let viewer = |name: &String| {
-        view.setting
+        view.scenario
             .sides
             .iter()
             .position(|side| side == name)
@@ -204,7 +204,7 @@ pub fn check(battle: &Battle, names: &Names, step: &ScriptStep) -> Result<(), Fa
             )
         }
         ScriptStep::ExpectKnown { side, unit, is } => {
-            let awareness = battle.view(viewer(side)).unit(names.unit(unit)).trace.awareness;
+            let awareness = battle.view(viewer(side)).unit(names.unit(unit)).sighting.awareness;
             same(
                 format!("what `{side}` knows of `{unit}`"),
                 "is",
@@ -244,7 +244,7 @@ pub fn check(battle: &Battle, names: &Names, step: &ScriptStep) -> Result<(), Fa
             let cover = unit_called(from)
                 .at
                 .zip(unit_called(to).at)
-                .map(|(from, to)| format!("{:?}", view.cover(from, to)));
+                .map(|(from, to)| format!("{:?}", cover::between(&view, from, to)));
             let what = format!("the cover of `{to}` from `{from}`");
             same(what, "is", Some(format!("{is:?}")), cover.unwrap_or("a unit off the map".into()))
         }

@@ -5,7 +5,7 @@ use crate::{
     grid::{Cell, Door, Spot},
     rules::{
         Command, Edit, EffectId, LastingView, Means, Overrule, Refusal, Target, ThingId, UnitId,
-        Usage, View,
+        Usage, View, aiming, pace,
     },
 };
 
@@ -163,7 +163,7 @@ impl Names<'_> {
         let strike = |means: Means, target: Target| Command::Use(Usage::new(means, Some(target)));
         let grow = |unit: &str, growth: Growth| Command::Edit(Edit::Grow(self.unit(unit), growth));
         Ok(match step {
-            &ScriptStep::Move(x, y) => view.move_to(Cell::new(x, y))?,
+            &ScriptStep::Move(x, y) => pace::move_to(view, Cell::new(x, y))?,
             ScriptStep::MoveVia(cells) => {
                 // People write a route both with and without the cell that it starts in.
                 let start = view.actor()?.at;
@@ -224,7 +224,7 @@ impl Names<'_> {
             ScriptStep::OverManifest => Command::OverManifest,
             ScriptStep::Continue => Command::Continue,
             ScriptStep::Dissipate { power, at, spend } => Command::Dissipate {
-                at: view.locate(self.target(at))?.point().cell(),
+                at: aiming::locate(view, self.target(at))?.point().cell(),
                 power: self.power(power),
                 spend: *spend,
             },

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use crate::{
     content::Level,
-    rules::{Event, View},
+    rules::{Event, View, narration},
 };
 
 /// What comes before a fight's events.
@@ -19,7 +19,7 @@ pub fn event_json(view: &View, event: &Event) -> Value {
     if let Event::Used { power, mode, .. } = *event {
         json["mode"] = view.library().power(power).modes[mode].name.as_str().into();
     }
-    json["text"] = view.narrate(event).into();
+    json["text"] = narration::narrate(view, event).into();
     json
 }
 
@@ -36,7 +36,7 @@ fn put_names(view: &View, json: &mut Value) {
                         *value = view.library().powers()[power].id.as_str().into()
                     }
                     ("thing", Some(thing)) => *value = view.things[thing].id.as_str().into(),
-                    ("side", Some(side)) => *value = view.setting.sides[side].as_str().into(),
+                    ("side", Some(side)) => *value = view.scenario.sides[side].as_str().into(),
                     _ => put_names(view, value),
                 }
             }

@@ -1,23 +1,15 @@
-//! Level files and their scripts: reading them, running them a step at a time, and showing the result.
+//! A level's script: running it a step at a time, and showing the result.
 
-mod bitmap;
 mod checks;
 mod commands;
-mod dressing;
-mod files;
 mod json;
 mod sketch;
 mod transcript;
-mod writing;
 
-pub use bitmap::Bitmap;
 use commands::Names;
-pub use dressing::Dressing;
-pub use files::{LevelFile, LoadError, level_paths, read_bytes, read_picture, read_text};
 pub use json::{event_json, fight_began_json};
 pub use sketch::sketch;
 pub use transcript::{expectations, script_text, step_for};
-pub use writing::{WriteError, check_writable, write_file};
 
 use crate::{
     content::{Level, Place, Reason, ScriptStep},

@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use crate::{
     grid::{Cell, Segment, Terrain},
-    rules::{UnitView, View},
+    rules::{UnitView, View, zones},
 };
 
 const WIDEST: i32 = 48;
@@ -39,7 +39,7 @@ pub fn sketch(view: &View, focus: Cell, mark: impl Fn(Cell) -> Option<char>) -> 
             .map(|thing| if thing.bulky { '@' } else { '?' })
             .max();
         let lever = view.mechanisms.lever_at(cell).map(|_| '&');
-        let zone = zone.filter(|_| view.solid_at(cell).is_none());
+        let zone = zone.filter(|_| zones::solid_at(view, cell).is_none());
         unit.or(mark(cell))
             .or(thing)
             .or(lever)
@@ -102,7 +102,7 @@ fn status(view: &View, unit: &UnitView) -> String {
     format!(
         "{} ({}){at}: {}",
         unit.identity.id,
-        view.setting.sides[unit.side().0],
+        view.scenario.sides[unit.side().0],
         parts.join(", ")
     )
 }

@@ -6,7 +6,7 @@ use crate::{
     grid::{Cell, Door, Segment, Spot},
     rules::{
         Command, Edit, EffectId, Means, Outcome, Overrule, Target, ThingId, UnitId, Usage, View,
-        Viewer,
+        Viewer, aiming,
     },
 };
 
@@ -15,7 +15,7 @@ const MOST_NAMESAKES: usize = 64;
 
 /// The step that gives `command`, in the fight that `all` shows. `None` for what no step says.
 pub fn step_for(all: &View, viewer: Viewer, command: &Command) -> Option<ScriptStep> {
-    let plain = Scribe(all).step(command)?;
+    let plain = ScriptWriter(all).step(command)?;
     let means_it =
         |&skip: &usize| Names { all, skip }.command(all, &plain).is_ok_and(|read| read == *command);
     let step = match (0..MOST_NAMESAKES).find(means_it) {
@@ -27,9 +27,9 @@ pub fn step_for(all: &View, viewer: Viewer, command: &Command) -> Option<ScriptS
     Some(if viewer != Viewer::All && differs { ScriptStep::AsPlayer(Box::new(step)) } else { step })
 }
 
-struct Scribe<'v>(&'v View<'v>);
+struct ScriptWriter<'v>(&'v View<'v>);
 
-impl Scribe<'_> {
+impl ScriptWriter<'_> {
     fn unit(&self, unit: UnitId) -> String {
         self.0.unit(unit).identity.id.clone()
     }
@@ -72,7 +72,7 @@ impl Scribe<'_> {
 
     fn usage(&self, usage: &Usage) -> Option<ScriptStep> {
         let at = usage.at.map(|at| self.target(at));
-        let cell = || Some(self.0.locate(usage.at?).ok()?.point().cell());
+        let cell = || Some(aiming::locate(self.0, usage.at?).ok()?.point().cell());
         Some(match (usage.means, usage.at) {
             (Means::Weapon, Some(Target::Unit(unit))) => ScriptStep::Attack(self.unit(unit)),
             (Means::Fists, Some(Target::Unit(unit))) => ScriptStep::Punch(self.unit(unit)),
@@ -173,7 +173,7 @@ impl Scribe<'_> {
 
 /// The steps that hold a script to the fight as it stands.
 pub fn expectations(all: &View) -> Vec<ScriptStep> {
-    let scribe = Scribe(all);
+    let scribe = ScriptWriter(all);
     let units = all.units.iter().map(|unit| ScriptStep::Expect {
         unit: scribe.unit(unit.id),
         hp: Some(unit.health.hp),
@@ -193,7 +193,9 @@ pub fn expectations(all: &View) -> Vec<ScriptStep> {
         scores: Entries::default(),
     });
     let last = match all.turn.outcome {
-        Some(Outcome::Victory(side)) => ScriptStep::ExpectWinner(all.setting.sides[side.0].clone()),
+        Some(Outcome::Victory(side)) => {
+            ScriptStep::ExpectWinner(all.scenario.sides[side.0].clone())
+        }
         Some(Outcome::Draw) => ScriptStep::ExpectDraw,
         None => ScriptStep::ExpectTurn {
             unit: all.turn.active().map(|unit| scribe.unit(unit)),

@@ -1,9 +1,9 @@
 //! The moments of a fight: going back to one, and knowing when that gives nothing away.
 
-use super::{Deeds, Session, deeds};
+use super::{Session, UnitRecord, unit_record};
 use crate::{
     content::{Pin, Whereabouts},
-    rules::{Command, Event, Snapshot, Trace, View, Viewer},
+    rules::{Command, Event, Sighting, Snapshot, View, Viewer},
     script::Runner,
 };
 
@@ -17,7 +17,7 @@ pub(super) struct Moment {
     /// How long the script and each journal were.
     pub steps: usize,
     pub lines: Vec<usize>,
-    pub deeds: Vec<Deeds>,
+    pub deeds: Vec<UnitRecord>,
     /// What the AI has in mind to do next.
     pub planned: Option<Command>,
     /// All that came of the command that led here.
@@ -31,17 +31,17 @@ pub(super) struct Moment {
 }
 
 /// What a side could learn by acting, without a die being rolled.
-pub(super) struct Outlook {
-    traces: Vec<Trace>,
+pub(super) struct KnownState {
+    traces: Vec<Sighting>,
     others_powers: usize,
     scenery: (u64, Vec<Whereabouts>),
     turn: (u32, usize),
 }
 
-impl Outlook {
+impl KnownState {
     pub fn of(view: &View) -> Self {
         Self {
-            traces: view.units.iter().map(|unit| *unit.trace).collect(),
+            traces: view.units.iter().map(|unit| *unit.sighting).collect(),
             others_powers: view
                 .lasting
                 .iter()
@@ -57,7 +57,7 @@ impl Outlook {
 
     /// `is_handling` is whether the command itself moved a door or a thing.
     pub fn has_grown_since(&self, before: &Self, is_handling: bool) -> bool {
-        let is_news = |(now, then): (&Trace, &Trace)| {
+        let is_news = |(now, then): (&Sighting, &Sighting)| {
             now.awareness > then.awareness
                 || now.insight > then.insight
                 || (now.place.is_none() && then.place.is_some())
@@ -74,10 +74,9 @@ impl Session {
     pub(super) fn forget_future(&mut self) {
         let now = &self.moments[self.now];
         self.steps.truncate(now.steps);
-        self.journals
-            .iter_mut()
-            .zip(&now.lines)
-            .for_each(|(journal, &length)| journal.lines.truncate(length));
+        for (journal, &length) in self.journals.iter_mut().zip(&now.lines) {
+            journal.lines.truncate(length);
+        }
     }
 
     pub(super) fn mark(&mut self, by_hand: bool) {
@@ -86,12 +85,12 @@ impl Session {
             self.moments.get(self.now).map(|now| now.deeds.clone()).unwrap_or_default(),
             std::mem::take(&mut self.unmarked),
         );
-        deeds::count(&mut deeds, &self.battle.view(Viewer::All), &events);
+        unit_record::count(&mut deeds, &self.battle.view(Viewer::All), &events);
         self.moments.truncate(self.now + 1);
         let lines = self.journals.iter().map(|journal| journal.lines.len()).collect();
         self.moments.push_back(Moment {
             snapshot: self.battle.snapshot(),
-            pins: self.dressing.pins.clone(),
+            pins: self.extras.pins.clone(),
             steps: self.steps.len(),
             lines,
             deeds,
@@ -138,8 +137,10 @@ impl Session {
         let moment = &self.moments[place];
         self.battle.restore(moment.snapshot.clone());
         self.battle.keep_news();
-        self.dressing.pins.clone_from(&moment.pins);
-        self.journals.iter_mut().for_each(|journal| journal.fresh.clear());
+        self.extras.pins.clone_from(&moment.pins);
+        for journal in self.journals.iter_mut() {
+            journal.fresh.clear();
+        }
         (self.now, self.question) = (place, None);
     }
 
@@ -183,7 +184,7 @@ impl Session {
             *self = Self {
                 seats: std::mem::take(&mut self.seats),
                 table_view: self.table_view,
-                dressing: std::mem::take(&mut self.dressing),
+                extras: std::mem::take(&mut self.extras),
                 ..again
             };
         }

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::table_view::narrate_without_numbers;
 use crate::{
     content::{DamageKind, SideId},
-    rules::{Event, UnitView, View},
+    rules::{Event, UnitView, View, narration},
 };
 
 /// What kind of thing a line tells.
@@ -42,7 +42,9 @@ impl Journal {
     }
 
     pub fn write(&mut self, view: &View, events: Vec<Event>) {
-        self.lines.extend(events.iter().map(|event| Line(tone(view, event), view.narrate(event))));
+        self.lines.extend(
+            events.iter().map(|event| Line(tone(view, event), narration::narrate(view, event))),
+        );
         self.fresh.extend(events);
     }
 }

@@ -1,36 +1,33 @@
 //! A fight as people play it: who runs each side, its log, going back, real dice, and saving it.
 
+mod ai_thread;
 mod coach;
-mod deeds;
-mod envelope;
 mod history;
 mod journal;
 mod real_dice;
 mod save;
 mod table_view;
-mod thinker;
+mod unit_record;
 
 use std::{collections::VecDeque, fmt};
 
+pub use ai_thread::AiThread;
 pub use coach::{Coach, Cue};
-pub use deeds::Deeds;
-pub use envelope::{Envelope, SAVE_ENDING, is_save};
-use history::{Moment, Outlook};
+use history::{KnownState, Moment};
 use journal::Journal;
 pub use journal::{Line, Tone};
-use real_dice::Errand;
-pub use real_dice::Question;
+pub use real_dice::DieRequest;
+use real_dice::PendingCommand;
 use serde::{Deserialize, Serialize};
 pub use table_view::{TableView, is_out_of_sight, part_in_sight, pin_in_sight};
-pub use thinker::Thinker;
+pub use unit_record::UnitRecord;
 
 use crate::{
-    ai::{Choice, Skill},
+    ai::{Plan, Skill},
     content::{Pin, ScriptStep, SideId, Source},
     rules::{Battle, Command, Event, Outcome, Refusal, UnitView, View, Viewer},
-    script::{
-        Dressing, Failure, LevelFile, LoadError, Runner, expectations, script_text, step_for,
-    },
+    script::{Failure, Runner, expectations, script_text, step_for},
+    storage::{LevelFile, LoadError, SceneExtras},
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -78,7 +75,7 @@ impl Seat {
 }
 
 pub struct Session {
-    pub dressing: Dressing,
+    pub extras: SceneExtras,
     /// For each side.
     pub seats: Vec<Seat>,
     pub seed: u64,
@@ -93,7 +90,7 @@ pub struct Session {
     now: usize,
     /// The events since the last moment.
     unmarked: Vec<Event>,
-    question: Option<Question>,
+    question: Option<DieRequest>,
 }
 
 impl Session {
@@ -101,7 +98,7 @@ impl Session {
         let (battle, events) = Battle::start_watched(&file.level, seed);
         let sides = 0..file.level.sides.len();
         let mut session = Self {
-            dressing: file.dressing(),
+            extras: file.extras(),
             seats: sides.clone().map(Seat::usual).collect(),
             seed,
             table_view: TableView::default(),
@@ -131,7 +128,7 @@ impl Session {
     pub fn level_file(&self) -> Result<LevelFile, LoadError> {
         let file = LevelFile::assemble(self.origin.0.clone(), self.origin.1.clone())?;
         Ok(LevelFile {
-            picture: self.dressing.picture.as_ref().map(|(_, bitmap)| bitmap.clone()),
+            picture: self.extras.picture.as_ref().map(|(_, bitmap)| bitmap.clone()),
             ..file
         })
     }
@@ -161,7 +158,7 @@ impl Session {
     }
 
     /// For each unit.
-    pub fn deeds(&self) -> &[Deeds] {
+    pub fn deeds(&self) -> &[UnitRecord] {
         &self.moments[self.now].deeds
     }
 
@@ -194,17 +191,17 @@ impl Session {
 
     /// Gives a command, which waits if it has real dice to ask for.
     pub fn give(&mut self, viewer: Viewer, command: Command, by_hand: bool) -> Result<(), Refusal> {
-        self.pursue(Errand { viewer, choice: command.into(), by_hand, faces: Vec::new() })
+        self.pursue(PendingCommand { viewer, plan: command.into(), by_hand, faces: Vec::new() })
     }
 
     /// The commands must be known to pass their checks, all but the first.
-    fn carry_out(&mut self, errand: &Errand) -> Result<(), Refusal> {
+    fn carry_out(&mut self, pending: &PendingCommand) -> Result<(), Refusal> {
         let (mut planned, dice, outlook) = (
-            errand.choice.then.clone(),
+            pending.plan.then.clone(),
             self.battle.dice().clone(),
-            Outlook::of(&self.view(errand.viewer)),
+            KnownState::of(&self.view(pending.viewer)),
         );
-        for (place, (viewer, command)) in errand.commands().into_iter().enumerate() {
+        for (place, (viewer, command)) in pending.commands().into_iter().enumerate() {
             self.view(viewer).check(&command)?;
             let step = step_for(&self.view(Viewer::All), viewer, &command);
             let events = self.battle.submit(viewer, command)?;
@@ -212,7 +209,7 @@ impl Session {
                 self.forget_future();
             }
             self.steps.extend(step);
-            planned = planned.filter(|_| Choice::went_to_plan(&events));
+            planned = planned.filter(|_| Plan::went_to_plan(&events));
             self.write_up(events);
         }
         let is_handling = self.unmarked.iter().any(|event| {
@@ -227,9 +224,9 @@ impl Session {
         });
         let is_idle = *self.battle.dice() == dice
             && self.battle.turn().outcome.is_none()
-            && Choice::went_to_plan(&self.unmarked)
-            && !Outlook::of(&self.view(errand.viewer)).has_grown_since(&outlook, is_handling);
-        self.mark(errand.by_hand);
+            && Plan::went_to_plan(&self.unmarked)
+            && !KnownState::of(&self.view(pending.viewer)).has_grown_since(&outlook, is_handling);
+        self.mark(pending.by_hand);
         let now = &mut self.moments[self.now];
         (now.planned, now.is_idle) = (planned, is_idle);
         Ok(())
@@ -248,7 +245,7 @@ impl Session {
 
     pub fn set_pins(&mut self, pins: Vec<Pin>) {
         self.forget_future();
-        self.dressing.pins = pins;
+        self.extras.pins = pins;
         self.mark(true);
     }
 
@@ -275,9 +272,11 @@ impl Session {
         let steps = [&self.steps[..self.moments[self.now].steps], &expectations(&all)].concat();
         let mut source = script_text(&self.origin.0, self.seed, &steps);
         let pins: Vec<String> =
-            self.dressing.pins.iter().map(|pin| pin.text(all.library())).collect();
+            self.extras.pins.iter().map(|pin| pin.text(all.library())).collect();
         source.splice("areas", |_| Some(Vec::new()));
-        pins.iter().for_each(|pin| source.push("areas", pin));
+        for pin in pins.iter() {
+            source.push("areas", pin);
+        }
         let file =
             LevelFile::assemble(source, self.origin.1.clone()).map_err(|error| error.summary())?;
         let replayed = Runner::new(&file.level)

@@ -5,24 +5,25 @@ use std::{collections::VecDeque, path::Path};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Deeds, Envelope, Line, Seat, Session, TableView, journal::Journal};
+use super::{Line, Seat, Session, TableView, UnitRecord, journal::Journal};
 use crate::{
     content::{ScriptStep, Source},
     rules::{Battle, Command, Snapshot},
-    script::{Dressing, LoadError, WriteError, write_file},
+    storage::{LoadError, SaveFile, SceneExtras, WriteError, write_file},
 };
 
 #[derive(Serialize, Deserialize)]
-struct Stored {
+struct SavedFight {
     seed: u64,
     seats: Vec<Seat>,
     snapshot: Snapshot,
     planned: Option<Command>,
-    deeds: Vec<Deeds>,
+    deeds: Vec<UnitRecord>,
     steps: Vec<ScriptStep>,
     logs: Vec<Vec<Line>>,
     origin: (Source, Vec<Source>),
-    dressing: Dressing,
+    #[serde(rename = "dressing")]
+    extras: SceneExtras,
     #[serde(default)]
     table_view: TableView,
     /// The first side's log without its enemies' numbers.
@@ -35,22 +36,22 @@ impl Session {
         self.envelope().text()
     }
 
-    pub fn envelope(&self) -> Envelope {
-        self.envelope_with(self.dressing.clone())
+    pub fn envelope(&self) -> SaveFile {
+        self.envelope_with(self.extras.clone())
     }
 
-    pub(crate) fn envelope_with(&self, dressing: Dressing) -> Envelope {
+    pub(crate) fn envelope_with(&self, extras: SceneExtras) -> SaveFile {
         let now = &self.moments[self.now];
         // Where its files lay is nobody else's business.
         let nameless =
-            |source: &Source| Source { name: self.dressing.name.clone(), ..source.clone() };
+            |source: &Source| Source { name: self.extras.name.clone(), ..source.clone() };
         let mut logs: Vec<Vec<Line>> = self
             .journals
             .iter()
             .zip(&now.lines)
             .map(|(journal, &length)| journal.lines[..length].to_vec())
             .collect();
-        let stored = Stored {
+        let stored = SavedFight {
             seed: self.seed,
             seats: self.seats.clone(),
             snapshot: now.snapshot.clone(),
@@ -60,19 +61,19 @@ impl Session {
             players_log: logs.pop().unwrap_or_default(),
             logs,
             origin: (nameless(&self.origin.0), self.origin.1.iter().map(nameless).collect()),
-            dressing,
+            extras,
             table_view: self.table_view,
         };
         let fight = Some(ron::to_string(&stored).expect("all that a fight holds can be written"));
-        Envelope {
-            title: format!("{}, round {}", self.dressing.name, self.battle.turn().round),
+        SaveFile {
+            title: format!("{}, round {}", self.extras.name, self.battle.turn().round),
             fight,
             campaign: None,
         }
     }
 
     pub fn save(&self, path: &Path) -> Result<(), WriteError> {
-        if Envelope::open(path).is_ok_and(|earlier| earlier.campaign.is_some()) {
+        if SaveFile::open(path).is_ok_and(|earlier| earlier.campaign.is_some()) {
             let cause =
                 "it holds a campaign, which a fight alone would replace; choose another name";
             return Err(WriteError { path: path.into(), cause: cause.into() });
@@ -81,19 +82,19 @@ impl Session {
     }
 
     pub fn open(path: &Path) -> Result<Self, LoadError> {
-        Self::out_of(&Envelope::open(path)?).map_err(|cause| LoadError::unreadable(path, cause))
+        Self::out_of(&SaveFile::open(path)?).map_err(|cause| LoadError::unreadable(path, cause))
     }
 
     pub fn from_save_text(text: &str) -> Result<Self, String> {
-        Self::out_of(&Envelope::read(text)?)
+        Self::out_of(&SaveFile::read(text)?)
     }
 
-    pub fn out_of(envelope: &Envelope) -> Result<Self, String> {
+    pub fn out_of(envelope: &SaveFile) -> Result<Self, String> {
         let fight = envelope
             .fight
             .as_ref()
             .ok_or("it holds a campaign between two battles, and no fight")?;
-        let stored: Stored =
+        let stored: SavedFight =
             ron::from_str(fight).map_err(|error| format!("it is damaged: {}", error.code))?;
         let mut battle = Battle::from_snapshot(stored.snapshot);
         battle.keep_news();
@@ -103,10 +104,10 @@ impl Session {
             .chain([stored.players_log])
             .map(|lines| Journal { lines, fresh: Vec::new() })
             .collect();
-        let Stored { planned, deeds, dressing, seats, seed, origin, steps, table_view, .. } =
+        let SavedFight { planned, deeds, extras, seats, seed, origin, steps, table_view, .. } =
             stored;
         let mut session = Self {
-            dressing,
+            extras,
             seats,
             seed,
             table_view,

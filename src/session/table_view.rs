@@ -6,7 +6,7 @@ use crate::{
     content::{Pin, SideId},
     grid::{Cell, Terrain},
     preview::{Probe, Reading},
-    rules::{Event, Purpose, Roll, Ruling, UnitId, View, Viewer},
+    rules::{Event, GmChange, Purpose, Roll, UnitId, View, Viewer, narration, senses},
 };
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -35,7 +35,7 @@ impl TableView {
 pub fn is_out_of_sight(view: &View, cell: Cell) -> bool {
     let Viewer::Side(side) = view.viewer else { return false };
     let is_solid = view.map.terrain(cell).is_some_and(Terrain::is_solid);
-    !view.shows_cell(side, cell) && (is_solid || !view.watches(side, cell))
+    !senses::shows_cell(view, side, cell) && (is_solid || !senses::watches(view, side, cell))
 }
 
 /// An area without its cells that are out of sight, whose shape would give walls away.
@@ -92,9 +92,9 @@ pub(super) fn narrate_without_numbers(view: &View, event: &Event) -> String {
         Event::Rolled { purpose: Purpose::Pool, roll } if hides(roll.unit) => {
             format!("{} rolls a psi pool.", name(roll.unit))
         }
-        Event::Overruled { unit, ruling: Ruling::Hp(_) | Ruling::Psi(_) } if hides(unit) => {
+        Event::Overruled { unit, ruling: GmChange::Hp(_) | GmChange::Psi(_) } if hides(unit) => {
             format!("The GM makes a ruling on {}.", name(unit))
         }
-        event => view.narrate(&event),
+        event => narration::narrate(view, &event),
     }
 }

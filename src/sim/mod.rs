@@ -5,32 +5,28 @@ mod tables;
 mod tally;
 
 use std::{
-    sync::{
-        
-        atomic::{AtomicBool, AtomicU64, Ordering::Relaxed},
-    },
+    sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed},
     thread,
 };
 
 pub use figures::{Share, quantile};
 pub use tables::{MEANS_NOTE, Rows};
-use tally::Scorer;
+use tally::FightCounter;
 pub use tally::{MeansTally, Tally, UnitTally};
 
 use crate::{
-    ai::{Pilot, Skill},
+    ai::{AiPlayer, Skill},
     content::Level,
-    
     rules::{Battle, Snapshot, Viewer},
-    script::LevelFile,
     session::{Commander, Seat, Session},
+    storage::LevelFile,
 };
 
 /// So that runs with different seeds share no fight.
 pub const MOST_FIGHTS: u64 = 1_000_000_000;
 
 #[derive(Clone, Debug)]
-pub struct Trial {
+pub struct Simulation {
     pub level: Level,
     /// Where every fight goes on from, if not from the start of the level.
     pub saved: Option<Snapshot>,
@@ -42,23 +38,23 @@ pub struct Trial {
 
 /// How far a trial has got, for another thread to show or to stop.
 #[derive(Debug, Default)]
-pub struct Headway {
+pub struct Progress {
     begun: AtomicU64,
     pub done: AtomicU64,
     pub is_stopped: AtomicBool,
 }
 
-impl Trial {
+impl Simulation {
     /// The seed of one of its fights, counted from 0.
     pub fn seed_of(&self, fight: u64) -> u64 {
         self.seed.wrapping_mul(MOST_FIGHTS).wrapping_add(fight)
     }
 
     /// The result is the same on any number of threads. If it is stopped, it is that of the fights that had ended.
-    pub fn run(&self, threads: usize, headway: &Headway) -> Tally {
+    pub fn run(&self, threads: usize, progress: &Progress) -> Tally {
         thread::scope(|scope| {
             let workers: Vec<_> = (0..threads.clamp(1, self.fights.max(1) as usize))
-                .map(|_| scope.spawn(|| self.work(threads, headway)))
+                .map(|_| scope.spawn(|| self.work(threads, progress)))
                 .collect();
             let tallies = workers.into_iter().map(|worker| {
                 worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
@@ -67,26 +63,26 @@ impl Trial {
         })
     }
 
-    fn work(&self, threads: usize, headway: &Headway) -> Tally {
+    fn work(&self, threads: usize, progress: &Progress) -> Tally {
         let opening =
             self.saved.clone().unwrap_or_else(|| Snapshot::opening(&self.level, 0)).unshared();
-        let (mut battle, mut pilot) =
-            (Battle::from_snapshot(opening.clone()), Pilot::one_of(threads));
-        let (mut tally, mut scorer) = (Tally::new(&self.level), Scorer::new(&self.level));
-        let goes_on = || !headway.is_stopped.load(Relaxed);
-        while let Some(fight) = Some(headway.begun.fetch_add(1, Relaxed))
+        let (mut battle, mut ai_player) =
+            (Battle::from_snapshot(opening.clone()), AiPlayer::one_of(threads));
+        let (mut tally, mut counter) = (Tally::new(&self.level), FightCounter::new(&self.level));
+        let goes_on = || !progress.is_stopped.load(Relaxed);
+        while let Some(fight) = Some(progress.begun.fetch_add(1, Relaxed))
             .filter(|&fight| fight < self.fights && goes_on())
         {
             let seed = self.seed_of(fight);
-            scorer.begin();
-            scorer.note(battle.restart(&opening, seed));
-            pilot.fight_out(&mut battle, &self.skills, seed, |events| {
-                scorer.note(events);
+            counter.begin();
+            counter.note(battle.restart(&opening, seed));
+            ai_player.fight_out(&mut battle, &self.skills, seed, |events| {
+                counter.note(events);
                 goes_on()
             });
             if battle.turn().outcome.is_some() {
-                scorer.add_to(&mut tally, &battle.view(Viewer::All), seed);
-                headway.done.fetch_add(1, Relaxed);
+                counter.add_to(&mut tally, &battle.view(Viewer::All), seed);
+                progress.done.fetch_add(1, Relaxed);
             }
         }
         tally
@@ -95,10 +91,10 @@ impl Trial {
 
 /// The fight of one seed, just as a trial plays it, with its log and its script.
 pub fn replay(file: &LevelFile, skills: &[Skill], seed: u64) -> Session {
-    let (mut session, mut pilot) = (Session::start(file, seed), Pilot::default());
+    let (mut session, mut ai_player) = (Session::start(file, seed), AiPlayer::default());
     session.seats = skills.iter().map(|&skill| Seat::of(Commander::Ai(skill))).collect();
     while session.deciding_side().is_some() {
-        session.let_ai_decide(&mut pilot, false);
+        session.let_ai_decide(&mut ai_player, false);
     }
     session
 }

@@ -1,6 +1,6 @@
 //! A trial's results in words and rows, the same for the terminal, the report and the window.
 
-use super::{MeansTally, Tally, Trial, UnitTally, quantile};
+use super::{MeansTally, Simulation, Tally, UnitTally, quantile};
 use crate::content::{Level, Sheet};
 
 /// The first row has the headings.
@@ -14,16 +14,16 @@ fn rows(headings: &[&str], body: impl Iterator<Item = Vec<String>>) -> Rows {
 }
 
 impl Tally {
-    pub fn headline(&self, trial: &Trial) -> String {
-        let last = trial.seed_of(trial.fights - 1);
-        let seeds = match trial.fights {
+    pub fn headline(&self, simulation: &Simulation) -> String {
+        let last = simulation.seed_of(simulation.fights - 1);
+        let seeds = match simulation.fights {
             asked if asked != self.fights => format!(" of {asked}"),
             1 => format!(", with the seed {last}"),
-            _ => format!(", with the seeds {} to {last}", trial.seed_of(0)),
+            _ => format!(", with the seeds {} to {last}", simulation.seed_of(0)),
         };
         format!(
             "{}: {} fight{}{seeds}.",
-            trial.level.name,
+            simulation.level.name,
             self.fights,
             if self.fights == 1 { "" } else { "s" }
         )
@@ -43,22 +43,24 @@ impl Tally {
         format!("{} of {} fights ran out of rounds", self.out_of_rounds, self.fights)
     }
 
-    pub fn examples_line(&self, trial: &Trial) -> String {
-        let examples =
-            self.examples(&trial.level).into_iter().map(|(what, seed)| format!("{seed} ({what})"));
-        let usage = match trial.saved {
+    pub fn examples_line(&self, simulation: &Simulation) -> String {
+        let examples = self
+            .examples(&simulation.level)
+            .into_iter()
+            .map(|(what, seed)| format!("{seed} ({what})"));
+        let usage = match simulation.saved {
             Some(_) => "`run --seed`, where quick plays every side",
             None => "`play --watch --seed` or `sim --script`, with the same --ai",
         };
         format!("Seeds for {usage}: {}.", Vec::from_iter(examples).join(", "))
     }
 
-    pub fn outcome_table(&self, trial: &Trial) -> Rows {
-        let names = trial
+    pub fn outcome_table(&self, simulation: &Simulation) -> Rows {
+        let names = simulation
             .level
             .sides
             .iter()
-            .zip(&trial.skills)
+            .zip(&simulation.skills)
             .map(|(side, skill)| format!("{side} ({skill}) wins"))
             .chain(["Draw".into()]);
         let body = names

@@ -125,28 +125,31 @@ impl Tally {
         self.out_of_rounds += other.out_of_rounds;
         self.turns += other.turns;
         self.longest = self.longest.max(other.longest);
-        self.wins.iter_mut().zip(other.wins).for_each(|(wins, more)| *wins += more);
-        self.units.iter_mut().zip(&other.units).for_each(|(unit, more)| unit.add(more));
-        self.means.iter_mut().zip(&mut other.means).for_each(|(means, more)| means.drain(more));
-        self.first_seeds
-            .iter_mut()
-            .zip(other.first_seeds)
-            .for_each(|(first, seed)| *first = first.iter().copied().chain(seed).min());
-        other
-            .rounds
-            .into_iter()
-            .for_each(|(rounds, more)| *self.rounds.entry(rounds).or_default() += more);
-        other
-            .falls
-            .into_iter()
-            .for_each(|(place, more)| *self.falls.entry(place).or_default() += more);
+        for (wins, more) in self.wins.iter_mut().zip(other.wins) {
+            *wins += more;
+        }
+        for (unit, more) in self.units.iter_mut().zip(&other.units) {
+            unit.add(more);
+        }
+        for (means, more) in self.means.iter_mut().zip(&mut other.means) {
+            means.drain(more);
+        }
+        for (first, seed) in self.first_seeds.iter_mut().zip(other.first_seeds) {
+            *first = first.iter().copied().chain(seed).min();
+        }
+        for (rounds, more) in other.rounds {
+            *self.rounds.entry(rounds).or_default() += more;
+        }
+        for (place, more) in other.falls {
+            *self.falls.entry(place).or_default() += more;
+        }
         self
     }
 }
 
 /// One unit in the fight in hand.
 #[derive(Clone, Copy)]
-struct Follow {
+struct TrackedUnit {
     at: Cell,
     hp: i32,
     /// What it last used, as a place among the tally's means.
@@ -155,9 +158,9 @@ struct Follow {
 }
 
 /// Counts one fight at a time, so that one that is cut short counts for nothing.
-pub(super) struct Scorer<'l> {
+pub(super) struct FightCounter<'l> {
     level: &'l Level,
-    units: Vec<Follow>,
+    units: Vec<TrackedUnit>,
     means: Vec<MeansTally>,
     /// Those of `means` that have anything in them.
     touched: Vec<usize>,
@@ -168,7 +171,7 @@ pub(super) struct Scorer<'l> {
     triggered: Option<PowerId>,
 }
 
-impl<'l> Scorer<'l> {
+impl<'l> FightCounter<'l> {
     pub fn new(level: &'l Level) -> Self {
         Self {
             level,
@@ -183,13 +186,13 @@ impl<'l> Scorer<'l> {
     }
 
     pub fn begin(&mut self) {
-        let follow = |sheet: &Sheet| Follow {
+        let track = |sheet: &Sheet| TrackedUnit {
             at: sheet.at,
             hp: sheet.hp - sheet.hurt,
             means: None,
             counted: UnitTally::default(),
         };
-        (self.units, self.turns) = (self.level.units.iter().map(follow).collect(), 0);
+        (self.units, self.turns) = (self.level.units.iter().map(track).collect(), 0);
     }
 
     fn count(&mut self, means: Option<usize>, change: impl FnOnce(&mut MeansTally)) {
@@ -288,7 +291,7 @@ impl<'l> Scorer<'l> {
         *tally.wins.get_mut(winner).unwrap_or(&mut tally.draws) += 1;
         tally.first_seeds[winner] = tally.first_seeds[winner].into_iter().chain([seed]).min();
         // A draw is called as the round after the last begins.
-        let rounds = view.turn.round.min(view.setting.max_rounds);
+        let rounds = view.turn.round.min(view.scenario.max_rounds);
         *tally.rounds.entry(rounds).or_default() += 1;
         tally.out_of_rounds +=
             u64::from(view.turn.outcome == Some(Outcome::Draw) && view.turn.round > rounds);
@@ -297,11 +300,14 @@ impl<'l> Scorer<'l> {
             tally.turns + self.turns,
             tally.longest.max(Some((rounds, Reverse(seed)))),
         );
-        for ((total, follow), unit) in tally.units.iter_mut().zip(&self.units).zip(&view.units) {
-            total
-                .add(&UnitTally { survived: (!unit.is(Condition::DOWN)).into(), ..follow.counted });
+        for ((total, track), unit) in tally.units.iter_mut().zip(&self.units).zip(&view.units) {
+            total.add(&UnitTally { survived: (!unit.is(Condition::DOWN)).into(), ..track.counted });
         }
-        self.touched.drain(..).for_each(|means| tally.means[means].drain(&mut self.means[means]));
-        self.falls.drain(..).for_each(|place| *tally.falls.entry(place).or_default() += 1);
+        for means in self.touched.drain(..) {
+            tally.means[means].drain(&mut self.means[means]);
+        }
+        for place in self.falls.drain(..) {
+            *tally.falls.entry(place).or_default() += 1;
+        }
     }
 }

@@ -2,10 +2,10 @@
 
 use mindfield::{
     ai,
-    ai::{Pilot, Skill, Whim, random_command},
+    ai::{AiPlayer, AiSeed, Skill, random_command},
     content::{Level, SideId, shipped_levels},
     grid::{Cell, Cover},
-    rules::{Battle, Command, Event, Means, Outcome, Refusal, UnitId, Usage, Viewer},
+    rules::{Battle, Command, Event, Means, Outcome, Refusal, UnitId, Usage, Viewer, cover},
     script::Runner,
 };
 use rand::{SeedableRng, rngs::Xoshiro256PlusPlus};
@@ -16,7 +16,7 @@ const PISTOL: &str = r#"weapon: (damage: "2d6", range: "10 yd")"#;
 
 pub fn fight_out(level: &Level, seed: u64) -> (Battle, Vec<Event>) {
     let (mut battle, mut log) = Battle::start(level, seed);
-    Pilot::default().fight_out(
+    AiPlayer::default().fight_out(
         &mut battle,
         &vec![Skill::Quick; level.sides.len()],
         seed,
@@ -60,7 +60,10 @@ fn it_shoots_and_ends_its_turn_in_cover() {
     ));
     let view = battle.view(Viewer::All);
     assert!(log.iter().any(|event| matches!(event, Event::Attacked { .. })));
-    assert_eq!(view.cover(view.units[1].at.unwrap(), view.units[0].at.unwrap()), Cover::Half);
+    assert_eq!(
+        cover::between(&view, view.units[1].at.unwrap(), view.units[0].at.unwrap()),
+        Cover::Half
+    );
 }
 
 #[test]
@@ -159,21 +162,21 @@ fn it_beats_random_play_on_every_plain_shipped_level_from_either_side() {
 
 #[test]
 fn what_a_pilot_remembers_changes_none_of_its_choices() {
-    let mut pilot = Pilot::default();
+    let mut ai_player = AiPlayer::default();
     for seed in 0..12 {
         let level = random_level(&mut Xoshiro256PlusPlus::seed_from_u64(seed));
         let mut battle = Battle::start(&level, seed).0;
         for commands in 0..120 {
             let Some(side) = battle.deciding_side().map(Viewer::Side) else { break };
-            let command = pilot
-                .choose(Skill::Quick, &battle.view(side), Whim { seed, commands })
-                .map(|choice| choice.command);
-            let afresh = Pilot::without_a_cache().choose(
+            let command = ai_player
+                .choose(Skill::Quick, &battle.view(side), AiSeed { seed, commands })
+                .map(|plan| plan.command);
+            let afresh = AiPlayer::without_a_cache().choose(
                 Skill::Quick,
                 &battle.view(side),
-                Whim { seed, commands },
+                AiSeed { seed, commands },
             );
-            assert_eq!(command, afresh.map(|choice| choice.command), "seed {seed}");
+            assert_eq!(command, afresh.map(|plan| plan.command), "seed {seed}");
             battle.submit(side, command.unwrap()).unwrap();
         }
     }
@@ -191,7 +194,7 @@ fn it_shoots_whoever_is_concentrating() {
         ));
         let (mut battle, mut log) = Battle::start(&level, 0);
         Runner::new(&level).run_to_end(&mut battle, &mut log).unwrap();
-        Pilot::default().fight_out(&mut battle, &[Skill::Quick; 2], 0, |events| {
+        AiPlayer::default().fight_out(&mut battle, &[Skill::Quick; 2], 0, |events| {
             log.extend_from_slice(events);
             !events.iter().any(|event| matches!(event, Event::Attacked { .. }))
         });
@@ -219,7 +222,7 @@ fn deep_finishes_random_fights() {
         let level =
             Level { max_rounds: 1, ..random_level(&mut Xoshiro256PlusPlus::seed_from_u64(seed)) };
         let mut battle = Battle::start(&level, seed).0;
-        Pilot::default().fight_out(
+        AiPlayer::default().fight_out(
             &mut battle,
             &[Skill::Deep, Skill::Quick, Skill::Quick],
             seed,
@@ -238,11 +241,11 @@ fn deep_hides_from_an_adept_that_has_yet_to_show_a_power() {
     ));
     let cover_taken = |skill: Skill| {
         let mut battle = Battle::start(&duel, 0).0;
-        Pilot::default().fight_out(&mut battle, &[skill; 2], 0, |events| {
+        AiPlayer::default().fight_out(&mut battle, &[skill; 2], 0, |events| {
             !events.contains(&Event::TurnBegan { unit: UnitId(1) })
         });
         let view = battle.view(Viewer::All);
-        view.cover(view.units[1].at.unwrap(), view.units[0].at.unwrap())
+        cover::between(&view, view.units[1].at.unwrap(), view.units[0].at.unwrap())
     };
     assert_eq!([Skill::Quick, Skill::Deep].map(cover_taken), [Cover::None, Cover::Total]);
 }
@@ -259,6 +262,6 @@ fn it_breaks_through_a_raised_wall_that_shuts_it_in() {
     let [top, bottom] = [0, 2].map(|y| Some(Cell::new(4, y).into()));
     battle.submit(red, Command::Use(Usage { to: bottom, ..Usage::new(stone, top) })).unwrap();
     assert_eq!(battle.view(Viewer::All).map.iced_cells().count(), 3);
-    Pilot::default().fight_out(&mut battle, &[Skill::Quick; 2], 0, |_| true);
+    AiPlayer::default().fight_out(&mut battle, &[Skill::Quick; 2], 0, |_| true);
     assert_eq!(battle.turn().outcome, Some(Outcome::Victory(SideId(0))));
 }

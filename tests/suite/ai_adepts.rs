@@ -28,7 +28,7 @@ fn after(own: &str, enemies: &str, script: &str) -> Battle {
     battle
 }
 
-fn choice(battle: &Battle) -> Command {
+fn plan(battle: &Battle) -> Command {
     ai::choose(&battle.view(BLUE)).unwrap()
 }
 
@@ -42,16 +42,16 @@ fn lanced_with(extra: u32) -> Battle {
 #[test]
 fn it_increments() {
     assert!(
-        matches!(choice(&after(LANCER, RIVAL, "EndTurn")), Command::Use(usage) if usage.extra == 2)
+        matches!(plan(&after(LANCER, RIVAL, "EndTurn")), Command::Use(usage) if usage.extra == 2)
     );
 }
 
 #[test]
 fn it_counters_what_hurts_and_passes_what_it_cannot_beat() {
-    assert!(matches!(choice(&lanced_with(2)), Command::Counter(_, 3)));
+    assert!(matches!(plan(&lanced_with(2)), Command::Counter(_, 3)));
     let master = RIVAL.replace("Adept(", "Adept(psionics: 30, ");
     assert!(matches!(
-        choice(&after(LANCER, &master, r#"Use(power: "force_lance", at: Unit("a"))"#)),
+        plan(&after(LANCER, &master, r#"Use(power: "force_lance", at: Unit("a"))"#)),
         Command::Pass(_)
     ));
 }
@@ -66,7 +66,7 @@ fn neither_the_view_nor_the_news_nor_the_choice_depends_on_the_hidden_spend() {
         battle.submit(Viewer::All, Command::Use(usage)).unwrap();
         let news = battle.take_news(SideId(0));
         assert!(matches!(news[..], [Event::MayCounter { .. }]));
-        (news, format!("{:?}", battle.view(BLUE)), choice(&battle))
+        (news, format!("{:?}", battle.view(BLUE)), plan(&battle))
     });
     assert_eq!(least, most);
 }
@@ -75,7 +75,7 @@ fn neither_the_view_nor_the_news_nor_the_choice_depends_on_the_hidden_spend() {
 fn it_dissipates_a_strong_effect_but_not_a_weak_one() {
     let armored = |extra: u32| {
         let script = format!(r#"Use(power: "iron_skin", extra: {extra}), Pass("a"), EndTurn"#);
-        choice(&after(r#"psi: Adept(psionics: 8, powers: ["glimmer"])"#, RIVAL, &script))
+        plan(&after(r#"psi: Adept(psionics: 8, powers: ["glimmer"])"#, RIVAL, &script))
     };
     assert!(matches!(armored(2), Command::Dissipate { spend: 3, .. }));
     assert!(matches!(armored(0), Command::Use(_) | Command::Move(_)), "{:?}", armored(0));
@@ -87,7 +87,7 @@ fn it_over_manifests_to_reach_a_power_unless_that_could_fell_it() {
         let own = format!(
             r#"hurt: {hurt}, speed: "0 yd", psi: Adept(psionics: 9, limit: 2, powers: ["psychic_scream"])"#
         );
-        choice(&after(&own, RIVAL, "EndTurn"))
+        plan(&after(&own, RIVAL, "EndTurn"))
     };
     assert_eq!(stretched(0), Command::OverManifest);
     assert_ne!(stretched(52), Command::OverManifest);

@@ -107,7 +107,7 @@ fn scene_for(power: &Power) -> Scene {
 }
 
 /// The raw talent is made too dear to use unless it is the one on trial, so that it cannot stand in.
-fn trial(power: &Power, powers: &str) -> Level {
+fn simulation(power: &Power, powers: &str) -> Level {
     let Scene { row, own, also_knows, others, rest } = scene_for(power);
     let library = Library::shipped();
     let talent = power.talent.map_or("Soma".into(), |_| power.school());
@@ -149,7 +149,7 @@ fn it_uses_every_power_that_can_be_used() {
     let unused = library
         .powers()
         .iter()
-        .filter(|power| !power.modes.is_empty() && !uses(&trial(power, ""), &power.id));
+        .filter(|power| !power.modes.is_empty() && !uses(&simulation(power, ""), &power.id));
     assert_eq!(unused.map(|power| power.id.as_str()).collect::<Vec<_>>(), [""; 0]);
 }
 
@@ -174,7 +174,7 @@ fn it_judges_a_power_by_its_effects_and_not_its_name() {
         let text = format!(
             r#""{id}": (talent: Pyro, focus: C1, cost: "1", range: "9 yd", target: Creature, effects: [Damage(amount: "{damage}", kind: Fire)])"#
         );
-        uses(&trial(library.power(library.find(id).unwrap()), &text), id)
+        uses(&simulation(library.power(library.find(id).unwrap()), &text), id)
     };
     assert!(rewritten("pyro_resist", "3d6") && !rewritten("pyro_bolt", "0"));
 }

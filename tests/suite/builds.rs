@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use mindfield::{
     content::{Level, Library, Psi, Talent, WrittenUnit, shipped_units},
-    editor::Stock,
+    editor::LibraryPiece,
     grid::Cell,
     rules::{Overrule, View},
 };
@@ -143,7 +143,7 @@ pub fn random_overrule(view: &View, rng: &mut impl Rng) -> Overrule {
         9 => Overrule::RefundTurn,
         10 => Overrule::Door(view.map.doors().last().unwrap(), rng.random()),
         _ => {
-            let stock = Stock::Unit(Some(shipped_units().choose(rng).unwrap().0.clone()));
+            let stock = LibraryPiece::Unit(Some(shipped_units().choose(rng).unwrap().0.clone()));
             let unit = stock.unit("red".into(), cell, |id| view.unit_called(id).is_some()).unwrap();
             Overrule::Reinforce(Box::new(WrittenUnit {
                 items: Some(vec!["grenade".into()]),

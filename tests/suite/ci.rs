@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use mindfield::{ai::Skill, content::Source, script::LevelFile, sim::replay};
+use mindfield::{ai::Skill, content::Source, sim::replay, storage::LevelFile};
 
 use crate::support::Desk;
 

@@ -3,14 +3,15 @@
 use std::collections::BTreeSet;
 
 use mindfield::{
-    ai::{Pilot, Skill},
-    campaign::{Amendment, Campaign, Character, Course, Squad, skirmish},
+    ai::{AiPlayer, Skill},
+    campaign::{Campaign, Character, CharacterChange, Course, Squad, skirmish},
     content::{Calling, Library, SideId, Stat, Talent, shipped_levels},
     picture::Icon,
     rules::{Battle, Command, Event, Outcome, Viewer},
-    script::{LevelFile, Runner},
+    script::Runner,
     session::{Coach, Cue, Session},
-    sim::{Headway, Trial},
+    sim::{Progress, Simulation},
+    storage::LevelFile,
 };
 
 const WIN: Option<Outcome> = Some(Outcome::Victory(SideId(0)));
@@ -90,14 +91,14 @@ fn a_lesson_leads_its_player_by_commands_that_they_could_give_and_allows_no_othe
 fn the_campaign_gets_harder() {
     let wins: Vec<u64> = chapters()
         .map(|file| {
-            Trial {
+            Simulation {
                 saved: None,
                 level: file.level,
                 skills: vec![Skill::Quick; 2],
                 fights: 200,
                 seed: 0,
             }
-            .run(2, &Headway::default())
+            .run(2, &Progress::default())
             .wins[0]
                 / 2
         })
@@ -113,14 +114,14 @@ fn the_campaign_gets_harder() {
 #[test]
 fn a_squad_goes_through_the_campaign_recovering_rising_and_learning_what_it_has_seen() {
     let (mut campaign, mut was_weary) = (Campaign::new("test".into(), 1), false);
-    let blast = Amendment::Skill(Library::shipped().find("blast").unwrap(), 1);
+    let blast = CharacterChange::Skill(Library::shipped().find("blast").unwrap(), 1);
     assert!(campaign.member("ode").unwrap().amended(blast).is_err());
     for _ in 0..40 {
         campaign.spend_as_advised();
         let Ok(file) = campaign.battle() else { break };
         was_weary |= file.level.units.iter().any(|unit| unit.side == SideId(0) && unit.hurt > 0);
         let mut battle = Battle::start(&file.level, campaign.seed).0;
-        Pilot::default().fight_out(&mut battle, &[Skill::Quick; 2], campaign.seed, |_| true);
+        AiPlayer::default().fight_out(&mut battle, &[Skill::Quick; 2], campaign.seed, |_| true);
         let won = campaign.won.len();
         campaign.conclude(&battle.view(Viewer::All));
         assert_eq!(campaign.won.len() > won, battle.turn().outcome == WIN);
@@ -140,25 +141,25 @@ fn a_squad_goes_through_the_campaign_recovering_rising_and_learning_what_it_has_
             .is_some()
     );
     assert_eq!(
-        ode.amended(Amendment::Talent(Talent::Telek, -1)).unwrap_err(),
+        ode.amended(CharacterChange::Talent(Talent::Telek, -1)).unwrap_err(),
         "what was learnt before this camp stays learnt"
     );
 }
 
 #[test]
 fn the_builder_enforces_the_rules_of_both_traditions() {
-    let skill = |id: &str| Amendment::Skill(Library::shipped().find(id).unwrap(), 1);
-    let adept = Amendment::Calling(Calling::Adept);
+    let skill = |id: &str| CharacterChange::Skill(Library::shipped().find(id).unwrap(), 1);
+    let adept = CharacterChange::Calling(Calling::Adept);
     for (steps, why) in [
         (vec![skill("hold"), skill("hold"), skill("shield")], "skill points"),
         (vec![skill("blast")], "Rare"),
         (vec![skill("pyro_bolt")], "needs the talent Pyro"),
-        (vec![Amendment::Talent(Talent::Telek, 1)], "character points"),
+        (vec![CharacterChange::Talent(Talent::Telek, 1)], "character points"),
         (
-            vec![Amendment::Level(1), skill("hold"), skill("hold"), skill("hold")],
+            vec![CharacterChange::Level(1), skill("hold"), skill("hold"), skill("hold")],
             "above its talent",
         ),
-        (vec![Amendment::Stat(Stat::Wil, 1); 4], "from 1 to 5"),
+        (vec![CharacterChange::Stat(Stat::Wil, 1); 4], "from 1 to 5"),
         (vec![adept, skill("force_lance"), skill("veil")], "disciplines"),
         (vec![adept, skill("force_lance"), skill("force_wave"), skill("undertow")], "skill points"),
     ] {

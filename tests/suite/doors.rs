@@ -1,7 +1,7 @@
 //! Thin doors: they open from both sides wherever they lie, and glazed ones let sight through.
 
 use mindfield::{
-    ai::{Pilot, Skill},
+    ai::{AiPlayer, Skill},
     content::{Goal, Level, Objective, Sheet, SideId},
     grid::{Cell, Door, Map},
     rules::{Battle, Command, Outcome, Viewer},
@@ -40,7 +40,7 @@ pub fn walks_through(place: &Level, door: Door, from: Cell, to: Cell) -> bool {
 fn ai_walk(place: &Level, from: Cell, cells: Vec<Cell>) -> Battle {
     let objectives = vec![Objective { side: SideId(0), goal: Goal::Reach { cells, unit: None } }];
     let mut battle = Battle::start(&Level { objectives, ..with_a_walker(place, from) }, 0).0;
-    Pilot::default().fight_out(&mut battle, &[Skill::Quick], 0, |_| true);
+    AiPlayer::default().fight_out(&mut battle, &[Skill::Quick], 0, |_| true);
     battle
 }
 

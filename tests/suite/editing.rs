@@ -1,11 +1,11 @@
 //! Editing a scene: the changes, their undoing, and what is kept of a file that a person typed.
 
 use mindfield::{
-    content::{Level, Pin, PowerId, Score, Source, Template, Tint, Weight},
-    editor::{Change, Draft, Piece, Stock, aligned, laid},
+    content::{AreaTemplate, Level, Pin, PowerId, Score, Source, Tint, Weight},
+    editor::{Change, Draft, LibraryPiece, Piece, aligned, laid},
     grid::{Cell, Length, Spot, Terrain, WallKind},
     import::Edge,
-    script::{Bitmap, LevelFile},
+    storage::{Bitmap, LevelFile},
 };
 use rand::{Rng, RngExt, SeedableRng, rngs::Xoshiro256PlusPlus, seq::IndexedRandom};
 
@@ -50,7 +50,7 @@ fn changes_touch_only_their_own_part_of_the_text() {
         Change::Move(Piece::Unit(0), Cell::new(0, 1)),
         Change::Set(Piece::Unit(0), "hp", None),
         Change::Set(Piece::Unit(1), "armor", Some("2".into())),
-        Change::Add(Stock::Unit(Some("guard".into())), "red".into(), Cell::new(5, 1)),
+        Change::Add(LibraryPiece::Unit(Some("guard".into())), "red".into(), Cell::new(5, 1)),
         Change::Copy(Piece::Unit(2), Cell::new(5, 2)),
         Change::Remove(Piece::Unit(2)),
     ];
@@ -121,12 +121,15 @@ fn random_change(level: &Level, rng: &mut impl Rng) -> Change {
         1 => Change::Resize(rng.random_range(5..10), rng.random_range(2..7)),
         2 | 3 => Change::DrawWall(*kinds.choose(rng).unwrap(), edge(corner, (corner.0, 0.5))),
         4 => Change::EraseWall(corner.into()),
-        5 => Change::Add(Stock::Unit(None), "gold".into(), cell),
+        5 => Change::Add(LibraryPiece::Unit(None), "gold".into(), cell),
         6 => Change::Add(
-            [Stock::Item("medkit".into()), Stock::Prop("crate".into(), Weight::default())]
-                .choose(rng)
-                .unwrap()
-                .clone(),
+            [
+                LibraryPiece::Item("medkit".into()),
+                LibraryPiece::Prop("crate".into(), Weight::default()),
+            ]
+            .choose(rng)
+            .unwrap()
+            .clone(),
             String::new(),
             cell,
         ),
@@ -139,9 +142,9 @@ fn random_change(level: &Level, rng: &mut impl Rng) -> Change {
         }
         _ => {
             let power = PowerId(rng.random_range(0..level.library.powers().len()));
-            let own = Template::all_of(&level.library, power, Score::of_extra(2)).last();
+            let own = AreaTemplate::all_of(&level.library, power, Score::of_extra(2)).last();
             let template =
-                own.unwrap_or(Template::Plain(mindfield::grid::Shape::Run(Length::feet(7))));
+                own.unwrap_or(AreaTemplate::Plain(mindfield::grid::Shape::Run(Length::feet(7))));
             pins.push(Pin {
                 label: "\"a\", // b\n".into(),
                 template,

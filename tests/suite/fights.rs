@@ -3,7 +3,8 @@
 use mindfield::{
     content::{Library, shipped_levels},
     rules::{Battle, Event},
-    script::{LevelFile, Runner, level_paths},
+    script::Runner,
+    storage::{LevelFile, level_paths},
 };
 
 use crate::support::project;

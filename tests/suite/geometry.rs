@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use mindfield::grid::{
-    Area, Cell, ConeRule, Cover, DistanceRule, Footing, Length, Map, Point, Search, Segment, Shape,
-    Spot, Table, Terrain, Wall, WallKind,
+    Area, Cell, ConeRule, Cover, DistanceRule, Footing, GridRules, Length, Map, Point, Search,
+    Segment, Shape, Spot, Terrain, Wall, WallKind,
 };
 use proptest::{collection::vec, prelude::*, sample::select};
 
@@ -15,7 +15,7 @@ const CELL: i64 = Point::PER_CELL;
 
 fn open_map(distance: DistanceRule, cone: ConeRule) -> Map {
     Map::new(
-        Table { cell: Length::feet(5), distance, cone },
+        GridRules { cell: Length::feet(5), distance, cone },
         20,
         vec![Terrain::Floor; 400],
         Vec::new(),
@@ -132,7 +132,7 @@ impl Symmetry {
             segment: Segment::new(self.point(wall.segment.from), self.point(wall.segment.to)),
             ..*wall
         };
-        Map::new(map.table, SIZE as usize, terrain, map.walls().iter().map(turn).collect())
+        Map::new(map.grid, SIZE as usize, terrain, map.walls().iter().map(turn).collect())
     }
 }
 
@@ -174,7 +174,12 @@ fn maps() -> impl Strategy<Value = Map> {
     let cone = select(&[ConeRule::Quarter, ConeRule::Narrow][..]);
     (vec(terrain, (SIZE * SIZE) as usize), vec(wall, 0..4), distance, cone).prop_map(
         |(terrain, walls, distance, cone)| {
-            Map::new(Table { distance, cone, ..Table::default() }, SIZE as usize, terrain, walls)
+            Map::new(
+                GridRules { distance, cone, ..GridRules::default() },
+                SIZE as usize,
+                terrain,
+                walls,
+            )
         },
     )
 }
@@ -271,7 +276,7 @@ proptest! {
         for &cell in routes.reached() {
             for next in cell.neighbours().filter(|&next| map.lets_walk(cell, next)) {
                 let through = map.after_step(routes.travel_to(cell).unwrap(), cell, next, false);
-                prop_assert!(map.table.millicells(routes.travel_to(next).unwrap()) <= map.table.millicells(through));
+                prop_assert!(map.grid.millicells(routes.travel_to(next).unwrap()) <= map.grid.millicells(through));
             }
         }
     }

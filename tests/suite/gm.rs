@@ -3,12 +3,12 @@
 use std::collections::BTreeSet;
 
 use mindfield::{
-    content::{AreaSpec, Targeting, Template},
+    content::{AreaSpec, AreaTemplate, Targeting},
     grid::{Cell, Cover, Length, Shape, Spot},
     picture::scene_svg,
     preview::Probe,
     rules::{Aim, Battle, Command, Event, Means, Target, UnitView, Usage, Viewer},
-    script::Dressing,
+    storage::SceneExtras,
 };
 use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
 use serde_json::json;
@@ -81,7 +81,7 @@ fn the_cells_previewed_exported_and_resolved_are_the_same() {
             let command = Command::Use(usage);
             let Ok(Some(aim)) = view.check(&command) else { continue };
             let reading = Probe {
-                template: Template::Power { power, mode, score: used.rank(score, 0) },
+                template: AreaTemplate::Power { power, mode, score: used.rank(score, 0) },
                 from: Some(from.into()),
                 at,
             }
@@ -96,7 +96,7 @@ fn the_cells_previewed_exported_and_resolved_are_the_same() {
             };
             assert_eq!(exposed(&reading.aim), exposed(&aim), "seed {seed}: {command:?}");
             assert_eq!(
-                exported_cells(&scene_svg(&Dressing::default(), &view, Some(&reading)).unwrap()),
+                exported_cells(&scene_svg(&SceneExtras::default(), &view, Some(&reading)).unwrap()),
                 reading.aim.cells,
                 "seed {seed}"
             );
@@ -165,7 +165,7 @@ fn why_gives_the_lines_that_decided_a_cell() {
     let battle = Battle::unstarted(&level(r#"(map: ["..#...", "......", "......"])"#));
     let view = battle.view(Viewer::All);
     let probe = Probe {
-        template: Template::Plain(Shape::Burst(Length::yards(4))),
+        template: AreaTemplate::Plain(Shape::Burst(Length::yards(4))),
         from: None,
         at: Cell::new(0, 0).into(),
     };

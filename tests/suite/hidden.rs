@@ -2,9 +2,9 @@
 
 use mindfield::{
     ai,
-    ai::{Pilot, Skill, Whim, random_command},
+    ai::{AiPlayer, AiSeed, Skill, random_command},
     content::{Awareness, SideId},
-    rules::{Battle, Command, Event, Snapshot, Target, UnitId, Usage, Viewer},
+    rules::{Battle, Command, Event, Snapshot, Target, UnitId, Usage, Viewer, pace},
     script::event_json,
 };
 use rand::{SeedableRng, rngs::Xoshiro256PlusPlus};
@@ -47,7 +47,7 @@ fn what_happens_out_of_sight_is_not_told_or_shown() {
     let door = battle.view(Viewer::All).map.doors().next().unwrap();
     for command in [
         Command::Door(door),
-        battle.view(Viewer::All).move_to((9, 0).into()).unwrap(),
+        pace::move_to(&battle.view(Viewer::All), (9, 0).into()).unwrap(),
         Command::Dash,
     ] {
         battle.submit(Viewer::All, command).unwrap();
@@ -96,7 +96,7 @@ fn the_news_names_only_units_that_are_in_sight() {
                 .view(BLUE)
                 .units
                 .iter()
-                .map(|unit| unit.trace.awareness == Awareness::Seen)
+                .map(|unit| unit.sighting.awareness == Awareness::Seen)
                 .collect();
             battle.submit(Viewer::All, command).unwrap();
             let news = battle.take_news(SideId(0));
@@ -134,7 +134,7 @@ fn no_ai_chooses_otherwise_when_an_unseen_enemy_is_moved_or_the_dice_are_others(
     ];
     for skill in Skill::ALL {
         let [first, second] = twins.each_ref().map(|battle| {
-            Pilot::default().choose(skill, &battle.view(BLUE), Whim { seed: 4, commands: 0 })
+            AiPlayer::default().choose(skill, &battle.view(BLUE), AiSeed { seed: 4, commands: 0 })
         });
         assert!(first.is_some() && first == second, "{skill}");
     }

@@ -1,6 +1,6 @@
 //! The manual's examples run, and the code keeps to the layers that it describes.
 
-use std::fs;
+use std::{fs, path::Path};
 
 use walkdir::WalkDir;
 
@@ -24,30 +24,88 @@ fn every_level_in_the_manual_passes() {
     assert!(examples >= 2);
 }
 
-#[test]
-fn imports_point_one_way() {
-    const LAYERS: [&str; 16] = [
-        "grid", "dice", "content", "rules", "preview", "ai", "script", "session", "campaign",
-        "profile", "sim", "import", "picture", "editor", "cli", "client",
-    ];
-    for (place, layer) in LAYERS.iter().enumerate() {
-        for file in WalkDir::new(project("src").join(layer))
+/// No file under `folder` names a part that comes after its own in `layers`.
+fn assert_layered(folder: &str, layers: &[&str]) {
+    for (place, layer) in layers.iter().enumerate() {
+        let own = project(folder).join(layer);
+        let own = if own.is_dir() { own } else { own.with_extension("rs") };
+        for file in WalkDir::new(own)
             .into_iter()
             .map(Result::unwrap)
             .filter(|entry| entry.file_type().is_file())
         {
             let text = fs::read_to_string(file.path()).unwrap();
-            for later in &LAYERS[place + 1..] {
-                let named =
-                    [format!("crate::{later}"), format!("\n    {later}::"), format!("{{{later}::")];
+            for later in &layers[place + 1..] {
                 assert!(
-                    !named.iter().any(|path| text.contains(path)),
+                    !imports(&text, file.path())
+                        .any(|path| path.starts_with(&format!("{folder}/{later}/"))),
                     "{} uses {later}",
                     file.path().display()
                 );
             }
         }
     }
+}
+
+/// Each path from the crate's root that a file names, as in `src/ai/cache/Kit/`.
+fn imports(text: &str, file: &Path) -> impl Iterator<Item = String> {
+    let module = file.strip_prefix(project("")).unwrap().with_extension("");
+    let module = if module.ends_with("mod") { module.parent().unwrap() } else { &module };
+    let parent = module.parent().unwrap().display().to_string().replace('\\', "/");
+    let mut paths = Vec::new();
+    for (start, root) in [("crate::", "src"), ("super::", parent.as_str())] {
+        for (at, _) in text.match_indices(start) {
+            let (mut open, mut path) = (Vec::new(), format!("{root}/"));
+            for letter in text[at + start.len()..].replace("::", "/").chars() {
+                match letter {
+                    '{' => open.push(path.clone()),
+                    '/' | '_' => path.push(letter),
+                    _ if letter.is_alphanumeric() => path.push(letter),
+                    ' ' | '\n' if !open.is_empty() => {}
+                    _ => {
+                        paths.push(format!("{path}/"));
+                        if letter == '}' {
+                            open.pop();
+                        }
+                        let Some(prefix) = open.last() else { break };
+                        path.clone_from(prefix);
+                    }
+                }
+            }
+        }
+    }
+    paths.into_iter()
+}
+
+#[test]
+fn imports_point_one_way() {
+    let below = [
+        "grid", "dice", "content", "rules", "preview", "ai", "storage", "script", "session",
+        "campaign", "profile", "sim", "import", "picture", "editor", "launch",
+    ];
+    assert_layered("src", &[&below[..], &["cli", "client"]].concat());
+    assert_layered("src", &["client", "cli"]);
+    assert_layered(
+        "src/ai",
+        &[
+            "forecast",
+            "cache",
+            "plan",
+            "situation",
+            "estimate",
+            "movement",
+            "tactics",
+            "search",
+            "random",
+            "intention",
+            "player",
+        ],
+    );
+    let player = project("src/ai/player.rs");
+    assert!(
+        imports(&fs::read_to_string(&player).unwrap(), &player)
+            .any(|path| path.starts_with("src/ai/search/"))
+    );
 }
 
 #[test]

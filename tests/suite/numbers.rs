@@ -3,7 +3,7 @@
 use mindfield::{
     content::{Psi, Scaled, Score},
     dice::{Chance, Dice},
-    grid::{Cell, Length, Table},
+    grid::{Cell, GridRules, Length},
 };
 
 fn length(text: &str) -> Length {
@@ -30,7 +30,7 @@ fn lengths_are_exact_across_units_and_read_back_as_written() {
 #[test]
 fn range_is_never_rounded_to_cells_and_neighbours_are_always_in_it() {
     let in_range = |x, y, range| {
-        Table::default().in_range(Cell::new(0, 0), Cell::new(x, y).into(), length(range))
+        GridRules::default().in_range(Cell::new(0, 0), Cell::new(x, y).into(), length(range))
     };
     assert!(in_range(21, 0, "20 m") && !in_range(22, 0, "20 m"));
     assert!(in_range(3, 4, "5 yd") && !in_range(3, 4, "14.99 ft"));

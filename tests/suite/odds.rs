@@ -355,7 +355,7 @@ fn the_ais_estimate_of_damage_is_near_the_truth() {
             let view = battle.view(Viewer::All);
             let Some(command) = random_command(&view, &mut rng) else { break };
             if let (Command::Use(_), Ok(Some(aim))) = (&command, view.check(&command))
-                && aim.effects.nature().damages
+                && aim.effects.summary().damages
             {
                 let odds = Odds::of(Query::of_command(&view, &command));
                 for forecast in Forecast::all(&view, view.active().unwrap(), &aim) {

@@ -3,7 +3,7 @@
 use image::{ImageEncoder, Rgb, RgbImage, codecs::jpeg::JpegEncoder};
 use mindfield::{
     picture::{pixels, svg_to_png},
-    script::Bitmap,
+    storage::Bitmap,
 };
 
 use crate::{import::red_png, support::Desk};

@@ -1,12 +1,12 @@
 //! What the GM's table shows the players tells nothing that their side cannot see.
 
 use mindfield::{
-    ai::Pilot,
+    ai::AiPlayer,
     content::Source,
     picture::scene_svg,
     rules::{Battle, UnitId, Viewer},
-    script::LevelFile,
     session::{Line, Session, TableView},
+    storage::LevelFile,
 };
 
 use crate::support::project;
@@ -26,8 +26,7 @@ fn scene(rest: &str, lurker: &str, more: &str) -> LevelFile {
 #[test]
 fn an_export_for_the_players_is_the_same_whatever_is_out_of_sight() {
     let export = |file: &LevelFile, viewer| {
-        scene_svg(&file.dressing(), &Battle::at_first_sight(&file.level).view(viewer), None)
-            .unwrap()
+        scene_svg(&file.extras(), &Battle::at_first_sight(&file.level).view(viewer), None).unwrap()
     };
     let bare = scene(".....", "", "");
     let full = scene(
@@ -42,9 +41,10 @@ fn an_export_for_the_players_is_the_same_whatever_is_out_of_sight() {
 }
 
 fn fought() -> Session {
-    let (mut session, mut pilot) = (Session::start(&scene(".....", "", ""), 1), Pilot::default());
+    let (mut session, mut ai_player) =
+        (Session::start(&scene(".....", "", ""), 1), AiPlayer::default());
     while session.battle().turn().outcome.is_none() {
-        session.let_ai_decide(&mut pilot, false);
+        session.let_ai_decide(&mut ai_player, false);
     }
     session
 }

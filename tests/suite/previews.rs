@@ -3,7 +3,7 @@
 use mindfield::{
     content::UnitId,
     grid::Cell,
-    preview::{Odds, Peril, Query, Rival, Victim, rounds_paid_for, warnings},
+    preview::{EnemyThreat, Odds, Query, ThreatLevel, Victim, rounds_paid_for, warnings},
     rules::{Command, Viewer},
 };
 
@@ -15,15 +15,19 @@ fn a_cell_shows_who_is_seen_from_it_its_cover_and_who_can_reach_it() {
         r#"(map: ["...o................", ".########.##########", "...................."], units: [(id: "a", side: "blue", at: (0, 0)), (id: "near", side: "red", at: (8, 0), like: "guard"),
         (id: "far", side: "red", at: (16, 0), like: "guard"), (id: "walled", side: "red", at: (19, 2))], script: [EndTurn])"#,
     );
-    let rivals = Rival::all_from(&battle.view(Viewer::All), UnitId(0), Cell::new(2, 0));
-    let told: Vec<_> =
-        rivals.iter().map(|rival| (rival.is_seen, rival.cover.to_string(), rival.peril)).collect();
+    let threats = EnemyThreat::all_from(&battle.view(Viewer::All), UnitId(0), Cell::new(2, 0));
+    let told: Vec<_> = threats
+        .iter()
+        .map(|enemy_threat| {
+            (enemy_threat.is_seen, enemy_threat.cover.to_string(), enemy_threat.threat)
+        })
+        .collect();
     assert_eq!(
         told,
         [
-            (true, "half cover".into(), Peril::InRange),
-            (true, "half cover".into(), Peril::AfterMoving),
-            (false, "total cover".into(), Peril::OutOfReach)
+            (true, "half cover".into(), ThreatLevel::InRange),
+            (true, "half cover".into(), ThreatLevel::AfterMoving),
+            (false, "total cover".into(), ThreatLevel::OutOfReach)
         ]
     );
 }

@@ -6,7 +6,9 @@ use mindfield::{
     ai::random_command,
     content::{Condition, Focus, Psi, SideId},
     grid::Cell,
-    rules::{Battle, Command, Edit, Keeping, Snapshot, Target, Usage, View, Viewer},
+    rules::{
+        Battle, Command, Edit, KeptBy, Snapshot, Target, Usage, View, Viewer, narration, zones,
+    },
 };
 use rand::{Rng, RngExt, SeedableRng, rngs::Xoshiro256PlusPlus, seq::IndexedRandom};
 
@@ -132,14 +134,14 @@ pub fn assert_placed_soundly(view: &View, seed: u64) {
         );
         let held_up = unit.traits.can_float() || unit.is(Condition::CARRIED);
         assert!(
-            (0..=view.setting.ceiling).contains(&unit.height) && (unit.height == 0 || held_up),
+            (0..=view.scenario.ceiling).contains(&unit.height) && (unit.height == 0 || held_up),
             "seed {seed}: {} hangs in the air",
             unit.name()
         );
         assert!(unit.concentration.slots <= Focus::SLOTS, "seed {seed}");
         let held = view
             .sustained_by(unit.id)
-            .filter(|own| own.sustained.keeping == Keeping::Concentration)
+            .filter(|own| own.sustained.keeping == KeptBy::Concentration)
             .count();
         assert!(
             held + usize::from(unit.progress().is_some()) <= usize::from(unit.can_act()),
@@ -150,7 +152,7 @@ pub fn assert_placed_soundly(view: &View, seed: u64) {
             view.lasting.iter().any(|lasting| lasting.subjects().any(|subject| subject == unit.id));
         assert!(unit.stands() || !is_subject, "seed {seed}");
     }
-    assert!(view.map.iced_cells().all(|cell| view.solid_at(cell).is_some()), "seed {seed}");
+    assert!(view.map.iced_cells().all(|cell| zones::solid_at(view, cell).is_some()), "seed {seed}");
     assert!(
         view.turn.offer.is_some()
             || view.turn.decider().is_none_or(|unit| view.unit(unit).can_act()),
@@ -201,7 +203,9 @@ fn fight_to_the_end(seeds: std::ops::Range<u64>) {
             };
             battle.submit(viewer, command).unwrap();
             for event in battle.take_news(SideId(0)) {
-                assert!(!battle.view(Viewer::Side(SideId(0))).narrate(&event).is_empty());
+                assert!(
+                    !narration::narrate(&battle.view(Viewer::Side(SideId(0))), &event).is_empty()
+                );
             }
         }
     }
@@ -223,14 +227,14 @@ fn five_thousand_random_fights_end_and_stay_sound() {
 fn a_fight_goes_the_same_with_no_shortcuts() {
     // Where an unseen unit is remembered is left out: that of one hidden by an illusion lasts until the next look, whenever that comes.
     let state = |battle: &Battle| {
-        let viewers = (0..battle.view(Viewer::All).setting.sides.len())
+        let viewers = (0..battle.view(Viewer::All).scenario.sides.len())
             .map(|side| Viewer::Side(SideId(side)));
         let known = viewers.chain([Viewer::All]).map(|viewer| {
             let view = battle.view(viewer);
             let units = view.units.iter().map(|unit| {
                 (
                     unit.at,
-                    unit.trace.awareness,
+                    unit.sighting.awareness,
                     *unit.health,
                     unit.pool,
                     unit.has_reaction,

@@ -1,11 +1,11 @@
 //! The GM's table loses neither its own work nor another program's.
 
 use mindfield::{
-    ai::Pilot,
+    ai::AiPlayer,
     editor::{Autosave, Change, Draft, laid},
     picture::svg_to_png,
-    script::{Bitmap, LevelFile},
     session::{Session, TableView},
+    storage::{Bitmap, LevelFile},
 };
 
 use crate::support::Desk;
@@ -66,8 +66,8 @@ fn the_work_of_a_table_that_has_ended_is_recovered_whole() {
     let bitmap = Bitmap::new(png.unwrap()).unwrap();
     draft.apply([laid(&draft.level().map, "art.png".into(), bitmap)]).unwrap();
     let mut fight = Session::start(&LevelFile::open("duel".as_ref()).unwrap(), 1);
-    fight.dressing.picture = draft.file().dressing().picture;
-    fight.let_ai_decide(&mut Pilot::default(), false);
+    fight.extras.picture = draft.file().extras().picture;
+    fight.let_ai_decide(&mut AiPlayer::default(), false);
 
     let root = desk.path("table");
     let mut autosave = Autosave::new(&root).unwrap();

@@ -1,13 +1,14 @@
 //! A fight as people play it: overrules, real dice, undo, saves, and writing it out as a script.
 
 use mindfield::{
-    ai::{Pilot, random_command},
+    ai::{AiPlayer, random_command},
     content::{Condition, SideId, Source},
     dice::Bias,
     grid::Cell,
     rules::{Battle, Command, Edit, Means, Overrule, Purpose, Target, UnitId, Usage, Viewer},
-    script::{Dressing, LevelFile, Runner},
-    session::{Question, Session},
+    script::Runner,
+    session::{DieRequest, Session},
+    storage::{LevelFile, SceneExtras},
 };
 use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
 
@@ -75,8 +76,8 @@ fn a_save_opens_as_it_was_and_goes_on_alike() {
         let mut session = meddled(seed, 40);
         let mut twin = Session::from_save_text(&session.save_text().replace('\n', "\r\n")).unwrap();
         for _ in 0..10 {
-            session.let_ai_decide(&mut Pilot::default(), false);
-            twin.let_ai_decide(&mut Pilot::default(), false);
+            session.let_ai_decide(&mut AiPlayer::default(), false);
+            twin.let_ai_decide(&mut AiPlayer::default(), false);
         }
         assert!(twin.save_text() == session.save_text(), "seed {seed}");
     }
@@ -119,7 +120,7 @@ fn undo_passes_over_what_the_ai_did_and_a_new_command_ends_redo() {
     let opening = session.save_text();
     session.give(Viewer::All, Command::EndTurn, true).unwrap();
     while session.deciding_side() == Some(SideId(1)) {
-        session.let_ai_decide(&mut Pilot::default(), false);
+        session.let_ai_decide(&mut AiPlayer::default(), false);
     }
     session.undo();
     assert!(session.save_text() == opening && session.can_redo());
@@ -137,7 +138,7 @@ fn real_dice_are_asked_for_one_at_a_time_and_end_up_in_the_script() {
     assert!(session.answer_all(&[Some(1), Some(20), Some(3)]).unwrap_err().contains("more faces"));
     for face in [17, 4, 6, 2] {
         assert_eq!(session.battle().snapshot(), before);
-        let Question { die, purpose, .. } = session.question().unwrap();
+        let DieRequest { die, purpose, .. } = session.question().unwrap();
         asked.push((die.unit.0, die.sides, purpose.unwrap()));
         session.answer_all(&[Some(face)]).unwrap();
     }
@@ -217,7 +218,7 @@ fn the_frozen_save_of_format_1_opens_whole() {
         [("ode", 26, (0, 0)), ("mara", 11, (0, 4)), ("vex", 60, (8, 4)), ("pim", 24, (8, 0))]
     );
     assert!(view.is_counter_on_offer());
-    let Dressing { name, pins, picture, .. } = &session.dressing;
+    let SceneExtras { name, pins, picture, .. } = &session.extras;
     assert_eq!(
         (name.as_str(), pins[0].label.as_str(), picture.as_ref().unwrap().1.width),
         ("Frozen", "Ambush", 6)

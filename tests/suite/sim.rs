@@ -6,8 +6,8 @@ use mindfield::{
     ai::Skill,
     content::Source,
     rules::{Event, Outcome, Viewer},
-    script::LevelFile,
-    sim::{Headway, Share, Trial, replay},
+    sim::{Progress, Share, Simulation, replay},
+    storage::LevelFile,
 };
 use serde_json::json;
 
@@ -86,16 +86,16 @@ fn the_same_seed_prints_the_same_bytes_on_any_number_of_threads() {
 fn any_one_fight_can_be_played_again_and_written_out() {
     let file = LevelFile::from_source(Source::new("bench", BENCH)).unwrap();
     for skills in [[Skill::Quick; 2], [Skill::Random, Skill::Quick]] {
-        let trial = Trial {
+        let simulation = Simulation {
             saved: None,
             level: file.level.clone(),
             skills: skills.into(),
             fights: 6,
             seed: 3,
         };
-        let (tally, mut turns, mut wins) = (trial.run(1, &Headway::default()), 0, vec![0; 2]);
-        for fight in 0..trial.fights {
-            let mut session = replay(&file, &skills, trial.seed_of(fight));
+        let (tally, mut turns, mut wins) = (simulation.run(1, &Progress::default()), 0, vec![0; 2]);
+        for fight in 0..simulation.fights {
+            let mut session = replay(&file, &skills, simulation.seed_of(fight));
             turns += session
                 .take_events(Viewer::All)
                 .iter()
@@ -122,25 +122,28 @@ fn any_one_fight_can_be_played_again_and_written_out() {
 
 #[test]
 fn a_trial_that_is_stopped_counts_only_whole_fights() {
-    let (trial, headway) = (
-        Trial {
+    let (simulation, progress) = (
+        Simulation {
             saved: None,
             level: level(BENCH),
             skills: vec![Skill::Quick; 2],
             fights: 1_000_000,
             seed: 0,
         },
-        Headway::default(),
+        Progress::default(),
     );
     let tally = std::thread::scope(|scope| {
-        let work = scope.spawn(|| trial.run(1, &headway));
-        while headway.done.load(Relaxed) < 3 {
+        let work = scope.spawn(|| simulation.run(1, &progress));
+        while progress.done.load(Relaxed) < 3 {
             std::thread::yield_now();
         }
-        headway.is_stopped.store(true, Relaxed);
+        progress.is_stopped.store(true, Relaxed);
         work.join().unwrap()
     });
-    assert_eq!(tally, Trial { fights: tally.fights, ..trial }.run(1, &Headway::default()));
+    assert_eq!(
+        tally,
+        Simulation { fights: tally.fights, ..simulation }.run(1, &Progress::default())
+    );
 }
 
 #[test]

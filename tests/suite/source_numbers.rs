@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use mindfield::{
     content::{Focus, Library, Score, Summary},
-    rules::{Battle, Command, Edit, Event, Means, UnitId, Usage, Viewer},
+    rules::{Battle, Command, Edit, Event, Means, UnitId, Usage, Viewer, usage},
 };
 
 use crate::support::level;
@@ -142,9 +142,10 @@ fn magnify_adds_a_point_a_die_up_to_its_score() {
             );
             let view = battle.view(Viewer::All);
             let (unit, bolt) = (view.unit(UnitId(0)), view.means_of(UnitId(0)).next().unwrap());
-            assert_eq!(view.most_extra(unit, bolt), at);
+            assert_eq!(usage::most_extra(&view, unit, bolt), at);
             assert_eq!(
-                view.cost(unit, &Usage { extra: at, ..Usage::new(bolt, None) }).to_string(),
+                usage::cost(&view, unit, &Usage { extra: at, ..Usage::new(bolt, None) })
+                    .to_string(),
                 (1 + at).to_string()
             );
         }

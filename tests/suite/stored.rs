@@ -5,7 +5,7 @@ use std::fs;
 use mindfield::{
     campaign::{Campaign, Squad},
     profile::{Game, Pace, Profile},
-    script::LevelFile,
+    storage::LevelFile,
 };
 
 use crate::support::{Desk, project};
@@ -101,7 +101,7 @@ fn the_frozen_campaign_of_format_1_opens_whole_and_goes_on() {
         (&["ward".to_owned()][..], &vec!["blast".to_owned()])
     );
     assert!(
-        session.dressing.name == "The Culvert"
+        session.extras.name == "The Culvert"
             && session.deciding_side().is_some()
             && campaign.battle().is_ok()
     );

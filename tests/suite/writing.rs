@@ -53,7 +53,7 @@ fn no_command_replaces_a_read_only_file() {
         fs::set_permissions(desk.path(name), permissions).unwrap();
         let ran = desk.run(command);
         assert!(ran.status == 2 && ran.err.contains("read-only") && ran.out.is_empty(), "{ran:?}");
-        assert!(mindfield::script::write_file(&desk.path(name), b"").is_err());
+        assert!(mindfield::storage::write_file(&desk.path(name), b"").is_err());
         assert_eq!(desk.read(name), "mine");
     }
 }

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use smallvec::SmallVec;
 
-use super::{Cache, Ground};
+use super::{Cache, Obstacles};
 use crate::grid::{Cell, Door, Footing, Map, Routes, Search};
 
 /// On a larger map a search stops at the unit, and is not kept.
@@ -23,7 +23,7 @@ impl Distances {
         for &cell in routes.reached() {
             lengths[(cell.y * map.width() + cell.x) as usize] = routes
                 .travel_to(cell)
-                .map_or(-1, |travel| map.table.roughly(travel).min(i32::MAX.into()) as i32);
+                .map_or(-1, |travel| map.grid.roughly(travel).min(i32::MAX.into()) as i32);
         }
         Self { routes, lengths, width: map.width() }
     }
@@ -38,7 +38,7 @@ impl Distances {
 
 #[derive(PartialEq, Eq, Hash)]
 pub struct DistancesKey {
-    pub ground: Ground,
+    pub ground: Obstacles,
     pub goals: SmallVec<[Cell; 2]>,
     /// The unit's own cell, if nobody could stand there.
     pub perch: Option<Cell>,

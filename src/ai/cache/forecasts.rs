@@ -30,7 +30,7 @@ impl Exposure {
 }
 
 #[derive(Clone, Copy)]
-pub struct Blow<'b> {
+pub struct ForecastInput<'b> {
     pub effects: &'b Effects,
     pub score: Score,
     pub extra_dice: u32,
@@ -38,14 +38,14 @@ pub struct Blow<'b> {
     pub exposure: Exposure,
 }
 
-impl<'b> Blow<'b> {
+impl<'b> ForecastInput<'b> {
     pub fn plain(effects: &'b Effects, score: Score, from: Cell) -> Self {
         Self { effects, score, extra_dice: 0, barriers: &[], exposure: Exposure::open(from) }
     }
 }
 
 /// All of a unit that a forecast reads, unless its effects are situational.
-pub(super) struct Profile {
+pub(super) struct UnitKey {
     traits: Traits,
     powers: Powers,
     /// Its deepest focus, its full HP, and whether it is proof against a stun.
@@ -54,12 +54,12 @@ pub(super) struct Profile {
 
 /// Stands for one profile of one unit.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct ProfileId(u64);
+pub struct UnitKeyId(u64);
 
 #[derive(PartialEq, Eq, Hash)]
-pub(super) struct Key {
-    actor: ProfileId,
-    target: ProfileId,
+pub(super) struct ForecastKey {
+    actor: UnitKeyId,
+    target: UnitKeyId,
     effects: Effects,
     score: Score,
     extra_dice: u32,
@@ -70,18 +70,18 @@ pub(super) struct Key {
 }
 
 impl Cache {
-    pub fn profile(&self, unit: &UnitView) -> ProfileId {
+    pub fn unit_key(&self, unit: &UnitView) -> UnitKeyId {
         let rest = (unit.concentration.deepest, unit.health.full, unit.afflictions.stun_proof);
-        self.profiles.get(
+        self.unit_keys.get(
             unit.id.0,
             |known| {
                 known.rest == rest && known.traits == *unit.traits && known.powers == *unit.powers
             },
             || {
-                self.profiles_made.update(|made| made + 1);
-                let profile =
-                    Profile { traits: unit.traits.clone(), powers: unit.powers.clone(), rest };
-                (profile, ProfileId(self.profiles_made.get()))
+                self.unit_keys_made.update(|made| made + 1);
+                let unit_key =
+                    UnitKey { traits: unit.traits.clone(), powers: unit.powers.clone(), rest };
+                (unit_key, UnitKeyId(self.unit_keys_made.get()))
             },
         )
     }
@@ -91,11 +91,11 @@ impl Cache {
     pub fn forecast(
         &self,
         view: &View,
-        (actor, actor_profile): (&UnitView, ProfileId),
-        (target, target_profile): (&UnitView, ProfileId),
-        blow: Blow,
+        (actor, actor_key): (&UnitView, UnitKeyId),
+        (target, target_key): (&UnitView, UnitKeyId),
+        blow: ForecastInput,
     ) -> Rc<Forecast> {
-        let Blow { effects, score, extra_dice, barriers, exposure } = blow;
+        let ForecastInput { effects, score, extra_dice, barriers, exposure } = blow;
         let Exposure { cover, is_hampered, is_primary, from, .. } = exposure;
         let work_out = || {
             let caught =
@@ -108,14 +108,14 @@ impl Cache {
             };
             Forecast::of(view, actor, &aim, &caught)
         };
-        if effects.nature().is_changeable {
+        if effects.summary().is_situational {
             return Rc::new(work_out());
         }
         let soak =
             barriers.iter().filter_map(|&barrier| Some(view.effect(barrier)?.soak?.left)).sum();
-        let key = Key {
-            actor: actor_profile,
-            target: target_profile,
+        let key = ForecastKey {
+            actor: actor_key,
+            target: target_key,
             effects: effects.clone(),
             score,
             extra_dice,

@@ -4,17 +4,17 @@ use std::{cmp::Reverse, rc::Rc};
 
 use super::Cache;
 use crate::{
-    ai::Worth,
+    ai::forecast::Worth,
     content::{Effect, Focus, Mode, Powers, Psi, Score, Stat, Targeting, Time, Whereabouts},
     grid::Reach,
-    rules::{Arms, Means, ThingId, UnitView, View},
+    rules::{Arms, Means, ThingId, UnitView, View, usage},
 };
 
 /// About how often damage that needs a roll lands, in per cent.
 const USUAL_HIT_RATE: i64 = 60;
 
 /// One way of using a weapon, an item or a power.
-pub struct Tool {
+pub struct Usable {
     pub means: Means,
     pub mode: Mode,
     pub score: Score,
@@ -22,21 +22,21 @@ pub struct Tool {
     pub range: Reach,
     /// How many cells from its user it can catch someone.
     pub reach: i64,
-    pub menace: Option<Menace>,
+    pub firepower: Option<Firepower>,
     only_damages: bool,
 }
 
 #[derive(Default)]
 pub struct Kit {
     /// Those that do harm, the most menacing first.
-    pub offensive: Vec<Tool>,
-    pub helpful: Vec<Tool>,
-    pub teleports: Vec<Tool>,
+    pub offensive: Vec<Usable>,
+    pub helpful: Vec<Usable>,
+    pub teleports: Vec<Usable>,
 }
 
 /// A rough measure of a unit's best blow, whoever it falls on.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Menace {
+pub struct Firepower {
     pub per_turn: Worth,
     /// In cells.
     pub reach: i64,
@@ -46,7 +46,7 @@ pub struct Menace {
 }
 
 /// All that a kit is made from.
-pub(super) struct Key {
+pub(super) struct KitKey {
     arms: Arms,
     powers: Powers,
     /// STR, the map's longer side, and whether there is nothing to pick up.
@@ -69,7 +69,7 @@ impl Cache {
                     && items().eq(key.items.iter().copied())
             },
             || {
-                let key = Key {
+                let key = KitKey {
                     arms: unit.arms.clone(),
                     powers: unit.powers.clone(),
                     numbers,
@@ -86,7 +86,7 @@ impl Kit {
         let mut kit = Self::default();
         for means in view.means_of(unit.id) {
             let Some((mode, score)) = view.mode(unit.id, means) else { continue };
-            let tool = || Tool::new(view, unit, means, (mode, score));
+            let usable = || Usable::new(view, unit, means, (mode, score));
             let only_lifts_things =
                 mode.has(|effect| matches!(effect, Effect::Carry { hampers: None, .. }));
             let moves_items =
@@ -97,40 +97,41 @@ impl Kit {
             if (mode.is_hostile() && !mode.needs_second_point() && !only_lifts_things)
                 || mode.has(|effect| *effect == Effect::Send)
             {
-                kit.offensive.push(tool());
+                kit.offensive.push(usable());
             }
             if mode.target.is_landing() {
-                kit.teleports.push(tool());
+                kit.teleports.push(usable());
             } else if mode.time != Time::Reaction
                 && (!mode.is_hostile() || mode.target == Targeting::Object)
             {
-                kit.helpful.push(tool());
+                kit.helpful.push(usable());
             }
         }
-        kit.offensive.sort_by_key(|tool| Reverse(tool.menace.map(|menace| menace.per_turn)));
+        kit.offensive
+            .sort_by_key(|usable| Reverse(usable.firepower.map(|firepower| firepower.per_turn)));
         kit
     }
 
-    pub fn tools(&self) -> impl Iterator<Item = &Tool> {
+    pub fn usables(&self) -> impl Iterator<Item = &Usable> {
         self.offensive.iter().chain(&self.helpful).chain(&self.teleports)
     }
 
     /// Of the best blow that so much psi pays for.
-    pub fn menace(&self, psi: Psi) -> Menace {
+    pub fn firepower(&self, psi: Psi) -> Firepower {
         self.offensive
             .iter()
-            .find(|tool| tool.cost <= psi)
-            .and_then(|tool| tool.menace)
+            .find(|usable| usable.cost <= psi)
+            .and_then(|usable| usable.firepower)
             .unwrap_or_default()
     }
 }
 
-impl Tool {
+impl Usable {
     /// Whether `other` only does damage, to one unit, and far less of it from no farther away.
     pub fn outclasses(&self, other: &Self) -> bool {
         let is_weaker = self
-            .menace
-            .zip(other.menace)
+            .firepower
+            .zip(other.firepower)
             .is_some_and(|(own, other)| own.per_turn >= other.per_turn * 2);
         is_weaker
             && other.only_damages
@@ -140,18 +141,18 @@ impl Tool {
     }
 
     fn new(view: &View, unit: &UnitView, means: Means, (mode, score): (&Mode, Score)) -> Self {
-        let (table, range) = (&view.map.table, mode.range_at(score));
-        let reach = table
+        let (grid, range) = (&view.map.grid, mode.range_at(score));
+        let reach = grid
             .cells_in(mode.reach(score))
             .clamp(1, view.map.width().max(view.map.height()).into());
-        let menace = Effect::first_damage(&mode.effects, score).map(|(dice, kind)| {
+        let firepower = Effect::first_damage(&mode.effects, score).map(|(dice, kind)| {
             let extra = if means.power().is_none() && mode.range.is_none() {
                 unit.stat(Stat::Str) / 2
             } else {
                 0
             };
             let mean = i64::from(dice.least() + dice.most() + 2 * extra) * 50;
-            Menace {
+            Firepower {
                 per_turn: if mode.effects.iter().any(Effect::is_damage) {
                     mean
                 } else {
@@ -167,10 +168,10 @@ impl Tool {
             means,
             mode: mode.clone(),
             score,
-            cost: view.least_cost(unit, means, (mode, score)),
-            range: table.reach(range),
+            cost: usage::least_cost(unit, means, (mode, score)),
+            range: grid.reach(range),
             reach,
-            menace,
+            firepower,
             only_damages: mode.area.is_none()
                 && Effect::flatten(&mode.effects)
                     .into_iter()

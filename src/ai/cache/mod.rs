@@ -9,23 +9,23 @@ mod walks;
 use std::{cell::RefCell, rc::Rc, sync::Arc};
 
 pub use distances::{Distances, DistancesKey};
-pub use forecasts::{Blow, Exposure, ProfileId};
-pub use kit::{Kit, Menace, Tool};
+pub use forecasts::{Exposure, ForecastInput, UnitKeyId};
+pub use kit::{Firepower, Kit, Usable};
 use store::{ByUnit, Store};
-pub use walks::{Ground, Stop, stops_of};
+pub use walks::{Obstacles, WalkEnd, stops_of};
 
 use super::forecast::Forecast;
-use crate::{content::Library, grid::Table, rules::View};
+use crate::{content::Library, grid::GridRules, rules::View};
 
 pub struct Cache {
-    kits: ByUnit<kit::Key, Rc<Kit>>,
-    profiles: ByUnit<forecasts::Profile, ProfileId>,
-    profiles_made: std::cell::Cell<u64>,
-    forecasts: Store<forecasts::Key, Forecast>,
-    walks: Store<walks::Key, Vec<Stop>>,
+    kits: ByUnit<kit::KitKey, Rc<Kit>>,
+    unit_keys: ByUnit<forecasts::UnitKey, UnitKeyId>,
+    unit_keys_made: std::cell::Cell<u64>,
+    forecasts: Store<forecasts::ForecastKey, Forecast>,
+    walks: Store<walks::WalksKey, Vec<WalkEnd>>,
     distances: Store<DistancesKey, Distances>,
     /// The inputs that all the answers share.
-    rules: RefCell<Option<(Arc<Library>, Table)>>,
+    rules: RefCell<Option<(Arc<Library>, GridRules)>>,
 }
 
 impl Default for Cache {
@@ -44,8 +44,8 @@ impl Cache {
     pub fn with_room(share: usize) -> Self {
         Self {
             kits: ByUnit::new(share.min(8)),
-            profiles: ByUnit::new(share.min(32)),
-            profiles_made: 0.into(),
+            unit_keys: ByUnit::new(share.min(32)),
+            unit_keys_made: 0.into(),
             forecasts: Store::new(share * 10),
             walks: Store::new(share * 8),
             distances: Store::new(share * 3),
@@ -55,13 +55,13 @@ impl Cache {
 
     /// Forgets everything if `view` is played by other rules than the last.
     pub fn suit(&self, view: &View) {
-        let (library, table, mut rules) =
-            (&view.setting.library, view.map.table, self.rules.borrow_mut());
+        let (library, grid, mut rules) =
+            (&view.scenario.library, view.map.grid, self.rules.borrow_mut());
         if !rules
             .as_ref()
-            .is_some_and(|(known, measured)| Arc::ptr_eq(known, library) && *measured == table)
+            .is_some_and(|(known, measured)| Arc::ptr_eq(known, library) && *measured == grid)
         {
-            *rules = Some((Arc::clone(library), table));
+            *rules = Some((Arc::clone(library), grid));
             self.kits.clear();
             self.forecasts.clear();
             self.walks.clear();

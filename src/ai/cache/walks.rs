@@ -7,17 +7,17 @@ use smallvec::SmallVec;
 
 use super::Cache;
 use crate::{
-    ai::Worth,
+    ai::forecast::Worth,
     grid::{Cell, Direction, Footing, Length, Map, Routes, Search, Travel},
     rules::View,
 };
 
 /// What any move must gain to be worth making, which keeps a unit from fidgeting.
-const BOTHER: Worth = 30;
+const COST_OF_MOVING: Worth = 30;
 
 /// The end of a shortest walk.
 #[derive(Clone, Copy, Debug)]
-pub struct Stop {
+pub struct WalkEnd {
     pub cell: Cell,
     pub travel: Travel,
     /// The place of the stop before it.
@@ -27,15 +27,15 @@ pub struct Stop {
     /// The places of the stops on its four sides, or else 0.
     pub beside: [u16; 4],
     /// The least that walking there costs.
-    pub toll: Worth,
+    pub move_cost: Worth,
 }
 
-pub fn stops_of(map: &Map, routes: &Routes) -> Vec<Stop> {
+pub fn stops_of(map: &Map, routes: &Routes) -> Vec<WalkEnd> {
     let places: HashMap<Cell, u32> = routes.reached().iter().copied().zip(0..).collect();
     let stop = |&cell: &Cell| {
         let travel = routes.travel_to(cell).unwrap_or_default();
-        let length = map.table.roughly(travel) / 500;
-        Stop {
+        let length = map.grid.roughly(travel) / 500;
+        WalkEnd {
             cell,
             travel,
             before: routes.before(cell).map_or(0, |before| places[&before]),
@@ -46,7 +46,7 @@ pub fn stops_of(map: &Map, routes: &Routes) -> Vec<Stop> {
                     .and_then(|&place| place.try_into().ok())
                     .unwrap_or(0)
             }),
-            toll: if length > 0 { BOTHER + length } else { 0 },
+            move_cost: if length > 0 { COST_OF_MOVING + length } else { 0 },
         }
     };
     routes.reached().iter().map(stop).collect()
@@ -54,7 +54,7 @@ pub fn stops_of(map: &Map, routes: &Routes) -> Vec<Stop> {
 
 /// All that a way depends on, where units and zones are left out.
 #[derive(PartialEq, Eq, Hash)]
-pub struct Ground {
+pub struct Obstacles {
     /// Stands for the map, with its doors and ice as they are.
     map: u64,
     pub aloft: bool,
@@ -62,7 +62,7 @@ pub struct Ground {
     props: SmallVec<[Cell; 4]>,
 }
 
-impl Ground {
+impl Obstacles {
     pub fn of(view: &View, aloft: bool) -> Self {
         let props =
             view.things.iter().filter(|thing| thing.bulky && !aloft).filter_map(|thing| thing.at());
@@ -74,13 +74,19 @@ impl Ground {
     }
 }
 
-pub(super) type Key = (Ground, Cell, Length);
+pub(super) type WalksKey = (Obstacles, Cell, Length);
 
 impl Cache {
     /// Nearest first, from `start` itself.
-    pub fn stops(&self, view: &View, start: Cell, allowance: Length, aloft: bool) -> Rc<Vec<Stop>> {
+    pub fn stops(
+        &self,
+        view: &View,
+        start: Cell,
+        allowance: Length,
+        aloft: bool,
+    ) -> Rc<Vec<WalkEnd>> {
         let map = view.map;
-        self.walks.get((Ground::of(view, aloft), start, allowance), |(ground, ..)| {
+        self.walks.get((Obstacles::of(view, aloft), start, allowance), |(ground, ..)| {
             let search =
                 Search { starts: &[start], budget: Some(allowance), aloft, ..Search::default() };
             let footing = |from: Cell, to: Cell| {

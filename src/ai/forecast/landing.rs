@@ -4,23 +4,24 @@ use super::Forecast;
 use crate::{
     content::Effect,
     grid::Cell,
-    rules::{Aim, EffectId, Shove, ShoveEnd, View},
+    rules::{Aim, EffectId, Knockback, KnockbackEnd, View, knockback, zones},
 };
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Landing {
+pub struct PushPath {
     /// The cells entered; none for a unit that is already against what stops it.
     pub path: Vec<Cell>,
-    pub end: ShoveEnd,
+    pub end: KnockbackEnd,
     /// The hazards that it passes through.
     pub hazards: Vec<EffectId>,
 }
 
-impl Landing {
-    pub fn of(view: &View, shove: Shove) -> Self {
-        let (unit, (path, end)) = (view.unit(shove.unit), view.trace(shove));
+impl PushPath {
+    pub fn of(view: &View, knockback: Knockback) -> Self {
+        let (unit, (path, end)) = (view.unit(knockback.unit), knockback::trace(view, knockback));
         let froms = unit.at.into_iter().chain(path.iter().copied());
-        let met = froms.zip(&path).flat_map(|(from, &to)| view.hazards_met(unit, Some(from), to));
+        let met =
+            froms.zip(&path).flat_map(|(from, &to)| zones::hazards_met(view, unit, Some(from), to));
         let mut hazards: Vec<EffectId> = met.map(|zone| zone.id()).collect();
         hazards.sort_unstable();
         hazards.dedup();
@@ -54,13 +55,15 @@ pub(super) fn predict(view: &View, aim: &Aim, forecasts: &mut [Forecast]) {
         let struck = aim.struck.first().is_some_and(|&(barrier, _)| barrier == lasting.id());
         !(struck && lasting.soak.is_some_and(|soak| soak.left < least_damage))
     });
-    for shove in after.shoves(aim, &pushes) {
-        let Landing { path, end, hazards } = Landing::of(&after, shove);
+    for knockback in knockback::in_order(&after, aim, &pushes) {
+        let PushPath { path, end, hazards } = PushPath::of(&after, knockback);
         if let Some(&last) = path.last() {
-            after.units[shove.unit.0].at = Some(last).filter(|_| end != ShoveEnd::Pit);
+            after.units[knockback.unit.0].at = Some(last).filter(|_| end != KnockbackEnd::Pit);
         }
-        if let Some(forecast) = forecasts.iter_mut().find(|forecast| forecast.unit == shove.unit) {
-            forecast.landing = Some(Landing { path, end, hazards });
+        if let Some(forecast) =
+            forecasts.iter_mut().find(|forecast| forecast.unit == knockback.unit)
+        {
+            forecast.landing = Some(PushPath { path, end, hazards });
         }
     }
 }

@@ -2,14 +2,17 @@
 
 mod landing;
 
-pub use landing::Landing;
+pub use landing::PushPath;
 
 use crate::{
     content::{Ability, Condition, Effect, Location, Psi},
     dice::Chance,
     grid::Length,
-    rules::{Aim, Attached, Caught, UnitId, UnitView, View},
+    rules::{Aim, Attached, Caught, UnitId, UnitView, View, bonus},
 };
+
+/// Worth is counted in hundredths of a hit point.
+pub type Worth = i64;
 
 /// The least and the most that an amount can come to.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -33,7 +36,7 @@ fn chance_to_win(
     (aim, caught): (&Aim, &Caught),
 ) -> Chance {
     let ((bonus, against), unit) =
-        (view.test_bonuses(actor, effect, aim, caught), view.unit(caught.unit));
+        (bonus::for_test(view, actor, effect, aim, caught), view.unit(caught.unit));
     let lead = bonus.total() - against.total();
     let wins = match effect {
         Effect::Attack { .. } if unit.lacks(Ability::Defence) => Chance::CERTAIN,
@@ -73,7 +76,7 @@ pub struct Forecast {
     /// About how much the actor heals by it, in hundredths of HP.
     pub mean_fed: i64,
     /// Where knockback leaves it, if it is still standing by then.
-    pub landing: Option<Landing>,
+    pub landing: Option<PushPath>,
 }
 
 struct Forecaster<'v> {
@@ -240,7 +243,7 @@ impl Forecaster<'_> {
             } else {
                 self.aim.extra_dice
             });
-        let extra = view.damage_bonus(self.actor, &dice, plus_half).total() - dice.bonus;
+        let extra = bonus::for_damage(self.actor, &dice, plus_half).total() - dice.bonus;
         let barriers =
             self.caught.barriers.iter().filter_map(|&barrier| view.effect(barrier)?.soak);
         let soak: i32 =
@@ -252,7 +255,7 @@ impl Forecaster<'_> {
         };
         let taken = |dealt: i32| {
             (dealt - soak).max(0)
-                + view.reductions(unit, (dealt - soak).max(0), kind, ignores_armor).total()
+                + bonus::reductions(view, unit, (dealt - soak).max(0), kind, ignores_armor).total()
         };
         let (least, most) = ((dice.least() + extra).max(0), (dice.most() + extra).max(0));
 
@@ -265,7 +268,8 @@ impl Forecaster<'_> {
             samples.iter().filter(|&&dealt| taken(dealt) * 2 >= unit.health.full).count() as i32;
         if great > 0 && self.unit.can_be_stunned() {
             let fails =
-                Chance::of_check(view.house().stun_dc - view.shock_bonus(unit).total()).opposite();
+                Chance::of_check(view.house().stun_dc - bonus::for_shock(view, unit).total())
+                    .opposite();
             self.forecast.shock =
                 self.forecast.shock.max(odds.and(Chance::of_check(21 - 5 * great)).and(fails));
         }

@@ -18,15 +18,15 @@ pub fn paint(canvas: &Canvas, view: &View, playback: &Playback) {
     if let Some(beat) = &playback.beat {
         paint_event(canvas, view, playback, &beat.event, beat.progress());
     }
-    for floater in &playback.floaters {
-        let at = canvas.at(floater.at - vec2(0.0, floater.age * 0.45 - 0.15));
-        let size = if floater.text.starts_with('-') { theme::LARGE } else { theme::BODY };
+    for caption in &playback.captions {
+        let at = canvas.at(caption.at - vec2(0.0, caption.age * 0.45 - 0.15));
+        let size = if caption.text.starts_with('-') { theme::LARGE } else { theme::BODY };
         canvas.plate(
             at,
             Align2::CENTER_BOTTOM,
-            &floater.text,
+            &caption.text,
             size,
-            theme::faded(floater.colour, (1.0 - floater.age) * 4.0),
+            theme::faded(caption.colour, (1.0 - caption.age) * 4.0),
         );
     }
 }
@@ -69,9 +69,9 @@ fn paint_event(
             }));
             for &cell in cells.iter().filter(|cell| (cell.x + cell.y) % 2 == 0) {
                 let wave = progress * 1.6 - 0.6 * centre(cell).distance(origin) / radius;
-                (0.0..1.0)
-                    .contains(&wave)
-                    .then(|| flavour.paint_burst(canvas, centre(cell), wave, colour));
+                if (0.0..1.0).contains(&wave) {
+                    flavour.paint_burst(canvas, centre(cell), wave, colour);
+                }
             }
             match mode.target {
                 Targeting::Creature | Targeting::Friend | Targeting::Object => {

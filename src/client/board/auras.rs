@@ -6,15 +6,15 @@ use bevy_egui::egui::{Align2, Color32, Pos2, Shape, Stroke, Vec2, vec2};
 
 use super::{Canvas, centre, flavour::Flavour, terrain::noise};
 use crate::{
-    ai::Intent,
+    ai::Intention,
     client::{
         glyphs::Drawing,
-        playback::{Aura, Ground, Playback, spot_position},
+        playback::{AreaStyle, Aura, Playback, spot_position},
         theme,
     },
     content::{Glyph, Talent},
     grid::Cell,
-    rules::{UnitId, View},
+    rules::{UnitId, View, aiming},
 };
 
 pub fn paint(canvas: &Canvas, view: &View, playback: &Playback) {
@@ -28,40 +28,40 @@ pub fn paint(canvas: &Canvas, view: &View, playback: &Playback) {
                 canvas.stroke(0.08, colour),
             ),
             None => match aura.look {
-                Ground::Flames if flavour == Flavour::Fire => {
+                AreaStyle::Flames if flavour == Flavour::Fire => {
                     paint_hazard(canvas, &aura.cells, colour)
                 }
-                Ground::Flames | Ground::Storm => {
+                AreaStyle::Flames | AreaStyle::Storm => {
                     paint_storm(canvas, &aura.cells, flavour.glyph(), colour)
                 }
-                Ground::Phantom => paint_masonry(
+                AreaStyle::Phantom => paint_masonry(
                     canvas,
                     &aura.cells,
                     theme::faded(colour, 0.3 + 0.08 * (canvas.seconds * 3.0).sin()),
                     colour,
                 ),
-                Ground::Stone => paint_masonry(
+                AreaStyle::Stone => paint_masonry(
                     canvas,
                     &aura.cells,
                     colour.lerp_to_gamma(theme::WALL_FACE, 0.55),
                     colour,
                 ),
-                Ground::Omen => {
+                AreaStyle::Omen => {
                     canvas.region(
                         &aura.cells,
                         theme::faded(colour, 0.2 + 0.08 * (canvas.seconds * 5.0).sin()),
                         canvas.stroke(0.06, colour),
                     );
-                    aura.cells.iter().for_each(|&cell| {
+                    for &cell in aura.cells.iter() {
                         Glyph::Eye.paint(
                             &canvas.painter,
                             canvas.within(cell, 0.5, 0.5),
                             canvas.scale() * 0.16,
                             theme::faded(colour, 0.6),
-                        )
-                    });
+                        );
+                    }
                 }
-                Ground::Ice => {}
+                AreaStyle::Ice => {}
             },
         }
         let bearers = aura.bearers.iter().filter_map(|&bearer| playback.place(bearer));
@@ -102,7 +102,7 @@ pub fn paint(canvas: &Canvas, view: &View, playback: &Playback) {
         let nearest = aura
             .cells
             .iter()
-            .filter(|_| aura.look != Ground::Stone)
+            .filter(|_| aura.look != AreaStyle::Stone)
             .map(|&cell| centre(cell))
             .min_by(|a, b| a.distance(caster).total_cmp(&b.distance(caster)));
         for end in held.into_iter().chain(nearest).filter(|end| end.distance(caster) > 0.5) {
@@ -122,7 +122,7 @@ pub fn paint_labels(
     canvas: &Canvas,
     view: &View,
     playback: &Playback,
-    readings: &[(UnitId, Intent)],
+    readings: &[(UnitId, Intention)],
 ) {
     for (Aura { cells, power, .. }, soak) in
         playback.auras.iter().filter_map(|aura| Some((aura, aura.soak?)))
@@ -146,7 +146,7 @@ pub fn paint_labels(
             .exertion()
             .working
             .as_ref()
-            .and_then(|working| view.locate(working.usage.at?).ok());
+            .and_then(|working| aiming::locate(view, working.usage.at?).ok());
         if let Some(goal) = goal.map(|goal| canvas.at(spot_position(goal))) {
             let stroke = canvas.stroke(0.05, theme::power(view, progress.power));
             canvas.painter.circle_stroke(goal, canvas.scale() * 0.4, stroke);

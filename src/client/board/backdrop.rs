@@ -5,7 +5,7 @@ use std::sync::Arc;
 use bevy_egui::egui::{Align2, Color32, ColorImage, Rect, TextureHandle, TextureOptions, pos2};
 
 use super::Canvas;
-use crate::{client::theme, content::Underlay, grid::Map, picture::pixels, script::Bitmap};
+use crate::{client::theme, content::MapPicture, grid::Map, picture::pixels, storage::Bitmap};
 
 /// Within the texture limit of any graphics card that can run the game.
 const LONGEST_SIDE: usize = 4096;
@@ -25,7 +25,7 @@ impl Backdrop {
         &mut self,
         canvas: &Canvas,
         map: &Map,
-        picture: Option<&(Underlay, Bitmap)>,
+        picture: Option<&(MapPicture, Bitmap)>,
     ) -> bool {
         let Some((underlay, bitmap)) = picture else { return false };
         let context = canvas.painter.ctx();

@@ -55,7 +55,9 @@ impl Canvas<'_> {
     /// One mesh, since smoothed rectangles would show seams between them.
     pub fn fill(&self, rects: impl IntoIterator<Item = (Rect, Color32)>) {
         let mut mesh = Mesh::default();
-        rects.into_iter().for_each(|(rect, colour)| mesh.add_colored_rect(rect, colour));
+        for (rect, colour) in rects {
+            mesh.add_colored_rect(rect, colour);
+        }
         self.painter.add(mesh);
     }
 

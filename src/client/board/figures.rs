@@ -74,16 +74,16 @@ pub fn paint(painter: &Painter, body: Pos2, radius: f32, unit: &UnitView, opacit
         }
         (None, None) => piece(dome(0.4), theme::WOOD_DARK),
     }
-    [-0.35, 0.35]
-        .into_iter()
-        .for_each(|x| _ = painter.circle_filled(at(x, 0.2), size * 0.14, ink(theme::NIGHT)));
+    for x in [-0.35, 0.35] {
+        painter.circle_filled(at(x, 0.2), size * 0.14, ink(theme::NIGHT));
+    }
 
     let emblem =
         talent.map(|talent| (Glyph::of_talent(talent), theme::talent(talent))).or(is_armed
             .map(|shoots| (if shoots { Glyph::Sights } else { Glyph::Blade }, theme::STEEL)));
     if let Some((glyph, colour)) = emblem {
-        let hand = body + vec2(-1.22, -0.1) * radius;
-        painter.circle_filled(hand, radius * 0.52, ink(theme::NIGHT));
-        glyph.paint(painter, hand, radius * 0.4, ink(colour));
+        let selection = body + vec2(-1.22, -0.1) * radius;
+        painter.circle_filled(selection, radius * 0.52, ink(theme::NIGHT));
+        glyph.paint(painter, selection, radius * 0.4, ink(colour));
     }
 }

@@ -5,18 +5,18 @@ use bevy_egui::egui::{Align2, Color32, Pos2, Rect, Shape, Vec2, vec2};
 use super::{Canvas, centre, tokens::paint_badge};
 use crate::{
     client::{
+        click_preview::{Click, ClickPreview, Route},
         playback::{point_position, spot_position},
-        prospect::{Click, Prospect, Route},
+        selection::{Selection, Tool},
         theme,
-        tools::{Hand, Tool},
     },
     grid::{Cover, Spot},
     preview::{Landing, Stop, Victim},
     rules::{UnitId, View},
 };
 
-fn colour_of(view: &View, hand: &Hand) -> Color32 {
-    match &hand.tool {
+fn colour_of(view: &View, selection: &Selection) -> Color32 {
+    match &selection.tool {
         Tool::Walk => theme::MOVE,
         Tool::Dissipate(_) => theme::PSI,
         Tool::Aim(usage) => theme::means(view, usage.means),
@@ -27,39 +27,37 @@ fn colour_of(view: &View, hand: &Hand) -> Color32 {
 }
 
 /// The part that lies on the ground, under the tokens.
-pub fn paint_under(canvas: &Canvas, view: &View, hand: &Hand) {
-    let colour = colour_of(view, hand);
-    if hand.reach.len() > 1 || hand.tool != Tool::Walk {
+pub fn paint_under(canvas: &Canvas, view: &View, selection: &Selection) {
+    let colour = colour_of(view, selection);
+    if selection.reach.len() > 1 || selection.tool != Tool::Walk {
         canvas.region(
-            &hand.reach,
+            &selection.reach,
             theme::faded(colour, 0.2),
             canvas.stroke(0.04, theme::faded(colour, 0.8)),
         );
     }
-    paint_aim(canvas, view, &hand.prospect, colour);
+    paint_aim(canvas, view, &selection.preview, colour);
 }
 
-pub fn paint_aim(canvas: &Canvas, view: &View, prospect: &Prospect, colour: Color32) {
-    let Some(aim) = &prospect.aim else { return };
+pub fn paint_aim(canvas: &Canvas, view: &View, preview: &ClickPreview, colour: Color32) {
+    let Some(aim) = &preview.aim else { return };
     canvas.region(&aim.cells, theme::faded(colour, 0.45), canvas.stroke(0.06, colour));
     let (from, at) = (centre(aim.from), spot_position(aim.at));
     // A cone or a line is aimed by a direction, whose point may be far beyond it.
     let longest = aim
         .area
         .filter(|(shape, _)| !shape.is_centred() && aim.to.is_none())
-        .map_or(f32::MAX, |(shape, _)| {
-            view.map.table.millicells_in(shape.length()) as f32 / 1000.0
-        });
+        .map_or(f32::MAX, |(shape, _)| view.map.grid.millicells_in(shape.length()) as f32 / 1000.0);
     let ends =
         [from, from.lerp(at, (longest / from.distance(at)).min(1.0))].map(|end| canvas.at(end));
     let dash = canvas.scale() * 0.16;
     canvas.painter.extend(Shape::dashed_line(&ends, canvas.stroke(0.05, colour), dash, dash));
     if let Some(to) =
-        aim.to.filter(|_| aim.area.is_none() && matches!(prospect.click, Click::Command(_)))
+        aim.to.filter(|_| aim.area.is_none() && matches!(preview.click, Click::Command(_)))
     {
         canvas.arrow(ends[1], canvas.at(centre(to)), canvas.stroke(0.06, colour));
     }
-    for &(unit, cell) in &prospect.arrivals {
+    for &(unit, cell) in &preview.arrivals {
         paint_badge(
             &canvas.painter,
             canvas.at(centre(cell)),
@@ -68,11 +66,11 @@ pub fn paint_aim(canvas: &Canvas, view: &View, prospect: &Prospect, colour: Colo
             0.65,
         );
     }
-    for victim in &prospect.victims {
+    for victim in &preview.victims {
         let ring = canvas.stroke(0.05, if victim.is_ally { theme::GOLD } else { theme::TEXT });
-        view.unit(victim.unit).at.into_iter().for_each(|at| {
-            _ = canvas.painter.circle_stroke(canvas.at(centre(at)), canvas.scale() * 0.54, ring)
-        });
+        if let Some(at) = view.unit(victim.unit).at {
+            canvas.painter.circle_stroke(canvas.at(centre(at)), canvas.scale() * 0.54, ring);
+        }
     }
     if aim.area.is_some() {
         canvas.painter.circle_filled(
@@ -83,15 +81,15 @@ pub fn paint_aim(canvas: &Canvas, view: &View, prospect: &Prospect, colour: Colo
     }
 }
 
-pub fn paint_cursor(canvas: &Canvas, view: &View, unit: Option<UnitId>, hand: &Hand) {
-    let Some(cell) = hand.cell().filter(|&cell| view.map.contains(cell)) else { return };
-    let mode = hand.usage().zip(unit).and_then(|(usage, unit)| view.mode(unit, usage.means));
-    let spot = mode.and_then(|(mode, _)| hand.spot(mode)).unwrap_or(cell.into());
-    let middle = hand
-        .prospect
+pub fn paint_cursor(canvas: &Canvas, view: &View, unit: Option<UnitId>, selection: &Selection) {
+    let Some(cell) = selection.cell().filter(|&cell| view.map.contains(cell)) else { return };
+    let mode = selection.usage().zip(unit).and_then(|(usage, unit)| view.mode(unit, usage.means));
+    let spot = mode.and_then(|(mode, _)| selection.spot(mode)).unwrap_or(cell.into());
+    let middle = selection
+        .preview
         .door
         .map_or(spot_position(spot), |door| point_position(view.map.door_middle(door)));
-    let refused = matches!(hand.prospect.click, Click::Refused(_));
+    let refused = matches!(selection.preview.click, Click::Refused(_));
     let stroke = canvas.stroke(0.06, if refused { theme::HARM } else { theme::TEXT });
     let size = canvas.scale() * if matches!(spot, Spot::Corner(_)) { 0.25 } else { 0.5 };
     for way in [vec2(1.0, 1.0), vec2(-1.0, 1.0), vec2(1.0, -1.0), vec2(-1.0, -1.0)] {
@@ -108,11 +106,11 @@ pub fn paint_cursor(canvas: &Canvas, view: &View, unit: Option<UnitId>, hand: &H
 }
 
 /// The part that must be read over everything else.
-pub fn paint_over(canvas: &Canvas, view: &View, prospect: &Prospect) {
-    if let Some(route) = &prospect.route {
+pub fn paint_over(canvas: &Canvas, view: &View, preview: &ClickPreview) {
+    if let Some(route) = &preview.route {
         paint_route(canvas, route);
     }
-    let blocked = prospect.aim.iter().flat_map(|aim| &aim.blocked);
+    let blocked = preview.aim.iter().flat_map(|aim| &aim.blocked);
     for &cell in blocked
         .filter(|&&cell| view.map.terrain(cell).is_some_and(|terrain| !terrain.stops_lines()))
     {
@@ -124,7 +122,7 @@ pub fn paint_over(canvas: &Canvas, view: &View, prospect: &Prospect) {
         );
     }
     let placed = || {
-        prospect
+        preview
             .victims
             .iter()
             .filter_map(|victim| Some((victim, canvas.at(centre(view.unit(victim.unit).at?)))))
@@ -134,7 +132,7 @@ pub fn paint_over(canvas: &Canvas, view: &View, prospect: &Prospect) {
         .iter()
         .filter_map(|unit| unit.stands_at())
         .map(centre)
-        .chain(prospect.aim.as_ref().map(|aim| spot_position(aim.at)));
+        .chain(preview.aim.as_ref().map(|aim| spot_position(aim.at)));
     let mut taken: Vec<Rect> = places
         .map(|at| Rect::from_center_size(canvas.at(at), Vec2::splat(canvas.scale() * 0.9)))
         .collect();

@@ -24,17 +24,17 @@ pub use tokens::{outline as side_outline, paint as paint_tokens, paint_badge};
 
 use super::{
     controls::Action,
-    fight::{Fight, Scene},
-    intents::{Intent, Intents},
+    fight::{BoardScene, Fight},
+    inputs::{InputQueue, PlayerInput},
     playback::Playback,
     theme,
 };
 use crate::{
-    content::{Level, SideId, Underlay},
+    content::{Level, MapPicture, SideId},
     grid::Cell,
     rules::{Battle, View, Viewer},
-    script::Bitmap,
     session::TableView,
+    storage::Bitmap,
 };
 
 /// The middle of a cell, in cells from the map's top left.
@@ -43,12 +43,12 @@ pub fn centre(cell: Cell) -> Pos2 {
 }
 
 /// The board is a widget like the panels, so egui gives each click to one of them alone.
-pub fn show(ui: &mut Ui, fight: &mut Fight, intents: &mut Intents) {
+pub fn show(ui: &mut Ui, fight: &mut Fight, inputs: &mut InputQueue) {
     let (response, painter) = ui.allocate_painter(ui.available_size(), Sense::CLICK | Sense::DRAG);
     let (in_hand, scripted) = (fight.in_hand(), fight.script.is_some() || fight.replay.is_some());
     let (seconds, marker) = (fight.clock, fight.prompt().and_then(|prompt| prompt.place));
     let table_view = fight.session.table_view;
-    let Scene { view, hand, playback, camera, fog, readings, picture } = fight.scene();
+    let BoardScene { view, selection, playback, camera, fog, readings, picture } = fight.scene();
 
     camera.frame(response.rect, view.map, ui.input(|input| input.stable_dt.min(0.1)));
     let canvas = Canvas { painter, camera, seconds };
@@ -57,40 +57,41 @@ pub fn show(ui: &mut Ui, fight: &mut Fight, intents: &mut Intents) {
         (input.pointer.delta().length() > 0.0, input.smooth_scroll_delta.y, input.zoom_delta())
     });
     let pointer = response.hover_pos();
-    if moved || response.clicked() || !hand.by_keys {
-        intents.push(Intent::Point(pointer.map(|pointer| camera.to_board(pointer))));
+    if moved || response.clicked() || !selection.by_keys {
+        inputs.push(PlayerInput::Point(pointer.map(|pointer| camera.to_board(pointer))));
     }
     if response.clicked_by(PointerButton::Primary) && !scripted {
-        intents.push(Intent::Key(Action::Confirm));
+        inputs.push(PlayerInput::Key(Action::Confirm));
     } else if response.clicked_by(PointerButton::Secondary) {
-        intents.push(Intent::Back);
+        inputs.push(PlayerInput::Back);
     } else if response.dragged() {
-        intents.push(Intent::Pan(response.drag_delta()));
+        inputs.push(PlayerInput::Pan(response.drag_delta()));
     }
     if pointer.is_some() && (scroll != 0.0 || pinch != 1.0) {
-        intents.push(Intent::Zoom(pinch * (scroll * 0.003).exp(), pointer));
+        inputs.push(PlayerInput::Zoom(pinch * (scroll * 0.003).exp(), pointer));
     }
 
     paint_map(&canvas, &view, playback, picture);
     if in_hand.is_some() && fog.is_thick {
         // Thick fog covers the lit cells too, since their shape gives walls away.
-        guides::paint_under(&canvas, &view, hand);
+        guides::paint_under(&canvas, &view, selection);
     }
     fog.paint(&canvas, &view);
     if in_hand.is_some() && !fog.is_thick {
-        guides::paint_under(&canvas, &view, hand);
+        guides::paint_under(&canvas, &view, selection);
     }
     auras::paint(&canvas, &view, playback);
-    guides::paint_cursor(&canvas, &view, in_hand, hand);
+    guides::paint_cursor(&canvas, &view, in_hand, selection);
     tokens::paint(&canvas, &view, playback, table_view);
     auras::paint_labels(&canvas, &view, playback, readings);
-    marker.into_iter().for_each(|place| guides::paint_marker(&canvas, place));
+    if let Some(place) = marker {
+        guides::paint_marker(&canvas, place);
+    }
     if in_hand.is_some() {
-        hand.prospect
-            .outlook
-            .iter()
-            .for_each(|(cell, rivals)| outlook::paint(&canvas, *cell, rivals));
-        guides::paint_over(&canvas, &view, &hand.prospect);
+        for (cell, threats) in selection.preview.outlook.iter() {
+            outlook::paint(&canvas, *cell, threats);
+        }
+        guides::paint_over(&canvas, &view, &selection.preview);
     }
 
     action::paint(&canvas, &view, playback);
@@ -101,7 +102,7 @@ pub fn paint_map(
     canvas: &Canvas,
     view: &View,
     playback: &Playback,
-    (picture, backdrop): (Option<&(Underlay, Bitmap)>, &mut Backdrop),
+    (picture, backdrop): (Option<&(MapPicture, Bitmap)>, &mut Backdrop),
 ) {
     canvas.painter.rect_filled(canvas.painter.clip_rect(), 0.0, theme::NIGHT);
     let whole = Rect::from_min_max(

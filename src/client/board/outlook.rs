@@ -7,7 +7,7 @@ use crate::{
     client::{glyphs::Drawing, theme},
     content::Glyph,
     grid::{Cell, Cover},
-    preview::{Peril, Rival},
+    preview::{EnemyThreat, ThreatLevel},
 };
 
 pub fn cover_sign(cover: Cover) -> &'static str {
@@ -19,37 +19,39 @@ pub fn cover_sign(cover: Cover) -> &'static str {
 }
 
 /// A solid line comes from an enemy in range, and a dashed one from an enemy that would have to move.
-pub fn paint(canvas: &Canvas, cell: Cell, rivals: &[Rival]) {
+pub fn paint(canvas: &Canvas, cell: Cell, threats: &[EnemyThreat]) {
     let (here, scale) = (canvas.at(centre(cell)), canvas.scale());
-    for rival in rivals {
-        let there = canvas.at(centre(rival.at));
+    for enemy_threat in threats {
+        let there = canvas.at(centre(enemy_threat.at));
         let way = (there - here).normalized() * scale;
         let ends = [there - way * 0.5, here + way * 0.45];
-        match rival.peril {
-            Peril::InRange => {
+        match enemy_threat.threat {
+            ThreatLevel::InRange => {
                 canvas.arrow(ends[0], ends[1], canvas.stroke(0.04, theme::faded(theme::HARM, 0.85)))
             }
-            Peril::AfterMoving => canvas.painter.extend(Shape::dashed_line(
+            ThreatLevel::AfterMoving => canvas.painter.extend(Shape::dashed_line(
                 &ends,
                 canvas.stroke(0.03, theme::faded(theme::GOLD, 0.7)),
                 scale * 0.15,
                 scale * 0.2,
             )),
-            Peril::OutOfReach => {}
+            ThreatLevel::OutOfReach => {}
         }
         let eye = there + vec2(-0.42, -0.45) * scale;
         canvas.painter.circle_filled(eye, scale * 0.2, theme::NIGHT);
-        if rival.is_seen { Glyph::Eye } else { Glyph::ShutEye }.paint(
+        if enemy_threat.is_seen { Glyph::Eye } else { Glyph::ShutEye }.paint(
             &canvas.painter,
             eye,
             scale * 0.15,
             theme::TEXT,
         );
-        if rival.peril != Peril::OutOfReach && !cover_sign(rival.cover).is_empty() {
+        if enemy_threat.threat != ThreatLevel::OutOfReach
+            && !cover_sign(enemy_threat.cover).is_empty()
+        {
             canvas.plate(
                 ends[1].lerp(ends[0], 0.25),
                 Align2::CENTER_CENTER,
-                cover_sign(rival.cover),
+                cover_sign(enemy_threat.cover),
                 theme::BODY,
                 theme::GOOD,
             );

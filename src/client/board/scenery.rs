@@ -10,21 +10,21 @@ use crate::{
         theme,
     },
     content::{Glyph, Thing},
-    rules::View,
+    rules::{View, doors},
 };
 
 pub fn paint(canvas: &Canvas, view: &View, playback: &Playback) {
     let (painter, scale) = (&canvas.painter, canvas.scale());
-    for objective in &view.setting.objectives {
+    for objective in &view.scenario.objectives {
         let colour = if objective.side.0 == 0 { theme::GOOD } else { theme::side(objective.side) };
         canvas.region(
             objective.goal.cells(),
             theme::faded(colour, 0.3),
             canvas.stroke(0.05, colour),
         );
-        objective.goal.cells().iter().for_each(|&cell| {
-            Glyph::Flag.paint(painter, canvas.at(centre(cell)), scale * 0.25, colour)
-        });
+        for &cell in objective.goal.cells().iter() {
+            Glyph::Flag.paint(painter, canvas.at(centre(cell)), scale * 0.25, colour);
+        }
     }
     for lever in &view.mechanisms.levers {
         let at = canvas.at(centre(lever.at));
@@ -40,7 +40,7 @@ pub fn paint(canvas: &Canvas, view: &View, playback: &Playback) {
         painter.circle_filled(at, scale * 0.36, theme::RAISED);
         Glyph::Lever.paint(painter, at, scale * 0.26, theme::GOLD);
     }
-    for lock in view.mechanisms.locks.iter().filter(|lock| view.is_locked(lock.door)) {
+    for lock in view.mechanisms.locks.iter().filter(|lock| doors::is_locked(view, lock.door)) {
         let at = canvas.at(point_position(view.map.door_middle(lock.door)));
         painter.circle_filled(at, scale * 0.26, theme::NIGHT);
         Glyph::Lock.paint(painter, at, scale * 0.18, theme::GOLD);

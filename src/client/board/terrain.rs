@@ -272,8 +272,8 @@ fn paint_thin_walls(canvas: &Canvas, map: &Map) {
                 ));
             }
         }
-        ends.into_iter().for_each(|end| {
+        for end in ends {
             painter.circle_filled(end, canvas.scale() * 0.08, theme::WALL_TOP);
-        });
+        }
     }
 }

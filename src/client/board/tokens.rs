@@ -21,7 +21,7 @@ const READABLE: f32 = 24.0;
 
 /// Each side has a shape as well as a colour: the player's is round.
 pub fn outline(middle: Pos2, radius: f32, side: SideId, fill: Color32, stroke: Stroke) -> Shape {
-    let (corners, radius) = match side.0.checked_sub(1).map(|rival| rival % 3) {
+    let (corners, radius) = match side.0.checked_sub(1).map(|enemy_threat| enemy_threat % 3) {
         None => (28_u8, radius),
         Some(0) => (4, radius * 1.25),
         Some(1) => (6, radius * 1.1),
@@ -69,7 +69,7 @@ pub fn paint_badge(painter: &Painter, middle: Pos2, radius: f32, unit: &UnitView
         Stroke::new((radius * 0.14).max(1.0), edge),
     ));
     if radius > 6.0 {
-        let initials = if unit.has_been_met() && unit.trace.awareness != Awareness::Sensed {
+        let initials = if unit.has_been_met() && unit.sighting.awareness != Awareness::Sensed {
             initials(unit.name())
         } else {
             "?".into()
@@ -98,10 +98,10 @@ pub fn paint(canvas: &Canvas, view: &View, playback: &Playback, table_view: Tabl
     for unit in
         view.units.iter().filter(|unit| playback.is_idle() && !unit.is_seen() && unit.stands())
     {
-        let Some(at) = unit.trace.place.map(|cell| canvas.at(super::centre(cell))) else {
+        let Some(at) = unit.sighting.place.map(|cell| canvas.at(super::centre(cell))) else {
             continue;
         };
-        if unit.trace.awareness == Awareness::Sensed {
+        if unit.sighting.awareness == Awareness::Sensed {
             let ripple = (canvas.seconds * 0.7).fract();
             painter.circle_stroke(
                 at,
@@ -132,10 +132,10 @@ pub fn paint(canvas: &Canvas, view: &View, playback: &Playback, table_view: Tabl
             Stroke::NONE,
         ));
         if playback.active == Some(unit.id) {
-            let pulse = 1.28 + 0.05 * (canvas.seconds * 4.0).sin();
+            let redraw = 1.28 + 0.05 * (canvas.seconds * 4.0).sin();
             painter.add(outline(
                 middle,
-                radius * pulse,
+                radius * redraw,
                 unit.side(),
                 Color32::TRANSPARENT,
                 canvas.stroke(0.06, theme::GOLD),
@@ -145,16 +145,18 @@ pub fn paint(canvas: &Canvas, view: &View, playback: &Playback, table_view: Tabl
         let is_veiled = unit.traits.gifts.iter().any(|(_, gift, _)| *gift == Gift::Invisible);
         let opacity = if is_veiled { 0.45 } else { 1.0 };
         paint_badge(painter, middle, radius, unit, opacity);
-        (scale >= 20.0).then(|| super::figures::paint(painter, middle, radius, unit, opacity));
-        is_veiled.then(|| {
+        if scale >= 20.0 {
+            super::figures::paint(painter, middle, radius, unit, opacity);
+        }
+        if is_veiled {
             canvas.plate(
                 middle - vec2(0.0, scale * 0.55),
                 Align2::CENTER_BOTTOM,
                 "unseen",
                 12.0,
                 theme::MUTED,
-            )
-        });
+            );
+        }
     }
     for (unit, token, at) in
         placed().filter(on_screen).filter(|(_, token, _)| !token.down && token.size > 0.9)

@@ -16,7 +16,7 @@ impl Fight {
         !self.is_halted()
             && (is_due
                 || !self.playback.is_idle()
-                || !self.playback.floaters.is_empty()
+                || !self.playback.captions.is_empty()
                 || self.camera.is_gliding())
     }
 
@@ -39,7 +39,7 @@ impl Fight {
         let answer = self
             .in_hand()
             .filter(|_| !self.offer_shown && !self.is_guided())
-            .and_then(|unit| self.hand.habit(unit).answer(&self.view(), unit));
+            .and_then(|unit| self.selection.reaction_setting(unit).answer(&self.view(), unit));
         match answer {
             Some(command) => {
                 _ = self.session.give(self.viewer, command, false).map(|()| self.show_changes())
@@ -50,8 +50,8 @@ impl Fight {
         if unit.is_some() && self.readings.is_none() {
             self.readings = Some(self.read_minds());
         }
-        let (view, hand, ..) = self.split();
-        hand.refresh(&view, unit);
+        let (view, selection, ..) = self.split();
+        selection.refresh(&view, unit);
         self.censor_preview();
     }
 
@@ -61,7 +61,7 @@ impl Fight {
             Pace::Fast => 2.5,
             Pace::Instant => f32::INFINITY,
         };
-        let (view, hand, playback, camera) = self.split();
+        let (view, selection, playback, camera) = self.split();
         let (before, was_idle) = (playback.active, playback.is_idle());
         playback.fade(seconds);
         playback.advance(&view, (seconds * speed).min(f32::MAX));
@@ -72,10 +72,10 @@ impl Fight {
             .map(|offer| offer.unit)
             .filter(|&unit| !was_idle && playback.is_idle() && view.commands(unit));
         if let Some(cell) = reacts.or(begins).and_then(|unit| view.unit(unit).at) {
-            hand.page = 0;
+            selection.page = 0;
             // Someone playing by keys starts with the cursor on the unit that they are to command.
-            if hand.by_keys {
-                hand.point_at(cell);
+            if selection.by_keys {
+                selection.point_at(cell);
             }
         }
         if let Some(point) = playback.take_focus() {
@@ -89,7 +89,9 @@ impl Fight {
         });
         if self.replay.as_ref().is_some_and(|replay| replay.running) {
             let running = self.replay_next();
-            self.replay.iter_mut().for_each(|replay| replay.running = running);
+            for replay in self.replay.iter_mut() {
+                replay.running = running;
+            }
         } else if self.replay.is_some() {
         } else if let Some(script) = &self.script {
             if script.running {
@@ -105,10 +107,10 @@ impl Fight {
                 self.show_changes();
             }
         } else if !self.is_a_persons_move() {
-            if self.thinker.poll(&mut self.session) {
+            if self.ai_thread.poll(&mut self.session) {
                 self.show_changes();
             }
-        } else if let Some(side) = other_player.filter(|_| self.playback.floaters.is_empty()) {
+        } else if let Some(side) = other_player.filter(|_| self.playback.captions.is_empty()) {
             self.overlay = Some(Overlay::Curtain(side));
         }
     }

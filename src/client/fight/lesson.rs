@@ -8,10 +8,10 @@ use crate::{
         board::centre,
         controls::Action,
         playback::spot_position,
-        tools::{Tool, slots},
+        selection::{Tool, slots},
     },
     preview::CounterTerms,
-    rules::Command,
+    rules::{Command, aiming},
     session::Cue,
 };
 
@@ -53,7 +53,7 @@ impl Fight {
         let unit = view.turn.decider()?;
         Some(match command {
             Command::Use(usage) | Command::React(_, usage) => {
-                match self.hand.usage().filter(|held| held.means == usage.means) {
+                match self.selection.usage().filter(|held| held.means == usage.means) {
                     None => press(
                         view.means_name(unit, usage.means),
                         Action::Slot(
@@ -62,10 +62,10 @@ impl Fight {
                         ),
                     ),
                     Some(held) if held.extra != usage.extra => press("Extra psi", Action::Extra),
-                    Some(_) => point(spot_position(view.locate(usage.at?).ok()?)),
+                    Some(_) => point(spot_position(aiming::locate(&view, usage.at?).ok()?)),
                 }
             }
-            Command::Move(_) if self.hand.tool != Tool::Walk => Prompt {
+            Command::Move(_) if self.selection.tool != Tool::Walk => Prompt {
                 words: format!(
                     "Right click or press {} to put that down.",
                     self.key(Action::Cancel)

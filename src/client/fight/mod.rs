@@ -17,21 +17,23 @@ pub use replay::Replay;
 pub use script::Script;
 
 use super::{
-    Launch,
+    LaunchOptions, Preferences,
     board::{Backdrop, Camera},
+    controls::Action,
     fog::Fog,
-    intents::carry_out,
+    inputs::carry_out,
     playback::Playback,
-    tools::Hand,
+    redraw::Redraw,
+    selection::Selection,
 };
 use crate::{
     ai,
-    ai::{Intent, Pilot},
-    client::{Preferences, controls::Action, pulse::Pulse},
-    content::{SideId, Underlay},
+    ai::{AiPlayer, Intention},
+    content::{MapPicture, SideId},
     rules::{Command, Outcome, Refusal, Turn, UnitId, View, Viewer},
-    script::{Bitmap, LevelFile, Runner, event_json, fight_began_json},
-    session::{Coach, Commander, Cue, Line, Seat, Session, Thinker},
+    script::{Runner, event_json, fight_began_json},
+    session::{AiThread, Coach, Commander, Cue, Line, Seat, Session},
+    storage::{Bitmap, LevelFile},
 };
 
 pub const PLAYER: SideId = SideId(0);
@@ -50,21 +52,21 @@ pub enum Overlay {
     Curtain(SideId),
 }
 
-pub struct Scene<'a> {
+pub struct BoardScene<'a> {
     pub view: View<'a>,
-    pub hand: &'a Hand,
+    pub selection: &'a Selection,
     pub playback: &'a Playback,
     pub camera: &'a mut Camera,
     pub fog: &'a mut Fog,
-    pub readings: &'a [(UnitId, Intent)],
-    pub picture: (Option<&'a (Underlay, Bitmap)>, &'a mut Backdrop),
+    pub readings: &'a [(UnitId, Intention)],
+    pub picture: (Option<&'a (MapPicture, Bitmap)>, &'a mut Backdrop),
 }
 
 #[derive(Resource)]
 pub struct Fight {
     pub session: Session,
     viewer: Viewer,
-    thinker: Thinker,
+    ai_thread: AiThread,
     /// It is run from the GM's table, which has its own menus.
     pub is_refereed: bool,
     /// The AI waits.
@@ -78,11 +80,11 @@ pub struct Fight {
     /// Drives flicker and pulse, and stops while nothing else moves.
     pub clock: f32,
     pub playback: Playback,
-    pub hand: Hand,
+    pub selection: Selection,
     pub camera: Camera,
     pub fog: Fog,
     /// What the player reads in other sides' minds, once that is worked out for the fight as it is.
-    pub readings: Option<Vec<(UnitId, Intent)>>,
+    pub readings: Option<Vec<(UnitId, Intention)>>,
     pub overlay: Option<Overlay>,
     pub backdrop: Backdrop,
     outcome_shown: bool,
@@ -92,7 +94,7 @@ pub struct Fight {
 
 impl Fight {
     /// With no `commanders`, a level's script is stepped through if it has one, and otherwise its first side is played.
-    pub fn new(file: &LevelFile, commanders: Option<&[Commander]>, options: Launch) -> Self {
+    pub fn new(file: &LevelFile, commanders: Option<&[Commander]>, options: LaunchOptions) -> Self {
         let level = &file.level;
         let scripted = !level.script.is_empty() && commanders.is_none();
         // A script gets the dice that `mindfield run` gives it.
@@ -127,7 +129,7 @@ impl Fight {
             session,
             viewer,
             prints_json,
-            thinker: Thinker::default(),
+            ai_thread: AiThread::default(),
             is_refereed: false,
             paused: false,
             delegated: None,
@@ -136,7 +138,7 @@ impl Fight {
             replay: None,
             preferences: Preferences::default(),
             clock: 0.0,
-            hand: Hand::default(),
+            selection: Selection::default(),
             camera: Camera::default(),
             fog: Fog::default(),
             backdrop: Backdrop::default(),
@@ -150,7 +152,7 @@ impl Fight {
     }
 
     /// A save from another release may hold a level that this one refuses, and then it goes on as it is.
-    pub fn restart(&mut self, options: Launch) {
+    pub fn restart(&mut self, options: LaunchOptions) {
         match self.session.level_file() {
             Ok(file) => {
                 let commanders: Vec<Commander> =
@@ -161,7 +163,7 @@ impl Fight {
                     options,
                 );
             }
-            Err(error) => (self.overlay, self.hand.complaint) = (None, Some(error.summary())),
+            Err(error) => (self.overlay, self.selection.complaint) = (None, Some(error.summary())),
         }
     }
 
@@ -176,24 +178,24 @@ impl Fight {
     }
 
     /// The view, with the parts of the window that are worked out from it.
-    pub fn split(&mut self) -> (View<'_>, &mut Hand, &mut Playback, &mut Camera) {
-        (self.session.view(self.viewer), &mut self.hand, &mut self.playback, &mut self.camera)
+    pub fn split(&mut self) -> (View<'_>, &mut Selection, &mut Playback, &mut Camera) {
+        (self.session.view(self.viewer), &mut self.selection, &mut self.playback, &mut self.camera)
     }
 
     /// As [`Self::split`], for painting the board.
-    pub fn scene(&mut self) -> Scene<'_> {
-        Scene {
+    pub fn scene(&mut self) -> BoardScene<'_> {
+        BoardScene {
             view: self.session.view(self.viewer),
-            hand: &self.hand,
+            selection: &self.selection,
             playback: &self.playback,
             camera: &mut self.camera,
             fog: &mut self.fog,
             readings: self.readings.as_deref().unwrap_or_default(),
-            picture: (self.session.dressing.picture.as_ref(), &mut self.backdrop),
+            picture: (self.session.extras.picture.as_ref(), &mut self.backdrop),
         }
     }
 
-    fn read_minds(&self) -> Vec<(UnitId, Intent)> {
+    fn read_minds(&self) -> Vec<(UnitId, Intention)> {
         let view = self.view();
         let others = view.units.iter().filter(|unit| !view.commands(unit.id));
         others
@@ -251,7 +253,7 @@ impl Fight {
         let turn = Turn::clone(&self.view().turn);
         self.delegated =
             Some((turn.round, turn.active())).filter(|_| turn.decider() == turn.active());
-        self.session.let_ai_decide(&mut Pilot::default(), true);
+        self.session.let_ai_decide(&mut AiPlayer::default(), true);
         self.show_changes();
     }
 
@@ -284,10 +286,12 @@ impl Fight {
         let events = self.session.take_events(self.viewer);
         if self.prints_json {
             let view = self.view();
-            events.iter().for_each(|event| print_line(&event_json(&view, event)));
+            for event in events.iter() {
+                print_line(&event_json(&view, event));
+            }
         }
         self.playback.queue(&self.session.view(self.viewer), events);
-        self.hand.put_down();
+        self.selection.put_down();
         self.fog.clear();
         (self.readings, self.offer_shown) = (None, false);
     }
@@ -309,11 +313,11 @@ impl Fight {
 fn advance_fight(
     mut fight: ResMut<Fight>,
     preferences: Res<Preferences>,
-    pulse: Res<Pulse>,
+    redraw: Res<Redraw>,
     time: Res<Time>,
 ) {
     fight.preferences.clone_from(&preferences);
-    fight.advance(if pulse.has_slept() { 0.0 } else { time.delta_secs() });
+    fight.advance(if redraw.has_slept() { 0.0 } else { time.delta_secs() });
 }
 
 /// Short enough to read off the screen and type again.

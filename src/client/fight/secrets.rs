@@ -2,7 +2,7 @@
 
 use super::Fight;
 use crate::{
-    client::{fog::OUT_OF_SIGHT, prospect::Click},
+    client::{click_preview::Click, fog::OUT_OF_SIGHT},
     rules::{UnitId, View},
 };
 
@@ -15,20 +15,20 @@ impl Fight {
         let (view, table_view) = (self.session.view(self.viewer), self.session.table_view);
         let conceals = |cell| self.fog.conceals(&view, cell);
         let is_in_the_dark =
-            self.hand.cell().is_some_and(|cell| view.map.contains(cell) && conceals(cell));
-        let prospect = &mut self.hand.prospect;
-        if let Some(aim) = &mut prospect.aim {
+            self.selection.cell().is_some_and(|cell| view.map.contains(cell) && conceals(cell));
+        let preview = &mut self.selection.preview;
+        if let Some(aim) = &mut preview.aim {
             aim.cells.retain(|&cell| !conceals(cell));
             aim.blocked.retain(|&cell| !conceals(cell));
         }
-        prospect.route.take_if(|route| route.cells.iter().any(|&cell| conceals(cell)));
+        preview.route.take_if(|route| route.cells.iter().any(|&cell| conceals(cell)));
         if is_in_the_dark {
-            (prospect.outlook, prospect.door, prospect.hint) = (None, None, OUT_OF_SIGHT.into());
-            if let Click::Refused(why) = &mut prospect.click {
+            (preview.outlook, preview.door, preview.hint) = (None, None, OUT_OF_SIGHT.into());
+            if let Click::Refused(why) = &mut preview.click {
                 *why = "the party cannot see there".into();
             }
         }
-        for victim in prospect
+        for victim in preview
             .victims
             .iter_mut()
             .filter(|victim| table_view.hides_numbers_of(&view, victim.unit))

@@ -9,7 +9,7 @@ use bevy_egui::{
     egui,
     egui::{Align2, Button, ComboBox, TextEdit, Ui, vec2},
 };
-pub use unit::{Amendment, unit_form};
+pub use unit::{SheetEdit, unit_form};
 
 use super::{
     panels::widgets::{line_in, text},

@@ -61,7 +61,9 @@ pub fn psi_form(
             let before = points;
             row(ui, "Psionics", |ui| {
                 for (name, value) in [("", psionics), ("Limit", limit), ("Pool", &mut points)] {
-                    (!name.is_empty()).then(|| note(ui, name));
+                    if !name.is_empty() {
+                        note(ui, name);
+                    }
                     let typed = entry(
                         ui,
                         name,
@@ -86,7 +88,9 @@ pub fn psi_form(
             };
             let gone =
                 ui.horizontal_wrapped(|ui| chips(ui, powers.iter().map(shown).enumerate())).inner;
-            gone.into_iter().for_each(|place| _ = powers.remove(place));
+            if let Some(place) = gone {
+                powers.remove(place);
+            }
             let unknown = library.powers().iter().filter(|power| {
                 power.discipline.is_some() && !powers.iter().any(|own| shown(own) == power.name)
             });
@@ -114,7 +118,9 @@ fn scored(ui: &mut Ui, name: &str, score: &mut Score, cap: Option<Score>, can_go
             ui.label(&words);
         }
         let stays = chips(ui, can_go.then_some(((), words))).is_none();
-        (cap == Some(*score)).then(|| note(ui, "at its talent"));
+        if cap == Some(*score) {
+            note(ui, "at its talent");
+        }
         stays
     })
 }
@@ -127,7 +133,9 @@ fn skills_form(
     skills: &mut Entries<String, Score>,
 ) {
     let mut mind = Powers::default();
-    talents.iter().for_each(|&(talent, score)| mind.set_talent(talent, score, library));
+    for &(talent, score) in talents.iter() {
+        mind.set_talent(talent, score, library);
+    }
     skills.0.retain_mut(|(name, score)| {
         let known = library.find(name).map(|id| library.power(id));
         let Some((power, cap)) = known.and_then(|power| Some((power, mind.cap(power, calling)?)))

@@ -11,21 +11,21 @@ use crate::{
     grid::Length,
 };
 
-pub enum Amendment {
+pub enum SheetEdit {
     /// One field, as it is written.
     Field(&'static str, Option<String>),
     /// No field can take away what a unit has from the one that it is like.
     Whole(Box<WrittenUnit>),
 }
 
-type Answer = Option<Result<Amendment, String>>;
+type FormAnswer = Option<Result<SheetEdit, String>>;
 
-fn field<T: Serialize>(name: &'static str, value: Option<Result<T, String>>) -> Answer {
-    value.map(|value| value.map(|value| Amendment::Field(name, Some(written_as(&value)))))
+fn field<T: Serialize>(name: &'static str, value: Option<Result<T, String>>) -> FormAnswer {
+    value.map(|value| value.map(|value| SheetEdit::Field(name, Some(written_as(&value)))))
 }
 
 /// Shows `sheet`, which `unit` is checked into.
-pub fn unit_form(ui: &mut Ui, library: &Library, unit: &WrittenUnit, sheet: &Sheet) -> Answer {
+pub fn unit_form(ui: &mut Ui, library: &Library, unit: &WrittenUnit, sheet: &Sheet) -> FormAnswer {
     let full = unit.filled_in();
     let name = field("name", row(ui, "Name", |ui| entry(ui, "name", &sheet.name, 220.0)).map(Ok));
     let numbers = [
@@ -48,7 +48,7 @@ pub fn unit_form(ui: &mut Ui, library: &Library, unit: &WrittenUnit, sheet: &She
     let weapon = weapon_form(ui, unit, &full);
     let psi = psi_form(ui, library, full.psi.as_ref()).map(|psi| {
         Ok(match psi {
-            Some(psi) => Amendment::Field("psi", Some(written_as(&psi))),
+            Some(psi) => SheetEdit::Field("psi", Some(written_as(&psi))),
             None => without(
                 unit,
                 "psi",
@@ -66,7 +66,7 @@ pub fn unit_form(ui: &mut Ui, library: &Library, unit: &WrittenUnit, sheet: &She
         );
         note(ui, "If given, the character rules hold.");
         level.map(|typed| {
-            Ok(Amendment::Field("level", Some(typed).filter(|typed| !typed.trim().is_empty())))
+            Ok(SheetEdit::Field("level", Some(typed).filter(|typed| !typed.trim().is_empty())))
         })
     });
     let gear = || library.gear.iter().map(|gear| (gear.id.clone(), gear.name.clone()));
@@ -87,10 +87,10 @@ fn without(
     name: &'static str,
     is_inherited: bool,
     clear: impl Fn(&mut WrittenUnit),
-) -> Amendment {
+) -> SheetEdit {
     let mut whole = WrittenUnit { like: None, ..unit.filled_in() };
     clear(&mut whole);
-    if is_inherited { Amendment::Whole(Box::new(whole)) } else { Amendment::Field(name, None) }
+    if is_inherited { SheetEdit::Whole(Box::new(whole)) } else { SheetEdit::Field(name, None) }
 }
 
 /// The list, once something is put on it or taken off.
@@ -107,15 +107,19 @@ fn listed<T: Clone + PartialEq, I: Iterator<Item = (T, String)>>(
             .iter()
             .filter_map(|own| all().find(|(other, _)| other == own))
             .map(|(_, name)| name);
-        chips(ui, named.enumerate()).into_iter().for_each(|place| _ = changed.remove(place));
+        if let Some(place) = chips(ui, named.enumerate()) {
+            changed.remove(place);
+        }
     });
     (changed != has).then_some(changed)
 }
 
-fn stats_form(ui: &mut Ui, unit: &WrittenUnit, sheet: &Sheet) -> Answer {
+fn stats_form(ui: &mut Ui, unit: &WrittenUnit, sheet: &Sheet) -> FormAnswer {
     let mut answer = None;
     Grid::new("stats").min_col_width(30.0).spacing([3.0, 0.0]).show(ui, |ui| {
-        Stat::ALL.iter().for_each(|stat| note(ui, &stat.to_string()));
+        for stat in Stat::ALL.iter() {
+            note(ui, &stat.to_string());
+        }
         ui.end_row();
         for stat in Stat::ALL {
             let with = |value: i32| {
@@ -143,7 +147,7 @@ fn stats_form(ui: &mut Ui, unit: &WrittenUnit, sheet: &Sheet) -> Answer {
 }
 
 /// With no damage there is no weapon, and with no range it is for melee.
-fn weapon_form(ui: &mut Ui, unit: &WrittenUnit, full: &WrittenUnit) -> Answer {
+fn weapon_form(ui: &mut Ui, unit: &WrittenUnit, full: &WrittenUnit) -> FormAnswer {
     let weapon = full.weapon.as_ref();
     let mut parts = [
         weapon.and_then(|weapon| weapon.name.clone()),

@@ -2,20 +2,20 @@
 
 use bevy_egui::egui::{Button, Color32, Key, Ui, Vec2, vec2};
 
-use super::{Stage, StageKey, requests::Request};
+use super::{ContentsKey, TableContents, requests::Request};
 use crate::{
     client::{
         board,
         board::Canvas,
+        click_preview::ClickPreview,
         fog::OUT_OF_SIGHT,
         forms::{list, parsed, row, stepper},
         odds_finder::OddsFinder,
         panels::widgets::{heading, sentence, text},
         playback::point_position,
-        prospect::Prospect,
         theme,
     },
-    content::{Pin, PowerId, Score, Template, Tint},
+    content::{AreaTemplate, Pin, PowerId, Score, Tint},
     grid::{AreaError, Cell, Length, Shape, Spot},
     picture::outline,
     preview::{Odds, Probe, Reading, Victim},
@@ -23,12 +23,12 @@ use crate::{
     session::{is_out_of_sight, part_in_sight},
 };
 
-type Answer = ((StageKey, Probe), Result<Reading, AreaError>, Prospect);
+type AimAnswer = ((ContentsKey, Probe), Result<Reading, AreaError>, ClickPreview);
 
 #[derive(Default)]
 pub(super) struct Aiming {
     /// With none, a burst of three cells.
-    template: Option<Template>,
+    template: Option<AreaTemplate>,
     pub from: Option<Spot>,
     /// Where the pointer last was on the map.
     pub pointed: Option<Spot>,
@@ -38,8 +38,8 @@ pub(super) struct Aiming {
     /// Nothing is drawn until the GM next takes an area up, so that one just pinned can be seen.
     pub is_put_away: bool,
     /// The answer to the last probe, and that answer as the board draws it.
-    answer: Option<Answer>,
-    odds: OddsFinder<(StageKey, Probe)>,
+    answer: Option<AimAnswer>,
+    odds: OddsFinder<(ContentsKey, Probe)>,
     /// The answer says whom the area catches, but not yet what it does to them.
     awaits_odds: bool,
     /// How many best aims have been gone through.
@@ -55,11 +55,11 @@ fn show_victims(ui: &mut Ui, view: &View, victims: &[Victim]) {
 }
 
 impl Aiming {
-    fn template(&self, view: &View) -> Template {
-        self.template.unwrap_or(Template::Plain(Shape::Burst(view.map.table.cell.times(3))))
+    fn template(&self, view: &View) -> AreaTemplate {
+        self.template.unwrap_or(AreaTemplate::Plain(Shape::Burst(view.map.grid.cell.times(3))))
     }
 
-    fn take_up(&mut self, template: Template) {
+    fn take_up(&mut self, template: AreaTemplate) {
         (self.template, self.is_put_away, self.best_shown) = (Some(template), false, 0);
     }
 
@@ -67,37 +67,39 @@ impl Aiming {
         self.answer.as_ref()?.1.as_ref().ok()
     }
 
-    pub fn refresh(&mut self, stage: &Stage) {
-        let (view, at) = (&stage.view, self.held.or(self.pointed).filter(|_| !self.is_put_away));
-        let asked =
-            at.map(|at| (stage.key, Probe { template: self.template(view), from: self.from, at }));
+    pub fn refresh(&mut self, contents: &TableContents) {
+        let (view, at) = (&contents.view, self.held.or(self.pointed).filter(|_| !self.is_put_away));
+        let asked = at
+            .map(|at| (contents.key, Probe { template: self.template(view), from: self.from, at }));
         if asked != self.answer.as_ref().map(|&(asked, ..)| asked) {
             self.answer = asked.map(|asked| {
-                let (reading, mut prospect) = (
+                let (reading, mut preview) = (
                     asked.1.read(view).map(|reading| part_in_sight(view, reading)),
-                    Prospect::default(),
+                    ClickPreview::default(),
                 );
                 if let Ok(reading) = &reading {
-                    (prospect.aim, prospect.victims) =
+                    (preview.aim, preview.victims) =
                         (Some(reading.aim.clone()), reading.victims_by(view, &Odds::NOTHING));
                 }
-                (asked, reading, prospect)
+                (asked, reading, preview)
             });
             self.awaits_odds = self.reading().is_some();
         }
         if self.awaits_odds
-            && let Some((asked, Ok(reading), prospect)) = &mut self.answer
+            && let Some((asked, Ok(reading), preview)) = &mut self.answer
             && let Some(odds) = self.odds.odds(asked, || reading.query(view))
         {
-            (prospect.victims, self.awaits_odds) = (reading.victims_by(view, odds), false);
+            (preview.victims, self.awaits_odds) = (reading.victims_by(view, odds), false);
         }
     }
 
     /// The areas of the unit that things are aimed from.
-    fn own_templates(&self, view: &View) -> Vec<Template> {
+    fn own_templates(&self, view: &View) -> Vec<AreaTemplate> {
         let Some(Spot::Cell(cell)) = self.from else { return Vec::new() };
         let skills = view.standing_at(cell).into_iter().flat_map(|unit| &unit.powers.skills);
-        skills.flat_map(|&(power, score)| Template::all_of(view.library(), power, score)).collect()
+        skills
+            .flat_map(|&(power, score)| AreaTemplate::all_of(view.library(), power, score))
+            .collect()
     }
 
     /// A unit brings its first area with it.
@@ -113,16 +115,16 @@ impl Aiming {
 
     /// By a cell, a Score or an extra point.
     pub fn resize(&mut self, view: &View, step: i32) {
-        let cell = view.map.table.cell;
+        let cell = view.map.grid.cell;
         self.take_up(match self.template(view) {
-            Template::Plain(shape) if step > 0 => {
-                Template::Plain(shape.with_length(shape.length().plus(cell)))
+            AreaTemplate::Plain(shape) if step > 0 => {
+                AreaTemplate::Plain(shape.with_length(shape.length().plus(cell)))
             }
-            Template::Plain(shape) => {
-                Template::Plain(shape.with_length(shape.length().less(cell).max(cell)))
+            AreaTemplate::Plain(shape) => {
+                AreaTemplate::Plain(shape.with_length(shape.length().less(cell).max(cell)))
             }
-            Template::Power { power, mode, score } => {
-                Template::Power { power, mode, score: score.plus(step).unwrap_or(score) }
+            AreaTemplate::Power { power, mode, score } => {
+                AreaTemplate::Power { power, mode, score: score.plus(step).unwrap_or(score) }
             }
         });
     }
@@ -159,14 +161,14 @@ impl Aiming {
         Request::Say(found.ok_or("no aim in range catches an enemy and spares every ally".into()))
     }
 
-    fn pin(&mut self, stage: &Stage) -> Request {
+    fn pin(&mut self, contents: &TableContents) -> Request {
         let Some(Probe { template, from, at }) = self.reading().map(|reading| reading.probe) else {
             return Request::Say(Err("aim an area first".into()));
         };
-        let (pins, library) = (&stage.dressing.pins, stage.view.library());
+        let (pins, library) = (&contents.extras.pins, contents.view.library());
         let label = match template {
-            Template::Power { power, .. } => library.power(power).name.clone(),
-            Template::Plain(_) => format!("Area {}", pins.len() + 1),
+            AreaTemplate::Power { power, .. } => library.power(power).name.clone(),
+            AreaTemplate::Plain(_) => format!("Area {}", pins.len() + 1),
         };
         let colour = Tint::FOR_PINS
             .into_iter()
@@ -178,8 +180,8 @@ impl Aiming {
         )
     }
 
-    pub fn press(&mut self, key: Key, stage: &Stage, requests: &mut Vec<Request>) {
-        let view = &stage.view;
+    pub fn press(&mut self, key: Key, contents: &TableContents, requests: &mut Vec<Request>) {
+        let view = &contents.view;
         match key {
             Key::Space => self.toggle_hold(),
             Key::ArrowUp => self.resize(view, 1),
@@ -188,7 +190,7 @@ impl Aiming {
             Key::ArrowRight => self.turn(view, 15.0),
             Key::B => requests.push(self.next_best_aim(view)),
             Key::C => self.at_corners ^= true,
-            Key::P => requests.push(self.pin(stage)),
+            Key::P => requests.push(self.pin(contents)),
             _ => {}
         }
     }
@@ -210,8 +212,9 @@ impl Aiming {
         }
     }
 
-    pub fn show(&mut self, ui: &mut Ui, stage: &Stage, requests: &mut Vec<Request>) {
-        let (view, library, rules) = (&stage.view, stage.view.library(), &stage.view.map.table);
+    pub fn show(&mut self, ui: &mut Ui, contents: &TableContents, requests: &mut Vec<Request>) {
+        let (view, library, rules) =
+            (&contents.view, contents.view.library(), &contents.view.map.grid);
         let before = self.template(view);
         let (mut template, length) = (before, before.shape(library).length().max(rules.cell));
         let score = before.mode(library).map_or(Score::LOWEST, |(_, score)| score);
@@ -229,10 +232,10 @@ impl Aiming {
                 (Shape::Run(length), "Wall"),
             ] {
                 self.is_put_away &=
-                    !ui.selectable_value(&mut template, Template::Plain(shape), name).clicked();
+                    !ui.selectable_value(&mut template, AreaTemplate::Plain(shape), name).clicked();
             }
             let all = (0..library.powers().len())
-                .flat_map(|power| Template::all_of(library, PowerId(power), score));
+                .flat_map(|power| AreaTemplate::all_of(library, PowerId(power), score));
             template =
                 list(ui, "power", "Any power", all.map(|any| (any, any.describe(library, rules))))
                     .unwrap_or(template);
@@ -240,9 +243,9 @@ impl Aiming {
         ui.label(text(template.describe(library, rules), theme::BODY, theme::GLASS));
         let step = row(ui, "Size", |ui| {
             let step = stepper(ui);
-            if let Template::Plain(shape) = template {
+            if let AreaTemplate::Plain(shape) = template {
                 match parsed(ui, "length", (&shape.length(), 60.0), str::parse::<Length>) {
-                    Some(Ok(length)) => template = Template::Plain(shape.with_length(length)),
+                    Some(Ok(length)) => template = AreaTemplate::Plain(shape.with_length(length)),
                     refused => requests
                         .extend(refused.and_then(Result::err).map(|why| Request::Say(Err(why)))),
                 }
@@ -253,7 +256,9 @@ impl Aiming {
         if template != before {
             self.take_up(template);
         }
-        step.into_iter().for_each(|step| self.resize(view, step));
+        if let Some(step) = step {
+            self.resize(view, step);
+        }
         ui.horizontal(|ui| {
             requests.extend(ui.button("Best aim (B)").clicked().then(|| self.next_best_aim(view)));
             let pin = ui
@@ -261,14 +266,14 @@ impl Aiming {
                 .on_disabled_hover_text(
                     "Press P while you aim, or first hold the aim with a right click.",
                 );
-            requests.extend(pin.clicked().then(|| self.pin(stage)));
+            requests.extend(pin.clicked().then(|| self.pin(contents)));
         });
         ui.separator();
         self.show_answer(ui, view);
     }
 
     fn show_answer(&self, ui: &mut Ui, view: &View) {
-        let Some((_, reading, prospect)) = &self.answer else { return };
+        let Some((_, reading, preview)) = &self.answer else { return };
         let reading = match reading {
             Ok(reading) => reading,
             Err(_) if self.from.is_none() => return drop(ui.label("Click where it starts.")),
@@ -280,15 +285,14 @@ impl Aiming {
                 .cut_short
                 .then(|| "A wall is in the way, so it starts on the near side.".into()),
         ];
-        warnings
-            .into_iter()
-            .flatten()
-            .for_each(|warning| _ = ui.label(text(warning, theme::BODY, theme::GOLD)));
+        for warning in warnings.into_iter().flatten() {
+            ui.label(text(warning, theme::BODY, theme::GOLD));
+        }
         heading(
             ui,
-            &format!("{} cells, {} caught", reading.area.cells.len(), prospect.victims.len()),
+            &format!("{} cells, {} caught", reading.area.cells.len(), preview.victims.len()),
         );
-        show_victims(ui, view, &prospect.victims);
+        show_victims(ui, view, &preview.victims);
         if self.awaits_odds {
             ui.ctx().request_repaint();
         }
@@ -296,15 +300,15 @@ impl Aiming {
     }
 
     pub fn paint_under(&self, canvas: &Canvas, view: &View) {
-        let Some((_, Ok(reading), prospect)) = &self.answer else { return };
-        board::paint_aim(canvas, view, prospect, theme::GLASS);
+        let Some((_, Ok(reading), preview)) = &self.answer else { return };
+        board::paint_aim(canvas, view, preview, theme::GLASS);
         paint_outline(canvas, view, reading, theme::TEXT);
     }
 
     /// `asks_why` is whether the pointer is on the map.
     pub fn paint_over(&self, canvas: &Canvas, view: &View, asks_why: bool) {
-        let Some((_, Ok(reading), prospect)) = &self.answer else { return };
-        board::paint_outcomes(canvas, view, prospect);
+        let Some((_, Ok(reading), preview)) = &self.answer else { return };
+        board::paint_outcomes(canvas, view, preview);
         let Some(cell) = self
             .pointed
             .filter(|_| self.held.is_some() && asks_why)
@@ -331,6 +335,6 @@ impl Aiming {
 }
 
 pub(super) fn paint_outline(canvas: &Canvas, view: &View, reading: &Reading, colour: Color32) {
-    let edge = outline(&view.map.table, reading).into_iter().map(|point| canvas.at(point.into()));
+    let edge = outline(&view.map.grid, reading).into_iter().map(|point| canvas.at(point.into()));
     canvas.painter.line(edge.collect(), canvas.stroke(0.04, colour));
 }

@@ -6,8 +6,8 @@ use bevy_egui::{
 };
 
 use super::{
-    GmTable, Stage, Tab, Tools,
-    files::{Errand, Filing},
+    GmTable, Tab, TableContents, Tools,
+    files::{FileAction, FilePurpose},
     requests::Request,
 };
 use crate::{
@@ -84,7 +84,7 @@ fn show_title(ui: &mut Ui, table: &GmTable, fight: Option<&Fight>) {
         (false, true) => " (fight not saved)",
         (false, false) => " (scene and fight not saved)",
     };
-    let name = fight.map_or(&table.scene.dressing.name, |fight| &fight.session.dressing.name);
+    let name = fight.map_or(&table.scene.extras.name, |fight| &fight.session.extras.name);
     let (words, colour) = match table.notice.as_ref().filter(|_| table.tab == Tab::Play) {
         Some(notice) => notice_line(notice),
         None => (format!("{name}{unsaved}"), theme::MUTED),
@@ -101,29 +101,31 @@ fn notice_line(notice: &Result<String, String>) -> (String, Color32) {
 
 fn show_file_menu(ui: &mut Ui, is_fighting: bool, requests: &mut Vec<Request>) {
     let of_fight = [
-        ("Save the fight", "Ctrl+S", Errand::Save),
-        ("Save the fight as...", "", Errand::Choose(Filing::Fight)),
-        ("Save as scripted fight...", "", Errand::Choose(Filing::Script)),
-        ("End the fight", "", Errand::EndFight),
+        ("Save the fight", "Ctrl+S", FileAction::Save),
+        ("Save the fight as...", "", FileAction::Choose(FilePurpose::Fight)),
+        ("Save as scripted fight...", "", FileAction::Choose(FilePurpose::Script)),
+        ("End the fight", "", FileAction::EndFight),
     ];
-    let of_scene =
-        [("Save", "Ctrl+S", Errand::Save), ("Save as...", "", Errand::Choose(Filing::Scene))];
+    let of_scene = [
+        ("Save", "Ctrl+S", FileAction::Save),
+        ("Save as...", "", FileAction::Choose(FilePurpose::Scene)),
+    ];
     let first = [
-        ("New scene", "", Errand::New),
-        ("Open or import...", "Ctrl+O", Errand::Choose(Filing::Open)),
+        ("New scene", "", FileAction::New),
+        ("Open or import...", "Ctrl+O", FileAction::Choose(FilePurpose::Open)),
     ];
     let last = [
-        ("Export PNG...", "", Errand::Choose(Filing::Png)),
-        ("Export SVG...", "", Errand::Choose(Filing::Svg)),
-        ("Quit", "Ctrl+Q", Errand::Quit),
+        ("Export PNG...", "", FileAction::Choose(FilePurpose::Png)),
+        ("Export SVG...", "", FileAction::Choose(FilePurpose::Svg)),
+        ("Quit", "Ctrl+Q", FileAction::Quit),
     ];
-    for (label, keys, errand) in
+    for (label, keys, file_action) in
         first.iter().chain(if is_fighting { &of_fight[..] } else { &of_scene }).chain(&last)
     {
         requests.extend(
             ui.add(Button::new(*label).shortcut_text(*keys))
                 .clicked()
-                .then(|| Request::File(errand.clone())),
+                .then(|| Request::File(file_action.clone())),
         );
     }
 }
@@ -135,14 +137,14 @@ fn shortcut(ui: &Ui, is_fighting: bool, view: TableView) -> Option<Request> {
             (Key::F2, ..) => Request::View(TableView { for_players: !view.for_players, ..view }),
             (Key::Z, true, false) => Request::Undo,
             (Key::Z, true, true) | (Key::Y, true, _) => Request::Redo,
-            (Key::S, true, false) => Request::File(Errand::Save),
-            (Key::S, true, true) => Request::File(Errand::Choose(if is_fighting {
-                Filing::Fight
+            (Key::S, true, false) => Request::File(FileAction::Save),
+            (Key::S, true, true) => Request::File(FileAction::Choose(if is_fighting {
+                FilePurpose::Fight
             } else {
-                Filing::Scene
+                FilePurpose::Scene
             })),
-            (Key::O, true, _) => Request::File(Errand::Choose(Filing::Open)),
-            (Key::Q, true, _) => Request::File(Errand::Quit),
+            (Key::O, true, _) => Request::File(FileAction::Choose(FilePurpose::Open)),
+            (Key::Q, true, _) => Request::File(FileAction::Quit),
             _ => return None,
         })
     };
@@ -152,14 +154,14 @@ fn shortcut(ui: &Ui, is_fighting: bool, view: TableView) -> Option<Request> {
 pub(super) fn show_status(
     ui: &mut Ui,
     (tab, notice): (Tab, Option<Result<String, String>>),
-    stage: &Stage,
+    contents: &TableContents,
     tools: &Tools,
 ) {
     const AIMING: &str = "Wheel or up, down: size.  Left, right: turn.  B: best aim.  P: pin.  Esc: no caster.  F: door.  Drag: pan, or move a unit.  Ctrl and wheel: zoom.";
     const EDITING: &str =
         "Right drag: pan.  Wheel: zoom.  Home: fit.  F: open or close a door.  Ctrl+Z: undo.";
     let (advice, keys) = match tab {
-        Tab::Areas => (tools.aiming.advice(&stage.view), AIMING),
+        Tab::Areas => (tools.aiming.advice(&contents.view), AIMING),
         Tab::Ruler | Tab::Cover => ("Click the cell to measure from.".into(), EDITING),
         Tab::Map => (tools.brush.advice().into(), EDITING),
         Tab::Pieces | Tab::Overrule => (tools.shelf.advice(tab).into(), EDITING),

@@ -53,7 +53,9 @@ impl DiceTray {
         tray.anchor(Align2::LEFT_BOTTOM, vec2(4.0, -4.0)).show(context, |ui| {
             ui.set_width(context.viewport_rect().width() - 356.0);
             let story = question.story.iter().skip(question.story.len().saturating_sub(2));
-            story.filter(|_| view.viewer == Viewer::All).for_each(|line| note(ui, line));
+            for line in story.filter(|_| view.viewer == Viewer::All) {
+                note(ui, line);
+            }
             if view.viewer != Viewer::All {
                 note(
                     ui,

@@ -5,20 +5,19 @@ use std::path::{Path, PathBuf};
 use bevy_egui::egui::{Align2, Context, Vec2};
 use egui_file_dialog::{DialogState, FileDialog};
 
-use super::{GmTable, Tab, pieces_tab::Shelf, requests::Request};
+use super::{GmTable, Tab, pieces_tab::PieceLibrary, requests::Request};
 use crate::{
     client::{fight::Fight, panels::question::ask},
     editor::{Document, Draft, laid},
     picture::{scene_file, write_export},
-    script::{LevelFile, read_picture, write_file},
-    session::SAVE_ENDING,
+    storage::{LevelFile, SAVE_ENDING, read_picture, write_file},
 };
 
 const PICTURES: [&str; 4] = ["png", "jpg", "jpeg", "webp"];
 
 /// What a file is chosen for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Filing {
+pub(super) enum FilePurpose {
     Open,
     Picture,
     Scene,
@@ -29,7 +28,7 @@ pub(super) enum Filing {
     Report,
 }
 
-impl Filing {
+impl FilePurpose {
     /// Its dialog's title, and the ending of what is written.
     fn terms(self) -> (&'static str, Option<&'static str>) {
         match self {
@@ -46,9 +45,9 @@ impl Filing {
 }
 
 #[derive(Clone, Debug)]
-pub(super) enum Errand {
-    Choose(Filing),
-    Write(Filing, PathBuf),
+pub(super) enum FileAction {
+    Choose(FilePurpose),
+    Write(FilePurpose, PathBuf),
     /// The fight if one is on, and otherwise the scene.
     Save,
     /// A file that was chosen or dropped, whatever it is.
@@ -68,11 +67,11 @@ pub(super) enum Errand {
 
 #[derive(Default)]
 pub(super) struct Files {
-    dialog: Option<(Filing, FileDialog)>,
+    dialog: Option<(FilePurpose, FileDialog)>,
     /// What would lose something, with what that is, while the GM is asked or is saving it.
-    waiting: Option<(Errand, Filing)>,
+    waiting: Option<(FileAction, FilePurpose)>,
     /// What the GM has agreed to lose to it.
-    given_up: Vec<Filing>,
+    given_up: Vec<FilePurpose>,
     /// The scene has changed both here and on disk, and the GM is asked which to keep.
     pub has_conflict: bool,
     /// Those of a map that has just been imported, until they are read.
@@ -102,13 +101,13 @@ impl Files {
     }
 
     pub fn show(&mut self, context: &Context, requests: &mut Vec<Request>) {
-        if let Some((filing, dialog)) = &mut self.dialog {
+        if let Some((purpose, dialog)) = &mut self.dialog {
             dialog.update(context);
             if let Some(path) = dialog.take_picked() {
-                requests.push(Request::File(if filing.terms().1.is_some() {
-                    Errand::Write(*filing, path.clone())
+                requests.push(Request::File(if purpose.terms().1.is_some() {
+                    FileAction::Write(*purpose, path.clone())
                 } else {
-                    Errand::Take(path.clone())
+                    FileAction::Take(path.clone())
                 }));
                 (self.dialog, self.folder) = (None, path.parent().map(Path::to_owned));
             } else if *dialog.state() != DialogState::Open {
@@ -120,12 +119,13 @@ impl Files {
                 "It no longer matches the scene on the table. If you load it, Undo brings the table's scene back.",
             );
             let answers = [
-                ("Load the file", Errand::Reload),
-                ("Save as...", Errand::Choose(Filing::Scene)),
-                ("Replace the file", Errand::Overwrite),
-                ("Cancel", Errand::Cancel),
+                ("Load the file", FileAction::Reload),
+                ("Save as...", FileAction::Choose(FilePurpose::Scene)),
+                ("Replace the file", FileAction::Overwrite),
+                ("Cancel", FileAction::Cancel),
             ];
-            requests.extend(ask(context, question, &answers, Errand::Cancel).map(Request::File));
+            requests
+                .extend(ask(context, question, &answers, FileAction::Cancel).map(Request::File));
         } else if !self.warnings.is_empty() {
             if ask(context, ("About this map", &self.warnings.join("\n")), &[("Go on", ())], ())
                 .is_some()
@@ -133,18 +133,20 @@ impl Files {
                 self.warnings.clear();
             }
         } else if let Some((_, unsaved)) = self.waiting {
-            let title =
-                format!("Save the {}?", if unsaved == Filing::Fight { "fight" } else { "scene" });
+            let title = format!(
+                "Save the {}?",
+                if unsaved == FilePurpose::Fight { "fight" } else { "scene" }
+            );
             let answers = [
-                ("Save", Errand::Settle { saves: true }),
-                ("Do not save", Errand::Settle { saves: false }),
-                ("Cancel", Errand::Cancel),
+                ("Save", FileAction::Settle { saves: true }),
+                ("Do not save", FileAction::Settle { saves: false }),
+                ("Cancel", FileAction::Cancel),
             ];
             let answer = ask(
                 context,
                 (&title, "It has changes that are not saved."),
                 &answers,
-                Errand::Cancel,
+                FileAction::Cancel,
             );
             requests.extend(answer.map(Request::File));
         }
@@ -154,55 +156,61 @@ impl Files {
 impl GmTable {
     pub(super) fn run_errand(
         &mut self,
-        errand: Errand,
+        file_action: FileAction,
         fight: &mut Option<Fight>,
     ) -> Result<Option<String>, String> {
-        let done = self.try_errand(errand, fight);
+        let done = self.try_errand(file_action, fight);
         done.inspect_err(|_| self.files.forget())
     }
 
     fn try_errand(
         &mut self,
-        errand: Errand,
+        file_action: FileAction,
         fight: &mut Option<Fight>,
     ) -> Result<Option<String>, String> {
         self.files.has_conflict = false;
-        match errand {
-            Errand::Cancel => self.files.forget(),
-            Errand::Reload => {
+        match file_action {
+            FileAction::Cancel => self.files.forget(),
+            FileAction::Reload => {
                 self.files.forget();
                 return self.reload();
             }
-            Errand::Overwrite => {
+            FileAction::Overwrite => {
                 self.scene.draft.ignore_change_on_disk();
-                return self.save(Filing::Scene, fight);
+                return self.save(FilePurpose::Scene, fight);
             }
-            Errand::Write(Filing::Scene, path) if self.scene.draft.would_overwrite(&path) => {
+            FileAction::Write(FilePurpose::Scene, path)
+                if self.scene.draft.would_overwrite(&path) =>
+            {
                 self.files.has_conflict = true
             }
-            Errand::Choose(filing) => self.choose(filing),
-            Errand::Save => {
-                return self
-                    .save(if fight.is_some() { Filing::Fight } else { Filing::Scene }, fight);
+            FileAction::Choose(purpose) => self.choose(purpose),
+            FileAction::Save => {
+                return self.save(
+                    if fight.is_some() { FilePurpose::Fight } else { FilePurpose::Scene },
+                    fight,
+                );
             }
-            Errand::Write(filing, path) => {
-                let path = with_ending(path, filing)?;
-                self.write(filing, &path, fight.as_ref())?;
-                if let Some((errand, _)) = self.files.waiting.take() {
-                    self.try_errand(errand, fight)?;
+            FileAction::Write(purpose, path) => {
+                let path = with_ending(path, purpose)?;
+                self.write(purpose, &path, fight.as_ref())?;
+                if let Some((file_action, _)) = self.files.waiting.take() {
+                    self.try_errand(file_action, fight)?;
                 }
                 return Ok(Some(format!("Wrote {}.", path.display())));
             }
-            Errand::Settle { saves } => {
-                let Some((errand, unsaved)) = self.files.waiting.clone() else { return Ok(None) };
+            FileAction::Settle { saves } => {
+                let Some((file_action, unsaved)) = self.files.waiting.clone() else {
+                    return Ok(None);
+                };
                 if saves {
                     return self.save(unsaved, fight);
                 }
                 self.files.waiting = None;
                 self.files.given_up.push(unsaved);
-                return self.try_errand(errand, fight);
+                return self.try_errand(file_action, fight);
             }
-            Errand::Take(path)
+            FileAction::Take(path)
                 if path.extension().is_some_and(|ending| {
                     PICTURES.iter().any(|own| ending.eq_ignore_ascii_case(own))
                 }) =>
@@ -223,7 +231,7 @@ impl GmTable {
             .reload()
             .map_err(|error| format!("the changed file cannot be loaded: {}", error.summary()))?;
         // What was chosen may now be another piece, or none.
-        self.tools.shelf = Shelf::default();
+        self.tools.shelf = PieceLibrary::default();
         self.refresh();
         Ok(Some("Loaded the file, which had changed on disk. Undo goes back.".into()))
     }
@@ -231,31 +239,31 @@ impl GmTable {
     /// Does what puts the fight or the scene away, once nothing unsaved would go with it.
     fn leave(
         &mut self,
-        errand: Errand,
+        file_action: FileAction,
         fight: &mut Option<Fight>,
     ) -> Result<Option<String>, String> {
         let unsaved = [
             fight
                 .as_ref()
                 .is_some_and(|fight| !self.files.has_saved(fight))
-                .then_some(Filing::Fight),
-            (!self.scene.draft.is_saved() && !matches!(errand, Errand::EndFight))
-                .then_some(Filing::Scene),
+                .then_some(FilePurpose::Fight),
+            (!self.scene.draft.is_saved() && !matches!(file_action, FileAction::EndFight))
+                .then_some(FilePurpose::Scene),
         ];
         if let Some(unsaved) =
-            unsaved.into_iter().flatten().find(|filing| !self.files.given_up.contains(filing))
+            unsaved.into_iter().flatten().find(|purpose| !self.files.given_up.contains(purpose))
         {
-            (self.files.dialog, self.files.waiting) = (None, Some((errand, unsaved)));
+            (self.files.dialog, self.files.waiting) = (None, Some((file_action, unsaved)));
             return Ok(None);
         }
         self.files.forget();
-        match errand {
-            Errand::Take(path) => {
+        match file_action {
+            FileAction::Take(path) => {
                 self.take_up(Document::open(&path).map_err(|error| error.summary())?, fight)
             }
-            Errand::New => self.take_up(Document::Scene(Box::new(Draft::blank())), fight),
-            Errand::EndFight => {
-                (*fight, self.tab, self.tools.shelf) = (None, Tab::Fight, Shelf::default());
+            FileAction::New => self.take_up(Document::Scene(Box::new(Draft::blank())), fight),
+            FileAction::EndFight => {
+                (*fight, self.tab, self.tools.shelf) = (None, Tab::Fight, PieceLibrary::default());
                 self.refresh();
             }
             _ => self.files.has_quit = true,
@@ -265,20 +273,20 @@ impl GmTable {
 
     fn save(
         &mut self,
-        filing: Filing,
+        purpose: FilePurpose,
         fight: &mut Option<Fight>,
     ) -> Result<Option<String>, String> {
-        let known = if filing == Filing::Fight {
+        let known = if purpose == FilePurpose::Fight {
             self.files.fight_path.clone()
         } else {
             self.scene.draft.path.clone()
         };
-        let Some(path) = known else { return self.try_errand(Errand::Choose(filing), fight) };
-        self.try_errand(Errand::Write(filing, path), fight)
+        let Some(path) = known else { return self.try_errand(FileAction::Choose(purpose), fight) };
+        self.try_errand(FileAction::Write(purpose, path), fight)
     }
 
-    fn choose(&mut self, filing: Filing) {
-        let ((title, ending), draft) = (filing.terms(), &self.scene.draft);
+    fn choose(&mut self, purpose: FilePurpose) {
+        let ((title, ending), draft) = (purpose.terms(), &self.scene.draft);
         let beside = draft
             .path
             .as_ref()
@@ -303,15 +311,15 @@ impl GmTable {
                 .map_or(words.join("-").into(), |stem| stem.to_string_lossy());
             dialog = dialog.default_file_name(&format!(
                 "{stem}{}.{ending}",
-                match filing {
-                    Filing::Script => "-fight",
-                    Filing::Png | Filing::Svg => "-areas",
+                match purpose {
+                    FilePurpose::Script => "-fight",
+                    FilePurpose::Png | FilePurpose::Svg => "-areas",
                     _ => "",
                 }
             ));
             dialog.save_file();
         } else {
-            let endings = if filing == Filing::Picture {
+            let endings = if purpose == FilePurpose::Picture {
                 PICTURES.to_vec()
             } else {
                 vec!["ron", SAVE_ENDING, "dd2vtt", "df2vtt", "uvtt"]
@@ -321,10 +329,15 @@ impl GmTable {
                 .default_file_filter("What it opens");
             dialog.pick_file();
         }
-        self.files.dialog = Some((filing, dialog));
+        self.files.dialog = Some((purpose, dialog));
     }
 
-    fn write(&mut self, filing: Filing, path: &Path, fight: Option<&Fight>) -> Result<(), String> {
+    fn write(
+        &mut self,
+        purpose: FilePurpose,
+        path: &Path,
+        fight: Option<&Fight>,
+    ) -> Result<(), String> {
         let session = || fight.map(|fight| &fight.session).ok_or("no fight is on");
         let is = |other: Option<PathBuf>| {
             other
@@ -337,29 +350,29 @@ impl GmTable {
             .as_ref()
             .zip(draft.level().underlay.as_ref())
             .map(|(level, underlay)| level.with_file_name(&underlay.file));
-        if filing != Filing::Scene && (is(draft.path.clone()) || is(picture)) {
+        if purpose != FilePurpose::Scene && (is(draft.path.clone()) || is(picture)) {
             return Err(format!(
                 "{} is part of the open scene; choose another name",
                 path.display()
             ));
         }
-        match filing {
-            Filing::Scene => draft.save(path),
-            Filing::Fight => {
+        match purpose {
+            FilePurpose::Scene => draft.save(path),
+            FilePurpose::Fight => {
                 let session = session()?;
                 session.save(path).map(|()| {
                     (self.files.fight_path, self.files.fight_saved) =
                         (Some(path.into()), Some(session.revision()))
                 })
             }
-            Filing::Report => {
-                write_file(path, self.tools.simulator.report(&self.scene.dressing)?.as_bytes())
+            FilePurpose::Report => {
+                write_file(path, self.tools.simulator.report(&self.scene.extras)?.as_bytes())
             }
-            Filing::Script => session()?.as_script()?.write(path),
+            FilePurpose::Script => session()?.as_script()?.write(path),
             _ => {
-                let (stage, tools) = self.stage(fight);
+                let (contents, tools) = self.contents(fight);
                 let aimed = tools.aiming.reading().filter(|_| tools.aiming.held.is_some());
-                let picture = scene_file(path, stage.dressing, &stage.view, aimed)
+                let picture = scene_file(path, contents.extras, &contents.view, aimed)
                     .map_err(|error| error.to_string())?;
                 write_export(path, &picture, false)
             }
@@ -369,10 +382,10 @@ impl GmTable {
 }
 
 /// The dialog has asked about replacing only the name that was typed, not one with an ending added.
-fn with_ending(path: PathBuf, filing: Filing) -> Result<PathBuf, String> {
-    let ending = filing.terms().1.unwrap_or_default();
+fn with_ending(path: PathBuf, purpose: FilePurpose) -> Result<PathBuf, String> {
+    let ending = purpose.terms().1.unwrap_or_default();
     if path.extension().is_some_and(|own| own.eq_ignore_ascii_case(ending))
-        || (filing == Filing::Scene && path.is_file() && LevelFile::open(&path).is_ok())
+        || (purpose == FilePurpose::Scene && path.is_file() && LevelFile::open(&path).is_ok())
     {
         return Ok(path);
     }

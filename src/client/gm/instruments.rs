@@ -2,7 +2,7 @@
 
 use bevy_egui::egui::{Align2, Color32, Ui};
 
-use super::{Stage, aiming::Aiming, requests::Request};
+use super::{TableContents, aiming::Aiming, requests::Request};
 use crate::{
     client::{
         board,
@@ -15,15 +15,15 @@ use crate::{
     content::written_as,
     editor::Change,
     grid::{Cell, ConeRule, Cover, DistanceRule, Length, LengthUnit},
-    rules::View,
+    rules::{View, cover},
     session::is_out_of_sight,
 };
 
 /// The heat map reaches this many cells, so that a large map does not stall the window.
 const HEAT_REACH: i64 = 30;
 
-pub(super) fn show_conventions(ui: &mut Ui, stage: &Stage, requests: &mut Vec<Request>) {
-    let mut rules = stage.view.map.table;
+pub(super) fn show_conventions(ui: &mut Ui, contents: &TableContents, requests: &mut Vec<Request>) {
+    let mut rules = contents.view.map.grid;
     let cells = [
         Length::yards(1),
         Length::feet(5),
@@ -63,7 +63,7 @@ pub(super) fn show_conventions(ui: &mut Ui, stage: &Stage, requests: &mut Vec<Re
         .unwrap_or(rules.cone);
     });
     requests.extend(
-        (rules != stage.view.map.table)
+        (rules != contents.view.map.grid)
             .then(|| Change::Field("grid", Some(written_as(&rules))).into()),
     );
 }
@@ -76,7 +76,7 @@ pub(super) fn show_ruler(ui: &mut Ui, view: &View, aiming: &Aiming) {
     let Some((from, to)) = ends(aiming) else {
         return drop(ui.label("Click where to measure from."));
     };
-    let rules = view.map.table;
+    let rules = view.map.grid;
     let lengths = |millicells: i64| {
         [LengthUnit::Yard, LengthUnit::Foot, LengthUnit::Metre]
             .map(|unit| rules.cell.show_scaled(millicells, unit))
@@ -90,13 +90,13 @@ pub(super) fn show_ruler(ui: &mut Ui, view: &View, aiming: &Aiming) {
     ui.label(view.map.shortest_walk(from, to).map_or("No walk leads there.".into(), |walk| {
         format!("On foot: {}.", lengths(rules.millicells(walk)))
     }));
-    ui.label(sentence(&view.cover(from, to).to_string()));
+    ui.label(sentence(&cover::between(view, from, to).to_string()));
 }
 
 pub(super) fn paint_ruler(canvas: &Canvas, view: &View, aiming: &Aiming) {
     let Some((from, to)) = ends(aiming) else { return };
     canvas.arrow(canvas.at(centre(from)), canvas.at(centre(to)), canvas.stroke(0.06, theme::GOLD));
-    let length = view.map.table.show(view.map.table.millicells_apart(from, to));
+    let length = view.map.grid.show(view.map.grid.millicells_apart(from, to));
     canvas.plate(
         canvas.within(to, 0.5, 0.0),
         Align2::CENTER_BOTTOM,
@@ -130,7 +130,8 @@ pub(super) fn paint_cover(canvas: &Canvas, view: &View, from: Cell) {
     let shown = canvas
         .visible_cells(view.map)
         .filter(|&cell| i64::from(cell.steps_to(from)) <= HEAT_REACH && view.map.has_room(cell));
-    let covers: Vec<(Cell, Cover)> = shown.map(|cell| (cell, view.cover(from, cell))).collect();
+    let covers: Vec<(Cell, Cover)> =
+        shown.map(|cell| (cell, cover::between(view, from, cell))).collect();
     canvas.fill(covers.iter().map(|&(cell, cover)| {
         (
             canvas.rect(cell),

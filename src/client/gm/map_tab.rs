@@ -3,8 +3,8 @@
 use bevy_egui::egui::{Button, Pos2, Rect, Stroke, StrokeKind, Ui, pos2};
 
 use super::{
-    Stage,
-    files::{Errand, Filing},
+    TableContents,
+    files::{FileAction, FilePurpose},
     requests::{Request, asked},
 };
 use crate::{
@@ -12,18 +12,18 @@ use crate::{
         board::Canvas,
         forms::{decimal, entry, note, number, row, stepper},
         panels::widgets::heading,
+        selection::cell_under,
         theme,
-        tools::cell_under,
     },
-    content::{Underlay, capitalised, written_as},
+    content::{MapPicture, capitalised, written_as},
     editor::{Change, Piece, aligned},
     grid::{Cell, Map, Segment, Terrain, WallKind},
     import::{Edge, Vertex},
-    script::Bitmap,
+    storage::Bitmap,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Nib {
+enum BrushKind {
     Paint(Terrain),
     Line(WallKind),
     GlazedDoor,
@@ -33,7 +33,7 @@ enum Nib {
 }
 
 pub(super) struct Brush {
-    nib: Nib,
+    brush_kind: BrushKind,
     /// A drag fills the box between its ends, rather than the cells that it passes.
     fills_box: bool,
     /// How many places in a cell's width a wall's end may take.
@@ -44,7 +44,12 @@ pub(super) struct Brush {
 
 impl Default for Brush {
     fn default() -> Self {
-        Self { nib: Nib::Paint(Terrain::Wall), fills_box: false, snap: 1.0, squares: 5 }
+        Self {
+            brush_kind: BrushKind::Paint(Terrain::Wall),
+            fills_box: false,
+            snap: 1.0,
+            squares: 5,
+        }
     }
 }
 
@@ -55,17 +60,17 @@ fn vertex(point: Pos2) -> Vertex {
 
 impl Brush {
     pub fn advice(&self) -> &'static str {
-        match self.nib {
-            Nib::Paint(_) => "Click or drag to paint. Floor rubs terrain out.",
-            Nib::GlazedDoor => {
+        match self.brush_kind {
+            BrushKind::Paint(_) => "Click or drag to paint. Floor rubs terrain out.",
+            BrushKind::GlazedDoor => {
                 "Drag from one end to the other. A glazed door is a window while it is closed."
             }
-            Nib::Line(_) => {
+            BrushKind::Line(_) => {
                 "Drag from one end to the other. A door or a window cuts its own gap in a thin wall."
             }
-            Nib::Erase => "Click a thin wall, door or window to erase it.",
-            Nib::MovePicture => "Drag the picture into place.",
-            Nib::AlignPicture => {
+            BrushKind::Erase => "Click a thin wall, door or window to erase it.",
+            BrushKind::MovePicture => "Drag the picture into place.",
+            BrushKind::AlignPicture => {
                 "Drag a box exactly over some of the picture's own squares. A wider one aligns it better."
             }
         }
@@ -102,9 +107,13 @@ impl Brush {
     }
 
     /// Where the picture lies while `stroke` is being made.
-    pub fn picture(&self, stage: &Stage, stroke: &[Pos2]) -> Option<(Underlay, Bitmap)> {
-        let (mut underlay, bitmap) = stage.dressing.picture.clone()?;
-        if let (Nib::MovePicture, [first, .., last]) = (self.nib, stroke) {
+    pub fn picture(
+        &self,
+        contents: &TableContents,
+        stroke: &[Pos2],
+    ) -> Option<(MapPicture, Bitmap)> {
+        let (mut underlay, bitmap) = contents.extras.picture.clone()?;
+        if let (BrushKind::MovePicture, [first, .., last]) = (self.brush_kind, stroke) {
             let Vertex { x, y } = vertex(Pos2::from(underlay.top_left) + (*last - *first));
             underlay.top_left = (x as f32, y as f32);
         }
@@ -112,22 +121,22 @@ impl Brush {
     }
 
     /// What a finished stroke asks for. A click is a stroke of one point.
-    pub fn finish(&self, stage: &Stage, stroke: &[Pos2]) -> Option<Request> {
-        let (map, (&first, &last)) = (stage.view.map, stroke.first().zip(stroke.last())?);
+    pub fn finish(&self, contents: &TableContents, stroke: &[Pos2]) -> Option<Request> {
+        let (map, (&first, &last)) = (contents.view.map, stroke.first().zip(stroke.last())?);
         let [from, to] = [first, last].map(|end| vertex(self.snapped(map, end)));
         let edge = (from != to).then_some(Edge(from, to));
-        let change = match self.nib {
-            Nib::Paint(terrain) => Change::Paint(self.cells(map, stroke), terrain),
-            Nib::Line(kind) => Change::DrawWall(kind, edge?),
-            Nib::GlazedDoor => Change::DrawGlazedDoor(edge?),
-            Nib::Erase => Change::EraseWall(vertex(last)),
-            Nib::MovePicture => Change::Picture(self.picture(stage, stroke)?.0, None),
-            Nib::AlignPicture => {
+        let change = match self.brush_kind {
+            BrushKind::Paint(terrain) => Change::Paint(self.cells(map, stroke), terrain),
+            BrushKind::Line(kind) => Change::DrawWall(kind, edge?),
+            BrushKind::GlazedDoor => Change::DrawGlazedDoor(edge?),
+            BrushKind::Erase => Change::EraseWall(vertex(last)),
+            BrushKind::MovePicture => Change::Picture(self.picture(contents, stroke)?.0, None),
+            BrushKind::AlignPicture => {
                 let (underlay, _) =
-                    stage.dressing.picture.as_ref().filter(|_| (first.x - last.x).abs() > 0.1)?;
+                    contents.extras.picture.as_ref().filter(|_| (first.x - last.x).abs() > 0.1)?;
                 return Some(covering(
                     aligned(underlay, map, [first.into(), last.into()], self.squares),
-                    stage,
+                    contents,
                 ));
             }
         };
@@ -137,19 +146,19 @@ impl Brush {
     pub fn paint(&self, canvas: &Canvas, map: &Map, stroke: &[Pos2]) {
         let Some((&first, &last)) = stroke.first().zip(stroke.last()) else { return };
         let edge = canvas.stroke(0.06, theme::GOLD);
-        match self.nib {
-            Nib::Paint(_) => {
+        match self.brush_kind {
+            BrushKind::Paint(_) => {
                 canvas.region(&self.cells(map, stroke), theme::faded(theme::GOLD, 0.3), edge)
             }
-            Nib::Line(_) | Nib::GlazedDoor => {
+            BrushKind::Line(_) | BrushKind::GlazedDoor => {
                 let ends = [first, last].map(|end| canvas.at(self.snapped(map, end)));
                 canvas.painter.line_segment(ends, canvas.stroke(0.14, theme::GOLD));
-                ends.into_iter().for_each(|end| {
-                    _ = canvas.painter.circle_filled(end, canvas.scale() * 0.13, theme::GOLD)
-                });
+                for end in ends {
+                    canvas.painter.circle_filled(end, canvas.scale() * 0.13, theme::GOLD);
+                }
             }
-            Nib::Erase => canvas.cross(canvas.at(last), 7.0, Stroke::new(2.0, theme::HARM)),
-            Nib::AlignPicture => {
+            BrushKind::Erase => canvas.cross(canvas.at(last), 7.0, Stroke::new(2.0, theme::HARM)),
+            BrushKind::AlignPicture => {
                 let frame = Rect::from_two_pos(canvas.at(first), canvas.at(last));
                 for line in 0..=self.squares {
                     canvas.painter.vline(
@@ -160,13 +169,13 @@ impl Brush {
                 }
                 canvas.painter.rect_stroke(frame, 0.0, (1.0, theme::GOLD), StrokeKind::Middle);
             }
-            Nib::MovePicture => {}
+            BrushKind::MovePicture => {}
         }
     }
 
-    pub fn show(&mut self, ui: &mut Ui, stage: &Stage, requests: &mut Vec<Request>) {
-        let map = stage.view.map;
-        let name = row(ui, "Name", |ui| entry(ui, "name", &stage.dressing.name, 240.0));
+    pub fn show(&mut self, ui: &mut Ui, contents: &TableContents, requests: &mut Vec<Request>) {
+        let map = contents.view.map;
+        let name = row(ui, "Name", |ui| entry(ui, "name", &contents.extras.name, 240.0));
         requests.extend(name.map(|name| Change::Field("name", Some(written_as(&name))).into()));
         row(ui, "Cells", |ui| {
             requests.extend(asked(number(ui, "width", map.width()), |width| {
@@ -182,12 +191,15 @@ impl Brush {
         heading(ui, "Terrain, by the cell");
         ui.horizontal_wrapped(|ui| {
             for terrain in Terrain::ALL {
-                ui.add(
-                    Button::new(capitalised(terrain.name()))
-                        .selected(self.nib == Nib::Paint(terrain)),
-                )
-                .clicked()
-                .then(|| self.nib = Nib::Paint(terrain));
+                if ui
+                    .add(
+                        Button::new(capitalised(terrain.name()))
+                            .selected(self.brush_kind == BrushKind::Paint(terrain)),
+                    )
+                    .clicked()
+                {
+                    self.brush_kind = BrushKind::Paint(terrain);
+                }
             }
         });
         ui.checkbox(&mut self.fills_box, "A drag fills a box");
@@ -196,11 +208,11 @@ impl Brush {
         self.show_nibs(
             ui,
             &[
-                (Nib::Line(WallKind::Wall), "Wall"),
-                (Nib::Line(WallKind::ClosedDoor), "Door"),
-                (Nib::GlazedDoor, "Glazed door"),
-                (Nib::Line(WallKind::Window), "Window"),
-                (Nib::Erase, "Erase"),
+                (BrushKind::Line(WallKind::Wall), "Wall"),
+                (BrushKind::Line(WallKind::ClosedDoor), "Door"),
+                (BrushKind::GlazedDoor, "Glazed door"),
+                (BrushKind::Line(WallKind::Window), "Window"),
+                (BrushKind::Erase, "Erase"),
             ],
         );
         row(ui, "Ends snap", |ui| {
@@ -213,28 +225,26 @@ impl Brush {
             requests.extend(
                 ui.button("Choose...")
                     .clicked()
-                    .then_some(Request::File(Errand::Choose(Filing::Picture))),
+                    .then_some(Request::File(FileAction::Choose(FilePurpose::Picture))),
             );
-            match stage.dressing.picture {
+            match contents.extras.picture {
                 Some(_) => requests.extend(
                     ui.button("Remove").clicked().then(|| Change::Field("picture", None).into()),
                 ),
                 None => note(ui, "or drop a PNG, JPEG or WebP here."),
             }
         });
-        stage
-            .dressing
-            .picture
-            .iter()
-            .for_each(|picture| self.show_picture(ui, stage, picture, requests));
+        for picture in contents.extras.picture.iter() {
+            self.show_picture(ui, contents, picture, requests);
+        }
     }
 
-    fn show_nibs(&mut self, ui: &mut Ui, nibs: &[(Nib, &str)]) {
+    fn show_nibs(&mut self, ui: &mut Ui, nibs: &[(BrushKind, &str)]) {
         ui.horizontal(|ui| {
-            for &(nib, name) in nibs {
-                ui.add(Button::new(name).selected(self.nib == nib))
-                    .clicked()
-                    .then(|| self.nib = nib);
+            for &(brush_kind, name) in nibs {
+                if ui.add(Button::new(name).selected(self.brush_kind == brush_kind)).clicked() {
+                    self.brush_kind = brush_kind;
+                }
             }
         });
     }
@@ -242,17 +252,17 @@ impl Brush {
     fn show_picture(
         &mut self,
         ui: &mut Ui,
-        stage: &Stage,
-        (underlay, bitmap): &(Underlay, Bitmap),
+        contents: &TableContents,
+        (underlay, bitmap): &(MapPicture, Bitmap),
         requests: &mut Vec<Request>,
     ) {
-        let ((left, top), (width, height)) = (underlay.top_left, underlay.size(stage.view.map));
+        let ((left, top), (width, height)) = (underlay.top_left, underlay.size(contents.view.map));
         let placed =
-            |top_left, size| Underlay { file: underlay.file.clone(), top_left, size: Some(size) };
+            |top_left, size| MapPicture { file: underlay.file.clone(), top_left, size: Some(size) };
         ui.horizontal(|ui| {
             self.show_nibs(
                 ui,
-                &[(Nib::MovePicture, "Move"), (Nib::AlignPicture, "Align by a box")],
+                &[(BrushKind::MovePicture, "Move"), (BrushKind::AlignPicture, "Align by a box")],
             );
             self.squares = stepper(ui).map_or(self.squares, |step| {
                 self.squares.saturating_add_signed(step as i16).clamp(1, 99)
@@ -267,7 +277,7 @@ impl Brush {
                         (left, top),
                         (bitmap.width as f32 / pixels, bitmap.height as f32 / pixels),
                     ),
-                    stage,
+                    contents,
                 )
             }));
             note(ui, &format!("of its {} by {} pixels", bitmap.width, bitmap.height));
@@ -293,10 +303,10 @@ impl Brush {
 }
 
 /// Lays the picture so, and makes the map as large. It shrinks only while there is nothing on it to cut off.
-fn covering(underlay: Underlay, stage: &Stage) -> Request {
+fn covering(underlay: MapPicture, contents: &TableContents) -> Request {
     let (map, ((left, top), (width, height))) =
-        (stage.view.map, (underlay.top_left, underlay.size(stage.view.map)));
-    let is_bare = Piece::all(stage.draft.level()).next().is_none()
+        (contents.view.map, (underlay.top_left, underlay.size(contents.view.map)));
+    let is_bare = Piece::all(contents.draft.level()).next().is_none()
         && map.walls().is_empty()
         && map.cells().all(|cell| map.terrain(cell) == Some(Terrain::Floor));
     let side = |cells: f32, now: i32| (cells.round() as i32).max(if is_bare { 1 } else { now });

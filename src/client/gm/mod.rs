@@ -1,8 +1,9 @@
 //! The GM's table: a scene to edit and to ask questions of, and a fight to run from it.
 //!
-//! The panels and the map only read a [`Stage`], and leave [`Request`]s for the table to carry out.
+//! The panels and the map only read a [`TableContents`], and leave [`Request`]s for the table to carry out.
 
 mod aiming;
+mod autosaver;
 mod bar;
 mod dice;
 mod files;
@@ -12,12 +13,12 @@ mod overrule_tab;
 mod pieces_tab;
 mod pins;
 mod requests;
-mod safekeeping;
 mod sides;
 mod simulator;
 mod surface;
 
 use aiming::Aiming;
+use autosaver::Autosaver;
 use bevy::{
     input::keyboard::KeyCode,
     prelude::*,
@@ -28,12 +29,11 @@ use bevy_egui::{
     egui::{CentralPanel, Panel, ScrollArea, Ui},
 };
 use dice::DiceTray;
-use files::{Errand, Files};
+use files::{FileAction, Files};
 use map_tab::Brush;
-use pieces_tab::Shelf;
+use pieces_tab::PieceLibrary;
 use pins::Pinboard;
 use requests::Request;
-use safekeeping::Safekeeping;
 use sides::Lineup;
 use simulator::Simulator;
 use surface::Surface;
@@ -42,7 +42,7 @@ use super::{
     Preferences,
     board::Canvas,
     fight::Fight,
-    intents::{Intents, carry_out},
+    inputs::{InputQueue, carry_out},
     panels::{dialogs, draw_fight, fixed},
     playback::Playback,
     theme,
@@ -50,8 +50,8 @@ use super::{
 use crate::{
     editor::Draft,
     rules::{Battle, View, Viewer},
-    script::Dressing,
     session::{Session, TableView},
+    storage::SceneExtras,
 };
 
 pub fn plugin(app: &mut App) {
@@ -73,38 +73,38 @@ enum Tab {
 }
 
 /// A draft, and what is worked out from it to be shown.
-struct Scene {
+struct OpenScene {
     draft: Draft,
     battle: Battle,
     playback: Playback,
-    dressing: Dressing,
+    extras: SceneExtras,
 }
 
-impl Scene {
-    fn parts(draft: &Draft, viewer: Viewer) -> (Battle, Playback, Dressing) {
+impl OpenScene {
+    fn parts(draft: &Draft, viewer: Viewer) -> (Battle, Playback, SceneExtras) {
         let battle = if viewer == Viewer::All {
             Battle::unstarted(draft.level())
         } else {
             Battle::at_first_sight(draft.level())
         };
         let playback = Playback::settled(&battle.view(viewer));
-        (battle, playback, draft.file().dressing())
+        (battle, playback, draft.file().extras())
     }
 }
 
 /// What is on the table: the fight if there is one, and otherwise the scene.
-struct Stage<'a> {
+struct TableContents<'a> {
     view: View<'a>,
     table_view: TableView,
     playback: &'a Playback,
-    dressing: &'a Dressing,
+    extras: &'a SceneExtras,
     draft: &'a Draft,
     session: Option<&'a Session>,
     /// What was worked out under another key is stale.
-    key: StageKey,
+    key: ContentsKey,
 }
 
-type StageKey = (u64, Option<u64>);
+type ContentsKey = (u64, Option<u64>);
 
 /// What the GM has in hand on each tab.
 #[derive(Default)]
@@ -112,7 +112,7 @@ struct Tools {
     aiming: Aiming,
     pins: Pinboard,
     brush: Brush,
-    shelf: Shelf,
+    shelf: PieceLibrary,
     lineup: Lineup,
     simulator: Simulator,
     surface: Surface,
@@ -121,12 +121,12 @@ struct Tools {
 
 #[derive(Resource)]
 pub struct GmTable {
-    scene: Scene,
+    scene: OpenScene,
     tab: Tab,
     view: TableView,
     tools: Tools,
     files: Files,
-    safekeeping: Safekeeping,
+    autosaver: Autosaver,
     dice: DiceTray,
     /// Counts the changes to the scene, and to what is on the table.
     epoch: u64,
@@ -143,14 +143,14 @@ pub struct GmTable {
 impl Default for GmTable {
     fn default() -> Self {
         let draft = Draft::blank();
-        let (battle, playback, dressing) = Scene::parts(&draft, Viewer::All);
+        let (battle, playback, extras) = OpenScene::parts(&draft, Viewer::All);
         Self {
-            scene: Scene { draft, battle, playback, dressing },
+            scene: OpenScene { draft, battle, playback, extras },
             tab: Tab::Areas,
             view: TableView::default(),
             tools: Tools::default(),
             files: Files::default(),
-            safekeeping: Safekeeping::default(),
+            autosaver: Autosaver::default(),
             dice: DiceTray::default(),
             epoch: 0,
             notice: None,
@@ -162,26 +162,26 @@ impl Default for GmTable {
 }
 
 impl GmTable {
-    fn stage<'a>(&'a mut self, fight: Option<&'a Fight>) -> (Stage<'a>, &'a mut Tools) {
+    fn contents<'a>(&'a mut self, fight: Option<&'a Fight>) -> (TableContents<'a>, &'a mut Tools) {
         let (scene, session) = (&self.scene, fight.map(|fight| &fight.session));
-        let stage = Stage {
+        let contents = TableContents {
             view: fight.map_or_else(|| scene.battle.view(self.view.viewer()), Fight::view),
             table_view: self.view,
             playback: fight.map_or(&scene.playback, |fight| &fight.playback),
-            dressing: session.map_or(&scene.dressing, |session| &session.dressing),
+            extras: session.map_or(&scene.extras, |session| &session.extras),
             draft: &scene.draft,
             session,
             key: self.stage_key(fight),
         };
-        (stage, &mut self.tools)
+        (contents, &mut self.tools)
     }
 
-    fn stage_key(&self, fight: Option<&Fight>) -> StageKey {
+    fn stage_key(&self, fight: Option<&Fight>) -> ContentsKey {
         (self.epoch, fight.map(|fight| fight.session.revision()))
     }
 
     fn is_asking(&self) -> bool {
-        self.files.is_asking() || self.safekeeping.is_asking()
+        self.files.is_asking() || self.autosaver.is_asking()
     }
 
     fn tabs(is_fighting: bool) -> Vec<Tab> {
@@ -205,7 +205,7 @@ impl GmTable {
 /// The game's own keys work only where the fight is played.
 fn withhold_keys(
     table: Res<GmTable>,
-    mut intents: ResMut<Intents>,
+    mut inputs: ResMut<InputQueue>,
     keys: Res<ButtonInput<KeyCode>>,
     mut is_shortcut: Local<bool>,
 ) {
@@ -216,7 +216,7 @@ fn withhold_keys(
         || keys.any_just_released(modifiers)
         || (*is_shortcut && keys.get_pressed().len() > 0);
     if table.tab != Tab::Play || table.is_typing || *is_shortcut {
-        intents.clear();
+        inputs.clear();
     }
 }
 
@@ -228,7 +228,7 @@ fn carry_out_requests(world: &mut World) {
     let mut table = world.resource_mut::<GmTable>();
     let dropped = drops.into_iter().filter_map(|drop| {
         if let FileDragAndDrop::DroppedFile { path_buf, .. } = drop {
-            Some(Errand::Take(path_buf))
+            Some(FileAction::Take(path_buf))
         } else {
             None
         }
@@ -237,23 +237,29 @@ fn carry_out_requests(world: &mut World) {
         .tools
         .requests
         .drain(..)
-        .chain(dropped.chain(closes.then_some(Errand::Quit)).map(Request::File));
+        .chain(dropped.chain(closes.then_some(FileAction::Quit)).map(Request::File));
     let (errands, mut requests): (Vec<Request>, Vec<Request>) =
         requests.partition(|request| matches!(request, Request::File(_)));
     table.postponed.extend(errands);
     if !table.is_in_a_field {
         requests.append(&mut table.postponed);
     }
-    requests.into_iter().for_each(|request| table.carry_out(request, &mut fight));
+    for request in requests {
+        table.carry_out(request, &mut fight);
+    }
     if !GmTable::tabs(fight.is_some()).contains(&table.tab) || !table.may_show(table.tab) {
         table.tab = if fight.is_some() { Tab::Play } else { Tab::Areas };
     }
-    fight.iter_mut().for_each(|fight| fight.paused = table.tab != Tab::Play || table.is_asking());
+    for fight in fight.iter_mut() {
+        fight.paused = table.tab != Tab::Play || table.is_asking();
+    }
     table.keep_safe(fight.as_ref());
     if table.files.has_quit {
         world.write_message(AppExit::Success);
     }
-    fight.into_iter().for_each(|fight| world.insert_resource(fight));
+    if let Some(fight) = fight {
+        world.insert_resource(fight);
+    }
 }
 
 fn draw_table(
@@ -261,7 +267,7 @@ fn draw_table(
     window: Single<&Window, With<PrimaryWindow>>,
     mut table: ResMut<GmTable>,
     mut fight: Option<ResMut<Fight>>,
-    (preferences, mut intents): (Res<Preferences>, ResMut<Intents>),
+    (preferences, mut inputs): (Res<Preferences>, ResMut<InputQueue>),
 ) -> Result {
     let (context, table) = (&*contexts.ctx_mut()?, &mut *table);
     let root = &mut theme::root(
@@ -285,27 +291,27 @@ fn draw_table(
     fixed(Panel::top("table"), 36.0).show(root, |ui| bar::show(ui, table, fight.as_deref()));
     let (tab, takes_keys, notice) = (table.tab, !table.is_typing, table.notice.clone());
     if let Some(fight) = fight.as_deref_mut().filter(|_| tab == Tab::Play) {
-        draw_fight(root, fight, &mut intents);
-        dialogs::show(context, fight, "", &mut intents);
-        let (stage, tools) = table.stage(Some(fight));
-        tools.pins.refresh(&stage, &stage.dressing.pins);
+        draw_fight(root, fight, &mut inputs);
+        dialogs::show(context, fight, "", &mut inputs);
+        let (contents, tools) = table.contents(Some(fight));
+        tools.pins.refresh(&contents, &contents.extras.pins);
         tools.pins.paint_edges(&Canvas {
             painter: root.painter_at(fight.camera.screen()),
             camera: &fight.camera,
             seconds: 0.0,
         });
     } else {
-        let (stage, tools) = table.stage(fight.as_deref());
+        let (contents, tools) = table.contents(fight.as_deref());
         fixed(Panel::right("controls"), 350.0).show(root, |ui| {
             ScrollArea::vertical()
                 .id_salt(tab as u8)
                 .auto_shrink(false)
-                .show(ui, |ui| show_tab(ui, tab, &stage, tools));
+                .show(ui, |ui| show_tab(ui, tab, &contents, tools));
         });
         fixed(Panel::bottom("status"), 58.0)
-            .show(root, |ui| bar::show_status(ui, (tab, notice), &stage, tools));
+            .show(root, |ui| bar::show_status(ui, (tab, notice), &contents, tools));
         CentralPanel::no_frame()
-            .show(root, |ui| surface::show(ui, (tab, takes_keys), &stage, tools));
+            .show(root, |ui| surface::show(ui, (tab, takes_keys), &contents, tools));
     }
     if let Some(fight) = fight.as_deref().filter(|_| asks_dice && !table.is_asking()) {
         table.dice.show(
@@ -315,35 +321,35 @@ fn draw_table(
             &mut table.tools.requests,
         );
     }
-    if table.safekeeping.is_asking() {
-        table.safekeeping.show(context, &mut table.tools.requests);
+    if table.autosaver.is_asking() {
+        table.autosaver.show(context, &mut table.tools.requests);
     } else {
         table.files.show(context, &mut table.tools.requests);
     }
     Ok(())
 }
 
-fn show_tab(ui: &mut Ui, tab: Tab, stage: &Stage, tools: &mut Tools) {
+fn show_tab(ui: &mut Ui, tab: Tab, contents: &TableContents, tools: &mut Tools) {
     if matches!(tab, Tab::Areas | Tab::Ruler | Tab::Cover | Tab::Map) {
-        ui.add_enabled_ui(stage.session.is_none(), |ui| {
-            instruments::show_conventions(ui, stage, &mut tools.requests)
+        ui.add_enabled_ui(contents.session.is_none(), |ui| {
+            instruments::show_conventions(ui, contents, &mut tools.requests)
         });
         ui.separator();
     }
     match tab {
         Tab::Areas => {
-            tools.aiming.show(ui, stage, &mut tools.requests);
-            tools.pins.show(ui, stage, &mut tools.requests);
+            tools.aiming.show(ui, contents, &mut tools.requests);
+            tools.pins.show(ui, contents, &mut tools.requests);
         }
-        Tab::Ruler => instruments::show_ruler(ui, &stage.view, &tools.aiming),
+        Tab::Ruler => instruments::show_ruler(ui, &contents.view, &tools.aiming),
         Tab::Cover => instruments::show_cover_key(ui),
-        Tab::Map => tools.brush.show(ui, stage, &mut tools.requests),
-        Tab::Pieces => tools.shelf.show(ui, stage, &mut tools.requests),
+        Tab::Map => tools.brush.show(ui, contents, &mut tools.requests),
+        Tab::Pieces => tools.shelf.show(ui, contents, &mut tools.requests),
         Tab::Fight => {
-            tools.lineup.show(ui, stage, &mut tools.requests);
-            tools.simulator.show(ui, stage, &tools.lineup, &mut tools.requests);
+            tools.lineup.show(ui, contents, &mut tools.requests);
+            tools.simulator.show(ui, contents, &tools.lineup, &mut tools.requests);
         }
-        Tab::Overrule => overrule_tab::show(ui, stage, tools),
+        Tab::Overrule => overrule_tab::show(ui, contents, tools),
         Tab::Play => {}
     }
 }

@@ -3,8 +3,8 @@
 use bevy_egui::egui::{Button, Ui};
 
 use super::{
-    Stage, Tools,
-    pieces_tab::Shelf,
+    TableContents, Tools,
+    pieces_tab::PieceLibrary,
     requests::{Request, asked},
     sides::show_seats,
 };
@@ -19,20 +19,24 @@ use crate::{
     rules::{Overrule, UnitView, View},
 };
 
-pub(super) fn show(ui: &mut Ui, stage: &Stage, Tools { shelf, requests, .. }: &mut Tools) {
-    let (view, Some(session)) = (&stage.view, stage.session) else { return };
+pub(super) fn show(
+    ui: &mut Ui,
+    contents: &TableContents,
+    Tools { shelf, requests, .. }: &mut Tools,
+) {
+    let (view, Some(session)) = (&contents.view, contents.session) else { return };
     let chosen =
         if let Some(Piece::Unit(unit)) = shelf.chosen { view.units.get(unit) } else { None };
     if let Some(unit) = chosen.or(view.active()) {
         ui.push_id(unit.id.0, |ui| show_unit(ui, view, unit, requests));
-        shelf.offer_copy(ui, stage, Piece::Unit(unit.id.0));
+        shelf.offer_copy(ui, contents, Piece::Unit(unit.id.0));
     }
     ui.separator();
     heading(ui, &format!("Round {}: the order of turns", view.turn.round));
     show_order(ui, view, shelf, requests);
     ui.separator();
     heading(ui, "Reinforcements");
-    shelf.show_units(ui, stage);
+    shelf.show_units(ui, contents);
     ui.separator();
     heading(ui, "Sides");
     let mut seats = session.seats.clone();
@@ -127,7 +131,7 @@ fn show_unit(ui: &mut Ui, view: &View, unit: &UnitView, requests: &mut Vec<Reque
     requests.extend(ui.button(label).clicked().then(|| overrule.into()));
 }
 
-fn show_order(ui: &mut Ui, view: &View, shelf: &mut Shelf, requests: &mut Vec<Request>) {
+fn show_order(ui: &mut Ui, view: &View, shelf: &mut PieceLibrary, requests: &mut Vec<Request>) {
     let order = &view.turn.order;
     for (place, unit) in order.iter().map(|&unit| view.unit(unit)).enumerate() {
         ui.horizontal(|ui| {

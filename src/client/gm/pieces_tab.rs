@@ -3,42 +3,42 @@
 use bevy_egui::egui::{Button, Ui};
 
 use super::{
-    Stage, StageKey, Tab,
+    ContentsKey, Tab, TableContents,
     requests::{Request, asked},
 };
 use crate::{
     client::{
         fight::PLAYER,
-        forms::{Amendment, entry, list, note, parsed, row, unit_form},
+        forms::{SheetEdit, entry, list, note, parsed, row, unit_form},
         panels::widgets::{heading, text},
         theme,
     },
     content::{
         SideId, Source, Weight, WrittenUnit, capitalised, shipped_props, shipped_units, written_as,
     },
-    editor::{Change, Piece, Stock},
+    editor::{Change, LibraryPiece, Piece},
     grid::Cell,
     rules::{Overrule, UnitId, Viewer},
 };
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-enum Held {
-    Stock(Stock),
+enum ToPlace {
+    Stock(LibraryPiece),
     Copy(Piece),
 }
 
 #[derive(Default)]
-pub(super) struct Shelf {
+pub(super) struct PieceLibrary {
     /// What a click on a free cell puts there.
-    held: Option<Held>,
+    held: Option<ToPlace>,
     /// That of a new unit; with none, the first.
     side: Option<String>,
     pub chosen: Option<Piece>,
     /// The chosen unit's own text, which is too slow to find on every frame.
-    written: Option<((StageKey, Piece), WrittenUnit)>,
+    written: Option<((ContentsKey, Piece), WrittenUnit)>,
 }
 
-impl Stage<'_> {
+impl TableContents<'_> {
     /// In a fight only units can be taken hold of, and players can point only at those that they see.
     pub(super) fn piece_at(&self, cell: Cell) -> Option<Piece> {
         let unit = self
@@ -67,7 +67,7 @@ impl Stage<'_> {
 
     /// The scene's sides, and one more that it could have.
     fn sides(&self) -> Vec<String> {
-        let mut sides = self.view.setting.sides.clone();
+        let mut sides = self.view.scenario.sides.clone();
         let spare = ["blue", "red", "gold", "green"].into_iter().filter(|name| {
             self.session.is_none() && sides.iter().all(|side| !side.eq_ignore_ascii_case(name))
         });
@@ -81,7 +81,7 @@ impl Stage<'_> {
     }
 }
 
-impl Shelf {
+impl PieceLibrary {
     pub fn advice(&self, tab: Tab) -> &'static str {
         match (&self.held, tab) {
             (Some(_), _) => "Click free cells to place it. Esc or a right click stops placing.",
@@ -102,8 +102,8 @@ impl Shelf {
         self.held.is_some()
     }
 
-    fn side(&self, stage: &Stage) -> String {
-        let sides = stage.sides();
+    fn side(&self, contents: &TableContents) -> String {
+        let sides = contents.sides();
         self.side
             .clone()
             .filter(|side| sides.contains(side))
@@ -111,31 +111,32 @@ impl Shelf {
             .unwrap_or_default()
     }
 
-    pub fn click(&mut self, stage: &Stage, cell: Cell) -> Option<Request> {
-        let (there, side) = (stage.piece_at(cell), self.side(stage));
+    pub fn click(&mut self, contents: &TableContents, cell: Cell) -> Option<Request> {
+        let (there, side) = (contents.piece_at(cell), self.side(contents));
         let Some(held) = self.held.clone().filter(|_| there.is_none()) else {
             // A unit that is off the map cannot be dragged, so a click brings it back.
             let absent = self.chosen.filter(|&piece| {
-                there.is_none() && stage.session.is_some() && stage.cell_of(piece).is_none()
+                there.is_none() && contents.session.is_some() && contents.cell_of(piece).is_none()
             });
             (self.chosen, self.held) = (there.or(absent), None);
-            return absent.map(|piece| stage.moving(piece, cell));
+            return absent.map(|piece| contents.moving(piece, cell));
         };
         Some(match held {
-            Held::Stock(stock) if stage.session.is_some() => Overrule::Reinforce(Box::new(
-                stock.unit(side, cell, |id| stage.view.unit_called(id).is_some())?,
+            ToPlace::Stock(stock) if contents.session.is_some() => Overrule::Reinforce(Box::new(
+                stock.unit(side, cell, |id| contents.view.unit_called(id).is_some())?,
             ))
             .into(),
-            Held::Copy(piece) if stage.session.is_some() => {
-                let unit = WrittenUnit { at: Some(cell), ..written_unit(stage, piece)? };
+            ToPlace::Copy(piece) if contents.session.is_some() => {
+                let unit = WrittenUnit { at: Some(cell), ..written_unit(contents, piece)? };
                 Overrule::Reinforce(Box::new(
-                    unit.clone()
-                        .numbered(unit.id.as_deref()?, |id| stage.view.unit_called(id).is_some()),
+                    unit.clone().numbered(unit.id.as_deref()?, |id| {
+                        contents.view.unit_called(id).is_some()
+                    }),
                 ))
                 .into()
             }
-            Held::Stock(stock) => Change::Add(stock, side, cell).into(),
-            Held::Copy(piece) => Change::Copy(piece, cell).into(),
+            ToPlace::Stock(stock) => Change::Add(stock, side, cell).into(),
+            ToPlace::Copy(piece) => Change::Copy(piece, cell).into(),
         })
     }
 
@@ -144,7 +145,7 @@ impl Shelf {
         self.chosen.take().map(|piece| Change::Remove(piece).into())
     }
 
-    fn offer(&mut self, ui: &mut Ui, name: &str, held: Held) {
+    fn offer(&mut self, ui: &mut Ui, name: &str, held: ToPlace) {
         let is_held = self.held.as_ref() == Some(&held);
         if ui.add(Button::new(capitalised(name)).selected(is_held)).clicked() {
             self.held = (!is_held).then_some(held);
@@ -152,17 +153,17 @@ impl Shelf {
     }
 
     /// Offers a copy of a piece, if the scene has its text.
-    pub fn offer_copy(&mut self, ui: &mut Ui, stage: &Stage, piece: Piece) {
-        if Piece::all(stage.draft.level()).any(|(other, _)| other == piece) {
-            self.offer(ui, "Place copies", Held::Copy(piece));
+    pub fn offer_copy(&mut self, ui: &mut Ui, contents: &TableContents, piece: Piece) {
+        if Piece::all(contents.draft.level()).any(|(other, _)| other == piece) {
+            self.offer(ui, "Place copies", ToPlace::Copy(piece));
         }
     }
 
-    pub fn show_units(&mut self, ui: &mut Ui, stage: &Stage) {
+    pub fn show_units(&mut self, ui: &mut Ui, contents: &TableContents) {
         ui.horizontal_wrapped(|ui| {
             note(ui, "For");
-            let own = self.side(stage);
-            for (place, side) in stage.sides().into_iter().enumerate() {
+            let own = self.side(contents);
+            for (place, side) in contents.sides().into_iter().enumerate() {
                 if ui
                     .selectable_label(
                         side == own,
@@ -179,26 +180,26 @@ impl Shelf {
             }
         });
         ui.horizontal_wrapped(|ui| {
-            self.offer(ui, "person", Held::Stock(Stock::Unit(None)));
-            shipped_units()
-                .iter()
-                .for_each(|(id, _)| self.offer(ui, id, Held::Stock(Stock::Unit(Some(id.clone())))));
+            self.offer(ui, "person", ToPlace::Stock(LibraryPiece::Unit(None)));
+            for (id, _) in shipped_units().iter() {
+                self.offer(ui, id, ToPlace::Stock(LibraryPiece::Unit(Some(id.clone()))));
+            }
         });
     }
 
-    pub fn show(&mut self, ui: &mut Ui, stage: &Stage, requests: &mut Vec<Request>) {
-        self.chosen = self.chosen.filter(|&piece| stage.cell_of(piece).is_some());
-        let Some(piece) = self.chosen else { return self.show_library(ui, stage) };
+    pub fn show(&mut self, ui: &mut Ui, contents: &TableContents, requests: &mut Vec<Request>) {
+        self.chosen = self.chosen.filter(|&piece| contents.cell_of(piece).is_some());
+        let Some(piece) = self.chosen else { return self.show_library(ui, contents) };
         ui.horizontal(|ui| {
             if ui.button("Back to the library").clicked() {
                 (self.chosen, self.held) = (None, None);
             }
-            self.offer_copy(ui, stage, piece);
+            self.offer_copy(ui, contents, piece);
             requests.extend(ui.button("Remove").clicked().then(|| self.remove_chosen()).flatten());
         });
         ui.separator();
-        ui.push_id(piece, |ui| match (piece, piece.thing(stage.draft.level())) {
-            (Piece::Unit(unit), _) => self.show_unit(ui, stage, unit, requests),
+        ui.push_id(piece, |ui| match (piece, piece.thing(contents.draft.level())) {
+            (Piece::Unit(unit), _) => self.show_unit(ui, contents, unit, requests),
             (Piece::Prop(_), Some(prop)) => {
                 let name = row(ui, "Name", |ui| entry(ui, "name", &prop.name, 220.0));
                 requests.extend(
@@ -217,30 +218,36 @@ impl Shelf {
         });
     }
 
-    fn show_library(&mut self, ui: &mut Ui, stage: &Stage) {
+    fn show_library(&mut self, ui: &mut Ui, contents: &TableContents) {
         heading(ui, "Units");
-        self.show_units(ui, stage);
+        self.show_units(ui, contents);
         note(ui, "The first side placed is the players' party.");
         ui.separator();
         heading(ui, "Props");
         ui.horizontal_wrapped(|ui| {
             shipped_props().iter().for_each(|(kind, weight)| {
-                self.offer(ui, kind, Held::Stock(Stock::Prop(kind.clone(), *weight)))
+                self.offer(ui, kind, ToPlace::Stock(LibraryPiece::Prop(kind.clone(), *weight)))
             })
         });
         ui.separator();
         heading(ui, "Items");
         ui.horizontal_wrapped(|ui| {
-            stage.view.library().gear.iter().for_each(|gear| {
-                self.offer(ui, &gear.name, Held::Stock(Stock::Item(gear.id.clone())))
+            contents.view.library().gear.iter().for_each(|gear| {
+                self.offer(ui, &gear.name, ToPlace::Stock(LibraryPiece::Item(gear.id.clone())))
             })
         });
     }
 
-    fn show_unit(&mut self, ui: &mut Ui, stage: &Stage, place: usize, requests: &mut Vec<Request>) {
-        let (level, piece) = (stage.draft.level(), Piece::Unit(place));
-        if self.written.as_ref().is_none_or(|(key, _)| *key != (stage.key, piece)) {
-            self.written = written_unit(stage, piece).map(|unit| ((stage.key, piece), unit));
+    fn show_unit(
+        &mut self,
+        ui: &mut Ui,
+        contents: &TableContents,
+        place: usize,
+        requests: &mut Vec<Request>,
+    ) {
+        let (level, piece) = (contents.draft.level(), Piece::Unit(place));
+        if self.written.as_ref().is_none_or(|(key, _)| *key != (contents.key, piece)) {
+            self.written = written_unit(contents, piece).map(|unit| ((contents.key, piece), unit));
         }
         let Some(((_, unit), sheet)) = self.written.as_ref().zip(level.units.get(place)) else {
             return;
@@ -251,7 +258,7 @@ impl Shelf {
                 ui,
                 "sides",
                 "Change",
-                stage.sides().into_iter().map(|side| (side.clone(), side)),
+                contents.sides().into_iter().map(|side| (side.clone(), side)),
             )
             .or(typed);
             requests.extend(
@@ -264,13 +271,13 @@ impl Shelf {
         });
         requests.extend(asked(unit_form(ui, &level.library, unit, sheet), |amendment| {
             match amendment {
-                Amendment::Field(field, value) => Change::Set(piece, field, value),
-                Amendment::Whole(unit) => Change::Rewrite(place, unit),
+                SheetEdit::Field(field, value) => Change::Set(piece, field, value),
+                SheetEdit::Whole(unit) => Change::Rewrite(place, unit),
             }
         }));
     }
 }
 
-fn written_unit(stage: &Stage, piece: Piece) -> Option<WrittenUnit> {
-    Source::new("", stage.draft.file().source.get(&piece.place())?).parse().ok()
+fn written_unit(contents: &TableContents, piece: Piece) -> Option<WrittenUnit> {
+    Source::new("", contents.draft.file().source.get(&piece.place())?).parse().ok()
 }

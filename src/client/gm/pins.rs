@@ -2,7 +2,7 @@
 
 use bevy_egui::egui::{Align2, Button, Pos2, Stroke, Ui, vec2};
 
-use super::{Stage, StageKey, aiming::paint_outline, requests::Request};
+use super::{ContentsKey, TableContents, aiming::paint_outline, requests::Request};
 use crate::{
     client::{
         board::{Canvas, centre},
@@ -22,14 +22,14 @@ use crate::{
 pub(super) struct Pinboard {
     /// For each pin, its area and that area's handle, unless it cannot be placed or seen.
     readings: Vec<Option<(Reading, Spot)>>,
-    read_for: Option<(StageKey, Vec<Pin>)>,
+    read_for: Option<(ContentsKey, Vec<Pin>)>,
 }
 
 /// A burst with a caster keeps it, and anything else moves as a whole.
-pub(super) fn moved(stage: &Stage, place: usize, (dx, dy): (i32, i32)) -> Vec<Pin> {
-    let mut pins = stage.dressing.pins.clone();
+pub(super) fn moved(contents: &TableContents, place: usize, (dx, dy): (i32, i32)) -> Vec<Pin> {
+    let mut pins = contents.extras.pins.clone();
     if let Some(pin) = pins.get_mut(place) {
-        let keeps_origin = pin.template.shape(stage.view.library()).is_centred();
+        let keeps_origin = pin.template.shape(contents.view.library()).is_centred();
         pin.from = pin.from.map(|from| if keeps_origin { from } else { from.shifted(dx, dy) });
         pin.at = pin.at.shifted(dx, dy);
     }
@@ -37,16 +37,16 @@ pub(super) fn moved(stage: &Stage, place: usize, (dx, dy): (i32, i32)) -> Vec<Pi
 }
 
 impl Pinboard {
-    pub fn refresh(&mut self, stage: &Stage, pins: &[Pin]) {
-        if self.read_for.as_ref().is_none_or(|(key, read)| *key != stage.key || read != pins) {
+    pub fn refresh(&mut self, contents: &TableContents, pins: &[Pin]) {
+        if self.read_for.as_ref().is_none_or(|(key, read)| *key != contents.key || read != pins) {
             let read = |pin: &Pin| {
-                pin_in_sight(&stage.view, pin).map(|reading| {
+                pin_in_sight(&contents.view, pin).map(|reading| {
                     let handle = reading.handle();
                     (reading, handle)
                 })
             };
             (self.readings, self.read_for) =
-                (pins.iter().map(read).collect(), Some((stage.key, pins.to_vec())));
+                (pins.iter().map(read).collect(), Some((contents.key, pins.to_vec())));
         }
     }
 
@@ -121,13 +121,15 @@ impl Pinboard {
         }
     }
 
-    pub fn show(&self, ui: &mut Ui, stage: &Stage, requests: &mut Vec<Request>) {
-        let (view, mut pins, mut gone) = (&stage.view, stage.dressing.pins.clone(), None);
+    pub fn show(&self, ui: &mut Ui, contents: &TableContents, requests: &mut Vec<Request>) {
+        let (view, mut pins, mut gone) = (&contents.view, contents.extras.pins.clone(), None);
         let listed = pins.iter_mut().enumerate().filter(|&(place, _)| {
             view.viewer == Viewer::All || self.shown().any(|(shown, ..)| shown == place)
         });
         for (count, (place, pin)) in listed.enumerate() {
-            (count == 0).then(|| heading(ui, "Pinned"));
+            if count == 0 {
+                heading(ui, "Pinned");
+            }
             ui.horizontal(|ui| {
                 let swatch = ui.add(
                     Button::new("").fill(theme::hex(pin.colour.rgb())).min_size(vec2(22.0, 20.0)),
@@ -152,10 +154,12 @@ impl Pinboard {
             });
             note(
                 ui,
-                &format!("{}. {caught}.", pin.template.describe(view.library(), &view.map.table)),
+                &format!("{}. {caught}.", pin.template.describe(view.library(), &view.map.grid)),
             );
         }
-        gone.into_iter().for_each(|place| _ = pins.remove(place));
-        requests.extend((pins != stage.dressing.pins).then_some(Request::Pins(pins)));
+        if let Some(place) = gone {
+            pins.remove(place);
+        }
+        requests.extend((pins != contents.extras.pins).then_some(Request::Pins(pins)));
     }
 }

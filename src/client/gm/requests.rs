@@ -1,8 +1,8 @@
 //! What can be asked of the table, and carrying it out.
 
 use super::{
-    GmTable, Scene, Tab, Tools, aiming::Aiming, files::Errand, pieces_tab::Shelf,
-    safekeeping::Recovery,
+    GmTable, OpenScene, Tab, Tools, aiming::Aiming, autosaver::Recovery, files::FileAction,
+    pieces_tab::PieceLibrary,
 };
 use crate::{
     client::{
@@ -33,7 +33,7 @@ pub(super) enum Request {
     Faces(Vec<Option<i32>>),
     /// Gives up the command whose dice are asked for.
     Withdraw,
-    File(Errand),
+    File(FileAction),
     Say(Result<String, String>),
     /// The last notice has been read.
     Hush,
@@ -106,15 +106,15 @@ impl GmTable {
         (begun.is_refereed, begun.fog.is_thick, begun.backdrop) =
             (true, true, self.tools.surface.backdrop.clone());
         begun.camera.fit();
-        (self.tab, self.tools.shelf) = (Tab::Play, Shelf::default());
+        (self.tab, self.tools.shelf) = (Tab::Play, PieceLibrary::default());
     }
 
     /// Works the scene out again from its draft.
     pub(super) fn refresh(&mut self) {
         let draft = &self.scene.draft;
         self.view.for_players &= !draft.level().units.is_empty();
-        (self.scene.battle, self.scene.playback, self.scene.dressing) =
-            Scene::parts(draft, self.view.viewer());
+        (self.scene.battle, self.scene.playback, self.scene.extras) =
+            OpenScene::parts(draft, self.view.viewer());
         self.epoch += 1;
     }
 
@@ -123,8 +123,8 @@ impl GmTable {
         if !self.view.for_players {
             return;
         }
-        let (stage, tools) = self.stage(fight.as_deref());
-        let party = stage.view.active().into_iter().chain(&stage.view.units);
+        let (contents, tools) = self.contents(fight.as_deref());
+        let party = contents.view.active().into_iter().chain(&contents.view.units);
         let home = centre(
             party
                 .filter(|unit| unit.side() == PLAYER)
@@ -135,7 +135,7 @@ impl GmTable {
         tools.surface.camera.jump_to(home);
         if let Some(fight) = fight {
             fight.camera.jump_to(home);
-            fight.hand.cursor = None;
+            fight.selection.cursor = None;
         }
     }
 
@@ -152,7 +152,7 @@ impl GmTable {
         match (request, slot.as_mut()) {
             (Request::Say(words), _) => return words.map(Some),
             (Request::Hush, _) => return Ok(None),
-            (Request::File(errand), _) => return self.run_errand(errand, slot),
+            (Request::File(file_action), _) => return self.run_errand(file_action, slot),
             (Request::Recover(answer), _) => self.recover(answer, slot),
             (Request::View(view), mut fight) => {
                 let was_for_players = std::mem::replace(&mut self.view, view).for_players;

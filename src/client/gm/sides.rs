@@ -5,11 +5,11 @@ use bevy_egui::{
     egui::{Align2, Ui, vec2},
 };
 
-use super::{Stage, requests::Request};
+use super::{TableContents, requests::Request};
 use crate::{
     client::{
         forms::{list, note},
-        panels::widgets::{Look, button, line_in},
+        panels::widgets::{ButtonStyle, button, line_in},
         theme,
     },
     content::SideId,
@@ -26,13 +26,13 @@ impl Lineup {
         (0..sides).map(|side| self.0.get(side).copied().unwrap_or(Seat::usual(side))).collect()
     }
 
-    pub fn show(&mut self, ui: &mut Ui, stage: &Stage, requests: &mut Vec<Request>) {
-        let level = stage.draft.level();
+    pub fn show(&mut self, ui: &mut Ui, contents: &TableContents, requests: &mut Vec<Request>) {
+        let level = contents.draft.level();
         if level.units.is_empty() {
             return drop(ui.label("Place some units first, on the Units tab."));
         }
         self.0 = self.seats(level.sides.len());
-        show_seats(ui, &stage.view, &mut self.0);
+        show_seats(ui, &contents.view, &mut self.0);
         ui.add_space(6.0);
         requests.extend(
             button(
@@ -40,7 +40,7 @@ impl Lineup {
                 vec2(ui.available_width(), 36.0),
                 "Start the fight",
                 "",
-                Look::Lit(theme::GOLD),
+                ButtonStyle::Lit(theme::GOLD),
             )
             .clicked()
             .then(|| Request::StartFight(None, self.0.clone())),
@@ -50,7 +50,7 @@ impl Lineup {
 }
 
 pub(super) fn show_seats(ui: &mut Ui, view: &View, seats: &mut [Seat]) {
-    for (place, (seat, side)) in seats.iter_mut().zip(&view.setting.sides).enumerate() {
+    for (place, (seat, side)) in seats.iter_mut().zip(&view.scenario.sides).enumerate() {
         ui.horizontal(|ui| {
             let (rect, _) = ui.allocate_exact_size(vec2(96.0, 22.0), egui::Sense::hover());
             line_in(

@@ -9,8 +9,8 @@ use std::{
 use bevy_egui::egui::{Grid, Ui, vec2};
 
 use super::{
-    Stage,
-    files::{Errand, Filing},
+    TableContents,
+    files::{FileAction, FilePurpose},
     requests::Request,
     sides::Lineup,
 };
@@ -18,30 +18,30 @@ use crate::{
     client::{
         board::{Canvas, centre, side_outline},
         forms::{list, note},
-        panels::widgets::{Look, button, gauge, heading, text},
+        panels::widgets::{ButtonStyle, button, gauge, heading, text},
         theme,
     },
     content::SideId,
     picture::report_html,
-    script::Dressing,
     session::{Commander, Seat},
-    sim::{Headway, Tally, Trial},
+    sim::{Progress, Simulation, Tally},
+    storage::SceneExtras,
 };
 
 const COUNTS: [u64; 3] = [100, 1000, 10_000];
 
 struct Job {
-    trial: Arc<Trial>,
+    simulation: Arc<Simulation>,
     /// The scene's text, by which it is known whether the results are still its own.
     text: String,
-    headway: Arc<Headway>,
+    progress: Arc<Progress>,
     work: Option<JoinHandle<Tally>>,
     tally: Option<Tally>,
 }
 
 impl Drop for Job {
     fn drop(&mut self) {
-        self.headway.is_stopped.store(true, Relaxed);
+        self.progress.is_stopped.store(true, Relaxed);
     }
 }
 
@@ -57,90 +57,92 @@ impl Default for Simulator {
 }
 
 impl Simulator {
-    fn start(&mut self, stage: &Stage, lineup: &Lineup) {
-        let level = stage.draft.level().clone();
+    fn start(&mut self, contents: &TableContents, lineup: &Lineup) {
+        let level = contents.draft.level().clone();
         let skills =
             lineup.seats(level.sides.len()).iter().map(|seat| seat.commander.skill()).collect();
-        let trial = Arc::new(Trial {
+        let simulation = Arc::new(Simulation {
             saved: None,
             seed: level.seed.unwrap_or(0),
             level,
             skills,
             fights: self.fights,
         });
-        let headway = Arc::new(Headway::default());
+        let progress = Arc::new(Progress::default());
         // One core is left to the window.
         let threads = thread::available_parallelism().map_or(1, |cores| cores.get() - 1);
-        let shared = (Arc::clone(&trial), Arc::clone(&headway));
+        let shared = (Arc::clone(&simulation), Arc::clone(&progress));
         let work = Some(thread::spawn(move || shared.0.run(threads, &shared.1)));
         self.job = Some(Job {
-            trial,
-            text: stage.draft.file().source.text.clone(),
-            headway,
+            simulation,
+            text: contents.draft.file().source.text.clone(),
+            progress,
             work,
             tally: None,
         });
     }
 
-    fn results(&self) -> Option<(&Trial, &Tally)> {
+    fn results(&self) -> Option<(&Simulation, &Tally)> {
         self.job.as_ref().and_then(|job| {
-            Some((&*job.trial, job.tally.as_ref().filter(|tally| tally.fights > 0)?))
+            Some((&*job.simulation, job.tally.as_ref().filter(|tally| tally.fights > 0)?))
         })
     }
 
-    pub fn report(&self, dressing: &Dressing) -> Result<String, String> {
-        let (trial, tally) = self.results().ok_or("simulate the scene first")?;
-        report_html(dressing, trial, tally).map_err(|error| error.to_string())
+    pub fn report(&self, extras: &SceneExtras) -> Result<String, String> {
+        let (simulation, tally) = self.results().ok_or("simulate the scene first")?;
+        report_html(extras, simulation, tally).map_err(|error| error.to_string())
     }
 
     pub fn show(
         &mut self,
         ui: &mut Ui,
-        stage: &Stage,
+        contents: &TableContents,
         lineup: &Lineup,
         requests: &mut Vec<Request>,
     ) {
-        self.job.take_if(|job| job.text != stage.draft.file().source.text);
-        if !stage.draft.level().has_an_end() {
+        self.job.take_if(|job| job.text != contents.draft.file().source.text);
+        if !contents.draft.level().has_an_end() {
             return;
         }
         ui.separator();
         if let Some(job) = self.job.as_mut().filter(|job| job.work.is_some()) {
-            let done = job.headway.done.load(Relaxed);
+            let done = job.progress.done.load(Relaxed);
             ui.ctx().request_repaint();
             ui.horizontal(|ui| {
                 gauge(
                     ui,
                     260.0,
-                    &format!("{done} of {} fights", job.trial.fights),
-                    done as f32 / job.trial.fights as f32,
+                    &format!("{done} of {} fights", job.simulation.fights),
+                    done as f32 / job.simulation.fights as f32,
                     theme::PSI,
                 );
-                ui.button("Stop").clicked().then(|| job.headway.is_stopped.store(true, Relaxed));
+                if ui.button("Stop").clicked() {
+                    job.progress.is_stopped.store(true, Relaxed);
+                }
             });
             job.tally =
                 job.work.take_if(|work| work.is_finished()).and_then(|work| work.join().ok());
             return;
         }
         ui.horizontal(|ui| {
-            button(ui, vec2(130.0, 28.0), "Simulate", "", Look::Plain)
-                .clicked()
-                .then(|| self.start(stage, lineup));
-            COUNTS.into_iter().for_each(|count| {
-                _ = ui.selectable_value(&mut self.fights, count, count.to_string())
-            });
+            if button(ui, vec2(130.0, 28.0), "Simulate", "", ButtonStyle::Plain).clicked() {
+                self.start(contents, lineup);
+            }
+            for count in COUNTS {
+                ui.selectable_value(&mut self.fights, count, count.to_string());
+            }
             note(ui, "fights");
         });
         match self.results() {
-            Some((trial, tally)) => show_results(ui, trial, tally, requests),
+            Some((simulation, tally)) => show_results(ui, simulation, tally, requests),
             None => note(ui, "The quick AI stands in for a side that is run by hand."),
         }
     }
 
     /// Where units fall.
-    pub fn paint(&self, canvas: &Canvas, stage: &Stage) {
+    pub fn paint(&self, canvas: &Canvas, contents: &TableContents) {
         let is_current =
-            self.job.as_ref().is_some_and(|job| job.text == stage.draft.file().source.text);
+            self.job.as_ref().is_some_and(|job| job.text == contents.draft.file().source.text);
         let Some((_, tally)) = self.results().filter(|_| is_current) else { return };
         let most = tally.falls.values().copied().max().unwrap_or(1);
         for (&(cell, side), &count) in &tally.falls {
@@ -157,11 +159,11 @@ impl Simulator {
     }
 }
 
-fn show_results(ui: &mut Ui, trial: &Trial, tally: &Tally, requests: &mut Vec<Request>) {
+fn show_results(ui: &mut Ui, simulation: &Simulation, tally: &Tally, requests: &mut Vec<Request>) {
     heading(ui, &format!("{} fights, with 95% intervals", tally.fights));
     let colours =
-        (0..trial.skills.len()).map(|side| theme::side(SideId(side))).chain([theme::MUTED]);
-    for ((row, &count), colour) in tally.outcome_table(trial)[1..]
+        (0..simulation.skills.len()).map(|side| theme::side(SideId(side))).chain([theme::MUTED]);
+    for ((row, &count), colour) in tally.outcome_table(simulation)[1..]
         .iter()
         .zip(tally.wins.iter().chain([&tally.draws]))
         .zip(colours)
@@ -180,34 +182,34 @@ fn show_results(ui: &mut Ui, trial: &Trial, tally: &Tally, requests: &mut Vec<Re
         requests.extend(
             ui.button("Save the report...")
                 .clicked()
-                .then_some(Request::File(Errand::Choose(Filing::Report))),
+                .then_some(Request::File(FileAction::Choose(FilePurpose::Report))),
         );
         let watched = list(
             ui,
             "watch",
             "Watch a fight",
             tally
-                .examples(&trial.level)
+                .examples(&simulation.level)
                 .into_iter()
                 .map(|(what, seed)| (seed, format!("Seed {seed}: {what}"))),
         );
         requests.extend(watched.map(|seed| {
             Request::StartFight(
                 Some(seed),
-                trial.skills.iter().map(|&skill| Seat::of(Commander::Ai(skill))).collect(),
+                simulation.skills.iter().map(|&skill| Seat::of(Commander::Ai(skill))).collect(),
             )
         }));
     });
     Grid::new("units").min_col_width(10.0).spacing([10.0, 1.0]).show(ui, |ui| {
-        for (place, row) in tally.unit_table(&trial.level).iter().enumerate() {
+        for (place, row) in tally.unit_table(&simulation.level).iter().enumerate() {
             let cells = row.iter().take(4).map(|cell| cell.chars().take(24).collect::<String>());
-            cells.for_each(|cell| {
-                _ = ui.label(text(
+            for cell in cells {
+                ui.label(text(
                     cell,
                     theme::SMALL,
                     if place == 0 { theme::MUTED } else { theme::TEXT },
-                ))
-            });
+                ));
+            }
             ui.end_row();
         }
     });

@@ -5,26 +5,26 @@ use bevy_egui::{
     egui::{Key, MouseWheelUnit, PointerButton, Pos2, Response, Sense, Ui, Vec2},
 };
 
-use super::{Stage, StageKey, Tab, Tools, instruments, pins, requests::Request};
+use super::{ContentsKey, Tab, TableContents, Tools, instruments, pins, requests::Request};
 use crate::{
     client::{
         board,
         board::{Backdrop, Camera, Canvas, centre},
         fog::Fog,
         playback::spot_position,
+        selection::cell_under,
         theme,
-        tools::cell_under,
     },
     editor::{Change, Piece},
     grid::{Cell, Door, Spot},
-    rules::Overrule,
+    rules::{Overrule, ground},
 };
 
 /// How far a touchpad scrolls for one notch of a wheel, in points.
 const NOTCH: f32 = 40.0;
 
 /// What the left button has hold of.
-enum Grip {
+enum Dragged {
     View,
     Piece(Piece, Cell),
     Pin(usize, Cell),
@@ -34,8 +34,8 @@ enum Grip {
 pub(super) struct Surface {
     pub camera: Camera,
     pub backdrop: Backdrop,
-    fog: (Fog, Option<StageKey>),
-    grip: Option<Grip>,
+    fog: (Fog, Option<ContentsKey>),
+    grip: Option<Dragged>,
     /// The part of a notch that has been scrolled.
     scrolled: f32,
 }
@@ -49,17 +49,22 @@ impl Default for Surface {
     }
 }
 
-pub(super) fn show(ui: &mut Ui, (tab, takes_keys): (Tab, bool), stage: &Stage, tools: &mut Tools) {
+pub(super) fn show(
+    ui: &mut Ui,
+    (tab, takes_keys): (Tab, bool),
+    contents: &TableContents,
+    tools: &mut Tools,
+) {
     let (response, painter) = ui.allocate_painter(ui.available_size(), Sense::CLICK | Sense::DRAG);
-    tools.surface.camera.frame(response.rect, stage.view.map, 0.0);
+    tools.surface.camera.frame(response.rect, contents.view.map, 0.0);
     let pointer = response
         .interact_pointer_pos()
         .or(response.hover_pos())
         .map(|pointer| tools.surface.camera.to_board(pointer));
     if let Some(pointer) = pointer {
-        follow_clicks(&response, (tab, pointer), stage, tools);
-        follow_drags(ui, &response, (tab, pointer), stage, tools);
-        follow_wheel(ui, &response, tab, stage, tools);
+        follow_clicks(&response, (tab, pointer), contents, tools);
+        follow_drags(ui, &response, (tab, pointer), contents, tools);
+        follow_wheel(ui, &response, tab, contents, tools);
     }
     let pressed = |event: &egui::Event| match event {
         egui::Event::Key { key, pressed: true, modifiers, .. }
@@ -70,18 +75,18 @@ pub(super) fn show(ui: &mut Ui, (tab, takes_keys): (Tab, bool), stage: &Stage, t
         _ => None,
     };
     for key in ui.input(|input| input.events.iter().filter_map(pressed).collect::<Vec<_>>()) {
-        press(key, tab, stage, tools);
+        press(key, tab, contents, tools);
     }
-    paint(painter, (tab, pointer), stage, tools);
+    paint(painter, (tab, pointer), contents, tools);
 }
 
 fn follow_clicks(
     response: &Response,
     (tab, pointer): (Tab, Pos2),
-    stage: &Stage,
+    contents: &TableContents,
     Tools { aiming, shelf, brush, requests, .. }: &mut Tools,
 ) {
-    let (view, cell) = (&stage.view, cell_under(pointer));
+    let (view, cell) = (&contents.view, cell_under(pointer));
     let spot = if aiming.at_corners && tab == Tab::Areas {
         Spot::Corner(cell_under(pointer + Vec2::splat(0.5)))
     } else {
@@ -96,9 +101,9 @@ fn follow_clicks(
         Tab::Areas if response.clicked_by(PointerButton::Secondary) => aiming.toggle_hold(),
         _ if response.clicked_by(PointerButton::Secondary) => shelf.put_down(),
         _ if !response.clicked_by(PointerButton::Primary) => {}
-        Tab::Map => requests.extend(brush.finish(stage, &[pointer])),
+        Tab::Map => requests.extend(brush.finish(contents, &[pointer])),
         _ if !view.map.holds(spot) => {}
-        Tab::Pieces | Tab::Overrule => requests.extend(shelf.click(stage, cell)),
+        Tab::Pieces | Tab::Overrule => requests.extend(shelf.click(contents, cell)),
         _ => aiming.aim_from(view, Some(spot)),
     }
 }
@@ -107,7 +112,7 @@ fn follow_drags(
     ui: &Ui,
     response: &Response,
     (tab, pointer): (Tab, Pos2),
-    stage: &Stage,
+    contents: &TableContents,
     tools: &mut Tools,
 ) {
     let (surface, cell) = (&mut tools.surface, cell_under(pointer));
@@ -119,37 +124,40 @@ fn follow_drags(
             .pins
             .handle_at(start)
             .filter(|_| tab == Tab::Areas)
-            .map(|pin| Grip::Pin(pin, cell_under(start)));
-        let piece =
-            stage.piece_at(cell_under(start)).map(|piece| Grip::Piece(piece, cell_under(start)));
+            .map(|pin| Dragged::Pin(pin, cell_under(start)));
+        let piece = contents
+            .piece_at(cell_under(start))
+            .map(|piece| Dragged::Piece(piece, cell_under(start)));
         surface.grip = Some(match tab {
-            _ if !response.drag_started_by(PointerButton::Primary) => Grip::View,
-            Tab::Map => Grip::Stroke(vec![start]),
-            _ => pin.or(piece).unwrap_or(Grip::View),
+            _ if !response.drag_started_by(PointerButton::Primary) => Dragged::View,
+            Tab::Map => Dragged::Stroke(vec![start]),
+            _ => pin.or(piece).unwrap_or(Dragged::View),
         });
     }
     match &mut surface.grip {
-        Some(Grip::View) if response.dragged() => surface.camera.pan(response.drag_delta()),
-        Some(Grip::Stroke(stroke)) if stroke.last() != Some(&pointer) => stroke.push(pointer),
+        Some(Dragged::View) if response.dragged() => surface.camera.pan(response.drag_delta()),
+        Some(Dragged::Stroke(stroke)) if stroke.last() != Some(&pointer) => stroke.push(pointer),
         _ => {}
     }
     match surface.grip.take_if(|_| !response.dragged()) {
-        Some(Grip::Stroke(stroke)) => tools.requests.extend(tools.brush.finish(stage, &stroke)),
-        Some(Grip::Pin(pin, from)) => tools.requests.push(Request::Pins(pins::moved(
-            stage,
+        Some(Dragged::Stroke(stroke)) => {
+            tools.requests.extend(tools.brush.finish(contents, &stroke))
+        }
+        Some(Dragged::Pin(pin, from)) => tools.requests.push(Request::Pins(pins::moved(
+            contents,
             pin,
             (cell.x - from.x, cell.y - from.y),
         ))),
-        Some(Grip::Piece(piece, from)) if from != cell => {
+        Some(Dragged::Piece(piece, from)) if from != cell => {
             // An aim that came from the unit goes with it.
             tools.aiming.from = tools.aiming.from.map(|spot| {
-                if spot == from.into() && stage.view.check_free(cell, false).is_ok() {
+                if spot == from.into() && ground::check_free(&contents.view, cell, false).is_ok() {
                     cell.into()
                 } else {
                     spot
                 }
             });
-            tools.requests.push(stage.moving(piece, cell));
+            tools.requests.push(contents.moving(piece, cell));
         }
         _ => {}
     }
@@ -159,7 +167,7 @@ fn follow_wheel(
     ui: &Ui,
     response: &Response,
     tab: Tab,
-    stage: &Stage,
+    contents: &TableContents,
     Tools { surface, aiming, .. }: &mut Tools,
 ) {
     let turned = |event: &egui::Event| match event {
@@ -173,7 +181,7 @@ fn follow_wheel(
     if tab == Tab::Areas {
         surface.scrolled += notches;
         if surface.scrolled.abs() >= 1.0 {
-            aiming.resize(&stage.view, std::mem::take(&mut surface.scrolled).signum() as i32);
+            aiming.resize(&contents.view, std::mem::take(&mut surface.scrolled).signum() as i32);
         }
     } else {
         zoom *= 1.12_f32.powf(notches);
@@ -186,10 +194,10 @@ fn follow_wheel(
 fn press(
     key: Key,
     tab: Tab,
-    stage: &Stage,
+    contents: &TableContents,
     Tools { aiming, shelf, surface, requests, .. }: &mut Tools,
 ) {
-    let map = stage.view.map;
+    let map = contents.view.map;
     match key {
         Key::Escape if matches!(tab, Tab::Pieces | Tab::Overrule) => {
             if shelf.is_holding() {
@@ -198,7 +206,7 @@ fn press(
                 shelf.chosen = None
             }
         }
-        Key::Escape => aiming.aim_from(&stage.view, None),
+        Key::Escape => aiming.aim_from(&contents.view, None),
         Key::Delete | Key::Backspace if tab == Tab::Pieces => {
             requests.extend(shelf.remove_chosen())
         }
@@ -208,7 +216,7 @@ fn press(
         Key::F => {
             let door = aiming.pointed.and_then(|spot| map.door_named_by(spot.point().cell()));
             let swing = |door: Door| {
-                if stage.session.is_some() {
+                if contents.session.is_some() {
                     Overrule::Door(door, map.is_open(door) == Some(false)).into()
                 } else {
                     Change::SwingDoor(door).into()
@@ -216,7 +224,7 @@ fn press(
             };
             requests.push(door.map_or(Request::Say(Err("point at a door first".into())), swing));
         }
-        _ if tab == Tab::Areas => aiming.press(key, stage, requests),
+        _ if tab == Tab::Areas => aiming.press(key, contents, requests),
         _ => {}
     }
 }
@@ -224,41 +232,44 @@ fn press(
 fn paint(
     painter: egui::Painter,
     (tab, pointer): (Tab, Option<Pos2>),
-    stage: &Stage,
+    contents: &TableContents,
     Tools { aiming, pins, brush, shelf, surface, simulator, .. }: &mut Tools,
 ) {
-    let (view, canvas) = (&stage.view, &Canvas { painter, camera: &surface.camera, seconds: 0.0 });
+    let (view, canvas) =
+        (&contents.view, &Canvas { painter, camera: &surface.camera, seconds: 0.0 });
     let pointed = pointer.map(cell_under);
     match (&surface.grip, pointed) {
-        (&Some(Grip::Pin(pin, from)), Some(to)) => {
-            pins.refresh(stage, &pins::moved(stage, pin, (to.x - from.x, to.y - from.y)))
+        (&Some(Dragged::Pin(pin, from)), Some(to)) => {
+            pins.refresh(contents, &pins::moved(contents, pin, (to.x - from.x, to.y - from.y)))
         }
-        _ => pins.refresh(stage, &stage.dressing.pins),
+        _ => pins.refresh(contents, &contents.extras.pins),
     }
-    aiming.refresh(stage);
+    aiming.refresh(contents);
     let stroke =
-        if let Some(Grip::Stroke(stroke)) = &surface.grip { stroke } else { pointer.as_slice() };
+        if let Some(Dragged::Stroke(stroke)) = &surface.grip { stroke } else { pointer.as_slice() };
     board::paint_map(
         canvas,
         view,
-        stage.playback,
-        (brush.picture(stage, stroke).as_ref(), &mut surface.backdrop),
+        contents.playback,
+        (brush.picture(contents, stroke).as_ref(), &mut surface.backdrop),
     );
     if tab == Tab::Fight {
-        simulator.paint(canvas, stage);
+        simulator.paint(canvas, contents);
     }
-    let is_aiming = tab == Tab::Areas && matches!(surface.grip, None | Some(Grip::View));
+    let is_aiming = tab == Tab::Areas && matches!(surface.grip, None | Some(Dragged::View));
     if let (Tab::Cover, Some(from)) = (tab, aiming.from.or(aiming.pointed)) {
         instruments::paint_cover(canvas, view, from.point().cell());
     }
     pins.paint_under(canvas, view);
-    is_aiming.then(|| aiming.paint_under(canvas, view));
+    if is_aiming {
+        aiming.paint_under(canvas, view);
+    }
     let (fog, fog_key) = &mut surface.fog;
-    if fog_key.replace(stage.key) != Some(stage.key) {
+    if fog_key.replace(contents.key) != Some(contents.key) {
         fog.clear();
     }
     fog.paint(canvas, view);
-    board::paint_auras(canvas, view, stage.playback);
+    board::paint_auras(canvas, view, contents.playback);
     let ring = |at: Pos2| {
         canvas.painter.circle_stroke(
             canvas.at(at),
@@ -269,21 +280,25 @@ fn paint(
     match tab {
         Tab::Areas | Tab::Ruler | Tab::Cover => _ = aiming.from.map(spot_position).map(ring),
         Tab::Map => brush.paint(canvas, view.map, stroke),
-        _ => _ = shelf.chosen.and_then(|piece| stage.cell_of(piece)).map(centre).map(ring),
+        _ => _ = shelf.chosen.and_then(|piece| contents.cell_of(piece)).map(centre).map(ring),
     }
-    board::paint_tokens(canvas, view, stage.playback, stage.table_view);
-    board::paint_labels(canvas, view, stage.playback, &[]);
+    board::paint_tokens(canvas, view, contents.playback, contents.table_view);
+    board::paint_labels(canvas, view, contents.playback, &[]);
     pins.paint_over(canvas);
-    is_aiming.then(|| aiming.paint_over(canvas, view, pointer.is_some()));
-    (tab == Tab::Ruler).then(|| instruments::paint_ruler(canvas, view, aiming));
-    if let (&Some(Grip::Piece(_, from)), Some(to)) = (&surface.grip, pointed) {
+    if is_aiming {
+        aiming.paint_over(canvas, view, pointer.is_some());
+    }
+    if tab == Tab::Ruler {
+        instruments::paint_ruler(canvas, view, aiming);
+    }
+    if let (&Some(Dragged::Piece(_, from)), Some(to)) = (&surface.grip, pointed) {
         canvas.arrow(
             canvas.at(centre(from)),
             canvas.at(centre(to)),
             canvas.stroke(0.07, theme::GOLD),
         );
     }
-    let places = matches!(surface.grip, Some(Grip::Piece(..)))
+    let places = matches!(surface.grip, Some(Dragged::Piece(..)))
         || (matches!(tab, Tab::Pieces | Tab::Overrule) && shelf.is_holding());
     canvas.region(
         pointed.filter(|_| places).as_slice(),

@@ -2,15 +2,15 @@
 
 use bevy_egui::egui::{Align, Layout, Ui, vec2};
 
-use super::widgets::{Look, button, text};
+use super::widgets::{ButtonStyle, button, text};
 use crate::client::{
     controls::Action,
     fight::Fight,
-    intents::{Intent, Intents},
+    inputs::{InputQueue, PlayerInput},
     theme,
 };
 
-pub fn show(ui: &mut Ui, fight: &Fight, intents: &mut Intents) {
+pub fn show(ui: &mut Ui, fight: &Fight, inputs: &mut InputQueue) {
     let Some((words, _)) = fight
         .coach
         .as_ref()
@@ -26,9 +26,9 @@ pub fn show(ui: &mut Ui, fight: &Fight, intents: &mut Intents) {
                 vec2(120.0, 40.0),
                 "Go on",
                 &fight.key(Action::Confirm),
-                Look::Lit(theme::GOLD),
+                ButtonStyle::Lit(theme::GOLD),
             );
-            intents.extend(next.clicked().then_some(Intent::Key(Action::Confirm)));
+            inputs.extend(next.clicked().then_some(PlayerInput::Key(Action::Confirm)));
         }
         ui.with_layout(Layout::top_down(Align::Min), |ui| {
             ui.label(text(words, 18.0, theme::TEXT));

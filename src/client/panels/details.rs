@@ -12,33 +12,36 @@ use crate::{
     content::{Score, Stat, Summary, Talent, Whereabouts, describe_gift},
     grid::{Cell, Terrain},
     preview::may_be_magnified,
-    rules::{Caught, Keeping, Means, UnitView, View},
+    rules::{
+        Caught, KeptBy, Means, UnitView, View, bonus, counters, doors, manifesting, narration,
+        zones,
+    },
 };
 
 pub fn show(ui: &mut Ui, fight: &Fight) {
-    let (view, hand) = (fight.view(), &fight.hand);
-    let cell = hand.cell().filter(|&cell| view.map.contains(cell));
-    if hand.prospect.awaited.is_some() {
+    let (view, selection) = (fight.view(), &fight.selection);
+    let cell = selection.cell().filter(|&cell| view.map.contains(cell));
+    if selection.preview.awaited.is_some() {
         ui.ctx().request_repaint();
     }
     ScrollArea::vertical().id_salt("details").auto_shrink(false).show(ui, |ui| {
         ui.spacing_mut().item_spacing.y = 2.0;
         let known = cell.and_then(|cell| {
             view.standing_at(cell).or_else(|| {
-                view.units.iter().find(|unit| unit.stands() && unit.trace.place == Some(cell))
+                view.units.iter().find(|unit| unit.stands() && unit.sighting.place == Some(cell))
             })
         });
-        match (hand.usage().zip(fight.in_hand()), known) {
-            _ if !hand.prospect.victims.is_empty() => {
-                super::odds::show_victims(ui, &view, &hand.prospect.victims)
+        match (selection.usage().zip(fight.in_hand()), known) {
+            _ if !selection.preview.victims.is_empty() => {
+                super::odds::show_victims(ui, &view, &selection.preview.victims)
             }
-            _ if let Some((at, rivals)) = hand
-                .prospect
+            _ if let Some((at, threats)) = selection
+                .preview
                 .outlook
                 .as_ref()
-                .filter(|(_, rivals)| !rivals.is_empty() && known.is_none()) =>
+                .filter(|(_, threats)| !threats.is_empty() && known.is_none()) =>
             {
-                super::odds::show_rivals(ui, &view, rivals);
+                super::odds::show_threats(ui, &view, threats);
                 show_cell(ui, &view, *at);
             }
             (Some((usage, unit)), _) => describe_means(ui, &view, unit, usage),
@@ -81,9 +84,9 @@ pub fn show(ui: &mut Ui, fight: &Fight) {
                 }
             }
             _ => {
-                cell.into_iter()
-                    .filter(|&cell| !fight.fog.conceals(&view, cell))
-                    .for_each(|cell| show_cell(ui, &view, cell));
+                for cell in cell.into_iter().filter(|&cell| !fight.fog.conceals(&view, cell)) {
+                    show_cell(ui, &view, cell);
+                }
                 show_briefing(ui, &view, fight);
             }
         }
@@ -97,8 +100,10 @@ fn show_countered(ui: &mut Ui, fight: &Fight, view: &View) {
     else {
         return;
     };
-    let (power, score) =
-        (view.library().power(id), view.apparent_score(caster, id).unwrap_or(Score::LOWEST));
+    let (power, score) = (
+        view.library().power(id),
+        counters::apparent_score(view, caster, id).unwrap_or(Score::LOWEST),
+    );
     ui.label(text(&power.name, theme::LARGE, theme::power(view, id)));
     for mode in &power.modes {
         let summary = Summary::of(mode, score);
@@ -106,7 +111,7 @@ fn show_countered(ui: &mut Ui, fight: &Fight, view: &View) {
             let limit = if fight.hides_numbers_of(view, caster.id) {
                 "its limit".into()
             } else {
-                view.limit(caster).to_string()
+                manifesting::limit(view, caster).to_string()
             };
             format!(", or with extra points up to {limit}")
         } else if may_be_magnified(mode, score) {
@@ -124,16 +129,16 @@ fn show_countered(ui: &mut Ui, fight: &Fight, view: &View) {
 }
 
 fn show_briefing(ui: &mut Ui, view: &View, fight: &Fight) {
-    heading(ui, &fight.session.dressing.name);
-    for objective in &view.setting.objectives {
+    heading(ui, &fight.session.extras.name);
+    for objective in &view.scenario.objectives {
         ui.label(text(
-            sentence(view.describe_objective(objective).trim_end_matches('.')),
+            sentence(narration::describe_objective(view, objective).trim_end_matches('.')),
             14.0,
             theme::GOOD,
         ));
     }
-    match fight.session.dressing.briefing.as_str() {
-        "" if view.setting.objectives.is_empty() => {
+    match fight.session.extras.briefing.as_str() {
+        "" if view.scenario.objectives.is_empty() => {
             ui.label(text("The last side standing wins.", 14.0, theme::GOOD))
         }
         briefing => ui.label(text(briefing, 14.0, theme::TEXT)),
@@ -156,8 +161,8 @@ fn show_effects(ui: &mut Ui, view: &View, unit: &UnitView) {
     for lasting in view.lasting.iter() {
         let (own, name) = (lasting.sustained, &view.library().power(lasting.sustained.power).name);
         let words = match own.keeping {
-            Keeping::Focus if own.caster == unit.id => format!("Sustains {name} ({:?})", own.focus),
-            Keeping::Concentration if own.caster == unit.id => format!("Concentrates on {name}"),
+            KeptBy::Focus if own.caster == unit.id => format!("Sustains {name} ({:?})", own.focus),
+            KeptBy::Concentration if own.caster == unit.id => format!("Concentrates on {name}"),
             _ if lasting.is_on(unit.id) && lasting.attached.is_some_and(|on| on.decoys > 0) => {
                 format!("Under {name}, decoys: {}", unit.traits.decoys)
             }
@@ -169,7 +174,7 @@ fn show_effects(ui: &mut Ui, view: &View, unit: &UnitView) {
 }
 
 fn show_unit(ui: &mut Ui, view: &View, unit: &UnitView) {
-    let defence = view.defence_bonus(&Caught::in_the_open(unit.id)).total();
+    let defence = bonus::for_defence(view, &Caught::in_the_open(unit.id)).total();
     small(
         ui,
         format!("Defence {defence:+}, armor {}, speed {}", unit.traits.armor, unit.speed()),
@@ -184,13 +189,13 @@ fn show_unit(ui: &mut Ui, view: &View, unit: &UnitView) {
     show_effects(ui, view, unit);
     for &(id, score) in &unit.powers.skills {
         let power = view.library().power(id);
-        power.gifts.iter().for_each(|gift| {
+        for gift in power.gifts.iter() {
             small(
                 ui,
                 format!("{}: {}", power.name, describe_gift(gift, score)),
                 theme::power(view, id),
-            )
-        });
+            );
+        }
     }
     for means in view
         .means_of(unit.id)
@@ -233,7 +238,7 @@ fn show_cell(ui: &mut Ui, view: &View, cell: Cell) {
     for lock in view
         .map
         .doors_at(cell)
-        .filter(|&door| view.is_locked(door))
+        .filter(|&door| doors::is_locked(view, door))
         .filter_map(|door| view.mechanisms.lock_on(door))
     {
         notes.push((
@@ -244,7 +249,8 @@ fn show_cell(ui: &mut Ui, view: &View, cell: Cell) {
             ),
         ));
     }
-    let ice = view.solid_at(cell).and_then(|wall| wall.solid?.0.iter().find(|(at, _)| *at == cell));
+    let ice = zones::solid_at(view, cell)
+        .and_then(|wall| wall.solid?.0.iter().find(|(at, _)| *at == cell));
     notes.extend(ice.map(|(_, hp)| ("This cell".into(), format!("{hp} HP."))));
     for (title, words) in &notes {
         heading(ui, title);

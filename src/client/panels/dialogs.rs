@@ -4,18 +4,18 @@ use bevy_egui::egui::{Color32, Context, Modal, ScrollArea, Ui, vec2};
 
 use super::{
     help, summary,
-    widgets::{Look, as_menu, button, first, text},
+    widgets::{ButtonStyle, as_menu, button, first, text},
 };
 use crate::client::{
     controls::Action,
     fight::{Fight, Overlay},
-    intents::{Intent, Intents},
-    screens::{Choice, Screen},
+    inputs::{InputQueue, PlayerInput},
+    screens::{MenuAction, Screen},
     theme,
 };
 
 /// `onward` is what to call the way on from a finished fight.
-pub fn show(context: &Context, fight: &Fight, onward: &str, intents: &mut Intents) {
+pub fn show(context: &Context, fight: &Fight, onward: &str, inputs: &mut InputQueue) {
     let Some(overlay) = fight.overlay else { return };
     let (width, backdrop) = match overlay {
         Overlay::Help => (880.0, Color32::from_black_alpha(140)),
@@ -40,9 +40,13 @@ pub fn show(context: &Context, fight: &Fight, onward: &str, intents: &mut Intent
                                 vec2(280.0, 34.0),
                                 label,
                                 "",
-                                if place == 0 { Look::Lit(theme::GOLD) } else { Look::Plain },
+                                if place == 0 {
+                                    ButtonStyle::Lit(theme::GOLD)
+                                } else {
+                                    ButtonStyle::Plain
+                                },
                             );
-                            intents.extend(
+                            inputs.extend(
                                 if place == 0 { first(pressed) } else { pressed }
                                     .clicked()
                                     .then_some(intent),
@@ -62,15 +66,15 @@ fn show_heading<'a>(
     fight: &Fight,
     overlay: Overlay,
     onward: &'a str,
-) -> Vec<(&'a str, Intent)> {
+) -> Vec<(&'a str, PlayerInput)> {
     let (resume, restart) = (
-        ("Back to the fight", Intent::Cover(None)),
-        ("Restart this battle", Intent::Pick(Choice::Restart)),
+        ("Back to the fight", PlayerInput::Cover(None)),
+        ("Restart this battle", PlayerInput::Pick(MenuAction::Restart)),
     );
     let save = fight
         .coach
         .is_none()
-        .then_some(("Save or load", Intent::Pick(Choice::Open(Screen::Saves))));
+        .then_some(("Save or load", PlayerInput::Pick(MenuAction::Open(Screen::Saves))));
     match overlay {
         Overlay::Help => {
             help::show(ui, &fight.preferences.keys);
@@ -78,37 +82,38 @@ fn show_heading<'a>(
         }
         Overlay::Menu => {
             ui.label(text("Paused", theme::TITLE, theme::TEXT));
-            let summary =
-                fight.outcome().map(|_| ("The summary", Intent::Cover(Some(Overlay::Outcome))));
+            let summary = fight
+                .outcome()
+                .map(|_| ("The summary", PlayerInput::Cover(Some(Overlay::Outcome))));
             let rest = [
-                ("Settings", Intent::Pick(Choice::Open(Screen::Settings))),
-                ("How to play", Intent::Cover(Some(Overlay::Help))),
+                ("Settings", PlayerInput::Pick(MenuAction::Open(Screen::Settings))),
+                ("How to play", PlayerInput::Cover(Some(Overlay::Help))),
                 restart,
-                ("Main menu", Intent::Pick(Choice::Leave)),
-                ("Quit", Intent::Pick(Choice::Quit)),
+                ("Main menu", PlayerInput::Pick(MenuAction::Leave)),
+                ("Quit", PlayerInput::Pick(MenuAction::Quit)),
             ];
             [resume].into_iter().chain(summary).chain(save).chain(rest).collect()
         }
         Overlay::Curtain(side) => {
             ui.label(text(
-                format!("Over to {}", fight.view().setting.sides[side.0]),
+                format!("Over to {}", fight.view().scenario.sides[side.0]),
                 theme::TITLE,
                 theme::side(side),
             ));
             ui.label("The other player should look away now.");
-            vec![("I am ready", Intent::Cover(None))]
+            vec![("I am ready", PlayerInput::Cover(None))]
         }
         Overlay::Outcome => {
             summary::show(ui, fight);
-            let rewind = fight.can_undo().then_some(("Rewind", Intent::Key(Action::Undo)));
+            let rewind = fight.can_undo().then_some(("Rewind", PlayerInput::Key(Action::Undo)));
             [
-                (onward, Intent::Pick(Choice::Onward)),
-                ("Watch the replay", Intent::Pick(Choice::Replay)),
+                (onward, PlayerInput::Pick(MenuAction::Onward)),
+                ("Watch the replay", PlayerInput::Pick(MenuAction::Replay)),
                 restart,
             ]
             .into_iter()
             .chain(rewind)
-            .chain([("Look at the board", Intent::Cover(None))])
+            .chain([("Look at the board", PlayerInput::Cover(None))])
             .collect()
         }
     }

@@ -6,6 +6,7 @@ use super::widgets::text;
 use crate::client::{
     bindings::Bindings,
     controls::{Action, Action::*},
+    reaction_settings::ReactionSetting,
     theme,
 };
 

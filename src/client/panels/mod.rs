@@ -18,7 +18,7 @@ pub mod widgets;
 
 use bevy_egui::egui::{CentralPanel, Frame, Margin, Panel, Ui};
 
-use super::{board, fight::Fight, intents::Intents, theme};
+use super::{board, fight::Fight, inputs::InputQueue, theme};
 
 fn frame() -> Frame {
     Frame::new().fill(theme::PANEL).inner_margin(Margin::symmetric(10, 6))
@@ -28,30 +28,31 @@ pub fn fixed(panel: Panel, size: f32) -> Panel {
     panel.resizable(false).exact_size(size).frame(frame())
 }
 
-pub fn draw_fight(root: &mut Ui, fight: &mut Fight, intents: &mut Intents) {
-    fixed(Panel::top("order"), 46.0).show(root, |ui| order::show(ui, fight, intents));
+pub fn draw_fight(root: &mut Ui, fight: &mut Fight, inputs: &mut InputQueue) {
+    fixed(Panel::top("order"), 46.0).show(root, |ui| order::show(ui, fight, inputs));
     let side = root.available_height();
     fixed(Panel::right("side"), 320.0).frame(Frame::NONE).show(root, |ui| {
-        fixed(Panel::top("sheet"), 206.0).show(ui, |ui| sheet::show(ui, fight, intents));
+        fixed(Panel::top("sheet"), 206.0).show(ui, |ui| sheet::show(ui, fight, inputs));
         // The odds of an aim need the log's room.
-        let share = if fight.hand.prospect.victims.is_empty() { 0.52 } else { 1.0 };
+        let share = if fight.selection.preview.victims.is_empty() { 0.52 } else { 1.0 };
         fixed(Panel::top("details"), (side - 206.0) * share)
             .show(ui, |ui| details::show(ui, fight));
-        (share < 1.0)
-            .then(|| CentralPanel::default().frame(frame()).show(ui, |ui| log::show(ui, fight)));
+        if share < 1.0 {
+            CentralPanel::default().frame(frame()).show(ui, |ui| log::show(ui, fight));
+        }
     });
     fixed(Panel::bottom("bar"), 132.0).show(root, |ui| match (&fight.replay, &fight.script) {
-        (Some(replay), _) => replay_bar::show(ui, fight, replay, intents),
-        (_, Some(_)) => script_bar::show(ui, fight, intents),
+        (Some(replay), _) => replay_bar::show(ui, fight, replay, inputs),
+        (_, Some(_)) => script_bar::show(ui, fight, inputs),
         _ => {
             status::show(ui, fight);
-            power_bar::show(ui, fight, intents);
+            power_bar::show(ui, fight, inputs);
         }
     });
     if fight.coach.is_some() && fight.replay.is_none() {
         fixed(Panel::top("coach"), 80.0)
             .frame(frame().fill(theme::RAISED))
-            .show(root, |ui| coaching::show(ui, fight, intents));
+            .show(root, |ui| coaching::show(ui, fight, inputs));
     }
-    CentralPanel::no_frame().show(root, |ui| board::show(ui, fight, intents));
+    CentralPanel::no_frame().show(root, |ui| board::show(ui, fight, inputs));
 }

@@ -5,7 +5,7 @@ use bevy_egui::egui::{Align2, Rect, Sense, Ui, pos2, vec2};
 use super::widgets::{heading, sentence, text};
 use crate::{
     client::theme,
-    preview::{Peril, Rival, UnitOdds, Victim, percent},
+    preview::{EnemyThreat, ThreatLevel, UnitOdds, Victim, percent},
     rules::View,
 };
 
@@ -84,20 +84,20 @@ fn show_spread(ui: &mut Ui, losses: &[(i32, f64)], hp: i32) {
     ));
 }
 
-pub fn show_rivals(ui: &mut Ui, view: &View, rivals: &[Rival]) {
+pub fn show_threats(ui: &mut Ui, view: &View, threats: &[EnemyThreat]) {
     heading(ui, "From that cell");
-    for rival in rivals {
-        let (peril, colour) = match rival.peril {
-            Peril::InRange => ("can strike you as it stands", theme::HARM),
-            Peril::AfterMoving => ("can move and strike you", theme::GOLD),
-            Peril::OutOfReach => ("cannot reach you", theme::GOOD),
+    for enemy_threat in threats {
+        let (threat, colour) = match enemy_threat.threat {
+            ThreatLevel::InRange => ("can strike you as it stands", theme::HARM),
+            ThreatLevel::AfterMoving => ("can move and strike you", theme::GOLD),
+            ThreatLevel::OutOfReach => ("cannot reach you", theme::GOOD),
         };
-        ui.label(text(format!("{} {peril}", view.name_of(rival.unit)), 14.0, colour));
+        ui.label(text(format!("{} {threat}", view.name_of(enemy_threat.unit)), 14.0, colour));
         ui.label(text(
             sentence(&format!(
                 "{}, and you have {}",
-                if rival.is_seen { "you see it" } else { "you do not see it" },
-                rival.cover
+                if enemy_threat.is_seen { "you see it" } else { "you do not see it" },
+                enemy_threat.cover
             )),
             theme::SMALL,
             theme::MUTED,

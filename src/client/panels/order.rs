@@ -2,29 +2,32 @@
 
 use bevy_egui::egui::{Align, Align2, Layout, Sense, Stroke, StrokeKind, Ui, vec2};
 
-use super::widgets::{Look, button, line_in, text};
+use super::widgets::{ButtonStyle, button, line_in, text};
 use crate::client::{
     board::paint_badge,
     controls::Action,
     fight::{Fight, Overlay},
-    intents::{Intent, Intents},
+    inputs::{InputQueue, PlayerInput},
     panels::theme,
 };
 
-pub fn show(ui: &mut Ui, fight: &Fight, intents: &mut Intents) {
+pub fn show(ui: &mut Ui, fight: &Fight, inputs: &mut InputQueue) {
     ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-        let undo = ("Undo", Action::Undo, Intent::Key(Action::Undo));
+        let undo = ("Undo", Action::Undo, PlayerInput::Key(Action::Undo));
         let all = [
-            ("Menu", Action::Cancel, Intent::Cover(Some(Overlay::Menu))),
-            ("Help", Action::Help, Intent::Cover(Some(Overlay::Help))),
+            ("Menu", Action::Cancel, PlayerInput::Cover(Some(Overlay::Menu))),
+            ("Help", Action::Help, PlayerInput::Cover(Some(Overlay::Help))),
             undo,
         ];
         for (label, action, intent) in
             all.into_iter().filter(|&(_, action, _)| !fight.is_refereed || action == Action::Help)
         {
-            let look =
-                if action == Action::Undo && !fight.can_undo() { Look::Dim } else { Look::Plain };
-            intents.extend(
+            let look = if action == Action::Undo && !fight.can_undo() {
+                ButtonStyle::Dim
+            } else {
+                ButtonStyle::Plain
+            };
+            inputs.extend(
                 button(ui, vec2(90.0, 30.0), label, &fight.key(action), look)
                     .clicked()
                     .then_some(intent),
@@ -63,7 +66,7 @@ fn show_turns(ui: &mut Ui, fight: &Fight) {
         let unit = view.unit(*order[place]);
         let (rect, response) = ui.allocate_exact_size(vec2(width, 34.0), Sense::hover());
         let opacity = if Some(place) < active { 0.55 } else { 1.0 };
-        let pointed = unit.at.is_some() && unit.at == fight.hand.cell();
+        let pointed = unit.at.is_some() && unit.at == fight.selection.cell();
         let edge = if Some(place) == active {
             theme::GOLD
         } else if pointed {
@@ -90,7 +93,7 @@ fn show_turns(ui: &mut Ui, fight: &Fight) {
                 theme::faded(theme::TEXT, opacity),
             );
         }
-        let side = &view.setting.sides[unit.side().0];
+        let side = &view.scenario.sides[unit.side().0];
         let hp = if fight.hides_numbers_of(&view, unit.id) {
             String::new()
         } else {

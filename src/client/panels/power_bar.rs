@@ -2,28 +2,28 @@
 
 use bevy_egui::egui::{Align, Align2, Layout, Rect, Ui, vec2};
 
-use super::widgets::{Look, button, line_in, sentence, text, tile};
+use super::widgets::{ButtonStyle, button, line_in, sentence, text, tile};
 use crate::{
     client::{
         controls::Action,
         fight::Fight,
         glyphs::Drawing,
-        intents::{Intent, Intents},
-        options::{Outcome, choices},
+        inputs::{InputQueue, PlayerInput},
+        options::{ButtonEffect, choices},
+        selection::{PAGE, Tool, modes_of, slots},
         theme,
-        tools::{PAGE, Tool, modes_of, slots},
     },
     content::{Psi, Summary},
     picture::Icon,
     preview::CounterTerms,
-    rules::{Command, Means, UnitId, Usage, View},
+    rules::{Command, Means, Outcome, UnitId, Usage, View, usage},
 };
 
 const HEIGHT: f32 = 60.0;
 const CHOICE_HEIGHT: f32 = 24.0;
 
-pub fn show(ui: &mut Ui, fight: &Fight, intents: &mut Intents) {
-    let (view, hand) = (fight.view(), &fight.hand);
+pub fn show(ui: &mut Ui, fight: &Fight, inputs: &mut InputQueue) {
+    let (view, selection) = (fight.view(), &fight.selection);
     // The bar stays up while the player's own move plays out, so that it does not flicker.
     let shown = view
         .turn
@@ -35,7 +35,7 @@ pub fn show(ui: &mut Ui, fight: &Fight, intents: &mut Intents) {
         Layout::left_to_right(Align::Min),
         |ui| {
             ui.set_min_height(CHOICE_HEIGHT);
-            show_choices(ui, fight, unit, intents);
+            show_choices(ui, fight, unit, inputs);
         },
     );
     ui.with_layout(Layout::right_to_left(Align::Min), |ui| {
@@ -43,9 +43,9 @@ pub fn show(ui: &mut Ui, fight: &Fight, intents: &mut Intents) {
         let look = if fight.prompts(Action::EndTurn)
             || (view.turn.budget.action_spent && !reacting && !fight.is_guided())
         {
-            Look::Lit(theme::GOLD)
+            ButtonStyle::Lit(theme::GOLD)
         } else {
-            Look::Plain
+            ButtonStyle::Plain
         };
         let end = button(
             ui,
@@ -54,17 +54,17 @@ pub fn show(ui: &mut Ui, fight: &Fight, intents: &mut Intents) {
             &fight.key(Action::EndTurn),
             look,
         );
-        intents.extend(end.clicked().then_some(Intent::Key(Action::EndTurn)));
+        inputs.extend(end.clicked().then_some(PlayerInput::Key(Action::EndTurn)));
         ui.with_layout(Layout::left_to_right(Align::Min), |ui| {
             if let Some(terms) = CounterTerms::of(&view) {
-                return show_spends(ui, fight, &terms, intents);
+                return show_spends(ui, fight, &terms, inputs);
             }
-            let (slots, pages) = hand.page_of(slots(&view, unit));
+            let (slots, pages) = selection.page_of(slots(&view, unit));
             let more = if pages > 1 { 82.0 } else { 0.0 };
             let width = ((ui.available_width() - more) / slots.len().clamp(1, PAGE) as f32 - 6.0)
                 .min(160.0);
             for (slot, means) in slots.into_iter().enumerate() {
-                let held = hand
+                let held = selection
                     .usage()
                     .map(|usage| usage.means)
                     .filter(|held| modes_of(&view, means).contains(held));
@@ -75,28 +75,37 @@ pub fn show(ui: &mut Ui, fight: &Fight, intents: &mut Intents) {
                     (Action::Slot(slot as u8), width),
                     held.is_some(),
                 );
-                intents.extend(pressed.then_some(Intent::Key(Action::Slot(slot as u8))));
+                inputs.extend(pressed.then_some(PlayerInput::Key(Action::Slot(slot as u8))));
             }
             if pages > 1 {
-                let next =
-                    button(ui, vec2(76.0, HEIGHT), "More", &fight.key(Action::Page), Look::Plain);
-                intents.extend(
-                    next.on_hover_text(format!("Page {} of {pages}", hand.page % pages + 1))
+                let next = button(
+                    ui,
+                    vec2(76.0, HEIGHT),
+                    "More",
+                    &fight.key(Action::Page),
+                    ButtonStyle::Plain,
+                );
+                inputs.extend(
+                    next.on_hover_text(format!("Page {} of {pages}", selection.page % pages + 1))
                         .clicked()
-                        .then_some(Intent::Key(Action::Page)),
+                        .then_some(PlayerInput::Key(Action::Page)),
                 );
             }
         });
     });
 }
 
-fn show_spends(ui: &mut Ui, fight: &Fight, terms: &CounterTerms, intents: &mut Intents) {
+fn show_spends(ui: &mut Ui, fight: &Fight, terms: &CounterTerms, inputs: &mut InputQueue) {
     let width = (ui.available_width() / terms.spends.len().max(1) as f32 - 6.0).min(190.0);
     for (slot, spend) in (0_u8..9).zip(&terms.spends) {
         let response = tile(
             ui,
             vec2(width, HEIGHT),
-            if fight.prompts(Action::Slot(slot)) { Look::Lit(theme::GOLD) } else { Look::Plain },
+            if fight.prompts(Action::Slot(slot)) {
+                ButtonStyle::Lit(theme::GOLD)
+            } else {
+                ButtonStyle::Plain
+            },
         );
         let (top, bottom) = response.rect.shrink2(vec2(8.0, 6.0)).split_top_bottom_at_fraction(0.5);
         line_in(
@@ -123,21 +132,21 @@ fn show_spends(ui: &mut Ui, fight: &Fight, terms: &CounterTerms, intents: &mut I
             theme::SMALL,
             theme::PSI,
         );
-        intents.extend(response.clicked().then_some(Intent::Key(Action::Slot(slot))));
+        inputs.extend(response.clicked().then_some(PlayerInput::Key(Action::Slot(slot))));
     }
 }
 
-fn show_choices(ui: &mut Ui, fight: &Fight, unit: UnitId, intents: &mut Intents) {
+fn show_choices(ui: &mut Ui, fight: &Fight, unit: UnitId, inputs: &mut InputQueue) {
     let view = &fight.view();
-    for choice in choices(view, unit, &fight.hand) {
+    for choice in choices(view, unit, &fight.selection) {
         let key = fight.key(choice.action);
         let look = match &choice.outcome {
-            _ if fight.prompts(choice.action) => Look::Lit(theme::GOLD),
-            Outcome::Command(command) if view.check(command).is_err() => Look::Dim,
-            Outcome::Tool(Tool::Steer(_)) | Outcome::Command(Command::Continue) => {
-                Look::Lit(theme::PSI)
+            _ if fight.prompts(choice.action) => ButtonStyle::Lit(theme::GOLD),
+            ButtonEffect::Command(command) if view.check(command).is_err() => ButtonStyle::Dim,
+            ButtonEffect::Tool(Tool::Steer(_)) | ButtonEffect::Command(Command::Continue) => {
+                ButtonStyle::Lit(theme::PSI)
             }
-            _ => Look::Plain,
+            _ => ButtonStyle::Plain,
         };
         let width = ui
             .painter()
@@ -152,7 +161,7 @@ fn show_choices(ui: &mut Ui, fight: &Fight, unit: UnitId, intents: &mut Intents)
         let pressed = button(ui, vec2(width, CHOICE_HEIGHT), &choice.label, &key, look)
             .on_hover_text(choice.tip)
             .clicked();
-        intents.extend(pressed.then_some(Intent::Key(choice.action)));
+        inputs.extend(pressed.then_some(PlayerInput::Key(choice.action)));
     }
 }
 
@@ -167,15 +176,15 @@ fn show_slot(
     let Some((mode, score)) = view.mode(unit, means) else { return false };
     let (summary, colour, reacting) =
         (Summary::of(mode, score), theme::means(view, means), view.turn.offer.is_some());
-    let refuses = |means: Means| view.check_means(view.unit(unit), means, reacting).err();
+    let refuses = |means: Means| usage::check_means(&view, view.unit(unit), means, reacting).err();
     let refusal = refuses(means)
         .filter(|_| modes_of(view, means).into_iter().all(|other| refuses(other).is_some()));
     let running = view.sustained_by(unit).any(|own| Some(own.sustained.power) == means.power());
     let look = match refusal {
-        _ if chosen => Look::Lit(colour),
-        _ if fight.prompts(action) => Look::Lit(theme::GOLD),
-        Some(_) if !running => Look::Dim,
-        _ => Look::Plain,
+        _ if chosen => ButtonStyle::Lit(colour),
+        _ if fight.prompts(action) => ButtonStyle::Lit(theme::GOLD),
+        Some(_) if !running => ButtonStyle::Dim,
+        _ => ButtonStyle::Plain,
     };
     let response = tile(ui, vec2(width, HEIGHT), look);
     let inside = response.rect.shrink2(vec2(7.0, 3.0));
@@ -217,8 +226,10 @@ fn show_slot(
     let price = match means.power().and_then(|power| view.unit(unit).innate_uses(power)) {
         Some(uses) => format!("{uses} left"),
         None if summary.grade() == "praxis" => "praxis".into(),
-        None if let Some(usage) = fight.hand.usage().filter(|usage| chosen && usage.extra > 0) => {
-            format!("{} psi", view.cost(view.unit(unit), usage))
+        None if let Some(usage) =
+            fight.selection.usage().filter(|usage| chosen && usage.extra > 0) =>
+        {
+            format!("{} psi", usage::cost(&view, view.unit(unit), usage))
         }
         None => summary.price(),
     };
@@ -253,9 +264,9 @@ fn show_slot(
         response.on_hover_ui(|ui| {
             ui.set_width(340.0);
             describe_means(ui, view, unit, &Usage::new(means, None));
-            refusal.into_iter().for_each(|refusal| {
-                _ = ui.label(text(sentence(&format!("not now: {refusal}")), 14.0, theme::HARM))
-            });
+            if let Some(refusal) = refusal {
+                ui.label(text(sentence(&format!("not now: {refusal}")), 14.0, theme::HARM));
+            }
         });
     }
     clicked

@@ -2,7 +2,7 @@
 
 use bevy_egui::egui::{Context, Modal, ScrollArea, vec2};
 
-use super::widgets::{Look, as_menu, button, first, text};
+use super::widgets::{ButtonStyle, as_menu, button, first, text};
 use crate::client::theme;
 
 /// Gives the answer whose button is pressed. The first is the safe one, which has the keyboard.
@@ -23,7 +23,8 @@ pub fn ask<T: Clone>(
         ui.horizontal(|ui| {
             as_menu(ui, |ui| {
                 for (place, (label, answer)) in answers.iter().enumerate() {
-                    let look = if place == 0 { Look::Lit(theme::GOLD) } else { Look::Plain };
+                    let look =
+                        if place == 0 { ButtonStyle::Lit(theme::GOLD) } else { ButtonStyle::Plain };
                     if first(button(ui, vec2(150.0, 32.0), label, "", look)).clicked() {
                         chosen = Some(answer.clone());
                     }

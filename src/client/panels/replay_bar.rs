@@ -2,15 +2,15 @@
 
 use bevy_egui::egui::{Sense, Ui, vec2};
 
-use super::widgets::{Look, button, gauge};
+use super::widgets::{ButtonStyle, button, gauge};
 use crate::client::{
     controls::Action,
     fight::{Fight, Replay},
-    intents::{Intent, Intents},
+    inputs::{InputQueue, PlayerInput},
     theme,
 };
 
-pub fn show(ui: &mut Ui, fight: &Fight, replay: &Replay, intents: &mut Intents) {
+pub fn show(ui: &mut Ui, fight: &Fight, replay: &Replay, inputs: &mut InputQueue) {
     let (place, count) = fight.session.place_in_history();
     let last = (count - 1).max(1) as f32;
     ui.add_space(12.0);
@@ -25,7 +25,7 @@ pub fn show(ui: &mut Ui, fight: &Fight, replay: &Replay, intents: &mut Intents) 
     let sought = track.interact_pointer_pos().map(|pointer| {
         ((pointer.x - track.rect.left()) / track.rect.width() * last).round() as usize
     });
-    intents.extend(sought.filter(|&sought| sought != place).map(Intent::Seek));
+    inputs.extend(sought.filter(|&sought| sought != place).map(PlayerInput::Seek));
     ui.add_space(12.0);
     let buttons = [
         ("Back a turn", Action::Cursor(0, -1)),
@@ -38,10 +38,10 @@ pub fn show(ui: &mut Ui, fight: &Fight, replay: &Replay, intents: &mut Intents) 
     let width = ui.available_width() / buttons.len() as f32 - 6.0;
     ui.horizontal(|ui| {
         for (label, action) in buttons {
-            intents.extend(
-                button(ui, vec2(width, 40.0), label, &fight.key(action), Look::Plain)
+            inputs.extend(
+                button(ui, vec2(width, 40.0), label, &fight.key(action), ButtonStyle::Plain)
                     .clicked()
-                    .then_some(Intent::Key(action)),
+                    .then_some(PlayerInput::Key(action)),
             );
         }
     });

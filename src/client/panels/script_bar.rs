@@ -2,19 +2,19 @@
 
 use bevy_egui::egui::{Align2, Sense, Ui, vec2};
 
-use super::widgets::{Look, button, line_in};
+use super::widgets::{ButtonStyle, button, line_in};
 use crate::{
     client::{
         controls::Action,
         fight::Fight,
-        intents::{Intent, Intents},
+        inputs::{InputQueue, PlayerInput},
         panels::theme,
-        screens::Choice,
+        screens::MenuAction,
     },
     content::Place,
 };
 
-pub fn show(ui: &mut Ui, fight: &Fight, intents: &mut Intents) {
+pub fn show(ui: &mut Ui, fight: &Fight, inputs: &mut InputQueue) {
     let Some(script) = &fight.script else { return };
     let count = script.runner.step_count();
     let (headline, colour, detail) = match (&script.failure, script.runner.next_step()) {
@@ -38,26 +38,31 @@ pub fn show(ui: &mut Ui, fight: &Fight, intents: &mut Intents) {
         let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width(), 22.0), Sense::hover());
         line_in(ui, rect, Align2::LEFT_CENTER, &words, 16.0, colour);
     }
-    let live = |look: Look| if script.can_step() { look } else { Look::Dim };
+    let live = |look: ButtonStyle| if script.can_step() { look } else { ButtonStyle::Dim };
     let buttons = [
         (
             "Next step",
             fight.key(Action::Confirm),
-            live(Look::Lit(theme::GOLD)),
-            Intent::Key(Action::Confirm),
+            live(ButtonStyle::Lit(theme::GOLD)),
+            PlayerInput::Key(Action::Confirm),
         ),
         (
             if script.running && script.can_step() { "Pause" } else { "Run on" },
             fight.key(Action::Dash),
-            live(Look::Plain),
-            Intent::Key(Action::Dash),
+            live(ButtonStyle::Plain),
+            PlayerInput::Key(Action::Dash),
         ),
-        ("Play from here", fight.key(Action::EndTurn), Look::Plain, Intent::Key(Action::EndTurn)),
-        ("Restart", String::new(), Look::Plain, Intent::Pick(Choice::Restart)),
+        (
+            "Play from here",
+            fight.key(Action::EndTurn),
+            ButtonStyle::Plain,
+            PlayerInput::Key(Action::EndTurn),
+        ),
+        ("Restart", String::new(), ButtonStyle::Plain, PlayerInput::Pick(MenuAction::Restart)),
     ];
     ui.horizontal(|ui| {
         for (label, key, look, intent) in buttons {
-            intents.extend(
+            inputs.extend(
                 button(ui, vec2(150.0, 36.0), label, &key, look).clicked().then_some(intent),
             );
         }

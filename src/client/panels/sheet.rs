@@ -2,22 +2,22 @@
 
 use bevy_egui::egui::{Align, Align2, Layout, ScrollArea, Sense, Ui, vec2};
 
-use super::widgets::{Look, button, gauge, line_in, text};
+use super::widgets::{ButtonStyle, button, gauge, line_in, text};
 use crate::{
     client::{
         board::paint_badge,
+        click_preview::upkeep_words,
         controls::Action,
         fight::Fight,
-        intents::{Intent, Intents},
-        prospect::upkeep_words,
+        inputs::{InputQueue, PlayerInput},
         theme,
     },
     content::{Focus, Rounds, Summary, Whereabouts},
     preview::rounds_paid_for,
-    rules::{Command, Keeping, LastingView, Progress, UnitView, View},
+    rules::{Command, KeptBy, LastingView, ManifestProgress, UnitView, View, manifesting, pace},
 };
 
-pub fn show(ui: &mut Ui, fight: &Fight, intents: &mut Intents) {
+pub fn show(ui: &mut Ui, fight: &Fight, inputs: &mut InputQueue) {
     let view = fight.view();
     let Some(unit) = fight
         .in_hand()
@@ -39,17 +39,19 @@ pub fn show(ui: &mut Ui, fight: &Fight, intents: &mut Intents) {
                 fight,
                 lasting,
                 Some(place).filter(|_| fight.in_hand() == view.turn.active()),
-                intents,
+                inputs,
             );
         }
         if let Some(rounds) = rounds_paid_for(&view, unit, None).filter(|_| view.commands(unit.id))
         {
             ui.label(text(upkeep_words(rounds), theme::SMALL, theme::PSI));
         }
-        for lasting in view.lasting.iter().filter(|lasting| {
-            lasting.sustained.keeping == Keeping::Itself && lasting.is_on(unit.id)
-        }) {
-            show_sustained(ui, fight, lasting, None, intents);
+        for lasting in view
+            .lasting
+            .iter()
+            .filter(|lasting| lasting.sustained.keeping == KeptBy::Itself && lasting.is_on(unit.id))
+        {
+            show_sustained(ui, fight, lasting, None, inputs);
         }
         show_conditions(ui, &view, unit);
     });
@@ -64,9 +66,9 @@ pub fn show_vitals(ui: &mut Ui, fight: &Fight, view: &View, unit: &UnitView) {
     let talents: Vec<String> =
         unit.powers.talents.iter().map(|(talent, score)| format!("{talent:?} {score}")).collect();
     let role = if unit.is_adept() && !is_secret {
-        format!("Adept, limit {}", view.limit(unit))
+        format!("Adept, limit {}", manifesting::limit(view, unit))
     } else if talents.is_empty() || is_secret {
-        view.setting.sides[unit.side().0].clone()
+        view.scenario.sides[unit.side().0].clone()
     } else {
         talents.join(", ")
     };
@@ -132,8 +134,8 @@ pub fn show_conditions(ui: &mut Ui, view: &View, unit: &UnitView) {
 }
 
 fn show_budget(ui: &mut Ui, view: &View, unit: &UnitView) {
-    let (budget, table) = (&view.turn.budget, &view.map.table);
-    let allowance = table.millicells_in(view.allowance(unit).unwrap_or_default());
+    let (budget, table) = (&view.turn.budget, &view.map.grid);
+    let allowance = table.millicells_in(pace::allowance(view, unit).unwrap_or_default());
     let left = (allowance - table.millicells(budget.walked)).max(0);
     ui.horizontal(|ui| {
         let width = (ui.available_width() - 6.0) / 2.0;
@@ -162,10 +164,10 @@ fn show_concentration(ui: &mut Ui, view: &View, unit: &UnitView) {
     let name = |power| &view.library().power(power).name;
     let held = view
         .sustained_by(unit.id)
-        .find(|own| own.sustained.keeping == Keeping::Concentration)
+        .find(|own| own.sustained.keeping == KeptBy::Concentration)
         .map(|own| own.sustained.power);
     let (words, share) = match (unit.progress(), held) {
-        (Some(Progress { power, done, turns }), _) => {
+        (Some(ManifestProgress { power, done, turns }), _) => {
             (format!("{}: {done} of {turns} turns", name(power)), done as f32 / turns as f32)
         }
         (_, Some(power)) => (format!("Concentrating on {}", name(power)), 1.0),
@@ -212,7 +214,7 @@ fn show_sustained(
     fight: &Fight,
     lasting: &LastingView,
     place: Option<usize>,
-    intents: &mut Intents,
+    inputs: &mut InputQueue,
 ) {
     let (view, own) = (&fight.view(), lasting.sustained);
     let power = view.library().power(own.power);
@@ -228,23 +230,28 @@ fn show_sustained(
                     vec2(62.0, 22.0),
                     "Drop",
                     &fight.key(action),
-                    if fight.prompts(action) { Look::Lit(theme::GOLD) } else { Look::Plain },
+                    if fight.prompts(action) {
+                        ButtonStyle::Lit(theme::GOLD)
+                    } else {
+                        ButtonStyle::Plain
+                    },
                 )
                 .on_hover_text("End it now. This is free.");
-                intents.extend(drop.clicked().then_some(Intent::Command(Command::Drop(own.id))));
+                inputs
+                    .extend(drop.clicked().then_some(PlayerInput::Command(Command::Drop(own.id))));
             }
-            if place.is_some() && own.keeping == Keeping::Focus {
+            if place.is_some() && own.keeping == KeptBy::Focus {
                 let lapse = button(
                     ui,
                     vec2(66.0, 22.0),
                     "Lapse",
                     &fight.key(Action::Lapse),
-                    if own.lapsing { Look::Lit(theme::GOLD) } else { Look::Plain },
+                    if own.lapsing { ButtonStyle::Lit(theme::GOLD) } else { ButtonStyle::Plain },
                 );
                 let lapse = lapse.on_hover_text(
                     "Let it end when its next payment falls due, rather than pay again.",
                 );
-                intents.extend(lapse.clicked().then_some(Intent::Command(Command::Lapse {
+                inputs.extend(lapse.clicked().then_some(PlayerInput::Command(Command::Lapse {
                     effect: own.id,
                     lapsing: !own.lapsing,
                 })));

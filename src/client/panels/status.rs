@@ -5,11 +5,11 @@ use bevy_egui::egui::{Align2, Color32, Sense, Ui, vec2};
 use super::widgets::{line_in, sentence};
 use crate::{
     client::{
+        click_preview::Click,
         controls::Action,
         fight::Fight,
-        prospect::Click,
+        selection::{Tool, takes_corners},
         theme,
-        tools::{Tool, takes_corners},
     },
     content::Targeting,
     preview::CounterTerms,
@@ -19,8 +19,8 @@ use crate::{
 pub fn show(ui: &mut Ui, fight: &Fight) {
     let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width(), 24.0), Sense::hover());
     let (words, colour) = status(fight);
-    let urgent = fight.hand.complaint.is_some()
-        || fight.hand.warned.is_some()
+    let urgent = fight.selection.complaint.is_some()
+        || fight.selection.warned.is_some()
         || (fight.in_hand().is_some() && fight.view().turn.offer.is_some());
     if urgent {
         ui.painter().rect_filled(rect, 4.0, theme::faded(colour, 0.18));
@@ -29,7 +29,7 @@ pub fn show(ui: &mut Ui, fight: &Fight) {
 }
 
 fn status(fight: &Fight) -> (String, Color32) {
-    let (view, hand) = (fight.view(), &fight.hand);
+    let (view, selection) = (fight.view(), &fight.selection);
     let (cancel, confirm, next) =
         (fight.key(Action::Cancel), fight.key(Action::Confirm), fight.key(Action::NextTarget));
     let back = format!("Right click or {cancel} goes back.");
@@ -48,24 +48,26 @@ Some(unit) if !fight.is_played(unit.id) => {
         };
     };
     let name = view.unit(unit).name();
-    match (&hand.complaint, &hand.prospect.click, &hand.tool, view.turn.offer) {
+    match (&selection.complaint, &selection.preview.click, &selection.tool, view.turn.offer) {
         (Some(why), ..) => (format!("Refused: {why}."), theme::HARM),
-        _ if let Some((_, warning)) = &hand.warned => {
+        _ if let Some((_, warning)) = &selection.warned => {
             (format!("{warning} Do it again to go ahead."), theme::GOLD)
         }
-        (_, Click::Command(_), ..) if !hand.prospect.warnings.is_empty() => (
-            format!("Careful! {} {}", hand.prospect.warnings.join(" "), hand.prospect.hint),
+        (_, Click::Command(_), ..) if !selection.preview.warnings.is_empty() => (
+            format!("Careful! {} {}", selection.preview.warnings.join(" "), selection.preview.hint),
             theme::GOLD,
         ),
-        (_, Click::Refused(why), Tool::Walk, _) if hand.reach.len() <= 1 => {
+        (_, Click::Refused(why), Tool::Walk, _) if selection.reach.len() <= 1 => {
             (sentence(why), theme::MUTED)
         }
         (_, Click::Refused(why), Tool::Walk, _) => {
             (format!("{} {name} can walk to any lit cell.", sentence(why)), theme::MUTED)
         }
         (_, Click::Refused(why), ..) => (format!("{} {back}", sentence(why)), theme::MUTED),
-        (_, Click::Command(_) | Click::Anchor(_), ..) => (hand.prospect.hint.clone(), theme::TEXT),
-        (_, _, Tool::Dissipate(_), _) if hand.reach.is_empty() => {
+        (_, Click::Command(_) | Click::Anchor(_), ..) => {
+            (selection.preview.hint.clone(), theme::TEXT)
+        }
+        (_, _, Tool::Dissipate(_), _) if selection.reach.is_empty() => {
             (format!("No power has left anything within {UNDOING_RANGE}. {back}"), theme::TEXT)
         }
         (_, _, Tool::Dissipate(_), _) => (
@@ -127,7 +129,7 @@ Some(unit) if !fight.is_played(unit.id) => {
         _ if view.turn.budget.action_spent => (
             format!(
                 "{name} has used the action. {}nd the turn when you are ready.",
-                if hand.reach.len() > 1 { "Walk on, or e" } else { "E" }
+                if selection.reach.len() > 1 { "Walk on, or e" } else { "E" }
             ),
             theme::TEXT,
         ),

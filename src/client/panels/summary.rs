@@ -23,14 +23,14 @@ pub fn show(ui: &mut Ui, fight: &Fight) {
         .eq((0..session.seats.len()).map(|side| side == PLAYER.0));
     let (word, colour) = match fight.outcome() {
         Some(Outcome::Victory(side)) if !is_solo => {
-            (format!("{} wins", capitalised(&view.setting.sides[side.0])), theme::side(side))
+            (format!("{} wins", capitalised(&view.scenario.sides[side.0])), theme::side(side))
         }
         Some(Outcome::Victory(PLAYER)) => ("Victory".into(), theme::GOOD),
         Some(Outcome::Victory(_)) => ("Defeat".into(), theme::HARM),
         _ => ("Draw".into(), theme::GOLD),
     };
     ui.label(text(word, 40.0, colour));
-    ui.label(format!("{}, round {}.", session.dressing.name, view.turn.round));
+    ui.label(format!("{}, round {}.", session.extras.name, view.turn.round));
     for Line(_, words) in fight.log().iter().filter(|line| line.0 == Tone::Decisive).rev().take(2) {
         ui.label(text(words, 14.0, theme::MUTED));
     }

@@ -11,7 +11,7 @@ use crate::client::theme;
 pub use crate::content::sentence;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Look {
+pub enum ButtonStyle {
     Plain,
     /// Chosen, or the thing to press next.
     Lit(Color32),
@@ -19,7 +19,7 @@ pub enum Look {
     Dim,
 }
 
-impl Look {
+impl ButtonStyle {
     pub fn ink(self, colour: Color32) -> Color32 {
         if self == Self::Dim { theme::faded(colour, 0.45) } else { colour }
     }
@@ -56,27 +56,29 @@ pub fn first(response: Response) -> Response {
 }
 
 /// A blank button, for the caller to paint on.
-pub fn tile(ui: &mut Ui, size: Vec2, look: Look) -> Response {
+pub fn tile(ui: &mut Ui, size: Vec2, look: ButtonStyle) -> Response {
     let in_menu = ui.data(|data| data.get_temp::<()>(Id::new(MENU)).is_some());
     let (rect, response) =
         ui.allocate_exact_size(size, if in_menu { Sense::click() } else { Sense::CLICK });
     if response.has_focus() {
         ui.painter().rect_stroke(rect, 5.0, Stroke::new(2.0, theme::TEXT), StrokeKind::Outside);
     }
-    response.gained_focus().then(|| response.scroll_to_me(None));
+    if response.gained_focus() {
+        response.scroll_to_me(None);
+    }
     let (fill, edge) = match look {
-        Look::Plain => (theme::RAISED, theme::EDGE),
-        Look::Lit(colour) => {
+        ButtonStyle::Plain => (theme::RAISED, theme::EDGE),
+        ButtonStyle::Lit(colour) => {
             (theme::RAISED.lerp_to_gamma(theme::EDGE, 0.5).lerp_to_gamma(colour, 0.06), colour)
         }
-        Look::Dim => (theme::PANEL, theme::RAISED),
+        ButtonStyle::Dim => (theme::PANEL, theme::RAISED),
     };
     let fill = if response.hovered() { fill.lerp_to_gamma(theme::TEXT, 0.08) } else { fill };
     ui.painter().rect(
         rect,
         5.0,
         fill,
-        Stroke::new(if matches!(look, Look::Lit(_)) { 2.5 } else { 1.5 }, edge),
+        Stroke::new(if matches!(look, ButtonStyle::Lit(_)) { 2.5 } else { 1.5 }, edge),
         StrokeKind::Inside,
     );
     response.on_hover_cursor(CursorIcon::PointingHand)
@@ -91,7 +93,7 @@ pub fn line_in(ui: &Ui, rect: Rect, anchor: Align2, words: &str, size: f32, colo
 }
 
 /// A button that shows the key that does the same.
-pub fn button(ui: &mut Ui, size: Vec2, label: &str, key: &str, look: Look) -> Response {
+pub fn button(ui: &mut Ui, size: Vec2, label: &str, key: &str, look: ButtonStyle) -> Response {
     let response = tile(ui, size, look);
     let inside = response.rect.shrink2(vec2(8.0, 0.0));
     let type_size = if size.y < 26.0 { theme::SMALL } else { theme::BODY };

@@ -4,11 +4,11 @@ use bevy_egui::egui::{Align2, Color32, Response, ScrollArea, Sense, Ui, vec2};
 
 use super::layout::{column, options};
 use crate::{
-    campaign::{Amendment, Character, WEAPONS},
+    campaign::{Character, CharacterChange, WEAPONS},
     client::{
         forms::entry,
         glyphs::Drawing,
-        panels::widgets::{Look, button, first, heading, line_in, sentence, text},
+        panels::widgets::{ButtonStyle, button, first, heading, line_in, sentence, text},
         theme,
     },
     content::{
@@ -44,7 +44,7 @@ pub fn outline(character: &Character) -> String {
 }
 
 struct Form<'a> {
-    amend: &'a dyn Fn(Amendment) -> Changed,
+    amend: &'a dyn Fn(CharacterChange) -> Changed,
     changed: Option<Changed>,
 }
 
@@ -53,7 +53,7 @@ pub fn show(
     ui: &mut Ui,
     character: &Character,
     is_free: bool,
-    amend: &dyn Fn(Amendment) -> Changed,
+    amend: &dyn Fn(CharacterChange) -> Changed,
 ) -> Option<Changed> {
     let sheet = character
         .sheet()
@@ -80,7 +80,7 @@ pub fn show(
                         ui,
                         (&format!("{talent:?}"), score.map_or(0, Score::get)),
                         Some((Icon(Glyph::of_talent(talent), None), theme::talent(talent))),
-                        Some(&|by| Amendment::Talent(talent, by)),
+                        Some(&|by| CharacterChange::Talent(talent, by)),
                     );
                     let raw = Library::shipped()
                         .powers()
@@ -124,7 +124,7 @@ pub fn show(
 }
 
 impl Form<'_> {
-    fn ask(&mut self, amendment: Option<Amendment>) {
+    fn ask(&mut self, amendment: Option<CharacterChange>) {
         self.changed = amendment.map(self.amend).or(self.changed.take());
     }
 
@@ -134,14 +134,14 @@ impl Form<'_> {
         ui: &mut Ui,
         (name, value): (&str, i32),
         icon: Option<(Icon, Color32)>,
-        step: Option<&dyn Fn(i32) -> Amendment>,
+        step: Option<&dyn Fn(i32) -> CharacterChange>,
     ) -> bool {
         let row = ui.horizontal(|ui| {
             let (rect, _) =
                 ui.allocate_exact_size(vec2(ui.available_width() - 76.0, 26.0), Sense::hover());
-            icon.into_iter().for_each(|(icon, colour)| {
-                icon.paint(ui.painter(), rect.left_center() + vec2(12.0, 0.0), 10.0, colour)
-            });
+            if let Some((icon, colour)) = icon {
+                icon.paint(ui.painter(), rect.left_center() + vec2(12.0, 0.0), 10.0, colour);
+            }
             let colour = if value > 0 { theme::TEXT } else { theme::MUTED };
             line_in(
                 ui,
@@ -162,7 +162,7 @@ impl Form<'_> {
                         vec2(28.0, 26.0),
                         sign,
                         "",
-                        if is_allowed { Look::Plain } else { Look::Dim },
+                        if is_allowed { ButtonStyle::Plain } else { ButtonStyle::Dim },
                     );
                     self.ask(response.clicked().then_some(amendment));
                     if is_allowed { first(response) } else { response }
@@ -188,8 +188,8 @@ impl Form<'_> {
                 .map(|calling| (calling, format!("{calling:?}")));
             let calling = options(ui, &sheet.career.calling, callings)
                 .filter(|&calling| calling != sheet.career.calling);
-            self.ask(calling.map(Amendment::Calling));
-            self.row(ui, ("Level", character.level()), None, Some(&Amendment::Level));
+            self.ask(calling.map(CharacterChange::Calling));
+            self.row(ui, ("Level", character.level()), None, Some(&CharacterChange::Level));
         }
         ui.label(text(outline(character), 14.0, theme::GOLD));
         heading(
@@ -201,7 +201,7 @@ impl Form<'_> {
             },
         );
         for stat in Stat::ALL {
-            let step = |by| Amendment::Stat(stat, by);
+            let step = |by| CharacterChange::Stat(stat, by);
             self.row(
                 ui,
                 (&format!("{stat}: {}", purpose(stat)), character.stat(stat)),
@@ -219,7 +219,7 @@ impl Form<'_> {
             .chain((0..).zip(WEAPONS).map(|(place, (name, ..))| (Some(place), name.into())));
         let weapon = options(ui, &held, weapons.filter(|(weapon, _)| is_free || *weapon == held))
             .filter(|&weapon| weapon != held);
-        self.ask(weapon.map(Amendment::Weapon));
+        self.ask(weapon.map(CharacterChange::Weapon));
     }
 
     /// Returns the one that is pointed at, with its Score.
@@ -240,7 +240,7 @@ impl Form<'_> {
             )
         });
         open.into_iter().fold(None, |pointed, (id, power)| {
-            let (score, step) = (sheet.powers.score(id), |by| Amendment::Skill(id, by));
+            let (score, step) = (sheet.powers.score(id), |by| CharacterChange::Skill(id, by));
             let note =
                 [(power.raw, " (raw)"), (power.rare, " (Rare)"), (power.praxis, " (praxis)")]
                     .into_iter()
@@ -283,10 +283,9 @@ fn purpose(stat: Stat) -> &'static str {
 fn describe(ui: &mut Ui, power: &Power, score: Score) {
     ui.label(text(&power.name, theme::LARGE, theme::school(power)));
     ui.label(text(format!("{}. {}", power.school(), power.text), 14.0, theme::MUTED));
-    power
-        .gifts
-        .iter()
-        .for_each(|gift| _ = ui.label(text(describe_gift(gift, score), 14.0, theme::TEXT)));
+    for gift in power.gifts.iter() {
+        ui.label(text(describe_gift(gift, score), 14.0, theme::TEXT));
+    }
     for (mode, summary) in power.modes.iter().take(3).map(|mode| (mode, Summary::of(mode, score))) {
         let name = if power.modes.len() > 1 {
             format!("{}: ", mode.name.replace('_', " "))

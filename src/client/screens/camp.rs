@@ -3,19 +3,19 @@
 use bevy_egui::egui::{Align2, Ui, vec2};
 
 use super::{
-    Choice, Screen, Shell, builder,
+    MenuAction, Screen, Shell, builder,
     layout::{card, column, title},
 };
 use crate::{
     campaign::{Campaign, Member},
     client::{
-        panels::widgets::{Look, button, first, heading, line_in, text},
+        panels::widgets::{ButtonStyle, button, first, heading, line_in, text},
         theme,
     },
     content::{Level, SideId},
 };
 
-pub fn show(ui: &mut Ui, shell: &mut Shell) -> Option<Choice> {
+pub fn show(ui: &mut Ui, shell: &mut Shell) -> Option<MenuAction> {
     let campaign = shell.campaign.clone()?;
     let mut choice = title(ui, &campaign.title(), shell.notice.as_ref());
     let mut takes_advice = false;
@@ -27,7 +27,7 @@ pub fn show(ui: &mut Ui, shell: &mut Shell) -> Option<Choice> {
             heading(ui, "The squad");
             for (place, member) in campaign.squad.iter().enumerate() {
                 choice = show_member(ui, member, marching(&member))
-                    .then_some(Choice::Open(Screen::Training(place)))
+                    .then_some(MenuAction::Open(Screen::Training(place)))
                     .or(choice.take());
             }
         });
@@ -36,11 +36,16 @@ pub fn show(ui: &mut Ui, shell: &mut Shell) -> Option<Choice> {
             show_news(ui, &campaign);
             let Some((file, diorama)) = next else {
                 ui.label(text("The campaign is won.", 44.0, theme::GOOD));
-                choice =
-                    first(button(ui, vec2(220.0, 40.0), "Main menu", "", Look::Lit(theme::GOLD)))
-                        .clicked()
-                        .then_some(Choice::Back)
-                        .or(choice.take());
+                choice = first(button(
+                    ui,
+                    vec2(220.0, 40.0),
+                    "Main menu",
+                    "",
+                    ButtonStyle::Lit(theme::GOLD),
+                ))
+                .clicked()
+                .then_some(MenuAction::Back)
+                .or(choice.take());
                 return;
             };
             ui.label(text(format!("Next: {}", file.level.name), 24.0, theme::GOLD));
@@ -56,7 +61,7 @@ pub fn show(ui: &mut Ui, shell: &mut Shell) -> Option<Choice> {
                         vec2(260.0, 40.0),
                         "Spend their points for me",
                         "",
-                        Look::Lit(theme::GOLD),
+                        ButtonStyle::Lit(theme::GOLD),
                     ))
                     .clicked();
                 }
@@ -65,13 +70,13 @@ pub fn show(ui: &mut Ui, shell: &mut Shell) -> Option<Choice> {
                     vec2(220.0, 40.0),
                     if has_points { "To battle, points unspent" } else { "To battle" },
                     "",
-                    if has_points { Look::Plain } else { Look::Lit(theme::GOLD) },
+                    if has_points { ButtonStyle::Plain } else { ButtonStyle::Lit(theme::GOLD) },
                 ));
-                let save = button(ui, vec2(140.0, 40.0), "Save or load", "", Look::Plain);
+                let save = button(ui, vec2(140.0, 40.0), "Save or load", "", ButtonStyle::Plain);
                 choice = march
                     .clicked()
-                    .then_some(Choice::March)
-                    .or(save.clicked().then_some(Choice::Open(Screen::Saves)))
+                    .then_some(MenuAction::March)
+                    .or(save.clicked().then_some(MenuAction::Open(Screen::Saves)))
                     .or(choice.take());
             });
         });
@@ -105,7 +110,7 @@ fn show_member(ui: &mut Ui, member: &Member, marches: bool) -> bool {
     let response = card(
         ui,
         (&name, &builder::outline(&member.character)),
-        if marches { Look::Plain } else { Look::Dim },
+        if marches { ButtonStyle::Plain } else { ButtonStyle::Dim },
     );
     line_in(
         ui,
@@ -118,7 +123,7 @@ fn show_member(ui: &mut Ui, member: &Member, marches: bool) -> bool {
     response.clicked()
 }
 
-pub fn show_training(ui: &mut Ui, shell: &mut Shell, place: usize) -> Option<Choice> {
+pub fn show_training(ui: &mut Ui, shell: &mut Shell, place: usize) -> Option<MenuAction> {
     let member = shell.campaign.as_mut()?.squad.get_mut(place)?;
     let choice = title(ui, member.character.name(), shell.notice.as_ref());
     if let Some(changed) =

@@ -3,21 +3,21 @@
 use bevy_egui::egui::{Ui, vec2};
 
 use super::{
-    Choice, Screen, Shell,
+    MenuAction, Screen, Shell,
     layout::{card, column},
 };
 use crate::{
     campaign::Course,
     client::{
-        panels::widgets::{Look, first, text},
+        panels::widgets::{ButtonStyle, first, text},
         theme,
     },
 };
 
-pub fn show(ui: &mut Ui, shell: &mut Shell) -> Option<Choice> {
+pub fn show(ui: &mut Ui, shell: &mut Shell) -> Option<MenuAction> {
     let course = Course::shipped();
     let latest = shell.saves.iter().find_map(|save| {
-        Some(("Continue", save.title.clone().ok()?, Choice::Load(save.path.clone())))
+        Some(("Continue", save.title.clone().ok()?, MenuAction::Load(save.path.clone())))
     });
     let done = course
         .lessons
@@ -30,7 +30,7 @@ pub fn show(ui: &mut Ui, shell: &mut Shell) -> Option<Choice> {
         format!("{done} of {} done.", course.lessons.len())
     };
     let entries = latest.into_iter().chain([
-        ("Lessons", lessons, Choice::Open(Screen::Lessons)),
+        ("Lessons", lessons, MenuAction::Open(Screen::Lessons)),
         (
             "New campaign",
             format!(
@@ -38,16 +38,24 @@ pub fn show(ui: &mut Ui, shell: &mut Shell) -> Option<Choice> {
                 course.campaign,
                 course.chapters.len()
             ),
-            Choice::NewCampaign,
+            MenuAction::NewCampaign,
         ),
         (
             "Skirmish",
             "Any map and any squads, against the AI or a friend.".into(),
-            Choice::Open(Screen::Skirmish),
+            MenuAction::Open(Screen::Skirmish),
         ),
-        ("Saved games", "Go on with a campaign or a fight.".into(), Choice::Open(Screen::Saves)),
-        ("Settings", "Size, speed, difficulty and keys.".into(), Choice::Open(Screen::Settings)),
-        ("Quit", "A fight or a campaign saves itself as you play.".into(), Choice::Quit),
+        (
+            "Saved games",
+            "Go on with a campaign or a fight.".into(),
+            MenuAction::Open(Screen::Saves),
+        ),
+        (
+            "Settings",
+            "Size, speed, difficulty and keys.".into(),
+            MenuAction::Open(Screen::Settings),
+        ),
+        ("Quit", "A fight or a campaign saves itself as you play.".into(), MenuAction::Quit),
     ]);
     ui.add_space(30.0);
     ui.label(text("MINDFIELD", 64.0, theme::TEXT).extra_letter_spacing(14.0));
@@ -58,9 +66,9 @@ pub fn show(ui: &mut Ui, shell: &mut Shell) -> Option<Choice> {
             let choice =
                 entries.enumerate().fold(None, |pressed, (place, (name, words, choice))| {
                     let response = if place == 0 {
-                        first(card(ui, (name, &words), Look::Lit(theme::GOLD)))
+                        first(card(ui, (name, &words), ButtonStyle::Lit(theme::GOLD)))
                     } else {
-                        card(ui, (name, &words), Look::Plain)
+                        card(ui, (name, &words), ButtonStyle::Plain)
                     };
                     response.clicked().then_some(choice).or(pressed)
                 });
@@ -69,11 +77,9 @@ pub fn show(ui: &mut Ui, shell: &mut Shell) -> Option<Choice> {
                 theme::SMALL,
                 theme::MUTED,
             ));
-            shell
-                .notice
-                .iter()
-                .filter_map(|notice| notice.as_ref().err())
-                .for_each(|why| _ = ui.label(text(why, 14.0, theme::HARM)));
+            for why in shell.notice.iter().filter_map(|notice| notice.as_ref().err()) {
+                ui.label(text(why, 14.0, theme::HARM));
+            }
             choice
         });
         ui.add_space(20.0);

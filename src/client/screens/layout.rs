@@ -5,9 +5,9 @@ use bevy_egui::egui::{
     Ui, UiBuilder, Vec2, vec2,
 };
 
-use super::{Choice, Screen};
+use super::{MenuAction, Screen};
 use crate::client::{
-    panels::widgets::{Look, as_menu, button, line_in, sentence, text, tile},
+    panels::widgets::{ButtonStyle, as_menu, button, line_in, sentence, text, tile},
     theme,
 };
 
@@ -17,8 +17,8 @@ pub const PAGE: Vec2 = vec2(1200.0, 672.0);
 pub fn page(
     root: &mut Ui,
     screen: Screen,
-    show: impl FnOnce(&mut Ui) -> Option<Choice>,
-) -> Option<Choice> {
+    show: impl FnOnce(&mut Ui) -> Option<MenuAction>,
+) -> Option<MenuAction> {
     CentralPanel::default()
         .frame(Frame::new().fill(theme::NIGHT))
         .show(root, |ui| {
@@ -50,9 +50,13 @@ pub fn page(
 }
 
 /// A screen's title, with the way back and the last notice.
-pub fn title(ui: &mut Ui, words: &str, notice: Option<&Result<String, String>>) -> Option<Choice> {
+pub fn title(
+    ui: &mut Ui,
+    words: &str,
+    notice: Option<&Result<String, String>>,
+) -> Option<MenuAction> {
     let back = ui.horizontal(|ui| {
-        let back = button(ui, vec2(90.0, 34.0), "Back", "", Look::Plain).clicked();
+        let back = button(ui, vec2(90.0, 34.0), "Back", "", ButtonStyle::Plain).clicked();
         ui.add_space(8.0);
         ui.label(text(words, theme::TITLE, theme::TEXT));
         let (words, colour) = match notice {
@@ -73,7 +77,7 @@ pub fn title(ui: &mut Ui, words: &str, notice: Option<&Result<String, String>>) 
         back
     });
     ui.add_space(8.0);
-    back.inner.then_some(Choice::Back)
+    back.inner.then_some(MenuAction::Back)
 }
 
 pub fn column<T>(ui: &mut Ui, width: f32, show: impl FnOnce(&mut Ui) -> T) -> T {
@@ -89,7 +93,7 @@ pub fn column<T>(ui: &mut Ui, width: f32, show: impl FnOnce(&mut Ui) -> T) -> T 
 }
 
 /// A wide button, with a line of explanation under its name.
-pub fn card(ui: &mut Ui, (name, words): (&str, &str), look: Look) -> Response {
+pub fn card(ui: &mut Ui, (name, words): (&str, &str), look: ButtonStyle) -> Response {
     let response = tile(ui, vec2(ui.available_width() - 4.0, 56.0), look);
     let (top, bottom) = response.rect.shrink2(vec2(14.0, 6.0)).split_top_bottom_at_fraction(0.56);
     line_in(ui, top, Align2::LEFT_CENTER, name, theme::LARGE, look.ink(theme::TEXT));
@@ -117,15 +121,15 @@ pub fn options<T: PartialEq>(
                 vec2(width, 30.0),
                 &label,
                 "",
-                if option == *now { Look::Lit(theme::GOLD) } else { Look::Plain },
+                if option == *now { ButtonStyle::Lit(theme::GOLD) } else { ButtonStyle::Plain },
             );
-            (option == *now).then(|| {
+            if option == *now {
                 ui.painter().circle_filled(
                     response.rect.left_center() + vec2(8.0, 0.0),
                     2.5,
                     theme::GOLD,
-                )
-            });
+                );
+            }
             response.clicked().then_some(option).or(pressed)
         })
     })
@@ -139,9 +143,12 @@ pub fn show_complaints(context: &Context, complaints: &mut Vec<String>) {
         ui.label(text("Trouble with a file", theme::LARGE, theme::HARM));
         ui.label(complaint);
         ui.add_space(10.0);
-        let noted = as_menu(ui, |ui| button(ui, vec2(140.0, 34.0), "Go on", "", Look::Plain));
+        let noted =
+            as_menu(ui, |ui| button(ui, vec2(140.0, 34.0), "Go on", "", ButtonStyle::Plain));
         noted.request_focus();
         noted.clicked()
     });
-    dialog.inner.then(|| complaints.remove(0));
+    if dialog.inner {
+        complaints.remove(0);
+    }
 }

@@ -2,16 +2,16 @@
 
 use bevy_egui::egui::{Align, Align2, Layout, Ui, UiBuilder, vec2};
 
-use super::{Choice, Shell, layout::title};
+use super::{MenuAction, Shell, layout::title};
 use crate::{
     campaign::Course,
     client::{
-        panels::widgets::{Look, first, line_in, text, tile},
+        panels::widgets::{ButtonStyle, first, line_in, text, tile},
         theme,
     },
 };
 
-pub fn show(ui: &mut Ui, shell: &mut Shell) -> Option<Choice> {
+pub fn show(ui: &mut Ui, shell: &mut Shell) -> Option<MenuAction> {
     let (mut choice, lessons) = (title(ui, "Lessons", None), &Course::shipped().lessons);
     let next =
         lessons.iter().position(|name| !shell.profile.records.lessons.contains(name)).unwrap_or(0);
@@ -20,7 +20,7 @@ pub fn show(ui: &mut Ui, shell: &mut Shell) -> Option<Choice> {
             let card = tile(
                 ui,
                 vec2(392.0, 296.0),
-                if place == next { Look::Lit(theme::GOLD) } else { Look::Plain },
+                if place == next { ButtonStyle::Lit(theme::GOLD) } else { ButtonStyle::Plain },
             );
             let (inside, is_done) =
                 (card.rect.shrink(12.0), shell.profile.records.lessons.contains(name));
@@ -46,7 +46,7 @@ pub fn show(ui: &mut Ui, shell: &mut Shell) -> Option<Choice> {
             face.label(text(&file.level.briefing, 14.0, theme::MUTED));
             choice = if place == next { first(card) } else { card }
                 .clicked()
-                .then_some(Choice::Lesson(place))
+                .then_some(MenuAction::Lesson(place))
                 .or(choice.take());
         }
     });

@@ -21,7 +21,7 @@ use super::{
     Preferences,
     controls::Action,
     fight::Fight,
-    intents::{Intent, Intents, carry_out},
+    inputs::{InputQueue, PlayerInput, carry_out},
     panels::{dialogs, draw_fight, question::ask},
     theme,
 };
@@ -50,7 +50,7 @@ pub enum Screen {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Choice {
+pub enum MenuAction {
     Open(Screen),
     Back,
     Lesson(usize),
@@ -78,7 +78,7 @@ pub enum Choice {
     Quit,
 }
 
-impl Choice {
+impl MenuAction {
     /// For one that cannot be taken back: the question, what would be lost, and the button that goes ahead.
     fn question(&self) -> Option<[&'static str; 3]> {
         match self {
@@ -104,28 +104,36 @@ impl Choice {
 
 fn carry_out_choices(world: &mut World) {
     let mut fight = world.remove_resource::<Fight>();
-    let intents = std::mem::take(&mut **world.resource_mut::<Intents>());
+    let inputs = std::mem::take(&mut **world.resource_mut::<InputQueue>());
     let pressed = world.resource::<ButtonInput<KeyCode>>().get_just_pressed().next().copied();
     let mut shell = world.resource_mut::<Shell>();
     let takes_keys = !shell.is_typing && !shell.hear_key(pressed);
     let mut left = Vec::new();
     let has_dialog = !shell.profile.complaints.is_empty() || shell.asking.is_some();
     for intent in
-        intents.into_iter().filter(|intent| !has_dialog || !matches!(intent, Intent::Key(_)))
+        inputs.into_iter().filter(|intent| !has_dialog || !matches!(intent, PlayerInput::Key(_)))
     {
         match intent {
-            Intent::Pick(choice) => shell.choose(choice, &mut fight),
+            PlayerInput::Pick(choice) => shell.choose(choice, &mut fight),
             intent if shell.screen == Screen::Fight => left.push(intent),
-            Intent::Key(Action::Cancel) if takes_keys => shell.choose(Choice::Back, &mut fight),
+            PlayerInput::Key(Action::Cancel) if takes_keys => {
+                shell.choose(MenuAction::Back, &mut fight)
+            }
             _ => {}
         }
     }
-    fight.iter().for_each(|fight| shell.keep_up_with(fight));
+    for fight in fight.iter() {
+        shell.keep_up_with(fight);
+    }
     let (preferences, has_quit) = (shell.preferences.clone(), shell.has_quit);
     world.resource_mut::<Preferences>().set_if_neq(preferences);
-    world.resource_mut::<Intents>().extend(left);
-    has_quit.then(|| world.write_message(AppExit::Success));
-    fight.into_iter().for_each(|fight| world.insert_resource(fight));
+    world.resource_mut::<InputQueue>().extend(left);
+    if has_quit {
+        world.write_message(AppExit::Success);
+    }
+    if let Some(fight) = fight {
+        world.insert_resource(fight);
+    }
 }
 
 fn save_on_exit(
@@ -143,7 +151,7 @@ fn draw_screen(
     window: Single<&Window, With<PrimaryWindow>>,
     mut fight: Option<ResMut<Fight>>,
     mut shell: ResMut<Shell>,
-    mut intents: ResMut<Intents>,
+    mut inputs: ResMut<InputQueue>,
 ) -> Result {
     let room = if shell.screen == Screen::Fight {
         theme::LEAST_ROOM
@@ -156,18 +164,18 @@ fn draw_screen(
         shell.preferences.enlargement,
         room,
     );
-    draw(root, &mut shell, fight.as_deref_mut(), &mut intents);
+    draw(root, &mut shell, fight.as_deref_mut(), &mut inputs);
     Ok(())
 }
 
-fn draw(root: &mut Ui, shell: &mut Shell, fight: Option<&mut Fight>, intents: &mut Intents) {
+fn draw(root: &mut Ui, shell: &mut Shell, fight: Option<&mut Fight>, inputs: &mut InputQueue) {
     let context = root.ctx().clone();
     shell.is_typing = context.text_edit_focused() || shell.setup.is_browsing();
     match (shell.screen, fight) {
         (Screen::Fight, Some(fight)) => {
-            draw_fight(root, fight, intents);
+            draw_fight(root, fight, inputs);
             if shell.asking.is_none() {
-                dialogs::show(&context, fight, shell.onward(fight), intents);
+                dialogs::show(&context, fight, shell.onward(fight), inputs);
             }
         }
         (screen, fight) => {
@@ -181,12 +189,12 @@ fn draw(root: &mut Ui, shell: &mut Shell, fight: Option<&mut Fight>, intents: &m
                 Screen::Saves => saves::show(ui, shell, fight.is_some()),
                 Screen::Settings => settings::show(ui, shell),
             });
-            intents.extend(choice.map(Intent::Pick));
+            inputs.extend(choice.map(PlayerInput::Pick));
         }
     }
-    if let Some([title, loss, verb]) = shell.asking.as_ref().and_then(Choice::question) {
+    if let Some([title, loss, verb]) = shell.asking.as_ref().and_then(MenuAction::question) {
         let answer = ask(&context, (title, loss), &[("Cancel", false), (verb, true)], false);
-        intents.extend(answer.map(|goes_ahead| Intent::Pick(Choice::Answer(goes_ahead))));
+        inputs.extend(answer.map(|goes_ahead| PlayerInput::Pick(MenuAction::Answer(goes_ahead))));
     }
     layout::show_complaints(&context, &mut shell.profile.complaints);
 }

@@ -3,18 +3,18 @@
 use bevy_egui::egui::{Key, ScrollArea, TextEdit, Ui, vec2};
 
 use super::{
-    Choice, Shell,
+    MenuAction, Shell,
     layout::{card, title},
 };
 use crate::{
     client::{
-        panels::widgets::{Look, button, first, heading, text},
+        panels::widgets::{ButtonStyle, button, first, heading, text},
         theme,
     },
     profile::SaveEntry,
 };
 
-pub fn show(ui: &mut Ui, shell: &mut Shell, is_fighting: bool) -> Option<Choice> {
+pub fn show(ui: &mut Ui, shell: &mut Shell, is_fighting: bool) -> Option<MenuAction> {
     let mut choice = title(ui, "Saved games", shell.notice.as_ref());
     ui.set_max_width(760.0);
     if is_fighting || shell.campaign.is_some() {
@@ -35,24 +35,24 @@ pub fn show(ui: &mut Ui, shell: &mut Shell, is_fighting: bool) -> Option<Choice>
             let is_entered =
                 !is_taken && field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
             let label = if is_taken { "Replace that save" } else { "Save" };
-            first(button(ui, vec2(170.0, 32.0), label, "", Look::Lit(theme::GOLD))).clicked()
+            first(button(ui, vec2(170.0, 32.0), label, "", ButtonStyle::Lit(theme::GOLD))).clicked()
                 || is_entered
         });
         if saves.inner {
-            choice = Some(Choice::Save(name));
+            choice = Some(MenuAction::Save(name));
         } else {
             ui.data_mut(|data| data.insert_temp(id, name));
         }
         ui.add_space(8.0);
     }
     heading(ui, "Open");
-    shell.saves.is_empty().then(|| {
+    if shell.saves.is_empty() {
         ui.label(text(
             "Nothing is saved yet. Campaigns and fights save themselves as you play.",
             theme::BODY,
             theme::MUTED,
-        ))
-    });
+        ));
+    }
     ScrollArea::vertical().max_height(ui.available_height() - 4.0).show(ui, |ui| {
         ui.add_space(2.0);
         for save in &shell.saves {
@@ -63,9 +63,10 @@ pub fn show(ui: &mut Ui, shell: &mut Shell, is_fighting: bool) -> Option<Choice>
             let response = first(card(
                 ui,
                 (&save.name, &words),
-                if save.title.is_ok() { Look::Plain } else { Look::Dim },
+                if save.title.is_ok() { ButtonStyle::Plain } else { ButtonStyle::Dim },
             ));
-            choice = response.clicked().then(|| Choice::Load(save.path.clone())).or(choice.take());
+            choice =
+                response.clicked().then(|| MenuAction::Load(save.path.clone())).or(choice.take());
         }
     });
     choice

@@ -4,7 +4,7 @@ use bevy::input::keyboard::KeyCode;
 use bevy_egui::egui::{Ui, vec2};
 
 use super::{
-    Choice, Shell,
+    MenuAction, Shell,
     layout::{column, options, title},
 };
 use crate::{
@@ -12,7 +12,7 @@ use crate::{
     client::{
         Preferences,
         bindings::{ACTIONS, bindable_keys},
-        panels::widgets::{Look, button, first, heading, text},
+        panels::widgets::{ButtonStyle, button, first, heading, text},
         theme,
     },
     content::capitalised,
@@ -63,7 +63,7 @@ impl Shell {
     }
 }
 
-pub fn show(ui: &mut Ui, shell: &mut Shell) -> Option<Choice> {
+pub fn show(ui: &mut Ui, shell: &mut Shell) -> Option<MenuAction> {
     // The key that has just been bound must not press a button as well.
     let is_deaf = std::mem::take(&mut shell.has_heard_key);
     let mut choice = title(ui, "Settings", shell.notice.as_ref());
@@ -79,14 +79,14 @@ pub fn show(ui: &mut Ui, shell: &mut Shell) -> Option<Choice> {
             explain(ui, "In a fight, a click hurries it and a second skips it.");
             heading(ui, "Difficulty");
             if let Some(skill) = options(ui, &shell.launch.difficulty, Skill::ALL.map(|skill| (skill, difficulty_name(skill).into()))) {
-                (settings.difficulty, choice) = (skill, Some(Choice::Difficulty(skill)));
+                (settings.difficulty, choice) = (skill, Some(MenuAction::Difficulty(skill)));
             }
             explain(ui, "Easy acts at random, and Hard looks ahead. None of them sees more than its side does.");
             heading(ui, "Rewind");
             settings.rewind = options(ui, &settings.rewind, [(false, "Off".into()), (true, "On".into())]).unwrap_or(settings.rewind);
             explain(ui, "Undo is always free until a die is rolled or something is revealed. With Rewind it goes further, and the same dice come again.");
-            if button(ui, vec2(200.0, 32.0), "Put the usual keys back", "", Look::Plain).clicked() {
-                choice = Some(Choice::ResetKeys);
+            if button(ui, vec2(200.0, 32.0), "Put the usual keys back", "", ButtonStyle::Plain).clicked() {
+                choice = Some(MenuAction::ResetKeys);
             }
         });
         ui.add_space(12.0);
@@ -94,7 +94,7 @@ pub fn show(ui: &mut Ui, shell: &mut Shell) -> Option<Choice> {
             column(ui, 262.0, |ui| {
                 heading(ui, if place == 0 { "Keys: press one to change it" } else { " " });
                 for &(action, name, _) in actions {
-                    let (key, look) = if shell.rebinding == Some(action) { ("Press a key".into(), Look::Lit(theme::GOLD)) } else { (shell.preferences.keys.name(action), Look::Plain) };
+                    let (key, look) = if shell.rebinding == Some(action) { ("Press a key".into(), ButtonStyle::Lit(theme::GOLD)) } else { (shell.preferences.keys.name(action), ButtonStyle::Plain) };
                     if first(button(ui, vec2(256.0, 29.0), &capitalised(name), &key, look)).clicked() && !is_deaf {
                         shell.rebinding = Some(action);
                     }

@@ -4,21 +4,21 @@ use std::{collections::BTreeMap, path::Path};
 
 use bevy::prelude::Resource;
 
-use super::{Choice, Screen, skirmish::Setup};
+use super::{MenuAction, Screen, skirmish::Setup};
 use crate::{
     campaign::{Campaign, Course},
-    cli::Start,
     client::{
-        Launch, Preferences,
+        LaunchOptions, Preferences,
         bindings::Bindings,
         board::Diorama,
         controls::Action,
         fight::{Fight, Overlay, PLAYER, fresh_seed},
     },
+    launch::Start,
     profile::{Game, Profile, SaveEntry},
     rules::{Outcome, UnitId, Viewer},
-    script::LevelFile,
     session::{Commander, TableView},
+    storage::LevelFile,
 };
 
 const AUTOSAVE: &str = "Autosave";
@@ -28,7 +28,7 @@ const PREVIOUS: &str = "Previous autosave";
 #[derive(Resource)]
 pub struct Shell {
     pub(super) profile: Profile,
-    pub(super) launch: Launch,
+    pub(super) launch: LaunchOptions,
     pub(super) preferences: Preferences,
     pub(super) screen: Screen,
     pub(super) campaign: Option<Campaign>,
@@ -39,7 +39,7 @@ pub struct Shell {
     /// What came of the last thing asked for on this screen, or why it was refused.
     pub(super) notice: Option<Result<String, String>>,
     /// What waits for the player to confirm it.
-    pub(super) asking: Option<Choice>,
+    pub(super) asking: Option<MenuAction>,
     /// What the next key that is pressed will do.
     pub(super) rebinding: Option<Action>,
     pub(super) has_heard_key: bool,
@@ -55,7 +55,7 @@ pub struct Shell {
 }
 
 impl Shell {
-    pub(in crate::client) fn new(mut profile: Profile, launch: Launch) -> Self {
+    pub(in crate::client) fn new(mut profile: Profile, launch: LaunchOptions) -> Self {
         profile.complaints.extend(Bindings::read(&profile.settings.keys).1);
         Self {
             preferences: Preferences::of(&profile.settings),
@@ -109,7 +109,9 @@ impl Shell {
                 game.session.map(|mut session| {
                     // Real dice and the players' view belong to the GM's table.
                     session.table_view = TableView::default();
-                    session.seats.iter_mut().for_each(|seat| seat.real_dice = false);
+                    for seat in session.seats.iter_mut() {
+                        seat.real_dice = false;
+                    }
                     let mover = session
                         .deciding_side()
                         .filter(|side| session.seats[side.0].commander == Commander::Person);
@@ -130,7 +132,7 @@ impl Shell {
         fight
     }
 
-    pub(super) fn choose(&mut self, choice: Choice, fight: &mut Option<Fight>) {
+    pub(super) fn choose(&mut self, choice: MenuAction, fight: &mut Option<Fight>) {
         if choice.question().is_some() {
             self.asking = Some(choice);
             return;
@@ -143,33 +145,33 @@ impl Shell {
 
     fn attempt(
         &mut self,
-        choice: Choice,
+        choice: MenuAction,
         slot: &mut Option<Fight>,
     ) -> Result<Option<String>, String> {
         match (choice, slot.as_mut()) {
-            (Choice::Open(screen), _) => self.screen = screen,
-            (Choice::Answer(goes_ahead), _) => {
+            (MenuAction::Open(screen), _) => self.screen = screen,
+            (MenuAction::Answer(goes_ahead), _) => {
                 if let Some(choice) = self.asking.take().filter(|_| goes_ahead) {
                     return self.attempt(choice, slot);
                 }
             }
-            (Choice::Dismiss { squad, member }, _) => {
+            (MenuAction::Dismiss { squad, member }, _) => {
                 self.profile.records.squads[squad].members.remove(member);
                 self.profile.store_records();
             }
-            (Choice::ResetKeys, _) => {
+            (MenuAction::ResetKeys, _) => {
                 self.profile.settings.keys.clear();
                 self.apply_settings();
             }
-            (Choice::Difficulty(skill), fight) => {
+            (MenuAction::Difficulty(skill), fight) => {
                 self.launch.difficulty = skill;
                 let seats = fight.into_iter().flat_map(|fight| &mut fight.session.seats);
-                seats
-                    .filter(|seat| seat.commander != Commander::Person)
-                    .for_each(|seat| seat.commander = Commander::Ai(skill));
+                for seat in seats.filter(|seat| seat.commander != Commander::Person) {
+                    seat.commander = Commander::Ai(skill);
+                }
             }
-            (Choice::Back, Some(_)) => self.screen = Screen::Fight,
-            (Choice::Back, None) => {
+            (MenuAction::Back, Some(_)) => self.screen = Screen::Fight,
+            (MenuAction::Back, None) => {
                 self.screen = match self.screen {
                     Screen::Training(_) => Screen::Camp,
                     Screen::Saves | Screen::Settings if self.campaign.is_some() => Screen::Camp,
@@ -180,34 +182,34 @@ impl Shell {
                     }
                 }
             }
-            (Choice::Lesson(place), _) => {
+            (MenuAction::Lesson(place), _) => {
                 *slot = self.begin(Start::Level(
                     Box::new(Course::level(&Course::shipped().lessons[place])),
                     None,
                 ));
                 self.lesson = Some(place);
             }
-            (Choice::NewCampaign, _) => {
+            (MenuAction::NewCampaign, _) => {
                 self.campaign = Some(Campaign::new(
                     self.profile.free_name("Campaign"),
                     self.launch.seed.unwrap_or_else(fresh_seed),
                 ));
                 self.screen = Screen::Camp;
             }
-            (Choice::March, _) => {
+            (MenuAction::March, _) => {
                 let campaign = self.campaign.as_ref().ok_or("no campaign is under way")?;
                 *slot = Some(Fight::new(
                     &campaign.battle()?,
                     None,
-                    Launch { seed: Some(campaign.seed), ..self.launch },
+                    LaunchOptions { seed: Some(campaign.seed), ..self.launch },
                 ));
                 (self.screen, self.saved_turn) = (Screen::Fight, None);
             }
-            (Choice::Skirmish, _) => {
+            (MenuAction::Skirmish, _) => {
                 *slot = self
                     .begin(self.setup.start(&self.profile.records.squads, self.launch.difficulty)?)
             }
-            (Choice::Load(path), fight) => {
+            (MenuAction::Load(path), fight) => {
                 let game = Game::open(&path).map_err(|error| error.summary())?;
                 // What is opened will save itself over the autosave of the fight that it interrupts.
                 match fight {
@@ -217,7 +219,7 @@ impl Shell {
                 }
                 *slot = self.begin(Start::Save(Box::new(game), path));
             }
-            (Choice::Save(name), fight) => {
+            (MenuAction::Save(name), fight) => {
                 self.profile.save(
                     &name,
                     fight.map(|fight| &fight.session),
@@ -225,23 +227,25 @@ impl Shell {
                 )?;
                 return Ok(Some(format!("Saved as {name}.")));
             }
-            (Choice::Quit, _) => self.has_quit = true,
-            (Choice::Restart, Some(fight)) => fight.restart(self.launch),
-            (Choice::Replay, Some(fight)) => fight.begin_replay(),
-            (Choice::Leave, Some(fight)) => {
+            (MenuAction::Quit, _) => self.has_quit = true,
+            (MenuAction::Restart, Some(fight)) => fight.restart(self.launch),
+            (MenuAction::Replay, Some(fight)) => fight.begin_replay(),
+            (MenuAction::Leave, Some(fight)) => {
                 self.autosave(Some(fight));
                 (*slot, self.campaign, self.lesson) = (None, None, None);
                 self.screen = Screen::Home;
             }
-            (Choice::Onward, Some(fight)) => match (self.next_lesson(fight), &mut self.campaign) {
-                (_, Some(campaign)) => {
-                    campaign.conclude(&fight.session.view(Viewer::All));
-                    (*slot, self.screen) = (None, Screen::Camp);
-                    self.autosave(None);
+            (MenuAction::Onward, Some(fight)) => {
+                match (self.next_lesson(fight), &mut self.campaign) {
+                    (_, Some(campaign)) => {
+                        campaign.conclude(&fight.session.view(Viewer::All));
+                        (*slot, self.screen) = (None, Screen::Camp);
+                        self.autosave(None);
+                    }
+                    (Some(next), None) => return self.attempt(MenuAction::Lesson(next), slot),
+                    (None, None) => return self.attempt(MenuAction::Leave, slot),
                 }
-                (Some(next), None) => return self.attempt(Choice::Lesson(next), slot),
-                (None, None) => return self.attempt(Choice::Leave, slot),
-            },
+            }
             (_, None) => {}
         }
         Ok(None)
@@ -330,7 +334,7 @@ mod tests {
     use crate::ai::Skill;
 
     fn shell(home: &TempDir) -> Shell {
-        Shell::new(Profile::open(home.path().into()), Launch::default())
+        Shell::new(Profile::open(home.path().into()), LaunchOptions::default())
     }
 
     fn skirmish(shell: &mut Shell, level: &str) -> Option<Fight> {
@@ -343,13 +347,13 @@ mod tests {
         let home = TempDir::new().unwrap();
         let mut shell = shell(&home);
         let mut fight = skirmish(&mut shell, "duel");
-        shell.choose(Choice::Save("old".into()), &mut fight);
+        shell.choose(MenuAction::Save("old".into()), &mut fight);
         fight = skirmish(&mut shell, "warehouse");
         let left = fight.as_ref().unwrap().session.save_text();
-        shell.choose(Choice::Load(shell.profile.save_path("old")), &mut fight);
+        shell.choose(MenuAction::Load(shell.profile.save_path("old")), &mut fight);
         assert_ne!(fight.as_ref().unwrap().session.save_text(), left);
         shell.autosave(fight.as_ref());
-        shell.choose(Choice::Load(shell.profile.save_path(INTERRUPTED)), &mut fight);
+        shell.choose(MenuAction::Load(shell.profile.save_path(INTERRUPTED)), &mut fight);
         assert_eq!(fight.unwrap().session.save_text(), left);
     }
 
@@ -359,11 +363,11 @@ mod tests {
         let mut shell = shell(&home);
         let mut fight = skirmish(&mut shell, "duel");
         let left = fight.as_ref().unwrap().session.save_text();
-        shell.choose(Choice::Leave, &mut fight);
+        shell.choose(MenuAction::Leave, &mut fight);
         fight = skirmish(&mut shell, "warehouse");
         shell.autosave(fight.as_ref());
         shell.autosave(fight.as_ref());
-        shell.choose(Choice::Load(shell.profile.save_path(PREVIOUS)), &mut fight);
+        shell.choose(MenuAction::Load(shell.profile.save_path(PREVIOUS)), &mut fight);
         assert_eq!(fight.unwrap().session.save_text(), left);
     }
 
@@ -374,10 +378,10 @@ mod tests {
         let mut fight = skirmish(&mut shell, "duel");
         fight.as_mut().unwrap().delegate();
         for (choice, has_restarted) in [
-            (Choice::Restart, false),
-            (Choice::Answer(false), false),
-            (Choice::Restart, false),
-            (Choice::Answer(true), true),
+            (MenuAction::Restart, false),
+            (MenuAction::Answer(false), false),
+            (MenuAction::Restart, false),
+            (MenuAction::Answer(true), true),
         ] {
             shell.choose(choice, &mut fight);
             assert_eq!(fight.as_ref().unwrap().session.revision() == 0, has_restarted);
@@ -390,9 +394,9 @@ mod tests {
         let mut shell = shell(&home);
         let mut fight = skirmish(&mut shell, "duel");
         for (choice, skill) in [
-            (Choice::Open(Screen::Settings), Skill::Deep),
-            (Choice::Back, Skill::Deep),
-            (Choice::Difficulty(Skill::Random), Skill::Random),
+            (MenuAction::Open(Screen::Settings), Skill::Deep),
+            (MenuAction::Back, Skill::Deep),
+            (MenuAction::Difficulty(Skill::Random), Skill::Random),
         ] {
             shell.choose(choice, &mut fight);
             let seats = &fight.as_ref().unwrap().session.seats;

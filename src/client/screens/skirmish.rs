@@ -4,24 +4,24 @@ use bevy_egui::egui::{Align2, ScrollArea, Ui, Vec2, vec2};
 use egui_file_dialog::{DialogState, FileDialog};
 
 use super::{
-    Choice, Screen, Shell, builder,
+    MenuAction, Screen, Shell, builder,
     layout::{column, options, title},
     settings::difficulty_name,
 };
 use crate::{
     ai::Skill,
     campaign::{Course, Squad, skirmish},
-    cli::Start,
     client::{
         board::Diorama,
         fight::PLAYER,
-        panels::widgets::{Look, button, first, heading, text},
+        panels::widgets::{ButtonStyle, button, first, heading, text},
         theme,
     },
     content::shipped_levels,
     editor::open_scene,
-    script::LevelFile,
+    launch::Start,
     session::Commander,
+    storage::LevelFile,
 };
 
 #[derive(Default)]
@@ -94,15 +94,17 @@ impl Setup {
             ui.add_space(2.0);
             for (place, file) in self.maps.iter().enumerate() {
                 let (mark, look) = if place == self.map {
-                    ("•", Look::Lit(theme::GOLD))
+                    ("•", ButtonStyle::Lit(theme::GOLD))
                 } else {
-                    (" ", Look::Plain)
+                    (" ", ButtonStyle::Plain)
                 };
-                button(ui, vec2(196.0, 29.0), &file.level.name, mark, look)
-                    .clicked()
-                    .then(|| self.map = place);
+                if button(ui, vec2(196.0, 29.0), &file.level.name, mark, look).clicked() {
+                    self.map = place;
+                }
             }
-            if button(ui, vec2(196.0, 29.0), "A file of your own...", " ", Look::Plain).clicked() {
+            if button(ui, vec2(196.0, 29.0), "A file of your own...", " ", ButtonStyle::Plain)
+                .clicked()
+            {
                 self.dialog
                     .insert(
                         FileDialog::new()
@@ -125,9 +127,11 @@ impl Setup {
     }
 }
 
-pub fn show(ui: &mut Ui, shell: &mut Shell) -> Option<Choice> {
+pub fn show(ui: &mut Ui, shell: &mut Shell) -> Option<MenuAction> {
     let mut choice = title(ui, "Skirmish", shell.notice.as_ref());
-    shell.setup.maps.is_empty().then(|| shell.setup.open_maps());
+    if shell.setup.maps.is_empty() {
+        shell.setup.open_maps();
+    }
     let before = (shell.setup.map, shell.setup.squads);
     ui.horizontal_top(|ui| {
         shell.notice =
@@ -151,11 +155,16 @@ pub fn show(ui: &mut Ui, shell: &mut Shell) -> Option<Choice> {
                 "The last side standing wins."
             });
             ui.add_space(6.0);
-            choice =
-                first(button(ui, vec2(240.0, 42.0), "Start the fight", "", Look::Lit(theme::GOLD)))
-                    .clicked()
-                    .then_some(Choice::Skirmish)
-                    .or(choice.take());
+            choice = first(button(
+                ui,
+                vec2(240.0, 42.0),
+                "Start the fight",
+                "",
+                ButtonStyle::Lit(theme::GOLD),
+            ))
+            .clicked()
+            .then_some(MenuAction::Skirmish)
+            .or(choice.take());
         });
         choice = column(ui, 380.0, |ui| show_sides(ui, shell)).or(choice.take());
     });
@@ -165,7 +174,7 @@ pub fn show(ui: &mut Ui, shell: &mut Shell) -> Option<Choice> {
     choice
 }
 
-fn show_sides(ui: &mut Ui, shell: &mut Shell) -> Option<Choice> {
+fn show_sides(ui: &mut Ui, shell: &mut Shell) -> Option<MenuAction> {
     let (setup, own) = (&mut shell.setup, &mut shell.profile.records.squads);
     for (name, chosen) in ["Your squad", "Against"].into_iter().zip(&mut setup.squads) {
         heading(ui, name);
@@ -187,15 +196,15 @@ fn show_sides(ui: &mut Ui, shell: &mut Shell) -> Option<Choice> {
         ui.add_space(4.0);
     }
     heading(ui, "Played by");
-    let rivals = Skill::ALL
+    let threats = Skill::ALL
         .map(|skill| (Some(skill), difficulty_name(skill).into()))
         .into_iter()
         .chain([(None, "A friend".into())]);
-    if let Some(rival) =
-        options(ui, &Some(shell.launch.difficulty).filter(|_| !setup.is_hot_seat), rivals)
+    if let Some(enemy_threat) =
+        options(ui, &Some(shell.launch.difficulty).filter(|_| !setup.is_hot_seat), threats)
     {
         (setup.is_hot_seat, shell.launch.difficulty) =
-            (rival.is_none(), rival.unwrap_or(shell.launch.difficulty));
+            (enemy_threat.is_none(), enemy_threat.unwrap_or(shell.launch.difficulty));
     }
     ui.add_space(10.0);
     let presets = Squad::presets();
@@ -203,9 +212,9 @@ fn show_sides(ui: &mut Ui, shell: &mut Shell) -> Option<Choice> {
     let (builds, edits) = ui
         .horizontal(|ui| {
             (
-                button(ui, vec2(170.0, 34.0), "Build a squad", "", Look::Plain).clicked(),
+                button(ui, vec2(170.0, 34.0), "Build a squad", "", ButtonStyle::Plain).clicked(),
                 editable.is_some()
-                    && button(ui, vec2(170.0, 34.0), "Change your squad", "", Look::Plain)
+                    && button(ui, vec2(170.0, 34.0), "Change your squad", "", ButtonStyle::Plain)
                         .clicked(),
             )
         })
@@ -219,6 +228,7 @@ fn show_sides(ui: &mut Ui, shell: &mut Shell) -> Option<Choice> {
         setup.squads[0] = Some(presets.len() + own.len() - 1);
         shell.profile.store_records();
     }
-    (builds || edits)
-        .then(|| Choice::Open(Screen::Squad(setup.squads[0].unwrap_or_default() - presets.len())))
+    (builds || edits).then(|| {
+        MenuAction::Open(Screen::Squad(setup.squads[0].unwrap_or_default() - presets.len()))
+    })
 }

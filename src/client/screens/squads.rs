@@ -3,39 +3,40 @@
 use bevy_egui::egui::{Ui, vec2};
 
 use super::{
-    Choice, Shell, builder,
+    MenuAction, Shell, builder,
     layout::{options, title},
 };
 use crate::{
     campaign::{Character, LARGEST_SQUAD},
     client::{
         forms::entry,
-        panels::widgets::{Look, button},
+        panels::widgets::{ButtonStyle, button},
     },
 };
 
-pub fn show(ui: &mut Ui, shell: &mut Shell, place: usize) -> Option<Choice> {
+pub fn show(ui: &mut Ui, shell: &mut Shell, place: usize) -> Option<MenuAction> {
     let mut choice = title(ui, "Squad builder: changes are kept as you go", shell.notice.as_ref());
     let (squad, chosen) = (shell.profile.records.squads.get_mut(place)?, &mut shell.setup.member);
     let before = squad.clone();
     ui.horizontal(|ui| {
         ui.set_min_height(30.0);
         ui.label("Squad");
-        entry(ui, "squad", &squad.name, 170.0)
-            .filter(|name| !name.trim().is_empty())
-            .into_iter()
-            .for_each(|name| squad.name = name.trim().into());
+        if let Some(name) =
+            entry(ui, "squad", &squad.name, 170.0).filter(|name| !name.trim().is_empty())
+        {
+            squad.name = name.trim().into();
+        }
         if squad.members.len() < LARGEST_SQUAD
-            && button(ui, vec2(70.0, 30.0), "Add", "", Look::Plain).clicked()
+            && button(ui, vec2(70.0, 30.0), "Add", "", ButtonStyle::Plain).clicked()
         {
             *chosen = squad.members.len();
             squad.members.push(Character::new(&format!("Recruit {}", *chosen + 1)));
         }
         if *chosen < squad.members.len()
             && squad.members.len() > 1
-            && button(ui, vec2(90.0, 30.0), "Dismiss", "", Look::Plain).clicked()
+            && button(ui, vec2(90.0, 30.0), "Dismiss", "", ButtonStyle::Plain).clicked()
         {
-            choice = Some(Choice::Dismiss { squad: place, member: *chosen });
+            choice = Some(MenuAction::Dismiss { squad: place, member: *chosen });
         }
         *chosen = (*chosen).min(squad.members.len().saturating_sub(1));
     });

@@ -10,12 +10,12 @@ pub use result::{Stop, UnitResult};
 use tree::Tree;
 pub use unit::{Landing, UnitOdds};
 
-use crate::rules::{Action, Battle, Command, DryRun, Refusal, Snapshot, UnitId, View};
+use crate::rules::{Attempt, Battle, Command, DryRun, Refusal, Snapshot, UnitId, View};
 
 /// An action, and the fight to try it in. It owns both, so that another thread can answer it.
 pub struct Query {
     pub fight: Snapshot,
-    pub action: Action,
+    pub attempt: Attempt,
 }
 
 #[derive(Clone, Debug)]
@@ -29,16 +29,16 @@ pub struct Odds {
 impl Query {
     /// On what the viewer knows. `None` while a reaction waits.
     pub fn of_command(view: &View, command: &Command) -> Option<Self> {
-        Some(Self { fight: Snapshot::as_known(view)?, action: Action::Command(command.clone()) })
+        Some(Self { fight: Snapshot::as_known(view)?, attempt: Attempt::Command(command.clone()) })
     }
 
     /// For someone who sees everything, which includes what waits behind a reaction.
     pub fn knowing_all(battle: &Battle, command: &Command) -> Self {
-        Self { fight: battle.snapshot(), action: Action::Command(command.clone()) }
+        Self { fight: battle.snapshot(), attempt: Attempt::Command(command.clone()) }
     }
 
     pub fn odds(self) -> Result<Odds, Refusal> {
-        let mut run = DryRun::new(self.fight, self.action)?;
+        let mut run = DryRun::new(self.fight, self.attempt)?;
         let start = run.checkpoint();
         let before: Vec<UnitResult> = run.view().units.iter().map(UnitResult::before).collect();
         let exact = Tree::of_every_roll(&mut run);

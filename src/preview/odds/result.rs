@@ -8,7 +8,7 @@ use crate::{
 
 /// What can be seen of a unit at one moment.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Status {
+pub struct UnitStatus {
     pub hp: i32,
     pub fate: Option<Fate>,
     pub at: Option<Cell>,
@@ -21,7 +21,7 @@ pub struct Status {
     pub boosts: Vec<(Attribute, i32)>,
 }
 
-impl Status {
+impl UnitStatus {
     pub fn of(unit: &UnitView) -> Self {
         let traits = unit.traits;
         Self {
@@ -49,7 +49,7 @@ pub enum Stop {
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct UnitResult {
-    pub status: Status,
+    pub status: UnitStatus,
     /// Whether the first roll that decides what happens to it went the actor's way.
     pub test: Option<bool>,
     /// What it takes from the action itself, temporary HP included.
@@ -79,7 +79,7 @@ impl UnitResult {
     /// The result if nothing happens to it.
     pub fn before(unit: &UnitView) -> Self {
         Self {
-            status: Status::of(unit),
+            status: UnitStatus::of(unit),
             test: None,
             damage: None,
             damage_follows_test: false,

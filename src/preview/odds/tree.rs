@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use super::result::{Status, UnitResult, test_of};
+use super::result::{UnitResult, UnitStatus, test_of};
 use crate::rules::{ByFace, Checkpoint, DryRun, Event, Forks, Reads, Stretch, UnitId};
 
 /// The work allowed for following every roll, and then for sampling. It is counted, not timed, so that every machine gives the same figures.
@@ -17,7 +17,7 @@ struct Branch {
     chance: ByFace,
     events: Vec<Event>,
     /// Of the units that it read, at its end.
-    statuses: Vec<(UnitId, Status)>,
+    statuses: Vec<(UnitId, UnitStatus)>,
     next: Option<usize>,
 }
 
@@ -120,7 +120,7 @@ impl Tree {
         // A rewind costs as much as a few steps, and each step more the more there is in the fight.
         self.work += (stretch.steps + 6) * (view.units.len() + 2 * view.lasting.len() + 8);
         let read = view.units.iter().filter(|unit| stretch.reads.includes(unit.id));
-        let statuses = read.map(|unit| (unit.id, Status::of(unit))).collect();
+        let statuses = read.map(|unit| (unit.id, UnitStatus::of(unit))).collect();
         Branch { chance, events: stretch.events, statuses, next: None }
     }
 

@@ -9,10 +9,7 @@ use bevy::ecs::prelude::*;
 use super::{DryRun, Reads};
 use crate::{
     content::{Mechanisms, Thing, Velocity, Whereabouts},
-    rules::{
-        resolve::{Casts, Steps},
-        state::*,
-    },
+    rules::{powers::casting::Casts, state::*, steps::table::Steps},
 };
 
 pub struct Checkpoint {
@@ -74,22 +71,22 @@ impl Checkpoint {
 }
 
 fn lasting_powers(world: &World) -> Vec<LastingParts> {
-    let powers = world.resource::<Roster>().lasting.iter();
+    let powers = world.resource::<EntityIndex>().lasting.iter();
     powers.filter_map(|&(_, power)| LastingParts::read(world.entity(power))).collect()
 }
 
 impl DryRun {
     pub fn checkpoint(&mut self) -> Checkpoint {
         let world = &self.battle.world;
-        let roster = world.resource::<Roster>();
+        let entities = world.resource::<EntityIndex>();
         let (positions, units) = self
             .units
-            .iter_many(world, &roster.units)
+            .iter_many(world, &entities.units)
             .map(|(_, position, own)| {
                 (*position, (*own.0, *own.1, own.2.clone(), *own.3, own.4.clone(), own.5.clone()))
             })
             .unzip();
-        let things = roster.things.iter().filter_map(|&thing| world.get::<Thing>(thing));
+        let things = entities.things.iter().filter_map(|&thing| world.get::<Thing>(thing));
         let common = CommonState {
             positions,
             steps: self.battle.referee.steps.clone(),
@@ -97,7 +94,7 @@ impl DryRun {
             turn: world.resource::<Turn>().clone(),
             things: things.map(|thing| (thing.place, thing.velocity)).collect(),
             lasting: lasting_powers(world),
-            next_effect: roster.next_effect,
+            next_effect: entities.next_effect,
             board: world.resource::<Board>().clone(),
             mechanisms: world.resource::<Mechanisms>().clone(),
         };
@@ -112,20 +109,20 @@ impl DryRun {
         }
         for (place, &state) in common.things.iter().enumerate() {
             if let Some(mut thing) =
-                world.get_mut::<Thing>(world.resource::<Roster>().things[place])
+                world.get_mut::<Thing>(world.resource::<EntityIndex>().things[place])
             {
                 (thing.place, thing.velocity) = state;
             }
         }
         if lasting_powers(world) != common.lasting {
-            for (_, power) in std::mem::take(&mut world.resource_mut::<Roster>().lasting) {
+            for (_, power) in std::mem::take(&mut world.resource_mut::<EntityIndex>().lasting) {
                 world.despawn(power);
             }
             for power in &common.lasting {
                 power.clone().spawn(world);
             }
         }
-        world.resource_mut::<Roster>().next_effect = common.next_effect;
+        world.resource_mut::<EntityIndex>().next_effect = common.next_effect;
         world.resource_mut::<Casts>().clone_from(&common.casts);
         world.resource_mut::<Turn>().clone_from(&common.turn);
         world.resource_mut::<Board>().clone_from(&common.board);

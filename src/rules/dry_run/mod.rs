@@ -10,14 +10,15 @@ pub use reads::Reads;
 
 use super::{
     Aim, Battle, Command, Event, Means, Refusal, Snapshot, UnitId, View, Viewer,
-    resolve::{Cast, Forks, Step},
+    powers::casting::Cast,
     state::UnitDice,
+    steps::{forks::Forks, table::Step},
 };
 use crate::dice::Roller;
 
 /// What is tried out.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Action {
+pub enum Attempt {
     Command(Command),
     /// A power that takes effect at once, whoever's turn it is and whatever it costs.
     Power {
@@ -43,17 +44,17 @@ pub struct DryRun {
 }
 
 impl DryRun {
-    pub fn new(fight: Snapshot, action: Action) -> Result<Self, Refusal> {
+    pub fn new(fight: Snapshot, attempt: Attempt) -> Result<Self, Refusal> {
         let mut battle = Battle::from_snapshot(fight);
         battle.resolver.run_steps(&mut battle.world, &mut battle.referee);
         battle.catch_up();
 
-        match action {
-            Action::Command(Command::Edit(_)) => {
+        match attempt {
+            Attempt::Command(Command::Edit(_)) => {
                 return Err(Refusal::BadTarget("only a unit's command has odds"));
             }
-            Action::Command(command) => battle.queue(Viewer::All, command)?,
-            Action::Power { caster, means, aim } => {
+            Attempt::Command(command) => battle.queue(Viewer::All, command)?,
+            Attempt::Power { caster, means, aim } => {
                 battle.referee.first(Step::Cast(Box::new(Cast::new(caster, means, *aim))));
             }
         }

@@ -9,8 +9,9 @@ use bevy::ecs::world::World;
 
 use crate::rules::{
     UnitId,
-    resolve::{Casts, Step},
-    state::{EffectId, LastingParts, Roster},
+    powers::casting::Casts,
+    state::{EffectId, EntityIndex, LastingParts},
+    steps::table::Step,
 };
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -81,7 +82,7 @@ impl Reads {
             | Step::Relocate(unit, ..)
             | Step::Pass(unit) => Self::units([unit]),
             Step::Land(unit) => Self::units([unit]).and_who_stands(),
-            Step::Shove(_, shove) => Self::units([shove.unit]).and_who_stands(),
+            Step::Knockback(_, knockback) => Self::units([knockback.unit]).and_who_stands(),
             Step::Offer(offer) => Self::units([offer.unit]).and_who_stands(),
             Step::Trigger(_, Some(ref touching)) => Self::units(touching.iter().copied()),
             Step::End(effect, _) => Self::of_ending(effect, world),
@@ -106,7 +107,7 @@ impl Reads {
     }
 
     fn of_ending(effect: EffectId, world: &World) -> Self {
-        let entity = world.resource::<Roster>().effect(effect);
+        let entity = world.resource::<EntityIndex>().effect(effect);
         match entity.and_then(|entity| LastingParts::read(world.entity(entity))) {
             None => Self::default(),
             Some(power) if power.omen.is_some() => Self::EVERYONE,

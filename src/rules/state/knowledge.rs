@@ -13,7 +13,7 @@ use crate::{
 
 /// What one side knows of one unit.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Trace {
+pub struct Sighting {
     pub awareness: Awareness,
     /// Where it is, or was last known to be.
     pub place: Option<Cell>,
@@ -23,7 +23,7 @@ pub struct Trace {
     pub insight: Option<Sense>,
 }
 
-impl Trace {
+impl Sighting {
     pub const WHOLE: Self = Self {
         awareness: Awareness::Seen,
         place: None,
@@ -48,7 +48,8 @@ pub struct Finding {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct SideKnowledge {
     /// For each unit.
-    pub traces: Vec<Trace>,
+    #[serde(rename = "traces")]
+    pub sightings: Vec<Sighting>,
     /// The layout is known to all. Doors and ice are as they were last seen, and so are things.
     pub map: Arc<Map>,
     pub things: Vec<Thing>,

@@ -19,7 +19,7 @@ pub struct EffectId(pub u32);
 
 /// What keeps a lasting power going.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Keeping {
+pub enum KeptBy {
     Focus,
     Concentration,
     /// It outlasts whatever happens to its caster.
@@ -38,7 +38,7 @@ pub struct Sustained {
     pub points: Psi,
     /// Its caster's, as it started.
     pub force: i32,
-    pub keeping: Keeping,
+    pub keeping: KeptBy,
     /// In rounds.
     pub duration: Option<u32>,
     /// Its area does nothing to its caster.
@@ -118,10 +118,12 @@ impl Attached {
     }
 
     pub fn apply(&self, library: &Library, power: PowerId, rank: Score, traits: &mut Traits) {
-        self.modifiers
-            .iter()
-            .for_each(|&(attribute, amount)| traits.boost(power, attribute, amount));
-        self.conditions.iter().for_each(|&condition| traits.conditions.add(condition, library));
+        for &(attribute, amount) in self.modifiers.iter() {
+            traits.boost(power, attribute, amount);
+        }
+        for &condition in self.conditions.iter() {
+            traits.conditions.add(condition, library);
+        }
         traits.gifts.extend(self.gifts.iter().map(|gift| (power, gift.clone(), rank)));
         traits.temp_hp += self.temp_hp;
         traits.decoys += self.decoys;
@@ -238,11 +240,11 @@ impl Solid {
 
 /// Makes an area hide units from its caster's enemies.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Screen;
+pub struct Concealment;
 
 /// What happens in an area if it lasts its time.
 #[derive(Component, Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Omen(pub Effects);
+pub struct DelayedEffects(pub Effects);
 
 /// Makes an area harmful to touch.
 #[derive(Component, Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -292,55 +294,55 @@ pub struct Astral {
 
 /// Lists the parts that a lasting power may have once, for saving it and for viewing it.
 macro_rules! lasting_parts {
-    ($($field:ident: $part:ty,)*) => {
+    ($($source:ident: $part:ty,)*) => {
         /// All of a lasting power, to spawn or to save.
         #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
         pub struct LastingParts {
             pub sustained: Sustained,
-            $(pub $field: Option<$part>,)*
+            $(pub $source: Option<$part>,)*
         }
 
         #[derive(Clone, Copy, Debug)]
         pub struct LastingView<'a> {
             pub sustained: &'a Sustained,
-            $(pub $field: Option<&'a $part>,)*
+            $(pub $source: Option<&'a $part>,)*
         }
 
         pub type LastingRow = (&'static Sustained, $(Option<&'static $part>,)*);
 
         impl<'a> LastingView<'a> {
-            pub(in crate::rules) fn new((sustained, $($field,)*): (&'a Sustained, $(Option<&'a $part>,)*)) -> Self {
-                Self { sustained, $($field,)* }
+            pub(in crate::rules) fn new((sustained, $($source,)*): (&'a Sustained, $(Option<&'a $part>,)*)) -> Self {
+                Self { sustained, $($source,)* }
             }
         }
 
         impl From<&LastingView<'_>> for LastingParts {
             fn from(power: &LastingView) -> Self {
-                Self { sustained: power.sustained.clone(), $($field: power.$field.cloned(),)* }
+                Self { sustained: power.sustained.clone(), $($source: power.$source.cloned(),)* }
             }
         }
 
         impl LastingParts {
             pub fn bare(sustained: Sustained) -> Self {
-                Self { sustained, $($field: None,)* }
+                Self { sustained, $($source: None,)* }
             }
 
             pub fn view(&self) -> LastingView<'_> {
-                LastingView { sustained: &self.sustained, $($field: self.$field.as_ref(),)* }
+                LastingView { sustained: &self.sustained, $($source: self.$source.as_ref(),)* }
             }
 
             pub fn read(power: EntityRef) -> Option<Self> {
-                Some(Self { sustained: power.get().cloned()?, $($field: power.get().cloned(),)* })
+                Some(Self { sustained: power.get().cloned()?, $($source: power.get().cloned(),)* })
             }
 
             pub fn spawn(self, world: &mut World) {
                 let id = self.sustained.id;
                 let mut entity = world.spawn(self.sustained);
-                $(if let Some(part) = self.$field {
+                $(if let Some(part) = self.$source {
                     entity.insert(part);
                 })*
                 let entity = entity.id();
-                world.resource_mut::<super::Roster>().lasting.push((id, entity));
+                world.resource_mut::<super::EntityIndex>().lasting.push((id, entity));
             }
         }
     };
@@ -354,8 +356,8 @@ lasting_parts! {
     soak: Soak,
     solid: Solid,
     hazard: Hazard,
-    screen: Screen,
-    omen: Omen,
+    screen: Concealment,
+    omen: DelayedEffects,
     sensor: Sensor,
     carrying: Carrying,
     astral: Astral,

@@ -28,7 +28,7 @@ pub struct ThingId(pub usize);
 
 /// What stays the same through a fight.
 #[derive(Resource, Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Setting {
+pub struct Scenario {
     pub library: Arc<Library>,
     pub sides: Vec<String>,
     pub max_rounds: u32,
@@ -53,7 +53,7 @@ impl UnitDice {
 
 /// Finds entities by their stable ids, and gives them an order that queries lack.
 #[derive(Resource, Debug, Default)]
-pub struct Roster {
+pub struct EntityIndex {
     pub units: Vec<Entity>,
     pub things: Vec<Entity>,
     /// Oldest first.
@@ -65,7 +65,7 @@ pub struct Roster {
     pub seeming: Vec<(SideId, UnitId, Traits)>,
 }
 
-impl Roster {
+impl EntityIndex {
     pub fn unit_ids(&self) -> impl Iterator<Item = UnitId> + use<> {
         (0..self.units.len()).map(UnitId)
     }
@@ -85,7 +85,7 @@ impl Roster {
     }
 }
 
-impl Index<UnitId> for Roster {
+impl Index<UnitId> for EntityIndex {
     type Output = Entity;
 
     fn index(&self, unit: UnitId) -> &Entity {
@@ -93,7 +93,7 @@ impl Index<UnitId> for Roster {
     }
 }
 
-impl Index<ThingId> for Roster {
+impl Index<ThingId> for EntityIndex {
     type Output = Entity;
 
     fn index(&self, thing: ThingId) -> &Entity {

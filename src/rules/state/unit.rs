@@ -87,7 +87,7 @@ pub struct PsiPool {
 
 /// What other sides know of a unit's powers: its talents, and the skills that it has shown.
 #[derive(Component, Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Reputation(pub Powers);
+pub struct ShownPowers(pub Powers);
 
 /// What wears on a unit over longer than a turn.
 #[derive(Component, Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -121,22 +121,22 @@ impl Stamina {
 
 /// How far a long manifestation has got, which anyone who looks can tell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Progress {
+pub struct ManifestProgress {
     pub power: PowerId,
     pub done: u32,
     pub turns: u32,
 }
 
-impl Progress {
+impl ManifestProgress {
     pub fn is_on_its_last_turn(self) -> bool {
         self.done + 1 == self.turns
     }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Working {
+pub struct LongManifestation {
     pub usage: Usage,
-    pub progress: Progress,
+    pub progress: ManifestProgress,
 }
 
 /// What manifesting has taken out of a unit since its last full rest, and what it is in the middle of.
@@ -145,7 +145,7 @@ pub struct Exertion {
     /// One for each use.
     pub innate_used: Vec<PowerId>,
     pub over_manifests: i32,
-    pub working: Option<Working>,
+    pub working: Option<LongManifestation>,
 }
 
 /// The power that caused a condition, and what it takes to dissipate that.
@@ -158,7 +158,7 @@ pub struct Cause {
 
 /// How far a timed condition is through the one turn of its victim that it must last.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Term {
+pub enum TimerPhase {
     Owed,
     Serving,
     Served,
@@ -169,7 +169,7 @@ pub struct Timer {
     /// Whose turns count it down.
     pub source: UnitId,
     pub rounds: i32,
-    pub term: Term,
+    pub term: TimerPhase,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -198,7 +198,10 @@ impl Affliction {
     }
 
     pub fn timed(condition: Condition, source: UnitId, rounds: i32) -> Self {
-        Self { timer: Some(Timer { source, rounds, term: Term::Owed }), ..Self::lasting(condition) }
+        Self {
+            timer: Some(Timer { source, rounds, term: TimerPhase::Owed }),
+            ..Self::lasting(condition)
+        }
     }
 }
 
@@ -362,7 +365,7 @@ pub struct UnitBundle {
     pub powers: Powers,
     pub afflictions: Afflictions,
     pub readiness: Readiness,
-    pub reputation: Reputation,
+    pub reputation: ShownPowers,
     pub career: Career,
     pub stamina: Stamina,
     pub exertion: Exertion,
@@ -391,7 +394,7 @@ impl UnitBundle {
             arms: Arms { weapon: sheet.weapon.clone(), fists: Weapon::fists(house) },
             pool,
             powers: sheet.powers.clone(),
-            reputation: Reputation(sheet.powers.talents_only()),
+            reputation: ShownPowers(sheet.powers.talents_only()),
             career: sheet.career.clone(),
             stamina: Stamina { focus_used: sheet.focus_used, boons: Vec::new() },
             exertion: Exertion::default(),
@@ -422,7 +425,7 @@ impl UnitBundle {
             powers: Powers::default(),
             afflictions: Afflictions::default(),
             readiness: Readiness { initiative: 0, reaction: true },
-            reputation: Reputation(Powers::default()),
+            reputation: ShownPowers(Powers::default()),
             career: Career::default(),
             stamina: Stamina { focus_used: Rounds(0), boons: Vec::new() },
             exertion: Exertion::default(),

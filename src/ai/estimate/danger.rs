@@ -1,0 +1,125 @@
+//! How dangerous each cell is.
+
+use super::harm;
+use crate::{
+    ai::{forecast::Worth, situation::Situation},
+    content::Ability,
+    grid::{Cell, Cover, Lines, Map},
+    rules::{ALOFT, LastingView, UnitView},
+};
+
+/// In per cent, for each kind of cover. An enemy can walk to a better angle, so none is worth all that it seems.
+const EXPOSURE: [i32; 4] = [100, 80, 65, 40];
+
+/// What one unit might do next turn to someone in a cell.
+pub struct Threat<'m> {
+    from: Cell,
+    lines: Lines<'m>,
+    /// The squares of how far it strikes from where it is, and after a walk.
+    near: i32,
+    far: i32,
+    /// For each of those, under each kind of cover.
+    harms: [[i32; 4]; 2],
+    /// What there is no getting away from in one move.
+    least: i32,
+}
+
+impl Threat<'_> {
+    #[inline]
+    pub fn at(&self, cell: Cell) -> Worth {
+        let apart = cell.square_to(self.from);
+        if apart > self.far {
+            return 0;
+        }
+        self.harms[usize::from(apart > self.near)][self.lines.ground_cover_of(cell) as usize].into()
+    }
+}
+
+/// What it costs to end the turn in a cell.
+pub struct Danger<'m> {
+    /// The map, for a unit that is in the air.
+    below: Option<&'m Map>,
+    threats: Vec<Threat<'m>>,
+    /// That of all the threats.
+    least: i32,
+    zones: Vec<(&'m LastingView<'m>, Worth)>,
+}
+
+impl Danger<'_> {
+    #[inline]
+    pub fn at(&self, cell: Cell) -> Worth {
+        self.below(Worth::MAX, cell).unwrap_or(Worth::MAX)
+    }
+
+    /// No cell has less.
+    pub fn least(&self) -> Worth {
+        (self.least >> 1).into()
+    }
+
+    /// `None` as soon as it is known to be `ceiling` or more.
+    #[inline(always)]
+    pub fn below(&self, ceiling: Worth, cell: Cell) -> Option<Worth> {
+        // Enemies have others to attack too, so each threat counts for half.
+        let (mut twice, most) = (Worth::from(self.least), ceiling.saturating_mul(2));
+        for threat in &self.threats {
+            twice += (threat.at(cell) - Worth::from(threat.least)).max(0);
+            if twice >= most {
+                return None;
+            }
+        }
+        // Over a pit, a lapse of focus is the end.
+        let brink = if self.below.is_some_and(|map| map.is_pit(cell)) { 400 } else { 0 };
+        let zones: Worth =
+            self.zones.iter().filter(|(zone, _)| zone.covers(cell)).map(|&(_, harm)| harm).sum();
+        Some((twice >> 1) + brink + zones).filter(|&danger| danger < ceiling)
+    }
+}
+
+#[inline(always)]
+pub(crate) fn threat<'v>(situation: &Situation<'v>, enemy: &UnitView) -> Option<Threat<'v>> {
+    let firepower = situation.firepower(enemy);
+    let out_of_reach = firepower.reach == 1 && (enemy.height - situation.me.height).abs() >= ALOFT;
+    let disarmed = out_of_reach
+        || (firepower.is_weapon && (enemy.lacks(Ability::Hands) || enemy.is_disarmed()));
+    let from = enemy.at.filter(|_| enemy.can_act() && !disarmed)?;
+    let square = |cells: i64| (cells.min(Map::LARGEST as i64 * 2) as i32).pow(2).max(2);
+    let blow = firepower.per_turn.min(100_000) as i32;
+    let harms =
+        [100, 80].map(|readiness| EXPOSURE.map(|exposure| blow * exposure * readiness / 10_000));
+    let least = if situation.is_within(firepower.reach + 1, from, situation.here) {
+        harms[1][Cover::Total as usize]
+    } else {
+        0
+    };
+    Some(Threat {
+        from,
+        lines: situation.view.map.lines(from),
+        near: square(firepower.reach),
+        far: square(firepower.reach + situation.stride(enemy)),
+        harms,
+        least,
+    })
+}
+
+pub(crate) fn threat_at(situation: &Situation, enemy: &UnitView, cell: Cell) -> Worth {
+    threat(situation, enemy).map_or(0, |threat| threat.at(cell))
+}
+
+pub(crate) fn of_cells<'v>(situation: &Situation<'v>) -> Danger<'v> {
+    let mut threats = Vec::with_capacity(situation.enemies.len());
+    for enemy in situation.enemies.iter() {
+        threats.extend(threat(situation, enemy));
+    }
+    let zones = situation
+        .view
+        .lasting
+        .iter()
+        .filter(|zone| zone.area.is_some())
+        .map(|zone| (zone, harm::of_zone(situation, zone, situation.me)));
+    Danger {
+        below: (situation.me.height > 0).then_some(situation.view.map),
+        least: threats.iter().map(|threat| threat.least).sum(),
+        threats,
+        zones: zones.filter(|&(_, harm)| harm > 0).collect(),
+    }
+}

@@ -1,0 +1,158 @@
+//! What damage and conditions cost the unit that suffers them.
+
+use crate::{
+    ai::{
+        cache::{Firepower, ForecastInput},
+        forecast::{Forecast, Worth},
+        situation::{PSI_POINT, Situation},
+    },
+    content::{
+        Ability, Attribute, Condition, ConditionRules, Effects, Focus, House, Score, UnitKind,
+    },
+    dice::Chance,
+    rules::{LastingView, UnitView},
+};
+
+/// The part of a turn, in per cent, that a disabled limb costs someone who relies on a weapon, and anyone else.
+const MAIMED_SHARES: (i64, i64) = (115, 20);
+
+/// How much of its victim's turn a condition costs, in per cent, where its rules do not say.
+fn guessed_share(rules: &ConditionRules, firepower: Firepower, house: &House) -> i64 {
+    let forbidden = rules.forbids.iter().map(|ability| match ability {
+        Ability::Turn => 100,
+        Ability::Hands if firepower.is_weapon => 100,
+        Ability::Powers if !firepower.is_weapon => 60,
+        Ability::Movement if firepower.reach == 1 => 80,
+        Ability::Defence => 50,
+        Ability::Movement | Ability::Sight | Ability::Dodging => 20,
+        Ability::Hands | Ability::Powers | Ability::Reactions => 5,
+    });
+    let modifiers = rules.modifiers.0.iter().map(|(_, amount)| -10 * amount.value(house));
+    let slowing = (100 - i32::from(rules.speed_percent.unwrap_or(100))) / 5;
+    let bleeding = rules.hp_loss.map_or(0, |loss| 20 * loss.value(house));
+    let hindrance = 25 * i32::from(rules.disadvantage) + 10 * i32::from(rules.distracts);
+    (forbidden.chain(modifiers).sum::<i32>() + slowing + bleeding + hindrance).into()
+}
+
+/// What taking a unit out of the fight is worth, beyond its hit points.
+fn worth_of_downing(situation: &Situation, unit: &UnitView) -> Worth {
+    200 + situation.firepower(unit).per_turn * 3 / 2
+}
+
+/// What taking a unit out of the fight at a stroke is worth.
+pub(crate) fn worth_of_removing(situation: &Situation, unit: &UnitView) -> Worth {
+    i64::from(unit.health.hp) * 100 + worth_of_downing(situation, unit)
+}
+
+pub(crate) fn of_forecast(situation: &Situation, unit: &UnitView, forecast: &Forecast) -> Worth {
+    let hp = i64::from(unit.health.hp) * 100;
+    let damage = forecast.mean_damage.min(hp);
+    // Part of the bounty for part of what is left makes a side finish what it starts.
+    let mut harm = damage + worth_of_downing(situation, unit) * damage * damage / (hp * hp).max(1);
+    if unit.concentration.deepest >= Focus::C2 || unit.concentrates() {
+        harm += damage / 2;
+    }
+    if forecast.disrupts > Chance::NEVER {
+        harm += forecast
+            .disrupts
+            .of(200 * (i64::from(unit.concentration.slots) + i64::from(unit.concentrates())));
+    }
+    // Psi that is taken is lost by one side and gained by the other.
+    harm += forecast.siphon.map_or(0, |(psi, odds)| odds.of(i64::from(psi.halves()) * PSI_POINT));
+    for &(condition, odds, rounds) in &forecast.conditions {
+        let fresh = !unit.is(condition);
+        harm += odds.of(of_condition(situation, unit, condition)
+            * i64::from(fresh)
+            * i64::from(rounds.clamp(1, 3)));
+    }
+    if let Some((attached, odds)) = &forecast.attach {
+        let fresh = attached.conditions.iter().filter(|&&condition| !unit.is(condition));
+        let weakening: Worth = attached
+            .modifiers
+            .iter()
+            .filter(|&&(attribute, _)| {
+                unit.traits
+                    .boosts
+                    .iter()
+                    .all(|boost| boost.attribute != attribute || boost.amount > 0)
+            })
+            .map(|&(attribute, amount)| match attribute {
+                Attribute::Armor => 60 * i64::from(unit.traits.armor.min(-amount)),
+                Attribute::Attack => -i64::from(amount) * situation.firepower(unit).per_turn / 6,
+                _ => -40 * i64::from(amount),
+            })
+            .sum();
+        harm += odds.of((fresh
+            .map(|&condition| of_condition(situation, unit, condition))
+            .sum::<Worth>()
+            + weakening)
+            * 5
+            / 4);
+    }
+    if forecast.shock > Chance::NEVER {
+        harm += forecast.shock.of(of_condition(situation, unit, Condition::STUNNED));
+    }
+    if forecast.maims > Chance::NEVER {
+        let firepower = situation.firepower(unit);
+        let share = if firepower.is_weapon { MAIMED_SHARES.0 } else { MAIMED_SHARES.1 };
+        harm += forecast.maims.of(firepower.per_turn.max(200) * share / 100) / 2;
+    }
+    harm
+}
+
+/// What one round of a condition costs its victim.
+pub(crate) fn of_condition(situation: &Situation, unit: &UnitView, condition: Condition) -> Worth {
+    let (firepower, rules) =
+        (situation.firepower(unit), situation.view.library().condition(condition));
+    let is_a = |kind: UnitKind| match kind {
+        UnitKind::WeaponUser => firepower.is_weapon,
+        UnitKind::Attacker => firepower.is_attack,
+        UnitKind::Melee => firepower.reach == 1,
+        UnitKind::Adept => unit.is_adept(),
+        UnitKind::Accompanied => situation
+            .view
+            .units
+            .iter()
+            .any(|other| other.id != unit.id && other.stands() && other.side() == unit.side()),
+    };
+    let particular =
+        rules.worth_against.0.iter().find(|&&(kind, _)| is_a(kind)).map(|&(_, share)| share);
+    let share = particular
+        .or(rules.worth)
+        .map_or_else(|| guessed_share(rules, firepower, situation.view.house()), i64::from);
+    let lost_focus =
+        if rules.forbids.contains(&Ability::Turn) { unit.concentration.slots } else { 0 };
+    firepower.per_turn.max(200) * (share + 50 * i64::from(lost_focus)) / 100
+}
+
+/// The harm of a tick or a contact.
+pub(crate) fn of_effects(
+    situation: &Situation,
+    source: &UnitView,
+    effects: &Effects,
+    score: Score,
+    unit: &UnitView,
+) -> Worth {
+    of_forecast(
+        situation,
+        unit,
+        &situation.forecast(
+            situation.view,
+            source,
+            unit,
+            ForecastInput::plain(effects, score, situation.here),
+        ),
+    )
+}
+
+pub(crate) fn of_zone(situation: &Situation, zone: &LastingView, unit: &UnitView) -> Worth {
+    let source = situation.view.unit(zone.sustained.caster);
+    let effects = zone
+        .hazard
+        .map(|hazard| &hazard.contact)
+        .filter(|_| zone.solid.is_none())
+        .or(zone.ticking.map(|ticking| &ticking.effects))
+        .or(zone.omen.map(|omen| &omen.0))
+        .filter(|_| !zone.spares(unit.id));
+    effects.map_or(0, |effects| of_effects(situation, source, effects, zone.sustained.rank, unit))
+}

@@ -1,0 +1,130 @@
+//! Putting one number on what a use would do.
+
+use super::{harm, placing};
+use crate::{
+    ai::{
+        cache::Usable,
+        forecast::{Forecast, PushPath, Worth},
+        situation::Situation,
+    },
+    content::{Condition, Effect, Effects, Focus, Score},
+    grid::Cell,
+    rules::{Aim, EffectId, KnockbackEnd, LastingView, Means, UnitView, View, knockback, zones},
+};
+
+/// How many steps from a pit or a hazard knockback is looked into.
+pub const NEAR: u32 = 4;
+
+/// Being rooted by C3 focus, and using an item up, are costs too.
+pub(crate) fn drawbacks(usable: &Usable) -> Worth {
+    60 * i64::from(usable.mode.focus == Focus::C3)
+        + 150 * i64::from(matches!(usable.means, Means::Item(_)))
+}
+
+/// The worth of a use that the rules have aimed. `view` has the user in place.
+pub(crate) fn worth(situation: &Situation, view: &View, aim: &Aim) -> Worth {
+    let forecasts = Forecast::all(view, view.unit(situation.me.id), aim);
+    let on_units = forecasts.iter().zip(&aim.caught).map(|(forecast, caught)| {
+        let unit = view.unit(forecast.unit);
+        let knockback = forecast
+            .landing
+            .as_ref()
+            .map_or(0, |landing| knockback_worth(situation, unit, forecast, landing));
+        forecast_worth(situation, &aim.effects, unit, forecast, &caught.barriers)
+            + knockback
+            + placing::swap_worth(situation, forecast, aim.from)
+    });
+    let battering =
+        aim.struck.iter().filter(|_| aim.caught.is_empty()).filter_map(|&(barrier, _)| {
+            Some(situation.signed(
+                view.unit(view.effect(barrier)?.sustained.caster),
+                situation.firepower(situation.me).per_turn / 3,
+            ))
+        });
+    let carried = aim
+        .target
+        .filter(|_| aim.object.is_some())
+        .map(|unit| carry_worth(situation, view.unit(unit), aim));
+    on_units.chain(battering).chain(carried).sum()
+}
+
+pub(crate) fn forecast_worth(
+    situation: &Situation,
+    effects: &Effects,
+    unit: &UnitView,
+    forecast: &Forecast,
+    barriers: &[EffectId],
+) -> Worth {
+    // A hazard acts again as its victim's turn starts, and what ticks may get to do so.
+    let percent =
+        match effects.summary().lasts.then(|| Effect::find(effects, &Effect::lasts)).flatten() {
+            // Most will walk out from under what is foretold.
+            Some(Effect::Zone { at_end, .. }) if !at_end.is_empty() => 40,
+            Some(Effect::Zone { solid: None, contact, .. }) if !contact.is_empty() => 200,
+            Some(Effect::Zone { tick, .. } | Effect::Attach { tick, .. }) if !tick.is_empty() => {
+                115
+            }
+            _ => 100,
+        };
+    let barrier = barriers.first().and_then(|&barrier| situation.view.effect(barrier));
+    let soaked = barrier.map_or(0, |barrier| {
+        situation.signed(situation.view.unit(barrier.sustained.caster), forecast.mean_soaked / 3)
+    });
+    situation.signed(unit, harm::of_forecast(situation, unit, forecast) * percent / 100)
+        + soaked
+        + forecast.mean_fed
+}
+
+/// Whether knockback around a cell could end in a pit or a hazard.
+pub(crate) fn can_push_into_harm(situation: &Situation, usable: &Usable, cell: Cell) -> bool {
+    let is_near = |zone: &LastingView| {
+        zone.hazard.is_some()
+            && zone.area.is_some_and(|area| {
+                area.comes_within(NEAR, cell)
+                    && area.cells().iter().any(|near| near.steps_to(cell) <= NEAR)
+            })
+    };
+    usable.mode.effects.summary().pushes
+        && (situation.view.map.pits_around(cell, NEAR).next().is_some()
+            || situation.view.lasting.iter().any(is_near))
+}
+
+fn carry_worth(situation: &Situation, unit: &UnitView, aim: &Aim) -> Worth {
+    let over_pit = aim
+        .haul
+        .as_ref()
+        .and_then(|haul| haul.path.last())
+        .is_some_and(|&end| situation.view.map.is_pit(end));
+    situation.signed(
+        unit,
+        if over_pit {
+            harm::worth_of_removing(situation, unit) * 3 / 5
+        } else {
+            harm::of_condition(situation, unit, Condition::CARRIED)
+        },
+    )
+}
+
+pub(crate) fn knockback_worth(
+    situation: &Situation,
+    unit: &UnitView,
+    forecast: &Forecast,
+    PushPath { end, hazards, .. }: &PushPath,
+) -> Worth {
+    let Some((_, odds)) = forecast.push else { return 0 };
+    let dice = situation.view.house().collision.at(Score::LOWEST);
+    let collision = i64::from(dice.least() + dice.most()) * 50;
+    let zones = hazards.iter().filter_map(|&zone| situation.view.effect(zone));
+    let burns: Worth = zones.map(|zone| harm::of_zone(situation, zone, unit)).sum();
+    let (own, other) = match *end {
+        KnockbackEnd::Clear => (0, 0),
+        KnockbackEnd::Wall(_) => (collision, 0),
+        KnockbackEnd::Unit(other) => {
+            (collision, situation.signed(situation.view.unit(other), collision))
+        }
+        KnockbackEnd::Pit => {
+            ((harm::worth_of_removing(situation, unit) - forecast.mean_damage).max(0), 0)
+        }
+    };
+    odds.of(situation.signed(unit, own + burns) + other)
+}

@@ -1,0 +1,205 @@
+//! Where a unit wants to be: at an objective, at the enemy, or where it has yet to look.
+
+use std::{cmp::Reverse, rc::Rc};
+
+use crate::{
+    ai::{
+        cache::{Distances, DistancesKey, Obstacles},
+        estimate::objectives,
+        situation::{ENEMIES_MINDED, Situation},
+    },
+    content::{Effect, Mode},
+    grid::{Cell, Door},
+    rules::{Means, doors, senses},
+};
+
+/// How far around itself a searching unit counts the ground as searched, in cells.
+const SEARCH_REACH: u32 = 12;
+
+/// The powers that this unit could pay for, and whose modes pass `test`.
+pub(crate) fn powers_that(
+    situation: &Situation,
+    test: impl Fn(&Mode) -> bool,
+) -> impl Iterator<Item = Means> {
+    situation
+        .kit
+        .usables()
+        .filter(move |usable| usable.cost <= situation.me.pool.left && test(&usable.mode))
+        .map(|usable| usable.means)
+}
+
+fn can_unlock(situation: &Situation, door: Door) -> bool {
+    let can_pick = situation.me.traits.is_unsighted();
+    let mut openers = powers_that(situation, move |mode| {
+        mode.has(|effect| *effect == Effect::Unmake || (can_pick && *effect == Effect::Work))
+    });
+    doors::has_key(situation.view, situation.me.id, door) || openers.next().is_some()
+}
+
+/// The two pits nearest a cell, if any are near.
+pub(crate) fn pits_near(situation: &Situation, cell: Cell) -> Vec<Cell> {
+    let map = situation.view.map;
+    let mut pits: Vec<Cell> = map.pits_around(cell, 12).collect();
+    pits.sort_by_key(|&pit| map.grid.millicells_apart(cell, pit));
+    pits.truncate(2);
+    pits
+}
+
+/// How far cells are from the nearest goal, by a way that the unit can open.
+pub struct Approach {
+    pub ways: Rc<Distances>,
+    pub goals: Vec<Cell>,
+    /// The cells of raised walls that have to be broken, since they shut the unit in.
+    pub breaches: Vec<Cell>,
+    /// How far the unit itself is, if it has a way.
+    pub own: Option<i64>,
+}
+
+impl Approach {
+    /// In thousandths of a cell. A cell with no way to a goal is farther than any that has one.
+    #[inline]
+    pub fn distance_to_goal(&self, cell: Cell) -> i64 {
+        const NO_WAY: i64 = 50_000;
+        let as_the_crow_flies = || {
+            self.goals.iter().map(|&goal| 1000 * i64::from(cell.steps_to(goal))).min().unwrap_or(0)
+        };
+        self.ways
+            .length_to(cell)
+            .unwrap_or_else(|| as_the_crow_flies() + self.own.unwrap_or(0) + NO_WAY)
+    }
+}
+
+fn routes_from(
+    situation: &Situation,
+    goals: &[Cell],
+    aloft: bool,
+    stops_here: bool,
+) -> Rc<Distances> {
+    let (view, map) = (situation.view, situation.view.map);
+    let locked = view.mechanisms.locks.iter().map(|lock| lock.door);
+    let key = DistancesKey {
+        ground: Obstacles::of(view, aloft),
+        goals: goals.into(),
+        perch: Some(situation.here)
+            .filter(|&here| !map.has_footing(here) || view.prop_at(here).is_some()),
+        barred: locked
+            .filter(|&door| doors::is_locked(&view, door) && !can_unlock(situation, door))
+            .collect(),
+    };
+    situation.cache.distances(map, key, stops_here.then_some(situation.here))
+}
+
+pub(crate) fn approach_to(situation: &Situation, goals: Vec<Cell>, aloft: bool) -> Approach {
+    let ways = routes_from(situation, &goals, aloft, true);
+    Approach { own: ways.length_to(situation.here), ways, goals, breaches: Vec::new() }
+}
+
+pub(crate) fn approach(situation: &Situation) -> Approach {
+    let (view, aloft) = (situation.view, situation.me.is_aloft());
+    let mut goals = objectives::cells(situation);
+    let mut is_stale = false;
+    if goals.is_empty() {
+        // One goal at a time is a way that can be looked up.
+        let remembered = view
+            .units
+            .iter()
+            .filter(|unit| {
+                situation.enemies.is_empty() && unit.opposes(situation.me) && unit.stands()
+            })
+            .filter_map(|unit| unit.sighting.place);
+        let mut places: Vec<Cell> =
+            situation.enemies.iter().filter_map(|enemy| enemy.at).chain(remembered).collect();
+        places.sort_by_key(|at| at.square_to(situation.here));
+        if let Some(approach) = places
+            .iter()
+            .take(ENEMIES_MINDED)
+            .map(|&at| approach_to(situation, vec![at], aloft))
+            .find(|approach| approach.own.is_some())
+        {
+            return approach;
+        }
+        let unsearched = places.is_empty().then(|| cell_to_search(situation)).flatten();
+        is_stale = unsearched.is_some_and(|(_, before)| before);
+        goals.extend(places.first().copied().or(unsearched.map(|(cell, _)| cell)));
+    }
+    let approach = approach_to(situation, goals, aloft);
+    if approach.own.is_some() && !is_stale {
+        return approach;
+    }
+    let shut = view
+        .mechanisms
+        .levers
+        .iter()
+        .filter(|lever| lever.doors.iter().any(|&door| doors::is_locked(&view, door)));
+    let to_lever = approach_to(situation, shut.map(|lever| lever.at).collect(), aloft);
+    if to_lever.own.is_some() {
+        to_lever
+    } else {
+        approach_to_breach(situation).unwrap_or(approach)
+    }
+}
+
+/// To a raised wall with ground beyond it that cannot be got to.
+fn approach_to_breach(situation: &Situation) -> Option<Approach> {
+    let (map, aloft) = (situation.view.map, situation.me.is_aloft());
+    map.iced_cells().next()?;
+    let ways = routes_from(situation, &[situation.here], aloft, false);
+    let sides = |wall: Cell| wall.neighbours().filter(|&cell| map.has_footing(cell));
+    let is_within = |cell: &Cell| ways.length_to(*cell).is_some();
+    let is_shallow = |wall: &Cell| sides(*wall).any(|cell| is_within(&cell));
+    let leads_on = |wall: &Cell| {
+        sides(*wall).any(|cell| !is_within(&cell))
+            || wall
+                .neighbours()
+                .any(|next| map.iced_cells().any(|iced| iced == next) && !is_shallow(&next))
+    };
+    let breaches: Vec<Cell> =
+        map.iced_cells().filter(|wall| is_shallow(wall) && leads_on(wall)).collect();
+    let stands = breaches.iter().flat_map(|&wall| sides(wall)).filter(is_within).collect();
+    Some(Approach { breaches, ..approach_to(situation, stands, aloft) })
+        .filter(|approach| approach.own.is_some())
+}
+
+/// Of the cells out of sight that can be got to, the one searched longest ago, with whether it ever has
+/// been. Among equals it is the farthest from home, which stays the same as the unit moves.
+fn cell_to_search(situation: &Situation) -> Option<(Cell, bool)> {
+    let (view, map, (home, searched)) =
+        (situation.view, situation.view.map, situation.view.search_record()?);
+    let mut best: Option<(u32, Reverse<i32>, Cell)> = None;
+    // The farthest come first, so that most of the rest can be passed over.
+    for &cell in routes_from(situation, &[situation.here], situation.me.is_aloft(), false)
+        .routes
+        .reached()
+        .iter()
+        .rev()
+    {
+        let farness = Reverse(cell.square_to(home));
+        if best.is_some_and(|best| best < (0, farness, cell)) || !map.has_footing(cell) {
+            continue;
+        }
+        let last = searched.iter().rfind(|&&(from, _)| {
+            from.steps_to(cell) <= SEARCH_REACH && map.sees_occupant(from, cell)
+        });
+        let key = (last.map_or(0, |&(_, round)| round), farness, cell);
+        if best.is_none_or(|best| key < best) && !senses::watches(&view, situation.me.team(), cell)
+        {
+            best = Some(key);
+        }
+    }
+    best.map(|(round, _, cell)| (cell, round > 0))
+}
+
+/// While no enemy is known, some cells out of sight, the nearest to where they are sought first.
+pub(crate) fn scouting_cells(situation: &Situation) -> Vec<Cell> {
+    if !situation.enemies.is_empty() {
+        return Vec::new();
+    }
+    let goal = approach(situation).goals.first().copied().unwrap_or(situation.here);
+    let (view, map) = (situation.view, situation.view.map);
+    let mut cells: Vec<Cell> = map
+        .cells_around(situation.here, 9)
+        .filter(|&cell| map.has_footing(cell) && !senses::watches(&view, situation.me.team(), cell))
+        .collect();
+    cells.sort_by_key(|&cell| map.grid.millicells_apart(cell, goal));
+    cells.into_iter().step_by(4).take(8).collect()
+}

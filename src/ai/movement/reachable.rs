@@ -1,0 +1,303 @@
+//! The cells that a unit can get to this turn, on foot or by teleport.
+//!
+//! The ways over the bare map are looked up. Units and zones are only taken into account for the
+//! few cells that come into question, by [`walk_to`].
+
+use std::rc::Rc;
+
+use crate::{
+    ai::{
+        cache::{Usable, WalkEnd, stops_of},
+        estimate::harm,
+        forecast::Worth,
+        situation::Situation,
+    },
+    content::{Focus, Targeting, Time},
+    grid::{Cell, Footing, GridRules, Length, Travel},
+    rules::{Command, Means, Usage, View, aiming, pace, teleports, usage, zones},
+};
+
+/// A teleport's reach is searched no farther than this many cells.
+const FARTHEST_HOP: i64 = 24;
+
+/// With more stops than this, every other cell is tried first, and then those beside the best.
+const FEW_STOPS: usize = 12;
+
+#[derive(Clone)]
+pub struct Walks {
+    /// Nearest first, from the unit's own cell.
+    stops: Rc<Vec<WalkEnd>>,
+    count: usize,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum HowToMove {
+    Stay,
+    Walk(Vec<Cell>),
+    Teleport(Means),
+}
+
+#[derive(Clone, Debug)]
+pub struct Destination {
+    pub cell: Cell,
+    pub way: HowToMove,
+    /// What getting there costs, in steps, burns and psi.
+    pub move_cost: Worth,
+}
+
+pub(crate) fn nearest_first(stops: &[WalkEnd]) -> impl Iterator<Item = (usize, &WalkEnd)> {
+    stops.iter().enumerate()
+}
+
+pub(crate) fn farthest_first(stops: &[WalkEnd]) -> impl Iterator<Item = (usize, &WalkEnd)> {
+    stops.iter().enumerate().rev()
+}
+
+impl Walks {
+    pub fn stops(&self) -> &[WalkEnd] {
+        &self.stops[..self.count]
+    }
+
+    /// Those that fit in `allowance`, after what is `spent`.
+    fn within(mut self, grid: &GridRules, spent: Travel, allowance: Length) -> Self {
+        let fits = |stop: &WalkEnd| {
+            grid.affords(
+                Travel {
+                    straight: spent.straight + stop.travel.straight,
+                    diagonal: spent.diagonal + stop.travel.diagonal,
+                },
+                allowance,
+            )
+        };
+        self.count = self.stops[..self.count].partition_point(fits).max(1);
+        self
+    }
+
+    fn path_to(&self, mut place: usize) -> Vec<Cell> {
+        let mut path = Vec::with_capacity(8);
+        while place > 0 {
+            path.push(self.stops[place].cell);
+            place = self.stops[place].before as usize;
+        }
+        path.reverse();
+        path
+    }
+}
+
+/// Where the movement that is left leads, with `more` besides.
+pub(crate) fn walks(situation: &Situation, more: Length) -> Walks {
+    let (view, map, aloft) = (situation.view, situation.view.map, situation.me.is_aloft());
+    let allowance =
+        pace::allowance(&view, situation.me).map_or(Length::ZERO, |allowance| allowance.plus(more));
+    let stops = situation.cache.stops(view, situation.here, allowance, aloft);
+    let (walks, spent) = (Walks { count: stops.len(), stops }, view.turn.budget.walked);
+    if spent == Travel::default() { walks } else { walks.within(&map.grid, spent, allowance) }
+}
+
+/// As [`walks`], going round units and zones, which takes far longer to work out.
+pub(crate) fn detours(situation: &Situation) -> Walks {
+    let stops = stops_of(situation.view.map, &pace::walks(situation.view, situation.me));
+    Walks { count: stops.len(), stops: Rc::new(stops) }
+}
+
+/// Those of `walks` after which a power of this focus can still start.
+pub(crate) fn keeping(situation: &Situation, focus: Focus, walks: &Walks) -> Walks {
+    let budget = &situation.view.turn.budget;
+    match focus {
+        Focus::C0 | Focus::C1 => walks.clone(),
+        Focus::C2 => walks.clone().within(
+            &situation.view.map.grid,
+            budget.walked,
+            situation.me.speed().half().less(Length::yards(budget.climbed.into())),
+        ),
+        Focus::C3 => Walks { count: 1, ..walks.clone() },
+    }
+}
+
+/// The stand at the end of one of `walks`, unless someone or something is in the way.
+pub(crate) fn walk_to(situation: &Situation, walks: &Walks, place: usize) -> Option<Destination> {
+    let (view, WalkEnd { cell, move_cost, .. }) = (situation.view, walks.stops[place]);
+    if place == 0 {
+        return Some(Destination { cell, way: HowToMove::Stay, move_cost: 0 });
+    }
+    if !view.standing_at(cell).is_none() {
+        return None;
+    }
+    let (path, mut from, mut harm) = (walks.path_to(place), situation.here, 0);
+    if view
+        .lasting
+        .iter()
+        .filter_map(|zone| zone.area)
+        .any(|area| area.comes_within(path.len() as u32, situation.here))
+    {
+        for &to in &path {
+            let Footing::Open { harm: more } =
+                pace::willing_footing(&view, situation.me, std::mem::replace(&mut from, to), to)
+            else {
+                return None;
+            };
+            harm += more;
+        }
+    } else if path.len() > 1
+        && view
+            .enemies_of(situation.me.id)
+            .any(|enemy| enemy.at.is_some_and(|at| path.contains(&at)))
+    {
+        return None;
+    }
+    Some(Destination {
+        cell,
+        way: HowToMove::Walk(path),
+        move_cost: i64::from(harm) * 60 + move_cost,
+    })
+}
+
+/// The best stand by `score`, less its toll, if any is above `floor`. `score` is told what it has to beat.
+/// Stops are tried in `order`, until none of the rest could beat that by its `hope`.
+#[inline]
+pub(crate) fn best_walk<'w, I: Iterator<Item = (usize, &'w WalkEnd)>>(
+    situation: &Situation,
+    walks: &'w Walks,
+    (order, hope): (impl Fn(&'w [WalkEnd]) -> I, impl Fn(&WalkEnd) -> Worth),
+    mut floor: Worth,
+    mut score: impl FnMut(Cell, Worth) -> Option<Worth>,
+) -> Option<(Worth, Destination)> {
+    // Few of those that lead for a while are ever walked to, so only the last are looked at closely.
+    let (stops, mut refused, mut best) = (walks.stops(), Vec::new(), None);
+    let skipped = i32::from(stops.len() > FEW_STOPS);
+    let parity = (situation.here.x + situation.here.y) & skipped;
+    loop {
+        let (mut leader, mut lead) = (None, floor);
+        let mut weigh = |place: usize, stop: &WalkEnd, lead: &mut Worth| {
+            let worth = score(stop.cell, *lead + stop.move_cost)
+                .filter(|worth| worth - stop.move_cost > *lead && !refused.contains(&place))?;
+            *lead = worth - stop.move_cost;
+            Some((place, worth))
+        };
+        for (place, stop) in
+            order(stops).filter(|(_, stop)| (stop.cell.x + stop.cell.y) & skipped == parity)
+        {
+            if hope(stop) <= lead {
+                break;
+            }
+            leader = weigh(place, stop, &mut lead).or(leader);
+        }
+        if let Some(middle) = leader.filter(|_| skipped == 1).map(|(place, _)| &stops[place]) {
+            for place in middle
+                .beside
+                .into_iter()
+                .map(usize::from)
+                .filter(|&place| place > 0 && place < stops.len())
+            {
+                leader = weigh(place, &stops[place], &mut lead).or(leader);
+            }
+        }
+        let Some((place, worth)) = leader else { return best };
+        let destination = walk_to(situation, walks, place)
+            .map(|destination| (worth - destination.move_cost, destination));
+        let is_as_hoped = destination.as_ref().is_some_and(|&(net, _)| net >= lead);
+        if let Some((net, destination)) = destination.filter(|&(net, _)| net > floor) {
+            (floor, best) = (net, Some((net, destination)));
+        }
+        if is_as_hoped || refused.len() == 8 {
+            return best;
+        }
+        refused.push(place);
+    }
+}
+
+/// The teleports that it could make now, of those whose time passes `suits`.
+pub(crate) fn teleports<'s>(
+    situation: &'s Situation,
+    suits: impl Fn(Time) -> bool,
+) -> impl Iterator<Item = &'s Usable> {
+    situation.kit.teleports.iter().filter(move |usable| {
+        suits(usable.mode.time)
+            && usage::check_means(situation.view, situation.me, usable.means, false).is_ok()
+    })
+}
+
+/// As [`best_walk`], for the cells that `tool` could teleport to.
+pub(crate) fn best_hop(
+    situation: &Situation,
+    usable: &Usable,
+    mut floor: Worth,
+    mut score: impl FnMut(Cell, Worth) -> Option<Worth>,
+) -> Option<(Worth, Destination)> {
+    let (view, price, mut best) = (situation.view, situation.price(usable.cost), None);
+    let (lines, needs_sight) =
+        (view.map.lines(situation.here), usable.mode.target == Targeting::Landing);
+    view.map.cells_around(situation.here, usable.reach.min(FARTHEST_HOP)).for_each(|cell| {
+        let is_open =
+            usable.range.ranges(situation.here, cell) && (!needs_sight || lines.sees(cell));
+        let Some(worth) = is_open
+            .then(|| score(cell, floor + price))
+            .flatten()
+            .filter(|worth| worth - price > floor)
+        else {
+            return;
+        };
+        if teleports::check_landing(&view, situation.me, &usable.mode, cell).is_ok() {
+            let move_cost = price
+                + zones::hazards_met(&view, situation.me, None, cell)
+                    .map(|zone| harm::of_zone(situation, zone, situation.me))
+                    .sum::<Worth>();
+            if worth - move_cost > floor {
+                (floor, best) = (
+                    worth - move_cost,
+                    Some((
+                        worth - move_cost,
+                        Destination { cell, way: HowToMove::Teleport(usable.means), move_cost },
+                    )),
+                );
+            }
+        }
+    });
+    // Passengers and heights can still forbid it.
+    let is_plain = !usable.mode.effects.summary().has_special_aim
+        && situation.me.height == 0
+        && !usable.mode.is_hostile();
+    best.filter(|(_, destination)| {
+        is_plain
+            || aiming::aim(
+                &view,
+                situation.me,
+                &Usage::new(usable.means, Some(destination.cell.into())),
+            )
+            .is_ok()
+    })
+}
+
+pub(crate) fn command_for(situation: &Situation, destination: Destination) -> Option<Command> {
+    match destination.way {
+        HowToMove::Stay => None,
+        HowToMove::Walk(path) => Some(Command::Move(path)),
+        HowToMove::Teleport(means) => {
+            situation.legal(Command::Use(Usage::new(means, Some(destination.cell.into()))))
+        }
+    }
+}
+
+/// The view as it would be once this unit had got to `stand`.
+pub(crate) fn supposing<'s>(situation: &'s Situation, destination: &Destination) -> View<'s> {
+    let mut view = situation.view.clone();
+    let (me, budget) = (&mut view.units[situation.me.id.0], &mut view.turn.to_mut().budget);
+    me.at = Some(destination.cell);
+    // Whether the enemy is unaware depends on eyes that this side may know nothing of.
+    budget.unaware.clear();
+    match &destination.way {
+        HowToMove::Stay => {}
+        HowToMove::Walk(path) => {
+            budget.walked =
+                pace::check_steps(situation.view, situation.me, path).unwrap_or(budget.walked)
+        }
+        &HowToMove::Teleport(means) => {
+            if let Some((mode, score)) = situation.view.mode(situation.me.id, means) {
+                me.pool.left = me.pool.left - usage::least_cost(situation.me, means, (mode, score));
+                budget.teleported = true;
+                budget.spend(mode.time);
+            }
+        }
+    }
+    view
+}

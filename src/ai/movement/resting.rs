@@ -1,0 +1,41 @@
+//! Where it is good to end a turn.
+
+use smallvec::SmallVec;
+
+use crate::{
+    ai::{
+        estimate::danger::Danger,
+        forecast::Worth,
+        situation::{ENEMIES_MINDED, Situation},
+    },
+    grid::Cell,
+};
+
+/// What a cell nearer the enemy is worth.
+pub const PROGRESS: Worth = 45;
+
+/// Below the worth of any stand.
+pub const LOWEST_WORTH: Worth = -1 << 40;
+
+/// What it costs to end the turn in a cell, if that is below a ceiling: its danger, and being so
+/// far off that next turn's move cannot bring an enemy within reach.
+pub(crate) fn resting_cost(
+    situation: &Situation,
+    danger: &Danger,
+) -> impl Fn(Worth, Cell) -> Option<Worth> {
+    let reach = situation.firepower(situation.me).reach;
+    // Someone who fights hand to hand keeps close, to spoil the enemy's aim.
+    let easy = reach + if reach > 1 { situation.stride(situation.me) / 2 } else { 0 };
+    let places: SmallVec<[Cell; ENEMIES_MINDED]> =
+        situation.enemies.iter().filter_map(|enemy| enemy.at).collect();
+    move |ceiling: Worth, cell: Cell| {
+        let danger = danger.below(ceiling, cell)?;
+        let nearest = places.iter().map(|at| at.square_to(cell)).min().map_or(0, i64::from);
+        let aloofness = if nearest > (easy * easy).max(2) {
+            ((nearest - 1).isqrt() + 1 - easy) * PROGRESS * 2
+        } else {
+            0
+        };
+        Some(danger + aloofness)
+    }
+}

@@ -1,0 +1,4 @@
+//! The deep AI: what turns out best in many imagined fights.
+
+pub mod deep;
+pub mod guesses;

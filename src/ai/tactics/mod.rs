@@ -1,0 +1,13 @@
+//! The quick AI: what looks best now.
+
+pub mod advance;
+pub mod aims;
+pub mod answers;
+pub mod candidate;
+pub mod counters;
+pub mod obstacles;
+pub mod special_aims;
+pub mod strike;
+pub mod support;
+pub mod turn;
+pub mod upkeep;

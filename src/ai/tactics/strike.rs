@@ -1,0 +1,169 @@
+//! Finding the best thing to do to the enemy this turn.
+//!
+//! Each candidate is given the most that it could be worth. They are then worked
+//! out in full from the most hopeful down, until none that is left hopes for more than twice the best.
+
+use std::cmp::Reverse;
+
+use smallvec::SmallVec;
+
+use super::{
+    aims, candidate,
+    candidate::{Candidate, Strike},
+    special_aims,
+};
+use crate::{
+    ai::{
+        cache::Usable,
+        estimate::uses,
+        forecast::Worth,
+        movement::{
+            reachable,
+            reachable::{HowToMove, Walks},
+        },
+        situation::{ENEMIES_MINDED, Situation},
+    },
+    content::{Order, Psi, Time},
+    grid::{Cell, Length},
+    rules::{Command, UnitView, pace, usage},
+};
+
+/// How many of the nearest enemies in reach each tool is tried on.
+const VICTIMS_TRIED: usize = 3;
+
+/// The best move and use, if any use is worth its price.
+pub(crate) fn best_strike(situation: &Situation) -> Option<Strike> {
+    let candidates = candidates(situation);
+    let walks = (!candidates.is_empty()).then(|| reachable::walks(situation, Length::ZERO))?;
+    let mut best: Option<Strike> = None;
+    for candidate in &candidates {
+        let floor = best.as_ref().map_or(0, |best| best.worth);
+        // Few ideas come to all that is hoped of them.
+        if candidate.hope <= floor * 2 {
+            break;
+        }
+        best = work_out(situation, candidate, &walks, floor).or(best);
+    }
+    best
+}
+
+/// The best that each idea comes to, the best first.
+pub(crate) fn all_strikes(situation: &Situation) -> Vec<Strike> {
+    let walks = reachable::walks(situation, Length::ZERO);
+    let mut strikes: Vec<Strike> = candidates(situation)
+        .iter()
+        .filter_map(|candidate| work_out(situation, candidate, &walks, 0))
+        .collect();
+    strikes.sort_by_key(|strike| Reverse(strike.worth));
+    strikes
+}
+
+fn work_out(
+    situation: &Situation,
+    candidate: &Candidate,
+    walks: &Walks,
+    floor: Worth,
+) -> Option<Strike> {
+    let walks = reachable::keeping(situation, candidate.usable.mode.focus, walks);
+    if special_aims::has_special_aim(situation, candidate) {
+        return special_aims::try_in_full(situation, candidate, &walks, floor);
+    }
+    // A use from elsewhere is checked once the unit is there.
+    let strike = aims::best_aim(situation, candidate, &walks, floor)?;
+    (strike.destination.way != HowToMove::Stay
+        || situation.view.check(&Command::Use(strike.usage.clone())).is_ok())
+    .then_some(strike)
+}
+
+/// The most hopeful first.
+fn candidates<'s>(situation: &'s Situation) -> Vec<Candidate<'s>> {
+    if situation.enemies.is_empty() || matches!(situation.me.order(), Some((Order::HoldFire, _))) {
+        return Vec::new();
+    }
+    let (view, mut candidates) = (situation.view, Vec::with_capacity(16));
+    let grid = &view.map.grid;
+    let on_foot = pace::allowance(&view, situation.me).map_or(0, |allowance| {
+        (grid.millicells_in(allowance) - grid.roughly(view.turn.budget.walked)) / 1000 + 1
+    });
+    let hop = situation
+        .kit
+        .teleports
+        .iter()
+        .filter(|usable| usable.mode.time == Time::Minor && !view.turn.budget.minor_spent)
+        .map(|usable| usable.reach)
+        .max();
+    let travel = on_foot.max(hop.unwrap_or(0));
+    for usable in
+        situation.kit.offensive.iter().filter(|usable| usable.cost <= situation.me.pool.left)
+    {
+        let is_near = |enemy: &&&UnitView| {
+            enemy.at.is_some_and(|at| {
+                situation.is_within(usable.reach + travel, situation.here, at)
+                    || candidate::is_walled_off(situation, at)
+            })
+        };
+        if candidates.first().is_some_and(|first: &Candidate| {
+            first.hope > first.price && first.usable.outclasses(usable)
+        }) {
+            continue;
+        }
+        let mut near = situation.enemies.iter().filter(is_near).take(VICTIMS_TRIED).peekable();
+        if near.peek().is_none()
+            || situation.would_distract(&usable.mode)
+            || usage::check_means(&view, situation.me, usable.means, false).is_err()
+        {
+            continue;
+        }
+        let most = candidate::most_extra(situation, usable);
+        for extra in [0].into_iter().chain((most > 0).then_some(most)) {
+            let (first, price) = (
+                candidates.len(),
+                situation.price(usable.cost + Psi::whole(extra)) + uses::drawbacks(usable),
+            );
+            for &victim in near.clone() {
+                let candidate = Candidate {
+                    usable,
+                    extra,
+                    victim,
+                    target: victim.at.unwrap_or(situation.here),
+                    price,
+                    hope: 0,
+                    plain: None,
+                };
+                let (hope, plain) = candidate::most_worth(situation, &candidate);
+                candidates.push(Candidate { hope, plain, ..candidate });
+            }
+            add_bystanders(situation, usable, &mut candidates[first..]);
+        }
+    }
+    candidates.retain_mut(|candidate| {
+        candidate.hope -= candidate.price;
+        candidate.hope > 0
+    });
+    candidates.sort_by_key(|candidate| Reverse(candidate.hope));
+    candidates
+}
+
+/// An area may also catch the other enemies near each.
+fn add_bystanders(situation: &Situation, usable: &Usable, candidates: &mut [Candidate]) {
+    let Some(shape) = usable
+        .mode
+        .area
+        .as_ref()
+        .map(|area| area.at(usable.score))
+        .filter(|_| candidates.len() > 1)
+    else {
+        return;
+    };
+    let span =
+        (1 + i64::from(shape.is_centred())) * situation.view.map.grid.cells_in(shape.length());
+    let alone: SmallVec<[(Cell, Worth); ENEMIES_MINDED]> =
+        candidates.iter().map(|candidate| (candidate.target, candidate.hope.max(0))).collect();
+    for candidate in candidates {
+        candidate.hope = alone
+            .iter()
+            .filter(|&&(other, _)| situation.is_within(span, candidate.target, other))
+            .map(|&(_, hope)| hope)
+            .sum();
+    }
+}

@@ -1,0 +1,141 @@
+//! Looking after what is sustained: steering it, and letting go of what no longer pays.
+
+use crate::{
+    ai::{
+        estimate::{harm, help, objectives, outlook},
+        forecast::Worth,
+        movement::goals,
+        situation::Situation,
+    },
+    content::{Effect, Focus},
+    rules::{Command, KeptBy, LastingView, Load, Target, View},
+};
+
+pub(crate) fn steer(situation: &Situation) -> Option<Command> {
+    let view = situation.view;
+    view.sustained_by(situation.me.id).find_map(|lasting| {
+        let to = |cell| situation.legal(Command::Steer(lasting.id(), Target::from(cell)));
+        match (lasting.carrying.map(|carrying| carrying.load), lasting.astral) {
+            (Some(Load::Unit(unit)), _) => {
+                let at = view.unit(unit).at.filter(|_| view.unit(unit).opposes(situation.me))?;
+                if view.map.is_pit(at) {
+                    Some(Command::Drop(lasting.id()))
+                } else {
+                    goals::pits_near(situation, at).into_iter().find_map(to)
+                }
+            }
+            (Some(Load::Thing(thing)), _) => {
+                objectives::is_prize(situation, thing).then(|| to(situation.here))?
+            }
+            (_, Some(form)) if !form.moved => {
+                goals::scouting_cells(situation).into_iter().find_map(to)
+            }
+            _ => None,
+        }
+    })
+}
+
+/// What another round of a sustained power is worth, before its upkeep.
+fn keeping_worth(situation: &Situation, lasting: &LastingView) -> Worth {
+    let (view, own) = (situation.view, lasting.sustained);
+    let (mut stripped, mut worth) = (Vec::new(), 0);
+    for subject in lasting.subjects().map(|subject| view.unit(subject)) {
+        let conditions = lasting.attached.into_iter().flat_map(|attached| &attached.conditions);
+        let held: Worth =
+            conditions.map(|&condition| harm::of_condition(situation, subject, condition)).sum();
+        worth += situation.signed(
+            subject,
+            held + lasting.ticking.map_or(0, |ticking| {
+                harm::of_effects(situation, situation.me, &ticking.effects, own.rank, subject)
+            }),
+        );
+        let Some(attached) = lasting.attached else { continue };
+        let mut traits = subject.traits.clone();
+        for &(attribute, amount) in attached.modifiers.iter() {
+            traits.boost(own.power, attribute, -amount);
+        }
+        traits.gifts.retain(|(power, ..)| *power != own.power);
+        traits.temp_hp -= attached.temp_hp;
+        if subject.height > 0 && !traits.can_float() {
+            worth += staying_aloft_worth(
+                situation,
+                subject.at.is_some_and(|at| view.map.is_pit(at)),
+                subject.id == situation.me.id && !subject.is_adrift(),
+            );
+        }
+        stripped.push((subject.id, traits));
+    }
+    let inside = view.units.iter().filter(|unit| {
+        lasting.ticking.is_some() && unit.stands_at().is_some_and(|at| lasting.covers(at))
+    });
+    worth += inside
+        .map(|unit| situation.signed(unit, harm::of_zone(situation, lasting, unit)))
+        .sum::<Worth>();
+    worth += lasting.sensor.map_or(0, |sensor| {
+        help::sense_worth(situation, (sensor.what, sensor.link.into()), sensor.range, sensor.only)
+    });
+    worth += lasting.carrying.map_or(0, |carrying| {
+        if matches!(carrying.load, Load::Thing(thing) if view.thing(thing).velocity.is_some()) {
+            1000
+        } else {
+            0
+        }
+    });
+    let others = || {
+        view.sustained_by(situation.me.id)
+            .filter(|other| other.id() != own.id)
+            .map(|other| other.sustained.focus)
+    };
+    let mut without: View = view.clone();
+    for (unit, traits) in &stripped {
+        let bearer = &mut without.units[unit.0];
+        (bearer.traits, bearer.height) =
+            (traits, if traits.can_float() { bearer.height } else { 0 });
+    }
+    let concentration = &mut without.units[situation.me.id.0].concentration;
+    concentration.slots -= own.focus.slots();
+    concentration.deepest = others().max().unwrap_or_default();
+    concentration.binding = concentration.deepest;
+    // A hold that is already won is surer than the blow that it rules out.
+    let sureness = if view.mode_of(lasting).is_hostile() { 2 } else { 1 };
+    worth - outlook::gain(situation, &without, &lasting.subjects().collect::<Vec<_>>()) / sureness
+}
+
+/// Being over a pit, or on a flight that cannot be walked.
+fn staying_aloft_worth(situation: &Situation, over_pit: bool, can_travel: bool) -> Worth {
+    let stranded =
+        || goals::approach_to(situation, goals::approach(situation).goals, false).own.is_none();
+    if over_pit || (can_travel && stranded()) { 5000 } else { 0 }
+}
+
+pub(crate) fn drop_idle_power(situation: &Situation) -> Option<Command> {
+    let budget = &situation.view.turn.budget;
+    let fresh = !budget.action_spent && !budget.minor_spent && !budget.has_moved();
+    let idle = situation
+        .view
+        .sustained_by(situation.me.id)
+        .filter(|lasting| {
+            fresh && lasting.sustained.age > 0 && lasting.sustained.keeping == KeptBy::Focus
+        })
+        .find(|lasting| {
+            let upkeep = lasting
+                .upkeep
+                .map_or(0, |upkeep| situation.price(upkeep.cost) / i64::from(upkeep.every_rounds));
+            // What is paid for and takes no focus may as well run its minute.
+            let costs_nothing = lasting.sustained.focus == Focus::C0 && !lasting.is_due();
+            // Half the upkeep, so that a power at the margin is not dropped and started by turns.
+            !costs_nothing && keeping_worth(situation, lasting) <= upkeep / 2
+        });
+    idle.map(|lasting| Command::Drop(lasting.id()))
+}
+
+/// A wall or a barrier has done its work by its caster's next turn, so it is not paid for again.
+pub(crate) fn lapse_idle_power(situation: &Situation) -> Option<Command> {
+    let done = situation.view.sustained_by(situation.me.id).find(|lasting| {
+        let worked = situation.view.mode_of(lasting).lasting() == Some(&Effect::Channel);
+        (worked || (lasting.area.is_some() && lasting.ticking.is_none()))
+            && !lasting.sustained.lapsing
+            && lasting.sustained.keeping == KeptBy::Focus
+    });
+    done.map(|lasting| Command::Lapse { effect: lasting.id(), lapsing: true })
+}

@@ -1,0 +1,374 @@
+//! What a click at the cursor would do, worked out by the rules before it is made.
+
+use bevy_egui::egui::Pos2;
+
+use super::{
+    playback::point_position,
+    selection::{Selection, Tool, cell_under, command_for, takes_two_clicks},
+};
+use crate::{
+    content::{AreaSpec, Effect, Targeting, Time},
+    grid::{Cell, Door, Travel},
+    preview::{EnemyThreat, MOST_ROUNDS, Odds, Victim, rounds_paid_for, warnings},
+    rules::{
+        Aim, Command, EffectId, Load, Means, Object, Refusal, Target, UnitId, UnitView, Usage,
+        View, carrying, counters, manifesting, pace, teleports, usage, zones,
+    },
+};
+
+pub struct Route {
+    pub from: Cell,
+    pub cells: Vec<Cell>,
+    /// How many of `cells` the movement left will pay for.
+    pub affordable: usize,
+    pub cost: String,
+    /// The cells at which a hazard would act.
+    pub burns: Vec<Cell>,
+}
+
+#[derive(Default)]
+pub enum Click {
+    #[default]
+    Nothing,
+    Refused(String),
+    Command(Command),
+    /// Fixes the first of two points.
+    Anchor(Cell),
+}
+
+#[derive(Default)]
+pub struct ClickPreview {
+    pub click: Click,
+    /// What the click does, in words.
+    pub hint: String,
+    pub route: Option<Route>,
+    pub door: Option<Door>,
+    pub aim: Option<Aim>,
+    pub victims: Vec<Victim>,
+    /// Where units would appear.
+    pub arrivals: Vec<(UnitId, Cell)>,
+    /// The cell that the unit would end in, and how it would stand with each enemy there.
+    pub outlook: Option<(Cell, Vec<EnemyThreat>)>,
+    pub warnings: Vec<String>,
+    /// The command whose odds have yet to give the victims their figures, and the warnings.
+    pub awaited: Option<Command>,
+}
+
+impl ClickPreview {
+    pub fn of(view: &View, unit: UnitId, selection: &Selection) -> Self {
+        let actor = view.unit(unit);
+        match (
+            &selection.tool,
+            selection.cursor.filter(|&cursor| view.map.contains(cell_under(cursor))),
+        ) {
+            (Tool::Aim(usage), cursor) => {
+                Self::of_aim(view, actor, usage, cursor.map(|_| selection)).unwrap_or_default()
+            }
+            (Tool::Steer(effect), Some(cursor)) => {
+                Self::of_steer(view, actor, *effect, cell_under(cursor))
+            }
+            (&Tool::Dissipate(place), Some(cursor)) => {
+                Self::of_dissipation(view, cell_under(cursor), place)
+            }
+            (Tool::Walk, Some(cursor)) if view.turn.offer.is_none() => {
+                match closed_door_at(view, cursor) {
+                    Some(door) => Self::of_door(view, door),
+                    None => Self::of_walk(view, actor, cell_under(cursor)),
+                }
+            }
+            _ => Self::default(),
+        }
+    }
+
+    pub fn add_odds(&mut self, view: &View, unit: UnitId, odds: &Odds) {
+        let Some(command) = self.awaited.take() else { return };
+        self.victims = Victim::all(view, view.unit(unit), self.aim.as_ref(), odds);
+        self.warnings = warnings(view, &command, odds);
+    }
+
+    fn trying(view: &View, command: Result<Command, Refusal>, hint: String) -> Self {
+        let checked = command.and_then(|command| view.check(&command).map(|aim| (command, aim)));
+        match checked {
+            Ok((command, aim)) => Self {
+                awaited: Some(command.clone()),
+                click: Click::Command(command),
+                hint,
+                aim,
+                ..Self::default()
+            },
+            Err(refusal) => Self { click: Click::Refused(refusal.to_string()), ..Self::default() },
+        }
+    }
+
+    fn of_dissipation(view: &View, at: Cell, place: usize) -> Self {
+        let effects = counters::active_effects(view, at);
+        let Some(effect) = effects.get(place % effects.len().max(1)) else {
+            return Self::default();
+        };
+        let hint = format!(
+            "Dissipate {} for {} psi.",
+            view.library().power(effect.power).name,
+            effect.points
+        );
+        Self::trying(
+            view,
+            Ok(Command::Dissipate { at, power: effect.power, spend: effect.points }),
+            hint,
+        )
+    }
+
+    fn of_door(view: &View, door: Door) -> Self {
+        let command = Command::Door(door);
+        let mut preview =
+            Self::trying(view, Ok(command.clone()), "Open the door (minor action).".into());
+        if matches!(view.check(&command), Err(Refusal::OutOfRange(_))) {
+            preview.click = Click::Refused("a closed door; stand beside it to open it".into());
+        }
+        Self { door: Some(door), ..preview }
+    }
+
+    fn of_walk(view: &View, actor: &UnitView, goal: Cell) -> Self {
+        if let Some(other) = view.standing_at(goal) {
+            let advice =
+                format!("to attack {}, first choose a weapon or power below", other.name());
+            return if other.opposes(actor) && !view.turn.budget.action_spent {
+                Self { click: Click::Refused(advice), ..Self::default() }
+            } else {
+                Self {
+                    outlook: (other.id == actor.id)
+                        .then(|| (goal, EnemyThreat::all_from(view, actor.id, goal))),
+                    ..Self::default()
+                }
+            };
+        }
+        let command = pace::move_to(view, goal);
+        let cells = match &command {
+            Ok(Command::Move(path)) => Some(path.clone()),
+            Err(Refusal::TooFar) => pace::ways_towards(view, actor, goal).path_to(goal),
+            _ => None,
+        };
+        let route = cells.zip(actor.at).map(|(cells, from)| Route::new(view, actor, from, cells));
+        let hint = route.as_ref().map_or(String::new(), |route| format!("Walk {}.", route.cost));
+        let outlook = command.is_ok().then(|| (goal, EnemyThreat::all_from(view, actor.id, goal)));
+        let lost = command.as_ref().ok().and_then(|command| forfeited(view, actor, command));
+        let warning = lost
+            .map(|name| format!(" After it, {name} cannot be used this turn."))
+            .unwrap_or_default();
+        let command_refused = command.is_err() && !actor.is_aloft();
+        let mut preview = Self::trying(view, command, hint + &warning);
+        if let Some(terrain) =
+            view.map.terrain(goal).filter(|terrain| !terrain.has_footing() && command_refused)
+        {
+            preview.click = Click::Refused(format!("nobody can stand in a {}", terrain.name()));
+        }
+        Self { route, outlook, ..preview }
+    }
+
+    fn of_steer(view: &View, actor: &UnitView, effect: EffectId, goal: Cell) -> Self {
+        let mut preview =
+            Self::trying(view, Ok(Command::Steer(effect, goal.into())), "Steer it here.".into());
+        let Some(aim) = &preview.aim else { return preview };
+        let (Some(haul), Some(Object::Load(load))) = (&aim.haul, aim.object) else {
+            preview.hint = describe_object(view, actor, aim).unwrap_or(preview.hint);
+            return preview;
+        };
+        preview.hint = match haul.into {
+            Some(other) if carrying::is_bulky(view, load) => {
+                format!("Slam it into {}. That ends its steering this round.", view.name_of(other))
+            }
+            Some(other) if !view.unit(other).opposes(actor) => {
+                format!("Hand it to {}.", view.name_of(other))
+            }
+            _ if view.map.is_pit(goal) => {
+                "Hold it over the pit. Drop the power to let it fall.".into()
+            }
+            _ => preview.hint,
+        };
+        let route = |(from, _)| Route {
+            from,
+            cells: haul.path.clone(),
+            affordable: haul.path.len(),
+            cost: format!("{} cells", haul.path.len()),
+            burns: Vec::new(),
+        };
+        preview.route = carrying::load_place(view, load).map(route);
+        preview
+    }
+
+    /// `hand` is given where its cursor is on the map.
+    fn of_aim(
+        view: &View,
+        actor: &UnitView,
+        held: &Usage,
+        selection: Option<&Selection>,
+    ) -> Option<Self> {
+        let (mode, _) = view.mode(actor.id, held.means)?;
+        let cursor = selection.and_then(|selection| selection.spot(mode)).map(Target::Spot);
+        let anchors = takes_two_clicks(mode) && held.at.is_none();
+        let usage = match mode.target {
+            Targeting::Caster => held.clone(),
+            // Any cell will do for the second point, while the first is being tried.
+            _ if anchors && mode.needs_second_point() => Usage {
+                at: Some(cursor?),
+                to: view
+                    .map
+                    .doors()
+                    .next()
+                    .map_or(cursor, |door| Some(view.map.door_middle(door).cell().into())),
+                ..held.clone()
+            },
+            _ if held.at.is_some() => Usage { to: Some(cursor?), ..held.clone() },
+            _ => Usage { at: Some(cursor?), ..held.clone() },
+        };
+        let mut preview =
+            Self::trying(view, Ok(command_for(view, actor.id, usage.clone())), String::new());
+        let Some(aim) = &preview.aim else { return Some(preview) };
+
+        if mode.target.is_landing() {
+            preview.arrivals = [(actor.id, aim.cell().ok()?)]
+                .into_iter()
+                .chain(teleports::landing_cells(view, aim, &aim.companions))
+                .collect();
+            preview.outlook =
+                aim.cell().ok().map(|cell| (cell, EnemyThreat::all_from(view, actor.id, cell)));
+        } else {
+            preview.victims = Victim::all(view, actor, Some(aim), &Odds::NOTHING);
+        }
+        let allies =
+            aim.caught.iter().filter(|caught| !view.unit(caught.unit).opposes(actor)).count();
+        let count = |count: usize, one: &str, many: &str| {
+            format!("{count} {}", if count == 1 { one } else { many })
+        };
+        preview.hint =
+            describe_object(view, actor, aim).unwrap_or_else(|| match (mode.target, aim.target) {
+                (target, _) if target.is_landing() => "Teleport here.".into(),
+                _ if aim.area.is_some() => format!(
+                    "Catches {} and {}.",
+                    count(aim.caught.len() - allies, "enemy", "enemies"),
+                    count(allies, "ally", "allies")
+                ),
+                (Targeting::Caster, _) => "Click the board to use it.".into(),
+                (_, Some(target)) => format!("Use it on {}.", view.name_of(target)),
+                (Targeting::Cell, None) => "Send it here.".into(),
+                (_, None) => "Strike it. It is always hit.".into(),
+            });
+        if matches!(mode.area, Some(AreaSpec::Burst(_)))
+            && mode.target == Targeting::Point
+            && Some(Target::Spot(aim.at)) != cursor
+        {
+            preview.hint += " A wall is in the way, so it bursts on the near side.";
+        }
+
+        if let Time::Rounds(turns) = mode.time {
+            preview.hint +=
+                &format!(" It takes the action of {turns} turns, and is paid for in the last.");
+        }
+        if mode.manifest.is_some()
+            && manifesting::difficulty(view, actor, usage::points(view, actor, &usage)).is_some()
+        {
+            preview.hint += " Conditions are difficult: it takes a check.";
+        }
+        preview.hint.extend(
+            rounds_paid_for(view, actor, Some(&usage))
+                .map(|rounds| format!(" {}", upkeep_words(rounds))),
+        );
+        if anchors {
+            (preview.click, preview.hint) = (
+                Click::Anchor(selection?.cell()?),
+                "Click here first, and then choose the second point.".into(),
+            );
+        }
+        Some(preview)
+    }
+}
+
+fn describe_object(view: &View, actor: &UnitView, aim: &Aim) -> Option<String> {
+    let unmakes = aim.effects.contains(&Effect::Unmake);
+    Some(match aim.object? {
+        Object::Load(Load::Thing(thing)) if unmakes => {
+            format!("Destroy the {}.", view.thing(thing).name)
+        }
+        Object::Load(Load::Thing(thing)) => format!(
+            "Take hold of the {} ({}). Then steer it.",
+            view.thing(thing).name,
+            view.thing(thing).weight
+        ),
+        Object::Load(Load::Unit(unit)) => format!(
+            "Lift {}{}. Then steer it.",
+            view.name_of(unit),
+            if view.unit(unit).opposes(actor) { "" } else { ", your ally" }
+        ),
+        Object::Door(_) if unmakes => "Destroy the lock.".into(),
+        Object::Door(door) => format!(
+            "{} the door.",
+            if view.map.is_open(door) == Some(true) { "Close" } else { "Open" }
+        ),
+        Object::Lever(_) => "Pull the lever.".into(),
+    })
+}
+
+/// The name of a power that the unit could use now, but not after this move.
+fn forfeited<'a>(view: &View<'a>, actor: &UnitView, command: &Command) -> Option<&'a str> {
+    let Command::Move(path) = command else { return None };
+    let mut after = view.clone();
+    after.turn.to_mut().budget.walked = pace::check_walk(view, actor, path).ok()?;
+    let usable = |view: &View, means: Means| usage::check_means(view, actor, means, false).is_ok();
+    let lost =
+        view.means_of(actor.id).find(|&means| usable(view, means) && !usable(&after, means))?;
+    Some(&view.library().power(lost.power()?).name)
+}
+
+/// A closed door that fills the cell under the cursor, or a thin one that the cursor is on.
+fn closed_door_at(view: &View, cursor: Pos2) -> Option<Door> {
+    let mut doors =
+        view.map.doors_at(cell_under(cursor)).filter(|&door| view.map.is_open(door) == Some(false));
+    doors.find(|&door| match door {
+        Door::Cell(_) => true,
+        Door::Thin(number) => {
+            let segment = view.map.walls()[number].segment;
+            let (from, to) = (point_position(segment.from), point_position(segment.to));
+            let along = ((cursor - from).dot(to - from) / (to - from).length_sq()).clamp(0.0, 1.0);
+            from.lerp(to, along).distance(cursor) < 0.2
+        }
+    })
+}
+
+impl Route {
+    fn new(view: &View, actor: &UnitView, from: Cell, cells: Vec<Cell>) -> Self {
+        let table = &view.map.grid;
+        let (before, allowance) =
+            (view.turn.budget.walked, pace::allowance(view, actor).unwrap_or_default());
+        let steps = || [from].into_iter().chain(cells.iter().copied()).zip(cells.iter().copied());
+        let totals: Vec<Travel> = Vec::from_iter(steps().scan(before, |walked, (from, to)| {
+            *walked = view.map.after_step(*walked, from, to, actor.is_aloft());
+            Some(*walked)
+        }));
+        Self {
+            from,
+            affordable: totals
+                .iter()
+                .take_while(|&&walked| table.affords(walked, allowance))
+                .count(),
+            cost: table.show(
+                table.millicells(totals.last().copied().unwrap_or(before))
+                    - table.millicells(before),
+            ),
+            burns: steps()
+                .filter(|&(from, to)| {
+                    zones::hazards_met(view, actor, Some(from), to).next().is_some()
+                })
+                .map(|(_, to)| to)
+                .collect(),
+            cells,
+        }
+    }
+}
+
+pub fn upkeep_words(rounds: u32) -> String {
+    match rounds {
+        0 => "Psi runs out before the next round.".into(),
+        1 => "Psi pays for 1 more round.".into(),
+        MOST_ROUNDS => format!("Psi pays for {MOST_ROUNDS} rounds and more."),
+        _ => format!("Psi pays for {rounds} more rounds."),
+    }
+}

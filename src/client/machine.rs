@@ -1,0 +1,66 @@
+//! Finding out whether a window can open at all, and fitting it to the screen.
+
+use bevy::{
+    prelude::*,
+    render::settings::WgpuSettings,
+    tasks::block_on,
+    window::{Monitor, PrimaryWindow},
+};
+
+use crate::launch::WindowError;
+
+pub fn plugin(app: &mut App) {
+    app.insert_resource(ClearColor(Color::BLACK))
+        .add_systems(Startup, spawn_camera)
+        .add_systems(Update, fill_screen);
+}
+
+/// Bevy would panic at each of these.
+pub fn check_machine() -> Result<(), WindowError> {
+    let refuse = |cause: &str| {
+        let help = "`mindfield run warehouse` plays a fight with no window, and `check`, `area`, `measure` and `powers` need none";
+        Err(WindowError {
+            cause: format!("the window cannot open, because {cause}"),
+            help: Some(help.into()),
+        })
+    };
+    #[cfg(target_os = "linux")]
+    {
+        if x11rb::connect(None).is_err() {
+            return refuse("there is no display (it needs X11 or XWayland)");
+        }
+        if xkbcommon_dl::x11::xkbcommon_x11_option().is_none() {
+            return refuse("the keyboard library libxkbcommon-x11 is not installed");
+        }
+    }
+    let backends = WgpuSettings::default().backends.unwrap_or_default();
+    let instance = wgpu::Instance::new(wgpu::InstanceDescriptor {
+        backends,
+        ..wgpu::InstanceDescriptor::new_without_display_handle()
+    });
+    match block_on(instance.request_adapter(&default())) {
+        Ok(_) => Ok(()),
+        Err(_) => refuse(
+            "there is no graphics adapter (on Linux it needs a Vulkan driver, such as Mesa's)",
+        ),
+    }
+}
+
+fn spawn_camera(mut commands: Commands) {
+    // Egui smooths its own edges, and multisampling halves a software renderer's frame rate.
+    commands.spawn((Camera2d, Msaa::Off));
+}
+
+/// Sets the size as well as maximising, since there may be no window manager to do it.
+fn fill_screen(
+    monitors: Query<&Monitor>,
+    mut window: Single<&mut Window, With<PrimaryWindow>>,
+    mut done: Local<bool>,
+) {
+    let smallest = monitors.iter().min_by_key(|monitor| monitor.physical_height);
+    if let Some(monitor) = smallest.filter(|_| !*done) {
+        *done = true;
+        window.resolution.set_physical_resolution(monitor.physical_width, monitor.physical_height);
+        window.set_maximized(true);
+    }
+}

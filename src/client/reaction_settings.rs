@@ -1,0 +1,34 @@
+//! Whether the player is asked about a unit's reactions.
+
+use crate::{
+    ai,
+    rules::{Command, UnitId, View},
+};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum ReactionSetting {
+    #[default]
+    Ask,
+    Always,
+    Never,
+}
+
+impl ReactionSetting {
+    pub fn next(self) -> Self {
+        match self {
+            Self::Ask => Self::Always,
+            Self::Always => Self::Never,
+            Self::Never => Self::Ask,
+        }
+    }
+
+    /// The answer to the reaction that is on offer to `unit`, if the player need not give it.
+    pub fn answer(self, view: &View, unit: UnitId) -> Option<Command> {
+        view.turn.offer?;
+        match self {
+            Self::Ask => None,
+            Self::Always => Some(ai::best_reaction(view).unwrap_or(Command::Pass(unit))),
+            Self::Never => Some(Command::Pass(unit)),
+        }
+    }
+}

@@ -1,0 +1,265 @@
+//! What the player has in hand: the chosen weapon or power, the cursor, and what they add up to.
+
+use std::collections::BTreeMap;
+
+use bevy_egui::egui::{Pos2, Vec2};
+
+use super::{
+    board::centre, click_preview::ClickPreview, odds_finder::OddsFinder,
+    reaction_settings::ReactionSetting,
+};
+use crate::{
+    content::{AreaSpec, Mode, Targeting},
+    grid::{Cell, Shape, Spot},
+    preview::Query,
+    rules::{
+        Command, EffectId, Means, UNDOING_RANGE, UnitId, Usage, View, aiming, counters, pace,
+        reactions, senses,
+    },
+};
+
+/// How many buttons the power bar shows at once.
+pub const PAGE: usize = 7;
+/// Reach is not lit beyond this many cells.
+const FARTHEST_SHOWN: i64 = 40;
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub enum Tool {
+    #[default]
+    Walk,
+    /// All of a use but where the cursor points. Its `at` is set once a first point is fixed.
+    Aim(Usage),
+    Steer(EffectId),
+    /// Which of the effects under the cursor is meant, counted round from the strongest.
+    Dissipate(usize),
+}
+
+#[derive(Default)]
+pub struct Selection {
+    pub tool: Tool,
+    pub page: usize,
+    pub reaction_settings: BTreeMap<UnitId, ReactionSetting>,
+    /// The mode that each unit last used each power in.
+    pub favourites: Vec<(UnitId, Means)>,
+    /// In cells, from the map's top left.
+    pub cursor: Option<Pos2>,
+    /// The keys moved the cursor last, so it stays put when the mouse is elsewhere.
+    pub by_keys: bool,
+    pub at_corners: bool,
+    /// Why the last thing tried was refused.
+    pub complaint: Option<String>,
+    /// The command that waits to be given again, and why.
+    pub warned: Option<(Command, String)>,
+    /// Where the unit can walk, or what is in range.
+    pub reach: Vec<Cell>,
+    pub preview: ClickPreview,
+    /// The unit and tool that `reach` was worked out for.
+    reach_for: Option<(UnitId, Tool)>,
+    preview_for: Option<(Option<Pos2>, bool)>,
+    odds: OddsFinder<Command>,
+}
+
+/// All that a unit has, with each power once, or what it could react with.
+pub fn slots(view: &View, unit: UnitId) -> Vec<Means> {
+    if view.is_counter_on_offer() {
+        return Vec::new();
+    }
+    if view.turn.offer.is_some_and(|offer| offer.unit == unit) {
+        return reactions::available(view, view.unit(unit));
+    }
+    view.means_of(unit).filter(|means| !matches!(means, Means::Power { mode: 1.., .. })).collect()
+}
+
+/// The modes of the power that `means` is one of, or itself alone.
+pub fn modes_of(view: &View, means: Means) -> Vec<Means> {
+    let modes = |power| {
+        (0..view.library().power(power).modes.len())
+            .map(|mode| Means::Power { power, mode })
+            .collect()
+    };
+    means.power().map_or(vec![means], modes)
+}
+
+/// The command for a use, which is a reaction while one is on offer.
+pub fn command_for(view: &View, unit: UnitId, usage: Usage) -> Command {
+    if view.turn.offer.is_some() { Command::React(unit, usage) } else { Command::Use(usage) }
+}
+
+pub fn cell_under(position: Pos2) -> Cell {
+    Cell::new(position.x.floor() as i32, position.y.floor() as i32)
+}
+
+pub fn takes_corners(mode: &Mode) -> bool {
+    mode.target == Targeting::Point && !matches!(mode.area, Some(AreaSpec::Wall(_)))
+}
+
+pub fn takes_two_clicks(mode: &Mode) -> bool {
+    mode.needs_second_point() || matches!(mode.area, Some(AreaSpec::Wall(_)))
+}
+
+impl Selection {
+    pub fn cell(&self) -> Option<Cell> {
+        self.cursor.map(cell_under)
+    }
+
+    pub fn reaction_setting(&self, unit: UnitId) -> ReactionSetting {
+        self.reaction_settings.get(&unit).copied().unwrap_or_default()
+    }
+
+    pub fn usage(&self) -> Option<&Usage> {
+        if let Tool::Aim(usage) = &self.tool { Some(usage) } else { None }
+    }
+
+    /// The slots on the page of the power bar that shows, and how many pages there are.
+    pub fn page_of(&self, slots: Vec<Means>) -> (Vec<Means>, usize) {
+        let size = if slots.len() > PAGE { PAGE - 1 } else { PAGE };
+        let pages = slots.len().div_ceil(size).max(1);
+        (slots.into_iter().skip(self.page % pages * size).take(size).collect(), pages)
+    }
+
+    pub fn spot(&self, mode: &Mode) -> Option<Spot> {
+        let cursor = self.cursor?;
+        let corner = Spot::Corner(Cell::new(cursor.x.round() as i32, cursor.y.round() as i32));
+        Some(if self.at_corners && takes_corners(mode) {
+            corner
+        } else {
+            cell_under(cursor).into()
+        })
+    }
+
+    pub fn point_at(&mut self, cell: Cell) {
+        // Just short of the middle, so that it rounds to the cell's own top left corner.
+        (self.cursor, self.by_keys) = (Some(centre(cell) - Vec2::splat(0.01)), true);
+    }
+
+    /// Forgets all that was worked out from a fight that has since changed.
+    pub fn put_down(&mut self) {
+        *self = Self {
+            cursor: self.cursor,
+            by_keys: self.by_keys,
+            at_corners: self.at_corners,
+            page: self.page,
+            reaction_settings: std::mem::take(&mut self.reaction_settings),
+            favourites: std::mem::take(&mut self.favourites),
+            ..Self::default()
+        };
+    }
+
+    /// Works out the reach and the prospect again, where what they depend on has changed.
+    pub fn refresh(&mut self, view: &View, unit: Option<UnitId>) {
+        let Some(unit) = unit else { return };
+        if self
+            .reach_for
+            .as_ref()
+            .is_none_or(|(held_by, tool)| (*held_by, tool) != (unit, &self.tool))
+        {
+            (self.reach_for, self.preview_for) = (Some((unit, self.tool.clone())), None);
+            self.reach = self.find_reach(view, unit).unwrap_or_default();
+        }
+        // A sixth of a cell is fine enough to tell a cell's middle from a door at its edge.
+        let place = self.cursor.map(|cursor| (cursor * 6.0).floor());
+        if self.preview_for.replace((place, self.at_corners)) != Some((place, self.at_corners)) {
+            self.preview = ClickPreview::of(view, unit, self);
+        }
+        if let Some(command) = &self.preview.awaited
+            && let Some(odds) = self.odds.odds(command, || Query::of_command(view, command))
+        {
+            self.preview.add_odds(view, unit, odds);
+        }
+    }
+
+    fn find_reach(&self, view: &View, unit: UnitId) -> Option<Vec<Cell>> {
+        let (actor, map) = (view.unit(unit), view.map);
+        let from = actor.at?;
+        let around = |origin: Cell, length| {
+            map.cells_around(origin, map.grid.cells_in(length).clamp(1, FARTHEST_SHOWN))
+        };
+        let usage = match &self.tool {
+            Tool::Walk => {
+                return view.actor().ok().map(|_| pace::walks(view, actor).reached().to_vec());
+            }
+            Tool::Steer(effect) => {
+                let lasting = view.effect(*effect)?;
+                let cells = around(from, view.mode_of(lasting).range_at(lasting.sustained.score));
+                return Some(
+                    cells
+                        .filter(|&cell| view.check(&Command::Steer(*effect, cell.into())).is_ok())
+                        .collect(),
+                );
+            }
+            Tool::Dissipate(_) => {
+                return Some(
+                    around(from, UNDOING_RANGE)
+                        .filter(|&cell| !counters::active_effects(view, cell).is_empty())
+                        .collect(),
+                );
+            }
+            Tool::Aim(usage) => usage,
+        };
+        let (mode, score) = view.mode(unit, usage.means)?;
+        let first =
+            usage.at.and_then(|at| aiming::locate(view, at).ok()).map(|spot| spot.point().cell());
+        let (origin, length) = match (mode.area.as_ref().map(|area| area.at(score)), first) {
+            (Some(Shape::Run(length)), Some(first)) => (first, length.less(map.grid.cell)),
+            (Some(Shape::Cone(length) | Shape::Line(length)), _) => (from, length),
+            (_, Some(_)) => return None,
+            _ => (from, mode.range_at(score)),
+        };
+        let within = |&cell: &Cell| match mode.target {
+            Targeting::Caster => {
+                senses::mind_reaches(view, actor, cell, 0, length) && mode.range.is_some()
+            }
+            Targeting::Landing | Targeting::Remembered | Targeting::Cell => {
+                aiming::aim(view, actor, &Usage { at: Some(cell.into()), ..usage.clone() }).is_ok()
+            }
+            _ => {
+                map.grid.in_range(origin, cell.into(), length)
+                    && map.has_clear_path(origin.into(), cell.into())
+            }
+        };
+        Some(around(origin, length).filter(within).collect())
+    }
+
+    /// The cells that Tab goes through, nearest first: those that the tool in hand is meant for.
+    pub fn targets(&self, view: &View, unit: UnitId) -> Vec<Cell> {
+        let actor = view.unit(unit);
+        let mode =
+            self.usage().and_then(|usage| view.mode(unit, usage.means)).map(|(mode, _)| mode);
+        let units = |hostile: bool| {
+            view.units
+                .iter()
+                .filter(move |other| other.opposes(actor) == hostile)
+                .filter_map(|other| other.stands_at())
+        };
+        let mut cells: Vec<Cell> = match mode {
+            _ if matches!(self.tool, Tool::Dissipate(_)) => self.reach.clone(),
+            Some(mode) if mode.target == Targeting::Object => {
+                let doors = view.map.doors().map(|door| view.map.door_middle(door).cell());
+                let all = view
+                    .things
+                    .iter()
+                    .filter_map(|thing| thing.at())
+                    .chain(view.mechanisms.levers.iter().map(|lever| lever.at))
+                    .chain(doors)
+                    .chain(units(true));
+                all.filter(|&cell| {
+                    self.usage().is_some_and(|usage| {
+                        aiming::aim(view, actor, &Usage { at: Some(cell.into()), ..usage.clone() })
+                            .is_ok()
+                    })
+                })
+                .collect()
+            }
+            Some(mode) if mode.target == Targeting::Friend => units(false).collect(),
+            Some(mode) if !mode.is_hostile() && !mode.target.is_landing() => {
+                units(true).chain(units(false)).collect()
+            }
+            _ => units(true).collect(),
+        };
+        cells.sort_by_key(|&cell| {
+            (actor.at.map(|at| view.map.grid.millicells_apart(at, cell)), cell)
+        });
+        cells.dedup();
+        cells
+    }
+}

@@ -1,0 +1,11 @@
+//! A level file, and all that it holds besides its units and powers.
+
+pub mod area_template;
+pub mod level;
+pub mod limits;
+pub mod map;
+pub mod objective;
+pub mod picture;
+pub mod pin;
+pub mod script;
+pub mod things;

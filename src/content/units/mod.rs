@@ -1,0 +1,6 @@
+//! A unit's sheet, and the character rules.
+
+pub mod career;
+pub mod sheet;
+pub mod stats;
+pub mod written_psi;

@@ -1,0 +1,362 @@
+//! What a weapon, an item or a power would reach, aimed a certain way.
+
+use serde::{Deserialize, Serialize};
+
+use super::{areas, cover};
+use crate::{
+    content::{
+        Condition, Effect, EffectSummary, Effects, Location, Mode, Score, Targeting, UnitId,
+    },
+    grid::{Cell, Cover, Length, Point, Shape, Spot},
+    rules::{
+        command::{Target, Usage},
+        events::roll::{Modifier, Why},
+        movement::teleports,
+        objects::{carrying::Haul, object_aims, object_aims::Object},
+        perception::senses,
+        powers::zones,
+        refusal,
+        refusal::Refusal,
+        state::{ALOFT, EffectId, ThingId},
+        view::{fight::View, unit::UnitView},
+    },
+};
+
+/// A unit that something reaches. This is fixed before any reaction moves it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Caught {
+    pub unit: UnitId,
+    pub cover: Cover,
+    /// The barriers that damage must cross to reach it.
+    pub barriers: Vec<EffectId>,
+    /// What is added to an attack on it, for surprise and the like.
+    pub openings: Vec<Modifier>,
+    /// What its reaction adds to its defence.
+    pub guard: Option<Modifier>,
+}
+
+impl Caught {
+    pub fn in_the_open(unit: UnitId) -> Self {
+        Self { unit, cover: Cover::None, barriers: Vec::new(), openings: Vec::new(), guard: None }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Aim {
+    pub effects: Effects,
+    pub score: Score,
+    /// The Score that formulas take.
+    pub rank: Score,
+    pub from: Cell,
+    /// The point aimed at, or where a burst really starts.
+    pub at: Spot,
+    /// What knockback goes away from.
+    pub origin: Spot,
+    /// The second point.
+    pub to: Option<Cell>,
+    /// The unit aimed at, if one was.
+    pub target: Option<UnitId>,
+    /// The shape of its area, and where the lines of that are drawn from.
+    pub area: Option<(Shape, Point)>,
+    pub cells: Vec<Cell>,
+    pub blocked: Vec<Cell>,
+    /// In the order that the level lists them.
+    pub caught: Vec<Caught>,
+    /// The barriers that an area's damage crosses, or those that are attacked, each with
+    /// whether all the rest lies beyond it.
+    pub struck: Vec<(EffectId, bool)>,
+    /// The cells of ice that its damage falls on.
+    pub chipped: Vec<Cell>,
+    pub object: Option<Object>,
+    /// What is sent, stored, fetched or hurled.
+    pub item: Option<ThingId>,
+    /// An item that is used up.
+    pub spends: Option<ThingId>,
+    pub haul: Option<Haul>,
+    /// Who would come along on a teleport.
+    pub companions: Vec<UnitId>,
+    pub location: Option<Location>,
+    /// What is added to the actor's roll against every target.
+    pub edge: Vec<Modifier>,
+    pub extra_dice: i32,
+    pub disadvantage: bool,
+    pub spares_caster: bool,
+}
+
+impl Aim {
+    /// Straight at some units, with nothing in between.
+    pub fn upon(
+        effects: Effects,
+        score: Score,
+        from: Cell,
+        units: impl IntoIterator<Item = UnitId>,
+    ) -> Self {
+        Self {
+            effects,
+            score,
+            rank: score,
+            from,
+            at: from.into(),
+            origin: from.into(),
+            to: None,
+            target: None,
+            area: None,
+            cells: Vec::new(),
+            blocked: Vec::new(),
+            caught: units.into_iter().map(Caught::in_the_open).collect(),
+            struck: Vec::new(),
+            chipped: Vec::new(),
+            object: None,
+            item: None,
+            spends: None,
+            haul: None,
+            companions: Vec::new(),
+            location: None,
+            edge: Vec::new(),
+            extra_dice: 0,
+            disadvantage: false,
+            spares_caster: false,
+        }
+    }
+
+    /// A discipline's area passes its own caster by, unless that is among those it is used `with`.
+    pub fn spare_caster(&mut self, caster: UnitId, mode: &Mode, with: Option<&[UnitId]>) {
+        self.spares_caster = mode.manifest.is_some() && !with.unwrap_or_default().contains(&caster);
+        self.caught.retain(|caught| !self.spares_caster || caught.unit != caster);
+    }
+
+    pub fn cell(&self) -> Result<Cell, Refusal> {
+        if let Spot::Cell(cell) = self.at {
+            Ok(cell)
+        } else {
+            Err(Refusal::BadTarget("it needs a cell, not a corner"))
+        }
+    }
+}
+
+/// Aims a use, taking no account of whether `actor` could make it now.
+pub fn aim(view: &View, actor: &UnitView, usage: &Usage) -> Result<Aim, Refusal> {
+    let (mode, score) = view.mode(actor.id, usage.means).ok_or(Refusal::NotKnown)?;
+    let score = mode.rank(score, usage.extra);
+    let from = actor.stands_at().ok_or(Refusal::Condition(Condition::DOWN))?;
+    refusal::require(
+        usage.to.is_none() || mode.takes_second_point(),
+        Refusal::BadTarget("it takes no second point"),
+    )?;
+    refusal::require(
+        usage.to.is_some() || !mode.needs_second_point(),
+        Refusal::BadTarget("it needs a second point"),
+    )?;
+    let at = usage.at.map(|target| locate(view, target)).transpose()?;
+    let at = match mode.target {
+        Targeting::Caster if at.is_some_and(|at| at != from.into()) => {
+            return Err(Refusal::BadTarget("it works only on its user"));
+        }
+        Targeting::Caster | Targeting::Friend => at.unwrap_or(from.into()),
+        _ => at.ok_or(Refusal::BadTarget("it needs a target"))?,
+    };
+    let to = usage.to.map(|target| locate(view, target)).transpose()?;
+    let mut aim = Aim {
+        at,
+        extra_dice: mode.manifest.map_or(usage.extra as i32, |_| 0),
+        ..Aim::upon(mode.effects.clone(), score, from, [])
+    };
+    aim.to = to.map(|to| to.point().cell());
+    if !mode.area.as_ref().is_some_and(|area| area.starts_at_caster()) {
+        check_range(view, actor, mode, &aim)?;
+    }
+    match mode.target {
+        Targeting::Caster => {
+            (aim.target, aim.caught) = (Some(actor.id), vec![Caught::in_the_open(actor.id)])
+        }
+        Targeting::Landing | Targeting::Remembered => {
+            teleports::check_landing(view, actor, mode, aim.cell()?)?;
+            aim.caught.push(Caught::in_the_open(actor.id));
+        }
+        Targeting::Creature | Targeting::Friend => aim_at_creature(view, actor, mode, &mut aim)?,
+        Targeting::Point | Targeting::Cell | Targeting::Object => {}
+    }
+    if let Some(area) = &mode.area {
+        areas::spread(view, actor, area.at(score), to, &mut aim)?;
+        aim.spare_caster(actor.id, mode, usage.with.as_deref());
+    }
+    object_aims::aim_at_objects(view, actor, mode, usage, &mut aim)?;
+    call_shot(view, mode, usage.called, &mut aim)?;
+    if mode.is_attack() {
+        aim.disadvantage = has_disadvantage(view, actor, mode);
+        for caught in aim.caught.iter_mut() {
+            caught.openings = openings(view, actor, view.unit(caught.unit));
+        }
+    }
+    Ok(aim)
+}
+
+pub fn locate(view: &View, target: Target) -> Result<Spot, Refusal> {
+    match target {
+        Target::Unit(unit) => view
+            .units
+            .get(unit.0)
+            .and_then(|unit| unit.at)
+            .map(Spot::Cell)
+            .ok_or(Refusal::BadTarget("that unit is nowhere in sight")),
+        Target::Thing(thing) => view
+            .things
+            .get(thing.0)
+            .and_then(|thing| thing.at())
+            .map(Spot::Cell)
+            .ok_or(Refusal::BadTarget("that is not lying anywhere")),
+        Target::Spot(spot) => spot.is_near_a_map().then_some(spot).ok_or(Refusal::OffMap),
+    }
+}
+
+fn check_range(view: &View, actor: &UnitView, mode: &Mode, aim: &Aim) -> Result<(), Refusal> {
+    refusal::require(view.map.holds(aim.at), Refusal::OffMap)?;
+    let range = mode.range_at(aim.score);
+    let within = match aim.at {
+        // A teleport or a form keeps its height, and all else is aimed at the ground.
+        Spot::Cell(cell)
+            if mode.target.is_landing() || mode.lasting() == Some(&Effect::Project) =>
+        {
+            view.is_in_range(actor, cell, actor.height, range)
+        }
+        Spot::Cell(cell) => view.is_in_range(
+            actor,
+            cell,
+            view.standing_at(cell).map_or(0, |unit| unit.height),
+            range,
+        ),
+        corner
+            if actor.height < ALOFT && view.map.grid.in_range(aim.from, corner, Length::ZERO) =>
+        {
+            true
+        }
+        corner => view.map.grid.within_rising(
+            aim.from.into(),
+            corner,
+            Length::yards(actor.height.into()),
+            range,
+        ),
+    };
+    refusal::require(within, Refusal::OutOfRange(range))
+}
+
+pub(crate) fn check_sight(view: &View, actor: &UnitView, cell: Cell) -> Result<(), Refusal> {
+    if senses::sees_cell(view, actor, cell) {
+        return Ok(());
+    }
+    let walled = actor.at.is_some_and(|from| view.map.wall_cover(from, cell) == Cover::Total);
+    Err(if walled { Refusal::TotalCover } else { Refusal::Unseen })
+}
+
+pub fn aim_at_creature(
+    view: &View,
+    actor: &UnitView,
+    mode: &Mode,
+    aim: &mut Aim,
+) -> Result<(), Refusal> {
+    let cell = aim.cell()?;
+    let Some(target) = view.standing_at(cell) else {
+        return aim_at_structure(view, actor, mode, cell, aim);
+    };
+    let &EffectSummary { senses, needs_another, .. } = mode.effects.summary();
+    refusal::require(
+        target.id != actor.id || !needs_another,
+        Refusal::BadTarget("it needs someone else"),
+    )?;
+    refusal::require(
+        mode.target != Targeting::Friend || target.is_willing_for(actor),
+        Refusal::BadTarget("it works only on the willing"),
+    )?;
+    let located = view.knowledge_of(actor.team()).sightings[target.id.0].is_located();
+    let unsighted =
+        !mode.is_attack() && located && senses::reaches_unsighted(view, actor, cell, target.height);
+    let pierces = senses::ignores_partial_cover(view, actor, target);
+    let cover = match cover::between(view, aim.from, cell) {
+        Cover::Total if unsighted => Cover::None,
+        Cover::Total => return Err(Refusal::TotalCover),
+        _ if pierces => Cover::None,
+        cover => cover,
+    };
+    refusal::require(
+        !mode.sight || unsighted || pierces || senses::sees_occupant(view, actor, cell),
+        Refusal::Unseen,
+    )?;
+    refusal::require(
+        mode.range.is_some() || mode.sight || view.map.can_touch(aim.from, cell),
+        Refusal::TotalCover,
+    )?;
+    refusal::require(!senses || !view.map.has_gold_between(aim.from, cell), Refusal::TotalCover)?;
+    aim.target = Some(target.id);
+    let barriers = zones::barriers_between(view, (aim.from, actor.height), (cell, target.height));
+    aim.caught.push(Caught { cover, barriers, ..Caught::in_the_open(target.id) });
+    Ok(())
+}
+
+/// A cell of ice, or an empty cell of a barrier, can be attacked.
+fn aim_at_structure(
+    view: &View,
+    actor: &UnitView,
+    mode: &Mode,
+    cell: Cell,
+    aim: &mut Aim,
+) -> Result<(), Refusal> {
+    let iced = zones::solid_at(view, cell).is_some();
+    let has_line = if iced {
+        view.map.has_line_to_face(&view.map.samples(aim.from), cell)
+    } else {
+        view.map.wall_cover(aim.from, cell) != Cover::Total
+    };
+    refusal::require(has_line, Refusal::TotalCover)?;
+    let mut barriers = zones::barriers_between(view, (aim.from, actor.height), (cell, 0));
+    let around = zones::barriers(view)
+        .filter(|barrier| !iced && barrier.covers(cell) && barrier.holds(aim.from, actor.height));
+    barriers.extend(around.map(|barrier| barrier.id()));
+    let batters = mode.is_attack() && mode.area.is_none() && mode.effects.summary().damages;
+    refusal::require(
+        batters && (iced || !barriers.is_empty()),
+        Refusal::BadTarget("nobody is standing there"),
+    )?;
+    aim.struck = barriers.into_iter().map(|barrier| (barrier, true)).collect();
+    aim.chipped.extend(iced.then_some(cell));
+    Ok(())
+}
+
+fn call_shot(
+    view: &View,
+    mode: &Mode,
+    called: Option<Location>,
+    aim: &mut Aim,
+) -> Result<(), Refusal> {
+    let Some(terms) = mode.called else {
+        return refusal::require(
+            called.is_none(),
+            Refusal::BadTarget("it cannot be a called shot"),
+        );
+    };
+    aim.location = called.or(terms.free.then_some(Location::Torso));
+    let amount = called.map_or(0, |location| {
+        i32::from(terms.bonus) - if terms.free { 0 } else { view.house().called_penalty(location) }
+    });
+    aim.edge.extend((amount != 0).then_some(Modifier { why: Why::CalledShot, amount }));
+    Ok(())
+}
+
+fn openings(view: &View, attacker: &UnitView, target: &UnitView) -> Vec<Modifier> {
+    let unaware = view.turn.active() == Some(attacker.id)
+        && view.turn.budget.unaware.contains(&target.team());
+    let surprise =
+        unaware.then_some(Modifier { why: Why::Surprise, amount: view.house().surprise });
+    surprise.into_iter().chain(senses::link_bonus(view, attacker, target)).collect()
+}
+
+pub fn has_disadvantage(view: &View, attacker: &UnitView, mode: &Mode) -> bool {
+    let crowds = |enemy: &UnitView| {
+        let beside = attacker.at.filter(|&at| {
+            enemy.at.is_some_and(|from| from.touches(at))
+                && (enemy.height - attacker.height).abs() < ALOFT
+        });
+        beside.is_some_and(|at| enemy.can_act() && senses::sees_occupant(view, enemy, at))
+    };
+    attacker.traits.conditions.any(|rules| rules.disadvantage)
+        || (mode.is_ranged() && view.enemies_of(attacker.id).any(crowds))
+}

@@ -1,0 +1,235 @@
+//! What is added to each kind of roll, and what is taken from damage.
+
+use super::aiming::{Aim, Caught};
+use crate::{
+    content::{
+        Ability, Attribute, DamageKind, Discipline, Effect, Focus, Gift, Resistance, Score, Stat,
+    },
+    dice::Dice,
+    grid::Length,
+    rules::{
+        events::roll::{Modifier, Why},
+        view::{fight::View, unit::UnitView},
+    },
+};
+
+/// What a force, and a defence against a psionic attack, start from.
+pub const BASE_FORCE: i32 = 12;
+
+/// A sum that remembers its terms, for the log.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Bonus(pub Vec<Modifier>);
+
+impl Bonus {
+    pub fn with(mut self, why: Why, amount: i32) -> Self {
+        if amount != 0 {
+            self.0.push(Modifier { why, amount });
+        }
+        self
+    }
+
+    fn with_stat(self, unit: &UnitView, stat: Stat) -> Self {
+        self.with(Why::Stat(stat), unit.stat(stat))
+    }
+
+    fn less_for_focus(self, unit: &UnitView) -> Self {
+        self.with(Why::Focus, -i32::from(unit.concentration.deepest == Focus::C1))
+    }
+
+    /// With all that the unit's conditions and the powers on it add to `attribute`.
+    fn with_changes(mut self, view: &View, unit: &UnitView, attribute: Attribute) -> Self {
+        for (condition, _, amount) in
+            unit.traits.condition_modifiers().filter(|&(_, own, _)| own == attribute)
+        {
+            self = self.with(Why::Condition(condition), amount.value(view.house()));
+        }
+        let boosts = unit.traits.boosts.iter().filter(|boost| boost.attribute == attribute);
+        boosts.fold(self, |bonus, boost| bonus.with(Why::Power(boost.power), boost.amount))
+    }
+
+    fn with_all(mut self, modifiers: &[Modifier]) -> Self {
+        self.0.extend(modifiers);
+        self
+    }
+
+    pub fn total(&self) -> i32 {
+        self.0.iter().map(|modifier| modifier.amount).sum()
+    }
+}
+
+pub(crate) fn for_check(view: &View, unit: &UnitView, stat: Stat) -> Bonus {
+    Bonus::default().with_stat(unit, stat).with_changes(view, unit, Attribute::Checks)
+}
+
+/// The FIT roll after a great blow.
+pub fn for_shock(view: &View, unit: &UnitView) -> Bonus {
+    for_check(view, unit, Stat::Fit).with_changes(view, unit, Attribute::StunRoll)
+}
+
+/// A power's own roll.
+pub(crate) fn for_power(view: &View, caster: &UnitView, score: Score) -> Bonus {
+    for_check(view, caster, Stat::Wil).with(Why::Score, score.get()).with_changes(
+        view,
+        caster,
+        Attribute::PowerRoll,
+    )
+}
+
+/// What is added to the 2d12 of a psionic attack or check.
+pub(crate) fn for_psionics(view: &View, unit: &UnitView) -> Bonus {
+    for_check(view, unit, Stat::Int)
+        .with(Why::Psionics, unit.powers.training.psionics)
+        .with_changes(view, unit, Attribute::PowerRoll)
+}
+
+/// The force of a discipline's power, or with none of a Talent's at `score`.
+pub fn force(caster: &UnitView, by: Option<Discipline>, score: Score) -> Bonus {
+    let base = Bonus::default().with(Why::Base, BASE_FORCE);
+    match by {
+        Some(_) => {
+            base.with_stat(caster, Stat::Int).with(Why::Psionics, caster.powers.training.psionics)
+        }
+        None => base.with_stat(caster, Stat::Wil).with(Why::Score, score.get()),
+    }
+}
+
+/// What `finder` adds to a check to find `unit`.
+pub(crate) fn for_search(
+    view: &View,
+    finder: &UnitView,
+    (stat, score): (Stat, Score),
+    unit: &UnitView,
+) -> Bonus {
+    let veil = unit.traits.giver(&Gift::Veil);
+    let bonus = for_check(view, finder, stat).with(Why::Score, score.get());
+    veil.into_iter().fold(bonus, |bonus, (power, score)| {
+        bonus.with(Why::Power(power), -score.get() - unit.stat(Stat::Wil))
+    })
+}
+
+/// What each side adds to its dice, or has in their place. For a `Check`, only the actor adds.
+pub fn for_test(
+    view: &View,
+    actor: &UnitView,
+    effect: &Effect,
+    aim: &Aim,
+    caught: &Caught,
+) -> (Bonus, Bonus) {
+    let psi_def = |by: Option<Discipline>| {
+        i32::from(by.is_some_and(Discipline::meets_psi_def)) * view.unit(caught.unit).traits.psi_def
+    };
+    match effect {
+        Effect::Attack { adds, by, .. } => {
+            let own = match (adds, by) {
+                (Some(stat), _) => for_check(view, actor, *stat),
+                (None, Some(_)) => for_psionics(view, actor),
+                (None, None) => for_power(view, actor, aim.score),
+            };
+            let base = Bonus::default().with(Why::Base, by.map_or(0, |_| BASE_FORCE));
+            (
+                for_attack(view, actor, own).with_all(&aim.edge).with_all(&caught.openings),
+                base.with_all(&for_defence(view, caught).0).with(Why::PsiDef, psi_def(*by)),
+            )
+        }
+        Effect::Save { stat, by, .. } => {
+            let unit = view.unit(caught.unit);
+            let cover = i32::from(*stat == Stat::Agi) * view.house().cover_bonus(caught.cover);
+            let save = for_check(view, unit, *stat)
+                .with(Why::Cover, cover)
+                .with(Why::PsiDef, psi_def(*by));
+            (force(actor, *by, aim.score), save.with_changes(view, unit, Attribute::Save))
+        }
+        Effect::Contest { against, .. } => (
+            for_power(view, actor, aim.score).with_all(&aim.edge),
+            for_resistance(view, caught, against),
+        ),
+        Effect::Check { stat, skilled, touching, .. } => {
+            let other = view.unit(caught.unit);
+            let beside = other.id != actor.id
+                && other
+                    .at
+                    .is_some_and(|at| view.is_in_range(actor, at, other.height, Length::ZERO));
+            let bonus = for_check(view, actor, *stat)
+                .with(Why::Score, i32::from(*skilled) * aim.score.get());
+            (bonus.with(Why::Touching, i32::from(beside) * i32::from(*touching)), Bonus::default())
+        }
+        _ => Default::default(),
+    }
+}
+
+/// `own` is the roll of the weapon or the power.
+fn for_attack(view: &View, attacker: &UnitView, own: Bonus) -> Bonus {
+    let house = view.house();
+    let winded =
+        attacker.traits.disabled.iter().any(|location| !location.is_arm() && !location.is_leg());
+    own.less_for_focus(attacker)
+        .with(Why::Disabled, -i32::from(winded) * house.maimed_penalty)
+        .with_changes(view, attacker, Attribute::Attack)
+}
+
+pub fn for_defence(view: &View, caught: &Caught) -> Bonus {
+    let unit = view.unit(caught.unit);
+    let mut bonus = Bonus::default().with_stat(unit, Stat::Agi);
+    if let Some(condition) = unit.traits.conditions.forbidding(Ability::Dodging) {
+        bonus = bonus.with(Why::Condition(condition), -unit.stat(Stat::Agi));
+    }
+    let bonus = bonus
+        .with(Why::Cover, view.house().cover_bonus(caught.cover))
+        .less_for_focus(unit)
+        .with_changes(view, unit, Attribute::Defence)
+        .with_all(caught.guard.as_slice());
+    bonus.with_changes(view, unit, Attribute::Checks)
+}
+
+pub(crate) fn for_resistance(view: &View, caught: &Caught, resistance: &Resistance) -> Bonus {
+    if resistance.defence {
+        return for_defence(view, caught);
+    }
+    let unit = view.unit(caught.unit);
+    let by_stat = resistance.stats.iter().map(|&stat| Bonus::default().with_stat(unit, stat));
+    let by_talent = resistance.or_talent.and_then(|talent| {
+        let score = unit.powers.talent(talent)?;
+        Some(Bonus::default().with_stat(unit, Stat::Wil).with(Why::Talent(talent), score.get()))
+    });
+    let bonus = (by_stat.chain(by_talent).max_by_key(Bonus::total).unwrap_or_default())
+        .with(Why::Cover, i32::from(resistance.cover) * view.house().cover_bonus(caught.cover))
+        .with(Why::PsiDef, i32::from(resistance.psi_def) * unit.traits.psi_def);
+    bonus.with_changes(view, unit, Attribute::Checks)
+}
+
+pub fn for_damage(attacker: &UnitView, dice: &Dice, plus_half: Option<Stat>) -> Bonus {
+    let bonus = Bonus::default().with(Why::Base, dice.bonus);
+    plus_half
+        .into_iter()
+        .fold(bonus, |bonus, stat| bonus.with(Why::HalfOf(stat), attacker.stat(stat) / 2))
+}
+
+/// What a unit's body takes off damage that reaches it. Never more than the damage.
+pub fn reductions(
+    view: &View,
+    unit: &UnitView,
+    amount: i32,
+    kind: DamageKind,
+    ignores_armor: bool,
+) -> Bonus {
+    let resistance = unit
+        .traits
+        .giver(&Gift::Resist(kind))
+        .map(|(power, _)| (Why::Power(power), amount - amount / 2));
+    let armor = (!ignores_armor).then_some((Why::Armor, unit.traits.armor));
+    let toughness = Bonus::default().with_changes(view, unit, Attribute::Toughness).0;
+    let physical = armor
+        .into_iter()
+        .chain(toughness.into_iter().map(|Modifier { why, amount }| (why, amount)));
+    let all = resistance.into_iter().chain(physical.filter(|_| kind == DamageKind::Physical));
+    all.fold(Bonus::default(), |bonus, (why, most)| {
+        let left = amount + bonus.total();
+        bonus.with(why, -most.min(left))
+    })
+}
+
+impl DamageKind {
+    pub fn is_stopped_by_barriers(self) -> bool {
+        self != Self::Psychic
+    }
+}

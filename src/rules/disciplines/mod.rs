@@ -1,0 +1,4 @@
+//! What only Adepts do.
+
+pub mod counters;
+pub mod manifesting;

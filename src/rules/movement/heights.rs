@@ -1,0 +1,98 @@
+//! Rising, climbing and falling.
+
+use bevy::ecs::prelude::*;
+
+use super::ground;
+use crate::{
+    content::{Condition, Gift, Score, Stat, UnitId},
+    grid::{Length, Map},
+    rules::{
+        combat::{bonus, damage::Blow},
+        events::{
+            event::{Event, Motion},
+            roll::{Purpose, Why},
+        },
+        powers::casting::Casts,
+        state::{ALOFT, EntityIndex, Fate, Position, Turn},
+        steps::{referee::StepInput, table::Step},
+        view::fight::View,
+    },
+};
+
+/// A fall deals its dice for each of these.
+const FALL_STEP: Length = Length::feet(10);
+
+pub(crate) fn climb(
+    StepInput((unit, yards), referee): StepInput<(UnitId, i32)>,
+    entities: Res<EntityIndex>,
+    positions: Query<&Position>,
+    mut turn: ResMut<Turn>,
+) {
+    turn.budget.climbed += yards.abs();
+    let height = positions.get(entities[unit]).map_or(0, |position| position.height) + yards;
+    referee.next([Step::SetHeight(unit, height), Step::TouchZones(unit, None)]);
+}
+
+pub(crate) fn set_height(
+    StepInput((unit, height), referee): StepInput<(UnitId, i32)>,
+    entities: Res<EntityIndex>,
+    mut positions: Query<&mut Position>,
+) {
+    if let Ok(mut position) = positions.get_mut(entities[unit])
+        && position.height != height
+    {
+        position.height = height;
+        referee.log(Event::Climbed { unit, height });
+    }
+}
+
+/// A unit in the air with nothing to hold it up comes down, beside whatever it cannot stand on.
+pub(crate) fn fall_if_unsupported(
+    StepInput(id, referee): StepInput<UnitId>,
+    view: &View,
+    _: &mut Casts,
+) {
+    let unit = view.unit(id);
+    let Some(at) = unit.stands_at().filter(|_| unit.height > 0 && !unit.is(Condition::CARRIED))
+    else {
+        return;
+    };
+    let firm = view.map.has_footing(at) && view.prop_at(at).is_none();
+    if unit.traits.can_float() {
+        return referee.next((!firm && !unit.is_aloft()).then_some(Step::SetHeight(id, ALOFT)));
+    }
+    referee.log(Event::Fell { unit: id, yards: unit.height });
+    let mut steps = vec![Step::SetHeight(id, 0)];
+    if !firm {
+        let over_pit = view.map.is_pit(at);
+        let reaches = if over_pit { &[1][..] } else { &[1, 4, Map::LARGEST as i64] };
+        let beside = reaches
+            .iter()
+            .find_map(|&reach| ground::free_cells_near(view, at, reach).first().copied());
+        match beside.filter(|_| {
+            !over_pit
+                || referee.check(
+                    Purpose::Ledge,
+                    id,
+                    bonus::for_check(view, unit, Stat::Agi),
+                    view.house().ledge_dc,
+                )
+        }) {
+            Some(cell) => steps.insert(0, Step::Relocate(id, Motion::Push, cell)),
+            None => return referee.first(Step::Down(id, Fate::Fallen)),
+        }
+    }
+    let drops = Length::yards(unit.height.into()).count_of(FALL_STEP) as i32;
+    if drops > 0 {
+        let mut blow = Blow::physical(
+            id,
+            id,
+            referee.plain(Purpose::Fall, id, &view.house().fall.at(Score::LOWEST).times(drops)),
+        );
+        if let Some((power, _)) = unit.traits.giver(&Gift::HalveFalls) {
+            blow.change(Why::Power(power), blow.amount / 2);
+        }
+        steps.push(Step::Blow(blow));
+    }
+    referee.next(steps.into_iter().chain([Step::TouchZones(id, None)]));
+}

@@ -1,0 +1,114 @@
+//! Walking and dashing, and the one system that changes a unit's cell.
+
+use bevy::ecs::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::pace;
+use crate::{
+    content::UnitId,
+    grid::Cell,
+    rules::{
+        events::event::{Event, Motion},
+        powers::casting::Casts,
+        state::{ALOFT, AreaOfEffect, Board, EntityIndex, Position, Soak, Turn},
+        steps::{referee::StepInput, table::Step},
+        view::fight::View,
+    },
+};
+
+/// What is left of a move.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Walk {
+    unit: UnitId,
+    path: Vec<Cell>,
+    /// Where it falls back to, if it is stopped while passing through an ally.
+    last_free: Option<Cell>,
+    /// It stops on revealing an enemy.
+    wary: bool,
+    /// The units whose places were known at its start, once it has started.
+    known: Option<Vec<UnitId>>,
+}
+
+impl Walk {
+    pub fn start(unit: UnitId, path: Vec<Cell>, wary: bool) -> Box<Self> {
+        Box::new(Self { unit, path, last_free: None, wary, known: None })
+    }
+
+    fn has_revealed_someone(&mut self, view: &View) -> bool {
+        let sightings = &view.knowledge_of(view.unit(self.unit).team()).sightings;
+        let mut located = view
+            .enemies_of(self.unit)
+            .map(|enemy| enemy.id)
+            .filter(|enemy| sightings[enemy.0].is_located());
+        let Some(known) = &self.known else {
+            self.known = Some(located.collect());
+            return false;
+        };
+        located.any(|enemy| known.binary_search(&enemy).is_err())
+    }
+}
+
+/// One step at a time, since each may be seen, reveal someone, or hurt.
+pub(crate) fn walk(StepInput(mut walk, referee): StepInput<Box<Walk>>, view: &View, _: &mut Casts) {
+    let unit = view.unit(walk.unit);
+    let Some(from) = unit.stands_at() else { return };
+    let is_free = !view
+        .units
+        .iter()
+        .any(|other| other.at == Some(from) && other.id != unit.id && other.stands());
+    let can_step = |&to: &Cell| {
+        pace::allowance(view, unit)
+            .and_then(|allowance| {
+                pace::check_step(view, unit, (from, to), view.turn.budget.walked, allowance)
+            })
+            .is_ok()
+    };
+    let Some(to) = walk.path.first().copied().filter(can_step) else {
+        return referee.next(
+            walk.last_free
+                .filter(|_| !is_free)
+                .map(|cell| Step::Relocate(unit.id, Motion::Push, cell)),
+        );
+    };
+    if is_free {
+        if walk.wary && walk.has_revealed_someone(view) {
+            return referee.log(Event::Halted { unit: unit.id });
+        }
+        walk.last_free = Some(from);
+    }
+    walk.path.remove(0);
+    referee.next([
+        Step::Relocate(unit.id, Motion::Walk, to),
+        Step::TouchZones(unit.id, Some(from)),
+        Step::Walk(walk),
+    ]);
+}
+
+pub(crate) fn relocate(
+    StepInput((unit, motion, to), referee): StepInput<(UnitId, Motion, Cell)>,
+    (board, entities): (Res<Board>, Res<EntityIndex>),
+    mut turn: ResMut<Turn>,
+    mut positions: Query<&mut Position>,
+    mut barriers: Query<(&AreaOfEffect, &mut Soak)>,
+) {
+    let Ok(mut position) = positions.get_mut(entities[unit]) else { return };
+    let Some(from) = position.cell else { return };
+    position.cell = Some(to);
+    match motion {
+        Motion::Walk => {
+            turn.budget.walked =
+                board.0.after_step(turn.budget.walked, from, to, position.height >= ALOFT)
+        }
+        Motion::Teleport => turn.budget.teleported |= turn.active() == Some(unit),
+        Motion::Push | Motion::Carry => {}
+    }
+    for (_, mut soak) in barriers.iter_mut().filter(|(area, _)| !area.holds(to, position.height)) {
+        soak.enclosed.retain(|&enclosed| enclosed != unit);
+    }
+    referee.log(Event::Moved { unit, motion, from, path: vec![to] });
+}
+
+pub(crate) fn dash(StepInput(unit, referee): StepInput<UnitId>, mut turn: ResMut<Turn>) {
+    turn.budget.dashed = true;
+    referee.log(Event::Dashed { unit });
+}

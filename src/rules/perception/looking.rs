@@ -1,0 +1,266 @@
+//! Keeping what each side knows in step with what it can see and sense.
+
+use std::sync::Arc;
+
+use bevy::ecs::prelude::*;
+
+use super::{senses, sightlines::Sightlines};
+use crate::{
+    content::{Ability, Awareness, Sense, SideId, Targeting, Thing, UnitId, Whereabouts},
+    grid::{Cell, Map},
+    rules::{
+        state::{
+            Astral, EntityIndex, Finding, Identity, Knowledge, LastingView, Position, Sensor,
+            SideKnowledge, Sighting, Traits, Turn,
+        },
+        steps::referee::StepInput,
+        view::{
+            fight::{Battlefield, View},
+            unit::UnitView,
+        },
+    },
+};
+
+/// How many places a side remembers having searched from.
+const SEARCHES_KEPT: usize = 200;
+
+pub(crate) fn perceive(
+    _: StepInput,
+    battlefield: Battlefield,
+    mut knowledge: ResMut<Knowledge>,
+    mut lines: ResMut<Sightlines>,
+) {
+    let view = battlefield.view();
+    lines.begin_look(&view, &knowledge);
+    look_around(&view, &battlefield.board().0, &mut knowledge, &mut lines);
+    for (sighting, unit) in
+        knowledge.0.iter_mut().flat_map(|known| known.sightings.iter_mut().zip(&view.units))
+    {
+        if sighting.awareness == Awareness::Seen {
+            sighting.health = Some(*unit.health);
+        }
+    }
+}
+
+/// `lines` must have begun the look.
+fn look_around(view: &View, board: &Arc<Map>, knowledge: &mut Knowledge, lines: &mut Sightlines) {
+    let mover = lines.mover(view.map);
+    for (side, known) in (0..).map(SideId).zip(&mut knowledge.0) {
+        lines.list_units_to_look_for(side, &known.sightings, mover.as_ref());
+        while let Some(id) = lines.next_to_look_for() {
+            let (unit, sighting) = (view.unit(id), &mut known.sightings[id.0]);
+
+            *sighting = if unit.side() == side || unit.team() == side {
+                Sighting::of_seen(unit, Some(Sense::Thoughts))
+            } else {
+                trace_other(view, side, unit, (*sighting, &known.findings), lines)
+            };
+        }
+        let knows_all = lines.is_plain()
+            && known.forms.is_empty()
+            && view.lasting.iter().map(LastingView::id).eq(known.effects.iter().copied());
+        if !knows_all || lines.is_afresh() {
+            notice_powers(view, side, known);
+        }
+        if !view.things.is_empty() {
+            notice_things(view, side, known);
+        }
+        if !Arc::ptr_eq(&known.map, board) {
+            notice_map(view, board, side, known);
+        }
+        if lines.keeps_vantages() {
+            note_vantages(view, board, side, known);
+        }
+    }
+}
+
+impl Sighting {
+    fn of_seen(unit: &UnitView, insight: Option<Sense>) -> Self {
+        Self { awareness: Awareness::Seen, place: unit.at, health: Some(*unit.health), insight }
+    }
+}
+
+#[inline]
+fn trace_other(
+    view: &View,
+    side: SideId,
+    unit: &UnitView,
+    (before, findings): (Sighting, &[Finding]),
+    lines: &mut Sightlines,
+) -> Sighting {
+    let faded = Sighting {
+        awareness: before.awareness.min(Awareness::Remembered),
+        insight: None,
+        ..before
+    };
+    // Whoever saw a unit leave the map knows that it has gone.
+    let Some(at) = unit.at else {
+        return if before.awareness == Awareness::Seen {
+            Sighting::of_seen(unit, None)
+        } else {
+            faded
+        };
+    };
+    let (mut best, mut insight, has_senses_or_illusions) = (None, None, !lines.is_plain());
+    if has_senses_or_illusions {
+        let reaches = |(caster, sensor): &(&UnitView, &Sensor)| {
+            (sensor.against.is_none() || sensor.tried.contains(&(unit.id, true)))
+                && senses::sensor_touches(view, caster, sensor, unit)
+        };
+        for (_, &Sensor { what, .. }) in senses::sensors(view, side).filter(reaches) {
+            best = best.max(Some(what));
+            insight = insight.max(matches!(what, Sense::Moods | Sense::Thoughts).then_some(what));
+        }
+    }
+    let is_body = !unit.stands() && before.awareness == Awareness::Seen;
+    let is_not_fooled = || {
+        let mut watchers = view.units.iter().filter(|watcher| watcher.team() == side);
+        let sees = |watcher: &UnitView| {
+            senses::eye_for(watcher, at).is_some_and(|eye| view.map.sees_occupant(eye, at))
+                && !senses::is_deceived(view, watcher, unit)
+        };
+        !has_senses_or_illusions || watchers.any(sees)
+    };
+    if is_body
+        || best >= Some(Sense::Sight)
+        || (lines.spots(view, side, unit.id, at) && is_not_fooled())
+        || (has_senses_or_illusions
+            && senses::astral_eyes(view, side, at).any(|eye| view.map.sees_occupant(eye, at)))
+    {
+        return Sighting::of_seen(unit, insight);
+    }
+    if best.is_some() || (unit.stands() && findings.iter().any(|finding| finding.unit == unit.id)) {
+        return Sighting { awareness: Awareness::Sensed, place: Some(at), insight, ..before };
+    }
+    // A unit that steps out of sight is seen to take that step.
+    let stepped = before.is_located() && before.place.is_some_and(|place| place.touches(at));
+    let is_vacated = |&place: &Cell| {
+        if has_senses_or_illusions {
+            senses::watches(view, side, place)
+        } else {
+            place != at && lines.watches(view, side, unit.id, place)
+        }
+    };
+    Sighting {
+        place: if stepped { Some(at) } else { before.place.filter(|place| !is_vacated(place)) },
+        ..faded
+    }
+}
+
+fn notice_powers(view: &View, side: SideId, known: &mut SideKnowledge) {
+    let sees = |unit: UnitId| known.sightings[unit.0].awareness == Awareness::Seen;
+    let shows = |power: &&LastingView| {
+        let cells = power.area.map_or(&[][..], |area| area.cells());
+        if view.mode_of(power).is_subtle() {
+            return view.unit(power.sustained.caster).team() == side;
+        }
+        known.effects.contains(&power.id())
+            || sees(power.sustained.caster)
+            || (power.sensor.is_none() && power.subjects().any(sees))
+            || cells.iter().any(|&cell| senses::shows_cell(view, side, cell))
+    };
+    let sensed = |power: &&LastingView| {
+        let feels = |form: &Astral| {
+            senses::sensors(view, side).any(|(caster, sensor)| {
+                sensor.what == Sense::Minds
+                    && senses::sensor_reaches(view, caster, sensor, form.at, 0)
+            })
+        };
+        power
+            .astral
+            .is_some_and(|form| view.unit(power.sustained.caster).team() == side || feels(form))
+    };
+    let noticed =
+        || view.lasting.iter().filter(|power| shows(power) || sensed(power)).map(LastingView::id);
+    if !noticed().eq(known.effects.iter().copied()) {
+        known.effects = noticed().collect();
+    }
+    known.forms.clear();
+    for power in view.lasting.iter().filter(|power| power.astral.is_some()).filter(sensed) {
+        known.forms.push(power.id());
+    }
+}
+
+fn notice_things(view: &View, side: SideId, known: &mut SideKnowledge) {
+    let shows = |thing: &Thing| match thing.place {
+        Whereabouts::Ground(cell) => senses::shows_cell(view, side, cell),
+        Whereabouts::Held(unit) => known.sightings[unit.0].awareness == Awareness::Seen,
+        Whereabouts::Stored(unit) => known.sightings[unit.0].insight == Some(Sense::Thoughts),
+        Whereabouts::Gone => false,
+    };
+    for (remembered, &thing) in
+        known.things.iter_mut().zip(&view.things).filter(|(remembered, thing)| {
+            (remembered.place, remembered.velocity) != (thing.place, thing.velocity)
+        })
+    {
+        if shows(thing) {
+            remembered.clone_from(thing);
+        } else if shows(remembered) {
+            remembered.place = Whereabouts::Gone;
+        }
+    }
+}
+
+fn notice_map(view: &View, board: &Arc<Map>, side: SideId, known: &mut SideKnowledge) {
+    let old = Arc::clone(&known.map);
+    for cell in old.iced_cells().chain(board.iced_cells()).filter(|&cell| {
+        old.terrain(cell) != board.terrain(cell) && senses::shows_cell(view, side, cell)
+    }) {
+        Arc::make_mut(&mut known.map).set_ice(cell, board.iced_cells().any(|iced| iced == cell));
+    }
+    for door in board.doors().filter(|&door| old.is_open(door) != board.is_open(door)) {
+        if known.map.is_open(door).is_some() && senses::shows_door(view, side, door) {
+            Arc::make_mut(&mut known.map).set_door(door, board.is_open(door) == Some(true));
+        }
+    }
+    if old.doors().all(|door| known.map.is_open(door) == board.is_open(door))
+        && known.map.iced_cells().eq(board.iced_cells())
+    {
+        known.map = Arc::clone(board);
+    }
+}
+
+fn note_vantages(view: &View, board: &Arc<Map>, side: SideId, known: &mut SideKnowledge) {
+    let own = || view.units.iter().filter(|unit| unit.team() == side);
+    let mut modes = own()
+        .flat_map(|unit| &unit.powers.skills)
+        .flat_map(|&(power, _)| &view.library().power(power).modes);
+    if !modes.any(|mode| mode.target == Targeting::Remembered) {
+        return;
+    }
+    let era = known
+        .vantages
+        .iter()
+        .rposition(|(map, _)| Arc::ptr_eq(map, board) || map == board)
+        .unwrap_or_else(|| {
+            known.vantages.push((Arc::clone(board), Vec::new()));
+            known.vantages.len() - 1
+        });
+    let forms = view
+        .lasting
+        .iter()
+        .filter(|power| view.unit(power.sustained.caster).team() == side)
+        .filter_map(|power| Some(power.astral?.at));
+    let sighted = own().filter(|unit| !unit.lacks(Ability::Sight));
+    for eye in sighted.filter_map(UnitView::stands_at).chain(forms) {
+        if !known.vantages[era].1.contains(&eye) {
+            known.vantages[era].1.push(eye);
+        }
+    }
+}
+
+/// Notes where a unit has looked from, whose side knows of no enemy.
+pub(crate) fn survey(
+    StepInput(id, _): StepInput<UnitId>,
+    (entities, turn): (Res<EntityIndex>, Res<Turn>),
+    units: Query<(&Identity, &Position, &Traits)>,
+    mut knowledge: ResMut<Knowledge>,
+) {
+    let Ok((identity, &Position { cell: Some(at), .. }, traits)) = units.get(entities[id]) else {
+        return;
+    };
+    let searched = &mut knowledge.0[traits.master.unwrap_or(identity.side).0].searched;
+    searched.retain(|&(earlier, _)| earlier != at);
+    searched.drain(..searched.len().saturating_sub(SEARCHES_KEPT));
+    searched.push((at, turn.round));
+}

@@ -1,0 +1,7 @@
+//! What each side sees, senses, remembers and is told.
+
+pub mod detection;
+pub mod looking;
+pub mod news;
+pub mod senses;
+pub mod sightlines;

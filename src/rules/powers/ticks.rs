@@ -1,0 +1,196 @@
+//! Lasting powers acting again.
+
+use bevy::ecs::prelude::*;
+
+use super::{
+    casting::{Cast, Casts},
+    zones,
+};
+use crate::{
+    content::{Effect, EffectRef, Effects, Location, Score, UnitId},
+    dice::Dice,
+    grid::{Area, Cell, Cover, Travel},
+    rules::{
+        combat::{aiming::Aim, areas},
+        command::Means,
+        events::{
+            event::{Ending, Event},
+            roll::{Modifier, Purpose, Why},
+        },
+        state::{
+            Astral, Carrying, EffectId, EntityIndex, LastingRow, LastingView, Sustained, Ticking,
+            Turn,
+        },
+        steps::{referee::StepInput, table::Step},
+        view::fight::View,
+    },
+};
+
+type Steerable = (&'static Sustained, AnyOf<(&'static mut Carrying, &'static mut Astral)>);
+
+/// As a unit's turn starts, its powers that are due are paid for, oldest first, and then tick.
+pub(crate) fn visit_powers(
+    StepInput(unit, referee): StepInput<UnitId>,
+    entities: Res<EntityIndex>,
+    mut access: ParamSet<(Query<LastingRow>, Query<Steerable>)>,
+) {
+    for (_, (carrying, form)) in access.p1().iter_mut().filter(|(power, _)| power.caster == unit) {
+        if let Some(mut carrying) = carrying {
+            (carrying.moved, carrying.has_struck) = (Travel::default(), false);
+        }
+        if let Some(mut form) = form {
+            form.moved = false;
+        }
+    }
+    let powers = access.p0();
+    let own = || {
+        entities
+            .lasting
+            .iter()
+            .filter_map(|&(_, entity)| powers.get(entity).ok())
+            .map(LastingView::new)
+            .filter(|power| power.sustained.caster == unit)
+    };
+    let payments = own().filter(LastingView::is_due).map(|power| Step::Upkeep(power.id()));
+    let ticks = own()
+        .filter(|power| power.is_due() && power.ticking.is_some())
+        .map(|power| Step::Tick(power.id()));
+    let probes = own().filter(|power| power.sensor.is_some()).map(|power| Step::Probe(power.id()));
+    referee.next(payments.chain(ticks).chain(probes));
+}
+
+pub(crate) fn tick(
+    StepInput(effect, referee): StepInput<EffectId>,
+    entities: Res<EntityIndex>,
+    mut turn: ResMut<Turn>,
+    mut powers: Query<(&mut Sustained, &mut Ticking)>,
+) {
+    let Some((mut power, mut ticking)) =
+        entities.effect(effect).and_then(|entity| powers.get_mut(entity).ok())
+    else {
+        return;
+    };
+    turn.budget.ticked.push(power.power);
+    ticking.maimed.clear();
+    if ticking.fades {
+        power.rank = power.rank.plus(-1).unwrap_or(Score::LOWEST);
+    }
+    let last =
+        (ticking.fades && power.rank == Score::LOWEST).then_some(Step::End(effect, Ending::Spent));
+    referee.next([Step::Trigger(effect, None)].into_iter().chain(last));
+}
+
+/// A power's `contact` happens to those `touching` it; with none, its `tick` to all that it has.
+pub(crate) fn trigger(
+    StepInput((effect, touching), referee): StepInput<(EffectId, Option<Vec<UnitId>>)>,
+    view: &View,
+    _: &mut Casts,
+) {
+    let Some((lasting, mut aim)) = view
+        .effect(effect)
+        .and_then(|lasting| Some((lasting, aim_again(view, lasting, touching)?)))
+    else {
+        return;
+    };
+    let &Sustained { caster, power, mode, rank, extra_dice, points, .. } = lasting.sustained;
+    aim.caught.retain(|caught| {
+        view.unit(caught.unit).stands()
+            && !view.is_outdone(lasting, |other| other.is_on(caught.unit))
+    });
+    for caught in aim.caught.iter() {
+        referee.log(Event::Triggered { power, target: caught.unit });
+    }
+    (aim.rank, aim.extra_dice) = (rank, if aim.caught.is_empty() { 0 } else { extra_dice });
+    let spends_dice = (aim.extra_dice > 0).then_some(Step::SpendExtraDice(effect));
+    referee.first(Step::Cast(Box::new(Cast {
+        source: Some(effect),
+        points,
+        ..Cast::new(caster, Means::Power { power, mode }, aim)
+    })));
+    referee.next(spends_dice);
+}
+
+pub(crate) fn spend_extra_dice(
+    StepInput(effect, _): StepInput<EffectId>,
+    entities: Res<EntityIndex>,
+    mut powers: Query<&mut Sustained>,
+) {
+    if let Some(mut power) = entities.part(effect, &mut powers) {
+        power.extra_dice = 0;
+    }
+}
+
+/// `effects`, on all that is in a power's area now.
+pub(crate) fn aim_at_zone(view: &View, lasting: &LastingView, effects: Effects) -> Option<Aim> {
+    let zone = lasting.area?;
+    let mut aim = Aim::upon(effects, lasting.sustained.score, source_cell(view, lasting)?, []);
+    let covers = zone.cells().iter().map(|&cell| (cell, view.map.wall_cover_from(zone.eye, cell)));
+    let (cells, blocked): (Vec<_>, Vec<_>) = covers.partition(|&(_, cover)| cover != Cover::Total);
+    let blocked = blocked.into_iter().map(|(cell, _)| cell).collect();
+    areas::catch(
+        view,
+        zone.shape,
+        &Area { origin: zone.origin, eye: zone.eye, cells, blocked },
+        0,
+        &mut aim,
+    );
+    aim.caught.retain(|caught| !lasting.spares(caught.unit));
+    Some(aim)
+}
+
+/// Its caster's cell, or for a zone that has outlasted its caster, its own.
+fn source_cell(view: &View, lasting: &LastingView) -> Option<Cell> {
+    view.unit(lasting.sustained.caster).at.or(lasting.area.map(|zone| zone.origin.point().cell()))
+}
+
+fn aim_again(view: &View, lasting: &LastingView, touching: Option<Vec<UnitId>>) -> Option<Aim> {
+    let (own, caster, from) =
+        (lasting.sustained, view.unit(lasting.sustained.caster), source_cell(view, lasting)?);
+    if let Some(units) = touching {
+        return Some(Aim::upon(lasting.hazard?.contact.clone(), own.score, from, units));
+    }
+    let ticking = lasting.ticking?;
+    if lasting.area.is_some() {
+        return aim_at_zone(view, lasting, ticking.effects.clone());
+    }
+    let mut aim = Aim::upon(ticking.effects.clone(), own.score, from, lasting.subjects());
+    aim.edge.extend(
+        (ticking.grip != 0)
+            .then_some(Modifier { why: Why::Power(own.power), amount: ticking.grip }),
+    );
+    for caught in &mut aim.caught {
+        let bearer = view.unit(caught.unit);
+        // Damage from a power that is kept up still comes from its caster.
+        caught.barriers =
+            zones::barriers_between(view, (aim.from, caster.height), (bearer.at?, bearer.height));
+        aim.struck.extend(caught.barriers.iter().map(|&barrier| (barrier, true)));
+    }
+    Some(aim)
+}
+
+/// Disables the locations that a power has hold of, rolling for those that it has yet to find.
+pub(crate) fn maim(
+    StepInput((unit, effect), referee): StepInput<(UnitId, EffectRef)>,
+    entities: Res<EntityIndex>,
+    mut casts: ResMut<Casts>,
+    mut powers: Query<&mut Ticking>,
+) {
+    let (cast, &Effect::Maim { locations, disarms, grip }) = (casts.current(), &*effect) else {
+        return;
+    };
+    let Some(mut ticking) = cast.source.and_then(|source| entities.part(source, &mut powers))
+    else {
+        return;
+    };
+    while ticking.locations.len() < usize::from(locations).min(Location::ALL.len()) {
+        let mut location =
+            Location::from_d10(referee.plain(Purpose::Location, cast.actor, &Dice::new(1, 10)));
+        while ticking.locations.contains(&location) {
+            location = location.next();
+        }
+        ticking.locations.push(location);
+    }
+    ticking.maimed.push((unit, disarms));
+    ticking.grip = grip.into();
+    referee.log(Event::Maimed { unit, locations: ticking.locations.clone() });
+}

@@ -1,0 +1,311 @@
+//! Every kind of step, each with its system, and the stack of those still to run.
+
+use bevy::ecs::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::{
+    features::ActiveFeatures,
+    referee,
+    referee::{Referee, StepInput},
+    resolver::{CachedSystem, run},
+    traits,
+};
+use crate::{
+    content::{
+        Condition, EffectRef, Focus, Growth, PowerId, Psi, Rounds, Score, Sheet, SideId, Time,
+        UnitId, Whereabouts,
+    },
+    dice::{Bias, Dice},
+    grid::{Cell, Door, Length},
+    rules::{
+        combat::{conditions, contests, damage, damage::Blow, health},
+        disciplines::{counters, counters::ActiveEffect, manifesting},
+        events::{
+            event::{Ending, ItemMove, Motion},
+            roll::Roll,
+        },
+        movement::{heights, knockback, knockback::Knockback, teleports, walking, walking::Walk},
+        objects::{carrying, carrying::Haul, doors, things},
+        perception::{detection, looking, news::Observer},
+        powers::{
+            casting,
+            casting::{Cast, Casts},
+            endings, focus, psi, sustaining, ticks, zones,
+        },
+        state::{Affliction, EffectId, Fate, Offer, Outcome, Soak, ThingId, Traits, Upkeep},
+        turns::{compulsions, downtime, order, overrules, reactions, victory},
+        view::fight::{View, ViewSource},
+    },
+};
+
+/// What must be worked out again after a step.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Changes {
+    Nothing,
+    /// As `Traits` if it has logged anything, and otherwise nothing.
+    TraitsIfTold,
+    /// Each unit's traits, of which none that changed bears on sight.
+    Numbers,
+    /// Who sees what.
+    Places,
+    /// Each unit's traits, and so who sees what too.
+    Traits,
+}
+
+macro_rules! steps {
+    (
+        writers { $($name:ident $(($($source:ident: $kind:ty),*))? => $system:path, $changes:ident $(, if $need:ident)?;)* }
+        readers { $($reader:ident $(($($term:ident: $sort:ty),*))? => $rule:path $(, if $want:ident)?;)* }
+    ) => {
+        /// Each is documented at its system or its rule.
+        #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+        pub enum Step { $($name $(($($kind),*))?,)* $($reader $(($($sort),*))?,)* }
+
+        /// A writer without its data, which numbers its system.
+        enum Kind { $($name,)* Readers }
+
+        impl Step {
+            pub(crate) const SYSTEMS: usize = Kind::Readers as usize + 1;
+
+            /// Whether there is anything in the fight for it to act on.
+            #[inline(always)]
+            fn is_needed(&self, features: &ActiveFeatures) -> bool {
+                match self {
+                    $(Self::$name { .. } => true $(&& features.$need)?,)*
+                    $(Self::$reader { .. } => true $(&& features.$want)?,)*
+                }
+            }
+
+            fn is_reader(&self) -> bool {
+                matches!(self, $(Self::$reader { .. })|*)
+            }
+
+            #[inline]
+            pub(crate) fn run(self, systems: &mut [CachedSystem], world: &mut World, referee: &mut Referee) -> Changes {
+                match self {
+                    $(Self::$name $(($($source),*))? => {
+                        run(&mut systems[Kind::$name as usize], world, $system, (($($($source),*)?), referee));
+                        Changes::$changes
+                    })*
+                    reader => {
+                        run(&mut systems[Kind::Readers as usize], world, run_readers, (reader, referee));
+                        Changes::Nothing
+                    }
+                }
+            }
+
+            #[inline]
+            fn rule(self, view: &View, casts: &mut Casts, referee: &mut Referee) {
+                match self {
+                    $(Self::$reader $(($($term),*))? => $rule(StepInput(($($($term),*)?), referee), view, casts),)*
+                    _ => unreachable!("only readers share a view"),
+                }
+            }
+        }
+    };
+}
+
+// A save holds the steps that wait behind a reaction, so their names and the order of their data are part of its format.
+// A writer is a system that changes the world. A reader only reads it, rolls, logs and queues.
+// A `target` is a place among those that the cast in hand has caught.
+steps! {
+    writers {
+        FillPool(unit: UnitId, dice: Dice, spent: Psi) => psi::fill_pool, Nothing;
+        RollInitiative(unit: UnitId) => order::roll_initiative, Nothing;
+        Look => traits::mark_change, Places;
+        Derive => traits::mark_change, Traits;
+        Recount => traits::mark_change, Numbers;
+        NextTurn => order::pass_turn_on, Nothing;
+        BeginTurn => order::begin_turn, Nothing;
+        EndTurn => order::end_turn, Nothing;
+        Spend(time: Time) => order::spend_time, Nothing;
+        Settle => victory::settle, Nothing;
+        Finish(outcome: Outcome, objective: Option<usize>) => victory::finish_fight, Nothing;
+
+        RunDown(unit: UnitId) => conditions::run_down, TraitsIfTold, if afflictions;
+        ServeTerms(unit: UnitId) => conditions::begin_terms, Nothing, if afflictions;
+        CloseTerms(unit: UnitId) => conditions::close_terms, TraitsIfTold, if afflictions;
+        Inflict(unit: UnitId, affliction: Affliction) => conditions::inflict, Traits;
+        Cure(unit: UnitId, cured: Vec<Condition>) => conditions::cure, TraitsIfTold;
+        Bind(unit: UnitId, patient: UnitId) => conditions::bind, Nothing;
+        Compel(unit: UnitId) => compulsions::compel, Nothing, if compulsions;
+        Forfeit(whole: bool) => compulsions::forfeit_turn, Nothing;
+
+        Age(unit: UnitId) => focus::age_powers, Nothing;
+        StrainFocus(unit: UnitId, damage: i32) => focus::strain_focus, Nothing, if concentration;
+        EachPower(unit: UnitId) => ticks::visit_powers, Nothing;
+        Upkeep(effect: EffectId) => psi::pay_upkeep, Nothing;
+        Pay(unit: UnitId, power: PowerId, cost: Psi) => psi::pay, Nothing;
+        Share(giver: UnitId, taker: UnitId) => psi::share, Nothing;
+        Siphon(victim: UnitId, taker: UnitId, most: Psi) => psi::siphon, Nothing;
+        Tick(effect: EffectId) => ticks::tick, Traits;
+        SpendExtraDice(effect: EffectId) => ticks::spend_extra_dice, Nothing;
+        Maim(unit: UnitId, effect: EffectRef) => ticks::maim, Traits;
+
+        Sustain(target: Option<usize>, effect: EffectRef) => sustaining::sustain, Traits;
+        Release(effect: EffectId, unit: UnitId, ending: Ending) => endings::release, Nothing;
+        Drop(effect: EffectId) => endings::drop_power, Nothing;
+        Lapse(effect: EffectId, lapsing: bool) => endings::mark_lapse, Nothing;
+        End(effect: EffectId, ending: Ending) => endings::end_power, Traits;
+        LoseFocus(unit: UnitId, least: Focus) => endings::end_powers_of, Nothing;
+
+        Declare(cast: Box<Cast>) => casting::declare, Nothing;
+        Fizzle(unit: UnitId) => casting::fizzle, Nothing;
+        FinishCast => casting::finish_cast, Nothing;
+        NotePush(target: usize, distance: Length) => casting::note_push, Nothing;
+        LoseSurprise => contests::lose_surprise, Nothing;
+        LoseDecoy(unit: UnitId) => contests::lose_decoy, Traits;
+        BreakFree(unit: UnitId) => contests::struggle, Nothing, if holds;
+        Escape(effect: EffectId, unit: UnitId) => contests::roll_escape, Nothing;
+        Ask(offer: Offer) => reactions::ask, Nothing;
+        React(unit: UnitId) => reactions::take_reaction, Nothing;
+        Pass(unit: UnitId) => reactions::decline, Nothing;
+
+        Oppose(unit: UnitId, power: PowerId, spend: u32) => counters::spend_against, Nothing;
+        Dissipate(unit: UnitId, effect: ActiveEffect, spend: u32) => counters::dissipate, Traits;
+
+        Manifest(time: Time, praxis: bool) => manifesting::note_manifestation, Nothing;
+        UseInnate(unit: UnitId, power: PowerId) => manifesting::use_innate, Nothing;
+        OverManifest(unit: UnitId) => manifesting::over_manifest, Nothing;
+        Work(unit: UnitId, begun: Option<manifesting::Begun>) => manifesting::work, Traits;
+        BreakConcentration(unit: UnitId, ending: Ending) => manifesting::break_concentration, Nothing;
+
+        Wound(blow: Blow) => health::wound, Nothing;
+        Heal(unit: UnitId, dice: Dice) => health::heal, Traits;
+        Bleed(unit: UnitId) => health::bleed, TraitsIfTold, if afflictions;
+        Down(unit: UnitId, fate: Fate) => health::go_down, Traits;
+
+        NoteTouch(zone: EffectId, unit: UnitId) => zones::note_touch, Nothing;
+        TouchZones(unit: UnitId, from: Option<Cell>) => zones::touch_zones, Nothing, if hazards;
+        Soak(effect: EffectId, damage: i32) => zones::soak, Nothing;
+        Chip(cell: Cell, damage: i32) => zones::chip_ice, Traits;
+        Relocate(unit: UnitId, motion: Motion, to: Cell) => walking::relocate, Places;
+        Dash(unit: UnitId) => walking::dash, Nothing;
+        Collide(by: UnitId, unit: Option<UnitId>, other: Option<UnitId>) => knockback::collide, Nothing;
+        Climb(unit: UnitId, yards: i32) => heights::climb, Nothing;
+        SetHeight(unit: UnitId, height: i32) => heights::set_height, Traits;
+
+        Handle(unit: UnitId, thing: ThingId, handling: ItemMove, place: Whereabouts) => things::handle, Places;
+        Slide(thing: ThingId, to: Cell) => things::slide, Places;
+        Brake(thing: ThingId, by: Option<EffectId>) => things::brake, Places;
+        Haul(effect: EffectId, haul: Haul) => carrying::haul, Nothing;
+        Drift(effect: EffectId, to: Cell) => carrying::drift, Places;
+        Door(unit: UnitId, door: Door) => doors::work_door, Places;
+        Unlock(unit: UnitId, door: Door) => doors::unlock, Nothing;
+
+        Startle(side: SideId, unit: UnitId, at: Cell) => detection::startle, Nothing;
+        Show(unit: UnitId, power: PowerId, score: Score) => detection::show_skill, Nothing;
+        Find(finder: UnitId, unit: UnitId) => detection::note_finding, Traits;
+        Probe(effect: EffectId) => detection::probe_minds, Places;
+        LapseFindings(unit: UnitId) => detection::lapse_findings, Places, if findings;
+        Survey(unit: UnitId) => looking::survey, Nothing;
+
+        LoadDice(unit: UnitId, bias: Bias) => referee::load_dice, Nothing;
+        SupplyRolls(unit: UnitId, faces: Vec<i32>) => referee::supply_rolls, Nothing;
+        PassTime(time: Rounds, resting: bool) => downtime::pass_time, Traits;
+        Regain(unit: UnitId, psi: Psi) => psi::regain, Nothing;
+        Grow(unit: UnitId, growth: Growth) => downtime::grow, Traits;
+        Study(unit: UnitId, power: PowerId) => downtime::study, Nothing;
+
+        Reopen => overrules::reopen, Nothing;
+        SetHp(unit: UnitId, hp: i32) => overrules::set_hp, Traits;
+        SetPsi(unit: UnitId, psi: Psi) => overrules::set_psi, Nothing;
+        Put(unit: UnitId, cell: Cell) => overrules::put, Places;
+        Reorder(order: Vec<UnitId>) => overrules::reorder, Nothing;
+        HandTurn(unit: UnitId) => overrules::hand_turn, Nothing;
+        RefundTurn => overrules::refund_turn, Nothing;
+        Reinforce(sheet: Box<Sheet>) => overrules::reinforce, Traits;
+    }
+    readers {
+        Judge => victory::judge;
+        RoundOver => victory::check_survival, if endings;
+        LashOut(unit: UnitId, victim: UnitId) => compulsions::lash_out;
+        TryDoor(door: Door) => compulsions::try_door;
+        WillRoll(unit: UnitId, dc: i32) => focus::roll_will;
+        KeepRanges => focus::keep_ranges, if tethers;
+        Trigger(effect: EffectId, touching: Option<Vec<UnitId>>) => ticks::trigger;
+        Cast(cast: Box<Cast>) => casting::begin_cast;
+        Apply(target: usize, effect: EffectRef) => casting::apply_effect;
+        Scatter(cast: Box<Cast>) => casting::scatter;
+        Unveil(unit: UnitId) => casting::unveil, if invisibility;
+        Test(target: usize, effect: EffectRef) => contests::roll_test;
+        Cleanse(unit: UnitId, cleansed: Vec<Condition>) => contests::cleanse;
+        Offer(offer: Offer) => reactions::offer_reaction;
+        AwaitCounters(cast: Box<Cast>) => counters::await_counters;
+        OfferCounter(place: usize) => counters::offer_counter;
+        Counter(unit: UnitId, spend: u32) => counters::counter;
+        Steady(cast: Box<Cast>) => manifesting::steady;
+        Concentrate(unit: UnitId, damage: i32) => manifesting::test_concentration;
+        Strike(target: Option<usize>, effect: EffectRef) => damage::strike;
+        Blow(blow: Blow) => damage::land_blow;
+        ShockTest(unit: UnitId, by: UnitId) => damage::test_shock;
+        MeetZones(unit: UnitId, from: Option<Cell>) => zones::meet_zones;
+        Walk(walk: Box<Walk>) => walking::walk;
+        Knockback(by: UnitId, knockback: Knockback) => knockback::knock_back;
+        Swap(unit: UnitId, other: UnitId) => teleports::swap;
+        Ferry(effect: EffectRef) => teleports::ferry;
+        Land(unit: UnitId) => heights::fall_if_unsupported, if flight;
+        Coast(thing: ThingId, seconds: u32) => things::coast;
+        Roll(thing: ThingId, steps: i64) => things::roll_on;
+        UseThings(effect: EffectRef) => things::apply_to_things;
+        Lever(unit: UnitId, lever: usize) => doors::pull_lever;
+        Witness(unit: UnitId, power: Option<PowerId>, victims: Vec<UnitId>, is_news: bool) => detection::witness;
+        Scan(effect: EffectRef) => detection::scan;
+        Meditate(unit: UnitId) => downtime::meditate;
+    }
+}
+
+/// Runs a reader and all that follow it straight away, with one view between them.
+fn run_readers(
+    StepInput(first, referee): StepInput<Step>,
+    source: ViewSource,
+    mut casts: ResMut<Casts>,
+) {
+    let (view, mut next) = (source.view(), Some(first));
+    while let Some(reader) = next {
+        reader.rule(&view, &mut casts, referee);
+        // A dry run looks at each step before it runs.
+        next = referee
+            .steps
+            .pop_if(&referee.features, |step| step.is_reader() && referee.forks.is_none());
+    }
+}
+
+impl Step {
+    /// Whether it may run while an offer waits.
+    pub(crate) fn is_an_answer(&self) -> bool {
+        matches!(self, Self::React(..) | Self::Pass(_) | Self::LoadDice(..) | Self::SupplyRolls(..))
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Steps(Vec<Step>);
+
+impl Steps {
+    /// Queues `steps` to run next, in their order, ahead of all that is already waiting.
+    #[inline]
+    pub fn next(&mut self, steps: impl IntoIterator<Item = Step, IntoIter: DoubleEndedIterator>) {
+        self.0.extend(steps.into_iter().rev());
+    }
+
+    /// The next that is needed, if it passes `test`.
+    #[inline]
+    pub fn pop_if(
+        &mut self,
+        features: &ActiveFeatures,
+        test: impl Fn(&Step) -> bool,
+    ) -> Option<Step> {
+        while !self.0.last()?.is_needed(features) {
+            self.0.truncate(self.0.len() - 1);
+        }
+        self.0.pop_if(|step| test(step))
+    }
+
+    pub fn count(&self) -> usize {
+        self.0.len()
+    }
+
+    pub fn pop_answer(&mut self) -> Option<Step> {
+        self.0.pop_if(|step| step.is_an_answer())
+    }
+}

@@ -1,0 +1,8 @@
+//! Whose turn it is, what takes a turn over, and how a fight ends.
+
+pub mod compulsions;
+pub mod downtime;
+pub mod order;
+pub mod overrules;
+pub mod reactions;
+pub mod victory;

@@ -1,0 +1,141 @@
+//! Initiative and the order of turns.
+
+use std::cmp::Reverse;
+
+use bevy::ecs::prelude::*;
+
+use crate::{
+    content::{Rounds, SideId, Stat, Thing, Time, UnitId},
+    rules::{
+        combat::bonus::Bonus,
+        events::{
+            event::{Ending, Event},
+            roll::{Purpose, Why},
+        },
+        state::{
+            Budget, EntityIndex, Exertion, Hazard, Health, Knowledge, Readiness, ThingId, Traits,
+            Turn,
+        },
+        steps::{features::ActiveFeatures, referee::StepInput, table::Step},
+    },
+};
+
+pub(crate) fn roll_initiative(
+    StepInput(unit, referee): StepInput<UnitId>,
+    entities: Res<EntityIndex>,
+    mut units: Query<(&Traits, &mut Readiness)>,
+) {
+    if let Ok((traits, mut readiness)) = units.get_mut(entities[unit]) {
+        let die = referee.d20(unit, false);
+        readiness.initiative = die.face;
+        let roll = die.plus(Bonus::default().with(Why::Stat(Stat::Ref), traits.stats[Stat::Ref]));
+        referee.log(Event::Rolled { purpose: Purpose::Initiative, roll });
+    }
+}
+
+/// Hands the turn on, sorting the order again if a round begins.
+pub(crate) fn pass_turn_on(
+    StepInput((), referee): StepInput,
+    entities: Res<EntityIndex>,
+    mut turn: ResMut<Turn>,
+    mut units: Query<(&Traits, &mut Readiness)>,
+) {
+    turn.place += 1;
+    if turn.round == 0 || turn.place == turn.order.len() {
+        (turn.round, turn.place) = (turn.round + 1, 0);
+        referee.log(Event::RoundBegan { round: turn.round });
+        if !turn.order_is_fixed {
+            turn.order.sort_by_cached_key(|&unit| {
+                let speed = units.get(entities[unit]).ok().map(|(traits, readiness)| {
+                    (readiness.initiative + traits.stats[Stat::Ref], traits.stats[Stat::Ref])
+                });
+                (Reverse(speed), unit)
+            });
+        }
+    }
+    // The turn of a unit that is out only brings its reaction back, unless it has left something behind or is the round's last.
+    let ActiveFeatures { afflictions, findings, .. } = referee.features;
+    while !(afflictions || findings)
+        && let [unit, _, ..] = turn.order[turn.place..]
+        && referee.is_out[unit.0]
+        && !referee.features.may_have_powers(unit)
+    {
+        if let Ok((_, mut readiness)) = units.get_mut(entities[unit]) {
+            readiness.reaction = true;
+        }
+        (turn.place, turn.idle) = (turn.place + 1, turn.idle + 1);
+    }
+    referee.first(Step::BeginTurn);
+}
+
+/// Queues the opening steps of the active unit's turn.
+pub(crate) fn begin_turn(
+    StepInput((), referee): StepInput,
+    entities: Res<EntityIndex>,
+    mut turn: ResMut<Turn>,
+    mut units: Query<(&Health, &mut Readiness)>,
+    mut hazards: Query<&mut Hazard>,
+    knowledge: Res<Knowledge>,
+) {
+    turn.budget = Budget::default();
+    if referee.features.hazards {
+        for mut hazard in hazards.iter_mut() {
+            hazard.touched.clear();
+        }
+    }
+    let Some(unit) = turn.active() else { return };
+    let Ok((health, mut readiness)) = units.get_mut(entities[unit]) else { return };
+    readiness.reaction = true;
+    let unaware =
+        knowledge.0.iter().enumerate().filter(|(_, known)| !known.sightings[unit.0].is_located());
+    turn.budget.unaware = unaware.map(|(side, _)| SideId(side)).collect();
+    let has_powers = referee.features.may_have_powers(unit);
+    if health.down.is_none() {
+        referee.log(Event::TurnBegan { unit });
+        if has_powers || referee.features.may_act_as_a_turn_starts() {
+            referee.next([
+                Step::BreakFree(unit),
+                Step::TouchZones(unit, None),
+                Step::Bleed(unit),
+                Step::ServeTerms(unit),
+                Step::Compel(unit),
+            ]);
+        }
+        referee.next(has_powers.then_some(Step::EachPower(unit)));
+        referee.first(Step::KeepRanges);
+    }
+    referee.next(has_powers.then_some(Step::Age(unit)));
+    referee.first(Step::RunDown(unit));
+}
+
+pub(crate) fn spend_time(StepInput(time, _): StepInput<Time>, mut turn: ResMut<Turn>) {
+    turn.budget.spend(time);
+}
+
+/// Closes the turn. If it is the round's last, props that are moving go on for five seconds.
+pub(crate) fn end_turn(
+    StepInput((), referee): StepInput,
+    (turn, entities): (Res<Turn>, Res<EntityIndex>),
+    exertions: Query<&Exertion>,
+    things: Query<&Thing>,
+) {
+    let Some(unit) = turn.active() else { return };
+    referee.first(Step::NextTurn);
+    if turn.place + 1 == turn.order.len() {
+        let is_moving = |&thing: &ThingId| {
+            things.get(entities[thing]).is_ok_and(|thing| thing.velocity.is_some())
+        };
+        referee.next(
+            (0..entities.things.len())
+                .map(ThingId)
+                .filter(is_moving)
+                .map(|thing| Step::Coast(thing, Rounds::SECONDS_EACH))
+                .chain([Step::RoundOver]),
+        );
+    }
+    let left_off = referee.features.concentration
+        && !turn.budget.worked
+        && exertions.get(entities[unit]).is_ok_and(|exertion| exertion.working.is_some());
+    referee.next(left_off.then_some(Step::BreakConcentration(unit, Ending::Dropped)));
+    referee.next([Step::CloseTerms(unit), Step::LapseFindings(unit)]);
+}

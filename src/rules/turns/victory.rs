@@ -1,0 +1,124 @@
+//! Deciding the fight, and passing the turns in which nothing can be chosen.
+
+use bevy::ecs::prelude::*;
+
+use crate::{
+    content::{Ability, Condition, Goal, Objective, Rounds, SideId, Whereabouts},
+    rules::{
+        events::event::Event,
+        powers::casting::Casts,
+        state::{EntityIndex, Knowledge, Outcome, Traits, Turn},
+        steps::{referee::StepInput, table::Step},
+        view::{fight::View, unit::UnitView},
+    },
+};
+
+/// Longer than any shipped power can keep a unit from choosing.
+const LONGEST_STANDSTILL: u32 = 11 * Rounds::MINUTE.0;
+
+/// Runs when all else has: passes a turn that cannot be taken, unless the fight is decided.
+pub(crate) fn settle(
+    StepInput((), referee): StepInput,
+    (entities, knowledge): (Res<EntityIndex>, Res<Knowledge>),
+    mut turn: ResMut<Turn>,
+    units: Query<&Traits>,
+) {
+    let Some(active) = turn.active() else { return };
+    let loses_turn =
+        || units.get(entities[active]).is_ok_and(|traits| traits.conditions.forbid(Ability::Turn));
+    let passes = turn.budget.forfeit
+        || referee.is_out[active.0]
+        || (referee.features.afflictions && loses_turn());
+    let team = referee.teams[active.0];
+    let knows_of_enemy = || {
+        let mut units =
+            knowledge.0[team.0].sightings.iter().zip(&referee.teams).zip(&referee.is_out);
+        units.any(|((sighting, &other), &is_out)| other != team && !is_out && sighting.is_located())
+    };
+    if turn.idle / turn.order.len() as u32 > LONGEST_STANDSTILL {
+        referee.first(Step::Finish(Outcome::Draw, None));
+    } else if passes {
+        referee.next([Step::EndTurn, Step::Settle]);
+    } else if turn.budget.has_moved() && !knows_of_enemy() {
+        referee.first(Step::Survey(active));
+    }
+    if referee.features.endings {
+        referee.first(Step::Judge);
+    }
+    turn.idle = if passes { turn.idle + 1 } else { 0 };
+}
+
+/// Ends a fight that is decided.
+pub(crate) fn judge(StepInput((), referee): StepInput, view: &View, _: &mut Casts) {
+    referee.next(verdict(view).map(|(outcome, objective)| Step::Finish(outcome, objective)));
+}
+
+fn sides_standing<'v>(view: &'v View) -> impl Iterator<Item = SideId> + 'v {
+    view.units.iter().filter(|unit| unit.stands()).map(UnitView::side)
+}
+
+fn verdict(view: &View) -> Option<(Outcome, Option<usize>)> {
+    let mut objectives = view.scenario.objectives.iter().enumerate();
+    let by_objective =
+        objectives.find_map(|(index, objective)| Some((decides(view, objective)?, Some(index))));
+    let mut standing = sides_standing(view);
+    by_objective.or(match standing.next() {
+        None => Some((Outcome::Draw, None)),
+        Some(side) => (view.scenario.sides.len() > 1 && standing.all(|other| other == side))
+            .then_some((Outcome::Victory(side), None)),
+    })
+}
+
+fn decides(view: &View, Objective { side, goal }: &Objective) -> Option<Outcome> {
+    let mut own = view.units.iter().filter(|unit| unit.side() == *side);
+    let stands_in = |unit: &UnitView| unit.stands_at().is_some_and(|at| goal.cells().contains(&at));
+    let met = match goal {
+        Goal::Reach { unit: named, .. } => {
+            own.any(|unit| named.is_none_or(|named| named == unit.id) && stands_in(unit))
+        }
+        Goal::Retrieve { item, cells } => own.any(|unit| {
+            let places = [Whereabouts::Held(unit.id), Whereabouts::Stored(unit.id)];
+            let has_it =
+                view.things.iter().any(|thing| thing.id == *item && places.contains(&thing.place));
+            has_it
+                && (stands_in(unit)
+                    || unit.is(Condition::ESCAPED)
+                    || (cells.is_empty() && unit.stands()))
+        }),
+        Goal::Protect { unit } => {
+            let winner = sides_standing(view).find(|other| other != side);
+            return view
+                .unit(*unit)
+                .is(Condition::DOWN)
+                .then_some(winner.map_or(Outcome::Draw, Outcome::Victory));
+        }
+        Goal::Survive { .. } => false,
+    };
+    met.then_some(Outcome::Victory(*side))
+}
+
+/// A round is over, and the next has not begun.
+pub(crate) fn check_survival(StepInput((), referee): StepInput, view: &View, _: &mut Casts) {
+    let survived =
+        view.scenario.objectives.iter().enumerate().find(|(_, Objective { side, goal })| {
+            matches!(goal, Goal::Survive { rounds } if view.turn.round >= *rounds)
+                && sides_standing(view).any(|other| other == *side)
+        });
+    let decided = verdict(view)
+        .or(survived.map(|(index, objective)| (Outcome::Victory(objective.side), Some(index))));
+    referee.next(decided.map(|(outcome, objective)| Step::Finish(outcome, objective)));
+}
+
+pub(crate) fn finish_fight(
+    StepInput((outcome, objective), referee): StepInput<(Outcome, Option<usize>)>,
+    mut turn: ResMut<Turn>,
+) {
+    turn.outcome = Some(outcome);
+    referee.stop();
+    if let Some(objective) = objective {
+        referee.log(Event::ObjectiveDecided { objective });
+    }
+    referee.log(Event::FightEnded {
+        side: if let Outcome::Victory(side) = outcome { Some(side) } else { None },
+    });
+}

@@ -1,0 +1,46 @@
+//! What each unit has done in a fight, for its summary.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    content::Psi,
+    rules::{Event, Fate, UnitId, View},
+};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct UnitRecord {
+    /// To other sides.
+    pub dealt: i32,
+    pub taken: i32,
+    pub psi: Psi,
+    pub downs: u32,
+}
+
+/// Adds a command's events to the `deeds` of each unit. `all` is the fight after them.
+pub fn count(deeds: &mut Vec<UnitRecord>, all: &View, events: &[Event]) {
+    deeds.resize(all.units.len(), UnitRecord::default());
+    let (is_foe, mut last_hand) =
+        (|unit: UnitId, by: UnitId| all.unit(unit).side() != all.unit(by).side(), None);
+    for event in events {
+        match *event {
+            Event::Used { unit, .. } | Event::UsedItem { unit, .. } => last_hand = Some(unit),
+            Event::Damaged { unit, by, amount, .. } => {
+                deeds[unit.0].taken += amount;
+                deeds[by.0].dealt += if is_foe(unit, by) { amount } else { 0 };
+                last_hand = Some(by);
+            }
+            Event::Bled { unit, amount, .. } => {
+                deeds[unit.0].taken += amount;
+                last_hand = None;
+            }
+            Event::Paid { unit, psi, .. } | Event::Opposed { unit, psi, .. } => {
+                deeds[unit.0].psi = deeds[unit.0].psi + psi
+            }
+            Event::Downed { unit, fate } if fate != Fate::Escaped => last_hand
+                .filter(|&by| is_foe(unit, by))
+                .into_iter()
+                .for_each(|by| deeds[by.0].downs += 1),
+            _ => {}
+        }
+    }
+}

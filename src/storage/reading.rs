@@ -1,0 +1,236 @@
+//! Finding and reading level files.
+
+use std::{
+    fs, io,
+    io::Read,
+    path::{Path, PathBuf},
+};
+
+use walkdir::WalkDir;
+
+use crate::{
+    content::{Faults, Level, Library, Place, Source, nearest_name, shipped_level, shipped_levels},
+    storage::Bitmap,
+};
+
+const LARGEST_LEVEL_MIB: u64 = 32;
+const LARGEST_PICTURE_MIB: u64 = 384;
+
+#[derive(Debug, thiserror::Error)]
+pub enum LoadError {
+    #[error("cannot read {}: {cause}", path.display())]
+    Unreadable { path: PathBuf, cause: String, help: Option<String> },
+    #[error("{} has faults", text.name)]
+    Faulty { text: Source, faults: Faults },
+}
+
+impl LoadError {
+    /// The error in one line.
+    pub fn summary(&self) -> String {
+        self.first_fault().map_or_else(
+            || self.to_string(),
+            |(file, line, cause)| format!("{file}:{line}: {cause}"),
+        )
+    }
+
+    /// Its file, its line and its cause.
+    pub fn first_fault(&self) -> Option<(&str, usize, &str)> {
+        let Self::Faulty { text, faults } = self else { return None };
+        faults.0.first().map(|fault| (&*text.name, text.line_of(&fault.place), &*fault.cause))
+    }
+
+    pub fn unreadable(path: &Path, cause: impl ToString) -> Self {
+        Self::Unreadable { path: path.into(), cause: cause.to_string(), help: None }
+    }
+}
+
+/// A level, with the text that it came from.
+#[derive(Clone, Debug)]
+pub struct LevelFile {
+    pub source: Source,
+    /// The files that it includes, in their order.
+    pub included: Vec<Source>,
+    pub level: Level,
+    pub picture: Option<Bitmap>,
+    /// For a map that has just been imported: what was left out, and what will not work.
+    pub warnings: Vec<String>,
+}
+
+impl LevelFile {
+    /// For a level that includes no files.
+    pub fn from_source(source: Source) -> Result<Self, LoadError> {
+        Self::assemble(source, Vec::new())
+    }
+
+    /// From texts that have been read already. It has no picture yet.
+    pub fn assemble(source: Source, included: Vec<Source>) -> Result<Self, LoadError> {
+        let mut library = Library::shipped();
+        for text in &included {
+            library = library
+                .including(text)
+                .map_err(|faults| LoadError::Faulty { text: text.clone(), faults })?;
+        }
+        match Level::read_with(&source, library) {
+            Ok(level) => Ok(Self { source, included, level, picture: None, warnings: Vec::new() }),
+            Err(faults) => Err(LoadError::Faulty { text: source, faults }),
+        }
+    }
+
+    /// As [`Self::open`], but a file that is made to be included is taken as a bare level that includes it.
+    pub fn open_any(path: &Path) -> Result<Self, LoadError> {
+        if !is_for_including(path) {
+            return Self::open(path);
+        }
+        Self::assemble(
+            Source::new(path.display().to_string(), r#"(map: ["."])"#),
+            vec![read_text(path, LARGEST_LEVEL_MIB)?],
+        )
+    }
+
+    /// Opens a file, or where there is none, the shipped level of that name.
+    pub fn open(path: &Path) -> Result<Self, LoadError> {
+        let shipped = path.to_str().filter(|_| !path.is_file()).and_then(shipped_level);
+        let source = shipped.map_or_else(|| read_text(path, LARGEST_LEVEL_MIB), Ok)?;
+        if is_for_including(path) && Library::shipped().including(&source).is_ok() {
+            let cause = "it holds rules for levels to include, and no map; name a level instead";
+            return Err(LoadError::unreadable(path, cause));
+        }
+        let mut included = Vec::new();
+        for (index, name) in Level::includes(&source).iter().enumerate() {
+            let Some(path) = file_beside(path, name) else {
+                let mut faults = Faults::default();
+                faults.add(Place::top("include").index(index), not_beside(name));
+                return Err(LoadError::Faulty { text: source, faults });
+            };
+            included.push(read_text(&path, LARGEST_LEVEL_MIB)?);
+        }
+        let mut file = Self::assemble(source, included)?;
+        let Some(name) = file.level.underlay.as_ref().map(|underlay| &underlay.file) else {
+            return Ok(file);
+        };
+        let found = file_beside(path, name).ok_or(not_beside(name));
+        let bitmap = found.and_then(|path| read_picture(&path));
+        file.picture = Some(bitmap.map_err(|cause| file.picture_fault(cause))?);
+        Ok(file)
+    }
+
+    /// Decodes the picture, which opening does not, since a large one takes seconds.
+    pub fn check_picture(&self) -> Result<(), String> {
+        self.picture.iter().try_for_each(|bitmap| bitmap.decode().map(drop))
+    }
+
+    pub fn picture_fault(&self, cause: String) -> LoadError {
+        let mut faults = Faults::default();
+        faults.add(Place::top("picture").field("file"), cause);
+        LoadError::Faulty { text: self.source.clone(), faults }
+    }
+}
+
+/// A level from a stranger must not be able to read anything outside its own folder.
+pub(crate) fn file_beside(level: &Path, name: &str) -> Option<PathBuf> {
+    let path = level.with_file_name(".").join(name);
+    let inside =
+        path.canonicalize().ok()?.starts_with(level.with_file_name(".").canonicalize().ok()?);
+    (inside && path.is_file()).then(|| level.parent().unwrap_or(level).join(name))
+}
+
+pub fn read_bytes(path: &Path, most_mib: u64) -> Result<Vec<u8>, LoadError> {
+    let mut bytes = Vec::new();
+    match fs::File::open(path)
+        .and_then(|file| file.take((most_mib << 20) + 1).read_to_end(&mut bytes))
+    {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => {
+            let shipped = shipped_levels();
+            let bare = path.to_str().filter(|name| !name.contains(['/', '.']));
+            // Some editors add an ending, and some file managers hide it.
+            let ended = ["ron", "txt", "ron.txt"]
+                .map(|ending| path.with_added_extension(ending))
+                .into_iter()
+                .find(|ended| ended.is_file());
+            let help = ended
+                .map(|ended| format!("did you mean `{}`?", ended.display()))
+                .or_else(|| nearest_name(bare?, shipped.iter().map(|level| level.name.as_str())));
+            Err(LoadError::Unreadable {
+                path: path.into(),
+                cause: "there is no such file or shipped level".into(),
+                help,
+            })
+        }
+        Err(_) if path.is_dir() => {
+            Err(LoadError::unreadable(path, "it is a folder; name one file in it"))
+        }
+        Err(error) => Err(LoadError::unreadable(path, error)),
+        Ok(size) if size as u64 > most_mib << 20 => {
+            Err(LoadError::unreadable(path, format!("it is over {most_mib} MiB")))
+        }
+        Ok(_) => Ok(bytes),
+    }
+}
+
+pub fn read_picture(path: &Path) -> Result<Bitmap, String> {
+    Bitmap::new(read_bytes(path, LARGEST_PICTURE_MIB).map_err(|error| error.to_string())?)
+}
+
+pub fn read_text(path: &Path, most_mib: u64) -> Result<Source, LoadError> {
+    let bytes = read_bytes(path, most_mib)?;
+    let (text, _, damaged) = encoding_rs::UTF_8.decode(&bytes);
+    match text
+        .find([char::REPLACEMENT_CHARACTER, '\0'])
+        .filter(|&at| damaged || text[at..].starts_with('\0'))
+    {
+        Some(at) => {
+            let line = text[..at].matches('\n').count() + 1;
+            Err(LoadError::unreadable(
+                path,
+                format!("line {line} is not UTF-8 text; save the file as UTF-8"),
+            ))
+        }
+        None => {
+            // A carriage return alone ends a line too, though not for RON.
+            let lines: Vec<String> =
+                text.split("\r\n").map(|line| line.replace('\r', "\n")).collect();
+            Ok(Source::new(path.display().to_string(), lines.join("\r\n")))
+        }
+    }
+}
+
+fn is_for_including(path: &Path) -> bool {
+    path.to_string_lossy().to_lowercase().ends_with(".rules.ron")
+}
+
+fn not_beside(name: &str) -> String {
+    format!(
+        "there is no file {name:?} in this level's folder or under it, and a level reads nothing elsewhere; folders are joined with /"
+    )
+}
+
+/// `path` itself, or if it is a folder every `.ron` file under it but hidden ones and those made to be included.
+pub fn level_paths(path: &Path) -> Result<Vec<PathBuf>, LoadError> {
+    if !path.is_dir() {
+        return Ok(vec![path.into()]);
+    }
+    let mut paths = Vec::new();
+    let is_hidden = |found: &Path| {
+        found != path
+            && found.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
+    };
+    let walk = WalkDir::new(path).follow_links(true).sort_by_file_name().into_iter();
+    for entry in walk.filter_entry(|entry| !is_hidden(entry.path())) {
+        // An editor's lock is a hidden link that leads nowhere.
+        if entry.as_ref().is_err_and(|error| error.path().is_some_and(is_hidden)) {
+            continue;
+        }
+        let entry = entry.map_err(|error| LoadError::unreadable(path, error))?;
+        if !is_for_including(entry.path())
+            && entry.file_type().is_file()
+            && entry.path().extension().is_some_and(|ending| ending.eq_ignore_ascii_case("ron"))
+        {
+            paths.push(entry.into_path());
+        }
+    }
+    if paths.is_empty() {
+        Err(LoadError::unreadable(path, "the folder holds no .ron files"))
+    } else {
+        Ok(paths)
+    }
+}

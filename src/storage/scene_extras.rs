@@ -1,0 +1,28 @@
+//! What a scene shows that is no part of its rules.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    content::{Level, MapPicture, Pin},
+    storage::{Bitmap, LevelFile},
+};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct SceneExtras {
+    pub name: String,
+    pub briefing: String,
+    pub picture: Option<(MapPicture, Bitmap)>,
+    pub pins: Vec<Pin>,
+}
+
+impl LevelFile {
+    pub fn extras(&self) -> SceneExtras {
+        let Level { name, briefing, underlay, pins, .. } = &self.level;
+        SceneExtras {
+            name: name.clone(),
+            briefing: briefing.clone(),
+            picture: underlay.clone().zip(self.picture.clone()),
+            pins: pins.clone(),
+        }
+    }
+}

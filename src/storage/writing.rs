@@ -1,0 +1,106 @@
+//! Writing files so that nothing is lost.
+
+use std::{
+    fs,
+    io::{ErrorKind, Write},
+    path::{Path, PathBuf},
+};
+
+use atomic_write_file::AtomicWriteFile;
+
+use super::reading::file_beside;
+use crate::{
+    content::{Level, Place, written_as},
+    storage::LevelFile,
+};
+
+#[derive(Debug, thiserror::Error)]
+#[error("cannot write {}: {cause}", path.display())]
+pub struct WriteError {
+    pub path: PathBuf,
+    pub cause: String,
+}
+
+/// Refuses a folder or a read-only file. A long job asks first, so that it does not fail at its end.
+pub fn check_writable(path: &Path) -> Result<(), WriteError> {
+    let refuse = |cause: &str| Err(WriteError { path: path.into(), cause: cause.into() });
+    let Ok(found) = path.metadata() else { return Ok(()) };
+    if found.is_dir() {
+        return refuse("it is a folder");
+    }
+    // Replacing a file needs no permission to write it, and the superuser may open any file.
+    let is_denied = || {
+        let opened = fs::File::options().write(true).open(path);
+        opened.is_err_and(|error| error.kind() == ErrorKind::PermissionDenied)
+    };
+    if found.is_file() && (found.permissions().readonly() || is_denied()) {
+        return refuse("it is read-only");
+    }
+    Ok(())
+}
+
+/// Writes a file whole or not at all, and never replaces a read-only one.
+pub fn write_file(path: &Path, bytes: &[u8]) -> Result<(), WriteError> {
+    check_writable(path)?;
+    let write = || {
+        // A pipe or a device, such as /dev/stdout, must be written to rather than replaced.
+        if path.exists() && !path.is_file() {
+            return fs::write(path, bytes);
+        }
+        // Through a link, it is the file that is replaced, and the link stays.
+        let mut file = AtomicWriteFile::open(path.canonicalize().as_deref().unwrap_or(path))?;
+        file.write_all(bytes)?;
+        file.commit()
+    };
+    write().map_err(|error| WriteError { path: path.into(), cause: error.to_string() })
+}
+
+/// Sees that a file with these bytes lies beside `level`, and gives its name. It is `name` where
+/// that is such a file already, and otherwise the first free one after the level's own.
+fn write_companion(
+    level: &Path,
+    name: &str,
+    ending: &str,
+    bytes: &[u8],
+) -> Result<String, WriteError> {
+    let is_it = |name: &str| {
+        file_beside(level, name)
+            .and_then(|path| fs::read(path).ok())
+            .is_some_and(|found| found.trim_ascii_end() == bytes.trim_ascii_end())
+    };
+    if is_it(name) {
+        return Ok(name.into());
+    }
+    let stem = level.file_stem().unwrap_or_default().to_string_lossy();
+    let mut names = [format!("{stem}.{ending}")]
+        .into_iter()
+        .chain((2_u32..).map(|number| format!("{stem}-{number}.{ending}")));
+    let name =
+        names.find(|name| is_it(name) || !level.with_file_name(name).exists()).unwrap_or_default();
+    if !is_it(&name) {
+        write_file(&level.with_file_name(&name), bytes)?;
+    }
+    Ok(name)
+}
+
+impl LevelFile {
+    /// Writes the level with all that it needs beside it. Its text is changed to name what was copied.
+    pub fn write(&mut self, path: &Path) -> Result<(), WriteError> {
+        check_writable(path)?;
+        let names = Level::includes(&self.source);
+        for (index, (name, text)) in names.iter().zip(&self.included).enumerate() {
+            let copy = write_companion(path, name, "rules.ron", text.text.as_bytes())?;
+            self.source.splice("include", |place| {
+                (place == index && copy != *name).then(|| vec![written_as(&copy)])
+            });
+        }
+        if let Some((underlay, bitmap)) = self.level.underlay.as_mut().zip(self.picture.as_ref()) {
+            let copy = write_companion(path, &underlay.file, bitmap.kind, &bitmap.bytes)?;
+            if copy != underlay.file {
+                underlay.file = copy;
+                self.source.set(&Place::default(), "picture", Some(&written_as(underlay)));
+            }
+        }
+        write_file(path, self.source.file_text().as_bytes())
+    }
+}
