@@ -24,14 +24,14 @@ pub fn intent(battle: &Battle, reader: Viewer, id: UnitId) -> Option<Intention> 
     (turn.place, turn.budget, turn.offer) =
         (turn.order.iter().position(|&unit| unit == id)?, Budget::default(), None);
     let cache = Cache::default();
-    let situation = Situation::new(&view, view.unit(id), &cache)?;
-    let strike = strike::best_strike(&situation);
-    let mood = match situation.me {
+    let ai = Situation::new(&view, view.unit(id), &cache)?;
+    let strike = strike::best_strike(&ai);
+    let mood = match ai.me {
         me if me.is(Condition::FRIGHTENED) => "terrified",
         me if me.is(Condition::CONFUSED) || me.is(Condition::STUNNED) => "bewildered",
         me if me.is(Condition::WOUNDED) => "desperate",
         _ if strike.is_some() => "aggressive",
-        _ if situation.enemies.is_empty() => "calm",
+        _ if ai.enemies.is_empty() => "calm",
         _ => "wary",
     };
     let plan = match &strike {
@@ -47,7 +47,7 @@ pub fn intent(battle: &Battle, reader: Viewer, id: UnitId) -> Option<Intention> 
                 known.name_of(strike.victim)
             )
         }
-        None if situation.enemies.is_empty() => "search for the enemy".into(),
+        None if ai.enemies.is_empty() => "search for the enemy".into(),
         None => "close in".into(),
     };
     Some(Intention {

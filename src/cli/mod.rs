@@ -14,8 +14,7 @@ mod seats;
 mod sim;
 
 use std::{
-    io,
-    io::Write,
+    io::{self, Write},
     path::{Path, PathBuf},
     process::ExitCode,
 };
@@ -23,14 +22,12 @@ use std::{
 use clap::{Parser, Subcommand};
 
 use crate::{
-    ai::Skill,
     editor::{Document, Draft, open_scene},
     launch::{OpenWindow, Opening, WindowError},
     picture::PictureError,
-    profile::Game,
     rules::{Battle, Snapshot},
-    session::{Commander, Session},
-    storage::{LevelFile, LoadError, SceneExtras, WriteError, is_save},
+    session::Session,
+    storage::{LoadError, SceneExtras, WriteError, is_save},
 };
 
 #[derive(Parser)]

@@ -2,7 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Error, seats, seats::SideAi};
+use super::{
+    Error,
+    seats::{self, SideAi},
+};
 use crate::{
     ai::Skill,
     launch::{Opening, Start},

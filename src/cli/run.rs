@@ -1,8 +1,7 @@
 //! `mindfield run`
 
 use std::{
-    io,
-    io::Write,
+    io::{self, Write},
     path::PathBuf,
     time::{Duration, Instant},
 };

@@ -2,8 +2,7 @@
 
 use std::{
     collections::BTreeMap,
-    io,
-    io::Write,
+    io::{self, Write},
     num::NonZeroUsize,
     ops::RangeInclusive,
     path::{Path, PathBuf},
@@ -16,7 +15,10 @@ use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::{Value, json};
 use unicode_width::UnicodeWidthStr;
 
-use super::{Error, ExitStatus, report, seats, seats::SideAi};
+use super::{
+    Error, ExitStatus, report,
+    seats::{self, SideAi},
+};
 use crate::{
     ai::Skill,
     picture::report_html,

@@ -6,12 +6,10 @@ use bevy_egui::egui::{
     Context, FontData, FontFamily, FullOutput, Plugin, Shape,
     epaint::text::{FontInsert, FontPriority, InsertFontFamily},
 };
-use resvg::usvg::{
-    FontResolver,
-    fontdb::{Database, FaceInfo, Style, Weight},
-};
+use resvg::usvg::{FontResolver, fontdb::Database};
 
 use super::theme;
+use crate::picture::FONTS;
 
 #[derive(Default)]
 pub struct SystemFonts {
@@ -20,29 +18,9 @@ pub struct SystemFonts {
     checked: BTreeSet<char>,
 }
 
-/// The plainest come first.
-fn installed_fonts() -> Arc<Database> {
-    let (mut all, mut sorted) = (Database::new(), Database::new());
-    all.load_system_fonts();
-    // Egui draws only outlines, which colour emoji lack.
-    let mut faces: Vec<&FaceInfo> =
-        all.faces().filter(|face| !face.post_script_name.contains("ColorEmoji")).collect();
-    faces.sort_by_key(|face| {
-        let name = &face.post_script_name;
-        let is_regular = (face.style, face.weight) == (Style::Normal, Weight::NORMAL);
-        (!is_regular, face.monospaced, !name.contains("Sans"), name.len(), name)
-    });
-    // The search passes over the first face, which it takes for the one that lacks the character.
-    sorted.load_font_data(epaint_default_fonts::UBUNTU_LIGHT.into());
-    for face in faces {
-        sorted.push_face_info(face.clone());
-    }
-    Arc::new(sorted)
-}
-
 impl SystemFonts {
     fn font_with(&mut self, character: char) -> Option<FontInsert> {
-        let installed = self.installed.get_or_insert_with(installed_fonts);
+        let installed = self.installed.get_or_insert_with(|| Arc::clone(&FONTS));
         let own = installed.faces().next()?.id;
         let id = FontResolver::default_fallback_selector()(character, &[own], installed)?;
         let data = installed.with_face_data(id, |bytes, index| FontData {

@@ -2,35 +2,28 @@
 //!
 //! Keys and clicks become intents, which one system carries out. No rule lives here.
 
-mod bindings;
 mod board;
 mod captions;
-mod click_preview;
-mod controls;
 mod fight;
 mod fog;
 mod fonts;
 mod forms;
 mod glyphs;
 mod gm;
-mod inputs;
-mod keyboard_layout;
+mod input;
 mod machine;
-mod odds_finder;
 mod offscreen;
-mod options;
 mod panels;
 mod playback;
-mod reaction_settings;
 mod redraw;
 mod right_to_left;
 mod screens;
-mod selection;
 mod theme;
+mod widgets;
 
 use bevy::{log::LogPlugin, prelude::*, window::WindowResolution};
 use bevy_egui::EguiPlugin;
-use bindings::Bindings;
+use input::{bindings::Bindings, controls, handling, keyboard_layout};
 pub use offscreen::Offscreen;
 
 use crate::{
@@ -106,7 +99,7 @@ pub fn open(opening: Opening) -> Result<(), WindowError> {
         machine::plugin,
         keyboard_layout::plugin,
         controls::plugin,
-        inputs::plugin,
+        handling::plugin,
         fight::plugin,
         redraw::plugin,
     ));

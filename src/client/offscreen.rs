@@ -4,9 +4,11 @@ use bevy_egui::egui::{Context, Event, RawInput, Rect, Vec2, pos2, vec2};
 
 use super::{
     LaunchOptions,
-    controls::Action,
     fight::Fight,
-    inputs::{InputQueue, PlayerInput, heed},
+    input::{
+        controls::Action,
+        handling::{InputQueue, PlayerInput, heed},
+    },
     panels::draw_fight,
     theme,
 };

@@ -9,7 +9,10 @@ use bevy::{
     window::WindowEvent,
     winit::{UpdateMode, WinitSettings},
 };
-use bevy_egui::{EguiInput, EguiPreUpdateSet, egui, egui::Modifiers};
+use bevy_egui::{
+    EguiInput, EguiPreUpdateSet,
+    egui::{self, Modifiers},
+};
 
 use super::fight::Fight;
 

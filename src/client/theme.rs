@@ -1,9 +1,6 @@
 //! The one palette, and the sizes of type.
 
-use bevy_egui::{
-    egui,
-    egui::{Color32, FontId, Stroke, TextStyle, Ui, vec2},
-};
+use bevy_egui::egui::{self, Color32, FontId, Stroke, TextStyle, Ui, vec2};
 
 use super::{fonts::SystemFonts, right_to_left::RightToLeft};
 use crate::{

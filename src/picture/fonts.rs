@@ -13,15 +13,24 @@ use unicode_script::{Script, UnicodeScript};
 use super::PictureError;
 
 /// The game's own font, and then the system's. A letter is drawn in the first that has it, so the plainest come first.
-static FONTS: LazyLock<Arc<Database>> = LazyLock::new(|| {
+pub static FONTS: LazyLock<Arc<Database>> = LazyLock::new(|| {
     let (mut fonts, mut system) = (Database::new(), Database::new());
     fonts.load_font_data(epaint_default_fonts::UBUNTU_LIGHT.to_vec());
     system.load_system_fonts();
-    let mut faces: Vec<FaceInfo> = system.faces().cloned().collect();
+    // The window draws only outlines, which colour emoji lack.
+    let outlined = system.faces().filter(|face| !face.post_script_name.contains("ColorEmoji"));
+    let mut faces: Vec<FaceInfo> = outlined.cloned().collect();
     faces.sort_by_cached_key(|face| {
         let name = face.post_script_name.clone();
         let boldness = face.weight.0.abs_diff(Weight::NORMAL.0);
-        (face.style != Style::Normal, boldness, face.monospaced, !name.contains("Sans"), name)
+        (
+            face.style != Style::Normal,
+            boldness,
+            face.monospaced,
+            !name.contains("Sans"),
+            name.len(),
+            name,
+        )
     });
     for face in faces {
         fonts.push_face_info(face);

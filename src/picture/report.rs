@@ -1,6 +1,6 @@
 //! A trial's results as one page that needs no other file and runs no script.
 
-use std::{cmp::Reverse, fmt::Write};
+use std::cmp::Reverse;
 
 use html_escape::encode_text;
 use svg::{

@@ -5,8 +5,7 @@ use bevy::ecs::prelude::*;
 use super::{
     command::Command,
     events::{
-        event,
-        event::Event,
+        event::{self, Event},
         log::{Die, Log, Watcher},
     },
     refusal::Refusal,

@@ -2,10 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{
-    state::{EffectId, ThingId},
-    steps::traits::Unit,
-};
+use super::state::{EffectId, ThingId};
 use crate::{
     content::{Condition, Growth, Location, PowerId, Psi, Rounds, UnitId, WrittenUnit},
     dice::Bias,

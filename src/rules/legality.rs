@@ -1,14 +1,13 @@
 //! The one check that every command passes before it changes anything.
 
 use super::{
-    combat::{aiming, aiming::Aim},
+    combat::aiming::{self, Aim},
     command::{Command, Edit, Means, Target, Usage},
     disciplines::{counters, manifesting},
     movement::pace,
     objects::{carrying, doors, object_aims::Object, things},
     powers::usage,
-    refusal,
-    refusal::Refusal,
+    refusal::{self, Refusal},
     state::{EffectId, KeptBy, LastingView, Sustained},
     turns::overrules,
     view::{

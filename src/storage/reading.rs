@@ -1,8 +1,8 @@
 //! Finding and reading level files.
 
 use std::{
-    fs, io,
-    io::Read,
+    fs,
+    io::{self, Read},
     path::{Path, PathBuf},
 };
 

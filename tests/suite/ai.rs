@@ -1,8 +1,7 @@
 //! The AI: it closes in, takes cover, and uses powers for what they do.
 
 use mindfield::{
-    ai,
-    ai::{AiPlayer, AiSeed, Skill, random_command},
+    ai::{self, AiPlayer, AiSeed, Skill, random_command},
     content::{Level, SideId, shipped_levels},
     grid::{Cell, Cover},
     rules::{Battle, Command, Event, Means, Outcome, Refusal, UnitId, Usage, Viewer, cover},

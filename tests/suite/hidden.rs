@@ -1,8 +1,7 @@
 //! A side is told, shown and refused nothing that depends on what it cannot see.
 
 use mindfield::{
-    ai,
-    ai::{AiPlayer, AiSeed, Skill, random_command},
+    ai::{self, AiPlayer, AiSeed, Skill, random_command},
     content::{Awareness, SideId},
     rules::{Battle, Command, Event, Snapshot, Target, UnitId, Usage, Viewer, pace},
     script::event_json,

@@ -76,9 +76,9 @@ impl Danger<'_> {
 }
 
 #[inline(always)]
-pub(crate) fn threat<'v>(situation: &Situation<'v>, enemy: &UnitView) -> Option<Threat<'v>> {
-    let firepower = situation.firepower(enemy);
-    let out_of_reach = firepower.reach == 1 && (enemy.height - situation.me.height).abs() >= ALOFT;
+pub(crate) fn threat<'v>(ai: &Situation<'v>, enemy: &UnitView) -> Option<Threat<'v>> {
+    let firepower = ai.firepower(enemy);
+    let out_of_reach = firepower.reach == 1 && (enemy.height - ai.me.height).abs() >= ALOFT;
     let disarmed = out_of_reach
         || (firepower.is_weapon && (enemy.lacks(Ability::Hands) || enemy.is_disarmed()));
     let from = enemy.at.filter(|_| enemy.can_act() && !disarmed)?;
@@ -86,38 +86,38 @@ pub(crate) fn threat<'v>(situation: &Situation<'v>, enemy: &UnitView) -> Option<
     let blow = firepower.per_turn.min(100_000) as i32;
     let harms =
         [100, 80].map(|readiness| EXPOSURE.map(|exposure| blow * exposure * readiness / 10_000));
-    let least = if situation.is_within(firepower.reach + 1, from, situation.here) {
+    let least = if ai.is_within(firepower.reach + 1, from, ai.here) {
         harms[1][Cover::Total as usize]
     } else {
         0
     };
     Some(Threat {
         from,
-        lines: situation.view.map.lines(from),
+        lines: ai.view.map.lines(from),
         near: square(firepower.reach),
-        far: square(firepower.reach + situation.stride(enemy)),
+        far: square(firepower.reach + ai.stride(enemy)),
         harms,
         least,
     })
 }
 
-pub(crate) fn threat_at(situation: &Situation, enemy: &UnitView, cell: Cell) -> Worth {
-    threat(situation, enemy).map_or(0, |threat| threat.at(cell))
+pub(crate) fn threat_at(ai: &Situation, enemy: &UnitView, cell: Cell) -> Worth {
+    threat(ai, enemy).map_or(0, |threat| threat.at(cell))
 }
 
-pub(crate) fn of_cells<'v>(situation: &Situation<'v>) -> Danger<'v> {
-    let mut threats = Vec::with_capacity(situation.enemies.len());
-    for enemy in situation.enemies.iter() {
-        threats.extend(threat(situation, enemy));
+pub(crate) fn of_cells<'v>(ai: &Situation<'v>) -> Danger<'v> {
+    let mut threats = Vec::with_capacity(ai.enemies.len());
+    for enemy in ai.enemies.iter() {
+        threats.extend(threat(ai, enemy));
     }
-    let zones = situation
+    let zones = ai
         .view
         .lasting
         .iter()
         .filter(|zone| zone.area.is_some())
-        .map(|zone| (zone, harm::of_zone(situation, zone, situation.me)));
+        .map(|zone| (zone, harm::of_zone(ai, zone, ai.me)));
     Danger {
-        below: (situation.me.height > 0).then_some(situation.view.map),
+        below: (ai.me.height > 0).then_some(ai.view.map),
         least: threats.iter().map(|threat| threat.least).sum(),
         threats,
         zones: zones.filter(|&(_, harm)| harm > 0).collect(),

@@ -35,20 +35,20 @@ fn guessed_share(rules: &ConditionRules, firepower: Firepower, house: &House) ->
 }
 
 /// What taking a unit out of the fight is worth, beyond its hit points.
-fn worth_of_downing(situation: &Situation, unit: &UnitView) -> Worth {
-    200 + situation.firepower(unit).per_turn * 3 / 2
+fn worth_of_downing(ai: &Situation, unit: &UnitView) -> Worth {
+    200 + ai.firepower(unit).per_turn * 3 / 2
 }
 
 /// What taking a unit out of the fight at a stroke is worth.
-pub(crate) fn worth_of_removing(situation: &Situation, unit: &UnitView) -> Worth {
-    i64::from(unit.health.hp) * 100 + worth_of_downing(situation, unit)
+pub(crate) fn worth_of_removing(ai: &Situation, unit: &UnitView) -> Worth {
+    i64::from(unit.health.hp) * 100 + worth_of_downing(ai, unit)
 }
 
-pub(crate) fn of_forecast(situation: &Situation, unit: &UnitView, forecast: &Forecast) -> Worth {
+pub(crate) fn of_forecast(ai: &Situation, unit: &UnitView, forecast: &Forecast) -> Worth {
     let hp = i64::from(unit.health.hp) * 100;
     let damage = forecast.mean_damage.min(hp);
     // Part of the bounty for part of what is left makes a side finish what it starts.
-    let mut harm = damage + worth_of_downing(situation, unit) * damage * damage / (hp * hp).max(1);
+    let mut harm = damage + worth_of_downing(ai, unit) * damage * damage / (hp * hp).max(1);
     if unit.concentration.deepest >= Focus::C2 || unit.concentrates() {
         harm += damage / 2;
     }
@@ -61,7 +61,7 @@ pub(crate) fn of_forecast(situation: &Situation, unit: &UnitView, forecast: &For
     harm += forecast.siphon.map_or(0, |(psi, odds)| odds.of(i64::from(psi.halves()) * PSI_POINT));
     for &(condition, odds, rounds) in &forecast.conditions {
         let fresh = !unit.is(condition);
-        harm += odds.of(of_condition(situation, unit, condition)
+        harm += odds.of(of_condition(ai, unit, condition)
             * i64::from(fresh)
             * i64::from(rounds.clamp(1, 3)));
     }
@@ -78,22 +78,20 @@ pub(crate) fn of_forecast(situation: &Situation, unit: &UnitView, forecast: &For
             })
             .map(|&(attribute, amount)| match attribute {
                 Attribute::Armor => 60 * i64::from(unit.traits.armor.min(-amount)),
-                Attribute::Attack => -i64::from(amount) * situation.firepower(unit).per_turn / 6,
+                Attribute::Attack => -i64::from(amount) * ai.firepower(unit).per_turn / 6,
                 _ => -40 * i64::from(amount),
             })
             .sum();
-        harm += odds.of((fresh
-            .map(|&condition| of_condition(situation, unit, condition))
-            .sum::<Worth>()
+        harm += odds.of((fresh.map(|&condition| of_condition(ai, unit, condition)).sum::<Worth>()
             + weakening)
             * 5
             / 4);
     }
     if forecast.shock > Chance::NEVER {
-        harm += forecast.shock.of(of_condition(situation, unit, Condition::STUNNED));
+        harm += forecast.shock.of(of_condition(ai, unit, Condition::STUNNED));
     }
     if forecast.maims > Chance::NEVER {
-        let firepower = situation.firepower(unit);
+        let firepower = ai.firepower(unit);
         let share = if firepower.is_weapon { MAIMED_SHARES.0 } else { MAIMED_SHARES.1 };
         harm += forecast.maims.of(firepower.per_turn.max(200) * share / 100) / 2;
     }
@@ -101,15 +99,14 @@ pub(crate) fn of_forecast(situation: &Situation, unit: &UnitView, forecast: &For
 }
 
 /// What one round of a condition costs its victim.
-pub(crate) fn of_condition(situation: &Situation, unit: &UnitView, condition: Condition) -> Worth {
-    let (firepower, rules) =
-        (situation.firepower(unit), situation.view.library().condition(condition));
+pub(crate) fn of_condition(ai: &Situation, unit: &UnitView, condition: Condition) -> Worth {
+    let (firepower, rules) = (ai.firepower(unit), ai.view.library().condition(condition));
     let is_a = |kind: UnitKind| match kind {
         UnitKind::WeaponUser => firepower.is_weapon,
         UnitKind::Attacker => firepower.is_attack,
         UnitKind::Melee => firepower.reach == 1,
         UnitKind::Adept => unit.is_adept(),
-        UnitKind::Accompanied => situation
+        UnitKind::Accompanied => ai
             .view
             .units
             .iter()
@@ -119,7 +116,7 @@ pub(crate) fn of_condition(situation: &Situation, unit: &UnitView, condition: Co
         rules.worth_against.0.iter().find(|&&(kind, _)| is_a(kind)).map(|&(_, share)| share);
     let share = particular
         .or(rules.worth)
-        .map_or_else(|| guessed_share(rules, firepower, situation.view.house()), i64::from);
+        .map_or_else(|| guessed_share(rules, firepower, ai.view.house()), i64::from);
     let lost_focus =
         if rules.forbids.contains(&Ability::Turn) { unit.concentration.slots } else { 0 };
     firepower.per_turn.max(200) * (share + 50 * i64::from(lost_focus)) / 100
@@ -127,26 +124,21 @@ pub(crate) fn of_condition(situation: &Situation, unit: &UnitView, condition: Co
 
 /// The harm of a tick or a contact.
 pub(crate) fn of_effects(
-    situation: &Situation,
+    ai: &Situation,
     source: &UnitView,
     effects: &Effects,
     score: Score,
     unit: &UnitView,
 ) -> Worth {
     of_forecast(
-        situation,
+        ai,
         unit,
-        &situation.forecast(
-            situation.view,
-            source,
-            unit,
-            ForecastInput::plain(effects, score, situation.here),
-        ),
+        &ai.forecast(ai.view, source, unit, ForecastInput::plain(effects, score, ai.here)),
     )
 }
 
-pub(crate) fn of_zone(situation: &Situation, zone: &LastingView, unit: &UnitView) -> Worth {
-    let source = situation.view.unit(zone.sustained.caster);
+pub(crate) fn of_zone(ai: &Situation, zone: &LastingView, unit: &UnitView) -> Worth {
+    let source = ai.view.unit(zone.sustained.caster);
     let effects = zone
         .hazard
         .map(|hazard| &hazard.contact)
@@ -154,5 +146,5 @@ pub(crate) fn of_zone(situation: &Situation, zone: &LastingView, unit: &UnitView
         .or(zone.ticking.map(|ticking| &ticking.effects))
         .or(zone.omen.map(|omen| &omen.0))
         .filter(|_| !zone.spares(unit.id));
-    effects.map_or(0, |effects| of_effects(situation, source, effects, zone.sustained.rank, unit))
+    effects.map_or(0, |effects| of_effects(ai, source, effects, zone.sustained.rank, unit))
 }

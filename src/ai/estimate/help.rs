@@ -15,14 +15,14 @@ use crate::{
 /// What a way of looking for an enemy that nobody has found is worth.
 const SEARCH: Worth = 140;
 
-pub(crate) fn worth(situation: &Situation, means: Means, mode: &Mode, aim: &Aim) -> Worth {
-    let (view, searching) = (situation.view, i64::from(situation.enemies.is_empty()));
+pub(crate) fn worth(ai: &Situation, means: Means, mode: &Mode, aim: &Aim) -> Worth {
+    let (view, searching) = (ai.view, i64::from(ai.enemies.is_empty()));
     let is_up = |target| {
         view.lasting.iter().any(|other| {
             Some(other.sustained.power) == means.power()
                 && (other.is_on(target)
                     || other.sensor.is_some_and(|sensor| {
-                        other.sustained.caster == situation.me.id
+                        other.sustained.caster == ai.me.id
                             && sensor.only.is_none_or(|only| only == target)
                     }))
         })
@@ -32,58 +32,56 @@ pub(crate) fn worth(situation: &Situation, means: Means, mode: &Mode, aim: &Aim)
     }
     let on_the_whole = Effect::flatten(&aim.effects).into_iter().map(|effect| match effect {
         Effect::Zone { soak: Some(soak), .. } => {
-            shelter_worth(situation, |at| aim.cells.contains(&at), *soak.at(aim.rank))
+            shelter_worth(ai, |at| aim.cells.contains(&at), *soak.at(aim.rank))
         }
         Effect::Zone { solid: Some(_), .. } | Effect::Zone { screens: true, .. } => {
-            placing::wall_worth(situation, effect, &aim.cells)
+            placing::wall_worth(ai, effect, &aim.cells)
         }
         Effect::Sense { what, link, .. } => sense_worth(
-            situation,
+            ai,
             (*what, (*link).into()),
             mode.range_at(aim.score),
-            aim.target.filter(|&unit| unit != situation.me.id),
+            aim.target.filter(|&unit| unit != ai.me.id),
         ),
         Effect::Scan { .. } => SEARCH / 3 * searching,
         Effect::Project => {
             SEARCH * 3 / 2
                 * searching
-                * i64::from(situation.me.pool.left.halves() * 2 > situation.me.pool.full.halves())
+                * i64::from(ai.me.pool.left.halves() * 2 > ai.me.pool.full.halves())
         }
         Effect::Store => {
-            200 * i64::from(aim.item.is_some_and(|item| objectives::is_prize(situation, item)))
+            200 * i64::from(aim.item.is_some_and(|item| objectives::is_prize(ai, item)))
         }
         Effect::Fetch => {
             200 * i64::from(aim.item.is_some_and(|item| {
-                view.item_use(item).is_some() && !objectives::is_prize(situation, item)
+                view.item_use(item).is_some() && !objectives::is_prize(ai, item)
             }))
         }
         Effect::Share { draws } => aim.target.map_or(0, |other| {
             if *draws {
-                share_worth(view.unit(other), situation.me)
+                share_worth(view.unit(other), ai.me)
             } else {
-                share_worth(situation.me, view.unit(other))
+                share_worth(ai.me, view.unit(other))
             }
         }),
-        Effect::Carry { .. } => catch_worth(situation, aim),
+        Effect::Carry { .. } => catch_worth(ai, aim),
         _ => 0,
     });
-    let forecasts = Forecast::all(view, situation.me, aim);
+    let forecasts = Forecast::all(view, ai.me, aim);
     let mending: Worth = forecasts
         .iter()
         .map(|forecast| {
-            mending_worth(situation, means, forecast)
-                + placing::swap_worth(situation, forecast, aim.from)
+            mending_worth(ai, means, forecast) + placing::swap_worth(ai, forecast, aim.from)
         })
         .sum();
-    on_the_whole.sum::<Worth>() + mending + boost_worth(situation, means, mode, aim, &forecasts)
+    on_the_whole.sum::<Worth>() + mending + boost_worth(ai, means, mode, aim, &forecasts)
         - 150 * i64::from(aim.spends.is_some())
 }
 
-fn mending_worth(situation: &Situation, means: Means, forecast: &Forecast) -> Worth {
-    let unit = situation.view.unit(forecast.unit);
-    let may_heal = means
-        .power()
-        .is_none_or(|power| unit.stamina.can_benefit(power, situation.view.turn.round));
+fn mending_worth(ai: &Situation, means: Means, forecast: &Forecast) -> Worth {
+    let unit = ai.view.unit(forecast.unit);
+    let may_heal =
+        means.power().is_none_or(|power| unit.stamina.can_benefit(power, ai.view.turn.round));
     let healed = forecast
         .healing
         .filter(|_| may_heal)
@@ -92,12 +90,12 @@ fn mending_worth(situation: &Situation, means: Means, forecast: &Forecast) -> Wo
         + forecast
             .cures
             .iter()
-            .map(|&condition| harm::of_condition(situation, unit, condition) * 2)
+            .map(|&condition| harm::of_condition(ai, unit, condition) * 2)
             .sum::<Worth>()
 }
 
 fn boost_worth(
-    situation: &Situation,
+    ai: &Situation,
     means: Means,
     mode: &Mode,
     aim: &Aim,
@@ -108,10 +106,10 @@ fn boost_worth(
         .iter()
         .filter_map(|forecast| Some((forecast.unit, forecast.attach.as_ref()?, means.power()?)))
     {
-        let bearer = situation.view.unit(unit);
+        let bearer = ai.view.unit(unit);
         let mut traits = bearer.traits.clone();
-        attached.apply(situation.view.library(), power, aim.rank, &mut traits);
-        if !bearer.stamina.can_benefit(power, situation.view.turn.round) {
+        attached.apply(ai.view.library(), power, aim.rank, &mut traits);
+        if !bearer.stamina.can_benefit(power, ai.view.turn.round) {
             traits.temp_hp = bearer.traits.temp_hp;
         }
         boosted.push((unit, traits));
@@ -128,13 +126,13 @@ fn boost_worth(
     if bearers.is_empty() {
         return 0;
     }
-    let mut with: View = situation.view.clone();
+    let mut with: View = ai.view.clone();
     for (unit, traits) in &boosted {
         let bearer = &mut with.units[unit.0];
         (bearer.traits, bearer.height) =
             (traits, bearer.height.max(if traits.can_float() { ALOFT } else { 0 }));
     }
-    let me = &mut with.units[situation.me.id.0];
+    let me = &mut with.units[ai.me.id.0];
     let hindrance = if me.traits.has(&Gift::Unfettered) { Focus::C0 } else { mode.focus };
     me.concentration.slots += mode.focus.slots();
     me.concentration.deepest = me.concentration.deepest.max(mode.focus);
@@ -148,47 +146,42 @@ fn boost_worth(
     } else {
         1 + i64::from(mode.time == Time::Action)
     };
-    outlook::gain(situation, &with, &bearers) * rounds
+    outlook::gain(ai, &with, &bearers) * rounds
 }
 
 /// `only` is the one unit that the sense would be open to.
 pub(crate) fn sense_worth(
-    situation: &Situation,
+    ai: &Situation,
     (what, link): (Sense, i64),
     range: Length,
     only: Option<UnitId>,
 ) -> Worth {
-    let view = situation.view;
+    let view = ai.view;
     let reaches = |unit: &&UnitView| {
         unit.stands_at()
-            .is_some_and(|at| senses::mind_reaches(&view, situation.me, at, unit.height, range))
+            .is_some_and(|at| senses::mind_reaches(&view, ai.me, at, unit.height, range))
     };
     let friends = view.units.iter().filter(|unit| {
-        unit.id != situation.me.id
-            && !unit.opposes(situation.me)
-            && only.is_none_or(|only| only == unit.id)
+        unit.id != ai.me.id && !unit.opposes(ai.me) && only.is_none_or(|only| only == unit.id)
     });
-    let spots = situation
+    let spots = ai
         .enemies
         .iter()
-        .any(|enemy| enemy.at.is_some_and(|at| senses::sees_occupant(&view, situation.me, at)));
+        .any(|enemy| enemy.at.is_some_and(|at| senses::sees_occupant(&view, ai.me, at)));
     // Each point on an attack turns about one miss in twelve into a hit.
     let linked: Worth = friends
         .filter(reaches)
-        .map(|friend| situation.firepower(friend))
+        .map(|friend| ai.firepower(friend))
         .filter(|firepower| spots && firepower.is_attack)
         .map(|firepower| firepower.per_turn * link / 9)
         .sum();
-    let covered = situation.enemies.iter().copied().filter(reaches).any(|enemy| {
+    let covered = ai.enemies.iter().copied().filter(reaches).any(|enemy| {
         !enemy.is_seen()
-            || enemy.at.is_some_and(|at| cover::between(&view, situation.here, at) != Cover::None)
+            || enemy.at.is_some_and(|at| cover::between(&view, ai.here, at) != Cover::None)
     });
-    let piercing = if what == Sense::Sight && covered {
-        situation.firepower(situation.me).per_turn / 5
-    } else {
-        0
-    };
-    linked + piercing + if situation.enemies.is_empty() && only.is_none() { SEARCH } else { 0 }
+    let piercing =
+        if what == Sense::Sight && covered { ai.firepower(ai.me).per_turn / 5 } else { 0 };
+    linked + piercing + if ai.enemies.is_empty() && only.is_none() { SEARCH } else { 0 }
 }
 
 /// Psi is worth more to a friend who has run out than to one who has plenty.
@@ -201,63 +194,50 @@ fn share_worth(giver: &UnitView, taker: &UnitView) -> Worth {
 }
 
 /// Fetching a prize, or catching a prop that is rolling at a friend.
-fn catch_worth(situation: &Situation, aim: &Aim) -> Worth {
+fn catch_worth(ai: &Situation, aim: &Aim) -> Worth {
     let Some(Object::Load(Load::Thing(id))) = aim.object else { return 0 };
-    let thing = situation.view.thing(id);
+    let thing = ai.view.thing(id);
     let Some((at, velocity)) = thing.at().zip(thing.velocity) else {
-        return 400 * i64::from(objectives::is_prize(situation, id));
+        return 400 * i64::from(objectives::is_prize(ai, id));
     };
     let ahead = std::iter::successors(Some(at), |cell| Some(cell.step(velocity.direction)))
-        .take_while(|&cell| situation.view.map.has_room(cell));
-    let hit = ahead.filter_map(|cell| situation.view.standing_at(cell)).next();
-    hit.map_or(0, |unit| -situation.signed(unit, 350 * velocity.speed.count_of(Length::feet(10))))
+        .take_while(|&cell| ai.view.map.has_room(cell));
+    let hit = ahead.filter_map(|cell| ai.view.standing_at(cell)).next();
+    hit.map_or(0, |unit| -ai.signed(unit, 350 * velocity.speed.count_of(Length::feet(10))))
 }
 
 /// False for a dome that does nothing but soak, and that could not be worth `floor` around `middle`.
-pub(crate) fn might_shelter(
-    situation: &Situation,
-    usable: &Usable,
-    middle: Cell,
-    floor: Worth,
-) -> bool {
+pub(crate) fn might_shelter(ai: &Situation, usable: &Usable, middle: Cell, floor: Worth) -> bool {
     let (Some(AreaSpec::Dome(radius)), [Effect::Zone { soak: Some(soak), .. }], None) =
         (&usable.mode.area, &*usable.mode.effects, usable.mode.manifest)
     else {
         return true;
     };
-    let (radius, floor) = (
-        situation.view.map.grid.reach(*radius.at(usable.score)),
-        floor + situation.price(usable.cost),
-    );
-    let stopped = situation
+    let (radius, floor) =
+        (ai.view.map.grid.reach(*radius.at(usable.score)), floor + ai.price(usable.cost));
+    let stopped = ai
         .enemies
         .iter()
-        .map(|enemy| situation.firepower(enemy))
+        .map(|enemy| ai.firepower(enemy))
         .filter(|firepower| firepower.barriers_stop_it);
     stopped.map(|firepower| firepower.per_turn).sum::<Worth>() / 2 > floor
-        && shelter_worth(
-            situation,
-            |at| radius.holds(middle.into(), at.into()),
-            *soak.at(usable.score),
-        ) > floor
+        && shelter_worth(ai, |at| radius.holds(middle.into(), at.into()), *soak.at(usable.score))
+            > floor
 }
 
 /// One round behind a barrier, which also shuts in the friends who have yet to act.
-fn shelter_worth(situation: &Situation, holds: impl Fn(Cell) -> bool, soak: i32) -> Worth {
+fn shelter_worth(ai: &Situation, holds: impl Fn(Cell) -> bool, soak: i32) -> Worth {
     let inside = |unit: &&UnitView| unit.stands_at().is_some_and(&holds);
-    let outside = situation
-        .enemies
-        .iter()
-        .filter(|enemy| !inside(enemy) && situation.firepower(enemy).barriers_stop_it);
-    let friends =
-        || situation.view.units.iter().filter(inside).filter(|unit| !unit.opposes(situation.me));
+    let outside =
+        ai.enemies.iter().filter(|enemy| !inside(enemy) && ai.firepower(enemy).barriers_stop_it);
+    let friends = || ai.view.units.iter().filter(inside).filter(|unit| !unit.opposes(ai.me));
     let threat = |enemy: &&UnitView| {
-        let threat = danger::threat(situation, enemy)?;
+        let threat = danger::threat(ai, enemy)?;
         friends().filter_map(|friend| Some(threat.at(friend.at?))).max()
     };
     let spared = outside.filter_map(threat).sum::<Worth>().min(i64::from(soak) * 100);
     let hindered = friends()
-        .filter(|friend| friend.id != situation.me.id)
-        .map(|friend| situation.firepower(friend).per_turn);
+        .filter(|friend| friend.id != ai.me.id)
+        .map(|friend| ai.firepower(friend).per_turn);
     spared / 2 - hindered.sum::<Worth>()
 }

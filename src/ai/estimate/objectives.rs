@@ -7,31 +7,28 @@ use crate::{
     rules::ThingId,
 };
 
-fn own_goals<'s>(situation: &'s Situation) -> impl Iterator<Item = &'s Goal> {
-    let objectives = situation.view.scenario.objectives.iter();
+fn own_goals<'s>(ai: &'s Situation) -> impl Iterator<Item = &'s Goal> {
+    let objectives = ai.view.scenario.objectives.iter();
     objectives
-        .filter(|objective| {
-            objective.side == situation.me.side() && objective.side == situation.me.team()
-        })
+        .filter(|objective| objective.side == ai.me.side() && objective.side == ai.me.team())
         .map(|objective| &objective.goal)
 }
 
 /// Whether a thing is one that this side has to retrieve.
-pub(crate) fn is_prize(situation: &Situation, thing: ThingId) -> bool {
-    own_goals(situation).any(
-        |goal| matches!(goal, Goal::Retrieve { item, .. } if *item == situation.view.thing(thing).id),
-    )
+pub(crate) fn is_prize(ai: &Situation, thing: ThingId) -> bool {
+    own_goals(ai)
+        .any(|goal| matches!(goal, Goal::Retrieve { item, .. } if *item == ai.view.thing(thing).id))
 }
 
-pub(crate) fn cells(situation: &Situation) -> Vec<Cell> {
-    if situation.view.scenario.objectives.is_empty() {
+pub(crate) fn cells(ai: &Situation) -> Vec<Cell> {
+    if ai.view.scenario.objectives.is_empty() {
         return Vec::new();
     }
-    let id = situation.me.id;
-    let cells = own_goals(situation).flat_map(|goal| match goal {
+    let id = ai.me.id;
+    let cells = own_goals(ai).flat_map(|goal| match goal {
         Goal::Reach { cells, unit } if unit.is_none_or(|unit| unit == id) => cells.clone(),
         Goal::Retrieve { item, cells } => {
-            let prizes = || situation.view.things.iter().filter(|thing| thing.id == *item);
+            let prizes = || ai.view.things.iter().filter(|thing| thing.id == *item);
             let has_it = prizes().any(|thing| {
                 [Whereabouts::Held(id), Whereabouts::Stored(id)].contains(&thing.place)
             });

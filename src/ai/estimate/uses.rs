@@ -9,7 +9,7 @@ use crate::{
     },
     content::{Condition, Effect, Effects, Focus, Score},
     grid::Cell,
-    rules::{Aim, EffectId, KnockbackEnd, LastingView, Means, UnitView, View, knockback, zones},
+    rules::{Aim, EffectId, KnockbackEnd, LastingView, Means, UnitView, View},
 };
 
 /// How many steps from a pit or a hazard knockback is looked into.
@@ -22,34 +22,34 @@ pub(crate) fn drawbacks(usable: &Usable) -> Worth {
 }
 
 /// The worth of a use that the rules have aimed. `view` has the user in place.
-pub(crate) fn worth(situation: &Situation, view: &View, aim: &Aim) -> Worth {
-    let forecasts = Forecast::all(view, view.unit(situation.me.id), aim);
+pub(crate) fn worth(ai: &Situation, view: &View, aim: &Aim) -> Worth {
+    let forecasts = Forecast::all(view, view.unit(ai.me.id), aim);
     let on_units = forecasts.iter().zip(&aim.caught).map(|(forecast, caught)| {
         let unit = view.unit(forecast.unit);
         let knockback = forecast
             .landing
             .as_ref()
-            .map_or(0, |landing| knockback_worth(situation, unit, forecast, landing));
-        forecast_worth(situation, &aim.effects, unit, forecast, &caught.barriers)
+            .map_or(0, |landing| knockback_worth(ai, unit, forecast, landing));
+        forecast_worth(ai, &aim.effects, unit, forecast, &caught.barriers)
             + knockback
-            + placing::swap_worth(situation, forecast, aim.from)
+            + placing::swap_worth(ai, forecast, aim.from)
     });
     let battering =
         aim.struck.iter().filter(|_| aim.caught.is_empty()).filter_map(|&(barrier, _)| {
-            Some(situation.signed(
+            Some(ai.signed(
                 view.unit(view.effect(barrier)?.sustained.caster),
-                situation.firepower(situation.me).per_turn / 3,
+                ai.firepower(ai.me).per_turn / 3,
             ))
         });
     let carried = aim
         .target
         .filter(|_| aim.object.is_some())
-        .map(|unit| carry_worth(situation, view.unit(unit), aim));
+        .map(|unit| carry_worth(ai, view.unit(unit), aim));
     on_units.chain(battering).chain(carried).sum()
 }
 
 pub(crate) fn forecast_worth(
-    situation: &Situation,
+    ai: &Situation,
     effects: &Effects,
     unit: &UnitView,
     forecast: &Forecast,
@@ -66,17 +66,17 @@ pub(crate) fn forecast_worth(
             }
             _ => 100,
         };
-    let barrier = barriers.first().and_then(|&barrier| situation.view.effect(barrier));
+    let barrier = barriers.first().and_then(|&barrier| ai.view.effect(barrier));
     let soaked = barrier.map_or(0, |barrier| {
-        situation.signed(situation.view.unit(barrier.sustained.caster), forecast.mean_soaked / 3)
+        ai.signed(ai.view.unit(barrier.sustained.caster), forecast.mean_soaked / 3)
     });
-    situation.signed(unit, harm::of_forecast(situation, unit, forecast) * percent / 100)
+    ai.signed(unit, harm::of_forecast(ai, unit, forecast) * percent / 100)
         + soaked
         + forecast.mean_fed
 }
 
 /// Whether knockback around a cell could end in a pit or a hazard.
-pub(crate) fn can_push_into_harm(situation: &Situation, usable: &Usable, cell: Cell) -> bool {
+pub(crate) fn can_push_into_harm(ai: &Situation, usable: &Usable, cell: Cell) -> bool {
     let is_near = |zone: &LastingView| {
         zone.hazard.is_some()
             && zone.area.is_some_and(|area| {
@@ -85,46 +85,42 @@ pub(crate) fn can_push_into_harm(situation: &Situation, usable: &Usable, cell: C
             })
     };
     usable.mode.effects.summary().pushes
-        && (situation.view.map.pits_around(cell, NEAR).next().is_some()
-            || situation.view.lasting.iter().any(is_near))
+        && (ai.view.map.pits_around(cell, NEAR).next().is_some()
+            || ai.view.lasting.iter().any(is_near))
 }
 
-fn carry_worth(situation: &Situation, unit: &UnitView, aim: &Aim) -> Worth {
+fn carry_worth(ai: &Situation, unit: &UnitView, aim: &Aim) -> Worth {
     let over_pit = aim
         .haul
         .as_ref()
         .and_then(|haul| haul.path.last())
-        .is_some_and(|&end| situation.view.map.is_pit(end));
-    situation.signed(
+        .is_some_and(|&end| ai.view.map.is_pit(end));
+    ai.signed(
         unit,
         if over_pit {
-            harm::worth_of_removing(situation, unit) * 3 / 5
+            harm::worth_of_removing(ai, unit) * 3 / 5
         } else {
-            harm::of_condition(situation, unit, Condition::CARRIED)
+            harm::of_condition(ai, unit, Condition::CARRIED)
         },
     )
 }
 
 pub(crate) fn knockback_worth(
-    situation: &Situation,
+    ai: &Situation,
     unit: &UnitView,
     forecast: &Forecast,
     PushPath { end, hazards, .. }: &PushPath,
 ) -> Worth {
     let Some((_, odds)) = forecast.push else { return 0 };
-    let dice = situation.view.house().collision.at(Score::LOWEST);
+    let dice = ai.view.house().collision.at(Score::LOWEST);
     let collision = i64::from(dice.least() + dice.most()) * 50;
-    let zones = hazards.iter().filter_map(|&zone| situation.view.effect(zone));
-    let burns: Worth = zones.map(|zone| harm::of_zone(situation, zone, unit)).sum();
+    let zones = hazards.iter().filter_map(|&zone| ai.view.effect(zone));
+    let burns: Worth = zones.map(|zone| harm::of_zone(ai, zone, unit)).sum();
     let (own, other) = match *end {
         KnockbackEnd::Clear => (0, 0),
         KnockbackEnd::Wall(_) => (collision, 0),
-        KnockbackEnd::Unit(other) => {
-            (collision, situation.signed(situation.view.unit(other), collision))
-        }
-        KnockbackEnd::Pit => {
-            ((harm::worth_of_removing(situation, unit) - forecast.mean_damage).max(0), 0)
-        }
+        KnockbackEnd::Unit(other) => (collision, ai.signed(ai.view.unit(other), collision)),
+        KnockbackEnd::Pit => ((harm::worth_of_removing(ai, unit) - forecast.mean_damage).max(0), 0),
     };
-    odds.of(situation.signed(unit, own + burns) + other)
+    odds.of(ai.signed(unit, own + burns) + other)
 }

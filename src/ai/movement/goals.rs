@@ -18,27 +18,26 @@ const SEARCH_REACH: u32 = 12;
 
 /// The powers that this unit could pay for, and whose modes pass `test`.
 pub(crate) fn powers_that(
-    situation: &Situation,
+    ai: &Situation,
     test: impl Fn(&Mode) -> bool,
 ) -> impl Iterator<Item = Means> {
-    situation
-        .kit
+    ai.kit
         .usables()
-        .filter(move |usable| usable.cost <= situation.me.pool.left && test(&usable.mode))
+        .filter(move |usable| usable.cost <= ai.me.pool.left && test(&usable.mode))
         .map(|usable| usable.means)
 }
 
-fn can_unlock(situation: &Situation, door: Door) -> bool {
-    let can_pick = situation.me.traits.is_unsighted();
-    let mut openers = powers_that(situation, move |mode| {
+fn can_unlock(ai: &Situation, door: Door) -> bool {
+    let can_pick = ai.me.traits.is_unsighted();
+    let mut openers = powers_that(ai, move |mode| {
         mode.has(|effect| *effect == Effect::Unmake || (can_pick && *effect == Effect::Work))
     });
-    doors::has_key(situation.view, situation.me.id, door) || openers.next().is_some()
+    doors::has_key(ai.view, ai.me.id, door) || openers.next().is_some()
 }
 
 /// The two pits nearest a cell, if any are near.
-pub(crate) fn pits_near(situation: &Situation, cell: Cell) -> Vec<Cell> {
-    let map = situation.view.map;
+pub(crate) fn pits_near(ai: &Situation, cell: Cell) -> Vec<Cell> {
+    let map = ai.view.map;
     let mut pits: Vec<Cell> = map.pits_around(cell, 12).collect();
     pits.sort_by_key(|&pit| map.grid.millicells_apart(cell, pit));
     pits.truncate(2);
@@ -69,60 +68,52 @@ impl Approach {
     }
 }
 
-fn routes_from(
-    situation: &Situation,
-    goals: &[Cell],
-    aloft: bool,
-    stops_here: bool,
-) -> Rc<Distances> {
-    let (view, map) = (situation.view, situation.view.map);
+fn routes_from(ai: &Situation, goals: &[Cell], aloft: bool, stops_here: bool) -> Rc<Distances> {
+    let (view, map) = (ai.view, ai.view.map);
     let locked = view.mechanisms.locks.iter().map(|lock| lock.door);
     let key = DistancesKey {
         ground: Obstacles::of(view, aloft),
         goals: goals.into(),
-        perch: Some(situation.here)
-            .filter(|&here| !map.has_footing(here) || view.prop_at(here).is_some()),
+        perch: Some(ai.here).filter(|&here| !map.has_footing(here) || view.prop_at(here).is_some()),
         barred: locked
-            .filter(|&door| doors::is_locked(&view, door) && !can_unlock(situation, door))
+            .filter(|&door| doors::is_locked(&view, door) && !can_unlock(ai, door))
             .collect(),
     };
-    situation.cache.distances(map, key, stops_here.then_some(situation.here))
+    ai.cache.distances(map, key, stops_here.then_some(ai.here))
 }
 
-pub(crate) fn approach_to(situation: &Situation, goals: Vec<Cell>, aloft: bool) -> Approach {
-    let ways = routes_from(situation, &goals, aloft, true);
-    Approach { own: ways.length_to(situation.here), ways, goals, breaches: Vec::new() }
+pub(crate) fn approach_to(ai: &Situation, goals: Vec<Cell>, aloft: bool) -> Approach {
+    let ways = routes_from(ai, &goals, aloft, true);
+    Approach { own: ways.length_to(ai.here), ways, goals, breaches: Vec::new() }
 }
 
-pub(crate) fn approach(situation: &Situation) -> Approach {
-    let (view, aloft) = (situation.view, situation.me.is_aloft());
-    let mut goals = objectives::cells(situation);
+pub(crate) fn approach(ai: &Situation) -> Approach {
+    let (view, aloft) = (ai.view, ai.me.is_aloft());
+    let mut goals = objectives::cells(ai);
     let mut is_stale = false;
     if goals.is_empty() {
         // One goal at a time is a way that can be looked up.
         let remembered = view
             .units
             .iter()
-            .filter(|unit| {
-                situation.enemies.is_empty() && unit.opposes(situation.me) && unit.stands()
-            })
+            .filter(|unit| ai.enemies.is_empty() && unit.opposes(ai.me) && unit.stands())
             .filter_map(|unit| unit.sighting.place);
         let mut places: Vec<Cell> =
-            situation.enemies.iter().filter_map(|enemy| enemy.at).chain(remembered).collect();
-        places.sort_by_key(|at| at.square_to(situation.here));
+            ai.enemies.iter().filter_map(|enemy| enemy.at).chain(remembered).collect();
+        places.sort_by_key(|at| at.square_to(ai.here));
         if let Some(approach) = places
             .iter()
             .take(ENEMIES_MINDED)
-            .map(|&at| approach_to(situation, vec![at], aloft))
+            .map(|&at| approach_to(ai, vec![at], aloft))
             .find(|approach| approach.own.is_some())
         {
             return approach;
         }
-        let unsearched = places.is_empty().then(|| cell_to_search(situation)).flatten();
+        let unsearched = places.is_empty().then(|| cell_to_search(ai)).flatten();
         is_stale = unsearched.is_some_and(|(_, before)| before);
         goals.extend(places.first().copied().or(unsearched.map(|(cell, _)| cell)));
     }
-    let approach = approach_to(situation, goals, aloft);
+    let approach = approach_to(ai, goals, aloft);
     if approach.own.is_some() && !is_stale {
         return approach;
     }
@@ -131,19 +122,15 @@ pub(crate) fn approach(situation: &Situation) -> Approach {
         .levers
         .iter()
         .filter(|lever| lever.doors.iter().any(|&door| doors::is_locked(&view, door)));
-    let to_lever = approach_to(situation, shut.map(|lever| lever.at).collect(), aloft);
-    if to_lever.own.is_some() {
-        to_lever
-    } else {
-        approach_to_breach(situation).unwrap_or(approach)
-    }
+    let to_lever = approach_to(ai, shut.map(|lever| lever.at).collect(), aloft);
+    if to_lever.own.is_some() { to_lever } else { approach_to_breach(ai).unwrap_or(approach) }
 }
 
 /// To a raised wall with ground beyond it that cannot be got to.
-fn approach_to_breach(situation: &Situation) -> Option<Approach> {
-    let (map, aloft) = (situation.view.map, situation.me.is_aloft());
+fn approach_to_breach(ai: &Situation) -> Option<Approach> {
+    let (map, aloft) = (ai.view.map, ai.me.is_aloft());
     map.iced_cells().next()?;
-    let ways = routes_from(situation, &[situation.here], aloft, false);
+    let ways = routes_from(ai, &[ai.here], aloft, false);
     let sides = |wall: Cell| wall.neighbours().filter(|&cell| map.has_footing(cell));
     let is_within = |cell: &Cell| ways.length_to(*cell).is_some();
     let is_shallow = |wall: &Cell| sides(*wall).any(|cell| is_within(&cell));
@@ -156,22 +143,17 @@ fn approach_to_breach(situation: &Situation) -> Option<Approach> {
     let breaches: Vec<Cell> =
         map.iced_cells().filter(|wall| is_shallow(wall) && leads_on(wall)).collect();
     let stands = breaches.iter().flat_map(|&wall| sides(wall)).filter(is_within).collect();
-    Some(Approach { breaches, ..approach_to(situation, stands, aloft) })
+    Some(Approach { breaches, ..approach_to(ai, stands, aloft) })
         .filter(|approach| approach.own.is_some())
 }
 
 /// Of the cells out of sight that can be got to, the one searched longest ago, with whether it ever has
 /// been. Among equals it is the farthest from home, which stays the same as the unit moves.
-fn cell_to_search(situation: &Situation) -> Option<(Cell, bool)> {
-    let (view, map, (home, searched)) =
-        (situation.view, situation.view.map, situation.view.search_record()?);
+fn cell_to_search(ai: &Situation) -> Option<(Cell, bool)> {
+    let (view, map, (home, searched)) = (ai.view, ai.view.map, ai.view.search_record()?);
     let mut best: Option<(u32, Reverse<i32>, Cell)> = None;
     // The farthest come first, so that most of the rest can be passed over.
-    for &cell in routes_from(situation, &[situation.here], situation.me.is_aloft(), false)
-        .routes
-        .reached()
-        .iter()
-        .rev()
+    for &cell in routes_from(ai, &[ai.here], ai.me.is_aloft(), false).routes.reached().iter().rev()
     {
         let farness = Reverse(cell.square_to(home));
         if best.is_some_and(|best| best < (0, farness, cell)) || !map.has_footing(cell) {
@@ -181,8 +163,7 @@ fn cell_to_search(situation: &Situation) -> Option<(Cell, bool)> {
             from.steps_to(cell) <= SEARCH_REACH && map.sees_occupant(from, cell)
         });
         let key = (last.map_or(0, |&(_, round)| round), farness, cell);
-        if best.is_none_or(|best| key < best) && !senses::watches(&view, situation.me.team(), cell)
-        {
+        if best.is_none_or(|best| key < best) && !senses::watches(&view, ai.me.team(), cell) {
             best = Some(key);
         }
     }
@@ -190,15 +171,15 @@ fn cell_to_search(situation: &Situation) -> Option<(Cell, bool)> {
 }
 
 /// While no enemy is known, some cells out of sight, the nearest to where they are sought first.
-pub(crate) fn scouting_cells(situation: &Situation) -> Vec<Cell> {
-    if !situation.enemies.is_empty() {
+pub(crate) fn scouting_cells(ai: &Situation) -> Vec<Cell> {
+    if !ai.enemies.is_empty() {
         return Vec::new();
     }
-    let goal = approach(situation).goals.first().copied().unwrap_or(situation.here);
-    let (view, map) = (situation.view, situation.view.map);
+    let goal = approach(ai).goals.first().copied().unwrap_or(ai.here);
+    let (view, map) = (ai.view, ai.view.map);
     let mut cells: Vec<Cell> = map
-        .cells_around(situation.here, 9)
-        .filter(|&cell| map.has_footing(cell) && !senses::watches(&view, situation.me.team(), cell))
+        .cells_around(ai.here, 9)
+        .filter(|&cell| map.has_footing(cell) && !senses::watches(&view, ai.me.team(), cell))
         .collect();
     cells.sort_by_key(|&cell| map.grid.millicells_apart(cell, goal));
     cells.into_iter().step_by(4).take(8).collect()

@@ -85,63 +85,61 @@ impl Walks {
 }
 
 /// Where the movement that is left leads, with `more` besides.
-pub(crate) fn walks(situation: &Situation, more: Length) -> Walks {
-    let (view, map, aloft) = (situation.view, situation.view.map, situation.me.is_aloft());
+pub(crate) fn walks(ai: &Situation, more: Length) -> Walks {
+    let (view, map, aloft) = (ai.view, ai.view.map, ai.me.is_aloft());
     let allowance =
-        pace::allowance(&view, situation.me).map_or(Length::ZERO, |allowance| allowance.plus(more));
-    let stops = situation.cache.stops(view, situation.here, allowance, aloft);
+        pace::allowance(&view, ai.me).map_or(Length::ZERO, |allowance| allowance.plus(more));
+    let stops = ai.cache.stops(view, ai.here, allowance, aloft);
     let (walks, spent) = (Walks { count: stops.len(), stops }, view.turn.budget.walked);
     if spent == Travel::default() { walks } else { walks.within(&map.grid, spent, allowance) }
 }
 
 /// As [`walks`], going round units and zones, which takes far longer to work out.
-pub(crate) fn detours(situation: &Situation) -> Walks {
-    let stops = stops_of(situation.view.map, &pace::walks(situation.view, situation.me));
+pub(crate) fn detours(ai: &Situation) -> Walks {
+    let stops = stops_of(ai.view.map, &pace::walks(ai.view, ai.me));
     Walks { count: stops.len(), stops: Rc::new(stops) }
 }
 
 /// Those of `walks` after which a power of this focus can still start.
-pub(crate) fn keeping(situation: &Situation, focus: Focus, walks: &Walks) -> Walks {
-    let budget = &situation.view.turn.budget;
+pub(crate) fn keeping(ai: &Situation, focus: Focus, walks: &Walks) -> Walks {
+    let budget = &ai.view.turn.budget;
     match focus {
         Focus::C0 | Focus::C1 => walks.clone(),
         Focus::C2 => walks.clone().within(
-            &situation.view.map.grid,
+            &ai.view.map.grid,
             budget.walked,
-            situation.me.speed().half().less(Length::yards(budget.climbed.into())),
+            ai.me.speed().half().less(Length::yards(budget.climbed.into())),
         ),
         Focus::C3 => Walks { count: 1, ..walks.clone() },
     }
 }
 
 /// The stand at the end of one of `walks`, unless someone or something is in the way.
-pub(crate) fn walk_to(situation: &Situation, walks: &Walks, place: usize) -> Option<Destination> {
-    let (view, WalkEnd { cell, move_cost, .. }) = (situation.view, walks.stops[place]);
+pub(crate) fn walk_to(ai: &Situation, walks: &Walks, place: usize) -> Option<Destination> {
+    let (view, WalkEnd { cell, move_cost, .. }) = (ai.view, walks.stops[place]);
     if place == 0 {
         return Some(Destination { cell, way: HowToMove::Stay, move_cost: 0 });
     }
     if !view.standing_at(cell).is_none() {
         return None;
     }
-    let (path, mut from, mut harm) = (walks.path_to(place), situation.here, 0);
+    let (path, mut from, mut harm) = (walks.path_to(place), ai.here, 0);
     if view
         .lasting
         .iter()
         .filter_map(|zone| zone.area)
-        .any(|area| area.comes_within(path.len() as u32, situation.here))
+        .any(|area| area.comes_within(path.len() as u32, ai.here))
     {
         for &to in &path {
             let Footing::Open { harm: more } =
-                pace::willing_footing(&view, situation.me, std::mem::replace(&mut from, to), to)
+                pace::willing_footing(&view, ai.me, std::mem::replace(&mut from, to), to)
             else {
                 return None;
             };
             harm += more;
         }
     } else if path.len() > 1
-        && view
-            .enemies_of(situation.me.id)
-            .any(|enemy| enemy.at.is_some_and(|at| path.contains(&at)))
+        && view.enemies_of(ai.me.id).any(|enemy| enemy.at.is_some_and(|at| path.contains(&at)))
     {
         return None;
     }
@@ -156,7 +154,7 @@ pub(crate) fn walk_to(situation: &Situation, walks: &Walks, place: usize) -> Opt
 /// Stops are tried in `order`, until none of the rest could beat that by its `hope`.
 #[inline]
 pub(crate) fn best_walk<'w, I: Iterator<Item = (usize, &'w WalkEnd)>>(
-    situation: &Situation,
+    ai: &Situation,
     walks: &'w Walks,
     (order, hope): (impl Fn(&'w [WalkEnd]) -> I, impl Fn(&WalkEnd) -> Worth),
     mut floor: Worth,
@@ -165,7 +163,7 @@ pub(crate) fn best_walk<'w, I: Iterator<Item = (usize, &'w WalkEnd)>>(
     // Few of those that lead for a while are ever walked to, so only the last are looked at closely.
     let (stops, mut refused, mut best) = (walks.stops(), Vec::new(), None);
     let skipped = i32::from(stops.len() > FEW_STOPS);
-    let parity = (situation.here.x + situation.here.y) & skipped;
+    let parity = (ai.here.x + ai.here.y) & skipped;
     loop {
         let (mut leader, mut lead) = (None, floor);
         let mut weigh = |place: usize, stop: &WalkEnd, lead: &mut Worth| {
@@ -193,7 +191,7 @@ pub(crate) fn best_walk<'w, I: Iterator<Item = (usize, &'w WalkEnd)>>(
             }
         }
         let Some((place, worth)) = leader else { return best };
-        let destination = walk_to(situation, walks, place)
+        let destination = walk_to(ai, walks, place)
             .map(|destination| (worth - destination.move_cost, destination));
         let is_as_hoped = destination.as_ref().is_some_and(|&(net, _)| net >= lead);
         if let Some((net, destination)) = destination.filter(|&(net, _)| net > floor) {
@@ -208,28 +206,25 @@ pub(crate) fn best_walk<'w, I: Iterator<Item = (usize, &'w WalkEnd)>>(
 
 /// The teleports that it could make now, of those whose time passes `suits`.
 pub(crate) fn teleports<'s>(
-    situation: &'s Situation,
+    ai: &'s Situation,
     suits: impl Fn(Time) -> bool,
 ) -> impl Iterator<Item = &'s Usable> {
-    situation.kit.teleports.iter().filter(move |usable| {
-        suits(usable.mode.time)
-            && usage::check_means(situation.view, situation.me, usable.means, false).is_ok()
+    ai.kit.teleports.iter().filter(move |usable| {
+        suits(usable.mode.time) && usage::check_means(ai.view, ai.me, usable.means, false).is_ok()
     })
 }
 
 /// As [`best_walk`], for the cells that `tool` could teleport to.
 pub(crate) fn best_hop(
-    situation: &Situation,
+    ai: &Situation,
     usable: &Usable,
     mut floor: Worth,
     mut score: impl FnMut(Cell, Worth) -> Option<Worth>,
 ) -> Option<(Worth, Destination)> {
-    let (view, price, mut best) = (situation.view, situation.price(usable.cost), None);
-    let (lines, needs_sight) =
-        (view.map.lines(situation.here), usable.mode.target == Targeting::Landing);
-    view.map.cells_around(situation.here, usable.reach.min(FARTHEST_HOP)).for_each(|cell| {
-        let is_open =
-            usable.range.ranges(situation.here, cell) && (!needs_sight || lines.sees(cell));
+    let (view, price, mut best) = (ai.view, ai.price(usable.cost), None);
+    let (lines, needs_sight) = (view.map.lines(ai.here), usable.mode.target == Targeting::Landing);
+    view.map.cells_around(ai.here, usable.reach.min(FARTHEST_HOP)).for_each(|cell| {
+        let is_open = usable.range.ranges(ai.here, cell) && (!needs_sight || lines.sees(cell));
         let Some(worth) = is_open
             .then(|| score(cell, floor + price))
             .flatten()
@@ -237,10 +232,10 @@ pub(crate) fn best_hop(
         else {
             return;
         };
-        if teleports::check_landing(&view, situation.me, &usable.mode, cell).is_ok() {
+        if teleports::check_landing(&view, ai.me, &usable.mode, cell).is_ok() {
             let move_cost = price
-                + zones::hazards_met(&view, situation.me, None, cell)
-                    .map(|zone| harm::of_zone(situation, zone, situation.me))
+                + zones::hazards_met(&view, ai.me, None, cell)
+                    .map(|zone| harm::of_zone(ai, zone, ai.me))
                     .sum::<Worth>();
             if worth - move_cost > floor {
                 (floor, best) = (
@@ -255,45 +250,40 @@ pub(crate) fn best_hop(
     });
     // Passengers and heights can still forbid it.
     let is_plain = !usable.mode.effects.summary().has_special_aim
-        && situation.me.height == 0
+        && ai.me.height == 0
         && !usable.mode.is_hostile();
     best.filter(|(_, destination)| {
         is_plain
-            || aiming::aim(
-                &view,
-                situation.me,
-                &Usage::new(usable.means, Some(destination.cell.into())),
-            )
-            .is_ok()
+            || aiming::aim(&view, ai.me, &Usage::new(usable.means, Some(destination.cell.into())))
+                .is_ok()
     })
 }
 
-pub(crate) fn command_for(situation: &Situation, destination: Destination) -> Option<Command> {
+pub(crate) fn command_for(ai: &Situation, destination: Destination) -> Option<Command> {
     match destination.way {
         HowToMove::Stay => None,
         HowToMove::Walk(path) => Some(Command::Move(path)),
         HowToMove::Teleport(means) => {
-            situation.legal(Command::Use(Usage::new(means, Some(destination.cell.into()))))
+            ai.legal(Command::Use(Usage::new(means, Some(destination.cell.into()))))
         }
     }
 }
 
 /// The view as it would be once this unit had got to `stand`.
-pub(crate) fn supposing<'s>(situation: &'s Situation, destination: &Destination) -> View<'s> {
-    let mut view = situation.view.clone();
-    let (me, budget) = (&mut view.units[situation.me.id.0], &mut view.turn.to_mut().budget);
+pub(crate) fn supposing<'s>(ai: &'s Situation, destination: &Destination) -> View<'s> {
+    let mut view = ai.view.clone();
+    let (me, budget) = (&mut view.units[ai.me.id.0], &mut view.turn.to_mut().budget);
     me.at = Some(destination.cell);
     // Whether the enemy is unaware depends on eyes that this side may know nothing of.
     budget.unaware.clear();
     match &destination.way {
         HowToMove::Stay => {}
         HowToMove::Walk(path) => {
-            budget.walked =
-                pace::check_steps(situation.view, situation.me, path).unwrap_or(budget.walked)
+            budget.walked = pace::check_steps(ai.view, ai.me, path).unwrap_or(budget.walked)
         }
         &HowToMove::Teleport(means) => {
-            if let Some((mode, score)) = situation.view.mode(situation.me.id, means) {
-                me.pool.left = me.pool.left - usage::least_cost(situation.me, means, (mode, score));
+            if let Some((mode, score)) = ai.view.mode(ai.me.id, means) {
+                me.pool.left = me.pool.left - usage::least_cost(ai.me, means, (mode, score));
                 budget.teleported = true;
                 budget.spend(mode.time);
             }

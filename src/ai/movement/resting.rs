@@ -20,14 +20,14 @@ pub const LOWEST_WORTH: Worth = -1 << 40;
 /// What it costs to end the turn in a cell, if that is below a ceiling: its danger, and being so
 /// far off that next turn's move cannot bring an enemy within reach.
 pub(crate) fn resting_cost(
-    situation: &Situation,
+    ai: &Situation,
     danger: &Danger,
 ) -> impl Fn(Worth, Cell) -> Option<Worth> {
-    let reach = situation.firepower(situation.me).reach;
+    let reach = ai.firepower(ai.me).reach;
     // Someone who fights hand to hand keeps close, to spoil the enemy's aim.
-    let easy = reach + if reach > 1 { situation.stride(situation.me) / 2 } else { 0 };
+    let easy = reach + if reach > 1 { ai.stride(ai.me) / 2 } else { 0 };
     let places: SmallVec<[Cell; ENEMIES_MINDED]> =
-        situation.enemies.iter().filter_map(|enemy| enemy.at).collect();
+        ai.enemies.iter().filter_map(|enemy| enemy.at).collect();
     move |ceiling: Worth, cell: Cell| {
         let danger = danger.below(ceiling, cell)?;
         let nearest = places.iter().map(|at| at.square_to(cell)).min().map_or(0, i64::from);

@@ -11,9 +11,15 @@ use super::guesses;
 use crate::{
     ai::{
         cache::{Cache, WalkEnd},
-        estimate::{danger, danger::Danger, objectives},
+        estimate::{
+            danger::{self, Danger},
+            objectives,
+        },
         forecast::Worth,
-        movement::{reachable, resting, resting::LOWEST_WORTH},
+        movement::{
+            reachable,
+            resting::{self, LOWEST_WORTH},
+        },
         plan::Plan,
         situation::Situation,
         tactics::{strike, support, turn},
@@ -49,18 +55,16 @@ pub fn choose(
 ) -> Option<Plan> {
     let usual = turn::quick(view, cache)?;
     let me = view.unit(view.turn.decider()?);
-    let situation =
-        Situation::new(view, me, cache).filter(|situation| !situation.enemies.is_empty());
-    let opening = situation.as_ref().and_then(|situation| {
-        Snapshot::imagined(view, |units| guesses::fill_in(&situation, units))
-    });
-    let Some((situation, opening)) = situation.zip(opening) else { return Some(usual) };
+    let ai = Situation::new(view, me, cache).filter(|ai| !ai.enemies.is_empty());
+    let opening =
+        ai.as_ref().and_then(|ai| Snapshot::imagined(view, |units| guesses::fill_in(&ai, units)));
+    let Some((ai, opening)) = ai.zip(opening) else { return Some(usual) };
     let battle = scratch.get_or_insert_with(|| Battle::from_snapshot(opening.clone()));
     battle.restart(&opening, 0);
     let plans = {
         let supposed = battle.view(Viewer::All);
         let wary = Situation::new(&supposed, supposed.unit(me.id), cache)?;
-        plans(&situation, usual, &wary)
+        plans(&ai, usual, &wary)
     };
     let mut plans: Vec<(Worth, Plan)> = plans.into_iter().map(|plan| (0, plan)).collect();
     plans[0].0 = HEAD_START;
@@ -128,32 +132,29 @@ fn standing(view: &View, side: SideId) -> Worth {
 }
 
 /// What the quick AI would do, and then what else is worth a look. `wary` fears all that is guessed of the enemy.
-fn plans(situation: &Situation, usual: Plan, wary: &Situation) -> Vec<Plan> {
-    let (view, mut plans) = (situation.view, vec![usual]);
+fn plans(ai: &Situation, usual: Plan, wary: &Situation) -> Vec<Plan> {
+    let (view, mut plans) = (ai.view, vec![usual]);
     if view.turn.budget.has(Time::Action) {
-        let strikes = strike::all_strikes(situation).into_iter().take(STRIKES_TRIED);
+        let strikes = strike::all_strikes(ai).into_iter().take(STRIKES_TRIED);
         plans.extend(strikes.map(|strike| {
-            Plan::after(
-                reachable::command_for(situation, strike.destination),
-                Command::Use(strike.usage),
-            )
+            Plan::after(reachable::command_for(ai, strike.destination), Command::Use(strike.usage))
         }));
         let mut helps = Vec::new();
-        support::each_support(situation, Time::Action, &mut -300, |worth, command, _| {
+        support::each_support(ai, Time::Action, &mut -300, |worth, command, _| {
             helps.push((worth, command))
         });
         helps.sort_by_key(|&(worth, _)| Reverse(worth));
         plans.extend(helps.into_iter().take(2).map(|(_, command)| command.into()));
     }
     if !view.turn.budget.begun {
-        plans.extend(view.sustained_by(situation.me.id).map(|own| Command::Drop(own.id()).into()));
+        plans.extend(view.sustained_by(ai.me.id).map(|own| Command::Drop(own.id()).into()));
     }
     // Where to end the turn is left to the quick AI while there is an objective, which is beyond the horizon.
-    if objectives::cells(situation).is_empty() {
+    if objectives::cells(ai).is_empty() {
         let count = if view.turn.budget.action_spent {
             DESTINATIONS_TRIED
         } else {
-            usize::from(strike::best_strike(situation).is_none()) * DESTINATIONS_TRIED
+            usize::from(strike::best_strike(ai).is_none()) * DESTINATIONS_TRIED
         };
         plans.extend(
             resting_places(wary, &danger::of_cells(wary), count)
@@ -174,28 +175,25 @@ fn plans(situation: &Situation, usual: Plan, wary: &Situation) -> Vec<Plan> {
 
 /// Staying put, and the safest cells of those that are well apart from one another.
 fn resting_places(
-    situation: &Situation,
+    ai: &Situation,
     danger: &Danger,
     count: usize,
 ) -> impl Iterator<Item = Option<Command>> {
-    let (walks, cost, mut taken) = (
-        reachable::walks(situation, Length::ZERO),
-        resting::resting_cost(situation, danger),
-        vec![situation.here],
-    );
+    let (walks, cost, mut taken) =
+        (reachable::walks(ai, Length::ZERO), resting::resting_cost(ai, danger), vec![ai.here]);
     let others = std::iter::from_fn(move || {
         let score = |cell: Cell, beat: Worth| {
             Some(-cost(-beat, cell)?).filter(|_| taken.iter().all(|other| other.steps_to(cell) > 1))
         };
         let (_, destination) = reachable::best_walk(
-            situation,
+            ai,
             &walks,
             (reachable::nearest_first, |stop: &WalkEnd| -stop.move_cost),
             LOWEST_WORTH,
             score,
         )?;
         taken.push(destination.cell);
-        Some(reachable::command_for(situation, destination))
+        Some(reachable::command_for(ai, destination))
     });
     [None].into_iter().chain(others).take(count)
 }

@@ -4,16 +4,13 @@ use std::cmp::Reverse;
 
 use smallvec::SmallVec;
 
-use super::{
-    candidate,
-    candidate::{Candidate, Strike},
-};
+use super::candidate::{self, Candidate, Strike};
 use crate::{
     ai::{
         cache::{Exposure, Usable},
         estimate::uses,
         forecast::Worth,
-        movement::{reachable, reachable::Walks},
+        movement::reachable::{self, Walks},
         situation::Situation,
     },
     content::{Ability, Focus, Psi, Targeting, Time},
@@ -41,7 +38,7 @@ fn midway(a: Cell, b: Cell, nearer: Cell) -> Cell {
 
 /// The best way of carrying out an idea, if that is worth more than `floor`.
 pub(crate) fn best_aim(
-    situation: &Situation,
+    ai: &Situation,
     candidate: &Candidate,
     walks: &Walks,
     floor: Worth,
@@ -50,21 +47,18 @@ pub(crate) fn best_aim(
     let Some(shape) =
         mode.area.as_ref().map(|area| area.at(mode.rank(candidate.usable.score, candidate.extra)))
     else {
-        return aim_at_one(situation, candidate, walks, floor);
+        return aim_at_one(ai, candidate, walks, floor);
     };
-    let (lines, length) =
-        (situation.view.map.lines(target), situation.view.map.grid.reach(shape.length()));
-    let others = || {
-        situation.enemies.iter().filter_map(|enemy| enemy.at).filter(move |&other| other != target)
-    };
+    let (lines, length) = (ai.view.map.lines(target), ai.view.map.grid.reach(shape.length()));
+    let others =
+        || ai.enemies.iter().filter_map(|enemy| enemy.at).filter(move |&other| other != target);
     let has_line = |from: Cell| lines.cover_from(from) != Cover::Total;
-    let worth = |from: Cell, at: Cell, to: Cell| {
-        area_worth(situation, candidate, shape, AreaAim { from, at, to })
-    };
+    let worth =
+        |from: Cell, at: Cell, to: Cell| area_worth(ai, candidate, shape, AreaAim { from, at, to });
     match (shape, mode.target) {
         (_, Targeting::Caster) => {
             let is_near = |from: Cell| length.holds(from.into(), target.into()) && has_line(from);
-            best_of_nearest(situation, candidate, walks, floor, is_near, |from| {
+            best_of_nearest(ai, candidate, walks, floor, is_near, |from| {
                 Some((worth(from, from, from)?, candidate.usage(None)))
             })
         }
@@ -72,7 +66,7 @@ pub(crate) fn best_aim(
             let is_near = |from: Cell| {
                 from != target && length.holds(from.into(), target.into()) && has_line(from)
             };
-            best_of_nearest(situation, candidate, walks, floor, is_near, |from| {
+            best_of_nearest(ai, candidate, walks, floor, is_near, |from| {
                 let pairs = others().filter(|&other| {
                     matches!(shape, Shape::Cone(_)) && length.holds(from.into(), other.into())
                 });
@@ -88,10 +82,10 @@ pub(crate) fn best_aim(
         (Shape::Run(_), _) => {
             let is_near = |from: Cell| {
                 from != target
-                    && situation.is_within(candidate.usable.reach - 2, from, target)
+                    && ai.is_within(candidate.usable.reach - 2, from, target)
                     && has_line(from)
             };
-            best_of_nearest(situation, candidate, walks, floor, is_near, |from| {
+            best_of_nearest(ai, candidate, walks, floor, is_near, |from| {
                 let in_range = candidate.usable.range.ranges(from, target);
                 let start = Direction::nearest(Spot::Cell(from).offset_to(target.into()))
                     .map(|way| from.step(way))
@@ -106,16 +100,14 @@ pub(crate) fn best_aim(
                 Some((worth, Usage { to: Some(to.into()), ..candidate.usage(Some(at)) }))
             })
         }
-        (Shape::Burst(_) | Shape::Dome(_), _) => {
-            aim_burst(situation, candidate, shape, walks, floor)
-        }
+        (Shape::Burst(_) | Shape::Dome(_), _) => aim_burst(ai, candidate, shape, walks, floor),
     }
 }
 
 /// The best of what `try_from` makes of the nearest few stands that `suit`, on foot or else by teleport.
 #[inline]
 fn best_of_nearest(
-    situation: &Situation,
+    ai: &Situation,
     candidate: &Candidate,
     walks: &Walks,
     mut floor: Worth,
@@ -123,13 +115,12 @@ fn best_of_nearest(
     try_from: impl Fn(Cell) -> Option<(Worth, Usage)>,
 ) -> Option<Strike> {
     let can_push_into_harm = candidate.plain.is_none()
-        && uses::can_push_into_harm(situation, candidate.usable, candidate.target);
+        && uses::can_push_into_harm(ai, candidate.usable, candidate.target);
     let (mut tries, mut best) =
         (if can_push_into_harm { ANGLES_TRIED } else { DESTINATIONS_TRIED }, None);
     let mut is_reached = false;
     // No stop that is nearer than this can be near enough.
-    let least =
-        2 * (i64::from(situation.here.steps_to(candidate.target)) - candidate.usable.reach - 1);
+    let least = 2 * (i64::from(ai.here.steps_to(candidate.target)) - candidate.usable.reach - 1);
     let first = walks.stops().partition_point(|stop| i64::from(stop.length) < least);
     for (place, stop) in walks.stops().iter().enumerate().skip(first) {
         if tries == 0 || (candidate.hope - stop.move_cost) * 4 <= floor * 5 {
@@ -144,7 +135,7 @@ fn best_of_nearest(
         else {
             continue;
         };
-        let destination = reachable::walk_to(situation, walks, place);
+        let destination = reachable::walk_to(ai, walks, place);
         is_reached |= destination.is_some();
         tries += usize::from(destination.is_none());
         if let Some(destination) = destination
@@ -154,24 +145,22 @@ fn best_of_nearest(
             best = Some(Strike { worth: floor, destination, usage, victim: candidate.victim.id });
         }
     }
-    let hops = reachable::teleports(situation, |time| {
+    let hops = reachable::teleports(ai, |time| {
         time == Time::Minor
             && !is_reached
-            && !situation.view.turn.budget.minor_spent
+            && !ai.view.turn.budget.minor_spent
             && candidate.usable.mode.focus < Focus::C3
     });
     for hop in hops.filter(|hop| {
-        hop.cost + candidate.usable.cost + Psi::whole(candidate.extra) <= situation.me.pool.left
+        hop.cost + candidate.usable.cost + Psi::whole(candidate.extra) <= ai.me.pool.left
     }) {
         let score = |cell: Cell, beat: Worth| {
-            let is_tried = tries > 0
-                && candidate.hope > beat
-                && suits(cell)
-                && situation.view.map.has_room(cell);
+            let is_tried =
+                tries > 0 && candidate.hope > beat && suits(cell) && ai.view.map.has_room(cell);
             tries -= usize::from(is_tried);
             Some(is_tried.then(|| try_from(cell))??.0 - candidate.price)
         };
-        if let Some((worth, destination)) = reachable::best_hop(situation, hop, floor, score) {
+        if let Some((worth, destination)) = reachable::best_hop(ai, hop, floor, score) {
             (floor, best) = (
                 worth,
                 Some(Strike {
@@ -188,65 +177,58 @@ fn best_of_nearest(
 
 /// Whether a use that needs a creature could pick the one in `target`, from `from`.
 #[inline(always)]
-fn can_pick(
-    situation: &Situation,
-    usable: &Usable,
-    lines: &Lines,
-    from: Cell,
-    target: Cell,
-) -> bool {
-    let (mode, map) = (&usable.mode, situation.view.map);
+fn can_pick(ai: &Situation, usable: &Usable, lines: &Lines, from: Cell, target: Cell) -> bool {
+    let (mode, map) = (&usable.mode, ai.view.map);
     usable.range.ranges(from, target)
         && lines.cover_from(from) != Cover::Total
         && from != target
         && match (mode.sight, &mode.range) {
             (true, _) => {
                 map.sees_occupant(from, target)
-                    && (from.touches(target) || !situation.me.lacks(Ability::Sight))
+                    && (from.touches(target) || !ai.me.lacks(Ability::Sight))
             }
             (false, None) => map.can_touch(from, target),
             (false, Some(_)) => true,
         }
 }
 
-fn is_hampered(situation: &Situation, usable: &Usable, from: Cell) -> bool {
+fn is_hampered(ai: &Situation, usable: &Usable, from: Cell) -> bool {
     let crowds = |enemy: &&UnitView| enemy.at.is_some_and(|at| at.touches(from)) && enemy.can_act();
     usable.mode.is_attack()
-        && (situation.me.traits.conditions.any(|rules| rules.disadvantage)
-            || (usable.mode.is_ranged() && situation.enemies.iter().any(crowds)))
+        && (ai.me.traits.conditions.any(|rules| rules.disadvantage)
+            || (usable.mode.is_ranged() && ai.enemies.iter().any(crowds)))
 }
 
 fn aim_at_one(
-    situation: &Situation,
+    ai: &Situation,
     candidate: &Candidate,
     walks: &Walks,
     floor: Worth,
 ) -> Option<Strike> {
-    let (view, target, lines) =
-        (situation.view, candidate.target, situation.view.map.lines(candidate.target));
+    let (view, target, lines) = (ai.view, candidate.target, ai.view.map.lines(candidate.target));
     best_of_nearest(
-        situation,
+        ai,
         candidate,
         walks,
         floor,
-        |from| can_pick(situation, candidate.usable, &lines, from, target),
+        |from| can_pick(ai, candidate.usable, &lines, from, target),
         |from| {
             let cover = cover::with_things_but(
                 &view,
-                situation.me.id,
+                ai.me.id,
                 lines.cover_from(from),
                 from.into(),
                 target,
             );
             let exposure = Exposure {
                 cover,
-                is_hampered: is_hampered(situation, candidate.usable, from),
+                is_hampered: is_hampered(ai, candidate.usable, from),
                 is_primary: true,
                 origin: from,
                 from,
             };
             Some((
-                candidate::blow_worth(situation, candidate, candidate.victim, exposure),
+                candidate::blow_worth(ai, candidate, candidate.victim, exposure),
                 candidate.usage(Some(target)),
             ))
         },
@@ -255,13 +237,13 @@ fn aim_at_one(
 
 /// The origins are weighed first, and a stand is then found for the best that has one.
 fn aim_burst(
-    situation: &Situation,
+    ai: &Situation,
     candidate: &Candidate,
     shape: Shape,
     walks: &Walks,
     floor: Worth,
 ) -> Option<Strike> {
-    let (map, target, mode) = (situation.view.map, candidate.target, &candidate.usable.mode);
+    let (map, target, mode) = (ai.view.map, candidate.target, &candidate.usable.mode);
     let (radius, cells) = (map.grid.reach(shape.length()), map.grid.cells_in(shape.length()));
     let is_free = mode.target == Targeting::Point;
     let offset = |way: Direction| {
@@ -273,21 +255,20 @@ fn aim_burst(
     };
     let mut origins: SmallVec<[Cell; 16]> = SmallVec::from_elem(target, 1);
     if is_free {
-        let others = situation
+        let others = ai
             .enemies
             .iter()
             .filter_map(|enemy| enemy.at)
-            .filter(|&other| other != target && situation.is_within(2 * cells, target, other));
-        origins.extend(others.map(|other| midway(target, other, situation.here)));
+            .filter(|&other| other != target && ai.is_within(2 * cells, target, other));
+        origins.extend(others.map(|other| midway(target, other, ai.here)));
         origins.extend(
-            Direction::nearest(Spot::Cell(target).offset_to(situation.here.into()))
-                .and_then(offset),
+            Direction::nearest(Spot::Cell(target).offset_to(ai.here.into())).and_then(offset),
         );
-        let is_crowded = situation.view.units.iter().any(|unit| {
-            !unit.opposes(situation.me)
-                && unit.stands_at().is_some_and(|at| situation.is_within(cells + 1, at, target))
+        let is_crowded = ai.view.units.iter().any(|unit| {
+            !unit.opposes(ai.me)
+                && unit.stands_at().is_some_and(|at| ai.is_within(cells + 1, at, target))
         });
-        if uses::can_push_into_harm(situation, candidate.usable, target) {
+        if uses::can_push_into_harm(ai, candidate.usable, target) {
             origins.extend(target.neighbours());
         } else if is_crowded {
             origins.extend(Direction::ALL.into_iter().filter_map(offset));
@@ -297,16 +278,16 @@ fn aim_burst(
     let mut weighed: SmallVec<[(Worth, Cell); 16]> = SmallVec::new();
     for at in origins.into_iter().filter(|&at| {
         map.has_room(at)
-            && situation.is_within(
+            && ai.is_within(
                 candidate.usable.reach - cells
                     + i64::from(walks.stops().last().map_or(0, |stop| stop.length)) / 2
                     + 2,
-                situation.here,
+                ai.here,
                 at,
             )
     }) {
         weighed.extend(
-            area_worth(situation, candidate, shape, AreaAim { from: situation.here, at, to: at })
+            area_worth(ai, candidate, shape, AreaAim { from: ai.here, at, to: at })
                 .filter(|worth| worth - candidate.price > floor)
                 .map(|worth| (worth, at)),
         );
@@ -321,11 +302,11 @@ fn aim_burst(
                     candidate.usable.range.ranges(from, at)
                         && lines.cover_from(from) != Cover::Total
                 } else {
-                    can_pick(situation, candidate.usable, &lines, from, at)
+                    can_pick(ai, candidate.usable, &lines, from, at)
                 }
         };
         best_of_nearest(
-            situation,
+            ai,
             &Candidate { hope: worth - candidate.price, ..*candidate },
             walks,
             floor,
@@ -337,12 +318,12 @@ fn aim_burst(
 
 /// Of all that an area would catch but its caster, who keeps out of it. `None` if it misses the idea's victim.
 fn area_worth(
-    situation: &Situation,
+    ai: &Situation,
     candidate: &Candidate,
     shape: Shape,
     AreaAim { from, at, to }: AreaAim,
 ) -> Option<Worth> {
-    let (view, map) = (situation.view, situation.view.map);
+    let (view, map) = (ai.view, ai.view.map);
     let origin = if matches!(shape, Shape::Cone(_) | Shape::Line(_)) { from } else { at };
     let (lines, aim) = (map.lines(origin), Spot::Cell(from).offset_to(at.into()));
     let length = map.grid.reach(if let Shape::Run(length) = shape {
@@ -373,21 +354,21 @@ fn area_worth(
         return None;
     }
     let (is_hampered, summary) =
-        (is_hampered(situation, candidate.usable, from), candidate.usable.mode.effects.summary());
+        (is_hampered(ai, candidate.usable, from), candidate.usable.mode.effects.summary());
     let minds_cover =
         (summary.attacks || summary.contests) && !matches!(shape, Shape::Dome(_) | Shape::Run(_));
     let mut worth = 0;
     for (unit, cell) in view.units.iter().filter_map(|unit| Some((unit, unit.stands_at()?))) {
         let walls = walls_between(cell);
-        if walls != Cover::Total && unit.id != situation.me.id {
+        if walls != Cover::Total && unit.id != ai.me.id {
             let cover = if minds_cover {
-                cover::with_things_but(&view, situation.me.id, walls, origin.into(), cell)
+                cover::with_things_but(&view, ai.me.id, walls, origin.into(), cell)
             } else {
                 Cover::None
             };
             let is_primary = cell == at && candidate.usable.mode.target == Targeting::Creature;
             worth += candidate::blow_worth(
-                &situation,
+                &ai,
                 candidate,
                 unit,
                 Exposure { cover, is_hampered, is_primary, origin, from },
@@ -398,7 +379,6 @@ fn area_worth(
     let is_caught = candidate.usable.mode.target == Targeting::Caster
         && shape.is_centred()
         && candidate.usable.mode.manifest.is_none();
-    let own = is_caught
-        .then(|| candidate::blow_worth(&situation, candidate, situation.me, Exposure::open(from)));
+    let own = is_caught.then(|| candidate::blow_worth(&ai, candidate, ai.me, Exposure::open(from)));
     Some(worth + own.unwrap_or(0))
 }

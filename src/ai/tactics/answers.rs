@@ -5,42 +5,45 @@ use crate::{
     ai::{
         estimate::danger,
         forecast::Worth,
-        movement::{reachable, resting, resting::LOWEST_WORTH},
+        movement::{
+            reachable,
+            resting::{self, LOWEST_WORTH},
+        },
         situation::Situation,
     },
     rules::{Command, Offer, Usage, reactions, usage},
 };
 
 /// The best answer to an offer, with its worth.
-pub(crate) fn best_answer(situation: &Situation, offer: Offer) -> Option<(Worth, Command)> {
+pub(crate) fn best_answer(ai: &Situation, offer: Offer) -> Option<(Worth, Command)> {
     if offer.is_counter {
-        return counters::best_counter(situation, offer);
+        return counters::best_counter(ai, offer);
     }
-    let view = situation.view;
-    let answers = reactions::available(&view, situation.me).into_iter().flat_map(|means| {
-        let most = usage::most_extra(&view, situation.me, means);
+    let view = ai.view;
+    let answers = reactions::available(&view, ai.me).into_iter().flat_map(|means| {
+        let most = usage::most_extra(&view, ai.me, means);
         (most > 0).then_some((means, most)).into_iter().chain([(means, 0)])
     });
     let answers = answers.filter_map(|(means, extra)| {
-        let (mode, score) = view.mode(situation.me.id, means)?;
+        let (mode, score) = view.mode(ai.me.id, means)?;
         // Each point of defence turns about one hit in twelve into a miss.
         let defence = i64::from(*mode.reaction.as_ref()?.defence.at(mode.rank(score, extra)));
-        let saved = situation.firepower(view.unit(offer.attacker)).per_turn * defence / 12;
+        let saved = ai.firepower(view.unit(offer.attacker)).per_turn * defence / 12;
         let mut usage = Usage { extra, ..Usage::new(means, None) };
-        let worth = match situation.kit.teleports.iter().find(|usable| usable.means == means) {
+        let worth = match ai.kit.teleports.iter().find(|usable| usable.means == means) {
             Some(usable) => {
-                let danger = danger::of_cells(situation);
-                let cost = resting::resting_cost(situation, &danger);
+                let danger = danger::of_cells(ai);
+                let cost = resting::resting_cost(ai, &danger);
                 let (worth, destination) =
-                    reachable::best_hop(situation, usable, LOWEST_WORTH, |cell, beat| {
+                    reachable::best_hop(ai, usable, LOWEST_WORTH, |cell, beat| {
                         Some(-cost(-beat, cell)?)
                     })?;
                 usage.at = Some(destination.cell.into());
-                saved + worth + cost(Worth::MAX, situation.here)?
+                saved + worth + cost(Worth::MAX, ai.here)?
             }
-            None => saved - situation.price(usage::cost(&view, situation.me, &usage)),
+            None => saved - ai.price(usage::cost(&view, ai.me, &usage)),
         };
-        Some((worth, situation.legal(Command::React(situation.me.id, usage))?))
+        Some((worth, ai.legal(Command::React(ai.me.id, usage))?))
     });
     answers.max_by_key(|&(worth, _)| worth)
 }

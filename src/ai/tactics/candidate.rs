@@ -3,7 +3,10 @@
 use crate::{
     ai::{
         cache::{Exposure, ForecastInput, Usable},
-        estimate::{harm, uses, uses::NEAR},
+        estimate::{
+            harm,
+            uses::{self, NEAR},
+        },
         forecast::{PushPath, Worth},
         movement::reachable::Destination,
         situation::Situation,
@@ -14,11 +17,11 @@ use crate::{
 };
 
 /// Whether someone in `cell` is behind a barrier that is near enough to be struck instead.
-pub(crate) fn is_walled_off(situation: &Situation, cell: Cell) -> bool {
-    zones::barriers(situation.view).any(|barrier| {
+pub(crate) fn is_walled_off(ai: &Situation, cell: Cell) -> bool {
+    zones::barriers(ai.view).any(|barrier| {
         barrier.covers(cell)
-            && !barrier.covers(situation.here)
-            && situation.is_within(situation.stride(situation.me) + 5, situation.here, cell)
+            && !barrier.covers(ai.here)
+            && ai.is_within(ai.stride(ai.me) + 5, ai.here, cell)
     })
 }
 
@@ -52,23 +55,22 @@ impl Candidate<'_> {
 }
 
 /// As many extra points as it may put into a tool, and can pay for.
-pub(crate) fn most_extra(situation: &Situation, usable: &Usable) -> u32 {
-    if usable.mode.manifest.is_none() && situation.me.traits.gifts.is_empty() {
+pub(crate) fn most_extra(ai: &Situation, usable: &Usable) -> u32 {
+    if usable.mode.manifest.is_none() && ai.me.traits.gifts.is_empty() {
         return 0;
     }
-    usage::most_extra(situation.view, situation.me, usable.means)
-        .min((situation.me.pool.left - usable.cost).halves().max(0).unsigned_abs() / 2)
+    usage::most_extra(ai.view, ai.me, usable.means)
+        .min((ai.me.pool.left - usable.cost).halves().max(0).unsigned_abs() / 2)
 }
 
 /// Of an idea's tool falling on one unit.
 pub(crate) fn blow_worth(
-    situation: &Situation,
+    ai: &Situation,
     candidate: &Candidate,
     unit: &UnitView,
     exposure: Exposure,
 ) -> Worth {
-    let (view, effects, at) =
-        (situation.view, &candidate.usable.mode.effects, unit.at.unwrap_or(situation.here));
+    let (view, effects, at) = (ai.view, &candidate.usable.mode.effects, unit.at.unwrap_or(ai.here));
     let barriers = if effects.summary().damages {
         zones::barriers_between(view, (exposure.origin, 0), (at, 0))
     } else {
@@ -89,8 +91,8 @@ pub(crate) fn blow_worth(
         barriers: &barriers,
         exposure,
     };
-    let forecast = &situation.forecast(view, situation.me, unit, blow);
-    let push = forecast.push.filter(|_| uses::can_push_into_harm(situation, candidate.usable, at));
+    let forecast = &ai.forecast(view, ai.me, unit, blow);
+    let push = forecast.push.filter(|_| uses::can_push_into_harm(ai, candidate.usable, at));
     let knockback = push.and_then(|(distance, _)| {
         knockback::of_unit(
             view,
@@ -101,30 +103,30 @@ pub(crate) fn blow_worth(
         )
     });
     let knockback = knockback.map_or(0, |(_, knockback)| {
-        uses::knockback_worth(situation, unit, forecast, &PushPath::of(view, knockback))
+        uses::knockback_worth(ai, unit, forecast, &PushPath::of(view, knockback))
     });
-    uses::forecast_worth(situation, effects, unit, forecast, &barriers) + knockback
+    uses::forecast_worth(ai, effects, unit, forecast, &barriers) + knockback
 }
 
 /// The most that an idea is likely to do to its own victim, with what it does in the open if that is all.
-pub(crate) fn most_worth(situation: &Situation, candidate: &Candidate) -> (Worth, Option<Worth>) {
+pub(crate) fn most_worth(ai: &Situation, candidate: &Candidate) -> (Worth, Option<Worth>) {
     if candidate.usable.mode.effects.summary().has_special_aim
-        || (candidate.usable.reach == 1 && is_walled_off(situation, candidate.target))
+        || (candidate.usable.reach == 1 && is_walled_off(ai, candidate.target))
     {
-        return (harm::worth_of_removing(situation, candidate.victim), None);
+        return (harm::worth_of_removing(ai, candidate.victim), None);
     }
     let exposure = Exposure {
         is_primary: candidate.usable.mode.target == Targeting::Creature,
         ..Exposure::open(candidate.target)
     };
-    let plain = blow_worth(situation, candidate, candidate.victim, exposure);
+    let plain = blow_worth(ai, candidate, candidate.victim, exposure);
     // A called shot may do more than a plain one.
     let most =
         plain * if candidate.usable.mode.called.is_some_and(|called| called.free) { 2 } else { 1 };
-    if uses::can_push_into_harm(situation, candidate.usable, candidate.target) {
+    if uses::can_push_into_harm(ai, candidate.usable, candidate.target) {
         (
-            most + if situation.view.map.pits_around(candidate.target, NEAR).next().is_some() {
-                harm::worth_of_removing(situation, candidate.victim)
+            most + if ai.view.map.pits_around(candidate.target, NEAR).next().is_some() {
+                harm::worth_of_removing(ai, candidate.victim)
             } else {
                 most / 2
             },

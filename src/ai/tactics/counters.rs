@@ -15,8 +15,8 @@ const BOON_POINT: Worth = 130;
 
 /// The best spend, with its worth. The points are hidden, so it is taken that the caster has put in
 /// the least or the most that it could have, the most being twice as likely.
-pub(crate) fn best_counter(situation: &Situation, offer: Offer) -> Option<(Worth, Command)> {
-    let (view, caster) = (situation.view, situation.view.unit(offer.attacker));
+pub(crate) fn best_counter(ai: &Situation, offer: Offer) -> Option<(Worth, Command)> {
+    let (view, caster) = (ai.view, ai.view.unit(offer.attacker));
     let power = offer.means.power()?;
     // It is told the power, but not the mode, nor a Score that has not been shown.
     let known = view.library().power(power);
@@ -30,23 +30,19 @@ pub(crate) fn best_counter(situation: &Situation, offer: Offer) -> Option<(Worth
         if mode.manifest.is_some_and(|manifest| manifest.increments) { room } else { 0 };
     let odds = counters::chance_against(
         &view,
-        situation.me,
+        ai.me,
         bonus::force(caster, known.discipline, score).total(),
     );
     let guesses = [(0, 1), (most_extra, 2)].map(|(extra, weight)| {
         (
             least + extra,
-            stopping_worth(situation, offer, mode, mode.rank(score, extra), least + extra) * weight
-                / 3,
+            stopping_worth(ai, offer, mode, mode.rank(score, extra), least + extra) * weight / 3,
         )
     });
     let spends = guesses.map(|(points, _)| {
         let stopped: Worth =
             guesses.iter().filter(|&&(guess, _)| guess <= points).map(|&(_, worth)| worth).sum();
-        (
-            odds.of(stopped) - situation.price(Psi::whole(points)) * 2,
-            Command::Counter(situation.me.id, points),
-        )
+        (odds.of(stopped) - ai.price(Psi::whole(points)) * 2, Command::Counter(ai.me.id, points))
     });
     spends
         .into_iter()
@@ -54,41 +50,29 @@ pub(crate) fn best_counter(situation: &Situation, offer: Offer) -> Option<(Worth
         .max_by_key(|&(worth, _)| worth)
 }
 
-fn stopping_worth(
-    situation: &Situation,
-    offer: Offer,
-    mode: &Mode,
-    score: Score,
-    points: u32,
-) -> Worth {
-    let caster = situation.view.unit(offer.attacker);
+fn stopping_worth(ai: &Situation, offer: Offer, mode: &Mode, score: Score, points: u32) -> Worth {
+    let caster = ai.view.unit(offer.attacker);
     if !mode.is_hostile() {
         return BOON_POINT * i64::from(points + 1);
     }
-    let harm = harm::of_effects(situation, caster, &mode.effects, score, situation.me);
+    let harm = harm::of_effects(ai, caster, &mode.effects, score, ai.me);
     harm * if mode.area.is_some() { 3 } else { 2 } / 2
 }
 
 /// The best of the enemy's effects to dissipate, with its worth.
-pub(crate) fn best_dissipation(situation: &Situation, floor: Worth) -> Option<(Worth, Command)> {
-    let view = situation.view;
+pub(crate) fn best_dissipation(ai: &Situation, floor: Worth) -> Option<(Worth, Command)> {
+    let view = ai.view;
     let is_afflicted = |unit: &UnitView| !unit.afflictions.list.is_empty();
-    if !situation.me.is_adept()
-        || (view
-            .lasting
-            .iter()
-            .all(|lasting| !view.unit(lasting.sustained.caster).opposes(situation.me))
+    if !ai.me.is_adept()
+        || (view.lasting.iter().all(|lasting| !view.unit(lasting.sustained.caster).opposes(ai.me))
             && !view.units.iter().any(is_afflicted))
     {
         return None;
     }
-    let hostile = || {
-        view.lasting
-            .iter()
-            .filter(|lasting| view.unit(lasting.sustained.caster).opposes(situation.me))
-    };
+    let hostile =
+        || view.lasting.iter().filter(|lasting| view.unit(lasting.sustained.caster).opposes(ai.me));
     let zones = hostile().filter_map(|lasting| {
-        lasting.area?.cells().iter().copied().min_by_key(|cell| cell.steps_to(situation.here))
+        lasting.area?.cells().iter().copied().min_by_key(|cell| cell.steps_to(ai.here))
     });
     let is_touched = |unit: &&UnitView| {
         is_afflicted(unit)
@@ -105,54 +89,48 @@ pub(crate) fn best_dissipation(situation: &Situation, floor: Worth) -> Option<(W
         counters::active_effects(&view, at).into_iter().map(move |effect| (at, effect))
     });
     let priced = attempts.filter_map(|(at, effect): (Cell, ActiveEffect)| {
-        let (relief, price) =
-            (relief(situation, effect), situation.price(Psi::whole(effect.points)));
+        let (relief, price) = (relief(ai, effect), ai.price(Psi::whole(effect.points)));
         let command = (relief - price > floor).then(|| {
-            situation.legal(Command::Dissipate { at, power: effect.power, spend: effect.points })
+            ai.legal(Command::Dissipate { at, power: effect.power, spend: effect.points })
         })??;
-        Some((
-            counters::chance_against(&view, situation.me, effect.force).of(relief) - price,
-            command,
-        ))
+        Some((counters::chance_against(&view, ai.me, effect.force).of(relief) - price, command))
     });
     priced.filter(|&(worth, _)| worth > 0).max_by_key(|&(worth, _)| worth)
 }
 
 /// What being rid of an effect is worth to this side.
-fn relief(situation: &Situation, effect: ActiveEffect) -> Worth {
-    let view = situation.view;
+fn relief(ai: &Situation, effect: ActiveEffect) -> Worth {
+    let view = ai.view;
     match effect.holder {
         EffectHolder::Afflictions(unit) => {
             let unit = view.unit(unit);
             let caused = unit.afflictions.list.iter().filter(|affliction| {
                 affliction.cause.is_some_and(|cause| cause.power == effect.power)
             });
-            -situation.signed(
+            -ai.signed(
                 unit,
-                caused
-                    .map(|affliction| harm::of_condition(situation, unit, affliction.condition))
-                    .sum(),
+                caused.map(|affliction| harm::of_condition(ai, unit, affliction.condition)).sum(),
             )
         }
         EffectHolder::Lasting(id) => view
             .effect(id)
-            .filter(|lasting| view.unit(lasting.sustained.caster).opposes(situation.me))
-            .map_or(0, |lasting| cost_of_power(situation, lasting)),
+            .filter(|lasting| view.unit(lasting.sustained.caster).opposes(ai.me))
+            .map_or(0, |lasting| cost_of_power(ai, lasting)),
     }
 }
 
 /// What an enemy's power costs this side, over the two rounds or so that it will last.
-fn cost_of_power(situation: &Situation, lasting: &LastingView) -> Worth {
-    let (view, own) = (situation.view, lasting.sustained);
+fn cost_of_power(ai: &Situation, lasting: &LastingView) -> Worth {
+    let (view, own) = (ai.view, lasting.sustained);
     let on_subjects = lasting.subjects().map(|subject| view.unit(subject)).filter_map(|subject| {
         let attached = lasting.attached?;
         let held: Worth = attached
             .conditions
             .iter()
-            .map(|&condition| harm::of_condition(situation, subject, condition))
+            .map(|&condition| harm::of_condition(ai, subject, condition))
             .sum();
         let ticks = lasting.ticking.map_or(0, |ticking| {
-            harm::of_effects(situation, view.unit(own.caster), &ticking.effects, own.rank, subject)
+            harm::of_effects(ai, view.unit(own.caster), &ticking.effects, own.rank, subject)
         });
         let numbers: Worth =
             attached.modifiers.iter().map(|&(_, amount)| 90 * i64::from(amount.abs())).sum();
@@ -165,7 +143,7 @@ fn cost_of_power(situation: &Situation, lasting: &LastingView) -> Worth {
     let inside =
         view.units.iter().filter(|unit| unit.stands_at().is_some_and(|at| lasting.covers(at)));
     let on_ground: Worth =
-        inside.map(|unit| -situation.signed(unit, harm::of_zone(situation, lasting, unit))).sum();
+        inside.map(|unit| -ai.signed(unit, harm::of_zone(ai, lasting, unit))).sum();
     on_subjects.sum::<Worth>()
         + on_ground / 2
         + lasting.soak.map_or(0, |soak| (60 * i64::from(soak.left)).min(900))

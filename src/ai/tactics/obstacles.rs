@@ -3,7 +3,10 @@
 use crate::{
     ai::{
         estimate::objectives,
-        movement::{goals, goals::Approach, resting::PROGRESS},
+        movement::{
+            goals::{self, Approach},
+            resting::PROGRESS,
+        },
         situation::Situation,
     },
     content::{Effect, Gift, Mode, Psi},
@@ -11,94 +14,89 @@ use crate::{
     rules::{Command, Means, Target, ThingId, Usage, doors, pace, usage, zones},
 };
 
-pub(crate) fn pick_up(situation: &Situation) -> Option<Command> {
-    let wanted = (0..situation.view.things.len()).map(ThingId).filter(|&thing| {
-        let is_key = situation
+pub(crate) fn pick_up(ai: &Situation) -> Option<Command> {
+    let wanted = (0..ai.view.things.len()).map(ThingId).filter(|&thing| {
+        let is_key = ai
             .view
             .mechanisms
             .locks
             .iter()
-            .any(|lock| lock.key.as_ref() == Some(&situation.view.thing(thing).id));
-        situation.view.thing(thing).at().is_some()
-            && (is_key
-                || objectives::is_prize(situation, thing)
-                || situation.view.item_use(thing).is_some())
+            .any(|lock| lock.key.as_ref() == Some(&ai.view.thing(thing).id));
+        ai.view.thing(thing).at().is_some()
+            && (is_key || objectives::is_prize(ai, thing) || ai.view.item_use(thing).is_some())
     });
-    wanted.into_iter().find_map(|thing| situation.legal(Command::Take(thing)))
+    wanted.into_iter().find_map(|thing| ai.legal(Command::Take(thing)))
 }
 
 /// What must be done before walking on will help: a lever, a door, taking to the air, or breaking a raised wall.
-pub(crate) fn clear_the_way(situation: &Situation, approach: &Approach) -> Option<Command> {
-    let view = situation.view;
+pub(crate) fn clear_the_way(ai: &Situation, approach: &Approach) -> Option<Command> {
+    let view = ai.view;
     let mut levers = view.mechanisms.levers.iter().enumerate().filter(|(_, lever)| {
         approach.goals.contains(&lever.at)
             && lever.doors.iter().any(|&door| doors::is_locked(&view, door))
     });
     let pull = levers.find_map(|(index, lever)| {
-        situation.legal(Command::Lever(index)).or_else(|| work(situation, lever.at, &Effect::Work))
+        ai.legal(Command::Lever(index)).or_else(|| work(ai, lever.at, &Effect::Work))
     });
-    pull.or_else(|| take_off(situation, approach))
-        .or_else(|| use_door(situation, approach))
-        .or_else(|| strike_wall(situation, approach))
+    pull.or_else(|| take_off(ai, approach))
+        .or_else(|| use_door(ai, approach))
+        .or_else(|| strike_wall(ai, approach))
 }
 
 /// Strikes the weakest cell in reach, with what costs no psi.
-fn strike_wall(situation: &Situation, approach: &Approach) -> Option<Command> {
-    let strength = |cell: Cell| zones::solid_at(situation.view, cell)?.solid?.hp_at(cell);
+fn strike_wall(ai: &Situation, approach: &Approach) -> Option<Command> {
+    let strength = |cell: Cell| zones::solid_at(ai.view, cell)?.solid?.hp_at(cell);
     let blows = approach.breaches.iter().flat_map(|&cell| {
         let usables =
-            situation.kit.offensive.iter().filter(|usable| {
+            ai.kit.offensive.iter().filter(|usable| {
                 usable.cost == Psi::ZERO && !matches!(usable.means, Means::Item(_))
             });
         let blow = usables
             .filter(|usable| usable.mode.is_attack() && usable.mode.area.is_none())
-            .find_map(|usable| {
-                situation.legal(Command::Use(Usage::new(usable.means, Some(cell.into()))))
-            });
+            .find_map(|usable| ai.legal(Command::Use(Usage::new(usable.means, Some(cell.into())))));
         Some((strength(cell)?, blow?))
     });
     blows.min_by_key(|&(hp, _)| hp).map(|(_, blow)| blow)
 }
 
-fn work(situation: &Situation, cell: Cell, effect: &Effect) -> Option<Command> {
+fn work(ai: &Situation, cell: Cell, effect: &Effect) -> Option<Command> {
     let at = Target::from(cell);
-    goals::powers_that(situation, |mode| mode.has(|own| own == effect))
-        .find_map(|means| situation.legal(Command::Use(Usage::new(means, Some(at)))))
+    goals::powers_that(ai, |mode| mode.has(|own| own == effect))
+        .find_map(|means| ai.legal(Command::Use(Usage::new(means, Some(at)))))
 }
 
-fn take_off(situation: &Situation, approach: &Approach) -> Option<Command> {
+fn take_off(ai: &Situation, approach: &Approach) -> Option<Command> {
     let flies = |mode: &Mode| matches!(mode.lasting(), Some(Effect::Attach { gifts, .. }) if gifts.iter().any(|gift| matches!(gift, Gift::Fly(_))));
-    let means = goals::powers_that(situation, flies)
+    let means = goals::powers_that(ai, flies)
         .next()
-        .filter(|_| !situation.me.traits.can_float() && !situation.view.turn.budget.minor_spent)?;
+        .filter(|_| !ai.me.traits.can_float() && !ai.view.turn.budget.minor_spent)?;
     let usage = Usage::new(means, None);
-    let by_air = goals::approach_to(situation, approach.goals.clone(), true).own?;
+    let by_air = goals::approach_to(ai, approach.goals.clone(), true).own?;
     let saved = approach.own.map_or(i64::MAX, |on_foot| (on_foot - by_air) * PROGRESS / 1000);
-    situation
-        .legal(Command::Use(usage.clone()))
-        .filter(|_| saved > 3 * situation.price(usage::cost(situation.view, situation.me, &usage)))
+    ai.legal(Command::Use(usage.clone()))
+        .filter(|_| saved > 3 * ai.price(usage::cost(ai.view, ai.me, &usage)))
 }
 
 /// Opens the first closed door on the way, or walks up to it.
-fn use_door(situation: &Situation, approach: &Approach) -> Option<Command> {
-    let (view, map, routes) = (situation.view, situation.view.map, &approach.ways.routes);
+fn use_door(ai: &Situation, approach: &Approach) -> Option<Command> {
+    let (view, map, routes) = (ai.view, ai.view.map, &approach.ways.routes);
     map.doors().next()?;
-    let mut steps = std::iter::successors(
-        routes.before(situation.here).map(|next| (situation.here, next)),
-        |&(_, at)| Some((at, routes.before(at)?)),
-    );
+    let mut steps =
+        std::iter::successors(routes.before(ai.here).map(|next| (ai.here, next)), |&(_, at)| {
+            Some((at, routes.before(at)?))
+        });
     let (from, to) = steps.find(|&(from, to)| !map.lets_fly(from, to))?;
     let middle = Segment::between(from, to).middle();
     let closed = map.doors_across(from, to).filter(|&door| map.is_open(door) == Some(false));
     let door = closed.min_by_key(|&door| map.door_middle(door).city_distance(middle))?;
     let named_by = [to, from].into_iter().find(|&cell| map.door_named_by(cell) == Some(door));
-    let by_power = |effect: Effect| work(situation, named_by?, &effect);
-    let by_hand = if from == situation.here {
-        situation.legal(Command::Door(door))
+    let by_power = |effect: Effect| work(ai, named_by?, &effect);
+    let by_hand = if from == ai.here {
+        ai.legal(Command::Door(door))
     } else {
         pace::move_to(&view, from).ok()
     };
-    if doors::is_locked(&view, door) && !doors::has_key(&view, situation.me.id, door) {
+    if doors::is_locked(&view, door) && !doors::has_key(&view, ai.me.id, door) {
         return by_power(Effect::Work).or_else(|| by_power(Effect::Unmake)).or(by_hand);
     }
     by_hand.or_else(|| by_power(Effect::Work))

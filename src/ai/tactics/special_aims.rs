@@ -1,14 +1,14 @@
 //! Uses that take more than a cell and a victim to judge: each way of making one is put to the rules.
 
-use super::{
-    candidate,
-    candidate::{Candidate, Strike},
-};
+use super::candidate::{self, Candidate, Strike};
 use crate::{
     ai::{
         estimate::uses,
         forecast::Worth,
-        movement::{goals, reachable, reachable::Walks},
+        movement::{
+            goals,
+            reachable::{self, Walks},
+        },
         situation::Situation,
     },
     content::{Condition, Location, Mode, Targeting, Whereabouts},
@@ -19,36 +19,35 @@ use crate::{
 /// How many cells such a use is tried from.
 const DESTINATIONS_TRIED: usize = 5;
 
-pub(crate) fn has_special_aim(situation: &Situation, candidate: &Candidate) -> bool {
+pub(crate) fn has_special_aim(ai: &Situation, candidate: &Candidate) -> bool {
     let (mode, victim) = (&candidate.usable.mode, candidate.victim);
-    let batters =
-        candidate.usable.reach == 1 && candidate::is_walled_off(situation, candidate.target);
-    let is_unsighted = || situation.me.traits.is_unsighted();
+    let batters = candidate.usable.reach == 1 && candidate::is_walled_off(ai, candidate.target);
+    let is_unsighted = || ai.me.traits.is_unsighted();
     let is_aimed_at_units = matches!(mode.target, Targeting::Creature | Targeting::Point)
         || (mode.target == Targeting::Caster && mode.area.is_some());
     mode.effects.summary().has_special_aim
         || !is_aimed_at_units
         || batters
-        || situation.me.height > 0
+        || ai.me.height > 0
         || victim.height > 0
         || is_unsighted()
-        || situation.me.is(Condition::DOMINATED)
+        || ai.me.is(Condition::DOMINATED)
         || (mode.called.is_some_and(|called| called.free))
 }
 
 pub(crate) fn try_in_full(
-    situation: &Situation,
+    ai: &Situation,
     candidate: &Candidate,
     walks: &Walks,
     mut floor: Worth,
 ) -> Option<Strike> {
     let (mode, mut best) = (&candidate.usable.mode, None);
-    let has_a_use = mode.is_hostile() || bomb(situation).is_some();
-    let reach = candidate.usable.reach
-        + if candidate::is_walled_off(situation, candidate.target) { 4 } else { 0 };
-    let lines = situation.view.map.lines(candidate.target);
+    let has_a_use = mode.is_hostile() || bomb(ai).is_some();
+    let reach =
+        candidate.usable.reach + if candidate::is_walled_off(ai, candidate.target) { 4 } else { 0 };
+    let lines = ai.view.map.lines(candidate.target);
     let is_near = |cell: Cell| {
-        situation.is_within(reach, cell, candidate.target) && lines.cover_from(cell) != Cover::Total
+        ai.is_within(reach, cell, candidate.target) && lines.cover_from(cell) != Cover::Total
     };
     let mut places: Vec<usize> = (1..walks.stops().len())
         .filter(|&place| has_a_use && is_near(walks.stops()[place].cell))
@@ -56,17 +55,16 @@ pub(crate) fn try_in_full(
     // The nearest few to the unit, and then the nearest to its victim.
     let spare = places.len().min(DESTINATIONS_TRIED / 2);
     places[spare..].sort_by_key(|&place| {
-        situation.view.map.grid.millicells_apart(walks.stops()[place].cell, candidate.target)
+        ai.view.map.grid.millicells_apart(walks.stops()[place].cell, candidate.target)
     });
     for destination in [0]
         .into_iter()
         .chain(places)
-        .filter_map(|place| reachable::walk_to(situation, walks, place))
+        .filter_map(|place| reachable::walk_to(ai, walks, place))
         .take(if has_a_use { DESTINATIONS_TRIED } else { 0 })
     {
-        let there = reachable::supposing(situation, &destination);
-        for usage in
-            usages(situation, &there, candidate.usable.means, destination.cell, candidate.target)
+        let there = reachable::supposing(ai, &destination);
+        for usage in usages(ai, &there, candidate.usable.means, destination.cell, candidate.target)
         {
             let shots = mode
                 .called
@@ -74,8 +72,7 @@ pub(crate) fn try_in_full(
             for called in [None].into_iter().chain(shots.map(Some)) {
                 let usage = Usage { extra: candidate.extra, called, ..usage.clone() };
                 let Ok(Some(aim)) = there.check(&Command::Use(usage.clone())) else { continue };
-                let worth =
-                    uses::worth(situation, &there, &aim) - candidate.price - destination.move_cost;
+                let worth = uses::worth(ai, &there, &aim) - candidate.price - destination.move_cost;
                 if worth > floor {
                     (floor, best) = (
                         worth,
@@ -94,29 +91,22 @@ pub(crate) fn try_in_full(
 }
 
 /// An item that could be sent to go off among the enemy.
-fn bomb(situation: &Situation) -> Option<ThingId> {
-    situation
-        .view
-        .things_at(Whereabouts::Held(situation.me.id))
-        .find(|&item| situation.view.item_use(item).is_some_and(Mode::is_hostile))
+fn bomb(ai: &Situation) -> Option<ThingId> {
+    ai.view
+        .things_at(Whereabouts::Held(ai.me.id))
+        .find(|&item| ai.view.item_use(item).is_some_and(Mode::is_hostile))
 }
 
 /// The ways of aiming `means` from `from` that might catch whoever is in `target`.
-fn usages(
-    situation: &Situation,
-    view: &View,
-    means: Means,
-    from: Cell,
-    target: Cell,
-) -> Vec<Usage> {
-    let Some((mode, score)) = view.mode(situation.me.id, means) else { return Vec::new() };
+fn usages(ai: &Situation, view: &View, means: Means, from: Cell, target: Cell) -> Vec<Usage> {
+    let Some((mode, score)) = view.mode(ai.me.id, means) else { return Vec::new() };
     let at = |cell: Cell| Usage::new(means, Some(cell.into()));
     let in_range = |cell: &Cell| view.map.grid.in_range(from, (*cell).into(), mode.range_at(score));
     let around = || [target].into_iter().chain(target.neighbours());
     match (mode.target, mode.area.as_ref().map(|area| area.at(score))) {
         (Targeting::Caster, _) => vec![Usage::new(means, None)],
         (Targeting::Point, Some(Shape::Run(_))) => {
-            let others = situation.enemies.iter().filter_map(|enemy| enemy.at);
+            let others = ai.enemies.iter().filter_map(|enemy| enemy.at);
             let across = Direction::nearest(Spot::from(from).offset_to(target.into()))
                 .map(Direction::quarter_turn);
             let ends = others.chain(across.map(|way| target.step(way).step(way)));
@@ -135,11 +125,9 @@ fn usages(
             cells.into_iter().take(13).map(at).collect()
         }
         (Targeting::Point, _) => around().map(at).collect(),
-        (Targeting::Cell, _) => {
-            around().map(|cell| Usage { item: bomb(situation), ..at(cell) }).collect()
-        }
+        (Targeting::Cell, _) => around().map(|cell| Usage { item: bomb(ai), ..at(cell) }).collect(),
         (Targeting::Object, _) => {
-            let pits = goals::pits_near(situation, target)
+            let pits = goals::pits_near(ai, target)
                 .into_iter()
                 .map(|pit| Usage { to: Some(pit.into()), ..at(target) });
             pits.chain([at(target)]).collect()

@@ -8,8 +8,8 @@ use std::cmp::Reverse;
 use smallvec::SmallVec;
 
 use super::{
-    aims, candidate,
-    candidate::{Candidate, Strike},
+    aims,
+    candidate::{self, Candidate, Strike},
     special_aims,
 };
 use crate::{
@@ -17,10 +17,7 @@ use crate::{
         cache::Usable,
         estimate::uses,
         forecast::Worth,
-        movement::{
-            reachable,
-            reachable::{HowToMove, Walks},
-        },
+        movement::reachable::{self, HowToMove, Walks},
         situation::{ENEMIES_MINDED, Situation},
     },
     content::{Order, Psi, Time},
@@ -32,9 +29,9 @@ use crate::{
 const VICTIMS_TRIED: usize = 3;
 
 /// The best move and use, if any use is worth its price.
-pub(crate) fn best_strike(situation: &Situation) -> Option<Strike> {
-    let candidates = candidates(situation);
-    let walks = (!candidates.is_empty()).then(|| reachable::walks(situation, Length::ZERO))?;
+pub(crate) fn best_strike(ai: &Situation) -> Option<Strike> {
+    let candidates = candidates(ai);
+    let walks = (!candidates.is_empty()).then(|| reachable::walks(ai, Length::ZERO))?;
     let mut best: Option<Strike> = None;
     for candidate in &candidates {
         let floor = best.as_ref().map_or(0, |best| best.worth);
@@ -42,50 +39,43 @@ pub(crate) fn best_strike(situation: &Situation) -> Option<Strike> {
         if candidate.hope <= floor * 2 {
             break;
         }
-        best = work_out(situation, candidate, &walks, floor).or(best);
+        best = work_out(ai, candidate, &walks, floor).or(best);
     }
     best
 }
 
 /// The best that each idea comes to, the best first.
-pub(crate) fn all_strikes(situation: &Situation) -> Vec<Strike> {
-    let walks = reachable::walks(situation, Length::ZERO);
-    let mut strikes: Vec<Strike> = candidates(situation)
-        .iter()
-        .filter_map(|candidate| work_out(situation, candidate, &walks, 0))
-        .collect();
+pub(crate) fn all_strikes(ai: &Situation) -> Vec<Strike> {
+    let walks = reachable::walks(ai, Length::ZERO);
+    let mut strikes: Vec<Strike> =
+        candidates(ai).iter().filter_map(|candidate| work_out(ai, candidate, &walks, 0)).collect();
     strikes.sort_by_key(|strike| Reverse(strike.worth));
     strikes
 }
 
-fn work_out(
-    situation: &Situation,
-    candidate: &Candidate,
-    walks: &Walks,
-    floor: Worth,
-) -> Option<Strike> {
-    let walks = reachable::keeping(situation, candidate.usable.mode.focus, walks);
-    if special_aims::has_special_aim(situation, candidate) {
-        return special_aims::try_in_full(situation, candidate, &walks, floor);
+fn work_out(ai: &Situation, candidate: &Candidate, walks: &Walks, floor: Worth) -> Option<Strike> {
+    let walks = reachable::keeping(ai, candidate.usable.mode.focus, walks);
+    if special_aims::has_special_aim(ai, candidate) {
+        return special_aims::try_in_full(ai, candidate, &walks, floor);
     }
     // A use from elsewhere is checked once the unit is there.
-    let strike = aims::best_aim(situation, candidate, &walks, floor)?;
+    let strike = aims::best_aim(ai, candidate, &walks, floor)?;
     (strike.destination.way != HowToMove::Stay
-        || situation.view.check(&Command::Use(strike.usage.clone())).is_ok())
+        || ai.view.check(&Command::Use(strike.usage.clone())).is_ok())
     .then_some(strike)
 }
 
 /// The most hopeful first.
-fn candidates<'s>(situation: &'s Situation) -> Vec<Candidate<'s>> {
-    if situation.enemies.is_empty() || matches!(situation.me.order(), Some((Order::HoldFire, _))) {
+fn candidates<'s>(ai: &'s Situation) -> Vec<Candidate<'s>> {
+    if ai.enemies.is_empty() || matches!(ai.me.order(), Some((Order::HoldFire, _))) {
         return Vec::new();
     }
-    let (view, mut candidates) = (situation.view, Vec::with_capacity(16));
+    let (view, mut candidates) = (ai.view, Vec::with_capacity(16));
     let grid = &view.map.grid;
-    let on_foot = pace::allowance(&view, situation.me).map_or(0, |allowance| {
+    let on_foot = pace::allowance(&view, ai.me).map_or(0, |allowance| {
         (grid.millicells_in(allowance) - grid.roughly(view.turn.budget.walked)) / 1000 + 1
     });
-    let hop = situation
+    let hop = ai
         .kit
         .teleports
         .iter()
@@ -93,13 +83,10 @@ fn candidates<'s>(situation: &'s Situation) -> Vec<Candidate<'s>> {
         .map(|usable| usable.reach)
         .max();
     let travel = on_foot.max(hop.unwrap_or(0));
-    for usable in
-        situation.kit.offensive.iter().filter(|usable| usable.cost <= situation.me.pool.left)
-    {
+    for usable in ai.kit.offensive.iter().filter(|usable| usable.cost <= ai.me.pool.left) {
         let is_near = |enemy: &&&UnitView| {
             enemy.at.is_some_and(|at| {
-                situation.is_within(usable.reach + travel, situation.here, at)
-                    || candidate::is_walled_off(situation, at)
+                ai.is_within(usable.reach + travel, ai.here, at) || candidate::is_walled_off(ai, at)
             })
         };
         if candidates.first().is_some_and(|first: &Candidate| {
@@ -107,33 +94,33 @@ fn candidates<'s>(situation: &'s Situation) -> Vec<Candidate<'s>> {
         }) {
             continue;
         }
-        let mut near = situation.enemies.iter().filter(is_near).take(VICTIMS_TRIED).peekable();
+        let mut near = ai.enemies.iter().filter(is_near).take(VICTIMS_TRIED).peekable();
         if near.peek().is_none()
-            || situation.would_distract(&usable.mode)
-            || usage::check_means(&view, situation.me, usable.means, false).is_err()
+            || ai.would_distract(&usable.mode)
+            || usage::check_means(&view, ai.me, usable.means, false).is_err()
         {
             continue;
         }
-        let most = candidate::most_extra(situation, usable);
+        let most = candidate::most_extra(ai, usable);
         for extra in [0].into_iter().chain((most > 0).then_some(most)) {
             let (first, price) = (
                 candidates.len(),
-                situation.price(usable.cost + Psi::whole(extra)) + uses::drawbacks(usable),
+                ai.price(usable.cost + Psi::whole(extra)) + uses::drawbacks(usable),
             );
             for &victim in near.clone() {
                 let candidate = Candidate {
                     usable,
                     extra,
                     victim,
-                    target: victim.at.unwrap_or(situation.here),
+                    target: victim.at.unwrap_or(ai.here),
                     price,
                     hope: 0,
                     plain: None,
                 };
-                let (hope, plain) = candidate::most_worth(situation, &candidate);
+                let (hope, plain) = candidate::most_worth(ai, &candidate);
                 candidates.push(Candidate { hope, plain, ..candidate });
             }
-            add_bystanders(situation, usable, &mut candidates[first..]);
+            add_bystanders(ai, usable, &mut candidates[first..]);
         }
     }
     candidates.retain_mut(|candidate| {
@@ -145,7 +132,7 @@ fn candidates<'s>(situation: &'s Situation) -> Vec<Candidate<'s>> {
 }
 
 /// An area may also catch the other enemies near each.
-fn add_bystanders(situation: &Situation, usable: &Usable, candidates: &mut [Candidate]) {
+fn add_bystanders(ai: &Situation, usable: &Usable, candidates: &mut [Candidate]) {
     let Some(shape) = usable
         .mode
         .area
@@ -155,14 +142,13 @@ fn add_bystanders(situation: &Situation, usable: &Usable, candidates: &mut [Cand
     else {
         return;
     };
-    let span =
-        (1 + i64::from(shape.is_centred())) * situation.view.map.grid.cells_in(shape.length());
+    let span = (1 + i64::from(shape.is_centred())) * ai.view.map.grid.cells_in(shape.length());
     let alone: SmallVec<[(Cell, Worth); ENEMIES_MINDED]> =
         candidates.iter().map(|candidate| (candidate.target, candidate.hope.max(0))).collect();
     for candidate in candidates {
         candidate.hope = alone
             .iter()
-            .filter(|&&(other, _)| situation.is_within(span, candidate.target, other))
+            .filter(|&&(other, _)| ai.is_within(span, candidate.target, other))
             .map(|&(_, hope)| hope)
             .sum();
     }

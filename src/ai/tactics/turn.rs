@@ -1,13 +1,14 @@
 //! One decision of the quick AI, and the order in which things are thought of.
 
-use rand::{SeedableRng, rngs::Xoshiro256PlusPlus};
-
 use super::{advance, answers, candidate::Strike, obstacles, strike, support, upkeep};
 use crate::{
     ai::{
         cache::{Cache, Usable},
         estimate::objectives,
-        movement::{reachable, reachable::HowToMove, resting::PROGRESS},
+        movement::{
+            reachable::{self, HowToMove},
+            resting::PROGRESS,
+        },
         plan::Plan,
         situation::Situation,
     },
@@ -15,163 +16,146 @@ use crate::{
     rules::{Command, Usage, View, legality},
 };
 
-fn take_turn(situation: &Situation) -> Option<Plan> {
-    let budget = &situation.view.turn.budget;
+fn take_turn(ai: &Situation) -> Option<Plan> {
+    let budget = &ai.view.turn.budget;
     // Walking on could take it out of range of what it is working on.
-    if situation.me.progress().is_some()
-        && (budget.worked || situation.view.check(&Command::Continue).is_ok())
-    {
-        return situation.legal(Command::Continue).map(Plan::from);
+    if ai.me.progress().is_some() && (budget.worked || ai.view.check(&Command::Continue).is_ok()) {
+        return ai.legal(Command::Continue).map(Plan::from);
     }
-    if let Some(command) = over_manifest(situation)
-        .or_else(|| upkeep::drop_idle_power(situation))
-        .or_else(|| upkeep::steer(situation))
-        .or_else(|| obstacles::pick_up(situation))
+    if let Some(command) = over_manifest(ai)
+        .or_else(|| upkeep::drop_idle_power(ai))
+        .or_else(|| upkeep::steer(ai))
+        .or_else(|| obstacles::pick_up(ai))
     {
         return Some(command.into());
     }
     if budget.has(Time::Action)
-        && let Some(strike) = strike::best_strike(situation)
+        && let Some(strike) = strike::best_strike(ai)
     {
-        return Some(carry_out(situation, strike));
+        return Some(carry_out(ai, strike));
     }
     // A deep power cannot follow a walk, so it is weighed against the walk beforehand.
     let may_focus = !budget.has_moved()
         && !budget.action_spent
-        && situation.kit.helpful.iter().any(|usable| usable.mode.focus >= Focus::C2);
+        && ai.kit.helpful.iter().any(|usable| usable.mode.focus >= Focus::C2);
     let support = may_focus
-        .then(|| {
-            support::best_support(
-                situation,
-                Time::Action,
-                situation.stride(situation.me) * PROGRESS / 3,
-            )
-        })
+        .then(|| support::best_support(ai, Time::Action, ai.stride(ai.me) * PROGRESS / 3))
         .flatten();
     if let Some((_, command)) =
-        support.filter(|(_, command)| support::takes_deep_focus(situation, command))
+        support.filter(|(_, command)| support::takes_deep_focus(ai, command))
     {
         return Some(command.into());
     }
     let fighting = budget.action_spent
         && !budget.dashed
-        && !situation.enemies.is_empty()
-        && objectives::cells(situation).is_empty();
-    match if fighting { advance::take_cover(situation) } else { advance::next_move(situation) } {
+        && !ai.enemies.is_empty()
+        && objectives::cells(ai).is_empty();
+    match if fighting { advance::take_cover(ai) } else { advance::next_move(ai) } {
         Some(command) => Some(Plan {
             command,
-            then: (budget.action_spent && !has_more_to_do(situation)).then_some(Command::EndTurn),
+            then: (budget.action_spent && !has_more_to_do(ai)).then_some(Command::EndTurn),
         }),
-        None => support::best_support(situation, Time::Minor, 0)
+        None => support::best_support(ai, Time::Minor, 0)
             .map(|(_, command)| command)
-            .or_else(|| upkeep::lapse_idle_power(situation))
+            .or_else(|| upkeep::lapse_idle_power(ai))
             .map(Plan::from),
     }
 }
 
 /// A strike, unless some help is worth more or should come first.
-fn carry_out(situation: &Situation, strike: Strike) -> Plan {
+fn carry_out(ai: &Situation, strike: Strike) -> Plan {
     // A boost comes just before the blow, when the walk to it is done.
     let boost = (strike.destination.way == HowToMove::Stay)
-        .then(|| support::best_support(situation, Time::Minor, 0))
+        .then(|| support::best_support(ai, Time::Minor, 0))
         .flatten();
-    let boost = boost.filter(|(worth, boost)| {
-        *worth * 2 > strike.worth || !rules_out(situation, boost, &strike.usage)
-    });
+    let boost = boost
+        .filter(|(worth, boost)| *worth * 2 > strike.worth || !rules_out(ai, boost, &strike.usage));
     if let Some((_, command)) =
-        boost.or_else(|| support::best_support(situation, Time::Action, strike.worth))
+        boost.or_else(|| support::best_support(ai, Time::Action, strike.worth))
     {
         return command.into();
     }
-    match reachable::command_for(situation, strike.destination) {
-        Some(command) if may_boost(situation) => command.into(),
+    match reachable::command_for(ai, strike.destination) {
+        Some(command) if may_boost(ai) => command.into(),
         first => Plan::after(first, Command::Use(strike.usage)),
     }
 }
 
-fn may_boost(situation: &Situation) -> bool {
+fn may_boost(ai: &Situation) -> bool {
     let is_quick = |usable: &Usable| {
-        usable.cost <= situation.me.pool.left
+        usable.cost <= ai.me.pool.left
             && match usable.mode.time_on(true) {
                 Time::Free => true,
-                Time::Minor => !situation.view.turn.budget.minor_spent,
+                Time::Minor => !ai.view.turn.budget.minor_spent,
                 _ => false,
             }
     };
-    situation.kit.helpful.iter().any(is_quick)
+    ai.kit.helpful.iter().any(is_quick)
 }
 
 /// Whether anything but ending the turn could be worth doing once the action is spent and the move is made.
-fn has_more_to_do(situation: &Situation) -> bool {
-    let view = situation.view;
+fn has_more_to_do(ai: &Situation) -> bool {
+    let view = ai.view;
     let has_errands = !view.things.is_empty()
         || !view.mechanisms.levers.is_empty()
         || view.map.doors().next().is_some();
     has_errands
-        || may_boost(situation)
-        || upkeep::lapse_idle_power(situation).is_some()
-        || view.sustained_by(situation.me.id).any(|own| legality::can_be_steered(view, own))
-        || (!situation.kit.teleports.is_empty()
+        || may_boost(ai)
+        || upkeep::lapse_idle_power(ai).is_some()
+        || view.sustained_by(ai.me.id).any(|own| legality::can_be_steered(view, own))
+        || (!ai.kit.teleports.is_empty()
             && !view.turn.budget.minor_spent
             && view.turn.budget.dashed)
 }
 
 /// Only where the higher limit gains more than the blood that it costs.
-fn over_manifest(situation: &Situation) -> Option<Command> {
+fn over_manifest(ai: &Situation) -> Option<Command> {
     // One more point in a power that it has already is seldom worth the blood, unless that falls on many.
     let gains = |usable: &Usable| {
         usable.mode.manifest.is_some()
-            && (usable.mode.listed_points() == situation.me.powers.training.limit + 1
+            && (usable.mode.listed_points() == ai.me.powers.training.limit + 1
                 || (usable.mode.area.is_some()
-                    && situation
+                    && ai
                         .enemies
                         .iter()
                         .filter(|enemy| {
-                            enemy.at.is_some_and(|at| {
-                                situation.is_within(usable.reach, situation.here, at)
-                            })
+                            enemy.at.is_some_and(|at| ai.is_within(usable.reach, ai.here, at))
                         })
                         .count()
                         > 2))
     };
-    if !(situation.me.is_adept()
-        && !situation.view.turn.budget.begun
-        && situation.kit.offensive.iter().any(gains))
-    {
+    if !(ai.me.is_adept() && !ai.view.turn.budget.begun && ai.kit.offensive.iter().any(gains)) {
         return None;
     }
-    let (command, dice) = (situation.legal(Command::OverManifest)?, situation.me.overreach_dice());
-    if dice.most() * 2 >= situation.me.health.hp {
+    let (command, dice) = (ai.legal(Command::OverManifest)?, ai.me.overreach_dice());
+    if dice.most() * 2 >= ai.me.health.hp {
         return None;
     }
-    let mut raised = situation.view.clone();
+    let mut raised = ai.view.clone();
     raised.turn.to_mut().budget.over_manifested = true;
-    let worth =
-        |situation: &Situation| strike::best_strike(situation).map_or(0, |strike| strike.worth);
-    let gain = worth(&Situation::new(&raised, raised.unit(situation.me.id), situation.cache)?)
-        - worth(situation);
+    let worth = |ai: &Situation| strike::best_strike(ai).map_or(0, |strike| strike.worth);
+    let gain = worth(&Situation::new(&raised, raised.unit(ai.me.id), ai.cache)?) - worth(ai);
     (gain > i64::from(dice.least() + dice.most()) * 50).then_some(command)
 }
 
 /// Whether a minor-action power would leave no room in the turn for `strike`.
-fn rules_out(situation: &Situation, boost: &Command, strike: &Usage) -> bool {
-    let manifest = |usage: &Usage| {
-        situation.view.mode(situation.me.id, usage.means).and_then(|(mode, _)| mode.manifest)
-    };
+fn rules_out(ai: &Situation, boost: &Command, strike: &Usage) -> bool {
+    let manifest =
+        |usage: &Usage| ai.view.mode(ai.me.id, usage.means).and_then(|(mode, _)| mode.manifest);
     matches!(boost, Command::Use(boost) if manifest(boost).is_some())
         && manifest(strike).is_some_and(|manifest| !manifest.praxis)
 }
 
 pub(crate) fn quick(view: &View, cache: &Cache) -> Option<Plan> {
     let me = view.turn.decider().filter(|&unit| view.commands(unit))?;
-    let situation = Situation::new(view, view.unit(me), cache);
+    let ai = Situation::new(view, view.unit(me), cache);
     Some(match view.turn.offer {
-        Some(offer) => situation
+        Some(offer) => ai
             .as_ref()
-            .and_then(|situation| answers::best_answer(&situation, offer))
+            .and_then(|ai| answers::best_answer(&ai, offer))
             .filter(|&(worth, _)| worth > 0)
             .map_or(Command::Pass(me), |(_, command)| command)
             .into(),
-        None => situation.as_ref().and_then(take_turn).unwrap_or(Command::EndTurn.into()),
+        None => ai.as_ref().and_then(take_turn).unwrap_or(Command::EndTurn.into()),
     })
 }

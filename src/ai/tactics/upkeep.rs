@@ -11,42 +11,40 @@ use crate::{
     rules::{Command, KeptBy, LastingView, Load, Target, View},
 };
 
-pub(crate) fn steer(situation: &Situation) -> Option<Command> {
-    let view = situation.view;
-    view.sustained_by(situation.me.id).find_map(|lasting| {
-        let to = |cell| situation.legal(Command::Steer(lasting.id(), Target::from(cell)));
+pub(crate) fn steer(ai: &Situation) -> Option<Command> {
+    let view = ai.view;
+    view.sustained_by(ai.me.id).find_map(|lasting| {
+        let to = |cell| ai.legal(Command::Steer(lasting.id(), Target::from(cell)));
         match (lasting.carrying.map(|carrying| carrying.load), lasting.astral) {
             (Some(Load::Unit(unit)), _) => {
-                let at = view.unit(unit).at.filter(|_| view.unit(unit).opposes(situation.me))?;
+                let at = view.unit(unit).at.filter(|_| view.unit(unit).opposes(ai.me))?;
                 if view.map.is_pit(at) {
                     Some(Command::Drop(lasting.id()))
                 } else {
-                    goals::pits_near(situation, at).into_iter().find_map(to)
+                    goals::pits_near(ai, at).into_iter().find_map(to)
                 }
             }
             (Some(Load::Thing(thing)), _) => {
-                objectives::is_prize(situation, thing).then(|| to(situation.here))?
+                objectives::is_prize(ai, thing).then(|| to(ai.here))?
             }
-            (_, Some(form)) if !form.moved => {
-                goals::scouting_cells(situation).into_iter().find_map(to)
-            }
+            (_, Some(form)) if !form.moved => goals::scouting_cells(ai).into_iter().find_map(to),
             _ => None,
         }
     })
 }
 
 /// What another round of a sustained power is worth, before its upkeep.
-fn keeping_worth(situation: &Situation, lasting: &LastingView) -> Worth {
-    let (view, own) = (situation.view, lasting.sustained);
+fn keeping_worth(ai: &Situation, lasting: &LastingView) -> Worth {
+    let (view, own) = (ai.view, lasting.sustained);
     let (mut stripped, mut worth) = (Vec::new(), 0);
     for subject in lasting.subjects().map(|subject| view.unit(subject)) {
         let conditions = lasting.attached.into_iter().flat_map(|attached| &attached.conditions);
         let held: Worth =
-            conditions.map(|&condition| harm::of_condition(situation, subject, condition)).sum();
-        worth += situation.signed(
+            conditions.map(|&condition| harm::of_condition(ai, subject, condition)).sum();
+        worth += ai.signed(
             subject,
             held + lasting.ticking.map_or(0, |ticking| {
-                harm::of_effects(situation, situation.me, &ticking.effects, own.rank, subject)
+                harm::of_effects(ai, ai.me, &ticking.effects, own.rank, subject)
             }),
         );
         let Some(attached) = lasting.attached else { continue };
@@ -58,9 +56,9 @@ fn keeping_worth(situation: &Situation, lasting: &LastingView) -> Worth {
         traits.temp_hp -= attached.temp_hp;
         if subject.height > 0 && !traits.can_float() {
             worth += staying_aloft_worth(
-                situation,
+                ai,
                 subject.at.is_some_and(|at| view.map.is_pit(at)),
-                subject.id == situation.me.id && !subject.is_adrift(),
+                subject.id == ai.me.id && !subject.is_adrift(),
             );
         }
         stripped.push((subject.id, traits));
@@ -68,11 +66,9 @@ fn keeping_worth(situation: &Situation, lasting: &LastingView) -> Worth {
     let inside = view.units.iter().filter(|unit| {
         lasting.ticking.is_some() && unit.stands_at().is_some_and(|at| lasting.covers(at))
     });
-    worth += inside
-        .map(|unit| situation.signed(unit, harm::of_zone(situation, lasting, unit)))
-        .sum::<Worth>();
+    worth += inside.map(|unit| ai.signed(unit, harm::of_zone(ai, lasting, unit))).sum::<Worth>();
     worth += lasting.sensor.map_or(0, |sensor| {
-        help::sense_worth(situation, (sensor.what, sensor.link.into()), sensor.range, sensor.only)
+        help::sense_worth(ai, (sensor.what, sensor.link.into()), sensor.range, sensor.only)
     });
     worth += lasting.carrying.map_or(0, |carrying| {
         if matches!(carrying.load, Load::Thing(thing) if view.thing(thing).velocity.is_some()) {
@@ -82,7 +78,7 @@ fn keeping_worth(situation: &Situation, lasting: &LastingView) -> Worth {
         }
     });
     let others = || {
-        view.sustained_by(situation.me.id)
+        view.sustained_by(ai.me.id)
             .filter(|other| other.id() != own.id)
             .map(|other| other.sustained.focus)
     };
@@ -92,47 +88,46 @@ fn keeping_worth(situation: &Situation, lasting: &LastingView) -> Worth {
         (bearer.traits, bearer.height) =
             (traits, if traits.can_float() { bearer.height } else { 0 });
     }
-    let concentration = &mut without.units[situation.me.id.0].concentration;
+    let concentration = &mut without.units[ai.me.id.0].concentration;
     concentration.slots -= own.focus.slots();
     concentration.deepest = others().max().unwrap_or_default();
     concentration.binding = concentration.deepest;
     // A hold that is already won is surer than the blow that it rules out.
     let sureness = if view.mode_of(lasting).is_hostile() { 2 } else { 1 };
-    worth - outlook::gain(situation, &without, &lasting.subjects().collect::<Vec<_>>()) / sureness
+    worth - outlook::gain(ai, &without, &lasting.subjects().collect::<Vec<_>>()) / sureness
 }
 
 /// Being over a pit, or on a flight that cannot be walked.
-fn staying_aloft_worth(situation: &Situation, over_pit: bool, can_travel: bool) -> Worth {
-    let stranded =
-        || goals::approach_to(situation, goals::approach(situation).goals, false).own.is_none();
+fn staying_aloft_worth(ai: &Situation, over_pit: bool, can_travel: bool) -> Worth {
+    let stranded = || goals::approach_to(ai, goals::approach(ai).goals, false).own.is_none();
     if over_pit || (can_travel && stranded()) { 5000 } else { 0 }
 }
 
-pub(crate) fn drop_idle_power(situation: &Situation) -> Option<Command> {
-    let budget = &situation.view.turn.budget;
+pub(crate) fn drop_idle_power(ai: &Situation) -> Option<Command> {
+    let budget = &ai.view.turn.budget;
     let fresh = !budget.action_spent && !budget.minor_spent && !budget.has_moved();
-    let idle = situation
+    let idle = ai
         .view
-        .sustained_by(situation.me.id)
+        .sustained_by(ai.me.id)
         .filter(|lasting| {
             fresh && lasting.sustained.age > 0 && lasting.sustained.keeping == KeptBy::Focus
         })
         .find(|lasting| {
             let upkeep = lasting
                 .upkeep
-                .map_or(0, |upkeep| situation.price(upkeep.cost) / i64::from(upkeep.every_rounds));
+                .map_or(0, |upkeep| ai.price(upkeep.cost) / i64::from(upkeep.every_rounds));
             // What is paid for and takes no focus may as well run its minute.
             let costs_nothing = lasting.sustained.focus == Focus::C0 && !lasting.is_due();
             // Half the upkeep, so that a power at the margin is not dropped and started by turns.
-            !costs_nothing && keeping_worth(situation, lasting) <= upkeep / 2
+            !costs_nothing && keeping_worth(ai, lasting) <= upkeep / 2
         });
     idle.map(|lasting| Command::Drop(lasting.id()))
 }
 
 /// A wall or a barrier has done its work by its caster's next turn, so it is not paid for again.
-pub(crate) fn lapse_idle_power(situation: &Situation) -> Option<Command> {
-    let done = situation.view.sustained_by(situation.me.id).find(|lasting| {
-        let worked = situation.view.mode_of(lasting).lasting() == Some(&Effect::Channel);
+pub(crate) fn lapse_idle_power(ai: &Situation) -> Option<Command> {
+    let done = ai.view.sustained_by(ai.me.id).find(|lasting| {
+        let worked = ai.view.mode_of(lasting).lasting() == Some(&Effect::Channel);
         (worked || (lasting.area.is_some() && lasting.ticking.is_none()))
             && !lasting.sustained.lapsing
             && lasting.sustained.keeping == KeptBy::Focus

@@ -5,9 +5,11 @@ use bevy_egui::egui::{Align2, Color32, Pos2, Rect, Shape, Vec2, vec2};
 use super::{Canvas, centre, tokens::paint_badge};
 use crate::{
     client::{
-        click_preview::{Click, ClickPreview, Route},
+        input::{
+            click_preview::{Click, ClickPreview, Route},
+            selection::{Selection, Tool},
+        },
         playback::{point_position, spot_position},
-        selection::{Selection, Tool},
         theme,
     },
     grid::{Cover, Spot},

@@ -23,9 +23,11 @@ pub use outlook::cover_sign;
 pub use tokens::{outline as side_outline, paint as paint_tokens, paint_badge};
 
 use super::{
-    controls::Action,
     fight::{BoardScene, Fight},
-    inputs::{InputQueue, PlayerInput},
+    input::{
+        controls::Action,
+        handling::{InputQueue, PlayerInput},
+    },
     playback::Playback,
     theme,
 };

@@ -6,9 +6,11 @@ use super::Fight;
 use crate::{
     client::{
         board::centre,
-        controls::Action,
+        input::{
+            controls::Action,
+            selection::{Tool, slots},
+        },
         playback::spot_position,
-        selection::{Tool, slots},
     },
     preview::CounterTerms,
     rules::{Command, aiming},

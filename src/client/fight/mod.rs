@@ -8,8 +8,7 @@ mod secrets;
 
 use std::{
     hash::{BuildHasher, RandomState},
-    io,
-    io::Write,
+    io::{self, Write},
 };
 
 use bevy::prelude::*;
@@ -19,16 +18,13 @@ pub use script::Script;
 use super::{
     LaunchOptions, Preferences,
     board::{Backdrop, Camera},
-    controls::Action,
     fog::Fog,
-    inputs::carry_out,
+    input::{controls::Action, handling::carry_out, selection::Selection},
     playback::Playback,
     redraw::Redraw,
-    selection::Selection,
 };
 use crate::{
-    ai,
-    ai::{AiPlayer, Intention},
+    ai::{self, AiPlayer, Intention},
     content::{MapPicture, SideId},
     rules::{Command, Outcome, Refusal, Turn, UnitId, View, Viewer},
     script::{Runner, event_json, fight_began_json},

@@ -1,7 +1,7 @@
 //! Watching a finished fight again, with nothing hidden, in either direction.
 
 use super::{Fight, Overlay};
-use crate::{client::controls::Action, rules::Viewer};
+use crate::{client::input::controls::Action, rules::Viewer};
 
 pub struct Replay {
     /// Goes on by itself.

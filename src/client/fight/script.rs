@@ -2,7 +2,7 @@
 
 use super::{Fight, PLAYER};
 use crate::{
-    client::controls::Action,
+    client::input::controls::Action,
     content::{Place, Source},
     dice::Bias,
     rules::{Command, Edit, UnitId, Viewer},

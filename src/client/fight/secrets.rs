@@ -2,7 +2,7 @@
 
 use super::Fight;
 use crate::{
-    client::{click_preview::Click, fog::OUT_OF_SIGHT},
+    client::{fog::OUT_OF_SIGHT, input::click_preview::Click},
     rules::{UnitId, View},
 };
 

@@ -3,17 +3,17 @@
 mod psi;
 mod unit;
 
-use std::{fmt, fmt::Display, hash::Hash};
-
-use bevy_egui::{
-    egui,
-    egui::{Align2, Button, ComboBox, TextEdit, Ui, vec2},
+use std::{
+    fmt::{self, Display},
+    hash::Hash,
 };
+
+use bevy_egui::egui::{self, Align2, Button, ComboBox, TextEdit, Ui, vec2};
 pub use unit::{SheetEdit, unit_form};
 
 use super::{
-    panels::widgets::{line_in, text},
     theme,
+    widgets::{line_in, text},
 };
 
 /// A line of text, which is settled by Enter or by leaving it.

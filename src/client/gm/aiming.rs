@@ -5,15 +5,13 @@ use bevy_egui::egui::{Button, Color32, Key, Ui, Vec2, vec2};
 use super::{ContentsKey, TableContents, requests::Request};
 use crate::{
     client::{
-        board,
-        board::Canvas,
-        click_preview::ClickPreview,
+        board::{self, Canvas},
         fog::OUT_OF_SIGHT,
         forms::{list, parsed, row, stepper},
-        odds_finder::OddsFinder,
-        panels::widgets::{heading, sentence, text},
+        input::{click_preview::ClickPreview, odds_finder::OddsFinder},
         playback::point_position,
         theme,
+        widgets::{heading, sentence, text},
     },
     content::{AreaTemplate, Pin, PowerId, Score, Tint},
     grid::{AreaError, Cell, Length, Shape, Spot},

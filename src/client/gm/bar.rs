@@ -1,9 +1,6 @@
 //! The bar along the top, with the file commands and the tabs, and the line of advice below the map.
 
-use bevy_egui::{
-    egui,
-    egui::{Align, Button, Checkbox, Color32, Key, Layout, Ui},
-};
+use bevy_egui::egui::{self, Align, Button, Checkbox, Color32, Key, Layout, Ui};
 
 use super::{
     GmTable, Tab, TableContents, Tools,
@@ -11,7 +8,7 @@ use super::{
     requests::Request,
 };
 use crate::{
-    client::{fight::Fight, panels::widgets::text, theme},
+    client::{fight::Fight, theme, widgets::text},
     session::TableView,
 };
 

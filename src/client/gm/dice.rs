@@ -1,17 +1,14 @@
 //! Asking for the table's real dice.
 
-use bevy_egui::{
-    egui,
-    egui::{Align2, Context, Key, TextEdit, vec2},
-};
+use bevy_egui::egui::{self, Align2, Context, Key, TextEdit, vec2};
 
 use super::requests::Request;
 use crate::{
     client::{
         fight::Fight,
         forms::note,
-        panels::widgets::{sentence, text},
         theme,
+        widgets::{sentence, text},
     },
     rules::{UnitView, Viewer, topic},
 };

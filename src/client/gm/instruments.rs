@@ -5,12 +5,11 @@ use bevy_egui::egui::{Align2, Color32, Ui};
 use super::{TableContents, aiming::Aiming, requests::Request};
 use crate::{
     client::{
-        board,
-        board::{Canvas, centre},
+        board::{self, Canvas, centre},
         fog::OUT_OF_SIGHT,
         forms::list,
-        panels::widgets::{heading, sentence, text},
         theme,
+        widgets::{heading, sentence, text},
     },
     content::written_as,
     editor::Change,

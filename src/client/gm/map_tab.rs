@@ -11,9 +11,9 @@ use crate::{
     client::{
         board::Canvas,
         forms::{decimal, entry, note, number, row, stepper},
-        panels::widgets::heading,
-        selection::cell_under,
+        input::selection::cell_under,
         theme,
+        widgets::heading,
     },
     content::{MapPicture, capitalised, written_as},
     editor::{Change, Piece, aligned},

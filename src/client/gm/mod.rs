@@ -25,8 +25,8 @@ use bevy::{
     window::{FileDragAndDrop, PrimaryWindow, WindowCloseRequested},
 };
 use bevy_egui::{
-    EguiContexts, EguiPrimaryContextPass, egui,
-    egui::{CentralPanel, Panel, ScrollArea, Ui},
+    EguiContexts, EguiPrimaryContextPass,
+    egui::{self, CentralPanel, Panel, ScrollArea, Ui},
 };
 use dice::DiceTray;
 use files::{FileAction, Files};
@@ -42,7 +42,7 @@ use super::{
     Preferences,
     board::Canvas,
     fight::Fight,
-    inputs::{InputQueue, carry_out},
+    input::handling::{InputQueue, carry_out},
     panels::{dialogs, draw_fight, fixed},
     playback::Playback,
     theme,

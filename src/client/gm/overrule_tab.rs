@@ -11,8 +11,8 @@ use super::{
 use crate::{
     client::{
         forms::{chips, decimal, list, note, number, row, stepper},
-        panels::widgets::{heading, text},
         theme,
+        widgets::{heading, text},
     },
     content::{Condition, Psi},
     editor::Piece,

@@ -10,8 +10,8 @@ use crate::{
     client::{
         fight::PLAYER,
         forms::{SheetEdit, entry, list, note, parsed, row, unit_form},
-        panels::widgets::{heading, text},
         theme,
+        widgets::{heading, text},
     },
     content::{
         SideId, Source, Weight, WrittenUnit, capitalised, shipped_props, shipped_units, written_as,

@@ -7,9 +7,9 @@ use crate::{
     client::{
         board::{Canvas, centre},
         forms::{entry, note},
-        panels::widgets::heading,
         playback::spot_position,
         theme,
+        widgets::heading,
     },
     content::{Pin, Tint},
     grid::Spot,

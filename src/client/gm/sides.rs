@@ -1,16 +1,13 @@
 //! Who runs each side, and whose dice are real.
 
-use bevy_egui::{
-    egui,
-    egui::{Align2, Ui, vec2},
-};
+use bevy_egui::egui::{self, Align2, Ui, vec2};
 
 use super::{TableContents, requests::Request};
 use crate::{
     client::{
         forms::{list, note},
-        panels::widgets::{ButtonStyle, button, line_in},
         theme,
+        widgets::{ButtonStyle, button, line_in},
     },
     content::SideId,
     rules::View,

@@ -2,8 +2,7 @@
 
 use std::{
     sync::{Arc, atomic::Ordering::Relaxed},
-    thread,
-    thread::JoinHandle,
+    thread::{self, JoinHandle},
 };
 
 use bevy_egui::egui::{Grid, Ui, vec2};
@@ -18,8 +17,8 @@ use crate::{
     client::{
         board::{Canvas, centre, side_outline},
         forms::{list, note},
-        panels::widgets::{ButtonStyle, button, gauge, heading, text},
         theme,
+        widgets::{ButtonStyle, button, gauge, heading, text},
     },
     content::SideId,
     picture::report_html,

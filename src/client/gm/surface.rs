@@ -1,18 +1,14 @@
 //! The map of the GM's table: the mouse and keys over it, and the order in which it is painted.
 
-use bevy_egui::{
-    egui,
-    egui::{Key, MouseWheelUnit, PointerButton, Pos2, Response, Sense, Ui, Vec2},
-};
+use bevy_egui::egui::{self, Key, MouseWheelUnit, PointerButton, Pos2, Response, Sense, Ui, Vec2};
 
 use super::{ContentsKey, Tab, TableContents, Tools, instruments, pins, requests::Request};
 use crate::{
     client::{
-        board,
-        board::{Backdrop, Camera, Canvas, centre},
+        board::{self, Backdrop, Camera, Canvas, centre},
         fog::Fog,
+        input::selection::cell_under,
         playback::spot_position,
-        selection::cell_under,
         theme,
     },
     editor::{Change, Piece},

@@ -2,12 +2,14 @@
 
 use bevy_egui::egui::{Align, Layout, Ui, vec2};
 
-use super::widgets::{ButtonStyle, button, text};
 use crate::client::{
-    controls::Action,
     fight::Fight,
-    inputs::{InputQueue, PlayerInput},
+    input::{
+        controls::Action,
+        handling::{InputQueue, PlayerInput},
+    },
     theme,
+    widgets::{ButtonStyle, button, text},
 };
 
 pub fn show(ui: &mut Ui, fight: &Fight, inputs: &mut InputQueue) {

@@ -5,10 +5,13 @@ use bevy_egui::egui::{Color32, ScrollArea, Ui};
 use super::{
     power_bar::describe_means,
     sheet::{show_conditions, show_vitals},
-    widgets::{heading, sentence, text},
 };
 use crate::{
-    client::{fight::Fight, theme},
+    client::{
+        fight::Fight,
+        theme,
+        widgets::{heading, sentence, text},
+    },
     content::{Score, Stat, Summary, Talent, Whereabouts, describe_gift},
     grid::{Cell, Terrain},
     preview::may_be_magnified,

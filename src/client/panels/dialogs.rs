@@ -2,16 +2,16 @@
 
 use bevy_egui::egui::{Color32, Context, Modal, ScrollArea, Ui, vec2};
 
-use super::{
-    help, summary,
-    widgets::{ButtonStyle, as_menu, button, first, text},
-};
+use super::{help, summary};
 use crate::client::{
-    controls::Action,
     fight::{Fight, Overlay},
-    inputs::{InputQueue, PlayerInput},
+    input::{
+        controls::Action,
+        handling::{InputQueue, PlayerInput},
+    },
     screens::{MenuAction, Screen},
     theme,
+    widgets::{ButtonStyle, as_menu, button, first, text},
 };
 
 /// `onward` is what to call the way on from a finished fight.

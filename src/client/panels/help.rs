@@ -2,12 +2,13 @@
 
 use bevy_egui::egui::{Grid, Ui};
 
-use super::widgets::text;
 use crate::client::{
-    bindings::Bindings,
-    controls::{Action, Action::*},
-    reaction_settings::ReactionSetting,
+    input::{
+        bindings::Bindings,
+        controls::{Action, Action::*},
+    },
     theme,
+    widgets::text,
 };
 
 const BASICS: [(&str, &str); 6] = [

@@ -2,9 +2,12 @@
 
 use bevy_egui::egui::{ScrollArea, Ui};
 
-use super::widgets::{heading, text};
 use crate::{
-    client::{fight::Fight, theme},
+    client::{
+        fight::Fight,
+        theme,
+        widgets::{heading, text},
+    },
     session::{Line, Tone},
 };
 

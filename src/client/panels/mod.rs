@@ -14,11 +14,10 @@ mod script_bar;
 mod sheet;
 mod status;
 mod summary;
-pub mod widgets;
 
 use bevy_egui::egui::{CentralPanel, Frame, Margin, Panel, Ui};
 
-use super::{board, fight::Fight, inputs::InputQueue, theme};
+use super::{board, fight::Fight, input::handling::InputQueue, theme};
 
 fn frame() -> Frame {
     Frame::new().fill(theme::PANEL).inner_margin(Margin::symmetric(10, 6))

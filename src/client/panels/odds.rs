@@ -2,9 +2,11 @@
 
 use bevy_egui::egui::{Align2, Rect, Sense, Ui, pos2, vec2};
 
-use super::widgets::{heading, sentence, text};
 use crate::{
-    client::theme,
+    client::{
+        theme,
+        widgets::{heading, sentence, text},
+    },
     preview::{EnemyThreat, ThreatLevel, UnitOdds, Victim, percent},
     rules::View,
 };

@@ -2,13 +2,15 @@
 
 use bevy_egui::egui::{Align, Align2, Layout, Sense, Stroke, StrokeKind, Ui, vec2};
 
-use super::widgets::{ButtonStyle, button, line_in, text};
+use super::theme;
 use crate::client::{
     board::paint_badge,
-    controls::Action,
     fight::{Fight, Overlay},
-    inputs::{InputQueue, PlayerInput},
-    panels::theme,
+    input::{
+        controls::Action,
+        handling::{InputQueue, PlayerInput},
+    },
+    widgets::{ButtonStyle, button, line_in, text},
 };
 
 pub fn show(ui: &mut Ui, fight: &Fight, inputs: &mut InputQueue) {

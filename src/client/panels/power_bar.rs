@@ -2,21 +2,23 @@
 
 use bevy_egui::egui::{Align, Align2, Layout, Rect, Ui, vec2};
 
-use super::widgets::{ButtonStyle, button, line_in, sentence, text, tile};
 use crate::{
     client::{
-        controls::Action,
         fight::Fight,
         glyphs::Drawing,
-        inputs::{InputQueue, PlayerInput},
-        options::{ButtonEffect, choices},
-        selection::{PAGE, Tool, modes_of, slots},
+        input::{
+            controls::Action,
+            handling::{InputQueue, PlayerInput},
+            options::{ButtonEffect, choices},
+            selection::{PAGE, Tool, modes_of, slots},
+        },
         theme,
+        widgets::{ButtonStyle, button, line_in, sentence, text, tile},
     },
     content::{Psi, Summary},
     picture::Icon,
     preview::CounterTerms,
-    rules::{Command, Means, Outcome, UnitId, Usage, View, usage},
+    rules::{Command, Means, UnitId, Usage, View, usage},
 };
 
 const HEIGHT: f32 = 60.0;

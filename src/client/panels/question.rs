@@ -2,8 +2,10 @@
 
 use bevy_egui::egui::{Context, Modal, ScrollArea, vec2};
 
-use super::widgets::{ButtonStyle, as_menu, button, first, text};
-use crate::client::theme;
+use crate::client::{
+    theme,
+    widgets::{ButtonStyle, as_menu, button, first, text},
+};
 
 /// Gives the answer whose button is pressed. The first is the safe one, which has the keyboard.
 pub fn ask<T: Clone>(

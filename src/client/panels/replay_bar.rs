@@ -2,12 +2,14 @@
 
 use bevy_egui::egui::{Sense, Ui, vec2};
 
-use super::widgets::{ButtonStyle, button, gauge};
 use crate::client::{
-    controls::Action,
     fight::{Fight, Replay},
-    inputs::{InputQueue, PlayerInput},
+    input::{
+        controls::Action,
+        handling::{InputQueue, PlayerInput},
+    },
     theme,
+    widgets::{ButtonStyle, button, gauge},
 };
 
 pub fn show(ui: &mut Ui, fight: &Fight, replay: &Replay, inputs: &mut InputQueue) {

@@ -2,14 +2,16 @@
 
 use bevy_egui::egui::{Align2, Sense, Ui, vec2};
 
-use super::widgets::{ButtonStyle, button, line_in};
+use super::theme;
 use crate::{
     client::{
-        controls::Action,
         fight::Fight,
-        inputs::{InputQueue, PlayerInput},
-        panels::theme,
+        input::{
+            controls::Action,
+            handling::{InputQueue, PlayerInput},
+        },
         screens::MenuAction,
+        widgets::{ButtonStyle, button, line_in},
     },
     content::Place,
 };

@@ -2,15 +2,17 @@
 
 use bevy_egui::egui::{Align, Align2, Layout, ScrollArea, Sense, Ui, vec2};
 
-use super::widgets::{ButtonStyle, button, gauge, line_in, text};
 use crate::{
     client::{
         board::paint_badge,
-        click_preview::upkeep_words,
-        controls::Action,
         fight::Fight,
-        inputs::{InputQueue, PlayerInput},
+        input::{
+            click_preview::upkeep_words,
+            controls::Action,
+            handling::{InputQueue, PlayerInput},
+        },
         theme,
+        widgets::{ButtonStyle, button, gauge, line_in, text},
     },
     content::{Focus, Rounds, Summary, Whereabouts},
     preview::rounds_paid_for,

@@ -2,14 +2,16 @@
 
 use bevy_egui::egui::{Align2, Color32, Sense, Ui, vec2};
 
-use super::widgets::{line_in, sentence};
 use crate::{
     client::{
-        click_preview::Click,
-        controls::Action,
         fight::Fight,
-        selection::{Tool, takes_corners},
+        input::{
+            click_preview::Click,
+            controls::Action,
+            selection::{Tool, takes_corners},
+        },
         theme,
+        widgets::{line_in, sentence},
     },
     content::Targeting,
     preview::CounterTerms,

@@ -2,12 +2,12 @@
 
 use bevy_egui::egui::{Align2, Rect, Sense, Ui, vec2};
 
-use super::widgets::{line_in, text};
 use crate::{
     client::{
         board::paint_badge,
         fight::{Fight, PLAYER},
         theme,
+        widgets::{line_in, text},
     },
     content::capitalised,
     rules::{Outcome, Viewer},

@@ -8,8 +8,8 @@ use crate::{
     client::{
         forms::entry,
         glyphs::Drawing,
-        panels::widgets::{ButtonStyle, button, first, heading, line_in, sentence, text},
         theme,
+        widgets::{ButtonStyle, button, first, heading, line_in, sentence, text},
     },
     content::{
         Calling, Glyph, Library, Power, PowerId, Score, Sheet, Stat, Summary, Talent, describe_gift,

@@ -9,8 +9,8 @@ use super::{
 use crate::{
     campaign::{Campaign, Member},
     client::{
-        panels::widgets::{ButtonStyle, button, first, heading, line_in, text},
         theme,
+        widgets::{ButtonStyle, button, first, heading, line_in, text},
     },
     content::{Level, SideId},
 };

@@ -9,8 +9,8 @@ use super::{
 use crate::{
     campaign::Course,
     client::{
-        panels::widgets::{ButtonStyle, first, text},
         theme,
+        widgets::{ButtonStyle, first, text},
     },
 };
 

@@ -7,8 +7,8 @@ use bevy_egui::egui::{
 
 use super::{MenuAction, Screen};
 use crate::client::{
-    panels::widgets::{ButtonStyle, as_menu, button, line_in, sentence, text, tile},
     theme,
+    widgets::{ButtonStyle, as_menu, button, line_in, sentence, text, tile},
 };
 
 /// The room that a screen is laid out in.

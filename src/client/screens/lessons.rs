@@ -6,8 +6,8 @@ use super::{MenuAction, Shell, layout::title};
 use crate::{
     campaign::Course,
     client::{
-        panels::widgets::{ButtonStyle, first, line_in, text, tile},
         theme,
+        widgets::{ButtonStyle, first, line_in, text, tile},
     },
 };
 

@@ -14,14 +14,19 @@ mod squads;
 use std::path::PathBuf;
 
 use bevy::{input::keyboard::KeyCode, prelude::*, window::PrimaryWindow};
-use bevy_egui::{EguiContexts, EguiPrimaryContextPass, egui, egui::Ui};
+use bevy_egui::{
+    EguiContexts, EguiPrimaryContextPass,
+    egui::{self, Ui},
+};
 pub use shell::Shell;
 
 use super::{
     Preferences,
-    controls::Action,
     fight::Fight,
-    inputs::{InputQueue, PlayerInput, carry_out},
+    input::{
+        controls::Action,
+        handling::{InputQueue, PlayerInput, carry_out},
+    },
     panels::{dialogs, draw_fight, question::ask},
     theme,
 };

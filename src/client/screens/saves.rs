@@ -8,8 +8,8 @@ use super::{
 };
 use crate::{
     client::{
-        panels::widgets::{ButtonStyle, button, first, heading, text},
         theme,
+        widgets::{ButtonStyle, button, first, heading, text},
     },
     profile::SaveEntry,
 };

@@ -11,9 +11,9 @@ use crate::{
     ai::Skill,
     client::{
         Preferences,
-        bindings::{ACTIONS, bindable_keys},
-        panels::widgets::{ButtonStyle, button, first, heading, text},
+        input::bindings::{ACTIONS, bindable_keys},
         theme,
+        widgets::{ButtonStyle, button, first, heading, text},
     },
     content::capitalised,
     profile::Pace,

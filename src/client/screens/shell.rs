@@ -9,10 +9,9 @@ use crate::{
     campaign::{Campaign, Course},
     client::{
         LaunchOptions, Preferences,
-        bindings::Bindings,
         board::Diorama,
-        controls::Action,
         fight::{Fight, Overlay, PLAYER, fresh_seed},
+        input::{bindings::Bindings, controls::Action},
     },
     launch::Start,
     profile::{Game, Profile, SaveEntry},

@@ -14,8 +14,8 @@ use crate::{
     client::{
         board::Diorama,
         fight::PLAYER,
-        panels::widgets::{ButtonStyle, button, first, heading, text},
         theme,
+        widgets::{ButtonStyle, button, first, heading, text},
     },
     content::shipped_levels,
     editor::open_scene,

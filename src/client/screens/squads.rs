@@ -10,7 +10,7 @@ use crate::{
     campaign::{Character, LARGEST_SQUAD},
     client::{
         forms::entry,
-        panels::widgets::{ButtonStyle, button},
+        widgets::{ButtonStyle, button},
     },
 };
 

@@ -8,4 +8,5 @@ pub mod objective;
 pub mod picture;
 pub mod pin;
 pub mod script;
+mod script_checks;
 pub mod things;

@@ -7,7 +7,7 @@ use std::{
 
 use serde::{Deserialize, Serialize};
 
-use super::{formula, formula::Fraction};
+use super::formula::{self, Fraction};
 
 /// An amount of psi, in half points.
 #[derive(

@@ -9,8 +9,8 @@ use ron::{
     value::RawValue,
 };
 use serde::{
-    Deserialize, Deserializer, Serialize, Serializer, de,
-    de::{DeserializeOwned, MapAccess, SeqAccess, Visitor},
+    Deserialize, Deserializer, Serialize, Serializer,
+    de::{self, DeserializeOwned, MapAccess, SeqAccess, Visitor},
 };
 
 use super::fault::{Faults, Place, PlacePart, nearest_name};

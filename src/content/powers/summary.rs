@@ -2,7 +2,6 @@
 
 use serde::Serialize;
 
-use super::descriptions;
 use crate::content::{
     Focus, Manifest, Mode, Period, Psi, Score, Targeting, Time, describe_effects, sentence,
 };

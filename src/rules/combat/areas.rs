@@ -8,8 +8,7 @@ use crate::{
     grid::{Area, AreaError, Cell, Length, Shape, Spot},
     rules::{
         powers::zones,
-        refusal,
-        refusal::Refusal,
+        refusal::{self, Refusal},
         view::{fight::View, unit::UnitView},
     },
 };

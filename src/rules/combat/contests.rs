@@ -4,8 +4,7 @@ use bevy::ecs::prelude::*;
 
 use super::{
     aiming::Caught,
-    bonus,
-    bonus::{BASE_FORCE, Bonus},
+    bonus::{self, BASE_FORCE, Bonus},
 };
 use crate::{
     content::{Ability, Condition, Effect, EffectRef, UnitId},
@@ -15,7 +14,7 @@ use crate::{
             event::{Ending, Event},
             roll::{Purpose, Roll, Why},
         },
-        powers::{casting, casting::Casts},
+        powers::casting::{self, Casts},
         state::{Attached, EffectId, EntityIndex, KeptBy, LastingView, Turn},
         steps::{referee::StepInput, table::Step},
         view::fight::{View, ViewSource},

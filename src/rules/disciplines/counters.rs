@@ -21,8 +21,7 @@ use crate::{
             casting::{Cast, Casts},
             zones,
         },
-        refusal,
-        refusal::Refusal,
+        refusal::{self, Refusal},
         state::{
             Afflictions, Cause, EffectId, EntityIndex, LastingView, Offer, PsiPool, Sustained,
         },

@@ -6,7 +6,11 @@ use crate::{
     content::{Ability, DamageKind, Manifest, Mode, PowerId, Psi, Stat, Time, UnitId},
     dice::Dice,
     rules::{
-        combat::{aiming::Aim, bonus, bonus::Bonus, damage::Blow},
+        combat::{
+            aiming::Aim,
+            bonus::{self, Bonus},
+            damage::Blow,
+        },
         command::Usage,
         events::{
             event::{Ending, Event},
@@ -16,8 +20,7 @@ use crate::{
             casting::{Cast, Casts},
             usage,
         },
-        refusal,
-        refusal::Refusal,
+        refusal::{self, Refusal},
         state::{
             EntityIndex, Exertion, KeptBy, LastingView, LongManifestation, ManifestProgress,
             Sustained, Turn,

@@ -9,11 +9,7 @@ use super::roll::{Modifier, Purpose, Roll};
 use crate::{
     content::{Condition, DamageKind, Location, PowerId, Psi, Rounds, SideId, UnitId},
     grid::{Cell, Door, Length, Spot},
-    rules::{
-        combat::damage::Soaked,
-        movement::walking::Walk,
-        state::{EffectId, Fate, Sustained, ThingId},
-    },
+    rules::state::{EffectId, Fate, ThingId},
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

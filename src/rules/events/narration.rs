@@ -1,6 +1,10 @@
 //! Events in words, for the log and the terminal alike.
 
-use super::{event::Event, phrases, phrases::Named, roll_words};
+use super::{
+    event::Event,
+    phrases::{self, Named},
+    roll_words,
+};
 use crate::{
     content::{Goal, Objective},
     grid::Length,

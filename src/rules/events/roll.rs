@@ -2,10 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{
-    content::{Condition, Location, PowerId, Stat, Talent, UnitId},
-    rules::state::Concentration,
-};
+use crate::content::{Condition, Location, PowerId, Stat, Talent, UnitId};
 
 /// Where a modifier comes from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -5,8 +5,7 @@ use crate::{
     grid::{Cell, Cover, Footing},
     rules::{
         powers::zones,
-        refusal,
-        refusal::Refusal,
+        refusal::{self, Refusal},
         state::LastingView,
         view::{fight::View, unit::UnitView},
     },

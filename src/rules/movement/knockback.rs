@@ -16,7 +16,7 @@ use crate::{
         },
         powers::{casting::Casts, zones},
         state::{Fate, Scenario},
-        steps::{referee::StepInput, table::Step, traits::Unit},
+        steps::{referee::StepInput, table::Step},
         view::fight::View,
     },
 };

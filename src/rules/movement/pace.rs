@@ -7,8 +7,7 @@ use crate::{
     rules::{
         command::Command,
         powers::zones,
-        refusal,
-        refusal::Refusal,
+        refusal::{self, Refusal},
         state::ALOFT,
         view::{fight::View, unit::UnitView},
     },

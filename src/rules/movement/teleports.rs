@@ -8,8 +8,7 @@ use crate::{
     grid::{Cell, Length, Spot},
     rules::{
         combat::{
-            aiming,
-            aiming::{Aim, Caught},
+            aiming::{self, Aim, Caught},
             bonus,
         },
         command::Usage,
@@ -17,8 +16,7 @@ use crate::{
         objects::object_aims,
         perception::senses,
         powers::casting::Casts,
-        refusal,
-        refusal::Refusal,
+        refusal::{self, Refusal},
         state::Fate,
         steps::{referee::StepInput, table::Step},
         view::{fight::View, unit::UnitView},

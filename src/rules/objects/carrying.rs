@@ -9,8 +9,7 @@ use crate::{
     rules::{
         events::event::{Event, ItemMove, Motion},
         powers::zones,
-        refusal,
-        refusal::Refusal,
+        refusal::{self, Refusal},
         state::{Astral, Carrying, EffectId, EntityIndex, Load, Sustained},
         steps::{referee::StepInput, table::Step},
         view::{

@@ -9,11 +9,9 @@ use crate::{
     grid::Door,
     rules::{
         events::event::Event,
-        legality,
-        legality::NOT_BESIDE,
+        legality::{self, NOT_BESIDE},
         powers::casting::Casts,
-        refusal,
-        refusal::Refusal,
+        refusal::{self, Refusal},
         state::Board,
         steps::{referee::StepInput, table::Step},
         view::fight::View,

@@ -7,12 +7,14 @@ use crate::{
     content::{Effect, Mode, Order, Targeting, Weight, Whereabouts},
     grid::{Cell, Cover, Door, Travel},
     rules::{
-        combat::{aiming, aiming::Aim, areas},
+        combat::{
+            aiming::{self, Aim},
+            areas,
+        },
         command::{Means, Target, Usage},
         movement::teleports,
         perception::senses,
-        refusal,
-        refusal::Refusal,
+        refusal::{self, Refusal},
         state::{Astral, Carrying, Load, ThingId},
         view::{fight::View, unit::UnitView},
     },

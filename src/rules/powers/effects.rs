@@ -1,6 +1,6 @@
 //! Handing each kind of effect to the step that carries it out.
 
-use super::{casting, casting::Cast};
+use super::casting::{self, Cast};
 use crate::{
     content::{Condition, Effect, EffectRef, Focus, Psi},
     rules::{

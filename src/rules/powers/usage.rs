@@ -5,12 +5,11 @@ use crate::{
         Ability, Condition, Effect, Focus, Gift, Manifest, Mode, Order, Psi, Score, Stat, Time,
     },
     rules::{
-        combat::{aiming, aiming::Aim},
+        combat::aiming::{self, Aim},
         command::{Means, Usage},
         disciplines::manifesting,
         movement::pace,
-        refusal,
-        refusal::Refusal,
+        refusal::{self, Refusal},
         view::{fight::View, unit::UnitView},
     },
 };

@@ -1,16 +1,20 @@
 //! What a fight is made of: units, lasting powers, and the turn.
 
+mod afflictions;
 mod knowledge;
 mod lasting;
+mod traits;
 mod turn;
 mod unit;
 
 use std::{ops::Index, sync::Arc};
 
+pub use afflictions::*;
 use bevy::ecs::{component::Mutable, prelude::*};
 pub use knowledge::*;
 pub use lasting::*;
 use serde::{Deserialize, Serialize};
+pub use traits::*;
 pub use turn::*;
 pub use unit::*;
 

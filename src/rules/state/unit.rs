@@ -5,12 +5,14 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     content::{
-        Attribute, Career, Condition, Conditions, Focus, Gift, House, Location, Number, Order,
-        Pool, PowerId, Powers, Psi, Rounds, Score, Sheet, SideId, Stat, Stats, UnitId, Weapon,
-        Weight,
+        Career, Condition, House, Pool, PowerId, Powers, Psi, Rounds, Sheet, SideId, Stats, UnitId,
+        Weapon, Weight,
     },
     grid::{Cell, Length},
-    rules::{Means, Usage},
+    rules::{
+        Means, Usage,
+        state::{Affliction, Afflictions, Concentration, Traits},
+    },
 };
 
 #[derive(Component, Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -148,209 +150,11 @@ pub struct Exertion {
     pub working: Option<LongManifestation>,
 }
 
-/// The power that caused a condition, and what it takes to dissipate that.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Cause {
-    pub power: PowerId,
-    pub points: u32,
-    pub force: i32,
-}
-
-/// How far a timed condition is through the one turn of its victim that it must last.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum TimerPhase {
-    Owed,
-    Serving,
-    Served,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Timer {
-    /// Whose turns count it down.
-    pub source: UnitId,
-    pub rounds: i32,
-    pub term: TimerPhase,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Affliction {
-    pub condition: Condition,
-    /// `None` lasts until it is cured.
-    pub timer: Option<Timer>,
-    pub cause: Option<Cause>,
-    pub until_damaged: bool,
-    /// What a Suggested unit has been told, and where.
-    pub order: Option<(Order, Option<Cell>)>,
-}
-
-impl Affliction {
-    pub fn lasting(condition: Condition) -> Self {
-        Self { condition, timer: None, cause: None, until_damaged: false, order: None }
-    }
-
-    /// As a level or a GM puts it on `unit`. A stun that never ended would never let it act.
-    pub fn imposed(unit: UnitId, condition: Condition) -> Self {
-        if condition == Condition::STUNNED {
-            Self::timed(condition, unit, 0)
-        } else {
-            Self::lasting(condition)
-        }
-    }
-
-    pub fn timed(condition: Condition, source: UnitId, rounds: i32) -> Self {
-        Self {
-            timer: Some(Timer { source, rounds, term: TimerPhase::Owed }),
-            ..Self::lasting(condition)
-        }
-    }
-}
-
-/// The conditions that no lasting power holds up.
-#[derive(Component, Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Afflictions {
-    pub list: Vec<Affliction>,
-    /// It lost a turn to a stun, and has not taken one since.
-    pub stun_proof: bool,
-}
-
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Readiness {
     /// The d20, without REF, which may change.
     pub initiative: i32,
     pub reaction: bool,
-}
-
-/// What a mind has in hand. Derived from the powers that it sustains.
-#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Concentration {
-    pub slots: u8,
-    pub deepest: Focus,
-    /// The deepest that hinders moving and acting.
-    pub binding: Focus,
-    /// It concentrates on a discipline's power.
-    pub on_a_power: bool,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Boost {
-    pub power: PowerId,
-    pub attribute: Attribute,
-    pub amount: i32,
-}
-
-/// A unit as it is now. Derived from its body, its health and the powers on it.
-#[derive(Component, Clone, Debug, Default, PartialEq, Eq)]
-pub struct Traits {
-    pub stats: Stats,
-    pub armor: i32,
-    pub psi_def: i32,
-    pub conditions: Conditions,
-    pub boosts: Vec<Boost>,
-    pub gifts: Vec<(PowerId, Gift, Score)>,
-    pub temp_hp: i32,
-    pub decoys: i32,
-    pub disabled: Vec<Location>,
-    pub disarmed: bool,
-    /// The side that has taken command of it.
-    pub master: Option<SideId>,
-}
-
-impl Traits {
-    pub fn of(body: &Body) -> Self {
-        Self { stats: body.stats, armor: body.armor, psi_def: body.psi_def, ..Self::default() }
-    }
-
-    /// As [`Self::of`], in place.
-    pub fn reset(&mut self, body: &Body) {
-        let Self {
-            stats,
-            armor,
-            psi_def,
-            conditions,
-            boosts,
-            gifts,
-            temp_hp,
-            decoys,
-            disabled,
-            disarmed,
-            master,
-        } = self;
-        (*stats, *armor, *psi_def) = (body.stats, body.armor, body.psi_def);
-        conditions.clear();
-        (*temp_hp, *decoys, *disarmed, *master) = (0, 0, false, None);
-        boosts.clear();
-        gifts.clear();
-        disabled.clear();
-    }
-
-    /// The first gift that `read` makes something of.
-    pub fn gift<T>(&self, read: impl Fn(&Gift, Score) -> Option<T>) -> Option<T> {
-        self.gifts.iter().find_map(|(_, gift, score)| read(gift, *score))
-    }
-
-    /// The power or skill that gives `gift`, and its Score.
-    pub fn giver(&self, gift: &Gift) -> Option<(PowerId, Score)> {
-        self.gifts.iter().find(|(_, own, _)| own == gift).map(|&(power, _, score)| (power, score))
-    }
-
-    pub fn is_unsighted(&self) -> bool {
-        self.gifts.iter().any(|(_, gift, _)| matches!(gift, Gift::Unsighted(_)))
-    }
-
-    pub fn has(&self, gift: &Gift) -> bool {
-        self.giver(gift).is_some()
-    }
-
-    pub fn can_float(&self) -> bool {
-        self.gifts.iter().any(|(_, gift, _)| matches!(gift, Gift::Fly(_) | Gift::Hover(_)))
-    }
-
-    /// Takes out what a power adds to its numbers.
-    pub fn overlook(&mut self, power: PowerId) {
-        for boost in self.boosts.clone().into_iter().filter(|boost| boost.power == power) {
-            self.boost(power, boost.attribute, -boost.amount);
-        }
-        self.boosts.retain(|boost| boost.power != power);
-    }
-
-    pub fn boost(&mut self, power: PowerId, attribute: Attribute, amount: i32) {
-        self.adjust(attribute, amount);
-        self.boosts.push(Boost { power, attribute, amount });
-    }
-
-    /// Changes a number on the unit's sheet. Any other attribute is added as its roll is made.
-    pub fn adjust(&mut self, attribute: Attribute, amount: i32) {
-        match attribute {
-            Attribute::Stat(stat) => {
-                self.stats[stat] = (self.stats[stat] + amount).clamp(0, Stat::HIGHEST)
-            }
-            Attribute::EveryStat => {
-                for stat in Stat::ALL {
-                    self.adjust(Attribute::Stat(stat), amount);
-                }
-            }
-            Attribute::Armor => self.armor = (self.armor + amount).max(0),
-            Attribute::PsiDef => self.psi_def += amount,
-            Attribute::Defence
-            | Attribute::Attack
-            | Attribute::Checks
-            | Attribute::PowerRoll
-            | Attribute::StunRoll
-            | Attribute::Save
-            | Attribute::Toughness => {}
-        }
-    }
-
-    /// What its conditions add to its numbers.
-    pub fn condition_modifiers(&self) -> impl Iterator<Item = (Condition, Attribute, Number)> {
-        let felt = self
-            .conditions
-            .with_rules()
-            .filter(|(_, rules)| !rules.unless.as_ref().is_some_and(|gift| self.has(gift)));
-        felt.flat_map(|(condition, rules)| {
-            rules.modifiers.0.iter().map(move |&(attribute, amount)| (condition, attribute, amount))
-        })
-    }
 }
 
 /// All of a unit that is saved.

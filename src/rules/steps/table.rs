@@ -5,8 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     features::ActiveFeatures,
-    referee,
-    referee::{Referee, StepInput},
+    referee::{self, Referee, StepInput},
     resolver::{CachedSystem, run},
     traits,
 };
@@ -18,21 +17,32 @@ use crate::{
     dice::{Bias, Dice},
     grid::{Cell, Door, Length},
     rules::{
-        combat::{conditions, contests, damage, damage::Blow, health},
-        disciplines::{counters, counters::ActiveEffect, manifesting},
-        events::{
-            event::{Ending, ItemMove, Motion},
-            roll::Roll,
+        combat::{
+            conditions, contests,
+            damage::{self, Blow},
+            health,
         },
-        movement::{heights, knockback, knockback::Knockback, teleports, walking, walking::Walk},
-        objects::{carrying, carrying::Haul, doors, things},
-        perception::{detection, looking, news::Observer},
+        disciplines::{
+            counters::{self, ActiveEffect},
+            manifesting,
+        },
+        events::event::{Ending, ItemMove, Motion},
+        movement::{
+            heights,
+            knockback::{self, Knockback},
+            teleports,
+            walking::{self, Walk},
+        },
+        objects::{
+            carrying::{self, Haul},
+            doors, things,
+        },
+        perception::{detection, looking},
         powers::{
-            casting,
-            casting::{Cast, Casts},
+            casting::{self, Cast, Casts},
             endings, focus, psi, sustaining, ticks, zones,
         },
-        state::{Affliction, EffectId, Fate, Offer, Outcome, Soak, ThingId, Traits, Upkeep},
+        state::{Affliction, EffectId, Fate, Offer, Outcome, ThingId},
         turns::{compulsions, downtime, order, overrules, reactions, victory},
         view::fight::{View, ViewSource},
     },
@@ -54,7 +64,7 @@ pub enum Changes {
 
 macro_rules! steps {
     (
-        writers { $($name:ident $(($($source:ident: $kind:ty),*))? => $system:path, $changes:ident $(, if $need:ident)?;)* }
+        writers { $($name:ident $(($($field:ident: $kind:ty),*))? => $system:path, $changes:ident $(, if $need:ident)?;)* }
         readers { $($reader:ident $(($($term:ident: $sort:ty),*))? => $rule:path $(, if $want:ident)?;)* }
     ) => {
         /// Each is documented at its system or its rule.
@@ -83,8 +93,8 @@ macro_rules! steps {
             #[inline]
             pub(crate) fn run(self, systems: &mut [CachedSystem], world: &mut World, referee: &mut Referee) -> Changes {
                 match self {
-                    $(Self::$name $(($($source),*))? => {
-                        run(&mut systems[Kind::$name as usize], world, $system, (($($($source),*)?), referee));
+                    $(Self::$name $(($($field),*))? => {
+                        run(&mut systems[Kind::$name as usize], world, $system, (($($($field),*)?), referee));
                         Changes::$changes
                     })*
                     reader => {

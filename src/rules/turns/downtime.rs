@@ -7,7 +7,10 @@ use crate::{
         Calling, Career, Gift, Growth, PowerId, Powers, Psi, Rounds, Score, Stat, UnitId, WearsOff,
     },
     rules::{
-        combat::{bonus, bonus::Bonus, conditions},
+        combat::{
+            bonus::{self, Bonus},
+            conditions,
+        },
         events::{
             event::Event,
             roll::{Purpose, Why},

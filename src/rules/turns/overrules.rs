@@ -12,8 +12,7 @@ use crate::{
         events::event::{Ending, Event, GmChange},
         movement::ground,
         objects::doors,
-        refusal,
-        refusal::Refusal,
+        refusal::{self, Refusal},
         state::{
             Affliction, Budget, EntityIndex, Fate, Health, Knowledge, LastingView, Load, Position,
             PsiPool, Scenario, Sighting, Turn, UnitBundle,

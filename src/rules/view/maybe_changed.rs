@@ -2,8 +2,6 @@
 
 use std::ops::Deref;
 
-use crate::rules::command::Target;
-
 /// As a `Cow`, but small, since views are made many times in a turn and seldom changed.
 #[derive(Clone, Debug)]
 pub enum MaybeChanged<'a, T> {

@@ -4,19 +4,21 @@ use bevy::prelude::*;
 use bevy_egui::egui::{Pos2, Vec2};
 
 use super::{
-    board::centre,
     click_preview::Click,
     controls::Action,
-    fight::{Fight, Overlay},
     options::{ButtonEffect, choices, fresh_usage},
-    screens::MenuAction,
     selection::{Tool, cell_under, command_for, modes_of, slots},
 };
 use crate::{
+    client::{
+        board::centre,
+        fight::{Fight, Overlay},
+        screens::MenuAction,
+    },
     content::Targeting,
     grid::Cell,
     preview::{CounterTerms, Odds, Query, warnings},
-    rules::{Command, KeptBy, Means, Outcome, UnitId, Usage, Viewer, usage},
+    rules::{Command, KeptBy, Means, UnitId, Usage, Viewer, usage},
     session::Coach,
 };
 

@@ -7,7 +7,7 @@ use bevy_egui::egui::{
     text::LayoutJob, vec2,
 };
 
-use crate::client::theme;
+use super::theme;
 pub use crate::content::sentence;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -7,10 +7,10 @@ use bevy::{
 use leafwing_input_manager::{plugin::InputManagerSystem, prelude::*};
 
 use super::{
-    Preferences,
     bindings::Bindings,
-    inputs::{InputQueue, PlayerInput},
+    handling::{InputQueue, PlayerInput},
 };
+use crate::client::Preferences;
 
 pub fn plugin(app: &mut App) {
     app.add_plugins(InputManagerPlugin::<Action>::default())

@@ -3,13 +3,12 @@
 use bevy_egui::egui::Pos2;
 
 use super::{
-    board::centre,
     controls::Action,
-    playback::point_position,
     reaction_settings::ReactionSetting,
     selection::{Selection, Tool, modes_of},
 };
 use crate::{
+    client::{board::centre, playback::point_position},
     content::{AreaSpec, Condition, Effect, Location},
     grid::Cell,
     preview::item_choices,

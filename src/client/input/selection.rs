@@ -5,10 +5,10 @@ use std::collections::BTreeMap;
 use bevy_egui::egui::{Pos2, Vec2};
 
 use super::{
-    board::centre, click_preview::ClickPreview, odds_finder::OddsFinder,
-    reaction_settings::ReactionSetting,
+    click_preview::ClickPreview, odds_finder::OddsFinder, reaction_settings::ReactionSetting,
 };
 use crate::{
+    client::board::centre,
     content::{AreaSpec, Mode, Targeting},
     grid::{Cell, Shape, Spot},
     preview::Query,

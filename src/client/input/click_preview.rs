@@ -2,11 +2,9 @@
 
 use bevy_egui::egui::Pos2;
 
-use super::{
-    playback::point_position,
-    selection::{Selection, Tool, cell_under, command_for, takes_two_clicks},
-};
+use super::selection::{Selection, Tool, cell_under, command_for, takes_two_clicks};
 use crate::{
+    client::playback::point_position,
     content::{AreaSpec, Effect, Targeting, Time},
     grid::{Cell, Door, Travel},
     preview::{EnemyThreat, MOST_ROUNDS, Odds, Victim, rounds_paid_for, warnings},
