@@ -7,7 +7,7 @@ use mindfield::{
     content::{Condition, Library, SideId, Time, UnitId},
     grid::Cell,
     preview::{Odds, Query, UnitResult, Victim},
-    rules::{Battle, Command, Edit, EffectId, Event, UnitView, Viewer},
+    rules::{Battle, Command, Edit, EffectId, Event, UnitView, Usage, Viewer},
     script::Runner,
 };
 use rand::{SeedableRng, rngs::Xoshiro256PlusPlus};
@@ -267,7 +267,22 @@ fn the_odds_of_random_commands_in_random_fights_are_how_often_things_happen() {
             let view = battle.view(Viewer::All);
             let commands: Vec<Command> =
                 (0..6).filter_map(|_| random_command(&view, &mut rng)).collect();
-            for command in &commands {
+            // Chance seldom finds the one door or lever that some powers need.
+            let unit = view.turn.decider();
+            let untried = unit
+                .into_iter()
+                .flat_map(|unit| view.means_of(unit).map(move |means| (unit, means)))
+                .filter(|&(unit, means)| !tried.contains_key(view.means_name(unit, means)));
+            let sought: Vec<Command> = untried
+                .filter_map(|(_, means)| {
+                    let uses = view
+                        .map
+                        .cells_around(Cell::new(5, 3), 5)
+                        .map(|cell| Command::Use(Usage::new(means, Some(cell.into()))));
+                    uses.into_iter().find(|command| view.check(command).is_ok())
+                })
+                .collect();
+            for command in commands.iter().chain(&sought) {
                 let kind = match command {
                     Command::Use(usage) => {
                         view.means_name(view.turn.decider().unwrap(), usage.means).to_owned()

@@ -79,6 +79,7 @@ pub fn percent(chance: f64) -> i32 {
     } else if chance > 1.0 - ROUNDING {
         100
     } else {
-        ((chance * 100.0).round() as i32).clamp(1, 99)
+        // A sum that should end in a half may fall just short of it.
+        (((chance + ROUNDING) * 100.0).round() as i32).clamp(1, 99)
     }
 }
