@@ -15,6 +15,10 @@ use mindfield::{
     rules::{Attempt, Battle, Event, Means, Snapshot, Target, Usage, Viewer, aiming},
 };
 
+// As in the program itself.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 /// They span the campaign. An Adept puts two extra points into what takes them.
 const SCORES: [i32; 3] = [3, 6, 10];
 const EXTRA_POINTS: u32 = 2;

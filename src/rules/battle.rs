@@ -11,7 +11,11 @@ use super::{
     refusal::Refusal,
     snapshot::Snapshot,
     state::{Board, Knowledge, LastingRow, Scenario, SideKnowledge, Turn},
-    steps::{commands, referee::Referee, resolver::Resolver},
+    steps::{
+        commands,
+        referee::Referee,
+        resolver::{Reading, Resolver},
+    },
     view::{
         fight::{View, Viewer},
         unit::UnitRow,
@@ -61,7 +65,7 @@ impl Battle {
     /// As [`Self::unstarted`], where a side's view is wanted too.
     pub fn at_first_sight(level: &Level) -> Self {
         let mut battle = Self::unstarted(level);
-        battle.resolver.look(&mut battle.world, &mut battle.referee);
+        battle.resolver.look(&mut battle.world, &mut battle.referee, Reading::Look);
         battle
     }
 

@@ -108,7 +108,7 @@ impl Snapshot {
                 psi_def: body.psi_def,
                 speed: body.speed,
                 weight: body.weight,
-                weapon: unit.arms.weapon.clone(),
+                weapon: unit.arms.weapon.as_deref().cloned(),
                 conditions: Vec::new(),
                 pool: Pool::Fixed(unit.pool.full),
                 psi_spent: unit.pool.full - unit.pool.left,

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::Cache;
 use crate::{
     ai::forecast::Forecast,
-    content::{Effects, Focus, Powers, Score},
+    content::{Effects, Focus, Score, Talent},
     grid::{Cell, Cover},
     rules::{Aim, Caught, EffectId, Traits, UnitView, View},
 };
@@ -47,9 +47,9 @@ impl<'b> ForecastInput<'b> {
 /// All of a unit that a forecast reads, unless its effects are situational.
 pub(super) struct UnitKey {
     traits: Traits,
-    powers: Powers,
-    /// Its deepest focus, its full HP, and whether it is proof against a stun.
-    rest: (Focus, i32, bool),
+    talents: Vec<(Talent, Score)>,
+    /// Its deepest focus, its full HP, its skill in psionics, and whether it is proof against a stun.
+    rest: (Focus, i32, i32, bool),
 }
 
 /// Stands for one profile of one unit.
@@ -71,16 +71,26 @@ pub(super) struct ForecastKey {
 
 impl Cache {
     pub fn unit_key(&self, unit: &UnitView) -> UnitKeyId {
-        let rest = (unit.concentration.deepest, unit.health.full, unit.afflictions.stun_proof);
+        let rest = (
+            unit.concentration.deepest,
+            unit.health.full,
+            unit.powers.training.psionics,
+            unit.afflictions.stun_proof,
+        );
         self.unit_keys.get(
             unit.id.0,
             |known| {
-                known.rest == rest && known.traits == *unit.traits && known.powers == *unit.powers
+                known.rest == rest
+                    && known.traits == *unit.traits
+                    && known.talents == unit.powers.talents
             },
             || {
                 self.unit_keys_made.update(|made| made + 1);
-                let unit_key =
-                    UnitKey { traits: unit.traits.clone(), powers: unit.powers.clone(), rest };
+                let unit_key = UnitKey {
+                    traits: unit.traits.clone(),
+                    talents: unit.powers.talents.clone(),
+                    rest,
+                };
                 (unit_key, UnitKeyId(self.unit_keys_made.get()))
             },
         )

@@ -5,7 +5,7 @@ use std::{cmp::Reverse, rc::Rc};
 use super::Cache;
 use crate::{
     ai::forecast::Worth,
-    content::{Effect, Focus, Mode, Powers, Psi, Score, Stat, Targeting, Time, Whereabouts},
+    content::{Effect, Focus, Mode, PowerId, Psi, Score, Stat, Targeting, Time, Whereabouts},
     grid::Reach,
     rules::{Arms, Means, ThingId, UnitView, View, usage},
 };
@@ -48,7 +48,8 @@ pub struct Firepower {
 /// All that a kit is made from.
 pub(super) struct KitKey {
     arms: Arms,
-    powers: Powers,
+    skills: Vec<(PowerId, Score)>,
+    innate: Vec<(PowerId, u32)>,
     /// STR, the map's longer side, and whether there is nothing to pick up.
     numbers: (i32, i32, bool),
     items: Vec<(ThingId, Option<usize>)>,
@@ -64,14 +65,16 @@ impl Cache {
             unit.id.0,
             |key| {
                 key.numbers == numbers
-                    && key.powers == *unit.powers
+                    && key.skills == unit.powers.skills
+                    && key.innate == unit.powers.innate
                     && key.arms == *unit.arms
                     && items().eq(key.items.iter().copied())
             },
             || {
                 let key = KitKey {
                     arms: unit.arms.clone(),
-                    powers: unit.powers.clone(),
+                    skills: unit.powers.skills.clone(),
+                    innate: unit.powers.innate.clone(),
                     numbers,
                     items: items().collect(),
                 };

@@ -23,6 +23,10 @@ impl Conditions {
         }
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.list.is_empty()
+    }
+
     pub fn clear(&mut self) {
         self.list.clear();
         self.forbidden.clear();

@@ -6,8 +6,8 @@ use super::result::{UnitResult, UnitStatus, test_of};
 use crate::rules::{ByFace, Checkpoint, DryRun, Event, Forks, Reads, Stretch, UnitId};
 
 /// The work allowed for following every roll, and then for sampling. It is counted, not timed, so that every machine gives the same figures.
-const EXACT_WORK: usize = 500_000;
-const SAMPLING_WORK: usize = 400_000;
+const EXACT_WORK: usize = 280_000;
+const SAMPLING_WORK: usize = 170_000;
 const FEWEST_SAMPLES: usize = 50;
 
 /// The weight of an extreme sample, which shows what can happen but not how often.

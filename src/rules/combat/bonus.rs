@@ -37,7 +37,16 @@ impl Bonus {
     }
 
     /// With all that the unit's conditions and the powers on it add to `attribute`.
-    fn with_changes(mut self, view: &View, unit: &UnitView, attribute: Attribute) -> Self {
+    #[inline]
+    fn with_changes(self, view: &View, unit: &UnitView, attribute: Attribute) -> Self {
+        if unit.traits.boosts.is_empty() && unit.traits.conditions.is_empty() {
+            self
+        } else {
+            self.with_each_change(view, unit, attribute)
+        }
+    }
+
+    fn with_each_change(mut self, view: &View, unit: &UnitView, attribute: Attribute) -> Self {
         for (condition, _, amount) in
             unit.traits.condition_modifiers().filter(|&(_, own, _)| own == attribute)
         {

@@ -14,30 +14,22 @@ use crate::{
             SideKnowledge, Sighting, Traits, Turn,
         },
         steps::referee::StepInput,
-        view::{
-            fight::{Battlefield, View},
-            unit::UnitView,
-        },
+        view::{fight::View, unit::UnitView},
     },
 };
 
 /// How many places a side remembers having searched from.
 const SEARCHES_KEPT: usize = 200;
 
-pub(crate) fn perceive(
-    _: StepInput,
-    battlefield: Battlefield,
-    mut knowledge: ResMut<Knowledge>,
-    mut lines: ResMut<Sightlines>,
-) {
-    let view = battlefield.view();
-    lines.begin_look(&view, &knowledge);
-    look_around(&view, &battlefield.board().0, &mut knowledge, &mut lines);
-    for (sighting, unit) in
-        knowledge.0.iter_mut().flat_map(|known| known.sightings.iter_mut().zip(&view.units))
-    {
-        if sighting.awareness == Awareness::Seen {
-            sighting.health = Some(*unit.health);
+/// Brings what each side knows up to date with an all-seeing `view`.
+pub(crate) fn perceive(view: &View, knowledge: &mut Knowledge, lines: &mut Sightlines) {
+    lines.begin_look(view, knowledge);
+    look_around(view, view.shared_map, knowledge, lines);
+    for known in &mut knowledge.0 {
+        for (sighting, unit) in known.sightings.iter_mut().zip(&view.units) {
+            if sighting.awareness == Awareness::Seen {
+                sighting.health = Some(*unit.health);
+            }
         }
     }
 }

@@ -10,8 +10,7 @@ use crate::{
             log::{Log, Watcher},
             roll::{Purpose, Roll},
         },
-        steps::referee::StepInput,
-        view::fight::{View, ViewSource},
+        view::fight::View,
     },
 };
 
@@ -22,10 +21,9 @@ pub struct Observer<'v> {
     sight: Vec<(bool, bool)>,
 }
 
-pub(crate) fn tell_watchers(StepInput((), referee): StepInput, source: ViewSource) {
-    let (Log { events, watchers, .. }, view) = (&mut referee.log, source.view());
-    for watcher in watchers.iter_mut() {
-        tell(&view, events, watcher);
+pub(crate) fn tell_watchers(view: &View, Log { events, watchers, .. }: &mut Log) {
+    for watcher in watchers {
+        tell(view, events, watcher);
     }
 }
 

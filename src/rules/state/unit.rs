@@ -1,5 +1,7 @@
 //! The components of a unit.
 
+use std::sync::Arc;
+
 use bevy::ecs::prelude::*;
 use serde::{Deserialize, Serialize};
 
@@ -71,8 +73,8 @@ pub struct Body {
 
 #[derive(Component, Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Arms {
-    pub weapon: Option<Weapon>,
-    pub fists: Weapon,
+    pub weapon: Option<Arc<Weapon>>,
+    pub fists: Arc<Weapon>,
 }
 
 impl Arms {
@@ -195,7 +197,10 @@ impl UnitBundle {
                 speed: sheet.speed,
                 weight: sheet.weight,
             },
-            arms: Arms { weapon: sheet.weapon.clone(), fists: Weapon::fists(house) },
+            arms: Arms {
+                weapon: sheet.weapon.clone().map(Arc::new),
+                fists: Weapon::fists(house).into(),
+            },
             pool,
             powers: sheet.powers.clone(),
             reputation: ShownPowers(sheet.powers.talents_only()),
@@ -224,7 +229,7 @@ impl UnitBundle {
                 speed: house.speed,
                 weight: house.weight,
             },
-            arms: Arms { weapon: None, fists: Weapon::fists(house) },
+            arms: Arms { weapon: None, fists: Weapon::fists(house).into() },
             pool: PsiPool { left: Psi::ZERO, full: Psi::ZERO },
             powers: Powers::default(),
             afflictions: Afflictions::default(),

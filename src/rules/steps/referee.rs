@@ -118,11 +118,6 @@ impl Referee {
         }
     }
 
-    /// Whether any side is being told the news.
-    pub fn is_watched(&self) -> bool {
-        !self.log.watchers.is_empty()
-    }
-
     /// Forgets every step that is waiting.
     pub fn stop(&mut self) {
         self.steps = Steps::default();

@@ -12,8 +12,10 @@ use super::{
 };
 use crate::rules::{
     perception::{looking, news, sightlines::Sightlines},
-    powers::zones,
+    powers::{casting::Casts, zones},
+    state::Knowledge,
     steps::table::Step,
+    view::fight::Battlefield,
 };
 
 /// A system, once it has been set up for a battle's world.
@@ -44,7 +46,6 @@ pub struct Resolver {
     traits: CachedSystem,
     ice: CachedSystem,
     sight: CachedSystem,
-    news: CachedSystem,
     /// Without them, every step is run, and all is worked out afresh after each. That is many times slower, and must give the same fight.
     pub takes_shortcuts: bool,
 }
@@ -56,7 +57,7 @@ impl Default for Resolver {
             traits: None,
             ice: None,
             sight: None,
-            news: None,
+
             takes_shortcuts: true,
         }
     }
@@ -75,11 +76,11 @@ impl Resolver {
         }
     }
 
-    pub fn look(&mut self, world: &mut World, referee: &mut Referee) {
+    pub fn look(&mut self, world: &mut World, referee: &mut Referee, reading: Reading) {
         if !self.takes_shortcuts {
             world.insert_resource(Sightlines::default());
         }
-        run(&mut self.sight, world, looking::perceive, ((), referee));
+        run(&mut self.sight, world, read, (reading, referee));
     }
 
     /// Runs steps until none is left, or the next must wait for the answer to an offer.
@@ -101,10 +102,53 @@ impl Resolver {
             self.derive(world, referee);
         }
         if changes >= Changes::Places || !self.takes_shortcuts {
-            self.look(world, referee);
+            self.look(world, referee, Reading::LookAndGoOn);
+        } else if referee.log.has_untold() {
+            run(&mut self.sight, world, read, (Reading::News, referee));
         }
-        if referee.is_watched() && (changes >= Changes::Places || referee.log.has_untold()) {
-            run(&mut self.news, world, news::tell_watchers, ((), referee));
-        }
+    }
+}
+
+/// What a view of the fight is gathered for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Reading {
+    /// The sides look, and are told what they see.
+    Look,
+    /// As `Look`, and then the readers that come next run.
+    LookAndGoOn,
+    News,
+    /// The next step is a reader.
+    Step,
+}
+
+/// Gathering a view costs more than most steps, so all the readers that follow one another share one.
+pub(super) fn read(
+    StepInput(reading, referee): StepInput<Reading>,
+    battlefield: Battlefield,
+    mut knowledge: ResMut<Knowledge>,
+    mut lines: ResMut<Sightlines>,
+    mut casts: ResMut<Casts>,
+) {
+    let view = battlefield.view();
+    if matches!(reading, Reading::Look | Reading::LookAndGoOn) {
+        looking::perceive(&view, &mut knowledge, &mut lines);
+    }
+    let view = view.knowing(&knowledge);
+    if reading != Reading::Step {
+        news::tell_watchers(&view, &mut referee.log);
+    }
+    // A dry run looks at each step before it runs.
+    let goes_on = referee.forks.is_none()
+        && !referee.is_waiting
+        && matches!(reading, Reading::LookAndGoOn | Reading::Step);
+    let mut must_run = reading == Reading::Step;
+    while (goes_on || must_run)
+        && let Some(reader) = referee.steps.pop_if(&referee.features, Step::is_reader)
+    {
+        reader.rule(&view, &mut casts, referee);
+        must_run = false;
+    }
+    if reading == Reading::LookAndGoOn && referee.log.has_untold() {
+        news::tell_watchers(&view, &mut referee.log);
     }
 }

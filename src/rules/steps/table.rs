@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::{
     features::ActiveFeatures,
     referee::{self, Referee, StepInput},
-    resolver::{CachedSystem, run},
+    resolver::{CachedSystem, Reading, read, run},
     traits,
 };
 use crate::{
@@ -44,7 +44,7 @@ use crate::{
         },
         state::{Affliction, EffectId, Fate, Offer, Outcome, ThingId},
         turns::{compulsions, downtime, order, overrules, reactions, victory},
-        view::fight::{View, ViewSource},
+        view::fight::View,
     },
 };
 
@@ -86,7 +86,7 @@ macro_rules! steps {
                 }
             }
 
-            fn is_reader(&self) -> bool {
+            pub(super) fn is_reader(&self) -> bool {
                 matches!(self, $(Self::$reader { .. })|*)
             }
 
@@ -98,14 +98,15 @@ macro_rules! steps {
                         Changes::$changes
                     })*
                     reader => {
-                        run(&mut systems[Kind::Readers as usize], world, run_readers, (reader, referee));
+                        referee.first(reader);
+                        run(&mut systems[Kind::Readers as usize], world, read, (Reading::Step, referee));
                         Changes::Nothing
                     }
                 }
             }
 
             #[inline]
-            fn rule(self, view: &View, casts: &mut Casts, referee: &mut Referee) {
+            pub(super) fn rule(self, view: &View, casts: &mut Casts, referee: &mut Referee) {
                 match self {
                     $(Self::$reader $(($($term),*))? => $rule(StepInput(($($($term),*)?), referee), view, casts),)*
                     _ => unreachable!("only readers share a view"),
@@ -262,22 +263,6 @@ steps! {
         Witness(unit: UnitId, power: Option<PowerId>, victims: Vec<UnitId>, is_news: bool) => detection::witness;
         Scan(effect: EffectRef) => detection::scan;
         Meditate(unit: UnitId) => downtime::meditate;
-    }
-}
-
-/// Runs a reader and all that follow it straight away, with one view between them.
-fn run_readers(
-    StepInput(first, referee): StepInput<Step>,
-    source: ViewSource,
-    mut casts: ResMut<Casts>,
-) {
-    let (view, mut next) = (source.view(), Some(first));
-    while let Some(reader) = next {
-        reader.rule(&view, &mut casts, referee);
-        // A dry run looks at each step before it runs.
-        next = referee
-            .steps
-            .pop_if(&referee.features, |step| step.is_reader() && referee.forks.is_none());
     }
 }
 

@@ -92,10 +92,6 @@ impl Battlefield<'_, '_> {
             (self.units.as_readonly(), self.things.as_readonly(), self.lasting.as_readonly()),
         )
     }
-
-    pub fn board(&self) -> &Board {
-        &self.board
-    }
 }
 
 /// Gives a system a view.
@@ -181,6 +177,11 @@ impl<'a> View<'a> {
                 .extend(entities.things.iter().filter_map(|&thing| things.get_inner(thing).ok())),
         }
         view
+    }
+
+    /// Gives a view from a [`Battlefield`] what the sides know.
+    pub(crate) fn knowing(self, knowledge: &'a Knowledge) -> Self {
+        Self { knowledge, ..self }
     }
 
     pub(crate) fn knowledge_of(&self, side: SideId) -> &'a SideKnowledge {
