@@ -1,5 +1,6 @@
 //! What a command would do, found by running the rules on what the viewer knows.
 
+mod boons;
 mod exposure;
 mod odds;
 mod offers;
@@ -8,6 +9,7 @@ mod upkeep;
 mod victim;
 mod warnings;
 
+pub use boons::{conditions_given, does_harm, inflicts_help, is_boon, may_help};
 pub use exposure::{EnemyThreat, ThreatLevel};
 pub use odds::{Landing, Odds, Query, Stop, UnitOdds, UnitResult, percent};
 pub use offers::{CounterTerms, item_choices, may_be_magnified};

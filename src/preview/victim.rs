@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeSet, ops::RangeInclusive};
 
-use super::{Landing, Odds, Stop, UnitOdds, UnitResult, percent};
+use super::{Landing, Odds, Stop, UnitOdds, UnitResult, does_harm, percent};
 use crate::{
     content::{Condition, Psi},
     grid::Cover,
@@ -19,6 +19,8 @@ pub struct Victim {
     pub cover: Option<Cover>,
     /// A few characters, for the board.
     pub tag: String,
+    /// The same, with no chance but that of the roll.
+    discreet_tag: String,
     /// The roll that decides it, with its chance.
     pub working: Option<String>,
     /// Of that roll going the actor's way, in per cent.
@@ -42,8 +44,8 @@ impl Victim {
     pub fn all(view: &View, actor: &UnitView, aim: Option<&Aim>, odds: &Odds) -> Vec<Self> {
         let caught = aim.map_or(&[][..], |aim| &aim.caught);
         // A plain shape is taken to be harmful.
-        let is_hostile =
-            aim.is_some_and(|aim| aim.effects.is_empty() || aim.effects.summary().is_hostile);
+        let is_hostile = aim
+            .is_some_and(|aim| aim.effects.is_empty() || does_harm(view.library(), &aim.effects));
         let others = odds.units.iter().map(|own| own.unit).filter(|&unit| {
             unit.0 < view.units.len() && caught.iter().all(|caught| caught.unit != unit)
         });
@@ -57,7 +59,8 @@ impl Victim {
                 unit,
                 is_ally: is_harmed && actor.at.is_some() && !seen.opposes(actor),
                 cover,
-                tag: words.as_ref().map(Words::tag).unwrap_or_default(),
+                tag: words.as_ref().map(|words| words.tag(true)).unwrap_or_default(),
+                discreet_tag: words.as_ref().map(|words| words.tag(false)).unwrap_or_default(),
                 working: words.as_ref().and_then(Words::working),
                 chance: own.and_then(UnitOdds::test_chance).map(percent),
                 results: words.as_ref().map(Words::results).unwrap_or_default(),
@@ -79,6 +82,7 @@ impl Victim {
     /// Takes out what would give its stats or its HP away.
     pub fn hide_numbers(&mut self) {
         (self.working, self.down, self.odds) = (self.chance_in_words(), 0, None);
+        self.tag.clone_from(&self.discreet_tag);
         for (_, chance) in &mut self.results {
             *chance = None;
         }
@@ -129,7 +133,7 @@ fn span(range: &RangeInclusive<i32>) -> String {
 }
 
 impl Words<'_> {
-    fn tag(&self) -> String {
+    fn tag(&self, tells_chances: bool) -> String {
         let chance =
             self.odds.test_chance().map(|chance| format!("{}{}%", self.about, percent(chance)));
         let damage = self
@@ -138,9 +142,16 @@ impl Words<'_> {
             .or_else(|| self.later_damage())
             .map(|damage| format!("{} dmg", span(&damage)));
         let healing = self.healing().map(|healing| format!("+{} HP", span(&healing)));
-        let condition = self.new_conditions().first().map(|(condition, _)| condition.to_string());
+        let loss = self.other_loss().map(|loss| format!("-{} HP", span(&loss)));
+        // A bare name is read as coming with the roll, or as certain where there is none.
+        let implied = self.odds.test_chance().map_or(100, percent);
+        let condition =
+            self.new_conditions().first().and_then(|&(condition, chance)| match percent(chance) {
+                own if own == implied => Some(condition.to_string()),
+                own => tells_chances.then(|| format!("{condition} {}{own}%", self.about)),
+            });
         let parts: Vec<String> =
-            [chance, damage, healing, condition].into_iter().flatten().take(2).collect();
+            [chance, damage, loss, healing, condition].into_iter().flatten().take(2).collect();
         parts.join("  ")
     }
 
@@ -187,6 +198,10 @@ impl Words<'_> {
         let healing = self.healing().map(|healing| format!("heals {}", span(&healing)));
         for what in self.damage().into_iter().chain(healing) {
             tell(1.0, what);
+        }
+        if let Some(loss) = self.other_loss() {
+            let chance = odds.chance(|result| result.other_loss(&odds.before) > 0);
+            tell(chance, format!("loses {} HP", span(&loss)));
         }
         for (condition, chance) in self.new_conditions() {
             tell(chance, condition.to_string());
@@ -266,6 +281,11 @@ impl Words<'_> {
 
     fn later_damage(&self) -> Option<RangeInclusive<i32>> {
         self.odds.range(|result| Some(result.later_damage).filter(|&damage| damage > 0))
+    }
+
+    fn other_loss(&self) -> Option<RangeInclusive<i32>> {
+        self.odds
+            .range(|result| Some(result.other_loss(&self.odds.before)).filter(|&loss| loss > 0))
     }
 
     fn healing(&self) -> Option<RangeInclusive<i32>> {

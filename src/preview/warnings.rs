@@ -1,14 +1,17 @@
 //! What a command would do to its own side that its giver may not mean it to.
 
-use super::{Odds, UnitOdds, UnitResult, percent};
-use crate::rules::{Command, Ending, View};
+use super::{Odds, UnitOdds, UnitResult, does_harm, percent};
+use crate::{
+    content::Condition,
+    rules::{Command, Ending, View},
+};
 
 /// A sentence for each. `odds` are those of `command`.
 pub fn warnings(view: &View, command: &Command, odds: &Odds) -> Vec<String> {
     let Some(actor) = view.turn.decider().map(|unit| view.unit(unit)) else { return Vec::new() };
     let is_hostile = view
         .check(command)
-        .is_ok_and(|aim| aim.is_some_and(|aim| aim.effects.summary().is_hostile));
+        .is_ok_and(|aim| aim.is_some_and(|aim| does_harm(view.library(), &aim.effects)));
     let mut warnings = Vec::new();
     let mut warn = |chance: f64, [surely, perhaps]: [&str; 2], what: &str| match percent(chance) {
         0 => {}
@@ -63,10 +66,12 @@ fn is_unmeant(ending: Ending) -> bool {
 }
 
 impl UnitOdds {
-    /// That it is damaged, afflicted or pushed. Losing a roll against a hostile power counts too.
+    /// That it loses HP, or is damaged, afflicted or pushed. Losing a roll against a hostile power counts too.
     pub fn chance_of_harm(&self, is_hostile: bool) -> f64 {
         self.chance(|result| {
             result.damage.unwrap_or(0) + result.later_damage > 0
+                || result.status.hp < self.before.status.hp
+                || (result.is(Condition::DOWN) && !self.before.is(Condition::DOWN))
                 || result.is_afflicted
                 || result.is_pushed
                 || result.stop.is_some()

@@ -98,7 +98,9 @@ fn a_slam_a_hazard_and_a_possible_answer_are_named() {
         ),
         (
             r#"Use(power: "pyro_wall", at: Cell(1, 0)), Pass("c"), Move(2, 0)"#,
-            &["a (blue, ALLY), not caught: touches a hazard; 1-6 damage from that"],
+            &[
+                "a (blue, ALLY), not caught: its Pyro Wall ends (43%); touches a hazard; 1-6 damage from that",
+            ],
         ),
     ] {
         let (battle, command) = poised(&format!(
@@ -112,6 +114,35 @@ fn a_slam_a_hazard_and_a_possible_answer_are_named() {
             Vec::from_iter(victims.iter().map(|victim| victim.summary(&view))),
             expected,
             "{script}"
+        );
+    }
+}
+
+#[test]
+fn damage_is_classed_by_its_cause_and_not_by_when_it_lands() {
+    let flyer = |climb: &str| {
+        format!(
+            r#"(map: ["....."], order: ["b", "a"], house: (fall: "1"), script: [Use(power: "flight"), {climb} EndTurn, Use(power: "mind_blast", at: Unit("b"))],
+            units: [(id: "a", side: "blue", at: (0, 0), stats: {{WIL: 4}}, psi: Psion(talents: {{Telepath: 3}}, skills: {{"mind_blast": 3}})),
+                (id: "b", side: "red", at: (4, 0), hp: 99, psi: Psion(talents: {{Telek: 5}}, skills: {{"flight": 5}}))])"#
+        )
+    };
+    let swapped_into_fire = r#"(map: ["....."], order: ["a", "b"], script: [Use(power: "fire", at: Cell(0, 0)), Use(power: "swap", at: Unit("b"))],
+        powers: {"fire": (talent: Pyro, focus: C1, cost: "1", range: "9 yd", target: Point, area: Burst("1 yd"), effects: [Zone(contact: [Damage(amount: "1", kind: Fire)])]),
+            "swap": (talent: Pyro, focus: C0, cost: "1", range: "9 yd", target: Creature, effects: [Swap, Damage(amount: "5", kind: Fire)])},
+        units: [(id: "a", side: "blue", at: (0, 0), psi: Psion(talents: {Pyro: 3}, skills: {"fire": 1, "swap": 1})), (id: "b", side: "red", at: (4, 0), hp: 99)])"#;
+    for (text, own, later) in [
+        (flyer(""), 4..=7, 0..=0),
+        (flyer("Climb(2),"), 4..=7, 0..=1),
+        (swapped_into_fire.into(), 5..=5, 1..=1),
+    ] {
+        let (battle, command) = poised(&text);
+        let odds = Odds::of(Query::knowing_all(&battle, &command).into());
+        let odds = odds.of_unit(UnitId(1)).unwrap();
+        assert_eq!(
+            (odds.damage(true), odds.range(|result| Some(result.later_damage))),
+            (Some(own), Some(later)),
+            "{text}"
         );
     }
 }

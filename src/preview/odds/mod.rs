@@ -44,8 +44,9 @@ impl Query {
         let exact = Tree::of_every_roll(&mut run);
         let is_exact = exact.is_some();
         let tree = exact.unwrap_or_else(|| Tree::of_samples(&mut run, &start));
+        let library = run.view().library();
         let of_unit = |(unit, before): (usize, UnitResult)| {
-            let results = tree.results_for(UnitId(unit), &before);
+            let results = tree.results_for(UnitId(unit), &before, library);
             let is_touched = results.iter().any(|(result, _)| *result != before);
             is_touched.then(|| UnitOdds {
                 unit: UnitId(unit),

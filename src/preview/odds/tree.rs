@@ -3,7 +3,10 @@
 use std::collections::{BTreeMap, HashMap};
 
 use super::result::{UnitResult, UnitStatus, test_of};
-use crate::rules::{ByFace, Checkpoint, DryRun, Event, Forks, Reads, Stretch, UnitId};
+use crate::{
+    content::Library,
+    rules::{ByFace, Checkpoint, DryRun, Event, Forks, Reads, Stretch, UnitId},
+};
 
 /// The work allowed for following every roll, and then for sampling. It is counted, not timed, so that every machine gives the same figures.
 const EXACT_WORK: usize = 280_000;
@@ -125,7 +128,12 @@ impl Tree {
     }
 
     /// Each way that things can end for one unit, with its chance.
-    pub fn results_for(&self, unit: UnitId, before: &UnitResult) -> Vec<(UnitResult, f64)> {
+    pub fn results_for(
+        &self,
+        unit: UnitId,
+        before: &UnitResult,
+        library: &Library,
+    ) -> Vec<(UnitResult, f64)> {
         let mut arrivals: Vec<BTreeMap<UnitResult, ByFace>> =
             vec![BTreeMap::new(); self.nodes.len()];
         let mut results: BTreeMap<UnitResult, f64> = BTreeMap::new();
@@ -137,7 +145,7 @@ impl Tree {
                         std::array::from_fn(|face| chance[face] * branch.chance[face]);
                     let mut result = so_far.clone();
                     for event in &branch.events {
-                        result.note(unit, event);
+                        result.note(unit, event, library);
                     }
                     if let Some((_, status)) =
                         branch.statuses.iter().find(|(other, _)| *other == unit)
