@@ -7,6 +7,7 @@ use crate::{
     ai::forecast::Worth,
     content::{Effect, Focus, Mode, PowerId, Psi, Score, Stat, Targeting, Time, Whereabouts},
     grid::Reach,
+    preview::inflicts_help,
     rules::{Arms, Means, ThingId, UnitView, View, usage},
 };
 
@@ -105,7 +106,9 @@ impl Kit {
             if mode.target.is_landing() {
                 kit.teleports.push(usable());
             } else if mode.time != Time::Reaction
-                && (!mode.is_hostile() || mode.target == Targeting::Object)
+                && (!mode.is_hostile()
+                    || mode.target == Targeting::Object
+                    || inflicts_help(view.library(), &mode.effects))
             {
                 kit.helpful.push(usable());
             }

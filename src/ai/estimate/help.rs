@@ -9,6 +9,7 @@ use crate::{
     },
     content::{AreaSpec, Effect, Focus, Gift, Mode, Period, Psi, Rounds, Sense, Time},
     grid::{Cell, Cover, Length},
+    preview::{inflicts_help, may_help},
     rules::{ALOFT, Aim, Load, Means, Object, UnitId, UnitView, View, cover, senses},
 };
 
@@ -74,8 +75,31 @@ pub(crate) fn worth(ai: &Situation, means: Means, mode: &Mode, aim: &Aim) -> Wor
             mending_worth(ai, means, forecast) + placing::swap_worth(ai, forecast, aim.from)
         })
         .sum();
-    on_the_whole.sum::<Worth>() + mending + boost_worth(ai, means, mode, aim, &forecasts)
+    let inflicted: Worth = if inflicts_help(view.library(), &aim.effects) {
+        forecasts.iter().map(|forecast| inflicted_worth(ai, forecast)).sum()
+    } else {
+        0
+    };
+    on_the_whole.sum::<Worth>()
+        + mending
+        + inflicted
+        + boost_worth(ai, means, mode, aim, &forecasts)
         - 150 * i64::from(aim.spends.is_some())
+}
+
+/// Harm to `unit`, which is negative for help, as a gain to this side. With no enemy known, help would go to waste.
+fn gain_from(ai: &Situation, unit: &UnitView, harm: Worth) -> Worth {
+    match (ai.enemies.is_empty(), unit.opposes(ai.me)) {
+        (true, _) => 0,
+        (false, true) => harm,
+        (false, false) => -harm,
+    }
+}
+
+/// A helpful condition, less any harm that comes with it. What is attached is weighed as a boost.
+fn inflicted_worth(ai: &Situation, forecast: &Forecast) -> Worth {
+    let unit = ai.view.unit(forecast.unit);
+    gain_from(ai, unit, harm::of_forecast(ai, unit, &Forecast { attach: None, ..forecast.clone() }))
 }
 
 fn mending_worth(ai: &Situation, means: Means, forecast: &Forecast) -> Worth {
@@ -101,14 +125,21 @@ fn boost_worth(
     aim: &Aim,
     forecasts: &[Forecast],
 ) -> Worth {
-    let (mut boosted, mut bearers) = (Vec::new(), Vec::new());
+    let (mut boosted, mut bearers, mut boons) = (Vec::new(), Vec::new(), 0);
     for (unit, (attached, _), power) in forecasts
         .iter()
         .filter_map(|forecast| Some((forecast.unit, forecast.attach.as_ref()?, means.power()?)))
     {
         let bearer = ai.view.unit(unit);
         let mut traits = bearer.traits.clone();
-        attached.apply(ai.view.library(), power, aim.rank, &mut traits);
+        // A helpful condition goes by its `worth`, as it does when it is inflicted or kept up.
+        let mut rest = attached.clone();
+        for condition in rest.conditions.extract_if(.., |own| may_help(ai.view.library(), *own)) {
+            if !bearer.is(condition) {
+                boons += gain_from(ai, bearer, harm::of_condition(ai, bearer, condition));
+            }
+        }
+        rest.apply(ai.view.library(), power, aim.rank, &mut traits);
         if !bearer.stamina.can_benefit(power, ai.view.turn.round) {
             traits.temp_hp = bearer.traits.temp_hp;
         }
@@ -146,7 +177,7 @@ fn boost_worth(
     } else {
         1 + i64::from(mode.time == Time::Action)
     };
-    outlook::gain(ai, &with, &bearers) * rounds
+    (outlook::gain(ai, &with, &bearers) + boons) * rounds
 }
 
 /// `only` is the one unit that the sense would be open to.

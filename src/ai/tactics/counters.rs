@@ -4,6 +4,7 @@ use crate::{
     ai::{estimate::harm, forecast::Worth, situation::Situation},
     content::{Mode, Psi, Score},
     grid::Cell,
+    preview::does_harm,
     rules::{
         ActiveEffect, Command, EffectHolder, LastingView, Offer, UnitView, bonus, counters,
         manifesting,
@@ -52,7 +53,7 @@ pub(crate) fn best_counter(ai: &Situation, offer: Offer) -> Option<(Worth, Comma
 
 fn stopping_worth(ai: &Situation, offer: Offer, mode: &Mode, score: Score, points: u32) -> Worth {
     let caster = ai.view.unit(offer.attacker);
-    if !mode.is_hostile() {
+    if !does_harm(ai.view.library(), &mode.effects) {
         return BOON_POINT * i64::from(points + 1);
     }
     let harm = harm::of_effects(ai, caster, &mode.effects, score, ai.me);
@@ -128,6 +129,8 @@ fn cost_of_power(ai: &Situation, lasting: &LastingView) -> Worth {
             .conditions
             .iter()
             .map(|&condition| harm::of_condition(ai, subject, condition))
+            // What helps an enemy costs this side as much.
+            .map(|harm| if subject.opposes(ai.me) { harm.abs() } else { harm })
             .sum();
         let ticks = lasting.ticking.map_or(0, |ticking| {
             harm::of_effects(ai, view.unit(own.caster), &ticking.effects, own.rank, subject)

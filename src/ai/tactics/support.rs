@@ -11,6 +11,7 @@ use crate::{
     },
     content::{Effect, Focus, Psi, Targeting, Time, Whereabouts},
     grid::{Cell, Direction, Spot},
+    preview::inflicts_help,
     rules::{Command, Target, ThingId, UnitView, Usage, usage},
 };
 
@@ -128,7 +129,8 @@ fn helpful_usages(
         Targeting::Cell if mode.lasting().is_some() => {
             goals::scouting_cells(ai).into_iter().map(|cell| at(cell.into())).collect()
         }
-        _ if mode.is_hostile() || mode.target.is_landing() => Vec::new(),
+        _ if mode.target.is_landing() => Vec::new(),
+        _ if mode.is_hostile() && !inflicts_help(view.library(), &mode.effects) => Vec::new(),
         Targeting::Caster => vec![plain],
         Targeting::Point if mode.takes_second_point() => wall_usages(ai, &plain),
         _ => friends
