@@ -1,5 +1,6 @@
 //! Many fights between AIs, on several threads, added up.
 
+mod blame;
 mod figures;
 mod tables;
 mod tally;

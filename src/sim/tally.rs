@@ -6,6 +6,7 @@ use std::{
     mem::take,
 };
 
+use super::blame::Blame;
 use crate::{
     content::{Condition, Level, PowerId, Sheet, SideId, Weapon},
     grid::Cell,
@@ -169,6 +170,7 @@ pub(super) struct FightCounter<'l> {
     /// What is acting now, and a lasting power that has been set off in the middle of that.
     acting: Option<usize>,
     triggered: Option<PowerId>,
+    blame: Blame<'l>,
 }
 
 impl<'l> FightCounter<'l> {
@@ -182,6 +184,7 @@ impl<'l> FightCounter<'l> {
             turns: 0,
             acting: None,
             triggered: None,
+            blame: Blame::new(level),
         }
     }
 
@@ -193,6 +196,7 @@ impl<'l> FightCounter<'l> {
             counted: UnitTally::default(),
         };
         (self.units, self.turns) = (self.level.units.iter().map(track).collect(), 0);
+        self.blame.begin();
     }
 
     fn count(&mut self, means: Option<usize>, change: impl FnOnce(&mut MeansTally)) {
@@ -208,14 +212,20 @@ impl<'l> FightCounter<'l> {
     }
 
     fn note_damage(&mut self, unit: UnitId, by: UnitId, hp: i32) {
+        let powers = &self.level.units[by.0].powers;
+        let own = self.triggered.filter(|&power| powers.score(power).is_some());
+        self.acting = own.map(|power| power.0).or(self.units[by.0].means);
+        self.note_loss(unit, by, hp);
+    }
+
+    /// It counts for what is acting.
+    fn note_loss(&mut self, unit: UnitId, by: UnitId, hp: i32) {
         let sheets = &self.level.units;
         let lost =
             u64::from((std::mem::replace(&mut self.units[unit.0].hp, hp) - hp).unsigned_abs());
         let is_friendly = sheets[by.0].side == sheets[unit.0].side;
         self.units[unit.0].counted.taken += lost;
         self.units[by.0].counted.dealt += if is_friendly { 0 } else { lost };
-        let own = self.triggered.filter(|&power| sheets[by.0].powers.score(power).is_some());
-        self.acting = own.map(|power| power.0).or(self.units[by.0].means);
         self.count(self.acting, |means| {
             *if is_friendly { &mut means.friendly_damage } else { &mut means.damage } += lost
         });
@@ -224,6 +234,7 @@ impl<'l> FightCounter<'l> {
     pub fn note(&mut self, events: &[Event]) {
         let (level, powers) = (self.level, self.level.library.powers().len());
         for event in events {
+            self.blame.note(event);
             match *event {
                 Event::TurnBegan { unit } => {
                     (self.turns, self.units[unit.0].means, self.acting, self.triggered) =
@@ -244,9 +255,10 @@ impl<'l> FightCounter<'l> {
                     self.units[unit.0].at = path.last().copied().unwrap_or(self.units[unit.0].at)
                 }
                 Event::Damaged { unit, by, hp, .. } => self.note_damage(unit, by, hp),
-                Event::Bled { unit, hp, .. } => {
-                    (self.acting, self.triggered) = (None, None);
-                    self.note_damage(unit, unit, hp);
+                Event::Bled { unit, condition, hp, .. } => {
+                    let source = self.blame.source_of(unit, condition);
+                    (self.acting, self.triggered) = (source.map(|(_, means)| means), None);
+                    self.note_loss(unit, source.map_or(unit, |(by, _)| by), hp);
                 }
                 Event::Healed { unit, amount, hp } => {
                     self.units[unit.0].hp = hp;
