@@ -4,7 +4,7 @@ use std::{io::Write, path::PathBuf};
 
 use serde_json::{Value, json};
 
-use super::{Error, ExitStatus, report};
+use super::{Error, ExitStatus, open_level, report};
 use crate::storage::{LevelFile, LoadError, level_paths};
 
 #[derive(clap::Args)]
@@ -23,7 +23,10 @@ pub fn open_all(paths: &[PathBuf]) -> impl Iterator<Item = (String, Result<Level
         let (paths, error) =
             level_paths(path).map_or_else(|error| (Vec::new(), Some(error)), |paths| (paths, None));
         let opened = paths.into_iter().map(|path| {
-            (path.display().to_string(), LevelFile::open_any(&path).inspect(report::voice_doubts))
+            (
+                path.display().to_string(),
+                open_level(&path, LevelFile::open_any).inspect(report::voice_doubts),
+            )
         });
         opened.chain(error.map(|error| (path.display().to_string(), Err(error))))
     })

@@ -27,7 +27,7 @@ use crate::{
     picture::PictureError,
     rules::{Battle, Snapshot},
     session::Session,
-    storage::{LoadError, SceneExtras, WriteError, is_save},
+    storage::{LevelFile, LoadError, SceneExtras, WriteError, is_save},
 };
 
 #[derive(Parser)]
@@ -159,6 +159,21 @@ fn open_board(path: &Path) -> Result<(Battle, SceneExtras), Error> {
     }
     let file = open_scene(path)?;
     Ok((Battle::unstarted(&file.level), file.extras()))
+}
+
+/// For a command that takes no save. `open` would read one as a level, and blame its fields.
+fn open_level(
+    path: &Path,
+    open: fn(&Path) -> Result<LevelFile, LoadError>,
+) -> Result<LevelFile, LoadError> {
+    if is_save(path) && path.is_file() {
+        return Err(LoadError::Unreadable {
+            path: path.into(),
+            cause: "it is a save, and this command takes a level".into(),
+            help: Some("`play`, `gm`, `run`, `sim`, `area` and `measure` take a save".into()),
+        });
+    }
+    open(path)
 }
 
 /// A saved fight that can go on.

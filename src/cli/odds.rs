@@ -1,10 +1,10 @@
 //! `mindfield odds`
 
-use std::{io::Write, path::PathBuf};
+use std::{collections::BTreeMap, io::Write, path::PathBuf};
 
 use serde_json::{Value, json};
 
-use super::{Error, ExitStatus, report};
+use super::{Error, ExitStatus, open_level, report};
 use crate::{
     content::Condition,
     preview::{Odds, Query, UnitOdds, Victim, percent},
@@ -23,7 +23,7 @@ pub struct Args {
 }
 
 pub fn odds(args: &Args, out: &mut impl Write) -> Result<ExitStatus, Error> {
-    let LevelFile { source, level, .. } = LevelFile::open(&args.file)?;
+    let LevelFile { source, level, .. } = open_level(&args.file, LevelFile::open)?;
     let last =
         level.script.iter().rposition(|step| step.is_command()).ok_or_else(|| Error::Usage {
             cause: format!("{} has no command to give the odds of", source.name),
@@ -72,10 +72,16 @@ fn unit_json(view: &View, odds: &UnitOdds, is_exact: bool) -> Value {
         rounded.filter(|&(_, chance)| chance > 0.0).collect()
     };
     let (hp, at) = (odds.spread(|result| result.status.hp), odds.spread(|result| result.status.at));
+    let conditions: BTreeMap<&str, f64> =
+        (odds.tally(|result| result.status.conditions.clone()).into_iter())
+            .map(|(condition, chance)| (condition.name(), rounded(chance)))
+            .filter(|&(_, chance)| chance > 0.0)
+            .collect();
     json!({
         "id": view.unit(odds.unit).identity.id,
         "down": rounded(odds.chance_of(Condition::DOWN)),
         "stunned": rounded(odds.chance_of(Condition::STUNNED)),
+        "conditions": conditions,
         "hp": listed(hp.into_iter().map(|(hp, chance)| (json!(hp), chance)).collect()),
         "at": listed(at.into_iter().map(|(at, chance)| (json!(at), chance)).collect()),
     })

@@ -1,15 +1,17 @@
 //! `mindfield powers`
 
 use std::{
+    collections::BTreeSet,
     io::{self, Write},
     path::PathBuf,
 };
 
 use serde_json::json;
 
-use super::Error;
+use super::{Error, open_level};
 use crate::{
     content::{Library, Mode, Power, PowerId, Score, Summary, describe_gift, nearest_name},
+    preview::conditions_given,
     storage::LevelFile,
 };
 
@@ -71,7 +73,8 @@ pub fn powers(args: &Args, out: &mut impl Write) -> Result<(), Error> {
     if args.house {
         return Ok(write!(out, "{}", crate::content::shipped_house_text())?);
     }
-    let level = args.level.as_deref().map(LevelFile::open_any).transpose()?;
+    let level =
+        args.level.as_deref().map(|path| open_level(path, LevelFile::open_any)).transpose()?;
     let (library, score) =
         (level.map_or_else(Library::shipped, |file| file.level.library), args.score);
     let chosen =
@@ -87,7 +90,7 @@ pub fn powers(args: &Args, out: &mut impl Write) -> Result<(), Error> {
         return Ok(writeln!(out, "{}", json!(entries))?);
     }
     Ok(match chosen {
-        Some(power) => explain(power, score, out),
+        Some(power) => explain(&library, power, score, out),
         None if args.markdown => reference(&library, score, out),
         None => list(&library, score, out),
     }?)
@@ -120,21 +123,32 @@ fn terms(summary: &Summary) -> String {
     format!("{mode}{}", parts.join(", ").trim_start_matches(", "))
 }
 
-fn explain(power: &Power, score: Score, out: &mut impl Write) -> io::Result<()> {
+fn explain(library: &Library, power: &Power, score: Score, out: &mut impl Write) -> io::Result<()> {
     writeln!(
         out,
-        "{} ({}): {}{}{}\n{}",
+        "{} ({}): {}{}{}",
         power.name,
         power.id,
         power.school(),
         standing(power),
         power.discipline.map_or(format!(", at Score {score}"), |_| String::new()),
-        power.text
     )?;
+    if !power.text.is_empty() {
+        writeln!(out, "{}", power.text)?;
+    }
     gifts(power, score).iter().try_for_each(|gift| writeln!(out, "\nAlways: {gift}"))?;
     for (mode, summary) in power.modes.iter().zip(summaries(power, score)) {
         writeln!(out, "\n{}", terms(&summary))?;
         sentences(mode, score).iter().try_for_each(|effect| writeln!(out, "  {effect}"))?;
+    }
+    let given = BTreeSet::from_iter(power.modes.iter().flat_map(conditions_given));
+    if !given.is_empty() {
+        writeln!(out)?;
+    }
+    for condition in given {
+        let words = library.condition(condition).describe(&library.house);
+        let words = if words.is_empty() { "does nothing by itself" } else { &words };
+        writeln!(out, "{condition}: {words}.")?;
     }
     Ok(())
 }

@@ -19,7 +19,8 @@ use crate::{
 
 pub const MOST_FAULTS_SHOWN: usize = 100;
 const EVENTS_SHOWN: usize = 12;
-const LONGEST_MESSAGE: usize = 300;
+/// It has room for the longest list of choices.
+const LONGEST_MESSAGE: usize = 600;
 
 pub fn complain(text: &str) {
     // With standard error closed there is nobody left to tell.

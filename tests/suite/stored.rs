@@ -149,3 +149,15 @@ fn run_and_sim_go_on_from_a_save_of_format_1_even_one_that_waits_on_a_reaction()
         assert!(desk.run("sim a.mfsave --script 1").err.contains("not from a save"));
     }
 }
+
+#[test]
+fn a_command_that_takes_no_save_says_which_do() {
+    let desk = Desk::with("a.mfsave", fs::read(project("tests/frozen/format-1.mfsave")).unwrap());
+    for command in ["check", "odds", "powers --level"] {
+        let ran = desk.run(&format!("{command} a.mfsave"));
+        assert!(
+            ran.status == 2 && ran.err.contains("it is a save") && ran.err.contains("`sim`"),
+            "{ran:?}"
+        );
+    }
+}
