@@ -98,7 +98,7 @@ impl Library {
     fn add_conditions(&mut self, written: Entries<Condition, ConditionRules>, faults: &mut Faults) {
         for (condition, rules) in written.0 {
             let place = Place::top("conditions").field(condition);
-            rules.check(&self.house, &place, faults);
+            rules.check(condition, &self.house, &place, faults);
             let is_namesake =
                 |known: &Condition| known.name().to_lowercase() == condition.name().to_lowercase();
             match self.conditions.0.iter_mut().find(|(known, _)| is_namesake(known)) {

@@ -79,6 +79,10 @@ impl<'de> Deserialize<'de> for Number {
                 self.visit_str(&value.to_string())
             }
 
+            fn visit_f64<E: Error>(self, _: f64) -> Result<Number, E> {
+                Err(E::custom("a whole number was expected"))
+            }
+
             fn visit_str<E: Error>(self, text: &str) -> Result<Number, E> {
                 Number::parse(text.trim()).map_err(E::custom)
             }

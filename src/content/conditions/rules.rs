@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Number;
+use super::{Condition, Number};
 use crate::content::{Attribute, Entries, Faults, Gift, Glyph, House, Place, Rounds, Tint};
 
 /// Something that a condition can take away.
@@ -77,13 +77,32 @@ pub struct ConditionRules {
     pub wears_off: Option<WearsOff>,
     pub badge: Glyph,
     pub colour: Option<Tint>,
-    /// To the AI: how much of its victim's turn it costs, in per cent. With none, the AI guesses from the rest.
+    /// To the AI: how much of its victim's turn it costs, in per cent, and below 0 if it helps. With none, the AI guesses from the rest.
     pub worth: Option<i16>,
     pub worth_against: Entries<UnitKind, i16>,
 }
 
 impl ConditionRules {
-    pub(in crate::content) fn check(&self, house: &House, place: &Place, faults: &mut Faults) {
+    pub(in crate::content) fn check(
+        &self,
+        condition: Condition,
+        house: &House,
+        place: &Place,
+        faults: &mut Faults,
+    ) {
+        let is_never_weighed = condition.follows_from_health()
+            || [Condition::AIRBORNE, Condition::ESCAPED].contains(&condition);
+        for (field, is_given) in [
+            ("worth", self.worth.is_some_and(|worth| worth != 0)),
+            ("worth_against", !self.worth_against.0.is_empty()),
+        ] {
+            if is_never_weighed && is_given {
+                faults.add(
+                    place.field(field),
+                    format!("`{field}` would do nothing, since the AI never gives `{condition}` as a condition"),
+                );
+            }
+        }
         if let Some(percent) = self.speed_percent {
             faults.bounded(
                 place.field("speed_percent"),

@@ -135,3 +135,11 @@ pub fn nearest_name<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) ->
     }
     (known.len() <= MOST_LISTED).then(|| format!("the choices are `{}`", known.join("`, `")))
 }
+
+/// As [`nearest_name`], for a word that the format fixes. Past a slip of one letter, another word may be meant, so all are listed.
+pub(super) fn nearest_word(word: &str, known: &[&str]) -> String {
+    let typed: String = word.to_lowercase().chars().take(100).collect();
+    let is_near = |other: &&str| strsim::damerau_levenshtein(&typed, &other.to_lowercase()) <= 1;
+    let nearest = known.iter().any(is_near).then(|| nearest_name(word, known.iter().copied()));
+    nearest.flatten().unwrap_or_else(|| format!("the choices are `{}`", known.join("`, `")))
+}

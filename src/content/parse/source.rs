@@ -13,7 +13,7 @@ use serde::{
     de::{self, DeserializeOwned, MapAccess, SeqAccess, Visitor},
 };
 
-use super::fault::{Faults, Place, PlacePart, nearest_name};
+use super::fault::{Faults, Place, PlacePart, nearest_name, nearest_word};
 use crate::content::levels::limits::MOST_ENTRIES;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -57,12 +57,15 @@ impl Source {
         let rest = self.text[start..].trim_start();
         let offset =
             (self.text.len() - rest.len()).min(self.text.trim_end().len().saturating_sub(1));
+        let before = &self.text[..self.text.len() - rest.len()];
+        let (field, follows_digit) =
+            (last_field(before), before.ends_with(|last: char| last.is_ascii_digit()));
         let (cause, help) = match &error.code {
             Error::NoSuchStructField { expected, found, .. } => {
                 (format!("unknown field `{found}`"), nearest_name(found, expected.iter().copied()))
             }
             Error::NoSuchEnumVariant { expected, found, .. } => {
-                (format!("unknown name `{found}`"), nearest_name(found, expected.iter().copied()))
+                (format!("unknown name `{found}`"), Some(nearest_word(found, expected)))
             }
             Error::MissingStructField { field, .. } => (format!("`{field}` is missing"), None),
             Error::DuplicateStructField { field, .. } => {
@@ -83,6 +86,19 @@ impl Source {
             _ if rest.starts_with('[') && error.code == Error::ExpectedStructLike => {
                 ("round brackets were expected, as in (3, 4)".into(), None)
             }
+            // The parser takes the digits for a whole number, and stops at what follows them.
+            _ if follows_digit
+                && matches!(rest.as_bytes(), [b'.', b'0'..=b'9', ..] | [b'%', ..]) =>
+            {
+                (
+                    "a whole number was expected".into(),
+                    field.ends_with("percent").then(|| format!("for a half, write `{field}: 50`")),
+                )
+            }
+            Error::ExpectedIdentifier if field == "wears_off" => (
+                "`After(...)` or `WithRest` was expected".into(),
+                Some("as in `wears_off: After(\"1 min\")`".into()),
+            ),
             Error::ExpectedIdentifier => (
                 "a name without quotes was expected".into(),
                 Some(
@@ -182,6 +198,14 @@ impl Source {
         let column = before.rsplit('\n').next().unwrap_or_default().chars().count();
         (before.matches('\n').count() + 1, column + 1)
     }
+}
+
+/// The name before the last colon of `text`.
+fn last_field(text: &str) -> &str {
+    let (before, _) = text.rsplit_once(':').unwrap_or_default();
+    let mut words =
+        before.trim_end().rsplit(|letter: char| !letter.is_alphanumeric() && letter != '_');
+    words.next().unwrap_or_default()
 }
 
 /// What to call a space that text pasted from a page brings along, and that RON does not take for one.

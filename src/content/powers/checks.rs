@@ -1,5 +1,7 @@
 //! What a mode must keep to, so that the rules can carry it out.
 
+use std::collections::BTreeSet;
+
 use crate::content::{
     AreaSpec, Condition, Effect, Faults, Focus, Manifest, Mode, Period, Place, Psi, Tag, Targeting,
     Time, levels::limits::MOST_EFFECTS,
@@ -17,13 +19,15 @@ pub(crate) fn checked(mode: Mode, place: &Place, faults: &mut Faults) -> Mode {
     };
     let top: Vec<&Effect> = mode.effects.iter().collect();
 
-    let bad_condition = |effect: &Effect| match effect {
-        Effect::Inflict { condition, .. } => !condition.can_be_inflicted(),
-        Effect::Attach { conditions, .. } => {
-            conditions.iter().any(|&own| !own.can_be_inflicted() && own != Condition::DOMINATED)
-        }
-        _ => false,
-    };
+    for condition in
+        BTreeSet::from_iter(all.iter().chain(&later).flat_map(|own| barred_conditions(own)))
+    {
+        let origin = if condition.follows_from_health() { "a unit's HP" } else { "another effect" };
+        faults.add(
+            place.clone(),
+            format!("`{condition}` follows from {origin}, and cannot be inflicted"),
+        );
+    }
 
     let spreads = |area: &AreaSpec| matches!(area, AreaSpec::Burst(_) | AreaSpec::Dome(_));
     let on_self = matches!(mode.target, Targeting::Caster | Targeting::Landing);
@@ -102,10 +106,6 @@ pub(crate) fn checked(mode: Mode, place: &Place, faults: &mut Faults) -> Mode {
             count(&later, &|effect| effect.is(Tag::NeverLater)) > 0,
             "`tick`, `contact` and `after` cannot attack, move anything or start another lasting effect",
         ),
-        (
-            count(&all, &bad_condition) + count(&later, &bad_condition) > 0,
-            "one of its conditions follows from HP or from another effect, and cannot be inflicted",
-        ),
     ];
     let manifest_rules = mode
         .manifest
@@ -115,6 +115,15 @@ pub(crate) fn checked(mode: Mode, place: &Place, faults: &mut Faults) -> Mode {
         faults.add(place.clone(), cause);
     }
     mode
+}
+
+/// Those that `effect` would give, and cannot.
+fn barred_conditions(effect: &Effect) -> impl Iterator<Item = Condition> {
+    effect.conditions().iter().copied().filter(move |&own| match effect {
+        Effect::Inflict { .. } => !own.can_be_inflicted(),
+        Effect::Attach { .. } => !own.can_be_inflicted() && own != Condition::DOMINATED,
+        _ => false,
+    })
 }
 
 fn moves_caster(effect: &Effect) -> bool {
