@@ -71,7 +71,7 @@ impl Library {
         Arc::clone(&SHIPPED)
     }
 
-    /// This library with the powers, items and house numbers of an included file.
+    /// This library with the powers, conditions, items and house numbers of an included file.
     pub fn including(self: Arc<Self>, source: &Source) -> Result<Arc<Self>, Faults> {
         let mut faults = Faults::default();
         let library = self.with(source.parse()?, &mut faults);

@@ -1,4 +1,4 @@
-//! Powers, units and levels: their written form, checked into the form that the rules use.
+//! Powers, conditions, units and levels: their written form, checked into the form that the rules use.
 
 mod conditions;
 mod glyph;

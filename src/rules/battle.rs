@@ -34,7 +34,7 @@ pub struct Battle {
     scenario: Scenario,
     /// The unit that the fight is waiting for.
     decider: Option<UnitId>,
-    /// How many the queries know of.
+    /// The count of archetypes when the queries were last updated.
     archetypes: usize,
     units: QueryState<UnitRow>,
     things: QueryState<&'static Thing>,

@@ -116,7 +116,7 @@ pub enum Edit {
 /// A GM's word, which needs no roll. It reopens a fight that it leaves undecided.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Overrule {
-    /// None puts a unit down, and any brings one back.
+    /// 0 HP puts a unit down, and more revives it.
     Hp(UnitId, i32),
     Psi(UnitId, Psi),
     Afflict(UnitId, Condition),

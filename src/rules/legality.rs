@@ -158,7 +158,7 @@ impl<'a> View<'a> {
             }
             Command::Drop(effect) => _ = own_power(self, *effect)?,
             Command::Lapse { effect, .. } => refusal::require(
-                own_power(self, *effect)?.sustained.keeping == KeptBy::Focus,
+                own_power(self, *effect)?.sustained.kept_by == KeptBy::Focus,
                 Refusal::BadTarget("it is not paid for again, so it cannot lapse"),
             )?,
             Command::Door(door) => doors::check_door(self, *door)?,

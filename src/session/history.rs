@@ -32,7 +32,7 @@ pub(super) struct Moment {
 
 /// What a side could learn by acting, without a die being rolled.
 pub(super) struct KnownState {
-    traces: Vec<Sighting>,
+    sightings: Vec<Sighting>,
     others_powers: usize,
     scenery: (u64, Vec<Whereabouts>),
     turn: (u32, usize),
@@ -41,7 +41,7 @@ pub(super) struct KnownState {
 impl KnownState {
     pub fn of(view: &View) -> Self {
         Self {
-            traces: view.units.iter().map(|unit| *unit.sighting).collect(),
+            sightings: view.units.iter().map(|unit| *unit.sighting).collect(),
             others_powers: view
                 .lasting
                 .iter()
@@ -62,7 +62,7 @@ impl KnownState {
                 || now.insight > then.insight
                 || (now.place.is_none() && then.place.is_some())
         };
-        self.traces.iter().zip(&before.traces).any(is_news)
+        self.sightings.iter().zip(&before.sightings).any(is_news)
             || self.others_powers > before.others_powers
             || self.turn != before.turn
             || (!is_handling && self.scenery != before.scenery)
@@ -111,7 +111,7 @@ impl Session {
         (1..=self.now).rfind(|&place| self.moments[place].by_hand).map(|place| place - 1)
     }
 
-    /// Just before the one after the next.
+    /// The moment that redo goes to.
     fn redone(&self) -> Option<usize> {
         let next = (self.now + 2..self.moments.len()).find(|&place| self.moments[place].by_hand);
         Some(next.unwrap_or(self.moments.len()) - 1).filter(|&place| place > self.now)

@@ -16,7 +16,7 @@ pub struct UnitRecord {
     pub downs: u32,
 }
 
-/// Adds a command's events to the `deeds` of each unit. `all` is the fight after them.
+/// Adds a command's events to the record of each unit. `all` is the fight after them.
 pub fn count(deeds: &mut Vec<UnitRecord>, all: &View, events: &[Event]) {
     deeds.resize(all.units.len(), UnitRecord::default());
     let (is_foe, mut last_hand) =

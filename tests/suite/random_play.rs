@@ -141,7 +141,7 @@ pub fn assert_placed_soundly(view: &View, seed: u64) {
         assert!(unit.concentration.slots <= Focus::SLOTS, "seed {seed}");
         let held = view
             .sustained_by(unit.id)
-            .filter(|own| own.sustained.keeping == KeptBy::Concentration)
+            .filter(|own| own.sustained.kept_by == KeptBy::Concentration)
             .count();
         assert!(
             held + usize::from(unit.progress().is_some()) <= usize::from(unit.can_act()),

@@ -52,7 +52,7 @@ pub(super) struct UnitKey {
     rest: (Focus, i32, i32, bool),
 }
 
-/// Stands for one profile of one unit.
+/// Identifies one `UnitKey`.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct UnitKeyId(u64);
 

@@ -35,7 +35,7 @@ impl Default for Cache {
 }
 
 impl Cache {
-    /// One of so many, which keep no more between them than two would.
+    /// One of several caches, which share the room of two.
     pub fn one_of(count: usize) -> Self {
         Self::with_room((2 << 20) / count.max(2))
     }

@@ -114,7 +114,7 @@ pub(crate) fn keeping(ai: &Situation, focus: Focus, walks: &Walks) -> Walks {
     }
 }
 
-/// The stand at the end of one of `walks`, unless someone or something is in the way.
+/// The destination at the end of one of `walks`, unless someone or something is in the way.
 pub(crate) fn walk_to(ai: &Situation, walks: &Walks, place: usize) -> Option<Destination> {
     let (view, WalkEnd { cell, move_cost, .. }) = (ai.view, walks.stops[place]);
     if place == 0 {
@@ -150,7 +150,7 @@ pub(crate) fn walk_to(ai: &Situation, walks: &Walks, place: usize) -> Option<Des
     })
 }
 
-/// The best stand by `score`, less its toll, if any is above `floor`. `score` is told what it has to beat.
+/// The best destination by `score`, less its toll, if any is above `floor`. `score` is told what it has to beat.
 /// Stops are tried in `order`, until none of the rest could beat that by its `hope`.
 #[inline]
 pub(crate) fn best_walk<'w, I: Iterator<Item = (usize, &'w WalkEnd)>>(

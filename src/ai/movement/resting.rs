@@ -14,7 +14,7 @@ use crate::{
 /// What a cell nearer the enemy is worth.
 pub const PROGRESS: Worth = 45;
 
-/// Below the worth of any stand.
+/// Below the worth of any destination.
 pub const LOWEST_WORTH: Worth = -1 << 40;
 
 /// What it costs to end the turn in a cell, if that is below a ceiling: its danger, and being so

@@ -36,7 +36,7 @@ fn midway(a: Cell, b: Cell, nearer: Cell) -> Cell {
     Cell::new(middle(a.x, b.x, nearer.x), middle(a.y, b.y, nearer.y))
 }
 
-/// The best way of carrying out an idea, if that is worth more than `floor`.
+/// The best way of carrying out a candidate, if that is worth more than `floor`.
 pub(crate) fn best_aim(
     ai: &Situation,
     candidate: &Candidate,

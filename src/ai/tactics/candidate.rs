@@ -34,7 +34,7 @@ pub struct Strike {
     pub victim: UnitId,
 }
 
-/// A tool with its extra points, meant for one enemy.
+/// A power or weapon with its extra points, meant for one enemy.
 #[derive(Clone, Copy)]
 pub struct Candidate<'m> {
     pub usable: &'m Usable,
@@ -54,7 +54,7 @@ impl Candidate<'_> {
     }
 }
 
-/// As many extra points as it may put into a tool, and can pay for.
+/// As many extra points as it may put into a power, and can pay for.
 pub(crate) fn most_extra(ai: &Situation, usable: &Usable) -> u32 {
     if usable.mode.manifest.is_none() && ai.me.traits.gifts.is_empty() {
         return 0;
@@ -63,7 +63,7 @@ pub(crate) fn most_extra(ai: &Situation, usable: &Usable) -> u32 {
         .min((ai.me.pool.left - usable.cost).halves().max(0).unsigned_abs() / 2)
 }
 
-/// Of an idea's tool falling on one unit.
+/// Of a candidate's power or weapon landing on one unit.
 pub(crate) fn blow_worth(
     ai: &Situation,
     candidate: &Candidate,
@@ -108,7 +108,7 @@ pub(crate) fn blow_worth(
     uses::forecast_worth(ai, effects, unit, forecast, &barriers) + knockback
 }
 
-/// The most that an idea is likely to do to its own victim, with what it does in the open if that is all.
+/// The most that a candidate is likely to do to its own victim, with what it does in the open if that is all.
 pub(crate) fn most_worth(ai: &Situation, candidate: &Candidate) -> (Worth, Option<Worth>) {
     if candidate.usable.mode.effects.summary().has_special_aim
         || (candidate.usable.reach == 1 && is_walled_off(ai, candidate.target))

@@ -25,7 +25,7 @@ use crate::{
     rules::{Command, UnitView, pace, usage},
 };
 
-/// How many of the nearest enemies in reach each tool is tried on.
+/// How many of the nearest enemies in reach each power or weapon is tried on.
 const VICTIMS_TRIED: usize = 3;
 
 /// The best move and use, if any use is worth its price.
@@ -35,7 +35,7 @@ pub(crate) fn best_strike(ai: &Situation) -> Option<Strike> {
     let mut best: Option<Strike> = None;
     for candidate in &candidates {
         let floor = best.as_ref().map_or(0, |best| best.worth);
-        // Few ideas come to all that is hoped of them.
+        // Few candidates come to all that is hoped of them.
         if candidate.hope <= floor * 2 {
             break;
         }
@@ -44,7 +44,7 @@ pub(crate) fn best_strike(ai: &Situation) -> Option<Strike> {
     best
 }
 
-/// The best that each idea comes to, the best first.
+/// The best that each candidate comes to, the best first.
 pub(crate) fn all_strikes(ai: &Situation) -> Vec<Strike> {
     let walks = reachable::walks(ai, Length::ZERO);
     let mut strikes: Vec<Strike> =

@@ -110,7 +110,7 @@ pub(crate) fn drop_idle_power(ai: &Situation) -> Option<Command> {
         .view
         .sustained_by(ai.me.id)
         .filter(|lasting| {
-            fresh && lasting.sustained.age > 0 && lasting.sustained.keeping == KeptBy::Focus
+            fresh && lasting.sustained.age > 0 && lasting.sustained.kept_by == KeptBy::Focus
         })
         .find(|lasting| {
             let upkeep = lasting
@@ -130,7 +130,7 @@ pub(crate) fn lapse_idle_power(ai: &Situation) -> Option<Command> {
         let worked = ai.view.mode_of(lasting).lasting() == Some(&Effect::Channel);
         (worked || (lasting.area.is_some() && lasting.ticking.is_none()))
             && !lasting.sustained.lapsing
-            && lasting.sustained.keeping == KeptBy::Focus
+            && lasting.sustained.kept_by == KeptBy::Focus
     });
     done.map(|lasting| Command::Lapse { effect: lasting.id(), lapsing: true })
 }

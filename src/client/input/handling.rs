@@ -205,7 +205,7 @@ fn command_unit(fight: &mut Fight, unit: UnitId, intent: PlayerInput) -> Result<
             let lapsing = own().any(|lasting| !lasting.sustained.lapsing);
             commands.extend(
                 own()
-                    .filter(|lasting| lasting.sustained.keeping == KeptBy::Focus)
+                    .filter(|lasting| lasting.sustained.kept_by == KeptBy::Focus)
                     .map(|lasting| Command::Lapse { effect: lasting.id(), lapsing }),
             );
         }

@@ -163,7 +163,7 @@ fn show_effects(ui: &mut Ui, view: &View, unit: &UnitView) {
     show_conditions(ui, view, unit);
     for lasting in view.lasting.iter() {
         let (own, name) = (lasting.sustained, &view.library().power(lasting.sustained.power).name);
-        let words = match own.keeping {
+        let words = match own.kept_by {
             KeptBy::Focus if own.caster == unit.id => format!("Sustains {name} ({:?})", own.focus),
             KeptBy::Concentration if own.caster == unit.id => format!("Concentrates on {name}"),
             _ if lasting.is_on(unit.id) && lasting.attached.is_some_and(|on| on.decoys > 0) => {

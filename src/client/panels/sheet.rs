@@ -51,7 +51,7 @@ pub fn show(ui: &mut Ui, fight: &Fight, inputs: &mut InputQueue) {
         for lasting in view
             .lasting
             .iter()
-            .filter(|lasting| lasting.sustained.keeping == KeptBy::Itself && lasting.is_on(unit.id))
+            .filter(|lasting| lasting.sustained.kept_by == KeptBy::Itself && lasting.is_on(unit.id))
         {
             show_sustained(ui, fight, lasting, None, inputs);
         }
@@ -166,7 +166,7 @@ fn show_concentration(ui: &mut Ui, view: &View, unit: &UnitView) {
     let name = |power| &view.library().power(power).name;
     let held = view
         .sustained_by(unit.id)
-        .find(|own| own.sustained.keeping == KeptBy::Concentration)
+        .find(|own| own.sustained.kept_by == KeptBy::Concentration)
         .map(|own| own.sustained.power);
     let (words, share) = match (unit.progress(), held) {
         (Some(ManifestProgress { power, done, turns }), _) => {
@@ -242,7 +242,7 @@ fn show_sustained(
                 inputs
                     .extend(drop.clicked().then_some(PlayerInput::Command(Command::Drop(own.id))));
             }
-            if place.is_some() && own.keeping == KeptBy::Focus {
+            if place.is_some() && own.kept_by == KeptBy::Focus {
                 let lapse = button(
                     ui,
                     vec2(66.0, 22.0),

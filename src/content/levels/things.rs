@@ -55,7 +55,7 @@ pub enum Whereabouts {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Velocity {
     pub direction: Direction,
-    /// A second.
+    /// How far it moves each second.
     pub speed: Length,
 }
 

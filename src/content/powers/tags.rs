@@ -16,7 +16,7 @@ pub enum Tag {
     NeedsAnother,
     /// It is aimed at more than a unit or a point: at a thing, a door, passengers or a second point.
     SpecialAim,
-    /// What comes of it depends on how much HP or psi someone has left, or on how near they are.
+    /// What comes of it depends on how much HP or psi someone has left, or on how near they are, so the AI may not cache its forecast.
     Situational,
     /// It cannot be in a `tick`, a `contact` or an `after`.
     NeverLater,

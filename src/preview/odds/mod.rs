@@ -22,7 +22,7 @@ pub struct Query {
 pub struct Odds {
     /// False where the figures were sampled.
     pub is_exact: bool,
-    /// Everyone whom the action could change, or has roll.
+    /// Everyone whom the action could change, or makes roll.
     pub units: Vec<UnitOdds>,
 }
 

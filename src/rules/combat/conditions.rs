@@ -81,7 +81,7 @@ pub(crate) fn run_down(
 }
 
 /// The conditions that a unit has as it comes to act are those that last through this turn.
-pub(crate) fn begin_terms(
+pub(crate) fn start_timers(
     StepInput(unit, referee): StepInput<UnitId>,
     entities: Res<EntityIndex>,
     mut units: Query<(&Traits, &mut Afflictions)>,
@@ -96,7 +96,7 @@ pub(crate) fn begin_terms(
     }
 }
 
-pub(crate) fn close_terms(
+pub(crate) fn finish_timers(
     StepInput(unit, referee): StepInput<UnitId>,
     entities: Res<EntityIndex>,
     mut units: Query<(&Traits, &mut Afflictions)>,

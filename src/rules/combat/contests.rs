@@ -152,7 +152,7 @@ pub(crate) fn cleanse(
         (
             Some((
                 own.caster,
-                if own.keeping == KeptBy::Focus {
+                if own.kept_by == KeptBy::Focus {
                     bonus::for_power(view, view.unit(own.caster), own.score)
                 } else {
                     Bonus::default().with(Why::Base, own.force - BASE_FORCE)

@@ -48,7 +48,7 @@ impl UnitView<'_> {
 
     /// Whether it concentrates, on a power or on a long manifestation.
     pub fn concentrates(&self) -> bool {
-        self.concentration.on_a_power || self.progress().is_some()
+        self.concentration.is_concentrating || self.progress().is_some()
     }
 
     pub fn can_react(&self) -> bool {
@@ -218,7 +218,7 @@ pub(crate) fn break_concentration(
         referee.log(Event::BrokeOff { unit, power: working.progress.power });
     }
     let all = entities.lasting.iter().filter_map(|&(_, entity)| powers.get(entity).ok());
-    let held = all.filter(|power| power.caster == unit && power.keeping == KeptBy::Concentration);
+    let held = all.filter(|power| power.caster == unit && power.kept_by == KeptBy::Concentration);
     referee.next(held.map(|power| Step::End(power.id, ending)));
 }
 

@@ -59,7 +59,7 @@ impl Checkpoint {
         self.units.iter().zip(&other.units).enumerate().all(is_alike) && self.common == other.common
     }
 
-    /// The same for any two of which one [`Self::leads_where`] the other does.
+    /// Equal for any two checkpoints that may share a future.
     pub fn bucket(&self) -> u64 {
         let (common, mut hasher) = (&self.common, DefaultHasher::new());
         common.steps.count().hash(&mut hasher);

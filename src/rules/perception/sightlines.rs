@@ -137,7 +137,7 @@ impl Sightlines {
     }
 
     /// Lists the units that a side has to look for again: those that have moved, and those whose
-    /// `traces` may have changed since one of its own has.
+    /// sightings may have changed since one of its own has.
     #[inline]
     pub fn list_units_to_look_for(
         &mut self,

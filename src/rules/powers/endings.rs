@@ -71,7 +71,7 @@ pub(crate) fn end_powers_of(
 ) {
     let all = entities.lasting.iter().filter_map(|&(_, entity)| powers.get(entity).ok());
     let lost = all.filter(|power| {
-        power.caster == unit && power.keeping == KeptBy::Focus && power.focus >= least
+        power.caster == unit && power.kept_by == KeptBy::Focus && power.focus >= least
     });
     let concentration =
         (least <= Focus::C1).then_some(Step::BreakConcentration(unit, Ending::FocusLost));

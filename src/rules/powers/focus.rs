@@ -86,7 +86,7 @@ pub(crate) fn strain_focus(
     minds: Query<(&Concentration, &Exertion)>,
 ) {
     let Ok((mind, exertion)) = minds.get(entities[unit]) else { return };
-    if damage > 0 && (mind.on_a_power || exertion.working.is_some()) {
+    if damage > 0 && (mind.is_concentrating || exertion.working.is_some()) {
         referee.first(Step::Concentrate(unit, damage));
     }
     match (mind.deepest, damage) {

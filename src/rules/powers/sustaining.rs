@@ -63,7 +63,7 @@ pub(crate) fn sustain(
         rank: cast.aim.rank,
         points: cast.points,
         force: cast.force(&view),
-        keeping: match used.manifest {
+        kept_by: match used.manifest {
             None => KeptBy::Focus,
             Some(manifest) if manifest.concentration => KeptBy::Concentration,
             Some(_) => KeptBy::Itself,
@@ -80,7 +80,7 @@ pub(crate) fn sustain(
         used.per.rounds().map(|every_rounds| Upkeep { cost: *used.cost.at(score), every_rounds });
     let steps = match bearer {
         Some(bearer) => attach(&view, &effect, cast, bearer, &mut parts),
-        None => raise(&view, (used, &effect), cast, &mut parts),
+        None => start_unattached(&view, (used, &effect), cast, &mut parts),
     };
     referee.log(Event::Sustained {
         effect: id,
@@ -161,7 +161,7 @@ fn attach(
 }
 
 /// As [`attach`], for a power that is not on anyone.
-fn raise(
+fn start_unattached(
     view: &View,
     (mode, effect): (&Mode, &Effect),
     cast: &Cast,

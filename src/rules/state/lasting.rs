@@ -38,7 +38,8 @@ pub struct Sustained {
     pub points: Psi,
     /// Its caster's, as it started.
     pub force: i32,
-    pub keeping: KeptBy,
+    #[serde(rename = "keeping")]
+    pub kept_by: KeptBy,
     /// In rounds.
     pub duration: Option<u32>,
     /// Its area does nothing to its caster.
@@ -292,7 +293,7 @@ pub struct Astral {
     pub moved: bool,
 }
 
-/// Lists the parts that a lasting power may have once, for saving it and for viewing it.
+/// Lists a lasting power's optional parts in one place, for saving it and for viewing it.
 macro_rules! lasting_parts {
     ($($source:ident: $part:ty,)*) => {
         /// All of a lasting power, to spawn or to save.

@@ -18,7 +18,7 @@ pub struct Concentration {
     /// The deepest that hinders moving and acting.
     pub binding: Focus,
     /// It concentrates on a discipline's power.
-    pub on_a_power: bool,
+    pub is_concentrating: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -194,7 +194,7 @@ fn steer_steps(view: &View, effect: EffectId, mut aim: Aim) -> Vec<Step> {
 fn edit_steps(view: &View, edit: Edit) -> Vec<Step> {
     let pass_time = |time: Rounds, resting: bool| {
         let fades = |lasting: &&LastingView| {
-            lasting.sustained.keeping != KeptBy::Itself || lasting.sustained.duration.is_some()
+            lasting.sustained.kept_by != KeptBy::Itself || lasting.sustained.duration.is_some()
         };
         let endings = view
             .lasting

@@ -65,7 +65,7 @@ impl ActiveFeatures {
             let own = power.sustained;
             features.casters |= 1 << (own.caster.0 % 64);
             features.concentration |=
-                own.focus >= Focus::C2 || own.keeping == KeptBy::Concentration;
+                own.focus >= Focus::C2 || own.kept_by == KeptBy::Concentration;
             features.tethers |= scenario.library.power(own.power).modes[own.mode].keeps_range;
             features.holds |= power.attached.is_some_and(|on| on.escape.is_some());
             features.invisibility |=

@@ -134,8 +134,8 @@ steps! {
         Finish(outcome: Outcome, objective: Option<usize>) => victory::finish_fight, Nothing;
 
         RunDown(unit: UnitId) => conditions::run_down, TraitsIfTold, if afflictions;
-        ServeTerms(unit: UnitId) => conditions::begin_terms, Nothing, if afflictions;
-        CloseTerms(unit: UnitId) => conditions::close_terms, TraitsIfTold, if afflictions;
+        ServeTerms(unit: UnitId) => conditions::start_timers, Nothing, if afflictions;
+        CloseTerms(unit: UnitId) => conditions::finish_timers, TraitsIfTold, if afflictions;
         Inflict(unit: UnitId, affliction: Affliction) => conditions::inflict, Traits;
         Cure(unit: UnitId, cured: Vec<Condition>) => conditions::cure, TraitsIfTold;
         Bind(unit: UnitId, patient: UnitId) => conditions::bind, Nothing;

@@ -105,7 +105,7 @@ fn from_health(health: &Health) -> &'static [Condition] {
 fn occupy_caster(power: &LastingView, mut caster: UnitItem, library: &Library) {
     let (own, mind) = (power.sustained, &mut *caster.concentration);
     let is_unfettered = power.attached.is_some_and(|on| on.gifts.contains(&Gift::Unfettered));
-    mind.on_a_power |= own.keeping == KeptBy::Concentration;
+    mind.is_concentrating |= own.kept_by == KeptBy::Concentration;
     mind.slots += own.focus.slots();
     mind.deepest = mind.deepest.max(own.focus);
     mind.binding = mind.binding.max(if is_unfettered { Focus::C0 } else { own.focus });

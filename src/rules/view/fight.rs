@@ -179,7 +179,7 @@ impl<'a> View<'a> {
         view
     }
 
-    /// Gives a view from a [`Battlefield`] what the sides know.
+    /// Adds the sides' knowledge to a view of a [`Battlefield`].
     pub(crate) fn knowing(self, knowledge: &'a Knowledge) -> Self {
         Self { knowledge, ..self }
     }
@@ -265,7 +265,7 @@ impl<'a> View<'a> {
 
     pub fn sustained_by(&self, unit: UnitId) -> impl Iterator<Item = &LastingView<'a>> {
         self.lasting.iter().filter(move |lasting| {
-            lasting.sustained.caster == unit && lasting.sustained.keeping != KeptBy::Itself
+            lasting.sustained.caster == unit && lasting.sustained.kept_by != KeptBy::Itself
         })
     }
 

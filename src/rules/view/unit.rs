@@ -114,7 +114,7 @@ impl<'a> UnitView<'a> {
         }));
     }
 
-    /// Leaves only what a side knows that has this `trace` of it. `plain` are the traits of a stranger.
+    /// Hides all that a side with this sighting would not know. `plain` are the traits of a stranger.
     #[inline]
     pub(crate) fn mask(
         &mut self,
