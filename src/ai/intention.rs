@@ -21,6 +21,7 @@ pub fn intent(battle: &Battle, reader: Viewer, id: UnitId) -> Option<Intention> 
     let insight = known.unit(id).sighting.insight?;
     let mut view = battle.view(Viewer::Side(battle.view(Viewer::All).unit(id).team()));
     let turn = view.turn.to_mut();
+    turn.waiting = None;
     (turn.place, turn.budget, turn.offer) =
         (turn.order.iter().position(|&unit| unit == id)?, Budget::default(), None);
     let cache = Cache::default();

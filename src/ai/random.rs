@@ -5,7 +5,9 @@ use rand::{Rng, RngExt, seq::IndexedRandom};
 use crate::{
     content::Location,
     grid::{Cell, Spot},
-    rules::{Command, Means, Target, ThingId, UnitView, Usage, View, aiming, counters, pace},
+    rules::{
+        Command, Means, Target, ThingId, UnitView, Usage, View, aiming, counters, overwatch, pace,
+    },
 };
 
 const TRIES: usize = 40;
@@ -32,6 +34,9 @@ fn any_command(view: &View, me: &UnitView, rng: &mut impl Rng) -> Option<Command
         return Some(Command::Continue);
     }
     if view.turn.offer.is_some() {
+        if let Some(offer) = view.turn.offer.filter(|offer| offer.is_overwatch && rng.random()) {
+            return Some(Command::React(me.id, overwatch::shot_at(offer.attacker)));
+        }
         let reacts = rng.random_ratio(9, 10);
         return Some(if reacts {
             Command::React(me.id, any_usage(view, me, rng)?)
@@ -63,6 +68,10 @@ fn any_command(view: &View, me: &UnitView, rng: &mut impl Rng) -> Option<Command
                 spend: rng.random_range(0..=4),
             }
         }
+        27 | 28 => {
+            Command::Shove(aiming::locate(view, any_target(view, me, rng)?).ok()?.point().cell())
+        }
+        29 => Command::Overwatch,
         _ => Command::Use(any_usage(view, me, rng)?),
     })
 }
@@ -80,7 +89,9 @@ fn any_usage(view: &View, me: &UnitView, rng: &mut impl Rng) -> Option<Usage> {
         item.filter(|_| rarely()),
         with.filter(|_| rarely()),
     );
-    Some(Usage { means: *means.choose(rng)?, at, to, extra, called, item, with })
+    let props =
+        Vec::from_iter(with.as_ref().and_then(|_| any_thing(view, rng)).filter(|_| rng.random()));
+    Some(Usage { means: *means.choose(rng)?, at, to, extra, called, item, with, props })
 }
 
 fn any_thing(view: &View, rng: &mut impl Rng) -> Option<ThingId> {

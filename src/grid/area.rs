@@ -123,6 +123,22 @@ impl Map {
         }
     }
 
+    /// An area that was laid earlier, among the walls as they are now. `None` if its aim is needed and not known.
+    pub fn area_again(
+        &self,
+        shape: Shape,
+        (origin, eye): (Spot, Point),
+        towards: Option<Spot>,
+    ) -> Option<Area> {
+        match shape {
+            Shape::Burst(radius) => Some(self.shadowed(origin, eye, self.disc(origin, radius))),
+            Shape::Dome(_) => self.area(shape, origin, origin).ok(),
+            Shape::Cone(_) | Shape::Line(_) | Shape::Run(_) => {
+                self.area(shape, origin, towards?).ok()
+            }
+        }
+    }
+
     fn disc(&self, origin: Spot, radius: Length) -> impl Iterator<Item = Cell> {
         let (reach, spare) =
             (self.grid.reach(radius), i64::from(matches!(origin, Spot::Corner(_))));

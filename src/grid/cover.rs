@@ -91,14 +91,19 @@ impl Map {
     }
 
     pub(super) fn trace_obstacle(&self, from: Spot, target: Cell) -> bool {
-        let beside_attacker = |cell: Cell| {
+        self.obstacles_between(from, target).next().is_some()
+    }
+
+    /// The low obstacles that would shelter `target` on the ground.
+    pub fn obstacles_between(&self, from: Spot, target: Cell) -> impl Iterator<Item = Cell> {
+        let beside_attacker = move |cell: Cell| {
             let (dx, dy) = from.offset_to(cell.into());
             dx.abs().max(dy.abs()) <= 2
         };
         Segment::new(from.point(), target.centre())
             .crossed_cells()
-            .filter(|&cell| cell != target && Spot::Cell(cell) != from)
-            .any(|cell| {
+            .filter(move |&cell| cell != target && Spot::Cell(cell) != from)
+            .filter(move |&cell| {
                 let low = self.terrain(cell) == Some(Terrain::LowObstacle);
                 low && (!beside_attacker(cell) || cell.touches(target))
             })

@@ -24,6 +24,16 @@ pub enum ConeRule {
     Narrow,
 }
 
+impl ConeRule {
+    /// How many times as far ahead as aside its edge runs.
+    fn narrowing(self) -> i64 {
+        match self {
+            Self::Quarter => 1,
+            Self::Narrow => 2,
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct GridRules {
@@ -203,11 +213,28 @@ impl GridRules {
     pub fn in_cone(&self, aim: (i64, i64), offset: (i64, i64)) -> bool {
         let ahead = aim.0 * offset.0 + aim.1 * offset.1;
         let aside = (aim.0 * offset.1 - aim.1 * offset.0).abs();
-        let narrowing = match self.cone {
-            ConeRule::Quarter => 1,
-            ConeRule::Narrow => 2,
+        ahead > 0 && aside * self.cone.narrowing() <= ahead
+    }
+
+    /// As [`Self::in_cone`], where each also rises by some yards.
+    pub fn in_round_cone(&self, aim: ((i64, i64), i32), offset: ((i64, i64), i32)) -> bool {
+        let (cell, two_yards) = (self.cell.micrometres(), Length::yards(2).micrometres());
+        // The largest unit in which half a cell and a yard are both whole keeps the products small.
+        let (mut unit, mut rest) = (cell, two_yards);
+        while rest != 0 {
+            (unit, rest) = (rest, unit % rest);
+        }
+        let [aim, offset] = [aim, offset].map(|((x, y), rise)| {
+            [x * (cell / unit), y * (cell / unit), i64::from(rise) * (two_yards / unit)]
+                .map(i128::from)
+        });
+        let dot = |one: [i128; 3], other: [i128; 3]| -> i128 {
+            one.into_iter().zip(other).map(|(a, b)| a * b).sum()
         };
-        ahead > 0 && aside * narrowing <= ahead
+        let (ahead, narrowing) = (dot(aim, offset), self.cone.narrowing().pow(2).into());
+        ahead > 0
+            && dot(aim, aim).saturating_mul(dot(offset, offset)).saturating_mul(narrowing)
+                <= ahead.saturating_mul(ahead).saturating_mul(narrowing + 1)
     }
 }
 

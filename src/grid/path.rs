@@ -3,6 +3,7 @@
 use std::{cmp::Reverse, collections::BinaryHeap};
 
 use super::{Cell, Length, Map, Terrain, Travel};
+use crate::grid::{Footprint, Size};
 
 /// What the caller makes of one step.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,6 +26,8 @@ pub struct Search<'a> {
     pub goal: Option<Cell>,
     /// High enough that rough ground costs nothing.
     pub aloft: bool,
+    /// Of the walker, whose top left cell the search follows.
+    pub size: Size,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -111,10 +114,12 @@ impl Map {
         self.terrain(to) != Some(Terrain::Pit) && self.lets_pass(from, to)
     }
 
-    /// `spent` and one more step.
-    pub fn after_step(&self, spent: Travel, from: Cell, to: Cell, aloft: bool) -> Travel {
-        let steps = if !aloft && self.terrain(to) == Some(Terrain::Rough) { 2 } else { 1 };
-        spent.plus(steps, from.is_diagonal_to(to))
+    /// `spent` and one more step, which costs as the dearest cell that it newly enters.
+    #[inline]
+    pub fn after_step(&self, spent: Travel, from: Footprint, to: Cell, aloft: bool) -> Travel {
+        let is_rough = |cell: Cell| self.terrain(cell) == Some(Terrain::Rough) && !from.holds(cell);
+        let steps = if !aloft && from.size().at(to).cells().any(is_rough) { 2 } else { 1 };
+        spent.plus(steps, from.first.is_diagonal_to(to))
     }
 
     /// The cost of the shortest walk that terrain allows, with doors as they are.
@@ -149,7 +154,7 @@ impl Map {
             }
             for next in cell.neighbours() {
                 let Some(index) = routes.index(next) else { continue };
-                let travel = self.after_step(here.travel, cell, next, search.aloft);
+                let travel = self.after_step(here.travel, search.size.at(cell), next, search.aloft);
                 let mut visit = Visit { travel, harm: here.harm, before: Some(cell) };
                 let known = routes.visits[index];
                 let beaten = |visit: &Visit| known.is_some_and(|known| key(&known) <= key(visit));

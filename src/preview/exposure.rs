@@ -35,7 +35,7 @@ impl EnemyThreat {
             Some(Self {
                 unit: enemy.id,
                 at,
-                is_seen: senses::sees_occupant(&there, there.unit(unit), at),
+                is_seen: senses::sees_unit(&there, there.unit(unit), there.unit(enemy.id)),
                 cover: cover::between(&there, at, cell),
                 threat: threat(&there, enemy, cell),
             })

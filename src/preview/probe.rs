@@ -201,9 +201,9 @@ impl Reading {
             .map(|sample| (sample, map.blocks(self.area.eye, sample)))
             .collect();
         let blocked = lines.iter().filter(|&&(_, blocked)| blocked).count();
-        let verdict = match cover
-            .map(|walls| (walls, cover::with_things(view, walls, self.area.origin, cell)))
-        {
+        let verdict = match cover.map(|walls| {
+            (walls, cover::on_the_ground(view, UnitId::SOMEONE, walls, self.area.origin, cell))
+        }) {
             None => "so it is not affected".into(),
             Some((walls, all)) if walls == all => format!("so it is affected, with {all}"),
             Some((_, all)) => {

@@ -54,11 +54,23 @@ pub struct Usage {
     /// Who comes along. With none, the friends who are near enough.
     /// A discipline's area catches its own caster only if that is named here.
     pub with: Option<Vec<UnitId>>,
+    /// The props that come along.
+    #[serde(default)]
+    pub props: Vec<ThingId>,
 }
 
 impl Usage {
     pub fn new(means: Means, at: Option<Target>) -> Self {
-        Self { means, at, to: None, extra: 0, called: None, item: None, with: None }
+        Self {
+            means,
+            at,
+            to: None,
+            extra: 0,
+            called: None,
+            item: None,
+            with: None,
+            props: Vec::new(),
+        }
     }
 }
 
@@ -68,6 +80,9 @@ pub enum Command {
     Move(Vec<Cell>),
     Use(Usage),
     Dash,
+    /// At the unit or the prop in a cell.
+    Shove(Cell),
+    Overwatch,
     Drop(EffectId),
     Lapse {
         effect: EffectId,
@@ -126,7 +141,7 @@ pub enum Overrule {
     End(EffectId),
     /// Ends all that the unit holds with focus or concentrates on.
     BreakFocus(UnitId),
-    /// The turn stays with the unit that has it.
+    /// The turn stays with the unit that has it, and then goes to the first who has not acted this round.
     Order(Vec<UnitId>),
     GiveTurn(UnitId),
     /// The active unit has its movement and its actions again.

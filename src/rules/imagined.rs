@@ -20,7 +20,7 @@ use crate::{
     content::{Awareness, SideId, UnitId},
     dice::Roller,
     grid::Cell,
-    rules::steps::table::Step,
+    rules::{movement::space::Placed, steps::table::Step},
 };
 
 impl Snapshot {
@@ -48,10 +48,13 @@ impl Snapshot {
         let mut units = known_units(view);
         for unit in view.units.iter().filter(|unit| unit.at.is_none() && unit.stands()) {
             let is_vacant = |&cell: &Cell| {
-                ground::check_free(view, cell, false).is_ok()
-                    && view.units[..unit.id.0]
-                        .iter()
-                        .all(|other| other.sighting.place != Some(cell))
+                let is_clear_of = |other: &UnitView| {
+                    other.sighting.place.is_none_or(|place| {
+                        !other.body.size.at(place).overlaps(unit.body.size.at(cell))
+                    })
+                };
+                ground::check_room(view, Placed::unit_at(unit, cell)).is_ok()
+                    && view.units[..unit.id.0].iter().all(is_clear_of)
             };
             units[unit.id.0].position.cell = unit.sighting.place.filter(is_vacant);
         }
@@ -95,7 +98,11 @@ fn known_unit(unit: &UnitView) -> UnitBundle {
         pool: unit.pool,
         powers: unit.powers.clone(),
         afflictions: unit.afflictions.clone(),
-        readiness: Readiness { initiative: 0, reaction: unit.has_reaction },
+        readiness: Readiness {
+            initiative: 0,
+            reaction: unit.has_reaction,
+            overwatch: unit.is_on_overwatch,
+        },
         reputation: ShownPowers(unit.powers.clone()),
         career: unit.career.clone(),
         stamina: unit.stamina.clone(),
@@ -110,6 +117,7 @@ fn supposed_knowledge(view: &View, units: &[UnitBundle]) -> Knowledge {
         place: unit.position.cell,
         health: Some(unit.health),
         insight: None,
+        is_named: false,
     };
     let of_side = |side: SideId| {
         let mut known = match view.viewer {

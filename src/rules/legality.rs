@@ -17,7 +17,8 @@ use super::{
 };
 use crate::{
     content::{Condition, Effect, Focus, Gift, Time, UnitId, Untrainable},
-    grid::{Cell, Length},
+    grid::{Footprint, Length},
+    rules::{combat::harm, movement::shoving, state::Offer, turns::overwatch},
 };
 
 pub const NOT_BESIDE: Refusal = Refusal::OutOfRange(Length::ZERO);
@@ -45,17 +46,32 @@ pub(crate) fn check_time<'s, 'a>(
         .map(|()| unit)
 }
 
+/// As [`check_time`], for what is done with the hands.
+pub(crate) fn check_handwork<'s, 'a>(
+    view: &'s View<'a>,
+    time: Time,
+) -> Result<&'s UnitView<'a>, Refusal> {
+    let unit = check_time(view, time)?;
+    unit.require_hands().map(|()| unit)
+}
+
 pub(crate) fn check_touch(
     view: &View,
     unit: &UnitView,
-    cell: Cell,
+    body: Footprint,
     height: i32,
 ) -> Result<(), Refusal> {
-    refusal::require(view.is_in_range(unit, cell, height, Length::ZERO), NOT_BESIDE)?;
     refusal::require(
-        unit.at.is_some_and(|from| view.map.can_touch(from, cell)),
-        Refusal::TotalCover,
-    )
+        body.cells().any(|cell| view.is_in_range(unit, cell, height, Length::ZERO)),
+        NOT_BESIDE,
+    )?;
+    refusal::require(can_touch(view, unit, body), Refusal::TotalCover)
+}
+
+/// Whether a hand of `unit` could get past the walls to any cell of a body.
+pub(crate) fn can_touch(view: &View, unit: &UnitView, body: Footprint) -> bool {
+    unit.footprint()
+        .is_some_and(|own| own.pairs(body).any(|(from, to)| view.map.can_touch(from, to)))
 }
 
 /// Whether steering a sustained power means anything.
@@ -82,6 +98,7 @@ fn check_steer(view: &View, lasting: &LastingView, to: Target) -> Result<Aim, Re
         _ => {
             refusal::require(view.turn.budget.has(Time::Action), Refusal::NoTime(Time::Action))?;
             aim = aiming::aim(view, caster, &Usage::new(Means::Power { power, mode }, Some(to)))?;
+            aim.own_slots = lasting.sustained.focus.slots();
             aim.effects = aim.effects.iter().filter(|effect| !effect.lasts()).cloned().collect();
         }
     }
@@ -125,13 +142,28 @@ fn check_edit(view: &View, edit: &Edit) -> Result<(), Refusal> {
 impl<'a> View<'a> {
     /// Whether the viewer may give `command` now. One that is aimed comes back with its aim.
     pub fn check(&self, command: &Command) -> Result<Option<Aim>, Refusal> {
+        let aim = self.check_but_for_harm(command)?;
+        if let Some(actor) = self.turn.decider() {
+            harm::check(self, self.unit(actor), command, aim.as_ref())?;
+        }
+        Ok(aim)
+    }
+
+    fn check_but_for_harm(&self, command: &Command) -> Result<Option<Aim>, Refusal> {
         match command {
             Command::Use(usage) => {
                 return usage::check_use(self, self.actor()?, usage, false).map(Some);
             }
             Command::React(unit, usage) => {
                 let unit = reactor(self, *unit)?;
-                refusal::require(!self.is_counter_on_offer(), Refusal::NoOffer)?;
+                let fits = |offer: Offer| {
+                    if offer.is_overwatch {
+                        *usage == overwatch::shot_at(offer.attacker)
+                    } else {
+                        !offer.is_counter && usage.means != Means::Weapon
+                    }
+                };
+                refusal::require(self.turn.offer.is_some_and(fits), Refusal::NoOffer)?;
                 return usage::check_use(self, unit, usage, true).map(Some);
             }
             Command::Counter(unit, spend) => {
@@ -155,7 +187,11 @@ impl<'a> View<'a> {
             Command::Dash => {
                 check_time(self, Time::Action)?;
                 pace::allowance(self, self.actor()?)?;
+                let focus = pace::binding_focus(self, self.actor()?);
+                refusal::require(focus < Focus::C2, Refusal::Focused(focus))?;
             }
+            Command::Shove(cell) => _ = shoving::check_shove(self, *cell)?,
+            Command::Overwatch => overwatch::check_overwatch(self)?,
             Command::Drop(effect) => _ = own_power(self, *effect)?,
             Command::Lapse { effect, .. } => refusal::require(
                 own_power(self, *effect)?.sustained.kept_by == KeptBy::Focus,
@@ -168,15 +204,15 @@ impl<'a> View<'a> {
                     .levers
                     .get(*lever)
                     .ok_or(Refusal::BadTarget("there is no lever there"))?;
-                check_touch(self, check_time(self, Time::Minor)?, lever.at, 0)?;
+                check_touch(self, check_handwork(self, Time::Minor)?, lever.at.into(), 0)?;
             }
             Command::Take(thing) => things::check_take(self, *thing)?,
             Command::Bind(target) => {
-                let unit = check_time(self, Time::Action)?;
+                let unit = check_handwork(self, Time::Action)?;
                 let patient =
                     self.units.get(target.0).filter(|patient| patient.is(Condition::BLEEDING));
                 let (at, height) = patient
-                    .and_then(|patient| Some((patient.stands_at()?, patient.height)))
+                    .and_then(|patient| Some((patient.filled()?, patient.height)))
                     .ok_or(Refusal::BadTarget("that unit is not bleeding"))?;
                 check_touch(self, unit, at, height)?;
             }

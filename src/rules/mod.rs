@@ -27,7 +27,7 @@ pub use combat::{
     aiming::{Aim, Caught},
     areas, bonus,
     bonus::Bonus,
-    cover,
+    cover, harm,
 };
 pub use command::{Command, Edit, Means, Overrule, Target, Usage};
 pub use disciplines::{
@@ -47,7 +47,9 @@ pub use events::{
 pub use movement::{
     ground, knockback,
     knockback::{Knockback, KnockbackEnd},
-    pace, teleports,
+    pace, shoving,
+    space::{Obstruction, Placed},
+    teleports,
 };
 pub use objects::{carrying, carrying::Haul, doors, object_aims::Object};
 pub use perception::senses;
@@ -55,11 +57,11 @@ pub use powers::{usage, zones};
 pub use refusal::Refusal;
 pub use snapshot::Snapshot;
 pub use state::{
-    ALOFT, Afflictions, Arms, Attached, Budget, EffectId, Fate, KeptBy, LastingView, Load,
-    ManifestProgress, Offer, Outcome, Sighting, ThingId, Traits, Turn, UnitBundle, UnitId,
+    ALOFT, Afflictions, Arms, Attached, Budget, Concentration, EffectId, Fate, KeptBy, LastingView,
+    Load, ManifestProgress, Offer, Outcome, Sighting, ThingId, Traits, Turn, UnitBundle, UnitId,
 };
 pub use steps::forks::{ByFace, Forks};
-pub use turns::reactions;
+pub use turns::{overwatch, reactions};
 pub use view::{
     fight::{View, Viewer},
     unit::UnitView,

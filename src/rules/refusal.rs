@@ -31,7 +31,7 @@ pub enum Refusal {
     MovedTooFar(Focus),
     #[error("that power has already acted this turn")]
     AlreadyTicked,
-    #[error("it needs {} free; drop a sustained power first", if *.0 == 1 { "a focus slot" } else { "both focus slots" })]
+    #[error("{}", slots_needed(*.0))]
     FocusFull(u8),
     #[error("it costs {cost} psi, and {left} is left")]
     NotEnoughPsi { cost: Psi, left: Psi },
@@ -47,6 +47,8 @@ pub enum Refusal {
     TurnBegun,
     #[error("it can manage {0} at most")]
     TooHeavy(Weight),
+    #[error("it cannot shove a larger unit")]
+    TooLarge,
     #[error("that door is locked")]
     Locked,
     #[error("{0}")]
@@ -82,7 +84,8 @@ fn spent(time: Time) -> &'static str {
         Time::WholeTurn => "it takes a whole turn, and some of this one is spent",
         Time::Minor => "the minor action is spent",
         Time::Reaction => "it is a reaction, and is offered when this unit is attacked",
-        Time::Action | Time::Free | Time::Rounds(_) => "the action is spent",
+        Time::Free => "a power that takes no action is used only once a turn",
+        Time::Action | Time::Rounds(_) => "the action is spent",
     }
 }
 
@@ -105,7 +108,7 @@ impl Refusal {
             Self::FocusFull(_) => Reason::FocusFull,
             Self::NotEnoughPsi { .. } | Self::NoUsesLeft => Reason::NotEnoughPsi,
             Self::OverLimit(_) | Self::OverPsionicLimit(_) => Reason::OverLimit,
-            Self::TooHeavy(_) => Reason::TooHeavy,
+            Self::TooHeavy(_) | Self::TooLarge => Reason::TooHeavy,
             Self::Locked => Reason::Locked,
             Self::Hindered(_) => Reason::Prevented,
             Self::Lacks(_) => Reason::NotKnown,
@@ -121,4 +124,12 @@ impl Refusal {
 
 pub(crate) fn require(holds: bool, refusal: Refusal) -> Result<(), Refusal> {
     holds.then_some(()).ok_or(refusal)
+}
+
+fn slots_needed(slots: u8) -> &'static str {
+    match slots {
+        1 => "it needs a focus slot free; drop a sustained power first",
+        2 => "it needs both focus slots free; drop a sustained power first",
+        _ => "a C2 or C3 power leaves no focus slot to magnify it with",
+    }
 }

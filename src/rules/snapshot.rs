@@ -108,6 +108,7 @@ impl Snapshot {
                 psi_def: body.psi_def,
                 speed: body.speed,
                 weight: body.weight,
+                size: body.size,
                 weapon: unit.arms.weapon.as_deref().cloned(),
                 conditions: Vec::new(),
                 pool: Pool::Fixed(unit.pool.full),

@@ -2,10 +2,10 @@
 
 use crate::{
     content::{Effect, Growth, PowerId, Reason, ScriptStep, ScriptTarget, Whereabouts},
-    grid::{Cell, Door, Spot},
+    grid::{Cell, Door, Footprint, Spot},
     rules::{
         Command, Edit, EffectId, LastingView, Means, Overrule, Refusal, Target, ThingId, UnitId,
-        Usage, View, aiming, pace,
+        Usage, View, aiming, overwatch, pace,
     },
 };
 
@@ -50,6 +50,20 @@ impl Names<'_> {
         named
     }
 
+    /// Those of `ids` that are no unit's. An id that is repeated means the next nearest prop that has it.
+    fn props(&self, ids: &[String]) -> Vec<ThingId> {
+        let named = ids.iter().enumerate().filter(|(_, id)| self.all.unit_called(id).is_none());
+        named
+            .map(|(place, id)| {
+                Names {
+                    skip: ids[..place].iter().filter(|earlier| *earlier == id).count(),
+                    ..*self
+                }
+                .thing(id, false)
+            })
+            .collect()
+    }
+
     fn target(&self, target: &ScriptTarget) -> Target {
         match *target {
             ScriptTarget::Unit(ref id) => Target::Unit(self.unit(id)),
@@ -81,9 +95,13 @@ impl Names<'_> {
     }
 
     /// The door that a cell names, preferring one in reach of `from` where thin ones share the cell.
-    fn door(&self, cell: Cell, from: Option<Cell>) -> Door {
+    fn door(&self, cell: Cell, from: Option<Footprint>) -> Door {
         let map = self.all.map;
-        let in_reach: Vec<Door> = from.into_iter().flat_map(|at| map.doors_beside(at)).collect();
+        let in_reach: Vec<Door> = from
+            .into_iter()
+            .flat_map(Footprint::cells)
+            .flat_map(|at| map.doors_beside(at))
+            .collect();
         let mut doors: Vec<Door> = map.doors_at(cell).collect();
         doors.sort_by_key(|&door| {
             (
@@ -144,7 +162,10 @@ impl Names<'_> {
                 item: item.as_ref().map(|id| {
                     stored(id).filter(|_| fetches).unwrap_or_else(|| self.thing(id, true))
                 }),
-                with: with.as_ref().map(|ids| ids.iter().map(|id| self.unit(id)).collect()),
+                with: with.as_ref().map(|ids| {
+                    ids.iter().filter_map(|id| Some(self.all.unit_called(id)?.id)).collect()
+                }),
+                props: self.props(with.as_deref().unwrap_or_default()),
                 ..self.usage(Means::Power { power, mode }, at)
             })
         };
@@ -199,6 +220,12 @@ impl Names<'_> {
                 Command::Lever(view.mechanisms.lever_at(Cell::new(x, y)).unwrap_or(usize::MAX))
             }
             ScriptStep::Dash => Command::Dash,
+            &ScriptStep::Shove(x, y) => Command::Shove(Cell::new(x, y)),
+            ScriptStep::Overwatch => Command::Overwatch,
+            ScriptStep::ReactAttack { unit } => Command::React(
+                self.unit(unit),
+                overwatch::shot_at(view.turn.offer.ok_or(Refusal::NoOffer)?.attacker),
+            ),
             ScriptStep::Which(place, step) => {
                 let nth = |skip: usize| Names { skip, ..*self }.command(view, step);
                 // A name with too few namesakes falls back on its likeliest.
@@ -217,7 +244,7 @@ impl Names<'_> {
                 Command::Lapse { effect: self.sustained(name)?, lapsing: true }
             }
             &ScriptStep::Door(x, y) => {
-                Command::Door(self.door(Cell::new(x, y), self.all.actor()?.at))
+                Command::Door(self.door(Cell::new(x, y), self.all.actor()?.footprint()))
             }
             ScriptStep::Bind(id) => Command::Bind(self.unit(id)),
             ScriptStep::Counter { unit, spend } => Command::Counter(self.unit(unit), *spend),

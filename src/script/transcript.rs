@@ -90,10 +90,13 @@ impl ScriptWriter<'_> {
                     extra: usage.extra,
                     called: usage.called,
                     item: usage.item.map(|item| self.thing(item)),
-                    with: usage
-                        .with
-                        .as_ref()
-                        .map(|units| units.iter().map(|&unit| self.unit(unit)).collect()),
+                    with: usage.with.as_ref().map(|units| {
+                        units
+                            .iter()
+                            .map(|&unit| self.unit(unit))
+                            .chain(usage.props.iter().map(|&prop| self.thing(prop)))
+                            .collect()
+                    }),
                 }
             }
         })
@@ -104,6 +107,11 @@ impl ScriptWriter<'_> {
             Command::Move(ref path) => ScriptStep::MoveVia(path.clone()),
             Command::Use(ref usage) => self.usage(usage)?,
             Command::Dash => ScriptStep::Dash,
+            Command::Shove(cell) => ScriptStep::Shove(cell.x, cell.y),
+            Command::Overwatch => ScriptStep::Overwatch,
+            Command::React(unit, Usage { means: Means::Weapon, .. }) => {
+                ScriptStep::ReactAttack { unit: self.unit(unit) }
+            }
             Command::Drop(effect) => ScriptStep::Drop(self.lasting(effect)?),
             Command::Lapse { effect, lapsing: true } => ScriptStep::Lapse(self.lasting(effect)?),
             Command::Lapse { effect, lapsing: false } => ScriptStep::KeepUp(self.lasting(effect)?),

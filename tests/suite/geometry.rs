@@ -275,7 +275,7 @@ proptest! {
         let routes = map.routes(Search { starts: &[from], ..Search::default() }, footing);
         for &cell in routes.reached() {
             for next in cell.neighbours().filter(|&next| map.lets_walk(cell, next)) {
-                let through = map.after_step(routes.travel_to(cell).unwrap(), cell, next, false);
+                let through = map.after_step(routes.travel_to(cell).unwrap(), cell.into(), next, false);
                 prop_assert!(map.grid.millicells(routes.travel_to(next).unwrap()) <= map.grid.millicells(through));
             }
         }

@@ -48,8 +48,20 @@ pub struct DistancesKey {
 
 impl DistancesKey {
     fn search(&self, map: &Map, stop_at: Option<Cell>) -> Distances {
+        let size = self.ground.size;
+        // A large unit is at a goal wherever it stands beside it or over it.
+        let places = self.goals.iter().flat_map(|&goal| {
+            map.cells_around(goal, size.across.into())
+                .filter(move |&at| size.at(at).touches(goal.into()))
+        });
+        let starts: Vec<Cell> = if size.is_large() {
+            places.filter(|&at| map.bears(size.at(at))).collect()
+        } else {
+            self.goals.to_vec()
+        };
         let search = Search {
-            starts: &self.goals,
+            starts: &starts,
+            size,
             goal: stop_at,
             aloft: self.ground.aloft,
             ..Search::default()
@@ -58,6 +70,13 @@ impl DistancesKey {
     }
 
     fn footing(&self, map: &Map, from: Cell, to: Cell) -> Footing {
+        if self.ground.size.is_large() {
+            return if self.ground.lets_walk(map, from, to) {
+                Footing::Open { harm: 0 }
+            } else {
+                Footing::Barred
+            };
+        }
         let has_ground = self.ground.aloft
             || Some(to) == self.perch
             || (map.terrain(to).is_some_and(|terrain| terrain.has_footing() || terrain.is_door())

@@ -5,9 +5,9 @@ use std::rc::Rc;
 use super::Cache;
 use crate::{
     ai::forecast::Forecast,
-    content::{Effects, Focus, Score, Talent},
+    content::{Effects, Score, SideId, Talent},
     grid::{Cell, Cover},
-    rules::{Aim, Caught, EffectId, Traits, UnitView, View},
+    rules::{Aim, Caught, Concentration, EffectId, Traits, UnitView, View},
 };
 
 /// How a unit stands to a use.
@@ -48,8 +48,8 @@ impl<'b> ForecastInput<'b> {
 pub(super) struct UnitKey {
     traits: Traits,
     talents: Vec<(Talent, Score)>,
-    /// Its deepest focus, its full HP, its skill in psionics, and whether it is proof against a stun.
-    rest: (Focus, i32, i32, bool),
+    /// What its mind holds, its side, its full HP, its skill in psionics, and whether it is proof against a stun.
+    rest: (Concentration, SideId, i32, i32, bool),
 }
 
 /// Identifies one `UnitKey`.
@@ -72,7 +72,8 @@ pub(super) struct ForecastKey {
 impl Cache {
     pub fn unit_key(&self, unit: &UnitView) -> UnitKeyId {
         let rest = (
-            unit.concentration.deepest,
+            unit.concentration,
+            unit.side(),
             unit.health.full,
             unit.powers.training.psionics,
             unit.afflictions.stun_proof,

@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 use super::Cache;
 use crate::{
     ai::forecast::Worth,
-    grid::{Cell, Direction, Footing, Length, Map, Routes, Search, Travel},
+    grid::{Cell, Direction, Footing, Footprint, Length, Map, Routes, Search, Size, Travel},
     rules::View,
 };
 
@@ -60,13 +60,27 @@ pub struct Obstacles {
     pub aloft: bool,
     /// They are as much in the way as walls are.
     props: SmallVec<[Cell; 4]>,
+    /// Of the walker.
+    pub size: Size,
 }
 
 impl Obstacles {
-    pub fn of(view: &View, aloft: bool) -> Self {
-        let props =
-            view.things.iter().filter(|thing| thing.bulky && !aloft).filter_map(|thing| thing.at());
-        Self { map: view.map.state_number(), aloft, props: props.collect() }
+    pub fn of(view: &View, aloft: bool, size: Size) -> Self {
+        let props = view
+            .things
+            .iter()
+            .filter(|_| !aloft)
+            .filter_map(|thing| thing.filled())
+            .flat_map(Footprint::cells);
+        Self { map: view.map.state_number(), aloft, props: props.collect(), size }
+    }
+
+    /// Whether the walker can step from one cell to the next, with the doors as they are.
+    pub fn lets_walk(&self, map: &Map, from: Cell, to: Cell) -> bool {
+        let there = self.size.at(to);
+        map.stops_body(self.size.at(from), to, self.aloft).is_none()
+            && (self.aloft || !map.swallows(there))
+            && !self.props.iter().any(|&cell| there.holds(cell))
     }
 
     pub fn has_prop(&self, cell: Cell) -> bool {
@@ -81,21 +95,25 @@ impl Cache {
     pub fn stops(
         &self,
         view: &View,
-        start: Cell,
+        body: Footprint,
         allowance: Length,
         aloft: bool,
     ) -> Rc<Vec<WalkEnd>> {
-        let map = view.map;
-        self.walks.get((Obstacles::of(view, aloft), start, allowance), |(ground, ..)| {
-            let search =
-                Search { starts: &[start], budget: Some(allowance), aloft, ..Search::default() };
+        let (map, start, size) = (view.map, body.first, body.size());
+        self.walks.get((Obstacles::of(view, aloft, size), start, allowance), |(ground, ..)| {
+            let search = Search {
+                starts: &[start],
+                budget: Some(allowance),
+                aloft,
+                size,
+                ..Search::default()
+            };
             let footing = |from: Cell, to: Cell| {
-                let is_open = if aloft {
-                    map.lets_fly(from, to)
+                if ground.lets_walk(map, from, to) {
+                    Footing::Open { harm: 0 }
                 } else {
-                    map.lets_walk(from, to) && !ground.has_prop(to)
-                };
-                if is_open { Footing::Open { harm: 0 } } else { Footing::Barred }
+                    Footing::Barred
+                }
             };
             let stops = stops_of(map, &map.routes(search, footing));
             let bytes = size_of_val(&stops[..]);

@@ -81,7 +81,7 @@ pub(crate) fn threat<'v>(ai: &Situation<'v>, enemy: &UnitView) -> Option<Threat<
     let out_of_reach = firepower.reach == 1 && (enemy.height - ai.me.height).abs() >= ALOFT;
     let disarmed = out_of_reach
         || (firepower.is_weapon && (enemy.lacks(Ability::Hands) || enemy.is_disarmed()));
-    let from = enemy.at.filter(|_| enemy.can_act() && !disarmed)?;
+    let from = enemy.cell_nearest(ai.me).filter(|_| enemy.can_act() && !disarmed)?;
     let square = |cells: i64| (cells.min(Map::LARGEST as i64 * 2) as i32).pow(2).max(2);
     let blow = firepower.per_turn.min(100_000) as i32;
     let harms =

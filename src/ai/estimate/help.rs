@@ -195,10 +195,7 @@ pub(crate) fn sense_worth(
     let friends = view.units.iter().filter(|unit| {
         unit.id != ai.me.id && !unit.opposes(ai.me) && only.is_none_or(|only| only == unit.id)
     });
-    let spots = ai
-        .enemies
-        .iter()
-        .any(|enemy| enemy.at.is_some_and(|at| senses::sees_occupant(&view, ai.me, at)));
+    let spots = ai.enemies.iter().any(|enemy| senses::sees_unit(view, ai.me, enemy));
     // Each point on an attack turns about one miss in twelve into a hit.
     let linked: Worth = friends
         .filter(reaches)

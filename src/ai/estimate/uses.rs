@@ -9,7 +9,10 @@ use crate::{
     },
     content::{Condition, Effect, Effects, Focus, Score},
     grid::Cell,
-    rules::{Aim, EffectId, KnockbackEnd, LastingView, Means, UnitView, View},
+    rules::{
+        Aim, EffectId, KnockbackEnd, LastingView, Load, Means, Obstruction, UnitView, View,
+        knockback,
+    },
 };
 
 /// How many steps from a pit or a hazard knockback is looked into.
@@ -45,7 +48,19 @@ pub(crate) fn worth(ai: &Situation, view: &View, aim: &Aim) -> Worth {
         .target
         .filter(|_| aim.object.is_some())
         .map(|unit| carry_worth(ai, view.unit(unit), aim));
-    on_units.chain(battering).chain(carried).sum()
+    let thrown = match (aim.load(), &aim.haul) {
+        (Some(Load::Thing(prop)), Some(haul)) if view.thing(prop).bulky => {
+            let blow = collision_worth(ai) * i64::from(knockback::weight_dice(view, prop));
+            haul.hit().map(|unit| ai.signed(view.unit(unit), blow)).sum()
+        }
+        _ => 0,
+    };
+    on_units.chain(battering).chain(carried).sum::<Worth>() + thrown
+}
+
+fn collision_worth(ai: &Situation) -> Worth {
+    let dice = ai.view.house().collision.at(Score::LOWEST);
+    i64::from(dice.least() + dice.most()) * 50
 }
 
 pub(crate) fn forecast_worth(
@@ -112,14 +127,15 @@ pub(crate) fn knockback_worth(
     PushPath { end, hazards, .. }: &PushPath,
 ) -> Worth {
     let Some((_, odds)) = forecast.push else { return 0 };
-    let dice = ai.view.house().collision.at(Score::LOWEST);
-    let collision = i64::from(dice.least() + dice.most()) * 50;
+    let collision = collision_worth(ai);
     let zones = hazards.iter().filter_map(|&zone| ai.view.effect(zone));
     let burns: Worth = zones.map(|zone| harm::of_zone(ai, zone, unit)).sum();
-    let (own, other) = match *end {
+    let (own, other) = match end {
         KnockbackEnd::Clear => (0, 0),
-        KnockbackEnd::Wall(_) => (collision, 0),
-        KnockbackEnd::Unit(other) => (collision, ai.signed(ai.view.unit(other), collision)),
+        KnockbackEnd::Stopped(Obstruction::Wall(_)) => (collision, 0),
+        KnockbackEnd::Stopped(Obstruction::Units(others)) => {
+            (collision, others.iter().map(|&other| ai.signed(ai.view.unit(other), collision)).sum())
+        }
         KnockbackEnd::Pit => ((harm::worth_of_removing(ai, unit) - forecast.mean_damage).max(0), 0),
     };
     odds.of(ai.signed(unit, own + burns) + other)

@@ -18,7 +18,10 @@ pub struct PushPath {
 
 impl PushPath {
     pub fn of(view: &View, knockback: Knockback) -> Self {
-        let (unit, (path, end)) = (view.unit(knockback.unit), knockback::trace(view, knockback));
+        let (path, end) = knockback::trace(view, knockback);
+        let Some(unit) = knockback.load.unit().map(|unit| view.unit(unit)) else {
+            return Self { path, end, hazards: Vec::new() };
+        };
         let froms = unit.at.into_iter().chain(path.iter().copied());
         let met =
             froms.zip(&path).flat_map(|(from, &to)| zones::hazards_met(view, unit, Some(from), to));
@@ -56,13 +59,12 @@ pub(super) fn predict(view: &View, aim: &Aim, forecasts: &mut [Forecast]) {
         !(struck && lasting.soak.is_some_and(|soak| soak.left < least_damage))
     });
     for knockback in knockback::in_order(&after, aim, &pushes) {
+        let Some(unit) = knockback.load.unit() else { continue };
         let PushPath { path, end, hazards } = PushPath::of(&after, knockback);
         if let Some(&last) = path.last() {
-            after.units[knockback.unit.0].at = Some(last).filter(|_| end != KnockbackEnd::Pit);
+            after.units[unit.0].at = Some(last).filter(|_| end != KnockbackEnd::Pit);
         }
-        if let Some(forecast) =
-            forecasts.iter_mut().find(|forecast| forecast.unit == knockback.unit)
-        {
+        if let Some(forecast) = forecasts.iter_mut().find(|forecast| forecast.unit == unit) {
             forecast.landing = Some(PushPath { path, end, hazards });
         }
     }

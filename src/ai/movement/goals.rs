@@ -72,7 +72,7 @@ fn routes_from(ai: &Situation, goals: &[Cell], aloft: bool, stops_here: bool) ->
     let (view, map) = (ai.view, ai.view.map);
     let locked = view.mechanisms.locks.iter().map(|lock| lock.door);
     let key = DistancesKey {
-        ground: Obstacles::of(view, aloft),
+        ground: Obstacles::of(view, aloft, ai.me.body.size),
         goals: goals.into(),
         perch: Some(ai.here).filter(|&here| !map.has_footing(here) || view.prop_at(here).is_some()),
         barred: locked

@@ -89,7 +89,7 @@ pub(crate) fn walks(ai: &Situation, more: Length) -> Walks {
     let (view, map, aloft) = (ai.view, ai.view.map, ai.me.is_aloft());
     let allowance =
         pace::allowance(&view, ai.me).map_or(Length::ZERO, |allowance| allowance.plus(more));
-    let stops = ai.cache.stops(view, ai.here, allowance, aloft);
+    let stops = ai.cache.stops(view, ai.me.body.size.at(ai.here), allowance, aloft);
     let (walks, spent) = (Walks { count: stops.len(), stops }, view.turn.budget.walked);
     if spent == Travel::default() { walks } else { walks.within(&map.grid, spent, allowance) }
 }
@@ -120,15 +120,16 @@ pub(crate) fn walk_to(ai: &Situation, walks: &Walks, place: usize) -> Option<Des
     if place == 0 {
         return Some(Destination { cell, way: HowToMove::Stay, move_cost: 0 });
     }
-    if !view.standing_at(cell).is_none() {
+    if pace::check_vacant(view, ai.me, cell).is_err() {
         return None;
     }
     let (path, mut from, mut harm) = (walks.path_to(place), ai.here, 0);
-    if view
-        .lasting
-        .iter()
-        .filter_map(|zone| zone.area)
-        .any(|area| area.comes_within(path.len() as u32, ai.here))
+    if ai.me.is_large()
+        || view
+            .lasting
+            .iter()
+            .filter_map(|zone| zone.area)
+            .any(|area| area.comes_within(path.len() as u32, ai.here))
     {
         for &to in &path {
             let Footing::Open { harm: more } =
@@ -139,7 +140,7 @@ pub(crate) fn walk_to(ai: &Situation, walks: &Walks, place: usize) -> Option<Des
             harm += more;
         }
     } else if path.len() > 1
-        && view.enemies_of(ai.me.id).any(|enemy| enemy.at.is_some_and(|at| path.contains(&at)))
+        && view.enemies_of(ai.me.id).any(|enemy| path.iter().any(|&cell| enemy.fills(cell)))
     {
         return None;
     }
@@ -180,7 +181,7 @@ pub(crate) fn best_walk<'w, I: Iterator<Item = (usize, &'w WalkEnd)>>(
             }
             leader = weigh(place, stop, &mut lead).or(leader);
         }
-        if let Some(middle) = leader.filter(|_| skipped == 1).map(|(place, _)| &stops[place]) {
+        if let Some(middle) = (skipped == 1).then(|| &stops[leader.map_or(0, |(place, _)| place)]) {
             for place in middle
                 .beside
                 .into_iter()

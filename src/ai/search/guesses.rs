@@ -4,7 +4,7 @@ use crate::{
     ai::situation::Situation,
     content::{Effect, Power, PowerId, Powers, Score, Time},
     grid::Cell,
-    rules::{UnitBundle, UnitView, ground, senses},
+    rules::{Placed, UnitBundle, UnitView, ground, senses},
 };
 
 /// How many cells from its fellows an enemy that nobody has found is looked for.
@@ -71,7 +71,7 @@ fn likely_hiding_place(ai: &Situation, enemy: &UnitView, units: &[UnitBundle]) -
         .filter(|unit| unit.identity.side == enemy.side())
         .find_map(|unit| unit.position.cell)?;
     let is_hidden = |&cell: &Cell| {
-        ground::check_free(&view, cell, false).is_ok()
+        ground::check_room(view, Placed::newcomer(cell.into())).is_ok()
             && places().all(|unit| unit.position.cell != Some(cell))
             && !senses::watches(&view, ai.me.team(), cell)
     };

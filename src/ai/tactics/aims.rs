@@ -193,7 +193,9 @@ fn can_pick(ai: &Situation, usable: &Usable, lines: &Lines, from: Cell, target: 
 }
 
 fn is_hampered(ai: &Situation, usable: &Usable, from: Cell) -> bool {
-    let crowds = |enemy: &&UnitView| enemy.at.is_some_and(|at| at.touches(from)) && enemy.can_act();
+    let crowds = |enemy: &&UnitView| {
+        enemy.footprint().is_some_and(|body| body.nearest_to(from).touches(from)) && enemy.can_act()
+    };
     usable.mode.is_attack()
         && (ai.me.traits.conditions.any(|rules| rules.disadvantage)
             || (usable.mode.is_ranged() && ai.enemies.iter().any(crowds)))
@@ -213,13 +215,8 @@ fn aim_at_one(
         floor,
         |from| can_pick(ai, candidate.usable, &lines, from, target),
         |from| {
-            let cover = cover::with_things_but(
-                &view,
-                ai.me.id,
-                lines.cover_from(from),
-                from.into(),
-                target,
-            );
+            let cover =
+                cover::on_the_ground(&view, ai.me.id, lines.cover_from(from), from.into(), target);
             let exposure = Exposure {
                 cover,
                 is_hampered: is_hampered(ai, candidate.usable, from),
@@ -358,11 +355,13 @@ fn area_worth(
     let minds_cover =
         (summary.attacks || summary.contests) && !matches!(shape, Shape::Dome(_) | Shape::Run(_));
     let mut worth = 0;
-    for (unit, cell) in view.units.iter().filter_map(|unit| Some((unit, unit.stands_at()?))) {
+    for (unit, cell) in
+        view.units.iter().filter_map(|unit| Some((unit, unit.filled()?.nearest_to(origin))))
+    {
         let walls = walls_between(cell);
         if walls != Cover::Total && unit.id != ai.me.id {
             let cover = if minds_cover {
-                cover::with_things_but(&view, ai.me.id, walls, origin.into(), cell)
+                cover::on_the_ground(&view, ai.me.id, walls, origin.into(), cell)
             } else {
                 Cover::None
             };

@@ -11,13 +11,17 @@ use crate::{
         },
         situation::Situation,
     },
-    rules::{Command, Offer, Usage, reactions, usage},
+    rules::{Command, Offer, Usage, overwatch, reactions, usage},
 };
 
 /// The best answer to an offer, with its worth.
 pub(crate) fn best_answer(ai: &Situation, offer: Offer) -> Option<(Worth, Command)> {
     if offer.is_counter {
         return counters::best_counter(ai, offer);
+    }
+    if offer.is_overwatch {
+        // The action is spent already, so the first shot costs nothing.
+        return Some((1, ai.legal(Command::React(ai.me.id, overwatch::shot_at(offer.attacker)))?));
     }
     let view = ai.view;
     let answers = reactions::available(&view, ai.me).into_iter().flat_map(|means| {

@@ -13,7 +13,7 @@ use crate::{
     },
     content::Targeting,
     grid::{Cell, Cover},
-    rules::{UnitId, UnitView, Usage, knockback, usage, zones},
+    rules::{Load, UnitId, UnitView, Usage, knockback, usage, zones},
 };
 
 /// Whether someone in `cell` is behind a barrier that is near enough to be struck instead.
@@ -94,9 +94,9 @@ pub(crate) fn blow_worth(
     let forecast = &ai.forecast(view, ai.me, unit, blow);
     let push = forecast.push.filter(|_| uses::can_push_into_harm(ai, candidate.usable, at));
     let knockback = push.and_then(|(distance, _)| {
-        knockback::of_unit(
+        knockback::of(
             view,
-            unit.id,
+            Load::Unit(unit.id),
             distance,
             (exposure.origin.into(), exposure.from),
             effects.summary().pulls,

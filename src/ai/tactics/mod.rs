@@ -6,6 +6,7 @@ pub mod answers;
 pub mod candidate;
 pub mod counters;
 pub mod obstacles;
+mod shoves;
 pub mod special_aims;
 pub mod strike;
 pub mod support;

@@ -18,6 +18,7 @@ use crate::{
 
 /// How many cells such a use is tried from.
 const DESTINATIONS_TRIED: usize = 5;
+const PROPS_TRIED: usize = 4;
 
 pub(crate) fn has_special_aim(ai: &Situation, candidate: &Candidate) -> bool {
     let (mode, victim) = (&candidate.usable.mode, candidate.victim);
@@ -30,6 +31,8 @@ pub(crate) fn has_special_aim(ai: &Situation, candidate: &Candidate) -> bool {
         || batters
         || ai.me.height > 0
         || victim.height > 0
+        || ai.me.is_large()
+        || victim.is_large()
         || is_unsighted()
         || ai.me.is(Condition::DOMINATED)
         || (mode.called.is_some_and(|called| called.free))
@@ -46,7 +49,9 @@ pub(crate) fn try_in_full(
     let reach =
         candidate.usable.reach + if candidate::is_walled_off(ai, candidate.target) { 4 } else { 0 };
     let lines = ai.view.map.lines(candidate.target);
-    let is_near = |cell: Cell| {
+    let own_cell = |at: Cell| ai.me.body.size.at(at).nearest_to(candidate.target);
+    let is_near = |at: Cell| {
+        let cell = own_cell(at);
         ai.is_within(reach, cell, candidate.target) && lines.cover_from(cell) != Cover::Total
     };
     let mut places: Vec<usize> = (1..walks.stops().len())
@@ -55,7 +60,7 @@ pub(crate) fn try_in_full(
     // The nearest few to the unit, and then the nearest to its victim.
     let spare = places.len().min(DESTINATIONS_TRIED / 2);
     places[spare..].sort_by_key(|&place| {
-        ai.view.map.grid.millicells_apart(walks.stops()[place].cell, candidate.target)
+        ai.view.map.grid.millicells_apart(own_cell(walks.stops()[place].cell), candidate.target)
     });
     for destination in [0]
         .into_iter()
@@ -64,7 +69,8 @@ pub(crate) fn try_in_full(
         .take(if has_a_use { DESTINATIONS_TRIED } else { 0 })
     {
         let there = reachable::supposing(ai, &destination);
-        for usage in usages(ai, &there, candidate.usable.means, destination.cell, candidate.target)
+        for usage in
+            usages(ai, &there, candidate.usable.means, own_cell(destination.cell), candidate.target)
         {
             let shots = mode
                 .called
@@ -130,7 +136,15 @@ fn usages(ai: &Situation, view: &View, means: Means, from: Cell, target: Cell) -
             let pits = goals::pits_near(ai, target)
                 .into_iter()
                 .map(|pit| Usage { to: Some(pit.into()), ..at(target) });
-            pits.chain([at(target)]).collect()
+            let props = view
+                .things
+                .iter()
+                .filter_map(|thing| thing.filled())
+                .map(|prop| prop.nearest_to(from))
+                .filter(in_range);
+            let throws =
+                props.take(PROPS_TRIED).map(|prop| Usage { to: Some(target.into()), ..at(prop) });
+            pits.chain(throws).chain([at(target)]).collect()
         }
         // Out of reach behind a barrier, the barrier itself can be struck.
         _ if !in_range(&target) => {

@@ -20,7 +20,7 @@ use crate::{
         movement::reachable::{self, HowToMove, Walks},
         situation::{ENEMIES_MINDED, Situation},
     },
-    content::{Order, Psi, Time},
+    content::{Focus, Order, Psi, Time},
     grid::{Cell, Length},
     rules::{Command, UnitView, pace, usage},
 };
@@ -82,10 +82,10 @@ fn candidates<'s>(ai: &'s Situation) -> Vec<Candidate<'s>> {
         .filter(|usable| usable.mode.time == Time::Minor && !view.turn.budget.minor_spent)
         .map(|usable| usable.reach)
         .max();
-    let travel = on_foot.max(hop.unwrap_or(0));
+    let travel = on_foot.max(hop.unwrap_or(0)) + 2 * i64::from(ai.me.body.size.across - 1);
     for usable in ai.kit.offensive.iter().filter(|usable| usable.cost <= ai.me.pool.left) {
         let is_near = |enemy: &&&UnitView| {
-            enemy.at.is_some_and(|at| {
+            enemy.cell_nearest(ai.me).is_some_and(|at| {
                 ai.is_within(usable.reach + travel, ai.here, at) || candidate::is_walled_off(ai, at)
             })
         };
@@ -94,8 +94,10 @@ fn candidates<'s>(ai: &'s Situation) -> Vec<Candidate<'s>> {
         }) {
             continue;
         }
+        let is_focused = ai.me.concentration.binding >= Focus::C2 && !usable.mode.is_attack();
         let mut near = ai.enemies.iter().filter(is_near).take(VICTIMS_TRIED).peekable();
         if near.peek().is_none()
+            || is_focused
             || ai.would_distract(&usable.mode)
             || usage::check_means(&view, ai.me, usable.means, false).is_err()
         {
@@ -112,7 +114,7 @@ fn candidates<'s>(ai: &'s Situation) -> Vec<Candidate<'s>> {
                     usable,
                     extra,
                     victim,
-                    target: victim.at.unwrap_or(ai.here),
+                    target: victim.cell_nearest(ai.me).unwrap_or(ai.here),
                     price,
                     hope: 0,
                     plain: None,

@@ -1,6 +1,6 @@
 //! One decision of the quick AI, and the order in which things are thought of.
 
-use super::{advance, answers, candidate::Strike, obstacles, strike, support, upkeep};
+use super::{advance, answers, candidate::Strike, obstacles, shoves, strike, support, upkeep};
 use crate::{
     ai::{
         cache::{Cache, Usable},
@@ -29,10 +29,12 @@ fn take_turn(ai: &Situation) -> Option<Plan> {
     {
         return Some(command.into());
     }
-    if budget.has(Time::Action)
-        && let Some(strike) = strike::best_strike(ai)
-    {
-        return Some(carry_out(ai, strike));
+    if budget.has(Time::Action) {
+        let strike = strike::best_strike(ai);
+        let shove = shoves::best_shove(ai, strike.as_ref().map_or(0, |strike| strike.worth));
+        if let Some(plan) = shove.or_else(|| Some(carry_out(ai, strike?))) {
+            return Some(plan);
+        }
     }
     // A deep power cannot follow a walk, so it is weighed against the walk beforehand.
     let may_focus = !budget.has_moved()
@@ -58,6 +60,7 @@ fn take_turn(ai: &Situation) -> Option<Plan> {
         None => support::best_support(ai, Time::Minor, 0)
             .map(|(_, command)| command)
             .or_else(|| upkeep::lapse_idle_power(ai))
+            .or_else(|| ai.me.arms.weapon.as_ref().and_then(|_| ai.legal(Command::Overwatch)))
             .map(Plan::from),
     }
 }

@@ -1,17 +1,15 @@
 //! A level: one file that serves as a battle, a GM's scene or a scripted fight.
 
-use std::{
-    collections::{BTreeMap, BTreeSet},
-    sync::Arc,
-};
+use std::{collections::BTreeSet, sync::Arc};
 
 use serde::Deserialize;
 
 use super::{
     limits::{LONGEST_WALLS, MOST_FIXTURES, MOST_SCRIPT_STEPS, MOST_SIDES, MOST_WALL_SEGMENTS},
-    map::{WrittenDoor, WrittenMap},
+    map::{WrittenDoor, WrittenMap, crates_in},
     objective::WrittenObjective,
     pin::WrittenPin,
+    places::check_places,
     things::{
         WrittenGear, WrittenItem, WrittenLever, WrittenLock, WrittenProp, check_mechanisms,
         check_things,
@@ -20,9 +18,9 @@ use super::{
 use crate::{
     content::{
         Condition, ConditionRules, Entries, Faults, Goal, Library, MOST_UNITS, MapPicture,
-        Mechanisms, Objective, Pin, Place, ScriptStep, Sheet, Source, Thing, Whereabouts,
-        house::HouseChanges, library::Additions, parse::fault::find_among,
-        powers::written::WrittenPower, units::sheet::WrittenUnit,
+        Mechanisms, Objective, Pin, Place, ScriptStep, Sheet, Source, Thing, house::HouseChanges,
+        library::Additions, parse::fault::find_among, powers::written::WrittenPower,
+        units::sheet::WrittenUnit,
     },
     grid::{Cell, GridRules, Length, Map},
 };
@@ -129,7 +127,7 @@ impl WrittenLevel {
             .map(|unit| unit.items.iter().flatten().count() + unit.stored.len())
             .sum();
         for (field, count) in [
-            ("props", self.props.len()),
+            ("props", self.props.len() + crates_in(&self.map).count()),
             ("items", self.items.len() + held),
             ("locks", self.locks.len()),
             ("levers", self.levers.len()),
@@ -218,6 +216,7 @@ impl Level {
         let max_rounds =
             faults.bounded(Place::top("max_rounds"), "`max_rounds`", max_rounds, 1..=10_000);
         let WrittenLevel { grid, map: rows, walls, windows, doors, .. } = written;
+        let crates: Vec<Cell> = crates_in(&rows).collect();
         let map = match (WrittenMap { grid, rows, walls, windows, doors }).check() {
             Ok(map) => map,
             Err(Faults(first)) => return Err(Faults(first.into_iter().chain(faults.0).collect())),
@@ -225,8 +224,9 @@ impl Level {
         for underlay in written.picture.iter() {
             underlay.check(&map, &mut faults);
         }
-        let things = check_things(written.props, written.items, &units, &library, &mut faults);
-        check_places(&units, &things, &map, &mut faults);
+        let mut things = check_things(written.props, written.items, &units, &library, &mut faults);
+        check_places(&units, &things, &crates, &map, &mut faults);
+        things.extend(crates.into_iter().map(Thing::loose_crate));
         let ceiling =
             written.ceiling.unwrap_or(USUAL_CEILING).count_of(Length::yards(1)).min(1001) as i32;
         if written.script.as_ref().is_some_and(Vec::is_empty) {
@@ -328,42 +328,6 @@ fn check_ids(units: &[Sheet], faults: &mut Faults) {
                 format!("two units have the id `{}`", unit.id),
             );
         }
-    }
-}
-
-fn check_places(units: &[Sheet], things: &[Thing], map: &Map, faults: &mut Faults) {
-    let mut taken: BTreeMap<Cell, &str> = BTreeMap::new();
-    let units = units
-        .iter()
-        .enumerate()
-        .map(|(index, unit)| (Place::top("units").index(index), &unit.id, &unit.at, true));
-    let loose = |field: &'static str, bulky: bool| {
-        let listed = things.iter().filter(move |thing| thing.bulky == bulky).enumerate();
-        listed.filter_map(move |(index, thing)| match &thing.place {
-            Whereabouts::Ground(at) => Some((Place::top(field).index(index), &thing.id, at, bulky)),
-            _ => None,
-        })
-    };
-    for (place, id, at, fills_cell) in
-        units.chain(loose("props", true)).chain(loose("items", false))
-    {
-        // A unit that is already at fault may have a stand-in for its cell.
-        if faults.0.iter().any(|fault| fault.place == place) {
-            continue;
-        }
-        let cause = match (map.terrain(*at), fills_cell.then(|| taken.insert(*at, id)).flatten()) {
-            (None, _) => format!(
-                "off the map, which runs from (0, 0) to {}",
-                Cell::new(map.width() - 1, map.height() - 1)
-            ),
-            (Some(terrain), _) if !terrain.has_footing() => format!("in a {}", terrain.name()),
-            _ if !map.has_footing(*at) => {
-                "where a thin wall runs through the middle of the cell".into()
-            }
-            (_, Some(other)) => format!("where `{other}` already stands"),
-            _ => continue,
-        };
-        faults.add(place.field("at"), format!("`{id}` is at {at}, {cause}"));
     }
 }
 

@@ -4,7 +4,7 @@ use serde::Deserialize;
 
 use crate::{
     content::{Faults, Place, parse::fault::PlacePart},
-    grid::{GridRules, Length, Map, Point, Segment, Terrain, Wall, WallKind},
+    grid::{Cell, GridRules, Length, Map, Point, Segment, Terrain, Wall, WallKind},
 };
 
 /// A position in cells, which need not be whole.
@@ -27,6 +27,23 @@ pub(crate) struct WrittenMap {
     pub walls: Vec<Vec<Vertex>>,
     pub windows: Vec<Vec<Vertex>>,
     pub doors: Vec<WrittenDoor>,
+}
+
+/// Floor, with a loose crate on it.
+pub const CRATE_LETTER: char = '@';
+
+fn terrain_of(letter: char) -> Option<Terrain> {
+    if letter == CRATE_LETTER { Some(Terrain::Floor) } else { Terrain::from_letter(letter) }
+}
+
+/// The cells of a level's rows that have a loose crate.
+pub(crate) fn crates_in(rows: &[String]) -> impl Iterator<Item = Cell> {
+    (0..).zip(rows).flat_map(|(y, row)| {
+        (0..)
+            .zip(row.chars())
+            .filter(|&(_, letter)| letter == CRATE_LETTER)
+            .map(move |(x, _)| Cell::new(x, y))
+    })
 }
 
 impl WrittenMap {
@@ -62,8 +79,7 @@ impl WrittenMap {
                     format!("this row has {length} cells, but the first has {width}"),
                 );
             }
-            let unknown =
-                row.chars().enumerate().find(|&(_, letter)| Terrain::from_letter(letter).is_none());
+            let unknown = row.chars().enumerate().find(|&(_, letter)| terrain_of(letter).is_none());
             if let Some((x, letter)) = unknown {
                 let legend = Terrain::ALL
                     .map(|terrain| format!("`{}` {}", terrain.letter(), terrain.name()));
@@ -71,10 +87,13 @@ impl WrittenMap {
                 faults.add_with_help(
                     place.then(PlacePart::Letter(x)),
                     cause,
-                    Some(format!("the letters are {}", legend.join(", "))),
+                    Some(format!(
+                        "the letters are {}, `{CRATE_LETTER}` loose crate",
+                        legend.join(", ")
+                    )),
                 );
             }
-            terrain.extend(row.chars().filter_map(Terrain::from_letter));
+            terrain.extend(row.chars().filter_map(terrain_of));
         }
         terrain
     }

@@ -7,6 +7,7 @@ pub mod map;
 pub mod objective;
 pub mod picture;
 pub mod pin;
+mod places;
 pub mod script;
 mod script_checks;
 pub mod things;

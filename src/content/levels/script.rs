@@ -120,6 +120,13 @@ pub enum ScriptStep {
         power: String,
     },
     Dash,
+    /// At the unit or the prop in a cell.
+    Shove(i32, i32),
+    Overwatch,
+    /// Takes the attack that overwatch offers.
+    ReactAttack {
+        unit: String,
+    },
     Drop(String),
     Lapse(String),
     /// Takes a `Lapse` back.

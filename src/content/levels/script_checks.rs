@@ -23,6 +23,7 @@ impl ScriptStep {
             | Self::Punch(unit)
             | Self::Bind(unit)
             | Self::Pass(unit)
+            | Self::ReactAttack { unit }
             | Self::Meditate(unit)
             | Self::Rolls(unit, _)
             | Self::SetHp(unit, _)
@@ -41,7 +42,7 @@ impl ScriptStep {
             | Self::Raise { unit, .. }
             | Self::Learn { unit, .. }
             | Self::ExpectKnown { unit, .. } => vec![unit],
-            Self::Use { with, .. } => with.iter().flatten().collect(),
+
             Self::Order(units) => units.iter().collect(),
             Self::Teach { mentor, unit, .. } => vec![mentor, unit],
             Self::Dice(biases) => biases.0.iter().map(|(unit, _)| unit).collect(),
@@ -111,6 +112,11 @@ impl ScriptStep {
     /// Finds what is wrong with a step without running it.
     fn check_names(&self, level: &Level, place: &Place, faults: &mut Faults) {
         let (mut units, mut things) = (self.units_named(), self.things_named());
+        if let Self::Use { with: Some(passengers), .. } = self {
+            let is_prop =
+                |id: &&String| level.things.iter().any(|thing| thing.bulky && thing.id == **id);
+            units.extend(passengers.iter().filter(|id| !is_prop(id)));
+        }
         for target in self.targets() {
             match target {
                 ScriptTarget::Unit(id) => units.push(id),

@@ -8,7 +8,7 @@ use crate::{
         Faults, Library, Mode, Place, Sheet, UnitId, Weight, parse::fault::find_among,
         powers::written::WrittenPower,
     },
-    grid::{Cell, Direction, Door, Length, Map, Spot},
+    grid::{Cell, Direction, Door, Footprint, Length, Map, Size, Spot},
 };
 
 /// A kind of item.
@@ -66,8 +66,10 @@ pub struct Thing {
     pub id: String,
     pub name: String,
     pub weight: Weight,
-    /// A prop fills its cell and gives cover, and nobody can pick it up.
+    /// A prop fills its cells and gives cover, and nobody can pick it up.
     pub bulky: bool,
+    #[serde(default)]
+    pub size: Size,
     /// Its place in the library's gear.
     pub gear: Option<usize>,
     pub place: Whereabouts,
@@ -75,14 +77,49 @@ pub struct Thing {
 }
 
 impl Thing {
-    /// Its cell, if it is loose.
+    /// The cells that it lies in, if it is loose.
+    #[inline]
+    pub fn footprint(&self) -> Option<Footprint> {
+        self.at().map(|at| self.size.at(at))
+    }
+
+    /// The cells that it takes up, if it is a prop that is on the map.
+    #[inline]
+    pub fn filled(&self) -> Option<Footprint> {
+        self.footprint().filter(|_| self.bulky)
+    }
+
+    /// What the map letter `@` stands for.
+    pub(crate) fn loose_crate(at: Cell) -> Self {
+        Self {
+            id: "crate".into(),
+            name: "crate".into(),
+            weight: Weight::pounds(100),
+            bulky: true,
+            size: Size::ONE,
+            gear: None,
+            place: Whereabouts::Ground(at),
+            velocity: None,
+        }
+    }
+
+    /// Its top left cell, if it is loose.
     pub fn at(&self) -> Option<Cell> {
         if let Whereabouts::Ground(cell) = self.place { Some(cell) } else { None }
     }
 
     fn item(library: &Library, gear: usize, place: Whereabouts) -> Self {
         let Gear { id, name, weight, .. } = library.gear[gear].clone();
-        Self { id, name, weight, bulky: false, gear: Some(gear), place, velocity: None }
+        Self {
+            id,
+            name,
+            weight,
+            bulky: false,
+            size: Size::ONE,
+            gear: Some(gear),
+            place,
+            velocity: None,
+        }
     }
 }
 
@@ -111,9 +148,33 @@ pub(crate) struct WrittenProp {
     at: Cell,
     weight: Weight,
     #[serde(default)]
+    size: Option<WrittenSize>,
+    #[serde(default)]
     speed: Option<Length>,
     #[serde(default)]
     towards: Option<Cell>,
+}
+
+/// In cells a side.
+pub const LARGEST_PROP: i32 = 16;
+
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(untagged, expecting = "a size in cells, such as 2, or across and down, such as (4, 2)")]
+enum WrittenSize {
+    Square(i32),
+    Oblong(i32, i32),
+}
+
+impl WrittenSize {
+    fn check(self, place: &Place, faults: &mut Faults) -> Size {
+        let mut side = |cells: i32| {
+            faults.bounded(place.field("size"), "`size`", cells, 1..=LARGEST_PROP) as u8
+        };
+        match self {
+            Self::Square(cells) => Size::square(side(cells)),
+            Self::Oblong(across, down) => Size { across: side(across), down: side(down) },
+        }
+    }
 }
 
 #[derive(Clone, Debug, Deserialize)]
@@ -132,7 +193,7 @@ pub(crate) fn check_things(
     faults: &mut Faults,
 ) -> Vec<Thing> {
     let mut things: Vec<Thing> = Vec::new();
-    for (index, WrittenProp { id, name, at, weight, speed, towards }) in
+    for (index, WrittenProp { id, name, at, weight, size, speed, towards }) in
         props.into_iter().enumerate()
     {
         let place = Place::top("props").index(index);
@@ -160,6 +221,7 @@ pub(crate) fn check_things(
             id,
             weight,
             bulky: true,
+            size: size.map_or(Size::ONE, |size| size.check(&place, faults)),
             gear: None,
             place: Whereabouts::Ground(at),
             velocity,

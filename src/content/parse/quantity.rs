@@ -100,6 +100,15 @@ enum WrittenWeight {
 }
 
 impl Weight {
+    pub const fn pounds(pounds: i64) -> Self {
+        Self(pounds * 100)
+    }
+
+    /// How many whole times `other` goes into it.
+    pub fn count_of(self, other: Self) -> i64 {
+        self.0 / other.0
+    }
+
     /// Reads a formula that ends in its unit.
     pub(crate) fn from_formula(text: &str, score: Option<i32>) -> Result<Self, String> {
         let text = text.trim();

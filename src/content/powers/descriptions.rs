@@ -223,6 +223,7 @@ fn gift_phrase(gift: &Gift, score: Score) -> String {
         Gift::IgnoreStun => "cannot be stunned".into(),
         Gift::IgnoreWounds => "no penalty for being Wounded".into(),
         Gift::HalveFalls => "halves the damage of falls".into(),
+        Gift::KeepsFighting => "free to make weapon attacks despite the focus".into(),
         Gift::Unfettered => "free to move and attack despite the focus".into(),
         Gift::Fly(speed) => format!("flies at {} a round", speed.at(score)),
         Gift::Hover(speed) => {

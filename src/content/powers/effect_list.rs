@@ -21,6 +21,7 @@ pub struct EffectSummary {
     pub pulls: bool,
     pub lasts: bool,
     pub senses: bool,
+    pub suggests: bool,
     /// It makes no sense on its own user.
     pub needs_another: bool,
     /// It is aimed at more than a unit or a point: at a thing, a door, passengers or a second point.
@@ -43,6 +44,7 @@ impl EffectSummary {
             pulls: has(|effect| matches!(effect, Effect::Pull(_))),
             lasts: has(Effect::lasts),
             senses: has(|effect| matches!(effect, Effect::Sense { .. })),
+            suggests: has(|effect| matches!(effect, Effect::Suggest(_))),
             needs_another: has(|effect| effect.is(Tag::NeedsAnother)),
             has_special_aim: has(|effect| effect.is(Tag::SpecialAim)),
             is_situational: ever(|effect| effect.is(Tag::Situational)),

@@ -87,4 +87,6 @@ pub enum Gift {
     Invisible,
     /// Reacting does not use its reaction up.
     Forewarned,
+    /// A C2 focus does not stop its weapon attacks.
+    KeepsFighting,
 }

@@ -144,6 +144,9 @@ pub struct Mode {
     pub sight: bool,
     /// It works only while its target stays in range.
     pub keeps_range: bool,
+    /// Its target must be another unit that has psi.
+    #[serde(default)]
+    pub links: bool,
     /// The most that it can lift, send, store or destroy.
     pub weight: Option<Scaled<Weight>>,
     pub target: Targeting,
@@ -170,6 +173,7 @@ impl Mode {
             range: range.map(Scaled::fixed),
             sight: false,
             keeps_range: false,
+            links: false,
             weight: None,
             target,
             area: None,

@@ -38,6 +38,7 @@ impl Summary {
             0 => "It can be a called shot.".into(),
             bonus => format!("It can be a called shot, at {bonus:+}."),
         }));
+        effects.extend(mode.links.then(|| "It needs another unit that has psi.".into()));
         effects.extend(mode.keeps_range.then(|| "It works only within its range.".into()));
         if let Some(reaction) = &mode.reaction {
             let defence = reaction.defence.at(score);

@@ -12,11 +12,13 @@ use crate::{
         shipped_units,
     },
     dice::Dice,
-    grid::{Cell, Length},
+    grid::{Cell, Length, Size},
 };
 
 const MOST_HP: i32 = 100_000;
 const MOST_ARMOR: i32 = 1000;
+/// In cells a side.
+pub const LARGEST_UNIT: i32 = 4;
 
 /// A unit's place in its level's list.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -103,6 +105,8 @@ pub struct Sheet {
     pub psi_def: i32,
     pub speed: Length,
     pub weight: Weight,
+    #[serde(default)]
+    pub size: Size,
     pub weapon: Option<Weapon>,
     pub conditions: Vec<Condition>,
     pub pool: Pool,
@@ -145,6 +149,8 @@ pub struct WrittenUnit {
     pub speed: Option<Length>,
     #[serde(default, skip_serializing_if = "is_usual")]
     pub weight: Option<Weight>,
+    #[serde(default, skip_serializing_if = "is_usual")]
+    pub size: Option<i32>,
     #[serde(default, skip_serializing_if = "is_usual")]
     pub weapon: Option<WrittenWeapon>,
     #[serde(default, skip_serializing_if = "is_usual")]
@@ -190,6 +196,7 @@ impl WrittenUnit {
             psi_def: own.psi_def.or(like.psi_def),
             speed: own.speed.or(like.speed),
             weight: own.weight.or(like.weight),
+            size: own.size.or(like.size),
             weapon: own.weapon.or(like.weapon),
             psi: own.psi.or(like.psi),
             praxis: own.praxis.or(like.praxis),
@@ -253,6 +260,7 @@ impl WrittenUnit {
         let armor = number("armor", unit.armor, 0, 0, MOST_ARMOR);
         let armor_penalty = number("armor_penalty", unit.armor_penalty, 0, 0, Stat::HIGHEST);
         let psi_def = number("psi_def", unit.psi_def, 0, 0, Stat::HIGHEST);
+        let size = Size::square(number("size", unit.size, 1, 1, LARGEST_UNIT) as u8);
         let level = number("level", unit.level, 1, 1, 100);
         let side = faults.required(unit.side, String::new(), "side", place);
         let mut sheet = Sheet {
@@ -268,6 +276,7 @@ impl WrittenUnit {
             stats,
             speed: unit.speed.unwrap_or(house.speed),
             weight: unit.weight.unwrap_or(house.weight),
+            size,
             weapon: None,
             conditions: unit.is,
             pool: Pool::Fixed(Psi::ZERO),

@@ -5,12 +5,13 @@ use serde::{Deserialize, Serialize};
 use super::{areas, cover};
 use crate::{
     content::{
-        Condition, Effect, EffectSummary, Effects, Location, Mode, Score, Targeting, UnitId,
+        Condition, Effect, EffectSummary, Effects, Location, Mode, Psi, Score, Targeting, UnitId,
     },
-    grid::{Cell, Cover, Length, Point, Shape, Spot},
+    grid::{Cell, Cover, Footprint, Length, Point, Shape, Spot},
     rules::{
         command::{Target, Usage},
         events::roll::{Modifier, Why},
+        legality,
         movement::teleports,
         objects::{
             carrying::Haul,
@@ -19,7 +20,7 @@ use crate::{
         perception::senses,
         powers::zones,
         refusal::{self, Refusal},
-        state::{ALOFT, EffectId, ThingId},
+        state::{ALOFT, EffectId, Load, ThingId},
         view::{fight::View, unit::UnitView},
     },
 };
@@ -83,6 +84,15 @@ pub struct Aim {
     pub extra_dice: i32,
     pub disadvantage: bool,
     pub spares_caster: bool,
+    /// Of the origin of its area, in yards.
+    #[serde(default)]
+    pub height: i32,
+    /// The props that its knockback moves, or that come along on a teleport.
+    #[serde(default)]
+    pub props: Vec<ThingId>,
+    /// The focus slots of the power itself, where that is being sustained already.
+    #[serde(default)]
+    pub own_slots: u8,
 }
 
 impl Aim {
@@ -118,6 +128,9 @@ impl Aim {
             extra_dice: 0,
             disadvantage: false,
             spares_caster: false,
+            height: 0,
+            props: Vec::new(),
+            own_slots: 0,
         }
     }
 
@@ -125,6 +138,11 @@ impl Aim {
     pub fn spare_caster(&mut self, caster: UnitId, mode: &Mode, with: Option<&[UnitId]>) {
         self.spares_caster = mode.manifest.is_some() && !with.unwrap_or_default().contains(&caster);
         self.caught.retain(|caught| !self.spares_caster || caught.unit != caster);
+    }
+
+    /// What it carries or unmakes.
+    pub fn load(&self) -> Option<Load> {
+        if let Some(Object::Load(load)) = self.object { Some(load) } else { None }
     }
 
     pub fn cell(&self) -> Result<Cell, Refusal> {
@@ -140,7 +158,7 @@ impl Aim {
 pub fn aim(view: &View, actor: &UnitView, usage: &Usage) -> Result<Aim, Refusal> {
     let (mode, score) = view.mode(actor.id, usage.means).ok_or(Refusal::NotKnown)?;
     let score = mode.rank(score, usage.extra);
-    let from = actor.stands_at().ok_or(Refusal::Condition(Condition::DOWN))?;
+    let own = actor.filled().ok_or(Refusal::Condition(Condition::DOWN))?;
     refusal::require(
         usage.to.is_none() || mode.takes_second_point(),
         Refusal::BadTarget("it takes no second point"),
@@ -149,15 +167,19 @@ pub fn aim(view: &View, actor: &UnitView, usage: &Usage) -> Result<Aim, Refusal>
         usage.to.is_some() || !mode.needs_second_point(),
         Refusal::BadTarget("it needs a second point"),
     )?;
-    let at = usage.at.map(|target| locate(view, target)).transpose()?;
+    let at = usage.at.map(|target| locate_from(view, own, mode, target)).transpose()?;
     let at = match mode.target {
-        Targeting::Caster if at.is_some_and(|at| at != from.into()) => {
+        Targeting::Caster
+            if at.is_some_and(|at| !matches!(at, Spot::Cell(cell) if own.holds(cell))) =>
+        {
             return Err(Refusal::BadTarget("it works only on its user"));
         }
-        Targeting::Caster | Targeting::Friend => at.unwrap_or(from.into()),
+        Targeting::Caster => own.middle_cell().into(),
+        Targeting::Friend => at.unwrap_or(own.middle_cell().into()),
         _ => at.ok_or(Refusal::BadTarget("it needs a target"))?,
     };
     let to = usage.to.map(|target| locate(view, target)).transpose()?;
+    let from = own.nearest_to(at.point().cell());
     let mut aim = Aim {
         at,
         extra_dice: mode.manifest.map_or(usage.extra as i32, |_| 0),
@@ -179,6 +201,12 @@ pub fn aim(view: &View, actor: &UnitView, usage: &Usage) -> Result<Aim, Refusal>
         Targeting::Point | Targeting::Cell | Targeting::Object => {}
     }
     if let Some(area) = &mode.area {
+        if matches!(area.at(score), Shape::Burst(_))
+            && usage.means.power().is_some()
+            && !mode.is_attack()
+        {
+            aim.target = aim.target.or_else(|| unit_behind_walls(view, actor, &aim));
+        }
         areas::spread(view, actor, area.at(score), to, &mut aim)?;
         aim.spare_caster(actor.id, mode, usage.with.as_deref());
     }
@@ -209,6 +237,34 @@ pub fn locate(view: &View, target: Target) -> Result<Spot, Refusal> {
             .ok_or(Refusal::BadTarget("that is not lying anywhere")),
         Target::Spot(spot) => spot.is_near_a_map().then_some(spot).ok_or(Refusal::OffMap),
     }
+}
+
+/// As [`locate`]. Of a unit or a prop that is named or picked, it is the cell nearest the actor's `own`.
+fn locate_from(view: &View, own: Footprint, mode: &Mode, target: Target) -> Result<Spot, Refusal> {
+    let spot = locate(view, target)?;
+    let body = match (target, mode.target) {
+        (Target::Unit(unit), _) => view.unit(unit).footprint(),
+        (Target::Thing(thing), _) => view.thing(thing).footprint(),
+        (Target::Spot(Spot::Cell(cell)), Targeting::Creature | Targeting::Friend) => {
+            view.standing_at(cell).and_then(UnitView::footprint)
+        }
+        (Target::Spot(Spot::Cell(cell)), Targeting::Object) => view
+            .standing_at(cell)
+            .and_then(UnitView::footprint)
+            .or_else(|| view.thing(view.prop_at(cell)?).footprint()),
+        (Target::Spot(_), _) => None,
+    };
+    Ok(body.map_or(spot, |body| own.nearest_pair(body).1.into()))
+}
+
+/// The unit aimed at, if its place is known and a burst can be centred on it with no line.
+fn unit_behind_walls(view: &View, actor: &UnitView, aim: &Aim) -> Option<UnitId> {
+    let cell = aim.cell().ok().filter(|_| {
+        actor.traits.is_unsighted() && !view.map.has_clear_path(aim.from.into(), aim.at)
+    })?;
+    let unit = view.standing_at(cell)?;
+    let is_located = view.knowledge_of(actor.team()).sightings[unit.id.0].is_located();
+    (is_located && senses::reaches_unsighted(view, actor, cell, unit.height)).then_some(unit.id)
 }
 
 fn check_range(view: &View, actor: &UnitView, mode: &Mode, aim: &Aim) -> Result<(), Refusal> {
@@ -246,7 +302,9 @@ pub(crate) fn check_sight(view: &View, actor: &UnitView, cell: Cell) -> Result<(
     if senses::sees_cell(view, actor, cell) {
         return Ok(());
     }
-    let walled = actor.at.is_some_and(|from| view.map.wall_cover(from, cell) == Cover::Total);
+    let walled = actor
+        .footprint()
+        .is_some_and(|own| own.cells().all(|from| view.map.wall_cover(from, cell) == Cover::Total));
     Err(if walled { Refusal::TotalCover } else { Refusal::Unseen })
 }
 
@@ -266,25 +324,34 @@ pub fn aim_at_creature(
         Refusal::BadTarget("it needs someone else"),
     )?;
     refusal::require(
-        mode.target != Targeting::Friend || target.is_willing_for(actor),
+        !mode.links || (target.id != actor.id && (target.pool.full > Psi::ZERO)),
+        Refusal::BadTarget("it needs another unit that has psi"),
+    )?;
+    let is_rescue = || {
+        target.side() == actor.team() && mode.has(|effect| matches!(effect, Effect::Cleanse(conditions) if conditions.contains(&Condition::DOMINATED)))
+    };
+    refusal::require(
+        mode.target != Targeting::Friend || target.is_willing_for(actor) || is_rescue(),
         Refusal::BadTarget("it works only on the willing"),
     )?;
     let located = view.knowledge_of(actor.team()).sightings[target.id.0].is_located();
     let unsighted =
         !mode.is_attack() && located && senses::reaches_unsighted(view, actor, cell, target.height);
     let pierces = senses::ignores_partial_cover(view, actor, target);
-    let cover = match cover::between(view, aim.from, cell) {
+    let cover = match cover::of_unit(view, actor, target) {
         Cover::Total if unsighted => Cover::None,
         Cover::Total => return Err(Refusal::TotalCover),
         _ if pierces => Cover::None,
         cover => cover,
     };
     refusal::require(
-        !mode.sight || unsighted || pierces || senses::sees_occupant(view, actor, cell),
+        !mode.sight || unsighted || pierces || senses::sees_unit(view, actor, target),
         Refusal::Unseen,
     )?;
     refusal::require(
-        mode.range.is_some() || mode.sight || view.map.can_touch(aim.from, cell),
+        mode.range.is_some()
+            || mode.sight
+            || target.footprint().is_some_and(|body| legality::can_touch(view, actor, body)),
         Refusal::TotalCover,
     )?;
     refusal::require(!senses || !view.map.has_gold_between(aim.from, cell), Refusal::TotalCover)?;
@@ -353,11 +420,12 @@ fn openings(view: &View, attacker: &UnitView, target: &UnitView) -> Vec<Modifier
 
 pub fn has_disadvantage(view: &View, attacker: &UnitView, mode: &Mode) -> bool {
     let crowds = |enemy: &UnitView| {
-        let beside = attacker.at.filter(|&at| {
-            enemy.at.is_some_and(|from| from.touches(at))
-                && (enemy.height - attacker.height).abs() < ALOFT
-        });
-        beside.is_some_and(|at| enemy.can_act() && senses::sees_occupant(view, enemy, at))
+        let is_beside = attacker
+            .footprint()
+            .zip(enemy.footprint())
+            .is_some_and(|(own, theirs)| own.touches(theirs))
+            && (enemy.height - attacker.height).abs() < ALOFT;
+        is_beside && enemy.can_act() && senses::sees_unit(view, enemy, attacker)
     };
     attacker.traits.conditions.any(|rules| rules.disadvantage)
         || (mode.is_ranged() && view.enemies_of(attacker.id).any(crowds))

@@ -3,18 +3,21 @@
 use super::{
     aiming::{Aim, Caught},
     cover,
+    cover::Line,
 };
 use crate::{
-    grid::{Area, AreaError, Cell, Length, Shape, Spot},
+    grid::{Area, AreaError, Cell, Cover, GridRules, Length, Shape, Spot},
     rules::{
+        ThingId, UnitId, knockback,
         powers::zones,
         refusal::{self, Refusal},
+        state::ALOFT,
         view::{fight::View, unit::UnitView},
     },
 };
 
 /// How high a wall that a power raises stands.
-const WALL_HEIGHT: Length = Length::feet(10);
+pub(super) const WALL_HEIGHT: Length = Length::feet(10);
 
 /// Places `shape` where `aim` points, and fills in what it catches.
 pub(crate) fn spread(
@@ -52,15 +55,17 @@ pub fn lay(
         if aim.target.is_some() && shape.is_centred() { at } else { from },
         at,
     )?;
-    let height = match (shape, area.origin) {
-        (Shape::Cone(_) | Shape::Line(_), _) => caster_height,
-        (Shape::Burst(_), Spot::Cell(cell)) if !aim.effects.summary().lasts => {
-            view.standing_at(cell).map_or(0, |unit| unit.height)
-        }
-        _ => 0,
+    let height_at = |spot: Spot| match spot {
+        Spot::Cell(cell) => view.standing_at(cell).map_or(0, |unit| unit.height),
+        Spot::Corner(_) => 0,
+    };
+    aim.height = match shape {
+        Shape::Cone(_) | Shape::Line(_) => caster_height,
+        Shape::Burst(_) => height_at(area.origin),
+        Shape::Dome(_) | Shape::Run(_) => 0,
     };
     let aimed = aim.caught.first().cloned();
-    catch(view, shape, &area, height, aim);
+    catch(view, shape, &area, Some((at, height_at(at))), aim);
     // An attack on the unit at its centre still has that unit's cover to get past.
     for caught in &mut aim.caught {
         caught.cover = aimed
@@ -74,7 +79,7 @@ pub fn lay(
 
 /// Whether an area that starts `rise` yards above or below a cell reaches it.
 pub(crate) fn reaches_height(
-    view: &View,
+    grid: &GridRules,
     shape: Shape,
     origin: Spot,
     cell: Cell,
@@ -83,15 +88,38 @@ pub(crate) fn reaches_height(
     let rise = Length::yards(rise.abs().into());
     match shape {
         Shape::Run(_) => rise <= WALL_HEIGHT,
-        _ => {
-            rise == Length::ZERO
-                || view.map.grid.within_rising(origin, cell.into(), rise, shape.length())
-        }
+        _ => rise == Length::ZERO || grid.within_rising(origin, cell.into(), rise, shape.length()),
     }
 }
 
-/// Fills `aim` in with all that an area catches, starting `height` yards up.
-pub(crate) fn catch(view: &View, shape: Shape, area: &Area, height: i32, aim: &mut Aim) {
+/// Whether a cone or a line holds a point, where `way` and `offset` each run from its origin and rise by some yards.
+fn is_on_course(
+    grid: &GridRules,
+    shape: Shape,
+    way: ((i64, i64), i32),
+    offset: ((i64, i64), i32),
+) -> bool {
+    let (((x, y), rise), ((dx, dy), own_rise)) = (way, offset);
+    match shape {
+        _ if (rise, own_rise) == (0, 0) => true,
+        Shape::Cone(_) => grid.in_round_cone(way, offset),
+        Shape::Line(_) => {
+            let (along, whole) = (x * dx + y * dy, x * x + y * y);
+            (i64::from(own_rise) * whole - i64::from(rise) * along).abs() < i64::from(ALOFT) * whole
+        }
+        Shape::Burst(_) | Shape::Dome(_) | Shape::Run(_) => true,
+    }
+}
+
+/// Fills `aim` in with all that an area catches. `towards` is what it is aimed at, and how high that is.
+pub(crate) fn catch(
+    view: &View,
+    shape: Shape,
+    area: &Area,
+    towards: Option<(Spot, i32)>,
+    aim: &mut Aim,
+) {
+    let (grid, height) = (&view.map.grid, aim.height);
     // A wall or a dome appears where it is, so nothing stands between it and anyone.
     let spreads = !matches!(shape, Shape::Run(_) | Shape::Dome(_));
     // An origin on a corner counts as in the cell on its caster's side.
@@ -100,18 +128,59 @@ pub(crate) fn catch(view: &View, shape: Shape, area: &Area, height: i32, aim: &m
         corner => area.eye.nudged(corner.offset_to(aim.from.into())).cell(),
     };
     let bounds = view.map.grid.reach(shape.length());
-    let catch = |unit: &UnitView| {
-        let at = unit.stands_at().filter(|&at| bounds.holds(area.origin, at.into()))?;
-        let from_walls = area
-            .cover_at(at)
-            .filter(|_| reaches_height(view, shape, area.origin, at, unit.height - height))?;
-        let mut caught = Caught::in_the_open(unit.id);
-        if spreads {
-            caught.cover = cover::with_things(view, from_walls, area.origin, at);
-            caught.barriers = zones::barriers_between(view, (source, height), (at, unit.height));
-        }
-        Some(caught)
+    // The cover that walls give a point of the area.
+    let walls_at = |cell: Cell, up: i32| {
+        let is_on_course = |(at, aimed): (Spot, i32)| {
+            is_on_course(
+                grid,
+                shape,
+                (area.origin.offset_to(at), aimed - height),
+                (area.origin.offset_to(cell.into()), up - height),
+            )
+        };
+        let from_walls = bounds.holds(area.origin, cell.into()).then(|| area.cover_at(cell))?;
+        from_walls.filter(|_| {
+            reaches_height(grid, shape, area.origin, cell, up - height)
+                && towards.is_none_or(is_on_course)
+        })
     };
+    let catch = |unit: &UnitView| {
+        let cover_in = |cell: Cell| {
+            let (from_walls, line) = (
+                walls_at(cell, unit.height)?,
+                Line { from: area.origin, to: cell, heights: (height, unit.height) },
+            );
+            Some((
+                if spreads {
+                    cover::along(view, line, from_walls, UnitId::SOMEONE)
+                } else {
+                    Cover::None
+                },
+                cell,
+            ))
+        };
+        let (cover, cell) = unit
+            .filled()?
+            .cells()
+            .filter_map(cover_in)
+            .min_by_key(|&(cover, cell)| (cover, cell.square_to(source)))?;
+        let barriers = if spreads {
+            zones::barriers_between(view, (source, height), (cell, unit.height))
+        } else {
+            Vec::new()
+        };
+        Some(Caught { cover, barriers, ..Caught::in_the_open(unit.id) })
+    };
+    if aim.effects.summary().pushes {
+        let is_blown = |&id: &ThingId| {
+            view.thing(id).weight <= knockback::HEAVIEST_BLOWN
+                && view
+                    .thing(id)
+                    .filled()
+                    .is_some_and(|prop| prop.cells().any(|cell| walls_at(cell, 0).is_some()))
+        };
+        aim.props = (0..view.things.len()).map(ThingId).filter(is_blown).collect();
+    }
     aim.caught = view.units.iter().filter_map(catch).collect();
     let crossed = zones::barriers(view).filter(|barrier| {
         let around_source = barrier.holds(source, height);

@@ -1,14 +1,19 @@
 //! What is added to each kind of roll, and what is taken from damage.
 
+use serde::{Deserialize, Serialize};
+
 use super::aiming::{Aim, Caught};
 use crate::{
     content::{
-        Ability, Attribute, DamageKind, Discipline, Effect, Focus, Gift, Resistance, Score, Stat,
+        Ability, Attribute, Condition, DamageKind, Discipline, Effect, Focus, Gift, Resistance,
+        Score, Stat,
     },
     dice::Dice,
     grid::Length,
     rules::{
         events::roll::{Modifier, Why},
+        movement::space::Placed,
+        state::Sustained,
         view::{fight::View, unit::UnitView},
     },
 };
@@ -17,7 +22,7 @@ use crate::{
 pub const BASE_FORCE: i32 = 12;
 
 /// A sum that remembers its terms, for the log.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Bonus(pub Vec<Modifier>);
 
 impl Bonus {
@@ -127,6 +132,17 @@ pub fn for_test(
     let psi_def = |by: Option<Discipline>| {
         i32::from(by.is_some_and(Discipline::meets_psi_def)) * view.unit(caught.unit).traits.psi_def
     };
+    let against_stun = |bonus: Bonus| {
+        let is_stun = |effect: &Effect| {
+            matches!(effect, Effect::Inflict { condition: Condition::STUNNED, .. })
+        };
+        let stuns = effect.branch(true).is_some_and(|won| won.iter().any(is_stun));
+        if stuns {
+            bonus.with_changes(view, view.unit(caught.unit), Attribute::StunRoll)
+        } else {
+            bonus
+        }
+    };
     match effect {
         Effect::Attack { adds, by, .. } => {
             let own = match (adds, by) {
@@ -136,7 +152,9 @@ pub fn for_test(
             };
             let base = Bonus::default().with(Why::Base, by.map_or(0, |_| BASE_FORCE));
             (
-                for_attack(view, actor, own).with_all(&aim.edge).with_all(&caught.openings),
+                for_attack(view, actor, own, aim.own_slots)
+                    .with_all(&aim.edge)
+                    .with_all(&caught.openings),
                 base.with_all(&for_defence(view, caught).0).with(Why::PsiDef, psi_def(*by)),
             )
         }
@@ -146,18 +164,19 @@ pub fn for_test(
             let save = for_check(view, unit, *stat)
                 .with(Why::Cover, cover)
                 .with(Why::PsiDef, psi_def(*by));
-            (force(actor, *by, aim.score), save.with_changes(view, unit, Attribute::Save))
+            (
+                force(actor, *by, aim.score),
+                against_stun(save.with_changes(view, unit, Attribute::Save)),
+            )
         }
         Effect::Contest { against, .. } => (
-            for_power(view, actor, aim.score).with_all(&aim.edge),
-            for_resistance(view, caught, against),
+            for_contest(view, actor, aim, view.unit(caught.unit).opposes(actor)),
+            against_stun(for_resistance(view, caught, against)),
         ),
         Effect::Check { stat, skilled, touching, .. } => {
             let other = view.unit(caught.unit);
             let beside = other.id != actor.id
-                && other
-                    .at
-                    .is_some_and(|at| view.is_in_range(actor, at, other.height, Length::ZERO));
+                && Placed::unit(other).is_some_and(|body| view.reaches(actor, body, Length::ZERO));
             let bonus = for_check(view, actor, *stat)
                 .with(Why::Score, i32::from(*skilled) * aim.score.get());
             (bonus.with(Why::Touching, i32::from(beside) * i32::from(*touching)), Bonus::default())
@@ -166,14 +185,40 @@ pub fn for_test(
     }
 }
 
-/// `own` is the roll of the weapon or the power.
-fn for_attack(view: &View, attacker: &UnitView, own: Bonus) -> Bonus {
-    let house = view.house();
+/// The roll of a use in a contest, with a unit that `is_hostile` or not.
+pub(crate) fn for_contest(view: &View, caster: &UnitView, aim: &Aim, is_hostile: bool) -> Bonus {
+    let own = for_power(view, caster, aim.score).with_all(&aim.edge);
+    if is_hostile { hindered(view, caster, own, aim.own_slots) } else { own }
+}
+
+/// The roll of a sustained power against a hostile unit.
+pub(crate) fn for_sustained(view: &View, power: &Sustained) -> Bonus {
+    let caster = view.unit(power.caster);
+    hindered(view, caster, for_power(view, caster, power.score), power.focus.slots())
+}
+
+/// `own`, less whatever takes from the unit's attacks.
+fn hindered(view: &View, unit: &UnitView, mut own: Bonus, own_slots: u8) -> Bonus {
+    own.0.extend(
+        for_attack(view, unit, Bonus::default(), own_slots)
+            .0
+            .into_iter()
+            .filter(|modifier| modifier.amount < 0),
+    );
+    own
+}
+
+/// `own` is the roll of the weapon or the power, which is not hindered by the slots that it holds itself.
+fn for_attack(view: &View, attacker: &UnitView, own: Bonus, own_slots: u8) -> Bonus {
     let winded =
         attacker.traits.disabled.iter().any(|location| !location.is_arm() && !location.is_leg());
-    own.less_for_focus(attacker)
-        .with(Why::Disabled, -i32::from(winded) * house.maimed_penalty)
-        .with_changes(view, attacker, Attribute::Attack)
+    let own =
+        if attacker.concentration.slots > own_slots { own.less_for_focus(attacker) } else { own };
+    own.with(Why::Disabled, -i32::from(winded) * view.house().maimed_penalty).with_changes(
+        view,
+        attacker,
+        Attribute::Attack,
+    )
 }
 
 pub fn for_defence(view: &View, caught: &Caught) -> Bonus {

@@ -76,7 +76,14 @@ pub(crate) fn run_down(
         for timer in afflictions.timers().filter(|timer| timer.source == source) {
             timer.rounds -= 1;
         }
-        afflictions.cure(unit, referee, has_run_out);
+        // However the order has changed, a stun that has cost its turns costs no more.
+        let is_paid = |affliction: &Affliction| {
+            unit == source
+                && affliction.condition == Condition::STUNNED
+                && affliction.timer.is_some_and(|timer| timer.term == TimerPhase::Served)
+        };
+        afflictions
+            .cure(unit, referee, |affliction| has_run_out(affliction) || is_paid(affliction));
     }
 }
 
@@ -104,7 +111,8 @@ pub(crate) fn finish_timers(
     let Ok((traits, mut afflictions)) = units.get_mut(entities[unit]) else { return };
     afflictions.stun_proof &= traits.conditions.has(Condition::STUNNED);
     for timer in afflictions.timers().filter(|timer| timer.term == TimerPhase::Serving) {
-        timer.term = TimerPhase::Served;
+        timer.term = if timer.more_turns > 0 { TimerPhase::Owed } else { TimerPhase::Served };
+        timer.more_turns = (timer.more_turns - 1).max(0);
     }
     afflictions.cure(unit, referee, has_run_out);
 }

@@ -7,7 +7,7 @@ use super::{
     bonus::{self, BASE_FORCE, Bonus},
 };
 use crate::{
-    content::{Ability, Condition, Effect, EffectRef, UnitId},
+    content::{Ability, Condition, Discipline, Effect, EffectRef, PowerId, Talent, UnitId},
     dice::Dice,
     rules::{
         events::{
@@ -15,7 +15,7 @@ use crate::{
             roll::{Purpose, Roll, Why},
         },
         powers::casting::{self, Casts},
-        state::{Attached, EffectId, EntityIndex, KeptBy, LastingView, Turn},
+        state::{Affliction, Attached, EffectId, EntityIndex, KeptBy, LastingView, Turn},
         steps::{referee::StepInput, table::Step},
         view::fight::{View, ViewSource},
     },
@@ -61,10 +61,17 @@ pub(crate) fn roll_test(
             won
         }
         _ => {
-            let mut roll = cast.own_roll(referee).plus(bonus);
-            if !effect.is_attack() {
-                roll = cast.contest_roll.get_or_insert(roll).clone();
-            }
+            let (actor, die) = (view.unit(cast.actor), cast.own_roll(referee));
+            let both = || {
+                [false, true]
+                    .map(|is_hostile| bonus::for_contest(view, actor, &cast.aim, is_hostile))
+            };
+            let roll = die.plus(if effect.is_attack() {
+                bonus
+            } else {
+                cast.contest_bonuses.get_or_insert_with(both)[usize::from(unit.opposes(actor))]
+                    .clone()
+            });
             referee.contest(
                 if effect.is_attack() { Purpose::Attack } else { Purpose::Resist },
                 roll,
@@ -82,7 +89,9 @@ pub(crate) fn roll_test(
     let won = won && !fooled;
     let branch = effect.branch(won);
     if effect.is_attack() {
-        referee.next((!view.turn.budget.unaware.is_empty()).then_some(Step::LoseSurprise));
+        let had_surprise =
+            !view.turn.budget.unaware.is_empty() && view.turn.active() == Some(cast.actor);
+        referee.next(had_surprise.then_some(Step::LoseSurprise));
         // A hit that deals damage strains focus as it lands; one that deals none does so here.
         referee.next(
             branch
@@ -126,12 +135,24 @@ pub(crate) fn cleanse(
     casts: &mut Casts,
 ) {
     let cast = casts.current();
-    let afflictions = view
-        .unit(unit)
-        .afflictions
-        .list
-        .iter()
-        .filter(|affliction| cleansed.contains(&affliction.condition));
+    // What can end a domination can end any hostile hold of Telepathy or Illusion.
+    let is_mind_trick = |power: PowerId, caster: UnitId| {
+        let power = view.library().power(power);
+        cleansed.contains(&Condition::DOMINATED)
+            && view.unit(caster).opposes(view.unit(cast.actor))
+            && (power.talent == Some(Talent::Telepath)
+                || power.discipline.is_some_and(Discipline::meets_psi_def))
+    };
+    let is_tricked = |affliction: &Affliction| {
+        affliction
+            .cause
+            .zip(affliction.timer)
+            .is_some_and(|(cause, timer)| is_mind_trick(cause.power, timer.source))
+    };
+    let afflictions =
+        view.unit(unit).afflictions.list.iter().filter(|affliction| {
+            cleansed.contains(&affliction.condition) || is_tricked(affliction)
+        });
     let afflictions = afflictions.map(|affliction| {
         let source = affliction.timer.map(|timer| timer.source).zip(affliction.cause);
         (
@@ -142,10 +163,11 @@ pub(crate) fn cleanse(
         )
     });
     let imposes = |power: &&LastingView| {
-        power.is_on(unit)
-            && power
-                .attached
-                .is_some_and(|on| on.conditions.iter().any(|own| cleansed.contains(own)))
+        power.subjects().any(|subject| subject == unit)
+            && (is_mind_trick(power.sustained.power, power.sustained.caster)
+                || power
+                    .attached
+                    .is_some_and(|on| on.conditions.iter().any(|own| cleansed.contains(own))))
     };
     let powers = view.lasting.iter().filter(imposes).map(|power| {
         let own = power.sustained;
@@ -161,7 +183,7 @@ pub(crate) fn cleanse(
             Step::Release(own.id, unit, Ending::Escaped),
         )
     });
-    for (source, relief) in afflictions.chain(powers) {
+    for (source, relief) in Vec::from_iter(afflictions.chain(powers)) {
         let roll = cast.own_roll(referee).plus(bonus::for_power(
             view,
             view.unit(cast.actor),
@@ -206,11 +228,7 @@ pub(crate) fn roll_escape(
         return;
     };
     let Some(escape) = &attached.escape else { return };
-    let roll = referee.d20(power.caster, false).plus(bonus::for_power(
-        &view,
-        view.unit(power.caster),
-        power.score,
-    ));
+    let roll = referee.d20(power.caster, false).plus(bonus::for_sustained(&view, power));
     let bonus = bonus::for_resistance(&view, &Caught::in_the_open(unit), escape)
         .with(Why::Outrage, i32::from(attached.outraged) * view.house().outrage);
     if !referee.contest(Purpose::Escape, roll, unit, bonus) {

@@ -13,8 +13,8 @@ use crate::{
         },
         powers::casting::Casts,
         state::{
-            Affliction, Afflictions, Attached, Board, EntityIndex, Fate, Health, Identity,
-            Knowledge, Position, Scenario, Stamina, ThingId, Traits, Turn,
+            Affliction, Afflictions, Attached, Board, Body, EntityIndex, Fate, Health, Knowledge,
+            Position, Scenario, Stamina, ThingId, Traits, Turn,
         },
         steps::{referee::StepInput, table::Step},
     },
@@ -26,12 +26,12 @@ pub(crate) fn wound(
     entities: Res<EntityIndex>,
     mut units: Query<(&mut Health, &mut Afflictions)>,
     mut knowledge: ResMut<Knowledge>,
-    identities: Query<&Identity>,
+
     mut powers: Query<&mut Attached>,
 ) {
     let (unit, by, taken) = (blow.unit, blow.by, blow.amount);
     let Ok((mut health, mut afflictions)) = units.get_mut(entities[unit]) else { return };
-    let side = |unit: UnitId| identities.get(entities[unit]).ok().map(|identity| identity.side);
+
     for &(effect, _) in &entities.lasting {
         let Some(mut attached) = entities.part(effect, &mut powers) else { continue };
         if attached.bearers.contains(&unit) {
@@ -39,9 +39,6 @@ pub(crate) fn wound(
             attached.temp_hp -= spared;
             blow.change(Why::TemporaryHp, blow.amount - spared);
         }
-        let puppeteer =
-            attached.conditions.contains(&Condition::DOMINATED) && attached.bearers.contains(&by);
-        attached.outraged |= puppeteer && by != unit && side(by) == side(unit);
     }
     let Blow { amount, kind, subdual, reductions, .. } = blow;
     let was_wounded = health.is_wounded();
@@ -125,21 +122,26 @@ pub(crate) fn bleed(
 pub(crate) fn go_down(
     StepInput((unit, fate), referee): StepInput<(UnitId, Fate)>,
     (entities, board): (Res<EntityIndex>, Res<Board>),
-    mut units: Query<(&mut Health, &mut Position, &mut Afflictions)>,
+    mut units: Query<(&mut Health, &mut Position, &mut Afflictions, &Body)>,
     things: Query<&Thing>,
 ) {
-    let Ok((mut health, mut position, mut afflictions)) = units.get_mut(entities[unit]) else {
+    let Ok((mut health, mut position, mut afflictions, body)) = units.get_mut(entities[unit])
+    else {
         return;
     };
     if health.down.is_some() {
         return;
     }
     health.down = Some(fate);
-    let stays = |&cell: &_| !matches!(fate, Fate::Fallen | Fate::Escaped) && !board.0.is_pit(cell);
+    let stays = |&cell: &_| {
+        !matches!(fate, Fate::Fallen | Fate::Escaped) && !board.0.swallows(body.size.at(cell))
+    };
     *position = Position { cell: position.cell.filter(stays), height: 0 };
     afflictions.list.clear();
     referee.log(Event::Downed { unit, fate });
-    let (handling, place) = position.cell.map_or((ItemMove::Lost, Whereabouts::Gone), |cell| {
+    let ground =
+        position.cell.and_then(|at| body.size.at(at).cells().find(|&cell| !board.0.is_pit(cell)));
+    let (handling, place) = ground.map_or((ItemMove::Lost, Whereabouts::Gone), |cell| {
         (ItemMove::Dropped, Whereabouts::Ground(cell))
     });
     let holds = |&thing: &ThingId| {

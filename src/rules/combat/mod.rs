@@ -7,4 +7,5 @@ pub mod conditions;
 pub mod contests;
 pub mod cover;
 pub mod damage;
+pub mod harm;
 pub mod health;

@@ -15,7 +15,7 @@ use crate::{
             event::{Ending, Event},
             roll::Purpose,
         },
-        objects::carrying,
+        movement::space::Placed,
         perception::senses,
         powers::{
             casting::{Cast, Casts},
@@ -77,13 +77,13 @@ pub(crate) fn can_be_countered(view: &View, unit: UnitId, means: Means) -> bool 
 pub(crate) fn could_counter(view: &View, unit: &UnitView, caster: &UnitView) -> bool {
     let in_sight = |at: Cell| {
         view.is_in_range(unit, at, caster.height, UNDOING_RANGE)
-            && senses::sees_occupant(view, unit, at)
+            && senses::sees_unit(view, unit, caster)
     };
     unit.is_adept()
         && unit.can_react()
         && !unit.lacks(Ability::Powers)
         && unit.opposes(caster)
-        && caster.at.is_some_and(in_sight)
+        && caster.cell_nearest(unit).is_some_and(in_sight)
 }
 
 /// The Score that a unit has shown in a power, or else that of the power's talent.
@@ -107,13 +107,13 @@ pub fn active_effects(view: &View, cell: Cell) -> Vec<ActiveEffect> {
                 && lasting.area.is_none()
                 && lasting.carrying.is_none()
         };
-        let held = lasting.carrying.and_then(|carrying| carrying::load_place(view, carrying.load));
+        let held = lasting.carrying.and_then(|carrying| Placed::of(view, carrying.load));
         let ground = match lasting.solid {
             Some(solid) => solid.hp_at(cell).is_some(),
             None => lasting.covers(cell),
         };
         ground
-            || held.is_some_and(|(at, _)| at == cell)
+            || held.is_some_and(|body| body.place.holds(cell))
             || standing.is_some_and(|unit| on(unit) || from(unit))
     };
     let lasting = view.lasting.iter().filter(is_there).map(|lasting| {
@@ -207,7 +207,13 @@ pub(crate) fn offer_counter(
         Some((place, unit)) => {
             referee.log(Event::MayCounter { unit, by, power });
             referee.next([
-                Step::Ask(Offer { unit, attacker: by, means, is_counter: true }),
+                Step::Ask(Offer {
+                    unit,
+                    attacker: by,
+                    means,
+                    is_counter: true,
+                    is_overwatch: false,
+                }),
                 Step::OfferCounter(place + 1),
             ]);
         }

@@ -82,7 +82,7 @@ impl Reads {
             | Step::Relocate(unit, ..)
             | Step::Pass(unit) => Self::units([unit]),
             Step::Land(unit) => Self::units([unit]).and_who_stands(),
-            Step::Knockback(_, knockback) => Self::units([knockback.unit]).and_who_stands(),
+            Step::Knockback(_, knockback) => Self::units(knockback.load.unit()).and_who_stands(),
             Step::Offer(offer) => Self::units([offer.unit]).and_who_stands(),
             Step::Trigger(_, Some(ref touching)) => Self::units(touching.iter().copied()),
             Step::End(effect, _) => Self::of_ending(effect, world),
@@ -98,6 +98,8 @@ impl Reads {
             | Step::Ask(_)
             | Step::Soak(..)
             | Step::Chip(..)
+            | Step::Slide(..)
+            | Step::Outrage(_)
             | Step::Derive
             | Step::Recount
             | Step::Judge

@@ -121,6 +121,17 @@ pub enum Event {
     Dashed {
         unit: UnitId,
     },
+    Shoved {
+        unit: UnitId,
+        target: UnitId,
+    },
+    ShovedProp {
+        unit: UnitId,
+        thing: ThingId,
+    },
+    KeepsWatch {
+        unit: UnitId,
+    },
     DoorMoved {
         unit: UnitId,
         door: Door,
@@ -388,6 +399,10 @@ pub enum Event {
     },
     /// `objective` is its place in the level's list.
     ObjectiveDecided {
+        objective: usize,
+    },
+    /// It can no longer be met.
+    ObjectiveFailed {
         objective: usize,
     },
     /// No `side` is a draw.

@@ -31,6 +31,10 @@ pub fn narrate(view: &View, event: &Event) -> String {
             format!("{} {}.", view.name_of(unit), phrases::impulse(impulse))
         }
         Event::Overruled { unit, ruling } => phrases::ruling(view.name_of(unit), ruling),
+        Event::ObjectiveFailed { objective } => format!(
+            "This can no longer be done: {}",
+            describe_objective(view, &view.scenario.objectives[objective])
+        ),
         Event::ObjectiveDecided { objective } => format!(
             "It is decided by this: {}",
             describe_objective(view, &view.scenario.objectives[objective])
@@ -49,6 +53,9 @@ pub fn narrate(view: &View, event: &Event) -> String {
         Event::Moved { unit, motion, from, ref path } => {
             phrases::movement(view, unit, motion, from, path)
         }
+        Event::Shoved { unit, target } => say!("{unit} shoves {target}.", unit, target),
+        Event::ShovedProp { unit, thing } => say!("{unit} shoves the {thing}.", unit, thing),
+        Event::KeepsWatch { unit } => say!("{unit} goes on overwatch.", unit),
         Event::Dashed { unit } => say!("{unit} dashes.", unit),
         Event::Halted { unit } => say!("{unit} stops short, on finding an enemy.", unit),
         Event::Collided { unit, target: Some(target) } => {

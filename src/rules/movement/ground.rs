@@ -2,8 +2,9 @@
 
 use crate::{
     content::Effect,
-    grid::{Cell, Cover, Footing},
+    grid::{Cell, Cover, Footing, Map},
     rules::{
+        movement::space::Placed,
         powers::zones,
         refusal::{self, Refusal},
         state::LastingView,
@@ -13,49 +14,53 @@ use crate::{
 
 /// How a step looks to a unit that makes it.
 pub(crate) fn footing(view: &View, unit: &UnitView, from: Cell, to: Cell) -> Footing {
-    let fenced = |barrier: &LastingView| {
-        let (inside, stays) = (barrier.holds(from, unit.height), barrier.holds(to, unit.height));
-        inside != stays
-            && !(inside && barrier.soak.is_some_and(|soak| soak.enclosed.contains(&unit.id)))
-    };
-    let passable = || {
-        if unit.is_aloft() {
-            view.map.lets_fly(from, to)
-        } else {
-            view.prop_at(to).is_none() && view.map.lets_walk(from, to)
-        }
-    };
-    if view.units.iter().any(|other| other.at == Some(to) && other.stands() && other.opposes(unit))
-        || zones::barriers(view).any(fenced)
-        || !passable()
+    let (body, next) = (Placed::unit_at(unit, from), Placed::unit_at(unit, to));
+    let closed_over_it =
+        |barrier: &LastingView| barrier.soak.is_some_and(|soak| soak.enclosed.contains(&unit.id));
+    if body.solid_met(view, to).is_some()
+        || (!body.is_aloft() && next.is_over_a_pit(view))
+        || next.units_over(view).any(|other| other.opposes(unit) && body.is_level_with(other))
+        || body.is_fenced(view, next, closed_over_it)
     {
         return Footing::Barred;
     }
     // A hazard acts once a turn, so more steps inside one add nothing.
     let entered = zones::hazards_met(view, unit, Some(from), to)
-        .filter(|zone| !zone.holds(from, unit.height));
+        .filter(|zone| zone.area.is_none_or(|area| !area.reaches(body.place, body.height)));
     Footing::Open { harm: entered.map(harm_of).sum() }
 }
 
-/// Whether someone could be put in a cell: on the ground, or `aloft`.
-pub fn check_free(view: &View, cell: Cell, aloft: bool) -> Result<(), Refusal> {
-    refusal::require(view.standing_at(cell).is_none(), Refusal::Occupied)?;
-    let room = if aloft {
-        view.map.has_room(cell)
-    } else {
-        view.map.has_footing(cell) && view.prop_at(cell).is_none()
-    };
-    refusal::require(room, Refusal::NoFooting)
+/// Whether a body could be put where it is placed.
+pub fn check_room(view: &View, body: Placed) -> Result<(), Refusal> {
+    refusal::require(body.is_alone(view), Refusal::Occupied)?;
+    refusal::require(has_room(view, body), Refusal::NoFooting)
 }
 
-/// The free cells up to `reach` steps from `cell` and on its side of any wall, nearest first.
-pub(crate) fn free_cells_near(view: &View, cell: Cell, reach: i64) -> Vec<Cell> {
+/// As [`check_room`], whoever else is there.
+pub(crate) fn has_room(view: &View, body: Placed) -> bool {
+    if body.is_aloft() {
+        view.map.fits(body.place)
+    } else {
+        view.map.bears(body.place) && body.prop_met(view).is_none()
+    }
+}
+
+/// The cells up to `reach` steps from a body, and on its side of any wall, where it could be put. The nearest come first.
+pub(crate) fn free_cells_near(view: &View, body: Placed, reach: i64) -> Vec<Cell> {
+    let cell = body.place.first;
     let suits = |&near: &Cell| {
-        check_free(view, near, false).is_ok() && view.map.wall_cover(cell, near) != Cover::Total
+        check_room(view, body.at(near)).is_ok() && view.map.wall_cover(cell, near) != Cover::Total
     };
     let mut cells: Vec<Cell> = view.map.cells_around(cell, reach).filter(suits).collect();
     cells.sort_by_key(|near| near.square_to(cell));
     cells
+}
+
+/// The nearest of [`free_cells_near`], however far that is.
+pub(crate) fn nearest_free_cell(view: &View, body: Placed) -> Option<Cell> {
+    [1, 4, Map::LARGEST as i64]
+        .into_iter()
+        .find_map(|reach| free_cells_near(view, body, reach).first().copied())
 }
 
 /// Orders hazards by how bad they are: twice their mean damage, and at least 1.

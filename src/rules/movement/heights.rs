@@ -5,13 +5,14 @@ use bevy::ecs::prelude::*;
 use super::ground;
 use crate::{
     content::{Condition, Gift, Score, Stat, UnitId},
-    grid::{Length, Map},
+    grid::{Cell, Length},
     rules::{
         combat::{bonus, damage::Blow},
         events::{
             event::{Event, Motion},
             roll::{Purpose, Why},
         },
+        movement::space::Placed,
         powers::casting::Casts,
         state::{ALOFT, EntityIndex, Fate, Position, Turn},
         steps::{referee::StepInput, table::Step},
@@ -21,6 +22,11 @@ use crate::{
 
 /// A fall deals its dice for each of these.
 const FALL_STEP: Length = Length::feet(10);
+
+/// How many times a fall from some yards up deals its dice.
+pub(crate) fn fall_dice(height: i32) -> i32 {
+    Length::yards(height.into()).count_of(FALL_STEP) as i32
+}
 
 pub(crate) fn climb(
     StepInput((unit, yards), referee): StepInput<(UnitId, i32)>,
@@ -46,29 +52,35 @@ pub(crate) fn set_height(
     }
 }
 
-/// A unit in the air with nothing to hold it up comes down, beside whatever it cannot stand on.
+/// A unit with nothing to hold it up comes down, beside whatever it cannot stand on.
 pub(crate) fn fall_if_unsupported(
     StepInput(id, referee): StepInput<UnitId>,
     view: &View,
     _: &mut Casts,
 ) {
     let unit = view.unit(id);
-    let Some(at) = unit.stands_at().filter(|_| unit.height > 0 && !unit.is(Condition::CARRIED))
+    let Some(body) =
+        Placed::unit(unit).filter(|_| !unit.is(Condition::CARRIED)).map(Placed::on_the_ground)
     else {
         return;
     };
-    let firm = view.map.has_footing(at) && view.prop_at(at).is_none();
+    let firm = ground::has_room(view, body);
+    if firm && unit.height == 0 {
+        return;
+    }
     if unit.traits.can_float() {
         return referee.next((!firm && !unit.is_aloft()).then_some(Step::SetHeight(id, ALOFT)));
     }
     referee.log(Event::Fell { unit: id, yards: unit.height });
     let mut steps = vec![Step::SetHeight(id, 0)];
     if !firm {
-        let over_pit = view.map.is_pit(at);
-        let reaches = if over_pit { &[1][..] } else { &[1, 4, Map::LARGEST as i64] };
-        let beside = reaches
-            .iter()
-            .find_map(|&reach| ground::free_cells_near(view, at, reach).first().copied());
+        let over_pit = body.is_over_a_pit(view);
+        let is_ledge = |&cell: &Cell| body.obstruction(view, cell).is_none();
+        let beside = if over_pit {
+            ground::free_cells_near(view, body, 1).into_iter().find(is_ledge)
+        } else {
+            ground::nearest_free_cell(view, body)
+        };
         match beside.filter(|_| {
             !over_pit
                 || referee.check(
@@ -82,7 +94,7 @@ pub(crate) fn fall_if_unsupported(
             None => return referee.first(Step::Down(id, Fate::Fallen)),
         }
     }
-    let drops = Length::yards(unit.height.into()).count_of(FALL_STEP) as i32;
+    let drops = fall_dice(unit.height);
     if drops > 0 {
         let mut blow = Blow::physical(
             id,

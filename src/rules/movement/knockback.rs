@@ -1,107 +1,133 @@
-//! Knockback: where it takes a unit, and its collisions and pits.
+//! Knockback: where it takes a unit or a prop, and its collisions and pits.
 
 use std::cmp::Reverse;
 
-use bevy::ecs::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use super::{
+    space::{Obstruction, Placed},
+    walking,
+};
 use crate::{
-    content::{Condition, Score, UnitId},
-    grid::{Cell, Direction, Length, Spot, Terrain, Travel},
+    content::{Condition, Effect, Score, UnitId, Weight, Whereabouts},
+    grid::{Cell, Direction, Length, Spot, Travel},
     rules::{
+        ThingId,
         combat::{aiming::Aim, damage::Blow},
         events::{
-            event::{Event, Motion},
+            event::{Event, ItemMove, Motion},
             roll::Purpose,
         },
         powers::{casting::Casts, zones},
-        state::{Fate, Scenario},
+        state::{Fate, Load},
         steps::{referee::StepInput, table::Step},
         view::fight::View,
     },
 };
 
+/// The heaviest prop that an area's knockback moves.
+pub(crate) const HEAVIEST_BLOWN: Weight = Weight::pounds(500);
+/// A prop deals its dice once, and once more for each doubling of this.
+const LIGHT_PROP: Weight = Weight::pounds(100);
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Knockback {
-    pub unit: UnitId,
+    pub load: Load,
     pub direction: Direction,
     pub steps: u32,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum KnockbackEnd {
     /// It went the whole way.
     Clear,
-    /// Stopped short by terrain, a prop, a barrier or the edge of the map, in this cell.
-    Wall(Cell),
-    Unit(UnitId),
+    Stopped(Obstruction),
     Pit,
 }
 
-/// Turns distances into shoves away from an aim's origin, the farthest unit first; or for a
-/// pull towards its caster, the nearest first.
+/// Turns distances into knockback away from an aim's origin, the farthest first; or for a
+/// pull towards its caster, the nearest first. The props in its area go as far as it can push.
 pub fn in_order(view: &View, aim: &Aim, pushes: &[(UnitId, Length)]) -> Vec<Knockback> {
-    let knockback = |&(unit, distance): &(UnitId, Length)| {
-        of_unit(view, unit, distance, (aim.origin, aim.from), aim.effects.summary().pulls)
-    };
-    let mut knockbacks: Vec<_> = pushes.iter().filter_map(knockback).collect();
-    knockbacks.sort_by_key(|&(nearness, knockback)| (nearness, knockback.unit));
+    let props = aim.props.iter().filter_map(|&prop| Some((Load::Thing(prop), farthest_push(aim)?)));
+    let all = pushes.iter().map(|&(unit, distance)| (Load::Unit(unit), distance)).chain(props);
+    let mut knockbacks: Vec<_> = all
+        .filter_map(|(load, distance)| {
+            of(view, load, distance, (aim.origin, aim.from), aim.effects.summary().pulls)
+        })
+        .collect();
+    knockbacks.sort_by_key(|&(nearness, knockback)| (nearness, knockback.load.unit()));
     knockbacks.into_iter().map(|(_, knockback)| knockback).collect()
 }
 
-/// One unit's shove, after what orders it among others.
-pub fn of_unit(
+pub(crate) fn farthest_push(aim: &Aim) -> Option<Length> {
+    let distance = |effect: &Effect| {
+        if let Effect::Push(distance) | Effect::Pull(distance) = effect {
+            Some(*distance.at(aim.rank))
+        } else {
+            None
+        }
+    };
+    Effect::flatten(&aim.effects).into_iter().filter_map(distance).max()
+}
+
+/// One body's knockback, with its sort key. What a power carries stays in its grip.
+pub fn of(
     view: &View,
-    unit: UnitId,
+    load: Load,
     distance: Length,
     (origin, caster): (Spot, Cell),
     pulls: bool,
 ) -> Option<(Reverse<i64>, Knockback)> {
-    let at = Spot::Cell(
-        view.unit(unit).stands_at().filter(|_| !view.unit(unit).is(Condition::CARRIED))?,
-    );
-    let (dx, dy) = if pulls { at.offset_to(caster.into()) } else { origin.offset_to(at) };
-    let direction = Direction::nearest((dx, dy))
-        .or_else(|| Direction::nearest(Spot::Cell(caster).offset_to(at)))?;
+    let place = Placed::of(view, load).filter(|_| !is_carried(view, load))?.place;
+    let from_caster = place.offset_from(caster.into());
+    let (dx, dy) = if pulls { (-from_caster.0, -from_caster.1) } else { place.offset_from(origin) };
+    let direction = Direction::nearest((dx, dy)).or_else(|| Direction::nearest(from_caster))?;
     let fits = |&steps: &u32| {
-        view.map.grid.affords(Travel::default().plus(steps, direction.is_diagonal()), distance)
+        steps == 1
+            || view
+                .map
+                .grid
+                .affords(Travel::default().plus(steps, direction.is_diagonal()), distance)
     };
     let across_the_map = view.map.width().max(view.map.height()).unsigned_abs();
-    let most =
-        if pulls { caster.steps_to(at.point().cell()).saturating_sub(1) } else { across_the_map };
+    let most = if pulls {
+        caster.steps_to(place.nearest_to(caster)).saturating_sub(1)
+    } else {
+        across_the_map
+    };
     let steps = (1..=most).take_while(fits).last()?;
     Some((
         Reverse((dx * dx + dy * dy) * if pulls { -1 } else { 1 }),
-        Knockback { unit, direction, steps },
+        Knockback { load, direction, steps },
     ))
 }
 
-/// The cells that a shove would take its unit through, and what ends it.
+pub(crate) fn is_carried(view: &View, load: Load) -> bool {
+    load.unit().is_some_and(|unit| view.unit(unit).is(Condition::CARRIED))
+        || view.lasting.iter().any(|power| power.carries(load))
+}
+
+/// The cells that knockback would take the top left of its body through, and what ends it.
 pub fn trace(view: &View, knockback: Knockback) -> (Vec<Cell>, KnockbackEnd) {
-    let (unit, mut path) = (view.unit(knockback.unit), Vec::new());
-    let Some(mut at) = unit.stands_at() else {
-        return (path, KnockbackEnd::Clear);
-    };
+    let (mut path, mut end) = (Vec::new(), KnockbackEnd::Clear);
+    let Some(mut body) = Placed::of(view, knockback.load) else { return (path, end) };
     for _ in 0..knockback.steps {
-        let next = at.step(knockback.direction);
-        let passable = if unit.is_aloft() {
-            view.map.lets_fly(at, next)
-        } else {
-            view.map.lets_pass(at, next) && view.prop_at(next).is_none()
-        };
-        if !passable || zones::is_fenced(view, (at, unit.height), (next, unit.height)) {
-            return (path, KnockbackEnd::Wall(next));
-        }
-        if let Some(other) = view.standing_at(next) {
-            return (path, KnockbackEnd::Unit(other.id));
+        let next = body.place.first.step(knockback.direction);
+        if let Some(obstruction) = body.obstruction(view, next) {
+            end = KnockbackEnd::Stopped(obstruction);
+            break;
         }
         path.push(next);
-        if !unit.is_aloft() && view.map.terrain(next) == Some(Terrain::Pit) {
+        body = body.at(next);
+        if !body.is_aloft() && body.is_over_a_pit(view) {
             return (path, KnockbackEnd::Pit);
         }
-        at = next;
     }
-    (path, KnockbackEnd::Clear)
+    // A unit passes over or under another, but does not come to rest there.
+    while knockback.load.unit().is_some()
+        && path.pop_if(|cell| !body.at(*cell).is_alone(view)).is_some()
+    {}
+    (path, end)
 }
 
 /// One step at a time, since what a unit enters may change what lies ahead.
@@ -110,45 +136,75 @@ pub(crate) fn knock_back(
     view: &View,
     _: &mut Casts,
 ) {
-    let unit = knockback.unit;
-    let Some(from) = view.unit(unit).stands_at() else { return };
-    let (path, end) = trace(view, Knockback { steps: knockback.steps.min(1), ..knockback });
-    match (path.first(), end) {
-        (Some(&to), _) => {
-            let rest = if end == KnockbackEnd::Pit {
-                Step::Down(unit, Fate::Fallen)
-            } else {
-                Step::Knockback(by, Knockback { steps: knockback.steps - 1, ..knockback })
-            };
-            referee.next([
+    let Some(body) = Placed::of(view, knockback.load) else { return };
+    let (path, end) = trace(view, knockback);
+    if let Some(&to) = path.first() {
+        let rest = Step::Knockback(by, Knockback { steps: knockback.steps - 1, ..knockback });
+        let falls = path.len() == 1 && end == KnockbackEnd::Pit;
+        return match body.load {
+            Load::Unit(unit) => referee.next([
                 Step::Relocate(unit, Motion::Push, to),
-                Step::TouchZones(unit, Some(from)),
-                rest,
-            ]);
-        }
-        (None, KnockbackEnd::Wall(cell)) => {
+                Step::TouchZones(unit, Some(body.place.first)),
+                if falls { Step::Down(unit, Fate::Fallen) } else { rest },
+            ]),
+            Load::Thing(thing) => referee.next([
+                Step::Slide(thing, to),
+                if falls {
+                    Step::Handle(by, thing, ItemMove::Lost, Whereabouts::Gone)
+                } else {
+                    rest
+                },
+            ]),
+        };
+    }
+    referee.next(
+        (!body.is_alone(view)).then(|| walking::step_aside(view, body, None)).into_iter().flatten(),
+    );
+    match (end, body.load) {
+        (KnockbackEnd::Stopped(Obstruction::Wall(cell)), Load::Unit(unit)) => {
             let ice =
                 zones::solid_at(view, cell).map(|ice| Step::Trigger(ice.id(), Some(vec![unit])));
-            referee.next([Step::Collide(by, Some(unit), None)].into_iter().chain(ice));
+            referee.next([Step::Collide(by, body.load, Vec::new())].into_iter().chain(ice));
         }
-        (None, KnockbackEnd::Unit(other)) => {
-            referee.first(Step::Collide(by, Some(unit), Some(other)))
+        (KnockbackEnd::Stopped(Obstruction::Units(others)), load) => {
+            referee.first(Step::Collide(by, load, others.into_vec()))
         }
-        (None, KnockbackEnd::Clear | KnockbackEnd::Pit) => {}
+        (KnockbackEnd::Stopped(Obstruction::Wall(_)), Load::Thing(_))
+        | (KnockbackEnd::Clear | KnockbackEnd::Pit, _) => {}
     }
 }
 
-/// One roll falls on the unit that was moving, if it was a unit, and on any `other` that it hit.
+/// How many times a prop that is pushed or steered deals the dice of a collision.
+pub fn weight_dice(view: &View, prop: ThingId) -> i32 {
+    1 + view.thing(prop).weight.count_of(LIGHT_PROP).max(1).ilog2() as i32
+}
+
+/// One roll falls on what was moving, if it is a unit, and on all that it hit.
 pub(crate) fn collide(
-    StepInput((by, unit, other), referee): StepInput<(UnitId, Option<UnitId>, Option<UnitId>)>,
-    scenario: Res<Scenario>,
+    StepInput((by, load, others), referee): StepInput<(UnitId, Load, Vec<UnitId>)>,
+    view: &View,
+    _: &mut Casts,
 ) {
-    if let Some(unit) = unit {
-        referee.log(Event::Collided { unit, target: other });
-    }
-    let amount =
-        referee.plain(Purpose::Collision, by, scenario.library.house.collision.at(Score::LOWEST));
+    let times = match load {
+        Load::Unit(unit) => {
+            let targets = others.iter().copied().map(Some).chain(others.is_empty().then_some(None));
+            targets.for_each(|target| referee.log(Event::Collided { unit, target }));
+            1
+        }
+        Load::Thing(thing) => {
+            others.iter().for_each(|&unit| referee.log(Event::Rammed { unit, thing }));
+            weight_dice(view, thing)
+        }
+    };
+    let amount = referee.plain(
+        Purpose::Collision,
+        by,
+        &view.house().collision.at(Score::LOWEST).times(times),
+    );
     referee.next(
-        unit.into_iter().chain(other).map(|unit| Step::Blow(Blow::physical(unit, by, amount))),
+        load.unit()
+            .into_iter()
+            .chain(others)
+            .map(|unit| Step::Blow(Blow::physical(unit, by, amount))),
     );
 }

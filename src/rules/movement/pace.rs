@@ -6,9 +6,8 @@ use crate::{
     grid::{Cell, Footing, Length, Routes, Search, Travel},
     rules::{
         command::Command,
-        powers::zones,
+        movement::space::Placed,
         refusal::{self, Refusal},
-        state::ALOFT,
         view::{fight::View, unit::UnitView},
     },
 };
@@ -63,6 +62,10 @@ fn movement_at(view: &View, unit: &UnitView, speed: Length) -> Result<Length, Re
 pub fn allowance(view: &View, unit: &UnitView) -> Result<Length, Refusal> {
     let allowance = movement_at(view, unit, unit.speed())?;
     refusal::require(
+        unit.height > 0 || unit.has_legs(),
+        Refusal::Hindered("both its legs are disabled"),
+    )?;
+    refusal::require(
         !unit.is_adrift(),
         Refusal::Hindered("it floats, and can move only up and down"),
     )
@@ -91,6 +94,7 @@ fn search(view: &View, unit: &UnitView, budget: Option<Length>, goal: Option<Cel
         budget,
         goal,
         aloft: unit.is_aloft(),
+        size: unit.body.size,
     };
     view.map.routes(search, |from, to| willing_footing(view, unit, from, to))
 }
@@ -119,11 +123,9 @@ pub fn move_to(view: &View, goal: Cell) -> Result<Command, Refusal> {
     }
 }
 
-fn check_vacant(view: &View, unit: &UnitView, cell: Cell) -> Result<(), Refusal> {
-    refusal::require(
-        view.standing_at(cell).is_none_or(|other| other.id == unit.id),
-        Refusal::Occupied,
-    )
+/// Whether a walk could end in a cell, for all that others care.
+pub fn check_vacant(view: &View, unit: &UnitView, cell: Cell) -> Result<(), Refusal> {
+    refusal::require(Placed::unit_at(unit, cell).is_alone(view), Refusal::Occupied)
 }
 
 /// All that the unit will have walked this turn, at the end of `path`.
@@ -159,7 +161,7 @@ pub(crate) fn check_step(
         from.steps_to(to) == 1 && willing_footing(view, unit, from, to) != Footing::Barred,
         Refusal::NoWay,
     )?;
-    let walked = view.map.after_step(walked, from, to, unit.is_aloft());
+    let walked = view.map.after_step(walked, unit.body.size.at(from), to, unit.is_aloft());
     refusal::require(view.map.grid.affords(walked, allowance), Refusal::TooFar).map(|()| walked)
 }
 
@@ -186,9 +188,7 @@ pub(crate) fn check_climb(view: &View, unit: &UnitView, yards: i32) -> Result<()
         climb <= left && view.map.grid.affords(walked, left.less(climb)),
         Refusal::TooFar,
     )?;
-    refusal::require(!zones::is_fenced(view, (at, unit.height), (at, height)), Refusal::NoWay)?;
-    refusal::require(
-        height >= ALOFT || (view.map.has_footing(at) && view.prop_at(at).is_none()),
-        Refusal::NoFooting,
-    )
+    let body = Placed::unit_at(unit, at);
+    refusal::require(!body.is_fenced(view, Placed { height, ..body }, |_| false), Refusal::NoWay)?;
+    refusal::require(ground::has_room(view, Placed { height, ..body }), Refusal::NoFooting)
 }

@@ -4,7 +4,7 @@ use bevy::ecs::prelude::*;
 
 use super::ground;
 use crate::{
-    content::{Effect, EffectRef, Mode, Targeting, UnitId},
+    content::{Effect, EffectRef, Mode, Targeting, UnitId, Weight, Whereabouts},
     grid::{Cell, Length, Spot},
     rules::{
         combat::{
@@ -12,12 +12,16 @@ use crate::{
             bonus,
         },
         command::Usage,
-        events::{event::Motion, roll::Purpose},
+        events::{
+            event::{ItemMove, Motion},
+            roll::Purpose,
+        },
+        movement::space::Placed,
         objects::object_aims,
         perception::senses,
         powers::casting::Casts,
         refusal::{self, Refusal},
-        state::Fate,
+        state::{Fate, Load},
         steps::{referee::StepInput, table::Step},
         view::{fight::View, unit::UnitView},
     },
@@ -35,14 +39,16 @@ pub fn check_landing(
         }
         _ => aiming::check_sight(view, actor, cell)?,
     }
-    ground::check_free(view, cell, actor.is_aloft())
+    refusal::require(actor.at != Some(cell), Refusal::Occupied)?;
+    ground::check_room(view, Placed::unit_at(actor, cell))
 }
 
 /// Whether `unit` is near enough to be taken along.
 pub fn can_ferry(view: &View, actor: &UnitView, unit: &UnitView, radius: Length) -> bool {
     unit.id != actor.id
+        && unit.stands()
         && unit
-            .stands_at()
+            .cell_nearest(actor)
             .is_some_and(|at| senses::mind_reaches(view, actor, at, unit.height, radius))
 }
 
@@ -54,8 +60,26 @@ pub(crate) fn choose_companions(
     aim: &mut Aim,
 ) -> Result<(), Refusal> {
     let near = |unit: &UnitView| can_ferry(view, actor, unit, radius);
+    for &prop in &usage.props {
+        let place = view
+            .things
+            .get(prop.0)
+            .and_then(|prop| prop.filled())
+            .ok_or(Refusal::BadTarget("there is no such prop"))?;
+        let is_near = place.cells().any(|cell| senses::mind_reaches(view, actor, cell, 0, radius));
+        refusal::require(is_near, Refusal::OutOfRange(radius))?;
+        if !aim.props.contains(&prop) {
+            aim.props.push(prop);
+        }
+    }
+    let cargo: Vec<Weight> = aim.props.iter().map(|&prop| view.thing(prop).weight).collect();
     let weight_with = |units: &[UnitId]| {
-        units.iter().chain([&actor.id]).map(|&unit| view.unit(unit).body.weight).sum()
+        units
+            .iter()
+            .chain([&actor.id])
+            .map(|&unit| view.unit(unit).body.weight)
+            .chain(cargo.iter().copied())
+            .sum()
     };
     let mut companions: Vec<UnitId> = Vec::new();
     for unit in &view.units {
@@ -82,19 +106,33 @@ pub(crate) fn choose_companions(
     Ok(())
 }
 
-/// Where each passenger of a teleport lands: as it stood to the caster, or as near as is free.
-pub fn landing_cells(view: &View, aim: &Aim, passengers: &[UnitId]) -> Vec<(UnitId, Cell)> {
-    let Spot::Cell(goal) = aim.at else { return Vec::new() };
-    let mut free = ground::free_cells_near(view, goal, 4);
-    free.retain(|&cell| cell != goal);
-    let landing_cell = |&unit: &UnitId| {
-        let at = view.unit(unit).at?;
-        let same_way = Cell::new(goal.x + at.x - aim.from.x, goal.y + at.y - aim.from.y);
-        let place =
-            free.iter().position(|&cell| cell == same_way).or((!free.is_empty()).then_some(0))?;
-        Some((unit, free.remove(place)))
+/// Where each passenger and prop of a teleport lands: as it stood to the caster, or as near as is free.
+pub fn landing_cells(
+    view: &View,
+    caster: &UnitView,
+    aim: &Aim,
+    passengers: &[UnitId],
+) -> Vec<(Load, Cell)> {
+    let (Spot::Cell(goal), Some(from)) = (aim.at, caster.at) else { return Vec::new() };
+    let mut taken = vec![caster.body.size.at(goal)];
+    let landing_cell = |load: Load| {
+        let body = Placed::of(view, load)?.on_the_ground();
+        let at = body.place.first;
+        let same_way = Cell::new(goal.x + at.x - from.x, goal.y + at.y - from.y);
+        let mut free = ground::free_cells_near(view, body.at(goal), 4)
+            .into_iter()
+            .filter(|&cell| taken.iter().all(|place| !place.overlaps(body.at(cell).place)));
+        let nearest = free.next()?;
+        let cell = free.find(|&cell| cell == same_way).unwrap_or(nearest);
+        taken.push(body.at(cell).place);
+        Some((load, cell))
     };
-    passengers.iter().filter_map(landing_cell).collect()
+    let loads = passengers
+        .iter()
+        .copied()
+        .map(Load::Unit)
+        .chain(aim.props.iter().copied().map(Load::Thing));
+    loads.filter_map(landing_cell).collect()
 }
 
 /// Teleports the caster with its companions, less the unwilling who resist.
@@ -109,7 +147,8 @@ pub(crate) fn ferry(
     let mut passengers = cast.aim.companions.clone();
     passengers.retain(|&unit| {
         view.unit(unit).is_willing_for(caster) || {
-            let roll = cast.own_roll(referee).plus(bonus::for_power(view, caster, cast.aim.score));
+            let roll =
+                cast.own_roll(referee).plus(bonus::for_contest(view, caster, &cast.aim, true));
             referee.contest(
                 Purpose::Resist,
                 roll,
@@ -119,19 +158,32 @@ pub(crate) fn ferry(
         }
     });
     let goal = cast.aim.at.point().cell();
-    if goal == cast.aim.from {
-        return referee.next(
+    if view.mode(caster.id, cast.means).is_some_and(|(mode, _)| mode.target == Targeting::Caster) {
+        referee.next(
             passengers.into_iter().chain([caster.id]).map(|unit| Step::Down(unit, Fate::Escaped)),
         );
+        return referee.next(
+            cast.aim
+                .props
+                .iter()
+                .map(|&prop| Step::Handle(caster.id, prop, ItemMove::Sent, Whereabouts::Gone)),
+        );
     }
-    let landing_cells: Vec<_> = [(caster.id, goal)]
+    let landings: Vec<_> = [(Load::Unit(caster.id), goal)]
         .into_iter()
-        .chain(landing_cells(view, &cast.aim, &passengers))
+        .chain(landing_cells(view, caster, &cast.aim, &passengers))
         .collect();
-    let arrivals =
-        landing_cells.iter().map(|&(unit, cell)| Step::Relocate(unit, Motion::Teleport, cell));
-    referee
-        .next(arrivals.chain(landing_cells.iter().map(|&(unit, _)| Step::TouchZones(unit, None))));
+    let arrivals = landings.iter().map(|&(load, cell)| match load {
+        Load::Unit(unit) => Step::Relocate(unit, Motion::Teleport, cell),
+        Load::Thing(prop) => {
+            Step::Handle(caster.id, prop, ItemMove::Sent, Whereabouts::Ground(cell))
+        }
+    });
+    referee.next(
+        arrivals.chain(
+            landings.iter().filter_map(|(load, _)| Some(Step::TouchZones(load.unit()?, None))),
+        ),
+    );
 }
 
 pub(crate) fn swap(

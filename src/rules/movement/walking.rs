@@ -9,8 +9,9 @@ use crate::{
     grid::Cell,
     rules::{
         events::event::{Event, Motion},
+        movement::{ground, space::Placed},
         powers::casting::Casts,
-        state::{ALOFT, AreaOfEffect, Board, EntityIndex, Position, Soak, Turn},
+        state::{ALOFT, AreaOfEffect, Board, Body, EntityIndex, Fate, Load, Position, Soak, Turn},
         steps::{referee::StepInput, table::Step},
         view::fight::View,
     },
@@ -52,10 +53,7 @@ impl Walk {
 pub(crate) fn walk(StepInput(mut walk, referee): StepInput<Box<Walk>>, view: &View, _: &mut Casts) {
     let unit = view.unit(walk.unit);
     let Some(from) = unit.stands_at() else { return };
-    let is_free = !view
-        .units
-        .iter()
-        .any(|other| other.at == Some(from) && other.id != unit.id && other.stands());
+    let is_free = Placed::unit_at(unit, from).is_alone(view);
     let can_step = |&to: &Cell| {
         pace::allowance(view, unit)
             .and_then(|allowance| {
@@ -64,11 +62,13 @@ pub(crate) fn walk(StepInput(mut walk, referee): StepInput<Box<Walk>>, view: &Vi
             .is_ok()
     };
     let Some(to) = walk.path.first().copied().filter(can_step) else {
-        return referee.next(
-            walk.last_free
-                .filter(|_| !is_free)
-                .map(|cell| Step::Relocate(unit.id, Motion::Push, cell)),
-        );
+        // What was free may have been taken since, by someone who reacted.
+        let body = Placed::unit_at(unit, from);
+        let back = walk
+            .last_free
+            .filter(|&cell| body.at(cell).is_alone(view) && view.map.fits(body.at(cell).place));
+        return referee
+            .next((!is_free).then(|| step_aside(view, body, back)).into_iter().flatten());
     };
     if is_free {
         if walk.wary && walk.has_revealed_someone(view) {
@@ -77,32 +77,53 @@ pub(crate) fn walk(StepInput(mut walk, referee): StepInput<Box<Walk>>, view: &Vi
         walk.last_free = Some(from);
     }
     walk.path.remove(0);
-    referee.next([
-        Step::Relocate(unit.id, Motion::Walk, to),
-        Step::TouchZones(unit.id, Some(from)),
-        Step::Walk(walk),
-    ]);
+    referee.first(Step::Walk(walk));
+    referee.next(
+        view.units
+            .iter()
+            .filter(|other| other.is_on_overwatch)
+            .map(|other| Step::OfferShot(other.id, unit.id)),
+    );
+    referee
+        .next([Step::Relocate(unit.id, Motion::Walk, to), Step::TouchZones(unit.id, Some(from))]);
+}
+
+/// Takes a unit that has stopped in another's cell to `cell`, or else to the nearest that is free.
+pub(crate) fn step_aside(view: &View, body: Placed, cell: Option<Cell>) -> Vec<Step> {
+    let Load::Unit(unit) = body.load else { return Vec::new() };
+    match cell.or_else(|| ground::nearest_free_cell(view, body)) {
+        Some(cell) => vec![Step::Relocate(unit, Motion::Push, cell), Step::Land(unit)],
+        None => vec![Step::Down(unit, Fate::Fallen)],
+    }
 }
 
 pub(crate) fn relocate(
     StepInput((unit, motion, to), referee): StepInput<(UnitId, Motion, Cell)>,
     (board, entities): (Res<Board>, Res<EntityIndex>),
     mut turn: ResMut<Turn>,
-    mut positions: Query<&mut Position>,
+    mut positions: Query<(&mut Position, &Body)>,
     mut barriers: Query<(&AreaOfEffect, &mut Soak)>,
 ) {
-    let Ok(mut position) = positions.get_mut(entities[unit]) else { return };
+    let Ok((mut position, body)) = positions.get_mut(entities[unit]) else { return };
     let Some(from) = position.cell else { return };
     position.cell = Some(to);
     match motion {
         Motion::Walk => {
-            turn.budget.walked =
-                board.0.after_step(turn.budget.walked, from, to, position.height >= ALOFT)
+            turn.budget.walked = board.0.after_step(
+                turn.budget.walked,
+                body.size.at(from),
+                to,
+                position.height >= ALOFT,
+            )
         }
         Motion::Teleport => turn.budget.teleported |= turn.active() == Some(unit),
         Motion::Push | Motion::Carry => {}
     }
-    for (_, mut soak) in barriers.iter_mut().filter(|(area, _)| !area.holds(to, position.height)) {
+    turn.displaced.retain(|&other| other != unit);
+    turn.displaced.extend(matches!(motion, Motion::Push | Motion::Carry).then_some(unit));
+    for (_, mut soak) in
+        barriers.iter_mut().filter(|(area, _)| !area.reaches(body.size.at(to), position.height))
+    {
         soak.enclosed.retain(|&enclosed| enclosed != unit);
     }
     referee.log(Event::Moved { unit, motion, from, path: vec![to] });

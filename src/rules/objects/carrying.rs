@@ -8,7 +8,7 @@ use crate::{
     grid::{Cell, Footing, Search},
     rules::{
         events::event::{Event, ItemMove, Motion},
-        powers::zones,
+        movement::space::{Obstruction, Placed},
         refusal::{self, Refusal},
         state::{Astral, Carrying, EffectId, EntityIndex, Load, Sustained},
         steps::{referee::StepInput, table::Step},
@@ -24,27 +24,21 @@ pub struct Haul {
     pub path: Vec<Cell>,
     /// The unit at its end, who is handed an item, or is hit by anything larger.
     pub into: Option<UnitId>,
+    /// Those beside that unit whom a large load hits as well.
+    #[serde(default)]
+    pub others: Vec<UnitId>,
 }
 
-/// Its cell and height.
-pub fn load_place(view: &View, load: Load) -> Option<(Cell, i32)> {
-    match load {
-        Load::Unit(unit) => view.unit(unit).stands_at().map(|at| (at, view.unit(unit).height)),
-        Load::Thing(thing) => view.thing(thing).at().map(|at| (at, 0)),
+impl Haul {
+    pub fn hit(&self) -> impl Iterator<Item = UnitId> {
+        self.into.into_iter().chain(self.others.iter().copied())
     }
 }
 
-pub fn is_bulky(view: &View, load: Load) -> bool {
-    !matches!(load, Load::Thing(thing) if !view.thing(thing).bulky)
-}
-
-/// Whether a load can be moved between two neighbours. It clears pits, but not obstacles.
-pub(crate) fn lets_haul(view: &View, load: Load, height: i32, from: Cell, to: Cell) -> bool {
-    let crowded =
-        is_bulky(view, load) && (view.standing_at(to).is_some() || view.prop_at(to).is_some());
-    !crowded
-        && view.map.lets_pass(from, to)
-        && !zones::is_fenced(view, (from, height), (to, height))
+/// Whether a load can be steered one step. It clears pits, and a unit keeps out of the cells of all others, since it may stop in any.
+fn lets_haul(view: &View, body: Placed, to: Cell) -> bool {
+    body.obstruction(view, to).is_none()
+        && (body.load.unit().is_none() || body.at(to).is_alone(view))
 }
 
 pub(crate) fn check_haul(
@@ -54,8 +48,8 @@ pub(crate) fn check_haul(
     goal: Cell,
 ) -> Result<Haul, Refusal> {
     let load = carrying.load;
-    let (start, height) =
-        load_place(view, load).ok_or(Refusal::BadTarget("what it holds is gone"))?;
+    let body = Placed::of(view, load).ok_or(Refusal::BadTarget("what it holds is gone"))?;
+    let (start, is_bulky) = (body.place.first, body.is_bulky(view));
     let rolling = matches!(load, Load::Thing(thing) if view.thing(thing).velocity.is_some());
     refusal::require(!rolling, Refusal::Hindered("it must be stopped before it can be steered"))?;
     refusal::require(
@@ -64,15 +58,20 @@ pub(crate) fn check_haul(
     )?;
     refusal::require(view.map.contains(goal), Refusal::OffMap)?;
     refusal::require(goal != start, Refusal::BadTarget("it is there already"))?;
-    let in_range = |cell: Cell| view.is_in_range(caster, cell, height, carrying.range);
+    let in_range = |cell: Cell| view.reaches(caster, body.at(cell), carrying.range);
     refusal::require(in_range(goal), Refusal::OutOfRange(carrying.range))?;
-    let into = view.standing_at(goal).map(|unit| unit.id);
+    let into = view
+        .standing_at(goal)
+        .filter(|unit| load != Load::Unit(unit.id) && (!is_bulky || body.is_level_with(unit)));
+    let target = into.filter(|_| is_bulky).and_then(UnitView::footprint);
+    let strikes = |cell: Cell| target.is_some_and(|target| target.overlaps(body.at(cell).place));
     let footing = |from: Cell, to: Cell| {
-        let strikes = to == goal
-            && into.is_some()
-            && view.map.lets_pass(from, to)
-            && !zones::is_fenced(view, (from, height), (to, height));
-        if in_range(to) && (strikes || lets_haul(view, load, height, from, to)) {
+        let is_open = if strikes(to) {
+            matches!(body.at(from).obstruction(view, to), Some(Obstruction::Units(_)))
+        } else {
+            lets_haul(view, body.at(from), to)
+        };
+        if is_open && in_range(to) && !strikes(from) {
             Footing::Open { harm: 0 }
         } else {
             Footing::Barred
@@ -84,12 +83,22 @@ pub(crate) fn check_haul(
         budget: Some(carrying.speed),
         goal: Some(goal),
         aloft: true,
+        size: body.place.size(),
     };
-    let mut path = view.map.routes(search, footing).path_to(goal).ok_or(Refusal::TooFar)?;
-    if into.is_some() && is_bulky(view, load) {
-        path.pop();
-    }
-    Ok(Haul { path, into })
+    let routes = view.map.routes(search, footing);
+    let end = if target.is_some() {
+        routes.reached().iter().copied().find(|&cell| strikes(cell))
+    } else {
+        Some(goal)
+    };
+    let mut path = end.and_then(|end| routes.path_to(end)).ok_or(Refusal::TooFar)?;
+    let (into, struck) = (into.map(|unit| unit.id), path.pop_if(|_| target.is_some()));
+    let hit = struck.into_iter().flat_map(|cell| body.at(cell).units_over(view));
+    let others = hit
+        .filter(|unit| Some(unit.id) != into && body.is_level_with(unit))
+        .map(|unit| unit.id)
+        .collect();
+    Ok(Haul { path, into, others })
 }
 
 /// An astral form goes anywhere in range that gold does not shut off.
@@ -122,15 +131,15 @@ pub(crate) fn haul(
     else {
         return;
     };
-    let Some((from, height)) = load_place(&view, load) else { return };
+    let Some(body) = Placed::of(&view, load) else { return };
+    let from = body.place.first;
     let Some(&to) = haul.path.first() else {
         let Some(other) = haul.into else { return };
         match load {
-            Load::Unit(unit) => referee.first(Step::Collide(caster, Some(unit), Some(other))),
-            Load::Thing(thing) if is_bulky(&view, load) => {
-                referee.log(Event::Rammed { unit: other, thing });
-                referee.first(Step::Collide(caster, None, Some(other)));
+            _ if body.is_bulky(&view) => {
+                referee.first(Step::Collide(caster, load, haul.hit().collect()))
             }
+            Load::Unit(_) => {}
             Load::Thing(_) if view.unit(other).opposes(view.unit(caster)) => {}
             Load::Thing(thing) => {
                 referee.first(Step::Handle(caster, thing, ItemMove::Sent, Whereabouts::Held(other)))
@@ -141,7 +150,7 @@ pub(crate) fn haul(
             .into_iter()
             .for_each(|mut carrying| carrying.has_struck = true);
     };
-    if !lets_haul(&view, load, height, from, to) {
+    if !lets_haul(&view, body, to) {
         return;
     }
     haul.path.remove(0);

@@ -4,8 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use super::{carrying, doors};
 use crate::{
-    content::{Effect, Mode, Order, Targeting, Weight, Whereabouts},
-    grid::{Cell, Cover, Door, Travel},
+    content::{Effect, Mode, Order, Psi, Targeting, Weight, Whereabouts},
+    grid::{Cell, Cover, Door, Footprint, Travel},
     rules::{
         combat::{
             aiming::{self, Aim},
@@ -64,6 +64,7 @@ pub(crate) fn aim_at_objects(
     }
     if !mode.effects.summary().has_special_aim
         && usage.item.is_none()
+        && usage.props.is_empty()
         && mode.weight.as_ref().is_none_or(|_| !mode.effects.summary().lasts)
     {
         return Ok(());
@@ -108,20 +109,30 @@ pub(crate) fn aim_at_objects(
                 )?;
             }
             Effect::Swap => {
+                let is_alike = aim
+                    .caught
+                    .iter()
+                    .all(|caught| view.unit(caught.unit).body.size == actor.body.size);
+                refusal::require(is_alike, Refusal::BadTarget("both must be of one size"))?;
                 let grounded = actor.height == 0
                     && aim.caught.iter().all(|caught| view.unit(caught.unit).height == 0);
                 refusal::require(grounded, Refusal::BadTarget("both must be on the ground"))?;
             }
             Effect::Share { .. } => {
-                let gifted = aim
-                    .caught
-                    .iter()
-                    .all(|caught| !view.unit(caught.unit).powers.talents.is_empty());
-                refusal::require(gifted, Refusal::BadTarget("it needs someone with a talent"))?;
+                let has_psi =
+                    aim.caught.iter().all(|caught| view.unit(caught.unit).pool.full > Psi::ZERO);
+                refusal::require(
+                    has_psi,
+                    Refusal::BadTarget("it needs another unit that has psi"),
+                )?;
             }
             _ => {}
         }
     }
+    refusal::require(
+        usage.props.iter().all(|prop| aim.props.contains(prop)),
+        Refusal::BadTarget("it takes no props along"),
+    )?;
     refusal::require(
         usage.item.is_none() || aim.item.is_some(),
         Refusal::BadTarget("it takes no item"),
@@ -139,11 +150,19 @@ fn chosen_item(view: &View, usage: &Usage, place: Whereabouts) -> Result<ThingId
         .ok_or(Refusal::Lacks(lack))
 }
 
-fn check_line(view: &View, actor: &UnitView, aim: &Aim, cell: Cell) -> Result<(), Refusal> {
+/// To any cell of a body.
+fn check_line(view: &View, actor: &UnitView, mode: &Mode, body: Footprint) -> Result<(), Refusal> {
+    if body.cells().any(|cell| senses::reaches_unsighted(view, actor, cell, 0)) {
+        return Ok(());
+    }
+    let mut lines = actor.footprint().into_iter().flat_map(|own| own.pairs(body));
     refusal::require(
-        view.map.wall_cover(aim.from, cell) != Cover::Total
-            || senses::reaches_unsighted(view, actor, cell, 0),
+        lines.any(|(from, to)| view.map.wall_cover(from, to) != Cover::Total),
         Refusal::TotalCover,
+    )?;
+    refusal::require(
+        !mode.sight || body.cells().any(|cell| senses::sees_cell(view, actor, cell)),
+        Refusal::Unseen,
     )
 }
 
@@ -161,7 +180,11 @@ fn aim_carry(
     aim: &mut Aim,
 ) -> Result<(), Refusal> {
     let cell = aim.cell()?;
-    check_line(view, actor, aim, cell)?;
+    let body = view
+        .standing_at(cell)
+        .and_then(UnitView::footprint)
+        .or_else(|| view.thing(view.prop_at(cell)?).footprint());
+    check_line(view, actor, mode, body.unwrap_or(cell.into()))?;
     let takes_units = matches!(effect, Effect::Carry { hampers: Some(_), .. })
         && !matches!(usage.at, Some(Target::Thing(_)));
     let unit = view.standing_at(cell).filter(|unit| takes_units && unit.id != actor.id);
@@ -199,7 +222,7 @@ fn aim_at_fixture(
         thing_aimed_at(view, usage, cell).map(|thing| Object::Load(Load::Thing(thing)))
     };
     if let Some(object) = loose {
-        check_line(view, actor, aim, cell)?;
+        check_line(view, actor, mode, cell.into())?;
         aim.object = loose;
         return if let Object::Load(Load::Thing(thing)) = object {
             check_weight(mode, aim, view.thing(thing).weight)
@@ -241,7 +264,7 @@ fn aim_hurl(
     let cell = cell.ok_or(Refusal::BadTarget("that is not loose"))?;
     let range = mode.range_at(aim.score);
     refusal::require(view.is_in_range(actor, cell, 0, range), Refusal::OutOfRange(range))?;
-    check_line(view, actor, aim, cell)?;
+    check_line(view, actor, mode, cell.into())?;
     aim.item = chosen;
     check_weight(mode, aim, thing.weight)
 }

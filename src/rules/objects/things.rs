@@ -2,7 +2,7 @@
 
 use bevy::ecs::prelude::*;
 
-use super::{carrying, object_aims::Object};
+use super::object_aims::Object;
 use crate::{
     content::{Effect, EffectRef, Rounds, Score, Thing, Time, UnitId, Velocity, Whereabouts},
     grid::{Cell, Length, Map, Travel},
@@ -12,9 +12,12 @@ use crate::{
             event::{Ending, Event, ItemMove},
             roll::Purpose,
         },
-        legality,
-        movement::ground,
-        powers::{casting::Casts, zones},
+        knockback, legality,
+        movement::{
+            ground,
+            space::{Obstruction, Placed},
+        },
+        powers::casting::Casts,
         refusal::Refusal,
         state::{Carrying, EffectId, EntityIndex, Load, Sustained, ThingId},
         steps::{referee::StepInput, table::Step},
@@ -26,8 +29,8 @@ use crate::{
 const RAM_STEP: Length = Length::feet(10);
 
 pub(crate) fn check_take(view: &View, id: ThingId) -> Result<(), Refusal> {
-    let unit = legality::check_time(view, Time::Minor)?;
-    let at = view.things.get(id.0).filter(|thing| !thing.bulky).and_then(|thing| thing.at());
+    let unit = legality::check_handwork(view, Time::Minor)?;
+    let at = view.things.get(id.0).filter(|thing| !thing.bulky).and_then(|thing| thing.footprint());
     legality::check_touch(
         view,
         unit,
@@ -108,26 +111,24 @@ pub(crate) fn roll_on(
     _: &mut Casts,
 ) {
     let thing = view.thing(id);
-    let (Some(from), Some(Velocity { direction, speed }), 1..) =
-        (thing.at(), thing.velocity, steps)
+    let (Some(body), Some(Velocity { direction, speed }), 1..) =
+        (Placed::of(view, Load::Thing(id)), thing.velocity, steps)
     else {
         return;
     };
-    let (to, load) = (from.step(direction), Load::Thing(id));
-    if carrying::lets_haul(view, load, 0, from, to) {
-        let falls = view.map.is_pit(to) && !view.lasting.iter().any(|power| power.carries(load));
+    let to = body.place.first.step(direction);
+    let Some(obstruction) = body.obstruction(view, to) else {
+        let falls = body.at(to).is_over_a_pit(view) && !knockback::is_carried(view, body.load);
         let next = if falls {
             Step::Handle(UnitId::SOMEONE, id, ItemMove::Lost, Whereabouts::Gone)
         } else {
             Step::Roll(id, steps - 1)
         };
         return referee.next([Step::Slide(id, to), next]);
-    }
+    };
     let mut steps = vec![Step::Brake(id, None)];
-    let reaches = view.map.lets_pass(from, to) && !zones::is_fenced(view, (from, 0), (to, 0));
-    if let Some(unit) =
-        view.standing_at(to).filter(|unit| reaches && !unit.is_aloft()).map(|unit| unit.id)
-    {
+    let hit = if let Obstruction::Units(units) = &obstruction { &units[..] } else { &[] };
+    for &unit in hit {
         referee.log(Event::Rammed { unit, thing: id });
         let dice =
             view.house().ram.at(Score::LOWEST).times(speed.count_of(RAM_STEP).clamp(1, 100) as i32);
@@ -179,8 +180,14 @@ pub(crate) fn apply_to_things(
         (Effect::Store, _) => handle(ItemMove::Stored, Whereabouts::Stored(unit)),
         (Effect::Fetch, _) => handle(ItemMove::Fetched, Whereabouts::Held(unit)),
         (Effect::Hurl, _) => {
-            let beside = ground::free_cells_near(view, cell, 1)
+            let body = aim.item.map(|item| Placed {
+                load: Load::Thing(item),
+                place: view.thing(item).size.at(cell),
+                height: 0,
+            });
+            let beside = body
                 .into_iter()
+                .flat_map(|body| ground::free_cells_near(view, body, 1))
                 .min_by_key(|near| near.steps_to(aim.from));
             beside.and_then(|cell| handle(ItemMove::Hurled, Whereabouts::Ground(cell)))
         }

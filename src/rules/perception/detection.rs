@@ -4,7 +4,7 @@ use bevy::ecs::prelude::*;
 
 use super::senses;
 use crate::{
-    content::{Awareness, Effect, EffectRef, Gift, PowerId, Score, SideId, Stat, UnitId},
+    content::{Awareness, Effect, EffectRef, Gift, PowerId, Psi, Score, SideId, Stat, UnitId},
     grid::Cell,
     rules::{
         combat::{aiming::Caught, bonus},
@@ -14,7 +14,8 @@ use crate::{
         },
         powers::casting::Casts,
         state::{
-            EffectId, EntityIndex, Finding, Identity, Knowledge, Sensor, ShownPowers, Traits, Turn,
+            EffectId, EntityIndex, Finding, Identity, Knowledge, PsiPool, Sensor, ShownPowers,
+            Traits, Turn,
         },
         steps::{referee::StepInput, table::Step},
         view::{
@@ -66,7 +67,7 @@ pub(crate) fn witness(
     }) {
         let learns =
             is_rare && !other.powers.talents.is_empty() && !other.career.studied.contains(&power);
-        if learns && other.powers.score(power).is_none() && senses::sees_occupant(view, other, at) {
+        if learns && other.powers.score(power).is_none() && senses::sees_unit(view, other, unit) {
             referee.first(Step::Study(other.id, power));
         }
         let feel = other.traits.gift(|gift, score| {
@@ -77,7 +78,13 @@ pub(crate) fn witness(
             }
         });
         if let Some((range, score)) = feel.filter(|_| is_hidden_from(view, id, other))
-            && senses::mind_reaches(view, other, at, unit.height, range)
+            && senses::mind_reaches(
+                view,
+                other,
+                unit.cell_nearest(other).unwrap_or(at),
+                unit.height,
+                range,
+            )
             && referee.check(
                 Purpose::Detect,
                 other.id,
@@ -129,8 +136,9 @@ pub(crate) fn scan(
         dc,
     );
     let found = view.enemies_of(finder.id).filter(|unit| {
-        let in_reach =
-            unit.at.is_some_and(|at| senses::mind_reaches(view, finder, at, unit.height, range));
+        let in_reach = unit
+            .cell_nearest(finder)
+            .is_some_and(|at| senses::mind_reaches(view, finder, at, unit.height, range));
         in_reach
             && (!psionic_only || !unit.powers.talents.is_empty() || unit.is_adept())
             && referee.meets_dc(&die.plus(bonus::for_search(view, finder, (stat, score), unit)), dc)
@@ -143,14 +151,19 @@ pub(crate) fn note_finding(
     StepInput((finder, unit), referee): StepInput<(UnitId, UnitId)>,
     (entities, turn): (Res<EntityIndex>, Res<Turn>),
     units: Query<(&Identity, &Traits)>,
+    pools: Query<&PsiPool>,
     mut knowledge: ResMut<Knowledge>,
 ) {
     let Ok((identity, traits)) = units.get(entities[finder]) else { return };
     let turns = turns_found(turn.active(), finder);
+    // Each psionic mind has its own feel.
+    let is_named = traits.gifts.iter().any(|(_, gift, _)| matches!(gift, Gift::FeelPsionics(_)))
+        && pools.get(entities[unit]).is_ok_and(|pool| pool.full > Psi::ZERO);
     knowledge.0[traits.master.unwrap_or(identity.side).0].findings.push(Finding {
         unit,
         finder,
         turns,
+        is_named,
     });
     referee.log(Event::Found { unit: finder, target: unit });
 }
@@ -193,7 +206,7 @@ pub(crate) fn probe_minds(
         if tried.iter().all(|&(earlier, _)| earlier != unit.id) {
             let roll = die
                 .get_or_insert_with(|| referee.d20(caster.id, false))
-                .plus(bonus::for_power(&view, caster, lasting.sustained.score));
+                .plus(bonus::for_sustained(&view, lasting.sustained));
             let read = referee.contest(
                 Purpose::Resist,
                 roll,

@@ -45,7 +45,7 @@ fn look_around(view: &View, board: &Arc<Map>, knowledge: &mut Knowledge, lines: 
             *sighting = if unit.side() == side || unit.team() == side {
                 Sighting::of_seen(unit, Some(Sense::Thoughts))
             } else {
-                trace_other(view, side, unit, (*sighting, &known.findings), lines)
+                sighting_of_other(view, side, unit, (*sighting, &known.findings), lines)
             };
         }
         let knows_all = lines.is_plain()
@@ -68,12 +68,18 @@ fn look_around(view: &View, board: &Arc<Map>, knowledge: &mut Knowledge, lines: 
 
 impl Sighting {
     fn of_seen(unit: &UnitView, insight: Option<Sense>) -> Self {
-        Self { awareness: Awareness::Seen, place: unit.at, health: Some(*unit.health), insight }
+        Self {
+            awareness: Awareness::Seen,
+            place: unit.at,
+            health: Some(*unit.health),
+            insight,
+            is_named: false,
+        }
     }
 }
 
 #[inline]
-fn trace_other(
+fn sighting_of_other(
     view: &View,
     side: SideId,
     unit: &UnitView,
@@ -83,6 +89,7 @@ fn trace_other(
     let faded = Sighting {
         awareness: before.awareness.min(Awareness::Remembered),
         insight: None,
+        is_named: false,
         ..before
     };
     // Whoever saw a unit leave the map knows that it has gone.
@@ -93,8 +100,8 @@ fn trace_other(
             faded
         };
     };
-    let (mut best, mut insight, has_senses_or_illusions) = (None, None, !lines.is_plain());
-    if has_senses_or_illusions {
+    let (mut best, mut insight, is_plain) = (None, None, lines.is_plain());
+    if !is_plain {
         let reaches = |(caster, sensor): &(&UnitView, &Sensor)| {
             (sensor.against.is_none() || sensor.tried.contains(&(unit.id, true)))
                 && senses::sensor_touches(view, caster, sensor, unit)
@@ -105,33 +112,40 @@ fn trace_other(
         }
     }
     let is_body = !unit.stands() && before.awareness == Awareness::Seen;
-    let is_not_fooled = || {
-        let mut watchers = view.units.iter().filter(|watcher| watcher.team() == side);
-        let sees = |watcher: &UnitView| {
-            senses::eye_for(watcher, at).is_some_and(|eye| view.map.sees_occupant(eye, at))
-                && !senses::is_deceived(view, watcher, unit)
+    let is_in_sight = || {
+        let by_form = |cell: Cell| {
+            senses::astral_eyes(view, side, cell).any(|eye| view.map.sees_occupant(eye, cell))
         };
-        !has_senses_or_illusions || watchers.any(sees)
+        view.units
+            .iter()
+            .any(|watcher| watcher.team() == side && senses::sees_unit(view, watcher, unit))
+            || unit.body.size.at(at).cells().any(by_form)
     };
     if is_body
         || best >= Some(Sense::Sight)
-        || (lines.spots(view, side, unit.id, at) && is_not_fooled())
-        || (has_senses_or_illusions
-            && senses::astral_eyes(view, side, at).any(|eye| view.map.sees_occupant(eye, at)))
+        || if is_plain { lines.spots(view, side, unit.id, at) } else { is_in_sight() }
     {
         return Sighting::of_seen(unit, insight);
     }
     if best.is_some() || (unit.stands() && findings.iter().any(|finding| finding.unit == unit.id)) {
-        return Sighting { awareness: Awareness::Sensed, place: Some(at), insight, ..before };
+        let is_named = findings.iter().any(|finding| finding.unit == unit.id && finding.is_named);
+        return Sighting {
+            awareness: Awareness::Sensed,
+            place: Some(at),
+            insight,
+            is_named,
+            ..before
+        };
     }
     // A unit that steps out of sight is seen to take that step.
     let stepped = before.is_located() && before.place.is_some_and(|place| place.touches(at));
     let is_vacated = |&place: &Cell| {
-        if has_senses_or_illusions {
-            senses::watches(view, side, place)
-        } else {
-            place != at && lines.watches(view, side, unit.id, place)
-        }
+        place != at
+            && if is_plain {
+                lines.watches(view, side, unit.id, place)
+            } else {
+                senses::watches(view, side, place)
+            }
     };
     Sighting {
         place: if stepped { Some(at) } else { before.place.filter(|place| !is_vacated(place)) },
@@ -175,7 +189,9 @@ fn notice_powers(view: &View, side: SideId, known: &mut SideKnowledge) {
 
 fn notice_things(view: &View, side: SideId, known: &mut SideKnowledge) {
     let shows = |thing: &Thing| match thing.place {
-        Whereabouts::Ground(cell) => senses::shows_cell(view, side, cell),
+        Whereabouts::Ground(at) => {
+            thing.size.at(at).cells().any(|cell| senses::shows_cell(view, side, cell))
+        }
         Whereabouts::Held(unit) => known.sightings[unit.0].awareness == Awareness::Seen,
         Whereabouts::Stored(unit) => known.sightings[unit.0].insight == Some(Sense::Thoughts),
         Whereabouts::Gone => false,

@@ -107,6 +107,7 @@ impl Observer<'_> {
             Event::RoundBegan { .. }
             | Event::TimePassed { .. }
             | Event::ObjectiveDecided { .. }
+            | Event::ObjectiveFailed { .. }
             | Event::FightEnded { .. } => true,
             Event::TurnBegan { unit } => {
                 // The turn of a unit that has never been seen is not known to come at all.
@@ -159,7 +160,9 @@ impl Observer<'_> {
                 self.sees(*unit)
             }
             Event::Found { unit, target } => {
-                self.mask(target);
+                if !known.sightings[target.0].is_named {
+                    self.mask(target);
+                }
                 self.is_own(*unit)
             }
             Event::Drifted { unit, .. }
@@ -174,6 +177,10 @@ impl Observer<'_> {
                 known.effects.contains(effect)
             }
             Event::Soaked { effect, .. } => known.effects.contains(effect),
+            Event::Shoved { unit, target } => {
+                self.mask(unit);
+                self.sees(*target)
+            }
             Event::Bound { unit, target } => self.sees(*unit) && self.sees(*target),
             Event::DoorMoved { unit, door, .. } | Event::Unlocked { unit, door } => {
                 self.mask(unit);
@@ -195,6 +202,8 @@ impl Observer<'_> {
             Event::Triggered { target: unit, .. }
             | Event::TurnLost { unit, .. }
             | Event::Dashed { unit }
+            | Event::ShovedProp { unit, .. }
+            | Event::KeepsWatch { unit }
             | Event::Offered { unit }
             | Event::Passed { unit }
             | Event::Opposed { unit, .. }

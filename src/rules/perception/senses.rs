@@ -2,7 +2,7 @@
 
 use crate::{
     content::{Ability, Gift, Sense, SideId},
-    grid::{Cell, Door, Length, Segment},
+    grid::{Cell, Door, Footprint, Length, Segment},
     rules::{
         events::roll::{Modifier, Why},
         powers::zones,
@@ -11,25 +11,31 @@ use crate::{
     },
 };
 
-/// A blinded unit looks only at its neighbours.
-pub(crate) fn eye_for(unit: &UnitView, cell: Cell) -> Option<Cell> {
-    unit.stands_at().filter(|from| from.touches(cell) || !unit.lacks(Ability::Sight))
+/// The cells from which a unit looks at `cell`. A blinded one looks only at its neighbours.
+fn eyes_of(unit: &UnitView, cell: Cell) -> impl Iterator<Item = Cell> {
+    let is_blinded = unit.lacks(Ability::Sight);
+    unit.filled()
+        .into_iter()
+        .flat_map(Footprint::cells)
+        .filter(move |from| !is_blinded || from.touches(cell))
 }
 
 pub(crate) fn sees_cell(view: &View, unit: &UnitView, cell: Cell) -> bool {
-    eye_for(unit, cell).is_some_and(|from| view.map.sees_cell(from, cell))
+    eyes_of(unit, cell).any(|from| view.map.sees_cell(from, cell))
 }
 
-pub fn sees_occupant(view: &View, unit: &UnitView, cell: Cell) -> bool {
-    eye_for(unit, cell).is_some_and(|from| view.map.sees_occupant(from, cell))
-        && (view.lasting.is_empty()
-            || !view.standing_at(cell).is_some_and(|other| is_deceived(view, unit, other)))
+/// Whether `watcher` sees any cell of `unit`, with its own eyes.
+pub fn sees_unit(view: &View, watcher: &UnitView, unit: &UnitView) -> bool {
+    let sees = |cell: Cell| eyes_of(watcher, cell).any(|from| view.map.sees_occupant(from, cell));
+    unit.footprint().is_some_and(|body| body.cells().any(sees)) && !is_deceived(view, watcher, unit)
 }
 
 /// Whether an illusion hides `unit` from `watcher`. None works on a neighbour.
-pub(crate) fn is_deceived(view: &View, watcher: &UnitView, unit: &UnitView) -> bool {
-    let Some((from, to)) =
-        watcher.at.zip(unit.at).filter(|(from, to)| watcher.opposes(unit) && !from.touches(*to))
+fn is_deceived(view: &View, watcher: &UnitView, unit: &UnitView) -> bool {
+    let Some((from, to)) = watcher
+        .cell_nearest(unit)
+        .zip(unit.cell_nearest(watcher))
+        .filter(|(from, to)| watcher.opposes(unit) && !from.touches(*to))
     else {
         return false;
     };
@@ -59,7 +65,7 @@ fn eyes(view: &View, side: SideId, cell: Cell) -> impl Iterator<Item = Cell> {
         .units
         .iter()
         .filter(move |unit| unit.team() == side)
-        .filter_map(move |unit| eye_for(unit, cell));
+        .flat_map(move |unit| eyes_of(unit, cell));
     own.chain(astral_eyes(view, side, cell))
 }
 
@@ -115,7 +121,9 @@ pub(crate) fn sensors<'s, 'a>(
 /// Whether a psionic sense of this range reaches a cell: it passes any wall but gold.
 pub fn mind_reaches(view: &View, from: &UnitView, cell: Cell, height: i32, range: Length) -> bool {
     view.is_in_range(from, cell, height, range)
-        && from.at.is_some_and(|at| !view.map.has_gold_between(at, cell))
+        && from
+            .footprint()
+            .is_some_and(|own| !view.map.has_gold_between(own.nearest_to(cell), cell))
 }
 
 pub(crate) fn sensor_reaches(
@@ -142,7 +150,10 @@ pub(crate) fn sensor_touches(
     unit: &UnitView,
 ) -> bool {
     sensor.only.is_none_or(|only| only == unit.id)
-        && unit.stands_at().is_some_and(|at| sensor_reaches(view, caster, sensor, at, unit.height))
+        && unit.stands()
+        && unit
+            .cell_nearest(caster)
+            .is_some_and(|at| sensor_reaches(view, caster, sensor, at, unit.height))
 }
 
 pub(crate) fn ignores_partial_cover(view: &View, attacker: &UnitView, target: &UnitView) -> bool {
@@ -164,7 +175,7 @@ pub(crate) fn link_bonus(view: &View, attacker: &UnitView, target: &UnitView) ->
     let links = powers_of(view, attacker.team()).filter_map(|(caster, lasting)| {
         let sensor =
             lasting.sensor.filter(|sensor| sensor.link != 0 && caster.id != attacker.id)?;
-        (sensor_touches(view, caster, sensor, attacker) && sees_occupant(view, caster, target.at?))
+        (sensor_touches(view, caster, sensor, attacker) && sees_unit(view, caster, target))
             .then_some(Modifier { why: Why::Power(lasting.sustained.power), amount: sensor.link })
     });
     links.max_by_key(|link| link.amount)

@@ -42,7 +42,7 @@ impl Eye {
 pub struct Sightlines {
     /// The state of the map at the last look.
     map: Option<u64>,
-    /// Units are found by eye alone, and nothing deceives it. Otherwise all is looked at afresh each time.
+    /// Units fill one cell each and are found by eye alone, and nothing deceives it. Otherwise all is looked at afresh each time.
     is_plain: bool,
     eyes: Vec<Eye>,
     /// The units that each side commands.
@@ -74,7 +74,7 @@ impl Sightlines {
         self.settle();
         for unit in &view.units {
             skills += unit.powers.skills.len();
-            is_plain &= !unit.traits.has(&Gift::Invisible);
+            is_plain &= !unit.traits.has(&Gift::Invisible) && !unit.is_large();
             if !is_new && self.eyes[unit.id.0] != Eye::of(unit) {
                 is_new = self.eyes[unit.id.0].team != unit.team();
                 self.note_move(unit);

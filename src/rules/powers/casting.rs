@@ -10,11 +10,11 @@ use crate::{
     },
     grid::Length,
     rules::{
-        combat::{aiming::Aim, bonus, damage::SharedDamage},
+        combat::{aiming::Aim, bonus, bonus::Bonus, damage::SharedDamage},
         command::Means,
         events::{
             event::{Ending, Event, ItemMove},
-            roll::{Modifier, Roll},
+            roll::Modifier,
         },
         movement::knockback,
         state::{Arms, EffectId, EntityIndex, LastingView, Scenario, ShownPowers},
@@ -41,8 +41,9 @@ pub struct Cast {
     /// The lasting power that is acting again.
     pub source: Option<EffectId>,
     pub own_roll: Option<D20>,
-    /// Its roll for contests, which stands whatever it then does to its own user.
-    pub contest_roll: Option<Roll>,
+    /// What it adds in contests with friends and with enemies, which stands whatever it then does to its own user.
+    #[serde(default)]
+    pub contest_bonuses: Option<[Bonus; 2]>,
     pub shared_damage: Vec<SharedDamage>,
     pub pushes: Vec<(UnitId, Length)>,
     /// The lasting power that it has started.
@@ -61,7 +62,7 @@ impl Cast {
             guard: None,
             source: None,
             own_roll: None,
-            contest_roll: None,
+            contest_bonuses: None,
             shared_damage: Vec::new(),
             pushes: Vec::new(),
             lasting: None,
@@ -145,14 +146,15 @@ pub(crate) fn declare(
         Means::Item(thing) => Event::UsedItem { unit, thing, target, at, cells },
         means => Event::Attacked { unit, weapon: arms.wielded(means).name.clone(), target, at },
     });
-    let (is_hostile, cost, spends, manifest) =
-        (aim.effects.summary().is_hostile, cast.cost, aim.spends, cast.manifest(&scenario.library));
-    let victims = aim.caught.iter().map(|caught| caught.unit).filter(|_| is_hostile).collect();
+    // A suggestion feels like the unit's own idea, so it gives no hidden caster away.
+    let is_felt = aim.effects.summary().is_hostile && !aim.effects.summary().suggests;
+    let (cost, spends, manifest) = (cast.cost, aim.spends, cast.manifest(&scenario.library));
+    let victims = aim.caught.iter().map(|caught| caught.unit).filter(|_| is_felt).collect();
     referee.first(if manifest.is_some() { Step::Steady(cast) } else { Step::Cast(cast) });
     if manifest.is_none_or(|manifest| !manifest.subtle) {
         let is_news = power.is_some_and(|power| reputation.0.score(power) != powers.score(power));
         referee.first(Step::Witness(unit, power, victims, is_news));
-        referee.next(is_hostile.then_some(Step::Unveil(unit)));
+        referee.next(is_felt.then_some(Step::Unveil(unit)));
     }
     referee.next(spends.map(|thing| Step::Handle(unit, thing, ItemMove::Spent, Whereabouts::Gone)));
     referee.next(power.filter(|_| cost > Psi::ZERO).map(|power| Step::Pay(unit, power, cost)));
@@ -223,7 +225,15 @@ pub(crate) fn apply_effect(
 
 /// Knockback waits until every target has taken the rest, so that the farthest can go first.
 pub(crate) fn finish_cast(StepInput((), referee): StepInput, mut casts: ResMut<Casts>) {
-    referee.next(casts.finish().filter(|cast| !cast.pushes.is_empty()).map(Step::Scatter));
+    referee.next(
+        casts
+            .finish()
+            .filter(|cast| {
+                !cast.pushes.is_empty()
+                    || (cast.aim.effects.summary().pushes && !cast.aim.props.is_empty())
+            })
+            .map(Step::Scatter),
+    );
 }
 
 pub(crate) fn scatter(StepInput(cast, referee): StepInput<Box<Cast>>, view: &View, _: &mut Casts) {

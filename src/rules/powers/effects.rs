@@ -28,7 +28,13 @@ pub(crate) fn queue_effect(
     let step = match &*effect {
         Effect::Attack { .. } => {
             referee.first(Step::Test(place, effect));
-            Step::Offer(Offer { unit, attacker: actor, means: cast.means, is_counter: false })
+            Step::Offer(Offer {
+                unit,
+                attacker: actor,
+                means: cast.means,
+                is_counter: false,
+                is_overwatch: false,
+            })
         }
         Effect::Contest { .. } | Effect::Save { .. } | Effect::Check { .. } => {
             Step::Test(place, effect)

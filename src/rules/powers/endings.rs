@@ -91,7 +91,7 @@ pub(crate) fn end_power(
     referee.log(Event::Ended { effect, unit: caster, power, ending });
     let mut steps: Vec<Step> = lasting.subjects().map(Step::Land).collect();
     if let Some(Load::Thing(thing)) = lasting.carrying.map(|carrying| carrying.load)
-        && view.thing(thing).at().is_some_and(|at| view.map.is_pit(at))
+        && view.thing(thing).footprint().is_some_and(|place| view.map.swallows(place))
     {
         steps.push(Step::Handle(caster, thing, ItemMove::Lost, Whereabouts::Gone));
     }

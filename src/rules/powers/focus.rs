@@ -5,11 +5,10 @@ use bevy::ecs::prelude::*;
 use super::casting::Casts;
 use crate::{
     content::{Focus, Rounds, Stat, UnitId},
-    grid::Cell,
     rules::{
         combat::bonus,
         events::{event::Ending, roll::Purpose},
-        objects::carrying,
+        movement::space::Placed,
         state::{
             Attached, Concentration, EntityIndex, Exertion, Load, Scenario, Stamina, Sustained,
             Traits,
@@ -64,16 +63,18 @@ pub(crate) fn keep_ranges(StepInput((), referee): StepInput, view: &View, _: &mu
             continue;
         }
         let range = view.mode_of(lasting).range_at(lasting.sustained.score);
-        let strayed = |place: Option<(Cell, i32)>| {
-            place.is_some_and(|(cell, height)| !view.is_in_range(caster, cell, height, range))
+        let strayed = |load: Load| {
+            Placed::of(view, load).is_some_and(|body| !view.reaches(caster, body, range))
         };
-        let held = lasting.carrying.and_then(|carrying| carrying::load_place(view, carrying.load));
-        if strayed(held.or(lasting.astral.map(|form| (form.at, caster.height)))) {
+        if lasting.carrying.is_some_and(|carrying| strayed(carrying.load))
+            || lasting
+                .astral
+                .is_some_and(|form| !view.is_in_range(caster, form.at, caster.height, range))
+        {
             referee.first(Step::End(id, Ending::OutOfRange));
         }
         let bearers = lasting.attached.into_iter().flat_map(|attached| &attached.bearers);
-        let gone =
-            bearers.filter(|&&bearer| strayed(carrying::load_place(view, Load::Unit(bearer))));
+        let gone = bearers.filter(|&&bearer| strayed(Load::Unit(bearer)));
         referee.next(gone.map(|&bearer| Step::Release(id, bearer, Ending::OutOfRange)));
     }
 }

@@ -7,7 +7,6 @@ use crate::{
     content::{Ability, Condition, Effect, EffectRef, Effects, Mode, Score, UnitId},
     grid::Cell,
     rules::{
-        combat::areas,
         command::Means,
         events::event::{Ending, Event},
         state::{
@@ -207,11 +206,7 @@ fn raise_zone(view: &View, effect: &Effect, cast: &Cast, parts: &mut LastingPart
     else {
         return Vec::new();
     };
-    let top = |cell: Cell| {
-        (1..=view.scenario.ceiling)
-            .take_while(|&height| areas::reaches_height(view, shape, aim.origin, cell, height))
-            .count() as i32
-    };
+
     let inside: Vec<UnitId> = aim.caught.iter().map(|caught| caught.unit).collect();
     let enclosed = inside
         .iter()
@@ -223,11 +218,8 @@ fn raise_zone(view: &View, effect: &Effect, cast: &Cast, parts: &mut LastingPart
             && view.prop_at(*cell).is_none()
             && view.map.has_room(*cell)
     };
-    parts.area = Some(AreaOfEffect::new(
-        aim.cells.iter().map(|&cell| (cell, top(cell))).collect(),
-        (shape, aim.origin, eye),
-        *cover,
-    ));
+    parts.area =
+        Some(AreaOfEffect::new(aim, (shape, eye), *cover, view.map, view.scenario.ceiling));
     parts.soak = soak.as_ref().map(|soak| Soak { left: (*soak.at(aim.rank)).max(0), enclosed });
     parts.solid = solid.as_ref().map(|hp| {
         Solid(

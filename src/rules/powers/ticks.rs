@@ -18,8 +18,8 @@ use crate::{
             roll::{Modifier, Purpose, Why},
         },
         state::{
-            Astral, Carrying, EffectId, EntityIndex, LastingRow, LastingView, Sustained, Ticking,
-            Turn,
+            Astral, Attached, Carrying, EffectId, EntityIndex, LastingRow, LastingView, Sustained,
+            Ticking, Turn,
         },
         steps::{referee::StepInput, table::Step},
         view::fight::View,
@@ -63,14 +63,17 @@ pub(crate) fn tick(
     StepInput(effect, referee): StepInput<EffectId>,
     entities: Res<EntityIndex>,
     mut turn: ResMut<Turn>,
-    mut powers: Query<(&mut Sustained, &mut Ticking)>,
+    mut powers: Query<(&mut Sustained, &mut Ticking, Option<&Attached>)>,
 ) {
-    let Some((mut power, mut ticking)) =
+    let Some((mut power, mut ticking, attached)) =
         entities.effect(effect).and_then(|entity| powers.get_mut(entity).ok())
     else {
         return;
     };
-    turn.budget.ticked.push(power.power);
+    match attached.map(|attached| &attached.bearers[..]) {
+        Some(&[bearer]) => turn.budget.ticked_on.push((power.power, bearer)),
+        _ => turn.budget.ticked.push(power.power),
+    }
     ticking.maimed.clear();
     if ticking.fades {
         power.rank = power.rank.plus(-1).unwrap_or(Score::LOWEST);
@@ -95,12 +98,13 @@ pub(crate) fn trigger(
     let &Sustained { caster, power, mode, rank, extra_dice, points, .. } = lasting.sustained;
     aim.caught.retain(|caught| {
         view.unit(caught.unit).stands()
-            && !view.is_outdone(lasting, |other| other.is_on(caught.unit))
+            && !view.is_outdone(lasting, |other| other.acts_on(view.unit(caught.unit)))
     });
     for caught in aim.caught.iter() {
         referee.log(Event::Triggered { power, target: caught.unit });
     }
     (aim.rank, aim.extra_dice) = (rank, if aim.caught.is_empty() { 0 } else { extra_dice });
+    aim.own_slots = lasting.sustained.focus.slots();
     let spends_dice = (aim.extra_dice > 0).then_some(Step::SpendExtraDice(effect));
     referee.first(Step::Cast(Box::new(Cast {
         source: Some(effect),
@@ -127,11 +131,12 @@ pub(crate) fn aim_at_zone(view: &View, lasting: &LastingView, effects: Effects) 
     let covers = zone.cells().iter().map(|&cell| (cell, view.map.wall_cover_from(zone.eye, cell)));
     let (cells, blocked): (Vec<_>, Vec<_>) = covers.partition(|&(_, cover)| cover != Cover::Total);
     let blocked = blocked.into_iter().map(|(cell, _)| cell).collect();
+    aim.height = zone.height;
     areas::catch(
         view,
         zone.shape,
         &Area { origin: zone.origin, eye: zone.eye, cells, blocked },
-        0,
+        None,
         &mut aim,
     );
     aim.caught.retain(|caught| !lasting.spares(caught.unit));
@@ -161,8 +166,11 @@ fn aim_again(view: &View, lasting: &LastingView, touching: Option<Vec<UnitId>>) 
     for caught in &mut aim.caught {
         let bearer = view.unit(caught.unit);
         // Damage from a power that is kept up still comes from its caster.
-        caught.barriers =
-            zones::barriers_between(view, (aim.from, caster.height), (bearer.at?, bearer.height));
+        caught.barriers = zones::barriers_between(
+            view,
+            (caster.cell_nearest(bearer).unwrap_or(from), caster.height),
+            (bearer.cell_nearest(caster)?, bearer.height),
+        );
         aim.struck.extend(caught.barriers.iter().map(|&barrier| (barrier, true)));
     }
     Some(aim)

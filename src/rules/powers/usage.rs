@@ -1,11 +1,9 @@
 //! Whether a unit has the time, the focus and the psi for a use.
 
 use crate::{
-    content::{
-        Ability, Condition, Effect, Focus, Gift, Manifest, Mode, Order, Psi, Score, Stat, Time,
-    },
+    content::{Ability, Effect, Focus, Gift, Manifest, Mode, Psi, Score, Stat, Time},
     rules::{
-        combat::aiming::{self, Aim},
+        combat::aiming::{self, Aim, Caught},
         command::{Means, Usage},
         disciplines::manifesting,
         movement::pace,
@@ -31,6 +29,12 @@ pub(crate) fn check_use(
 ) -> Result<Aim, Refusal> {
     let (mode, _) = check_means(view, unit, usage.means, as_reaction)?;
     if usage.extra > 0 {
+        let slots = magnified_slots(mode);
+        refusal::require(
+            unit.concentration.slots + slots <= Focus::SLOTS
+                || most_magnified(view, unit, usage.means) == 0,
+            Refusal::FocusFull(slots),
+        )?;
         let most = most_extra(view, unit, usage.means);
         let limit = manifesting::limit(view, unit);
         let by_limit = mode.manifest.is_some_and(|manifest| manifest.increments)
@@ -39,28 +43,20 @@ pub(crate) fn check_use(
             usage.extra <= most,
             if by_limit { Refusal::OverPsionicLimit(limit) } else { Refusal::OverLimit(most) },
         )?;
-        // Magnifying is a C1 power of its own, which a deeper focus has room for already.
-        let slots = (mode.focus.slots() + 1).min(Focus::SLOTS);
-        refusal::require(
-            mode.manifest.is_some() || unit.concentration.slots + slots <= Focus::SLOTS,
-            Refusal::FocusFull(slots),
-        )?;
+
         let (cost, left) = (cost(view, unit, usage), unit.pool.left);
         refusal::require(cost <= left, Refusal::NotEnoughPsi { cost, left })?;
     }
     let aim = aiming::aim(view, unit, usage)?;
     let time = mode.time_on(aim.target == Some(unit.id));
     refusal::require(as_reaction || view.turn.budget.has(time), Refusal::NoTime(time))?;
-    let hostile = aim.effects.summary().is_hostile;
-    let harms_itself = hostile && aim.caught.iter().any(|caught| caught.unit == unit.id);
-    refusal::require(
-        !harms_itself || !unit.is(Condition::DOMINATED),
-        Refusal::Hindered("even dominated, it will not harm itself"),
-    )?;
-    refusal::require(
-        !hostile || !matches!(unit.order(), Some((Order::HoldFire, _))),
-        Refusal::Condition(Condition::SUGGESTED),
-    )?;
+    let ticked_on = |caught: &Caught| {
+        usage
+            .means
+            .power()
+            .is_some_and(|power| view.turn.budget.ticked_on.contains(&(power, caught.unit)))
+    };
+    refusal::require(as_reaction || !aim.caught.iter().any(ticked_on), Refusal::AlreadyTicked)?;
     Ok(aim)
 }
 
@@ -88,8 +84,25 @@ pub fn most_extra(view: &View, unit: &UnitView, means: Means) -> u32 {
             .min(Manifest::MOST_EXTRA);
         return if manifest.increments && !is_innate(unit, means) { room } else { 0 };
     }
+    let has_slot = |(mode, _): (&Mode, Score)| {
+        unit.concentration.slots + magnified_slots(mode) <= Focus::SLOTS
+    };
+    if view.mode(unit.id, means).is_some_and(has_slot) {
+        most_magnified(view, unit, means)
+    } else {
+        0
+    }
+}
+
+/// Magnifying is a C1 power of its own.
+fn magnified_slots(mode: &Mode) -> u8 {
+    mode.focus.slots() + Focus::C1.slots()
+}
+
+fn most_magnified(view: &View, unit: &UnitView, means: Means) -> u32 {
     let damage = view
         .mode(unit.id, means)
+        .filter(|(mode, _)| mode.manifest.is_none())
         .filter(|_| means.power().is_some() && !unit.traits.gifts.is_empty())
         .and_then(|(mode, score)| Effect::first_damage(&mode.effects, score));
     let magnify = damage
@@ -114,9 +127,18 @@ pub fn check_means<'a>(
     })?;
     if means.power().is_some() {
         unit.require(Ability::Powers)?;
+    } else {
+        unit.require_hands()?;
+        refusal::require(
+            !unit.is_disarmed() || !mode.is_attack(),
+            Refusal::Hindered("its arms are disabled"),
+        )?;
     }
     if as_reaction {
-        refusal::require(mode.reaction.is_some(), Refusal::NotAReaction)?;
+        refusal::require(
+            mode.reaction.is_some() || (means == Means::Weapon && unit.is_on_overwatch),
+            Refusal::NotAReaction,
+        )?;
     } else {
         refusal::require(
             view.turn.budget.has(mode.time_on(true)),
@@ -151,14 +173,14 @@ fn check_turn_allows(
     let budget = &view.turn.budget;
     let focus = pace::binding_focus(view, unit);
     let busy = unit.concentration.binding == Focus::C3 && mode.time != Time::Free;
-    refusal::require(!busy && (focus < Focus::C2 || !mode.is_attack()), Refusal::Focused(focus))?;
+    let may_attack =
+        focus < Focus::C2 || (means.power().is_none() && unit.traits.has(&Gift::KeepsFighting));
+    refusal::require(!busy && (may_attack || !mode.is_attack()), Refusal::Focused(focus))?;
     if let Some(power) = means.power() {
         refusal::require(!budget.ticked.contains(&power), Refusal::AlreadyTicked)?;
-    } else {
-        unit.require(Ability::Hands)?;
         refusal::require(
-            !unit.is_disarmed() || !mode.is_attack(),
-            Refusal::Hindered("its arms are disabled"),
+            mode.time != Time::Free || !budget.free_uses.contains(&power),
+            Refusal::NoTime(Time::Free),
         )?;
     }
     let moved_too_far = match mode.focus {

@@ -2,17 +2,17 @@
 
 use std::sync::Arc;
 
-use bevy::ecs::prelude::*;
+use bevy::ecs::{prelude::*, system::SystemParam};
 
 use super::casting::Casts;
 use crate::{
     content::UnitId,
-    grid::Cell,
+    grid::{Cell, Map},
     rules::{
         events::event::{Ending, Event},
         state::{
-            AreaOfEffect, Board, EffectId, EntityIndex, Hazard, LastingView, Position, Soak, Solid,
-            Sustained,
+            AreaOfEffect, Board, Body, EffectId, EntityIndex, Hazard, LastingView, Position,
+            Scenario, Soak, Solid, Sustained,
         },
         steps::{referee::StepInput, table::Step},
         view::{fight::View, unit::UnitView},
@@ -56,11 +56,6 @@ fn barriers_crossed(view: &View, from: CellAndHeight, to: CellAndHeight) -> Vec<
     barriers
 }
 
-/// Whether the edge of a barrier stops anything from being moved between two neighbours.
-pub(crate) fn is_fenced(view: &View, from: CellAndHeight, to: CellAndHeight) -> bool {
-    barriers(view).any(|barrier| barrier.holds(from.0, from.1) != barrier.holds(to.0, to.1))
-}
-
 /// The hazards that would act on a unit coming into `to`, by a step from `from` or otherwise.
 pub fn hazards_met<'s, 'a>(
     view: &'s View<'a>,
@@ -68,12 +63,12 @@ pub fn hazards_met<'s, 'a>(
     from: Option<Cell>,
     to: Cell,
 ) -> impl Iterator<Item = &'s LastingView<'a>> {
-    let (unit, height) = (unit.id, unit.height);
+    let (unit, height, to) = (unit.id, unit.height, unit.body.size.at(to));
     view.lasting.iter().filter(move |zone| {
         zone.solid.is_none()
             && !zone.spares(unit)
             && zone.hazard.is_some_and(|hazard| !hazard.touched.contains(&unit))
-            && zone.area.is_some_and(|area| area.is_entered(from.unwrap_or(to), to, height))
+            && zone.area.is_some_and(|area| area.is_entered(from, to, height))
     })
 }
 
@@ -86,14 +81,16 @@ pub fn solid_at<'s, 'a>(view: &'s View<'a>, cell: Cell) -> Option<&'s LastingVie
 pub(crate) fn touch_zones(
     StepInput((unit, from), referee): StepInput<(UnitId, Option<Cell>)>,
     entities: Res<EntityIndex>,
-    positions: Query<&Position>,
+    positions: Query<(&Position, &Body)>,
     hazards: Query<&AreaOfEffect, With<Hazard>>,
 ) {
-    let Ok(&Position { cell: Some(at), height }) = positions.get(entities[unit]) else { return };
+    let Ok((&Position { cell: Some(at), height }, body)) = positions.get(entities[unit]) else {
+        return;
+    };
     referee.next(
         hazards
             .iter()
-            .any(|area| area.is_entered(from.unwrap_or(at), at, height))
+            .any(|area| area.is_entered(from, body.size.at(at), height))
             .then_some(Step::MeetZones(unit, from)),
     );
 }
@@ -154,7 +151,12 @@ pub(crate) fn chip_ice(
 }
 
 /// Makes the map's ice that of the walls that stand.
-pub(crate) fn derive_ice(_: StepInput, mut board: ResMut<Board>, walls: Query<&Solid>) {
+pub(crate) fn derive_ice(
+    _: StepInput,
+    mut board: ResMut<Board>,
+    walls: Query<&Solid>,
+    mut areas: OpenAreas,
+) {
     let mut wanted: Vec<Cell> =
         walls.iter().flat_map(|solid| solid.0.iter().map(|&(cell, _)| cell)).collect();
     wanted.sort_unstable();
@@ -162,6 +164,23 @@ pub(crate) fn derive_ice(_: StepInput, mut board: ResMut<Board>, walls: Query<&S
         let map = Arc::make_mut(&mut board.0);
         for cell in map.iced_cells().chain(wanted.iter().copied()).collect::<Vec<_>>() {
             map.set_ice(cell, wanted.binary_search(&cell).is_ok());
+        }
+        areas.follow_walls(map);
+    }
+}
+
+/// The lasting areas that walls keep out of some cells.
+#[derive(SystemParam)]
+pub(crate) struct OpenAreas<'w, 's> {
+    scenario: Res<'w, Scenario>,
+    areas: Query<'w, 's, &'static mut AreaOfEffect, Without<Solid>>,
+}
+
+impl OpenAreas<'_, '_> {
+    /// To be called whenever a door or a wall of ice has changed.
+    pub fn follow_walls(&mut self, map: &Map) {
+        for mut area in &mut self.areas {
+            area.follow_walls(map, self.scenario.ceiling);
         }
     }
 }

@@ -30,6 +30,9 @@ pub struct Timer {
     pub source: UnitId,
     pub rounds: i32,
     pub term: TimerPhase,
+    /// The turns that a stun has yet to cost, after the one that `term` is about.
+    #[serde(default)]
+    pub more_turns: i32,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -58,8 +61,9 @@ impl Affliction {
     }
 
     pub fn timed(condition: Condition, source: UnitId, rounds: i32) -> Self {
+        let more_turns = if condition == Condition::STUNNED { rounds.max(1) - 1 } else { 0 };
         Self {
-            timer: Some(Timer { source, rounds, term: TimerPhase::Owed }),
+            timer: Some(Timer { source, rounds, term: TimerPhase::Owed, more_turns }),
             ..Self::lasting(condition)
         }
     }

@@ -21,6 +21,9 @@ pub struct Sighting {
     pub health: Option<Health>,
     /// What is being read of its mind.
     pub insight: Option<Sense>,
+    /// It is only sensed, but in a way that tells who it is.
+    #[serde(default)]
+    pub is_named: bool,
 }
 
 impl Sighting {
@@ -29,6 +32,7 @@ impl Sighting {
         place: None,
         health: None,
         insight: Some(Sense::Thoughts),
+        is_named: false,
     };
 
     pub fn is_located(&self) -> bool {
@@ -43,6 +47,9 @@ pub struct Finding {
     pub finder: UnitId,
     /// It lapses when this many of the finder's turns have ended.
     pub turns: u8,
+    /// The finder can tell who it is.
+    #[serde(default)]
+    pub is_named: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

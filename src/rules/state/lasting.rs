@@ -3,13 +3,14 @@
 use bevy::ecs::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::{ThingId, Traits, UnitId};
+use super::{AreaOfEffect, ThingId, Traits, UnitId};
 use crate::{
     content::{
         Attribute, Condition, Effect, Effects, Focus, Gift, Library, Location, PowerId, Psi,
         Resistance, Score, Sense,
     },
-    grid::{Cell, Length, Point, Shape, Spot, Travel},
+    grid::{Cell, Length, Travel},
+    rules::view::unit::UnitView,
 };
 
 /// Counts up as powers start, so it also orders them by age.
@@ -144,83 +145,6 @@ pub struct Ticking {
     pub grip: i32,
 }
 
-#[derive(Component, Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct AreaOfEffect {
-    /// Sorted.
-    cells: Vec<Cell>,
-    /// For each cell, the greatest height that it reaches there, in yards.
-    tops: Vec<i32>,
-    /// The top left and the bottom right of the least rectangle that holds it.
-    bounds: (Cell, Cell),
-    pub shape: Shape,
-    pub origin: Spot,
-    pub eye: Point,
-    pub gives_cover: bool,
-}
-
-impl AreaOfEffect {
-    pub fn new(
-        mut cells: Vec<(Cell, i32)>,
-        (shape, origin, eye): (Shape, Spot, Point),
-        gives_cover: bool,
-    ) -> Self {
-        cells.sort_unstable();
-        let (cells, tops): (Vec<Cell>, _) = cells.into_iter().unzip();
-        let corner = |pick: fn(i32, i32) -> i32| {
-            cells
-                .iter()
-                .copied()
-                .reduce(|a, b| Cell::new(pick(a.x, b.x), pick(a.y, b.y)))
-                .unwrap_or(Cell::new(0, 0))
-        };
-        Self {
-            bounds: (corner(i32::min), corner(i32::max)),
-            cells,
-            tops,
-            shape,
-            origin,
-            eye,
-            gives_cover,
-        }
-    }
-
-    pub fn cells(&self) -> &[Cell] {
-        &self.cells
-    }
-
-    #[inline]
-    pub fn holds(&self, cell: Cell, height: i32) -> bool {
-        let (first, last) = self.bounds;
-        (first.x..=last.x).contains(&cell.x)
-            && (first.y..=last.y).contains(&cell.y)
-            && self.cells.binary_search(&cell).is_ok_and(|place| height <= self.tops[place])
-    }
-
-    /// Whether the rectangle around it is no more than some steps from a cell.
-    pub fn comes_within(&self, steps: u32, cell: Cell) -> bool {
-        let (first, last) = self.bounds;
-        cell.steps_to(Cell::new(cell.x.clamp(first.x, last.x), cell.y.clamp(first.y, last.y)))
-            <= steps
-    }
-
-    /// Those of its cells that the line from a spot to the middle of `target` passes through.
-    #[inline]
-    pub fn cells_between(&self, from: Spot, target: Cell) -> impl Iterator<Item = Cell> {
-        let cells = if from.passes_near(target, self.bounds) { &self.cells[..] } else { &[] };
-        cells.iter().copied().filter(move |&cell| from.passes_through(target, cell))
-    }
-
-    /// Slipping diagonally between two of its cells is entering it too.
-    pub fn is_entered(&self, from: Cell, to: Cell, height: i32) -> bool {
-        let holds = |cell: Cell| self.holds(cell, height);
-        holds(to)
-            || (from.is_diagonal_to(to)
-                && !holds(from)
-                && holds(Cell::new(from.x, to.y))
-                && holds(Cell::new(to.x, from.y)))
-    }
-}
-
 /// Makes an area a barrier.
 #[derive(Component, Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Soak {
@@ -271,6 +195,12 @@ pub struct Sensor {
 pub enum Load {
     Unit(UnitId),
     Thing(ThingId),
+}
+
+impl Load {
+    pub fn unit(self) -> Option<UnitId> {
+        if let Self::Unit(unit) = self { Some(unit) } else { None }
+    }
 }
 
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -379,6 +309,14 @@ impl LastingView<'_> {
         self.attached.is_some_and(|attached| attached.bearers.contains(&unit))
     }
 
+    /// Whether it is on a unit, or the unit is in its area.
+    pub fn acts_on(&self, unit: &UnitView) -> bool {
+        let is_inside = || {
+            self.area.zip(unit.filled()).is_some_and(|(area, body)| area.reaches(body, unit.height))
+        };
+        self.is_on(unit.id) || (is_inside() && !self.spares(unit.id))
+    }
+
     pub fn spares(&self, unit: UnitId) -> bool {
         self.sustained.spares_caster && self.sustained.caster == unit
     }
@@ -389,9 +327,7 @@ impl LastingView<'_> {
 
     /// The units that it is on, holds up or is linked to.
     pub fn subjects(&self) -> impl Iterator<Item = UnitId> {
-        let carried = self.carrying.and_then(|carrying| {
-            if let Load::Unit(unit) = carrying.load { Some(unit) } else { None }
-        });
+        let carried = self.carrying.and_then(|carrying| carrying.load.unit());
         let bearers =
             self.attached.into_iter().flat_map(|attached| attached.bearers.iter().copied());
         bearers.chain(carried).chain(self.sensor.and_then(|sensor| sensor.only))

@@ -1,6 +1,7 @@
 //! What a fight is made of: units, lasting powers, and the turn.
 
 mod afflictions;
+mod area;
 mod knowledge;
 mod lasting;
 mod traits;
@@ -10,6 +11,7 @@ mod unit;
 use std::{ops::Index, sync::Arc};
 
 pub use afflictions::*;
+pub use area::*;
 use bevy::ecs::{component::Mutable, prelude::*};
 pub use knowledge::*;
 pub use lasting::*;

@@ -24,7 +24,13 @@ pub struct Budget {
     pub movement_spent: bool,
     /// The deepest focus let go of this turn, whose limits last until it ends.
     pub dropped: Focus,
+    /// The powers that have ticked and cannot start again: at all, or on one unit.
     pub ticked: Vec<PowerId>,
+    #[serde(default)]
+    pub ticked_on: Vec<(PowerId, UnitId)>,
+    /// The powers that take no action, and have been used.
+    #[serde(default)]
+    pub free_uses: Vec<PowerId>,
     /// The sides that did not know the unit's place as the turn began, until it attacks.
     pub unaware: Vec<SideId>,
     /// A compulsion has used the turn up.
@@ -75,6 +81,9 @@ pub struct Offer {
     pub means: Means,
     /// It is to counter `means` as it starts, rather than to answer an attack made with it.
     pub is_counter: bool,
+    /// It is to attack `attacker`, who has walked a step.
+    #[serde(default)]
+    pub is_overwatch: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -99,12 +108,30 @@ pub struct Turn {
     pub idle: u32,
     /// The time that has passed outside the fight.
     pub clock: Rounds,
+    /// Once a GM has changed the order, those who have yet to act this round.
+    #[serde(default)]
+    pub waiting: Option<Vec<UnitId>>,
+    /// The units that were last moved by force, and have not had a turn since.
+    #[serde(default)]
+    pub displaced: Vec<UnitId>,
+    /// The objectives that can no longer be met, by their places in the level's list.
+    #[serde(default)]
+    pub failed: Vec<usize>,
 }
 
 impl Turn {
     /// `None` in a level without units.
     pub fn active(&self) -> Option<UnitId> {
         self.order.get(self.place).copied()
+    }
+
+    /// Those who act after the active unit this round, in their order.
+    pub fn still_to_act(&self) -> &[UnitId] {
+        self.waiting.as_deref().or(self.order.get(self.place + 1..)).unwrap_or_default()
+    }
+
+    pub(crate) fn hand_to(&mut self, unit: UnitId) {
+        self.place = self.order.iter().position(|&other| other == unit).unwrap_or(self.place);
     }
 
     /// The unit that the fight is waiting for.

@@ -10,7 +10,7 @@ use crate::{
         Career, Condition, House, Pool, PowerId, Powers, Psi, Rounds, Sheet, SideId, Stats, UnitId,
         Weapon, Weight,
     },
-    grid::{Cell, Length},
+    grid::{Cell, Length, Size},
     rules::{
         Means, Usage,
         state::{Affliction, Afflictions, Concentration, Traits},
@@ -28,7 +28,7 @@ pub struct Identity {
 
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Position {
-    /// `None` is off the map.
+    /// The top left one that it fills. `None` is off the map.
     pub cell: Option<Cell>,
     /// In yards.
     pub height: i32,
@@ -69,6 +69,8 @@ pub struct Body {
     pub psi_def: i32,
     pub speed: Length,
     pub weight: Weight,
+    #[serde(default)]
+    pub size: Size,
 }
 
 #[derive(Component, Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -157,6 +159,9 @@ pub struct Readiness {
     /// The d20, without REF, which may change.
     pub initiative: i32,
     pub reaction: bool,
+    /// It has spent its action on overwatch, and has yet to fire.
+    #[serde(default)]
+    pub overwatch: bool,
 }
 
 /// All of a unit that is saved.
@@ -196,6 +201,7 @@ impl UnitBundle {
                 psi_def: sheet.psi_def,
                 speed: sheet.speed,
                 weight: sheet.weight,
+                size: sheet.size,
             },
             arms: Arms {
                 weapon: sheet.weapon.clone().map(Arc::new),
@@ -211,7 +217,7 @@ impl UnitBundle {
                 list: sheet.conditions.iter().map(afflict).collect(),
                 stun_proof: false,
             },
-            readiness: Readiness { initiative: 0, reaction: true },
+            readiness: Readiness { initiative: 0, reaction: true, overwatch: false },
         }
     }
 
@@ -228,12 +234,13 @@ impl UnitBundle {
                 psi_def: 0,
                 speed: house.speed,
                 weight: house.weight,
+                size: Size::ONE,
             },
             arms: Arms { weapon: None, fists: Weapon::fists(house).into() },
             pool: PsiPool { left: Psi::ZERO, full: Psi::ZERO },
             powers: Powers::default(),
             afflictions: Afflictions::default(),
-            readiness: Readiness { initiative: 0, reaction: true },
+            readiness: Readiness { initiative: 0, reaction: true, overwatch: false },
             reputation: ShownPowers(Powers::default()),
             career: Career::default(),
             stamina: Stamina { focus_used: Rounds(0), boons: Vec::new() },

@@ -4,14 +4,14 @@ use super::table::Steps;
 use crate::{
     content::{Mode, Rounds, Time, UnitId, Whereabouts},
     rules::{
-        combat::aiming::Aim,
+        combat::{aiming::Aim, harm},
         command::{Command, Edit, Means, Usage},
         disciplines::counters,
         events::{
             event::{Ending, ItemMove},
             roll::{Modifier, Why},
         },
-        movement::walking::Walk,
+        movement::{shoving, walking::Walk},
         powers::{casting::Cast, usage},
         refusal::Refusal,
         state::{EffectId, KeptBy, LastingView, Outcome},
@@ -53,12 +53,20 @@ pub(crate) fn steps_for(
 ) -> Vec<Step> {
     let unit = view.turn.decider().unwrap_or(UnitId(0));
     let (possible, aim) = (checked.is_ok(), checked.ok().flatten());
+    let outrage = (possible
+        && view
+            .units
+            .get(unit.0)
+            .is_some_and(|actor| harm::is_outrage(view, actor, &command, aim.as_ref())))
+    .then_some(Step::Outrage(unit));
     let costing = |time: Time, step: Step| {
         vec![Step::Spend(time), if possible { step } else { Step::Fizzle(unit) }]
     };
     let mut steps = match command {
         // An answer goes on with the command that was interrupted, which settles by itself.
-        Command::React(unit, usage) => return use_steps(view, unit, &usage, aim, true),
+        Command::React(unit, usage) => {
+            return use_steps(view, unit, &usage, aim, true).into_iter().chain(outrage).collect();
+        }
         Command::Counter(unit, spend) => {
             let oppose = view
                 .turn
@@ -91,6 +99,12 @@ pub(crate) fn steps_for(
             vec![if possible { Step::Climb(unit, yards) } else { Step::Fizzle(unit) }]
         }
         Command::Dash => costing(Time::Action, Step::Dash(unit)),
+        Command::Shove(cell) => costing(
+            Time::Action,
+            shoving::check_shove(view, cell)
+                .map_or(Step::Fizzle(unit), |knockback| Step::Shove(unit, knockback)),
+        ),
+        Command::Overwatch => costing(Time::Action, Step::KeepWatch(unit)),
         Command::Drop(effect) => vec![Step::Spend(Time::Free), Step::Drop(effect)],
         Command::Door(door) => costing(Time::Minor, Step::Door(unit, door)),
         Command::Lever(lever) => costing(Time::Minor, Step::Lever(unit, lever)),
@@ -100,7 +114,7 @@ pub(crate) fn steps_for(
         ),
         Command::Bind(target) => costing(Time::Action, Step::Bind(unit, target)),
     };
-    steps.extend([Step::KeepRanges, Step::Settle]);
+    steps.extend(outrage.into_iter().chain([Step::KeepRanges, Step::Settle]));
     steps
 }
 
@@ -115,6 +129,9 @@ pub(crate) fn use_steps(
     let Some((mode, _)) = view.mode(unit, usage.means) else { return Vec::new() };
     let time = mode.time_on(aim.as_ref().is_some_and(|aim| aim.target == Some(unit)));
     let mut steps = if as_reaction { vec![Step::React(unit)] } else { time_steps(mode, time) };
+    steps.extend(
+        usage.means.power().filter(|_| time == Time::Free && !as_reaction).map(Step::NoteFreeUse),
+    );
     steps.extend(
         mode.needs_concentration().then_some(Step::BreakConcentration(unit, Ending::Replaced)),
     );

@@ -27,7 +27,7 @@ pub struct ActiveFeatures {
     /// Conditions that take a turn over.
     pub compulsions: bool,
     pub invisibility: bool,
-    pub flight: bool,
+
     /// There are objectives, or no two sides stand.
     pub endings: bool,
     has_objectives: bool,
@@ -47,7 +47,7 @@ impl ActiveFeatures {
         concentration: true,
         compulsions: true,
         invisibility: true,
-        flight: true,
+
         endings: true,
         has_objectives: true,
         standing: None,
@@ -79,7 +79,7 @@ impl ActiveFeatures {
     pub(crate) fn note_unit(&mut self, unit: &UnitItem) {
         self.afflictions |= !unit.afflictions.list.is_empty() || unit.afflictions.stun_proof;
         self.concentration |= unit.exertion.working.is_some();
-        self.flight |= unit.position.height > 0;
+
         for (condition, rules) in unit.traits.conditions.with_rules() {
             self.afflictions |= rules.hp_loss.is_some() || rules.forbids.contains(&Ability::Turn);
             self.compulsions |= COMPELLING.contains(&condition);

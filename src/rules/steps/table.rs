@@ -20,7 +20,7 @@ use crate::{
         combat::{
             conditions, contests,
             damage::{self, Blow},
-            health,
+            harm, health,
         },
         disciplines::{
             counters::{self, ActiveEffect},
@@ -30,7 +30,7 @@ use crate::{
         movement::{
             heights,
             knockback::{self, Knockback},
-            teleports,
+            shoving, teleports,
             walking::{self, Walk},
         },
         objects::{
@@ -42,8 +42,8 @@ use crate::{
             casting::{self, Cast, Casts},
             endings, focus, psi, sustaining, ticks, zones,
         },
-        state::{Affliction, EffectId, Fate, Offer, Outcome, ThingId},
-        turns::{compulsions, downtime, order, overrules, reactions, victory},
+        state::{Affliction, EffectId, Fate, Load, Offer, Outcome, ThingId},
+        turns::{compulsions, downtime, order, overrules, overwatch, reactions, victory},
         view::fight::View,
     },
 };
@@ -130,6 +130,10 @@ steps! {
         BeginTurn => order::begin_turn, Nothing;
         EndTurn => order::end_turn, Nothing;
         Spend(time: Time) => order::spend_time, Nothing;
+        NoteFreeUse(power: PowerId) => order::note_free_use, Nothing;
+        KeepWatch(unit: UnitId) => overwatch::keep_watch, Nothing;
+        Outrage(unit: UnitId) => harm::outrage, Nothing;
+        FailObjective(objective: usize) => victory::fail_objective, Nothing;
         Settle => victory::settle, Nothing;
         Finish(outcome: Outcome, objective: Option<usize>) => victory::finish_fight, Nothing;
 
@@ -192,7 +196,6 @@ steps! {
         Chip(cell: Cell, damage: i32) => zones::chip_ice, Traits;
         Relocate(unit: UnitId, motion: Motion, to: Cell) => walking::relocate, Places;
         Dash(unit: UnitId) => walking::dash, Nothing;
-        Collide(by: UnitId, unit: Option<UnitId>, other: Option<UnitId>) => knockback::collide, Nothing;
         Climb(unit: UnitId, yards: i32) => heights::climb, Nothing;
         SetHeight(unit: UnitId, height: i32) => heights::set_height, Traits;
 
@@ -253,9 +256,12 @@ steps! {
         MeetZones(unit: UnitId, from: Option<Cell>) => zones::meet_zones;
         Walk(walk: Box<Walk>) => walking::walk;
         Knockback(by: UnitId, knockback: Knockback) => knockback::knock_back;
+        Collide(by: UnitId, load: Load, hit: Vec<UnitId>) => knockback::collide;
+        Shove(unit: UnitId, knockback: Knockback) => shoving::shove;
+        OfferShot(unit: UnitId, walker: UnitId) => overwatch::offer_shot;
         Swap(unit: UnitId, other: UnitId) => teleports::swap;
         Ferry(effect: EffectRef) => teleports::ferry;
-        Land(unit: UnitId) => heights::fall_if_unsupported, if flight;
+        Land(unit: UnitId) => heights::fall_if_unsupported;
         Coast(thing: ThingId, seconds: u32) => things::coast;
         Roll(thing: ThingId, steps: i64) => things::roll_on;
         UseThings(effect: EffectRef) => things::apply_to_things;

@@ -8,6 +8,7 @@ use crate::{
     grid::{Cell, Direction, Door},
     rules::{
         command::{Command, Means, Target, Usage},
+        doors,
         events::{
             event::{Compulsion, Event},
             roll::Purpose,
@@ -42,7 +43,7 @@ pub(crate) fn compel(StepInput(id, referee): StepInput<UnitId>, whole: ViewSourc
     let (impulse, path, then) = match unit.order() {
         Some((order, cell)) => obey(&view, unit, order, cell),
         None if unit.is(Condition::CONFUSED) => be_confused(&view, unit, at, referee),
-        None => (Compulsion::Flees, flight_path(&view, unit, fear_source(&all, unit)), None),
+        None => (Compulsion::Flees, flight_path(&view, unit, fear_source(&view, unit)), None),
     };
     referee.log(Event::Compelled { unit: id, impulse });
     let keeps_turn = matches!(impulse, Compulsion::Flees | Compulsion::Balks | Compulsion::Clears)
@@ -83,7 +84,7 @@ fn obey(view: &View, unit: &UnitView, order: Order, cell: Option<Cell>) -> Compe
     };
     let ways = pace::ways_towards(view, unit, cell);
     let arrives = |&near: &Cell| {
-        door.map_or(near == cell, |door| view.map.doors_beside(near).any(|other| other == door))
+        door.map_or(near == cell, |door| doors::is_beside(view, unit.body.size.at(near), door))
     };
     let goal =
         ways.reached().iter().copied().find(arrives).filter(|&goal| ways.harm_to(goal) == Some(0));
@@ -95,11 +96,10 @@ fn obey(view: &View, unit: &UnitView, order: Order, cell: Option<Cell>) -> Compe
 
 fn be_confused(view: &View, unit: &UnitView, at: Cell, referee: &mut Referee) -> CompelledTurn {
     let mut roll = |sides: i32| referee.plain(Purpose::Confusion, unit.id, &Dice::new(1, sides));
-    let others = view
-        .units
-        .iter()
-        .filter(|other| other.id != unit.id)
-        .filter_map(|other| Some((other.id, other.stands_at()?)));
+    let others =
+        view.units.iter().filter(|other| other.id != unit.id).filter_map(|other| {
+            Some((other.id, other.cell_nearest(unit).filter(|_| other.stands())?))
+        });
     match (roll(4), others.min_by_key(|&(_, cell)| view.map.grid.millicells_apart(at, cell))) {
         (4, _) => (Compulsion::Clears, Vec::new(), None),
         (3, Some((victim, cell))) => {
@@ -111,8 +111,10 @@ fn be_confused(view: &View, unit: &UnitView, at: Cell, referee: &mut Referee) ->
                 .reached()
                 .iter()
                 .copied()
-                .filter(|&near| near == at || view.standing_at(near).is_none());
-            let nearest = free.min_by_key(|near| near.steps_to(cell)).filter(|_| !in_reach);
+                .filter(|&near| pace::check_vacant(view, unit, near).is_ok());
+            let nearest = free
+                .min_by_key(|&near| unit.body.size.at(near).nearest_to(cell).steps_to(cell))
+                .filter(|_| !in_reach);
             (
                 Compulsion::LashesOut,
                 nearest.and_then(|near| walks.path_to(near)).unwrap_or_default(),
@@ -133,26 +135,28 @@ fn be_confused(view: &View, unit: &UnitView, at: Cell, referee: &mut Referee) ->
     }
 }
 
-/// Whoever caused the fear, or else the nearest enemy.
-fn fear_source(all: &View, unit: &UnitView) -> Option<Cell> {
+/// Where its side last knew whoever caused the fear to be, or else the nearest enemy.
+fn fear_source(view: &View, unit: &UnitView) -> Option<Cell> {
     let fear = unit
         .afflictions
         .list
         .iter()
         .rfind(|affliction| affliction.condition == Condition::FRIGHTENED);
+    let place = |other: &UnitView| other.cell_nearest(unit).or(other.sighting.place);
     let nearest = || {
-        all.enemies_of(unit.id)
-            .filter_map(|enemy| enemy.at)
+        view.units
+            .iter()
+            .filter(|other| other.opposes(unit) && other.stands())
+            .filter_map(place)
             .min_by_key(|&cell| unit.at.map(|at| at.steps_to(cell)))
     };
-    fear.and_then(|fear| all.unit(fear.timer?.source).at).or_else(nearest)
+    fear.and_then(|fear| place(view.unit(fear.timer?.source))).or_else(nearest)
 }
 
 fn flight_path(view: &View, unit: &UnitView, source: Option<Cell>) -> Vec<Cell> {
     let walks = pace::walks(view, unit);
     let safe = walks.reached().iter().copied().filter(|&cell| {
-        walks.harm_to(cell) == Some(0)
-            && (unit.at == Some(cell) || view.standing_at(cell).is_none())
+        walks.harm_to(cell) == Some(0) && pace::check_vacant(view, unit, cell).is_ok()
     });
     let farthest = source.and_then(|source| {
         safe.rev().max_by_key(|&cell| view.map.grid.millicells_apart(source, cell))

@@ -4,5 +4,6 @@ pub mod compulsions;
 pub mod downtime;
 pub mod order;
 pub mod overrules;
+pub mod overwatch;
 pub mod reactions;
 pub mod victory;

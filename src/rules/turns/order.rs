@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use bevy::ecs::prelude::*;
 
 use crate::{
-    content::{Rounds, SideId, Stat, Thing, Time, UnitId},
+    content::{PowerId, Rounds, SideId, Stat, Thing, Time, UnitId},
     rules::{
         combat::bonus::Bonus,
         events::{
@@ -40,9 +40,18 @@ pub(crate) fn pass_turn_on(
     mut turn: ResMut<Turn>,
     mut units: Query<(&Traits, &mut Readiness)>,
 ) {
-    turn.place += 1;
-    if turn.round == 0 || turn.place == turn.order.len() {
-        (turn.round, turn.place) = (turn.round + 1, 0);
+    if turn.round > 0
+        && let Some(&next) = turn.still_to_act().first()
+    {
+        match &mut turn.waiting {
+            Some(waiting) => {
+                waiting.remove(0);
+                turn.hand_to(next);
+            }
+            None => turn.place += 1,
+        }
+    } else {
+        (turn.round, turn.place, turn.waiting) = (turn.round + 1, 0, None);
         referee.log(Event::RoundBegan { round: turn.round });
         if !turn.order_is_fixed {
             turn.order.sort_by_cached_key(|&unit| {
@@ -56,12 +65,13 @@ pub(crate) fn pass_turn_on(
     // The turn of a unit that is out only brings its reaction back, unless it has left something behind or is the round's last.
     let ActiveFeatures { afflictions, findings, .. } = referee.features;
     while !(afflictions || findings)
+        && turn.waiting.is_none()
         && let [unit, _, ..] = turn.order[turn.place..]
         && referee.is_out[unit.0]
         && !referee.features.may_have_powers(unit)
     {
         if let Ok((_, mut readiness)) = units.get_mut(entities[unit]) {
-            readiness.reaction = true;
+            (readiness.reaction, readiness.overwatch) = (true, false);
         }
         (turn.place, turn.idle) = (turn.place + 1, turn.idle + 1);
     }
@@ -85,7 +95,8 @@ pub(crate) fn begin_turn(
     }
     let Some(unit) = turn.active() else { return };
     let Ok((health, mut readiness)) = units.get_mut(entities[unit]) else { return };
-    readiness.reaction = true;
+    (readiness.reaction, readiness.overwatch) = (true, false);
+    turn.displaced.retain(|&other| other != unit);
     let unaware =
         knowledge.0.iter().enumerate().filter(|(_, known)| !known.sightings[unit.0].is_located());
     turn.budget.unaware = unaware.map(|(side, _)| SideId(side)).collect();
@@ -112,6 +123,10 @@ pub(crate) fn spend_time(StepInput(time, _): StepInput<Time>, mut turn: ResMut<T
     turn.budget.spend(time);
 }
 
+pub(crate) fn note_free_use(StepInput(power, _): StepInput<PowerId>, mut turn: ResMut<Turn>) {
+    turn.budget.free_uses.push(power);
+}
+
 /// Closes the turn. If it is the round's last, props that are moving go on for five seconds.
 pub(crate) fn end_turn(
     StepInput((), referee): StepInput,
@@ -121,7 +136,7 @@ pub(crate) fn end_turn(
 ) {
     let Some(unit) = turn.active() else { return };
     referee.first(Step::NextTurn);
-    if turn.place + 1 == turn.order.len() {
+    if turn.still_to_act().is_empty() {
         let is_moving = |&thing: &ThingId| {
             things.get(entities[thing]).is_ok_and(|thing| thing.velocity.is_some())
         };

@@ -10,7 +10,7 @@ use crate::{
     rules::{
         command::Overrule,
         events::event::{Ending, Event, GmChange},
-        movement::ground,
+        movement::{ground, space::Placed},
         objects::doors,
         refusal::{self, Refusal},
         state::{
@@ -38,7 +38,9 @@ pub(crate) fn check(view: &View, overrule: &Overrule) -> Result<(), Refusal> {
                 (0..=unit.health.full).contains(hp),
                 Refusal::BadTarget("HP runs from 0 to the unit's full amount"),
             )?;
-            let has_room = unit.at.is_some_and(|at| ground::check_free(view, at, false).is_ok());
+            let has_room = unit
+                .at
+                .is_some_and(|at| ground::check_room(view, Placed::unit_at(unit, at)).is_ok());
             refusal::require(
                 unit.stands() || *hp == 0 || has_room,
                 Refusal::BadTarget("it has nowhere to stand; put it in a free cell first"),
@@ -71,7 +73,7 @@ pub(crate) fn check(view: &View, overrule: &Overrule) -> Result<(), Refusal> {
         }
         Overrule::Place(unit, cell) => {
             refusal::require(view.map.contains(*cell), Refusal::OffMap)?;
-            ground::check_free(view, *cell, known(unit)?.is_aloft())
+            ground::check_room(view, Placed::unit_at(known(unit)?, *cell))
         }
         Overrule::End(effect) => view.effect(*effect).map(drop).ok_or(Refusal::NotSustained),
         Overrule::BreakFocus(unit) | Overrule::GiveTurn(unit) => standing(unit),
@@ -101,7 +103,7 @@ pub(crate) fn check(view: &View, overrule: &Overrule) -> Result<(), Refusal> {
                 Refusal::BadTarget("the fight holds as many units as it can"),
             )?;
             refusal::require(view.map.contains(sheet.at), Refusal::OffMap)?;
-            ground::check_free(view, sheet.at, false)
+            ground::check_room(view, Placed::newcomer(sheet.size.at(sheet.at)))
         }
     }
 }
@@ -197,12 +199,15 @@ pub(crate) fn reorder(StepInput(order, referee): StepInput<Vec<UnitId>>, mut tur
         referee.log(Event::Overruled { unit, ruling: GmChange::Order(place + 1) });
     }
     let active = turn.active();
+    turn.waiting =
+        Some(order.iter().copied().filter(|unit| turn.still_to_act().contains(unit)).collect());
     turn.place = order.iter().position(|&unit| Some(unit) == active).unwrap_or(0);
     (turn.order, turn.order_is_fixed) = (order, true);
 }
 
 pub(crate) fn hand_turn(StepInput(unit, _): StepInput<UnitId>, mut turn: ResMut<Turn>) {
-    turn.place = turn.order.iter().position(|&other| other == unit).unwrap_or(turn.place);
+    turn.hand_to(unit);
+    turn.waiting = None;
 }
 
 pub(crate) fn refund_turn(StepInput((), referee): StepInput, mut turn: ResMut<Turn>) {
@@ -231,6 +236,7 @@ pub(crate) fn reinforce(StepInput(sheet, referee): StepInput<Box<Sheet>>, world:
     referee.chance.0.add_seat();
     let mut turn = world.resource_mut::<Turn>();
     turn.order.push(id);
+    turn.waiting.iter_mut().for_each(|waiting| waiting.push(id));
     let initiative = (!turn.order_is_fixed).then_some(Step::RollInitiative(id));
     referee.log(Event::Overruled { unit: id, ruling: GmChange::Arrives(sheet.at) });
     referee.next(Step::rolled_pool(id, &sheet).into_iter().chain(initiative));

@@ -24,8 +24,10 @@ pub fn available(view: &View, unit: &UnitView) -> Vec<Means> {
     let usable = |&means: &Means| {
         usage::check_means(view, unit, means, true).is_ok_and(|(mode, score)| {
             let range = mode.range_at(score);
-            let mut cells =
-                from.neighbours().chain(view.map.cells_around(from, view.map.grid.cells_in(range)));
+            let mut cells = from.neighbours().chain(view.map.cells_around(
+                from,
+                view.map.grid.cells_in(range) + i64::from(unit.body.size.across) - 1,
+            ));
             !mode.target.is_landing()
                 || cells.any(|cell| {
                     view.is_in_range(unit, cell, unit.height, range)
@@ -71,9 +73,11 @@ pub(crate) fn take_reaction(
     mut units: Query<(&Traits, &mut Readiness)>,
     mut turn: ResMut<Turn>,
 ) {
+    let fires = turn.offer.is_some_and(|offer| offer.is_overwatch);
     (turn.offer, referee.is_waiting) = (None, false);
     if let Ok((traits, mut readiness)) = units.get_mut(entities[unit]) {
         readiness.reaction = traits.has(&Gift::Forewarned);
+        readiness.overwatch &= !fires;
     }
 }
 

@@ -51,6 +51,40 @@ pub(crate) fn settle(
 /// Ends a fight that is decided.
 pub(crate) fn judge(StepInput((), referee): StepInput, view: &View, _: &mut Casts) {
     referee.next(verdict(view).map(|(outcome, objective)| Step::Finish(outcome, objective)));
+    let objectives = view
+        .scenario
+        .objectives
+        .iter()
+        .enumerate()
+        .filter(|(index, _)| !view.turn.failed.contains(index));
+    referee.next(
+        objectives
+            .filter(|(_, objective)| is_out_of_reach(view, objective))
+            .map(|(index, _)| Step::FailObjective(index)),
+    );
+}
+
+/// Whether an objective can no longer be met, though the fight may still be won.
+fn is_out_of_reach(view: &View, Objective { goal, .. }: &Objective) -> bool {
+    match goal {
+        Goal::Reach { unit, .. } => unit.is_some_and(|unit| !view.unit(unit).stands()),
+        Goal::Retrieve { item, .. } => {
+            view.things.iter().filter(|thing| thing.id == *item).all(|thing| match thing.place {
+                Whereabouts::Ground(_) => false,
+                Whereabouts::Held(unit) | Whereabouts::Stored(unit) => !view.unit(unit).stands(),
+                Whereabouts::Gone => true,
+            }) && verdict(view).is_none()
+        }
+        Goal::Protect { .. } | Goal::Survive { .. } => false,
+    }
+}
+
+pub(crate) fn fail_objective(
+    StepInput(objective, referee): StepInput<usize>,
+    mut turn: ResMut<Turn>,
+) {
+    turn.failed.push(objective);
+    referee.log(Event::ObjectiveFailed { objective });
 }
 
 fn sides_standing<'v>(view: &'v View) -> impl Iterator<Item = SideId> + 'v {
@@ -59,8 +93,11 @@ fn sides_standing<'v>(view: &'v View) -> impl Iterator<Item = SideId> + 'v {
 
 fn verdict(view: &View) -> Option<(Outcome, Option<usize>)> {
     let mut objectives = view.scenario.objectives.iter().enumerate();
-    let by_objective =
-        objectives.find_map(|(index, objective)| Some((decides(view, objective)?, Some(index))));
+    let by_objective = defeat(view).or_else(|| {
+        objectives
+            .find(|(_, objective)| is_met(view, objective))
+            .map(|(index, objective)| (Outcome::Victory(objective.side), Some(index)))
+    });
     let mut standing = sides_standing(view);
     by_objective.or(match standing.next() {
         None => Some((Outcome::Draw, None)),
@@ -69,10 +106,27 @@ fn verdict(view: &View) -> Option<(Outcome, Option<usize>)> {
     })
 }
 
-fn decides(view: &View, Objective { side, goal }: &Objective) -> Option<Outcome> {
+/// A lost objective comes before any win. Of two sides the other then wins, standing or not, unless it has lost one too.
+fn defeat(view: &View) -> Option<(Outcome, Option<usize>)> {
+    let objectives = &view.scenario.objectives;
+    let is_lost = |objective: &Objective| matches!(objective.goal, Goal::Protect { unit } if view.unit(unit).is(Condition::DOWN));
+    let first = objectives.iter().position(is_lost)?;
+    let may_win = |side: &SideId| {
+        !objectives.iter().any(|objective| objective.side == *side && is_lost(objective))
+    };
+    let fallen = (0..2).map(SideId).filter(|_| view.scenario.sides.len() == 2);
+    Some((
+        sides_standing(view).chain(fallen).find(may_win).map_or(Outcome::Draw, Outcome::Victory),
+        Some(first),
+    ))
+}
+
+fn is_met(view: &View, Objective { side, goal }: &Objective) -> bool {
     let mut own = view.units.iter().filter(|unit| unit.side() == *side);
-    let stands_in = |unit: &UnitView| unit.stands_at().is_some_and(|at| goal.cells().contains(&at));
-    let met = match goal {
+    let stands_in = |unit: &UnitView| {
+        !view.turn.displaced.contains(&unit.id) && goal.cells().iter().any(|&cell| unit.fills(cell))
+    };
+    match goal {
         Goal::Reach { unit: named, .. } => {
             own.any(|unit| named.is_none_or(|named| named == unit.id) && stands_in(unit))
         }
@@ -85,16 +139,8 @@ fn decides(view: &View, Objective { side, goal }: &Objective) -> Option<Outcome>
                     || unit.is(Condition::ESCAPED)
                     || (cells.is_empty() && unit.stands()))
         }),
-        Goal::Protect { unit } => {
-            let winner = sides_standing(view).find(|other| other != side);
-            return view
-                .unit(*unit)
-                .is(Condition::DOWN)
-                .then_some(winner.map_or(Outcome::Draw, Outcome::Victory));
-        }
-        Goal::Survive { .. } => false,
-    };
-    met.then_some(Outcome::Victory(*side))
+        Goal::Protect { .. } | Goal::Survive { .. } => false,
+    }
 }
 
 /// A round is over, and the next has not begun.

@@ -13,6 +13,7 @@ use crate::{
     grid::{Cell, Length, Map},
     rules::{
         command::Means,
+        movement::space::Placed,
         state::{
             ALOFT, Board, Concentration, EffectId, EntityIndex, KeptBy, Knowledge, LastingRow,
             LastingView, Scenario, SideKnowledge, ThingId, Traits, Turn, UnitBundle,
@@ -227,7 +228,7 @@ impl<'a> View<'a> {
     }
 
     pub fn standing_at(&self, cell: Cell) -> Option<&UnitView<'a>> {
-        self.units.iter().find(|unit| unit.at == Some(cell) && unit.stands())
+        self.units.iter().find(|unit| unit.fills(cell))
     }
 
     /// The standing units that other sides command, and whose places are known.
@@ -247,7 +248,7 @@ impl<'a> View<'a> {
     pub fn prop_at(&self, cell: Cell) -> Option<ThingId> {
         self.things
             .iter()
-            .position(|thing| thing.bulky && thing.place == Whereabouts::Ground(cell))
+            .position(|thing| thing.filled().is_some_and(|place| place.holds(cell)))
             .map(ThingId)
     }
 
@@ -329,7 +330,7 @@ impl<'a> View<'a> {
     /// Range, counting height. The eight neighbours are always in it, unless far above or below.
     pub fn is_in_range(&self, from: &UnitView, cell: Cell, height: i32, range: Length) -> bool {
         let rise = (from.height - height).abs();
-        from.at.is_some_and(|at| {
+        from.footprint().map(|own| own.nearest_to(cell)).is_some_and(|at| {
             (at.touches(cell) && rise < ALOFT)
                 || self.map.grid.within_rising(
                     at.into(),
@@ -337,6 +338,13 @@ impl<'a> View<'a> {
                     Length::yards(rise.into()),
                     range,
                 )
+        })
+    }
+
+    /// As [`Self::is_in_range`], to the nearest cell of a body.
+    pub fn reaches(&self, from: &UnitView, body: Placed, range: Length) -> bool {
+        from.footprint().is_some_and(|own| {
+            self.is_in_range(from, own.nearest_pair(body.place).1, body.height, range)
         })
     }
 

@@ -4,12 +4,13 @@ use bevy::ecs::query::ContiguousQueryData;
 
 use crate::{
     content::{
-        Ability, Awareness, Career, Condition, Gift, Order, Powers, Sense, SideId, Stat, UnitId,
-        Weapon,
+        Ability, Awareness, Career, Condition, Gift, Location, Order, Powers, Sense, SideId, Stat,
+        UnitId, Weapon,
     },
-    grid::Cell,
+    grid::{Cell, Footprint},
     rules::{
         command::Means,
+        refusal,
         refusal::Refusal,
         state::{
             ALOFT, Afflictions, Arms, Body, Concentration, Exertion, Health, Identity,
@@ -24,7 +25,7 @@ use crate::{
 pub struct UnitView<'a> {
     pub id: UnitId,
     pub identity: &'a Identity,
-    /// `None` off the map, and where the viewer does not know its place.
+    /// Its top left cell. `None` off the map, and where the viewer does not know its place.
     pub at: Option<Cell>,
     pub height: i32,
     pub health: &'a Health,
@@ -38,6 +39,7 @@ pub struct UnitView<'a> {
     exertion: &'a Exertion,
     pub afflictions: &'a Afflictions,
     pub has_reaction: bool,
+    pub is_on_overwatch: bool,
     pub concentration: Concentration,
     pub traits: &'a Traits,
     /// What the viewer knows of it. In an all-seeing view this has no place or health.
@@ -108,6 +110,7 @@ impl<'a> UnitView<'a> {
             exertion: &exertion[row],
             afflictions: &afflictions[row],
             has_reaction: readiness[row].reaction,
+            is_on_overwatch: readiness[row].overwatch,
             concentration: concentration[row],
             traits: &traits[row],
             sighting: &Sighting::WHOLE,
@@ -135,14 +138,18 @@ impl<'a> UnitView<'a> {
         // A mind that is only sensed has no face, even if it has been met before.
         let known = sighting.health.as_ref().filter(|_| !sighting.is_located());
         if known.is_none() {
-            (self.identity, self.body, self.arms, self.powers) =
-                (&stranger.identity, &stranger.body, &stranger.arms, &stranger.powers);
+            (self.body, self.arms, self.powers) =
+                (&stranger.body, &stranger.arms, &stranger.powers);
+            if !sighting.is_named {
+                self.identity = &stranger.identity;
+            }
         }
         (self.at, self.height) =
             if sighting.is_located() { (sighting.place, self.height) } else { (None, 0) };
         (self.health, self.pool, self.exertion) =
             (known.unwrap_or(&stranger.health), stranger.pool, &stranger.exertion);
-        (self.afflictions, self.has_reaction) = (&stranger.afflictions, true);
+        (self.afflictions, self.has_reaction, self.is_on_overwatch) =
+            (&stranger.afflictions, true, false);
         (self.concentration, self.traits) = (Concentration::default(), plain);
     }
 
@@ -175,9 +182,9 @@ impl<'a> UnitView<'a> {
         self.team() != other.team()
     }
 
-    /// Whether it would have `other` use a power on it. A dominated unit still wants rescuing.
+    /// Whether it would have `other` use a power on it. A dominated unit is never willing.
     pub fn is_willing_for(&self, other: &UnitView) -> bool {
-        self.side() == other.team() || !self.opposes(other)
+        self.id == other.id || (self.traits.master.is_none() && !self.opposes(other))
     }
 
     pub fn is_seen(&self) -> bool {
@@ -222,6 +229,60 @@ impl<'a> UnitView<'a> {
     /// Its cell, unless it is down.
     pub fn stands_at(&self) -> Option<Cell> {
         self.at.filter(|_| self.stands())
+    }
+
+    /// Its cells, standing or not.
+    #[inline]
+    pub fn footprint(&self) -> Option<Footprint> {
+        self.at.map(|at| self.body.size.at(at))
+    }
+
+    /// Its cells, unless it is down.
+    #[inline]
+    pub fn filled(&self) -> Option<Footprint> {
+        self.footprint().filter(|_| self.stands())
+    }
+
+    #[inline]
+    pub fn fills(&self, cell: Cell) -> bool {
+        self.at
+            .is_some_and(|at| at.x <= cell.x && at.y <= cell.y && self.body.size.at(at).holds(cell))
+            && self.stands()
+    }
+
+    pub(crate) fn at_height(&self, height: i32) -> Self {
+        Self { height, ..self.clone() }
+    }
+
+    pub fn is_large(&self) -> bool {
+        self.body.size.is_large()
+    }
+
+    /// Its cell that is nearest to `other`.
+    #[inline]
+    pub fn cell_nearest(&self, other: &UnitView) -> Option<Cell> {
+        let own = self.footprint()?;
+        Some(
+            other
+                .footprint()
+                .filter(|_| own.is_large())
+                .map_or(own.first, |theirs| own.nearest_pair(theirs).0),
+        )
+    }
+
+    /// Weapons, items, doors, levers, binding and shoving need hands.
+    pub fn require_hands(&self) -> Result<(), Refusal> {
+        self.require(Ability::Hands)?;
+        let has_none = self.has_lost(Location::LeftArm, Location::RightArm);
+        refusal::require(!has_none, Refusal::Hindered("both its arms are disabled"))
+    }
+
+    pub fn has_legs(&self) -> bool {
+        !self.has_lost(Location::LeftLeg, Location::RightLeg)
+    }
+
+    fn has_lost(&self, left: Location, right: Location) -> bool {
+        self.traits.disabled.contains(&left) && self.traits.disabled.contains(&right)
     }
 
     pub fn can_act(&self) -> bool {
