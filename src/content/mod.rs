@@ -9,7 +9,10 @@ mod parse;
 mod powers;
 mod units;
 
-pub use conditions::{Ability, Condition, ConditionRules, Conditions, Number, UnitKind, WearsOff};
+pub use conditions::{
+    Ability, Condition, ConditionRules, Conditions, Number, UnitKind, WearsOff, conditions_given,
+    does_harm, inflicts_help, is_boon, may_help,
+};
 pub use glyph::Glyph;
 pub use house::House;
 pub use levels::{

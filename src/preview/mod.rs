@@ -1,6 +1,5 @@
 //! What a command would do, found by running the rules on what the viewer knows.
 
-mod boons;
 mod exposure;
 mod odds;
 mod offers;
@@ -9,7 +8,6 @@ mod upkeep;
 mod victim;
 mod warnings;
 
-pub use boons::{conditions_given, does_harm, inflicts_help, is_boon, may_help};
 pub use exposure::{EnemyThreat, ThreatLevel};
 pub use odds::{Landing, Odds, Query, Stop, UnitOdds, UnitResult, percent};
 pub use offers::{CounterTerms, item_choices, may_be_magnified};
@@ -17,3 +15,5 @@ pub use probe::{Probe, Reading};
 pub use upkeep::{MOST_ROUNDS, rounds_paid_for};
 pub use victim::Victim;
 pub use warnings::warnings;
+
+pub use crate::content::{conditions_given, does_harm, inflicts_help, is_boon, may_help};

@@ -1,17 +1,15 @@
 //! What a command would do to its own side that its giver may not mean it to.
 
-use super::{Odds, UnitOdds, UnitResult, does_harm, percent};
+use super::{Odds, UnitOdds, UnitResult, percent};
 use crate::{
     content::Condition,
-    rules::{Command, Ending, View},
+    rules::{Command, Ending, View, harm},
 };
 
 /// A sentence for each. `odds` are those of `command`.
 pub fn warnings(view: &View, command: &Command, odds: &Odds) -> Vec<String> {
     let Some(actor) = view.turn.decider().map(|unit| view.unit(unit)) else { return Vec::new() };
-    let is_hostile = view
-        .check(command)
-        .is_ok_and(|aim| aim.is_some_and(|aim| does_harm(view.library(), &aim.effects)));
+    let victims = harm::victims(view, actor, command, view.check(command).ok().flatten().as_ref());
     let mut warnings = Vec::new();
     let mut warn = |chance: f64, [surely, perhaps]: [&str; 2], what: &str| match percent(chance) {
         0 => {}
@@ -44,7 +42,11 @@ pub fn warnings(view: &View, command: &Command, odds: &Odds) -> Vec<String> {
         if own.unit == actor.id && burns > 0.0 {
             warn(burns, ["takes", "take"], &format!("{name} into a hazard"));
         } else {
-            warn(own.chance_of_harm(is_hostile && own.unit != actor.id), ["hurts", "hurt"], name);
+            warn(
+                own.chance_of_harm(victims.contains(&own.unit) && own.unit != actor.id),
+                ["hurts", "hurt"],
+                name,
+            );
         }
     }
     warnings

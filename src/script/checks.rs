@@ -244,7 +244,7 @@ pub fn check(battle: &Battle, names: &Names, step: &ScriptStep) -> Result<(), Fa
             let cover = unit_called(from)
                 .at
                 .zip(unit_called(to).at)
-                .map(|(from, to)| format!("{:?}", cover::between(&view, from, to)));
+                .map(|(from, to)| format!("{:?}", cover::between(view, from, to)));
             let what = format!("the cover of `{to}` from `{from}`");
             same(what, "is", Some(format!("{is:?}")), cover.unwrap_or("a unit off the map".into()))
         }

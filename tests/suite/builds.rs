@@ -65,7 +65,7 @@ pub fn random_level_text(rng: &mut impl Rng) -> String {
     )
 }
 
-fn random_build(rng: &mut impl Rng) -> String {
+pub fn random_build(rng: &mut impl Rng) -> String {
     let library = Library::shipped();
     let score = rng.random_range(1..=4);
     let (disciplines, skills): (Vec<_>, Vec<_>) =

@@ -20,6 +20,7 @@ mod import;
 #[cfg(unix)]
 mod limits;
 mod manual;
+mod meeting;
 mod numbers;
 mod odds;
 mod paths;

@@ -111,22 +111,43 @@ fn a_refused_command_changes_nothing() {
     assert!(reasons.len() >= 11, "{reasons:?}");
 }
 
+/// No two bodies overlap, and none stands on a pit or across a wall.
+fn assert_bodies_are_apart(view: &View, seed: u64) {
+    let mut propped = BTreeSet::new();
+    for prop in view.things.iter().filter_map(|thing| thing.filled()) {
+        assert!(
+            prop.cells().all(|cell| propped.insert(cell)) && view.map.fits(prop),
+            "seed {seed}: a prop is at {}",
+            prop.first
+        );
+    }
+    let mut taken = BTreeSet::new();
+    for (unit, body) in view.units.iter().filter_map(|unit| Some((unit, unit.filled()?))) {
+        let is_alone = body
+            .cells()
+            .all(|cell| taken.insert(cell) && (unit.is_aloft() || !propped.contains(&cell)));
+        let is_whole = body.pairs(body).all(|(one, other)| {
+            !one.touches(other) || one == other || view.map.lets_fly(one, other)
+        });
+        let has_ground = unit.height > 0 || body.cells().any(|cell| view.map.has_footing(cell));
+        let has_room = body.cells().all(|cell| {
+            view.map.has_room(cell)
+                && (unit.is_aloft() || view.map.has_footing(cell) || view.map.is_pit(cell))
+        });
+        assert_eq!(
+            [is_alone, is_whole, has_ground, has_room],
+            [true; 4],
+            "seed {seed}: {} at {}",
+            unit.name(),
+            body.first
+        );
+    }
+}
+
 /// What holds even where a GM has put conditions on units by hand.
 pub fn assert_placed_soundly(view: &View, seed: u64) {
-    let mut taken = BTreeSet::new();
+    assert_bodies_are_apart(view, seed);
     for unit in &view.units {
-        if let Some(at) = unit.stands_at() {
-            assert!(
-                taken.insert(at)
-                    && if unit.height > 0 {
-                        view.map.has_room(at)
-                    } else {
-                        view.map.has_footing(at) && view.prop_at(at).is_none()
-                    },
-                "seed {seed}: {} stands at {at}",
-                unit.name()
-            );
-        }
         assert!((Psi::ZERO..=unit.pool.full).contains(&unit.pool.left), "seed {seed}");
         assert!(
             (i32::from(unit.stands())..=unit.health.full).contains(&unit.health.hp),

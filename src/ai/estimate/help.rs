@@ -189,8 +189,7 @@ pub(crate) fn sense_worth(
 ) -> Worth {
     let view = ai.view;
     let reaches = |unit: &&UnitView| {
-        unit.stands_at()
-            .is_some_and(|at| senses::mind_reaches(&view, ai.me, at, unit.height, range))
+        unit.stands_at().is_some_and(|at| senses::mind_reaches(view, ai.me, at, unit.height, range))
     };
     let friends = view.units.iter().filter(|unit| {
         unit.id != ai.me.id && !unit.opposes(ai.me) && only.is_none_or(|only| only == unit.id)
@@ -205,7 +204,7 @@ pub(crate) fn sense_worth(
         .sum();
     let covered = ai.enemies.iter().copied().filter(reaches).any(|enemy| {
         !enemy.is_seen()
-            || enemy.at.is_some_and(|at| cover::between(&view, ai.here, at) != Cover::None)
+            || enemy.at.is_some_and(|at| cover::between(view, ai.here, at) != Cover::None)
     });
     let piercing =
         if what == Sense::Sight && covered { ai.firepower(ai.me).per_turn / 5 } else { 0 };

@@ -76,7 +76,7 @@ fn routes_from(ai: &Situation, goals: &[Cell], aloft: bool, stops_here: bool) ->
         goals: goals.into(),
         perch: Some(ai.here).filter(|&here| !map.has_footing(here) || view.prop_at(here).is_some()),
         barred: locked
-            .filter(|&door| doors::is_locked(&view, door) && !can_unlock(ai, door))
+            .filter(|&door| doors::is_locked(view, door) && !can_unlock(ai, door))
             .collect(),
     };
     ai.cache.distances(map, key, stops_here.then_some(ai.here))
@@ -121,7 +121,7 @@ pub(crate) fn approach(ai: &Situation) -> Approach {
         .mechanisms
         .levers
         .iter()
-        .filter(|lever| lever.doors.iter().any(|&door| doors::is_locked(&view, door)));
+        .filter(|lever| lever.doors.iter().any(|&door| doors::is_locked(view, door)));
     let to_lever = approach_to(ai, shut.map(|lever| lever.at).collect(), aloft);
     if to_lever.own.is_some() { to_lever } else { approach_to_breach(ai).unwrap_or(approach) }
 }
@@ -163,7 +163,7 @@ fn cell_to_search(ai: &Situation) -> Option<(Cell, bool)> {
             from.steps_to(cell) <= SEARCH_REACH && map.sees_occupant(from, cell)
         });
         let key = (last.map_or(0, |&(_, round)| round), farness, cell);
-        if best.is_none_or(|best| key < best) && !senses::watches(&view, ai.me.team(), cell) {
+        if best.is_none_or(|best| key < best) && !senses::watches(view, ai.me.team(), cell) {
             best = Some(key);
         }
     }
@@ -179,7 +179,7 @@ pub(crate) fn scouting_cells(ai: &Situation) -> Vec<Cell> {
     let (view, map) = (ai.view, ai.view.map);
     let mut cells: Vec<Cell> = map
         .cells_around(ai.here, 9)
-        .filter(|&cell| map.has_footing(cell) && !senses::watches(&view, ai.me.team(), cell))
+        .filter(|&cell| map.has_footing(cell) && !senses::watches(view, ai.me.team(), cell))
         .collect();
     cells.sort_by_key(|&cell| map.grid.millicells_apart(cell, goal));
     cells.into_iter().step_by(4).take(8).collect()

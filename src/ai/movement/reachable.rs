@@ -88,7 +88,7 @@ impl Walks {
 pub(crate) fn walks(ai: &Situation, more: Length) -> Walks {
     let (view, map, aloft) = (ai.view, ai.view.map, ai.me.is_aloft());
     let allowance =
-        pace::allowance(&view, ai.me).map_or(Length::ZERO, |allowance| allowance.plus(more));
+        pace::allowance(view, ai.me).map_or(Length::ZERO, |allowance| allowance.plus(more));
     let stops = ai.cache.stops(view, ai.me.body.size.at(ai.here), allowance, aloft);
     let (walks, spent) = (Walks { count: stops.len(), stops }, view.turn.budget.walked);
     if spent == Travel::default() { walks } else { walks.within(&map.grid, spent, allowance) }
@@ -133,7 +133,7 @@ pub(crate) fn walk_to(ai: &Situation, walks: &Walks, place: usize) -> Option<Des
     {
         for &to in &path {
             let Footing::Open { harm: more } =
-                pace::willing_footing(&view, ai.me, std::mem::replace(&mut from, to), to)
+                pace::willing_footing(view, ai.me, std::mem::replace(&mut from, to), to)
             else {
                 return None;
             };
@@ -233,9 +233,9 @@ pub(crate) fn best_hop(
         else {
             return;
         };
-        if teleports::check_landing(&view, ai.me, &usable.mode, cell).is_ok() {
+        if teleports::check_landing(view, ai.me, &usable.mode, cell).is_ok() {
             let move_cost = price
-                + zones::hazards_met(&view, ai.me, None, cell)
+                + zones::hazards_met(view, ai.me, None, cell)
                     .map(|zone| harm::of_zone(ai, zone, ai.me))
                     .sum::<Worth>();
             if worth - move_cost > floor {
@@ -255,7 +255,7 @@ pub(crate) fn best_hop(
         && !usable.mode.is_hostile();
     best.filter(|(_, destination)| {
         is_plain
-            || aiming::aim(&view, ai.me, &Usage::new(usable.means, Some(destination.cell.into())))
+            || aiming::aim(view, ai.me, &Usage::new(usable.means, Some(destination.cell.into())))
                 .is_ok()
     })
 }

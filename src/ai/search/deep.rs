@@ -57,7 +57,7 @@ pub fn choose(
     let me = view.unit(view.turn.decider()?);
     let ai = Situation::new(view, me, cache).filter(|ai| !ai.enemies.is_empty());
     let opening =
-        ai.as_ref().and_then(|ai| Snapshot::imagined(view, |units| guesses::fill_in(&ai, units)));
+        ai.as_ref().and_then(|ai| Snapshot::imagined(view, |units| guesses::fill_in(ai, units)));
     let Some((ai, opening)) = ai.zip(opening) else { return Some(usual) };
     let battle = scratch.get_or_insert_with(|| Battle::from_snapshot(opening.clone()));
     battle.restart(&opening, 0);

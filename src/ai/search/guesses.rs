@@ -73,7 +73,7 @@ fn likely_hiding_place(ai: &Situation, enemy: &UnitView, units: &[UnitBundle]) -
     let is_hidden = |&cell: &Cell| {
         ground::check_room(view, Placed::newcomer(cell.into())).is_ok()
             && places().all(|unit| unit.position.cell != Some(cell))
-            && !senses::watches(&view, ai.me.team(), cell)
+            && !senses::watches(view, ai.me.team(), cell)
     };
     view.map
         .cells_around(fellow, STRAGGLE)

@@ -216,7 +216,7 @@ fn aim_at_one(
         |from| can_pick(ai, candidate.usable, &lines, from, target),
         |from| {
             let cover =
-                cover::on_the_ground(&view, ai.me.id, lines.cover_from(from), from.into(), target);
+                cover::on_the_ground(view, ai.me.id, lines.cover_from(from), from.into(), target);
             let exposure = Exposure {
                 cover,
                 is_hampered: is_hampered(ai, candidate.usable, from),
@@ -361,13 +361,13 @@ fn area_worth(
         let walls = walls_between(cell);
         if walls != Cover::Total && unit.id != ai.me.id {
             let cover = if minds_cover {
-                cover::on_the_ground(&view, ai.me.id, walls, origin.into(), cell)
+                cover::on_the_ground(view, ai.me.id, walls, origin.into(), cell)
             } else {
                 Cover::None
             };
             let is_primary = cell == at && candidate.usable.mode.target == Targeting::Creature;
             worth += candidate::blow_worth(
-                &ai,
+                ai,
                 candidate,
                 unit,
                 Exposure { cover, is_hampered, is_primary, origin, from },
@@ -378,6 +378,6 @@ fn area_worth(
     let is_caught = candidate.usable.mode.target == Targeting::Caster
         && shape.is_centred()
         && candidate.usable.mode.manifest.is_none();
-    let own = is_caught.then(|| candidate::blow_worth(&ai, candidate, ai.me, Exposure::open(from)));
+    let own = is_caught.then(|| candidate::blow_worth(ai, candidate, ai.me, Exposure::open(from)));
     Some(worth + own.unwrap_or(0))
 }

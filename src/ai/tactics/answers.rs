@@ -24,8 +24,8 @@ pub(crate) fn best_answer(ai: &Situation, offer: Offer) -> Option<(Worth, Comman
         return Some((1, ai.legal(Command::React(ai.me.id, overwatch::shot_at(offer.attacker)))?));
     }
     let view = ai.view;
-    let answers = reactions::available(&view, ai.me).into_iter().flat_map(|means| {
-        let most = usage::most_extra(&view, ai.me, means);
+    let answers = reactions::available(view, ai.me).into_iter().flat_map(|means| {
+        let most = usage::most_extra(view, ai.me, means);
         (most > 0).then_some((means, most)).into_iter().chain([(means, 0)])
     });
     let answers = answers.filter_map(|(means, extra)| {
@@ -45,7 +45,7 @@ pub(crate) fn best_answer(ai: &Situation, offer: Offer) -> Option<(Worth, Comman
                 usage.at = Some(destination.cell.into());
                 saved + worth + cost(Worth::MAX, ai.here)?
             }
-            None => saved - ai.price(usage::cost(&view, ai.me, &usage)),
+            None => saved - ai.price(usage::cost(view, ai.me, &usage)),
         };
         Some((worth, ai.legal(Command::React(ai.me.id, usage))?))
     });

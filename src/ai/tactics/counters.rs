@@ -21,16 +21,16 @@ pub(crate) fn best_counter(ai: &Situation, offer: Offer) -> Option<(Worth, Comma
     let power = offer.means.power()?;
     // It is told the power, but not the mode, nor a Score that has not been shown.
     let known = view.library().power(power);
-    let score = counters::apparent_score(&view, caster, power).unwrap_or(Score::LOWEST);
+    let score = counters::apparent_score(view, caster, power).unwrap_or(Score::LOWEST);
     let mode = known.modes.first()?;
     let least = view.library().least_points(power, score);
-    let room = manifesting::limit(&view, caster)
+    let room = manifesting::limit(view, caster)
         .min(caster.pool.left.halves().unsigned_abs() / 2)
         .saturating_sub(least);
     let most_extra =
         if mode.manifest.is_some_and(|manifest| manifest.increments) { room } else { 0 };
     let odds = counters::chance_against(
-        &view,
+        view,
         ai.me,
         bonus::force(caster, known.discipline, score).total(),
     );
@@ -87,14 +87,14 @@ pub(crate) fn best_dissipation(ai: &Situation, floor: Worth) -> Option<(Worth, C
     let cells =
         view.units.iter().filter(is_touched).filter_map(|unit| unit.stands_at()).chain(zones);
     let attempts = cells.flat_map(|at| {
-        counters::active_effects(&view, at).into_iter().map(move |effect| (at, effect))
+        counters::active_effects(view, at).into_iter().map(move |effect| (at, effect))
     });
     let priced = attempts.filter_map(|(at, effect): (Cell, ActiveEffect)| {
         let (relief, price) = (relief(ai, effect), ai.price(Psi::whole(effect.points)));
         let command = (relief - price > floor).then(|| {
             ai.legal(Command::Dissipate { at, power: effect.power, spend: effect.points })
         })??;
-        Some((counters::chance_against(&view, ai.me, effect.force).of(relief) - price, command))
+        Some((counters::chance_against(view, ai.me, effect.force).of(relief) - price, command))
     });
     priced.filter(|&(worth, _)| worth > 0).max_by_key(|&(worth, _)| worth)
 }

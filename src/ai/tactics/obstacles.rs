@@ -33,7 +33,7 @@ pub(crate) fn clear_the_way(ai: &Situation, approach: &Approach) -> Option<Comma
     let view = ai.view;
     let mut levers = view.mechanisms.levers.iter().enumerate().filter(|(_, lever)| {
         approach.goals.contains(&lever.at)
-            && lever.doors.iter().any(|&door| doors::is_locked(&view, door))
+            && lever.doors.iter().any(|&door| doors::is_locked(view, door))
     });
     let pull = levers.find_map(|(index, lever)| {
         ai.legal(Command::Lever(index)).or_else(|| work(ai, lever.at, &Effect::Work))
@@ -94,9 +94,9 @@ fn use_door(ai: &Situation, approach: &Approach) -> Option<Command> {
     let by_hand = if from == ai.here {
         ai.legal(Command::Door(door))
     } else {
-        pace::move_to(&view, from).ok()
+        pace::move_to(view, from).ok()
     };
-    if doors::is_locked(&view, door) && !doors::has_key(&view, ai.me.id, door) {
+    if doors::is_locked(view, door) && !doors::has_key(view, ai.me.id, door) {
         return by_power(Effect::Work).or_else(|| by_power(Effect::Unmake)).or(by_hand);
     }
     by_hand.or_else(|| by_power(Effect::Work))

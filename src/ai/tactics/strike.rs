@@ -72,7 +72,7 @@ fn candidates<'s>(ai: &'s Situation) -> Vec<Candidate<'s>> {
     }
     let (view, mut candidates) = (ai.view, Vec::with_capacity(16));
     let grid = &view.map.grid;
-    let on_foot = pace::allowance(&view, ai.me).map_or(0, |allowance| {
+    let on_foot = pace::allowance(view, ai.me).map_or(0, |allowance| {
         (grid.millicells_in(allowance) - grid.roughly(view.turn.budget.walked)) / 1000 + 1
     });
     let hop = ai
@@ -99,7 +99,7 @@ fn candidates<'s>(ai: &'s Situation) -> Vec<Candidate<'s>> {
         if near.peek().is_none()
             || is_focused
             || ai.would_distract(&usable.mode)
-            || usage::check_means(&view, ai.me, usable.means, false).is_err()
+            || usage::check_means(view, ai.me, usable.means, false).is_err()
         {
             continue;
         }

@@ -67,7 +67,7 @@ pub(crate) fn each_support(
     for usable @ Usable { means, mode, .. } in &ai.kit.helpful {
         if !fits(mode.time_on(true))
             || ai.would_distract(mode)
-            || usage::check_means(&view, ai.me, *means, false).is_err()
+            || usage::check_means(view, ai.me, *means, false).is_err()
         {
             continue;
         }

@@ -155,7 +155,7 @@ pub(crate) fn quick(view: &View, cache: &Cache) -> Option<Plan> {
     Some(match view.turn.offer {
         Some(offer) => ai
             .as_ref()
-            .and_then(|ai| answers::best_answer(&ai, offer))
+            .and_then(|ai| answers::best_answer(ai, offer))
             .filter(|&(worth, _)| worth > 0)
             .map_or(Command::Pass(me), |(_, command)| command)
             .into(),

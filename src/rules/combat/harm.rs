@@ -6,7 +6,7 @@ use bevy::ecs::prelude::*;
 
 use super::aiming::Aim;
 use crate::{
-    content::{Condition, Effect, Focus, Gift, Order, UnitId},
+    content::{Condition, Effect, Focus, Gift, Order, UnitId, does_harm},
     grid::Cell,
     rules::{
         command::{Command, Means},
@@ -90,7 +90,8 @@ fn meets_hazard(view: &View, unit: &UnitView, from: Option<Cell>, to: Cell) -> b
 
 fn of_aim(view: &View, actor: &UnitView, aim: &Aim) -> Vec<UnitId> {
     let caught = || aim.caught.iter().map(|caught| caught.unit);
-    let mut victims: Vec<UnitId> = caught().filter(|_| aim.effects.summary().is_hostile).collect();
+    let mut victims: Vec<UnitId> =
+        caught().filter(|_| does_harm(view.library(), &aim.effects)).collect();
     if let Some(distance) = knockback::farthest_push(aim) {
         let pushes: Vec<_> = caught().map(|unit| (unit, distance)).collect();
         victims.extend(
@@ -162,7 +163,7 @@ fn of_ending(view: &View, power: &LastingView) -> Vec<UnitId> {
                 || meets_hazard(view, &unit.at_height(0), None, body.place.first)
         })
     };
-    let lingers = power.attached.is_some_and(|on| on.after.summary().is_hostile);
+    let lingers = power.attached.is_some_and(|on| does_harm(view.library(), &on.after));
     power.subjects().filter(|&unit| lingers || (lifts && falls_badly(view.unit(unit)))).collect()
 }
 
@@ -194,7 +195,7 @@ pub(crate) fn check(
     )?;
     // An area may hold someone unseen, and a refusal must not tell.
     let is_aggressive = aim.is_some_and(|aim| {
-        aim.effects.summary().is_hostile
+        does_harm(view.library(), &aim.effects)
             && aim.load().is_none()
             && (aim.area.is_some() || aim.target != Some(actor.id))
     });

@@ -7,6 +7,7 @@ use super::effects;
 use crate::{
     content::{
         Effect, EffectRef, Effects, Gift, Library, Manifest, Powers, Psi, UnitId, Whereabouts,
+        does_harm,
     },
     grid::Length,
     rules::{
@@ -147,7 +148,7 @@ pub(crate) fn declare(
         means => Event::Attacked { unit, weapon: arms.wielded(means).name.clone(), target, at },
     });
     // A suggestion feels like the unit's own idea, so it gives no hidden caster away.
-    let is_felt = aim.effects.summary().is_hostile && !aim.effects.summary().suggests;
+    let is_felt = does_harm(&scenario.library, &aim.effects) && !aim.effects.summary().suggests;
     let (cost, spends, manifest) = (cast.cost, aim.spends, cast.manifest(&scenario.library));
     let victims = aim.caught.iter().map(|caught| caught.unit).filter(|_| is_felt).collect();
     referee.first(if manifest.is_some() { Step::Steady(cast) } else { Step::Cast(cast) });
