@@ -26,7 +26,7 @@ fn every_scripted_fight_passes_and_every_power_is_used_in_one() {
             }
         }
         // A skill that is never used by itself counts where the fight fails without its gifts.
-        for id in unused.clone().into_iter().filter(|id| source.text.contains(id.as_str())) {
+        for id in unused.clone().into_iter().filter(|id| source.text.contains(&format!("{id:?}"))) {
             let blank = format!("format: 1, powers: {{{id:?}: (like: {id:?}, gifts: [])}},");
             let without = crate::support::level(&source.text.replacen("format: 1,", &blank, 1));
             let passive = without

@@ -2,7 +2,7 @@
 
 use mindfield::{
     ai::{self, AiPlayer, AiSeed, Skill, random_command},
-    content::{Awareness, SideId},
+    content::{Awareness, Gift, SideId},
     rules::{Battle, Command, Event, Snapshot, Target, UnitId, Usage, Viewer, pace},
     script::event_json,
 };
@@ -103,6 +103,18 @@ fn the_news_names_only_units_that_are_in_sight() {
             for event in &news {
                 if let Event::Spotted { unit, .. } = event {
                     seen[unit.0] = true;
+                }
+                // Sense Psionics says who.
+                if let Event::Found { unit, target } = *event
+                    && all
+                        .unit(unit)
+                        .traits
+                        .gifts
+                        .iter()
+                        .any(|(_, gift, _)| matches!(gift, Gift::FeelPsionics(_)))
+                    && target != UnitId::SOMEONE
+                {
+                    seen[target.0] = true;
                 }
                 hidden_turns += usize::from(*event == Event::TurnBegan { unit: UnitId::SOMEONE });
             }

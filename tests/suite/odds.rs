@@ -363,7 +363,7 @@ fn a_sides_odds_show_nothing_that_it_does_not_know() {
 #[test]
 fn the_ais_estimate_of_damage_is_near_the_truth() {
     let (mut errors, mut truths) = (Vec::new(), 0.0);
-    for seed in 0..60 {
+    for seed in 0..90 {
         let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed);
         let mut battle = Battle::start(&random_level(&mut rng), seed).0;
         for _ in 0..40 {

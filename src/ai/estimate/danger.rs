@@ -43,6 +43,8 @@ pub struct Danger<'m> {
     /// That of all the threats.
     least: i32,
     zones: Vec<(&'m LastingView<'m>, Worth)>,
+    /// The cells beside a pit that an enemy could walk up to, and what it costs to risk a shove there.
+    edges: (Vec<Cell>, Worth),
 }
 
 impl Danger<'_> {
@@ -71,7 +73,8 @@ impl Danger<'_> {
         let brink = if self.below.is_some_and(|map| map.is_pit(cell)) { 400 } else { 0 };
         let zones: Worth =
             self.zones.iter().filter(|(zone, _)| zone.covers(cell)).map(|&(_, harm)| harm).sum();
-        Some((twice >> 1) + brink + zones).filter(|&danger| danger < ceiling)
+        let edge = if self.edges.0.contains(&cell) { self.edges.1 } else { 0 };
+        Some((twice >> 1) + brink + edge + zones).filter(|&danger| danger < ceiling)
     }
 }
 
@@ -121,5 +124,25 @@ pub(crate) fn of_cells<'v>(ai: &Situation<'v>) -> Danger<'v> {
         least: threats.iter().map(|threat| threat.least).sum(),
         threats,
         zones: zones.filter(|&(_, harm)| harm > 0).collect(),
+        edges: edges(ai),
     }
+}
+
+fn edges(ai: &Situation) -> (Vec<Cell>, Worth) {
+    let pits = ai
+        .view
+        .map
+        .pits_around(ai.here, 2 * ai.stride(ai.me) as u32 + 1)
+        .filter(|_| ai.me.height == 0 && !ai.me.is_large());
+    let may_be_shoved = |&cell: &Cell| {
+        ai.view.map.has_footing(cell)
+            && ai.enemies.iter().any(|enemy| {
+                enemy.at.is_some_and(|at| ai.is_within(ai.stride(enemy) + 1, at, cell))
+            })
+    };
+    let mut cells: Vec<Cell> = pits.flat_map(Cell::neighbours).filter(may_be_shoved).collect();
+    cells.sort_unstable();
+    cells.dedup();
+    let risk = if cells.is_empty() { 0 } else { harm::worth_of_removing(ai, ai.me) / 4 };
+    (cells, risk)
 }

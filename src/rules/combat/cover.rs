@@ -42,8 +42,11 @@ impl Line {
 
     #[inline]
     fn meets_body(self, body: Footprint, height: i32) -> bool {
-        self.from.passes_near(self.to, (body.first, body.last))
-            && body.cells().any(|cell| self.meets(cell, height))
+        if body.is_large() {
+            body.cells().any(|cell| self.meets(cell, height))
+        } else {
+            self.meets(body.first, height)
+        }
     }
 }
 

@@ -105,6 +105,10 @@ fn of_aim(view: &View, actor: &UnitView, aim: &Aim) -> Vec<UnitId> {
         victims.extend(aim.haul.iter().filter(|_| body.is_bulky(view)).flat_map(|haul| haul.hit()));
     }
     victims.extend(aim.companions.iter().filter(|&&unit| !view.unit(unit).is_willing_for(actor)));
+    // Leaving the map puts a unit out of the fight, which a puppet would not choose.
+    let leaves = aim.target == Some(actor.id)
+        && Effect::find(&aim.effects, &|effect| matches!(effect, Effect::Ferry { .. })).is_some();
+    victims.extend((leaves && actor.is(Condition::DOMINATED)).then_some(actor.id));
     let burnt = arrivals(view, actor, aim)
         .into_iter()
         .filter(|&(unit, cell)| meets_hazard(view, view.unit(unit), None, cell));
