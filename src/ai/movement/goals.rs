@@ -52,6 +52,8 @@ pub struct Approach {
     pub breaches: Vec<Cell>,
     /// How far the unit itself is, if it has a way.
     pub own: Option<i64>,
+    /// There is a way only if props are shoved out of it.
+    pub is_past_props: bool,
 }
 
 impl Approach {
@@ -70,21 +72,24 @@ impl Approach {
 
 fn routes_from(ai: &Situation, goals: &[Cell], aloft: bool, stops_here: bool) -> Rc<Distances> {
     let (view, map) = (ai.view, ai.view.map);
-    let locked = view.mechanisms.locks.iter().map(|lock| lock.door);
     let key = DistancesKey {
         ground: Obstacles::of(view, aloft, ai.me.body.size),
         goals: goals.into(),
         perch: Some(ai.here).filter(|&here| !map.has_footing(here) || view.prop_at(here).is_some()),
-        barred: locked
-            .filter(|&door| doors::is_locked(view, door) && !can_unlock(ai, door))
-            .collect(),
+        barred: barred_doors(ai),
     };
     ai.cache.distances(map, key, stops_here.then_some(ai.here))
 }
 
 pub(crate) fn approach_to(ai: &Situation, goals: Vec<Cell>, aloft: bool) -> Approach {
     let ways = routes_from(ai, &goals, aloft, true);
-    Approach { own: ways.length_to(ai.here), ways, goals, breaches: Vec::new() }
+    Approach {
+        own: ways.length_to(ai.here),
+        ways,
+        goals,
+        breaches: Vec::new(),
+        is_past_props: false,
+    }
 }
 
 pub(crate) fn approach(ai: &Situation) -> Approach {
@@ -123,7 +128,38 @@ pub(crate) fn approach(ai: &Situation) -> Approach {
         .iter()
         .filter(|lever| lever.doors.iter().any(|&door| doors::is_locked(view, door)));
     let to_lever = approach_to(ai, shut.map(|lever| lever.at).collect(), aloft);
-    if to_lever.own.is_some() { to_lever } else { approach_to_breach(ai).unwrap_or(approach) }
+    if to_lever.own.is_some() {
+        to_lever
+    } else {
+        approach_to_breach(ai)
+            .or_else(|| approach_past_props(ai, &approach.goals))
+            .unwrap_or(approach)
+    }
+}
+
+fn approach_past_props(ai: &Situation, goals: &[Cell]) -> Option<Approach> {
+    let mut cleared = ai.view.clone();
+    cleared.things.iter().find(|thing| thing.bulky)?;
+    cleared.things.retain(|thing| !thing.bulky);
+    let key = DistancesKey {
+        ground: Obstacles::of(&cleared, ai.me.is_aloft(), ai.me.body.size),
+        goals: goals.into(),
+        perch: None,
+        barred: barred_doors(ai),
+    };
+    let ways = ai.cache.distances(ai.view.map, key, Some(ai.here));
+    Some(Approach {
+        own: Some(ways.length_to(ai.here)?),
+        ways,
+        goals: goals.to_vec(),
+        breaches: Vec::new(),
+        is_past_props: true,
+    })
+}
+
+fn barred_doors(ai: &Situation) -> Vec<Door> {
+    let locked = ai.view.mechanisms.locks.iter().map(|lock| lock.door);
+    locked.filter(|&door| doors::is_locked(ai.view, door) && !can_unlock(ai, door)).collect()
 }
 
 /// To a raised wall with ground beyond it that cannot be got to.

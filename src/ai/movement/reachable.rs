@@ -12,7 +12,7 @@ use crate::{
         forecast::Worth,
         situation::Situation,
     },
-    content::{Focus, Targeting, Time},
+    content::{Condition, Focus, Targeting, Time},
     grid::{Cell, Footing, GridRules, Length, Travel},
     rules::{Command, Means, Usage, View, aiming, pace, teleports, usage, zones},
 };
@@ -143,6 +143,9 @@ pub(crate) fn walk_to(ai: &Situation, walks: &Walks, place: usize) -> Option<Des
         && view.enemies_of(ai.me.id).any(|enemy| path.iter().any(|&cell| enemy.fills(cell)))
     {
         return None;
+    }
+    if ai.me.is(Condition::DOMINATED) {
+        ai.legal(Command::Move(path.clone()))?;
     }
     Some(Destination {
         cell,

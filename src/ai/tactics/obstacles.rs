@@ -11,7 +11,9 @@ use crate::{
     },
     content::{Effect, Gift, Mode, Psi},
     grid::{Cell, Segment},
-    rules::{Command, Means, Target, ThingId, Usage, doors, pace, usage, zones},
+    rules::{
+        Command, Means, Target, ThingId, Usage, doors, knockback, pace, shoving, usage, zones,
+    },
 };
 
 pub(crate) fn pick_up(ai: &Situation) -> Option<Command> {
@@ -41,6 +43,18 @@ pub(crate) fn clear_the_way(ai: &Situation, approach: &Approach) -> Option<Comma
     pull.or_else(|| take_off(ai, approach))
         .or_else(|| use_door(ai, approach))
         .or_else(|| strike_wall(ai, approach))
+        .or_else(|| shove_prop(ai, approach))
+}
+
+/// Shoves a prop that stands in its next step, if that would move it.
+fn shove_prop(ai: &Situation, approach: &Approach) -> Option<Command> {
+    let next = approach.ways.routes.before(ai.here).filter(|_| approach.is_past_props)?;
+    let gives_way = |&cell: &Cell| {
+        ai.view.prop_at(cell).is_some()
+            && shoving::check_shove(ai.view, cell)
+                .is_ok_and(|push| !knockback::trace(ai.view, push).0.is_empty())
+    };
+    ai.legal(Command::Shove(ai.me.body.size.at(next).cells().find(gives_way)?))
 }
 
 /// Strikes the weakest cell in reach, with what costs no psi.
@@ -94,7 +108,7 @@ fn use_door(ai: &Situation, approach: &Approach) -> Option<Command> {
     let by_hand = if from == ai.here {
         ai.legal(Command::Door(door))
     } else {
-        pace::move_to(view, from).ok()
+        pace::move_to(view, from).ok().and_then(|walk| ai.legal(walk))
     };
     if doors::is_locked(view, door) && !doors::has_key(view, ai.me.id, door) {
         return by_power(Effect::Work).or_else(|| by_power(Effect::Unmake)).or(by_hand);

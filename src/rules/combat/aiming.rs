@@ -12,7 +12,7 @@ use crate::{
         command::{Target, Usage},
         events::roll::{Modifier, Why},
         legality,
-        movement::teleports,
+        movement::{space::Placed, teleports},
         objects::{
             carrying::Haul,
             object_aims::{self, Object},
@@ -272,9 +272,10 @@ fn check_range(view: &View, actor: &UnitView, mode: &Mode, aim: &Aim) -> Result<
     let range = mode.range_at(aim.score);
     let within = match aim.at {
         // A teleport or a form keeps its height, and all else is aimed at the ground.
-        Spot::Cell(cell)
-            if mode.target.is_landing() || mode.lasting() == Some(&Effect::Project) =>
-        {
+        Spot::Cell(cell) if mode.target.is_landing() => {
+            view.reaches(actor, Placed::unit_at(actor, cell), range)
+        }
+        Spot::Cell(cell) if mode.lasting() == Some(&Effect::Project) => {
             view.is_in_range(actor, cell, actor.height, range)
         }
         Spot::Cell(cell) => view.is_in_range(

@@ -4,20 +4,19 @@
 
 use bevy::ecs::prelude::*;
 
-use super::aiming::Aim;
+use super::{aiming::Aim, peril};
 use crate::{
     content::{Condition, Effect, Focus, Gift, Order, UnitId, does_harm},
     grid::Cell,
     rules::{
         command::{Command, Means},
         movement::{
-            ground, heights,
             knockback::{self, Knockback},
             pace, shoving,
             space::Placed,
             teleports,
         },
-        powers::zones,
+        powers::{usage, zones},
         refusal::{self, Refusal},
         state::{Attached, KeptBy, LastingView},
         steps::referee::StepInput,
@@ -29,6 +28,8 @@ use crate::{
 pub fn victims(view: &View, actor: &UnitView, command: &Command, aim: Option<&Aim>) -> Vec<UnitId> {
     let mut victims = aim.map(|aim| of_aim(view, actor, aim)).unwrap_or_default();
     let mut own = |is_harmed: bool| victims.extend(is_harmed.then_some(actor.id));
+    own(peril::is_in_peril(view, &afterwards(view, actor, command, aim))
+        && !peril::is_in_peril(view, actor));
     match *command {
         Command::Move(ref path) => own(actor
             .at
@@ -41,6 +42,12 @@ pub fn victims(view: &View, actor: &UnitView, command: &Command, aim: Option<&Ai
             own(actor.at.is_some_and(|at| meets_hazard(view, &risen, None, at)));
         }
         Command::OverManifest => own(true),
+        Command::Door(door) => own(peril::lets_in(view, actor, &[door])),
+        Command::Lever(lever) => own(view
+            .mechanisms
+            .levers
+            .get(lever)
+            .is_some_and(|lever| peril::lets_in(view, actor, &lever.doors))),
         Command::Shove(cell) => {
             if let Ok(knockback) = shoving::check_shove(view, cell) {
                 victims.extend(of_knockback(view, knockback));
@@ -73,8 +80,6 @@ pub fn victims(view: &View, actor: &UnitView, command: &Command, aim: Option<&Ai
         | Command::Overwatch
         | Command::Lapse { .. }
         | Command::Take(_)
-        | Command::Lever(_)
-        | Command::Door(_)
         | Command::Bind(_)
         | Command::EndTurn
         | Command::Counter(..)
@@ -84,14 +89,40 @@ pub fn victims(view: &View, actor: &UnitView, command: &Command, aim: Option<&Ai
     victims
 }
 
+/// The actor, where a command leaves it and with the psi that it then has.
+fn afterwards<'a>(
+    view: &View,
+    actor: &UnitView<'a>,
+    command: &Command,
+    aim: Option<&Aim>,
+) -> UnitView<'a> {
+    let mut after = actor.clone();
+    let mut arrivals = aim.into_iter().flat_map(|aim| arrivals(view, actor, aim));
+    after.at = arrivals.find(|&(unit, _)| unit == actor.id).map(|(_, cell)| cell).or(actor.at);
+    match command {
+        Command::Move(path) => after.at = path.last().copied().or(actor.at),
+        Command::Climb(yards) => after.height += yards,
+        Command::Use(used) | Command::React(_, used) => {
+            after.pool.left = actor.pool.left - usage::cost(view, actor, used)
+        }
+        _ => {}
+    }
+    after
+}
+
 fn meets_hazard(view: &View, unit: &UnitView, from: Option<Cell>, to: Cell) -> bool {
     zones::hazards_met(view, unit, from, to).next().is_some()
 }
 
 fn of_aim(view: &View, actor: &UnitView, aim: &Aim) -> Vec<UnitId> {
+    let lingers = |effect: &Effect| matches!(effect, Effect::Attach { after, .. } if does_harm(view.library(), after));
     let caught = || aim.caught.iter().map(|caught| caught.unit);
-    let mut victims: Vec<UnitId> =
-        caught().filter(|_| does_harm(view.library(), &aim.effects)).collect();
+    let mut victims: Vec<UnitId> = caught()
+        .filter(|_| {
+            does_harm(view.library(), &aim.effects)
+                || Effect::find(&aim.effects, &lingers).is_some()
+        })
+        .collect();
     if let Some(distance) = knockback::farthest_push(aim) {
         let pushes: Vec<_> = caught().map(|unit| (unit, distance)).collect();
         victims.extend(
@@ -156,19 +187,13 @@ fn of_knockback(view: &View, knockback: Knockback) -> Vec<UnitId> {
 
 /// Those who would fall badly without a power, or on whom it leaves something hostile.
 fn of_ending(view: &View, power: &LastingView) -> Vec<UnitId> {
-    let lifts = power.carrying.is_some()
-        || power.attached.is_some_and(|on| {
-            on.gifts.iter().any(|gift| matches!(gift, Gift::Fly(_) | Gift::Hover(_)))
-        });
-    let falls_badly = |unit: &UnitView| {
-        Placed::unit(unit).is_some_and(|body| {
-            heights::fall_dice(unit.height) > 0
-                || !ground::has_room(view, body.on_the_ground())
-                || meets_hazard(view, &unit.at_height(0), None, body.place.first)
-        })
-    };
     let lingers = power.attached.is_some_and(|on| does_harm(view.library(), &on.after));
-    power.subjects().filter(|&unit| lingers || (lifts && falls_badly(view.unit(unit)))).collect()
+    power
+        .subjects()
+        .filter(|&unit| {
+            lingers || (peril::lifts(power) && peril::would_fall_badly(view, view.unit(unit)))
+        })
+        .collect()
 }
 
 /// Refuses the harm that domination, an order to hold fire or a deep focus forbids.

@@ -9,3 +9,5 @@ pub mod cover;
 pub mod damage;
 pub mod harm;
 pub mod health;
+
+pub mod peril;

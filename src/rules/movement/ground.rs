@@ -56,11 +56,15 @@ pub(crate) fn free_cells_near(view: &View, body: Placed, reach: i64) -> Vec<Cell
     cells
 }
 
-/// The nearest of [`free_cells_near`], however far that is.
-pub(crate) fn nearest_free_cell(view: &View, body: Placed) -> Option<Cell> {
+/// The nearest of [`free_cells_near`] that `suits`, however far that is.
+pub(crate) fn nearest_free_cell(
+    view: &View,
+    body: Placed,
+    suits: impl Fn(&Cell) -> bool,
+) -> Option<Cell> {
     [1, 4, Map::LARGEST as i64]
         .into_iter()
-        .find_map(|reach| free_cells_near(view, body, reach).first().copied())
+        .find_map(|reach| free_cells_near(view, body, reach).into_iter().find(&suits))
 }
 
 /// Orders hazards by how bad they are: twice their mean damage, and at least 1.

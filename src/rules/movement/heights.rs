@@ -64,12 +64,19 @@ pub(crate) fn fall_if_unsupported(
     else {
         return;
     };
-    let firm = ground::has_room(view, body);
+    // It slides off a barrier that it would fall through.
+    let is_open = |&cell: &Cell| {
+        !Placed { height: unit.height, ..body }.is_fenced(view, body.at(cell), |_| true)
+    };
+    let firm = ground::has_room(view, body) && is_open(&body.place.first);
     if firm && unit.height == 0 {
         return;
     }
     if unit.traits.can_float() {
-        return referee.next((!firm && !unit.is_aloft()).then_some(Step::SetHeight(id, ALOFT)));
+        return referee.next(
+            (!ground::has_room(view, body) && !unit.is_aloft())
+                .then_some(Step::SetHeight(id, ALOFT)),
+        );
     }
     referee.log(Event::Fell { unit: id, yards: unit.height });
     let mut steps = vec![Step::SetHeight(id, 0)];
@@ -79,7 +86,8 @@ pub(crate) fn fall_if_unsupported(
         let beside = if over_pit {
             ground::free_cells_near(view, body, 1).into_iter().find(is_ledge)
         } else {
-            ground::nearest_free_cell(view, body)
+            ground::nearest_free_cell(view, body, is_open)
+                .or_else(|| ground::nearest_free_cell(view, body, |_| true))
         };
         match beside.filter(|_| {
             !over_pit

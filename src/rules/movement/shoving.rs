@@ -6,7 +6,7 @@ use super::{
 };
 use crate::{
     content::{Stat, Time, UnitId, Weight},
-    grid::{Cell, Direction},
+    grid::{Cell, Direction, Spot},
     rules::{
         combat::bonus,
         events::{event::Event, roll::Purpose},
@@ -47,11 +47,10 @@ pub fn check_shove(view: &View, cell: Cell) -> Result<Knockback, Refusal> {
     Ok(Knockback { load: body.load, direction, steps: 1 })
 }
 
-/// From the middle of one through the middle of the other.
+/// From the shover's cell to the one that it lays hands on.
 fn away_from(actor: &UnitView, body: Placed) -> Option<Direction> {
-    let corner = body.place.first.into();
-    let (own, theirs) = (actor.footprint()?.offset_from(corner), body.place.offset_from(corner));
-    Direction::nearest((theirs.0 - own.0, theirs.1 - own.1))
+    let (own, theirs) = actor.footprint()?.nearest_pair(body.place);
+    Direction::nearest(Spot::Cell(own).offset_to(theirs.into()))
 }
 
 pub(crate) fn shove(

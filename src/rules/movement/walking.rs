@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::pace;
 use crate::{
-    content::UnitId,
+    content::{Condition, UnitId},
     grid::Cell,
     rules::{
         events::event::{Event, Motion},
@@ -28,11 +28,14 @@ pub struct Walk {
     wary: bool,
     /// The units whose places were known at its start, once it has started.
     known: Option<Vec<UnitId>>,
+    /// It stops if its fear ends.
+    #[serde(default)]
+    pub is_fleeing: bool,
 }
 
 impl Walk {
     pub fn start(unit: UnitId, path: Vec<Cell>, wary: bool) -> Box<Self> {
-        Box::new(Self { unit, path, last_free: None, wary, known: None })
+        Box::new(Self { unit, path, last_free: None, wary, known: None, is_fleeing: false })
     }
 
     fn has_revealed_someone(&mut self, view: &View) -> bool {
@@ -61,7 +64,12 @@ pub(crate) fn walk(StepInput(mut walk, referee): StepInput<Box<Walk>>, view: &Vi
             })
             .is_ok()
     };
-    let Some(to) = walk.path.first().copied().filter(can_step) else {
+    let Some(to) = walk
+        .path
+        .first()
+        .copied()
+        .filter(|to| can_step(to) && (!walk.is_fleeing || unit.is(Condition::FRIGHTENED)))
+    else {
         // What was free may have been taken since, by someone who reacted.
         let body = Placed::unit_at(unit, from);
         let back = walk
@@ -91,7 +99,7 @@ pub(crate) fn walk(StepInput(mut walk, referee): StepInput<Box<Walk>>, view: &Vi
 /// Takes a unit that has stopped in another's cell to `cell`, or else to the nearest that is free.
 pub(crate) fn step_aside(view: &View, body: Placed, cell: Option<Cell>) -> Vec<Step> {
     let Load::Unit(unit) = body.load else { return Vec::new() };
-    match cell.or_else(|| ground::nearest_free_cell(view, body)) {
+    match cell.or_else(|| ground::nearest_free_cell(view, body, |_| true)) {
         Some(cell) => vec![Step::Relocate(unit, Motion::Push, cell), Step::Land(unit)],
         None => vec![Step::Down(unit, Fate::Fallen)],
     }

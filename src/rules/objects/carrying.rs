@@ -60,9 +60,11 @@ pub(crate) fn check_haul(
     refusal::require(goal != start, Refusal::BadTarget("it is there already"))?;
     let in_range = |cell: Cell| view.reaches(caster, body.at(cell), carrying.range);
     refusal::require(in_range(goal), Refusal::OutOfRange(carrying.range))?;
-    let into = view
-        .standing_at(goal)
-        .filter(|unit| load != Load::Unit(unit.id) && (!is_bulky || body.is_level_with(unit)));
+    let into = body
+        .at(goal)
+        .units_over(view)
+        .filter(|unit| !is_bulky || body.is_level_with(unit))
+        .min_by_key(|unit| !unit.fills(goal));
     let target = into.filter(|_| is_bulky).and_then(UnitView::footprint);
     let strikes = |cell: Cell| target.is_some_and(|target| target.overlaps(body.at(cell).place));
     let footing = |from: Cell, to: Cell| {

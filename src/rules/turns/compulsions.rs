@@ -7,6 +7,7 @@ use crate::{
     dice::Dice,
     grid::{Cell, Direction, Door},
     rules::{
+        combat::harm,
         command::{Command, Means, Target, Usage},
         doors,
         events::{
@@ -48,13 +49,14 @@ pub(crate) fn compel(StepInput(id, referee): StepInput<UnitId>, whole: ViewSourc
     referee.log(Event::Compelled { unit: id, impulse });
     let keeps_turn = matches!(impulse, Compulsion::Flees | Compulsion::Balks | Compulsion::Clears)
         || matches!(unit.order(), Some((Order::HoldFire, _)));
-    let walk = Step::Walk(Walk::start(id, path, false));
+    let mut walk = Walk::start(id, path, false);
+    walk.is_fleeing = impulse == Compulsion::Flees;
     let close = if keeps_turn {
         (impulse == Compulsion::Flees).then_some(Step::Forfeit(false))
     } else {
         Some(Step::Forfeit(true))
     };
-    referee.next([walk].into_iter().chain(then).chain(close));
+    referee.next([Step::Walk(walk)].into_iter().chain(then).chain(close));
 }
 
 type CompelledTurn = (Compulsion, Vec<Cell>, Option<Step>);
@@ -88,8 +90,16 @@ fn obey(view: &View, unit: &UnitView, order: Order, cell: Option<Cell>) -> Compe
     };
     let goal =
         ways.reached().iter().copied().find(arrives).filter(|&goal| ways.harm_to(goal) == Some(0));
-    match goal.and_then(|goal| ways.path_to(goal)) {
-        Some(path) => (Compulsion::Obeys, part_of(view, unit, path), door.map(Step::TryDoor)),
+    let is_safe = |path: &Vec<Cell>| {
+        !harm::victims(view, unit, &Command::Move(path.clone()), None).contains(&unit.id)
+    };
+    match goal
+        .and_then(|goal| ways.path_to(goal))
+        .filter(is_safe)
+        .map(|path| part_of(view, unit, path))
+        .filter(is_safe)
+    {
+        Some(path) => (Compulsion::Obeys, path, door.map(Step::TryDoor)),
         None => (Compulsion::Balks, Vec::new(), None),
     }
 }

@@ -7,7 +7,7 @@ use crate::{
     rules::{
         command::Means,
         events::event::Event,
-        movement::teleports,
+        movement::{space::Placed, teleports},
         powers::{casting::Casts, usage},
         state::{EntityIndex, Offer, Readiness, Traits, Turn},
         steps::{referee::StepInput, table::Step},
@@ -30,7 +30,7 @@ pub fn available(view: &View, unit: &UnitView) -> Vec<Means> {
             ));
             !mode.target.is_landing()
                 || cells.any(|cell| {
-                    view.is_in_range(unit, cell, unit.height, range)
+                    view.reaches(unit, Placed::unit_at(unit, cell), range)
                         && teleports::check_landing(view, unit, mode, cell).is_ok()
                 })
         })
