@@ -65,6 +65,10 @@ pub fn caption(view: &View, event: &Event) -> Option<(UnitId, String, Color32)> 
         Event::Overruled { unit, ruling: GmChange::Arrives(_) } => {
             (unit, "Arrives".into(), theme::GOLD)
         }
+        Event::Shoved { unit, .. } | Event::ShovedProp { unit, .. } => {
+            (unit, "Shove".into(), theme::TEXT)
+        }
+        Event::KeepsWatch { unit } => (unit, "Overwatch".into(), theme::GOLD),
         Event::Dashed { unit } => (unit, "Dash".into(), theme::TEXT),
         Event::Ended { unit, power: id, .. } => {
             (unit, format!("{} ends", power(id).name), theme::MUTED)

@@ -26,6 +26,11 @@ pub struct Fog {
     opacities: BTreeMap<Cell, f32>,
 }
 
+/// One that is seen is shown whole, even if only a corner of it is in sight.
+fn is_under_a_large_unit(view: &View, cell: Cell) -> bool {
+    view.standing_at(cell).is_some_and(|unit| unit.is_large() && unit.is_seen())
+}
+
 impl Fog {
     pub fn clear(&mut self) {
         self.opacities.clear();
@@ -33,13 +38,14 @@ impl Fog {
 
     /// Whether nothing is to be told of a cell.
     pub fn conceals(&self, view: &View, cell: Cell) -> bool {
-        self.is_thick && is_out_of_sight(view, cell)
+        self.is_thick && is_out_of_sight(view, cell) && !is_under_a_large_unit(view, cell)
     }
 
     fn opacity(&self, view: &View, side: SideId, cell: Cell) -> f32 {
         let is_solid = view.map.terrain(cell).is_some_and(Terrain::is_solid);
         match () {
             () if !is_solid && senses::watches(view, side, cell) => 0.0,
+            () if is_under_a_large_unit(view, cell) => 0.0,
             () if self.conceals(view, cell) => 1.0,
             () if is_solid => 0.0,
             () => VEIL,

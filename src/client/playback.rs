@@ -4,19 +4,22 @@
 
 use std::collections::VecDeque;
 
-use bevy_egui::egui::{Color32, Pos2};
+use bevy_egui::egui::{Color32, Pos2, vec2};
 
-use super::board::centre;
+use super::board::middle_of;
 use crate::{
-    content::{Condition, PowerId, Psi},
-    grid::{Cell, Point, Spot},
+    content::{Condition, PowerId, Psi, Thing},
+    grid::{Cell, Point, Size, Spot},
     rules::{EffectId, Event, LastingView, Load, Motion, ThingId, UnitId, UnitView, View},
 };
 
 /// A unit as it is shown. Positions are in cells.
 #[derive(Clone, Debug)]
 pub struct Token {
+    /// Its middle.
     pub at: Option<Pos2>,
+    pub fills: Size,
+    pub is_on_overwatch: bool,
     pub hp: i32,
     pub psi: Psi,
     pub down: bool,
@@ -31,7 +34,9 @@ impl Token {
     fn of(unit: &UnitView) -> Self {
         let conditions = unit.traits.conditions.iter().collect();
         Self {
-            at: unit.at.filter(|_| unit.is_seen()).map(centre),
+            at: unit.footprint().filter(|_| unit.is_seen()).map(middle_of),
+            fills: unit.body.size,
+            is_on_overwatch: unit.is_on_overwatch,
             height: unit.height as f32,
             hp: unit.health.hp,
             psi: unit.pool.left,
@@ -40,6 +45,15 @@ impl Token {
             size: 1.0,
         }
     }
+
+    /// How many cells wide it is.
+    pub fn side(&self) -> f32 {
+        self.fills.across.into()
+    }
+}
+
+fn place_of(thing: &Thing) -> Option<Pos2> {
+    thing.footprint().map(middle_of)
 }
 
 /// How a lasting power's area is drawn.
@@ -153,7 +167,7 @@ impl Playback {
             waiting: VecDeque::new(),
             beat: None,
             tokens: view.units.iter().map(Token::of).collect(),
-            things: view.things.iter().map(|thing| thing.at().map(centre)).collect(),
+            things: view.things.iter().map(|thing| place_of(thing)).collect(),
             auras: Vec::new(),
             captions: Vec::new(),
             active: None,
@@ -201,7 +215,7 @@ impl Playback {
         while let Some(mut beat) = self.beat.take().or_else(|| self.begin_next(view)) {
             let used = left.min(beat.seconds - beat.elapsed);
             (beat.elapsed, left) = (beat.elapsed + used, left - used);
-            self.animate(&beat);
+            self.animate(view, &beat);
             if beat.elapsed < beat.seconds && left <= 0.0 {
                 self.beat = Some(beat);
                 return;
@@ -213,7 +227,7 @@ impl Playback {
     /// Makes all that is mirrored as the view has it.
     pub fn catch_up(&mut self, view: &View) {
         self.tokens = view.units.iter().map(Token::of).collect();
-        self.things = view.things.iter().map(|thing| thing.at().map(centre)).collect();
+        self.things = view.things.iter().map(|thing| place_of(thing)).collect();
         self.auras = view.lasting.iter().map(Aura::of).collect();
         self.hurried = false;
         // A unit that began its turn unseen was not announced.
@@ -226,8 +240,14 @@ impl Playback {
         self.tokens.get(unit.0)?.at
     }
 
+    /// How many cells wide a unit is.
+    pub fn side_of(&self, unit: UnitId) -> f32 {
+        self.tokens.get(unit.0).map_or(1.0, Token::side)
+    }
+
     fn float(&mut self, unit: UnitId, text: impl ToString, colour: Color32) {
         let Some(at) = self.place(unit) else { return };
+        let at = at - vec2(0.0, 0.4 * (self.side_of(unit) - 1.0));
         // Words over one token stack up rather than overlap.
         for other in self.captions.iter_mut().filter(|other| other.at.x == at.x) {
             other.at.y -= 0.45;
@@ -262,6 +282,9 @@ impl Playback {
             | Event::TurnLost { .. } => 0.45,
             Event::Attacked { .. }
             | Event::Climbed { .. }
+            | Event::Shoved { .. }
+            | Event::ShovedProp { .. }
+            | Event::KeepsWatch { .. }
             | Event::Healed { .. }
             | Event::Damaged { .. }
             | Event::Afflicted { .. }
@@ -283,14 +306,16 @@ impl Playback {
                     (Some(unit).filter(|&unit| unit != UnitId::SOMEONE), self.place(unit))
             }
             Event::Spotted { unit, at } => {
+                let token = Token::of(view.unit(unit));
                 self.tokens[unit.0] =
-                    Token { at: Some(centre(at)), down: false, ..Token::of(view.unit(unit)) }
+                    Token { at: Some(middle_of(token.fills.at(at))), down: false, ..token }
             }
+            Event::KeepsWatch { unit } => self.tokens[unit.0].is_on_overwatch = true,
             Event::LostSight { unit } => self.tokens[unit.0].at = None,
-            Event::Handled { thing, .. } => {
-                self.things[thing.0] = view.thing(thing).at().map(centre)
+            Event::Handled { thing, .. } => self.things[thing.0] = place_of(view.thing(thing)),
+            Event::Moved { unit, ref path, .. } => {
+                self.focus = path.last().map(|&cell| middle_of(self.tokens[unit.0].fills.at(cell)))
             }
-            Event::Moved { ref path, .. } => self.focus = path.last().copied().map(centre),
             Event::Used { at, .. } | Event::UsedItem { at, .. } | Event::Attacked { at, .. } => {
                 self.focus = Some(spot_position(at))
             }
@@ -319,20 +344,21 @@ impl Playback {
         }
     }
 
-    fn animate(&mut self, beat: &PlayingEvent) {
+    fn animate(&mut self, view: &View, beat: &PlayingEvent) {
         let progress = beat.progress();
         match &beat.event {
             Event::Moved { unit, motion: Motion::Teleport, from, path } => {
                 let token = &mut self.tokens[unit.0];
-                token.at =
-                    path.last().filter(|_| progress > 0.5).or(Some(from)).copied().map(centre);
+                let cell = path.last().filter(|_| progress > 0.5).unwrap_or(from);
+                token.at = Some(middle_of(token.fills.at(*cell)));
                 token.size = (progress * 2.0 - 1.0).abs();
             }
             Event::Moved { unit, from, path, .. } => {
-                self.tokens[unit.0].at = Some(along(*from, path, progress))
+                let token = &mut self.tokens[unit.0];
+                token.at = Some(along(token.fills, *from, path, progress))
             }
             Event::ThingMoved { thing, from, path } => {
-                self.things[thing.0] = Some(along(*from, path, progress))
+                self.things[thing.0] = Some(along(view.thing(*thing).size, *from, path, progress))
             }
             Event::Climbed { unit, height } => {
                 let token = &mut self.tokens[unit.0];
@@ -347,7 +373,8 @@ impl Playback {
     }
 }
 
-fn along(from: Cell, path: &[Cell], progress: f32) -> Pos2 {
+fn along(size: Size, from: Cell, path: &[Cell], progress: f32) -> Pos2 {
+    let centre = |cell: Cell| middle_of(size.at(cell));
     let steps = progress * path.len() as f32;
     let step = (steps as usize).min(path.len() - 1);
     centre(step.checked_sub(1).map_or(from, |earlier| path[earlier]))

@@ -9,8 +9,8 @@ use include_dir::{Dir, File, include_dir};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 use super::{
-    Condition, ConditionRules, Entries, Faults, Gear, House, Mode, Place, Power, Source, Weight,
-    house::HouseChanges, levels::things::WrittenGear, parse::fault::find_among,
+    Condition, ConditionRules, Entries, Faults, Gear, House, Mode, Place, Power, ShippedProp,
+    Source, house::HouseChanges, levels::things::WrittenGear, parse::fault::find_among,
     powers::written::WrittenPower, units::sheet::WrittenUnit,
 };
 
@@ -283,9 +283,9 @@ pub fn shipped_level(name: &str) -> Option<Source> {
         .map(source_of)
 }
 
-/// The props that the GM's table offers, each with its weight.
-pub fn shipped_props() -> &'static [(String, Weight)] {
-    static PROPS: LazyLock<Entries<String, Weight>> = LazyLock::new(|| shipped("props.ron"));
+/// The props that the GM's table offers.
+pub fn shipped_props() -> &'static [(String, ShippedProp)] {
+    static PROPS: LazyLock<Entries<String, ShippedProp>> = LazyLock::new(|| shipped("props.ron"));
     &PROPS.0
 }
 

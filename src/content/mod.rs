@@ -12,6 +12,7 @@ mod units;
 pub use conditions::{Ability, Condition, ConditionRules, Conditions, Number, UnitKind, WearsOff};
 pub use glyph::Glyph;
 pub use house::House;
+pub(crate) use levels::map::{CRATE_LETTER, crates_in};
 pub use levels::{
     area_template::AreaTemplate,
     level::Level,
@@ -20,7 +21,7 @@ pub use levels::{
     picture::MapPicture,
     pin::{Pin, Tint},
     script::{Awareness, Reason, ScriptStep, ScriptTarget},
-    things::{Gear, Lever, Lock, Mechanisms, Thing, Velocity, Whereabouts},
+    things::{Gear, Lever, Lock, Mechanisms, ShippedProp, Thing, Velocity, Whereabouts},
 };
 pub use library::{
     Library, PowerId, shipped, shipped_house_text, shipped_level, shipped_levels, shipped_props,

@@ -19,8 +19,8 @@ pub use picture::{aligned, laid};
 pub use pieces::{LibraryPiece, Piece};
 
 use crate::{
-    content::{Level, MapPicture, Pin, Place, Source, WrittenUnit, written_as},
-    grid::{Cell, Door, Terrain, WallKind},
+    content::{CRATE_LETTER, Level, MapPicture, Pin, Place, Source, WrittenUnit, written_as},
+    grid::{Cell, Door, Footprint, Terrain, WallKind},
     import::{Edge, Vertex, import, is_universal_vtt},
     session::Session,
     storage::{Bitmap, LevelFile, LoadError, WriteError, is_save},
@@ -33,6 +33,8 @@ pub enum Change {
     /// One of the level's own fields, as it is written.
     Field(&'static str, Option<String>),
     Paint(Vec<Cell>, Terrain),
+    /// Floor, with a loose crate on each cell.
+    PaintCrates(Vec<Cell>),
     /// At the right and at the bottom.
     Resize(i32, i32),
     DrawWall(WallKind, Edge),
@@ -91,13 +93,23 @@ pub struct Draft {
     /// The revision that is on disk.
     saved: Option<u64>,
     on_disk: Option<Fingerprint>,
+    /// The loose crates of `file`, which are too slow to find on every frame.
+    crates: Vec<Cell>,
 }
 
 impl Draft {
     pub fn new(file: LevelFile, path: Option<PathBuf>) -> Self {
         let (versions, on_disk) =
             (vec![Version::of(&file, 0)], path.as_ref().map(|path| Fingerprint::of(path, &file)));
-        Self { file, path, versions, now: 0, saved: Some(0), on_disk }
+        Self {
+            crates: ground::crates(&file.source),
+            file,
+            path,
+            versions,
+            now: 0,
+            saved: Some(0),
+            on_disk,
+        }
     }
 
     pub fn blank() -> Self {
@@ -123,6 +135,11 @@ impl Draft {
 
     pub fn level(&self) -> &Level {
         &self.file.level
+    }
+
+    /// Each piece with its cells, the one on top first.
+    pub fn pieces(&self) -> impl Iterator<Item = (Piece, Footprint)> {
+        Piece::all(self.level(), &self.crates)
     }
 
     /// Differs for any two states that it has been in.
@@ -153,7 +170,7 @@ impl Draft {
     fn go_to(&mut self, place: usize) {
         self.file =
             self.versions[place].clone().read().expect("every version was read when it was made");
-        self.now = place;
+        (self.now, self.crates) = (place, ground::crates(&self.file.source));
     }
 
     fn next_number(&self) -> u64 {
@@ -163,6 +180,7 @@ impl Draft {
     fn push(&mut self, version: Version, file: LevelFile) {
         self.versions.truncate(self.now + 1);
         self.versions.push(version);
+        self.crates = ground::crates(&file.source);
         (self.file, self.now) = (file, self.now + 1);
     }
 
@@ -222,17 +240,24 @@ fn rewrite(source: &mut Source, level: &Level, change: Change) -> Result<(), Str
     let top = &Place::default();
     match change {
         Change::Field(field, value) => source.set(top, field, value.as_deref()),
-        Change::Paint(cells, terrain) => ground::paint(source, &level.map, &cells, terrain),
+        Change::Paint(cells, terrain) => ground::paint(source, &cells, terrain.letter()),
+        Change::PaintCrates(cells) => ground::paint(source, &cells, CRATE_LETTER),
         Change::Resize(width, height) => ground::resize(source, level, (width, height))?,
         Change::DrawWall(kind, edge) => walls::draw(source, kind, edge, false),
         Change::DrawGlazedDoor(edge) => walls::draw(source, WallKind::ClosedDoor, edge, true),
         Change::EraseWall(near) => walls::erase(source, near)?,
         Change::SwingDoor(door) => walls::swing(source, &level.map, door),
         Change::Add(stock, side, at) => pieces::add(source, level, &stock, side, at),
-        Change::Move(piece, to) => source.set(&piece.place(), "at", Some(&written_as(&to))),
+        Change::Move(Piece::Crate(from), to) => {
+            ground::remove_crate(source, from)?;
+            ground::put_crate(source, &level.map, to)?
+        }
+        Change::Copy(Piece::Crate(_), to) => ground::put_crate(source, &level.map, to)?,
+        Change::Remove(Piece::Crate(at)) => ground::remove_crate(source, at)?,
+        Change::Move(piece, to) => pieces::set(source, piece, "at", Some(&written_as(&to)))?,
         Change::Copy(piece, to) => pieces::copy(source, level, piece, to),
         Change::Remove(piece) => pieces::remove(source, level, piece),
-        Change::Set(piece, field, value) => source.set(&piece.place(), field, value.as_deref()),
+        Change::Set(piece, field, value) => pieces::set(source, piece, field, value.as_deref())?,
         Change::Rewrite(place, unit) => {
             source.splice("units", |index| (index == place).then(|| vec![written_as(&unit)]))
         }

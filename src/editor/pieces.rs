@@ -2,7 +2,7 @@
 
 use crate::{
     content::{Level, Place, Source, Thing, Weight, WrittenUnit, free_name, written_as},
-    grid::Cell,
+    grid::{Cell, Footprint, Size},
 };
 
 /// By its place in its own list.
@@ -11,6 +11,8 @@ pub enum Piece {
     Unit(usize),
     Prop(usize),
     Item(usize),
+    /// A loose crate, which is a letter of the map and is in no list.
+    Crate(Cell),
 }
 
 /// Something from the library.
@@ -18,11 +20,22 @@ pub enum Piece {
 pub enum LibraryPiece {
     /// A shipped unit, or with none an ordinary person.
     Unit(Option<String>),
-    Prop(String, Weight),
+    Prop(String, Weight, Size),
     Item(String),
 }
 
 impl LibraryPiece {
+    pub fn size(&self) -> Size {
+        match self {
+            Self::Unit(like) => {
+                let unit = WrittenUnit { like: like.clone(), ..WrittenUnit::default() };
+                unit.filled_in().size.map_or(Size::ONE, |side| Size::square(side as u8))
+            }
+            Self::Prop(.., size) => *size,
+            Self::Item(_) => Size::ONE,
+        }
+    }
+
     /// The unit that it stands for, if it does, under an id that is not taken.
     pub fn unit(
         &self,
@@ -42,43 +55,54 @@ impl LibraryPiece {
 }
 
 impl Piece {
-    fn list(self) -> (&'static str, usize) {
+    fn list(self) -> Option<(&'static str, usize)> {
         match self {
-            Self::Unit(index) => ("units", index),
-            Self::Prop(index) => ("props", index),
-            Self::Item(index) => ("items", index),
+            Self::Unit(index) => Some(("units", index)),
+            Self::Prop(index) => Some(("props", index)),
+            Self::Item(index) => Some(("items", index)),
+            Self::Crate(_) => None,
         }
     }
 
-    pub fn place(self) -> Place {
-        Place::top(self.list().0).index(self.list().1)
+    fn place(self) -> Option<Place> {
+        self.list().map(|(list, index)| Place::top(list).index(index))
     }
 
-    /// Each piece of a level with its cell, the one on top first.
-    pub fn all(level: &Level) -> impl Iterator<Item = (Self, Cell)> {
+    /// Its entry, as it is written.
+    pub fn text(self, source: &Source) -> Option<&str> {
+        source.get(&self.place()?)
+    }
+
+    pub(super) fn all(level: &Level, crates: &[Cell]) -> impl Iterator<Item = (Self, Footprint)> {
+        // The loose crates come last among a level's things.
+        let listed = &level.things[..level.things.len() - crates.len()];
         let loose = |bulky: bool| {
-            level
-                .things
+            listed
                 .iter()
                 .filter(move |thing| thing.bulky == bulky)
-                .filter_map(Thing::at)
+                .filter_map(Thing::footprint)
                 .enumerate()
         };
-        let units =
-            level.units.iter().enumerate().map(|(index, unit)| (Self::Unit(index), unit.at));
+        let units = level
+            .units
+            .iter()
+            .enumerate()
+            .map(|(index, unit)| (Self::Unit(index), unit.size.at(unit.at)));
         units
-            .chain(loose(true).map(|(index, at)| (Self::Prop(index), at)))
-            .chain(loose(false).map(|(index, at)| (Self::Item(index), at)))
+            .chain(loose(true).map(|(index, place)| (Self::Prop(index), place)))
+            .chain(crates.iter().map(|&at| (Self::Crate(at), at.into())))
+            .chain(loose(false).map(|(index, place)| (Self::Item(index), place)))
     }
 
     /// What it is in the level, unless it is a unit.
     pub fn thing(self, level: &Level) -> Option<&Thing> {
-        let bulky = match self {
-            Self::Unit(_) => return None,
-            Self::Prop(_) => true,
-            Self::Item(_) => false,
-        };
-        level.things.iter().filter(|thing| thing.bulky == bulky).nth(self.list().1)
+        let mut things = level.things.iter();
+        match self {
+            Self::Unit(_) => None,
+            Self::Prop(index) => things.filter(|thing| thing.bulky).nth(index),
+            Self::Item(index) => things.filter(|thing| !thing.bulky).nth(index),
+            Self::Crate(at) => things.find(|thing| thing.bulky && thing.at() == Some(at)),
+        }
     }
 }
 
@@ -105,12 +129,17 @@ pub fn add(source: &mut Source, level: &Level, stock: &LibraryPiece, side: Strin
         amend_order(source, level, (None, unit.id.as_deref()));
     }
     match stock {
-        LibraryPiece::Prop(kind, weight) => {
+        LibraryPiece::Prop(kind, weight, size) => {
+            let size = if size.is_large() {
+                format!(", size: ({}, {})", size.across, size.down)
+            } else {
+                String::new()
+            };
             let (id, name) = free_name(kind, None, |id| is_taken(level, id));
             source.push(
                 "props",
                 &format!(
-                    "(id: {}, name: {}, at: {at}, weight: {})",
+                    "(id: {}, name: {}, at: {at}, weight: {}{size})",
                     written_as(&id),
                     written_as(&name),
                     written_as(weight)
@@ -124,14 +153,25 @@ pub fn add(source: &mut Source, level: &Level, stock: &LibraryPiece, side: Strin
     }
 }
 
+pub fn set(
+    source: &mut Source,
+    piece: Piece,
+    field: &str,
+    value: Option<&str>,
+) -> Result<(), String> {
+    let place = piece.place().ok_or("loose crates are all alike; place a prop to change one")?;
+    source.set(&place, field, value);
+    Ok(())
+}
+
 pub fn copy(source: &mut Source, level: &Level, piece: Piece, to: Cell) {
-    let Some(text) = source.get(&piece.place()) else { return };
+    let Some((text, (list, _))) = piece.text(source).zip(piece.list()) else { return };
     let (mut copy, top) = (Source::new("", text), &Place::default());
     copy.set(top, "at", Some(&written_as(&to)));
     let named = match piece {
         Piece::Unit(index) => level.units.get(index).map(|unit| (&unit.id, &unit.name)),
         Piece::Prop(_) => piece.thing(level).map(|thing| (&thing.id, &thing.name)),
-        Piece::Item(_) => None,
+        Piece::Item(_) | Piece::Crate(_) => None,
     };
     if let Some((id, name)) =
         named.map(|(id, name)| free_name(id, Some(name), |id| is_taken(level, id)))
@@ -142,11 +182,11 @@ pub fn copy(source: &mut Source, level: &Level, piece: Piece, to: Cell) {
             amend_order(source, level, (None, Some(&id)));
         }
     }
-    source.push(piece.list().0, copy.text.trim_end());
+    source.push(list, copy.text.trim_end());
 }
 
 pub fn remove(source: &mut Source, level: &Level, piece: Piece) {
-    let (list, gone) = piece.list();
+    let Some((list, gone)) = piece.list() else { return };
     source.splice(list, |index| (index == gone).then(Vec::new));
     let Piece::Unit(unit) = piece else { return };
     amend_order(source, level, (Some(unit), None));
@@ -159,7 +199,7 @@ pub fn remove(source: &mut Source, level: &Level, piece: Piece) {
 }
 
 pub fn lead(source: &mut Source, unit: usize) {
-    let text = |index: usize| source.get(&Piece::Unit(index).place()).map(str::to_owned);
+    let text = |index: usize| Piece::Unit(index).text(source).map(str::to_owned);
     let Some((first, leader)) = text(0).zip(text(unit)).filter(|_| unit > 0) else { return };
     source.splice("units", |index| match index {
         0 => Some(vec![leader.clone(), first.clone()]),

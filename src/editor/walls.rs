@@ -92,9 +92,8 @@ pub fn swing(source: &mut Source, map: &Map, door: Door) {
     match door {
         Door::Cell(cell) => super::ground::paint(
             source,
-            map,
             &[cell],
-            if opens { Terrain::OpenDoor } else { Terrain::ClosedDoor },
+            if opens { Terrain::OpenDoor } else { Terrain::ClosedDoor }.letter(),
         ),
         Door::Thin(number) => {
             let place =

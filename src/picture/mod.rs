@@ -12,7 +12,7 @@ use std::{io::Cursor, path::Path};
 use base64::{Engine, prelude::BASE64_STANDARD};
 pub use export::{holds_other_work, write_export};
 pub use fonts::FONTS;
-pub use icons::Icon;
+pub use icons::{Icon, is_crate};
 use image::{DynamicImage, ImageFormat, codecs::jpeg::JpegEncoder};
 pub use outline::outline;
 pub use report::report_html;

@@ -10,7 +10,7 @@ use svg::{
 
 use super::{
     PictureError,
-    scene::{INK, PAPER, disc, draw_map, side_colour, words},
+    scene::{INK, PAPER, disc, draw_map, side_colour, token, words},
 };
 use crate::{
     content::{Level, SideId},
@@ -171,7 +171,9 @@ fn falls_map(extras: &SceneExtras, level: &Level, tally: &Tally) -> Result<SVG, 
     }
     for unit in &level.units {
         let ring = |colour: &str, width: f64| {
-            disc(unit.at.centre(), 0.38, "none").set("stroke", colour).set("stroke-width", width)
+            token(unit.size.at(unit.at), 0.12, "none")
+                .set("stroke", colour)
+                .set("stroke-width", width)
         };
         // A dark edge sets the ring off from a disc of its own colour.
         board.append(ring(PAPER, 0.12));

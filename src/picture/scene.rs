@@ -5,10 +5,10 @@ use svg::{
     node::element::{Circle, Group, Polyline, Rectangle, Text},
 };
 
-use super::{PictureError, image, outline};
+use super::{PictureError, image, is_crate, outline};
 use crate::{
-    content::{SideId, Tint},
-    grid::{Cell, Point, Terrain, WallKind},
+    content::{SideId, Thing, Tint},
+    grid::{Cell, Footprint, Point, Terrain, WallKind},
     preview::Reading,
     rules::{UnitId, View, Viewer},
     session::{is_out_of_sight, part_in_sight, pin_in_sight},
@@ -18,6 +18,7 @@ use crate::{
 pub(super) const PAPER: &str = "#141926";
 pub(super) const INK: &str = "#eef1f8";
 const GOLD: &str = "#ffd166";
+const THING: &str = "#9db4c4";
 const SIDES: [&str; 4] = ["#6fb7ff", "#ff6f6b", GOLD, "#72dd94"];
 
 /// These are in pixels.
@@ -74,6 +75,40 @@ pub(super) fn disc(point: Point, radius: f32, fill: &str) -> Circle {
         .set("fill", fill)
 }
 
+fn middle(place: Footprint) -> (f32, f32) {
+    let (first, last) = (place.first.centre().position(), place.last.centre().position());
+    (first.0.midpoint(last.0), first.1.midpoint(last.1))
+}
+
+/// A circle in the middle of a unit's cells, `inset` from their edge.
+pub(super) fn token(place: Footprint, inset: f32, fill: &str) -> Circle {
+    let ((x, y), radius) = (middle(place), f32::from(place.size().across) / 2.0 - inset);
+    Circle::new().set("cx", x).set("cy", y).set("r", radius).set("fill", fill)
+}
+
+fn draw_thing(board: &mut Group, thing: &Thing, place: Footprint) {
+    const INSET: f32 = 0.125;
+    const PLANK: &str = "#5c4223";
+    let (left, top) = (place.first.x as f32 + INSET, place.first.y as f32 + INSET);
+    let [width, height] =
+        [thing.size.across, thing.size.down].map(|cells| f32::from(cells) - 2.0 * INSET);
+    let body =
+        Rectangle::new().set("x", left).set("y", top).set("width", width).set("height", height);
+    if is_crate(thing) {
+        board.append(
+            body.set("class", "crate")
+                .set("fill", "#c39a5e")
+                .set("stroke", PLANK)
+                .set("stroke-width", 0.06),
+        );
+        board.append(line([(left, top + height), (left + width, top)], PLANK, 0.06));
+    } else if thing.bulky {
+        board.append(body.set("class", "prop").set("fill", THING).set("rx", 0.2));
+    } else {
+        board.append(disc(place.first.centre(), 0.15, THING));
+    }
+}
+
 pub(super) fn words(text: &str, (x, y): (f32, f32), size: f32, colour: &str) -> Text {
     // XML has no way to write a control character.
     let text = text.replace(
@@ -128,9 +163,9 @@ pub fn scene_svg(
     for layer in layers.iter() {
         draw_area(&mut board, view, layer);
     }
-    for (unit, at) in view.units.iter().filter_map(|unit| Some((unit, unit.stands_at()?))) {
+    for (unit, place) in view.units.iter().filter_map(|unit| Some((unit, unit.filled()?))) {
         board.append(
-            disc(at.centre(), 0.36, PAPER)
+            token(place, 0.14, PAPER)
                 .set("stroke", side_colour(unit.side()))
                 .set("stroke-width", 0.1),
         );
@@ -161,12 +196,16 @@ pub fn scene_svg(
         ));
     }
     for unit in &view.units {
-        let middle =
-            unit.stands_at().map(|at| ((at.x as f32 + 0.5) * scale, (at.y as f32 + 0.66) * scale));
-        if let Some(middle) = middle {
+        if let Some((x, y)) = unit.filled().map(middle) {
+            let size = scale * 0.45 * f32::from(unit.body.size.across).sqrt();
             document.append(
-                words(&number(view, unit.id).to_string(), middle, scale * 0.45, INK)
-                    .set("text-anchor", "middle"),
+                words(
+                    &number(view, unit.id).to_string(),
+                    (x * scale, y * scale + size * 0.355),
+                    size,
+                    INK,
+                )
+                .set("text-anchor", "middle"),
             );
         }
     }
@@ -255,8 +294,8 @@ pub(super) fn draw_map(
             ));
         }
     }
-    for (at, bulky) in view.things.iter().filter_map(|thing| Some((thing.at()?, thing.bulky))) {
-        board.append(disc(at.centre(), if bulky { 0.42 } else { 0.15 }, "#9db4c4"));
+    for (thing, place) in view.things.iter().filter_map(|thing| Some((thing, thing.footprint()?))) {
+        draw_thing(board, thing, place);
     }
     Ok(())
 }
@@ -276,10 +315,16 @@ fn draw_area(board: &mut Group, view: &View, layer: &Layer) {
     board.append(line(outline(&view.map.grid, reading), colour, 0.06));
     board.append(disc(reading.area.origin.point(), 0.1, INK));
     for victim in reading.victims(view) {
-        let ends = view.unit(victim.unit).at.zip(victim.landing.and_then(|landing| landing.at));
-        if let Some((from, to)) = ends {
-            board.append(line([from.centre(), to.centre()].map(Point::position), GOLD, 0.07));
-            board.append(disc(to.centre(), 0.14, GOLD));
+        let unit = view.unit(victim.unit);
+        let ends = unit.at.zip(victim.landing.and_then(|landing| landing.at));
+        if let Some([from, to]) =
+            ends.map(|ends| <[Cell; 2]>::from(ends).map(|cell| unit.body.size.at(cell)))
+        {
+            board.append(line([from, to].map(middle), GOLD, 0.07));
+            board.append(token(to, 0.0, GOLD).set("r", 0.14));
+            if to.is_large() {
+                board.append(token(to, 0.14, "none").set("stroke", GOLD).set("stroke-width", 0.04));
+            }
         }
     }
 }
@@ -328,19 +373,21 @@ fn legend(extras: &SceneExtras, view: &View, layers: &[Layer]) -> Vec<(String, S
                 .then(|| (format!("{name}: {}", own.join(", ")), side_colour(side).into())),
         );
     }
-    let things: Vec<String> = view
-        .things
-        .iter()
-        .filter_map(|thing| {
-            Some(format!(
-                "{} at {}",
-                thing.name,
-                thing.at().filter(|&at| !is_out_of_sight(view, at))?
-            ))
-        })
+    let is_shown = |thing: &&Thing| {
+        thing
+            .footprint()
+            .is_some_and(|place| place.cells().any(|cell| !is_out_of_sight(view, cell)))
+    };
+    let shown = || view.things.iter().copied().filter(is_shown);
+    let things: Vec<String> = shown()
+        .filter(|thing| !is_crate(thing))
+        .filter_map(|thing| Some(format!("{} at {}", thing.name, thing.at()?)))
         .collect();
     paragraphs.extend(
-        (!things.is_empty()).then(|| (format!("Grey discs: {}", things.join(", ")), INK.into())),
+        (!things.is_empty()).then(|| (format!("In grey: {}", things.join(", ")), INK.into())),
+    );
+    paragraphs.extend(
+        shown().any(is_crate).then(|| ("Pale brown boxes are loose crates.".into(), INK.into())),
     );
     let wrap = |(text, colour): (String, String)| {
         let mut lines = vec![String::new()];

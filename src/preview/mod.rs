@@ -10,7 +10,7 @@ mod victim;
 mod warnings;
 
 pub use boons::{conditions_given, does_harm, inflicts_help, is_boon, may_help};
-pub use exposure::{EnemyThreat, ThreatLevel};
+pub use exposure::{EnemyThreat, ThreatLevel, overwatch_warning};
 pub use odds::{Landing, Odds, Query, Stop, UnitOdds, UnitResult, percent};
 pub use offers::{CounterTerms, item_choices, may_be_magnified};
 pub use probe::{Probe, Reading};

@@ -3,7 +3,7 @@
 use super::{Odds, Query, Victim};
 use crate::{
     content::{AreaTemplate, Pin, Score, SideId, Targeting},
-    grid::{Area, AreaError, Cell, Length, Point, Shape, Spot},
+    grid::{Area, AreaError, Cell, Footprint, Length, Point, Shape, Spot},
     rules::{Aim, Attempt, Means, Snapshot, UnitId, UnitView, View, aiming, areas, cover},
 };
 
@@ -43,12 +43,30 @@ impl Probe {
         standing.cloned().or_else(|| view.stand_in(SideId(0)))
     }
 
+    /// Where it comes from and what it is aimed at. Of a large caster or target, the rules choose the cell.
+    fn ends(&self, view: &View, shape: Shape, targeting: Targeting) -> (Spot, Spot) {
+        let body_at = |spot: Spot| {
+            if let Spot::Cell(cell) = spot { view.standing_at(cell)?.footprint() } else { None }
+        };
+        let from = self.from.unwrap_or(self.at);
+        // A wall starts where it is told to, whoever stands there.
+        let own = self.from.and_then(body_at).filter(|_| !matches!(shape, Shape::Run(_)));
+        let at = match (targeting, body_at(self.at)) {
+            (Targeting::Caster, _) => own.map_or(from, |own| own.middle_cell().into()),
+            (Targeting::Creature | Targeting::Friend, Some(target)) => {
+                own.unwrap_or(from.point().cell().into()).nearest_pair(target).1.into()
+            }
+            _ => self.at,
+        };
+        (own.map_or(from, |own| own.nearest_to(at.point().cell()).into()), at)
+    }
+
     pub fn read(self, view: &View) -> Result<Reading, AreaError> {
         let (map, shape, mode) =
             (view.map, self.template.shape(view.library()), self.template.mode(view.library()));
-        let (from, caster) = (self.from.unwrap_or(self.at), self.caster(view));
+        let caster = self.caster(view);
         let targeting = mode.map_or(Targeting::Point, |(mode, _)| mode.target);
-        let at = if targeting == Targeting::Caster { from } else { self.at };
+        let (from, at) = self.ends(view, shape, targeting);
         let (effects, score) =
             mode.map_or(([].into(), Score::LOWEST), |(mode, score)| (mode.effects.clone(), score));
         let mut aim = Aim { at, ..Aim::upon(effects, score, from.point().cell(), []) };
@@ -58,7 +76,7 @@ impl Probe {
             targeting == Targeting::Creature && view.standing_at(at.point().cell()).is_some()
         }) {
             let mut caster = caster.clone();
-            caster.at = Some(aim.from);
+            caster.at = caster.at.filter(|_| caster.is_large()).or(Some(aim.from));
             _ = aiming::aim_at_creature(view, &caster, mode, &mut aim);
         }
         let area = areas::lay(
@@ -79,9 +97,16 @@ impl Probe {
                 && aiming::has_disadvantage(view, caster, mode);
         }
         let range = mode.filter(|_| shape.is_centred()).map(|(mode, score)| mode.range_at(score));
-        let beyond = range.filter(|&range| match from {
-            Spot::Cell(from) => !map.grid.in_range(from, at, range),
-            corner => !map.grid.within(corner, at, range),
+        let standing = caster.as_ref().filter(|caster| caster.at.is_some());
+        let beyond = range.filter(|&range| match (from, at, standing) {
+            (_, Spot::Cell(cell), Some(caster)) => !view.is_in_range(
+                caster,
+                cell,
+                view.standing_at(cell).map_or(0, |unit| unit.height),
+                range,
+            ),
+            (Spot::Cell(from), ..) => !map.grid.in_range(from, at, range),
+            (corner, ..) => !map.grid.within(corner, at, range),
         });
 
         Ok(Reading { probe: self, shape, area, aim, beyond, cut_short })
@@ -92,8 +117,12 @@ impl Probe {
         let Some(caster) = self.caster(view) else { return Vec::new() };
         let (map, shape) = (view.map, self.template.shape(view.library()));
         let reach = map.grid.cells_in(shape.length()) + 1;
-        let enemies =
-            view.units.iter().filter(|unit| unit.opposes(&caster)).filter_map(UnitView::stands_at);
+        let enemies = view
+            .units
+            .iter()
+            .filter(|unit| unit.opposes(&caster))
+            .filter_map(UnitView::filled)
+            .flat_map(Footprint::cells);
         let mut cells: Vec<Cell> = match (shape, self.from) {
             (Shape::Burst(_) | Shape::Dome(_), _) => {
                 enemies.flat_map(|at| map.cells_around(at, reach)).collect()
@@ -174,6 +203,20 @@ impl Reading {
 
     /// Why a cell is or is not affected, with the lines that decided it, each with whether it is blocked.
     pub fn explain(&self, view: &View, cell: Cell) -> (String, Vec<(Point, bool)>) {
+        let (mut words, lines) = self.explain_cell(view, cell);
+        // A large unit is judged by all its cells, and one in the air by its height.
+        if let Some(unit) =
+            view.standing_at(cell).filter(|unit| unit.is_large() || unit.height != self.aim.height)
+        {
+            words += &match self.aim.caught.iter().find(|caught| caught.unit == unit.id) {
+                Some(caught) => format!(" {} is caught, with {}.", unit.name(), caught.cover),
+                None => format!(" {} is not caught.", unit.name()),
+            };
+        }
+        (words, lines)
+    }
+
+    fn explain_cell(&self, view: &View, cell: Cell) -> (String, Vec<(Point, bool)>) {
         let (map, cover) = (view.map, self.area.cover_at(cell));
         if cover.is_none() && !self.area.blocked.contains(&cell) {
             let near = map.grid.within(self.area.origin, cell.into(), self.shape.length());
@@ -201,15 +244,16 @@ impl Reading {
             .map(|sample| (sample, map.blocks(self.area.eye, sample)))
             .collect();
         let blocked = lines.iter().filter(|&&(_, blocked)| blocked).count();
-        let verdict = match cover.map(|walls| {
-            (walls, cover::on_the_ground(view, UnitId::SOMEONE, walls, self.area.origin, cell))
-        }) {
-            None => "so it is not affected".into(),
-            Some((walls, all)) if walls == all => format!("so it is affected, with {all}"),
-            Some((_, all)) => {
-                format!("so it is affected; a body or an obstacle on the way gives {all}")
-            }
-        };
+        let heights = (self.aim.height, view.standing_at(cell).map_or(0, |unit| unit.height));
+        let line = cover::Line { from: self.area.origin, to: cell, heights };
+        let verdict =
+            match cover.map(|walls| (walls, cover::along(view, line, walls, UnitId::SOMEONE))) {
+                None => "so it is not affected".into(),
+                Some((walls, all)) if walls == all => format!("so it is affected, with {all}"),
+                Some((_, all)) => {
+                    format!("so it is affected; a body or an obstacle on the way gives {all}")
+                }
+            };
         (format!("Walls block {blocked} of the 4 lines to {cell}, {verdict}."), lines)
     }
 }

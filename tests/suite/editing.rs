@@ -1,9 +1,9 @@
 //! Editing a scene: the changes, their undoing, and what is kept of a file that a person typed.
 
 use mindfield::{
-    content::{AreaTemplate, Level, Pin, PowerId, Score, Source, Tint, Weight},
+    content::{AreaTemplate, Pin, PowerId, Score, Source, Tint, Weight, shipped_props},
     editor::{Change, Draft, LibraryPiece, Piece, aligned, laid},
-    grid::{Cell, Length, Spot, Terrain, WallKind},
+    grid::{Cell, Door, Length, Size, Spot, Terrain, WallKind},
     import::Edge,
     storage::{Bitmap, LevelFile},
 };
@@ -109,14 +109,16 @@ fn a_change_that_would_break_the_level_is_refused_by_its_cause() {
     }
 }
 
-fn random_change(level: &Level, rng: &mut impl Rng) -> Change {
+fn random_change(draft: &Draft, rng: &mut impl Rng) -> Change {
+    let level = draft.level();
     let cell =
         Cell::new(rng.random_range(0..level.map.width()), rng.random_range(0..level.map.height()));
     let corner = (f64::from(cell.x), f64::from(cell.y));
-    let piece = Piece::all(level).collect::<Vec<_>>().choose(rng).unwrap().0;
+    let piece = draft.pieces().collect::<Vec<_>>().choose(rng).unwrap().0;
     let kinds = [WallKind::Wall, WallKind::Window, WallKind::ClosedDoor];
     let mut pins = level.pins.clone();
-    match rng.random_range(0..13) {
+    match rng.random_range(0..14) {
+        13 => Change::PaintCrates(vec![cell]),
         0 => Change::Paint(vec![cell], *Terrain::ALL.choose(rng).unwrap()),
         1 => Change::Resize(rng.random_range(5..10), rng.random_range(2..7)),
         2 | 3 => Change::DrawWall(*kinds.choose(rng).unwrap(), edge(corner, (corner.0, 0.5))),
@@ -125,7 +127,7 @@ fn random_change(level: &Level, rng: &mut impl Rng) -> Change {
         6 => Change::Add(
             [
                 LibraryPiece::Item("medkit".into()),
-                LibraryPiece::Prop("crate".into(), Weight::default()),
+                LibraryPiece::Prop("crate".into(), Weight::default(), Size::ONE),
             ]
             .choose(rng)
             .unwrap()
@@ -167,7 +169,7 @@ fn random_changes_keep_every_comment_and_can_all_be_undone_and_redone() {
         let (mut draft, mut rng) = (draft(typed), Xoshiro256PlusPlus::seed_from_u64(seed));
         let mut texts = vec![draft.file().source.text.clone()];
         for _ in 0..60 {
-            let change = random_change(draft.level(), &mut rng);
+            let change = random_change(&draft, &mut rng);
             match draft.apply([change.clone()]) {
                 Ok(()) => {
                     if let Change::Pins(pins) = change {
@@ -277,4 +279,74 @@ fn a_comment_inside_a_value_outlives_the_value() {
             && !text.contains("// b"),
         "{text}"
     );
+}
+
+/// The listed prop is just what a loose crate is, id and all.
+const YARD: &str =
+    r#"(map: ["@.+.", "..@_"], props: [(id: "crate", at: (0, 1), weight: "100 lb")])"#;
+
+#[test]
+fn loose_crates_are_edited_in_the_map_and_outlast_other_changes() {
+    let loose = Piece::Crate(Cell::new(0, 0));
+    let pieces: Vec<Piece> = draft(YARD).pieces().map(|(piece, _)| piece).collect();
+    assert_eq!(pieces, [Piece::Prop(0), loose, Piece::Crate(Cell::new(2, 1))]);
+    for (change, rows) in [
+        (Change::Paint(vec![Cell::new(1, 0)], Terrain::Wall), r#""@#+.", "..@_""#),
+        (Change::Paint(vec![Cell::new(0, 0)], Terrain::Floor), r#""..+.", "..@_""#),
+        (Change::PaintCrates(vec![Cell::new(3, 1)]), r#""@.+.", "..@@""#),
+        (Change::SwingDoor(Door::Cell(Cell::new(2, 0))), r#""@./.", "..@_""#),
+        (Change::Resize(5, 2), r#""@.+..", "..@_.""#),
+        (Change::Move(loose, Cell::new(1, 1)), r#""..+.", ".@@_""#),
+        (Change::Copy(loose, Cell::new(1, 1)), r#""@.+.", ".@@_""#),
+        (Change::Remove(loose), r#""..+.", "..@_""#),
+    ] {
+        let mut draft = draft(YARD);
+        draft.apply([change]).unwrap();
+        assert_eq!(draft.file().source.text.trim_end(), YARD.replace(r#""@.+.", "..@_""#, rows));
+        assert_eq!(draft.pieces().count(), 1 + rows.matches('@').count());
+        draft.undo();
+        assert_eq!(draft.pieces().count(), 3);
+    }
+}
+
+#[test]
+fn a_change_that_would_lose_a_crate_or_bury_terrain_is_refused() {
+    let loose = Piece::Crate(Cell::new(0, 0));
+    for (change, cause) in [
+        (Change::Resize(2, 2), "the crate at (2, 1) would be off the map"),
+        (Change::Move(loose, Cell::new(2, 1)), "bare floor"),
+        (Change::Move(loose, Cell::new(3, 1)), "bare floor"),
+        (Change::Move(loose, Cell::new(0, 1)), "already stands"),
+        (Change::Set(loose, "weight", Some("\"1 lb\"".into())), "all alike"),
+    ] {
+        let refusal = draft(YARD).apply([change]).unwrap_err();
+        assert!(refusal.contains(cause), "{refusal}");
+    }
+}
+
+#[test]
+fn large_pieces_are_placed_whole_and_only_where_they_fit() {
+    let mut draft = draft(r#"(map: [".......", ".......", "......#"])"#);
+    let (kind, car) = shipped_props().iter().find(|(kind, _)| kind == "car").unwrap();
+    let coarse = level(r#"(grid: (cell: "5 ft"), map: ["."])"#);
+    assert_eq!(car.size_on(&coarse.map), Size { across: 2, down: 1 });
+    let car = LibraryPiece::Prop(kind.clone(), car.weight, car.size_on(&draft.level().map));
+    let brute = LibraryPiece::Unit(Some("brute".into()));
+    assert_eq!(brute.size(), Size::square(2));
+    draft
+        .apply([
+            Change::Add(car, String::new(), Cell::new(0, 0)),
+            Change::Add(brute, "red".into(), Cell::new(5, 0)),
+        ])
+        .unwrap();
+    let corners: Vec<Cell> = draft.pieces().map(|(_, place)| place.last).collect();
+    assert_eq!(corners, [Cell::new(6, 1), Cell::new(3, 1)]);
+    for (change, cause) in [
+        (Change::Move(Piece::Unit(0), Cell::new(5, 1)), "in a wall"),
+        (Change::Move(Piece::Prop(0), Cell::new(2, 0)), "already stands"),
+        (Change::Set(Piece::Unit(0), "size", Some("3".into())), "off the map"),
+    ] {
+        let refusal = draft.apply([change]).unwrap_err();
+        assert!(refusal.contains(cause), "{refusal}");
+    }
 }

@@ -193,3 +193,41 @@ fn pinned_areas_are_exported_unless_they_are_hidden() {
     assert_eq!(exported_cells(&svg), [(8, 1), (7, 2), (8, 2), (9, 2), (8, 3)].map(Cell::from));
     assert!(svg.contains("&lt;Trap&gt;") && svg.contains("far (red)") && !svg.contains("Secret"));
 }
+
+#[test]
+fn a_probe_from_any_cell_of_a_large_caster_is_what_the_rules_would_aim() {
+    let level = level(
+        r#"(map: ["........", "........", "........", "........"], order: ["a", "b"], units: [
+        (id: "a", side: "blue", at: (0, 0), size: 2, psi: Adept(powers: ["force_wave"])), (id: "b", side: "red", at: (3, 1), like: "walker")])"#,
+    );
+    let battle = Battle::start(&level, 0).0;
+    let view = battle.view(Viewer::All);
+    let (caster, at) = (view.actor().unwrap(), Cell::new(6, 1));
+    let (power, score) = caster.powers.skills[0];
+    let usage = Usage::new(Means::Power { power, mode: 0 }, Some(at.into()));
+    let aim = view.check(&Command::Use(usage)).unwrap().unwrap();
+    assert_eq!(aim.caught.len(), 1);
+    for from in caster.footprint().unwrap().cells() {
+        let template = AreaTemplate::Power { power, mode: 0, score };
+        let reading =
+            Probe { template, from: Some(from.into()), at: at.into() }.read(&view).unwrap();
+        assert_eq!((&reading.aim.cells, &reading.aim.caught), (&aim.cells, &aim.caught), "{from}");
+    }
+}
+
+#[test]
+fn an_area_that_has_one_cell_of_a_large_unit_catches_it_and_says_so() {
+    let level = level(
+        r#"(map: [".....", ".....", "....."], units: [(id: "b", name: "Ox", side: "red", at: (0, 0), like: "brute")])"#,
+    );
+    let battle = Battle::start(&level, 0).0;
+    let view = battle.view(Viewer::All);
+    let template = AreaTemplate::Plain(Shape::Burst(Length::yards(1)));
+    let reading = Probe { template, from: None, at: Cell::new(2, 1).into() }.read(&view).unwrap();
+    let (words, _) = reading.explain(&view, Cell::new(0, 0));
+    assert!(
+        words.starts_with("(0, 0) is not affected")
+            && words.ends_with("Ox is caught, with no cover."),
+        "{words}"
+    );
+}

@@ -100,3 +100,20 @@ fn names_in_many_scripts_draw_on_one_line() {
         assert!(drawn(&line.replace(letter, other), "") != plain, "{letter} is not drawn");
     }
 }
+
+#[test]
+fn an_export_draws_units_and_props_at_their_size_and_crates_as_crates() {
+    let desk = Desk::with(
+        "a.ron",
+        r#"(map: [".......", ".......", "@......"], props: [(id: "car", at: (0, 0), weight: "3000 lb", size: (4, 2))],
+        units: [(id: "w", side: "red", at: (4, 0), like: "walker")])"#,
+    );
+    assert_eq!(desk.run("area a.ron --out a.png").status, 0);
+    let export = image::load_from_memory(&desk.bytes("a.png")).unwrap().into_rgb8();
+    let at = |x: f32, y: f32| export.get_pixel((x * 72.0) as u32, (y * 72.0) as u32).0;
+    let (floor, prop, wood, token) = ([43, 52, 70], [157, 180, 196], [195, 154, 94], [20, 25, 38]);
+    assert_eq!(
+        [at(3.5, 1.5), at(3.5, 2.5), at(0.3, 2.3), at(6.3, 2.3)],
+        [prop, floor, wood, token]
+    );
+}

@@ -1,10 +1,12 @@
 //! What is shown before a click, besides the odds.
 
 use mindfield::{
-    content::UnitId,
+    content::{SideId, UnitId},
     grid::Cell,
-    preview::{EnemyThreat, Odds, Query, ThreatLevel, Victim, rounds_paid_for, warnings},
-    rules::{Command, Viewer},
+    preview::{
+        EnemyThreat, Odds, Query, ThreatLevel, Victim, overwatch_warning, rounds_paid_for, warnings,
+    },
+    rules::{Command, Viewer, overwatch},
 };
 
 use crate::odds::poised;
@@ -145,4 +147,34 @@ fn damage_is_classed_by_its_cause_and_not_by_when_it_lands() {
             "{text}"
         );
     }
+}
+
+#[test]
+fn a_large_enemy_threatens_from_its_nearest_cell() {
+    let (battle, _) = poised(
+        r#"(map: [".....", "....."], units: [(id: "a", side: "blue", at: (4, 0)), (id: "b", side: "red", at: (0, 0), like: "brute")], script: [EndTurn])"#,
+    );
+    let threat =
+        |x| EnemyThreat::all_from(&battle.view(Viewer::All), UnitId(0), Cell::new(x, 1))[0].threat;
+    assert_eq!([2, 3].map(threat), [ThreatLevel::InRange, ThreatLevel::AfterMoving]);
+}
+
+#[test]
+fn a_walk_under_overwatch_is_warned_of_and_the_shot_has_odds() {
+    let (mut battle, _) = poised(
+        r#"(map: ["......"], order: ["g", "a"], script: [Overwatch, EndTurn, EndTurn],
+        units: [(id: "a", side: "blue", at: (0, 0)), (id: "g", name: "Gus", side: "red", at: (5, 0), like: "guard")])"#,
+    );
+    let (view, walk) = (battle.view(Viewer::Side(SideId(0))), Command::Move(vec![Cell::new(1, 0)]));
+    let warning = |command: &Command| {
+        overwatch_warning(&view, command, &Odds::of(Query::of_command(&view, command)))
+    };
+    assert_eq!(warning(&walk).as_deref(), Some("Gus may attack from overwatch."));
+    assert_eq!(warning(&Command::Dash), None);
+
+    battle.submit(Viewer::All, walk).unwrap();
+    let shot = Command::React(UnitId(1), overwatch::shot_at(UnitId(0)));
+    let losses = |query| Odds::of(query).of_unit(UnitId(0)).unwrap().hp_losses();
+    let shown = losses(Query::of_overwatch(&battle.view(Viewer::All)));
+    assert_eq!(shown, losses(Some(Query::knowing_all(&battle, &shot))));
 }

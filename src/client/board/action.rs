@@ -2,15 +2,16 @@
 
 use std::f32::consts::PI;
 
-use bevy_egui::egui::{Align2, Color32, Pos2, Stroke, vec2};
+use bevy_egui::egui::{Align2, Color32, Stroke, vec2};
 
-use super::{Canvas, centre, flavour::Flavour};
+use super::{Canvas, centre, flavour::Flavour, middle_of};
 use crate::{
     client::{
         playback::{Playback, spot_position},
         theme,
     },
     content::Targeting,
+    grid::Spot,
     rules::{Event, Motion, UnitId, View},
 };
 
@@ -39,14 +40,24 @@ fn paint_event(
     progress: f32,
 ) -> Option<()> {
     let place = |unit: &UnitId| playback.place(*unit);
+    let ring = |unit: &UnitId, progress: f32, colour: Color32| {
+        let radius = playback.side_of(*unit) * 0.3 + 0.7 * progress;
+        let stroke = canvas.stroke(0.09, theme::faded(colour, 1.2 - progress));
+        canvas.painter.circle_stroke(canvas.at(place(unit)?), canvas.scale() * radius, stroke);
+        Some(())
+    };
+    let aimed = |target: &Option<UnitId>, at: Spot| {
+        target.as_ref().and_then(place).unwrap_or(spot_position(at))
+    };
     match event {
-        Event::Attacked { unit, at, .. } => Flavour::Plain.paint_shot(
+        Event::Attacked { unit, at, target, .. } => Flavour::Plain.paint_shot(
             canvas,
-            (place(unit)?, spot_position(*at)),
+            (place(unit)?, aimed(target, *at)),
             progress,
             theme::TEXT,
         ),
-        Event::Used { unit, at, cells, .. } | Event::UsedItem { unit, at, cells, .. } => {
+        Event::Used { unit, at, cells, target, .. }
+        | Event::UsedItem { unit, at, cells, target, .. } => {
             let (mode, colour, flavour) = match *event {
                 Event::Used { power, mode, .. } => (
                     &view.library().power(power).modes[mode],
@@ -75,15 +86,17 @@ fn paint_event(
             }
             match mode.target {
                 Targeting::Creature | Targeting::Friend | Targeting::Object => {
-                    flavour.paint_shot(canvas, (place(unit)?, origin), progress, colour)
+                    let end = if cells.is_empty() { aimed(target, *at) } else { origin };
+                    flavour.paint_shot(canvas, (place(unit)?, end), progress, colour)
                 }
-                _ => paint_ring(canvas, place(unit)?, progress, colour),
+                _ => ring(unit, progress, colour)?,
             }
         }
-        Event::Moved { motion: Motion::Teleport, from, path, .. } => {
+        Event::Moved { unit, motion: Motion::Teleport, from, path } => {
+            let fills = playback.tokens.get(unit.0)?.fills;
             Flavour::Teleport.paint_shot(
                 canvas,
-                (centre(*path.last()?), centre(*from)),
+                (middle_of(fills.at(*path.last()?)), middle_of(fills.at(*from))),
                 progress,
                 theme::PSI,
             );
@@ -94,12 +107,12 @@ fn paint_event(
             progress,
             theme::damage(*kind),
         ),
-        Event::Healed { unit, .. } => paint_ring(canvas, place(unit)?, 1.0 - progress, theme::GOOD),
+        Event::Healed { unit, .. } => ring(unit, 1.0 - progress, theme::GOOD)?,
         Event::Collided { unit, .. } | Event::Rammed { unit, .. } => {
             Flavour::Plain.paint_burst(canvas, place(unit)?, progress, theme::GOLD)
         }
         Event::Afflicted { unit, condition } => {
-            paint_ring(canvas, place(unit)?, 1.0 - progress, theme::condition(view, *condition))
+            ring(unit, 1.0 - progress, theme::condition(view, *condition))?
         }
         Event::Soaked { effect, .. } => {
             let barrier = playback.auras.iter().find(|aura| aura.id == *effect)?;
@@ -112,13 +125,4 @@ fn paint_event(
         _ => {}
     }
     Some(())
-}
-
-fn paint_ring(canvas: &Canvas, middle: Pos2, progress: f32, colour: Color32) {
-    let stroke = canvas.stroke(0.09, theme::faded(colour, 1.2 - progress));
-    canvas.painter.circle_stroke(
-        canvas.at(middle),
-        canvas.scale() * (0.3 + 0.7 * progress),
-        stroke,
-    );
 }

@@ -4,7 +4,7 @@ use std::f32::consts::TAU;
 
 use bevy_egui::egui::{Align2, Color32, Pos2, Shape, Stroke, Vec2, vec2};
 
-use super::{Canvas, centre, flavour::Flavour, terrain::noise};
+use super::{Canvas, centre, flavour::Flavour, middle_of, terrain::noise};
 use crate::{
     ai::Intention,
     client::{
@@ -64,18 +64,24 @@ pub fn paint(canvas: &Canvas, view: &View, playback: &Playback) {
                 AreaStyle::Ice => {}
             },
         }
-        let bearers = aura.bearers.iter().filter_map(|&bearer| playback.place(bearer));
-        let held: Vec<Pos2> = bearers
-            .chain(aura.thing.and_then(|thing| playback.things[thing.0]))
-            .chain(aura.form.map(centre))
-            .collect();
+        let bearers = aura
+            .bearers
+            .iter()
+            .filter_map(|&bearer| Some((playback.place(bearer)?, playback.side_of(bearer))));
+        let thing = aura.thing.and_then(|thing| {
+            let size = view.thing(thing).size;
+            Some((playback.things[thing.0]?, f32::from(size.across.max(size.down))))
+        });
+        // Each with how many cells wide it is.
+        let held: Vec<(Pos2, f32)> =
+            bearers.chain(thing).chain(aura.form.map(|form| (centre(form), 1.0))).collect();
         let earlier =
             playback.auras[..index].iter().filter(|other| other.bearers == aura.bearers).count();
-        for &at in &held {
+        for &(at, side) in &held {
             let middle = canvas.at(at) - vec2(0.0, canvas.scale() * 0.07);
             canvas.painter.circle(
                 middle,
-                canvas.scale() * (0.5 + 0.07 * earlier as f32),
+                canvas.scale() * (0.5 * side + 0.07 * earlier as f32),
                 theme::faded(colour, 0.14),
                 canvas.stroke(0.04, colour),
             );
@@ -83,7 +89,7 @@ pub fn paint(canvas: &Canvas, view: &View, playback: &Playback) {
                 let way =
                     Vec2::angled(canvas.seconds * 0.8 + TAU * decoy as f32 / aura.decoys as f32);
                 canvas.painter.circle(
-                    middle + way * canvas.scale() * 0.55,
+                    middle + way * canvas.scale() * (0.5 * side + 0.05),
                     canvas.scale() * 0.14,
                     theme::faded(colour, 0.5),
                     canvas.stroke(0.03, colour),
@@ -105,7 +111,12 @@ pub fn paint(canvas: &Canvas, view: &View, playback: &Playback) {
             .filter(|_| aura.look != AreaStyle::Stone)
             .map(|&cell| centre(cell))
             .min_by(|a, b| a.distance(caster).total_cmp(&b.distance(caster)));
-        for end in held.into_iter().chain(nearest).filter(|end| end.distance(caster) > 0.5) {
+        for end in held
+            .into_iter()
+            .map(|(at, _)| at)
+            .chain(nearest)
+            .filter(|end| end.distance(caster) > 0.5)
+        {
             let (ends, dash) = ([canvas.at(caster), canvas.at(end)], canvas.scale() * 0.14);
             canvas.painter.extend(Shape::dashed_line(
                 &ends,
@@ -164,7 +175,7 @@ pub fn paint_labels(
             progress.turns
         );
         canvas.plate(
-            at - vec2(0.0, canvas.scale() * 0.55),
+            at - vec2(0.0, canvas.scale() * 0.55 * playback.side_of(unit)),
             Align2::CENTER_BOTTOM,
             &words,
             12.0,
@@ -172,10 +183,9 @@ pub fn paint_labels(
         );
     }
     let colour = theme::talent(Talent::Telepath);
-    for (at, intent) in readings
-        .iter()
-        .filter_map(|(unit, intent)| Some((canvas.at(centre(view.unit(*unit).at?)), intent)))
-    {
+    for (at, intent) in readings.iter().filter_map(|(unit, intent)| {
+        Some((canvas.at(middle_of(view.unit(*unit).footprint()?)), intent))
+    }) {
         if let Some(target) =
             intent.target.and_then(|target| playback.place(target)).map(|target| canvas.at(target))
         {

@@ -9,7 +9,7 @@ use bevy_egui::egui::{
 use super::{Camera, centre};
 use crate::{
     client::theme,
-    grid::{Cell, Map},
+    grid::{Cell, Footprint, Map},
 };
 
 pub struct Canvas<'a> {
@@ -30,6 +30,16 @@ impl Canvas<'_> {
 
     pub fn rect(&self, cell: Cell) -> Rect {
         Rect::from_center_size(self.at(centre(cell)), Vec2::splat(self.scale()))
+    }
+
+    pub fn block(&self, place: Footprint) -> Rect {
+        self.rect(place.first).union(self.rect(place.last))
+    }
+
+    /// As [`Self::region`], for the cells of a body.
+    pub fn frame(&self, place: Footprint, colour: Color32) {
+        let (fill, edge) = (theme::faded(colour, 0.2), self.stroke(0.05, colour));
+        self.painter.rect(self.block(place), self.scale() * 0.15, fill, edge, StrokeKind::Inside);
     }
 
     /// A point of a cell, from (0, 0) at its top left to (1, 1).

@@ -2,7 +2,7 @@
 
 use bevy_egui::egui::{Align2, Color32, Pos2, Rect, Shape, Vec2, vec2};
 
-use super::{Canvas, centre, tokens::paint_badge};
+use super::{Canvas, centre, middle_of, tokens::paint_badge};
 use crate::{
     client::{
         input::{
@@ -12,14 +12,15 @@ use crate::{
         playback::{point_position, spot_position},
         theme,
     },
-    grid::{Cover, Spot},
+    grid::{Cell, Cover, Spot},
     preview::{Landing, Stop, Victim},
-    rules::{UnitId, View},
+    rules::{Load, UnitId, View},
 };
 
 fn colour_of(view: &View, selection: &Selection) -> Color32 {
     match &selection.tool {
         Tool::Walk => theme::MOVE,
+        Tool::Shove => theme::GOLD,
         Tool::Dissipate(_) => theme::PSI,
         Tool::Aim(usage) => theme::means(view, usage.means),
         Tool::Steer(effect) => view
@@ -59,19 +60,10 @@ pub fn paint_aim(canvas: &Canvas, view: &View, preview: &ClickPreview, colour: C
     {
         canvas.arrow(ends[1], canvas.at(centre(to)), canvas.stroke(0.06, colour));
     }
-    for &(unit, cell) in &preview.arrivals {
-        paint_badge(
-            &canvas.painter,
-            canvas.at(centre(cell)),
-            canvas.scale() * 0.34,
-            view.unit(unit),
-            0.65,
-        );
-    }
     for victim in &preview.victims {
         let ring = canvas.stroke(0.05, if victim.is_ally { theme::GOLD } else { theme::TEXT });
-        if let Some(at) = view.unit(victim.unit).at {
-            canvas.painter.circle_stroke(canvas.at(centre(at)), canvas.scale() * 0.54, ring);
+        if let Some(body) = view.unit(victim.unit).footprint().map(|place| canvas.block(place)) {
+            canvas.painter.circle_stroke(body.center(), body.width() * 0.54, ring);
         }
     }
     if aim.area.is_some() {
@@ -109,6 +101,9 @@ pub fn paint_cursor(canvas: &Canvas, view: &View, unit: Option<UnitId>, selectio
 
 /// The part that must be read over everything else.
 pub fn paint_over(canvas: &Canvas, view: &View, preview: &ClickPreview) {
+    for &(load, cell) in &preview.arrivals {
+        paint_ghost(canvas, view, load, cell);
+    }
     if let Some(route) = &preview.route {
         paint_route(canvas, route);
     }
@@ -127,30 +122,47 @@ pub fn paint_over(canvas: &Canvas, view: &View, preview: &ClickPreview) {
         preview
             .victims
             .iter()
-            .filter_map(|victim| Some((victim, canvas.at(centre(view.unit(victim.unit).at?)))))
+            .filter_map(|victim| Some((victim, canvas.block(view.unit(victim.unit).footprint()?))))
     };
-    let places = view
-        .units
-        .iter()
-        .filter_map(|unit| unit.stands_at())
-        .map(centre)
-        .chain(preview.aim.as_ref().map(|aim| spot_position(aim.at)));
-    let mut taken: Vec<Rect> = places
-        .map(|at| Rect::from_center_size(canvas.at(at), Vec2::splat(canvas.scale() * 0.9)))
-        .collect();
-    for (victim, at) in placed() {
+    let places =
+        view.units.iter().filter_map(|unit| unit.filled()).map(|place| canvas.block(place));
+    let aimed = preview.aim.as_ref().map(|aim| {
+        Rect::from_center_size(canvas.at(spot_position(aim.at)), Vec2::splat(canvas.scale()))
+    });
+    let mut taken: Vec<Rect> =
+        places.chain(aimed).map(|rect| rect.shrink(canvas.scale() * 0.05)).collect();
+    for (victim, body) in placed() {
         if let Some(landing) = &victim.landing {
-            taken.extend(paint_landing(canvas, view, victim, landing, at));
+            taken.extend(paint_landing(canvas, view, victim, landing, body));
         }
     }
-    for (victim, at) in placed() {
-        paint_tag(canvas, victim, at, &mut taken);
+    for (victim, body) in placed() {
+        paint_tag(canvas, victim, body, &mut taken);
+    }
+}
+
+/// A unit or a thing, faintly, where it would end.
+fn paint_ghost(canvas: &Canvas, view: &View, load: Load, cell: Cell) {
+    match load {
+        Load::Thing(thing) => canvas.frame(view.thing(thing).size.at(cell), theme::GOLD),
+        Load::Unit(unit) => {
+            let unit = view.unit(unit);
+            let place = unit.body.size.at(cell);
+            if place.is_large() {
+                canvas.frame(place, theme::side(unit.side()));
+            }
+            let body = canvas.block(place);
+            paint_badge(&canvas.painter, body.center(), body.width() * 0.3, unit, 0.6);
+        }
     }
 }
 
 fn paint_route(canvas: &Canvas, route: &Route) {
-    let points: Vec<Pos2> =
-        [route.from].iter().chain(&route.cells).map(|&cell| canvas.at(centre(cell))).collect();
+    let points: Vec<Pos2> = [route.from]
+        .iter()
+        .chain(&route.cells)
+        .map(|&cell| canvas.at(middle_of(route.size.at(cell))))
+        .collect();
     let (Some(&end), Some(&second)) = (points.last(), points.get(1)) else { return };
     let mut line = points.clone();
     // It starts at the token's edge rather than over its face.
@@ -166,10 +178,16 @@ fn paint_route(canvas: &Canvas, route: &Route) {
     let colour = if route.affordable == route.cells.len() { theme::TEXT } else { theme::HARM };
     canvas.painter.circle_filled(end, canvas.scale() * 0.13, colour);
     for &cell in &route.burns {
-        canvas.plate(canvas.at(centre(cell)), Align2::CENTER_CENTER, "!", theme::BODY, theme::HARM);
+        canvas.plate(
+            canvas.at(middle_of(route.size.at(cell))),
+            Align2::CENTER_CENTER,
+            "!",
+            theme::BODY,
+            theme::HARM,
+        );
     }
     canvas.plate(
-        end - vec2(0.0, canvas.scale() * 0.55),
+        end - vec2(0.0, canvas.scale() * (0.05 + 0.5 * f32::from(route.size.down))),
         Align2::CENTER_BOTTOM,
         &route.cost,
         theme::SMALL,
@@ -183,31 +201,32 @@ fn paint_landing(
     view: &View,
     victim: &Victim,
     landing: &Landing,
-    from: Pos2,
+    body: Rect,
 ) -> Option<Rect> {
-    let scale = canvas.scale();
-    let end = landing.at.map(|cell| canvas.at(centre(cell)));
-    if let Some(end) = end {
+    let (scale, width, from) = (canvas.scale(), body.width(), body.center());
+    let end =
+        landing.at.map(|cell| canvas.at(middle_of(view.unit(victim.unit).body.size.at(cell))));
+    if let Some((cell, end)) = landing.at.zip(end) {
         let way = (end - from).normalized() * scale;
-        paint_badge(&canvas.painter, end, scale * 0.3, view.unit(victim.unit), 0.6);
+        paint_ghost(canvas, view, Load::Unit(victim.unit), cell);
         canvas.arrow(from + way * 0.35, end - way * 0.36, canvas.stroke(0.07, theme::GOLD));
     }
     let word = match landing.stop {
         None => {
-            return end.map(|end| Rect::from_center_size(end, Vec2::splat(scale * 0.8)));
+            return end.map(|end| Rect::from_center_size(end, Vec2::splat(width * 0.8)));
         }
         Some(Stop::Pit) => "falls",
         Some(Stop::Obstacle | Stop::Unit(_)) => "slam",
     };
-    let at = end.unwrap_or(from) + vec2(0.0, scale * if end.is_some() { 0.3 } else { 0.5 });
+    let at = end.unwrap_or(from) + vec2(0.0, width * if end.is_some() { 0.3 } else { 0.5 });
     let rect = canvas.plate_rect(at, Align2::CENTER_TOP, word, theme::SMALL);
     canvas.plate_in(rect, word, theme::SMALL, theme::GOLD);
-    Some(rect.union(Rect::from_center_size(end.unwrap_or(from), Vec2::splat(scale * 0.8))))
+    Some(rect.union(Rect::from_center_size(end.unwrap_or(from), Vec2::splat(width * 0.8))))
 }
 
 /// Puts a victim's odds wherever near it they hide least.
-fn paint_tag(canvas: &Canvas, victim: &Victim, at: Pos2, taken: &mut Vec<Rect>) {
-    let scale = canvas.scale();
+fn paint_tag(canvas: &Canvas, victim: &Victim, body: Rect, taken: &mut Vec<Rect>) {
+    let out = body.width() * 0.5 + canvas.scale() * 0.12;
     let colour = if victim.is_ally { theme::GOLD } else { theme::TEXT };
 
     let cover = match victim.cover {
@@ -233,7 +252,7 @@ fn paint_tag(canvas: &Canvas, victim: &Victim, at: Pos2, taken: &mut Vec<Rect>) 
         (vec2(-0.7, 0.7), Align2::RIGHT_TOP),
     ];
     let places = sides.map(|(way, anchor)| {
-        canvas.plate_rect(at + way * scale * 0.62, anchor, text, theme::SMALL)
+        canvas.plate_rect(body.center() + way * out, anchor, text, theme::SMALL)
     });
     let hidden = |rect: &Rect| {
         taken

@@ -33,7 +33,7 @@ use super::{
 };
 use crate::{
     content::{Level, MapPicture, SideId},
-    grid::Cell,
+    grid::{Cell, Footprint},
     rules::{Battle, View, Viewer},
     session::TableView,
     storage::Bitmap,
@@ -42,6 +42,11 @@ use crate::{
 /// The middle of a cell, in cells from the map's top left.
 pub fn centre(cell: Cell) -> Pos2 {
     pos2(cell.x as f32 + 0.5, cell.y as f32 + 0.5)
+}
+
+/// As [`centre`], of all the cells of a body.
+pub fn middle_of(place: Footprint) -> Pos2 {
+    centre(place.first).lerp(centre(place.last), 0.5)
 }
 
 /// The board is a widget like the panels, so egui gives each click to one of them alone.
@@ -90,8 +95,8 @@ pub fn show(ui: &mut Ui, fight: &mut Fight, inputs: &mut InputQueue) {
         guides::paint_marker(&canvas, place);
     }
     if in_hand.is_some() {
-        for (cell, threats) in selection.preview.outlook.iter() {
-            outlook::paint(&canvas, *cell, threats);
+        for (place, threats) in selection.preview.outlook.iter() {
+            outlook::paint(&canvas, *place, threats);
         }
         guides::paint_over(&canvas, &view, &selection.preview);
     }

@@ -2,11 +2,11 @@
 
 use bevy_egui::egui::{Align2, Shape, vec2};
 
-use super::{Canvas, centre};
+use super::{Canvas, middle_of};
 use crate::{
     client::{glyphs::Drawing, theme},
     content::Glyph,
-    grid::{Cell, Cover},
+    grid::{Cover, Footprint},
     preview::{EnemyThreat, ThreatLevel},
 };
 
@@ -19,12 +19,13 @@ pub fn cover_sign(cover: Cover) -> &'static str {
 }
 
 /// A solid line comes from an enemy in range, and a dashed one from an enemy that would have to move.
-pub fn paint(canvas: &Canvas, cell: Cell, threats: &[EnemyThreat]) {
-    let (here, scale) = (canvas.at(centre(cell)), canvas.scale());
+pub fn paint(canvas: &Canvas, place: Footprint, threats: &[EnemyThreat]) {
+    let (here, scale) = (canvas.at(middle_of(place)), canvas.scale());
+    let side = |place: Footprint| f32::from(place.size().across);
     for enemy_threat in threats {
-        let there = canvas.at(centre(enemy_threat.at));
+        let there = canvas.at(middle_of(enemy_threat.place));
         let way = (there - here).normalized() * scale;
-        let ends = [there - way * 0.5, here + way * 0.45];
+        let ends = [there - way * 0.5 * side(enemy_threat.place), here + way * 0.45 * side(place)];
         match enemy_threat.threat {
             ThreatLevel::InRange => {
                 canvas.arrow(ends[0], ends[1], canvas.stroke(0.04, theme::faded(theme::HARM, 0.85)))
@@ -37,7 +38,7 @@ pub fn paint(canvas: &Canvas, cell: Cell, threats: &[EnemyThreat]) {
             )),
             ThreatLevel::OutOfReach => {}
         }
-        let eye = there + vec2(-0.42, -0.45) * scale;
+        let eye = there + vec2(-0.42, -0.45) * scale * side(enemy_threat.place);
         canvas.painter.circle_filled(eye, scale * 0.2, theme::NIGHT);
         if enemy_threat.is_seen { Glyph::Eye } else { Glyph::ShutEye }.paint(
             &canvas.painter,

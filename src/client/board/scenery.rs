@@ -1,8 +1,8 @@
 //! Props, items, locks, levers, and the cells of objectives.
 
-use bevy_egui::egui::{Align2, Pos2, Rect, Shape, StrokeKind, Vec2, vec2};
+use bevy_egui::egui::{Align2, Pos2, Rect, Shape, StrokeKind, vec2};
 
-use super::{Canvas, centre};
+use super::{Canvas, centre, terrain::paint_crate};
 use crate::{
     client::{
         glyphs::Drawing,
@@ -10,6 +10,7 @@ use crate::{
         theme,
     },
     content::{Glyph, Thing},
+    picture::is_crate,
     rules::{View, doors},
 };
 
@@ -61,7 +62,29 @@ fn paint_thing(canvas: &Canvas, thing: &Thing, at: Pos2) {
         painter.circle(at, scale * 0.27, theme::NIGHT, canvas.stroke(0.04, theme::GOOD));
         return Glyph::Parcel.paint(painter, at, scale * 0.17, theme::GOOD);
     }
-    let body = Rect::from_center_size(at, Vec2::splat(scale * 0.84));
+    let cells = vec2(thing.size.across.into(), thing.size.down.into());
+    if is_crate(thing) {
+        paint_crate(canvas, at);
+    } else {
+        paint_prop(canvas, thing, Rect::from_center_size(at, (cells - vec2(0.16, 0.16)) * scale));
+    }
+    if let Some(velocity) = thing.velocity {
+        let (dx, dy) = velocity.direction.offset();
+        let way = vec2(dx as f32, dy as f32) * scale;
+        let edge = at + way * cells * 0.5;
+        canvas.arrow(edge, edge + way * 0.9, canvas.stroke(0.08, theme::HARM));
+        canvas.plate(
+            at - vec2(0.0, scale * (cells.y * 0.5 - 0.05)),
+            Align2::CENTER_BOTTOM,
+            &format!("{}/s", velocity.speed),
+            theme::SMALL,
+            theme::HARM,
+        );
+    }
+}
+
+fn paint_prop(canvas: &Canvas, prop: &Thing, body: Rect) {
+    let (painter, scale) = (&canvas.painter, canvas.scale());
     painter.rect_filled(
         body.translate(vec2(0.04, 0.07) * scale),
         scale * 0.16,
@@ -74,25 +97,14 @@ fn paint_thing(canvas: &Canvas, thing: &Thing, at: Pos2) {
         canvas.stroke(0.05, theme::STEEL),
         StrokeKind::Inside,
     );
-    if scale >= 24.0 {
+    if body.width() >= 20.0 {
+        let name: String = prop.name.chars().take(4 * usize::from(prop.size.across)).collect();
         painter.text(
-            at,
+            body.center(),
             Align2::CENTER_CENTER,
-            thing.name.chars().take(4).collect::<String>(),
+            name,
             theme::font((scale * 0.29).max(10.0)),
             theme::TEXT,
-        );
-    }
-    if let Some(velocity) = thing.velocity {
-        let (dx, dy) = velocity.direction.offset();
-        let way = vec2(dx as f32, dy as f32) * scale;
-        canvas.arrow(at + way * 0.5, at + way * 1.4, canvas.stroke(0.08, theme::HARM));
-        canvas.plate(
-            at - vec2(0.0, scale * 0.45),
-            Align2::CENTER_BOTTOM,
-            &format!("{}/s", velocity.speed),
-            theme::SMALL,
-            theme::HARM,
         );
     }
 }

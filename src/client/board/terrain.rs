@@ -1,6 +1,6 @@
-//! Floors, pits, crates and walls.
+//! Floors, pits, low obstacles and walls.
 
-use bevy_egui::egui::{Rect, Shape, StrokeKind, Vec2};
+use bevy_egui::egui::{Pos2, Rect, Shape, StrokeKind, Vec2};
 
 use super::Canvas;
 use crate::{
@@ -173,7 +173,7 @@ pub fn paint_walls(canvas: &Canvas, map: &Map) {
             canvas.painter.rect(rect, 1.0, fill, canvas.stroke(0.04, edge), StrokeKind::Inside);
         };
         match terrain {
-            Terrain::LowObstacle => paint_crate(canvas, cell),
+            Terrain::LowObstacle => paint_low_obstacle(canvas, cell),
             Terrain::Ice => {
                 slab(
                     canvas.rect(cell).shrink(1.0),
@@ -216,14 +216,31 @@ pub fn paint_walls(canvas: &Canvas, map: &Map) {
     paint_thin_walls(canvas, map);
 }
 
-fn paint_crate(canvas: &Canvas, cell: Cell) {
-    let (painter, lid) = (&canvas.painter, part(canvas, cell, (0.14, 0.1), (0.86, 0.72)));
-    painter.rect_filled(
-        part(canvas, cell, (0.16, 0.3), (0.93, 0.95)),
-        2.0,
-        theme::faded(theme::NIGHT, 0.4),
+/// Dark, and strapped to the floor, so that it is not taken for a loose crate.
+fn paint_low_obstacle(canvas: &Canvas, cell: Cell) {
+    let (lid, strap) = (
+        theme::WOOD_DARK.lerp_to_gamma(theme::WOOD, 0.3),
+        theme::STEEL.lerp_to_gamma(theme::NIGHT, 0.35),
     );
-    painter.rect_filled(part(canvas, cell, (0.14, 0.1), (0.86, 0.88)), 2.0, theme::WOOD_DARK);
+    let pieces = [
+        ((0.08, 0.3), (0.98, 0.97), theme::faded(theme::NIGHT, 0.4)),
+        ((0.06, 0.1), (0.94, 0.9), theme::WOOD_DARK.lerp_to_gamma(theme::NIGHT, 0.3)),
+        ((0.06, 0.1), (0.94, 0.7), lid),
+        ((0.22, 0.06), (0.32, 0.96), strap),
+        ((0.68, 0.06), (0.78, 0.96), strap),
+    ];
+    canvas.fill(pieces.map(|(from, to, colour)| (part(canvas, cell, from, to), colour)));
+}
+
+/// `at` is its middle, on the screen.
+pub fn paint_crate(canvas: &Canvas, at: Pos2) {
+    let part = |from: (f32, f32), to: (f32, f32)| {
+        let point = |(x, y): (f32, f32)| at + Vec2::new(x - 0.5, y - 0.5) * canvas.scale();
+        Rect::from_min_max(point(from), point(to))
+    };
+    let (painter, lid) = (&canvas.painter, part((0.14, 0.1), (0.86, 0.72)));
+    painter.rect_filled(part((0.16, 0.3), (0.93, 0.95)), 2.0, theme::faded(theme::NIGHT, 0.4));
+    painter.rect_filled(part((0.14, 0.1), (0.86, 0.88)), 2.0, theme::WOOD_DARK);
     painter.rect_filled(lid, 2.0, theme::WOOD);
     if canvas.scale() >= DETAILED {
         let (inner, plank) = (

@@ -2,16 +2,18 @@
 
 use std::f32::consts::TAU;
 
-use bevy_egui::egui::{Align2, Color32, Painter, Pos2, Rect, Shape, Stroke, Vec2, vec2};
+use bevy_egui::egui::{
+    Align2, Color32, Painter, Pos2, Rect, Shape, Stroke, StrokeKind, Vec2, vec2,
+};
 
-use super::Canvas;
+use super::{Canvas, middle_of};
 use crate::{
     client::{
         glyphs::Drawing,
         playback::{Playback, Token},
         theme,
     },
-    content::{Awareness, Condition, Gift, SideId},
+    content::{Awareness, Condition, Gift, Glyph, SideId},
     rules::{UnitView, View},
     session::TableView,
 };
@@ -93,14 +95,16 @@ pub fn paint(canvas: &Canvas, view: &View, playback: &Playback, table_view: Tabl
             .filter_map(|(unit, token)| Some((unit, token, canvas.at(token.at?))))
     };
     let (painter, scale) = (&canvas.painter, canvas.scale());
-    let on_screen =
-        |&(_, _, at): &(&UnitView, &Token, Pos2)| painter.clip_rect().expand(scale).contains(at);
+    let on_screen = |&(_, token, at): &(&UnitView, &Token, Pos2)| {
+        painter.clip_rect().expand(scale * token.side()).contains(at)
+    };
     for unit in
         view.units.iter().filter(|unit| playback.is_idle() && !unit.is_seen() && unit.stands())
     {
-        let Some(at) = unit.sighting.place.map(|cell| canvas.at(super::centre(cell))) else {
+        let Some(place) = unit.sighting.place.map(|cell| unit.body.size.at(cell)) else {
             continue;
         };
+        let (at, scale) = (canvas.at(middle_of(place)), canvas.block(place).width());
         if unit.sighting.awareness == Awareness::Sensed {
             let ripple = (canvas.seconds * 0.7).fract();
             painter.circle_stroke(
@@ -111,17 +115,32 @@ pub fn paint(canvas: &Canvas, view: &View, playback: &Playback, table_view: Tabl
         }
         paint_badge(painter, at, scale * 0.3, unit, if unit.at.is_some() { 0.9 } else { 0.4 });
     }
-    for (unit, _, at) in placed().filter(|(_, token, _)| token.down) {
+    for (unit, token, at) in placed().filter(|(_, token, _)| token.down) {
         canvas.cross(
             at,
-            scale * 0.18,
+            scale * 0.18 * token.side(),
             canvas.stroke(0.08, theme::faded(theme::side(unit.side()), 0.45)),
         );
     }
     for (unit, token, at) in placed().filter(on_screen).filter(|(_, token, _)| !token.down) {
+        if token.fills.is_large() {
+            // Its shape is smaller than its cells, so a base shows which those are.
+            let (base, colour) = (
+                Rect::from_center_size(at, Vec2::splat(scale * (token.side() - 0.1) * token.size)),
+                theme::side(unit.side()),
+            );
+            painter.rect(
+                base,
+                scale * 0.2,
+                theme::faded(colour, 0.14),
+                canvas.stroke(0.03, theme::faded(colour, 0.6)),
+                StrokeKind::Inside,
+            );
+        }
         // A unit in the air is drawn above its shadow, on a stalk.
         let lift = vec2(0.0, scale * (0.14 * token.height).min(0.6));
-        let (ground, radius) = (at + vec2(0.0, scale * 0.02), scale * 0.29 * token.size);
+        let (ground, radius) =
+            (at + vec2(0.0, scale * 0.02), scale * 0.29 * token.size * token.side());
         let middle = ground - lift;
         painter.line_segment([ground, middle], canvas.stroke(0.05, theme::MUTED));
         painter.add(outline(
@@ -150,7 +169,7 @@ pub fn paint(canvas: &Canvas, view: &View, playback: &Playback, table_view: Tabl
         }
         if is_veiled {
             canvas.plate(
-                middle - vec2(0.0, scale * 0.55),
+                middle - vec2(0.0, scale * 0.55 * token.side()),
                 Align2::CENTER_BOTTOM,
                 "unseen",
                 12.0,
@@ -165,7 +184,7 @@ pub fn paint(canvas: &Canvas, view: &View, playback: &Playback, table_view: Tabl
             paint_gauges(canvas, unit, token, at);
         } else if token.conditions.contains(&Condition::WOUNDED) && scale >= READABLE {
             canvas.plate(
-                at + vec2(0.0, scale * 0.25),
+                at + vec2(0.0, scale * 0.25 * token.side()),
                 Align2::CENTER_TOP,
                 "Wounded",
                 11.0,
@@ -178,8 +197,15 @@ pub fn paint(canvas: &Canvas, view: &View, playback: &Playback, table_view: Tabl
     }
 }
 
+/// Bars and signs grow more slowly than the token. Gives their scale, and how much farther out they go.
+fn trim(canvas: &Canvas, token: &Token) -> (f32, f32) {
+    let scale = canvas.scale() * token.side().sqrt();
+    (scale, 0.45 * (canvas.scale() * token.side() - scale))
+}
+
 fn paint_gauges(canvas: &Canvas, unit: &UnitView, token: &Token, at: Pos2) {
-    let (painter, scale) = (&canvas.painter, canvas.scale());
+    let (painter, (scale, out)) = (&canvas.painter, trim(canvas, token));
+    let at = at + vec2(0.0, out);
     let readable = scale >= READABLE;
     let bar = |top: f32, height: f32, share: f32, colour: Color32| {
         let left = if readable { -0.1 } else { -0.44 };
@@ -213,7 +239,8 @@ fn paint_gauges(canvas: &Canvas, unit: &UnitView, token: &Token, at: Pos2) {
 }
 
 fn paint_conditions(canvas: &Canvas, view: &View, token: &Token, at: Pos2) {
-    let (painter, scale) = (&canvas.painter, canvas.scale());
+    let (painter, (scale, out)) = (&canvas.painter, trim(canvas, token));
+    let at = at + vec2(out, -out);
     if token.height >= 0.5 {
         canvas.plate(
             at + vec2(0.42, -0.05) * scale,
@@ -223,30 +250,24 @@ fn paint_conditions(canvas: &Canvas, view: &View, token: &Token, at: Pos2) {
             theme::condition(view, Condition::AIRBORNE),
         );
     }
-    let badges: Vec<Condition> = token
+    let badges: Vec<(Glyph, Color32)> = token
         .conditions
         .iter()
         .copied()
         .filter(|&condition| !condition.follows_from_health() && condition != Condition::AIRBORNE)
+        .map(|condition| {
+            (view.library().condition(condition).badge, theme::condition(view, condition))
+        })
+        .chain(token.is_on_overwatch.then_some((Glyph::Sights, theme::GOLD)))
         .collect();
     let spacing = 0.5 / (badges.len().max(3) - 1) as f32;
-    for (index, &condition) in (0_u8..).zip(&badges) {
+    for (index, &(badge, colour)) in (0_u8..).zip(&badges) {
         let (middle, radius) = (
             at + vec2(0.38, -0.42 + spacing * f32::from(index) - (0.14 * token.height).min(0.6))
                 * scale,
             scale * 0.17,
         );
-        painter.circle(
-            middle,
-            radius,
-            theme::NIGHT,
-            Stroke::new(1.0, theme::condition(view, condition)),
-        );
-        view.library().condition(condition).badge.paint(
-            painter,
-            middle,
-            radius * 0.68,
-            theme::condition(view, condition),
-        );
+        painter.circle(middle, radius, theme::NIGHT, Stroke::new(1.0, colour));
+        badge.paint(painter, middle, radius * 0.68, colour);
     }
 }

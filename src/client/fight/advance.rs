@@ -1,7 +1,7 @@
 //! Moving the fight on by a frame: playing back what has happened, and then asking whoever is next.
 
 use super::{Fight, Overlay};
-use crate::{profile::Pace, rules::Viewer};
+use crate::{client::input::placing::handle_of, profile::Pace, rules::Viewer};
 
 impl Fight {
     /// Whether the next frame will differ from this one, even if nobody touches anything.
@@ -71,7 +71,9 @@ impl Fight {
             .offer
             .map(|offer| offer.unit)
             .filter(|&unit| !was_idle && playback.is_idle() && view.commands(unit));
-        if let Some(cell) = reacts.or(begins).and_then(|unit| view.unit(unit).at) {
+        if let Some(cell) =
+            reacts.or(begins).and_then(|unit| view.unit(unit).footprint()).map(handle_of)
+        {
             selection.page = 0;
             // Someone playing by keys starts with the cursor on the unit that they are to command.
             if selection.by_keys {

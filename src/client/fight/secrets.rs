@@ -2,7 +2,10 @@
 
 use super::Fight;
 use crate::{
-    client::{fog::OUT_OF_SIGHT, input::click_preview::Click},
+    client::{
+        fog::OUT_OF_SIGHT,
+        input::click_preview::{Click, Route},
+    },
     rules::{UnitId, View},
 };
 
@@ -21,7 +24,12 @@ impl Fight {
             aim.cells.retain(|&cell| !conceals(cell));
             aim.blocked.retain(|&cell| !conceals(cell));
         }
-        preview.route.take_if(|route| route.cells.iter().any(|&cell| conceals(cell)));
+        let is_hidden = |route: &mut Route| {
+            route.cells.iter().flat_map(|&cell| route.size.at(cell).cells()).any(conceals)
+        };
+        if preview.route.take_if(is_hidden).is_some() {
+            preview.arrivals.clear();
+        }
         if is_in_the_dark {
             (preview.outlook, preview.door, preview.hint) = (None, None, OUT_OF_SIGHT.into());
             if let Click::Refused(why) = &mut preview.click {

@@ -44,6 +44,11 @@ pub fn unit_form(ui: &mut Ui, library: &Library, unit: &WrittenUnit, sheet: &She
         note(ui, "Weight");
         field("weight", parsed(ui, "weight", (&sheet.weight, 64.0), str::parse::<Weight>)).or(speed)
     });
+    let size = row(ui, "Size", |ui| {
+        let size = field("size", number(ui, "size", sheet.size.across.into()));
+        note(ui, "Cells a side, from 1 to 4.");
+        size
+    });
     let stats = stats_form(ui, unit, sheet);
     let weapon = weapon_form(ui, unit, &full);
     let psi = psi_form(ui, library, full.psi.as_ref()).map(|psi| {
@@ -78,7 +83,11 @@ pub fn unit_form(ui: &mut Ui, library: &Library, unit: &WrittenUnit, sheet: &She
             .map(|condition| (condition, condition.to_string()))
     };
     let is = field("is", listed(ui, "Add a condition", &sheet.conditions, conditions).map(Ok));
-    numbers.into_iter().chain([name, build, stats, weapon, psi, level, items, is]).flatten().next()
+    numbers
+        .into_iter()
+        .chain([name, build, size, stats, weapon, psi, level, items, is])
+        .flatten()
+        .next()
 }
 
 /// Takes a field out. Where the unit would only inherit it again, it stops being like another.

@@ -16,7 +16,7 @@ use crate::{
         widgets::heading,
     },
     content::{MapPicture, capitalised, written_as},
-    editor::{Change, Piece, aligned},
+    editor::{Change, aligned},
     grid::{Cell, Map, Segment, Terrain, WallKind},
     import::{Edge, Vertex},
     storage::Bitmap,
@@ -25,6 +25,7 @@ use crate::{
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum BrushKind {
     Paint(Terrain),
+    Crates,
     Line(WallKind),
     GlazedDoor,
     Erase,
@@ -62,6 +63,9 @@ impl Brush {
     pub fn advice(&self) -> &'static str {
         match self.brush_kind {
             BrushKind::Paint(_) => "Click or drag to paint. Floor rubs terrain out.",
+            BrushKind::Crates => {
+                "Click or drag to paint loose crates, which can be shoved. Floor rubs them out."
+            }
             BrushKind::GlazedDoor => {
                 "Drag from one end to the other. A glazed door is a window while it is closed."
             }
@@ -127,6 +131,7 @@ impl Brush {
         let edge = (from != to).then_some(Edge(from, to));
         let change = match self.brush_kind {
             BrushKind::Paint(terrain) => Change::Paint(self.cells(map, stroke), terrain),
+            BrushKind::Crates => Change::PaintCrates(self.cells(map, stroke)),
             BrushKind::Line(kind) => Change::DrawWall(kind, edge?),
             BrushKind::GlazedDoor => Change::DrawGlazedDoor(edge?),
             BrushKind::Erase => Change::EraseWall(vertex(last)),
@@ -147,7 +152,7 @@ impl Brush {
         let Some((&first, &last)) = stroke.first().zip(stroke.last()) else { return };
         let edge = canvas.stroke(0.06, theme::GOLD);
         match self.brush_kind {
-            BrushKind::Paint(_) => {
+            BrushKind::Paint(_) | BrushKind::Crates => {
                 canvas.region(&self.cells(map, stroke), theme::faded(theme::GOLD, 0.3), edge)
             }
             BrushKind::Line(_) | BrushKind::GlazedDoor => {
@@ -190,15 +195,15 @@ impl Brush {
         ui.separator();
         heading(ui, "Terrain, by the cell");
         ui.horizontal_wrapped(|ui| {
-            for terrain in Terrain::ALL {
+            let terrains = Terrain::ALL.map(|terrain| (BrushKind::Paint(terrain), terrain.name()));
+            for (brush_kind, name) in
+                terrains.into_iter().chain([(BrushKind::Crates, "loose crate")])
+            {
                 if ui
-                    .add(
-                        Button::new(capitalised(terrain.name()))
-                            .selected(self.brush_kind == BrushKind::Paint(terrain)),
-                    )
+                    .add(Button::new(capitalised(name)).selected(self.brush_kind == brush_kind))
                     .clicked()
                 {
-                    self.brush_kind = BrushKind::Paint(terrain);
+                    self.brush_kind = brush_kind;
                 }
             }
         });
@@ -306,7 +311,7 @@ impl Brush {
 fn covering(underlay: MapPicture, contents: &TableContents) -> Request {
     let (map, ((left, top), (width, height))) =
         (contents.view.map, (underlay.top_left, underlay.size(contents.view.map)));
-    let is_bare = Piece::all(contents.draft.level()).next().is_none()
+    let is_bare = contents.draft.pieces().next().is_none()
         && map.walls().is_empty()
         && map.cells().all(|cell| map.terrain(cell) == Some(Terrain::Floor));
     let side = |cells: f32, now: i32| (cells.round() as i32).max(if is_bare { 1 } else { now });

@@ -1,6 +1,6 @@
 //! Units, props and items: the library to place them from, and the one that is chosen.
 
-use bevy_egui::egui::{Button, Ui};
+use bevy_egui::egui::{Button, Pos2, Ui};
 
 use super::{
     ContentsKey, Tab, TableContents,
@@ -9,7 +9,8 @@ use super::{
 use crate::{
     client::{
         fight::PLAYER,
-        forms::{SheetEdit, entry, list, note, parsed, row, unit_form},
+        forms::{SheetEdit, entry, list, note, number, parsed, row, unit_form},
+        input::{placing::place_over, selection::cell_under},
         theme,
         widgets::{heading, text},
     },
@@ -17,8 +18,8 @@ use crate::{
         SideId, Source, Weight, WrittenUnit, capitalised, shipped_props, shipped_units, written_as,
     },
     editor::{Change, LibraryPiece, Piece},
-    grid::Cell,
-    rules::{Overrule, UnitId, Viewer},
+    grid::{Cell, Footprint, Size},
+    rules::{Load, Overrule, Placed, UnitId, Viewer, ground},
 };
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -41,21 +42,52 @@ pub(super) struct PieceLibrary {
 impl TableContents<'_> {
     /// In a fight only units can be taken hold of, and players can point only at those that they see.
     pub(super) fn piece_at(&self, cell: Cell) -> Option<Piece> {
-        let unit = self
-            .view
-            .standing_at(cell)
-            .or_else(|| self.view.units.iter().find(|unit| unit.at == Some(cell)));
-        let things = Piece::all(self.draft.level())
+        let unit = self.view.standing_at(cell).or_else(|| {
+            self.view
+                .units
+                .iter()
+                .find(|unit| unit.footprint().is_some_and(|place| place.holds(cell)))
+        });
+        let things = self
+            .draft
+            .pieces()
             .filter(|_| self.session.is_none() && self.view.viewer == Viewer::All);
         unit.map(|unit| Piece::Unit(unit.id.0))
-            .or(things.filter(|&(_, at)| at == cell).map(|(piece, _)| piece).next())
+            .or(things.filter(|(_, place)| place.holds(cell)).map(|(piece, _)| piece).next())
     }
 
-    pub(super) fn cell_of(&self, piece: Piece) -> Option<Cell> {
+    pub(super) fn cells_of(&self, piece: Piece) -> Option<Footprint> {
         match piece {
-            Piece::Unit(unit) => self.view.units.get(unit)?.at,
-            _ => piece.thing(self.draft.level())?.at(),
+            Piece::Unit(unit) => self.view.units.get(unit)?.footprint(),
+            _ => self.draft.pieces().find(|&(other, _)| other == piece).map(|(_, place)| place),
         }
+    }
+
+    /// Whether a piece has room in other cells. With no piece, it is one that is not yet on the map.
+    pub(super) fn has_room(&self, piece: Option<Piece>, place: Footprint) -> bool {
+        let load = match piece {
+            Some(Piece::Item(_)) => return self.view.map.bears(place),
+            Some(Piece::Unit(unit)) => Some(Load::Unit(UnitId(unit))),
+            _ => piece
+                .and_then(|prop| self.view.prop_at(self.cells_of(prop)?.first))
+                .map(Load::Thing),
+        };
+        let body = load.and_then(|load| Placed::of(&self.view, load));
+        ground::check_room(
+            &self.view,
+            body.map_or(Placed::newcomer(place), |body| body.at(place.first)),
+        )
+        .is_ok()
+    }
+
+    /// Where a piece goes, when it is taken hold of in one cell and let go in another.
+    pub(super) fn dragged(&self, piece: Piece, from: Cell, to: Cell) -> Option<Footprint> {
+        let place = self.cells_of(piece)?;
+        Some(
+            place
+                .size()
+                .at(Cell::new(place.first.x + to.x - from.x, place.first.y + to.y - from.y)),
+        )
     }
 
     pub(super) fn moving(&self, piece: Piece, to: Cell) -> Request {
@@ -111,16 +143,31 @@ impl PieceLibrary {
             .unwrap_or_default()
     }
 
-    pub fn click(&mut self, contents: &TableContents, cell: Cell) -> Option<Request> {
+    /// Where a click would put what is held.
+    pub fn place_for(&self, contents: &TableContents, pointer: Pos2) -> Option<Footprint> {
+        let size = match *self.held.as_ref()? {
+            ToPlace::Stock(ref stock) => stock.size(),
+            ToPlace::Copy(piece) => contents
+                .draft
+                .pieces()
+                .find(|&(other, _)| other == piece)
+                .map_or(Size::ONE, |(_, place)| place.size()),
+        };
+        Some(size.at(place_over(size, pointer, |cell| contents.has_room(None, size.at(cell)))))
+    }
+
+    pub fn click(&mut self, contents: &TableContents, pointer: Pos2) -> Option<Request> {
+        let cell = cell_under(pointer);
         let (there, side) = (contents.piece_at(cell), self.side(contents));
         let Some(held) = self.held.clone().filter(|_| there.is_none()) else {
             // A unit that is off the map cannot be dragged, so a click brings it back.
             let absent = self.chosen.filter(|&piece| {
-                there.is_none() && contents.session.is_some() && contents.cell_of(piece).is_none()
+                there.is_none() && contents.session.is_some() && contents.cells_of(piece).is_none()
             });
             (self.chosen, self.held) = (there.or(absent), None);
             return absent.map(|piece| contents.moving(piece, cell));
         };
+        let cell = self.place_for(contents, pointer)?.first;
         Some(match held {
             ToPlace::Stock(stock) if contents.session.is_some() => Overrule::Reinforce(Box::new(
                 stock.unit(side, cell, |id| contents.view.unit_called(id).is_some())?,
@@ -154,7 +201,7 @@ impl PieceLibrary {
 
     /// Offers a copy of a piece, if the scene has its text.
     pub fn offer_copy(&mut self, ui: &mut Ui, contents: &TableContents, piece: Piece) {
-        if Piece::all(contents.draft.level()).any(|(other, _)| other == piece) {
+        if contents.draft.pieces().any(|(other, _)| other == piece) {
             self.offer(ui, "Place copies", ToPlace::Copy(piece));
         }
     }
@@ -188,7 +235,7 @@ impl PieceLibrary {
     }
 
     pub fn show(&mut self, ui: &mut Ui, contents: &TableContents, requests: &mut Vec<Request>) {
-        self.chosen = self.chosen.filter(|&piece| contents.cell_of(piece).is_some());
+        self.chosen = self.chosen.filter(|&piece| contents.cells_of(piece).is_some());
         let Some(piece) = self.chosen else { return self.show_library(ui, contents) };
         ui.horizontal(|ui| {
             if ui.button("Back to the library").clicked() {
@@ -211,6 +258,20 @@ impl PieceLibrary {
                 requests.extend(asked(weight, |weight| {
                     Change::Set(piece, "weight", Some(written_as(&weight)))
                 }));
+                let (across, down) = (i32::from(prop.size.across), i32::from(prop.size.down));
+                let sized = |size: (i32, i32)| Change::Set(piece, "size", Some(written_as(&size)));
+                row(ui, "Size", |ui| {
+                    requests.extend(asked(number(ui, "across", across), |across| {
+                        sized((across, down))
+                    }));
+                    note(ui, "across, and");
+                    requests.extend(asked(number(ui, "down", down), |down| sized((across, down))));
+                    note(ui, "down");
+                    requests.extend(
+                        (across != down && ui.button("Turn").clicked())
+                            .then(|| sized((down, across)).into()),
+                    );
+                });
             }
             (_, item) => item
                 .into_iter()
@@ -225,8 +286,13 @@ impl PieceLibrary {
         ui.separator();
         heading(ui, "Props");
         ui.horizontal_wrapped(|ui| {
-            shipped_props().iter().for_each(|(kind, weight)| {
-                self.offer(ui, kind, ToPlace::Stock(LibraryPiece::Prop(kind.clone(), *weight)))
+            shipped_props().iter().for_each(|(kind, prop)| {
+                let size = prop.size_on(contents.view.map);
+                self.offer(
+                    ui,
+                    kind,
+                    ToPlace::Stock(LibraryPiece::Prop(kind.clone(), prop.weight, size)),
+                )
             })
         });
         ui.separator();
@@ -279,5 +345,5 @@ impl PieceLibrary {
 }
 
 fn written_unit(contents: &TableContents, piece: Piece) -> Option<WrittenUnit> {
-    Source::new("", contents.draft.file().source.get(&piece.place())?).parse().ok()
+    Source::new("", piece.text(&contents.draft.file().source)?).parse().ok()
 }

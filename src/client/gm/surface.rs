@@ -12,8 +12,8 @@ use crate::{
         theme,
     },
     editor::{Change, Piece},
-    grid::{Cell, Door, Spot},
-    rules::{Overrule, ground},
+    grid::{Cell, Door, Footprint, Spot},
+    rules::{Overrule, Viewer},
 };
 
 /// How far a touchpad scrolls for one notch of a wheel, in points.
@@ -99,7 +99,7 @@ fn follow_clicks(
         _ if !response.clicked_by(PointerButton::Primary) => {}
         Tab::Map => requests.extend(brush.finish(contents, &[pointer])),
         _ if !view.map.holds(spot) => {}
-        Tab::Pieces | Tab::Overrule => requests.extend(shelf.click(contents, cell)),
+        Tab::Pieces | Tab::Overrule => requests.extend(shelf.click(contents, pointer)),
         _ => aiming.aim_from(view, Some(spot)),
     }
 }
@@ -145,15 +145,18 @@ fn follow_drags(
             (cell.x - from.x, cell.y - from.y),
         ))),
         Some(Dragged::Piece(piece, from)) if from != cell => {
+            let Some((old, new)) =
+                contents.cells_of(piece).zip(contents.dragged(piece, from, cell))
+            else {
+                return;
+            };
             // An aim that came from the unit goes with it.
-            tools.aiming.from = tools.aiming.from.map(|spot| {
-                if spot == from.into() && ground::check_free(&contents.view, cell, false).is_ok() {
-                    cell.into()
-                } else {
-                    spot
-                }
-            });
-            tools.requests.push(contents.moving(piece, cell));
+            if matches!(tools.aiming.from, Some(Spot::Cell(at)) if old.holds(at))
+                && contents.has_room(Some(piece), new)
+            {
+                tools.aiming.from = Some(new.first.into());
+            }
+            tools.requests.push(contents.moving(piece, new.first));
         }
         _ => {}
     }
@@ -273,10 +276,21 @@ fn paint(
             canvas.stroke(0.07, theme::GOLD),
         )
     };
-    match tab {
-        Tab::Areas | Tab::Ruler | Tab::Cover => _ = aiming.from.map(spot_position).map(ring),
-        Tab::Map => brush.paint(canvas, view.map, stroke),
-        _ => _ = shelf.chosen.and_then(|piece| contents.cell_of(piece)).map(centre).map(ring),
+    let mark = |place: Footprint| {
+        if place.is_large() {
+            canvas.frame(place, theme::GOLD)
+        } else {
+            ring(centre(place.first));
+        }
+    };
+    let caster = aiming.from.and_then(|from| {
+        if let Spot::Cell(cell) = from { view.standing_at(cell)?.footprint() } else { None }
+    });
+    match (tab, caster) {
+        (Tab::Areas | Tab::Cover, Some(caster)) => mark(caster),
+        (Tab::Areas | Tab::Ruler | Tab::Cover, _) => _ = aiming.from.map(spot_position).map(ring),
+        (Tab::Map, _) => brush.paint(canvas, view.map, stroke),
+        _ => shelf.chosen.and_then(|piece| contents.cells_of(piece)).into_iter().for_each(mark),
     }
     board::paint_tokens(canvas, view, contents.playback, contents.table_view);
     board::paint_labels(canvas, view, contents.playback, &[]);
@@ -294,11 +308,20 @@ fn paint(
             canvas.stroke(0.07, theme::GOLD),
         );
     }
-    let places = matches!(surface.grip, Some(Dragged::Piece(..)))
-        || (matches!(tab, Tab::Pieces | Tab::Overrule) && shelf.is_holding());
-    canvas.region(
-        pointed.filter(|_| places).as_slice(),
-        theme::faded(theme::GOLD, 0.2),
-        canvas.stroke(0.05, theme::GOLD),
-    );
+    let (piece, place) = match surface.grip {
+        Some(Dragged::Piece(piece, from)) => {
+            (Some(piece), pointed.and_then(|to| contents.dragged(piece, from, to)))
+        }
+        _ => (
+            None,
+            pointer
+                .filter(|_| matches!(tab, Tab::Pieces | Tab::Overrule))
+                .and_then(|pointer| shelf.place_for(contents, pointer)),
+        ),
+    };
+    if let Some(place) = place {
+        // While the players look, a red frame would tell of what is hidden there.
+        let is_refused = view.viewer == Viewer::All && !contents.has_room(piece, place);
+        canvas.frame(place, if is_refused { theme::HARM } else { theme::GOLD });
+    }
 }

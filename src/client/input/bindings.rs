@@ -8,7 +8,7 @@ use super::controls::Action;
 use crate::content::nearest_name;
 
 /// Each action, its name in the settings, and its usual key.
-pub const ACTIONS: [(Action, &str, KeyCode); 48] = [
+pub const ACTIONS: [(Action, &str, KeyCode); 50] = [
     (Action::Cursor(0, -1), "cursor up", ArrowUp),
     (Action::Cursor(0, 1), "cursor down", ArrowDown),
     (Action::Cursor(-1, 0), "cursor left", ArrowLeft),
@@ -37,6 +37,8 @@ pub const ACTIONS: [(Action, &str, KeyCode); 48] = [
     (Action::Item, "item", KeyI),
     (Action::Party, "passengers", KeyP),
     (Action::Dash, "dash", KeyR),
+    (Action::Shove, "shove", F2),
+    (Action::Overwatch, "overwatch", F3),
     (Action::Work, "door or lever", KeyF),
     (Action::Take, "take", KeyG),
     (Action::Bind, "bind wound", KeyB),
@@ -70,9 +72,7 @@ const SECOND_KEYS: [(Action, KeyCode); 7] = [
     (Action::Help, F1),
 ];
 
-const SPARE_KEYS: [KeyCode; 36] = [
-    F2,
-    F3,
+const SPARE_KEYS: [KeyCode; 34] = [
     F4,
     F5,
     F6,

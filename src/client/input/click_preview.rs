@@ -2,19 +2,27 @@
 
 use bevy_egui::egui::Pos2;
 
-use super::selection::{Selection, Tool, cell_under, command_for, takes_two_clicks};
+use super::{
+    placing::place_over,
+    selection::{Selection, Tool, cell_under, command_for, is_another_at, takes_two_clicks},
+};
 use crate::{
     client::playback::point_position,
     content::{AreaSpec, Effect, Targeting, Time},
-    grid::{Cell, Door, Travel},
-    preview::{EnemyThreat, MOST_ROUNDS, Odds, Victim, rounds_paid_for, warnings},
+    grid::{Cell, Door, Footprint, Size, Travel},
+    preview::{
+        EnemyThreat, MOST_ROUNDS, Odds, Victim, overwatch_warning, rounds_paid_for, warnings,
+    },
     rules::{
-        Aim, Command, EffectId, Load, Means, Object, Refusal, Target, UnitId, UnitView, Usage,
-        View, carrying, counters, manifesting, pace, teleports, usage, zones,
+        Aim, Command, EffectId, KnockbackEnd, Load, Means, Object, Obstruction, Placed, Refusal,
+        Target, UnitId, UnitView, Usage, View, aiming, counters, ground, knockback, manifesting,
+        overwatch, pace, shoving, teleports, usage, zones,
     },
 };
 
 pub struct Route {
+    /// Of what moves. The cells are those of its top left.
+    pub size: Size,
     pub from: Cell,
     pub cells: Vec<Cell>,
     /// How many of `cells` the movement left will pay for.
@@ -43,10 +51,10 @@ pub struct ClickPreview {
     pub door: Option<Door>,
     pub aim: Option<Aim>,
     pub victims: Vec<Victim>,
-    /// Where units would appear.
-    pub arrivals: Vec<(UnitId, Cell)>,
-    /// The cell that the unit would end in, and how it would stand with each enemy there.
-    pub outlook: Option<(Cell, Vec<EnemyThreat>)>,
+    /// Where units and props would end.
+    pub arrivals: Vec<(Load, Cell)>,
+    /// The cells that the unit would end in, and how it would stand with each enemy there.
+    pub outlook: Option<(Footprint, Vec<EnemyThreat>)>,
     pub warnings: Vec<String>,
     /// The command whose odds have yet to give the victims their figures, and the warnings.
     pub awaited: Option<Command>,
@@ -55,6 +63,9 @@ pub struct ClickPreview {
 impl ClickPreview {
     pub fn of(view: &View, unit: UnitId, selection: &Selection) -> Self {
         let actor = view.unit(unit);
+        if let Some(offer) = view.turn.offer.filter(|offer| offer.is_overwatch) {
+            return Self::of_overwatch(view, actor, view.unit(offer.attacker), selection.cell());
+        }
         match (
             &selection.tool,
             selection.cursor.filter(|&cursor| view.map.contains(cell_under(cursor))),
@@ -62,16 +73,15 @@ impl ClickPreview {
             (Tool::Aim(usage), cursor) => {
                 Self::of_aim(view, actor, usage, cursor.map(|_| selection)).unwrap_or_default()
             }
-            (Tool::Steer(effect), Some(cursor)) => {
-                Self::of_steer(view, actor, *effect, cell_under(cursor))
-            }
+            (Tool::Steer(effect), Some(cursor)) => Self::of_steer(view, actor, *effect, cursor),
+            (Tool::Shove, Some(cursor)) => Self::of_shove(view, cell_under(cursor)),
             (&Tool::Dissipate(place), Some(cursor)) => {
                 Self::of_dissipation(view, cell_under(cursor), place)
             }
             (Tool::Walk, Some(cursor)) if view.turn.offer.is_none() => {
                 match closed_door_at(view, cursor) {
                     Some(door) => Self::of_door(view, door),
-                    None => Self::of_walk(view, actor, cell_under(cursor)),
+                    None => Self::of_walk(view, actor, cursor),
                 }
             }
             _ => Self::default(),
@@ -81,7 +91,7 @@ impl ClickPreview {
     pub fn add_odds(&mut self, view: &View, unit: UnitId, odds: &Odds) {
         let Some(command) = self.awaited.take() else { return };
         self.victims = Victim::all(view, view.unit(unit), self.aim.as_ref(), odds);
-        self.warnings = warnings(view, &command, odds);
+        self.warnings = all_warnings(view, &command, odds);
     }
 
     fn trying(view: &View, command: Result<Command, Refusal>, hint: String) -> Self {
@@ -125,19 +135,58 @@ impl ClickPreview {
         Self { door: Some(door), ..preview }
     }
 
-    fn of_walk(view: &View, actor: &UnitView, goal: Cell) -> Self {
-        if let Some(other) = view.standing_at(goal) {
+    /// The odds show wherever the cursor is, but only a click on the walker fires.
+    fn of_overwatch(view: &View, actor: &UnitView, walker: &UnitView, cell: Option<Cell>) -> Self {
+        let command = Command::React(actor.id, overwatch::shot_at(walker.id));
+        let preview = Self::trying(view, Ok(command), format!("Attack {}.", walker.name()));
+        if cell.is_some_and(|cell| walker.fills(cell)) {
+            preview
+        } else {
+            Self { click: Click::Nothing, ..preview }
+        }
+    }
+
+    fn of_shove(view: &View, cell: Cell) -> Self {
+        let mut preview = Self::trying(view, Ok(Command::Shove(cell)), String::new());
+        let Ok(shove) = shoving::check_shove(view, cell) else { return preview };
+        let (path, end) = knockback::trace(view, shove);
+        let name = match shove.load {
+            Load::Unit(unit) => view.name_of(unit).into(),
+            // The odds give the landings of units alone.
+            Load::Thing(prop) => {
+                preview.arrivals.extend(path.last().map(|&cell| (shove.load, cell)));
+                format!("the {}", view.thing(prop).name)
+            }
+        };
+        preview.hint = match end {
+            KnockbackEnd::Clear => format!("Shove {name} one cell."),
+            KnockbackEnd::Pit => format!("Shove {name} into the pit."),
+            KnockbackEnd::Stopped(Obstruction::Wall(_)) => {
+                format!("Shove {name} against what is behind it. It will not move.")
+            }
+            KnockbackEnd::Stopped(Obstruction::Units(others)) => {
+                let others: Vec<&str> = others.iter().map(|&other| view.name_of(other)).collect();
+                format!("Shove {name} into {}.", others.join(" and "))
+            }
+        };
+        preview
+    }
+
+    fn of_walk(view: &View, actor: &UnitView, cursor: Pos2) -> Self {
+        let (size, pointed) = (actor.body.size, cell_under(cursor));
+        if let Some(other) = view.standing_at(pointed).filter(|other| other.id != actor.id) {
             let advice =
                 format!("to attack {}, first choose a weapon or power below", other.name());
-            return if other.opposes(actor) && !view.turn.budget.action_spent {
-                Self { click: Click::Refused(advice), ..Self::default() }
-            } else {
-                Self {
-                    outlook: (other.id == actor.id)
-                        .then(|| (goal, EnemyThreat::all_from(view, actor.id, goal))),
-                    ..Self::default()
-                }
+            let may_attack = other.opposes(actor) && !view.turn.budget.action_spent;
+            return Self {
+                click: if may_attack { Click::Refused(advice) } else { Click::Nothing },
+                ..Self::default()
             };
+        }
+        let goal = walk_goal(view, actor, cursor);
+        let outlook = || (size.at(goal), EnemyThreat::all_from(view, actor.id, goal));
+        if actor.at == Some(goal) {
+            return Self { outlook: Some(outlook()), ..Self::default() };
         }
         let command = pace::move_to(view, goal);
         let cells = match &command {
@@ -147,49 +196,67 @@ impl ClickPreview {
         };
         let route = cells.zip(actor.at).map(|(cells, from)| Route::new(view, actor, from, cells));
         let hint = route.as_ref().map_or(String::new(), |route| format!("Walk {}.", route.cost));
-        let outlook = command.is_ok().then(|| (goal, EnemyThreat::all_from(view, actor.id, goal)));
+        let outlook = command.is_ok().then(outlook);
+        let arrivals = Vec::from_iter(
+            (size.is_large() && route.is_some()).then_some((Load::Unit(actor.id), goal)),
+        );
         let lost = command.as_ref().ok().and_then(|command| forfeited(view, actor, command));
         let warning = lost
             .map(|name| format!(" After it, {name} cannot be used this turn."))
             .unwrap_or_default();
         let command_refused = command.is_err() && !actor.is_aloft();
         let mut preview = Self::trying(view, command, hint + &warning);
-        if let Some(terrain) =
-            view.map.terrain(goal).filter(|terrain| !terrain.has_footing() && command_refused)
+        if let Some(terrain) = view
+            .map
+            .terrain(pointed)
+            .filter(|terrain| !terrain.has_footing() && command_refused && route.is_none())
         {
             preview.click = Click::Refused(format!("nobody can stand in a {}", terrain.name()));
+        } else if size.is_large() && ground::check_room(view, Placed::unit_at(actor, goal)).is_err()
+        {
+            preview.click = Click::Refused(format!("{} does not fit there", actor.name()));
         }
-        Self { route, outlook, ..preview }
+        Self { route, outlook, arrivals, ..preview }
     }
 
-    fn of_steer(view: &View, actor: &UnitView, effect: EffectId, goal: Cell) -> Self {
+    fn of_steer(view: &View, actor: &UnitView, effect: EffectId, cursor: Pos2) -> Self {
+        let body = view.effect(effect).and_then(|power| Placed::of(view, power.carrying?.load));
+        let goal = match body.filter(|&body| !is_another_at(view, body, cell_under(cursor))) {
+            Some(body) => place_over(body.place.size(), cursor, |cell| {
+                !is_another_at(view, body, cell)
+                    && view.check(&Command::Steer(effect, cell.into())).is_ok()
+            }),
+            None => cell_under(cursor),
+        };
         let mut preview =
             Self::trying(view, Ok(Command::Steer(effect, goal.into())), "Steer it here.".into());
         let Some(aim) = &preview.aim else { return preview };
-        let (Some(haul), Some(Object::Load(load))) = (&aim.haul, aim.object) else {
+        let (Some(haul), Some(body)) = (&aim.haul, body) else {
             preview.hint = describe_object(view, actor, aim).unwrap_or(preview.hint);
             return preview;
         };
         preview.hint = match haul.into {
-            Some(other) if carrying::is_bulky(view, load) => {
+            Some(other) if body.is_bulky(view) => {
                 format!("Slam it into {}. That ends its steering this round.", view.name_of(other))
             }
             Some(other) if !view.unit(other).opposes(actor) => {
                 format!("Hand it to {}.", view.name_of(other))
             }
-            _ if view.map.is_pit(goal) => {
+            _ if body.at(goal).is_over_a_pit(view) => {
                 "Hold it over the pit. Drop the power to let it fall.".into()
             }
             _ => preview.hint,
         };
-        let route = |(from, _)| Route {
-            from,
+        let end = haul.path.last().filter(|_| body.place.is_large());
+        preview.arrivals.extend(end.map(|&cell| (body.load, cell)));
+        preview.route = Some(Route {
+            size: body.place.size(),
+            from: body.place.first,
             cells: haul.path.clone(),
             affordable: haul.path.len(),
             cost: format!("{} cells", haul.path.len()),
             burns: Vec::new(),
-        };
-        preview.route = carrying::load_place(view, load).map(route);
+        });
         preview
     }
 
@@ -205,6 +272,11 @@ impl ClickPreview {
         let anchors = takes_two_clicks(mode) && held.at.is_none();
         let usage = match mode.target {
             Targeting::Caster => held.clone(),
+            target if target.is_landing() && actor.is_large() => {
+                let landing = |cell: Cell| Usage { at: Some(cell.into()), ..held.clone() };
+                let suits = |cell: Cell| aiming::aim(view, actor, &landing(cell)).is_ok();
+                landing(place_over(actor.body.size, selection?.cursor?, suits))
+            }
             // Any cell will do for the second point, while the first is being tried.
             _ if anchors && mode.needs_second_point() => Usage {
                 at: Some(cursor?),
@@ -223,12 +295,13 @@ impl ClickPreview {
         let Some(aim) = &preview.aim else { return Some(preview) };
 
         if mode.target.is_landing() {
-            preview.arrivals = [(actor.id, aim.cell().ok()?)]
+            preview.arrivals = [(Load::Unit(actor.id), aim.cell().ok()?)]
                 .into_iter()
-                .chain(teleports::landing_cells(view, aim, &aim.companions))
+                .chain(teleports::landing_cells(view, actor, aim, &aim.companions))
                 .collect();
-            preview.outlook =
-                aim.cell().ok().map(|cell| (cell, EnemyThreat::all_from(view, actor.id, cell)));
+            preview.outlook = aim.cell().ok().map(|cell| {
+                (actor.body.size.at(cell), EnemyThreat::all_from(view, actor.id, cell))
+            });
         } else {
             preview.victims = Victim::all(view, actor, Some(aim), &Odds::NOTHING);
         }
@@ -278,6 +351,27 @@ impl ClickPreview {
         }
         Some(preview)
     }
+}
+
+/// Where the unit's top left would end. A place in reach comes before one that it only fits in.
+fn walk_goal(view: &View, actor: &UnitView, cursor: Pos2) -> Cell {
+    if !actor.is_large() {
+        return cell_under(cursor);
+    }
+    let (size, walks) = (actor.body.size, pace::walks(view, actor));
+    let fits = |cell: Cell| ground::check_room(view, Placed::unit_at(actor, cell)).is_ok();
+    let is_in_reach = |cell: Cell| walks.travel_to(cell).is_some() && fits(cell);
+    Some(place_over(size, cursor, is_in_reach))
+        .filter(|&cell| is_in_reach(cell))
+        .unwrap_or_else(|| place_over(size, cursor, fits))
+}
+
+/// What a command may cost its own side, and who may attack on the way.
+pub fn all_warnings(view: &View, command: &Command, odds: &Odds) -> Vec<String> {
+    warnings(view, command, odds)
+        .into_iter()
+        .chain(overwatch_warning(view, command, odds))
+        .collect()
 }
 
 fn describe_object(view: &View, actor: &UnitView, aim: &Aim) -> Option<String> {
@@ -338,10 +432,11 @@ impl Route {
             (view.turn.budget.walked, pace::allowance(view, actor).unwrap_or_default());
         let steps = || [from].into_iter().chain(cells.iter().copied()).zip(cells.iter().copied());
         let totals: Vec<Travel> = Vec::from_iter(steps().scan(before, |walked, (from, to)| {
-            *walked = view.map.after_step(*walked, from, to, actor.is_aloft());
+            *walked = view.map.after_step(*walked, actor.body.size.at(from), to, actor.is_aloft());
             Some(*walked)
         }));
         Self {
+            size: actor.body.size,
             from,
             affordable: totals
                 .iter()

@@ -37,6 +37,8 @@ pub enum Action {
     NextTarget,
     Corners,
     Dash,
+    Shove,
+    Overwatch,
     /// A door or a lever.
     Work,
     Take,

@@ -4,9 +4,10 @@ use bevy::prelude::*;
 use bevy_egui::egui::{Pos2, Vec2};
 
 use super::{
-    click_preview::Click,
+    click_preview::{Click, all_warnings},
     controls::Action,
     options::{ButtonEffect, choices, fresh_usage},
+    placing::handle_of,
     selection::{Tool, cell_under, command_for, modes_of, slots},
 };
 use crate::{
@@ -17,8 +18,8 @@ use crate::{
     },
     content::Targeting,
     grid::Cell,
-    preview::{CounterTerms, Odds, Query, warnings},
-    rules::{Command, KeptBy, Means, UnitId, Usage, Viewer, usage},
+    preview::{CounterTerms, Odds, Query},
+    rules::{Command, KeptBy, Means, UnitId, Usage, Viewer, overwatch, usage},
     session::Coach,
 };
 
@@ -65,7 +66,9 @@ pub fn heed(fight: &mut Fight, intent: PlayerInput) {
             fight.look_as(Viewer::Side(side));
             // Where the last player left the cursor and the camera could give a unit away.
             let (view, selection, _, camera) = fight.split();
-            if let Some(cell) = view.turn.decider().and_then(|unit| view.unit(unit).at) {
+            if let Some(cell) =
+                view.turn.decider().and_then(|unit| view.unit(unit).footprint()).map(handle_of)
+            {
                 selection.point_at(cell);
                 camera.keep_in_sight(centre(cell));
             }
@@ -147,7 +150,12 @@ fn steer(fight: &mut Fight, intent: PlayerInput) {
 
 fn move_cursor(fight: &mut Fight, dx: i32, dy: i32) {
     let (view, selection, playback, camera) = fight.split();
-    let unit = view.turn.decider().or(playback.active).and_then(|unit| view.unit(unit).at);
+    let unit = view
+        .turn
+        .decider()
+        .or(playback.active)
+        .and_then(|unit| view.unit(unit).footprint())
+        .map(handle_of);
     let from = selection.cell().or(unit).unwrap_or(Cell::new(0, 0));
     let cell = Cell::new(
         (from.x + dx).clamp(0, view.map.width() - 1),
@@ -242,7 +250,7 @@ fn give(fight: &mut Fight, command: Command) -> Result<(), String> {
             prompt.trim_end_matches('.')
         ));
     }
-    let warnings = warnings(&view, &command, &Odds::of(Query::of_command(&view, &command)));
+    let warnings = all_warnings(&view, &command, &Odds::of(Query::of_command(&view, &command)));
     if let (Command::Use(usage), Some(unit)) = (&command, view.turn.decider()) {
         fight
             .selection
@@ -264,6 +272,9 @@ fn give(fight: &mut Fight, command: Command) -> Result<(), String> {
 /// Takes up a weapon or power. One with nothing to aim or set is used at once, or dropped if it is on.
 fn choose(fight: &mut Fight, unit: UnitId, means: Means) -> Result<(), String> {
     let (view, selection, ..) = fight.split();
+    if let Some(offer) = view.turn.offer.filter(|offer| offer.is_overwatch) {
+        return give(fight, Command::React(unit, overwatch::shot_at(offer.attacker)));
+    }
     let modes = if view.turn.offer.is_some() { vec![means] } else { modes_of(&view, means) };
     if view.turn.offer.is_none()
         && view.unit(unit).progress().is_some_and(|progress| Some(progress.power) == means.power())

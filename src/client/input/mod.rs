@@ -7,5 +7,6 @@ pub mod handling;
 pub mod keyboard_layout;
 pub mod odds_finder;
 pub mod options;
+pub mod placing;
 pub mod reaction_settings;
 pub mod selection;

@@ -5,14 +5,19 @@ use bevy_egui::egui::Pos2;
 use super::{
     controls::Action,
     reaction_settings::ReactionSetting,
-    selection::{Selection, Tool, modes_of},
+    selection::{Selection, Tool, modes_of, shovable},
 };
 use crate::{
-    client::{board::centre, playback::point_position},
+    client::{
+        board::{centre, middle_of},
+        playback::point_position,
+    },
     content::{AreaSpec, Condition, Effect, Location},
-    grid::Cell,
+    grid::{Cell, Length},
     preview::item_choices,
-    rules::{Command, Means, ThingId, UnitId, Usage, View, counters, legality, teleports, usage},
+    rules::{
+        Command, Means, ThingId, UnitId, Usage, View, counters, legality, senses, teleports, usage,
+    },
 };
 
 pub enum ButtonEffect {
@@ -31,11 +36,16 @@ pub struct OptionButton {
 pub fn choices(view: &View, unit: UnitId, selection: &Selection) -> Vec<OptionButton> {
     let reacts =
         |means: Means| view.mode(unit, means).is_some_and(|(mode, _)| mode.reaction.is_some());
-    let reaction_setting = (view.unit(unit).is_adept() || view.means_of(unit).any(reacts)).then(|| OptionButton {
-    label: format!("Reactions: {:?}", selection.reaction_setting(unit)), action: Action::Habit,
-    tip: "Ask stops the fight for each of this unit's reactions. Always takes the best one, and Never passes.",
-    outcome: ButtonEffect::Habit(selection.reaction_setting(unit).next()),
-});
+    let (actor, setting) = (view.unit(unit), selection.reaction_setting(unit));
+    let may_be_asked = actor.is_adept() || actor.is_on_overwatch || view.means_of(unit).any(reacts);
+    let tip = "Ask stops the fight for each of this unit's reactions. Always takes the best one, or the first shot on overwatch. Never passes.";
+    let reaction_setting =
+        (may_be_asked || setting != ReactionSetting::Ask).then(|| OptionButton {
+            label: format!("Reactions: {setting:?}"),
+            action: Action::Habit,
+            tip,
+            outcome: ButtonEffect::Habit(setting.next()),
+        });
     match &selection.tool {
         Tool::Aim(usage) => settings(view, unit, usage),
         &Tool::Dissipate(place) => Vec::from_iter(
@@ -49,8 +59,8 @@ pub fn choices(view: &View, unit: UnitId, selection: &Selection) -> Vec<OptionBu
             ),
         ),
         _ if view.turn.offer.is_some() => Vec::from_iter(reaction_setting),
-        _ => deeds(view, unit, selection.cursor)
-            .into_iter()
+        _ => plain_actions(view, unit)
+            .chain(deeds(view, unit, selection.cursor))
             .chain(adept_deeds(view, unit))
             .chain(reaction_setting)
             .collect(),
@@ -140,6 +150,16 @@ fn settings(view: &View, unit: UnitId, usage: &Usage) -> Vec<OptionButton> {
         Some([one]) => view.name_of(*one),
         Some(_) => "everyone near",
     };
+    let cargoes = radius.map_or(Vec::new(), |radius| cargoes(view, unit, radius));
+    let cargo = match usage.props[..] {
+        [] => "no props".into(),
+        [one] => format!(
+            "{} at {}",
+            view.thing(one).name,
+            view.thing(one).at().map(|at| at.to_string()).unwrap_or_default()
+        ),
+        _ => "all props near".into(),
+    };
     let modes = if view.turn.offer.is_some() { Vec::new() } else { modes_of(view, usage.means) };
     [
         choice(
@@ -177,25 +197,66 @@ fn settings(view: &View, unit: UnitId, usage: &Usage) -> Vec<OptionButton> {
             (Action::Party, "Who comes along."),
             next_of(&parties, &usage.with).map(|with| Usage { with, ..same() }),
         ),
+        choice(
+            format!("Take: {cargo}"),
+            (Action::Item, "Which props come along. They count towards the weight."),
+            next_of(&cargoes, &usage.props).map(|props| Usage { props, ..same() }),
+        ),
     ]
     .into_iter()
     .flatten()
     .collect()
 }
 
+/// The props that a teleport could take: none, each that is near, or all of those.
+fn cargoes(view: &View, unit: UnitId, radius: Length) -> Vec<Vec<ThingId>> {
+    let is_near = |cell: Cell| senses::mind_reaches(view, view.unit(unit), cell, 0, radius);
+    let near: Vec<ThingId> = (0..view.things.len())
+        .map(ThingId)
+        .filter(|&prop| view.thing(prop).filled().is_some_and(|place| place.cells().any(is_near)))
+        .collect();
+    let singles = near.iter().map(|&prop| vec![prop]);
+    [Vec::new()].into_iter().chain(singles).chain((near.len() > 1).then(|| near.clone())).collect()
+}
+
+/// The uses of the action that need no power.
+fn plain_actions(view: &View, unit: UnitId) -> impl Iterator<Item = OptionButton> {
+    let button = |label: &str, action, tip, outcome| OptionButton {
+        label: label.into(),
+        action,
+        tip,
+        outcome,
+    };
+    let dash = button(
+        "Dash",
+        Action::Dash,
+        "Spend the action on a second helping of movement.",
+        ButtonEffect::Command(Command::Dash),
+    );
+    let shove = (shovable(view, unit).next().is_some() && !view.turn.budget.action_spent).then(|| {
+        let tip = "Spend the action to push a neighbour one cell: a unit no larger than you, by a contest of STR, or a prop of up to 50 lb for each point of STR.";
+        button("Shove", Action::Shove, tip, ButtonEffect::Tool(Tool::Shove))
+    });
+    let overwatch = view.unit(unit).arms.weapon.is_some().then(|| {
+        let tip = "Spend the action to be offered one weapon attack, as a reaction, when an enemy walks in sight and range before your next turn.";
+        button("Overwatch", Action::Overwatch, tip, ButtonEffect::Command(Command::Overwatch))
+    });
+    [Some(dash), shove, overwatch].into_iter().flatten()
+}
+
 /// Where several are in reach, the one nearest the cursor is meant.
 fn deeds(view: &View, unit: UnitId, cursor: Option<Pos2>) -> Vec<OptionButton> {
     let actor = view.unit(unit);
-    let Some(at) = actor.at else { return Vec::new() };
-    let near = cursor.unwrap_or(centre(at));
+    let Some(own) = actor.footprint() else { return Vec::new() };
+    let near = cursor.unwrap_or(middle_of(own));
     let nearest = |places: Vec<(Pos2, String, Command)>| {
         places
             .into_iter()
             .min_by(|a, b| a.0.distance(near).total_cmp(&b.0.distance(near)))
             .map(|(_, label, command)| (label, command))
     };
-    let beside = |cell: &Cell| cell.touches(at);
-    let doors = view.map.doors_beside(at).map(|door| {
+    let beside = |cell: &Cell| own.touches((*cell).into());
+    let doors = own.cells().flat_map(|cell| view.map.doors_beside(cell)).map(|door| {
         let label = if view.map.is_open(door) == Some(true) { "Close door" } else { "Open door" };
         (point_position(view.map.door_middle(door)), label.into(), Command::Door(door))
     });
@@ -214,7 +275,7 @@ fn deeds(view: &View, unit: UnitId, cursor: Option<Pos2>) -> Vec<OptionButton> {
         view.units.iter().filter(|other| other.is(Condition::BLEEDING) && !other.opposes(actor));
     let patients = patients.filter_map(|other| {
         Some((
-            centre(other.stands_at().filter(beside)?),
+            middle_of(other.filled().filter(|&body| own.touches(body))?),
             format!("Bind {}", other.name()),
             Command::Bind(other.id),
         ))
@@ -223,11 +284,6 @@ fn deeds(view: &View, unit: UnitId, cursor: Option<Pos2>) -> Vec<OptionButton> {
         actor.traits.can_float().then(|| (label.into(), Command::Climb(yards)))
     };
     let commands = [
-        (
-            Some(("Dash".into(), Command::Dash)),
-            Action::Dash,
-            "Spend the action on a second helping of movement.",
-        ),
         (nearest(doors.chain(levers).collect()), Action::Work, "Takes the minor action."),
         (nearest(items.collect()), Action::Take, "Takes the minor action."),
         (nearest(patients.collect()), Action::Bind, "Stops the bleeding. Takes the action."),

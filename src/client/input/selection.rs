@@ -5,16 +5,17 @@ use std::collections::BTreeMap;
 use bevy_egui::egui::{Pos2, Vec2};
 
 use super::{
-    click_preview::ClickPreview, odds_finder::OddsFinder, reaction_settings::ReactionSetting,
+    click_preview::ClickPreview, odds_finder::OddsFinder, placing::covered,
+    reaction_settings::ReactionSetting,
 };
 use crate::{
     client::board::centre,
     content::{AreaSpec, Mode, Targeting},
-    grid::{Cell, Shape, Spot},
+    grid::{Cell, Footprint, Shape, Size, Spot},
     preview::Query,
     rules::{
-        Command, EffectId, Means, UNDOING_RANGE, UnitId, Usage, View, aiming, counters, pace,
-        reactions, senses,
+        Command, EffectId, Load, Means, Placed, UNDOING_RANGE, UnitId, Usage, View, aiming,
+        counters, pace, reactions, senses,
     },
 };
 
@@ -30,6 +31,7 @@ pub enum Tool {
     /// All of a use but where the cursor points. Its `at` is set once a first point is fixed.
     Aim(Usage),
     Steer(EffectId),
+    Shove,
     /// Which of the effects under the cursor is meant, counted round from the strongest.
     Dissipate(usize),
 }
@@ -64,8 +66,12 @@ pub fn slots(view: &View, unit: UnitId) -> Vec<Means> {
     if view.is_counter_on_offer() {
         return Vec::new();
     }
-    if view.turn.offer.is_some_and(|offer| offer.unit == unit) {
-        return reactions::available(view, view.unit(unit));
+    if let Some(offer) = view.turn.offer.filter(|offer| offer.unit == unit) {
+        return if offer.is_overwatch {
+            vec![Means::Weapon]
+        } else {
+            reactions::available(view, view.unit(unit))
+        };
     }
     view.means_of(unit).filter(|means| !matches!(means, Means::Power { mode: 1.., .. })).collect()
 }
@@ -87,6 +93,21 @@ pub fn command_for(view: &View, unit: UnitId, usage: Usage) -> Command {
 
 pub fn cell_under(position: Pos2) -> Cell {
     Cell::new(position.x.floor() as i32, position.y.floor() as i32)
+}
+
+/// The units and props beside a unit, whether or not it could move them.
+pub fn shovable(view: &View, unit: UnitId) -> impl Iterator<Item = Footprint> {
+    let own = view.unit(unit).filled();
+    let others =
+        view.units.iter().filter(move |other| other.id != unit).filter_map(|other| other.filled());
+    others
+        .chain(view.things.iter().filter_map(|thing| thing.filled()))
+        .filter(move |&body| own.is_some_and(|own| own.touches(body)))
+}
+
+/// Whether steering a load to a cell would mean the unit that stands there.
+pub fn is_another_at(view: &View, load: Placed, cell: Cell) -> bool {
+    view.standing_at(cell).is_some_and(|unit| load.load != Load::Unit(unit.id))
 }
 
 pub fn takes_corners(mode: &Mode) -> bool {
@@ -162,7 +183,9 @@ impl Selection {
             self.preview = ClickPreview::of(view, unit, self);
         }
         if let Some(command) = &self.preview.awaited
-            && let Some(odds) = self.odds.odds(command, || Query::of_command(view, command))
+            && let Some(odds) = self.odds.odds(command, || {
+                Query::of_command(view, command).or_else(|| Query::of_overwatch(view))
+            })
         {
             self.preview.add_odds(view, unit, odds);
         }
@@ -170,22 +193,40 @@ impl Selection {
 
     fn find_reach(&self, view: &View, unit: UnitId) -> Option<Vec<Cell>> {
         let (actor, map) = (view.unit(unit), view.map);
-        let from = actor.at?;
+        let (own, size) = (actor.footprint()?, actor.body.size);
+        let from = own.first;
         let around = |origin: Cell, length| {
-            map.cells_around(origin, map.grid.cells_in(length).clamp(1, FARTHEST_SHOWN))
+            map.cells_around(
+                origin,
+                map.grid.cells_in(length).clamp(1, FARTHEST_SHOWN) + i64::from(size.across) - 1,
+            )
         };
         let usage = match &self.tool {
             Tool::Walk => {
-                return view.actor().ok().map(|_| pace::walks(view, actor).reached().to_vec());
+                let mut places =
+                    view.actor().ok().map(|_| pace::walks(view, actor).reached().to_vec())?;
+                places.retain(|&cell| {
+                    !size.is_large() || pace::check_vacant(view, actor, cell).is_ok()
+                });
+                // One lit cell stands for having nowhere to go.
+                return Some(if places.len() > 1 { covered(size, places) } else { places });
+            }
+            Tool::Shove => {
+                let bodies = shovable(view, unit)
+                    .filter(|body| view.check(&Command::Shove(body.first)).is_ok());
+                return Some(bodies.flat_map(Footprint::cells).collect());
             }
             Tool::Steer(effect) => {
                 let lasting = view.effect(*effect)?;
-                let cells = around(from, view.mode_of(lasting).range_at(lasting.sustained.score));
-                return Some(
-                    cells
+                let load = lasting.carrying.and_then(|carrying| Placed::of(view, carrying.load));
+                let (slams, places): (Vec<Cell>, Vec<Cell>) =
+                    around(from, view.mode_of(lasting).range_at(lasting.sustained.score))
                         .filter(|&cell| view.check(&Command::Steer(*effect, cell.into())).is_ok())
-                        .collect(),
-                );
+                        .partition(|&cell| {
+                            load.is_some_and(|load| is_another_at(view, load, cell))
+                        });
+                let places = covered(load.map_or(Size::ONE, |load| load.place.size()), places);
+                return Some(covered(Size::ONE, places.into_iter().chain(slams)));
             }
             Tool::Dissipate(_) => {
                 return Some(
@@ -213,11 +254,13 @@ impl Selection {
                 aiming::aim(view, actor, &Usage { at: Some(cell.into()), ..usage.clone() }).is_ok()
             }
             _ => {
+                let origin = if first.is_some() { origin } else { own.nearest_to(cell) };
                 map.grid.in_range(origin, cell.into(), length)
                     && map.has_clear_path(origin.into(), cell.into())
             }
         };
-        Some(around(origin, length).filter(within).collect())
+        let cells = around(origin, length).filter(within);
+        Some(if mode.target.is_landing() { covered(size, cells) } else { cells.collect() })
     }
 
     /// The cells that Tab goes through, nearest first: those that the tool in hand is meant for.
@@ -229,10 +272,14 @@ impl Selection {
             view.units
                 .iter()
                 .filter(move |other| other.opposes(actor) == hostile)
-                .filter_map(|other| other.stands_at())
+                .filter_map(|other| other.filled())
+                .map(|body| body.middle_cell())
         };
         let mut cells: Vec<Cell> = match mode {
             _ if matches!(self.tool, Tool::Dissipate(_)) => self.reach.clone(),
+            _ if self.tool == Tool::Shove => {
+                shovable(view, unit).map(Footprint::middle_cell).collect()
+            }
             Some(mode) if mode.target == Targeting::Object => {
                 let doors = view.map.doors().map(|door| view.map.door_middle(door).cell());
                 let all = view

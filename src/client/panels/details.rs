@@ -12,7 +12,7 @@ use crate::{
         theme,
         widgets::{heading, sentence, text},
     },
-    content::{Score, Stat, Summary, Talent, Whereabouts, describe_gift},
+    content::{Score, Stat, Summary, Talent, describe_gift},
     grid::{Cell, Terrain},
     preview::may_be_magnified,
     rules::{
@@ -31,21 +31,24 @@ pub fn show(ui: &mut Ui, fight: &Fight) {
         ui.spacing_mut().item_spacing.y = 2.0;
         let known = cell.and_then(|cell| {
             view.standing_at(cell).or_else(|| {
-                view.units.iter().find(|unit| unit.stands() && unit.sighting.place == Some(cell))
+                view.units.iter().find(|unit| {
+                    unit.stands()
+                        && unit.sighting.place.is_some_and(|at| unit.body.size.at(at).holds(cell))
+                })
             })
         });
         match (selection.usage().zip(fight.in_hand()), known) {
             _ if !selection.preview.victims.is_empty() => {
                 super::odds::show_victims(ui, &view, &selection.preview.victims)
             }
-            _ if let Some((at, threats)) = selection
+            _ if let Some((place, threats)) = selection
                 .preview
                 .outlook
                 .as_ref()
                 .filter(|(_, threats)| !threats.is_empty() && known.is_none()) =>
             {
                 super::odds::show_threats(ui, &view, threats);
-                show_cell(ui, &view, *at);
+                show_cell(ui, &view, cell.unwrap_or(place.first));
             }
             (Some((usage, unit)), _) => describe_means(ui, &view, unit, usage),
             _ if fight.in_hand().is_some() && view.is_counter_on_offer() => {
@@ -133,12 +136,14 @@ fn show_countered(ui: &mut Ui, fight: &Fight, view: &View) {
 
 fn show_briefing(ui: &mut Ui, view: &View, fight: &Fight) {
     heading(ui, &fight.session.extras.name);
-    for objective in &view.scenario.objectives {
-        ui.label(text(
-            sentence(narration::describe_objective(view, objective).trim_end_matches('.')),
-            14.0,
-            theme::GOOD,
-        ));
+    for (place, objective) in view.scenario.objectives.iter().enumerate() {
+        let words = sentence(narration::describe_objective(view, objective).trim_end_matches('.'));
+        if view.turn.failed.contains(&place) {
+            ui.label(text(words, 14.0, theme::MUTED).strikethrough());
+            small(ui, "No longer possible.".into(), theme::HARM);
+        } else {
+            ui.label(text(words, 14.0, theme::GOOD));
+        }
     }
     match fight.session.extras.briefing.as_str() {
         "" if view.scenario.objectives.is_empty() => {
@@ -161,6 +166,9 @@ fn small(ui: &mut Ui, words: String, colour: Color32) {
 /// What anyone who sees a unit can tell.
 fn show_effects(ui: &mut Ui, view: &View, unit: &UnitView) {
     show_conditions(ui, view, unit);
+    if unit.is_on_overwatch {
+        small(ui, "On overwatch: may attack an enemy that walks in its sight".into(), theme::GOLD);
+    }
     for lasting in view.lasting.iter() {
         let (own, name) = (lasting.sustained, &view.library().power(lasting.sustained.power).name);
         let words = match own.kept_by {
@@ -220,7 +228,9 @@ fn show_unit(ui: &mut Ui, view: &View, unit: &UnitView) {
 
 fn show_cell(ui: &mut Ui, view: &View, cell: Cell) {
     let mut notes: Vec<(String, String)> = Vec::new();
-    for thing in view.things_at(Whereabouts::Ground(cell)).map(|thing| view.thing(thing)) {
+    for thing in
+        view.things.iter().filter(|thing| thing.footprint().is_some_and(|place| place.holds(cell)))
+    {
         let moving = thing.velocity.map(|velocity| {
             format!(
                 " It moves {} a second as each round ends, and runs down whoever is in its way.",
@@ -228,7 +238,7 @@ fn show_cell(ui: &mut Ui, view: &View, cell: Cell) {
             )
         });
         let what = if thing.bulky {
-            "Blocks the way and gives half cover."
+            "Blocks the way and gives half cover. Someone strong enough can shove it."
         } else {
             "Pick it up from beside it."
         };
@@ -291,7 +301,7 @@ fn explain(terrain: Terrain) -> &'static str {
         Terrain::OpenDoor => "Someone beside it can close it with a minor action.",
         Terrain::Window => "Stops bodies, but not shots, areas or teleports.",
         Terrain::LowObstacle => {
-            "Stops bodies. Gives half cover to whoever is behind it, and does not hinder a shooter who stands beside it."
+            "Fixed to the floor. Stops bodies. Gives half cover to whoever is behind it, and does not hinder a shooter who stands beside it."
         }
         Terrain::Ice => "A wall, until it is broken or its power ends. Attacks on it always hit.",
         Terrain::Pit => "Cannot be walked into. Anyone pushed in is out of the fight.",

@@ -52,7 +52,7 @@ const CONTROLS: [(&str, &[Action], &str); 18] = [
     ("Right click", &[Cancel], "Go back; the key again opens the menu"),
     ("", &[EndTurn], "End the turn, or decline a reaction"),
     ("", &[Undo], "Take back a move that rolled no dice"),
-    ("", &[Dash], "Dash: spend the action on a second move"),
+    ("", &[Dash, Shove, Overwatch], "Spend the action: dash; shove; overwatch"),
     ("", &[Work, Take, Bind], "Work a door or lever; take; bind a wound"),
     ("", &[Steer, Climb(1), Climb(-1)], "Steer a sustained power; climb; descend"),
     ("", &[OverManifest, Dissipate, Continue], "Over-manifest; dissipate; go on with a power"),

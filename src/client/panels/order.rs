@@ -67,8 +67,14 @@ fn show_turns(ui: &mut Ui, fight: &Fight) {
     for place in (first..).take(room.min(order.len())).map(|place| place % order.len()) {
         let unit = view.unit(*order[place]);
         let (rect, response) = ui.allocate_exact_size(vec2(width, 34.0), Sense::hover());
-        let opacity = if Some(place) < active { 0.55 } else { 1.0 };
-        let pointed = unit.at.is_some() && unit.at == fight.selection.cell();
+        // While earlier turns are played back, the fight is ahead of what is shown.
+        let has_acted = if playback.active == view.turn.active() {
+            Some(place) != active && !view.turn.still_to_act().contains(&unit.id)
+        } else {
+            Some(place) < active
+        };
+        let opacity = if has_acted { 0.55 } else { 1.0 };
+        let pointed = fight.selection.cell().is_some_and(|cell| unit.fills(cell));
         let edge = if Some(place) == active {
             theme::GOLD
         } else if pointed {

@@ -76,6 +76,21 @@ Some(unit) if !fight.is_played(unit.id) => {
             format!("Point at a lit effect to dissipate it ({next} picks the next). {back}"),
             theme::TEXT,
         ),
+        (_, _, Tool::Shove, _) => (
+            format!(
+                "Point at a unit or a prop beside {name} to shove it ({next} picks the next). {back}"
+            ),
+            theme::TEXT,
+        ),
+        (.., Some(offer)) if offer.is_overwatch => {
+            let (walker, fire) = (view.name_of(offer.attacker), fight.key(Action::Slot(0)));
+            (
+                format!(
+                    "Overwatch! {name} may attack {walker}: click it or press {fire}. Pass to wait for its next step."
+                ),
+                theme::GOLD,
+            )
+        }
         (.., Some(offer)) if offer.is_counter => {
             let (caster, power) =
                 (view.unit(offer.attacker).name(), view.means_name(offer.attacker, offer.means));

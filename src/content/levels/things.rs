@@ -177,6 +177,26 @@ impl WrittenSize {
     }
 }
 
+/// An entry of `props.ron`.
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct ShippedProp {
+    pub weight: Weight,
+    #[serde(default)]
+    size: Option<(Length, Length)>,
+}
+
+impl ShippedProp {
+    /// To the nearest whole cells of a map.
+    pub fn size_on(&self, map: &Map) -> Size {
+        let cells = |length: Length| {
+            ((map.grid.millicells_in(length) + 500) / 1000).clamp(1, LARGEST_PROP.into()) as u8
+        };
+        self.size
+            .map_or(Size::ONE, |(across, down)| Size { across: cells(across), down: cells(down) })
+    }
+}
+
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct WrittenItem {

@@ -10,7 +10,7 @@ pub use result::{Stop, UnitResult};
 use tree::Tree;
 pub use unit::{Landing, UnitOdds};
 
-use crate::rules::{Attempt, Battle, Command, DryRun, Refusal, Snapshot, UnitId, View};
+use crate::rules::{Attempt, Battle, Command, DryRun, Refusal, Snapshot, UnitId, View, overwatch};
 
 /// An action, and the fight to try it in. It owns both, so that another thread can answer it.
 pub struct Query {
@@ -30,6 +30,15 @@ impl Query {
     /// On what the viewer knows. `None` while a reaction waits.
     pub fn of_command(view: &View, command: &Command) -> Option<Self> {
         Some(Self { fight: Snapshot::as_known(view)?, attempt: Attempt::Command(command.clone()) })
+    }
+
+    /// The attack that overwatch is offering, apart from the walk that waits behind it.
+    pub fn of_overwatch(view: &View) -> Option<Self> {
+        let offer = view.turn.offer.filter(|offer| offer.is_overwatch)?;
+        let shot = Command::React(offer.unit, overwatch::shot_at(offer.attacker));
+        let aim = Box::new(view.check(&shot).ok()??);
+        let (fight, caster) = Snapshot::with_caster(view, view.unit(offer.unit));
+        Some(Self { fight, attempt: Attempt::Power { caster, means: offer.means, aim } })
     }
 
     /// For someone who sees everything, which includes what waits behind a reaction.
