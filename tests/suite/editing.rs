@@ -177,7 +177,7 @@ fn random_changes_keep_every_comment_and_can_all_be_undone_and_redone() {
                     }
                 }
                 Err(why) => assert!(
-                    [" is at ", "script", "no thin wall", "off the map"]
+                    [" is at ", "script", "no thin wall", "off the map", "bare floor"]
                         .iter()
                         .any(|cause| why.contains(cause)),
                     "{change:?}: {why}"

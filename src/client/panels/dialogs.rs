@@ -18,7 +18,7 @@ use crate::client::{
 pub fn show(context: &Context, fight: &Fight, onward: &str, inputs: &mut InputQueue) {
     let Some(overlay) = fight.overlay else { return };
     let (width, backdrop) = match overlay {
-        Overlay::Help => (880.0, Color32::from_black_alpha(140)),
+        Overlay::Help => (930.0, Color32::from_black_alpha(140)),
         Overlay::Curtain(_) => (360.0, theme::NIGHT),
         Overlay::Outcome => (560.0, Color32::from_black_alpha(140)),
         Overlay::Menu => (300.0, Color32::from_black_alpha(140)),

@@ -178,7 +178,7 @@ fn show_slot(
     let Some((mode, score)) = view.mode(unit, means) else { return false };
     let (summary, colour, reacting) =
         (Summary::of(mode, score), theme::means(view, means), view.turn.offer.is_some());
-    let refuses = |means: Means| usage::check_means(&view, view.unit(unit), means, reacting).err();
+    let refuses = |means: Means| usage::check_means(view, view.unit(unit), means, reacting).err();
     let refusal = refuses(means)
         .filter(|_| modes_of(view, means).into_iter().all(|other| refuses(other).is_some()));
     let running = view.sustained_by(unit).any(|own| Some(own.sustained.power) == means.power());
@@ -231,7 +231,7 @@ fn show_slot(
         None if let Some(usage) =
             fight.selection.usage().filter(|usage| chosen && usage.extra > 0) =>
         {
-            format!("{} psi", usage::cost(&view, view.unit(unit), usage))
+            format!("{} psi", usage::cost(view, view.unit(unit), usage))
         }
         None => summary.price(),
     };
