@@ -10,8 +10,10 @@ use serde_json::json;
 
 use super::{Error, open_level};
 use crate::{
-    content::{Library, Mode, Power, PowerId, Score, Summary, describe_gift, nearest_name},
-    preview::conditions_given,
+    content::{
+        Library, Mode, Power, PowerId, Score, Summary, conditions_given, describe_gift,
+        nearest_name,
+    },
     storage::LevelFile,
 };
 

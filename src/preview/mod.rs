@@ -8,12 +8,10 @@ mod upkeep;
 mod victim;
 mod warnings;
 
-pub use exposure::{EnemyThreat, ThreatLevel};
+pub use exposure::{EnemyThreat, ThreatLevel, overwatch_warning};
 pub use odds::{Landing, Odds, Query, Stop, UnitOdds, UnitResult, percent};
 pub use offers::{CounterTerms, item_choices, may_be_magnified};
 pub use probe::{Probe, Reading};
 pub use upkeep::{MOST_ROUNDS, rounds_paid_for};
 pub use victim::Victim;
 pub use warnings::warnings;
-
-pub use crate::content::{conditions_given, does_harm, inflicts_help, is_boon, may_help};

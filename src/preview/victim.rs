@@ -2,9 +2,9 @@
 
 use std::{collections::BTreeSet, ops::RangeInclusive};
 
-use super::{Landing, Odds, Stop, UnitOdds, UnitResult, does_harm, percent};
+use super::{Landing, Odds, Stop, UnitOdds, UnitResult, percent};
 use crate::{
-    content::{Condition, Psi},
+    content::{Condition, Psi, does_harm},
     grid::Cover,
     rules::{Aim, Event, Purpose, Roll, UnitId, UnitView, View, roll_words},
 };

@@ -25,8 +25,7 @@ pub fn sketch(view: &View, focus: Cell, mark: impl Fn(Cell) -> Option<char>) -> 
     let lettered: Vec<(char, &UnitView)> =
         ('A'..='Z').chain(std::iter::repeat('U')).zip(view.units.iter().filter(shown)).collect();
     let letter = |cell: Cell| {
-        let unit =
-            lettered.iter().find(|(_, unit)| unit.at == Some(cell)).map(|&(letter, _)| letter);
+        let unit = lettered.iter().find(|(_, unit)| unit.fills(cell)).map(|&(letter, _)| letter);
         let zone = view
             .lasting
             .iter()
@@ -35,7 +34,7 @@ pub fn sketch(view: &View, focus: Cell, mark: impl Fn(Cell) -> Option<char>) -> 
         let thing = view
             .things
             .iter()
-            .filter(|thing| thing.at() == Some(cell))
+            .filter(|thing| thing.footprint().is_some_and(|place| place.holds(cell)))
             .map(|thing| if thing.bulky { '@' } else { '?' })
             .max();
         let lever = view.mechanisms.lever_at(cell).map(|_| '&');

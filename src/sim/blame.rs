@@ -1,8 +1,7 @@
 //! Whom to credit with the HP that a condition takes. Its events name no source, so that is worked out from those before.
 
 use crate::{
-    content::{Condition, Effect, Level, Mode, PowerId},
-    preview::conditions_given,
+    content::{Condition, Effect, Level, Mode, PowerId, conditions_given},
     rules::{EffectId, Event, UnitId},
 };
 

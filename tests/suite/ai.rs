@@ -264,3 +264,55 @@ fn it_breaks_through_a_raised_wall_that_shuts_it_in() {
     AiPlayer::default().fight_out(&mut battle, &[Skill::Quick; 2], 0, |_| true);
     assert_eq!(battle.turn().outcome, Some(Outcome::Victory(SideId(0))));
 }
+
+#[test]
+fn it_shoves_a_crate_that_blocks_its_only_way() {
+    let level = level(
+        r#"(map: ["...#....", "...@....", "...#...."], max_rounds: 30, units: [
+    (id: "a", side: "blue", at: (0, 0), like: "bruiser"), (id: "e", side: "red", at: (7, 2), speed: "0 yd")])"#,
+    );
+    let (battle, log) = fight_out(&level, 0);
+    assert!(log.iter().any(|event| matches!(event, Event::ShovedProp { .. })));
+    assert_eq!(battle.turn().outcome, Some(Outcome::Victory(SideId(0))));
+}
+
+#[test]
+fn it_shoves_an_enemy_into_a_pit() {
+    let (_, log) = first_turn(
+        r#"(map: ["......", "...._.", "......"], order: ["a", "e"], units: [
+    (id: "a", side: "blue", at: (0, 0), like: "bruiser"), (id: "e", side: "red", at: (3, 1), hp: 100)])"#,
+    );
+    assert!(log.iter().any(|event| matches!(event, Event::Shoved { .. })), "{log:?}");
+}
+
+#[test]
+fn large_units_find_a_gap_that_fits_and_fight_it_out() {
+    let level = level(
+        r#"(map: [".....#......", "............", ".....#......", ".....#......", "............", "............"], max_rounds: 40, units: [
+    (id: "a", side: "blue", at: (0, 0), like: "brute"), (id: "e", side: "red", at: (10, 0), like: "brute")])"#,
+    );
+    assert!(matches!(fight_out(&level, 0).0.turn().outcome, Some(Outcome::Victory(_))));
+}
+
+#[test]
+fn it_throws_a_car_and_fires_on_overwatch() {
+    let (_, log) = first_turn(
+        r#"(map: ["..........", "..........", ".........."], order: ["a", "e"],
+    props: [(id: "car", at: (2, 0), size: (3, 2), weight: "3000 lb")], units: [
+    (id: "a", side: "blue", at: (0, 2), psi: Psion(talents: {Telek: 4}, skills: {"megakinesis": 4})), (id: "e", side: "red", at: (8, 1), hp: 100)])"#,
+    );
+    assert!(log.iter().any(|event| matches!(event, Event::Rammed { .. })), "{log:?}");
+    let level = level(
+        r#"(map: [".............."], order: ["a", "e"], max_rounds: 2, units: [
+    (id: "a", side: "blue", at: (0, 0), like: "guard", speed: "0 yd"), (id: "e", side: "red", at: (13, 0), like: "bruiser")])"#,
+    );
+    let log = fight_out(&level, 0).1;
+    let second_round =
+        log.iter().position(|event| *event == Event::RoundBegan { round: 2 }).unwrap();
+    assert!(
+        log[..second_round]
+            .iter()
+            .any(|event| matches!(event, Event::Attacked { unit: UnitId(0), .. })),
+        "{log:?}"
+    );
+}

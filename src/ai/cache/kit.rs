@@ -5,9 +5,10 @@ use std::{cmp::Reverse, rc::Rc};
 use super::Cache;
 use crate::{
     ai::forecast::Worth,
-    content::{Effect, Focus, Mode, PowerId, Psi, Score, Stat, Targeting, Time, Whereabouts},
+    content::{
+        Effect, Focus, Mode, PowerId, Psi, Score, Stat, Targeting, Time, Whereabouts, inflicts_help,
+    },
     grid::Reach,
-    preview::inflicts_help,
     rules::{Arms, Means, ThingId, UnitView, View, usage},
 };
 

@@ -7,9 +7,11 @@ use crate::{
         forecast::{Forecast, Worth},
         situation::Situation,
     },
-    content::{AreaSpec, Effect, Focus, Gift, Mode, Period, Psi, Rounds, Sense, Time},
+    content::{
+        AreaSpec, Effect, Focus, Gift, Mode, Period, Psi, Rounds, Sense, Time, inflicts_help,
+        may_help,
+    },
     grid::{Cell, Cover, Length},
-    preview::{inflicts_help, may_help},
     rules::{ALOFT, Aim, Load, Means, Object, UnitId, UnitView, View, cover, senses},
 };
 

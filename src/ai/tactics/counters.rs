@@ -2,9 +2,8 @@
 
 use crate::{
     ai::{estimate::harm, forecast::Worth, situation::Situation},
-    content::{Mode, Psi, Score},
+    content::{Mode, Psi, Score, does_harm},
     grid::Cell,
-    preview::does_harm,
     rules::{
         ActiveEffect, Command, EffectHolder, LastingView, Offer, UnitView, bonus, counters,
         manifesting,

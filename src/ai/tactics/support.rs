@@ -9,9 +9,8 @@ use crate::{
         movement::goals,
         situation::Situation,
     },
-    content::{Effect, Focus, Psi, Targeting, Time, Whereabouts},
+    content::{Effect, Focus, Psi, Targeting, Time, Whereabouts, inflicts_help},
     grid::{Cell, Direction, Spot},
-    preview::inflicts_help,
     rules::{Command, Target, ThingId, UnitView, Usage, usage},
 };
 

@@ -1,9 +1,8 @@
 //! One way that an action can end for one unit.
 
 use crate::{
-    content::{Attribute, Condition, DamageKind, Effect, Library, PowerId, Psi},
+    content::{Attribute, Condition, DamageKind, Effect, Library, PowerId, Psi, is_boon},
     grid::Cell,
-    preview::is_boon,
     rules::{EffectId, Ending, Event, Fate, Motion, Purpose, UnitId, UnitView},
 };
 
