@@ -24,6 +24,8 @@ use crate::{
     },
 };
 
+pub(crate) const WILL_NOT: Refusal = Refusal::Hindered("even dominated, it will not harm itself");
+
 /// Those whom `command` could harm, some perhaps twice. `aim` is what its check gave.
 pub fn victims(view: &View, actor: &UnitView, command: &Command, aim: Option<&Aim>) -> Vec<UnitId> {
     let mut victims = aim.map(|aim| of_aim(view, actor, aim)).unwrap_or_default();
@@ -218,10 +220,7 @@ pub(crate) fn check(
         return Ok(());
     }
     let victims = victims(view, actor, command, aim);
-    refusal::require(
-        !is_dominated || !victims.contains(&actor.id),
-        Refusal::Hindered("even dominated, it will not harm itself"),
-    )?;
+    refusal::require(!is_dominated || !victims.contains(&actor.id), WILL_NOT)?;
     // An area may hold someone unseen, and a refusal must not tell.
     let is_aggressive = aim.is_some_and(|aim| {
         does_harm(view.library(), &aim.effects)

@@ -5,6 +5,7 @@ use crate::{
     content::{Ability, Condition, Focus, Gift, LONGEST_MOVE},
     grid::{Cell, Footing, Length, Routes, Search, Travel},
     rules::{
+        combat::harm,
         command::Command,
         movement::space::Placed,
         refusal::{self, Refusal},
@@ -119,8 +120,25 @@ pub fn move_to(view: &View, goal: Cell) -> Result<Command, Refusal> {
         {
             Err(Refusal::TooFar)
         }
+        None if unit.is(Condition::DOMINATED) && has_a_way_through_harm(view, unit, goal) => {
+            Err(harm::WILL_NOT)
+        }
         None => Err(Refusal::NoWay),
     }
+}
+
+fn has_a_way_through_harm(view: &View, unit: &UnitView, goal: Cell) -> bool {
+    let search = Search {
+        starts: unit.at.as_slice(),
+        goal: Some(goal),
+        aloft: unit.is_aloft(),
+        size: unit.body.size,
+        ..Search::default()
+    };
+    view.map
+        .routes(search, |from, to| ground::footing(view, unit, from, to))
+        .travel_to(goal)
+        .is_some()
 }
 
 /// Whether a walk could end in a cell, for all that others care.
@@ -157,10 +175,11 @@ pub(crate) fn check_step(
     walked: Travel,
     allowance: Length,
 ) -> Result<Travel, Refusal> {
-    refusal::require(
-        from.steps_to(to) == 1 && willing_footing(view, unit, from, to) != Footing::Barred,
-        Refusal::NoWay,
-    )?;
+    refusal::require(from.steps_to(to) == 1, Refusal::NoWay)?;
+    if willing_footing(view, unit, from, to) == Footing::Barred {
+        let is_open = ground::footing(view, unit, from, to) != Footing::Barred;
+        return Err(if is_open { harm::WILL_NOT } else { Refusal::NoWay });
+    }
     let walked = view.map.after_step(walked, unit.body.size.at(from), to, unit.is_aloft());
     refusal::require(view.map.grid.affords(walked, allowance), Refusal::TooFar).map(|()| walked)
 }
