@@ -1,13 +1,16 @@
 //! What one decision is made from: the view, the unit that decides, and the nearest enemies.
 
-use std::{cell::Cell as Slot, rc::Rc};
+use std::{
+    cell::{Cell as Slot, OnceCell},
+    rc::Rc,
+};
 
 use super::{
-    cache::{Cache, Firepower, ForecastInput, Kit, UnitKeyId},
+    cache::{Cache, Firepower, ForecastInput, Ground, Kit, UnitKeyId},
     forecast::{Forecast, Worth},
 };
 use crate::{
-    content::{Ability, Mode, Psi},
+    content::{Ability, Psi},
     grid::{Cell, DistanceRule},
     rules::{Command, UnitView, View},
 };
@@ -32,6 +35,7 @@ pub struct Situation<'v> {
     pub enemies: Vec<&'v UnitView<'v>>,
     /// For every unit, once it is asked for.
     pub notes: Vec<UnitNotes>,
+    ground: OnceCell<Rc<Ground>>,
 }
 
 impl<'v> Situation<'v> {
@@ -45,7 +49,22 @@ impl<'v> Situation<'v> {
         enemies.sort_by_key(|enemy| enemy.at.map(|at| at.square_to(here)));
         enemies.truncate(ENEMIES_MINDED);
         let notes = vec![Default::default(); view.units.len()];
-        Some(Self { view, me, here, cache, kit: cache.kit(view, me), enemies, notes })
+        Some(Self {
+            view,
+            me,
+            here,
+            cache,
+            kit: cache.kit(view, me),
+            enemies,
+            notes,
+            ground: OnceCell::new(),
+        })
+    }
+
+    /// As this unit finds it, at its height.
+    pub(crate) fn ground(&self) -> &Rc<Ground> {
+        self.ground
+            .get_or_init(|| self.cache.ground(self.view, self.me.body.size, self.me.is_aloft()))
     }
 
     /// Of `actor` doing `blow` to `target`. `view` may be one that is only supposed.
@@ -69,11 +88,6 @@ impl<'v> Situation<'v> {
 
     pub(crate) fn legal(&self, command: Command) -> Option<Command> {
         self.view.check(&command).is_ok().then_some(command)
-    }
-
-    /// Whether a use would end what this unit concentrates on.
-    pub(crate) fn would_distract(&self, mode: &Mode) -> bool {
-        mode.needs_concentration() && self.me.concentrates()
     }
 
     #[inline]

@@ -10,7 +10,7 @@ use super::board::middle_of;
 use crate::{
     content::{Condition, PowerId, Psi, Thing},
     grid::{Cell, Point, Size, Spot},
-    rules::{EffectId, Event, LastingView, Load, Motion, ThingId, UnitId, UnitView, View},
+    rules::{EffectId, Event, LastingView, Motion, ThingId, UnitId, UnitOrThing, UnitView, View},
 };
 
 /// A unit as it is shown. Positions are in cells.
@@ -106,7 +106,7 @@ impl Aura {
             },
             decoys: lasting.attached.map_or(0, |attached| attached.decoys),
             thing: lasting.carrying.and_then(|carrying| {
-                if let Load::Thing(thing) = carrying.load { Some(thing) } else { None }
+                if let UnitOrThing::Thing(thing) = carrying.load { Some(thing) } else { None }
             }),
             form: lasting.astral.map(|form| form.at),
             soak: lasting.soak.map(|soak| soak.left),

@@ -3,10 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Faults, Location, Place, Rounds, Scaled, Weight};
-use crate::{
-    dice::Dice,
-    grid::{Cover, Length},
-};
+use crate::{dice::Dice, grid::Length};
 
 /// Declares the numbers once, for both the full set and a level's changes to it.
 macro_rules! house_numbers {
@@ -94,14 +91,6 @@ impl House {
             Location::Torso => self.called_torso,
             Location::Head => self.called_head,
             _ => self.called_limb,
-        }
-    }
-
-    pub fn cover_bonus(&self, cover: Cover) -> i32 {
-        match cover {
-            Cover::None => 0,
-            Cover::Half => self.half_cover,
-            Cover::ThreeQuarters | Cover::Total => self.three_quarters_cover,
         }
     }
 }

@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Cell, Map, Point, Segment, Spot, Terrain};
+use super::{Cell, Map, Point, Segment, Spot, Terrain, bundle::Bundle};
 
 #[derive(
     Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize,
@@ -15,6 +15,18 @@ pub enum Cover {
     Half,
     ThreeQuarters,
     Total,
+}
+
+impl Cover {
+    /// Out of four.
+    fn of_blocked_lines(count: usize) -> Self {
+        match count {
+            0 => Self::None,
+            1 | 2 => Self::Half,
+            3 => Self::ThreeQuarters,
+            _ => Self::Total,
+        }
+    }
 }
 
 impl fmt::Display for Cover {
@@ -41,12 +53,9 @@ impl Map {
 
     /// The cover that walls give `cell` from one point.
     pub fn wall_cover_from(&self, eye: Point, cell: Cell) -> Cover {
-        match self.samples(cell).into_iter().filter(|&sample| self.blocks(eye, sample)).count() {
-            0 => Cover::None,
-            1 | 2 => Cover::Half,
-            3 => Cover::ThreeQuarters,
-            _ => Cover::Total,
-        }
+        Cover::of_blocked_lines(
+            self.samples(cell).into_iter().filter(|&sample| self.blocks(eye, sample)).count(),
+        )
     }
 
     /// The cover that walls give `target` from the attacker's best sample point.
@@ -56,14 +65,7 @@ impl Map {
 
     /// As [`Self::wall_cover`], with nothing remembered.
     pub fn trace_wall_cover(&self, attacker: Cell, target: Cell) -> Cover {
-        let mut least = Cover::Total;
-        for eye in self.samples(attacker) {
-            least = least.min(self.wall_cover_from(eye, target));
-            if least == Cover::None {
-                break;
-            }
-        }
-        least
+        Cover::of_blocked_lines(Bundle::between(self, attacker, target).fewest_blocked())
     }
 
     /// Whether a hand can reach from one cell to another, which glass stops as well as walls do.
@@ -116,15 +118,10 @@ impl Map {
 
     /// As [`Self::sees_cell`], with nothing remembered.
     pub fn trace_sight(&self, from: Cell, to: Cell) -> bool {
-        let smoky = |line: Segment| {
-            !from.touches(to)
-                && line.crossed_cells().any(|cell| self.terrain(cell) == Some(Terrain::Smoke))
-        };
-        let targets = self.samples(to);
-        self.samples(from).into_iter().any(|eye| {
-            targets
-                .iter()
-                .any(|&sample| !self.blocks(eye, sample) && !smoky(Segment::new(eye, sample)))
+        let is_smoke = |cell: Cell| self.terrain(cell) == Some(Terrain::Smoke);
+        let has_smoke = || *self.tables().has_smoke.get_or_init(|| self.cells().any(is_smoke));
+        Bundle::between(self, from, to).has_open_line(|line| {
+            from.touches(to) || !has_smoke() || !line.crossed_cells().any(is_smoke)
         })
     }
 

@@ -40,7 +40,7 @@ impl Default for Size {
 }
 
 /// A rectangle of cells, from its top left to its bottom right.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Footprint {
     pub first: Cell,
     pub last: Cell,

@@ -139,6 +139,17 @@ impl Segment {
         self.contact(other).is_some()
     }
 
+    /// Whether it touches a cell, if only at an edge or a corner.
+    #[inline]
+    pub(super) fn touches_cell(self, cell: Cell) -> bool {
+        let (way, middle) = (self.to.minus(self.from), cell.centre().minus(self.from));
+        let overlaps =
+            |way: i64, at: i64| way.min(0) <= at + CELL / 2 && way.max(0) >= at - CELL / 2;
+        way.cross(middle).abs() <= (way.x.abs() + way.y.abs()) * (CELL / 2)
+            && overlaps(way.x, middle.x)
+            && overlaps(way.y, middle.y)
+    }
+
     /// Where this segment first touches `other`, ends included.
     pub(super) fn contact(self, other: Self) -> Option<Along> {
         let (way, other_way) = (self.to.minus(self.from), other.to.minus(other.from));

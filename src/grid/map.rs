@@ -178,7 +178,13 @@ impl Map {
         here.map(|&(_, number)| number)
     }
 
-    fn thin_walls_that(
+    #[inline(always)]
+    pub(super) fn may_stop_lines(&self, cell: Cell) -> bool {
+        self.index(cell)
+            .is_some_and(|index| self.terrain[index].stops_lines() || self.has_walls[index])
+    }
+
+    pub(super) fn thin_walls_that(
         &self,
         stop: fn(Terrain) -> bool,
         cell: Cell,

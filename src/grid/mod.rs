@@ -1,6 +1,7 @@
 //! Geometry on a square grid, in integers only. It knows nothing of units or powers.
 
 mod area;
+mod bundle;
 mod cache;
 mod cell;
 mod cover;

@@ -74,11 +74,6 @@ impl Routes {
         self.visits[self.index(cell)?]
     }
 
-    /// How many cells it has room for.
-    pub fn size(&self) -> usize {
-        self.visits.len()
-    }
-
     pub fn reached(&self) -> &[Cell] {
         &self.reached
     }

@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicU16, Ordering::Relaxed};
 
-use super::{Cell, Cover, Map, Terrain};
+use super::{Cell, Cover, Map};
 
 /// A cell's table reaches over a square of this many cells around it. Longer lines are always traced.
 const WINDOW: i32 = 64;
@@ -85,18 +85,7 @@ impl Lines<'_> {
     /// The cover that walls give `target` from an attacker here.
     #[inline]
     pub fn cover_of(&self, target: Cell) -> Cover {
-        self.cover(COVER_OF, target, |map, here, target| {
-            // Total cover takes all sixteen lines to find, and sight has often drawn them already, from either end.
-            let has_smoke = map
-                .tables()
-                .has_smoke
-                .get_or_init(|| map.cells().any(|cell| map.terrain(cell) == Some(Terrain::Smoke)));
-            (if *has_smoke || map.sees_cell(here, target) {
-                map.trace_wall_cover(here, target)
-            } else {
-                Cover::Total
-            }) as u16
-        })
+        self.cover(COVER_OF, target, |map, here, target| map.trace_wall_cover(here, target) as u16)
     }
 
     /// The cover that walls give someone here from `attacker`.

@@ -1,5 +1,6 @@
 //! What a command would do, found by running the rules on what the viewer knows.
 
+mod best_aims;
 mod exposure;
 mod odds;
 mod offers;

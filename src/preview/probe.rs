@@ -3,7 +3,7 @@
 use super::{Odds, Query, Victim};
 use crate::{
     content::{AreaTemplate, Pin, Score, SideId, Targeting},
-    grid::{Area, AreaError, Cell, Footprint, Length, Point, Shape, Spot},
+    grid::{Area, AreaError, Cell, Length, Point, Shape, Spot},
     rules::{Aim, Attempt, Means, Snapshot, UnitId, UnitView, View, aiming, areas, cover},
 };
 
@@ -44,7 +44,7 @@ impl Probe {
     }
 
     /// Where it comes from and what it is aimed at. Of a large caster or target, the rules choose the cell.
-    fn ends(&self, view: &View, shape: Shape, targeting: Targeting) -> (Spot, Spot) {
+    pub(super) fn ends(&self, view: &View, shape: Shape, targeting: Targeting) -> (Spot, Spot) {
         let body_at = |spot: Spot| {
             if let Spot::Cell(cell) = spot { view.standing_at(cell)?.footprint() } else { None }
         };
@@ -110,58 +110,6 @@ impl Probe {
         });
 
         Ok(Reading { probe: self, shape, area, aim, beyond, cut_short })
-    }
-
-    /// The aims in range that catch the most enemies and no ally, one for each set of victims.
-    pub fn best_aims(self, view: &View) -> Vec<Reading> {
-        let Some(caster) = self.caster(view) else { return Vec::new() };
-        let (map, shape) = (view.map, self.template.shape(view.library()));
-        let reach = map.grid.cells_in(shape.length()) + 1;
-        let enemies = view
-            .units
-            .iter()
-            .filter(|unit| unit.opposes(&caster))
-            .filter_map(UnitView::filled)
-            .flat_map(Footprint::cells);
-        let mut cells: Vec<Cell> = match (shape, self.from) {
-            (Shape::Burst(_) | Shape::Dome(_), _) => {
-                enemies.flat_map(|at| map.cells_around(at, reach)).collect()
-            }
-            (_, Some(from)) => map.cells_around(from.point().cell(), reach.max(6)).collect(),
-            (_, None) => Vec::new(),
-        };
-        cells.sort_unstable();
-        cells.dedup();
-        let spots =
-            cells.iter().copied().map(Spot::Cell).chain(cells.iter().copied().map(Spot::Corner));
-        let spares_allies = |reading: &Reading| {
-            reading.caught().next().is_some()
-                && reading.caught().all(|unit| view.unit(unit).opposes(&caster))
-        };
-        let needs_target = self
-            .template
-            .mode(view.library())
-            .is_some_and(|(mode, _)| mode.target == Targeting::Creature);
-        let mut readings: Vec<Reading> = spots
-            .filter(|at| {
-                !needs_target || matches!(at, Spot::Cell(cell) if view.standing_at(*cell).is_some())
-            })
-            .filter_map(|at| Self { at, ..self }.read(view).ok())
-            .filter(|reading| {
-                reading.beyond.is_none() && !reading.cut_short && spares_allies(reading)
-            })
-            .collect();
-        let most = readings.iter().map(|reading| reading.aim.caught.len()).max();
-        readings.retain(|reading| Some(reading.aim.caught.len()) == most);
-        readings.sort_by_cached_key(|reading| {
-            (
-                reading.caught().collect::<Vec<_>>(),
-                reading.aim.caught.iter().map(|caught| caught.barriers.len()).sum::<usize>(),
-                reading.aim.caught.iter().map(|caught| caught.cover as u32).sum::<u32>(),
-            )
-        });
-        readings.dedup_by_key(|reading| reading.caught().collect::<Vec<_>>());
-        readings
     }
 }
 

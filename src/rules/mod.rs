@@ -27,7 +27,7 @@ pub use combat::{
     aiming::{Aim, Caught},
     areas, bonus,
     bonus::Bonus,
-    cover, harm,
+    cover, great_blows, harm,
 };
 pub use command::{Command, Edit, Means, Overrule, Target, Usage};
 pub use disciplines::{
@@ -58,7 +58,8 @@ pub use refusal::Refusal;
 pub use snapshot::Snapshot;
 pub use state::{
     ALOFT, Afflictions, Arms, Attached, Budget, Concentration, EffectId, Fate, KeptBy, LastingView,
-    Load, ManifestProgress, Offer, Outcome, Sighting, ThingId, Traits, Turn, UnitBundle, UnitId,
+    ManifestProgress, Offer, Outcome, Sighting, ThingId, Traits, Turn, UnitBundle, UnitId,
+    UnitOrThing,
 };
 pub use steps::forks::{ByFace, Forks};
 pub use turns::{overwatch, reactions};

@@ -17,7 +17,7 @@ pub(super) struct Moment {
     /// How long the script and each journal were.
     pub steps: usize,
     pub lines: Vec<usize>,
-    pub deeds: Vec<UnitRecord>,
+    pub unit_records: Vec<UnitRecord>,
     /// What the AI has in mind to do next.
     pub planned: Option<Command>,
     /// All that came of the command that led here.
@@ -81,11 +81,11 @@ impl Session {
 
     pub(super) fn mark(&mut self, by_hand: bool) {
         let number = self.moments.back().map_or(0, |last| last.number + 1);
-        let (mut deeds, events) = (
-            self.moments.get(self.now).map(|now| now.deeds.clone()).unwrap_or_default(),
+        let (mut unit_records, events) = (
+            self.moments.get(self.now).map(|now| now.unit_records.clone()).unwrap_or_default(),
             std::mem::take(&mut self.unmarked),
         );
-        unit_record::count(&mut deeds, &self.battle.view(Viewer::All), &events);
+        unit_record::count(&mut unit_records, &self.battle.view(Viewer::All), &events);
         self.moments.truncate(self.now + 1);
         let lines = self.journals.iter().map(|journal| journal.lines.len()).collect();
         self.moments.push_back(Moment {
@@ -93,7 +93,7 @@ impl Session {
             pins: self.extras.pins.clone(),
             steps: self.steps.len(),
             lines,
-            deeds,
+            unit_records,
             events,
             planned: None,
             by_hand,

@@ -158,8 +158,8 @@ impl Session {
     }
 
     /// For each unit.
-    pub fn deeds(&self) -> &[UnitRecord] {
-        &self.moments[self.now].deeds
+    pub fn unit_records(&self) -> &[UnitRecord] {
+        &self.moments[self.now].unit_records
     }
 
     /// Differs for any two states that it has been in.

@@ -18,7 +18,8 @@ struct SavedFight {
     seats: Vec<Seat>,
     snapshot: Snapshot,
     planned: Option<Command>,
-    deeds: Vec<UnitRecord>,
+    #[serde(rename = "deeds")]
+    unit_records: Vec<UnitRecord>,
     steps: Vec<ScriptStep>,
     logs: Vec<Vec<Line>>,
     origin: (Source, Vec<Source>),
@@ -56,7 +57,7 @@ impl Session {
             seats: self.seats.clone(),
             snapshot: now.snapshot.clone(),
             planned: now.planned.clone(),
-            deeds: now.deeds.clone(),
+            unit_records: now.unit_records.clone(),
             steps: self.steps[..now.steps].to_vec(),
             players_log: logs.pop().unwrap_or_default(),
             logs,
@@ -104,8 +105,17 @@ impl Session {
             .chain([stored.players_log])
             .map(|lines| Journal { lines, fresh: Vec::new() })
             .collect();
-        let SavedFight { planned, deeds, extras, seats, seed, origin, steps, table_view, .. } =
-            stored;
+        let SavedFight {
+            planned,
+            unit_records,
+            extras,
+            seats,
+            seed,
+            origin,
+            steps,
+            table_view,
+            ..
+        } = stored;
         let mut session = Self {
             extras,
             seats,
@@ -122,7 +132,7 @@ impl Session {
         };
         session.mark(false);
         let now = &mut session.moments[0];
-        (now.planned, now.deeds) = (planned, deeds);
+        (now.planned, now.unit_records) = (planned, unit_records);
         Ok(session)
     }
 }

@@ -1,7 +1,9 @@
 //! Many fights between AIs, on several threads, added up.
 
 mod blame;
+mod counter;
 mod figures;
+mod magnify;
 mod tables;
 mod tally;
 
@@ -10,9 +12,9 @@ use std::{
     thread,
 };
 
+use counter::FightCounter;
 pub use figures::{Share, quantile};
 pub use tables::{MEANS_NOTE, Rows};
-use tally::FightCounter;
 pub use tally::{MeansTally, Tally, UnitTally};
 
 use crate::{

@@ -7,7 +7,7 @@ use crate::content::{Level, Sheet};
 pub type Rows = Vec<Vec<String>>;
 
 /// What goes with the table of powers and weapons.
-pub const MEANS_NOTE: &str = "From the third column on, the figures are for one use. What armor and temporary HP stop is not counted. HP lost to a condition counts for what gave it, unless the unit had it from the start.";
+pub const MEANS_NOTE: &str = "From the third column on, the figures are for one use. A power is credited with what its armor and temporary HP stop, and Magnify with its extra points and dice. HP lost to a condition counts for what gave it, unless the unit had it from the start.";
 
 fn rows(headings: &[&str], body: impl Iterator<Item = Vec<String>>) -> Rows {
     [headings.iter().map(|&heading| heading.into()).collect()].into_iter().chain(body).collect()

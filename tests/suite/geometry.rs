@@ -7,6 +7,7 @@ use mindfield::grid::{
     Segment, Shape, Spot, Terrain, Wall, WallKind,
 };
 use proptest::{collection::vec, prelude::*, sample::select};
+use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
 
 use crate::support::{level, seeded};
 
@@ -201,7 +202,7 @@ proptest! {
                 let lines = map.lines(from);
                 prop_assert_eq!(
                     (lines.cover_of(to), lines.cover_from(to), lines.cover_from_centre(to), lines.sees(to)),
-                    (map.trace_wall_cover(from, to), map.trace_wall_cover(to, from), map.wall_cover_from(from.centre(), to), map.trace_sight(from, to))
+                    (cover_line_by_line(&map, from, to), cover_line_by_line(&map, to, from), map.wall_cover_from(from.centre(), to), sees_line_by_line(&map, from, to))
                 );
             }
             map.set_ice(iced, stage == 0);
@@ -280,4 +281,41 @@ proptest! {
             }
         }
     }
+}
+
+fn cover_line_by_line(map: &Map, from: Cell, to: Cell) -> Cover {
+    map.samples(from).map(|eye| map.wall_cover_from(eye, to)).into_iter().min().unwrap()
+}
+
+fn sees_line_by_line(map: &Map, from: Cell, to: Cell) -> bool {
+    let is_smoky = |line: Segment| {
+        !from.touches(to)
+            && line.crossed_cells().any(|cell| map.terrain(cell) == Some(Terrain::Smoke))
+    };
+    map.samples(from).into_iter().any(|eye| {
+        map.samples(to)
+            .into_iter()
+            .any(|end| !map.blocks(eye, end) && !is_smoky(Segment::new(eye, end)))
+    })
+}
+
+#[test]
+fn long_lines_traced_together_are_as_traced_one_by_one() {
+    let rng = &mut Xoshiro256PlusPlus::seed_from_u64(1);
+    let terrain = (0..200 * 200)
+        .map(|_| if rng.random_ratio(1, 150) { Terrain::Wall } else { Terrain::Floor })
+        .collect();
+    let (map, mut covers) =
+        (Map::new(GridRules::default(), 200, terrain, Vec::new()), BTreeSet::new());
+    for _ in 0..5_000 {
+        let [from, to] =
+            [(); 2].map(|()| Cell::new(rng.random_range(0..200), rng.random_range(0..200)));
+        assert_eq!(
+            map.trace_wall_cover(from, to),
+            cover_line_by_line(&map, from, to),
+            "{from} to {to}"
+        );
+        covers.insert(map.trace_wall_cover(from, to));
+    }
+    assert_eq!(covers.len(), 4);
 }

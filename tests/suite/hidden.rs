@@ -4,7 +4,7 @@ use mindfield::{
     ai::{self, AiPlayer, AiSeed, Skill, random_command},
     content::{Awareness, Gift, SideId},
     rules::{Battle, Command, Event, Snapshot, Target, UnitId, Usage, Viewer, pace},
-    script::event_json,
+    script::{Runner, event_json},
 };
 use rand::{SeedableRng, rngs::Xoshiro256PlusPlus};
 use serde_json::Value;
@@ -153,4 +153,21 @@ fn no_ai_chooses_otherwise_when_an_unseen_enemy_is_moved_or_the_dice_are_others(
         Snapshot::imagined(&twins[0].view(BLUE), |_| ())
             == Snapshot::imagined(&twins[1].view(BLUE), |_| ())
     );
+}
+
+#[test]
+fn sense_psionics_says_who_and_blind_psi_does_not() {
+    let name_found_by = |skill: &str| {
+        let level = level(&format!(
+            r#"(map: ["..#.."], order: ["a", "e"], units: [
+            (id: "a", side: "blue", at: (0, 0), psi: Psion(talents: {{Telek: 3}}, skills: {{"{skill}": 3}})),
+            (id: "e", name: "Ode", side: "red", at: (4, 0), like: "pyro")], script: [Dice({{"a": High}}), Use(power: "{skill}")])"#
+        ));
+        let mut battle = Battle::start(&level, 0).0;
+        Runner::new(&level).run_to_end(&mut battle, &mut Vec::new()).unwrap();
+        let view = battle.view(BLUE);
+        assert!(view.units[1].at.is_some(), "{skill}");
+        view.units[1].name().to_owned()
+    };
+    assert_eq!(["sense_psionics", "blind_psi"].map(name_found_by), ["Ode", "Someone"]);
 }

@@ -203,3 +203,25 @@ fn rules_hold_where_they_meet() {
 fn rules_hold_in_twenty_thousand_fights() {
     println!("{:?}", fight(0..20_000));
 }
+
+#[test]
+fn an_objective_that_cannot_be_met_says_so_once() {
+    let level = crate::support::level(
+        r#"(map: ["......"], objectives: [Reach(cells: [(5, 0)], unit: "a")], units: [
+        (id: "a", side: "blue", at: (0, 0)), (id: "b", side: "blue", at: (1, 0)), (id: "e", side: "red", at: (3, 0))])"#,
+    );
+    let mut battle = Battle::start(&level, 0).0;
+    let commands = [
+        Command::Edit(Edit::Overrule(Overrule::Hp(UnitId(0), 0))),
+        Command::EndTurn,
+        Command::EndTurn,
+    ];
+    let failures = commands.map(|command| {
+        let events = battle.submit(Viewer::All, command).unwrap();
+        events
+            .iter()
+            .filter(|event| matches!(event, Event::ObjectiveFailed { objective: 0 }))
+            .count()
+    });
+    assert_eq!(failures, [1, 0, 0]);
+}

@@ -275,7 +275,7 @@ fn a_saved_fight_is_replayed_both_ways() {
     let count = session.place_in_history().1;
     let mut state_at = |place: usize| {
         session.seek(place);
-        (session.battle().snapshot(), session.deeds().to_vec())
+        (session.battle().snapshot(), session.unit_records().to_vec())
     };
     let forwards: Vec<_> = (0..count).map(&mut state_at).collect();
     assert!(count > 4 && (0..count).rev().map(state_at).eq(forwards.iter().rev().cloned()));
@@ -283,5 +283,8 @@ fn a_saved_fight_is_replayed_both_ways() {
         forwards[0].0 == start(DUEL, 3).battle().snapshot()
             && forwards[count - 1].0 == played.battle().snapshot()
     );
-    assert!(played.deeds()[1].dealt > 0 && played.deeds()[1].dealt == played.deeds()[0].taken);
+    assert!(
+        played.unit_records()[1].dealt > 0
+            && played.unit_records()[1].dealt == played.unit_records()[0].taken
+    );
 }

@@ -86,13 +86,12 @@ impl Cache {
                     && known.talents == unit.powers.talents
             },
             || {
-                self.unit_keys_made.update(|made| made + 1);
                 let unit_key = UnitKey {
                     traits: unit.traits.clone(),
                     talents: unit.powers.talents.clone(),
                     rest,
                 };
-                (unit_key, UnitKeyId(self.unit_keys_made.get()))
+                (unit_key, UnitKeyId(self.next_number()))
             },
         )
     }

@@ -34,6 +34,7 @@ pub struct Kit {
     pub offensive: Vec<Usable>,
     pub helpful: Vec<Usable>,
     pub teleports: Vec<Usable>,
+    pub has_minor_strike: bool,
 }
 
 /// A rough measure of a unit's best blow, whoever it falls on.
@@ -114,6 +115,7 @@ impl Kit {
                 kit.helpful.push(usable());
             }
         }
+        kit.has_minor_strike = kit.offensive.iter().any(Usable::is_minor);
         kit.offensive
             .sort_by_key(|usable| Reverse(usable.firepower.map(|firepower| firepower.per_turn)));
         kit
@@ -134,6 +136,11 @@ impl Kit {
 }
 
 impl Usable {
+    /// Whether it is a discipline's power that takes the minor action, and so never the action.
+    pub fn is_minor(&self) -> bool {
+        self.mode.manifest.is_some() && self.mode.time == Time::Minor
+    }
+
     /// Whether `other` only does damage, to one unit, and far less of it from no farther away.
     pub fn outclasses(&self, other: &Self) -> bool {
         let is_weaker = self

@@ -1,29 +1,43 @@
 //! What the AI works out once and keeps. Each answer is kept under all of its inputs, so keeping it changes no choice.
 
-mod distances;
+mod explorer;
 mod forecasts;
+mod ground;
 mod kit;
 mod store;
+mod walker;
 mod walks;
+mod ways;
 
 use std::{cell::RefCell, rc::Rc, sync::Arc};
 
-pub use distances::{Distances, DistancesKey};
+pub use explorer::CellTable;
 pub use forecasts::{Exposure, ForecastInput, UnitKeyId};
+pub use ground::Ground;
 pub use kit::{Firepower, Kit, Usable};
 use store::{ByUnit, Store};
-pub use walks::{Obstacles, WalkEnd, stops_of};
+pub use walker::{Limits, Walker};
+pub use walks::{WalkEnd, stops_of};
+pub use ways::{Goal, Nearness, Way};
 
 use super::forecast::Forecast;
-use crate::{content::Library, grid::GridRules, rules::View};
+use crate::{
+    content::Library,
+    grid::{Cell, GridRules},
+    rules::View,
+};
 
 pub struct Cache {
     kits: ByUnit<kit::KitKey, Rc<Kit>>,
     unit_keys: ByUnit<forecasts::UnitKey, UnitKeyId>,
-    unit_keys_made: std::cell::Cell<u64>,
+    numbers_given: std::cell::Cell<u64>,
     forecasts: Store<forecasts::ForecastKey, Forecast>,
     walks: Store<walks::WalksKey, Vec<WalkEnd>>,
-    distances: Store<DistancesKey, Distances>,
+    grounds: Store<ground::GroundKey, Ground>,
+    ways: Store<ways::WayKey, Option<Way>>,
+    lengths: Store<ways::WayKey, CellTable>,
+    surroundings: Store<(walker::WalkerKey, Cell, usize), Vec<Cell>>,
+    explorer: RefCell<explorer::Explorer>,
     /// The inputs that all the answers share.
     rules: RefCell<Option<(Arc<Library>, GridRules)>>,
 }
@@ -45,10 +59,14 @@ impl Cache {
         Self {
             kits: ByUnit::new(share.min(8)),
             unit_keys: ByUnit::new(share.min(32)),
-            unit_keys_made: 0.into(),
+            numbers_given: 0.into(),
             forecasts: Store::new(share * 10),
             walks: Store::new(share * 8),
-            distances: Store::new(share * 3),
+            grounds: Store::new(share * 4),
+            ways: Store::new(share * 2),
+            lengths: Store::new(share * 3),
+            surroundings: Store::new(share * 2),
+            explorer: RefCell::default(),
             rules: RefCell::default(),
         }
     }
@@ -64,8 +82,12 @@ impl Cache {
             *rules = Some((Arc::clone(library), grid));
             self.kits.clear();
             self.forecasts.clear();
-            self.walks.clear();
-            self.distances.clear();
+            self.grounds.clear();
         }
+    }
+
+    /// One that nothing else has been given.
+    fn next_number(&self) -> u64 {
+        self.numbers_given.replace(self.numbers_given.get() + 1)
     }
 }

@@ -27,7 +27,8 @@ impl<K: Hash + Eq, V> Store<K, V> {
         if self.bytes.get() + bytes > self.most_bytes {
             self.clear();
         }
-        if bytes <= self.most_bytes {
+        // The latest is kept however large, since it is the likeliest to be asked for again.
+        if self.most_bytes > 0 {
             self.bytes.update(|held| held + bytes);
             self.answers.borrow_mut().insert(key, Rc::clone(&answer));
         }

@@ -2,14 +2,10 @@
 
 use std::rc::Rc;
 
-use bevy::platform::collections::HashMap;
-use smallvec::SmallVec;
-
-use super::Cache;
+use super::{Cache, Ground, explorer::CellTable};
 use crate::{
     ai::forecast::Worth,
-    grid::{Cell, Direction, Footing, Footprint, Length, Map, Routes, Search, Size, Travel},
-    rules::View,
+    grid::{Cell, Direction, Length, Map, Travel},
 };
 
 /// What any move must gain to be worth making, which keeps a unit from fidgeting.
@@ -30,92 +26,61 @@ pub struct WalkEnd {
     pub move_cost: Worth,
 }
 
-pub fn stops_of(map: &Map, routes: &Routes) -> Vec<WalkEnd> {
-    let places: HashMap<Cell, u32> = routes.reached().iter().copied().zip(0..).collect();
-    let stop = |&cell: &Cell| {
-        let travel = routes.travel_to(cell).unwrap_or_default();
+/// Each walk is given as its end, all that it takes, and the cell before its end.
+pub fn stops_of(map: &Map, walks: &[(Cell, Travel, Option<Cell>)]) -> Vec<WalkEnd> {
+    let places = CellTable::new(walks.iter().map(|&(cell, ..)| cell).zip(0..));
+    let stop = |&(cell, travel, before): &(Cell, Travel, Option<Cell>)| {
         let length = map.grid.roughly(travel) / 500;
         WalkEnd {
             cell,
             travel,
-            before: routes.before(cell).map_or(0, |before| places[&before]),
+            before: before.and_then(|before| places.get(before)).unwrap_or(0) as u32,
             length: length as i32,
             beside: [0, 1, 2, 3].map(|side| {
                 places
-                    .get(&cell.step(Direction::ALL[side]))
-                    .and_then(|&place| place.try_into().ok())
+                    .get(cell.step(Direction::ALL[side]))
+                    .and_then(|place| place.try_into().ok())
                     .unwrap_or(0)
             }),
             move_cost: if length > 0 { COST_OF_MOVING + length } else { 0 },
         }
     };
-    routes.reached().iter().map(stop).collect()
+    walks.iter().map(stop).collect()
 }
 
-/// All that a way depends on, where units and zones are left out.
-#[derive(PartialEq, Eq, Hash)]
-pub struct Obstacles {
-    /// Stands for the map, with its doors and ice as they are.
-    map: u64,
-    pub aloft: bool,
-    /// They are as much in the way as walls are.
-    props: SmallVec<[Cell; 4]>,
-    /// Of the walker.
-    pub size: Size,
-}
-
-impl Obstacles {
-    pub fn of(view: &View, aloft: bool, size: Size) -> Self {
-        let props = view
-            .things
-            .iter()
-            .filter(|_| !aloft)
-            .filter_map(|thing| thing.filled())
-            .flat_map(Footprint::cells);
-        Self { map: view.map.state_number(), aloft, props: props.collect(), size }
-    }
-
-    /// Whether the walker can step from one cell to the next, with the doors as they are.
-    pub fn lets_walk(&self, map: &Map, from: Cell, to: Cell) -> bool {
-        let there = self.size.at(to);
-        map.stops_body(self.size.at(from), to, self.aloft).is_none()
-            && (self.aloft || !map.swallows(there))
-            && !self.props.iter().any(|&cell| there.holds(cell))
-    }
-
-    pub fn has_prop(&self, cell: Cell) -> bool {
-        self.props.contains(&cell)
-    }
-}
-
-pub(super) type WalksKey = (Obstacles, Cell, Length);
+pub(super) type WalksKey = (u64, Cell, Length);
 
 impl Cache {
     /// Nearest first, from `start` itself.
     pub fn stops(
         &self,
-        view: &View,
-        body: Footprint,
+        map: &Map,
+        ground: &Ground,
+        start: Cell,
         allowance: Length,
-        aloft: bool,
     ) -> Rc<Vec<WalkEnd>> {
-        let (map, start, size) = (view.map, body.first, body.size());
-        self.walks.get((Obstacles::of(view, aloft, size), start, allowance), |(ground, ..)| {
-            let search = Search {
-                starts: &[start],
-                budget: Some(allowance),
-                aloft,
-                size,
-                ..Search::default()
-            };
-            let footing = |from: Cell, to: Cell| {
-                if ground.lets_walk(map, from, to) {
-                    Footing::Open { harm: 0 }
-                } else {
-                    Footing::Barred
+        self.walks.get((ground.number, start, allowance), |_| {
+            // Lengths are rough, and an odd diagonal may be half a cell less than it seems.
+            let most = (map.grid.millicells_in(allowance) + 500).min(i32::MAX.into()) as i32;
+            let visits = self.explorer.borrow_mut().explore(
+                map,
+                (&[start], most),
+                |from, _, way| ground.step(map, from, way),
+                |_| 0,
+                |_| false,
+            );
+            let mut walks = Vec::with_capacity(visits.len());
+            walks.push((start, Travel::default(), None));
+            for visit in &visits[1..] {
+                let (before, travel, _) = walks[visit.before as usize];
+                let travel =
+                    map.after_step(travel, ground.size.at(before), visit.cell, ground.aloft);
+                if !map.grid.affords(travel, allowance) {
+                    break;
                 }
-            };
-            let stops = stops_of(map, &map.routes(search, footing));
+                walks.push((visit.cell, travel, Some(before)));
+            }
+            let stops = stops_of(map, &walks);
             let bytes = size_of_val(&stops[..]);
             (stops, bytes)
         })

@@ -1,10 +1,10 @@
 //! How dangerous each cell is.
 
-use super::harm;
+use super::{harm, objectives};
 use crate::{
     ai::{forecast::Worth, situation::Situation},
     content::Ability,
-    grid::{Cell, Cover, Lines, Map},
+    grid::{Cell, Cover, Lines, Map, Size},
     rules::{ALOFT, LastingView, UnitView},
 };
 
@@ -45,12 +45,20 @@ pub struct Danger<'m> {
     zones: Vec<(&'m LastingView<'m>, Worth)>,
     /// The cells beside a pit that an enemy could walk up to, and what it costs to risk a shove there.
     edges: (Vec<Cell>, Worth),
+    /// Where it would be in a friend's way.
+    reserved: Vec<Cell>,
+    size: Size,
 }
 
 impl Danger<'_> {
     #[inline]
     pub fn at(&self, cell: Cell) -> Worth {
         self.below(Worth::MAX, cell).unwrap_or(Worth::MAX)
+    }
+
+    #[inline]
+    pub fn is_reserved(&self, cell: Cell) -> bool {
+        self.reserved.iter().any(|&reserved| self.size.at(cell).holds(reserved))
     }
 
     /// No cell has less.
@@ -74,7 +82,8 @@ impl Danger<'_> {
         let zones: Worth =
             self.zones.iter().filter(|(zone, _)| zone.covers(cell)).map(|&(_, harm)| harm).sum();
         let edge = if self.edges.0.contains(&cell) { self.edges.1 } else { 0 };
-        Some((twice >> 1) + brink + edge + zones).filter(|&danger| danger < ceiling)
+        let nuisance = if self.is_reserved(cell) { 5_000 } else { 0 };
+        Some((twice >> 1) + brink + edge + zones + nuisance).filter(|&danger| danger < ceiling)
     }
 }
 
@@ -125,6 +134,8 @@ pub(crate) fn of_cells<'v>(ai: &Situation<'v>) -> Danger<'v> {
         threats,
         zones: zones.filter(|&(_, harm)| harm > 0).collect(),
         edges: edges(ai),
+        reserved: objectives::cells_to_keep_clear(ai),
+        size: ai.me.body.size,
     }
 }
 

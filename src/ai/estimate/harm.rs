@@ -7,10 +7,10 @@ use crate::{
         situation::{PSI_POINT, Situation},
     },
     content::{
-        Ability, Attribute, Condition, ConditionRules, Effects, Focus, House, Score, UnitKind,
+        Ability, Attribute, Condition, ConditionRules, Effects, Focus, House, Mode, Score, UnitKind,
     },
     dice::Chance,
-    rules::{LastingView, UnitView},
+    rules::{Attached, LastingView, UnitView},
 };
 
 /// The part of a turn, in per cent, that a disabled limb costs someone who relies on a weapon, and anyone else.
@@ -66,26 +66,7 @@ pub(crate) fn of_forecast(ai: &Situation, unit: &UnitView, forecast: &Forecast) 
             * i64::from(rounds.clamp(1, 3)));
     }
     if let Some((attached, odds)) = &forecast.attach {
-        let fresh = attached.conditions.iter().filter(|&&condition| !unit.is(condition));
-        let weakening: Worth = attached
-            .modifiers
-            .iter()
-            .filter(|&&(attribute, _)| {
-                unit.traits
-                    .boosts
-                    .iter()
-                    .all(|boost| boost.attribute != attribute || boost.amount > 0)
-            })
-            .map(|&(attribute, amount)| match attribute {
-                Attribute::Armor => 60 * i64::from(unit.traits.armor.min(-amount)),
-                Attribute::Attack => -i64::from(amount) * ai.firepower(unit).per_turn / 6,
-                _ => -40 * i64::from(amount),
-            })
-            .sum();
-        harm += odds.of((fresh.map(|&condition| of_condition(ai, unit, condition)).sum::<Worth>()
-            + weakening)
-            * 5
-            / 4);
+        harm += odds.of(of_attachment(ai, unit, attached, false));
     }
     if forecast.shock > Chance::NEVER {
         harm += forecast.shock.of(of_condition(ai, unit, Condition::STUNNED));
@@ -119,7 +100,10 @@ pub(crate) fn of_condition(ai: &Situation, unit: &UnitView, condition: Condition
         .map_or_else(|| guessed_share(rules, firepower, ai.view.house()), i64::from);
     let lost_focus =
         if rules.forbids.contains(&Ability::Turn) { unit.concentration.slots } else { 0 };
-    firepower.per_turn.max(200) * (share + 50 * i64::from(lost_focus)) / 100
+    // Firepower counts three attacks in five as hits.
+    let laid_open =
+        if rules.forbids.contains(&Ability::Defence) { fire_drawn(ai, unit) * 2 / 3 } else { 0 };
+    firepower.per_turn.max(200) * (share + 50 * i64::from(lost_focus)) / 100 + laid_open
 }
 
 /// The harm of a tick or a contact.
@@ -144,7 +128,85 @@ pub(crate) fn of_zone(ai: &Situation, zone: &LastingView, unit: &UnitView) -> Wo
         .map(|hazard| &hazard.contact)
         .filter(|_| zone.solid.is_none())
         .or(zone.ticking.map(|ticking| &ticking.effects))
-        .or(zone.omen.map(|omen| &omen.0))
+        .or(zone.delayed.map(|delayed| &delayed.0))
         .filter(|_| !zone.spares(unit.id));
     effects.map_or(0, |effects| of_effects(ai, source, effects, zone.sustained.rank, unit))
+}
+
+/// One round of what a power puts on a unit. Unless it `is_on` already, what the unit has from elsewhere adds nothing.
+pub(crate) fn of_attachment(
+    ai: &Situation,
+    unit: &UnitView,
+    attached: &Attached,
+    is_on: bool,
+) -> Worth {
+    let conditions = attached.conditions.iter().filter(|&&condition| is_on || !unit.is(condition));
+    let is_new = |attribute: Attribute| {
+        is_on
+            || unit
+                .traits
+                .boosts
+                .iter()
+                .all(|boost| boost.attribute != attribute || boost.amount > 0)
+    };
+    // Each point turns about one roll in ten that would have gone the other way.
+    let weakening = attached
+        .modifiers
+        .iter()
+        .filter(|&&(attribute, amount)| amount < 0 && is_new(attribute))
+        .map(|&(attribute, amount)| {
+            let points = i64::from(-amount);
+            match attribute {
+                Attribute::Armor => fire_drawn(ai, unit) * points.min(unit.body.armor.into()) / 7,
+                Attribute::Attack => ai.firepower(unit).per_turn * points.min(9) / 10,
+                Attribute::Defence => fire_drawn(ai, unit) * points.min(8) / 10,
+                _ => 10 * points,
+            }
+        });
+    conditions.map(|&condition| of_condition(ai, unit, condition)).chain(weakening).sum()
+}
+
+/// About how much the attacks of its enemies will do to a unit in a round, since they have others to attack too.
+fn fire_drawn(ai: &Situation, unit: &UnitView) -> Worth {
+    let can_reach = |other: &UnitView, reach: i64| {
+        other
+            .at
+            .zip(unit.at)
+            .is_some_and(|(from, to)| ai.is_within(reach + ai.stride(other), from, to))
+    };
+    let attackers = ai
+        .view
+        .units
+        .iter()
+        .filter(|other| other.can_act() && other.opposes(unit))
+        .map(|other| (other, ai.firepower(other)));
+    let all: Worth = attackers
+        .filter(|(other, firepower)| firepower.is_attack && can_reach(other, firepower.reach))
+        .map(|(_, firepower)| firepower.per_turn)
+        .sum();
+    (all * 2 / 3).min(i64::from(unit.health.hp) * 100)
+}
+
+/// What a lasting power does to a unit after its first round, if its user is free to act meanwhile.
+pub(crate) fn of_later_rounds(
+    ai: &Situation,
+    mode: &Mode,
+    unit: &UnitView,
+    forecast: &Forecast,
+) -> Worth {
+    let Some((attached, odds)) = &forecast.attach else { return 0 };
+    let each_round = odds.of(of_attachment(ai, unit, attached, false));
+    let Some(manifest) = mode.manifest else { return each_round / 4 };
+    // Its victim may fall before it runs out, and concentration may break.
+    let percent = match manifest.duration.map_or(u32::MAX, |rounds| rounds.0) {
+        0 | 1 => 0,
+        2 => 75,
+        3 => 130,
+        _ => 170,
+    };
+    let left = (i64::from(unit.health.hp) * 100 - forecast.mean_damage).max(0);
+    let lifetime = (left * 100 / 1_200).min(100);
+    (each_round * percent / 100 * lifetime / 100 + (forecast.mean_tick * percent / 100).min(left))
+        * if manifest.concentration { 85 } else { 100 }
+        / 100
 }

@@ -12,7 +12,7 @@ use crate::{
         may_help,
     },
     grid::{Cell, Cover, Length},
-    rules::{ALOFT, Aim, Load, Means, Object, UnitId, UnitView, View, cover, senses},
+    rules::{ALOFT, Aim, Means, Object, UnitId, UnitOrThing, UnitView, View, cover, senses},
 };
 
 /// What a way of looking for an enemy that nobody has found is worth.
@@ -34,8 +34,9 @@ pub(crate) fn worth(ai: &Situation, means: Means, mode: &Mode, aim: &Aim) -> Wor
         return 0;
     }
     let on_the_whole = Effect::flatten(&aim.effects).into_iter().map(|effect| match effect {
-        Effect::Zone { soak: Some(soak), .. } => {
-            shelter_worth(ai, |at| aim.cells.contains(&at), *soak.at(aim.rank))
+        // What takes no action can wait until after the blow that it would stop.
+Effect::Zone { soak: Some(_), .. } if mode.time != Time::Action && !view.turn.budget.action_spent => 0,
+Effect::Zone { soak: Some(soak), .. } => { shelter_worth(ai, |at| aim.cells.contains(&at), *soak.at(aim.rank))
         }
         Effect::Zone { solid: Some(_), .. } | Effect::Zone { screens: true, .. } => {
             placing::wall_worth(ai, effect, &aim.cells)
@@ -224,7 +225,7 @@ fn share_worth(giver: &UnitView, taker: &UnitView) -> Worth {
 
 /// Fetching a prize, or catching a prop that is rolling at a friend.
 fn catch_worth(ai: &Situation, aim: &Aim) -> Worth {
-    let Some(Object::Load(Load::Thing(id))) = aim.object else { return 0 };
+    let Some(Object::Load(UnitOrThing::Thing(id))) = aim.object else { return 0 };
     let thing = ai.view.thing(id);
     let Some((at, velocity)) = thing.at().zip(thing.velocity) else {
         return 400 * i64::from(objectives::is_prize(ai, id));
@@ -260,7 +261,12 @@ fn shelter_worth(ai: &Situation, holds: impl Fn(Cell) -> bool, soak: i32) -> Wor
     let outside =
         ai.enemies.iter().filter(|enemy| !inside(enemy) && ai.firepower(enemy).barriers_stop_it);
     let friends = || ai.view.units.iter().filter(inside).filter(|unit| !unit.opposes(ai.me));
-    let threat = |enemy: &&UnitView| {
+    let fights_on = |unit: &UnitView| unit.stands() && !unit.opposes(ai.me) && !inside(&unit);
+// With everyone inside and nothing to wait for, it only puts the end off.
+if !ai.view.turn.budget.action_spent && !ai.view.units.iter().any(fights_on) && !objectives::plays_for_time(ai) {
+return 0;
+}
+let threat = |enemy: &&UnitView| {
         let threat = danger::threat(ai, enemy)?;
         friends().filter_map(|friend| Some(threat.at(friend.at?))).max()
     };

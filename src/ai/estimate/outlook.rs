@@ -42,7 +42,8 @@ fn best_blow(ai: &Situation, view: &View, attacker: UnitId, target: UnitId) -> W
         || unit.traits.gift(|gift, _| matches!(gift, Gift::Fly(_)).then_some(())).is_some();
     let is_open = |Usable { mode, means, cost, reach, .. }: &&Usable| {
         let is_free = unit.concentration.slots + mode.focus.slots() <= Focus::SLOTS
-            && unit.concentration.binding < Focus::C2;
+            && (unit.concentration.binding < Focus::C2
+                || (means.power().is_none() && unit.traits.has(&Gift::KeepsFighting)));
         let is_able = means.power().is_some() || !unit.lacks(Ability::Hands);
         mode.is_hostile()
             && is_free

@@ -28,21 +28,20 @@ pub(crate) fn swap_worth(ai: &Situation, forecast: &Forecast, from: Cell) -> Wor
     forecast.swaps.of(exposure * 2 - relief)
 }
 
-/// The shots that a wall would stop. One that is solid stops this unit's own as well, until it has walked round.
-pub(crate) fn wall_worth(ai: &Situation, zone: &Effect, cells: &[Cell]) -> Worth {
+/// The shots at this unit that a wall on some cells would stop.
+pub(crate) fn shots_stopped(ai: &Situation, cells: &[Cell]) -> Worth {
     let is_beyond =
         |at: Cell| Segment::between(ai.here, at).crossed_cells().any(|cell| cells.contains(&cell));
     let shooters = ai
         .enemies
         .iter()
         .filter(|enemy| ai.firepower(enemy).reach > 1 && enemy.at.is_some_and(is_beyond));
-    let spared: Worth = shooters.map(|enemy| danger::threat_at(ai, enemy, ai.here)).sum();
-    match zone {
-        Effect::Zone { solid: Some(_), .. } => {
-            spared * 2 / 3
-                - ai.firepower(ai.me).per_turn
-                    / if ai.view.turn.budget.action_spent { 3 } else { 1 }
-        }
-        _ => spared,
-    }
+    shooters.map(|enemy| danger::threat_at(ai, enemy, ai.here)).sum()
+}
+
+/// Enemies walk round a wall, or shoot at someone else. One that is solid stops this unit's own shots as well.
+pub(crate) fn wall_worth(ai: &Situation, zone: &Effect, cells: &[Cell]) -> Worth {
+    let is_solid = matches!(zone, Effect::Zone { solid: Some(_), .. });
+    let own = ai.firepower(ai.me).per_turn / if ai.view.turn.budget.action_spent { 3 } else { 1 };
+    shots_stopped(ai, cells) / 2 - if is_solid { own } else { 0 }
 }

@@ -7,10 +7,10 @@ use crate::{
         forecast::{Forecast, PushPath, Worth},
         situation::Situation,
     },
-    content::{Condition, Effect, Effects, Focus, Score},
+    content::{Condition, Effect, Focus, Mode, Score},
     grid::Cell,
     rules::{
-        Aim, EffectId, KnockbackEnd, LastingView, Load, Means, Obstruction, UnitView, View,
+        Aim, EffectId, KnockbackEnd, LastingView, Means, Obstruction, UnitOrThing, UnitView, View,
         knockback,
     },
 };
@@ -25,7 +25,7 @@ pub(crate) fn drawbacks(usable: &Usable) -> Worth {
 }
 
 /// The worth of a use that the rules have aimed. `view` has the user in place.
-pub(crate) fn worth(ai: &Situation, view: &View, aim: &Aim) -> Worth {
+pub(crate) fn worth(ai: &Situation, view: &View, mode: &Mode, aim: &Aim) -> Worth {
     let forecasts = Forecast::all(view, view.unit(ai.me.id), aim);
     let on_units = forecasts.iter().zip(&aim.caught).map(|(forecast, caught)| {
         let unit = view.unit(forecast.unit);
@@ -33,7 +33,7 @@ pub(crate) fn worth(ai: &Situation, view: &View, aim: &Aim) -> Worth {
             .landing
             .as_ref()
             .map_or(0, |landing| knockback_worth(ai, unit, forecast, landing));
-        forecast_worth(ai, &aim.effects, unit, forecast, &caught.barriers)
+        forecast_worth(ai, mode, unit, forecast, &caught.barriers)
             + knockback
             + placing::swap_worth(ai, forecast, aim.from)
     });
@@ -49,7 +49,7 @@ pub(crate) fn worth(ai: &Situation, view: &View, aim: &Aim) -> Worth {
         .filter(|_| aim.object.is_some())
         .map(|unit| carry_worth(ai, view.unit(unit), aim));
     let thrown = match (aim.load(), &aim.haul) {
-        (Some(Load::Thing(prop)), Some(haul)) if view.thing(prop).bulky => {
+        (Some(UnitOrThing::Thing(prop)), Some(haul)) if view.thing(prop).bulky => {
             let blow = collision_worth(ai) * i64::from(knockback::weight_dice(view, prop));
             haul.hit().map(|unit| ai.signed(view.unit(unit), blow)).sum()
         }
@@ -65,18 +65,21 @@ fn collision_worth(ai: &Situation) -> Worth {
 
 pub(crate) fn forecast_worth(
     ai: &Situation,
-    effects: &Effects,
+    mode: &Mode,
     unit: &UnitView,
     forecast: &Forecast,
     barriers: &[EffectId],
 ) -> Worth {
+    let effects = &mode.effects;
     // A hazard acts again as its victim's turn starts, and what ticks may get to do so.
     let percent =
         match effects.summary().lasts.then(|| Effect::find(effects, &Effect::lasts)).flatten() {
             // Most will walk out from under what is foretold.
-            Some(Effect::Zone { at_end, .. }) if !at_end.is_empty() => 40,
+            Some(Effect::Zone { at_end, .. }) if !at_end.is_empty() => 45,
             Some(Effect::Zone { solid: None, contact, .. }) if !contact.is_empty() => 200,
-            Some(Effect::Zone { tick, .. } | Effect::Attach { tick, .. }) if !tick.is_empty() => {
+            Some(Effect::Zone { tick, .. } | Effect::Attach { tick, .. })
+                if !tick.is_empty() && mode.manifest.is_none() =>
+            {
                 115
             }
             _ => 100,
@@ -85,12 +88,15 @@ pub(crate) fn forecast_worth(
     let soaked = barrier.map_or(0, |barrier| {
         ai.signed(ai.view.unit(barrier.sustained.caster), forecast.mean_soaked / 3)
     });
-    ai.signed(unit, harm::of_forecast(ai, unit, forecast) * percent / 100)
-        + soaked
+    ai.signed(
+        unit,
+        harm::of_forecast(ai, unit, forecast) * percent / 100
+            + harm::of_later_rounds(ai, mode, unit, forecast),
+    ) + soaked
         + forecast.mean_fed
 }
 
-/// Whether knockback around a cell could end in a pit or a hazard.
+/// Whether knockback around a cell is worth following: that of a single unit always, and that of an area near a pit or a hazard.
 pub(crate) fn can_push_into_harm(ai: &Situation, usable: &Usable, cell: Cell) -> bool {
     let is_near = |zone: &LastingView| {
         zone.hazard.is_some()
@@ -100,7 +106,8 @@ pub(crate) fn can_push_into_harm(ai: &Situation, usable: &Usable, cell: Cell) ->
             })
     };
     usable.mode.effects.summary().pushes
-        && (ai.view.map.pits_around(cell, NEAR).next().is_some()
+        && (usable.mode.area.is_none()
+            || ai.view.map.pits_around(cell, NEAR).next().is_some()
             || ai.view.lasting.iter().any(is_near))
 }
 

@@ -8,7 +8,7 @@ use crate::{
     content::{Ability, Condition, Effect, Location, Psi},
     dice::Chance,
     grid::Length,
-    rules::{Aim, Attached, Caught, UnitId, UnitView, View, bonus},
+    rules::{Aim, Attached, Caught, UnitId, UnitView, View, bonus, great_blows},
 };
 
 /// Worth is counted in hundredths of a hit point.
@@ -68,6 +68,8 @@ pub struct Forecast {
     /// The chance that some of it is disabled.
     pub maims: Chance,
     pub attach: Option<(Attached, Chance)>,
+    /// About how much each later tick of that takes, in hundredths of HP.
+    pub mean_tick: i64,
     pub push: Option<(Length, Chance)>,
     /// The chances that it changes places with the actor, and that its concentration and focus break.
     pub swaps: Chance,
@@ -112,6 +114,7 @@ impl Forecast {
             cures: Vec::new(),
             maims: Chance::NEVER,
             attach: None,
+            mean_tick: 0,
             push: None,
             swaps: Chance::NEVER,
             disrupts: Chance::NEVER,
@@ -196,7 +199,13 @@ impl Forecaster<'_> {
             Effect::Attach { tick, at_once, .. } => {
                 self.forecast.attach =
                     Attached::new(effect, rank, unit.id).map(|attached| (attached, odds));
-                self.add_all(if *at_once { tick } else { &[] }, odds);
+                let before = self.forecast.clone();
+                self.add_all(tick, odds);
+                let mean_tick = self.forecast.mean_damage - before.mean_damage;
+                if !at_once {
+                    self.forecast = before;
+                }
+                self.forecast.mean_tick = mean_tick;
             }
             Effect::Zone { .. } => {
                 for effects in effect.later() {
@@ -264,11 +273,13 @@ impl Forecaster<'_> {
         let mean = |of: &dyn Fn(i32) -> i32| {
             odds.of(samples.iter().map(|&dealt| i64::from(of(dealt)) * 25).sum())
         };
-        let great =
-            samples.iter().filter(|&&dealt| taken(dealt) * 2 >= unit.health.full).count() as i32;
+        let great = samples
+            .iter()
+            .filter(|&&dealt| great_blows::is_great(taken(dealt), unit.health))
+            .count() as i32;
         if great > 0 && self.unit.can_be_stunned() {
             let fails =
-                Chance::of_check(view.house().stun_dc - bonus::for_shock(view, unit).total())
+                Chance::of_check(view.house().stun_dc - bonus::for_stun(view, unit).total())
                     .opposite();
             self.forecast.shock =
                 self.forecast.shock.max(odds.and(Chance::of_check(21 - 5 * great)).and(fails));

@@ -1,38 +1,240 @@
-//! Where a unit wants to be: at an objective, at the enemy, or where it has yet to look.
+//! Where a unit wants to be, and its way there.
+//!
+//! It takes the first goal to which it has a way: an objective, an enemy, or ground that it has yet to search.
+//! Where only a lock is in the way, a key or a lever comes first.
 
-use std::{cmp::Reverse, rc::Rc};
+use std::rc::Rc;
 
+use super::{abilities, searching};
 use crate::{
     ai::{
-        cache::{Distances, DistancesKey, Obstacles},
+        cache::{CellTable, Goal, Limits, Nearness, Walker, Way},
         estimate::objectives,
         situation::{ENEMIES_MINDED, Situation},
     },
-    content::{Effect, Mode},
-    grid::{Cell, Door},
-    rules::{Means, doors, senses},
+    content::Mode,
+    grid::{Cell, Door, Footprint},
+    rules::senses,
 };
 
-/// How far around itself a searching unit counts the ground as searched, in cells.
-const SEARCH_REACH: u32 = 12;
+/// In thousandths of a cell: how far from a goal a teleport's landing is judged by its way there.
+const LANDINGS_MEASURED: i32 = 48_000;
 
-/// The powers that this unit could pay for, and whose modes pass `test`.
-pub(crate) fn powers_that(
-    ai: &Situation,
-    test: impl Fn(&Mode) -> bool,
-) -> impl Iterator<Item = Means> {
-    ai.kit
-        .usables()
-        .filter(move |usable| usable.cost <= ai.me.pool.left && test(&usable.mode))
-        .map(|usable| usable.means)
+pub struct Approach {
+    walker: Walker,
+    pub goal: Goal,
+    /// With none, the unit can only get nearer as the crow flies.
+    pub way: Option<Way>,
 }
 
-fn can_unlock(ai: &Situation, door: Door) -> bool {
-    let can_pick = ai.me.traits.is_unsighted();
-    let mut openers = powers_that(ai, move |mode| {
-        mode.has(|effect| *effect == Effect::Unmake || (can_pick && *effect == Effect::Work))
-    });
-    doors::has_key(ai.view, ai.me.id, door) || openers.next().is_some()
+/// How much nearer its goal a cell is than the unit's own, in thousandths of a cell.
+pub struct Progress<'a> {
+    approach: &'a Approach,
+    lengths: Option<Rc<CellTable>>,
+    from_here: i64,
+}
+
+impl Progress<'_> {
+    /// A cell with no way to the goal is farther than any that has one.
+    #[inline]
+    fn length_from(&self, cell: Cell) -> i64 {
+        let by_way = self.lengths.as_ref().and_then(|lengths| lengths.get(cell));
+        let Approach { walker, goal, .. } = self.approach;
+        by_way
+            .unwrap_or_else(|| {
+                2 * LANDINGS_MEASURED + goal.least_length(walker.ground.size.at(cell), 1414)
+            })
+            .into()
+    }
+
+    #[inline]
+    pub fn at(&self, cell: Cell) -> i64 {
+        match &self.lengths {
+            Some(lengths)
+                if self.approach.way.is_some() && self.from_here <= LANDINGS_MEASURED.into() =>
+            {
+                lengths.get(cell).map_or(-1, |length| self.from_here - i64::from(length))
+            }
+            _ => self.from_here - self.length_from(cell),
+        }
+    }
+}
+
+impl Approach {
+    pub fn new(ai: &Situation, goal: Goal, aloft: bool) -> Self {
+        let walker = abilities::walker(ai, aloft);
+        Self {
+            way: ai.cache.way(ai.view.map, &walker, (ai.here, &goal), horizon(ai)),
+            walker,
+            goal,
+        }
+    }
+
+    fn progress(&self, ai: &Situation, lengths: Option<Rc<CellTable>>) -> Progress<'_> {
+        let progress = Progress { approach: self, lengths, from_here: 0 };
+        Progress { from_here: progress.length_from(ai.here), ..progress }
+    }
+
+    /// Only the ground between the unit and its waypoint is measured.
+    pub fn on_foot(&self, ai: &Situation) -> Progress<'_> {
+        let measure = |way: Way| {
+            let waypoint = way.waypoint.map(|cell| Goal::new(Nearness::At, [cell]));
+            ai.cache.lengths_to(
+                ai.view.map,
+                &self.walker,
+                waypoint.as_ref().unwrap_or(&self.goal),
+                horizon(ai) + 6_000,
+            )
+        };
+        self.progress(ai, self.way.map(measure))
+    }
+
+    pub fn by_teleport(&self, ai: &Situation) -> Progress<'_> {
+        let is_near = self.goal.least_length(ai.here.into(), 1414) < LANDINGS_MEASURED;
+        self.progress(
+            ai,
+            is_near.then(|| {
+                ai.cache.lengths_to(ai.view.map, &self.walker, &self.goal, LANDINGS_MEASURED)
+            }),
+        )
+    }
+}
+
+/// About as far as a dash goes.
+fn horizon(ai: &Situation) -> i32 {
+    2_000 * ai.view.map.grid.cells_in(ai.me.speed()).clamp(2, 20) as i32
+}
+
+pub(crate) fn approach(ai: &Situation) -> Approach {
+    // If nothing has a way, it heads for the first that it thought of.
+    let mut first = None;
+    let mut reach = |goal: Goal| {
+        let approach = towards(ai, goal);
+        if approach.way.is_some() || can_leap_to(ai, &approach) {
+            return Some(approach);
+        }
+        first = first.take().or(Some(approach).filter(|approach| !approach.goal.places.is_empty()));
+        None
+    };
+    let found = objectives::goal(ai)
+        .and_then(&mut reach)
+        .or_else(|| enemy_places(ai).into_iter().find_map(|place| to_enemy(ai, place, &mut reach)));
+    found
+        .or_else(|| search(ai))
+        .or(first)
+        .unwrap_or_else(|| Approach::new(ai, Goal::new(Nearness::On, [ai.here]), ai.me.is_aloft()))
+}
+
+/// Whether flight or a teleport might get it where walking does not.
+fn can_leap_to(ai: &Situation, approach: &Approach) -> bool {
+    let leaps = |mode: &Mode| mode.target.is_landing() || abilities::gives_flight(mode);
+    abilities::powers_that(ai, leaps).next().is_some()
+        && Approach::new(ai, approach.goal.clone(), true).way.is_some()
+        || abilities::powers_that(ai, |mode| mode.target.is_landing()).next().is_some()
+            && approach
+                .goal
+                .places
+                .iter()
+                .any(|place| senses::sees_cell(ai.view, ai.me, place.first))
+}
+
+/// To a goal, or to the key or lever that it needs first.
+fn towards(ai: &Situation, goal: Goal) -> Approach {
+    let approach = Approach::new(ai, goal, ai.me.is_aloft());
+    let Walker { ground, limits } = &approach.walker;
+    let is_only_locked = || {
+        let walker = Walker {
+            ground: ground.clone(),
+            limits: Limits { barred: Vec::new(), ..limits.clone() },
+        };
+        ai.cache.way(ai.view.map, &walker, (ai.here, &approach.goal), 0).is_some()
+    };
+    let needs_errand = approach.way.is_none() && !limits.barred.is_empty() && is_only_locked();
+    needs_errand.then(|| errand(ai, &limits.barred)).flatten().unwrap_or(approach)
+}
+
+/// To the nearest key or lever that opens one of some doors.
+fn errand(ai: &Situation, doors: &[Door]) -> Option<Approach> {
+    let mechanisms = ai.view.mechanisms;
+    let opens = |id: &String| {
+        doors
+            .iter()
+            .any(|&door| mechanisms.lock_on(door).is_some_and(|lock| lock.key.as_ref() == Some(id)))
+    };
+    let keys = ai.view.things.iter().filter(|thing| opens(&thing.id)).filter_map(|key| key.at());
+    let levers = mechanisms
+        .levers
+        .iter()
+        .filter(|lever| lever.doors.iter().any(|door| doors.contains(door)));
+    let goal = Goal::new(Nearness::Beside, keys.chain(levers.map(|lever| lever.at)));
+    Some(Approach::new(ai, goal, ai.me.is_aloft())).filter(|errand| errand.way.is_some())
+}
+
+/// The nearest few whose places are known, and then those that are remembered.
+fn enemy_places(ai: &Situation) -> Vec<Footprint> {
+    let remembered = ai
+        .view
+        .units
+        .iter()
+        .filter(|unit| unit.opposes(ai.me) && unit.stands() && unit.at.is_none());
+    let mut places: Vec<Footprint> =
+        remembered.filter_map(|unit| Some(unit.body.size.at(unit.sighting.place?))).collect();
+    places.sort_by_key(|place| place.first.square_to(ai.here));
+    ai.enemies
+        .iter()
+        .filter_map(|enemy| enemy.footprint())
+        .chain(places)
+        .take(ENEMIES_MINDED)
+        .collect()
+}
+
+/// Up to it, or to where it can be shot at if that is much nearer or all that there is.
+fn to_enemy(
+    ai: &Situation,
+    place: Footprint,
+    reach: &mut impl FnMut(Goal) -> Option<Approach>,
+) -> Option<Approach> {
+    let beside = reach(Goal::new(Nearness::Beside, [place]));
+    let is_direct = |approach: &Approach| {
+        approach.way.is_some_and(|way| {
+            way.length < 2 * approach.goal.least_length(ai.here.into(), 1414) + horizon(ai)
+        })
+    };
+    if beside.as_ref().is_some_and(is_direct) {
+        return beside;
+    }
+    let range = Goal::new(Nearness::InRange(ai.firepower(ai.me).reach.min(40) as i32), [place]);
+    // If it is in range already and has not struck, going there is no use.
+    let is_of_use =
+        ai.firepower(ai.me).reach > 1 && !range.is_met(ai.view.map, ai.me.body.size.at(ai.here));
+    is_of_use.then(|| reach(range)).flatten().or(beside)
+}
+
+/// Once all that is open has been searched, what is locked comes next.
+fn search(ai: &Situation) -> Option<Approach> {
+    let walker = abilities::walker(ai, ai.me.is_aloft());
+    let next = searching::cell_to_search(ai, &walker);
+    let errand = next
+        .is_none_or(|(_, was_searched)| was_searched)
+        .then(|| errand(ai, &walker.limits.barred));
+    errand
+        .flatten()
+        .or_else(|| Some(Approach::new(ai, Goal::new(Nearness::At, [next?.0]), ai.me.is_aloft())))
+}
+
+/// While no enemy is known, some cells out of sight, the nearest to where they are sought first.
+pub(crate) fn scouting_cells(ai: &Situation) -> Vec<Cell> {
+    if !ai.enemies.is_empty() {
+        return Vec::new();
+    }
+    let goal = approach(ai).goal.places.first().map_or(ai.here, |place| place.first);
+    let (view, map) = (ai.view, ai.view.map);
+    let mut cells: Vec<Cell> = map
+        .cells_around(ai.here, 9)
+        .filter(|&cell| map.has_footing(cell) && !senses::watches(view, ai.me.team(), cell))
+        .collect();
+    cells.sort_by_key(|&cell| map.grid.millicells_apart(cell, goal));
+    cells.into_iter().step_by(4).take(8).collect()
 }
 
 /// The two pits nearest a cell, if any are near.
@@ -42,181 +244,4 @@ pub(crate) fn pits_near(ai: &Situation, cell: Cell) -> Vec<Cell> {
     pits.sort_by_key(|&pit| map.grid.millicells_apart(cell, pit));
     pits.truncate(2);
     pits
-}
-
-/// How far cells are from the nearest goal, by a way that the unit can open.
-pub struct Approach {
-    pub ways: Rc<Distances>,
-    pub goals: Vec<Cell>,
-    /// The cells of raised walls that have to be broken, since they shut the unit in.
-    pub breaches: Vec<Cell>,
-    /// How far the unit itself is, if it has a way.
-    pub own: Option<i64>,
-    /// There is a way only if props are shoved out of it.
-    pub is_past_props: bool,
-}
-
-impl Approach {
-    /// In thousandths of a cell. A cell with no way to a goal is farther than any that has one.
-    #[inline]
-    pub fn distance_to_goal(&self, cell: Cell) -> i64 {
-        const NO_WAY: i64 = 50_000;
-        let as_the_crow_flies = || {
-            self.goals.iter().map(|&goal| 1000 * i64::from(cell.steps_to(goal))).min().unwrap_or(0)
-        };
-        self.ways
-            .length_to(cell)
-            .unwrap_or_else(|| as_the_crow_flies() + self.own.unwrap_or(0) + NO_WAY)
-    }
-}
-
-fn routes_from(ai: &Situation, goals: &[Cell], aloft: bool, stops_here: bool) -> Rc<Distances> {
-    let (view, map) = (ai.view, ai.view.map);
-    let key = DistancesKey {
-        ground: Obstacles::of(view, aloft, ai.me.body.size),
-        goals: goals.into(),
-        perch: Some(ai.here).filter(|&here| !map.has_footing(here) || view.prop_at(here).is_some()),
-        barred: barred_doors(ai),
-    };
-    ai.cache.distances(map, key, stops_here.then_some(ai.here))
-}
-
-pub(crate) fn approach_to(ai: &Situation, goals: Vec<Cell>, aloft: bool) -> Approach {
-    let ways = routes_from(ai, &goals, aloft, true);
-    Approach {
-        own: ways.length_to(ai.here),
-        ways,
-        goals,
-        breaches: Vec::new(),
-        is_past_props: false,
-    }
-}
-
-pub(crate) fn approach(ai: &Situation) -> Approach {
-    let (view, aloft) = (ai.view, ai.me.is_aloft());
-    let mut goals = objectives::cells(ai);
-    let mut is_stale = false;
-    if goals.is_empty() {
-        // One goal at a time is a way that can be looked up.
-        let remembered = view
-            .units
-            .iter()
-            .filter(|unit| ai.enemies.is_empty() && unit.opposes(ai.me) && unit.stands())
-            .filter_map(|unit| unit.sighting.place);
-        let mut places: Vec<Cell> =
-            ai.enemies.iter().filter_map(|enemy| enemy.at).chain(remembered).collect();
-        places.sort_by_key(|at| at.square_to(ai.here));
-        if let Some(approach) = places
-            .iter()
-            .take(ENEMIES_MINDED)
-            .map(|&at| approach_to(ai, vec![at], aloft))
-            .find(|approach| approach.own.is_some())
-        {
-            return approach;
-        }
-        let unsearched = places.is_empty().then(|| cell_to_search(ai)).flatten();
-        is_stale = unsearched.is_some_and(|(_, before)| before);
-        goals.extend(places.first().copied().or(unsearched.map(|(cell, _)| cell)));
-    }
-    let approach = approach_to(ai, goals, aloft);
-    if approach.own.is_some() && !is_stale {
-        return approach;
-    }
-    let shut = view
-        .mechanisms
-        .levers
-        .iter()
-        .filter(|lever| lever.doors.iter().any(|&door| doors::is_locked(view, door)));
-    let to_lever = approach_to(ai, shut.map(|lever| lever.at).collect(), aloft);
-    if to_lever.own.is_some() {
-        to_lever
-    } else {
-        approach_to_breach(ai)
-            .or_else(|| approach_past_props(ai, &approach.goals))
-            .unwrap_or(approach)
-    }
-}
-
-fn approach_past_props(ai: &Situation, goals: &[Cell]) -> Option<Approach> {
-    let mut cleared = ai.view.clone();
-    cleared.things.iter().find(|thing| thing.bulky)?;
-    cleared.things.retain(|thing| !thing.bulky);
-    let key = DistancesKey {
-        ground: Obstacles::of(&cleared, ai.me.is_aloft(), ai.me.body.size),
-        goals: goals.into(),
-        perch: None,
-        barred: barred_doors(ai),
-    };
-    let ways = ai.cache.distances(ai.view.map, key, Some(ai.here));
-    Some(Approach {
-        own: Some(ways.length_to(ai.here)?),
-        ways,
-        goals: goals.to_vec(),
-        breaches: Vec::new(),
-        is_past_props: true,
-    })
-}
-
-fn barred_doors(ai: &Situation) -> Vec<Door> {
-    let locked = ai.view.mechanisms.locks.iter().map(|lock| lock.door);
-    locked.filter(|&door| doors::is_locked(ai.view, door) && !can_unlock(ai, door)).collect()
-}
-
-/// To a raised wall with ground beyond it that cannot be got to.
-fn approach_to_breach(ai: &Situation) -> Option<Approach> {
-    let (map, aloft) = (ai.view.map, ai.me.is_aloft());
-    map.iced_cells().next()?;
-    let ways = routes_from(ai, &[ai.here], aloft, false);
-    let sides = |wall: Cell| wall.neighbours().filter(|&cell| map.has_footing(cell));
-    let is_within = |cell: &Cell| ways.length_to(*cell).is_some();
-    let is_shallow = |wall: &Cell| sides(*wall).any(|cell| is_within(&cell));
-    let leads_on = |wall: &Cell| {
-        sides(*wall).any(|cell| !is_within(&cell))
-            || wall
-                .neighbours()
-                .any(|next| map.iced_cells().any(|iced| iced == next) && !is_shallow(&next))
-    };
-    let breaches: Vec<Cell> =
-        map.iced_cells().filter(|wall| is_shallow(wall) && leads_on(wall)).collect();
-    let stands = breaches.iter().flat_map(|&wall| sides(wall)).filter(is_within).collect();
-    Some(Approach { breaches, ..approach_to(ai, stands, aloft) })
-        .filter(|approach| approach.own.is_some())
-}
-
-/// Of the cells out of sight that can be got to, the one searched longest ago, with whether it ever has
-/// been. Among equals it is the farthest from home, which stays the same as the unit moves.
-fn cell_to_search(ai: &Situation) -> Option<(Cell, bool)> {
-    let (view, map, (home, searched)) = (ai.view, ai.view.map, ai.view.search_record()?);
-    let mut best: Option<(u32, Reverse<i32>, Cell)> = None;
-    // The farthest come first, so that most of the rest can be passed over.
-    for &cell in routes_from(ai, &[ai.here], ai.me.is_aloft(), false).routes.reached().iter().rev()
-    {
-        let farness = Reverse(cell.square_to(home));
-        if best.is_some_and(|best| best < (0, farness, cell)) || !map.has_footing(cell) {
-            continue;
-        }
-        let last = searched.iter().rfind(|&&(from, _)| {
-            from.steps_to(cell) <= SEARCH_REACH && map.sees_occupant(from, cell)
-        });
-        let key = (last.map_or(0, |&(_, round)| round), farness, cell);
-        if best.is_none_or(|best| key < best) && !senses::watches(view, ai.me.team(), cell) {
-            best = Some(key);
-        }
-    }
-    best.map(|(round, _, cell)| (cell, round > 0))
-}
-
-/// While no enemy is known, some cells out of sight, the nearest to where they are sought first.
-pub(crate) fn scouting_cells(ai: &Situation) -> Vec<Cell> {
-    if !ai.enemies.is_empty() {
-        return Vec::new();
-    }
-    let goal = approach(ai).goals.first().copied().unwrap_or(ai.here);
-    let (view, map) = (ai.view, ai.view.map);
-    let mut cells: Vec<Cell> = map
-        .cells_around(ai.here, 9)
-        .filter(|&cell| map.has_footing(cell) && !senses::watches(view, ai.me.team(), cell))
-        .collect();
-    cells.sort_by_key(|&cell| map.grid.millicells_apart(cell, goal));
-    cells.into_iter().step_by(4).take(8).collect()
 }

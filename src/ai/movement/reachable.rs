@@ -8,7 +8,7 @@ use std::rc::Rc;
 use crate::{
     ai::{
         cache::{Usable, WalkEnd, stops_of},
-        estimate::harm,
+        estimate::{harm, objectives},
         forecast::Worth,
         situation::Situation,
     },
@@ -86,17 +86,20 @@ impl Walks {
 
 /// Where the movement that is left leads, with `more` besides.
 pub(crate) fn walks(ai: &Situation, more: Length) -> Walks {
-    let (view, map, aloft) = (ai.view, ai.view.map, ai.me.is_aloft());
+    let (view, map) = (ai.view, ai.view.map);
     let allowance =
         pace::allowance(view, ai.me).map_or(Length::ZERO, |allowance| allowance.plus(more));
-    let stops = ai.cache.stops(view, ai.me.body.size.at(ai.here), allowance, aloft);
+    let stops = ai.cache.stops(map, ai.ground(), ai.here, allowance);
     let (walks, spent) = (Walks { count: stops.len(), stops }, view.turn.budget.walked);
     if spent == Travel::default() { walks } else { walks.within(&map.grid, spent, allowance) }
 }
 
 /// As [`walks`], going round units and zones, which takes far longer to work out.
 pub(crate) fn detours(ai: &Situation) -> Walks {
-    let stops = stops_of(ai.view.map, &pace::walks(ai.view, ai.me));
+    let routes = pace::walks(ai.view, ai.me);
+    let walk =
+        |&cell: &Cell| (cell, routes.travel_to(cell).unwrap_or_default(), routes.before(cell));
+    let stops = stops_of(ai.view.map, &Vec::from_iter(routes.reached().iter().map(walk)));
     Walks { count: stops.len(), stops: Rc::new(stops) }
 }
 
@@ -294,4 +297,10 @@ pub(crate) fn supposing<'s>(ai: &'s Situation, destination: &Destination) -> Vie
         }
     }
     view
+}
+
+/// The walks that it would make to strike a blow: none, if it must keep safe.
+pub(crate) fn walks_to_strike(ai: &Situation) -> Walks {
+    let walks = walks(ai, Length::ZERO);
+    if objectives::must_keep_safe(ai) { Walks { count: 1, ..walks } } else { walks }
 }

@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use crate::{
     ai::{
-        estimate::danger::Danger,
+        estimate::{danger::Danger, objectives},
         forecast::Worth,
         situation::{ENEMIES_MINDED, Situation},
     },
@@ -14,11 +14,13 @@ use crate::{
 /// What a cell nearer the enemy is worth.
 pub const PROGRESS: Worth = 45;
 
+/// In cells.
+const SAFE_DISTANCE: i64 = 30;
 /// Below the worth of any destination.
 pub const LOWEST_WORTH: Worth = -1 << 40;
 
 /// What it costs to end the turn in a cell, if that is below a ceiling: its danger, and being so
-/// far off that next turn's move cannot bring an enemy within reach.
+/// far off that next turn's move cannot bring an enemy within reach. A unit that must keep safe wants to be far off.
 pub(crate) fn resting_cost(
     ai: &Situation,
     danger: &Danger,
@@ -28,10 +30,13 @@ pub(crate) fn resting_cost(
     let easy = reach + if reach > 1 { ai.stride(ai.me) / 2 } else { 0 };
     let places: SmallVec<[Cell; ENEMIES_MINDED]> =
         ai.enemies.iter().filter_map(|enemy| enemy.at).collect();
+    let keeps_safe = objectives::must_keep_safe(ai);
     move |ceiling: Worth, cell: Cell| {
         let danger = danger.below(ceiling, cell)?;
         let nearest = places.iter().map(|at| at.square_to(cell)).min().map_or(0, i64::from);
-        let aloofness = if nearest > (easy * easy).max(2) {
+        let aloofness = if keeps_safe {
+            2 * danger + (SAFE_DISTANCE - nearest.isqrt()).max(0) * PROGRESS / 3
+        } else if nearest > (easy * easy).max(2) {
             ((nearest - 1).isqrt() + 1 - easy) * PROGRESS * 2
         } else {
             0

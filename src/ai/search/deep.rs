@@ -150,7 +150,7 @@ fn plans(ai: &Situation, usual: Plan, wary: &Situation) -> Vec<Plan> {
         plans.extend(view.sustained_by(ai.me.id).map(|own| Command::Drop(own.id()).into()));
     }
     // Where to end the turn is left to the quick AI while there is an objective, which is beyond the horizon.
-    if objectives::cells(ai).is_empty() {
+    if objectives::goal(ai).is_none() {
         let count = if view.turn.budget.action_spent {
             DESTINATIONS_TRIED
         } else {

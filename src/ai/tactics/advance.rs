@@ -3,12 +3,18 @@
 use super::{obstacles, support};
 use crate::{
     ai::{
+        Plan,
         cache::WalkEnd,
-        estimate::danger::{self, Danger},
+        estimate::{
+            danger::{self, Danger},
+            harm, objectives,
+        },
         forecast::Worth,
         movement::{
-            goals::{self, Approach},
-            reachable::{self, Destination, HowToMove},
+            goals::{
+                Progress, {self},
+            },
+            reachable::{self, Destination, HowToMove, Walks},
             resting::{self, LOWEST_WORTH, PROGRESS},
         },
         situation::Situation,
@@ -21,58 +27,75 @@ use crate::{
 /// What more a move into cover must gain if the unit has moved already. Small gains are not worth the work of another walk.
 const SECOND_MOVE: Worth = 80;
 
-/// The next step towards the enemy, ending in cover where that costs little ground.
-pub(crate) fn next_move(ai: &Situation) -> Option<Command> {
+/// The next step towards its goal, ending in cover where that costs little ground.
+pub(crate) fn next_move(ai: &Situation) -> Option<Plan> {
     let (budget, approach, danger) =
         (&ai.view.turn.budget, goals::approach(ai), danger::of_cells(ai));
-    if let Some(command) = obstacles::clear_the_way(ai, &approach) {
-        return Some(command);
+    if let Some(plan) = obstacles::clear_the_way(ai, &approach) {
+        return Some(plan);
     }
-    let start = approach.distance_to_goal(ai.here);
-    let score = |cell: Cell, beat: Worth| {
-        let gain = (start - approach.distance_to_goal(cell)) * PROGRESS / 1000;
+    let score = |progress: &Progress, cell: Cell, beat: Worth| {
+        let gain = progress.at(cell) * PROGRESS / 1000;
         // Staying is no choice until some ground is made, or both sides would hide for ever.
-        (gain > beat && (gain > 0 || (cell == ai.here && budget.has_moved())))
-            .then(|| Some(gain - danger.below(gain - beat, cell)?))?
+        (gain > beat
+            && (gain > 0 || (cell == ai.here && budget.has_moved()))
+            && !danger.is_reserved(cell))
+        .then(|| Some(gain - danger.below(gain - beat, cell)?))?
     };
     let scan = (reachable::farthest_first, |stop: &WalkEnd| {
         i64::from(stop.length + 1) * PROGRESS / 2 - danger.least()
     });
-    let mut best =
-        reachable::best_walk(ai, &reachable::walks(ai, Length::ZERO), scan, LOWEST_WORTH, score);
+    let on_foot = approach.on_foot(ai);
+    let best_of = |walks: Walks| {
+        reachable::best_walk(ai, &walks, scan, LOWEST_WORTH, |cell, beat| {
+            score(&on_foot, cell, beat)
+        })
+    };
+    let mut best = best_of(reachable::walks(ai, Length::ZERO));
     if !budget.has_moved()
         && best.as_ref().is_none_or(|(_, destination)| destination.move_cost > 95)
     {
-        best = reachable::best_walk(ai, &reachable::detours(ai), scan, LOWEST_WORTH, score);
+        best = best_of(reachable::detours(ai));
     }
     for usable in reachable::teleports(ai, |time| time != Time::Minor || !budget.minor_spent) {
         // A teleport that takes the action has to beat the dash that it rules out, and any other the walk that is left.
         let forgone = ai.stride(ai.me)
             * PROGRESS
             * match usable.mode.time {
-                Time::Rounds(turns) => i64::from(turns),
+                Time::Rounds(turns) => 2 * i64::from(turns) - 1,
                 Time::Action | Time::WholeTurn => 1,
                 _ => 0,
             };
-        let floor = best.as_ref().map_or(LOWEST_WORTH, |&(worth, _)| worth) + forgone;
-        best = reachable::best_hop(ai, usable, floor, score)
+        let (floor, progress) = (
+            best.as_ref().map_or(LOWEST_WORTH, |&(worth, _)| worth) + forgone,
+            approach.by_teleport(ai),
+        );
+        best = reachable::best_hop(ai, usable, floor, |cell, beat| score(&progress, cell, beat))
             .map(|(worth, destination)| (worth - forgone, destination))
             .or(best);
     }
     best.and_then(|(_, destination)| reachable::command_for(ai, destination))
         .or_else(|| Some(support::best_support(ai, Time::Action, 0)?.1))
-        .or_else(|| dash(ai, &approach, &danger))
+        .or_else(|| dash(ai, &on_foot, &danger))
+        .map(Plan::from)
 }
 
-fn dash(ai: &Situation, approach: &Approach, danger: &Danger) -> Option<Command> {
+fn dash(ai: &Situation, progress: &Progress, danger: &Danger) -> Option<Command> {
     ai.view.check(&Command::Dash).ok()?;
-    let (start, staying) = (approach.distance_to_goal(ai.here), danger.at(ai.here));
-    let is_better = |stop: &WalkEnd| {
-        let gain = (start - approach.distance_to_goal(stop.cell)) * PROGRESS / 1000;
-        gain > 0 && danger.below(staying + gain - PROGRESS, stop.cell).is_some()
-    };
+    let staying = danger.at(ai.here);
+    // Caution must not keep it where it is, nor leave a brawler standing under fire.
+    let is_bold = !ai.view.turn.budget.has_moved()
+        || (staying > 0
+            && ai.firepower(ai.me).reach == 1
+            && ai.enemies.iter().any(|enemy| ai.firepower(enemy).reach > 1));
     let walks = reachable::walks(ai, pace::allowance(ai.view, ai.me).ok()?);
-    walks.stops().iter().rev().any(is_better).then_some(Command::Dash)
+    let is_better = |(place, stop): (usize, &WalkEnd)| {
+        let gain = progress.at(stop.cell) * PROGRESS / 1000;
+        gain > 0
+            && (is_bold || danger.below(staying + gain - PROGRESS, stop.cell).is_some())
+            && reachable::walk_to(ai, &walks, place).is_some()
+    };
+    reachable::farthest_first(walks.stops()).any(is_better).then_some(Command::Dash)
 }
 
 /// Spends what movement is left after acting on getting out of harm's way.
@@ -97,4 +120,29 @@ pub(crate) fn take_cover(ai: &Situation) -> Option<Command> {
         }
     }
     reachable::command_for(ai, best.1)
+}
+
+/// Leaves a cell that a friend needs, before doing anything that could keep it there.
+pub(crate) fn make_way(ai: &Situation) -> Option<Command> {
+    let is_in_the_way =
+        objectives::cells_to_keep_clear(ai).into_iter().any(|cell| ai.me.fills(cell));
+    is_in_the_way.then(|| take_cover(ai))?
+}
+
+/// Dashes out from under a blow that is foretold, if walking cannot escape it and it outweighs the action.
+pub(crate) fn flee(ai: &Situation) -> Option<Command> {
+    let looming =
+        || ai.view.lasting.iter().filter(|zone| zone.delayed.is_some() && zone.acts_on(ai.me));
+    let harm: Worth = looming().map(|zone| harm::of_zone(ai, zone, ai.me)).sum();
+    if harm == 0 || harm <= ai.firepower(ai.me).per_turn || ai.view.check(&Command::Dash).is_err() {
+        return None;
+    }
+    let escapes = |more: Length| {
+        let walks = reachable::walks(ai, more);
+        let is_out = |stop: &WalkEnd| looming().all(|zone| !zone.covers(stop.cell));
+        reachable::farthest_first(walks.stops())
+            .any(|(place, stop)| is_out(stop) && reachable::walk_to(ai, &walks, place).is_some())
+    };
+    (!escapes(Length::ZERO) && escapes(pace::allowance(ai.view, ai.me).ok()?))
+        .then_some(Command::Dash)
 }

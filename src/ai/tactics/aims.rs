@@ -44,9 +44,7 @@ pub(crate) fn best_aim(
     floor: Worth,
 ) -> Option<Strike> {
     let (mode, target) = (&candidate.usable.mode, candidate.target);
-    let Some(shape) =
-        mode.area.as_ref().map(|area| area.at(mode.rank(candidate.usable.score, candidate.extra)))
-    else {
+    let Some(shape) = mode.shape(candidate.usable.score, candidate.extra) else {
         return aim_at_one(ai, candidate, walks, floor);
     };
     let (lines, length) = (ai.view.map.lines(target), ai.view.map.grid.reach(shape.length()));

@@ -13,7 +13,7 @@ use crate::{
     },
     content::Targeting,
     grid::{Cell, Cover},
-    rules::{Load, UnitId, UnitView, Usage, knockback, usage, zones},
+    rules::{UnitId, UnitOrThing, UnitView, Usage, knockback, usage, zones},
 };
 
 /// Whether someone in `cell` is behind a barrier that is near enough to be struck instead.
@@ -96,7 +96,7 @@ pub(crate) fn blow_worth(
     let knockback = push.and_then(|(distance, _)| {
         knockback::of(
             view,
-            Load::Unit(unit.id),
+            UnitOrThing::Unit(unit.id),
             distance,
             (exposure.origin.into(), exposure.from),
             effects.summary().pulls,
@@ -105,7 +105,7 @@ pub(crate) fn blow_worth(
     let knockback = knockback.map_or(0, |(_, knockback)| {
         uses::knockback_worth(ai, unit, forecast, &PushPath::of(view, knockback))
     });
-    uses::forecast_worth(ai, effects, unit, forecast, &barriers) + knockback
+    uses::forecast_worth(ai, &candidate.usable.mode, unit, forecast, &barriers) + knockback
 }
 
 /// The most that a candidate is likely to do to its own victim, with what it does in the open if that is all.
@@ -128,7 +128,7 @@ pub(crate) fn most_worth(ai: &Situation, candidate: &Candidate) -> (Worth, Optio
             most + if ai.view.map.pits_around(candidate.target, NEAR).next().is_some() {
                 harm::worth_of_removing(ai, candidate.victim)
             } else {
-                most / 2
+                (most / 2).max(500)
             },
             None,
         )

@@ -1,20 +1,25 @@
 //! Dealing with things on the way: doors, locks, levers, gaps, and what is worth picking up.
 
+use crate::ai::movement::goals;
 use crate::{
     ai::{
+        Plan,
+        cache::Usable,
         estimate::objectives,
-        movement::{
-            goals::{self, Approach},
-            resting::PROGRESS,
-        },
+        forecast::Worth,
+        movement::{abilities, goals::Approach, reachable, resting::PROGRESS},
         situation::Situation,
     },
-    content::{Effect, Gift, Mode, Psi},
-    grid::{Cell, Segment},
+    content::{Effect, Psi},
+    grid::{Cell, Cover, Door, Length, Segment},
     rules::{
-        Command, Means, Target, ThingId, Usage, doors, knockback, pace, shoving, usage, zones,
+        Budget, Command, KnockbackEnd, Means, Obstruction, ThingId, UnitOrThing, Usage, View,
+        doors, harm, knockback, shoving, zones,
     },
 };
+
+/// How many places a prop is tried to be blasted from.
+const PLACES_TRIED: usize = 40;
 
 pub(crate) fn pick_up(ai: &Situation) -> Option<Command> {
     let wanted = (0..ai.view.things.len()).map(ThingId).filter(|&thing| {
@@ -30,88 +35,172 @@ pub(crate) fn pick_up(ai: &Situation) -> Option<Command> {
     wanted.into_iter().find_map(|thing| ai.legal(Command::Take(thing)))
 }
 
-/// What must be done before walking on will help: a lever, a door, taking to the air, or breaking a raised wall.
-pub(crate) fn clear_the_way(ai: &Situation, approach: &Approach) -> Option<Command> {
-    let view = ai.view;
-    let mut levers = view.mechanisms.levers.iter().enumerate().filter(|(_, lever)| {
-        approach.goals.contains(&lever.at)
-            && lever.doors.iter().any(|&door| doors::is_locked(view, door))
-    });
-    let pull = levers.find_map(|(index, lever)| {
-        ai.legal(Command::Lever(index)).or_else(|| work(ai, lever.at, &Effect::Work))
-    });
-    pull.or_else(|| take_off(ai, approach))
-        .or_else(|| use_door(ai, approach))
-        .or_else(|| strike_wall(ai, approach))
-        .or_else(|| shove_prop(ai, approach))
-}
-
-/// Shoves a prop that stands in its next step, if that would move it.
-fn shove_prop(ai: &Situation, approach: &Approach) -> Option<Command> {
-    let next = approach.ways.routes.before(ai.here).filter(|_| approach.is_past_props)?;
-    let gives_way = |&cell: &Cell| {
-        ai.view.prop_at(cell).is_some()
-            && shoving::check_shove(ai.view, cell)
-                .is_ok_and(|push| !knockback::trace(ai.view, push).0.is_empty())
+/// What must be done before walking on will help: pulling a lever, taking to the air, or dealing with the first obstacle on its way.
+pub(crate) fn clear_the_way(ai: &Situation, approach: &Approach) -> Option<Plan> {
+    if let Some(command) = pull_lever(ai, approach)
+        .or_else(|| unlock_for_a_friend(ai))
+        .or_else(|| take_off(ai, approach))
+    {
+        return Some(command.into());
+    }
+    let (from, to) = approach.way?.obstacle?;
+    let (view, body) = (ai.view, ai.me.body.size.at(from));
+    let walk_up = || {
+        let walks = reachable::walks(ai, Length::ZERO);
+        let place = walks.stops().iter().position(|stop| stop.cell == from)?;
+        reachable::command_for(ai, reachable::walk_to(ai, &walks, place)?)
     };
-    ai.legal(Command::Shove(ai.me.body.size.at(next).cells().find(gives_way)?))
+    let closed = body
+        .steps_to(to)
+        .flat_map(|(from, to)| view.map.doors_across(from, to))
+        .filter(|&door| view.map.is_open(door) == Some(false));
+    let middle = Segment::between(from, to).middle();
+    if let Some(door) = closed.min_by_key(|&door| view.map.door_middle(door).city_distance(middle))
+    {
+        return open_door(ai, door, walk_up).map(Plan::from);
+    }
+    let mut cells = ai.me.body.size.at(to).cells();
+    match ai.ground().prop_met(to) {
+        Some(cell) => (from == ai.here)
+            .then(|| shove_prop(ai, cell))
+            .flatten()
+            .map(Plan::from)
+            .or_else(|| move_prop(ai, cell)),
+        None => cells.find_map(|cell| strike_wall(ai, cell)).map(Plan::from),
+    }
 }
 
-/// Strikes the weakest cell in reach, with what costs no psi.
-fn strike_wall(ai: &Situation, approach: &Approach) -> Option<Command> {
-    let strength = |cell: Cell| zones::solid_at(ai.view, cell)?.solid?.hp_at(cell);
-    let blows = approach.breaches.iter().flat_map(|&cell| {
-        let usables =
-            ai.kit.offensive.iter().filter(|usable| {
-                usable.cost == Psi::ZERO && !matches!(usable.means, Means::Item(_))
-            });
-        let blow = usables
-            .filter(|usable| usable.mode.is_attack() && usable.mode.area.is_none())
-            .find_map(|usable| ai.legal(Command::Use(Usage::new(usable.means, Some(cell.into())))));
-        Some((strength(cell)?, blow?))
+fn pull_lever(ai: &Situation, approach: &Approach) -> Option<Command> {
+    let mut levers = ai.view.mechanisms.levers.iter().enumerate().filter(|(_, lever)| {
+        approach.goal.places.contains(&lever.at.into())
+            && lever.doors.iter().any(|&door| doors::is_locked(ai.view, door))
     });
-    blows.min_by_key(|&(hp, _)| hp).map(|(_, blow)| blow)
+    levers.find_map(|(index, lever)| {
+        ai.legal(Command::Lever(index)).or_else(|| work(ai, lever.at, &Effect::Work))
+    })
+}
+
+/// A unit that has brought a key to its door uses it, whether or not its own way leads through.
+fn unlock_for_a_friend(ai: &Situation) -> Option<Command> {
+    let locked =
+        ai.view.mechanisms.locks.iter().filter(|lock| doors::is_locked(ai.view, lock.door));
+    objectives::goal(ai).and_then(|_| {
+        locked.map(|lock| Command::Door(lock.door)).find_map(|command| ai.legal(command))
+    })
+}
+
+/// By hand if it can get there this turn, and otherwise by a power.
+fn open_door(ai: &Situation, door: Door, walk_up: impl Fn() -> Option<Command>) -> Option<Command> {
+    let (view, middle) = (ai.view, ai.view.map.door_middle(door).cell());
+    let by_power = |effect: Effect| {
+        let mut names = view
+            .map
+            .cells_around(middle, 1)
+            .filter(|&cell| view.map.door_named_by(cell) == Some(door));
+        names.find_map(|cell| work(ai, cell, &effect))
+    };
+    if doors::is_locked(view, door) && !doors::has_key(view, ai.me.id, door) {
+        return by_power(Effect::Work).or_else(|| by_power(Effect::Unmake)).or_else(walk_up);
+    }
+    ai.legal(Command::Door(door)).or_else(walk_up).or_else(|| by_power(Effect::Work))
+}
+
+/// If that would move it, or crush an enemy behind it.
+fn shove_prop(ai: &Situation, cell: Cell) -> Option<Command> {
+    let (path, end) = knockback::trace(ai.view, shoving::check_shove(ai.view, cell).ok()?);
+    let hits_enemy = matches!(end, KnockbackEnd::Stopped(Obstruction::Units(hit)) if hit.iter().all(|&unit| ai.view.unit(unit).opposes(ai.me)));
+    (!path.is_empty() || hits_enemy).then(|| ai.legal(Command::Shove(cell)))?
+}
+
+/// Lifts or blasts a prop out of a cell, from the nearest place where that harms no friend. It may have to get there first.
+fn move_prop(ai: &Situation, cell: Cell) -> Option<Plan> {
+    let (map, prop) = (ai.view.map, ai.view.prop_at(cell)?);
+    let movers: Vec<&Usable> = abilities::prop_movers(ai, ai.view.thing(prop).weight).collect();
+    movers.first()?;
+    let walks = reachable::walks(ai, Length::ZERO);
+    let has_line = |&place: &usize| map.wall_cover(walks.stops()[place].cell, cell) != Cover::Total;
+    let usage_in = |view: &View| {
+        let usages = movers.iter().flat_map(|usable| {
+            let is_lift = usable.mode.area.is_none();
+            map.cells_around(cell, 2).map(move |near| {
+                let (at, to) = if is_lift { (cell, Some(near.into())) } else { (near, None) };
+                Command::Use(Usage { to, ..Usage::new(usable.means, Some(at.into())) })
+            })
+        });
+        usages.into_iter().find(|command| clears(view, command, prop, cell))
+    };
+    (0..walks.stops().len())
+        .filter(has_line)
+        .filter_map(|place| reachable::walk_to(ai, &walks, place))
+        .take(PLACES_TRIED)
+        .find_map(|destination| {
+            let mut there = reachable::supposing(ai, &destination);
+            there.turn.to_mut().budget = Budget::default();
+            let usage = usage_in(&there)?;
+            Some(match reachable::command_for(ai, destination) {
+                Some(walk) => walk.into(),
+                None => ai.legal(usage).unwrap_or(Command::EndTurn).into(),
+            })
+        })
+}
+
+/// Whether a use takes a prop out of a cell into open ground or a pit, and harms no friend.
+fn clears(view: &View, command: &Command, prop: ThingId, cell: Cell) -> bool {
+    let (Ok(Some(aim)), Ok(me)) = (view.check(command), view.actor()) else { return false };
+    let blown = knockback::in_order(view, &aim, &[])
+        .into_iter()
+        .find(|push| push.load == UnitOrThing::Thing(prop));
+    let path = blown
+        .map(|push| knockback::trace(view, push).0)
+        .or(aim.haul.as_ref().map(|haul| haul.path.clone()));
+    let is_out = |&end: &Cell| {
+        !view.thing(prop).size.at(end).holds(cell) && (blown.is_some() || end.steps_to(cell) > 1)
+    };
+    path.is_some_and(|path| path.last().is_some_and(is_out))
+        && harm::victims(view, me, command, Some(&aim))
+            .iter()
+            .all(|&unit| view.unit(unit).opposes(me))
+}
+
+/// With what costs no psi.
+fn strike_wall(ai: &Situation, cell: Cell) -> Option<Command> {
+    zones::solid_at(ai.view, cell)?;
+    let mut free = ai.kit.offensive.iter().filter(|Usable { cost, means, mode, .. }| {
+        *cost == Psi::ZERO
+            && !matches!(means, Means::Item(_))
+            && mode.is_attack()
+            && mode.area.is_none()
+    });
+    free.find_map(|usable| ai.legal(Command::Use(Usage::new(usable.means, Some(cell.into())))))
 }
 
 fn work(ai: &Situation, cell: Cell, effect: &Effect) -> Option<Command> {
-    let at = Target::from(cell);
-    goals::powers_that(ai, |mode| mode.has(|own| own == effect))
-        .find_map(|means| ai.legal(Command::Use(Usage::new(means, Some(at)))))
+    abilities::powers_that(ai, |mode| mode.has(|own| own == effect))
+        .find_map(|usable| ai.legal(Command::Use(Usage::new(usable.means, Some(cell.into())))))
 }
 
 fn take_off(ai: &Situation, approach: &Approach) -> Option<Command> {
-    let flies = |mode: &Mode| matches!(mode.lasting(), Some(Effect::Attach { gifts, .. }) if gifts.iter().any(|gift| matches!(gift, Gift::Fly(_))));
-    let means = goals::powers_that(ai, flies)
+    let usable = abilities::powers_that(ai, abilities::gives_flight)
         .next()
         .filter(|_| !ai.me.traits.can_float() && !ai.view.turn.budget.minor_spent)?;
-    let usage = Usage::new(means, None);
-    let by_air = goals::approach_to(ai, approach.goals.clone(), true).own?;
-    let saved = approach.own.map_or(i64::MAX, |on_foot| (on_foot - by_air) * PROGRESS / 1000);
-    ai.legal(Command::Use(usage.clone()))
-        .filter(|_| saved > 3 * ai.price(usage::cost(ai.view, ai.me, &usage)))
+
+    let [on_foot, by_air] = [false, true].map(|aloft| {
+        Approach::new(ai, approach.goal.clone(), aloft).way.map(|way| i64::from(way.length))
+    });
+    let saved = on_foot
+        .map_or(Worth::MAX, |on_foot| (on_foot - by_air.unwrap_or(on_foot)) * PROGRESS / 1000);
+    by_air
+        .and(ai.legal(Command::Use(Usage::new(usable.means, None))))
+        .filter(|_| saved > 3 * ai.price(usable.cost))
 }
 
-/// Opens the first closed door on the way, or walks up to it.
-fn use_door(ai: &Situation, approach: &Approach) -> Option<Command> {
-    let (view, map, routes) = (ai.view, ai.view.map, &approach.ways.routes);
-    map.doors().next()?;
-    let mut steps =
-        std::iter::successors(routes.before(ai.here).map(|next| (ai.here, next)), |&(_, at)| {
-            Some((at, routes.before(at)?))
-        });
-    let (from, to) = steps.find(|&(from, to)| !map.lets_fly(from, to))?;
-    let middle = Segment::between(from, to).middle();
-    let closed = map.doors_across(from, to).filter(|&door| map.is_open(door) == Some(false));
-    let door = closed.min_by_key(|&door| map.door_middle(door).city_distance(middle))?;
-    let named_by = [to, from].into_iter().find(|&cell| map.door_named_by(cell) == Some(door));
-    let by_power = |effect: Effect| work(ai, named_by?, &effect);
-    let by_hand = if from == ai.here {
-        ai.legal(Command::Door(door))
-    } else {
-        pace::move_to(view, from).ok().and_then(|walk| ai.legal(walk))
+/// If so it follows the prop, since an enemy would shove it back into the space that it left.
+pub(crate) fn is_clearing_a_prop(ai: &Situation) -> bool {
+    let own = ai.me.body.size.at(ai.here);
+    let is_near = |prop: Footprint| {
+        let (one, other) = own.nearest_pair(prop);
+        one.steps_to(other) <= 2
     };
-    if doors::is_locked(view, door) && !doors::has_key(view, ai.me.id, door) {
-        return by_power(Effect::Work).or_else(|| by_power(Effect::Unmake)).or(by_hand);
-    }
-    by_hand.or_else(|| by_power(Effect::Work))
+    ai.view.things.iter().filter_map(|thing| thing.filled()).any(is_near)
+        && goals::approach(ai).way.and_then(|way| way.obstacle).is_some_and(|(from, to)| from.touches(ai.here) && ai.ground().prop_met(to).is_some())
 }

@@ -3,7 +3,6 @@
 use crate::{
     ai::{estimate::harm, forecast::Worth, movement::reachable, plan::Plan, situation::Situation},
     content::Stat,
-    grid::Length,
     rules::{Command, KnockbackEnd, UnitView, knockback, shoving},
 };
 
@@ -20,7 +19,7 @@ pub(super) fn best_shove(ai: &Situation, mut floor: Worth) -> Option<Plan> {
         if hope <= floor {
             continue;
         }
-        let (walks, command) = (reachable::walks(ai, Length::ZERO), Command::Shove(body.first));
+        let (walks, command) = (reachable::walks_to_strike(ai), Command::Shove(body.first));
         let beside = (0..walks.stops().len())
             .filter(|&place| ai.me.body.size.at(walks.stops()[place].cell).touches(body));
         for destination in beside.filter_map(|place| reachable::walk_to(ai, &walks, place)) {

@@ -78,7 +78,8 @@ pub(crate) fn try_in_full(
             for called in [None].into_iter().chain(shots.map(Some)) {
                 let usage = Usage { extra: candidate.extra, called, ..usage.clone() };
                 let Ok(Some(aim)) = there.check(&Command::Use(usage.clone())) else { continue };
-                let worth = uses::worth(ai, &there, &aim) - candidate.price - destination.move_cost;
+                let worth =
+                    uses::worth(ai, &there, mode, &aim) - candidate.price - destination.move_cost;
                 if worth > floor {
                     (floor, best) = (
                         worth,

@@ -10,7 +10,7 @@ use smallvec::SmallVec;
 use super::{
     aims,
     candidate::{self, Candidate, Strike},
-    special_aims,
+    special_aims, upkeep,
 };
 use crate::{
     ai::{
@@ -21,7 +21,7 @@ use crate::{
         situation::{ENEMIES_MINDED, Situation},
     },
     content::{Focus, Order, Psi, Time},
-    grid::{Cell, Length},
+    grid::Cell,
     rules::{Command, UnitView, pace, usage},
 };
 
@@ -30,10 +30,21 @@ const VICTIMS_TRIED: usize = 3;
 
 /// The best move and use, if any use is worth its price.
 pub(crate) fn best_strike(ai: &Situation) -> Option<Strike> {
-    let candidates = candidates(ai);
-    let walks = (!candidates.is_empty()).then(|| reachable::walks(ai, Length::ZERO))?;
+    best_of(ai, &candidates(ai, false))
+}
+
+/// The best harm that takes only the minor action.
+pub(crate) fn best_minor_strike(ai: &Situation) -> Option<Strike> {
+    ai.kit
+        .has_minor_strike
+        .then(|| best_of(ai, &candidates(ai, true)))?
+        .filter(|_| !ai.view.turn.budget.minor_spent)
+}
+
+fn best_of(ai: &Situation, candidates: &[Candidate]) -> Option<Strike> {
+    let walks = (!candidates.is_empty()).then(|| reachable::walks_to_strike(ai))?;
     let mut best: Option<Strike> = None;
-    for candidate in &candidates {
+    for candidate in candidates {
         let floor = best.as_ref().map_or(0, |best| best.worth);
         // Few candidates come to all that is hoped of them.
         if candidate.hope <= floor * 2 {
@@ -46,9 +57,11 @@ pub(crate) fn best_strike(ai: &Situation) -> Option<Strike> {
 
 /// The best that each candidate comes to, the best first.
 pub(crate) fn all_strikes(ai: &Situation) -> Vec<Strike> {
-    let walks = reachable::walks(ai, Length::ZERO);
-    let mut strikes: Vec<Strike> =
-        candidates(ai).iter().filter_map(|candidate| work_out(ai, candidate, &walks, 0)).collect();
+    let walks = reachable::walks_to_strike(ai);
+    let mut strikes: Vec<Strike> = candidates(ai, false)
+        .iter()
+        .filter_map(|candidate| work_out(ai, candidate, &walks, 0))
+        .collect();
     strikes.sort_by_key(|strike| Reverse(strike.worth));
     strikes
 }
@@ -66,7 +79,7 @@ fn work_out(ai: &Situation, candidate: &Candidate, walks: &Walks, floor: Worth) 
 }
 
 /// The most hopeful first.
-fn candidates<'s>(ai: &'s Situation) -> Vec<Candidate<'s>> {
+fn candidates<'s>(ai: &'s Situation, are_minor: bool) -> Vec<Candidate<'s>> {
     if ai.enemies.is_empty() || matches!(ai.me.order(), Some((Order::HoldFire, _))) {
         return Vec::new();
     }
@@ -83,7 +96,12 @@ fn candidates<'s>(ai: &'s Situation) -> Vec<Candidate<'s>> {
         .map(|usable| usable.reach)
         .max();
     let travel = on_foot.max(hop.unwrap_or(0)) + 2 * i64::from(ai.me.body.size.across - 1);
-    for usable in ai.kit.offensive.iter().filter(|usable| usable.cost <= ai.me.pool.left) {
+    for usable in ai
+        .kit
+        .offensive
+        .iter()
+        .filter(|usable| usable.cost <= ai.me.pool.left && usable.is_minor() == are_minor)
+    {
         let is_near = |enemy: &&&UnitView| {
             enemy.cell_nearest(ai.me).is_some_and(|at| {
                 ai.is_within(usable.reach + travel, ai.here, at) || candidate::is_walled_off(ai, at)
@@ -98,17 +116,17 @@ fn candidates<'s>(ai: &'s Situation) -> Vec<Candidate<'s>> {
         let mut near = ai.enemies.iter().filter(is_near).take(VICTIMS_TRIED).peekable();
         if near.peek().is_none()
             || is_focused
-            || ai.would_distract(&usable.mode)
             || usage::check_means(view, ai.me, usable.means, false).is_err()
         {
             continue;
         }
-        let most = candidate::most_extra(ai, usable);
+        let (most, drawbacks) = (
+            candidate::most_extra(ai, usable),
+            uses::drawbacks(usable) + upkeep::forgone(ai, &usable.mode),
+        );
         for extra in [0].into_iter().chain((most > 0).then_some(most)) {
-            let (first, price) = (
-                candidates.len(),
-                ai.price(usable.cost + Psi::whole(extra)) + uses::drawbacks(usable),
-            );
+            let (first, price) =
+                (candidates.len(), ai.price(usable.cost + Psi::whole(extra)) + drawbacks);
             for &victim in near.clone() {
                 let candidate = Candidate {
                     usable,

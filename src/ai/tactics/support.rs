@@ -1,6 +1,6 @@
 //! Choosing a power or an item that helps.
 
-use super::{candidate, counters};
+use super::{candidate, counters, upkeep};
 use crate::{
     ai::{
         cache::Usable,
@@ -64,20 +64,19 @@ pub(crate) fn each_support(
             || (taken == Time::Minor && !view.turn.budget.minor_spent)
     };
     for usable @ Usable { means, mode, .. } in &ai.kit.helpful {
-        if !fits(mode.time_on(true))
-            || ai.would_distract(mode)
-            || usage::check_means(view, ai.me, *means, false).is_err()
-        {
+        if !fits(mode.time_on(true)) || usage::check_means(view, ai.me, *means, false).is_err() {
             continue;
         }
-        let most = candidate::most_extra(ai, usable);
+        let (most, forgone) = (candidate::most_extra(ai, usable), upkeep::forgone(ai, mode));
         for plain in helpful_usages(ai, usable, *floor, fits(mode.time)) {
             for extra in [0].into_iter().chain((most > 0).then_some(most)) {
                 let command = Command::Use(Usage { extra, ..plain.clone() });
                 let Ok(Some(aim)) = view.check(&command) else { continue };
                 let is_timely = fits(mode.time_on(aim.target == Some(ai.me.id)));
                 let worth = is_timely.then(|| {
-                    help::worth(ai, *means, mode, &aim) - ai.price(usable.cost + Psi::whole(extra))
+                    help::worth(ai, *means, mode, &aim)
+                        - ai.price(usable.cost + Psi::whole(extra))
+                        - forgone
                 });
                 if let Some(worth) = worth.filter(|worth| worth > floor) {
                     found(worth, command, floor);

@@ -5,6 +5,7 @@ use crate::{
     ai::{
         cache::{Cache, Usable},
         estimate::objectives,
+        forecast::Worth,
         movement::{
             reachable::{self, HowToMove},
             resting::PROGRESS,
@@ -12,7 +13,7 @@ use crate::{
         plan::Plan,
         situation::Situation,
     },
-    content::{Focus, Time},
+    content::{Focus, Psi, Time},
     rules::{Command, Usage, View, legality},
 };
 
@@ -23,9 +24,11 @@ fn take_turn(ai: &Situation) -> Option<Plan> {
         return ai.legal(Command::Continue).map(Plan::from);
     }
     if let Some(command) = over_manifest(ai)
+        .or_else(|| advance::flee(ai))
         .or_else(|| upkeep::drop_idle_power(ai))
         .or_else(|| upkeep::steer(ai))
         .or_else(|| obstacles::pick_up(ai))
+        .or_else(|| advance::make_way(ai))
     {
         return Some(command.into());
     }
@@ -35,6 +38,11 @@ fn take_turn(ai: &Situation) -> Option<Plan> {
         if let Some(plan) = shove.or_else(|| Some(carry_out(ai, strike?))) {
             return Some(plan);
         }
+    }
+    if let Some(strike) = strike::best_minor_strike(ai)
+        .filter(|strike| strike.destination.way == HowToMove::Stay && budget.action_spent)
+    {
+        return Some(Command::Use(strike.usage).into());
     }
     // A deep power cannot follow a walk, so it is weighed against the walk beforehand.
     let may_focus = !budget.has_moved()
@@ -48,16 +56,19 @@ fn take_turn(ai: &Situation) -> Option<Plan> {
     {
         return Some(command.into());
     }
-    let fighting = budget.action_spent
-        && !budget.dashed
-        && !ai.enemies.is_empty()
-        && objectives::cells(ai).is_empty();
-    match if fighting { advance::take_cover(ai) } else { advance::next_move(ai) } {
-        Some(command) => Some(Plan {
+    let keeps_safe = objectives::must_keep_safe(ai);
+    let holds_back = (keeps_safe
+        || (budget.action_spent && !budget.dashed && !ai.enemies.is_empty() && !obstacles::is_clearing_a_prop(ai)))
+        && objectives::goal(ai).is_none();
+    match if holds_back { advance::take_cover(ai).map(Plan::from) } else { advance::next_move(ai) }
+    {
+        Some(Plan { command, then }) => Some(Plan {
             command,
-            then: (budget.action_spent && !has_more_to_do(ai)).then_some(Command::EndTurn),
+            then: then.or_else(|| {
+                (budget.action_spent && !has_more_to_do(ai)).then_some(Command::EndTurn)
+            }),
         }),
-        None => support::best_support(ai, Time::Minor, 0)
+        None => support::best_support(ai, if keeps_safe { Time::Action } else { Time::Minor }, 0)
             .map(|(_, command)| command)
             .or_else(|| upkeep::lapse_idle_power(ai))
             .or_else(|| ai.me.arms.weapon.as_ref().and_then(|_| ai.legal(Command::Overwatch)))
@@ -68,11 +79,12 @@ fn take_turn(ai: &Situation) -> Option<Plan> {
 /// A strike, unless some help is worth more or should come first.
 fn carry_out(ai: &Situation, strike: Strike) -> Plan {
     // A boost comes just before the blow, when the walk to it is done.
-    let boost = (strike.destination.way == HowToMove::Stay)
-        .then(|| support::best_support(ai, Time::Minor, 0))
-        .flatten();
-    let boost = boost
-        .filter(|(worth, boost)| *worth * 2 > strike.worth || !rules_out(ai, boost, &strike.usage));
+    let boost =
+        (strike.destination.way == HowToMove::Stay).then(|| best_minor_action(ai)).flatten();
+    // What it rules out gives way to a weapon or a praxis.
+    let boost = boost.filter(|(worth, boost)| {
+        *worth + fallback_worth(ai) > strike.worth || !rules_out(ai, boost, &strike.usage)
+    });
     if let Some((_, command)) =
         boost.or_else(|| support::best_support(ai, Time::Action, strike.worth))
     {
@@ -82,6 +94,18 @@ fn carry_out(ai: &Situation, strike: Strike) -> Plan {
         Some(command) if may_boost(ai) => command.into(),
         first => Plan::after(first, Command::Use(strike.usage)),
     }
+}
+
+/// The better of a help and a harm from where it stands.
+fn best_minor_action(ai: &Situation) -> Option<(Worth, Command)> {
+    let strike =
+        strike::best_minor_strike(ai).filter(|strike| strike.destination.way == HowToMove::Stay);
+    let harm = strike.map(|strike| (strike.worth, Command::Use(strike.usage)));
+    support::best_support(ai, Time::Minor, harm.as_ref().map_or(0, |&(worth, _)| worth)).or(harm)
+}
+
+fn fallback_worth(ai: &Situation) -> Worth {
+    ai.kit.firepower(Psi::ZERO).per_turn * 3 / 4
 }
 
 fn may_boost(ai: &Situation) -> bool {
@@ -94,6 +118,7 @@ fn may_boost(ai: &Situation) -> bool {
             }
     };
     ai.kit.helpful.iter().any(is_quick)
+        || (ai.kit.has_minor_strike && !ai.view.turn.budget.minor_spent)
 }
 
 /// Whether anything but ending the turn could be worth doing once the action is spent and the move is made.

@@ -2,13 +2,13 @@
 
 use crate::{
     ai::{
-        estimate::{harm, help, objectives, outlook},
+        estimate::{harm, help, objectives, outlook, placing},
         forecast::Worth,
-        movement::goals,
+        movement::{goals, goals::Approach},
         situation::Situation,
     },
-    content::{Effect, Focus},
-    rules::{Command, KeptBy, LastingView, Load, Target, View},
+    content::{Effect, Focus, Mode},
+    rules::{Command, KeptBy, LastingView, Target, UnitOrThing, View},
 };
 
 pub(crate) fn steer(ai: &Situation) -> Option<Command> {
@@ -16,7 +16,7 @@ pub(crate) fn steer(ai: &Situation) -> Option<Command> {
     view.sustained_by(ai.me.id).find_map(|lasting| {
         let to = |cell| ai.legal(Command::Steer(lasting.id(), Target::from(cell)));
         match (lasting.carrying.map(|carrying| carrying.load), lasting.astral) {
-            (Some(Load::Unit(unit)), _) => {
+            (Some(UnitOrThing::Unit(unit)), _) => {
                 let at = view.unit(unit).at.filter(|_| view.unit(unit).opposes(ai.me))?;
                 if view.map.is_pit(at) {
                     Some(Command::Drop(lasting.id()))
@@ -24,7 +24,7 @@ pub(crate) fn steer(ai: &Situation) -> Option<Command> {
                     goals::pits_near(ai, at).into_iter().find_map(to)
                 }
             }
-            (Some(Load::Thing(thing)), _) => {
+            (Some(UnitOrThing::Thing(thing)), _) => {
                 objectives::is_prize(ai, thing).then(|| to(ai.here))?
             }
             (_, Some(form)) if !form.moved => goals::scouting_cells(ai).into_iter().find_map(to),
@@ -38,9 +38,8 @@ fn keeping_worth(ai: &Situation, lasting: &LastingView) -> Worth {
     let (view, own) = (ai.view, lasting.sustained);
     let (mut stripped, mut worth) = (Vec::new(), 0);
     for subject in lasting.subjects().map(|subject| view.unit(subject)) {
-        let conditions = lasting.attached.into_iter().flat_map(|attached| &attached.conditions);
-        let held: Worth =
-            conditions.map(|&condition| harm::of_condition(ai, subject, condition)).sum();
+        let held =
+            lasting.attached.map_or(0, |attached| harm::of_attachment(ai, subject, attached, true));
         worth += ai.signed(
             subject,
             held + lasting.ticking.map_or(0, |ticking| {
@@ -64,14 +63,19 @@ fn keeping_worth(ai: &Situation, lasting: &LastingView) -> Worth {
         stripped.push((subject.id, traits));
     }
     let inside = view.units.iter().filter(|unit| {
-        lasting.ticking.is_some() && unit.stands_at().is_some_and(|at| lasting.covers(at))
+        (lasting.ticking.is_some() || lasting.delayed.is_some())
+            && unit.stands_at().is_some_and(|at| lasting.covers(at))
     });
     worth += inside.map(|unit| ai.signed(unit, harm::of_zone(ai, lasting, unit))).sum::<Worth>();
+    worth += lasting
+        .area
+        .filter(|_| lasting.concealment.is_some())
+        .map_or(0, |area| placing::shots_stopped(ai, area.cells()));
     worth += lasting.sensor.map_or(0, |sensor| {
         help::sense_worth(ai, (sensor.what, sensor.link.into()), sensor.range, sensor.only)
     });
     worth += lasting.carrying.map_or(0, |carrying| {
-        if matches!(carrying.load, Load::Thing(thing) if view.thing(thing).velocity.is_some()) {
+        if matches!(carrying.load, UnitOrThing::Thing(thing) if view.thing(thing).velocity.is_some()) {
             1000
         } else {
             0
@@ -99,7 +103,7 @@ fn keeping_worth(ai: &Situation, lasting: &LastingView) -> Worth {
 
 /// Being over a pit, or on a flight that cannot be walked.
 fn staying_aloft_worth(ai: &Situation, over_pit: bool, can_travel: bool) -> Worth {
-    let stranded = || goals::approach_to(ai, goals::approach(ai).goals, false).own.is_none();
+    let stranded = || Approach::new(ai, goals::approach(ai).goal, false).way.is_none();
     if over_pit || (can_travel && stranded()) { 5000 } else { 0 }
 }
 
@@ -133,4 +137,18 @@ pub(crate) fn lapse_idle_power(ai: &Situation) -> Option<Command> {
             && lasting.sustained.kept_by == KeptBy::Focus
     });
     done.map(|lasting| Command::Lapse { effect: lasting.id(), lapsing: true })
+}
+
+/// What a use would cost by ending what this unit concentrates on: about two rounds of that.
+pub(crate) fn forgone(ai: &Situation, mode: &Mode) -> Worth {
+    if !(mode.needs_concentration() && ai.me.concentrates()) {
+        return 0;
+    }
+    let held =
+        ai.view.sustained_by(ai.me.id).filter(|own| own.sustained.kept_by == KeptBy::Concentration);
+    let rounds_left = |own: &LastingView| {
+        own.sustained.duration.map_or(2, |rounds| rounds.saturating_sub(own.sustained.age).min(2))
+    };
+    // A little more, so that it does not go to and fro between two that are as good.
+    held.map(|own| keeping_worth(ai, own).max(0) * i64::from(rounds_left(own)) + 100).sum()
 }

@@ -14,7 +14,7 @@ use crate::{
     },
     grid::{Cell, Cover, Spot},
     preview::{Landing, Stop, Victim},
-    rules::{Load, UnitId, View},
+    rules::{UnitId, UnitOrThing, View},
 };
 
 fn colour_of(view: &View, selection: &Selection) -> Color32 {
@@ -142,10 +142,10 @@ pub fn paint_over(canvas: &Canvas, view: &View, preview: &ClickPreview) {
 }
 
 /// A unit or a thing, faintly, where it would end.
-fn paint_ghost(canvas: &Canvas, view: &View, load: Load, cell: Cell) {
+fn paint_ghost(canvas: &Canvas, view: &View, load: UnitOrThing, cell: Cell) {
     match load {
-        Load::Thing(thing) => canvas.frame(view.thing(thing).size.at(cell), theme::GOLD),
-        Load::Unit(unit) => {
+        UnitOrThing::Thing(thing) => canvas.frame(view.thing(thing).size.at(cell), theme::GOLD),
+        UnitOrThing::Unit(unit) => {
             let unit = view.unit(unit);
             let place = unit.body.size.at(cell);
             if place.is_large() {
@@ -208,7 +208,7 @@ fn paint_landing(
         landing.at.map(|cell| canvas.at(middle_of(view.unit(victim.unit).body.size.at(cell))));
     if let Some((cell, end)) = landing.at.zip(end) {
         let way = (end - from).normalized() * scale;
-        paint_ghost(canvas, view, Load::Unit(victim.unit), cell);
+        paint_ghost(canvas, view, UnitOrThing::Unit(victim.unit), cell);
         canvas.arrow(from + way * 0.35, end - way * 0.36, canvas.stroke(0.07, theme::GOLD));
     }
     let word = match landing.stop {

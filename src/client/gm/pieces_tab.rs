@@ -19,7 +19,7 @@ use crate::{
     },
     editor::{Change, LibraryPiece, Piece},
     grid::{Cell, Footprint, Size},
-    rules::{Load, Overrule, Placed, UnitId, Viewer, ground},
+    rules::{Overrule, Placed, UnitId, UnitOrThing, Viewer, ground},
 };
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -67,10 +67,10 @@ impl TableContents<'_> {
     pub(super) fn has_room(&self, piece: Option<Piece>, place: Footprint) -> bool {
         let load = match piece {
             Some(Piece::Item(_)) => return self.view.map.bears(place),
-            Some(Piece::Unit(unit)) => Some(Load::Unit(UnitId(unit))),
+            Some(Piece::Unit(unit)) => Some(UnitOrThing::Unit(UnitId(unit))),
             _ => piece
                 .and_then(|prop| self.view.prop_at(self.cells_of(prop)?.first))
-                .map(Load::Thing),
+                .map(UnitOrThing::Thing),
         };
         let body = load.and_then(|load| Placed::of(&self.view, load));
         ground::check_room(

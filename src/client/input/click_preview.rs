@@ -14,9 +14,9 @@ use crate::{
         EnemyThreat, MOST_ROUNDS, Odds, Victim, overwatch_warning, rounds_paid_for, warnings,
     },
     rules::{
-        Aim, Command, EffectId, KnockbackEnd, Load, Means, Object, Obstruction, Placed, Refusal,
-        Target, UnitId, UnitView, Usage, View, aiming, counters, ground, knockback, manifesting,
-        overwatch, pace, shoving, teleports, usage, zones,
+        Aim, Command, EffectId, KnockbackEnd, Means, Object, Obstruction, Placed, Refusal, Target,
+        UnitId, UnitOrThing, UnitView, Usage, View, aiming, counters, ground, knockback,
+        manifesting, overwatch, pace, shoving, teleports, usage, zones,
     },
 };
 
@@ -52,7 +52,7 @@ pub struct ClickPreview {
     pub aim: Option<Aim>,
     pub victims: Vec<Victim>,
     /// Where units and props would end.
-    pub arrivals: Vec<(Load, Cell)>,
+    pub arrivals: Vec<(UnitOrThing, Cell)>,
     /// The cells that the unit would end in, and how it would stand with each enemy there.
     pub outlook: Option<(Footprint, Vec<EnemyThreat>)>,
     pub warnings: Vec<String>,
@@ -151,9 +151,9 @@ impl ClickPreview {
         let Ok(shove) = shoving::check_shove(view, cell) else { return preview };
         let (path, end) = knockback::trace(view, shove);
         let name = match shove.load {
-            Load::Unit(unit) => view.name_of(unit).into(),
+            UnitOrThing::Unit(unit) => view.name_of(unit).into(),
             // The odds give the landings of units alone.
-            Load::Thing(prop) => {
+            UnitOrThing::Thing(prop) => {
                 preview.arrivals.extend(path.last().map(|&cell| (shove.load, cell)));
                 format!("the {}", view.thing(prop).name)
             }
@@ -198,7 +198,7 @@ impl ClickPreview {
         let hint = route.as_ref().map_or(String::new(), |route| format!("Walk {}.", route.cost));
         let outlook = command.is_ok().then(outlook);
         let arrivals = Vec::from_iter(
-            (size.is_large() && route.is_some()).then_some((Load::Unit(actor.id), goal)),
+            (size.is_large() && route.is_some()).then_some((UnitOrThing::Unit(actor.id), goal)),
         );
         let lost = command.as_ref().ok().and_then(|command| forfeited(view, actor, command));
         let warning = lost
@@ -295,7 +295,7 @@ impl ClickPreview {
         let Some(aim) = &preview.aim else { return Some(preview) };
 
         if mode.target.is_landing() {
-            preview.arrivals = [(Load::Unit(actor.id), aim.cell().ok()?)]
+            preview.arrivals = [(UnitOrThing::Unit(actor.id), aim.cell().ok()?)]
                 .into_iter()
                 .chain(teleports::landing_cells(view, actor, aim, &aim.companions))
                 .collect();
@@ -377,15 +377,15 @@ pub fn all_warnings(view: &View, command: &Command, odds: &Odds) -> Vec<String> 
 fn describe_object(view: &View, actor: &UnitView, aim: &Aim) -> Option<String> {
     let unmakes = aim.effects.contains(&Effect::Unmake);
     Some(match aim.object? {
-        Object::Load(Load::Thing(thing)) if unmakes => {
+        Object::Load(UnitOrThing::Thing(thing)) if unmakes => {
             format!("Destroy the {}.", view.thing(thing).name)
         }
-        Object::Load(Load::Thing(thing)) => format!(
+        Object::Load(UnitOrThing::Thing(thing)) => format!(
             "Take hold of the {} ({}). Then steer it.",
             view.thing(thing).name,
             view.thing(thing).weight
         ),
-        Object::Load(Load::Unit(unit)) => format!(
+        Object::Load(UnitOrThing::Unit(unit)) => format!(
             "Lift {}{}. Then steer it.",
             view.name_of(unit),
             if view.unit(unit).opposes(actor) { "" } else { ", your ally" }

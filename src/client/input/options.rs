@@ -1,4 +1,4 @@
-//! The buttons over the power bar: the choices of the power in hand, or the deeds that are in reach.
+//! The buttons over the power bar: the choices of the power in hand, or the actions that are in reach.
 
 use bevy_egui::egui::Pos2;
 
@@ -60,14 +60,14 @@ pub fn choices(view: &View, unit: UnitId, selection: &Selection) -> Vec<OptionBu
         ),
         _ if view.turn.offer.is_some() => Vec::from_iter(reaction_setting),
         _ => plain_actions(view, unit)
-            .chain(deeds(view, unit, selection.cursor))
-            .chain(adept_deeds(view, unit))
+            .chain(actions_in_reach(view, unit, selection.cursor))
+            .chain(adept_actions(view, unit))
             .chain(reaction_setting)
             .collect(),
     }
 }
 
-fn adept_deeds(view: &View, unit: UnitId) -> impl Iterator<Item = OptionButton> {
+fn adept_actions(view: &View, unit: UnitId) -> impl Iterator<Item = OptionButton> {
     let actor = view.unit(unit);
     let over = view.check(&Command::OverManifest).is_ok().then(|| OptionButton {
         label: format!("Over-manifest for {} HP", actor.overreach_dice()), action: Action::OverManifest,
@@ -245,7 +245,7 @@ fn plain_actions(view: &View, unit: UnitId) -> impl Iterator<Item = OptionButton
 }
 
 /// Where several are in reach, the one nearest the cursor is meant.
-fn deeds(view: &View, unit: UnitId, cursor: Option<Pos2>) -> Vec<OptionButton> {
+fn actions_in_reach(view: &View, unit: UnitId, cursor: Option<Pos2>) -> Vec<OptionButton> {
     let actor = view.unit(unit);
     let Some(own) = actor.footprint() else { return Vec::new() };
     let near = cursor.unwrap_or(middle_of(own));

@@ -14,7 +14,7 @@ use crate::{
     grid::{Cell, Footprint, Shape, Size, Spot},
     preview::Query,
     rules::{
-        Command, EffectId, Load, Means, Placed, UNDOING_RANGE, UnitId, Usage, View, aiming,
+        Command, EffectId, Means, Placed, UNDOING_RANGE, UnitId, UnitOrThing, Usage, View, aiming,
         counters, pace, reactions, senses,
     },
 };
@@ -107,7 +107,7 @@ pub fn shovable(view: &View, unit: UnitId) -> impl Iterator<Item = Footprint> {
 
 /// Whether steering a load to a cell would mean the unit that stands there.
 pub fn is_another_at(view: &View, load: Placed, cell: Cell) -> bool {
-    view.standing_at(cell).is_some_and(|unit| load.load != Load::Unit(unit.id))
+    view.standing_at(cell).is_some_and(|unit| load.load != UnitOrThing::Unit(unit.id))
 }
 
 pub fn takes_corners(mode: &Mode) -> bool {

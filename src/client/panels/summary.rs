@@ -39,7 +39,7 @@ pub fn show(ui: &mut Ui, fight: &Fight) {
         ["", "HP left", "Dealt", "Taken", "Psi spent", "Downed"].map(String::from),
         theme::MUTED,
     );
-    for (unit, deeds) in view.units.iter().zip(session.deeds()) {
+    for (unit, record) in view.units.iter().zip(session.unit_records()) {
         let left = if unit.stands() {
             format!("{} / {}", unit.health.hp, unit.health.full)
         } else {
@@ -48,10 +48,10 @@ pub fn show(ui: &mut Ui, fight: &Fight) {
         let cells = [
             unit.name().into(),
             left,
-            deeds.dealt.to_string(),
-            deeds.taken.to_string(),
-            deeds.psi.to_string(),
-            deeds.downs.to_string(),
+            record.dealt.to_string(),
+            record.taken.to_string(),
+            record.psi.to_string(),
+            record.downs.to_string(),
         ];
         let rect = row(ui, cells, if unit.stands() { theme::TEXT } else { theme::MUTED });
         paint_badge(ui.painter(), rect.left_center() + vec2(12.0, 0.0), 8.5, unit, 1.0);

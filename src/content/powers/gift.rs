@@ -90,3 +90,10 @@ pub enum Gift {
     /// A C2 focus does not stop its weapon attacks.
     KeepsFighting,
 }
+
+impl Gift {
+    /// Whether it holds its bearer in the air.
+    pub fn lifts(&self) -> bool {
+        matches!(self, Self::Fly(_) | Self::Hover(_))
+    }
+}

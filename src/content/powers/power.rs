@@ -194,6 +194,23 @@ impl Mode {
         self.manifest.map_or(score, |_| Score::of_extra(extra))
     }
 
+    /// Whether Magnify adds to its length, since it is a Talent's cone with no damage to add to.
+    pub fn is_lengthened(&self) -> bool {
+        self.manifest.is_none()
+            && matches!(self.area, Some(AreaSpec::Cone(_)))
+            && self.first_damage(Score::LOWEST).is_none()
+    }
+
+    /// Its area, where its user has `score` and puts `extra` points into it.
+    pub fn shape(&self, score: Score, extra: u32) -> Option<Shape> {
+        let shape = self.area.as_ref()?.at(self.rank(score, extra));
+        Some(if extra > 0 && self.is_lengthened() {
+            shape.with_length(shape.length().times(1 + i64::from(extra)))
+        } else {
+            shape
+        })
+    }
+
     pub fn needs_concentration(&self) -> bool {
         self.manifest.is_some_and(|manifest| manifest.concentration)
             || matches!(self.time, Time::Rounds(_))

@@ -3,7 +3,7 @@
 use crate::{
     content::{Attribute, Condition, DamageKind, Effect, Library, PowerId, Psi, is_boon},
     grid::Cell,
-    rules::{EffectId, Ending, Event, Fate, Motion, Purpose, UnitId, UnitView},
+    rules::{EffectId, Ending, Event, Fate, Motion, Purpose, UnitId, UnitView, Why},
 };
 
 /// What can be seen of a unit at one moment.
@@ -125,7 +125,7 @@ impl UnitResult {
             Event::DecoyHit { unit, .. } if unit == own => self.test = Some(false),
             Event::Damaged { unit, kind, amount, ref reductions, .. } if unit == own => {
                 let spared =
-                    reductions.iter().filter(|less| less.why == crate::rules::Why::TemporaryHp);
+                    reductions.iter().filter(|less| matches!(less.why, Why::TemporaryHp(_)));
                 self.wounds += amount;
                 self.note_damage(
                     library,

@@ -9,8 +9,8 @@ use crate::{
 };
 
 /// The work allowed for following every roll, and then for sampling. It is counted, not timed, so that every machine gives the same figures.
-const EXACT_WORK: usize = 280_000;
-const SAMPLING_WORK: usize = 170_000;
+const EXACT_WORK: usize = 150_000;
+const SAMPLING_WORK: usize = 85_000;
 const FEWEST_SAMPLES: usize = 50;
 
 /// The weight of an extreme sample, which shows what can happen but not how often.

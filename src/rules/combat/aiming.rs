@@ -20,7 +20,7 @@ use crate::{
         perception::senses,
         powers::zones,
         refusal::{self, Refusal},
-        state::{ALOFT, EffectId, Load, ThingId},
+        state::{ALOFT, EffectId, ThingId, UnitOrThing},
         view::{fight::View, unit::UnitView},
     },
 };
@@ -87,6 +87,9 @@ pub struct Aim {
     /// Of the origin of its area, in yards.
     #[serde(default)]
     pub height: i32,
+    /// Of what its area is aimed at.
+    #[serde(default)]
+    pub aimed_height: i32,
     /// The props that its knockback moves, or that come along on a teleport.
     #[serde(default)]
     pub props: Vec<ThingId>,
@@ -129,6 +132,7 @@ impl Aim {
             disadvantage: false,
             spares_caster: false,
             height: 0,
+            aimed_height: 0,
             props: Vec::new(),
             own_slots: 0,
         }
@@ -141,7 +145,7 @@ impl Aim {
     }
 
     /// What it carries or unmakes.
-    pub fn load(&self) -> Option<Load> {
+    pub fn load(&self) -> Option<UnitOrThing> {
         if let Some(Object::Load(load)) = self.object { Some(load) } else { None }
     }
 
@@ -200,14 +204,11 @@ pub fn aim(view: &View, actor: &UnitView, usage: &Usage) -> Result<Aim, Refusal>
         Targeting::Creature | Targeting::Friend => aim_at_creature(view, actor, mode, &mut aim)?,
         Targeting::Point | Targeting::Cell | Targeting::Object => {}
     }
-    if let Some(area) = &mode.area {
-        if matches!(area.at(score), Shape::Burst(_))
-            && usage.means.power().is_some()
-            && !mode.is_attack()
-        {
+    if let Some(shape) = mode.shape(score, usage.extra) {
+        if matches!(shape, Shape::Burst(_)) && usage.means.power().is_some() && !mode.is_attack() {
             aim.target = aim.target.or_else(|| unit_behind_walls(view, actor, &aim));
         }
-        areas::spread(view, actor, area.at(score), to, &mut aim)?;
+        areas::spread(view, actor, shape, to, &mut aim)?;
         aim.spare_caster(actor.id, mode, usage.with.as_deref());
     }
     object_aims::aim_at_objects(view, actor, mode, usage, &mut aim)?;

@@ -65,7 +65,8 @@ pub fn lay(
         Shape::Dome(_) | Shape::Run(_) => 0,
     };
     let aimed = aim.caught.first().cloned();
-    catch(view, shape, &area, Some((at, height_at(at))), aim);
+    aim.aimed_height = height_at(at);
+    catch(view, shape, &area, Some((at, aim.aimed_height)), aim);
     // An attack on the unit at its centre still has that unit's cover to get past.
     for caught in &mut aim.caught {
         caught.cover = aimed
@@ -77,19 +78,28 @@ pub fn lay(
     Ok(area)
 }
 
-/// Whether an area that starts `rise` yards above or below a cell reaches it.
-pub(crate) fn reaches_height(
+/// Whether a point, some yards up in a cell, is in the shape of an area. `towards` is what that is aimed at, and how high.
+pub fn holds_height(
     grid: &GridRules,
     shape: Shape,
-    origin: Spot,
-    cell: Cell,
-    rise: i32,
+    (origin, height): (Spot, i32),
+    towards: Option<(Spot, i32)>,
+    (cell, up): (Cell, i32),
 ) -> bool {
-    let rise = Length::yards(rise.abs().into());
-    match shape {
+    let rise = Length::yards((up - height).abs().into());
+    let is_near = match shape {
         Shape::Run(_) => rise <= WALL_HEIGHT,
         _ => rise == Length::ZERO || grid.within_rising(origin, cell.into(), rise, shape.length()),
-    }
+    };
+    is_near
+        && towards.is_none_or(|(at, aimed)| {
+            is_on_course(
+                grid,
+                shape,
+                (origin.offset_to(at), aimed - height),
+                (origin.offset_to(cell.into()), up - height),
+            )
+        })
 }
 
 /// Whether a cone or a line holds a point, where `way` and `offset` each run from its origin and rise by some yards.
@@ -130,19 +140,8 @@ pub(crate) fn catch(
     let bounds = view.map.grid.reach(shape.length());
     // The cover that walls give a point of the area.
     let walls_at = |cell: Cell, up: i32| {
-        let is_on_course = |(at, aimed): (Spot, i32)| {
-            is_on_course(
-                grid,
-                shape,
-                (area.origin.offset_to(at), aimed - height),
-                (area.origin.offset_to(cell.into()), up - height),
-            )
-        };
         let from_walls = bounds.holds(area.origin, cell.into()).then(|| area.cover_at(cell))?;
-        from_walls.filter(|_| {
-            reaches_height(grid, shape, area.origin, cell, up - height)
-                && towards.is_none_or(is_on_course)
-        })
+        from_walls.filter(|_| holds_height(grid, shape, (area.origin, height), towards, (cell, up)))
     };
     let catch = |unit: &UnitView| {
         let cover_in = |cell: Cell| {

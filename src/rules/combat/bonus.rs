@@ -2,7 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::aiming::{Aim, Caught};
+use super::{
+    aiming::{Aim, Caught},
+    cover,
+};
 use crate::{
     content::{
         Ability, Attribute, Condition, DamageKind, Discipline, Effect, Focus, Gift, Resistance,
@@ -76,7 +79,7 @@ pub(crate) fn for_check(view: &View, unit: &UnitView, stat: Stat) -> Bonus {
 }
 
 /// The FIT roll after a great blow.
-pub fn for_shock(view: &View, unit: &UnitView) -> Bonus {
+pub fn for_stun(view: &View, unit: &UnitView) -> Bonus {
     for_check(view, unit, Stat::Fit).with_changes(view, unit, Attribute::StunRoll)
 }
 
@@ -160,7 +163,7 @@ pub fn for_test(
         }
         Effect::Save { stat, by, .. } => {
             let unit = view.unit(caught.unit);
-            let cover = i32::from(*stat == Stat::Agi) * view.house().cover_bonus(caught.cover);
+            let cover = i32::from(*stat == Stat::Agi) * cover::bonus(view, caught.cover);
             let save = for_check(view, unit, *stat)
                 .with(Why::Cover, cover)
                 .with(Why::PsiDef, psi_def(*by));
@@ -228,7 +231,7 @@ pub fn for_defence(view: &View, caught: &Caught) -> Bonus {
         bonus = bonus.with(Why::Condition(condition), -unit.stat(Stat::Agi));
     }
     let bonus = bonus
-        .with(Why::Cover, view.house().cover_bonus(caught.cover))
+        .with(Why::Cover, cover::bonus(view, caught.cover))
         .less_for_focus(unit)
         .with_changes(view, unit, Attribute::Defence)
         .with_all(caught.guard.as_slice());
@@ -246,7 +249,7 @@ pub(crate) fn for_resistance(view: &View, caught: &Caught, resistance: &Resistan
         Some(Bonus::default().with_stat(unit, Stat::Wil).with(Why::Talent(talent), score.get()))
     });
     let bonus = (by_stat.chain(by_talent).max_by_key(Bonus::total).unwrap_or_default())
-        .with(Why::Cover, i32::from(resistance.cover) * view.house().cover_bonus(caught.cover))
+        .with(Why::Cover, i32::from(resistance.cover) * cover::bonus(view, caught.cover))
         .with(Why::PsiDef, i32::from(resistance.psi_def) * unit.traits.psi_def);
     bonus.with_changes(view, unit, Attribute::Checks)
 }
@@ -270,11 +273,26 @@ pub fn reductions(
         .traits
         .giver(&Gift::Resist(kind))
         .map(|(power, _)| (Why::Power(power), amount - amount / 2));
-    let armor = (!ignores_armor).then_some((Why::Armor, unit.traits.armor));
-    let toughness = Bonus::default().with_changes(view, unit, Attribute::Toughness).0;
-    let physical = armor
+    // What is worn stops its share first, and then what each power adds to it.
+    let added = || {
+        unit.traits
+            .boosts
+            .iter()
+            .filter(|boost| boost.attribute == Attribute::Armor && boost.amount > 0)
+    };
+    let mut left = unit.traits.armor;
+    let worn = (Why::Armor, (left - added().map(|boost| boost.amount).sum::<i32>()).max(0));
+    let armor = [worn]
         .into_iter()
-        .chain(toughness.into_iter().map(|Modifier { why, amount }| (why, amount)));
+        .chain(added().map(|boost| (Why::Power(boost.power), boost.amount)))
+        .filter(|_| !ignores_armor)
+        .map(|(why, amount)| {
+            let amount = amount.min(left);
+            left -= amount;
+            (why, amount)
+        });
+    let toughness = Bonus::default().with_changes(view, unit, Attribute::Toughness).0;
+    let physical = armor.chain(toughness.into_iter().map(|Modifier { why, amount }| (why, amount)));
     let all = resistance.into_iter().chain(physical.filter(|_| kind == DamageKind::Physical));
     all.fold(Bonus::default(), |bonus, (why, most)| {
         let left = amount + bonus.total();

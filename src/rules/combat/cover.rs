@@ -123,3 +123,12 @@ pub fn along(view: &View, line: Line, from_walls: Cover, absent: UnitId) -> Cove
         || screens.any(|area| area.cells_between(line.from, line.to).any(is_low_enough));
     if is_sheltered { Cover::Half } else { Cover::None }
 }
+
+/// What cover adds to defence, and to the saves that it counts for.
+pub fn bonus(view: &View, cover: Cover) -> i32 {
+    match cover {
+        Cover::None => 0,
+        Cover::Half => view.house().half_cover,
+        Cover::ThreeQuarters | Cover::Total => view.house().three_quarters_cover,
+    }
+}

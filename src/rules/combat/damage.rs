@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{aiming::Caught, bonus};
 use crate::{
-    content::{Condition, DamageKind, Effect, EffectRef, Location, UnitId},
+    content::{DamageKind, Effect, EffectRef, Location, UnitId},
     dice::Dice,
     rules::{
         events::{
@@ -12,7 +12,7 @@ use crate::{
             roll::{Modifier, Purpose, Why},
         },
         powers::casting::{Cast, Casts},
-        state::{Affliction, EffectId},
+        state::EffectId,
         steps::{
             referee::{Referee, StepInput},
             table::Step,
@@ -184,21 +184,5 @@ pub(crate) fn land_blow(StepInput(mut blow, referee): StepInput<Blow>, view: &Vi
             blow.change(why, blow.amount + amount);
         }
         referee.first(Step::Wound(blow));
-    }
-}
-
-/// One great blow may stun.
-pub(crate) fn test_shock(
-    StepInput((unit, source), referee): StepInput<(UnitId, UnitId)>,
-    view: &View,
-    _: &mut Casts,
-) {
-    if !referee.check(
-        Purpose::Stun,
-        unit,
-        bonus::for_shock(view, view.unit(unit)),
-        view.house().stun_dc,
-    ) {
-        referee.first(Step::Inflict(unit, Affliction::timed(Condition::STUNNED, source, 1)));
     }
 }

@@ -4,7 +4,7 @@
 
 use bevy::ecs::prelude::*;
 
-use super::{aiming::Aim, peril};
+use super::{aiming::Aim, pending_harm};
 use crate::{
     content::{Condition, Effect, Focus, Gift, Order, UnitId, does_harm},
     grid::Cell,
@@ -30,26 +30,25 @@ pub(crate) const WILL_NOT: Refusal = Refusal::Hindered("even dominated, it will 
 pub fn victims(view: &View, actor: &UnitView, command: &Command, aim: Option<&Aim>) -> Vec<UnitId> {
     let mut victims = aim.map(|aim| of_aim(view, actor, aim)).unwrap_or_default();
     let mut own = |is_harmed: bool| victims.extend(is_harmed.then_some(actor.id));
-    own(peril::is_in_peril(view, &afterwards(view, actor, command, aim))
-        && !peril::is_in_peril(view, actor));
+    own(pending_harm::grows(view, actor, &afterwards(view, actor, command, aim)));
     match *command {
         Command::Move(ref path) => own(actor
             .at
             .iter()
             .chain(path)
             .zip(path)
-            .any(|(&from, &to)| meets_hazard(view, actor, Some(from), to))),
+            .any(|(&from, &to)| zones::meets_hazard(view, actor, Some(from), to))),
         Command::Climb(yards) => {
             let risen = actor.at_height(actor.height + yards);
-            own(actor.at.is_some_and(|at| meets_hazard(view, &risen, None, at)));
+            own(actor.at.is_some_and(|at| zones::meets_hazard(view, &risen, None, at)));
         }
         Command::OverManifest => own(true),
-        Command::Door(door) => own(peril::lets_in(view, actor, &[door])),
+        Command::Door(door) => own(pending_harm::lets_in(view, actor, &[door])),
         Command::Lever(lever) => own(view
             .mechanisms
             .levers
             .get(lever)
-            .is_some_and(|lever| peril::lets_in(view, actor, &lever.doors))),
+            .is_some_and(|lever| pending_harm::lets_in(view, actor, &lever.doors))),
         Command::Shove(cell) => {
             if let Ok(knockback) = shoving::check_shove(view, cell) {
                 victims.extend(of_knockback(view, knockback));
@@ -112,10 +111,6 @@ fn afterwards<'a>(
     after
 }
 
-fn meets_hazard(view: &View, unit: &UnitView, from: Option<Cell>, to: Cell) -> bool {
-    zones::hazards_met(view, unit, from, to).next().is_some()
-}
-
 fn of_aim(view: &View, actor: &UnitView, aim: &Aim) -> Vec<UnitId> {
     let lingers = |effect: &Effect| matches!(effect, Effect::Attach { after, .. } if does_harm(view.library(), after));
     let caught = || aim.caught.iter().map(|caught| caught.unit);
@@ -144,7 +139,7 @@ fn of_aim(view: &View, actor: &UnitView, aim: &Aim) -> Vec<UnitId> {
     victims.extend((leaves && actor.is(Condition::DOMINATED)).then_some(actor.id));
     let burnt = arrivals(view, actor, aim)
         .into_iter()
-        .filter(|&(unit, cell)| meets_hazard(view, view.unit(unit), None, cell));
+        .filter(|&(unit, cell)| zones::meets_hazard(view, view.unit(unit), None, cell));
     victims.extend(burnt.map(|(unit, _)| unit));
     victims
 }
@@ -193,7 +188,9 @@ fn of_ending(view: &View, power: &LastingView) -> Vec<UnitId> {
     power
         .subjects()
         .filter(|&unit| {
-            lingers || (peril::lifts(power) && peril::would_fall_badly(view, view.unit(unit)))
+            lingers
+                || (pending_harm::lifts(power)
+                    && pending_harm::would_fall_badly(view, view.unit(unit)))
         })
         .collect()
 }

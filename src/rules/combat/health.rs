@@ -11,10 +11,11 @@ use crate::{
             event::{Ending, Event, ItemMove},
             roll::{Purpose, Why},
         },
+        great_blows,
         powers::casting::Casts,
         state::{
             Affliction, Afflictions, Attached, Board, Body, EntityIndex, Fate, Health, Knowledge,
-            Position, Scenario, Stamina, ThingId, Traits, Turn,
+            Position, Scenario, Stamina, Sustained, ThingId, Traits, Turn,
         },
         steps::{referee::StepInput, table::Step},
     },
@@ -27,17 +28,17 @@ pub(crate) fn wound(
     mut units: Query<(&mut Health, &mut Afflictions)>,
     mut knowledge: ResMut<Knowledge>,
 
-    mut powers: Query<&mut Attached>,
+    mut powers: Query<(&Sustained, &mut Attached)>,
 ) {
     let (unit, by, taken) = (blow.unit, blow.by, blow.amount);
     let Ok((mut health, mut afflictions)) = units.get_mut(entities[unit]) else { return };
 
-    for &(effect, _) in &entities.lasting {
-        let Some(mut attached) = entities.part(effect, &mut powers) else { continue };
+    for &(_, entity) in &entities.lasting {
+        let Ok((sustained, mut attached)) = powers.get_mut(entity) else { continue };
         if attached.bearers.contains(&unit) {
             let spared = attached.temp_hp.min(blow.amount);
             attached.temp_hp -= spared;
-            blow.change(Why::TemporaryHp, blow.amount - spared);
+            blow.change(Why::TemporaryHp(sustained.power), blow.amount - spared);
         }
     }
     let Blow { amount, kind, subdual, reductions, .. } = blow;
@@ -67,7 +68,7 @@ pub(crate) fn wound(
         .or(is_weakened.then_some(Step::Recount));
     afflictions.cure(unit, referee, wakes);
     referee.first(Step::StrainFocus(unit, taken));
-    referee.next((taken * 2 >= health.full).then_some(Step::ShockTest(unit, by)));
+    referee.next(great_blows::is_great(taken, &health).then_some(Step::StunTest(unit, by)));
     referee.next(change);
 }
 

@@ -2,12 +2,13 @@
 
 pub mod aiming;
 pub mod areas;
+pub mod attacks_and_saves;
 pub mod bonus;
 pub mod conditions;
-pub mod contests;
 pub mod cover;
 pub mod damage;
+pub mod great_blows;
 pub mod harm;
 pub mod health;
 
-pub mod peril;
+pub mod pending_harm;

@@ -70,7 +70,7 @@ impl DryRun {
         self.run_forked(forks, |step| {
             matches!(
                 step,
-                Step::Test(..) | Step::Strike(..) | Step::ShockTest(..) | Step::Collide(..)
+                Step::Test(..) | Step::Strike(..) | Step::StunTest(..) | Step::Collide(..)
             )
         })
     }

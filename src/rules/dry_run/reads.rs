@@ -63,7 +63,7 @@ impl Reads {
             }
             Step::Strike(target, _) => of_cast(target),
             Step::Blow(ref blow) | Step::Wound(ref blow) => Self::units([blow.unit]),
-            Step::ShockTest(unit, _)
+            Step::StunTest(unit, _)
             | Step::StrainFocus(unit, _)
             | Step::WillRoll(unit, _)
             | Step::Concentrate(unit, _)
@@ -112,7 +112,7 @@ impl Reads {
         let entity = world.resource::<EntityIndex>().effect(effect);
         match entity.and_then(|entity| LastingParts::read(world.entity(entity))) {
             None => Self::default(),
-            Some(power) if power.omen.is_some() => Self::EVERYONE,
+            Some(power) if power.delayed.is_some() => Self::EVERYONE,
             Some(power) => Self::units(power.view().subjects().chain([power.sustained.caster])),
         }
     }

@@ -20,7 +20,11 @@ pub enum Why {
     Focus,
     Armor,
     Save,
-    TemporaryHp,
+    /// As older saves have it.
+    #[serde(rename = "temporary_hp")]
+    UnnamedTemporaryHp,
+    #[serde(rename = "temporary_hp_from")]
+    TemporaryHp(PowerId),
     Surprise,
     CalledShot,
     Touching,

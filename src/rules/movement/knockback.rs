@@ -19,7 +19,7 @@ use crate::{
             roll::Purpose,
         },
         powers::{casting::Casts, zones},
-        state::{Fate, Load},
+        state::{Fate, UnitOrThing},
         steps::{referee::StepInput, table::Step},
         view::fight::View,
     },
@@ -32,7 +32,7 @@ const LIGHT_PROP: Weight = Weight::pounds(100);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Knockback {
-    pub load: Load,
+    pub load: UnitOrThing,
     pub direction: Direction,
     pub steps: u32,
 }
@@ -48,8 +48,10 @@ pub enum KnockbackEnd {
 /// Turns distances into knockback away from an aim's origin, the farthest first; or for a
 /// pull towards its caster, the nearest first. The props in its area go as far as it can push.
 pub fn in_order(view: &View, aim: &Aim, pushes: &[(UnitId, Length)]) -> Vec<Knockback> {
-    let props = aim.props.iter().filter_map(|&prop| Some((Load::Thing(prop), farthest_push(aim)?)));
-    let all = pushes.iter().map(|&(unit, distance)| (Load::Unit(unit), distance)).chain(props);
+    let props =
+        aim.props.iter().filter_map(|&prop| Some((UnitOrThing::Thing(prop), farthest_push(aim)?)));
+    let all =
+        pushes.iter().map(|&(unit, distance)| (UnitOrThing::Unit(unit), distance)).chain(props);
     let mut knockbacks: Vec<_> = all
         .filter_map(|(load, distance)| {
             of(view, load, distance, (aim.origin, aim.from), aim.effects.summary().pulls)
@@ -73,7 +75,7 @@ pub(crate) fn farthest_push(aim: &Aim) -> Option<Length> {
 /// One body's knockback, with its sort key. What a power carries stays in its grip.
 pub fn of(
     view: &View,
-    load: Load,
+    load: UnitOrThing,
     distance: Length,
     (origin, caster): (Spot, Cell),
     pulls: bool,
@@ -102,7 +104,7 @@ pub fn of(
     ))
 }
 
-pub(crate) fn is_carried(view: &View, load: Load) -> bool {
+pub(crate) fn is_carried(view: &View, load: UnitOrThing) -> bool {
     load.unit().is_some_and(|unit| view.unit(unit).is(Condition::CARRIED))
         || view.lasting.iter().any(|power| power.carries(load))
 }
@@ -142,12 +144,12 @@ pub(crate) fn knock_back(
         let rest = Step::Knockback(by, Knockback { steps: knockback.steps - 1, ..knockback });
         let falls = path.len() == 1 && end == KnockbackEnd::Pit;
         return match body.load {
-            Load::Unit(unit) => referee.next([
+            UnitOrThing::Unit(unit) => referee.next([
                 Step::Relocate(unit, Motion::Push, to),
                 Step::TouchZones(unit, Some(body.place.first)),
                 if falls { Step::Down(unit, Fate::Fallen) } else { rest },
             ]),
-            Load::Thing(thing) => referee.next([
+            UnitOrThing::Thing(thing) => referee.next([
                 Step::Slide(thing, to),
                 if falls {
                     Step::Handle(by, thing, ItemMove::Lost, Whereabouts::Gone)
@@ -161,7 +163,7 @@ pub(crate) fn knock_back(
         (!body.is_alone(view)).then(|| walking::step_aside(view, body, None)).into_iter().flatten(),
     );
     match (end, body.load) {
-        (KnockbackEnd::Stopped(Obstruction::Wall(cell)), Load::Unit(unit)) => {
+        (KnockbackEnd::Stopped(Obstruction::Wall(cell)), UnitOrThing::Unit(unit)) => {
             let ice =
                 zones::solid_at(view, cell).map(|ice| Step::Trigger(ice.id(), Some(vec![unit])));
             referee.next([Step::Collide(by, body.load, Vec::new())].into_iter().chain(ice));
@@ -169,7 +171,7 @@ pub(crate) fn knock_back(
         (KnockbackEnd::Stopped(Obstruction::Units(others)), load) => {
             referee.first(Step::Collide(by, load, others.into_vec()))
         }
-        (KnockbackEnd::Stopped(Obstruction::Wall(_)), Load::Thing(_))
+        (KnockbackEnd::Stopped(Obstruction::Wall(_)), UnitOrThing::Thing(_))
         | (KnockbackEnd::Clear | KnockbackEnd::Pit, _) => {}
     }
 }
@@ -181,17 +183,17 @@ pub fn weight_dice(view: &View, prop: ThingId) -> i32 {
 
 /// One roll falls on what was moving, if it is a unit, and on all that it hit.
 pub(crate) fn collide(
-    StepInput((by, load, others), referee): StepInput<(UnitId, Load, Vec<UnitId>)>,
+    StepInput((by, load, others), referee): StepInput<(UnitId, UnitOrThing, Vec<UnitId>)>,
     view: &View,
     _: &mut Casts,
 ) {
     let times = match load {
-        Load::Unit(unit) => {
+        UnitOrThing::Unit(unit) => {
             let targets = others.iter().copied().map(Some).chain(others.is_empty().then_some(None));
             targets.for_each(|target| referee.log(Event::Collided { unit, target }));
             1
         }
-        Load::Thing(thing) => {
+        UnitOrThing::Thing(thing) => {
             others.iter().for_each(|&unit| referee.log(Event::Rammed { unit, thing }));
             weight_dice(view, thing)
         }

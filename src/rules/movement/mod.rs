@@ -1,7 +1,7 @@
 //! Walking, flying, teleporting and being knocked back.
 
+pub mod climbing_and_falling;
 pub mod ground;
-pub mod heights;
 pub mod knockback;
 pub mod pace;
 pub mod shoving;

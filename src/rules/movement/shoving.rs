@@ -13,7 +13,7 @@ use crate::{
         legality,
         powers::casting::Casts,
         refusal::{self, Refusal},
-        state::Load,
+        state::UnitOrThing,
         steps::{referee::StepInput, table::Step},
         view::{fight::View, unit::UnitView},
     },
@@ -21,21 +21,28 @@ use crate::{
 
 const POUNDS_PER_STR: i64 = 50;
 
+/// The most that a prop may weigh, for a unit to shove it.
+pub fn heaviest(unit: &UnitView) -> Weight {
+    Weight::pounds(POUNDS_PER_STR * i64::from(unit.stat(Stat::Str)))
+}
+
 /// What the active unit's shove at a cell would do, if it won any contest.
 pub fn check_shove(view: &View, cell: Cell) -> Result<Knockback, Refusal> {
     let actor = legality::check_handwork(view, Time::Action)?;
     let unit = view.standing_at(cell).filter(|unit| unit.id != actor.id);
-    let load = unit.map(|unit| Load::Unit(unit.id)).or_else(|| view.prop_at(cell).map(Load::Thing));
+    let load = unit
+        .map(|unit| UnitOrThing::Unit(unit.id))
+        .or_else(|| view.prop_at(cell).map(UnitOrThing::Thing));
     let body = load
         .and_then(|load| Placed::of(view, load))
         .ok_or(Refusal::BadTarget("there is no unit or prop to shove there"))?;
     legality::check_touch(view, actor, body.place, body.height)?;
     match body.load {
-        Load::Unit(_) => {
+        UnitOrThing::Unit(_) => {
             refusal::require(body.place.size().across <= actor.body.size.across, Refusal::TooLarge)?
         }
-        Load::Thing(prop) => {
-            let most = Weight::pounds(POUNDS_PER_STR * i64::from(actor.stat(Stat::Str)));
+        UnitOrThing::Thing(prop) => {
+            let most = heaviest(actor);
             refusal::require(view.thing(prop).weight <= most, Refusal::TooHeavy(most))?;
         }
     }
@@ -61,11 +68,11 @@ pub(crate) fn shove(
     let (actor, strength) =
         (view.unit(unit), |unit: &UnitView| bonus::for_check(view, unit, Stat::Str));
     let gives_way = match knockback.load {
-        Load::Thing(thing) => {
+        UnitOrThing::Thing(thing) => {
             referee.log(Event::ShovedProp { unit, thing });
             true
         }
-        Load::Unit(target) => {
+        UnitOrThing::Unit(target) => {
             referee.log(Event::Shoved { unit, target });
             let roll = referee.d20(unit, false).plus(strength(actor));
             referee.contest(Purpose::Resist, roll, target, strength(view.unit(target)))

@@ -8,7 +8,7 @@ use crate::{
     rules::{
         ThingId,
         powers::zones,
-        state::{ALOFT, LastingView, Load},
+        state::{ALOFT, LastingView, UnitOrThing},
         view::{fight::View, unit::UnitView},
     },
 };
@@ -16,7 +16,7 @@ use crate::{
 /// A body where it is, or where it might be.
 #[derive(Clone, Copy, Debug)]
 pub struct Placed {
-    pub load: Load,
+    pub load: UnitOrThing,
     pub place: Footprint,
     /// In yards. It fills the two above that.
     pub height: i32,
@@ -31,10 +31,10 @@ pub enum Obstruction {
 
 impl Placed {
     /// `None` for a unit that is down, and for whatever is off the map.
-    pub fn of(view: &View, load: Load) -> Option<Self> {
+    pub fn of(view: &View, load: UnitOrThing) -> Option<Self> {
         match load {
-            Load::Unit(unit) => Self::unit(view.unit(unit)),
-            Load::Thing(thing) => {
+            UnitOrThing::Unit(unit) => Self::unit(view.unit(unit)),
+            UnitOrThing::Thing(thing) => {
                 view.thing(thing).footprint().map(|place| Self { load, place, height: 0 })
             }
         }
@@ -47,12 +47,12 @@ impl Placed {
 
     #[inline]
     pub fn unit_at(unit: &UnitView, at: Cell) -> Self {
-        Self { load: Load::Unit(unit.id), place: unit.body.size.at(at), height: unit.height }
+        Self { load: UnitOrThing::Unit(unit.id), place: unit.body.size.at(at), height: unit.height }
     }
 
     /// One that is not in the fight.
     pub fn newcomer(place: Footprint) -> Self {
-        Self { load: Load::Unit(UnitId::SOMEONE), place, height: 0 }
+        Self { load: UnitOrThing::Unit(UnitId::SOMEONE), place, height: 0 }
     }
 
     /// With its top left cell in `at`.
@@ -75,7 +75,7 @@ impl Placed {
 
     /// Only an item takes up no room.
     pub fn is_bulky(self, view: &View) -> bool {
-        !matches!(self.load, Load::Thing(thing) if !view.thing(thing).bulky)
+        !matches!(self.load, UnitOrThing::Thing(thing) if !view.thing(thing).bulky)
     }
 
     /// The other standing units in its cells, at any height. No two may stay in one cell.
@@ -83,7 +83,7 @@ impl Placed {
     pub fn units_over<'s, 'a>(self, view: &'s View<'a>) -> impl Iterator<Item = &'s UnitView<'a>> {
         view.units.iter().filter(move |unit| {
             unit.filled().is_some_and(|place| place.overlaps(self.place))
-                && self.load != Load::Unit(unit.id)
+                && self.load != UnitOrThing::Unit(unit.id)
         })
     }
 
@@ -97,7 +97,7 @@ impl Placed {
         let mut props = (0..)
             .map(ThingId)
             .zip(&view.things)
-            .filter(|&(id, _)| !self.is_aloft() && self.load != Load::Thing(id));
+            .filter(|&(id, _)| !self.is_aloft() && self.load != UnitOrThing::Thing(id));
         props
             .find_map(|(_, prop)| prop.filled().filter(|place| place.overlaps(self.place)))
             .map(|place| place.nearest_pair(self.place).0)

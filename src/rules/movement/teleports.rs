@@ -21,7 +21,7 @@ use crate::{
         perception::senses,
         powers::casting::Casts,
         refusal::{self, Refusal},
-        state::{Fate, Load},
+        state::{Fate, UnitOrThing},
         steps::{referee::StepInput, table::Step},
         view::{fight::View, unit::UnitView},
     },
@@ -112,10 +112,10 @@ pub fn landing_cells(
     caster: &UnitView,
     aim: &Aim,
     passengers: &[UnitId],
-) -> Vec<(Load, Cell)> {
+) -> Vec<(UnitOrThing, Cell)> {
     let (Spot::Cell(goal), Some(from)) = (aim.at, caster.at) else { return Vec::new() };
     let mut taken = vec![caster.body.size.at(goal)];
-    let landing_cell = |load: Load| {
+    let landing_cell = |load: UnitOrThing| {
         let body = Placed::of(view, load)?.on_the_ground();
         let at = body.place.first;
         let same_way = Cell::new(goal.x + at.x - from.x, goal.y + at.y - from.y);
@@ -130,8 +130,8 @@ pub fn landing_cells(
     let loads = passengers
         .iter()
         .copied()
-        .map(Load::Unit)
-        .chain(aim.props.iter().copied().map(Load::Thing));
+        .map(UnitOrThing::Unit)
+        .chain(aim.props.iter().copied().map(UnitOrThing::Thing));
     loads.filter_map(landing_cell).collect()
 }
 
@@ -169,13 +169,13 @@ pub(crate) fn ferry(
                 .map(|&prop| Step::Handle(caster.id, prop, ItemMove::Sent, Whereabouts::Gone)),
         );
     }
-    let landings: Vec<_> = [(Load::Unit(caster.id), goal)]
+    let landings: Vec<_> = [(UnitOrThing::Unit(caster.id), goal)]
         .into_iter()
         .chain(landing_cells(view, caster, &cast.aim, &passengers))
         .collect();
     let arrivals = landings.iter().map(|&(load, cell)| match load {
-        Load::Unit(unit) => Step::Relocate(unit, Motion::Teleport, cell),
-        Load::Thing(prop) => {
+        UnitOrThing::Unit(unit) => Step::Relocate(unit, Motion::Teleport, cell),
+        UnitOrThing::Thing(prop) => {
             Step::Handle(caster.id, prop, ItemMove::Sent, Whereabouts::Ground(cell))
         }
     });

@@ -11,7 +11,9 @@ use crate::{
         events::event::{Event, Motion},
         movement::{ground, space::Placed},
         powers::casting::Casts,
-        state::{ALOFT, AreaOfEffect, Board, Body, EntityIndex, Fate, Load, Position, Soak, Turn},
+        state::{
+            ALOFT, AreaOfEffect, Board, Body, EntityIndex, Fate, Position, Soak, Turn, UnitOrThing,
+        },
         steps::{referee::StepInput, table::Step},
         view::fight::View,
     },
@@ -98,7 +100,7 @@ pub(crate) fn walk(StepInput(mut walk, referee): StepInput<Box<Walk>>, view: &Vi
 
 /// Takes a unit that has stopped in another's cell to `cell`, or else to the nearest that is free.
 pub(crate) fn step_aside(view: &View, body: Placed, cell: Option<Cell>) -> Vec<Step> {
-    let Load::Unit(unit) = body.load else { return Vec::new() };
+    let UnitOrThing::Unit(unit) = body.load else { return Vec::new() };
     match cell.or_else(|| ground::nearest_free_cell(view, body, |_| true)) {
         Some(cell) => vec![Step::Relocate(unit, Motion::Push, cell), Step::Land(unit)],
         None => vec![Step::Down(unit, Fate::Fallen)],

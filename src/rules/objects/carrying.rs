@@ -10,7 +10,7 @@ use crate::{
         events::event::{Event, ItemMove, Motion},
         movement::space::{Obstruction, Placed},
         refusal::{self, Refusal},
-        state::{Astral, Carrying, EffectId, EntityIndex, Load, Sustained},
+        state::{Astral, Carrying, EffectId, EntityIndex, Sustained, UnitOrThing},
         steps::{referee::StepInput, table::Step},
         view::{
             fight::{View, ViewSource},
@@ -50,7 +50,7 @@ pub(crate) fn check_haul(
     let load = carrying.load;
     let body = Placed::of(view, load).ok_or(Refusal::BadTarget("what it holds is gone"))?;
     let (start, is_bulky) = (body.place.first, body.is_bulky(view));
-    let rolling = matches!(load, Load::Thing(thing) if view.thing(thing).velocity.is_some());
+    let rolling = matches!(load, UnitOrThing::Thing(thing) if view.thing(thing).velocity.is_some());
     refusal::require(!rolling, Refusal::Hindered("it must be stopped before it can be steered"))?;
     refusal::require(
         !carrying.has_struck,
@@ -141,9 +141,9 @@ pub(crate) fn haul(
             _ if body.is_bulky(&view) => {
                 referee.first(Step::Collide(caster, load, haul.hit().collect()))
             }
-            Load::Unit(_) => {}
-            Load::Thing(_) if view.unit(other).opposes(view.unit(caster)) => {}
-            Load::Thing(thing) => {
+            UnitOrThing::Unit(_) => {}
+            UnitOrThing::Thing(_) if view.unit(other).opposes(view.unit(caster)) => {}
+            UnitOrThing::Thing(thing) => {
                 referee.first(Step::Handle(caster, thing, ItemMove::Sent, Whereabouts::Held(other)))
             }
         }
@@ -157,12 +157,14 @@ pub(crate) fn haul(
     }
     haul.path.remove(0);
     match load {
-        Load::Unit(unit) => referee.next([
+        UnitOrThing::Unit(unit) => referee.next([
             Step::Relocate(unit, Motion::Carry, to),
             Step::TouchZones(unit, Some(from)),
             Step::Haul(effect, haul),
         ]),
-        Load::Thing(thing) => referee.next([Step::Slide(thing, to), Step::Haul(effect, haul)]),
+        UnitOrThing::Thing(thing) => {
+            referee.next([Step::Slide(thing, to), Step::Haul(effect, haul)])
+        }
     }
     if let Some(mut carrying) = entities.part(effect, &mut access.p1()) {
         carrying.moved = carrying.moved.plus(1, from.is_diagonal_to(to));

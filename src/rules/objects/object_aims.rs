@@ -15,14 +15,14 @@ use crate::{
         movement::teleports,
         perception::senses,
         refusal::{self, Refusal},
-        state::{Astral, Carrying, Load, ThingId},
+        state::{Astral, Carrying, ThingId, UnitOrThing},
         view::{fight::View, unit::UnitView},
     },
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Object {
-    Load(Load),
+    Load(UnitOrThing),
     Door(Door),
     Lever(usize),
 }
@@ -189,8 +189,8 @@ fn aim_carry(
         && !matches!(usage.at, Some(Target::Thing(_)));
     let unit = view.standing_at(cell).filter(|unit| takes_units && unit.id != actor.id);
     let (load, weight) = match (unit, thing_aimed_at(view, usage, cell)) {
-        (Some(unit), _) => (Load::Unit(unit.id), unit.body.weight),
-        (None, Some(thing)) => (Load::Thing(thing), view.thing(thing).weight),
+        (Some(unit), _) => (UnitOrThing::Unit(unit.id), unit.body.weight),
+        (None, Some(thing)) => (UnitOrThing::Thing(thing), view.thing(thing).weight),
         (None, None) => {
             return Err(Refusal::BadTarget("it lifts a loose thing or, if it can, another unit"));
         }
@@ -219,12 +219,12 @@ fn aim_at_fixture(
     let loose = if works {
         view.mechanisms.lever_at(cell).map(Object::Lever)
     } else {
-        thing_aimed_at(view, usage, cell).map(|thing| Object::Load(Load::Thing(thing)))
+        thing_aimed_at(view, usage, cell).map(|thing| Object::Load(UnitOrThing::Thing(thing)))
     };
     if let Some(object) = loose {
         check_line(view, actor, mode, cell.into())?;
         aim.object = loose;
-        return if let Object::Load(Load::Thing(thing)) = object {
+        return if let Object::Load(UnitOrThing::Thing(thing)) = object {
             check_weight(mode, aim, view.thing(thing).weight)
         } else {
             Ok(())

@@ -19,7 +19,7 @@ use crate::{
         },
         powers::casting::Casts,
         refusal::Refusal,
-        state::{Carrying, EffectId, EntityIndex, Load, Sustained, ThingId},
+        state::{Carrying, EffectId, EntityIndex, Sustained, ThingId, UnitOrThing},
         steps::{referee::StepInput, table::Step},
         view::fight::View,
     },
@@ -56,7 +56,7 @@ pub(crate) fn handle(
     (handled.place, handled.velocity) = (place, None);
     let target = if let Whereabouts::Held(holder) = place { Some(holder) } else { None };
     referee.log(Event::Handled { unit, thing, handling, at: handled.at().or(was), target });
-    let holder = holders.iter().find(|(_, carrying)| carrying.load == Load::Thing(thing));
+    let holder = holders.iter().find(|(_, carrying)| carrying.load == UnitOrThing::Thing(thing));
     referee.next(holder.map(|(power, _)| Step::End(power.id, Ending::TargetGone)));
 }
 
@@ -83,7 +83,7 @@ pub(crate) fn coast(
     else {
         return;
     };
-    let holder = view.lasting.iter().find(|power| power.carries(Load::Thing(thing)));
+    let holder = view.lasting.iter().find(|power| power.carries(UnitOrThing::Thing(thing)));
     // Whole steps are counted from the start of the round, so that a slow prop moves at all.
     let steps_in = |seconds: u32| {
         let fits = |&steps: &u32| {
@@ -97,7 +97,7 @@ pub(crate) fn coast(
     let gone = Rounds::SECONDS_EACH - seconds;
     let brake = holder.map(|power| Step::Brake(thing, Some(power.id())));
     referee.next(
-        [Step::Roll(thing, steps_in(gone + 1) - steps_in(gone))]
+        [Step::RollProp(thing, steps_in(gone + 1) - steps_in(gone))]
             .into_iter()
             .chain(brake)
             .chain([Step::KeepRanges, Step::Coast(thing, seconds - 1)]),
@@ -112,7 +112,7 @@ pub(crate) fn roll_on(
 ) {
     let thing = view.thing(id);
     let (Some(body), Some(Velocity { direction, speed }), 1..) =
-        (Placed::of(view, Load::Thing(id)), thing.velocity, steps)
+        (Placed::of(view, UnitOrThing::Thing(id)), thing.velocity, steps)
     else {
         return;
     };
@@ -122,7 +122,7 @@ pub(crate) fn roll_on(
         let next = if falls {
             Step::Handle(UnitId::SOMEONE, id, ItemMove::Lost, Whereabouts::Gone)
         } else {
-            Step::Roll(id, steps - 1)
+            Step::RollProp(id, steps - 1)
         };
         return referee.next([Step::Slide(id, to), next]);
     };
@@ -181,7 +181,7 @@ pub(crate) fn apply_to_things(
         (Effect::Fetch, _) => handle(ItemMove::Fetched, Whereabouts::Held(unit)),
         (Effect::Hurl, _) => {
             let body = aim.item.map(|item| Placed {
-                load: Load::Thing(item),
+                load: UnitOrThing::Thing(item),
                 place: view.thing(item).size.at(cell),
                 height: 0,
             });
@@ -194,7 +194,7 @@ pub(crate) fn apply_to_things(
         (Effect::Work, Some(Object::Door(door))) => Some(Step::Door(unit, door)),
         (Effect::Work, Some(Object::Lever(lever))) => Some(Step::Lever(unit, lever)),
         (Effect::Unmake, Some(Object::Door(door))) => Some(Step::Unlock(unit, door)),
-        (Effect::Unmake, Some(Object::Load(Load::Thing(thing)))) => {
+        (Effect::Unmake, Some(Object::Load(UnitOrThing::Thing(thing)))) => {
             Some(Step::Handle(unit, thing, ItemMove::Destroyed, Whereabouts::Gone))
         }
         _ => None,

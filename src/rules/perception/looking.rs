@@ -2,24 +2,17 @@
 
 use std::sync::Arc;
 
-use bevy::ecs::prelude::*;
 
 use super::{senses, sightlines::Sightlines};
 use crate::{
-    content::{Ability, Awareness, Sense, SideId, Targeting, Thing, UnitId, Whereabouts},
+    content::{Awareness, Sense, SideId, UnitId},
     grid::{Cell, Map},
     rules::{
-        state::{
-            Astral, EntityIndex, Finding, Identity, Knowledge, LastingView, Position, Sensor,
-            SideKnowledge, Sighting, Traits, Turn,
-        },
-        steps::referee::StepInput,
+        perception::memory,
+        state::{Astral, Finding, Knowledge, LastingView, Sensor, SideKnowledge, Sighting},
         view::{fight::View, unit::UnitView},
     },
 };
-
-/// How many places a side remembers having searched from.
-const SEARCHES_KEPT: usize = 200;
 
 /// Brings what each side knows up to date with an all-seeing `view`.
 pub(crate) fn perceive(view: &View, knowledge: &mut Knowledge, lines: &mut Sightlines) {
@@ -55,13 +48,13 @@ fn look_around(view: &View, board: &Arc<Map>, knowledge: &mut Knowledge, lines: 
             notice_powers(view, side, known);
         }
         if !view.things.is_empty() {
-            notice_things(view, side, known);
+            memory::remember_things(view, side, known);
         }
         if !Arc::ptr_eq(&known.map, board) {
-            notice_map(view, board, side, known);
+            memory::remember_map(view, board, side, known);
         }
         if lines.keeps_vantages() {
-            note_vantages(view, board, side, known);
+            memory::note_vantages(view, board, side, known);
         }
     }
 }
@@ -137,20 +130,14 @@ fn sighting_of_other(
             ..before
         };
     }
-    // A unit that steps out of sight is seen to take that step.
-    let stepped = before.is_located() && before.place.is_some_and(|place| place.touches(at));
-    let is_vacated = |&place: &Cell| {
-        place != at
-            && if is_plain {
-                lines.watches(view, side, unit.id, place)
-            } else {
-                senses::watches(view, side, place)
-            }
+    let is_watched = |place: Cell| {
+        if is_plain {
+            lines.watches(view, side, unit.id, place)
+        } else {
+            senses::watches(view, side, place)
+        }
     };
-    Sighting {
-        place: if stepped { Some(at) } else { before.place.filter(|place| !is_vacated(place)) },
-        ..faded
-    }
+    Sighting { place: memory::last_known_place(before, at, is_watched), ..faded }
 }
 
 fn notice_powers(view: &View, side: SideId, known: &mut SideKnowledge) {
@@ -185,90 +172,4 @@ fn notice_powers(view: &View, side: SideId, known: &mut SideKnowledge) {
     for power in view.lasting.iter().filter(|power| power.astral.is_some()).filter(sensed) {
         known.forms.push(power.id());
     }
-}
-
-fn notice_things(view: &View, side: SideId, known: &mut SideKnowledge) {
-    let shows = |thing: &Thing| match thing.place {
-        Whereabouts::Ground(at) => {
-            thing.size.at(at).cells().any(|cell| senses::shows_cell(view, side, cell))
-        }
-        Whereabouts::Held(unit) => known.sightings[unit.0].awareness == Awareness::Seen,
-        Whereabouts::Stored(unit) => known.sightings[unit.0].insight == Some(Sense::Thoughts),
-        Whereabouts::Gone => false,
-    };
-    for (remembered, &thing) in
-        known.things.iter_mut().zip(&view.things).filter(|(remembered, thing)| {
-            (remembered.place, remembered.velocity) != (thing.place, thing.velocity)
-        })
-    {
-        if shows(thing) {
-            remembered.clone_from(thing);
-        } else if shows(remembered) {
-            remembered.place = Whereabouts::Gone;
-        }
-    }
-}
-
-fn notice_map(view: &View, board: &Arc<Map>, side: SideId, known: &mut SideKnowledge) {
-    let old = Arc::clone(&known.map);
-    for cell in old.iced_cells().chain(board.iced_cells()).filter(|&cell| {
-        old.terrain(cell) != board.terrain(cell) && senses::shows_cell(view, side, cell)
-    }) {
-        Arc::make_mut(&mut known.map).set_ice(cell, board.iced_cells().any(|iced| iced == cell));
-    }
-    for door in board.doors().filter(|&door| old.is_open(door) != board.is_open(door)) {
-        if known.map.is_open(door).is_some() && senses::shows_door(view, side, door) {
-            Arc::make_mut(&mut known.map).set_door(door, board.is_open(door) == Some(true));
-        }
-    }
-    if old.doors().all(|door| known.map.is_open(door) == board.is_open(door))
-        && known.map.iced_cells().eq(board.iced_cells())
-    {
-        known.map = Arc::clone(board);
-    }
-}
-
-fn note_vantages(view: &View, board: &Arc<Map>, side: SideId, known: &mut SideKnowledge) {
-    let own = || view.units.iter().filter(|unit| unit.team() == side);
-    let mut modes = own()
-        .flat_map(|unit| &unit.powers.skills)
-        .flat_map(|&(power, _)| &view.library().power(power).modes);
-    if !modes.any(|mode| mode.target == Targeting::Remembered) {
-        return;
-    }
-    let era = known
-        .vantages
-        .iter()
-        .rposition(|(map, _)| Arc::ptr_eq(map, board) || map == board)
-        .unwrap_or_else(|| {
-            known.vantages.push((Arc::clone(board), Vec::new()));
-            known.vantages.len() - 1
-        });
-    let forms = view
-        .lasting
-        .iter()
-        .filter(|power| view.unit(power.sustained.caster).team() == side)
-        .filter_map(|power| Some(power.astral?.at));
-    let sighted = own().filter(|unit| !unit.lacks(Ability::Sight));
-    for eye in sighted.filter_map(UnitView::stands_at).chain(forms) {
-        if !known.vantages[era].1.contains(&eye) {
-            known.vantages[era].1.push(eye);
-        }
-    }
-}
-
-/// Notes where a unit has looked from, whose side knows of no enemy.
-pub(crate) fn survey(
-    StepInput(id, _): StepInput<UnitId>,
-    (entities, turn): (Res<EntityIndex>, Res<Turn>),
-    units: Query<(&Identity, &Position, &Traits)>,
-    mut knowledge: ResMut<Knowledge>,
-) {
-    let Ok((identity, &Position { cell: Some(at), .. }, traits)) = units.get(entities[id]) else {
-        return;
-    };
-    let searched = &mut knowledge.0[traits.master.unwrap_or(identity.side).0].searched;
-    searched.retain(|&(earlier, _)| earlier != at);
-    searched.drain(..searched.len().saturating_sub(SEARCHES_KEPT));
-    searched.push((at, turn.round));
 }

@@ -2,6 +2,7 @@
 
 pub mod detection;
 pub mod looking;
+pub mod memory;
 pub mod news;
 pub mod senses;
 pub mod sightlines;

@@ -41,7 +41,7 @@ fn is_deceived(view: &View, watcher: &UnitView, unit: &UnitView) -> bool {
     };
     let screens = |zone: &LastingView| {
         let height = watcher.height.midpoint(unit.height);
-        zone.screen.is_some()
+        zone.concealment.is_some()
             && view.unit(zone.sustained.caster).opposes(watcher)
             && Segment::between(from, to)
                 .crossed_cells()

@@ -62,7 +62,7 @@ pub struct Sightlines {
 impl Sightlines {
     pub fn begin_look(&mut self, view: &View, knowledge: &Knowledge) {
         let has_senses_or_illusions = |power: &LastingView| {
-            power.sensor.is_some() || power.astral.is_some() || power.screen.is_some()
+            power.sensor.is_some() || power.astral.is_some() || power.concealment.is_some()
         };
         let (mut skills, mut is_plain) = (
             0,

@@ -10,8 +10,8 @@ use crate::{
         command::Means,
         events::event::{Ending, Event, ItemMove},
         state::{
-            Attached, EffectId, EntityIndex, KeptBy, LastingRow, LastingView, Load, Scenario,
-            Sustained, Turn,
+            Attached, EffectId, EntityIndex, KeptBy, LastingRow, LastingView, Scenario, Sustained,
+            Turn, UnitOrThing,
         },
         steps::{referee::StepInput, table::Step},
         view::fight::ViewSource,
@@ -90,7 +90,7 @@ pub(crate) fn end_power(
     let &Sustained { caster, power, mode, score, .. } = lasting.sustained;
     referee.log(Event::Ended { effect, unit: caster, power, ending });
     let mut steps: Vec<Step> = lasting.subjects().map(Step::Land).collect();
-    if let Some(Load::Thing(thing)) = lasting.carrying.map(|carrying| carrying.load)
+    if let Some(UnitOrThing::Thing(thing)) = lasting.carrying.map(|carrying| carrying.load)
         && view.thing(thing).footprint().is_some_and(|place| view.map.swallows(place))
     {
         steps.push(Step::Handle(caster, thing, ItemMove::Lost, Whereabouts::Gone));
@@ -101,8 +101,8 @@ pub(crate) fn end_power(
         let aim = Aim::upon(attached.after.clone(), score, from, lasting.subjects());
         steps.push(Step::Cast(Box::new(Cast::new(caster, Means::Power { power, mode }, aim))));
     }
-    if let Some(omen) = lasting.omen.filter(|_| ending == Ending::TimeUp) {
-        let aim = ticks::aim_at_zone(&view, lasting, omen.0.clone());
+    if let Some(delayed) = lasting.delayed.filter(|_| ending == Ending::TimeUp) {
+        let aim = ticks::aim_at_zone(&view, lasting, delayed.0.clone());
         let triggered = aim.iter().flat_map(|aim| &aim.caught);
         for caught in triggered {
             referee.log(Event::Triggered { power, target: caught.unit });

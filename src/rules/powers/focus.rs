@@ -10,8 +10,8 @@ use crate::{
         events::{event::Ending, roll::Purpose},
         movement::space::Placed,
         state::{
-            Attached, Concentration, EntityIndex, Exertion, Load, Scenario, Stamina, Sustained,
-            Traits,
+            Attached, Concentration, EntityIndex, Exertion, Scenario, Stamina, Sustained, Traits,
+            UnitOrThing,
         },
         steps::{referee::StepInput, table::Step},
         view::fight::View,
@@ -63,7 +63,7 @@ pub(crate) fn keep_ranges(StepInput((), referee): StepInput, view: &View, _: &mu
             continue;
         }
         let range = view.mode_of(lasting).range_at(lasting.sustained.score);
-        let strayed = |load: Load| {
+        let strayed = |load: UnitOrThing| {
             Placed::of(view, load).is_some_and(|body| !view.reaches(caster, body, range))
         };
         if lasting.carrying.is_some_and(|carrying| strayed(carrying.load))
@@ -74,7 +74,7 @@ pub(crate) fn keep_ranges(StepInput((), referee): StepInput, view: &View, _: &mu
             referee.first(Step::End(id, Ending::OutOfRange));
         }
         let bearers = lasting.attached.into_iter().flat_map(|attached| &attached.bearers);
-        let gone = bearers.filter(|&&bearer| strayed(Load::Unit(bearer)));
+        let gone = bearers.filter(|&&bearer| strayed(UnitOrThing::Unit(bearer)));
         referee.next(gone.map(|&bearer| Step::Release(id, bearer, Ending::OutOfRange)));
     }
 }

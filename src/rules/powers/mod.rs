@@ -7,5 +7,6 @@ pub mod focus;
 pub mod psi;
 pub mod sustaining;
 pub mod ticks;
+pub mod upkeep;
 pub mod usage;
 pub mod zones;

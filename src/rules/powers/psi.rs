@@ -7,11 +7,8 @@ use crate::{
     dice::Dice,
     rules::{
         combat::bonus::Bonus,
-        events::{
-            event::{Ending, Event},
-            roll::Purpose,
-        },
-        state::{EffectId, EntityIndex, PsiPool, Sustained, Traits, Upkeep},
+        events::{event::Event, roll::Purpose},
+        state::{EntityIndex, PsiPool, Traits},
         steps::{referee::StepInput, table::Step},
     },
 };
@@ -30,25 +27,6 @@ pub(crate) fn fill_pool(
     if let Ok(mut pool) = pools.get_mut(entities[unit]) {
         *pool = PsiPool { left: pool.left + more - spent.min(more), full: pool.full + more };
     }
-}
-
-/// Charges a power that is due. One that cannot be paid for ends.
-pub(crate) fn pay_upkeep(
-    StepInput(effect, referee): StepInput<EffectId>,
-    entities: Res<EntityIndex>,
-    pools: Query<&PsiPool>,
-    powers: Query<(&Sustained, Option<&Upkeep>)>,
-) {
-    let Some((power, upkeep)) = entities.effect(effect).and_then(|entity| powers.get(entity).ok())
-    else {
-        return;
-    };
-    let cost = upkeep.map_or(Psi::ZERO, |upkeep| upkeep.cost);
-    referee.next([match pools.get(entities[power.caster]) {
-        _ if power.lapsing => Step::End(effect, Ending::Lapsed),
-        Ok(pool) if cost <= pool.left => Step::Pay(power.caster, power.power, cost),
-        _ => Step::End(effect, Ending::Unpaid),
-    }]);
 }
 
 pub(crate) fn pay(

@@ -11,8 +11,8 @@ use crate::{
         events::event::{Ending, Event},
         state::{
             ALOFT, AreaOfEffect, Astral, Attached, Carrying, Concealment, DelayedEffects,
-            EntityIndex, Hazard, KeptBy, LastingParts, LastingView, Load, Sensor, Soak, Solid,
-            Stamina, Sustained, Ticking, Traits, Upkeep,
+            EntityIndex, Hazard, KeptBy, LastingParts, LastingView, Sensor, Soak, Solid, Stamina,
+            Sustained, Ticking, Traits, UnitOrThing, Upkeep,
         },
         steps::{referee::StepInput, table::Step},
         view::fight::{View, ViewSource},
@@ -188,10 +188,10 @@ fn start_unattached(
         Effect::Carry { .. } => {
             parts.carrying = Carrying::new(effect, mode, aim);
             let grab = parts.carrying.map(|carrying| match carrying.load {
-                Load::Unit(unit) => {
+                UnitOrThing::Unit(unit) => {
                     Step::SetHeight(unit, view.unit(unit).height.max(CARRIED_HEIGHT))
                 }
-                Load::Thing(thing) => Step::Brake(thing, Some(id)),
+                UnitOrThing::Thing(thing) => Step::Brake(thing, Some(id)),
             });
             grab.into_iter().chain(aim.haul.clone().map(|haul| Step::Haul(id, haul))).collect()
         }
@@ -234,8 +234,8 @@ fn raise_zone(view: &View, effect: &Effect, cast: &Cast, parts: &mut LastingPart
     parts.hazard =
         (!contact.is_empty()).then(|| Hazard { contact: contact.clone(), touched: inside.clone() });
     parts.ticking = ticking(tick, false, cast);
-    parts.screen = screens.then_some(Concealment);
-    parts.omen = (!at_end.is_empty()).then(|| DelayedEffects(at_end.clone()));
+    parts.concealment = screens.then_some(Concealment);
+    parts.delayed = (!at_end.is_empty()).then(|| DelayedEffects(at_end.clone()));
     let touch = parts.hazard.as_ref().map(|_| Step::Trigger(id, Some(inside)));
     touch.into_iter().chain(parts.ticking.as_ref().map(|_| Step::Trigger(id, None))).collect()
 }

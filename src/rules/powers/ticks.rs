@@ -9,7 +9,7 @@ use super::{
 use crate::{
     content::{Effect, EffectRef, Effects, Location, Score, UnitId},
     dice::Dice,
-    grid::{Area, Cell, Cover, Travel},
+    grid::{Area, Cell, Cover},
     rules::{
         combat::{aiming::Aim, areas},
         command::Means,
@@ -17,47 +17,11 @@ use crate::{
             event::{Ending, Event},
             roll::{Modifier, Purpose, Why},
         },
-        state::{
-            Astral, Attached, Carrying, EffectId, EntityIndex, LastingRow, LastingView, Sustained,
-            Ticking, Turn,
-        },
+        state::{Attached, EffectId, EntityIndex, LastingView, Sustained, Ticking, Turn},
         steps::{referee::StepInput, table::Step},
         view::fight::View,
     },
 };
-
-type Steerable = (&'static Sustained, AnyOf<(&'static mut Carrying, &'static mut Astral)>);
-
-/// As a unit's turn starts, its powers that are due are paid for, oldest first, and then tick.
-pub(crate) fn visit_powers(
-    StepInput(unit, referee): StepInput<UnitId>,
-    entities: Res<EntityIndex>,
-    mut access: ParamSet<(Query<LastingRow>, Query<Steerable>)>,
-) {
-    for (_, (carrying, form)) in access.p1().iter_mut().filter(|(power, _)| power.caster == unit) {
-        if let Some(mut carrying) = carrying {
-            (carrying.moved, carrying.has_struck) = (Travel::default(), false);
-        }
-        if let Some(mut form) = form {
-            form.moved = false;
-        }
-    }
-    let powers = access.p0();
-    let own = || {
-        entities
-            .lasting
-            .iter()
-            .filter_map(|&(_, entity)| powers.get(entity).ok())
-            .map(LastingView::new)
-            .filter(|power| power.sustained.caster == unit)
-    };
-    let payments = own().filter(LastingView::is_due).map(|power| Step::Upkeep(power.id()));
-    let ticks = own()
-        .filter(|power| power.is_due() && power.ticking.is_some())
-        .map(|power| Step::Tick(power.id()));
-    let probes = own().filter(|power| power.sensor.is_some()).map(|power| Step::Probe(power.id()));
-    referee.next(payments.chain(ticks).chain(probes));
-}
 
 pub(crate) fn tick(
     StepInput(effect, referee): StepInput<EffectId>,
@@ -136,7 +100,7 @@ pub(crate) fn aim_at_zone(view: &View, lasting: &LastingView, effects: Effects) 
         view,
         zone.shape,
         &Area { origin: zone.origin, eye: zone.eye, cells, blocked },
-        None,
+        zone.course(),
         &mut aim,
     );
     aim.caught.retain(|caught| !lasting.spares(caught.unit));

@@ -1,7 +1,9 @@
 //! Whether a unit has the time, the focus and the psi for a use.
 
 use crate::{
-    content::{Ability, Effect, Focus, Gift, Manifest, Mode, Psi, Score, Stat, Time},
+    content::{
+        Ability, Effect, Focus, Gift, Library, Manifest, Mode, PowerId, Psi, Score, Stat, Time,
+    },
     rules::{
         combat::aiming::{self, Aim, Caught},
         command::{Means, Usage},
@@ -100,15 +102,34 @@ fn magnified_slots(mode: &Mode) -> u8 {
 }
 
 fn most_magnified(view: &View, unit: &UnitView, means: Means) -> u32 {
-    let damage = view
-        .mode(unit.id, means)
-        .filter(|(mode, _)| mode.manifest.is_none())
-        .filter(|_| means.power().is_some() && !unit.traits.gifts.is_empty())
-        .and_then(|(mode, score)| Effect::first_damage(&mode.effects, score));
-    let magnify = damage
-        .filter(|(dice, _)| !dice.groups.is_empty())
-        .and_then(|(_, kind)| unit.traits.giver(&Gift::Magnify(kind)));
-    magnify.map_or(0, |(_, score)| score.get().unsigned_abs())
+    magnifier(
+        view.library(),
+        unit.traits.gifts.iter().map(|(skill, gift, score)| (*skill, gift, *score)),
+        means,
+        view.mode(unit.id, means),
+    )
+    .map_or(0, |(_, score)| score.get().unsigned_abs())
+}
+
+/// The skill among some gifts that can magnify a use, with its Score: that of its element, or for a cone that deals no damage that of its talent.
+pub fn magnifier<'g>(
+    library: &Library,
+    gifts: impl IntoIterator<Item = (PowerId, &'g Gift, Score)>,
+    means: Means,
+    used: Option<(&Mode, Score)>,
+) -> Option<(PowerId, Score)> {
+    let (power, (mode, score)) =
+        means.power().zip(used).filter(|(_, (mode, _))| mode.manifest.is_none())?;
+    let fits = |&(skill, gift, _): &(PowerId, &Gift, Score)| {
+        let &Gift::Magnify(element) = gift else { return false };
+        match Effect::first_damage(&mode.effects, score) {
+            Some((dice, kind)) => kind == element && !dice.groups.is_empty(),
+            None => {
+                mode.is_lengthened() && library.power(skill).talent == library.power(power).talent
+            }
+        }
+    };
+    gifts.into_iter().find(fits).map(|(skill, _, score)| (skill, score))
 }
 
 /// Whether a unit could use `means` now, given something to aim it at.

@@ -184,3 +184,7 @@ impl OpenAreas<'_, '_> {
         }
     }
 }
+
+pub(crate) fn meets_hazard(view: &View, unit: &UnitView, from: Option<Cell>, to: Cell) -> bool {
+    hazards_met(view, unit, from, to).next().is_some()
+}

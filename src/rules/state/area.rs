@@ -12,8 +12,11 @@ use crate::{
 pub struct AreaOfEffect {
     /// Sorted.
     cells: Vec<Cell>,
-    /// For each cell, how many yards above or below `height` it reaches there.
+    /// For each cell, how many yards above `height` it reaches there.
     tops: Vec<i32>,
+    /// And how many below. Where a save has none, they are as the tops.
+    #[serde(default)]
+    bottoms: Vec<i32>,
     /// The top left and the bottom right of the least rectangle that holds it.
     bounds: (Cell, Cell),
     pub shape: Shape,
@@ -26,6 +29,8 @@ pub struct AreaOfEffect {
     /// What a cone, a line or a wall was aimed at.
     #[serde(default)]
     pub towards: Option<Spot>,
+    #[serde(default)]
+    pub aimed_height: i32,
 }
 
 impl AreaOfEffect {
@@ -40,6 +45,8 @@ impl AreaOfEffect {
         let mut area = Self {
             cells: Vec::new(),
             tops: Vec::new(),
+            bottoms: Vec::new(),
+            aimed_height: aim.aimed_height,
             bounds: (aim.from, aim.from),
             shape,
             origin: aim.origin,
@@ -61,13 +68,20 @@ impl AreaOfEffect {
 
     fn fill(&mut self, mut cells: Vec<Cell>, map: &Map, ceiling: i32) {
         cells.sort_unstable();
-        let top = |&cell: &Cell| {
-            (1..=ceiling)
-                .take_while(|&rise| {
-                    areas::reaches_height(&map.grid, self.shape, self.origin, cell, rise)
-                })
-                .count() as i32
+        let span = |&cell: &Cell| {
+            let holds = |&up: &i32| {
+                areas::holds_height(
+                    &map.grid,
+                    self.shape,
+                    (self.origin, self.height),
+                    self.course(),
+                    (cell, up),
+                )
+            };
+            let highest = (0..=ceiling).rfind(holds).unwrap_or(-1);
+            (highest - self.height, self.height - (0..=highest).find(holds).unwrap_or(0))
         };
+        let (tops, bottoms) = cells.iter().map(span).unzip();
         let corner = |pick: fn(i32, i32) -> i32| {
             cells
                 .iter()
@@ -75,9 +89,14 @@ impl AreaOfEffect {
                 .reduce(|a, b| Cell::new(pick(a.x, b.x), pick(a.y, b.y)))
                 .unwrap_or(Cell::new(0, 0))
         };
-        (self.tops, self.bounds) =
-            (cells.iter().map(top).collect(), (corner(i32::min), corner(i32::max)));
+        (self.tops, self.bottoms, self.bounds) =
+            (tops, bottoms, (corner(i32::min), corner(i32::max)));
         self.cells = cells;
+    }
+
+    /// What it was aimed at, and how high that was.
+    pub fn course(&self) -> Option<(Spot, i32)> {
+        self.towards.map(|at| (at, self.aimed_height))
     }
 
     pub fn cells(&self) -> &[Cell] {
@@ -89,10 +108,10 @@ impl AreaOfEffect {
         let (first, last) = self.bounds;
         (first.x..=last.x).contains(&cell.x)
             && (first.y..=last.y).contains(&cell.y)
-            && self
-                .cells
-                .binary_search(&cell)
-                .is_ok_and(|place| (height - self.height).abs() <= self.tops[place])
+            && self.cells.binary_search(&cell).is_ok_and(|place| {
+                let top = self.tops[place];
+                (-self.bottoms.get(place).unwrap_or(&top)..=top).contains(&(height - self.height))
+            })
     }
 
     /// Whether it holds any cell of a body.

@@ -192,12 +192,12 @@ pub struct Sensor {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Load {
+pub enum UnitOrThing {
     Unit(UnitId),
     Thing(ThingId),
 }
 
-impl Load {
+impl UnitOrThing {
     pub fn unit(self) -> Option<UnitId> {
         if let Self::Unit(unit) = self { Some(unit) } else { None }
     }
@@ -205,7 +205,7 @@ impl Load {
 
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Carrying {
-    pub load: Load,
+    pub load: UnitOrThing,
     pub speed: Length,
     pub range: Length,
     /// How far it has been steered this round.
@@ -225,12 +225,12 @@ pub struct Astral {
 
 /// Lists a lasting power's optional parts in one place, for saving it and for viewing it.
 macro_rules! lasting_parts {
-    ($($source:ident: $part:ty,)*) => {
+    ($($(#[$stored:meta])? $source:ident: $part:ty,)*) => {
         /// All of a lasting power, to spawn or to save.
         #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
         pub struct LastingParts {
             pub sustained: Sustained,
-            $(pub $source: Option<$part>,)*
+            $($(#[$stored])? pub $source: Option<$part>,)*
         }
 
         #[derive(Clone, Copy, Debug)]
@@ -287,8 +287,10 @@ lasting_parts! {
     soak: Soak,
     solid: Solid,
     hazard: Hazard,
-    screen: Concealment,
-    omen: DelayedEffects,
+    #[serde(rename = "screen")]
+    concealment: Concealment,
+    #[serde(rename = "omen")]
+    delayed: DelayedEffects,
     sensor: Sensor,
     carrying: Carrying,
     astral: Astral,
@@ -321,7 +323,7 @@ impl LastingView<'_> {
         self.sustained.spares_caster && self.sustained.caster == unit
     }
 
-    pub fn carries(&self, load: Load) -> bool {
+    pub fn carries(&self, load: UnitOrThing) -> bool {
         self.carrying.is_some_and(|carrying| carrying.load == load)
     }
 

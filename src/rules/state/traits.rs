@@ -92,7 +92,7 @@ impl Traits {
     }
 
     pub fn can_float(&self) -> bool {
-        self.gifts.iter().any(|(_, gift, _)| matches!(gift, Gift::Fly(_) | Gift::Hover(_)))
+        self.gifts.iter().any(|(_, gift, _)| gift.lifts())
     }
 
     /// Takes out what a power adds to its numbers.

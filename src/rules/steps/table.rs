@@ -18,7 +18,7 @@ use crate::{
     grid::{Cell, Door, Length},
     rules::{
         combat::{
-            conditions, contests,
+            attacks_and_saves, conditions,
             damage::{self, Blow},
             harm, health,
         },
@@ -27,8 +27,9 @@ use crate::{
             manifesting,
         },
         events::event::{Ending, ItemMove, Motion},
+        great_blows,
         movement::{
-            heights,
+            climbing_and_falling,
             knockback::{self, Knockback},
             shoving, teleports,
             walking::{self, Walk},
@@ -37,12 +38,12 @@ use crate::{
             carrying::{self, Haul},
             doors, things,
         },
-        perception::{detection, looking},
+        perception::{detection, memory},
         powers::{
             casting::{self, Cast, Casts},
-            endings, focus, psi, sustaining, ticks, zones,
+            endings, focus, psi, sustaining, ticks, upkeep, zones,
         },
-        state::{Affliction, EffectId, Fate, Load, Offer, Outcome, ThingId},
+        state::{Affliction, EffectId, Fate, Offer, Outcome, ThingId, UnitOrThing},
         turns::{compulsions, downtime, order, overrules, overwatch, reactions, victory},
         view::fight::View,
     },
@@ -64,12 +65,12 @@ pub enum Changes {
 
 macro_rules! steps {
     (
-        writers { $($name:ident $(($($field:ident: $kind:ty),*))? => $system:path, $changes:ident $(, if $need:ident)?;)* }
-        readers { $($reader:ident $(($($term:ident: $sort:ty),*))? => $rule:path $(, if $want:ident)?;)* }
+        writers { $($(#[$stored:meta])? $name:ident $(($($field:ident: $kind:ty),*))? => $system:path, $changes:ident $(, if $need:ident)?;)* }
+        readers { $($(#[$kept:meta])? $reader:ident $(($($term:ident: $sort:ty),*))? => $rule:path $(, if $want:ident)?;)* }
     ) => {
         /// Each is documented at its system or its rule.
         #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-        pub enum Step { $($name $(($($kind),*))?,)* $($reader $(($($sort),*))?,)* }
+        pub enum Step { $($(#[$stored])? $name $(($($kind),*))?,)* $($(#[$kept])? $reader $(($($sort),*))?,)* }
 
         /// A writer without its data, which numbers its system.
         enum Kind { $($name,)* Readers }
@@ -138,8 +139,10 @@ steps! {
         Finish(outcome: Outcome, objective: Option<usize>) => victory::finish_fight, Nothing;
 
         RunDown(unit: UnitId) => conditions::run_down, TraitsIfTold, if afflictions;
-        ServeTerms(unit: UnitId) => conditions::start_timers, Nothing, if afflictions;
-        CloseTerms(unit: UnitId) => conditions::finish_timers, TraitsIfTold, if afflictions;
+        #[serde(rename = "ServeTerms")]
+        StartTimers(unit: UnitId) => conditions::start_timers, Nothing, if afflictions;
+        #[serde(rename = "CloseTerms")]
+        FinishTimers(unit: UnitId) => conditions::finish_timers, TraitsIfTold, if afflictions;
         Inflict(unit: UnitId, affliction: Affliction) => conditions::inflict, Traits;
         Cure(unit: UnitId, cured: Vec<Condition>) => conditions::cure, TraitsIfTold;
         Bind(unit: UnitId, patient: UnitId) => conditions::bind, Nothing;
@@ -148,8 +151,9 @@ steps! {
 
         Age(unit: UnitId) => focus::age_powers, Nothing;
         StrainFocus(unit: UnitId, damage: i32) => focus::strain_focus, Nothing, if concentration;
-        EachPower(unit: UnitId) => ticks::visit_powers, Nothing;
-        Upkeep(effect: EffectId) => psi::pay_upkeep, Nothing;
+        #[serde(rename = "EachPower")]
+        RenewPowers(unit: UnitId) => upkeep::renew_powers, Nothing;
+        Upkeep(effect: EffectId) => upkeep::pay_upkeep, Nothing;
         Pay(unit: UnitId, power: PowerId, cost: Psi) => psi::pay, Nothing;
         Share(giver: UnitId, taker: UnitId) => psi::share, Nothing;
         Siphon(victim: UnitId, taker: UnitId, most: Psi) => psi::siphon, Nothing;
@@ -168,10 +172,10 @@ steps! {
         Fizzle(unit: UnitId) => casting::fizzle, Nothing;
         FinishCast => casting::finish_cast, Nothing;
         NotePush(target: usize, distance: Length) => casting::note_push, Nothing;
-        LoseSurprise => contests::lose_surprise, Nothing;
-        LoseDecoy(unit: UnitId) => contests::lose_decoy, Traits;
-        BreakFree(unit: UnitId) => contests::struggle, Nothing, if holds;
-        Escape(effect: EffectId, unit: UnitId) => contests::roll_escape, Nothing;
+        LoseSurprise => attacks_and_saves::lose_surprise, Nothing;
+        LoseDecoy(unit: UnitId) => attacks_and_saves::lose_decoy, Traits;
+        BreakFree(unit: UnitId) => attacks_and_saves::struggle, Nothing, if holds;
+        Escape(effect: EffectId, unit: UnitId) => attacks_and_saves::roll_escape, Nothing;
         Ask(offer: Offer) => reactions::ask, Nothing;
         React(unit: UnitId) => reactions::take_reaction, Nothing;
         Pass(unit: UnitId) => reactions::decline, Nothing;
@@ -196,8 +200,8 @@ steps! {
         Chip(cell: Cell, damage: i32) => zones::chip_ice, Traits;
         Relocate(unit: UnitId, motion: Motion, to: Cell) => walking::relocate, Places;
         Dash(unit: UnitId) => walking::dash, Nothing;
-        Climb(unit: UnitId, yards: i32) => heights::climb, Nothing;
-        SetHeight(unit: UnitId, height: i32) => heights::set_height, Traits;
+        Climb(unit: UnitId, yards: i32) => climbing_and_falling::climb, Nothing;
+        SetHeight(unit: UnitId, height: i32) => climbing_and_falling::set_height, Traits;
 
         Handle(unit: UnitId, thing: ThingId, handling: ItemMove, place: Whereabouts) => things::handle, Places;
         Slide(thing: ThingId, to: Cell) => things::slide, Places;
@@ -212,7 +216,7 @@ steps! {
         Find(finder: UnitId, unit: UnitId) => detection::note_finding, Traits;
         Probe(effect: EffectId) => detection::probe_minds, Places;
         LapseFindings(unit: UnitId) => detection::lapse_findings, Places, if findings;
-        Survey(unit: UnitId) => looking::survey, Nothing;
+        Survey(unit: UnitId) => memory::survey, Nothing;
 
         LoadDice(unit: UnitId, bias: Bias) => referee::load_dice, Nothing;
         SupplyRolls(unit: UnitId, faces: Vec<i32>) => referee::supply_rolls, Nothing;
@@ -225,8 +229,8 @@ steps! {
         SetHp(unit: UnitId, hp: i32) => overrules::set_hp, Traits;
         SetPsi(unit: UnitId, psi: Psi) => overrules::set_psi, Nothing;
         Put(unit: UnitId, cell: Cell) => overrules::put, Places;
-        Reorder(order: Vec<UnitId>) => overrules::reorder, Nothing;
-        HandTurn(unit: UnitId) => overrules::hand_turn, Nothing;
+        Reorder(order: Vec<UnitId>) => order::reorder, Nothing;
+        HandTurn(unit: UnitId) => order::hand_turn, Nothing;
         RefundTurn => overrules::refund_turn, Nothing;
         Reinforce(sheet: Box<Sheet>) => overrules::reinforce, Traits;
     }
@@ -242,8 +246,8 @@ steps! {
         Apply(target: usize, effect: EffectRef) => casting::apply_effect;
         Scatter(cast: Box<Cast>) => casting::scatter;
         Unveil(unit: UnitId) => casting::unveil, if invisibility;
-        Test(target: usize, effect: EffectRef) => contests::roll_test;
-        Cleanse(unit: UnitId, cleansed: Vec<Condition>) => contests::cleanse;
+        Test(target: usize, effect: EffectRef) => attacks_and_saves::roll_test;
+        Cleanse(unit: UnitId, cleansed: Vec<Condition>) => attacks_and_saves::cleanse;
         Offer(offer: Offer) => reactions::offer_reaction;
         AwaitCounters(cast: Box<Cast>) => counters::await_counters;
         OfferCounter(place: usize) => counters::offer_counter;
@@ -252,18 +256,20 @@ steps! {
         Concentrate(unit: UnitId, damage: i32) => manifesting::test_concentration;
         Strike(target: Option<usize>, effect: EffectRef) => damage::strike;
         Blow(blow: Blow) => damage::land_blow;
-        ShockTest(unit: UnitId, by: UnitId) => damage::test_shock;
+        #[serde(rename = "ShockTest")]
+        StunTest(unit: UnitId, by: UnitId) => great_blows::roll_against_stun;
         MeetZones(unit: UnitId, from: Option<Cell>) => zones::meet_zones;
         Walk(walk: Box<Walk>) => walking::walk;
         Knockback(by: UnitId, knockback: Knockback) => knockback::knock_back;
-        Collide(by: UnitId, load: Load, hit: Vec<UnitId>) => knockback::collide;
+        Collide(by: UnitId, load: UnitOrThing, hit: Vec<UnitId>) => knockback::collide;
         Shove(unit: UnitId, knockback: Knockback) => shoving::shove;
         OfferShot(unit: UnitId, walker: UnitId) => overwatch::offer_shot;
         Swap(unit: UnitId, other: UnitId) => teleports::swap;
         Ferry(effect: EffectRef) => teleports::ferry;
-        Land(unit: UnitId) => heights::fall_if_unsupported;
+        Land(unit: UnitId) => climbing_and_falling::fall_if_unsupported;
         Coast(thing: ThingId, seconds: u32) => things::coast;
-        Roll(thing: ThingId, steps: i64) => things::roll_on;
+        #[serde(rename = "Roll")]
+        RollProp(thing: ThingId, steps: i64) => things::roll_on;
         UseThings(effect: EffectRef) => things::apply_to_things;
         Lever(unit: UnitId, lever: usize) => doors::pull_lever;
         Witness(unit: UnitId, power: Option<PowerId>, victims: Vec<UnitId>, is_news: bool) => detection::witness;

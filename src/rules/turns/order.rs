@@ -1,4 +1,4 @@
-//! Initiative and the order of turns.
+//! Initiative and the order of turns, with a GM's changes to it.
 
 use std::cmp::Reverse;
 
@@ -9,7 +9,7 @@ use crate::{
     rules::{
         combat::bonus::Bonus,
         events::{
-            event::{Ending, Event},
+            event::{Ending, Event, GmChange},
             roll::{Purpose, Why},
         },
         state::{
@@ -108,11 +108,11 @@ pub(crate) fn begin_turn(
                 Step::BreakFree(unit),
                 Step::TouchZones(unit, None),
                 Step::Bleed(unit),
-                Step::ServeTerms(unit),
+                Step::StartTimers(unit),
                 Step::Compel(unit),
             ]);
         }
-        referee.next(has_powers.then_some(Step::EachPower(unit)));
+        referee.next(has_powers.then_some(Step::RenewPowers(unit)));
         referee.first(Step::KeepRanges);
     }
     referee.next(has_powers.then_some(Step::Age(unit)));
@@ -152,5 +152,23 @@ pub(crate) fn end_turn(
         && !turn.budget.worked
         && exertions.get(entities[unit]).is_ok_and(|exertion| exertion.working.is_some());
     referee.next(left_off.then_some(Step::BreakConcentration(unit, Ending::Dropped)));
-    referee.next([Step::CloseTerms(unit), Step::LapseFindings(unit)]);
+    referee.next([Step::FinishTimers(unit), Step::LapseFindings(unit)]);
+}
+
+pub(crate) fn reorder(StepInput(order, referee): StepInput<Vec<UnitId>>, mut turn: ResMut<Turn>) {
+    for (place, (&unit, _)) in
+        order.iter().zip(&turn.order).enumerate().filter(|(_, (now, before))| now != before)
+    {
+        referee.log(Event::Overruled { unit, ruling: GmChange::Order(place + 1) });
+    }
+    let active = turn.active();
+    turn.waiting =
+        Some(order.iter().copied().filter(|unit| turn.still_to_act().contains(unit)).collect());
+    turn.place = order.iter().position(|&unit| Some(unit) == active).unwrap_or(0);
+    (turn.order, turn.order_is_fixed) = (order, true);
+}
+
+pub(crate) fn hand_turn(StepInput(unit, _): StepInput<UnitId>, mut turn: ResMut<Turn>) {
+    turn.hand_to(unit);
+    turn.waiting = None;
 }

@@ -14,8 +14,8 @@ use crate::{
         objects::doors,
         refusal::{self, Refusal},
         state::{
-            Affliction, Budget, EntityIndex, Fate, Health, Knowledge, LastingView, Load, Position,
-            PsiPool, Scenario, Sighting, Turn, UnitBundle,
+            Affliction, Budget, EntityIndex, Fate, Health, Knowledge, LastingView, Position,
+            PsiPool, Scenario, Sighting, Turn, UnitBundle, UnitOrThing,
         },
         steps::{referee::StepInput, table::Step},
         view::fight::View,
@@ -119,7 +119,8 @@ pub(crate) fn steps_for(view: &View, overrule: Overrule) -> Vec<Step> {
             let imposes = |power: &&LastingView| {
                 let attached = power.is_on(unit)
                     && power.attached.is_some_and(|on| on.conditions.contains(&condition));
-                attached || (condition == Condition::CARRIED && power.carries(Load::Unit(unit)))
+                attached
+                    || (condition == Condition::CARRIED && power.carries(UnitOrThing::Unit(unit)))
             };
             let releases = view
                 .lasting
@@ -141,7 +142,7 @@ pub(crate) fn steps_for(view: &View, overrule: Overrule) -> Vec<Step> {
                 .turn
                 .active()
                 .into_iter()
-                .flat_map(|active| [Step::CloseTerms(active), Step::LapseFindings(active)]);
+                .flat_map(|active| [Step::FinishTimers(active), Step::LapseFindings(active)]);
             closing.chain([Step::HandTurn(unit), Step::BeginTurn]).collect()
         }
         Overrule::RefundTurn => vec![Step::RefundTurn],
@@ -190,24 +191,6 @@ pub(crate) fn put(
         position.cell = Some(cell);
         referee.log(Event::Overruled { unit, ruling: GmChange::Place(cell) });
     }
-}
-
-pub(crate) fn reorder(StepInput(order, referee): StepInput<Vec<UnitId>>, mut turn: ResMut<Turn>) {
-    for (place, (&unit, _)) in
-        order.iter().zip(&turn.order).enumerate().filter(|(_, (now, before))| now != before)
-    {
-        referee.log(Event::Overruled { unit, ruling: GmChange::Order(place + 1) });
-    }
-    let active = turn.active();
-    turn.waiting =
-        Some(order.iter().copied().filter(|unit| turn.still_to_act().contains(unit)).collect());
-    turn.place = order.iter().position(|&unit| Some(unit) == active).unwrap_or(0);
-    (turn.order, turn.order_is_fixed) = (order, true);
-}
-
-pub(crate) fn hand_turn(StepInput(unit, _): StepInput<UnitId>, mut turn: ResMut<Turn>) {
-    turn.hand_to(unit);
-    turn.waiting = None;
 }
 
 pub(crate) fn refund_turn(StepInput((), referee): StepInput, mut turn: ResMut<Turn>) {

@@ -4,16 +4,27 @@ use crate::{
     content::{Gift, Rounds, does_harm},
     grid::{Door, Map, Travel},
     rules::{
-        movement::{ground, heights, space::Placed},
+        movement::{climbing_and_falling, ground, space::Placed},
         powers::zones,
-        state::{AreaOfEffect, LastingView, Load, ThingId},
+        state::{AreaOfEffect, EffectId, LastingView, ThingId, UnitOrThing},
         view::{fight::View, unit::UnitView},
     },
 };
 
-/// `unit` may be a copy that stands somewhere else, or has less psi.
-pub(crate) fn is_in_peril(view: &View, unit: &UnitView) -> bool {
-    let Some(body) = Placed::unit(unit) else { return false };
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Peril {
+    Area(EffectId),
+    Fall,
+    RollingProp(ThingId),
+}
+
+/// Whether `after`, a copy of `unit` that stands elsewhere or has less psi, faces any peril that `unit` does not.
+pub(crate) fn grows(view: &View, unit: &UnitView, after: &UnitView) -> bool {
+    perils(view, after).iter().any(|peril| !perils(view, unit).contains(peril))
+}
+
+fn perils(view: &View, unit: &UnitView) -> Vec<Peril> {
+    let Some(body) = Placed::unit(unit) else { return Vec::new() };
     let mut lifts =
         view.lasting.iter().filter(|power| lifts(power) && power.is_on(unit.id)).peekable();
     let is_failing = |power: &LastingView| {
@@ -24,9 +35,15 @@ pub(crate) fn is_in_peril(view: &View, unit: &UnitView) -> bool {
             || own.duration.is_some_and(|rounds| own.age + 1 >= rounds)
             || power.upkeep.is_some_and(|upkeep| upkeep.cost > psi)
     };
-    looming(view, unit).any(|area| area.reaches(body.place, body.height))
-        || (lifts.peek().is_some() && lifts.all(is_failing) && would_fall_badly(view, unit))
-        || (0..view.things.len()).any(|prop| will_roll_into(view, ThingId(prop), body))
+    let falls = lifts.peek().is_some() && lifts.all(is_failing) && would_fall_badly(view, unit);
+    let areas = looming(view, unit).filter(|(_, area)| area.reaches(body.place, body.height));
+    let props =
+        (0..view.things.len()).map(ThingId).filter(|&prop| will_roll_into(view, prop, body));
+    areas
+        .map(|(zone, _)| Peril::Area(zone))
+        .chain(falls.then_some(Peril::Fall))
+        .chain(props.map(Peril::RollingProp))
+        .collect()
 }
 
 /// Whether working some doors would let a harmful area in on a unit.
@@ -39,36 +56,37 @@ pub(crate) fn lets_in(view: &View, unit: &UnitView, doors: &[Door]) -> bool {
         area.follow_walls(&map, view.scenario.ceiling);
         unit.filled().is_some_and(|body| area.reaches(body, unit.height))
     };
-    !is_in_peril(view, unit) && looming(view, unit).any(reaches_then)
+    let now = perils(view, unit);
+    looming(view, unit).any(|(zone, area)| !now.contains(&Peril::Area(zone)) && reaches_then(area))
 }
 
 /// The areas that will harm a unit that is still in them later.
-fn looming<'a>(view: &View<'a>, unit: &UnitView) -> impl Iterator<Item = &'a AreaOfEffect> {
+fn looming<'a>(
+    view: &View<'a>,
+    unit: &UnitView,
+) -> impl Iterator<Item = (EffectId, &'a AreaOfEffect)> {
     let harms = |zone: &&LastingView| {
         let later = [
             zone.ticking.map(|ticking| &ticking.effects),
-            zone.omen.map(|omen| &omen.0),
+            zone.delayed.map(|delayed| &delayed.0),
             zone.hazard.filter(|_| zone.solid.is_none()).map(|hazard| &hazard.contact),
         ];
         !zone.spares(unit.id)
             && later.into_iter().flatten().any(|effects| does_harm(view.library(), effects))
     };
-    view.lasting.iter().filter(harms).filter_map(|zone| zone.area)
+    view.lasting.iter().filter(harms).filter_map(|zone| Some((zone.id(), zone.area?)))
 }
 
 /// Whether a power holds its subjects in the air.
 pub(crate) fn lifts(power: &LastingView) -> bool {
-    power.carrying.is_some()
-        || power.attached.is_some_and(|on| {
-            on.gifts.iter().any(|gift| matches!(gift, Gift::Fly(_) | Gift::Hover(_)))
-        })
+    power.carrying.is_some() || power.attached.is_some_and(|on| on.gifts.iter().any(Gift::lifts))
 }
 
 pub(crate) fn would_fall_badly(view: &View, unit: &UnitView) -> bool {
     Placed::unit(unit).is_some_and(|body| {
-        heights::fall_dice(unit.height) > 0
+        climbing_and_falling::fall_dice(unit.height) > 0
             || !ground::has_room(view, body.on_the_ground())
-            || zones::hazards_met(view, &unit.at_height(0), None, body.place.first).next().is_some()
+            || zones::meets_hazard(view, &unit.at_height(0), None, body.place.first)
     })
 }
 
@@ -77,7 +95,7 @@ fn will_roll_into(view: &View, prop: ThingId, body: Placed) -> bool {
     let Some((velocity, start)) = view
         .thing(prop)
         .velocity
-        .zip(Placed::of(view, Load::Thing(prop)))
+        .zip(Placed::of(view, UnitOrThing::Thing(prop)))
         .filter(|_| !body.is_aloft())
     else {
         return false;
