@@ -16,6 +16,7 @@ mod random;
 mod search;
 mod situation;
 mod tactics;
+mod tune;
 
 pub use forecast::Forecast;
 pub use intention::{Intention, intent};

@@ -127,11 +127,11 @@ impl<'v> Situation<'v> {
         }
     }
 
-    /// Points are dearer as the pool runs low.
+    /// Points are dearer as the pool runs low, and the more enemies it has to last for.
     pub(crate) fn price(&self, cost: Psi) -> Worth {
-        let pool = self.me.pool;
-        let scarcity =
-            200 - 100 * i64::from(pool.left.halves()) / i64::from(pool.full.halves().max(1));
+        let left = i64::from(self.me.pool.left.halves().max(1));
+        let needed = self.enemies.len() as i64 * i64::from(Psi::points(4).halves());
+        let scarcity = (100 * needed / left).clamp(80, 200);
         i64::from(cost.halves()) * PSI_POINT * scarcity / 200
     }
 

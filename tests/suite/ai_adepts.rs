@@ -92,3 +92,37 @@ fn it_over_manifests_to_reach_a_power_unless_that_could_fell_it() {
     assert_eq!(stretched(0), Command::OverManifest);
     assert_ne!(stretched(52), Command::OverManifest);
 }
+
+#[test]
+fn it_gives_up_one_concentration_for_a_better_but_not_for_a_worse() {
+    let next_power = |first: &str| {
+        let own = r#"speed: "0 yd", psi: Adept(psionics: 8, pool: 20, powers: ["iron_skin", "stone_jaws", "veil"])"#;
+        let enemies = r#"(id: "e", side: "red", at: (8, 1), hp: 90, weapon: (damage: "4d6", range: "12 yd"))"#;
+        let battle = after(
+            own,
+            enemies,
+            &format!(r#"EndTurn, Dice({{"e": Low}}), {first}, EndTurn, EndTurn"#),
+        );
+        let view = battle.view(BLUE);
+        assert!(view.units[0].concentrates());
+        if let Command::Use(usage) = plan(&battle) {
+            view.means_name(UnitId(0), usage.means).to_owned()
+        } else {
+            String::new()
+        }
+    };
+    assert_eq!(next_power(r#"Use(power: "iron_skin")"#), "Stone Jaws");
+    assert!(["", "Fists"].contains(&&*next_power(r#"Use(power: "stone_jaws", at: Unit("e"))"#)));
+}
+
+#[test]
+fn it_dashes_out_from_under_a_foretold_blow_that_it_cannot_walk_out_of() {
+    let seer =
+        r#"(id: "e", side: "red", at: (9, 1), psi: Adept(psionics: 9, powers: ["foretold_ruin"]))"#;
+    let battle = after(
+        r#"weapon: (damage: "2d6", range: "12 yd")"#,
+        seer,
+        r#"Use(power: "foretold_ruin", at: Cell(0, 1)), EndTurn"#,
+    );
+    assert_eq!(plan(&battle), Command::Dash);
+}

@@ -1,8 +1,10 @@
 //! The AI uses every power, each in a scene where that pays.
 
 use mindfield::{
+    ai::{AiPlayer, Skill},
     content::{Level, Library, Power},
-    rules::{Event, UnitId},
+    rules::{Battle, Event, UnitId},
+    script::Runner,
 };
 
 use crate::{ai::fight_out, support::level};
@@ -177,4 +179,81 @@ fn it_judges_a_power_by_its_effects_and_not_its_name() {
         uses(&simulation(library.power(library.find(id).unwrap()), &text), id)
     };
     assert!(rewritten("pyro_resist", "3d6") && !rewritten("pyro_bolt", "0"));
+}
+
+/// `a` knows every skill of its talent, at a Score of 4, and acts after a script.
+fn master_uses(
+    power: &str,
+    (row, own, others): (&str, &str, &str),
+    rest: &str,
+    script: &str,
+) -> bool {
+    let library = Library::shipped();
+    let talent = library.power(library.find(power).unwrap()).school();
+    let known = library.powers().iter().filter(|power| power.school() == talent && !power.raw);
+    let skills: String = known.map(|power| format!("{:?}: 4,", power.id)).collect();
+    let level = level(&format!(
+        r#"(map: {:?}, max_rounds: 3, {rest} script: [{script}], units: [
+        (id: "a", side: "blue", at: (0, 1), hp: 60, stats: {{WIL: 4}}, psi: Psion(talents: {{{talent}: 4}}, skills: {{{skills}}}), {own}), {others}])"#,
+        [row; 3]
+    ));
+    let (mut battle, mut is_used) = (Battle::start(&level, 0).0, false);
+    Runner::new(&level).run_to_end(&mut battle, &mut Vec::new()).unwrap();
+    AiPlayer::default().fight_out(&mut battle, &[Skill::Quick; 2], 0, |events| {
+        is_used |= events.iter().any(|event| matches!(event, Event::Used { unit: UnitId(0), power: used, .. } if library.power(*used).id == power));
+        !is_used
+    });
+    is_used
+}
+
+#[test]
+fn a_master_of_a_whole_talent_finds_a_use_for_its_lesser_skills() {
+    let master = |x: i32| {
+        format!(
+            r#"(id: "e", side: "red", at: ({x}, 2), hp: 90, stats: {{WIL: 3}}, psi: Psion(talents: {{Telepath: 4}}, skills: {{"domination": 4}})), (id: "b", side: "blue", at: (2, 0), hp: 60, weapon: (damage: "6d6", range: "30 yd"))"#
+        )
+    };
+    let (order, enthral) = (
+        r#"order: ["e", "a", "b"],"#,
+        r#"Dice({"e": High, "b": Low}), Use(power: "domination", at: Unit("b")), EndTurn, Dice({"e": Fair})"#,
+    );
+    let far_gunman = format!(
+        r#"(id: "b", side: "blue", at: (1, 0), weapon: (damage: "9d6", range: "40 yd")), (id: "e", side: "red", at: (29, 1), hp: 999, speed: "0 yd")"#
+    );
+    let stunners = r#"(id: "e", side: "red", at: (8, 1), like: "telepath", hp: 90), (id: "f", side: "red", at: (8, 2), like: "telepath", hp: 90)"#;
+    let giant =
+        r#"(id: "e", side: "red", at: (3, 1), hp: 200, weapon: (damage: "9d6", range: "9 yd"))"#;
+    let lever = "locks: [(door: (6, 0)), (door: (6, 1)), (door: (6, 2))], levers: [(at: (3, 1), doors: [(6, 1)])], objectives: [Reach(cells: [(7, 1)])],";
+    let cases = [
+        (
+            "micro_manipulation",
+            master_uses(
+                "micro_manipulation",
+                (".__...+.", "", r#"(id: "b", side: "blue", at: (5, 0), is: [Held])"#),
+                lever,
+                "",
+            ),
+        ),
+        ("heal_mind", master_uses("heal_mind", (&OPEN[..], "", &master(16)), order, enthral)),
+        (
+            "suggestion",
+            master_uses(
+                "suggestion",
+                (OPEN, r#"psi_spent: 39"#, giant),
+                r#"order: ["a", "e"],"#,
+                "",
+            ),
+        ),
+        (
+            "telepathy",
+            master_uses(
+                "telepathy",
+                (&".".repeat(30), r#"speed: "0 yd", psi_spent: 38.5"#, &far_gunman),
+                "",
+                "",
+            ),
+        ),
+        ("pain_gate", master_uses("pain_gate", (OPEN, RIFLE, stunners), "", "")),
+    ];
+    assert!(cases.iter().all(|&(_, is_used)| is_used), "{cases:?}");
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use mindfield::{
-    content::{AreaSpec, AreaTemplate, Targeting},
+    content::{AreaSpec, AreaTemplate, Targeting, UnitId},
     grid::{Cell, Cover, Length, Shape, Spot},
     picture::scene_svg,
     preview::Probe,
@@ -230,4 +230,38 @@ fn an_area_that_has_one_cell_of_a_large_unit_catches_it_and_says_so() {
             && words.ends_with("Ox is caught, with no cover."),
         "{words}"
     );
+}
+
+#[test]
+fn the_best_aims_catch_as_many_as_any_aim_does() {
+    for seed in 0..12 {
+        let battle = Battle::unstarted(&random_level(&mut Xoshiro256PlusPlus::seed_from_u64(seed)));
+        let view = battle.view(Viewer::All);
+        let (caster, length) = (&view.units[0], Length::yards(5));
+        for shape in [Shape::Cone(length), Shape::Line(length), Shape::Burst(Length::yards(2))] {
+            let from = Spot::Cell(caster.at.unwrap());
+            let probe = Probe { template: AreaTemplate::Plain(shape), from: Some(from), at: from };
+            let spots = view
+                .map
+                .cells_around(caster.at.unwrap(), if shape.is_centred() { 99 } else { 6 })
+                .flat_map(|cell| [Spot::Cell(cell), Spot::Corner(cell)]);
+            let readings = spots
+                .filter_map(|at| Probe { at, ..probe }.read(&view).ok())
+                .filter(|reading| !reading.cut_short);
+            let mut victims: BTreeSet<Vec<UnitId>> =
+                readings.map(|reading| reading.caught().collect()).collect();
+            victims.retain(|units| {
+                !units.is_empty() && units.iter().all(|&unit| view.unit(unit).opposes(caster))
+            });
+            let most = victims.iter().map(Vec::len).max();
+            victims.retain(|units| Some(units.len()) == most);
+            assert_eq!(
+                BTreeSet::from_iter(
+                    probe.best_aims(&view).iter().map(|reading| reading.caught().collect())
+                ),
+                victims,
+                "seed {seed}, {shape}"
+            );
+        }
+    }
 }

@@ -3,6 +3,7 @@
 mod ai;
 mod ai_adepts;
 mod ai_powers;
+mod ai_ways;
 mod bad_input;
 mod builds;
 mod ci;
@@ -29,6 +30,7 @@ mod players_view;
 mod previews;
 mod random_play;
 mod safekeeping;
+mod schools;
 mod sessions;
 mod sim;
 mod source_numbers;

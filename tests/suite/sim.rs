@@ -6,7 +6,7 @@ use mindfield::{
     ai::Skill,
     content::Source,
     rules::{Event, Outcome, Viewer},
-    sim::{Progress, Share, Simulation, replay},
+    sim::{Progress, Share, Simulation, Tally, replay},
     storage::LevelFile,
 };
 use serde_json::json;
@@ -180,5 +180,37 @@ fn the_report_needs_no_other_file_and_keeps_names_as_text() {
             .iter()
             .all(|markup| !page.contains(markup)),
         "{page}"
+    );
+}
+
+#[test]
+fn armor_temporary_hp_and_magnify_are_credited_to_their_powers() {
+    let tally_of = |psi: &str| {
+        let level = level(&format!(
+            r#"(map: ["......"], units: [(id: "a", side: "blue", at: (0, 0), hp: 60, armor: 1, speed: "0 yd", {psi}),
+            (id: "e", side: "red", at: (5, 0), hp: 60, speed: "0 yd", weapon: (damage: "10", range: "9 yd"))])"#
+        ));
+        Simulation { saved: None, level, skills: vec![Skill::Quick; 2], fights: 20, seed: 0 }
+            .run(1, &Progress::default())
+    };
+    let of = |tally: &Tally, id: &str| {
+        tally.means.iter().find(|means| means.id.as_deref() == Some(id)).unwrap().clone()
+    };
+    let hardened = of(
+        &tally_of(r#"psi: Psion(talents: {Soma: 10}, skills: {"harden_flesh": 10})"#),
+        "harden_flesh",
+    );
+    assert!(hardened.spared > 0 && hardened.spared.is_multiple_of(5), "{hardened:?}");
+    let padded = of(
+        &tally_of(r#"psi: Psion(talents: {Telek: 4}, skills: {"telekinetic_strength": 4})"#),
+        "telekinetic_strength",
+    );
+    assert!((1..=16 * padded.uses).contains(&padded.spared), "{padded:?}");
+    let tally = tally_of(r#"psi: Psion(talents: {Pyro: 3}, skills: {"pyro_magnify": 3})"#);
+    let (flame, magnify) = (of(&tally, "flame"), of(&tally, "pyro_magnify"));
+    assert!(magnify.damage > 0 && (1..=flame.uses).contains(&magnify.uses), "{magnify:?}");
+    assert_eq!(
+        (flame.damage + magnify.damage, flame.half_points + magnify.half_points),
+        (tally.units[0].dealt, tally.units[0].half_points)
     );
 }

@@ -105,6 +105,7 @@ impl Cache {
         (target, target_key): (&UnitView, UnitKeyId),
         blow: ForecastInput,
     ) -> Rc<Forecast> {
+        self.note_work(2);
         let ForecastInput { effects, score, extra_dice, barriers, exposure } = blow;
         let Exposure { cover, is_hampered, is_primary, from, .. } = exposure;
         let work_out = || {

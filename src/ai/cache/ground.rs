@@ -25,6 +25,8 @@ pub struct Ground {
     pub(super) number: u64,
     pub aloft: bool,
     pub size: Size,
+    /// There is no closed door, raised wall or prop.
+    pub is_clear: bool,
     /// The cells of props, sorted.
     props: Vec<Cell>,
     /// In thousandths of a cell, for each of [`Direction::ALL`].
@@ -49,9 +51,13 @@ impl Cache {
                 };
                 let exits = vec![Slot::new(0); (map.width() * map.height()) as usize];
                 let bytes = size_of_val(&exits[..]) + 3 * size_of_val(&props[..]);
+                let is_clear = props.is_empty()
+                    && map.iced_cells().next().is_none()
+                    && map.doors().all(|door| map.is_open(door) == Some(true));
                 (
                     Ground {
                         number: self.next_number(),
+                        is_clear,
                         aloft,
                         size,
                         props,

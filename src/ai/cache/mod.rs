@@ -23,7 +23,7 @@ pub use ways::{Goal, Nearness, Way};
 use super::forecast::Forecast;
 use crate::{
     content::Library,
-    grid::{Cell, GridRules},
+    grid::{Cell, GridRules, Map},
     rules::View,
 };
 
@@ -31,6 +31,7 @@ pub struct Cache {
     kits: ByUnit<kit::KitKey, Rc<Kit>>,
     unit_keys: ByUnit<forecasts::UnitKey, UnitKeyId>,
     numbers_given: std::cell::Cell<u64>,
+    work: std::cell::Cell<u64>,
     forecasts: Store<forecasts::ForecastKey, Forecast>,
     walks: Store<walks::WalksKey, Vec<WalkEnd>>,
     grounds: Store<ground::GroundKey, Ground>,
@@ -60,6 +61,7 @@ impl Cache {
             kits: ByUnit::new(share.min(8)),
             unit_keys: ByUnit::new(share.min(32)),
             numbers_given: 0.into(),
+            work: 0.into(),
             forecasts: Store::new(share * 10),
             walks: Store::new(share * 8),
             grounds: Store::new(share * 4),
@@ -84,6 +86,21 @@ impl Cache {
             self.forecasts.clear();
             self.grounds.clear();
         }
+    }
+
+    /// Counts work in about thousands of instructions. It is what is asked for that counts, whether or not it was kept.
+    #[inline]
+    pub fn note_work(&self, work: usize) {
+        self.work.update(|done| done + work as u64);
+    }
+
+    pub fn work_done(&self) -> u64 {
+        self.work.get()
+    }
+
+    /// For a search of about so many cells. On a small map most answers have been kept.
+    fn note_search(&self, map: &Map, cells: usize) {
+        self.note_work(cells * (map.width() * map.height()).min(4_000) as usize / 10_000);
     }
 
     /// One that nothing else has been given.

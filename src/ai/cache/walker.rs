@@ -35,9 +35,10 @@ impl Walker {
     #[inline(always)]
     pub(super) fn step(&self, map: &Map, from: Cell, way: usize) -> Option<i32> {
         let ground = &self.ground;
-        ground
-            .step(map, from, way)
-            .or_else(|| Some(ground.length(way) + self.delay(map, from, Direction::ALL[way])?))
+        ground.step(map, from, way).or_else(|| {
+            (!ground.is_clear)
+                .then(|| Some(ground.length(way) + self.delay(map, from, Direction::ALL[way])?))?
+        })
     }
 
     #[inline(never)]

@@ -59,6 +59,7 @@ impl Cache {
         start: Cell,
         allowance: Length,
     ) -> Rc<Vec<WalkEnd>> {
+        self.note_search(map, 100);
         self.walks.get((ground.number, start, allowance), |_| {
             // Lengths are rough, and an odd diagonal may be half a cell less than it seems.
             let most = (map.grid.millicells_in(allowance) + 500).min(i32::MAX.into()) as i32;

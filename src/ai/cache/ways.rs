@@ -124,6 +124,7 @@ impl Cache {
             }
             Some(way)
         };
+        self.note_search(map, 400);
         has_places.then(|| {
             *self
                 .ways
@@ -133,6 +134,7 @@ impl Cache {
 
     /// How long the way to a goal is, from each cell from which it is no longer than `most`.
     pub fn lengths_to(&self, map: &Map, walker: &Walker, goal: &Goal, most: i32) -> Rc<CellTable> {
+        self.note_search(map, 600);
         self.lengths.get((walker.key(), goal.clone(), None, most), |_| {
             let size = walker.ground.size;
             let around = goal.places.iter().flat_map(|place| {
@@ -166,6 +168,7 @@ impl Cache {
         start: Cell,
         most: usize,
     ) -> Rc<Vec<Cell>> {
+        self.note_search(map, most);
         self.surroundings.get((walker.key(), start, most), |_| {
             let mut counts = 1..;
             let visits = self.explorer.borrow_mut().explore(

@@ -55,7 +55,8 @@ pub(crate) fn of_forecast(ai: &Situation, unit: &UnitView, forecast: &Forecast) 
     if forecast.disrupts > Chance::NEVER {
         harm += forecast
             .disrupts
-            .of(200 * (i64::from(unit.concentration.slots) + i64::from(unit.concentrates())));
+            .of(200 * (i64::from(unit.concentration.slots) + i64::from(unit.concentrates()))
+                + grip_of(ai, unit));
     }
     // Psi that is taken is lost by one side and gained by the other.
     harm += forecast.siphon.map_or(0, |(psi, odds)| odds.of(i64::from(psi.halves()) * PSI_POINT));
@@ -158,7 +159,7 @@ pub(crate) fn of_attachment(
             let points = i64::from(-amount);
             match attribute {
                 Attribute::Armor => fire_drawn(ai, unit) * points.min(unit.body.armor.into()) / 7,
-                Attribute::Attack => ai.firepower(unit).per_turn * points.min(9) / 10,
+                Attribute::Attack => ai.firepower(unit).per_turn * points.min(9) * 12 / 100,
                 Attribute::Defence => fire_drawn(ai, unit) * points.min(8) / 10,
                 _ => 10 * points,
             }
@@ -205,8 +206,20 @@ pub(crate) fn of_later_rounds(
         _ => 170,
     };
     let left = (i64::from(unit.health.hp) * 100 - forecast.mean_damage).max(0);
-    let lifetime = (left * 100 / 1_200).min(100);
+    let lifetime = (left / 12).min(100);
     (each_round * percent / 100 * lifetime / 100 + (forecast.mean_tick * percent / 100).min(left))
         * if manifest.concentration { 85 } else { 100 }
         / 100
+}
+
+/// What two more rounds of a unit's holds on its enemies would cost them.
+fn grip_of(ai: &Situation, caster: &UnitView) -> Worth {
+    let holds = ai.view.sustained_by(caster.id).filter_map(|own| own.attached);
+    let victims = holds.flat_map(|attached| {
+        attached.bearers.iter().map(move |&bearer| (attached, ai.view.unit(bearer)))
+    });
+    victims
+        .filter(|(_, victim)| victim.side() != caster.team())
+        .map(|(attached, victim)| 2 * of_attachment(ai, victim, attached, true))
+        .sum()
 }

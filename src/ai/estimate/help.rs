@@ -35,8 +35,13 @@ pub(crate) fn worth(ai: &Situation, means: Means, mode: &Mode, aim: &Aim) -> Wor
     }
     let on_the_whole = Effect::flatten(&aim.effects).into_iter().map(|effect| match effect {
         // What takes no action can wait until after the blow that it would stop.
-Effect::Zone { soak: Some(_), .. } if mode.time != Time::Action && !view.turn.budget.action_spent => 0,
-Effect::Zone { soak: Some(soak), .. } => { shelter_worth(ai, |at| aim.cells.contains(&at), *soak.at(aim.rank))
+        Effect::Zone { soak: Some(_), .. }
+            if mode.time != Time::Action && !view.turn.budget.action_spent =>
+        {
+            0
+        }
+        Effect::Zone { soak: Some(soak), .. } => {
+            shelter_worth(ai, |at| aim.cells.contains(&at), *soak.at(aim.rank))
         }
         Effect::Zone { solid: Some(_), .. } | Effect::Zone { screens: true, .. } => {
             placing::wall_worth(ai, effect, &aim.cells)
@@ -112,7 +117,7 @@ fn mending_worth(ai: &Situation, means: Means, forecast: &Forecast) -> Worth {
     let healed = forecast
         .healing
         .filter(|_| may_heal)
-        .map_or(0, |healing| i64::from(healing.least + healing.most) * 40);
+        .map_or(0, |healing| i64::from(healing.least + healing.most) * 30);
     healed
         + forecast
             .cures
@@ -157,7 +162,8 @@ fn boost_worth(
             bearers.push(unit);
         }
     }
-    if bearers.is_empty() {
+    // Even a power that is on nobody takes focus, which a blow may need.
+    if bearers.is_empty() && !(mode.effects.summary().senses && mode.focus > Focus::C0) {
         return 0;
     }
     let mut with: View = ai.view.clone();
@@ -171,16 +177,28 @@ fn boost_worth(
     me.concentration.slots += mode.focus.slots();
     me.concentration.deepest = me.concentration.deepest.max(mode.focus);
     me.concentration.binding = me.concentration.binding.max(hindrance);
-    // What is paid for by the minute, or costs an action, is meant for more than one round.
-    let rounds = if mode.per == Period::Minute
+    // A boost is meant for more than one round, the more so if it lasts a minute or costs an action.
+    let percent = if mode.per == Period::Minute
         || mode.manifest.is_some_and(|manifest| {
             manifest.duration.is_none_or(|duration| duration >= Rounds::MINUTE)
         }) {
-        3
+        220
+    } else if mode.time == Time::Action {
+        200
     } else {
-        1 + i64::from(mode.time == Time::Action)
+        160
     };
-    (outlook::gain(ai, &with, &bearers) + boons) * rounds
+    (outlook::gain(ai, &with, &bearers) + boons) * if bearers.is_empty() { 100 } else { percent }
+        / 100
+        - aftermath(ai, mode)
+}
+
+/// What a power leaves on its bearer as it ends, for the few rounds that are left of the fight.
+fn aftermath(ai: &Situation, mode: &Mode) -> Worth {
+    let Some(Effect::Attach { after, .. }) = mode.lasting() else { return 0 };
+    let conditions =
+        after.iter().flat_map(Effect::conditions).filter(|&&condition| !ai.me.is(condition));
+    conditions.map(|&condition| harm::of_condition(ai, ai.me, condition) * 4).sum()
 }
 
 /// `only` is the one unit that the sense would be open to.
@@ -262,11 +280,14 @@ fn shelter_worth(ai: &Situation, holds: impl Fn(Cell) -> bool, soak: i32) -> Wor
         ai.enemies.iter().filter(|enemy| !inside(enemy) && ai.firepower(enemy).barriers_stop_it);
     let friends = || ai.view.units.iter().filter(inside).filter(|unit| !unit.opposes(ai.me));
     let fights_on = |unit: &UnitView| unit.stands() && !unit.opposes(ai.me) && !inside(&unit);
-// With everyone inside and nothing to wait for, it only puts the end off.
-if !ai.view.turn.budget.action_spent && !ai.view.units.iter().any(fights_on) && !objectives::plays_for_time(ai) {
-return 0;
-}
-let threat = |enemy: &&UnitView| {
+    // With everyone inside and nothing to wait for, it only puts the end off.
+    if !ai.view.turn.budget.action_spent
+        && !ai.view.units.iter().any(fights_on)
+        && !objectives::plays_for_time(ai)
+    {
+        return 0;
+    }
+    let threat = |enemy: &&UnitView| {
         let threat = danger::threat(ai, enemy)?;
         friends().filter_map(|friend| Some(threat.at(friend.at?))).max()
     };

@@ -106,4 +106,6 @@ pub(crate) fn must_keep_safe(ai: &Situation) -> bool {
         && ai.view.units.iter().any(can_stand_in)
 }
 
-pub(crate) fn plays_for_time(ai: &Situation) -> bool { own_goals(ai).any(|goal| matches!(goal, Goal::Survive { .. })) }
+pub(crate) fn plays_for_time(ai: &Situation) -> bool {
+    own_goals(ai).any(|goal| matches!(goal, Goal::Survive { .. }))
+}

@@ -27,8 +27,9 @@ pub(crate) fn gain(ai: &Situation, with: &View, bearers: &[UnitId]) -> Worth {
 /// The harm that a unit can expect to do in a round, less what it can expect to suffer.
 fn of_unit(ai: &Situation, view: &View, unit: UnitId) -> Worth {
     let dealt = ai.enemies.iter().map(|enemy| best_blow(ai, view, unit, enemy.id)).max();
-    let taken =
-        ai.enemies.iter().map(|enemy| best_blow(ai, view, enemy.id, unit)).sum::<Worth>() * 2 / 3;
+    let taken = ai.enemies.iter().map(|enemy| best_blow(ai, view, enemy.id, unit)).sum::<Worth>()
+        * 60
+        / 100;
     dealt.unwrap_or(0) - (taken - i64::from(view.unit(unit).traits.temp_hp) * 50).max(0)
 }
 

@@ -25,7 +25,7 @@ pub(crate) fn swap_worth(ai: &Situation, forecast: &Forecast, from: Cell) -> Wor
     let exposure: Worth = friends
         .map(|friend| danger::threat_at(ai, friend, from) - danger::threat_at(ai, friend, there))
         .sum();
-    forecast.swaps.of(exposure * 2 - relief)
+    forecast.swaps.of(exposure * 80 / 100 - relief)
 }
 
 /// The shots at this unit that a wall on some cells would stop.

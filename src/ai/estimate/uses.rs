@@ -75,7 +75,7 @@ pub(crate) fn forecast_worth(
     let percent =
         match effects.summary().lasts.then(|| Effect::find(effects, &Effect::lasts)).flatten() {
             // Most will walk out from under what is foretold.
-            Some(Effect::Zone { at_end, .. }) if !at_end.is_empty() => 45,
+            Some(Effect::Zone { at_end, .. }) if !at_end.is_empty() => 30,
             Some(Effect::Zone { solid: None, contact, .. }) if !contact.is_empty() => 200,
             Some(Effect::Zone { tick, .. } | Effect::Attach { tick, .. })
                 if !tick.is_empty() && mode.manifest.is_none() =>

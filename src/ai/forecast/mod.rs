@@ -5,7 +5,7 @@ mod landing;
 pub use landing::PushPath;
 
 use crate::{
-    content::{Ability, Condition, Effect, Location, Psi},
+    content::{Ability, Condition, Effect, Location, Order, Psi},
     dice::Chance,
     grid::Length,
     rules::{Aim, Attached, Caught, UnitId, UnitView, View, bonus, great_blows},
@@ -174,6 +174,12 @@ impl Forecaster<'_> {
                     odds,
                     rounds.as_ref().map_or(i32::MAX, |rounds| *rounds.at(rank)),
                 ));
+            }
+            Effect::Suggest(Order::DropPower)
+                if unit.concentration.slots == 0 && !unit.concentrates() => {}
+            Effect::Suggest(Order::DropPower) => {
+                self.forecast.disrupts = odds;
+                self.forecast.conditions.push((Condition::SUGGESTED, odds, 1))
             }
             Effect::Suggest(_) => self.forecast.conditions.push((Condition::SUGGESTED, odds, 1)),
             Effect::Cure(conditions) | Effect::Cleanse(conditions) => self

@@ -20,11 +20,16 @@ use crate::{
 /// In thousandths of a cell: how far from a goal a teleport's landing is judged by its way there.
 const LANDINGS_MEASURED: i32 = 48_000;
 
+/// In cells.
+const SMALL_MAP: i32 = 24 * 24;
+
 pub struct Approach {
     walker: Walker,
     pub goal: Goal,
     /// With none, the unit can only get nearer as the crow flies.
     pub way: Option<Way>,
+    /// From every cell, where that is known already.
+    lengths: Option<Rc<CellTable>>,
 }
 
 /// How much nearer its goal a cell is than the unit's own, in thousandths of a cell.
@@ -38,35 +43,36 @@ impl Progress<'_> {
     /// A cell with no way to the goal is farther than any that has one.
     #[inline]
     fn length_from(&self, cell: Cell) -> i64 {
-        let by_way = self.lengths.as_ref().and_then(|lengths| lengths.get(cell));
+        const NO_WAY: i64 = 1_000_000;
         let Approach { walker, goal, .. } = self.approach;
-        by_way
-            .unwrap_or_else(|| {
-                2 * LANDINGS_MEASURED + goal.least_length(walker.ground.size.at(cell), 1414)
-            })
-            .into()
+        match self.lengths.as_ref().and_then(|lengths| lengths.get(cell)) {
+            Some(length) => length.into(),
+            None => NO_WAY + i64::from(goal.least_length(walker.ground.size.at(cell), 1414)),
+        }
     }
 
     #[inline]
     pub fn at(&self, cell: Cell) -> i64 {
-        match &self.lengths {
-            Some(lengths)
-                if self.approach.way.is_some() && self.from_here <= LANDINGS_MEASURED.into() =>
-            {
-                lengths.get(cell).map_or(-1, |length| self.from_here - i64::from(length))
-            }
-            _ => self.from_here - self.length_from(cell),
-        }
+        self.from_here - self.length_from(cell)
     }
 }
 
 impl Approach {
     pub fn new(ai: &Situation, goal: Goal, aloft: bool) -> Self {
         let walker = abilities::walker(ai, aloft);
+        let map = ai.view.map;
+        // Where nothing has to be cleared, a small map is measured whole, which serves every start.
+        if walker.ground.is_clear && map.width() * map.height() <= SMALL_MAP {
+            let lengths = ai.cache.lengths_to(map, &walker, &goal, i32::MAX - 1);
+            let way =
+                lengths.get(ai.here).map(|length| Way { length, waypoint: None, obstacle: None });
+            return Self { walker, goal, way, lengths: Some(lengths) };
+        }
         Self {
-            way: ai.cache.way(ai.view.map, &walker, (ai.here, &goal), horizon(ai)),
+            way: ai.cache.way(map, &walker, (ai.here, &goal), horizon(ai)),
             walker,
             goal,
+            lengths: None,
         }
     }
 
@@ -86,17 +92,17 @@ impl Approach {
                 horizon(ai) + 6_000,
             )
         };
-        self.progress(ai, self.way.map(measure))
+        self.progress(ai, self.way.map(|way| self.lengths.clone().unwrap_or_else(|| measure(way))))
     }
 
     pub fn by_teleport(&self, ai: &Situation) -> Progress<'_> {
         let is_near = self.goal.least_length(ai.here.into(), 1414) < LANDINGS_MEASURED;
-        self.progress(
-            ai,
+        let measure = || {
             is_near.then(|| {
                 ai.cache.lengths_to(ai.view.map, &self.walker, &self.goal, LANDINGS_MEASURED)
-            }),
-        )
+            })
+        };
+        self.progress(ai, self.lengths.clone().or_else(measure))
     }
 }
 

@@ -1,7 +1,7 @@
 //! Looking ahead: each likely plan is played on by the quick AI in many imagined fights.
 //!
 //! The plans meet the same dice, and the worse half is dropped after each stage. The work is counted
-//! in imagined turns, so the choice is the same on any machine.
+//! and not timed, so the choice is the same on any machine.
 
 use std::cmp::Reverse;
 
@@ -29,8 +29,8 @@ use crate::{
     rules::{Battle, Command, Outcome, Snapshot, UnitView, View, Viewer},
 };
 
-/// The imagined turns that one decision may take.
-const TURNS: usize = 8000;
+/// The work that one decision may take.
+const WORK: u64 = 1_200_000;
 
 /// How many rounds an imagined fight goes on for.
 const ROUNDS_AHEAD: u32 = 2;
@@ -68,10 +68,11 @@ pub fn choose(
     };
     let mut plans: Vec<(Worth, Plan)> = plans.into_iter().map(|plan| (0, plan)).collect();
     plans[0].0 = HEAD_START;
-    let turns_each = ROUNDS_AHEAD as usize * view.units.iter().filter(|unit| unit.stands()).count();
-    let stages = plans.len().next_power_of_two().ilog2() as usize;
+
+    let stages = plans.len().next_power_of_two().ilog2();
     while plans.len() > 1 {
-        for _ in 0..(TURNS / stages / plans.len() / turns_each).max(1) {
+        let enough = cache.work_done() + WORK / u64::from(stages);
+        while cache.work_done() < enough {
             let seed = rng.random();
             for (worth, plan) in &mut plans {
                 battle.restart(&opening, seed);
@@ -88,6 +89,8 @@ pub fn choose(
 /// The quick AI plays all that follows the plan.
 fn play_out(battle: &mut Battle, cache: &Cache, (side, plan): (SideId, &Plan), seed: u64) -> Worth {
     let moment = |battle: &Battle| (battle.turn().round, battle.turn().place);
+    let units = battle.turn().order.len();
+    cache.note_work(10 * units);
     let (start, mut plan, mut planned) = (moment(battle), Some(plan), None);
     let mut now = start;
     while let Some(decider) =
@@ -103,6 +106,7 @@ fn play_out(battle: &mut Battle, cache: &Cache, (side, plan): (SideId, &Plan), s
             break;
         };
         let events = battle.submit_checked(decider, command);
+        cache.note_work((2 + events.len()) * (units + 8) / 5);
         planned = then.filter(|_| Plan::went_to_plan(events));
         // Each turn has dice of its own, so that plans which roll more or fewer still meet the same luck.
         if moment(battle) != now {

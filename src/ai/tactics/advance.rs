@@ -105,14 +105,28 @@ pub(crate) fn take_cover(ai: &Situation) -> Option<Command> {
         && ai.kit.teleports.iter().any(|usable| usable.mode.time == Time::Minor);
     let danger = (walks.stops().len() > 1 || can_hop).then(|| danger::of_cells(ai))?;
     let cost = resting::resting_cost(ai, &danger);
+    let k = if ai.me.side().0 == 0 { crate::ai::tune::t(21, 0) } else { crate::ai::tune::t(22, 0) };
+    let effort = |steps: u32| Worth::from(steps) * k;
     let score = |cell: Cell, beat: Worth| Some(-cost(-beat, cell)?);
-    let reluctance = SECOND_MOVE * Worth::from(ai.view.turn.budget.has_moved());
+    let on_foot = |cell: Cell, beat: Worth| {
+        let effort = effort(cell.steps_to(ai.here));
+        Some(score(cell, beat + effort)? - effort)
+    };
+    let reluctance = (SECOND_MOVE - 80
+        + if ai.me.side().0 == 0 {
+            crate::ai::tune::t(27, 80)
+        } else {
+            crate::ai::tune::t(28, 80)
+        })
+        * Worth::from(ai.view.turn.budget.has_moved());
     let staying = (
         reluctance - cost(Worth::MAX, ai.here)?,
         Destination { cell: ai.here, way: HowToMove::Stay, move_cost: 0 },
     );
-    let scan = (reachable::nearest_first, |stop: &WalkEnd| -danger.least() - stop.move_cost);
-    let mut best = reachable::best_walk(ai, &walks, scan, staying.0, score).unwrap_or(staying);
+    let scan = (reachable::nearest_first, |stop: &WalkEnd| {
+        -danger.least() - stop.move_cost - effort(stop.length as u32 / 3)
+    });
+    let mut best = reachable::best_walk(ai, &walks, scan, staying.0, on_foot).unwrap_or(staying);
     for usable in reachable::teleports(ai, |time| time == Time::Minor && can_hop) {
         // A teleport is only looked into where there is much to gain.
         if -best.0 - danger.least() > 2 * ai.price(usable.cost) {

@@ -1,17 +1,16 @@
 //! Dealing with things on the way: doors, locks, levers, gaps, and what is worth picking up.
 
-use crate::ai::movement::goals;
 use crate::{
     ai::{
         Plan,
         cache::Usable,
         estimate::objectives,
         forecast::Worth,
-        movement::{abilities, goals::Approach, reachable, resting::PROGRESS},
+        movement::{abilities, goals, goals::Approach, reachable, resting::PROGRESS},
         situation::Situation,
     },
     content::{Effect, Psi},
-    grid::{Cell, Cover, Door, Length, Segment},
+    grid::{Cell, Cover, Door, Footprint, Length, Segment},
     rules::{
         Budget, Command, KnockbackEnd, Means, Obstruction, ThingId, UnitOrThing, Usage, View,
         doors, harm, knockback, shoving, zones,
@@ -202,5 +201,8 @@ pub(crate) fn is_clearing_a_prop(ai: &Situation) -> bool {
         one.steps_to(other) <= 2
     };
     ai.view.things.iter().filter_map(|thing| thing.filled()).any(is_near)
-        && goals::approach(ai).way.and_then(|way| way.obstacle).is_some_and(|(from, to)| from.touches(ai.here) && ai.ground().prop_met(to).is_some())
+        && goals::approach(ai)
+            .way
+            .and_then(|way| way.obstacle)
+            .is_some_and(|(from, to)| from.touches(ai.here) && ai.ground().prop_met(to).is_some())
 }

@@ -23,7 +23,7 @@ const PROPS_TRIED: usize = 4;
 pub(crate) fn has_special_aim(ai: &Situation, candidate: &Candidate) -> bool {
     let (mode, victim) = (&candidate.usable.mode, candidate.victim);
     let batters = candidate.usable.reach == 1 && candidate::is_walled_off(ai, candidate.target);
-    let is_unsighted = || ai.me.traits.is_unsighted();
+
     let is_aimed_at_units = matches!(mode.target, Targeting::Creature | Targeting::Point)
         || (mode.target == Targeting::Caster && mode.area.is_some());
     mode.effects.summary().has_special_aim
@@ -33,7 +33,6 @@ pub(crate) fn has_special_aim(ai: &Situation, candidate: &Candidate) -> bool {
         || victim.height > 0
         || ai.me.is_large()
         || victim.is_large()
-        || is_unsighted()
         || ai.me.is(Condition::DOMINATED)
         || (mode.called.is_some_and(|called| called.free))
 }
@@ -77,6 +76,7 @@ pub(crate) fn try_in_full(
                 .map(|called| if called.free { Location::RightArm } else { Location::Head });
             for called in [None].into_iter().chain(shots.map(Some)) {
                 let usage = Usage { extra: candidate.extra, called, ..usage.clone() };
+                ai.cache.note_work(if mode.area.is_some() { 25 } else { 5 });
                 let Ok(Some(aim)) = there.check(&Command::Use(usage.clone())) else { continue };
                 let worth =
                     uses::worth(ai, &there, mode, &aim) - candidate.price - destination.move_cost;

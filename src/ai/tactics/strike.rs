@@ -47,7 +47,14 @@ fn best_of(ai: &Situation, candidates: &[Candidate]) -> Option<Strike> {
     for candidate in candidates {
         let floor = best.as_ref().map_or(0, |best| best.worth);
         // Few candidates come to all that is hoped of them.
-        if candidate.hope <= floor * 2 {
+        if candidate.hope * 100
+            <= floor
+                * if ai.me.side().0 == 0 {
+                    crate::ai::tune::t(25, 200)
+                } else {
+                    crate::ai::tune::t(26, 200)
+                }
+        {
             break;
         }
         best = work_out(ai, candidate, &walks, floor).or(best);
@@ -72,10 +79,23 @@ fn work_out(ai: &Situation, candidate: &Candidate, walks: &Walks, floor: Worth) 
         return special_aims::try_in_full(ai, candidate, &walks, floor);
     }
     // A use from elsewhere is checked once the unit is there.
-    let strike = aims::best_aim(ai, candidate, &walks, floor)?;
-    (strike.destination.way != HowToMove::Stay
-        || ai.view.check(&Command::Use(strike.usage.clone())).is_ok())
-    .then_some(strike)
+    let in_sight = aims::best_aim(ai, candidate, &walks, floor).filter(|strike| {
+        strike.destination.way != HowToMove::Stay
+            || ai.view.check(&Command::Use(strike.usage.clone())).is_ok()
+    });
+    let may_need_no_line = ai.me.traits.is_unsighted() && !candidate.usable.mode.is_attack();
+    let floor = in_sight.as_ref().map_or(floor, |strike| strike.worth);
+    may_need_no_line
+        .then(|| {
+            special_aims::try_in_full(
+                ai,
+                candidate,
+                &reachable::keeping(ai, Focus::C3, &walks),
+                floor,
+            )
+        })
+        .flatten()
+        .or(in_sight)
 }
 
 /// The most hopeful first.
@@ -113,7 +133,20 @@ fn candidates<'s>(ai: &'s Situation, are_minor: bool) -> Vec<Candidate<'s>> {
             continue;
         }
         let is_focused = ai.me.concentration.binding >= Focus::C2 && !usable.mode.is_attack();
-        let mut near = ai.enemies.iter().filter(is_near).take(VICTIMS_TRIED).peekable();
+        let mut near = ai
+            .enemies
+            .iter()
+            .filter(is_near)
+            .take(
+                if ai.me.side().0 == 0 {
+                    crate::ai::tune::t(23, 3)
+                } else {
+                    crate::ai::tune::t(24, 3)
+                } as usize
+                    + VICTIMS_TRIED
+                    - 3,
+            )
+            .peekable();
         if near.peek().is_none()
             || is_focused
             || usage::check_means(view, ai.me, usable.means, false).is_err()

@@ -9,9 +9,9 @@ use crate::{
         movement::goals,
         situation::Situation,
     },
-    content::{Effect, Focus, Psi, Targeting, Time, Whereabouts, inflicts_help},
+    content::{Effect, Focus, Mode, Psi, Targeting, Time, Whereabouts, inflicts_help},
     grid::{Cell, Direction, Spot},
-    rules::{Command, Target, ThingId, UnitView, Usage, usage},
+    rules::{Command, Target, ThingId, UnitView, Usage, aiming, usage},
 };
 
 /// Walls across the way from each enemy, a little ahead of this unit.
@@ -67,10 +67,14 @@ pub(crate) fn each_support(
         if !fits(mode.time_on(true)) || usage::check_means(view, ai.me, *means, false).is_err() {
             continue;
         }
-        let (most, forgone) = (candidate::most_extra(ai, usable), upkeep::forgone(ai, mode));
+        let (most, forgone) = (
+            candidate::most_extra(ai, usable),
+            upkeep::forgone(ai, mode) + lighter_boosts_worth(ai, mode),
+        );
         for plain in helpful_usages(ai, usable, *floor, fits(mode.time)) {
             for extra in [0].into_iter().chain((most > 0).then_some(most)) {
                 let command = Command::Use(Usage { extra, ..plain.clone() });
+                ai.cache.note_work(10);
                 let Ok(Some(aim)) = view.check(&command) else { continue };
                 let is_timely = fits(mode.time_on(aim.target == Some(ai.me.id)));
                 let worth = is_timely.then(|| {
@@ -102,8 +106,11 @@ fn helpful_usages(
     let with_items = |place: Whereabouts| {
         view.things_at(place).map(|item| Usage { item: Some(item), ..plain.clone() }).collect()
     };
-    let friends =
-        view.units.iter().filter(|unit| unit.is_willing_for(ai.me)).filter_map(UnitView::stands_at);
+    let friends = view
+        .units
+        .iter()
+        .filter(|unit| unit.is_willing_for(ai.me) || unit.side() == ai.me.team())
+        .filter_map(UnitView::stands_at);
     match mode.target {
         Targeting::Caster if mode.has(|effect| *effect == Effect::Store) => {
             with_items(Whereabouts::Held(ai.me.id))
@@ -140,4 +147,25 @@ fn helpful_usages(
             .map(|cell| at(cell.into()))
             .collect(),
     }
+}
+
+/// What a boost that takes both focus slots rules out: the best two that take one each, for as long as it lasts.
+fn lighter_boosts_worth(ai: &Situation, mode: &Mode) -> Worth {
+    let is_boost = |mode: &Mode| matches!(mode.lasting(), Some(Effect::Attach { tick, .. }) if tick.is_empty());
+    if mode.focus < Focus::C2 || !is_boost(mode) {
+        return 0;
+    }
+    let lighter = ai
+        .kit
+        .helpful
+        .iter()
+        .filter(|usable| usable.mode.focus == Focus::C1 && is_boost(&usable.mode));
+    let worth = |usable: &Usable| {
+        let aim = aiming::aim(ai.view, ai.me, &Usage::new(usable.means, None)).ok()?;
+        Some(help::worth(ai, usable.means, &usable.mode, &aim) - ai.price(usable.cost))
+            .filter(|&worth| worth > 0)
+    };
+    let mut worths: Vec<Worth> = lighter.filter_map(worth).collect();
+    worths.sort_unstable();
+    worths.iter().rev().take(2).sum::<Worth>() * 2
 }

@@ -58,7 +58,10 @@ fn take_turn(ai: &Situation) -> Option<Plan> {
     }
     let keeps_safe = objectives::must_keep_safe(ai);
     let holds_back = (keeps_safe
-        || (budget.action_spent && !budget.dashed && !ai.enemies.is_empty() && !obstacles::is_clearing_a_prop(ai)))
+        || (budget.action_spent
+            && !budget.dashed
+            && !ai.enemies.is_empty()
+            && !obstacles::is_clearing_a_prop(ai)))
         && objectives::goal(ai).is_none();
     match if holds_back { advance::take_cover(ai).map(Plan::from) } else { advance::next_move(ai) }
     {
@@ -105,7 +108,7 @@ fn best_minor_action(ai: &Situation) -> Option<(Worth, Command)> {
 }
 
 fn fallback_worth(ai: &Situation) -> Worth {
-    ai.kit.firepower(Psi::ZERO).per_turn * 3 / 4
+    ai.kit.firepower(Psi::ZERO).per_turn * 60 / 100
 }
 
 fn may_boost(ai: &Situation) -> bool {
@@ -163,7 +166,7 @@ fn over_manifest(ai: &Situation) -> Option<Command> {
     raised.turn.to_mut().budget.over_manifested = true;
     let worth = |ai: &Situation| strike::best_strike(ai).map_or(0, |strike| strike.worth);
     let gain = worth(&Situation::new(&raised, raised.unit(ai.me.id), ai.cache)?) - worth(ai);
-    (gain > i64::from(dice.least() + dice.most()) * 50).then_some(command)
+    (gain > i64::from(dice.least() + dice.most()) * 60).then_some(command)
 }
 
 /// Whether a minor-action power would leave no room in the turn for `strike`.

@@ -114,7 +114,13 @@ pub(crate) fn drop_idle_power(ai: &Situation) -> Option<Command> {
         .view
         .sustained_by(ai.me.id)
         .filter(|lasting| {
-            fresh && lasting.sustained.age > 0 && lasting.sustained.kept_by == KeptBy::Focus
+            // A sense that was started to find the enemy may be in the way once it has.
+            let is_in_the_way = lasting.sensor.is_some()
+                && !budget.action_spent
+                && ai.me.concentration.slots == Focus::SLOTS
+                && budget.minor_spent;
+            ((fresh && lasting.sustained.age > 0) || is_in_the_way)
+                && lasting.sustained.kept_by == KeptBy::Focus
         })
         .find(|lasting| {
             let upkeep = lasting

@@ -82,7 +82,8 @@ impl Placed {
     #[inline]
     pub fn units_over<'s, 'a>(self, view: &'s View<'a>) -> impl Iterator<Item = &'s UnitView<'a>> {
         view.units.iter().filter(move |unit| {
-            unit.filled().is_some_and(|place| place.overlaps(self.place))
+            unit.footprint().is_some_and(|place| place.overlaps(self.place))
+                && unit.stands()
                 && self.load != UnitOrThing::Unit(unit.id)
         })
     }

@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-
 use super::{senses, sightlines::Sightlines};
 use crate::{
     content::{Awareness, Sense, SideId, UnitId},
