@@ -16,7 +16,6 @@ mod random;
 mod search;
 mod situation;
 mod tactics;
-mod tune;
 
 pub use forecast::Forecast;
 pub use intention::{Intention, intent};

@@ -118,6 +118,19 @@ impl<'v> Situation<'v> {
             && (steps <= 1 || !is_exact || i64::from(from.square_to(to)) <= cells * cells)
     }
 
+    /// The enemies that were last seen within a few moves, and have only ducked out of sight.
+    pub(crate) fn out_of_sight(&self) -> impl Iterator<Item = &'v UnitView<'v>> {
+        let is_near = |place: Cell| {
+            self.is_within(20, self.here, place) && self.view.standing_at(place).is_none()
+        };
+        self.view.units.iter().filter(move |unit| {
+            unit.at.is_none()
+                && unit.stands()
+                && unit.opposes(self.me)
+                && unit.sighting.place.is_some_and(is_near)
+        })
+    }
+
     /// How many cells a unit could walk on its next turn.
     pub(crate) fn stride(&self, unit: &UnitView) -> i64 {
         if unit.lacks(Ability::Movement) || unit.is_adrift() {

@@ -187,6 +187,10 @@ impl<'a> View<'a> {
             Command::Dash => {
                 check_time(self, Time::Action)?;
                 pace::allowance(self, self.actor()?)?;
+                refusal::require(
+                    !self.turn.budget.movement_spent,
+                    Refusal::Hindered("it has spent its movement getting away"),
+                )?;
                 let focus = pace::binding_focus(self, self.actor()?);
                 refusal::require(focus < Focus::C2, Refusal::Focused(focus))?;
             }

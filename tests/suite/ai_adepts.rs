@@ -75,7 +75,11 @@ fn neither_the_view_nor_the_news_nor_the_choice_depends_on_the_hidden_spend() {
 fn it_dissipates_a_strong_effect_but_not_a_weak_one() {
     let armored = |extra: u32| {
         let script = format!(r#"Use(power: "iron_skin", extra: {extra}), Pass("a"), EndTurn"#);
-        plan(&after(r#"psi: Adept(psionics: 8, powers: ["glimmer"])"#, RIVAL, &script))
+        plan(&after(
+            r#"psi_spent: 9, psi: Adept(psionics: 8, powers: ["glimmer"])"#,
+            RIVAL,
+            &script,
+        ))
     };
     assert!(matches!(armored(2), Command::Dissipate { spend: 3, .. }));
     assert!(matches!(armored(0), Command::Use(_) | Command::Move(_)), "{:?}", armored(0));

@@ -60,6 +60,12 @@ fn scene_for(power: &Power) -> Scene {
             ..plain
         },
         "levitate" => Scene { own: RIFLE, others: Some(BRAWLER.into()), ..plain },
+        "shield" => Scene {
+            others: Some(format!(
+                r#"(id: "b", side: "blue", at: (5, 0), hp: 200, speed: "0 yd"), {GUNMAN}, {BRAWLER}"#
+            )),
+            ..plain
+        },
         "telepathy" | "mega_telepathy" => Scene { others: with_friend(RIFLE), ..plain },
         "heal_mind" => Scene { others: with_friend("is: [Confused]"), ..plain },
         "mind_linking" => {
@@ -119,7 +125,7 @@ fn simulation(power: &Power, powers: &str) -> Level {
     let dear: String =
         raw.map(|raw| format!(r#"{0:?}: (like: {0:?}, cost: "1000"),"#, raw.id)).collect();
     let psi = match power.discipline {
-        Some(_) => format!("Adept(psionics: 6, pool: 20, powers: [{:?}])", power.id),
+        Some(_) => format!("Adept(psionics: 6, pool: 20, limit: 4, powers: [{:?}])", power.id),
         None => {
             format!("Psion(talents: {{{talent}: 4}}, skills: {{{:?}: 4, {also_knows}}})", power.id)
         }
@@ -193,7 +199,7 @@ fn master_uses(
     let known = library.powers().iter().filter(|power| power.school() == talent && !power.raw);
     let skills: String = known.map(|power| format!("{:?}: 4,", power.id)).collect();
     let level = level(&format!(
-        r#"(map: {:?}, max_rounds: 3, {rest} script: [{script}], units: [
+        r#"(map: {:?}, max_rounds: 3, {rest} script: [Dice({{"a": Fair}}), {script}], units: [
         (id: "a", side: "blue", at: (0, 1), hp: 60, stats: {{WIL: 4}}, psi: Psion(talents: {{{talent}: 4}}, skills: {{{skills}}}), {own}), {others}])"#,
         [row; 3]
     ));
@@ -220,7 +226,8 @@ fn a_master_of_a_whole_talent_finds_a_use_for_its_lesser_skills() {
     let far_gunman = format!(
         r#"(id: "b", side: "blue", at: (1, 0), weapon: (damage: "9d6", range: "40 yd")), (id: "e", side: "red", at: (29, 1), hp: 999, speed: "0 yd")"#
     );
-    let stunners = r#"(id: "e", side: "red", at: (8, 1), like: "telepath", hp: 90), (id: "f", side: "red", at: (8, 2), like: "telepath", hp: 90)"#;
+    let stunners = r#"(id: "e", side: "red", at: (8, 1), like: "telepath", hp: 90), (id: "f", side: "red", at: (8, 2), like: "telepath", hp: 90),
+        (id: "g", side: "red", at: (8, 0), like: "telepath", hp: 90)"#;
     let giant =
         r#"(id: "e", side: "red", at: (3, 1), hp: 200, weapon: (damage: "9d6", range: "9 yd"))"#;
     let lever = "locks: [(door: (6, 0)), (door: (6, 1)), (door: (6, 2))], levers: [(at: (3, 1), doors: [(6, 1)])], objectives: [Reach(cells: [(7, 1)])],";

@@ -3,10 +3,11 @@
 use std::collections::HashSet;
 
 use mindfield::{
-    content::{Level, SideId},
+    ai::{AiPlayer, AiSeed, Skill},
+    content::{Level, SideId, shipped_levels},
     grid::{Cell, Footing, Map, Search},
     import::{import, is_universal_vtt},
-    rules::{Event, Outcome},
+    rules::{Battle, Command, Event, Outcome, Viewer},
 };
 use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus, seq::IndexedRandom};
 
@@ -211,4 +212,93 @@ fn few_fights_on_real_maps_are_draws() {
         maps += 1;
     }
     assert!(maps > 0);
+}
+
+#[test]
+fn it_never_steps_away_and_straight_back() {
+    for (level, seed) in shipped_levels()
+        .iter()
+        .flat_map(|source| (0..10).map(move |seed| (Level::read(source).unwrap(), seed)))
+    {
+        let (mut battle, mut player, mut last) =
+            (Battle::start(&level, seed).0, AiPlayer::default(), None);
+        for commands in 0..400 {
+            let Some(side) = battle.deciding_side().map(Viewer::Side) else { break };
+            let view = battle.view(side);
+            let command =
+                player.choose(Skill::Quick, &view, AiSeed { seed, commands }).unwrap().command;
+            // Learning where an enemy is, or is not, may well turn it round.
+            let known: Vec<_> = view
+                .units
+                .iter()
+                .filter(|unit| !view.commands(unit.id))
+                .map(|unit| unit.sighting.place)
+                .collect();
+            let walk = if let Command::Move(path) = &command {
+                Some((view.active().unwrap().at, path))
+            } else {
+                None
+            };
+            let is_back =
+                walk.is_some_and(|(_, path)| last == Some((path.last().copied(), known.clone())));
+            assert!(!is_back, "{}, seed {seed}: {command:?}", level.name);
+            last = walk.map(|(from, _)| (from, known));
+            drop(view);
+            battle.submit(side, command).unwrap();
+        }
+    }
+}
+
+#[test]
+fn it_finishes_what_a_person_would() {
+    let pen = |map: &str, rest: &str, units: &str| {
+        format!("(map: {map}, {rest}, units: [{units}, {FAR_OFF}])")
+    };
+    let locked = r#"locks: [(door: (7, 0), key: "keycard")], objectives: [Reach(cells: [(8, 0)])]"#;
+    let (alcove, chasm) =
+        (r###"[".#.....+.", "##....###"]"###, r###"[".#..._.+.", "##..._.##"]"###);
+    for text in [
+        // One without the key stands where the door is opened from.
+        pen(
+            alcove,
+            locked,
+            r#"(id: "a", side: "blue", at: (6, 0)), (id: "b", side: "blue", at: (2, 1), items: ["keycard"])"#,
+        ),
+        pen(
+            alcove,
+            locked,
+            r#"(id: "a", side: "blue", at: (2, 0), stored: ["keycard"], psi: Psion(talents: {Port: 1}, skills: {"dimensional_storage": 1}))"#,
+        ),
+        // The key is across a chasm.
+        pen(
+            chasm,
+            &format!(r#"items: [(item: "keycard", at: (2, 1))], {locked}"#),
+            r#"(id: "a", side: "blue", at: (6, 1), psi: Psion(talents: {Port: 3}, skills: {"blink": 3}))"#,
+        ),
+        // Only a friend is strong enough for the crate.
+        pen(
+            r###"[".#..@....", "##..#...."]"###,
+            r#"objectives: [Reach(cells: [(8, 1)], unit: "a")]"#,
+            r#"(id: "a", side: "blue", at: (3, 0), stats: {STR: 1}), (id: "b", side: "blue", at: (2, 1), like: "bruiser")"#,
+        ),
+        // A friend who could never bring the prize home is nearer to it.
+        pen(
+            alcove,
+            r#"items: [(item: "dossier", at: (6, 0))], objectives: [Retrieve(item: "dossier", cells: [(2, 1)])]"#,
+            r#"(id: "a", side: "blue", at: (2, 0)), (id: "b", side: "blue", at: (5, 1), speed: "0 yd")"#,
+        ),
+        // An enemy behind it is no reason to turn back.
+        pen(
+            &format!(r#"[".#{}"]"#, ".".repeat(40)),
+            "objectives: [Reach(cells: [(2, 0)])]",
+            r#"(id: "a", side: "blue", at: (35, 0)), (id: "f", side: "red", at: (41, 0), like: "bruiser", speed: "0 yd")"#,
+        ),
+        pen(
+            &format!(r#"[".#{}"]"#, ".".repeat(30)),
+            "objectives: [Survive(rounds: 2)]",
+            r#"(id: "a", side: "blue", at: (18, 0), hp: 4), (id: "f", side: "red", at: (31, 0), like: "bruiser")"#,
+        ),
+    ] {
+        assert_eq!(blue_wins(&text), 20, "{text}");
+    }
 }

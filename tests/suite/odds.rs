@@ -272,7 +272,11 @@ fn the_odds_of_random_commands_in_random_fights_are_how_often_things_happen() {
             let untried = unit
                 .into_iter()
                 .flat_map(|unit| view.means_of(unit).map(move |means| (unit, means)))
-                .filter(|&(unit, means)| !tried.contains_key(view.means_name(unit, means)));
+                .filter(|&(unit, means)| {
+                    !tried.contains_key(view.means_name(unit, means))
+                        || (!tried.contains_key("Continue")
+                            && view.means_name(unit, means) == "Rift Gate")
+                });
             let sought: Vec<Command> = untried
                 .filter_map(|(_, means)| {
                     let uses = view
@@ -298,7 +302,13 @@ fn the_odds_of_random_commands_in_random_fights_are_how_often_things_happen() {
                     uncertain += u32::from(assert_as_played(&battle, command, seed));
                 }
             }
-            let Some(command) = commands.into_iter().next() else { break };
+            // A long manifestation has to be begun before it can be continued.
+            let is_long = |command: &&Command| matches!(command, Command::Use(usage) if view.mode(unit.unwrap(), usage.means).is_some_and(|(mode, _)| matches!(mode.time, Time::Rounds(_))));
+            let Some(command) =
+                commands.iter().chain(&sought).find(is_long).or(commands.first()).cloned()
+            else {
+                break;
+            };
             drop(view);
             battle.submit(Viewer::All, command).unwrap();
         }

@@ -117,6 +117,11 @@ pub(crate) fn threat_at(ai: &Situation, enemy: &UnitView, cell: Cell) -> Worth {
     threat(ai, enemy).map_or(0, |threat| threat.at(cell))
 }
 
+/// For a unit that pays the enemy no heed.
+pub(crate) fn of_zones<'v>(ai: &Situation<'v>) -> Danger<'v> {
+    Danger { threats: Vec::new(), least: 0, ..of_cells(ai) }
+}
+
 pub(crate) fn of_cells<'v>(ai: &Situation<'v>) -> Danger<'v> {
     let mut threats = Vec::with_capacity(ai.enemies.len());
     for enemy in ai.enemies.iter() {

@@ -43,6 +43,8 @@ pub(crate) fn worth(ai: &Situation, means: Means, mode: &Mode, aim: &Aim) -> Wor
         Effect::Zone { soak: Some(soak), .. } => {
             shelter_worth(ai, |at| aim.cells.contains(&at), *soak.at(aim.rank))
         }
+        // It might shut its own way.
+        Effect::Zone { solid: Some(_), .. } if objectives::goal(ai).is_some() => 0,
         Effect::Zone { solid: Some(_), .. } | Effect::Zone { screens: true, .. } => {
             placing::wall_worth(ai, effect, &aim.cells)
         }
@@ -112,8 +114,9 @@ fn inflicted_worth(ai: &Situation, forecast: &Forecast) -> Worth {
 
 fn mending_worth(ai: &Situation, means: Means, forecast: &Forecast) -> Worth {
     let unit = ai.view.unit(forecast.unit);
-    let may_heal =
-        means.power().is_none_or(|power| unit.stamina.can_benefit(power, ai.view.turn.round));
+    // Healing is too scarce to spend on a scratch.
+    let may_heal = unit.health.hp * 4 <= unit.health.full * 3
+        && means.power().is_none_or(|power| unit.stamina.can_benefit(power, ai.view.turn.round));
     let healed = forecast
         .healing
         .filter(|_| may_heal)

@@ -7,7 +7,7 @@ use crate::{
     },
     content::{Condition, Goal, UnitId, Whereabouts},
     grid::Cell,
-    rules::{ThingId, UnitView, doors},
+    rules::{ThingId, UnitView},
 };
 
 fn own_goals<'s>(ai: &'s Situation) -> impl Iterator<Item = &'s Goal> {
@@ -44,7 +44,10 @@ fn goal_of(ai: &Situation, unit: UnitId, objective: &Goal) -> Option<cache::Goal
             }) {
                 on(cells)
             } else {
-                cache::Goal::new(Nearness::Beside, prizes().filter_map(|thing| thing.at()))
+                cache::Goal::new(
+                    Nearness::Beside,
+                    prizes().filter_map(|thing| thing.at()).filter(|_| is_fit_to_carry(ai, unit)),
+                )
             }
         }
         Goal::Protect { .. } | Goal::Survive { .. } => return None,
@@ -52,34 +55,32 @@ fn goal_of(ai: &Situation, unit: UnitId, objective: &Goal) -> Option<cache::Goal
     Some(goal).filter(|goal| !goal.places.is_empty())
 }
 
-fn friends_goals<'s>(ai: &'s Situation) -> impl Iterator<Item = cache::Goal> {
-    let friends = || {
-        ai.view
-            .units
-            .iter()
-            .filter(|unit| unit.id != ai.me.id && unit.stands() && unit.side() == ai.me.side())
-    };
-    own_goals(ai)
-        .flat_map(move |objective| friends().filter_map(|friend| goal_of(ai, friend.id, objective)))
+/// Each with the friend whose goal it is.
+pub(crate) fn friends_goals<'s>(
+    ai: &'s Situation,
+) -> impl Iterator<Item = (&'s UnitView<'s>, cache::Goal)> {
+    own_goals(ai).flat_map(move |objective| {
+        friends(ai, ai.me.id)
+            .filter_map(|friend| Some((friend, goal_of(ai, friend.id, objective)?)))
+    })
 }
 
-/// Its own, or else a door that it has the key to and that a friend with an objective may need.
+fn friends<'s>(ai: &'s Situation, of: UnitId) -> impl Iterator<Item = &'s UnitView<'s>> {
+    ai.view
+        .units
+        .iter()
+        .filter(move |unit| unit.id != of && unit.stands() && unit.side() == ai.me.side())
+}
+
+/// Whether a unit should carry a prize, which it cannot hand on: no friend is twice as fast.
+pub(crate) fn is_fit_to_carry(ai: &Situation, unit: UnitId) -> bool {
+    friends(ai, unit).all(|friend| friend.body.speed <= ai.view.unit(unit).body.speed.times(2))
+}
+
+/// The nearest of its own.
 pub(crate) fn goal(ai: &Situation) -> Option<cache::Goal> {
-    let view = ai.view;
-    own_goals(ai).next()?;
     let own = own_goals(ai).filter_map(|objective| goal_of(ai, ai.me.id, objective));
-    own.min_by_key(|goal| goal.least_length(ai.here.into(), 1414)).or_else(|| {
-        let mut locked = view.mechanisms.locks.iter().map(|lock| lock.door);
-        let door = locked
-            .find(|&door| doors::is_locked(view, door) && doors::has_key(view, ai.me.id, door))?;
-        let is_beside =
-            |&cell: &Cell| view.map.has_footing(cell) && doors::is_beside(view, cell.into(), door);
-        friends_goals(ai).next()?;
-        Some(cache::Goal::new(
-            Nearness::On,
-            view.map.cells_around(view.map.door_middle(door).cell(), 2).filter(is_beside),
-        ))
-    })
+    own.min_by_key(|goal| goal.least_length(ai.here.into(), 1414))
 }
 
 /// The cells that a friend has to get to, and in which this unit would only be in the way.
@@ -87,11 +88,12 @@ pub(crate) fn cells_to_keep_clear(ai: &Situation) -> Vec<Cell> {
     if own_goals(ai).next().is_none() || goal(ai).is_some() {
         return Vec::new();
     }
-    let goals = friends_goals(ai).filter(|goal| goal.nearness == Nearness::On);
+    let goals =
+        friends_goals(ai).map(|(_, goal)| goal).filter(|goal| goal.nearness == Nearness::On);
     goals.flat_map(|goal| goal.places).map(|place| place.first).collect()
 }
 
-/// Whether the fight is lost with this unit, and it does better to leave the fighting to a friend.
+/// Whether the fight is lost with this unit and a friend can fight in its place, or its side has only to outlast a stronger one.
 pub(crate) fn must_keep_safe(ai: &Situation) -> bool {
     let can_stand_in = |friend: &UnitView| {
         friend.id != ai.me.id
@@ -102,8 +104,30 @@ pub(crate) fn must_keep_safe(ai: &Situation) -> bool {
                 || ai.firepower(friend).per_turn * i64::from(friend.health.full)
                     > ai.firepower(ai.me).per_turn * i64::from(ai.me.health.full))
     };
-    own_goals(ai).any(|goal| *goal == Goal::Protect { unit: ai.me.id })
-        && ai.view.units.iter().any(can_stand_in)
+    (own_goals(ai).any(|goal| *goal == Goal::Protect { unit: ai.me.id })
+        && ai.view.units.iter().any(can_stand_in))
+        || (plays_for_time(ai) && (ai.enemies.is_empty() || is_outmatched(ai)))
+}
+
+fn is_outmatched(ai: &Situation) -> bool {
+    let strength = |is_enemy: bool| {
+        let units = || {
+            ai.view
+                .units
+                .iter()
+                .filter(|unit| unit.stands_at().is_some() && unit.opposes(ai.me) == is_enemy)
+        };
+        units().map(|unit| i64::from(unit.health.hp)).sum::<i64>()
+            * units().map(|unit| ai.firepower(unit).per_turn).sum::<i64>()
+    };
+    strength(true) > 3 * strength(false)
+}
+
+/// Whether another side wins if the fight goes on long enough.
+pub(crate) fn has_a_deadline(ai: &Situation) -> bool {
+    ai.view.scenario.objectives.iter().any(|objective| {
+        objective.side != ai.me.side() && matches!(objective.goal, Goal::Survive { .. })
+    })
 }
 
 pub(crate) fn plays_for_time(ai: &Situation) -> bool {

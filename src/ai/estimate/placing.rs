@@ -42,6 +42,6 @@ pub(crate) fn shots_stopped(ai: &Situation, cells: &[Cell]) -> Worth {
 /// Enemies walk round a wall, or shoot at someone else. One that is solid stops this unit's own shots as well.
 pub(crate) fn wall_worth(ai: &Situation, zone: &Effect, cells: &[Cell]) -> Worth {
     let is_solid = matches!(zone, Effect::Zone { solid: Some(_), .. });
-    let own = ai.firepower(ai.me).per_turn / if ai.view.turn.budget.action_spent { 3 } else { 1 };
+    let own = ai.firepower(ai.me).per_turn / if ai.view.turn.budget.action_spent { 6 } else { 1 };
     shots_stopped(ai, cells) / 2 - if is_solid { own } else { 0 }
 }

@@ -7,7 +7,7 @@ use crate::{
         forecast::{Forecast, PushPath, Worth},
         situation::Situation,
     },
-    content::{Condition, Effect, Focus, Mode, Score},
+    content::{Condition, Effect, Focus, Mode, Psi, Score},
     grid::Cell,
     rules::{
         Aim, EffectId, KnockbackEnd, LastingView, Means, Obstruction, UnitOrThing, UnitView, View,
@@ -84,6 +84,11 @@ pub(crate) fn forecast_worth(
             }
             _ => 100,
         };
+    // What costs nothing and does no damage could go on for ever, so it counts for less as the fight drags on.
+    let is_endless = forecast.mean_damage == 0
+        && ai.view.turn.round > 10
+        && *mode.cost.at(Score::LOWEST) == Psi::ZERO;
+    let patience = if is_endless { (30 - i64::from(ai.view.turn.round)).max(1) * 5 } else { 100 };
     let barrier = barriers.first().and_then(|&barrier| ai.view.effect(barrier));
     let soaked = barrier.map_or(0, |barrier| {
         ai.signed(ai.view.unit(barrier.sustained.caster), forecast.mean_soaked / 3)
@@ -92,7 +97,9 @@ pub(crate) fn forecast_worth(
         unit,
         harm::of_forecast(ai, unit, forecast) * percent / 100
             + harm::of_later_rounds(ai, mode, unit, forecast),
-    ) + soaked
+    ) * patience
+        / 100
+        + soaked
         + forecast.mean_fed
 }
 

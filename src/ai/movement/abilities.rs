@@ -5,9 +5,9 @@ use crate::{
         cache::{Limits, Usable, Walker},
         situation::Situation,
     },
-    content::{Effect, Gift, Mode, Weight},
+    content::{Effect, Gift, Mode, Weight, Whereabouts},
     grid::{Door, Footprint},
-    rules::{doors, knockback, shoving},
+    rules::{ThingId, doors, knockback, shoving},
 };
 
 /// The powers that this unit could pay for, and whose modes pass `test`.
@@ -21,7 +21,11 @@ pub(crate) fn powers_that<'s>(
 fn can_unlock(ai: &Situation, door: Door) -> bool {
     let can_pick = ai.me.traits.is_unsighted();
     let opens = |mode: &Mode| {
-        mode.has(|effect| *effect == Effect::Unmake || (can_pick && *effect == Effect::Work))
+        mode.has(|effect| {
+            *effect == Effect::Unmake
+                || (can_pick && *effect == Effect::Work)
+                || (*effect == Effect::Fetch && stored_key(ai, door).is_some())
+        })
     };
     doors::has_key(ai.view, ai.me.id, door) || powers_that(ai, opens).next().is_some()
 }
@@ -69,4 +73,14 @@ pub(crate) fn walker(ai: &Situation, aloft: bool) -> Walker {
 
 pub(crate) fn gives_flight(mode: &Mode) -> bool {
     matches!(mode.lasting(), Some(Effect::Attach { gifts, .. }) if gifts.iter().any(|gift| matches!(gift, Gift::Fly(_))))
+}
+
+pub(crate) fn stored_key(ai: &Situation, door: Door) -> Option<ThingId> {
+    let key = ai.view.mechanisms.lock_on(door)?.key.as_ref()?;
+    ai.view.things_at(Whereabouts::Stored(ai.me.id)).find(|&item| ai.view.thing(item).id == *key)
+}
+
+/// Whether it could fly or teleport.
+pub(crate) fn can_leap(ai: &Situation) -> bool {
+    powers_that(ai, |mode| mode.target.is_landing() || gives_flight(mode)).next().is_some()
 }

@@ -12,7 +12,7 @@ use crate::{
         estimate::objectives,
         situation::{ENEMIES_MINDED, Situation},
     },
-    content::Mode,
+    content::Effect,
     grid::{Cell, Door, Footprint},
     rules::senses,
 };
@@ -111,31 +111,32 @@ fn horizon(ai: &Situation) -> i32 {
     2_000 * ai.view.map.grid.cells_in(ai.me.speed()).clamp(2, 20) as i32
 }
 
+/// With no way to any, it is to where the unit already is.
 pub(crate) fn approach(ai: &Situation) -> Approach {
-    // If nothing has a way, it heads for the first that it thought of.
-    let mut first = None;
-    let mut reach = |goal: Goal| {
-        let approach = towards(ai, goal);
-        if approach.way.is_some() || can_leap_to(ai, &approach) {
-            return Some(approach);
-        }
-        first = first.take().or(Some(approach).filter(|approach| !approach.goal.places.is_empty()));
-        None
-    };
-    let found = objectives::goal(ai)
-        .and_then(&mut reach)
-        .or_else(|| enemy_places(ai).into_iter().find_map(|place| to_enemy(ai, place, &mut reach)));
-    found
+    to_objective(ai)
+        .or_else(|| ahead_of_a_friend(ai))
+        .or_else(|| enemy_places(ai).into_iter().find_map(|place| to_enemy(ai, place)))
         .or_else(|| search(ai))
-        .or(first)
-        .unwrap_or_else(|| Approach::new(ai, Goal::new(Nearness::On, [ai.here]), ai.me.is_aloft()))
+        .unwrap_or_else(|| Approach::new(ai, Goal::new(Nearness::At, [ai.here]), ai.me.is_aloft()))
+}
+
+pub(crate) fn to_objective(ai: &Situation) -> Option<Approach> {
+    towards(ai, objectives::goal(ai)?)
+}
+
+/// To clear the way to an objective, for a friend who cannot.
+fn ahead_of_a_friend(ai: &Situation) -> Option<Approach> {
+    objectives::friends_goals(ai).find_map(|(friend, goal)| {
+        let is_stuck = to_objective(&Situation::new(ai.view, friend, ai.cache)?).is_none();
+        let has_work =
+            |own: &Approach| own.goal != goal || own.way.is_some_and(|way| way.obstacle.is_some());
+        is_stuck.then(|| towards(ai, goal.clone()))?.filter(has_work)
+    })
 }
 
 /// Whether flight or a teleport might get it where walking does not.
 fn can_leap_to(ai: &Situation, approach: &Approach) -> bool {
-    let leaps = |mode: &Mode| mode.target.is_landing() || abilities::gives_flight(mode);
-    abilities::powers_that(ai, leaps).next().is_some()
-        && Approach::new(ai, approach.goal.clone(), true).way.is_some()
+    abilities::can_leap(ai) && Approach::new(ai, approach.goal.clone(), true).way.is_some()
         || abilities::powers_that(ai, |mode| mode.target.is_landing()).next().is_some()
             && approach
                 .goal
@@ -145,18 +146,18 @@ fn can_leap_to(ai: &Situation, approach: &Approach) -> bool {
 }
 
 /// To a goal, or to the key or lever that it needs first.
-fn towards(ai: &Situation, goal: Goal) -> Approach {
+fn towards(ai: &Situation, goal: Goal) -> Option<Approach> {
     let approach = Approach::new(ai, goal, ai.me.is_aloft());
+    if approach.way.is_some() || can_leap_to(ai, &approach) {
+        return Some(approach);
+    }
     let Walker { ground, limits } = &approach.walker;
-    let is_only_locked = || {
-        let walker = Walker {
-            ground: ground.clone(),
-            limits: Limits { barred: Vec::new(), ..limits.clone() },
-        };
-        ai.cache.way(ai.view.map, &walker, (ai.here, &approach.goal), 0).is_some()
-    };
-    let needs_errand = approach.way.is_none() && !limits.barred.is_empty() && is_only_locked();
-    needs_errand.then(|| errand(ai, &limits.barred)).flatten().unwrap_or(approach)
+    limits.barred.first()?;
+    let unbarred =
+        Walker { ground: ground.clone(), limits: Limits { barred: Vec::new(), ..limits.clone() } };
+    let is_only_locked = abilities::can_leap(ai)
+        || ai.cache.way(ai.view.map, &unbarred, (ai.here, &approach.goal), 0).is_some();
+    is_only_locked.then(|| errand(ai, &limits.barred))?
 }
 
 /// To the nearest key or lever that opens one of some doors.
@@ -172,8 +173,14 @@ fn errand(ai: &Situation, doors: &[Door]) -> Option<Approach> {
         .levers
         .iter()
         .filter(|lever| lever.doors.iter().any(|door| doors.contains(door)));
-    let goal = Goal::new(Nearness::Beside, keys.chain(levers.map(|lever| lever.at)));
-    Some(Approach::new(ai, goal, ai.me.is_aloft())).filter(|errand| errand.way.is_some())
+    let levers = levers.map(|lever| lever.at);
+    let by_hand = Goal::new(Nearness::Beside, keys.chain(levers.clone()));
+    let workers = abilities::powers_that(ai, |mode| mode.has(|effect| *effect == Effect::Work));
+    let from_afar = workers
+        .map(|usable| Goal::new(Nearness::InRange(usable.reach.min(40) as i32), levers.clone()));
+    let mut errands =
+        from_afar.chain([by_hand]).map(|goal| Approach::new(ai, goal, ai.me.is_aloft()));
+    errands.find(|errand| errand.way.is_some() || can_leap_to(ai, errand))
 }
 
 /// The nearest few whose places are known, and then those that are remembered.
@@ -195,12 +202,8 @@ fn enemy_places(ai: &Situation) -> Vec<Footprint> {
 }
 
 /// Up to it, or to where it can be shot at if that is much nearer or all that there is.
-fn to_enemy(
-    ai: &Situation,
-    place: Footprint,
-    reach: &mut impl FnMut(Goal) -> Option<Approach>,
-) -> Option<Approach> {
-    let beside = reach(Goal::new(Nearness::Beside, [place]));
+fn to_enemy(ai: &Situation, place: Footprint) -> Option<Approach> {
+    let beside = towards(ai, Goal::new(Nearness::Beside, [place]));
     let is_direct = |approach: &Approach| {
         approach.way.is_some_and(|way| {
             way.length < 2 * approach.goal.least_length(ai.here.into(), 1414) + horizon(ai)
@@ -213,19 +216,22 @@ fn to_enemy(
     // If it is in range already and has not struck, going there is no use.
     let is_of_use =
         ai.firepower(ai.me).reach > 1 && !range.is_met(ai.view.map, ai.me.body.size.at(ai.here));
-    is_of_use.then(|| reach(range)).flatten().or(beside)
+    is_of_use.then(|| towards(ai, range)).flatten().or(beside)
 }
 
-/// Once all that is open has been searched, what is locked comes next.
+/// Once all that it can walk to has been searched, what is locked comes next, and what lies across a gap.
 fn search(ai: &Situation) -> Option<Approach> {
     let walker = abilities::walker(ai, ai.me.is_aloft());
+    let to = |cell: Cell| Approach::new(ai, Goal::new(Nearness::At, [cell]), ai.me.is_aloft());
     let next = searching::cell_to_search(ai, &walker);
-    let errand = next
-        .is_none_or(|(_, was_searched)| was_searched)
-        .then(|| errand(ai, &walker.limits.barred));
-    errand
-        .flatten()
-        .or_else(|| Some(Approach::new(ai, Goal::new(Nearness::At, [next?.0]), ai.me.is_aloft())))
+    if let Some((cell, false)) = next {
+        return Some(to(cell));
+    }
+    let across = || {
+        abilities::can_leap(ai)
+            .then(|| searching::cell_to_search(ai, &abilities::walker(ai, true)))?
+    };
+    errand(ai, &walker.limits.barred).or_else(|| Some(to(across().or(next)?.0)))
 }
 
 /// While no enemy is known, some cells out of sight, the nearest to where they are sought first.

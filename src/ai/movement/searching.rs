@@ -1,6 +1,6 @@
 //! Where to look for an enemy that nobody has found.
 
-use std::cmp::Reverse;
+use std::{cmp::Reverse, ops::Range};
 
 use crate::{
     ai::{cache::Walker, situation::Situation},
@@ -12,19 +12,29 @@ use crate::{
 const SEARCH_REACH: u32 = 12;
 /// How many of the nearest cells are thought of.
 const CELLS_MINDED: usize = 3_000;
+/// On a large map two sides that both search can miss each other for ever, so in these rounds each makes for the middle.
+const WAITING: Range<u32> = 45..65;
 
 /// Of the cells out of sight that can be got to, the one searched longest ago, with whether it ever has
 /// been. Among equals it is the farthest from home, which stays the same as the unit moves.
 pub(super) fn cell_to_search(ai: &Situation, walker: &Walker) -> Option<(Cell, bool)> {
     let (view, map, (home, searched)) = (ai.view, ai.view.map, ai.view.search_record()?);
+    let around = ai.cache.surroundings(map, walker, ai.here, CELLS_MINDED);
+    let is_free = |cell: Cell| map.has_footing(cell) && walker.ground.prop_met(cell).is_none();
+    if around.len() == CELLS_MINDED && WAITING.contains(&view.turn.round) {
+        let middle = Cell::new(map.width() / 2, map.height() / 2);
+        return around
+            .iter()
+            .copied()
+            .filter(|&cell| is_free(cell))
+            .min_by_key(|&cell| (cell.square_to(middle), cell))
+            .map(|cell| (cell, false));
+    }
     let mut best: Option<(u32, Reverse<i32>, Cell)> = None;
     // The farthest come first, so that most of the rest can be passed over.
-    for &cell in ai.cache.surroundings(map, walker, ai.here, CELLS_MINDED).iter().rev() {
+    for &cell in around.iter().rev() {
         let farness = Reverse(cell.square_to(home));
-        if best.is_some_and(|best| best < (0, farness, cell))
-            || !map.has_footing(cell)
-            || walker.ground.prop_met(cell).is_some()
-        {
+        if best.is_some_and(|best| best < (0, farness, cell)) || !is_free(cell) {
             continue;
         }
         let last = searched.iter().rfind(|&&(from, _)| {

@@ -4,7 +4,7 @@ use super::{obstacles, support};
 use crate::{
     ai::{
         Plan,
-        cache::WalkEnd,
+        cache::{Nearness, WalkEnd},
         estimate::{
             danger::{self, Danger},
             harm, objectives,
@@ -12,16 +12,16 @@ use crate::{
         forecast::Worth,
         movement::{
             goals::{
-                Progress, {self},
+                Approach, Progress, {self},
             },
             reachable::{self, Destination, HowToMove, Walks},
             resting::{self, LOWEST_WORTH, PROGRESS},
         },
         situation::Situation,
     },
-    content::Time,
+    content::{Psi, Time},
     grid::{Cell, Length},
-    rules::{Command, pace},
+    rules::{Command, UnitView, pace},
 };
 
 /// What more a move into cover must gain if the unit has moved already. Small gains are not worth the work of another walk.
@@ -29,8 +29,8 @@ const SECOND_MOVE: Worth = 80;
 
 /// The next step towards its goal, ending in cover where that costs little ground.
 pub(crate) fn next_move(ai: &Situation) -> Option<Plan> {
-    let (budget, approach, danger) =
-        (&ai.view.turn.budget, goals::approach(ai), danger::of_cells(ai));
+    let (budget, approach) = (&ai.view.turn.budget, goals::approach(ai));
+    let danger = if is_racing(ai) { danger::of_zones(ai) } else { danger::of_cells(ai) };
     if let Some(plan) = obstacles::clear_the_way(ai, &approach) {
         return Some(plan);
     }
@@ -75,7 +75,7 @@ pub(crate) fn next_move(ai: &Situation) -> Option<Plan> {
             .or(best);
     }
     best.and_then(|(_, destination)| reachable::command_for(ai, destination))
-        .or_else(|| Some(support::best_support(ai, Time::Action, 0)?.1))
+        .or_else(|| Some((!is_racing(ai)).then(|| support::best_support(ai, Time::Action, 0))??.1))
         .or_else(|| dash(ai, &on_foot, &danger))
         .map(Plan::from)
 }
@@ -84,7 +84,8 @@ fn dash(ai: &Situation, progress: &Progress, danger: &Danger) -> Option<Command>
     ai.view.check(&Command::Dash).ok()?;
     let staying = danger.at(ai.here);
     // Caution must not keep it where it is, nor leave a brawler standing under fire.
-    let is_bold = !ai.view.turn.budget.has_moved()
+    let is_bold = is_racing(ai)
+        || !ai.view.turn.budget.has_moved()
         || (staying > 0
             && ai.firepower(ai.me).reach == 1
             && ai.enemies.iter().any(|enemy| ai.firepower(enemy).reach > 1));
@@ -98,35 +99,91 @@ fn dash(ai: &Situation, progress: &Progress, danger: &Danger) -> Option<Command>
     reachable::farthest_first(walks.stops()).any(is_better).then_some(Command::Dash)
 }
 
+/// Whether to run for its objective and leave the enemy be: two dashes get it there, or time is against it.
+pub(crate) fn is_racing(ai: &Situation) -> bool {
+    goals::to_objective(ai).is_some_and(|Approach { goal, way, .. }| {
+        let is_near = |length: i32| {
+            goal.nearness == Nearness::On && i64::from(length) <= 4_000 * ai.stride(ai.me)
+        };
+        way.is_some_and(|way| {
+            objectives::has_a_deadline(ai) || (way.obstacle.is_none() && is_near(way.length))
+        })
+    })
+}
+
+/// Whether going to a cell would give up ground that it has made towards its objective.
+pub(crate) fn is_a_step_back(ai: &Situation, cell: Cell) -> bool {
+    cell != ai.here
+        && goals::to_objective(ai)
+            .is_some_and(|approach| approach.way.is_some() && approach.on_foot(ai).at(cell) < 0)
+}
+
+/// A unit with nothing to do gets behind a friend whose way it stands in, or else as far ahead as it can.
+pub(crate) fn let_a_friend_pass(ai: &Situation) -> Option<Command> {
+    let is_close = |unit: &&UnitView| {
+        unit.id != ai.me.id
+            && !unit.opposes(ai.me)
+            && unit.stands_at().is_some_and(|at| at.steps_to(ai.here) <= 3)
+    };
+    let mut friends = ai.view.units.iter().filter(is_close).peekable();
+    friends.peek().filter(|_| {
+        !ai.view.turn.budget.has_moved()
+            && goals::approach(ai).goal.is_met(ai.view.map, ai.me.body.size.at(ai.here))
+    })?;
+    friends.find_map(|friend| {
+        let theirs = Situation::new(ai.view, friend, ai.cache)?;
+        let (approach, danger) = (goals::approach(&theirs), danger::of_cells(ai));
+        let progress = approach
+            .way
+            .map(|_| approach.on_foot(&theirs))
+            .filter(|progress| progress.at(ai.here) > 0)?;
+        let room = |cell: Cell, _| {
+            (!danger.is_reserved(cell))
+                .then(|| if progress.at(cell) <= 0 { 100_000 } else { progress.at(cell) })
+        };
+        let scan = (reachable::nearest_first, |_: &WalkEnd| Worth::MAX);
+        let (_, destination) = reachable::best_walk(
+            ai,
+            &reachable::walks(ai, Length::ZERO),
+            scan,
+            progress.at(ai.here),
+            room,
+        )?;
+        reachable::command_for(ai, destination)
+    })
+}
+
 /// Spends what movement is left after acting on getting out of harm's way.
 pub(crate) fn take_cover(ai: &Situation) -> Option<Command> {
+    if reachable::walks(ai, Length::ZERO).stops().len() == 1 || ai.out_of_sight().next().is_none() {
+        return best_cover(ai);
+    }
+    // An enemy that it has just lost sight of is still there, or the cell that it has left would look as safe again.
+    let mut recalled = ai.view.clone();
+    for unit in ai.out_of_sight() {
+        let own = &mut recalled.units[unit.id.0];
+        (own.at, own.pool.left) = (unit.sighting.place, Psi::points(10));
+    }
+    best_cover(&Situation::new(&recalled, recalled.unit(ai.me.id), ai.cache)?)
+        .and_then(|command| ai.legal(command))
+}
+
+fn best_cover(ai: &Situation) -> Option<Command> {
     let walks = reachable::walks(ai, Length::ZERO);
     let can_hop = !ai.view.turn.budget.minor_spent
         && ai.kit.teleports.iter().any(|usable| usable.mode.time == Time::Minor);
     let danger = (walks.stops().len() > 1 || can_hop).then(|| danger::of_cells(ai))?;
     let cost = resting::resting_cost(ai, &danger);
-    let k = if ai.me.side().0 == 0 { crate::ai::tune::t(21, 0) } else { crate::ai::tune::t(22, 0) };
-    let effort = |steps: u32| Worth::from(steps) * k;
+
     let score = |cell: Cell, beat: Worth| Some(-cost(-beat, cell)?);
-    let on_foot = |cell: Cell, beat: Worth| {
-        let effort = effort(cell.steps_to(ai.here));
-        Some(score(cell, beat + effort)? - effort)
-    };
-    let reluctance = (SECOND_MOVE - 80
-        + if ai.me.side().0 == 0 {
-            crate::ai::tune::t(27, 80)
-        } else {
-            crate::ai::tune::t(28, 80)
-        })
-        * Worth::from(ai.view.turn.budget.has_moved());
+
+    let reluctance = SECOND_MOVE * Worth::from(ai.view.turn.budget.has_moved());
     let staying = (
         reluctance - cost(Worth::MAX, ai.here)?,
         Destination { cell: ai.here, way: HowToMove::Stay, move_cost: 0 },
     );
-    let scan = (reachable::nearest_first, |stop: &WalkEnd| {
-        -danger.least() - stop.move_cost - effort(stop.length as u32 / 3)
-    });
-    let mut best = reachable::best_walk(ai, &walks, scan, staying.0, on_foot).unwrap_or(staying);
+    let scan = (reachable::nearest_first, |stop: &WalkEnd| -danger.least() - stop.move_cost);
+    let mut best = reachable::best_walk(ai, &walks, scan, staying.0, score).unwrap_or(staying);
     for usable in reachable::teleports(ai, |time| time == Time::Minor && can_hop) {
         // A teleport is only looked into where there is much to gain.
         if -best.0 - danger.least() > 2 * ai.price(usable.cost) {

@@ -15,7 +15,7 @@ use crate::{
     },
     content::{Ability, Focus, Psi, Targeting, Time},
     grid::{Cell, Cover, Direction, Lines, Shape, Spot},
-    rules::{UnitView, Usage, cover},
+    rules::{UnitView, Usage, cover, senses},
 };
 
 /// How many stands a use is tried from. Where a push could end badly for its victim, the angle matters more.
@@ -124,7 +124,7 @@ fn best_of_nearest(
         if tries == 0 || (candidate.hope - stop.move_cost) * 4 <= floor * 5 {
             return best;
         }
-        if !suits(stop.cell) {
+        if !suits(stop.cell) || (place > 0 && would_lose_sight(ai, candidate, stop.cell)) {
             continue;
         }
         tries -= 1;
@@ -171,6 +171,18 @@ fn best_of_nearest(
         }
     }
     best
+}
+
+/// Whether its side would no longer know where the victim is, as in darkness or smoke.
+fn would_lose_sight(ai: &Situation, candidate: &Candidate, from: Cell) -> bool {
+    let spots = |friend: &UnitView| {
+        friend.id != ai.me.id
+            && !friend.opposes(ai.me)
+            && senses::sees_unit(ai.view, friend, candidate.victim)
+    };
+    !ai.view.map.sees_occupant(from, candidate.target)
+        && senses::sees_unit(ai.view, ai.me, candidate.victim)
+        && !ai.view.units.iter().any(spots)
 }
 
 /// Whether a use that needs a creature could pick the one in `target`, from `from`.

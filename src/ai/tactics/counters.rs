@@ -112,10 +112,12 @@ fn relief(ai: &Situation, effect: ActiveEffect) -> Worth {
                 caused.map(|affliction| harm::of_condition(ai, unit, affliction.condition)).sum(),
             )
         }
-        EffectHolder::Lasting(id) => view
+        EffectHolder::Lasting(id) | EffectHolder::Bearer(id, _) => view
             .effect(id)
             .filter(|lasting| view.unit(lasting.sustained.caster).opposes(ai.me))
-            .map_or(0, |lasting| cost_of_power(ai, lasting)),
+            .map_or(0, |lasting| {
+                cost_of_power(ai, lasting) / lasting.subjects().count().max(1) as i64
+            }),
     }
 }
 

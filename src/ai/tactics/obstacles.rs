@@ -29,17 +29,16 @@ pub(crate) fn pick_up(ai: &Situation) -> Option<Command> {
             .iter()
             .any(|lock| lock.key.as_ref() == Some(&ai.view.thing(thing).id));
         ai.view.thing(thing).at().is_some()
-            && (is_key || objectives::is_prize(ai, thing) || ai.view.item_use(thing).is_some())
+            && (is_key
+                || (objectives::is_prize(ai, thing) && objectives::is_fit_to_carry(ai, ai.me.id))
+                || ai.view.item_use(thing).is_some())
     });
     wanted.into_iter().find_map(|thing| ai.legal(Command::Take(thing)))
 }
 
 /// What must be done before walking on will help: pulling a lever, taking to the air, or dealing with the first obstacle on its way.
 pub(crate) fn clear_the_way(ai: &Situation, approach: &Approach) -> Option<Plan> {
-    if let Some(command) = pull_lever(ai, approach)
-        .or_else(|| unlock_for_a_friend(ai))
-        .or_else(|| take_off(ai, approach))
-    {
+    if let Some(command) = pull_lever(ai, approach).or_else(|| take_off(ai, approach)) {
         return Some(command.into());
     }
     let (from, to) = approach.way?.obstacle?;
@@ -79,15 +78,6 @@ fn pull_lever(ai: &Situation, approach: &Approach) -> Option<Command> {
     })
 }
 
-/// A unit that has brought a key to its door uses it, whether or not its own way leads through.
-fn unlock_for_a_friend(ai: &Situation) -> Option<Command> {
-    let locked =
-        ai.view.mechanisms.locks.iter().filter(|lock| doors::is_locked(ai.view, lock.door));
-    objectives::goal(ai).and_then(|_| {
-        locked.map(|lock| Command::Door(lock.door)).find_map(|command| ai.legal(command))
-    })
-}
-
 /// By hand if it can get there this turn, and otherwise by a power.
 fn open_door(ai: &Situation, door: Door, walk_up: impl Fn() -> Option<Command>) -> Option<Command> {
     let (view, middle) = (ai.view, ai.view.map.door_middle(door).cell());
@@ -99,7 +89,19 @@ fn open_door(ai: &Situation, door: Door, walk_up: impl Fn() -> Option<Command>) 
         names.find_map(|cell| work(ai, cell, &effect))
     };
     if doors::is_locked(view, door) && !doors::has_key(view, ai.me.id, door) {
-        return by_power(Effect::Work).or_else(|| by_power(Effect::Unmake)).or_else(walk_up);
+        let fetch = || {
+            let item = abilities::stored_key(ai, door);
+            let mut fetchers = abilities::powers_that(ai, |mode| {
+                item.is_some() && mode.has(|effect| *effect == Effect::Fetch)
+            });
+            fetchers.find_map(|usable| {
+                ai.legal(Command::Use(Usage { item, ..Usage::new(usable.means, None) }))
+            })
+        };
+        return fetch()
+            .or_else(|| by_power(Effect::Work))
+            .or_else(|| by_power(Effect::Unmake))
+            .or_else(walk_up);
     }
     ai.legal(Command::Door(door)).or_else(walk_up).or_else(|| by_power(Effect::Work))
 }

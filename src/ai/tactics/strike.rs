@@ -47,14 +47,7 @@ fn best_of(ai: &Situation, candidates: &[Candidate]) -> Option<Strike> {
     for candidate in candidates {
         let floor = best.as_ref().map_or(0, |best| best.worth);
         // Few candidates come to all that is hoped of them.
-        if candidate.hope * 100
-            <= floor
-                * if ai.me.side().0 == 0 {
-                    crate::ai::tune::t(25, 200)
-                } else {
-                    crate::ai::tune::t(26, 200)
-                }
-        {
+        if candidate.hope <= floor * 2 {
             break;
         }
         best = work_out(ai, candidate, &walks, floor).or(best);
@@ -133,20 +126,7 @@ fn candidates<'s>(ai: &'s Situation, are_minor: bool) -> Vec<Candidate<'s>> {
             continue;
         }
         let is_focused = ai.me.concentration.binding >= Focus::C2 && !usable.mode.is_attack();
-        let mut near = ai
-            .enemies
-            .iter()
-            .filter(is_near)
-            .take(
-                if ai.me.side().0 == 0 {
-                    crate::ai::tune::t(23, 3)
-                } else {
-                    crate::ai::tune::t(24, 3)
-                } as usize
-                    + VICTIMS_TRIED
-                    - 3,
-            )
-            .peekable();
+        let mut near = ai.enemies.iter().filter(is_near).take(VICTIMS_TRIED).peekable();
         if near.peek().is_none()
             || is_focused
             || usage::check_means(view, ai.me, usable.means, false).is_err()

@@ -14,7 +14,7 @@ use crate::{
         situation::Situation,
     },
     content::{Focus, Psi, Time},
-    rules::{Command, Usage, View, legality},
+    rules::{Command, Concentration, Usage, View, legality},
 };
 
 fn take_turn(ai: &Situation) -> Option<Plan> {
@@ -26,14 +26,19 @@ fn take_turn(ai: &Situation) -> Option<Plan> {
     if let Some(command) = over_manifest(ai)
         .or_else(|| advance::flee(ai))
         .or_else(|| upkeep::drop_idle_power(ai))
+        .or_else(|| make_room(ai))
         .or_else(|| upkeep::steer(ai))
         .or_else(|| obstacles::pick_up(ai))
         .or_else(|| advance::make_way(ai))
     {
         return Some(command.into());
     }
+    if let Some(plan) = advance::is_racing(ai).then(|| advance::next_move(ai)).flatten() {
+        return Some(plan);
+    }
     if budget.has(Time::Action) {
-        let strike = strike::best_strike(ai);
+        let strike = strike::best_strike(ai)
+            .filter(|strike| !advance::is_a_step_back(ai, strike.destination.cell));
         let shove = shoves::best_shove(ai, strike.as_ref().map_or(0, |strike| strike.worth));
         if let Some(plan) = shove.or_else(|| Some(carry_out(ai, strike?))) {
             return Some(plan);
@@ -60,7 +65,7 @@ fn take_turn(ai: &Situation) -> Option<Plan> {
     let holds_back = (keeps_safe
         || (budget.action_spent
             && !budget.dashed
-            && !ai.enemies.is_empty()
+            && (!ai.enemies.is_empty() || ai.out_of_sight().next().is_some())
             && !obstacles::is_clearing_a_prop(ai)))
         && objectives::goal(ai).is_none();
     match if holds_back { advance::take_cover(ai).map(Plan::from) } else { advance::next_move(ai) }
@@ -74,6 +79,7 @@ fn take_turn(ai: &Situation) -> Option<Plan> {
         None => support::best_support(ai, if keeps_safe { Time::Action } else { Time::Minor }, 0)
             .map(|(_, command)| command)
             .or_else(|| upkeep::lapse_idle_power(ai))
+            .or_else(|| (!budget.action_spent).then(|| advance::let_a_friend_pass(ai))?)
             .or_else(|| ai.me.arms.weapon.as_ref().and_then(|_| ai.legal(Command::Overwatch)))
             .map(Plan::from),
     }
@@ -88,9 +94,10 @@ fn carry_out(ai: &Situation, strike: Strike) -> Plan {
     let boost = boost.filter(|(worth, boost)| {
         *worth + fallback_worth(ai) > strike.worth || !rules_out(ai, boost, &strike.usage)
     });
-    if let Some((_, command)) =
-        boost.or_else(|| support::best_support(ai, Time::Action, strike.worth))
-    {
+    // A boost would leave no room for a deep focus, which has been weighed against it.
+    let help = support::best_support(ai, Time::Action, strike.worth);
+    let is_deep = help.as_ref().is_some_and(|(_, command)| support::takes_deep_focus(ai, command));
+    if let Some((_, command)) = boost.filter(|_| !is_deep).or(help) {
         return command.into();
     }
     match reachable::command_for(ai, strike.destination) {
@@ -137,6 +144,34 @@ fn has_more_to_do(ai: &Situation) -> bool {
         || (!ai.kit.teleports.is_empty()
             && !view.turn.budget.minor_spent
             && view.turn.budget.dashed)
+}
+
+/// Drops a boost, where a help that needs both focus slots is worth more than the boosts and a blow together.
+fn make_room(ai: &Situation) -> Option<Command> {
+    let (view, budget) = (ai.view, &ai.view.turn.budget);
+    let is_kept_out =
+        |usable: &Usable| usable.mode.focus >= Focus::C2 && usable.cost <= ai.me.pool.left;
+    if ai.me.concentration.deepest != Focus::C1
+        || budget.action_spent
+        || budget.minor_spent
+        || budget.has_moved()
+        || !ai.kit.helpful.iter().any(is_kept_out)
+    {
+        return None;
+    }
+    let mut freed = view.clone();
+    freed.lasting.retain(|lasting| lasting.sustained.caster != ai.me.id);
+    freed.units[ai.me.id.0].concentration = Concentration::default();
+    let kept: Worth =
+        view.sustained_by(ai.me.id).map(|own| upkeep::keeping_worth(ai, own).max(0)).sum();
+    let floor = strike::best_strike(ai).map_or(0, |strike| strike.worth) + kept;
+    let (_, command) = support::best_support(
+        &Situation::new(&freed, freed.unit(ai.me.id), ai.cache)?,
+        Time::Action,
+        floor,
+    )?;
+    let own = view.sustained_by(ai.me.id).find(|own| own.sustained.focus == Focus::C1)?;
+    support::takes_deep_focus(ai, &command).then(|| ai.legal(Command::Drop(own.id())))?
 }
 
 /// Only where the higher limit gains more than the blood that it costs.

@@ -7,7 +7,7 @@ use crate::{
         movement::{goals, goals::Approach},
         situation::Situation,
     },
-    content::{Effect, Focus, Mode},
+    content::{Effect, Focus, Mode, Psi},
     rules::{Command, KeptBy, LastingView, Target, UnitOrThing, View},
 };
 
@@ -34,7 +34,7 @@ pub(crate) fn steer(ai: &Situation) -> Option<Command> {
 }
 
 /// What another round of a sustained power is worth, before its upkeep.
-fn keeping_worth(ai: &Situation, lasting: &LastingView) -> Worth {
+pub(super) fn keeping_worth(ai: &Situation, lasting: &LastingView) -> Worth {
     let (view, own) = (ai.view, lasting.sustained);
     let (mut stripped, mut worth) = (Vec::new(), 0);
     for subject in lasting.subjects().map(|subject| view.unit(subject)) {
@@ -98,6 +98,14 @@ fn keeping_worth(ai: &Situation, lasting: &LastingView) -> Worth {
     concentration.binding = concentration.deepest;
     // A hold that is already won is surer than the blow that it rules out.
     let sureness = if view.mode_of(lasting).is_hostile() { 2 } else { 1 };
+    // A hold that costs nothing would never end by itself.
+    if view.turn.round > 30
+        && lasting.upkeep.is_none_or(|upkeep| upkeep.cost == Psi::ZERO)
+        && lasting.ticking.is_none()
+        && own.focus >= Focus::C2
+    {
+        worth = 0;
+    }
     worth - outlook::gain(ai, &without, &lasting.subjects().collect::<Vec<_>>()) / sureness
 }
 
@@ -128,8 +136,12 @@ pub(crate) fn drop_idle_power(ai: &Situation) -> Option<Command> {
                 .map_or(0, |upkeep| ai.price(upkeep.cost) / i64::from(upkeep.every_rounds));
             // What is paid for and takes no focus may as well run its minute.
             let costs_nothing = lasting.sustained.focus == Focus::C0 && !lasting.is_due();
+            let will_be_needed = lasting.is_on(ai.me.id)
+                && lasting.sustained.focus <= Focus::C1
+                && ai.enemies.is_empty()
+                && ai.out_of_sight().next().is_some();
             // Half the upkeep, so that a power at the margin is not dropped and started by turns.
-            !costs_nothing && keeping_worth(ai, lasting) <= upkeep / 2
+            !costs_nothing && !will_be_needed && keeping_worth(ai, lasting) <= upkeep / 2
         });
     idle.map(|lasting| Command::Drop(lasting.id()))
 }

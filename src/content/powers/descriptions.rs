@@ -187,7 +187,7 @@ fn phrase(effect: &Effect, score: Score) -> String {
         Effect::Zone { soak, solid, cover, contact, tick, screens, at_end } => joined([
             Some("the area stays".into()),
             soak.as_ref().map(|soak| format!("stops steps and pushes at its edge, and soaks {} damage (not psychic) crossing it either way", soak.at(score))),
-            solid.as_ref().map(|hp| format!("is a wall of {} HP a cell, with a gap wherever someone stands", hp.at(score))),
+            solid.as_ref().map(|hp| format!("is a wall of {} HP a cell, with a gap wherever someone or something stands", hp.at(score))),
             cover.then(|| "gives half cover".into()),
             screens.then(|| "enemies see nobody through it, except a neighbour".into()),
             clause("as its time runs out, at the start of its caster's turn, all in it take", at_end, score),

@@ -87,6 +87,14 @@ pub fn victims(view: &View, actor: &UnitView, command: &Command, aim: Option<&Ai
         | Command::Pass(_)
         | Command::Edit(_) => {}
     }
+    // Whoever is harmed may let go of those that it holds up.
+    let others = victims.iter().filter(|&&unit| unit != actor.id);
+    let dropped: Vec<UnitId> = others
+        .flat_map(|&unit| view.sustained_by(unit))
+        .filter(|power| pending_harm::lifts(power))
+        .flat_map(|power| of_ending(view, power))
+        .collect();
+    victims.extend(dropped);
     victims
 }
 

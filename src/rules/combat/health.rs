@@ -34,8 +34,15 @@ pub(crate) fn wound(
     let Ok((mut health, mut afflictions)) = units.get_mut(entities[unit]) else { return };
 
     for &(_, entity) in &entities.lasting {
-        let Ok((sustained, mut attached)) = powers.get_mut(entity) else { continue };
-        if attached.bearers.contains(&unit) {
+        let Ok((own, Attached { temp_hp: 1.., bearers, .. })) = powers.get(entity) else {
+            continue;
+        };
+        let outdoes =
+            |(other, on): (&Sustained, &Attached)| other.outdoes(own) && on.bearers.contains(&unit);
+        if bearers.contains(&unit)
+            && !powers.iter().any(outdoes)
+            && let Ok((sustained, mut attached)) = powers.get_mut(entity)
+        {
             let spared = attached.temp_hp.min(blow.amount);
             attached.temp_hp -= spared;
             blow.change(Why::TemporaryHp(sustained.power), blow.amount - spared);

@@ -42,6 +42,8 @@ pub const UNDOING_RANGE: Length = Length::metres(20);
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum EffectHolder {
     Lasting(EffectId),
+    /// What it has put on one of its bearers.
+    Bearer(EffectId, UnitId),
     /// The conditions that the power has left on this unit.
     Afflictions(UnitId),
 }
@@ -119,7 +121,9 @@ pub fn active_effects(view: &View, cell: Cell) -> Vec<ActiveEffect> {
     let lasting = view.lasting.iter().filter(is_there).map(|lasting| {
         let &Sustained { id, power, points, force, .. } = lasting.sustained;
         ActiveEffect {
-            holder: EffectHolder::Lasting(id),
+            holder: standing
+                .filter(|unit| lasting.is_on(unit.id))
+                .map_or(EffectHolder::Lasting(id), |unit| EffectHolder::Bearer(id, unit.id)),
             power,
             points: points.rounded_up(),
             force,
@@ -282,6 +286,9 @@ pub(crate) fn dissipate(
     }
     match effect.holder {
         EffectHolder::Lasting(id) => referee.first(Step::End(id, Ending::Dissipated)),
+        EffectHolder::Bearer(id, bearer) => {
+            referee.first(Step::Release(id, bearer, Ending::Dissipated))
+        }
         EffectHolder::Afflictions(bearer) => {
             if let Ok(mut afflictions) = access.p1().get_mut(entities[bearer]) {
                 let undone =

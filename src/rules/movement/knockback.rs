@@ -164,8 +164,9 @@ pub(crate) fn knock_back(
     );
     match (end, body.load) {
         (KnockbackEnd::Stopped(Obstruction::Wall(cell)), UnitOrThing::Unit(unit)) => {
-            let ice =
-                zones::solid_at(view, cell).map(|ice| Step::Trigger(ice.id(), Some(vec![unit])));
+            let ice = zones::solid_at(view, cell)
+                .filter(|wall| !wall.spares(unit))
+                .map(|ice| Step::Trigger(ice.id(), Some(vec![unit])));
             referee.next([Step::Collide(by, body.load, Vec::new())].into_iter().chain(ice));
         }
         (KnockbackEnd::Stopped(Obstruction::Units(others)), load) => {

@@ -59,7 +59,14 @@ pub(crate) fn queue_effect(
                 Affliction { cause: cause(), order: Some((order, cast.aim.to)), ..affliction },
             )
         }
-        Effect::Cure(conditions) => Step::Cure(unit, conditions.clone()),
+        Effect::Cure(conditions) => {
+            let holds = view
+                .lasting
+                .iter()
+                .filter(|power| conditions.iter().any(|&condition| power.imposes(unit, condition)));
+            referee.next(holds.map(|power| Step::Release(power.id(), unit, Ending::Escaped)));
+            Step::Cure(unit, conditions.clone())
+        }
         Effect::Cleanse(conditions) => Step::Cleanse(unit, conditions.clone()),
         Effect::Maim { .. } => Step::Maim(unit, effect),
         Effect::Disrupt => Step::LoseFocus(unit, Focus::C1),

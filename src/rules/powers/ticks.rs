@@ -17,7 +17,7 @@ use crate::{
             event::{Ending, Event},
             roll::{Modifier, Purpose, Why},
         },
-        state::{Attached, EffectId, EntityIndex, LastingView, Sustained, Ticking, Turn},
+        state::{Attached, EffectId, EntityIndex, KeptBy, LastingView, Sustained, Ticking, Turn},
         steps::{referee::StepInput, table::Step},
         view::fight::View,
     },
@@ -107,9 +107,15 @@ pub(crate) fn aim_at_zone(view: &View, lasting: &LastingView, effects: Effects) 
     Some(aim)
 }
 
-/// Its caster's cell, or for a zone that has outlasted its caster, its own.
+/// Its caster's cell, or for a power that has outlasted its caster, its own.
 fn source_cell(view: &View, lasting: &LastingView) -> Option<Cell> {
-    view.unit(lasting.sustained.caster).at.or(lasting.area.map(|zone| zone.origin.point().cell()))
+    let own = || {
+        lasting
+            .area
+            .map(|zone| zone.origin.point().cell())
+            .or_else(|| lasting.subjects().find_map(|unit| view.unit(unit).at))
+    };
+    view.unit(lasting.sustained.caster).at.or_else(own)
 }
 
 fn aim_again(view: &View, lasting: &LastingView, touching: Option<Vec<UnitId>>) -> Option<Aim> {
@@ -127,7 +133,7 @@ fn aim_again(view: &View, lasting: &LastingView, touching: Option<Vec<UnitId>>) 
         (ticking.grip != 0)
             .then_some(Modifier { why: Why::Power(own.power), amount: ticking.grip }),
     );
-    for caught in &mut aim.caught {
+    for caught in aim.caught.iter_mut().filter(|_| own.kept_by != KeptBy::Itself) {
         let bearer = view.unit(caught.unit);
         // Damage from a power that is kept up still comes from its caster.
         caught.barriers = zones::barriers_between(

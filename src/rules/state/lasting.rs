@@ -55,6 +55,11 @@ pub struct Sustained {
 }
 
 impl Sustained {
+    /// Whether it is a stronger use of the same power.
+    pub fn outdoes(&self, other: &Self) -> bool {
+        self.power == other.power && self.strength() > other.strength()
+    }
+
     /// Decides between two uses of one power. Of equals, the older is the stronger.
     pub fn strength(&self) -> impl Ord + use<> {
         (self.points, self.score, std::cmp::Reverse(self.id))
@@ -303,12 +308,16 @@ impl LastingView<'_> {
 
     /// Whether it is a stronger use of the same power.
     pub fn outdoes(&self, other: &LastingView) -> bool {
-        self.sustained.power == other.sustained.power
-            && self.sustained.strength() > other.sustained.strength()
+        self.sustained.outdoes(other.sustained)
     }
 
     pub fn is_on(&self, unit: UnitId) -> bool {
         self.attached.is_some_and(|attached| attached.bearers.contains(&unit))
+    }
+
+    pub fn imposes(&self, unit: UnitId, condition: Condition) -> bool {
+        self.is_on(unit)
+            && self.attached.is_some_and(|attached| attached.conditions.contains(&condition))
     }
 
     /// Whether it is on a unit, or the unit is in its area.

@@ -44,7 +44,7 @@ pub(crate) fn derive_traits(
     let powers: Vec<LastingView> = powers.map(LastingView::new).collect();
     for power in &powers {
         let Ok(caster) = units.get_mut(entities[power.sustained.caster]) else { continue };
-        let side = caster.identity.side;
+        let side = caster.traits.master.unwrap_or(caster.identity.side);
         occupy_caster(power, caster, library);
         for subject in power.subjects() {
             let is_outdone =

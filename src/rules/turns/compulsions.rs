@@ -160,7 +160,11 @@ fn fear_source(view: &View, unit: &UnitView) -> Option<Cell> {
             .filter_map(place)
             .min_by_key(|&cell| unit.at.map(|at| at.steps_to(cell)))
     };
-    fear.and_then(|fear| place(view.unit(fear.timer?.source))).or_else(nearest)
+    let held_by = view.lasting.iter().rfind(|power| power.imposes(unit.id, Condition::FRIGHTENED));
+    let source = fear
+        .and_then(|fear| Some(fear.timer?.source))
+        .or(held_by.map(|power| power.sustained.caster));
+    source.and_then(|source| place(view.unit(source))).or_else(nearest)
 }
 
 fn flight_path(view: &View, unit: &UnitView, source: Option<Cell>) -> Vec<Cell> {

@@ -114,6 +114,9 @@ pub(crate) fn begin_turn(
         }
         referee.next(has_powers.then_some(Step::RenewPowers(unit)));
         referee.first(Step::KeepRanges);
+    } else if has_powers {
+        // What outlasts its caster still ticks.
+        referee.first(Step::RenewPowers(unit));
     }
     referee.next(has_powers.then_some(Step::Age(unit)));
     referee.first(Step::RunDown(unit));
