@@ -121,7 +121,7 @@ impl<'v> Situation<'v> {
     /// The enemies that were last seen within a few moves, and have only ducked out of sight.
     pub(crate) fn out_of_sight(&self) -> impl Iterator<Item = &'v UnitView<'v>> {
         let is_near = |place: Cell| {
-            self.is_within(20, self.here, place) && self.view.standing_at(place).is_none()
+            self.is_within(32, self.here, place) && self.view.standing_at(place).is_none()
         };
         self.view.units.iter().filter(move |unit| {
             unit.at.is_none()

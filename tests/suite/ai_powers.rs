@@ -87,7 +87,7 @@ fn scene_for(power: &Power) -> Scene {
         "quick_mend" | "cellular_regeneration" => Scene { own: "hurt: 30", ..plain },
         "port_object" => Scene {
             row: Some("....__............"),
-            others: Some(BRAWLER.into()),
+            others: Some(BRAWLER.replace("17", "6")),
             own: r#"items: ["mine"]"#,
             rest: r#"gear: {"mine": (weight: "1 lb", use: (target: Point, area: Burst("1 yd"), effects: [Damage(amount: "4d6", kind: Fire)]))},"#,
             ..plain

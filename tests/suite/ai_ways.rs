@@ -232,7 +232,7 @@ fn it_never_steps_away_and_straight_back() {
                 .units
                 .iter()
                 .filter(|unit| !view.commands(unit.id))
-                .map(|unit| unit.sighting.place)
+                .map(|unit| (unit.sighting.place, unit.has_been_met()))
                 .collect();
             let walk = if let Command::Move(path) = &command {
                 Some((view.active().unwrap().at, path))

@@ -12,7 +12,7 @@ use crate::{
         estimate::objectives,
         situation::{ENEMIES_MINDED, Situation},
     },
-    content::Effect,
+    content::{Effect, Mode},
     grid::{Cell, Door, Footprint},
     rules::senses,
 };
@@ -125,12 +125,16 @@ pub(crate) fn to_objective(ai: &Situation) -> Option<Approach> {
 }
 
 /// To clear the way to an objective, for a friend who cannot.
-fn ahead_of_a_friend(ai: &Situation) -> Option<Approach> {
+pub(crate) fn ahead_of_a_friend(ai: &Situation) -> Option<Approach> {
     objectives::friends_goals(ai).find_map(|(friend, goal)| {
         let is_stuck = to_objective(&Situation::new(ai.view, friend, ai.cache)?).is_none();
-        let has_work =
-            |own: &Approach| own.goal != goal || own.way.is_some_and(|way| way.obstacle.is_some());
-        is_stuck.then(|| towards(ai, goal.clone()))?.filter(has_work)
+        let with_work = |goal: Goal| {
+            towards(ai, goal.clone())
+                .filter(|own| own.goal != goal || own.way.is_some_and(|way| way.obstacle.is_some()))
+        };
+        is_stuck.then(|| {
+            with_work(goal).or_else(|| with_work(Goal::new(Nearness::Beside, friend.footprint())))
+        })?
     })
 }
 
@@ -148,8 +152,16 @@ fn can_leap_to(ai: &Situation, approach: &Approach) -> bool {
 /// To a goal, or to the key or lever that it needs first.
 fn towards(ai: &Situation, goal: Goal) -> Option<Approach> {
     let approach = Approach::new(ai, goal, ai.me.is_aloft());
-    if approach.way.is_some() || can_leap_to(ai, &approach) {
+    if approach.way.is_some() {
         return Some(approach);
+    }
+    if can_leap_to(ai, &approach) {
+        // A door before the gap is opened on foot.
+        let by_air = Approach::new(ai, approach.goal.clone(), true).way;
+        let to_door = by_air
+            .and_then(|way| way.obstacle)
+            .map(|(_, to)| Approach::new(ai, Goal::new(Nearness::At, [to]), ai.me.is_aloft()));
+        return to_door.filter(|to_door| to_door.way.is_some()).or(Some(approach));
     }
     let Walker { ground, limits } = &approach.walker;
     limits.barred.first()?;
@@ -212,10 +224,14 @@ fn to_enemy(ai: &Situation, place: Footprint) -> Option<Approach> {
     if beside.as_ref().is_some_and(is_direct) {
         return beside;
     }
-    let range = Goal::new(Nearness::InRange(ai.firepower(ai.me).reach.min(40) as i32), [place]);
+    let reach = ai.firepower(ai.me).reach;
+    let farthest = || {
+        abilities::powers_that(ai, Mode::is_hostile).map(|usable| usable.reach).max().unwrap_or(1)
+    };
+    let reach = if reach > 1 || beside.is_some() { reach } else { farthest() };
+    let range = Goal::new(Nearness::InRange(reach.min(40) as i32), [place]);
     // If it is in range already and has not struck, going there is no use.
-    let is_of_use =
-        ai.firepower(ai.me).reach > 1 && !range.is_met(ai.view.map, ai.me.body.size.at(ai.here));
+    let is_of_use = reach > 1 && !range.is_met(ai.view.map, ai.me.body.size.at(ai.here));
     is_of_use.then(|| towards(ai, range)).flatten().or(beside)
 }
 

@@ -170,7 +170,10 @@ pub(crate) fn best_walk<'w, I: Iterator<Item = (usize, &'w WalkEnd)>>(
     // Few of those that lead for a while are ever walked to, so only the last are looked at closely.
     let (stops, mut refused, mut best) = (walks.stops(), Vec::new(), None);
     let skipped = i32::from(stops.len() > FEW_STOPS);
-    let parity = (ai.here.x + ai.here.y) & skipped;
+    // The same cells are tried from anywhere, or a second look would send it back to the first place.
+    let is_tried = |&(place, stop): &(usize, &WalkEnd)| {
+        (stop.cell.x + stop.cell.y) & skipped == 0 || place == 0
+    };
     loop {
         let (mut leader, mut lead) = (None, floor);
         let mut weigh = |place: usize, stop: &WalkEnd, lead: &mut Worth| {
@@ -179,9 +182,7 @@ pub(crate) fn best_walk<'w, I: Iterator<Item = (usize, &'w WalkEnd)>>(
             *lead = worth - stop.move_cost;
             Some((place, worth))
         };
-        for (place, stop) in
-            order(stops).filter(|(_, stop)| (stop.cell.x + stop.cell.y) & skipped == parity)
-        {
+        for (place, stop) in order(stops).filter(is_tried) {
             if hope(stop) <= lead {
                 break;
             }

@@ -1,4 +1,4 @@
-//! Moving when there is nothing to strike: closing in, and taking cover.
+//! Moving towards a goal.
 
 use super::{obstacles, support};
 use crate::{
@@ -7,25 +7,22 @@ use crate::{
         cache::{Nearness, WalkEnd},
         estimate::{
             danger::{self, Danger},
-            harm, objectives,
+            objectives,
         },
         forecast::Worth,
         movement::{
             goals::{
                 Approach, Progress, {self},
             },
-            reachable::{self, Destination, HowToMove, Walks},
-            resting::{self, LOWEST_WORTH, PROGRESS},
+            reachable::{self, Walks},
+            resting::{LOWEST_WORTH, PROGRESS},
         },
         situation::Situation,
     },
-    content::{Psi, Time},
+    content::Time,
     grid::{Cell, Length},
-    rules::{Command, UnitView, pace},
+    rules::{Command, pace},
 };
-
-/// What more a move into cover must gain if the unit has moved already. Small gains are not worth the work of another walk.
-const SECOND_MOVE: Worth = 80;
 
 /// The next step towards its goal, ending in cover where that costs little ground.
 pub(crate) fn next_move(ai: &Situation) -> Option<Plan> {
@@ -116,104 +113,4 @@ pub(crate) fn is_a_step_back(ai: &Situation, cell: Cell) -> bool {
     cell != ai.here
         && goals::to_objective(ai)
             .is_some_and(|approach| approach.way.is_some() && approach.on_foot(ai).at(cell) < 0)
-}
-
-/// A unit with nothing to do gets behind a friend whose way it stands in, or else as far ahead as it can.
-pub(crate) fn let_a_friend_pass(ai: &Situation) -> Option<Command> {
-    let is_close = |unit: &&UnitView| {
-        unit.id != ai.me.id
-            && !unit.opposes(ai.me)
-            && unit.stands_at().is_some_and(|at| at.steps_to(ai.here) <= 3)
-    };
-    let mut friends = ai.view.units.iter().filter(is_close).peekable();
-    friends.peek().filter(|_| {
-        !ai.view.turn.budget.has_moved()
-            && goals::approach(ai).goal.is_met(ai.view.map, ai.me.body.size.at(ai.here))
-    })?;
-    friends.find_map(|friend| {
-        let theirs = Situation::new(ai.view, friend, ai.cache)?;
-        let (approach, danger) = (goals::approach(&theirs), danger::of_cells(ai));
-        let progress = approach
-            .way
-            .map(|_| approach.on_foot(&theirs))
-            .filter(|progress| progress.at(ai.here) > 0)?;
-        let room = |cell: Cell, _| {
-            (!danger.is_reserved(cell))
-                .then(|| if progress.at(cell) <= 0 { 100_000 } else { progress.at(cell) })
-        };
-        let scan = (reachable::nearest_first, |_: &WalkEnd| Worth::MAX);
-        let (_, destination) = reachable::best_walk(
-            ai,
-            &reachable::walks(ai, Length::ZERO),
-            scan,
-            progress.at(ai.here),
-            room,
-        )?;
-        reachable::command_for(ai, destination)
-    })
-}
-
-/// Spends what movement is left after acting on getting out of harm's way.
-pub(crate) fn take_cover(ai: &Situation) -> Option<Command> {
-    if reachable::walks(ai, Length::ZERO).stops().len() == 1 || ai.out_of_sight().next().is_none() {
-        return best_cover(ai);
-    }
-    // An enemy that it has just lost sight of is still there, or the cell that it has left would look as safe again.
-    let mut recalled = ai.view.clone();
-    for unit in ai.out_of_sight() {
-        let own = &mut recalled.units[unit.id.0];
-        (own.at, own.pool.left) = (unit.sighting.place, Psi::points(10));
-    }
-    best_cover(&Situation::new(&recalled, recalled.unit(ai.me.id), ai.cache)?)
-        .and_then(|command| ai.legal(command))
-}
-
-fn best_cover(ai: &Situation) -> Option<Command> {
-    let walks = reachable::walks(ai, Length::ZERO);
-    let can_hop = !ai.view.turn.budget.minor_spent
-        && ai.kit.teleports.iter().any(|usable| usable.mode.time == Time::Minor);
-    let danger = (walks.stops().len() > 1 || can_hop).then(|| danger::of_cells(ai))?;
-    let cost = resting::resting_cost(ai, &danger);
-
-    let score = |cell: Cell, beat: Worth| Some(-cost(-beat, cell)?);
-
-    let reluctance = SECOND_MOVE * Worth::from(ai.view.turn.budget.has_moved());
-    let staying = (
-        reluctance - cost(Worth::MAX, ai.here)?,
-        Destination { cell: ai.here, way: HowToMove::Stay, move_cost: 0 },
-    );
-    let scan = (reachable::nearest_first, |stop: &WalkEnd| -danger.least() - stop.move_cost);
-    let mut best = reachable::best_walk(ai, &walks, scan, staying.0, score).unwrap_or(staying);
-    for usable in reachable::teleports(ai, |time| time == Time::Minor && can_hop) {
-        // A teleport is only looked into where there is much to gain.
-        if -best.0 - danger.least() > 2 * ai.price(usable.cost) {
-            best = reachable::best_hop(ai, usable, best.0, score).unwrap_or(best);
-        }
-    }
-    reachable::command_for(ai, best.1)
-}
-
-/// Leaves a cell that a friend needs, before doing anything that could keep it there.
-pub(crate) fn make_way(ai: &Situation) -> Option<Command> {
-    let is_in_the_way =
-        objectives::cells_to_keep_clear(ai).into_iter().any(|cell| ai.me.fills(cell));
-    is_in_the_way.then(|| take_cover(ai))?
-}
-
-/// Dashes out from under a blow that is foretold, if walking cannot escape it and it outweighs the action.
-pub(crate) fn flee(ai: &Situation) -> Option<Command> {
-    let looming =
-        || ai.view.lasting.iter().filter(|zone| zone.delayed.is_some() && zone.acts_on(ai.me));
-    let harm: Worth = looming().map(|zone| harm::of_zone(ai, zone, ai.me)).sum();
-    if harm == 0 || harm <= ai.firepower(ai.me).per_turn || ai.view.check(&Command::Dash).is_err() {
-        return None;
-    }
-    let escapes = |more: Length| {
-        let walks = reachable::walks(ai, more);
-        let is_out = |stop: &WalkEnd| looming().all(|zone| !zone.covers(stop.cell));
-        reachable::farthest_first(walks.stops())
-            .any(|(place, stop)| is_out(stop) && reachable::walk_to(ai, &walks, place).is_some())
-    };
-    (!escapes(Length::ZERO) && escapes(pace::allowance(ai.view, ai.me).ok()?))
-        .then_some(Command::Dash)
 }

@@ -7,82 +7,103 @@ use crate::{
         estimate::objectives,
         forecast::Worth,
         movement::{
+            goals,
             reachable::{self, HowToMove},
             resting::PROGRESS,
         },
         plan::Plan,
         situation::Situation,
+        tactics::{making_way, preparations, shelter},
     },
     content::{Focus, Psi, Time},
-    rules::{Command, Concentration, Usage, View, legality},
+    rules::{Command, Usage, View, legality},
 };
 
+/// `None` ends the turn.
 fn take_turn(ai: &Situation) -> Option<Plan> {
-    let budget = &ai.view.turn.budget;
     // Walking on could take it out of range of what it is working on.
-    if ai.me.progress().is_some() && (budget.worked || ai.view.check(&Command::Continue).is_ok()) {
+    if ai.me.progress().is_some()
+        && (ai.view.turn.budget.worked || ai.view.check(&Command::Continue).is_ok())
+    {
         return ai.legal(Command::Continue).map(Plan::from);
     }
-    if let Some(command) = over_manifest(ai)
-        .or_else(|| advance::flee(ai))
+    prepare(ai)
+        .map(Plan::from)
+        .or_else(|| advance::is_racing(ai).then(|| advance::next_move(ai))?)
+        .or_else(|| fight(ai))
+        .or_else(|| focus_deeply(ai).map(Plan::from))
+        .or_else(|| go_on(ai))
+        .or_else(|| finish(ai).map(Plan::from))
+}
+
+fn prepare(ai: &Situation) -> Option<Command> {
+    preparations::over_manifest(ai)
+        .or_else(|| shelter::flee(ai))
         .or_else(|| upkeep::drop_idle_power(ai))
-        .or_else(|| make_room(ai))
+        .or_else(|| preparations::make_room(ai))
         .or_else(|| upkeep::steer(ai))
         .or_else(|| obstacles::pick_up(ai))
-        .or_else(|| advance::make_way(ai))
+        .or_else(|| making_way::make_way(ai))
+}
+
+fn fight(ai: &Situation) -> Option<Plan> {
+    if !ai.view.turn.budget.has(Time::Action) {
+        return minor_strike(ai).map(|(_, command)| command.into());
+    }
+    let strike = strike::best_strike(ai)
+        .filter(|strike| !advance::is_a_step_back(ai, strike.destination.cell));
+    shoves::best_shove(ai, strike.as_ref().map_or(0, |strike| strike.worth))
+        .or_else(|| Some(carry_out(ai, strike?)))
+}
+
+/// A deep power cannot follow a walk, so it is weighed against the walk beforehand.
+fn focus_deeply(ai: &Situation) -> Option<Command> {
+    let budget = &ai.view.turn.budget;
+    if budget.has_moved()
+        || budget.action_spent
+        || ai.kit.helpful.iter().all(|usable| usable.mode.focus < Focus::C2)
     {
-        return Some(command.into());
+        return None;
     }
-    if let Some(plan) = advance::is_racing(ai).then(|| advance::next_move(ai)).flatten() {
-        return Some(plan);
-    }
-    if budget.has(Time::Action) {
-        let strike = strike::best_strike(ai)
-            .filter(|strike| !advance::is_a_step_back(ai, strike.destination.cell));
-        let shove = shoves::best_shove(ai, strike.as_ref().map_or(0, |strike| strike.worth));
-        if let Some(plan) = shove.or_else(|| Some(carry_out(ai, strike?))) {
-            return Some(plan);
-        }
-    }
-    if let Some(strike) = strike::best_minor_strike(ai)
-        .filter(|strike| strike.destination.way == HowToMove::Stay && budget.action_spent)
-    {
-        return Some(Command::Use(strike.usage).into());
-    }
-    // A deep power cannot follow a walk, so it is weighed against the walk beforehand.
-    let may_focus = !budget.has_moved()
-        && !budget.action_spent
-        && ai.kit.helpful.iter().any(|usable| usable.mode.focus >= Focus::C2);
-    let support = may_focus
-        .then(|| support::best_support(ai, Time::Action, ai.stride(ai.me) * PROGRESS / 3))
-        .flatten();
-    if let Some((_, command)) =
-        support.filter(|(_, command)| support::takes_deep_focus(ai, command))
-    {
-        return Some(command.into());
-    }
-    let keeps_safe = objectives::must_keep_safe(ai);
-    let holds_back = (keeps_safe
-        || (budget.action_spent
-            && !budget.dashed
-            && (!ai.enemies.is_empty() || ai.out_of_sight().next().is_some())
-            && !obstacles::is_clearing_a_prop(ai)))
-        && objectives::goal(ai).is_none();
-    match if holds_back { advance::take_cover(ai).map(Plan::from) } else { advance::next_move(ai) }
-    {
-        Some(Plan { command, then }) => Some(Plan {
-            command,
-            then: then.or_else(|| {
-                (budget.action_spent && !has_more_to_do(ai)).then_some(Command::EndTurn)
-            }),
-        }),
-        None => support::best_support(ai, if keeps_safe { Time::Action } else { Time::Minor }, 0)
-            .map(|(_, command)| command)
-            .or_else(|| upkeep::lapse_idle_power(ai))
-            .or_else(|| (!budget.action_spent).then(|| advance::let_a_friend_pass(ai))?)
-            .or_else(|| ai.me.arms.weapon.as_ref().and_then(|_| ai.legal(Command::Overwatch)))
-            .map(Plan::from),
-    }
+    let (_, command) = support::best_support(ai, Time::Action, ai.stride(ai.me) * PROGRESS / 3)?;
+    support::takes_deep_focus(ai, &command).then_some(command)
+}
+
+/// Towards its goal, or into cover.
+fn go_on(ai: &Situation) -> Option<Plan> {
+    let plan =
+        if holds_back(ai) { shelter::take_cover(ai)?.into() } else { advance::next_move(ai)? };
+    let is_last = ai.view.turn.budget.action_spent && !has_more_to_do(ai);
+    Some(Plan { then: plan.then.or(is_last.then_some(Command::EndTurn)), ..plan })
+}
+
+fn holds_back(ai: &Situation) -> bool {
+    let (budget, sees_enemy) = (&ai.view.turn.budget, !ai.enemies.is_empty());
+    let has_fought = budget.action_spent
+        && !budget.dashed
+        && (sees_enemy || ai.out_of_sight().next().is_some())
+        && !obstacles::is_clearing_a_prop(ai);
+    (has_fought || objectives::must_keep_safe(ai))
+        && objectives::goal(ai).is_none()
+        && (sees_enemy || goals::ahead_of_a_friend(ai).is_none())
+}
+
+/// With what is left of a turn in which there is nowhere more to go.
+fn finish(ai: &Situation) -> Option<Command> {
+    let time = if objectives::must_keep_safe(ai) { Time::Action } else { Time::Minor };
+    let help = support::best_support(ai, time, 0).map(|(_, command)| command);
+    help.or_else(|| upkeep::lapse_idle_power(ai))
+        .or_else(|| {
+            (!ai.view.turn.budget.action_spent).then(|| making_way::let_a_friend_pass(ai))?
+        })
+        .or_else(|| ai.me.arms.weapon.as_ref().and_then(|_| ai.legal(Command::Overwatch)))
+}
+
+/// From where it stands.
+fn minor_strike(ai: &Situation) -> Option<(Worth, Command)> {
+    let strike =
+        strike::best_minor_strike(ai).filter(|strike| strike.destination.way == HowToMove::Stay)?;
+    Some((strike.worth, Command::Use(strike.usage)))
 }
 
 /// A strike, unless some help is worth more or should come first.
@@ -108,9 +129,7 @@ fn carry_out(ai: &Situation, strike: Strike) -> Plan {
 
 /// The better of a help and a harm from where it stands.
 fn best_minor_action(ai: &Situation) -> Option<(Worth, Command)> {
-    let strike =
-        strike::best_minor_strike(ai).filter(|strike| strike.destination.way == HowToMove::Stay);
-    let harm = strike.map(|strike| (strike.worth, Command::Use(strike.usage)));
+    let harm = minor_strike(ai);
     support::best_support(ai, Time::Minor, harm.as_ref().map_or(0, |&(worth, _)| worth)).or(harm)
 }
 
@@ -144,64 +163,6 @@ fn has_more_to_do(ai: &Situation) -> bool {
         || (!ai.kit.teleports.is_empty()
             && !view.turn.budget.minor_spent
             && view.turn.budget.dashed)
-}
-
-/// Drops a boost, where a help that needs both focus slots is worth more than the boosts and a blow together.
-fn make_room(ai: &Situation) -> Option<Command> {
-    let (view, budget) = (ai.view, &ai.view.turn.budget);
-    let is_kept_out =
-        |usable: &Usable| usable.mode.focus >= Focus::C2 && usable.cost <= ai.me.pool.left;
-    if ai.me.concentration.deepest != Focus::C1
-        || budget.action_spent
-        || budget.minor_spent
-        || budget.has_moved()
-        || !ai.kit.helpful.iter().any(is_kept_out)
-    {
-        return None;
-    }
-    let mut freed = view.clone();
-    freed.lasting.retain(|lasting| lasting.sustained.caster != ai.me.id);
-    freed.units[ai.me.id.0].concentration = Concentration::default();
-    let kept: Worth =
-        view.sustained_by(ai.me.id).map(|own| upkeep::keeping_worth(ai, own).max(0)).sum();
-    let floor = strike::best_strike(ai).map_or(0, |strike| strike.worth) + kept;
-    let (_, command) = support::best_support(
-        &Situation::new(&freed, freed.unit(ai.me.id), ai.cache)?,
-        Time::Action,
-        floor,
-    )?;
-    let own = view.sustained_by(ai.me.id).find(|own| own.sustained.focus == Focus::C1)?;
-    support::takes_deep_focus(ai, &command).then(|| ai.legal(Command::Drop(own.id())))?
-}
-
-/// Only where the higher limit gains more than the blood that it costs.
-fn over_manifest(ai: &Situation) -> Option<Command> {
-    // One more point in a power that it has already is seldom worth the blood, unless that falls on many.
-    let gains = |usable: &Usable| {
-        usable.mode.manifest.is_some()
-            && (usable.mode.listed_points() == ai.me.powers.training.limit + 1
-                || (usable.mode.area.is_some()
-                    && ai
-                        .enemies
-                        .iter()
-                        .filter(|enemy| {
-                            enemy.at.is_some_and(|at| ai.is_within(usable.reach, ai.here, at))
-                        })
-                        .count()
-                        > 2))
-    };
-    if !(ai.me.is_adept() && !ai.view.turn.budget.begun && ai.kit.offensive.iter().any(gains)) {
-        return None;
-    }
-    let (command, dice) = (ai.legal(Command::OverManifest)?, ai.me.overreach_dice());
-    if dice.most() * 2 >= ai.me.health.hp {
-        return None;
-    }
-    let mut raised = ai.view.clone();
-    raised.turn.to_mut().budget.over_manifested = true;
-    let worth = |ai: &Situation| strike::best_strike(ai).map_or(0, |strike| strike.worth);
-    let gain = worth(&Situation::new(&raised, raised.unit(ai.me.id), ai.cache)?) - worth(ai);
-    (gain > i64::from(dice.least() + dice.most()) * 60).then_some(command)
 }
 
 /// Whether a minor-action power would leave no room in the turn for `strike`.
