@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # The figures of docs/simulator.md. It needs valgrind and GNU time, and a quiet machine.
-# Usage: benches/simulator.sh PROGRAM [cost] [threads] [strength] [disciplines]
+# Usage: benches/simulator.sh PROGRAM [instructions] [sizes] [threads] [strength]
 set -euo pipefail
 game=$(realpath "$1")
 shift
@@ -21,15 +21,49 @@ instructions_a_turn() {
     echo "$level: $((spent / ($(field turns "$work/$many.json") - $(field turns "$work/$few.json")))) instructions a turn"
 }
 
-cost() {
+instructions() {
     instructions_a_turn bench.ron 200 600
-    for level in bench.ron tenfold.ron; do
-        for fights in 200 600; do
-            env time -f %U -o "$work/$fights" "$game" sim "$level" --fights "$fights" --threads 1 --json >"$work/$fights.json"
-        done
-        local turns=$(($(field turns "$work/600.json") - $(field turns "$work/200.json")))
-        cat "$work/200" "$work/600" | xargs | awk -v level="$level" -v turns="$turns" '{printf "%s: %.0f microseconds a turn\n", level, ($2 - $1) * 1e6 / turns}'
+}
+
+# Prints a square field of so many cells a side, with a wall and a low obstacle in every fifty, and so many units at its two ends.
+open_field() {
+    awk -v side="$1" -v units="$2" 'BEGIN {
+        srand(1); split("guard marksman bruiser pyro telek telepath", kinds); print "(map: ["
+        for (y = 0; y < side; y++) {
+            row = ""
+            for (x = 0; x < side; x++) { die = rand(); row = row (x < 4 || x >= side - 4 || die > 0.04 ? "." : die > 0.02 ? "o" : "#") }
+            print "\"" row "\","
+        }
+        print "], units: ["
+        for (n = 0; n < units; n++) {
+            pair = int(n / 2); x = n % 2 ? side - 1 - pair % 4 : pair % 4
+            printf "(id: \"u%d\", side: \"%s\", at: (%d, %d), like: \"%s\"),\n", n, n % 2 ? "red" : "blue", x, side / 4 + pair * side / units, kinds[pair % 6 + 1]
+        }
+        print "])"
+    }'
+}
+
+# Prints the seconds of processor time and the megabytes that a command takes.
+cost_of() {
+    env time -f '%U %S %M' -o "$work/cost" "$game" "$@" >"$work/out.json"
+    awk '{print $1 + $2, $3 / 1024}' "$work/cost"
+}
+
+# FIELD may name another program that prints such levels.
+sizes() {
+    local seconds megabytes turn
+    read -r seconds megabytes < <(cost_of sim bench.ron --fights 5000 --threads 1 --json)
+    turn=$(awk "BEGIN {print $seconds * 1e6 / $(field turns "$work/out.json")}")
+    printf 'bench.ron: %.1f microseconds a turn, %.0f MB\n' "$turn" "$megabytes"
+    for size in "100 8 500" "256 60 20"; do
+        read -r side units fights <<<"$size"
+        "${FIELD:-open_field}" "$side" "$units" >"$work/field.ron"
+        read -r seconds megabytes < <(cost_of sim "$work/field.ron" --fights "$fights" --threads 1 --json)
+        awk "BEGIN {printf \"$side cells a side, $units units: a turn takes %.1f bench turns, %.0f MB\n\", $seconds * 1e6 / $(field turns "$work/out.json") / $turn, $megabytes}"
     done
+    "${FIELD:-open_field}" 100 80 >"$work/field.ron"
+    read -r seconds megabytes < <(cost_of area "$work/field.ron" --from 50,50 --cone "60 yd" --best --json)
+    awk "BEGIN {printf \"The best aim of a 60 yd cone among 80 units: %.0f bench turns, %.0f MB\n\", $seconds * 1e6 / $turn, $megabytes}"
 }
 
 threads() {
@@ -45,10 +79,4 @@ strength() {
     done
 }
 
-disciplines() {
-    for level in disciplines/*.ron; do
-        "$game" sim "$level" --fights 400
-    done
-}
-
-for part in ${*:-cost threads strength disciplines}; do "$part"; done
+for part in ${*:-instructions sizes threads strength}; do "$part"; done

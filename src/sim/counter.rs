@@ -106,7 +106,7 @@ impl<'l> FightCounter<'l> {
     /// A barrier is left out, since it tells of what it soaks by itself.
     fn note_protection(&mut self, reductions: &[Modifier]) {
         for &Modifier { why, amount } in reductions {
-            if let Why::Power(power) | Why::TemporaryHp(power) = why
+            if let Why::Power(power) = why
                 && self
                     .level
                     .library
@@ -185,9 +185,14 @@ impl<'l> FightCounter<'l> {
                 Event::Moved { unit, ref path, .. } => {
                     self.units[unit.0].at = path.last().copied().unwrap_or(self.units[unit.0].at)
                 }
-                Event::Damaged { unit, by, hp, ref reductions, .. } => {
+                Event::Damaged { unit, by, hp, ref reductions, ref absorbed, .. } => {
                     self.note_damage(unit, by, hp);
                     self.note_protection(reductions);
+                    for &(power, amount) in absorbed {
+                        self.count(Some(power.0), |means| {
+                            means.spared += u64::from(amount.unsigned_abs())
+                        });
+                    }
                 }
                 Event::Bled { unit, condition, hp, .. } => {
                     let source = self.blame.source_of(unit, condition);

@@ -46,7 +46,7 @@ pub fn paint(canvas: &Canvas, view: &View, playback: &Playback) {
                     colour.lerp_to_gamma(theme::WALL_FACE, 0.55),
                     colour,
                 ),
-                AreaStyle::Omen => {
+                AreaStyle::Foretold => {
                     canvas.region(
                         &aura.cells,
                         theme::faded(colour, 0.2 + 0.08 * (canvas.seconds * 5.0).sin()),

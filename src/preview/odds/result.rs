@@ -124,8 +124,7 @@ impl UnitResult {
         match *event {
             Event::DecoyHit { unit, .. } if unit == own => self.test = Some(false),
             Event::Damaged { unit, kind, amount, ref reductions, .. } if unit == own => {
-                let spared =
-                    reductions.iter().filter(|less| matches!(less.why, Why::TemporaryHp(_)));
+                let spared = reductions.iter().filter(|less| less.why == Why::TemporaryHp);
                 self.wounds += amount;
                 self.note_damage(
                     library,

@@ -33,6 +33,7 @@ pub(crate) fn wound(
     let (unit, by, taken) = (blow.unit, blow.by, blow.amount);
     let Ok((mut health, mut afflictions)) = units.get_mut(entities[unit]) else { return };
 
+    let mut absorbed = Vec::new();
     for &(_, entity) in &entities.lasting {
         let Ok((own, Attached { temp_hp: 1.., bearers, .. })) = powers.get(entity) else {
             continue;
@@ -45,13 +46,14 @@ pub(crate) fn wound(
         {
             let spared = attached.temp_hp.min(blow.amount);
             attached.temp_hp -= spared;
-            blow.change(Why::TemporaryHp(sustained.power), blow.amount - spared);
+            absorbed.extend((spared > 0).then_some((sustained.power, spared)));
+            blow.change(Why::TemporaryHp, blow.amount - spared);
         }
     }
     let Blow { amount, kind, subdual, reductions, .. } = blow;
     let was_wounded = health.is_wounded();
     health.hp = (health.hp - amount).max(0);
-    referee.log(Event::Damaged { unit, by, kind, amount, reductions, hp: health.hp });
+    referee.log(Event::Damaged { unit, by, kind, amount, reductions, absorbed, hp: health.hp });
     for sighting in knowledge
         .0
         .iter_mut()

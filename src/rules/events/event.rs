@@ -231,6 +231,9 @@ pub enum Event {
         kind: DamageKind,
         amount: i32,
         reductions: Vec<Modifier>,
+        /// The powers whose temporary HP were used, each with how many.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        absorbed: Vec<(PowerId, i32)>,
         hp: i32,
     },
     /// A condition takes HP as a turn starts.

@@ -20,11 +20,7 @@ pub enum Why {
     Focus,
     Armor,
     Save,
-    /// As older saves have it.
-    #[serde(rename = "temporary_hp")]
-    UnnamedTemporaryHp,
-    #[serde(rename = "temporary_hp_from")]
-    TemporaryHp(PowerId),
+    TemporaryHp,
     Surprise,
     CalledShot,
     Touching,

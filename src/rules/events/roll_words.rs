@@ -31,7 +31,7 @@ pub fn show_modifiers(view: &View, modifiers: &[Modifier]) -> String {
             Why::Focus => "focus".into(),
             Why::Armor => "armor".into(),
             Why::Save => "save".into(),
-            Why::TemporaryHp(_) | Why::UnnamedTemporaryHp => "temporary HP".into(),
+            Why::TemporaryHp => "temporary HP".into(),
             Why::Surprise => "surprise".into(),
             Why::CalledShot => "called shot".into(),
             Why::Touching => "touching".into(),

@@ -1,0 +1,87 @@
+//! Getting out of harm's way.
+
+use crate::{
+    ai::{
+        cache::WalkEnd,
+        estimate::{
+            danger::{self},
+            objectives,
+        },
+        forecast::Worth,
+        movement::{
+            reachable::{self, Destination, HowToMove},
+            resting::{self, LOWEST_WORTH},
+        },
+        situation::Situation,
+    },
+    content::{Psi, Time},
+    grid::{Cell, Length},
+    rules::{Command, pace},
+};
+
+/// What more a move into cover must gain if the unit has moved already. Small gains are not worth the work of another walk.
+const SECOND_MOVE: Worth = 80;
+
+/// Spends what movement is left after acting on getting out of harm's way.
+pub(crate) fn take_cover(ai: &Situation) -> Option<Command> {
+    if reachable::walks(ai, Length::ZERO).stops().len() == 1 || ai.out_of_sight().next().is_none() {
+        return best_cover(ai);
+    }
+    // An enemy that it has just lost sight of is still there, or the cell that it has left would look as safe again.
+    let mut recalled = ai.view.clone();
+    for unit in ai.out_of_sight() {
+        let own = &mut recalled.units[unit.id.0];
+        (own.at, own.pool.left) = (unit.sighting.place, Psi::points(10));
+    }
+    best_cover(&Situation::new(&recalled, recalled.unit(ai.me.id), ai.cache)?)
+        .and_then(|command| ai.legal(command))
+}
+
+fn best_cover(ai: &Situation) -> Option<Command> {
+    let walks = reachable::walks(ai, Length::ZERO);
+    let can_hop = !ai.view.turn.budget.minor_spent
+        && ai.kit.teleports.iter().any(|usable| usable.mode.time == Time::Minor);
+    let danger = (walks.stops().len() > 1 || can_hop).then(|| danger::of_cells(ai))?;
+    let cost = resting::resting_cost(ai, &danger);
+
+    let score = |cell: Cell, beat: Worth| Some(-cost(-beat, cell)?);
+
+    let reluctance = SECOND_MOVE * Worth::from(ai.view.turn.budget.has_moved());
+    let staying = (
+        reluctance - cost(Worth::MAX, ai.here)?,
+        Destination { cell: ai.here, way: HowToMove::Stay, move_cost: 0 },
+    );
+    let scan = (reachable::nearest_first, |stop: &WalkEnd| -danger.least() - stop.move_cost);
+    let mut best = reachable::best_walk(ai, &walks, scan, staying.0, score).unwrap_or(staying);
+    for usable in reachable::teleports(ai, |time| time == Time::Minor && can_hop) {
+        // A teleport is only looked into where there is much to gain.
+        if -best.0 - danger.least() > 2 * ai.price(usable.cost) {
+            best = reachable::best_hop(ai, usable, best.0, score).unwrap_or(best);
+        }
+    }
+    reachable::command_for(ai, best.1)
+}
+
+/// Dashes where that escapes more than walking does, and the difference outweighs the action: from
+
+/// under a blow that is foretold, or from any enemy if it must keep safe.
+pub(crate) fn flee(ai: &Situation) -> Option<Command> {
+    let keeps_safe = objectives::must_keep_safe(ai) && objectives::goal(ai).is_none();
+    if !keeps_safe
+        && !ai.view.lasting.iter().any(|zone| zone.delayed.is_some() && zone.acts_on(ai.me))
+    {
+        return None;
+    }
+    ai.legal(Command::Dash).filter(|_| !ai.view.turn.budget.has_moved())?;
+    let danger = if keeps_safe { danger::of_cells(ai) } else { danger::of_zones(ai) };
+    let safety = |more: Length| {
+        let (walks, scan) =
+            (reachable::walks(ai, more), (reachable::nearest_first, |_: &WalkEnd| 0));
+        Some(
+            reachable::best_walk(ai, &walks, scan, LOWEST_WORTH, |cell, _| Some(-danger.at(cell)))?
+                .0,
+        )
+    };
+    let gain = safety(pace::allowance(ai.view, ai.me).ok()?)? - safety(Length::ZERO)?;
+    (gain * if keeps_safe { 3 } else { 1 } > ai.firepower(ai.me).per_turn).then_some(Command::Dash)
+}
