@@ -38,8 +38,9 @@ impl CounterTerms {
 /// An element may be magnified, by a skill not yet shown.
 pub fn may_be_magnified(mode: &Mode, score: Score) -> bool {
     let kind = Effect::first_damage(&mode.effects, score).map(|(_, kind)| kind);
-    mode.manifest.is_none()
-        && matches!(kind, Some(DamageKind::Fire | DamageKind::Cold | DamageKind::Shock))
+    mode.is_lengthened()
+        || (mode.manifest.is_none()
+            && matches!(kind, Some(DamageKind::Fire | DamageKind::Cold | DamageKind::Shock)))
 }
 
 /// The most that a use could have in it.

@@ -41,6 +41,11 @@ pub fn warnings(view: &View, command: &Command, odds: &Odds) -> Vec<String> {
         let (name, burns) = (view.name_of(own.unit), own.chance(|result| result.meets_hazard));
         if own.unit == actor.id && burns > 0.0 {
             warn(burns, ["takes", "take"], &format!("{name} into a hazard"));
+        } else if own.unit == actor.id
+            && matches!(command, Command::Move(_) | Command::Climb(_))
+            && victims.contains(&actor.id)
+        {
+            warn(1.0, ["takes", "take"], &format!("{name} to where harm is still to come"));
         } else {
             warn(
                 own.chance_of_harm(victims.contains(&own.unit) && own.unit != actor.id),

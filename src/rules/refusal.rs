@@ -25,7 +25,7 @@ pub enum Refusal {
     NoTime(Time),
     #[error("it cannot do that while {0}")]
     Condition(Condition),
-    #[error("it cannot in a turn in which it holds a {0:?} power")]
+    #[error("it cannot do that in a turn in which it sustains a {0:?} power")]
     Focused(Focus),
     #[error("{}", moved(*.0))]
     MovedTooFar(Focus),

@@ -178,3 +178,19 @@ fn a_walk_under_overwatch_is_warned_of_and_the_shot_has_odds() {
     let shown = losses(Query::of_overwatch(&battle.view(Viewer::All)));
     assert_eq!(shown, losses(Some(Query::knowing_all(&battle, &shot))));
 }
+
+#[test]
+fn a_walk_to_where_a_blow_is_foretold_is_warned_of() {
+    let warnings_of = |x: i32| {
+        let (battle, command) = poised(&format!(
+            r#"(map: ["................"], order: ["e", "a"], units: [(id: "a", side: "blue", at: (2, 0)), (id: "e", side: "red", at: (15, 0), psi: Adept(powers: ["foretold_ruin"]))],
+            script: [Use(power: "foretold_ruin", at: Cell(10, 0)), EndTurn, Move({x}, 0)])"#
+        ));
+        let view = battle.view(Viewer::All);
+        mindfield::preview::warnings(&view, &command, &Odds::of(Query::of_command(&view, &command)))
+    };
+    assert_eq!(
+        [4, 5].map(warnings_of),
+        [vec![], vec!["This takes a to where harm is still to come.".to_owned()]]
+    );
+}

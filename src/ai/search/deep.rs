@@ -30,7 +30,7 @@ use crate::{
 };
 
 /// The work that one decision may take.
-const WORK: u64 = 1_200_000;
+const WORK: u64 = 700_000;
 
 /// How many rounds an imagined fight goes on for.
 const ROUNDS_AHEAD: u32 = 2;

@@ -24,7 +24,7 @@ const SECOND_MOVE: Worth = 80;
 
 /// Spends what movement is left after acting on getting out of harm's way.
 pub(crate) fn take_cover(ai: &Situation) -> Option<Command> {
-    if reachable::walks(ai, Length::ZERO).stops().len() == 1 || ai.out_of_sight().next().is_none() {
+    if ai.out_of_sight().next().is_none() {
         return best_cover(ai);
     }
     // An enemy that it has just lost sight of is still there, or the cell that it has left would look as safe again.

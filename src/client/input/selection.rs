@@ -240,7 +240,7 @@ impl Selection {
         let (mode, score) = view.mode(unit, usage.means)?;
         let first =
             usage.at.and_then(|at| aiming::locate(view, at).ok()).map(|spot| spot.point().cell());
-        let (origin, length) = match (mode.area.as_ref().map(|area| area.at(score)), first) {
+        let (origin, length) = match (mode.shape(score, usage.extra), first) {
             (Some(Shape::Run(length)), Some(first)) => (first, length.less(map.grid.cell)),
             (Some(Shape::Cone(length) | Shape::Line(length)), _) => (from, length),
             (_, Some(_)) => return None,

@@ -34,7 +34,7 @@ const BASICS: [(&str, &str); 6] = [
     ),
     (
         "Adepts",
-        "They put extra points into powers, up to a limit, and can counter a power that they see start. A praxis is a free one.",
+        "They put extra points into powers, up to a limit, and can counter a power that they see start. A praxis is a power that costs nothing.",
     ),
 ];
 

@@ -174,7 +174,7 @@ fn phrase(effect: &Effect, score: Score) -> String {
                 .chain(decoys.iter().map(|count| format!("{} decoys, each as likely to take a hit as the real one, and then gone", count.at(score))))
                 .chain(gifts.iter().map(|gift| gift_phrase(gift, score)))
                 .collect();
-            let ticks = if *at_once { "at once and with each payment," } else { "with each later payment," };
+            let ticks = if *at_once { "at once and each time it is renewed," } else { "each time it is renewed," };
             joined([
                 (!changes.is_empty()).then(|| format!("while it lasts: {}", changes.join(", "))),
                 clause(ticks, tick, if *fades { score.plus(-1).unwrap_or(score) } else { score }),
@@ -192,7 +192,7 @@ fn phrase(effect: &Effect, score: Score) -> String {
             screens.then(|| "enemies see nobody through it, except a neighbour".into()),
             clause("as its time runs out, at the start of its caster's turn, all in it take", at_end, score),
             clause(if solid.is_some() { "a unit in a gap as it appears, or pushed into it, takes" } else { "once a turn, a unit that touches it takes" }, contact, score),
-            clause("at once and with each payment, on all in it:", tick, score),
+            clause("at once and each time it is renewed, on all in it:", tick, score),
         ]),
         Effect::Sense { what, against, link } => joined([
             Some(format!("while it lasts, {}", match what {
@@ -230,7 +230,7 @@ fn gift_phrase(gift: &Gift, score: Score) -> String {
             format!("floats, moving only up and down, at {} a round", speed.at(score))
         }
         Gift::Magnify(kind) => format!(
-            "up to {score} extra psi on a power that deals {kind} damage adds as many dice to its first roll; a C1 power then needs both focus slots"
+            "up to {score} extra psi on a power that deals {kind} damage adds as many dice to its first roll, and on a cone of this talent that deals none, as many times its length; a C1 power then needs both focus slots"
         ),
         Gift::Unsighted(range) => format!(
             "within {}, and not through gold, a power that is no attack or cone needs no line to a unit whose place is known",

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use crate::content::{
-    Focus, Manifest, Mode, Period, Psi, Score, Targeting, Time, describe_effects, sentence,
+    Effect, Focus, Manifest, Mode, Period, Psi, Score, Targeting, Time, describe_effects, sentence,
 };
 
 /// One mode of a power at one Score, which for a discipline's power stands for its extra points.
@@ -49,6 +49,10 @@ impl Summary {
         }
         if let Some(manifest) = mode.manifest {
             effects.extend(mode.lasting().map(|_| sentence(&manifest.span())));
+            let ticks = matches!(mode.lasting(), Some(Effect::Attach { tick, .. } | Effect::Zone { tick, .. }) if !tick.is_empty());
+            effects.extend(ticks.then(|| {
+                "It is renewed, at no cost, as each of its caster's turns starts.".into()
+            }));
             effects.extend(manifest.subtle.then(|| "Its target does not notice it.".into()));
         }
         let extra = Psi::points(mode.manifest.map_or(0, |_| score.get() - 1));
