@@ -166,9 +166,9 @@ impl<'l> FightCounter<'l> {
                         .or(self.magnified.filter(|magnified| magnified.unit != unit));
                 }
                 Event::Rolled { purpose: Purpose::Damage, ref roll } => {
-                    if self.magnified.as_mut().is_some_and(|magnified| {
-                        magnified.unit == roll.unit && magnified.note_roll(roll)
-                    }) {
+                    let own =
+                        self.magnified.as_mut().filter(|magnified| magnified.unit == roll.unit);
+                    if own.is_some_and(|magnified| magnified.note_roll(roll)) {
                         self.note_magnifying();
                     }
                 }

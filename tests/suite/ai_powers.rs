@@ -223,9 +223,7 @@ fn a_master_of_a_whole_talent_finds_a_use_for_its_lesser_skills() {
         r#"order: ["e", "a", "b"],"#,
         r#"Dice({"e": High, "b": Low}), Use(power: "domination", at: Unit("b")), EndTurn, Dice({"e": Fair})"#,
     );
-    let far_gunman = format!(
-        r#"(id: "b", side: "blue", at: (1, 0), weapon: (damage: "9d6", range: "40 yd")), (id: "e", side: "red", at: (29, 1), hp: 999, speed: "0 yd")"#
-    );
+    let far_gunman = r#"(id: "b", side: "blue", at: (1, 0), weapon: (damage: "9d6", range: "40 yd")), (id: "e", side: "red", at: (29, 1), hp: 999, speed: "0 yd")"#;
     let stunners = r#"(id: "e", side: "red", at: (8, 1), like: "telepath", hp: 90), (id: "f", side: "red", at: (8, 2), like: "telepath", hp: 90),
         (id: "g", side: "red", at: (8, 0), like: "telepath", hp: 90)"#;
     let giant =
@@ -241,7 +239,7 @@ fn a_master_of_a_whole_talent_finds_a_use_for_its_lesser_skills() {
                 "",
             ),
         ),
-        ("heal_mind", master_uses("heal_mind", (&OPEN[..], "", &master(16)), order, enthral)),
+        ("heal_mind", master_uses("heal_mind", (OPEN, "", &master(16)), order, enthral)),
         (
             "suggestion",
             master_uses(
@@ -255,7 +253,7 @@ fn a_master_of_a_whole_talent_finds_a_use_for_its_lesser_skills() {
             "telepathy",
             master_uses(
                 "telepathy",
-                (&".".repeat(30), r#"speed: "0 yd", psi_spent: 38.5"#, &far_gunman),
+                (&".".repeat(30), r#"speed: "0 yd", psi_spent: 38.5"#, far_gunman),
                 "",
                 "",
             ),

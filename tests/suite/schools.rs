@@ -10,11 +10,10 @@ use mindfield::{
 
 use crate::support::level;
 
-const FIGHTS: u64 = 200;
 const REVOLVER: &str = r#"weapon: (name: "Revolver", damage: "2d6", range: "10 yd")"#;
 
 /// A hero and two plain allies, against five plain enemies in a depot.
-fn squad_with(hero: &str) -> Tally {
+fn squad_with(hero: &str, fights: u64) -> Tally {
     let level = level(&format!(
         r#"(max_rounds: 40, map: [
             "........#...........",
@@ -35,7 +34,7 @@ fn squad_with(hero: &str) -> Tally {
             (id: "sniper", side: "red", at: (19, 3), like: "marksman"),
         ])"#
     ));
-    Simulation { saved: None, level, skills: vec![Skill::Quick; 2], fights: FIGHTS, seed: 1 }
+    Simulation { saved: None, level, skills: vec![Skill::Quick; 2], fights, seed: 1 }
         .run(2, &Progress::default())
 }
 
@@ -58,19 +57,19 @@ fn hero(school: &str, tier: i32, powers: &[&Power]) -> String {
 }
 
 fn percent(tally: &Tally) -> u64 {
-    tally.wins[0] * 100 / FIGHTS
+    tally.wins[0] * 100 / tally.fights
 }
 
 #[test]
 fn every_school_is_worth_playing_and_every_power_of_a_discipline_has_its_turn() {
-    let (library, plain) = (Library::shipped(), percent(&squad_with("}")));
+    let (library, plain) = (Library::shipped(), percent(&squad_with("}", 200)));
     let schools: BTreeSet<String> =
         library.powers().iter().map(Power::school).filter(|school| school != "General").collect();
     let (mut weak, mut unused) = (Vec::new(), Vec::new());
     for school in &schools {
         let powers: Vec<&Power> =
             library.powers().iter().filter(|power| power.school() == *school).collect();
-        let tallies = [1, 2].map(|tier| squad_with(&hero(school, tier, &powers)));
+        let tallies = [1, 2].map(|tier| squad_with(&hero(school, tier, &powers), 200));
         let wins = tallies.each_ref().map(percent);
         println!("{school}: {wins:?}, against {plain} with no psi");
         if wins[0] < plain + if school == "Soma" { 10 } else { 25 } || wins[1] < plain + 45 {
@@ -107,7 +106,7 @@ fn knowing_more_costs_nothing() {
         let few: Vec<&Power> =
             all.iter().copied().filter(|power| few.contains(&power.id.as_str())).collect();
         let [with_few, with_all] =
-            [few, all].map(|powers| percent(&squad_with(&hero(school, 2, &powers))));
+            [few, all].map(|powers| percent(&squad_with(&hero(school, 2, &powers), 500)));
         assert!(with_all + 5 >= with_few, "{school}: {with_few} and {with_all}");
     }
 }

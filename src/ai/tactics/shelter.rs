@@ -2,6 +2,7 @@
 
 use crate::{
     ai::{
+        Plan,
         cache::WalkEnd,
         estimate::{
             danger::{self},
@@ -10,7 +11,7 @@ use crate::{
         forecast::Worth,
         movement::{
             reachable::{self, Destination, HowToMove},
-            resting::{self, LOWEST_WORTH},
+            resting::{self},
         },
         situation::Situation,
     },
@@ -44,7 +45,10 @@ fn best_cover(ai: &Situation) -> Option<Command> {
     let danger = (walks.stops().len() > 1 || can_hop).then(|| danger::of_cells(ai))?;
     let cost = resting::resting_cost(ai, &danger);
 
-    let score = |cell: Cell, beat: Worth| Some(-cost(-beat, cell)?);
+    // Whatever it has seen on the way, it does not go straight back.
+    let score = |cell: Cell, beat: Worth| {
+        Some(-cost(-beat, cell)?).filter(|_| !ai.view.turn.budget.trail.contains(&cell))
+    };
 
     let reluctance = SECOND_MOVE * Worth::from(ai.view.turn.budget.has_moved());
     let staying = (
@@ -63,9 +67,8 @@ fn best_cover(ai: &Situation) -> Option<Command> {
 }
 
 /// Dashes where that escapes more than walking does, and the difference outweighs the action: from
-
 /// under a blow that is foretold, or from any enemy if it must keep safe.
-pub(crate) fn flee(ai: &Situation) -> Option<Command> {
+pub(crate) fn flee(ai: &Situation) -> Option<Plan> {
     let keeps_safe = objectives::must_keep_safe(ai) && objectives::goal(ai).is_none();
     if !keeps_safe
         && !ai.view.lasting.iter().any(|zone| zone.delayed.is_some() && zone.acts_on(ai.me))
@@ -74,14 +77,15 @@ pub(crate) fn flee(ai: &Situation) -> Option<Command> {
     }
     ai.legal(Command::Dash).filter(|_| !ai.view.turn.budget.has_moved())?;
     let danger = if keeps_safe { danger::of_cells(ai) } else { danger::of_zones(ai) };
-    let safety = |more: Length| {
-        let (walks, scan) =
-            (reachable::walks(ai, more), (reachable::nearest_first, |_: &WalkEnd| 0));
-        Some(
-            reachable::best_walk(ai, &walks, scan, LOWEST_WORTH, |cell, _| Some(-danger.at(cell)))?
-                .0,
-        )
+    let safest = |more: Length| {
+        let walks = reachable::walks(ai, more);
+        let ends =
+            (0..walks.stops().len()).filter_map(|place| reachable::walk_to(ai, &walks, place));
+        ends.map(|end| (danger.at(end.cell) + end.move_cost, end)).min_by_key(|&(cost, _)| cost)
     };
-    let gain = safety(pace::allowance(ai.view, ai.me).ok()?)? - safety(Length::ZERO)?;
-    (gain * if keeps_safe { 3 } else { 1 } > ai.firepower(ai.me).per_turn).then_some(Command::Dash)
+    let ((walking, _), (dashing, end)) =
+        (safest(Length::ZERO)?, safest(pace::allowance(ai.view, ai.me).ok()?)?);
+    let is_worth_it =
+        (walking - dashing) * if keeps_safe { 3 } else { 1 } > ai.firepower(ai.me).per_turn;
+    is_worth_it.then(|| Plan { command: Command::Dash, then: reachable::command_for(ai, end) })
 }

@@ -27,8 +27,8 @@ fn take_turn(ai: &Situation) -> Option<Plan> {
     {
         return ai.legal(Command::Continue).map(Plan::from);
     }
-    prepare(ai)
-        .map(Plan::from)
+    shelter::flee(ai)
+        .or_else(|| prepare(ai).map(Plan::from))
         .or_else(|| advance::is_racing(ai).then(|| advance::next_move(ai))?)
         .or_else(|| fight(ai))
         .or_else(|| focus_deeply(ai).map(Plan::from))
@@ -38,7 +38,6 @@ fn take_turn(ai: &Situation) -> Option<Plan> {
 
 fn prepare(ai: &Situation) -> Option<Command> {
     preparations::over_manifest(ai)
-        .or_else(|| shelter::flee(ai))
         .or_else(|| upkeep::drop_idle_power(ai))
         .or_else(|| preparations::make_room(ai))
         .or_else(|| upkeep::steer(ai))

@@ -119,6 +119,7 @@ pub(crate) fn relocate(
     position.cell = Some(to);
     match motion {
         Motion::Walk => {
+            turn.budget.trail.push(from);
             turn.budget.walked = board.0.after_step(
                 turn.budget.walked,
                 body.size.at(from),

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::UnitId;
 use crate::{
     content::{Focus, PowerId, Rounds, SideId, Time},
-    grid::Travel,
+    grid::{Cell, Travel},
     rules::Means,
 };
 
@@ -14,6 +14,9 @@ use crate::{
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Budget {
     pub walked: Travel,
+    /// The cells that it has walked out of since it last did anything else.
+    #[serde(default)]
+    pub trail: Vec<Cell>,
     /// In yards, up or down.
     pub climbed: i32,
     pub dashed: bool,
@@ -62,6 +65,7 @@ impl Budget {
 
     pub fn spend(&mut self, time: Time) {
         self.begun = true;
+        self.trail.clear();
         match time {
             Time::Free | Time::Reaction => {}
             Time::Minor if !self.minor_spent => self.minor_spent = true,
