@@ -44,8 +44,9 @@ fn ai_walk(place: &Level, from: Cell, cells: Vec<Cell>) -> Battle {
     battle
 }
 
-pub fn ai_opens_the_way(place: &Level, from: Cell, to: Cell) -> bool {
-    ai_walk(place, from, vec![to]).view(Viewer::All).map.lets_walk(from, to)
+/// Through the door, or round its end where that is as quick.
+pub fn ai_gets_past(place: &Level, from: Cell, to: Cell) -> bool {
+    ai_walk(place, from, vec![to]).turn().outcome == Some(Outcome::Victory(SideId(0)))
 }
 
 /// From each side of a [`divided`] map to the other.
@@ -82,7 +83,7 @@ proptest! {
         prop_assert!(steps.len() >= 2);
         for (from, to) in steps {
             prop_assert!(walks_through(&place, door, from, to), "from {from} to {to}");
-            prop_assert!(ai_opens_the_way(&place, from, to), "the AI, from {from} to {to}");
+            prop_assert!(ai_gets_past(&place, from, to), "the AI, from {from} to {to}");
         }
         prop_assert!(ai_crosses(&place));
     }

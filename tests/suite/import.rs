@@ -9,7 +9,7 @@ use mindfield::{
 use serde_json::{Value, json};
 
 use crate::{
-    doors::{ai_opens_the_way, barred_steps, walks_through},
+    doors::{ai_gets_past, barred_steps, walks_through},
     support::{Desk, level},
 };
 
@@ -253,8 +253,8 @@ fn every_door_of_real_maps_is_passed_from_both_sides() {
                 if !walks_through(&level, door, from, to) {
                     note(format!("no unit passes from {from} to {to}"));
                 }
-                if !ai_opens_the_way(&level, from, to) {
-                    note(format!("the AI does not open the way from {from} to {to}"));
+                if !ai_gets_past(&level, from, to) {
+                    note(format!("the AI does not get from {from} to {to}"));
                 }
             }
         }
