@@ -74,7 +74,7 @@ threads() {
 }
 
 strength() {
-    for options in "4000" "1000 --ai red=random" "1000 --ai blue=random" "100 --ai blue=deep" "100 --ai red=deep"; do
+    for options in "4000" "1000 --ai red=random" "1000 --ai blue=random" "50 --ai blue=deep"; do
         env time -f "%U s of processor time" "$game" sim bench.ron --fights $options | sed -n 4,6p
     done
 }
