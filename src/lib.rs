@@ -1,11 +1,12 @@
 //! Mindfield: tactical psionic combat on a grid.
 //!
 //! Each module uses only those listed before it: `grid`, `dice`, `content`, `rules`, `preview`,
-//! `ai`, `storage`, `script`, `session`, `campaign`, `profile`, `sim`, `import`, `picture`,
-//! `editor`, `launch`, and then `cli` and `client`, which do not use each other.
+//! `ai`, `storage`, `script`, `session`, `campaign`, `profile`, `sim`, `import`, `art`, `picture`,
+//! `sound`, `editor`, `launch`, and then `cli` and `client`, which do not use each other.
 //! Nothing before `storage` touches files, clocks or threads.
 
 pub mod ai;
+pub mod art;
 pub mod campaign;
 pub mod cli;
 #[cfg(feature = "gui")]
@@ -23,4 +24,5 @@ pub mod rules;
 pub mod script;
 pub mod session;
 pub mod sim;
+pub mod sound;
 pub mod storage;

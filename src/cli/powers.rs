@@ -73,7 +73,11 @@ fn gifts(power: &Power, score: Score) -> Vec<String> {
 
 pub fn powers(args: &Args, out: &mut impl Write) -> Result<(), Error> {
     if args.house {
-        return Ok(write!(out, "{}", crate::content::shipped_house_text())?);
+        return Ok(write!(
+            out,
+            "{}",
+            crate::content::shipped_text("house.ron").unwrap_or_default()
+        )?);
     }
     let level =
         args.level.as_deref().map(|path| open_level(path, LevelFile::open_any)).transpose()?;

@@ -3,12 +3,11 @@
 use std::{collections::BTreeSet, sync::Arc};
 
 use bevy_egui::egui::{
-    Context, FontData, FontFamily, FullOutput, Plugin, Shape,
+    Context, FontData, FontFamily, FontId, FullOutput, Plugin, Shape,
     epaint::text::{FontInsert, FontPriority, InsertFontFamily},
 };
 use resvg::usvg::{FontResolver, fontdb::Database};
 
-use super::theme;
 use crate::picture::FONTS;
 
 #[derive(Default)]
@@ -43,8 +42,7 @@ impl Plugin for SystemFonts {
             let Shape::Text(text) = &clipped.shape else { continue };
             for character in text.galley.text().chars().filter(|character| !character.is_ascii()) {
                 if self.checked.insert(character)
-                    && !context
-                        .fonts_mut(|fonts| fonts.has_glyph(&theme::font(theme::BODY), character))
+                    && !context.fonts_mut(|fonts| fonts.has_glyph(&FontId::default(), character))
                     && let Some(font) = self.font_with(character)
                 {
                     // One a frame, since it will have many of the other missing characters too.

@@ -256,11 +256,11 @@ fn strokes(glyph: Glyph) -> Vec<Vec<Vec2>> {
     }
 }
 
-pub trait Drawing {
+pub trait Paint {
     fn paint(self, painter: &Painter, middle: Pos2, radius: f32, colour: Color32);
 }
 
-impl Drawing for Glyph {
+impl Paint for Glyph {
     fn paint(self, painter: &Painter, middle: Pos2, radius: f32, colour: Color32) {
         let stroke = Stroke::new((radius * 0.17).clamp(1.2, 2.4), colour);
         for points in strokes(self) {
@@ -269,7 +269,7 @@ impl Drawing for Glyph {
     }
 }
 
-impl Drawing for Icon {
+impl Paint for Icon {
     fn paint(self, painter: &Painter, middle: Pos2, radius: f32, colour: Color32) {
         let Icon(glyph, Some(mark)) = self else {
             return self.0.paint(painter, middle, radius, colour);

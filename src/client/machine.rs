@@ -10,13 +10,11 @@ use bevy::{
 use crate::launch::WindowError;
 
 pub fn plugin(app: &mut App) {
-    app.insert_resource(ClearColor(Color::BLACK))
-        .add_systems(Startup, spawn_camera)
-        .add_systems(Update, fill_screen);
+    app.add_systems(Update, fill_screen);
 }
 
-/// Bevy would panic at each of these.
-pub fn check_machine() -> Result<(), WindowError> {
+/// Bevy would panic at each of these. Returns whether there is a graphics card, and not only a software renderer.
+pub fn check_machine() -> Result<bool, WindowError> {
     let refuse = |cause: &str| {
         let help = "`mindfield run warehouse` plays a fight with no window, and `check`, `area`, `measure` and `powers` need none";
         Err(WindowError {
@@ -39,16 +37,11 @@ pub fn check_machine() -> Result<(), WindowError> {
         ..wgpu::InstanceDescriptor::new_without_display_handle()
     });
     match block_on(instance.request_adapter(&default())) {
-        Ok(_) => Ok(()),
+        Ok(adapter) => Ok(adapter.get_info().device_type != wgpu::DeviceType::Cpu),
         Err(_) => refuse(
             "there is no graphics adapter (on Linux it needs a Vulkan driver, such as Mesa's)",
         ),
     }
-}
-
-fn spawn_camera(mut commands: Commands) {
-    // Egui smooths its own edges, and multisampling halves a software renderer's frame rate.
-    commands.spawn((Camera2d, Msaa::Off));
 }
 
 /// Sets the size as well as maximising, since there may be no window manager to do it.

@@ -4,7 +4,8 @@ use bevy_egui::egui::{self, Color32, FontId, Stroke, TextStyle, Ui, vec2};
 
 use super::{fonts::SystemFonts, right_to_left::RightToLeft};
 use crate::{
-    content::{Condition, DamageKind, Discipline, PowerId, SideId, Talent},
+    art::palette,
+    content::{Condition, DamageKind, Power, PowerId, SideId, Talent},
     rules::{Means, View},
 };
 
@@ -19,13 +20,9 @@ pub const EDGE: Color32 = hex(0x39455f);
 pub const TEXT: Color32 = hex(0xeef1f8);
 pub const MUTED: Color32 = hex(0xa3aec6);
 
-pub const FLOOR: Color32 = hex(0x2b3446);
-pub const FLOOR_ALT: Color32 = hex(0x283041);
-pub const WALL_TOP: Color32 = hex(0x66738f);
-pub const WALL_FACE: Color32 = hex(0x434e68);
-pub const WOOD: Color32 = hex(0xa9814f);
-pub const WOOD_DARK: Color32 = hex(0x6b4f2e);
-pub const STEEL: Color32 = hex(0x9db4c4);
+/// Behind a dialog.
+pub const DIMMED: Color32 = Color32::from_black_alpha(140);
+pub const PRESSED: Color32 = hex(0x434e68);
 pub const GLASS: Color32 = hex(0x8fd8f0);
 
 pub const GOLD: Color32 = hex(0xffd166);
@@ -50,39 +47,19 @@ pub fn faded(colour: Color32, opacity: f32) -> Color32 {
 }
 
 pub fn side(side: SideId) -> Color32 {
-    const RIVALS: [Color32; 3] = [HARM, GOLD, GOOD];
-    side.0.checked_sub(1).map_or(MOVE, |enemy_threat| RIVALS[enemy_threat % RIVALS.len()])
+    hex(palette::side(side))
 }
 
 pub fn talent(talent: Talent) -> Color32 {
-    match talent {
-        Talent::Telek => hex(0x7fe3d4),
-        Talent::Telepath => hex(0xf593e0),
-        Talent::Port => PSI,
-        Talent::Soma => GOOD,
-        Talent::Pyro => FIRE,
-        Talent::Cryo => GLASS,
-        Talent::Electro => GOLD,
-    }
+    hex(palette::talent(talent))
 }
 
 pub fn power(view: &View, power: PowerId) -> Color32 {
     school(view.library().power(power))
 }
 
-pub fn school(power: &crate::content::Power) -> Color32 {
-    power.talent.map(talent).or(power.discipline.map(discipline)).unwrap_or(STEEL)
-}
-
-fn discipline(discipline: Discipline) -> Color32 {
-    match discipline {
-        Discipline::Illusion => hex(0xb4b0ff),
-        Discipline::Metabiosis => hex(0xb9e26b),
-        Discipline::Metareality => hex(0xe0b98a),
-        Discipline::Telepathy => hex(0xff8fb8),
-        Discipline::Telekinesis => hex(0x5fd0ff),
-        Discipline::Clairvoyance => hex(0xfff09a),
-    }
+pub fn school(power: &Power) -> Color32 {
+    hex(palette::school(power))
 }
 
 pub fn means(view: &View, means: Means) -> Color32 {
@@ -108,17 +85,12 @@ pub const LEAST_ROOM: egui::Vec2 = vec2(1060.0, 596.0);
 
 /// Styles egui, and scales it so that the layout made for 1280x720 suits any window. It is enlarged
 /// only as far as leaves `least_room`.
-pub fn root(
-    context: &egui::Context,
-    size: egui::Vec2,
-    enlargement: i32,
-    least_room: egui::Vec2,
-) -> Ui {
+pub fn root(context: &egui::Context, size: egui::Vec2, percent: u32, least_room: egui::Vec2) -> Ui {
     let fit = (size / vec2(1280.0, 720.0)).min_elem();
     // A large screen gets more room as well as larger type.
     let usual = if fit > 1.0 { 1.0 + (fit - 1.0) * 0.7 } else { fit.max(0.4) };
     context.set_zoom_factor(
-        (usual * (1.0 + enlargement as f32 / 100.0)).min((size / least_room).min_elem()).max(0.3),
+        (usual * percent as f32 / 100.0).min((size / least_room).min_elem()).max(0.3),
     );
     context.options_mut(|options| {
         options.zoom_with_keyboard = false;
@@ -147,7 +119,7 @@ pub fn root(
         for (widget, fill) in [
             (&mut visuals.widgets.inactive, RAISED),
             (&mut visuals.widgets.hovered, EDGE),
-            (&mut visuals.widgets.active, WALL_FACE),
+            (&mut visuals.widgets.active, PRESSED),
             (&mut visuals.widgets.open, EDGE),
         ] {
             (widget.bg_fill, widget.weak_bg_fill) = (fill, fill);

@@ -2,9 +2,11 @@
 //!
 //! They take the keyboard only in menus. In a fight, Tab, Space and Enter belong to the game.
 
+use std::ops::RangeInclusive;
+
 use bevy_egui::egui::{
-    Align2, Color32, CursorIcon, Id, Rect, Response, RichText, Sense, Stroke, StrokeKind, Ui, Vec2,
-    text::LayoutJob, vec2,
+    Align2, Color32, CursorIcon, Id, Painter, Pos2, Rect, Response, RichText, Sense, Stroke,
+    StrokeKind, Ui, Vec2, text::LayoutJob, vec2,
 };
 
 use super::theme;
@@ -101,6 +103,16 @@ pub fn button(ui: &mut Ui, size: Vec2, label: &str, key: &str, look: ButtonStyle
     line_in(ui, inside, anchor, label, type_size, look.ink(theme::TEXT));
     line_in(ui, inside, Align2::RIGHT_CENTER, key, theme::SMALL, look.ink(theme::GOLD));
     response
+}
+
+/// Words over a bar, of which `filled` is lit, from 0 to 1.
+pub fn paint_progress(painter: &Painter, middle: Pos2, words: &str, filled: RangeInclusive<f32>) {
+    painter.text(middle, Align2::CENTER_BOTTOM, words, theme::font(theme::BODY), theme::TEXT);
+    let bar = Rect::from_center_size(middle + vec2(0.0, 14.0), vec2(280.0, 6.0));
+    let [left, right] = [filled.start(), filled.end()]
+        .map(|share| bar.left() + bar.width() * share.clamp(0.0, 1.0));
+    painter.rect_filled(bar, 3.0, theme::RAISED);
+    painter.rect_filled(bar.with_min_x(left).with_max_x(right), 3.0, theme::PSI);
 }
 
 pub fn gauge(ui: &mut Ui, width: f32, words: &str, share: f32, colour: Color32) -> Response {

@@ -289,9 +289,9 @@ pub fn shipped_props() -> &'static [(String, ShippedProp)] {
     &PROPS.0
 }
 
-/// The house numbers as they are written, each with its meaning.
-pub fn shipped_house_text() -> &'static str {
-    ASSETS.get_file("house.ron").and_then(File::contents_utf8).unwrap_or_default()
+/// One of the shipped files, as it is written.
+pub fn shipped_text(name: &str) -> Option<&'static str> {
+    ASSETS.get_file(name).and_then(File::contents_utf8)
 }
 
 /// One of the shipped files of data.

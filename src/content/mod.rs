@@ -24,10 +24,11 @@ pub use levels::{
     picture::MapPicture,
     pin::{Pin, Tint},
     script::{Awareness, Reason, ScriptStep, ScriptTarget},
+    theme::Theme,
     things::{Gear, Lever, Lock, Mechanisms, ShippedProp, Thing, Velocity, Whereabouts},
 };
 pub use library::{
-    Library, PowerId, shipped, shipped_house_text, shipped_level, shipped_levels, shipped_props,
+    Library, PowerId, shipped, shipped_level, shipped_levels, shipped_props, shipped_text,
     shipped_units,
 };
 pub use parse::{

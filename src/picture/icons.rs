@@ -1,4 +1,4 @@
-//! Which drawings stand for a power or a prop.
+//! Which drawings stand for a power.
 
 use std::{collections::BTreeMap, sync::LazyLock};
 
@@ -6,8 +6,8 @@ use serde::Deserialize;
 
 use crate::{
     content::{
-        AreaSpec, Attribute, DamageKind, Effect, Gift, Glyph, Mode, Score, Stat, Targeting, Thing,
-        Time, shipped,
+        AreaSpec, Attribute, DamageKind, Effect, Gift, Glyph, Mode, Score, Stat, Targeting, Time,
+        shipped,
     },
     rules::Means,
 };
@@ -30,13 +30,6 @@ impl Icon {
             .and_then(|power| Self::of_power(&library.power(power).id))
             .unwrap_or_else(|| Self(Glyph::of_mode(means, mode), None))
     }
-}
-
-/// Whether a prop is drawn as a crate: a loose one of the map, or one such as `crate2`.
-pub fn is_crate(thing: &Thing) -> bool {
-    thing.bulky
-        && !thing.size.is_large()
-        && thing.id.trim_end_matches(|letter: char| letter.is_ascii_digit()) == "crate"
 }
 
 impl Glyph {

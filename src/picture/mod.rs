@@ -1,5 +1,6 @@
 //! Pictures made with no display: a scene as SVG or PNG, and a map's own picture as pixels.
 
+mod canvas;
 mod export;
 mod fonts;
 mod icons;
@@ -12,7 +13,7 @@ use std::{io::Cursor, path::Path};
 use base64::{Engine, prelude::BASE64_STANDARD};
 pub use export::{holds_other_work, write_export};
 pub use fonts::FONTS;
-pub use icons::{Icon, is_crate};
+pub use icons::Icon;
 use image::{DynamicImage, ImageFormat, codecs::jpeg::JpegEncoder};
 pub use outline::outline;
 pub use report::report_html;
@@ -50,11 +51,7 @@ const LONGEST_EMBEDDED: usize = 4096;
 
 /// A bitmap stretched to a rectangle. It is encoded afresh, since not every reader of SVG
 /// knows EXIF rotation, CMYK or very wide pictures.
-fn image(
-    bitmap: &Bitmap,
-    (left, top): (f32, f32),
-    (width, height): (f32, f32),
-) -> Result<Image, PictureError> {
+fn image(bitmap: &Bitmap, top_left: (f32, f32), size: (f32, f32)) -> Result<Image, PictureError> {
     let (pixels, mut bytes) = (scaled(bitmap, LONGEST_EMBEDDED)?, Cursor::new(Vec::new()));
     let (kind, written) = if bitmap.kind == "png" || pixels.color().has_alpha() {
         ("png", pixels.write_to(&mut bytes, ImageFormat::Png))
@@ -62,14 +59,22 @@ fn image(
         ("jpeg", pixels.write_with_encoder(JpegEncoder::new_with_quality(&mut bytes, 90)))
     };
     written.map_err(PictureError::undrawable)?;
-    let source = format!("data:image/{kind};base64,{}", BASE64_STANDARD.encode(bytes.get_ref()));
-    Ok(Image::new()
+    Ok(embedded((kind, bytes.get_ref()), top_left, size))
+}
+
+fn embedded(
+    (kind, bytes): (&str, &[u8]),
+    (left, top): (f32, f32),
+    (width, height): (f32, f32),
+) -> Image {
+    let source = format!("data:image/{kind};base64,{}", BASE64_STANDARD.encode(bytes));
+    Image::new()
         .set("x", left)
         .set("y", top)
         .set("width", width)
         .set("height", height)
         .set("preserveAspectRatio", "none")
-        .set("href", source))
+        .set("href", source)
 }
 
 fn render(svg: &str) -> Result<Pixmap, PictureError> {

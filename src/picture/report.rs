@@ -101,13 +101,15 @@ fn win_plot(level: &Level, tally: &Tally) -> SVG {
         .iter()
         .enumerate()
         .map(|(side, name)| (name.as_str(), side_colour(SideId(side)), tally.wins[side]));
-    for (row, (name, colour, count)) in sides.chain([("draw", MUTED, tally.draws)]).enumerate() {
+    for (row, (name, colour, count)) in
+        sides.chain([("draw", MUTED.into(), tally.draws)]).enumerate()
+    {
         let (y, Share { rate, low, high }) = (36.0 * row as f32 + 6.0, tally.share(count));
         plot.append(
             words(&name.chars().take(16).collect::<String>(), (LEFT - 10.0, y + 17.0), 16.0, INK)
                 .set("text-anchor", "end"),
         );
-        plot.append(bar((LEFT, y), (along(rate) - LEFT, 24.0), colour));
+        plot.append(bar((LEFT, y), (along(rate) - LEFT, 24.0), &colour));
         plot.append(bar((along(low), y + 11.0), (along(high) - along(low), 2.0), INK));
         plot.append(words(
             &format!("{:.1}%", rate * 100.0),
@@ -164,7 +166,7 @@ fn falls_map(extras: &SceneExtras, level: &Level, tally: &Tally) -> Result<SVG, 
     falls.sort_by_key(|&(_, count)| Reverse(count));
     for (&(cell, side), &count) in falls {
         let fall =
-            disc(cell.centre(), 0.5 * (count as f32 / most as f32).sqrt(), side_colour(side))
+            disc(cell.centre(), 0.5 * (count as f32 / most as f32).sqrt(), &side_colour(side))
                 .set("stroke", PAPER)
                 .set("stroke-width", 0.015);
         board.append(fall.add(Title::new(format!("{cell}: {count} of {}", level.sides[side.0]))));
@@ -177,7 +179,7 @@ fn falls_map(extras: &SceneExtras, level: &Level, tally: &Tally) -> Result<SVG, 
         };
         // A dark edge sets the ring off from a disc of its own colour.
         board.append(ring(PAPER, 0.12));
-        board.append(ring(side_colour(unit.side), 0.06).add(Title::new(unit.name.as_str())));
+        board.append(ring(&side_colour(unit.side), 0.06).add(Title::new(unit.name.as_str())));
     }
     Ok(plot(level.map.width() as f32, level.map.height() as f32, "The map, with where units fall")
         .add(board))

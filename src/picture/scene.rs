@@ -5,21 +5,20 @@ use svg::{
     node::element::{Circle, Group, Polyline, Rectangle, Text},
 };
 
-use super::{PictureError, image, is_crate, outline};
+use super::{PictureError, canvas::Canvas, image, outline};
 use crate::{
-    content::{SideId, Thing, Tint},
-    grid::{Cell, Footprint, Point, Terrain, WallKind},
+    art::{is_crate, is_shown, middle_of, palette},
+    content::{SideId, Tint},
+    grid::{Cell, Footprint, Point},
     preview::Reading,
     rules::{UnitId, View, Viewer},
-    session::{is_out_of_sight, part_in_sight, pin_in_sight},
-    storage::{Bitmap, SceneExtras},
+    session::{part_in_sight, pin_in_sight},
+    storage::SceneExtras,
 };
 
 pub(super) const PAPER: &str = "#141926";
 pub(super) const INK: &str = "#eef1f8";
 const GOLD: &str = "#ffd166";
-const THING: &str = "#9db4c4";
-const SIDES: [&str; 4] = ["#6fb7ff", "#ff6f6b", GOLD, "#72dd94"];
 
 /// These are in pixels.
 const LONGEST_SIDE: f32 = 2000.0;
@@ -28,27 +27,11 @@ const LEGEND_WIDTH: f32 = 440.0;
 const LEGEND_LINE: f32 = 24.0;
 const LETTERS_A_LINE: usize = 50;
 
-pub(super) fn side_colour(side: SideId) -> &'static str {
-    SIDES[side.0.checked_sub(1).map_or(0, |rival| 1 + rival % 3)]
+pub(super) fn side_colour(side: SideId) -> String {
+    format!("#{:06x}", palette::side(side))
 }
 
-fn terrain_colour(terrain: Terrain) -> &'static str {
-    match terrain {
-        Terrain::Floor => "#2b3446",
-        Terrain::Wall => "#66738f",
-        Terrain::GoldWall => "#b9a679",
-        Terrain::ClosedDoor => "#a9814f",
-        Terrain::OpenDoor => "#4d4338",
-        Terrain::Window | Terrain::Ice => "#6fa6bd",
-        Terrain::LowObstacle => "#6b4f2e",
-        Terrain::Pit => "#000000",
-        Terrain::Rough => "#3e3c3f",
-        Terrain::Smoke => "#5b6374",
-        Terrain::Darkness => "#151a26",
-    }
-}
-
-pub(super) fn square(cell: Cell, fill: &str) -> Rectangle {
+fn square(cell: Cell, fill: &str) -> Rectangle {
     Rectangle::new()
         .set("x", cell.x)
         .set("y", cell.y)
@@ -76,37 +59,13 @@ pub(super) fn disc(point: Point, radius: f32, fill: &str) -> Circle {
 }
 
 fn middle(place: Footprint) -> (f32, f32) {
-    let (first, last) = (place.first.centre().position(), place.last.centre().position());
-    (first.0.midpoint(last.0), first.1.midpoint(last.1))
+    middle_of(place).into()
 }
 
 /// A circle in the middle of a unit's cells, `inset` from their edge.
 pub(super) fn token(place: Footprint, inset: f32, fill: &str) -> Circle {
     let ((x, y), radius) = (middle(place), f32::from(place.size().across) / 2.0 - inset);
     Circle::new().set("cx", x).set("cy", y).set("r", radius).set("fill", fill)
-}
-
-fn draw_thing(board: &mut Group, thing: &Thing, place: Footprint) {
-    const INSET: f32 = 0.125;
-    const PLANK: &str = "#5c4223";
-    let (left, top) = (place.first.x as f32 + INSET, place.first.y as f32 + INSET);
-    let [width, height] =
-        [thing.size.across, thing.size.down].map(|cells| f32::from(cells) - 2.0 * INSET);
-    let body =
-        Rectangle::new().set("x", left).set("y", top).set("width", width).set("height", height);
-    if is_crate(thing) {
-        board.append(
-            body.set("class", "crate")
-                .set("fill", "#c39a5e")
-                .set("stroke", PLANK)
-                .set("stroke-width", 0.06),
-        );
-        board.append(line([(left, top + height), (left + width, top)], PLANK, 0.06));
-    } else if thing.bulky {
-        board.append(body.set("class", "prop").set("fill", THING).set("rx", 0.2));
-    } else {
-        board.append(disc(place.first.centre(), 0.15, THING));
-    }
 }
 
 pub(super) fn words(text: &str, (x, y): (f32, f32), size: f32, colour: &str) -> Text {
@@ -153,23 +112,13 @@ pub fn scene_svg(
         }))
         .collect();
     let (columns, rows) = (view.map.width() as f32, view.map.height() as f32);
-    let scale = (LONGEST_SIDE / columns.max(rows)).clamp(1.0, LARGEST_CELL).floor();
+    let scale = scale_of(view);
     let mut board = Group::new().set("transform", format!("scale({scale})"));
-    if view.viewer == Viewer::All {
-        draw_map(&mut board, extras, view)?;
-    } else {
-        board.append(image(&map_in_sight(extras, view, scale)?, (0.0, 0.0), (columns, rows))?);
-    }
+    draw_map(&mut board, extras, view)?;
     for layer in layers.iter() {
         draw_area(&mut board, view, layer);
     }
-    for (unit, place) in view.units.iter().filter_map(|unit| Some((unit, unit.filled()?))) {
-        board.append(
-            token(place, 0.14, PAPER)
-                .set("stroke", side_colour(unit.side()))
-                .set("stroke-width", 0.1),
-        );
-    }
+    board.append(Canvas::of_units(view, scale)?.image()?);
     let legend = legend(extras, view, &layers);
     // The legend grows with the map, to be readable when the whole is on a screen.
     let zoom = (columns.max(rows) * scale / 1000.0).max(1.0);
@@ -196,18 +145,18 @@ pub fn scene_svg(
         ));
     }
     for unit in &view.units {
-        if let Some((x, y)) = unit.filled().map(middle) {
-            let size = scale * 0.45 * f32::from(unit.body.size.across).sqrt();
-            document.append(
-                words(
-                    &number(view, unit.id).to_string(),
-                    (x * scale, y * scale + size * 0.355),
-                    size,
-                    INK,
-                )
-                .set("text-anchor", "middle"),
-            );
-        }
+        let Some(place) = unit.filled() else { continue };
+        // At the figure's feet, and never too small to read.
+        let radius = (scale * 0.17).max(8.0 * zoom);
+        let (x, y) = ((place.last.x as f32 + 0.82) * scale, (place.last.y as f32 + 0.82) * scale);
+        let badge = Circle::new().set("cx", x).set("cy", y).set("r", radius).set("fill", PAPER);
+        document.append(
+            badge.set("stroke", side_colour(unit.side())).set("stroke-width", radius * 0.15),
+        );
+        let number = number(view, unit.id).to_string();
+        document.append(
+            words(&number, (x, y + radius * 0.46), radius * 1.3, INK).set("text-anchor", "middle"),
+        );
     }
     for layer in layers.iter().filter(|layer| !layer.label.is_empty()) {
         let (x, y) = layer.reading.handle().point().position();
@@ -238,18 +187,9 @@ fn number(view: &View, unit: UnitId) -> usize {
     1 + earlier.filter(|other| view.viewer == Viewer::All || other.stands_at().is_some()).count()
 }
 
-/// The map with all that is out of sight painted over. It is made into pixels, so that the file holds nothing under the paint.
-fn map_in_sight(extras: &SceneExtras, view: &View, scale: f32) -> Result<Bitmap, PictureError> {
-    let mut board = Group::new().set("transform", format!("scale({scale})"));
-    draw_map(&mut board, extras, view)?;
-    for cell in view.map.cells().filter(|&cell| is_out_of_sight(view, cell)) {
-        board.append(square(cell, PAPER));
-    }
-    let document = Document::new()
-        .set("width", view.map.width() as f32 * scale)
-        .set("height", view.map.height() as f32 * scale)
-        .add(board);
-    Bitmap::new(super::svg_to_png(&document.to_string())?).map_err(PictureError::Undrawable)
+/// Pixels to a cell.
+fn scale_of(view: &View) -> f32 {
+    (LONGEST_SIDE / view.map.width().max(view.map.height()) as f32).clamp(1.0, LARGEST_CELL).floor()
 }
 
 pub(super) fn draw_map(
@@ -257,46 +197,12 @@ pub(super) fn draw_map(
     extras: &SceneExtras,
     view: &View,
 ) -> Result<(), PictureError> {
-    let (map, columns, rows) = (view.map, view.map.width() as f32, view.map.height() as f32);
-    board.append(
-        square(Cell::new(0, 0), terrain_colour(Terrain::Floor))
-            .set("width", columns)
-            .set("height", rows),
-    );
-    if let Some((underlay, bitmap)) = &extras.picture {
-        board.append(image(bitmap, underlay.top_left, underlay.size(map))?);
+    // With nothing to hide, the level's picture goes in by itself, which keeps its detail.
+    if let Some((underlay, bitmap)) = extras.picture.as_ref().filter(|_| view.viewer == Viewer::All)
+    {
+        board.append(image(bitmap, underlay.top_left, underlay.size(view.map))?);
     }
-    for (cell, terrain) in map.cells().filter_map(|cell| {
-        Some((cell, map.terrain(cell).filter(|&terrain| terrain != Terrain::Floor)?))
-    }) {
-        board.append(square(cell, terrain_colour(terrain)));
-    }
-    let uprights = (0..=map.width()).map(|x| [(x as f32, 0.0), (x as f32, rows)]);
-    for ends in uprights.chain((0..=map.height()).map(|y| [(0.0, y as f32), (columns, y as f32)])) {
-        board.append(line(ends, "#000000", 0.02).set("opacity", 0.4));
-    }
-    for wall in map.walls() {
-        let colour = if wall.kind == WallKind::Wall {
-            "#c5cee2"
-        } else {
-            terrain_colour(wall.kind.terrain())
-        };
-        board.append(line(
-            [wall.segment.from, wall.segment.to].map(Point::position),
-            colour,
-            if wall.kind == WallKind::Wall { 0.08 } else { 0.16 },
-        ));
-        if wall.glazed {
-            board.append(line(
-                [wall.segment.from, wall.segment.to].map(Point::position),
-                terrain_colour(Terrain::Window),
-                0.08,
-            ));
-        }
-    }
-    for (thing, place) in view.things.iter().filter_map(|thing| Some((thing, thing.footprint()?))) {
-        draw_thing(board, thing, place);
-    }
+    board.append(Canvas::of_map(extras, view, scale_of(view))?.image()?);
     Ok(())
 }
 
@@ -356,7 +262,7 @@ fn legend(extras: &SceneExtras, view: &View, layers: &[Layer]) -> Vec<(String, S
             let unit = view.unit(victim.unit);
             paragraphs.push((
                 format!("{} {}", number(view, unit.id), victim.summary(view)),
-                side_colour(unit.side()).into(),
+                side_colour(unit.side()),
             ));
         }
     }
@@ -369,25 +275,17 @@ fn legend(extras: &SceneExtras, view: &View, layers: &[Layer]) -> Vec<(String, S
             .map(|unit| format!("{}\u{a0}{}", number(view, unit.id), unit.name()))
             .collect();
         paragraphs.extend(
-            (!own.is_empty())
-                .then(|| (format!("{name}: {}", own.join(", ")), side_colour(side).into())),
+            (!own.is_empty()).then(|| (format!("{name}: {}", own.join(", ")), side_colour(side))),
         );
     }
-    let is_shown = |thing: &&Thing| {
-        thing
-            .footprint()
-            .is_some_and(|place| place.cells().any(|cell| !is_out_of_sight(view, cell)))
-    };
-    let shown = || view.things.iter().copied().filter(is_shown);
-    let things: Vec<String> = shown()
-        .filter(|thing| !is_crate(thing))
+    let things: Vec<String> = view
+        .things
+        .iter()
+        .filter(|thing| is_shown(view, thing) && !is_crate(thing))
         .filter_map(|thing| Some(format!("{} at {}", thing.name, thing.at()?)))
         .collect();
     paragraphs.extend(
-        (!things.is_empty()).then(|| (format!("In grey: {}", things.join(", ")), INK.into())),
-    );
-    paragraphs.extend(
-        shown().any(is_crate).then(|| ("Pale brown boxes are loose crates.".into(), INK.into())),
+        (!things.is_empty()).then(|| (format!("Things: {}", things.join(", ")), INK.into())),
     );
     let wrap = |(text, colour): (String, String)| {
         let mut lines = vec![String::new()];

@@ -47,6 +47,15 @@ pub struct Settings {
     pub difficulty: Skill,
     /// Undo may go back past dice, which then fall the same way again.
     pub rewind: bool,
+    /// Heavy blows shake the board.
+    pub shake: bool,
+    /// Powers light the floor, and whoever is hit flashes white.
+    pub flashes: bool,
+    /// In per cent.
+    #[serde(deserialize_with = "volume")]
+    pub effects_volume: u32,
+    #[serde(deserialize_with = "volume")]
+    pub ambience_volume: u32,
     /// The key of each action that has been given another.
     pub keys: BTreeMap<String, String>,
 }
@@ -57,6 +66,12 @@ fn scale<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<u32, D::Er
         .ok_or(D::Error::custom("`scale` is in per cent, from 50 to 200"))
 }
 
+fn volume<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<u32, D::Error> {
+    Some(u32::deserialize(deserializer)?)
+        .filter(|&volume| volume <= 100)
+        .ok_or(D::Error::custom("a volume is in per cent, from 0 to 100"))
+}
+
 impl Default for Settings {
     fn default() -> Self {
         Self {
@@ -65,6 +80,10 @@ impl Default for Settings {
             pace: Pace::Normal,
             difficulty: Skill::Quick,
             rewind: false,
+            shake: true,
+            flashes: true,
+            effects_volume: 75,
+            ambience_volume: 75,
             keys: BTreeMap::new(),
         }
     }

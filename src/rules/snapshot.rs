@@ -15,7 +15,7 @@ use super::{
     steps::{referee::Referee, table::Steps},
 };
 use crate::{
-    content::{Level, Mechanisms, Pool, Sheet, SideId, Thing, UnitId, Whereabouts},
+    content::{Level, Mechanisms, Pool, Sheet, SideId, Theme, Thing, UnitId, Whereabouts},
     dice::Roller,
     grid::Map,
     rules::steps::table::Step,
@@ -125,6 +125,7 @@ impl Snapshot {
         Level {
             name: name.into(),
             briefing: String::new(),
+            theme: Theme::default(),
             map: self.board.0.clone(),
             underlay: None,
             pins: Vec::new(),

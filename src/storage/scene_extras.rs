@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    content::{Level, MapPicture, Pin},
+    content::{Level, MapPicture, Pin, Theme},
     storage::{Bitmap, LevelFile},
 };
 
@@ -11,16 +11,19 @@ use crate::{
 pub struct SceneExtras {
     pub name: String,
     pub briefing: String,
+    #[serde(default)]
+    pub theme: Theme,
     pub picture: Option<(MapPicture, Bitmap)>,
     pub pins: Vec<Pin>,
 }
 
 impl LevelFile {
     pub fn extras(&self) -> SceneExtras {
-        let Level { name, briefing, underlay, pins, .. } = &self.level;
+        let Level { name, briefing, theme, underlay, pins, .. } = &self.level;
         SceneExtras {
             name: name.clone(),
             briefing: briefing.clone(),
+            theme: *theme,
             picture: underlay.clone().zip(self.picture.clone()),
             pins: pins.clone(),
         }

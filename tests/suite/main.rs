@@ -4,6 +4,7 @@ mod ai;
 mod ai_adepts;
 mod ai_powers;
 mod ai_ways;
+mod art;
 mod bad_input;
 mod builds;
 mod ci;

@@ -81,7 +81,7 @@ fn imports(text: &str, file: &Path) -> impl Iterator<Item = String> {
 fn imports_point_one_way() {
     let below = [
         "grid", "dice", "content", "rules", "preview", "ai", "storage", "script", "session",
-        "campaign", "profile", "sim", "import", "picture", "editor", "launch",
+        "campaign", "profile", "sim", "import", "art", "picture", "sound", "editor", "launch",
     ];
     assert_layered("src", &[&below[..], &["cli", "client"]].concat());
     assert_layered("src", &["client", "cli"]);
@@ -101,6 +101,33 @@ fn imports_point_one_way() {
             "player",
         ],
     );
+    let client = [
+        "fonts",
+        "right_to_left",
+        "theme",
+        "glyphs",
+        "widgets",
+        "portraits",
+        "dialogs",
+        "background",
+        "forms",
+        "keys",
+        "preferences",
+        "states",
+        "redraw",
+        "root",
+        "playback",
+        "board",
+        "input",
+        "fight",
+        "audio",
+        "hud",
+        "gm",
+        "menus",
+        "game",
+        "headless",
+    ];
+    assert_layered("src/client", &client);
     let player = project("src/ai/player.rs");
     assert!(
         imports(&fs::read_to_string(&player).unwrap(), &player)

@@ -103,17 +103,24 @@ fn names_in_many_scripts_draw_on_one_line() {
 
 #[test]
 fn an_export_draws_units_and_props_at_their_size_and_crates_as_crates() {
-    let desk = Desk::with(
-        "a.ron",
-        r#"(map: [".......", ".......", "@......"], props: [(id: "car", at: (0, 0), weight: "3000 lb", size: (4, 2))],
+    let export = |level: &str| {
+        let desk = Desk::with("a.ron", level);
+        assert_eq!(desk.run("area a.ron --out a.png").status, 0);
+        image::load_from_memory(&desk.bytes("a.png")).unwrap().into_rgb8()
+    };
+    let bare = export(r#"(map: ["........", "........", "........"])"#);
+    let full = export(
+        r#"(map: ["........", "........", "@......."], props: [(id: "car", at: (0, 0), weight: "3000 lb", size: (4, 2))],
         units: [(id: "w", side: "red", at: (4, 0), like: "walker")])"#,
     );
-    assert_eq!(desk.run("area a.ron --out a.png").status, 0);
-    let export = image::load_from_memory(&desk.bytes("a.png")).unwrap().into_rgb8();
-    let at = |x: f32, y: f32| export.get_pixel((x * 72.0) as u32, (y * 72.0) as u32).0;
-    let (floor, prop, wood, token) = ([43, 52, 70], [157, 180, 196], [195, 154, 94], [20, 25, 38]);
+    let at = |picture: &image::RgbImage, (x, y): (f32, f32)| {
+        picture.get_pixel((x * 72.0) as u32, (y * 72.0) as u32).0
+    };
+    let is_covered = |point| at(&bare, point) != at(&full, point);
     assert_eq!(
-        [at(3.5, 1.5), at(3.5, 2.5), at(0.3, 2.3), at(6.3, 2.3)],
-        [prop, floor, wood, token]
+        [(3.4, 1.3), (3.5, 2.5), (0.5, 2.5), (6.3, 2.0), (7.5, 2.5)].map(is_covered),
+        [true, false, true, true, false]
     );
+    let [red, _, blue] = at(&full, (0.35, 2.6));
+    assert!(red > blue + 30, "a crate is brown");
 }

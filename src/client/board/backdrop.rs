@@ -2,63 +2,90 @@
 
 use std::sync::Arc;
 
-use bevy_egui::egui::{Align2, Color32, ColorImage, Rect, TextureHandle, TextureOptions, pos2};
+use bevy::prelude::*;
+use bevy_egui::egui::Color32;
 
-use super::Canvas;
-use crate::{client::theme, content::MapPicture, grid::Map, picture::pixels, storage::Bitmap};
+use super::{
+    Label, Marks, OnBoard,
+    loading::Job,
+    material::{Meshes, image_of_pixels},
+    parts::{BoardSystems, Depth},
+};
+use crate::{
+    client::{playback::Subject, theme},
+    picture::pixels,
+};
 
 /// Within the texture limit of any graphics card that can run the game.
 const LONGEST_SIDE: usize = 4096;
+/// So that figures and areas stand out from any picture.
+const DIMMED: Color32 = theme::hex(0xa0a0a8);
 
-/// So that tokens and areas stand out from any picture.
-const DIMMED: Color32 = Color32::from_gray(150);
+pub fn plugin(app: &mut App) {
+    app.add_systems(Update, (match_pictures, finish_decoding).chain().in_set(BoardSystems::Match));
+}
 
-/// Decoded when it is first drawn, and kept with the bytes that it was made from.
-#[derive(Clone, Default)]
-pub struct Backdrop(Option<(Arc<[u8]>, Decoded)>);
+/// With the bytes that it is made from.
+#[derive(Component)]
+struct Backdrop(Arc<[u8]>);
 
-type Decoded = Result<TextureHandle, String>;
+type Decoded = Result<Image, String>;
 
-impl Backdrop {
-    /// Returns whether there was a picture to paint.
-    pub fn paint(
-        &mut self,
-        canvas: &Canvas,
-        map: &Map,
-        picture: Option<&(MapPicture, Bitmap)>,
-    ) -> bool {
-        let Some((underlay, bitmap)) = picture else { return false };
-        let context = canvas.painter.ctx();
-        let decode = || {
-            let pixels =
-                pixels(bitmap, context.input(|input| input.max_texture_side).min(LONGEST_SIDE))
-                    .map_err(|error| error.to_string())?;
-            let image = ColorImage::from_rgba_premultiplied(
-                [pixels.width() as usize, pixels.height() as usize],
-                pixels.data(),
-            );
-            Ok(context.load_texture("backdrop", image, TextureOptions::LINEAR))
-        };
-        self.0.take_if(|(bytes, _)| !Arc::ptr_eq(bytes, &bitmap.bytes));
-        let (_, texture) = self.0.get_or_insert_with(|| (Arc::clone(&bitmap.bytes), decode()));
-        let place = Rect::from_min_size(underlay.top_left.into(), underlay.size(map).into());
-        match texture {
-            Ok(texture) => {
-                _ = canvas.painter.image(
-                    texture.id(),
-                    Rect::from_min_max(canvas.at(place.min), canvas.at(place.max)),
-                    Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)),
-                    DIMMED,
-                )
+fn match_pictures(
+    boards: Query<(Entity, &Subject), Changed<Subject>>,
+    backdrops: Query<(Entity, &OnBoard, &Backdrop)>,
+    mut commands: Commands,
+) {
+    for (board, subject) in &boards {
+        let picture = subject.extras.picture.as_ref();
+        let mut kept = None;
+        for (part, _, Backdrop(bytes)) in backdrops.iter().filter(|(_, on, _)| on.0 == board) {
+            if picture.is_some_and(|(_, bitmap)| Arc::ptr_eq(bytes, &bitmap.bytes)) {
+                kept = Some(part);
+            } else {
+                commands.entity(part).despawn();
             }
-            Err(error) => canvas.plate(
-                canvas.painter.clip_rect().center_top(),
-                Align2::CENTER_TOP,
-                error,
-                theme::BODY,
-                theme::HARM,
-            ),
         }
-        texture.is_ok()
+        let Some((underlay, bitmap)) = picture.cloned() else { continue };
+        let part = kept.unwrap_or_else(|| {
+            let backdrop = Backdrop(Arc::clone(&bitmap.bytes));
+            let decode = move || {
+                pixels(&bitmap, LONGEST_SIDE)
+                    .map(|pixels| image_of_pixels(&pixels))
+                    .map_err(|error| error.to_string())
+            };
+            commands.spawn((OnBoard(board), backdrop, Job::<Decoded>::start(decode))).id()
+        });
+        let size = Vec2::from(underlay.size(subject.view().map));
+        commands.entity(part).insert(
+            Depth::Picture
+                .at(Vec2::from(underlay.top_left) + size / 2.0)
+                .with_scale(size.extend(1.0)),
+        );
+    }
+}
+
+fn finish_decoding(
+    mut jobs: Query<(Entity, &Transform, &mut Job<Decoded>)>,
+    mut assets: Meshes,
+    mut commands: Commands,
+) {
+    for (part, transform, mut job) in &mut jobs {
+        let mut part = commands.entity(part);
+        let middle = transform.translation.xy() * vec2(1.0, -1.0);
+        match job.finish(&mut part) {
+            Some(Ok(image)) => part.insert(assets.stretched(
+                image,
+                0.0,
+                Rect::from_center_size(Vec2::ZERO, Vec2::ONE),
+                DIMMED,
+            )),
+            Some(Err(why)) => {
+                let mut marks = Marks::default();
+                marks.label(Label::words(why, theme::HARM).at(middle));
+                part.insert(marks)
+            }
+            None => continue,
+        };
     }
 }

@@ -1,106 +1,121 @@
-//! Which part of the map is on the screen.
+//! Points each board's camera as its framing says, follows the action, and shakes at a heavy blow.
 
-use bevy_egui::egui::{Pos2, Rect, Vec2, vec2};
+use bevy::{
+    camera::{CameraUpdateSystems, CompositingSpace, ScalingMode, Viewport},
+    core_pipeline::tonemapping::{DebandDither, Tonemapping},
+    prelude::*,
+    window::PrimaryWindow,
+};
+use bevy_egui::{EguiPostUpdateSet, egui::Pos2};
 
-use crate::grid::Map;
+use super::{Framing, parts::BoardSystems};
+use crate::{
+    art::position,
+    client::{
+        playback::{Cue, Playback, Subject},
+        preferences::Preferences,
+        redraw::Redraw,
+    },
+    rules::Event,
+};
 
-/// The sizes of a cell on the screen, in points.
-const SMALLEST_CELL: f32 = 7.0;
-const SMALLEST_PLAYABLE_CELL: f32 = 26.0;
-const LARGEST_FITTED_CELL: f32 = 72.0;
-const LARGEST_CELL: f32 = 140.0;
+const SHAKE_SECONDS: f32 = 0.35;
+/// In cells.
+const WIDEST_SHAKE: f32 = 0.13;
 
-#[derive(Clone, Debug)]
-pub struct Camera {
-    screen: Rect,
-    /// The point of the map in the middle of the screen, in cells.
-    middle: Pos2,
-    /// Where `middle` is gliding to.
-    goal: Option<Pos2>,
-    pub scale: f32,
-    /// The least that a cell may shrink to while the map is fitted to the screen; `None` once
-    /// the player has taken over.
-    fitted: Option<f32>,
+pub fn plugin(app: &mut App) {
+    app.add_systems(
+        Update,
+        (measure_maps, follow_action, glide).chain().in_set(BoardSystems::Match),
+    )
+    .add_systems(
+        PostUpdate,
+        aim_cameras
+            .after(EguiPostUpdateSet::EndPass)
+            .before(CameraUpdateSystems)
+            .before(TransformSystems::Propagate),
+    );
 }
 
-impl Default for Camera {
-    fn default() -> Self {
-        Self {
-            screen: Rect::ZERO,
-            middle: Pos2::ZERO,
-            goal: None,
-            scale: 1.0,
-            fitted: Some(SMALLEST_PLAYABLE_CELL),
+/// The seconds that it has left.
+#[derive(Component, Default)]
+pub struct Shake(pub f32);
+
+pub(super) fn camera() -> impl Bundle {
+    (
+        Camera2d,
+        Camera { is_active: false, ..default() },
+        // The art smooths its own edges, and multisampling halves a software renderer's frame rate.
+        (Msaa::Off, Tonemapping::None, DebandDither::Disabled),
+        // As in an SVG, so that the board and exported pictures look alike.
+        CompositingSpace::Srgb,
+        Shake::default(),
+    )
+}
+
+fn measure_maps(mut boards: Query<(&Subject, &mut Framing), Changed<Subject>>) {
+    for (subject, mut framing) in &mut boards {
+        let map = subject.view().map;
+        framing.set_map(ivec2(map.width(), map.height()).as_vec2());
+    }
+}
+
+fn follow_action(
+    mut cues: MessageReader<Cue>,
+    mut boards: Query<(&Playback, &mut Framing, &mut Shake)>,
+    preferences: Res<Preferences>,
+) {
+    for cue in cues.read() {
+        let Ok((playback, mut framing, mut shake)) = boards.get_mut(cue.board) else { continue };
+        let point = match cue.event {
+            Event::TurnBegan { unit } | Event::Moved { unit, .. } => playback.middle(unit),
+            Event::Used { at, .. } | Event::UsedItem { at, .. } | Event::Attacked { at, .. } => {
+                Some(position(at.point()))
+            }
+            _ => None,
+        };
+        if let Some(point) = point {
+            framing.keep_in_sight(point);
+        }
+        if cue.is_heavy && cue.seconds > 0.0 && preferences.shake {
+            shake.0 = SHAKE_SECONDS;
         }
     }
 }
 
-impl Camera {
-    /// Settles what is shown in `screen` this frame.
-    pub fn frame(&mut self, screen: Rect, map: &Map, seconds: f32) {
-        self.screen = screen;
-        let size = vec2(map.width() as f32, map.height() as f32);
-        if let Some(goal) = self.goal {
-            self.middle = self.middle.lerp(goal, (seconds * 8.0).min(1.0));
-            self.goal = self.goal.filter(|_| self.middle.distance(goal) > 0.02);
+fn glide(mut boards: Query<(&mut Framing, &mut Shake)>, mut redraw: ResMut<Redraw>) {
+    for (mut framing, mut shake) in &mut boards {
+        shake.0 = (shake.0 - redraw.seconds).max(0.0);
+        if framing.glide(redraw.seconds.min(0.1)) || shake.0 > 0.0 {
+            redraw.request();
         }
-        let mut margin = Vec2::ZERO;
-        if let Some(smallest) = self.fitted {
-            self.scale = (screen.size() / (size + Vec2::splat(0.4)))
-                .min_elem()
-                .clamp(smallest, LARGEST_FITTED_CELL)
-                .floor();
-            margin = (screen.size() / self.scale / 2.0).min(size / 2.0);
+    }
+}
+
+fn aim_cameras(
+    mut boards: Query<(&Framing, &Shake, &mut Camera, &mut Projection, &mut Transform)>,
+    window: Single<&Window, With<PrimaryWindow>>,
+) {
+    for (framing, shake, mut camera, mut projection, mut transform) in &mut boards {
+        let density = framing.pixels_per_point();
+        let [first, last] = [framing.screen().min, framing.screen().max].map(|end| {
+            (vec2(end.x, end.y) * density).round().as_uvec2().min(window.physical_size())
+        });
+        camera.is_active = first.cmplt(last).all();
+        if !camera.is_active {
+            continue;
         }
-        let within = |point: Pos2| point.clamp(margin.to_pos2(), (size - margin).to_pos2());
-        (self.middle, self.goal) = (within(self.middle), self.goal.map(within));
-    }
-
-    pub fn is_gliding(&self) -> bool {
-        self.goal.is_some()
-    }
-
-    pub fn screen(&self) -> Rect {
-        self.screen
-    }
-
-    pub fn to_screen(&self, point: Pos2) -> Pos2 {
-        (self.screen.center() - self.middle.to_vec2() * self.scale).round()
-            + point.to_vec2() * self.scale
-    }
-
-    pub fn to_board(&self, point: Pos2) -> Pos2 {
-        ((point - self.to_screen(Pos2::ZERO)) / self.scale).to_pos2()
-    }
-
-    /// The part of the map that is on the screen, in cells.
-    pub fn visible(&self) -> Rect {
-        Rect::from_min_max(self.to_board(self.screen.min), self.to_board(self.screen.max))
-    }
-
-    pub fn pan(&mut self, by: Vec2) {
-        (self.fitted, self.goal) = (None, None);
-        self.middle -= by / self.scale;
-    }
-
-    pub fn zoom(&mut self, factor: f32, around: Option<Pos2>) {
-        let offset = around.map_or(Vec2::ZERO, |around| around - self.screen.center());
-        let fixed = self.middle + offset / self.scale;
-        self.scale = (self.scale * factor).clamp(SMALLEST_CELL, LARGEST_CELL);
-        (self.middle, self.fitted, self.goal) = (fixed - offset / self.scale, None, None);
-    }
-
-    pub fn fit(&mut self) {
-        self.fitted = Some(SMALLEST_CELL);
-    }
-
-    pub fn jump_to(&mut self, point: Pos2) {
-        (self.middle, self.goal) = (point, None);
-    }
-
-    pub fn keep_in_sight(&mut self, point: Pos2) {
-        if !self.visible().shrink(1.0).contains(point) {
-            self.goal = Some(point);
-        }
+        camera.viewport =
+            Some(Viewport { physical_position: first, physical_size: last - first, ..default() });
+        let [from, to] = [first, last]
+            .map(|end| framing.to_board(Pos2::from((end.as_vec2() / density).to_array())));
+        *projection = Projection::Orthographic(OrthographicProjection {
+            scaling_mode: ScalingMode::Fixed { width: to.x - from.x, height: to.y - from.y },
+            ..OrthographicProjection::default_2d()
+        });
+        let jolt = vec2((shake.0 * 90.0).sin(), (shake.0 * 67.0).cos())
+            * WIDEST_SHAKE
+            * (shake.0 / SHAKE_SECONDS).powi(2);
+        transform.translation = ((from.midpoint(to) + jolt) * vec2(1.0, -1.0)).extend(0.0);
     }
 }

@@ -1,273 +1,241 @@
-//! Units: their side, HP, psi and conditions at a glance.
+//! Keeps a figure on the board for each unit.
 
-use std::f32::consts::TAU;
+use bevy::prelude::*;
 
-use bevy_egui::egui::{
-    Align2, Color32, Painter, Pos2, Rect, Shape, Stroke, StrokeKind, Vec2, vec2,
+use super::{
+    Marks, OnBoard,
+    animation::{Facing, Piece, Stance},
+    parts::{BoardSystems, Depth},
+    textures::{ArtSprite, Textures, colour},
 };
-
-use super::{Canvas, middle_of};
 use crate::{
+    art::{self, Drawing, Figure, Pose, middle_of},
     client::{
-        glyphs::Drawing,
-        playback::{Playback, Token},
+        playback::{Playback, Presence, Subject},
+        preferences::Preferences,
+        redraw::Redraw,
         theme,
     },
-    content::{Awareness, Condition, Gift, Glyph, SideId},
-    rules::{UnitView, View},
-    session::TableView,
+    content::Gift,
+    grid::Size,
+    rules::{UnitId, UnitOrThing},
 };
 
-/// Below this size of cell, a token has no words or signs.
-const READABLE: f32 = 24.0;
-
-/// Each side has a shape as well as a colour: the player's is round.
-pub fn outline(middle: Pos2, radius: f32, side: SideId, fill: Color32, stroke: Stroke) -> Shape {
-    let (corners, radius) = match side.0.checked_sub(1).map(|enemy_threat| enemy_threat % 3) {
-        None => (28_u8, radius),
-        Some(0) => (4, radius * 1.25),
-        Some(1) => (6, radius * 1.1),
-        Some(_) => (5, radius * 1.15),
-    };
-    let corner = |index: u8| {
-        middle + Vec2::angled(TAU * (f32::from(index) / f32::from(corners) - 0.25)) * radius
-    };
-    Shape::convex_polygon((0..corners).map(corner).collect(), fill, stroke)
-}
-
-/// A name's first letter, with its number, the initial of its last word, or its second letter.
-fn initials(name: &str) -> String {
-    let number = name
-        .get(name.trim_end_matches(|letter: char| letter.is_ascii_digit()).len().max(1)..)
-        .unwrap_or_default();
-    let last_word = name
-        .split(|letter: char| !letter.is_alphanumeric())
-        .filter(|word| !word.is_empty())
-        .skip(1)
-        .last();
-    let second = last_word
-        .map_or(name.chars().nth(1), |word| word.chars().next())
-        .filter(|_| number.is_empty());
-    name.chars()
-        .take(1)
-        .flat_map(char::to_uppercase)
-        .chain(second)
-        .chain(number.chars().take(3))
-        .collect()
-}
-
-/// A unit's shape and initials, as on the board, for use anywhere.
-pub fn paint_badge(painter: &Painter, middle: Pos2, radius: f32, unit: &UnitView, opacity: f32) {
-    let colour = theme::side(unit.side());
-    let (fill, edge) = (
-        theme::faded(colour.lerp_to_gamma(theme::NIGHT, 0.6), opacity),
-        theme::faded(colour, opacity),
-    );
-    painter.add(outline(
-        middle,
-        radius,
-        unit.side(),
-        fill,
-        Stroke::new((radius * 0.14).max(1.0), edge),
-    ));
-    if radius > 6.0 {
-        let initials = if unit.has_been_met() && unit.sighting.awareness != Awareness::Sensed {
-            initials(unit.name())
-        } else {
-            "?".into()
-        };
-        let size = radius * if initials.chars().count() > 2 { 0.75 } else { 0.98 };
-        painter.text(
-            middle,
-            Align2::CENTER_CENTER,
-            initials,
-            theme::font(size),
-            theme::faded(theme::TEXT, opacity),
+pub fn plugin(app: &mut App) {
+    app.add_systems(Update, (match_tokens, reset_stances).chain().in_set(BoardSystems::Match))
+        .add_systems(
+            Update,
+            (place_tokens, pose_bodies, place_rings, place_pointers).in_set(BoardSystems::Place),
         );
+}
+
+/// It stands at its unit's feet. Its children are its [`Body`], its [`Ring`] and its [`Pointer`].
+#[derive(Component, PartialEq)]
+#[require(Marks)]
+pub struct Token {
+    pub unit: UnitId,
+    pub figure: Figure,
+    /// It is seen only by its own side.
+    pub is_veiled: bool,
+}
+
+impl Token {
+    pub fn feet(&self, stance: &Stance) -> Option<Vec2> {
+        Some(stance.at? + art::feet_of(Size::square(self.figure.size)))
     }
 }
 
-pub fn paint(canvas: &Canvas, view: &View, playback: &Playback, table_view: TableView) {
-    let placed = || {
-        view.units
-            .iter()
-            .zip(&playback.tokens)
-            .filter_map(|(unit, token)| Some((unit, token, canvas.at(token.at?))))
-    };
-    let (painter, scale) = (&canvas.painter, canvas.scale());
-    let on_screen = |&(_, token, at): &(&UnitView, &Token, Pos2)| {
-        painter.clip_rect().expand(scale * token.side()).contains(at)
-    };
-    for unit in
-        view.units.iter().filter(|unit| playback.is_idle() && !unit.is_seen() && unit.stands())
-    {
-        let Some(place) = unit.sighting.place.map(|cell| unit.body.size.at(cell)) else {
+/// With the pose that it is drawn in.
+#[derive(Component)]
+pub(super) struct Body(pub Pose);
+
+/// Shows the side, and a large unit's cells.
+#[derive(Component)]
+struct Ring;
+
+/// Over the unit whose turn it is.
+#[derive(Component)]
+struct Pointer;
+
+/// How far up the screen something is drawn at a height in yards, in cells.
+pub fn lift(height: f32) -> f32 {
+    (0.2 * height).min(0.9)
+}
+
+fn match_tokens(
+    mut boards: Query<(Entity, &Subject, &mut Textures), Changed<Subject>>,
+    tokens: Query<(Entity, &OnBoard, &Token, &Facing)>,
+    images: Res<Assets<Image>>,
+    mut commands: Commands,
+) {
+    for (board, subject, mut textures) in &mut boards {
+        let (view, on_board) = (subject.view(), OnBoard(board));
+        let mut old: Vec<_> = tokens.iter().filter(|(_, on, ..)| on.0 == board).collect();
+        for unit in &view.units {
+            let is_veiled = unit.traits.gifts.iter().any(|(_, gift, _)| *gift == Gift::Invisible);
+            let token = Token { unit: unit.id, figure: Figure::of(&view, unit), is_veiled };
+            if old.extract_if(.., |(_, _, other, _)| **other == token).count() > 0 {
+                continue;
+            }
+            for pose in Pose::ALL {
+                textures.prepare(token.figure.drawing(pose), &images);
+            }
+            let is_in_the_east =
+                unit.sighting.place.or(unit.at).is_some_and(|cell| 2 * cell.x > view.map.width());
+            let earlier = old
+                .iter()
+                .find(|(_, _, other, _)| other.unit == unit.id)
+                .map(|(.., facing)| **facing);
+            let facing = earlier.unwrap_or(Facing(if is_in_the_east { -1.0 } else { 1.0 }));
+            let (size, body) = (unit.body.size, ArtSprite(token.figure.drawing(Pose::Stand)));
+            let scale = Vec3::new(size.across.into(), size.across.into(), 1.0);
+            let mut entity =
+                commands.spawn((on_board, Piece(UnitOrThing::Unit(unit.id)), token, facing));
+            entity
+                .with_child((on_board, Body(Pose::Stand), body))
+                .with_child((
+                    on_board,
+                    Pointer,
+                    ArtSprite(Drawing::new("marks/pointer")),
+                    Sprite { color: colour(theme::GOLD), ..default() },
+                ))
+                .with_child((
+                    on_board,
+                    Ring,
+                    ArtSprite(art::side_ring(unit.side(), size)),
+                    Depth::Ring.at(Vec2::ZERO).with_scale(scale),
+                ));
+            if size.is_large() {
+                entity.with_child((
+                    (on_board, Ring, ArtSprite(Drawing::new("marks/base").enlarged(size.across))),
+                    Sprite { color: colour(theme::side(unit.side())), ..default() },
+                    Depth::Body.at(-art::feet_of(size)).with_scale(scale),
+                ));
+            }
+        }
+        for (entity, ..) in old {
+            commands.entity(entity).despawn();
+        }
+    }
+}
+
+fn reset_stances(
+    mut tokens: Query<(&OnBoard, &Token, &mut Stance)>,
+    boards: Query<&Playback>,
+) -> Result {
+    for (board, token, mut stance) in &mut tokens {
+        let unit = &boards.get(board.0)?.units[token.unit.0];
+        let pose = match unit.height {
+            _ if unit.is_down => Pose::Fallen,
+            0 => Pose::Stand,
+            _ => Pose::Float,
+        };
+        stance.set_if_neq(Stance {
+            at: unit.place.map(middle_of),
+            height: unit.height as f32,
+            pose,
+            ..default()
+        });
+    }
+    Ok(())
+}
+
+fn place_tokens(
+    mut tokens: Query<(&Token, &Stance, &mut Transform, &mut Visibility), Changed<Stance>>,
+) {
+    for (token, stance, mut transform, mut visibility) in &mut tokens {
+        let feet = token.feet(stance);
+        visibility.set_if_neq(if feet.is_some() {
+            Visibility::Inherited
+        } else {
+            Visibility::Hidden
+        });
+        transform.translation = (feet.unwrap_or_default() * vec2(1.0, -1.0)).extend(0.0);
+    }
+}
+
+fn pose_bodies(
+    mut bodies: Query<(&ChildOf, &mut Body, &mut ArtSprite, &mut Sprite, &mut Transform)>,
+    tokens: Query<(&OnBoard, &Token, &Stance, &Facing)>,
+    boards: Query<&Playback>,
+    preferences: Res<Preferences>,
+    mut redraw: ResMut<Redraw>,
+) -> Result {
+    for (parent, mut body, mut art, mut sprite, mut transform) in &mut bodies {
+        let (board, token, stance, facing) = tokens.get(parent.0)?;
+        let (Some(at), unit) = (stance.at, &boards.get(board.0)?.units[token.unit.0]) else {
             continue;
         };
-        let (at, scale) = (canvas.at(middle_of(place)), canvas.block(place).width());
-        if unit.sighting.awareness == Awareness::Sensed {
-            let ripple = (canvas.seconds * 0.7).fract();
-            painter.circle_stroke(
-                at,
-                scale * (0.35 + 0.3 * ripple),
-                canvas.stroke(0.04, theme::faded(theme::PSI, 1.0 - ripple)),
-            );
+        if std::mem::replace(&mut body.0, stance.pose) != stance.pose {
+            art.0 = token.figure.drawing(stance.pose);
         }
-        paint_badge(painter, at, scale * 0.3, unit, if unit.at.is_some() { 0.9 } else { 0.4 });
+        let is_breathing = unit.presence == Presence::Seen && !unit.is_down;
+        let breath =
+            if is_breathing { (redraw.clock * 2.4 + token.unit.0 as f32 * 1.7).sin() } else { 0.0 };
+        redraw.request_ambient();
+        let hover = lift(stance.height) + if stance.height > 0.0 { 0.03 * breath } else { 0.0 };
+        let depth = if stance.pose == Pose::Fallen { Depth::Body } else { Depth::Figure };
+        let scale = stance.stretch
+            * vec2(facing.0, 1.0 + 0.016 * breath)
+            * Figure::SCALE
+            * f32::from(token.figure.size);
+        *transform = Transform {
+            translation: vec3(stance.sway.x, hover - stance.sway.y, depth.at(at).translation.z),
+            rotation: Quat::from_rotation_z(-stance.lean),
+            scale: scale.extend(1.0),
+        };
+        let brightness = 1.0 + if preferences.flashes { 5.0 * stance.flash } else { 0.0 };
+        sprite.color = match unit.presence {
+            Presence::Sensed => colour(theme::PSI).with_alpha(0.8),
+            Presence::Remembered => Color::srgba(0.6, 0.65, 0.8, 0.45),
+            Presence::Seen if stance.pose == Pose::Fallen => Color::srgb(0.7, 0.7, 0.75),
+            Presence::Seen => Color::linear_rgba(
+                brightness,
+                brightness,
+                brightness,
+                if token.is_veiled { 0.5 } else { 1.0 },
+            ),
+        };
     }
-    for (unit, token, at) in placed().filter(|(_, token, _)| token.down) {
-        canvas.cross(
-            at,
-            scale * 0.18 * token.side(),
-            canvas.stroke(0.08, theme::faded(theme::side(unit.side()), 0.45)),
-        );
-    }
-    for (unit, token, at) in placed().filter(on_screen).filter(|(_, token, _)| !token.down) {
-        if token.fills.is_large() {
-            // Its shape is smaller than its cells, so a base shows which those are.
-            let (base, colour) = (
-                Rect::from_center_size(at, Vec2::splat(scale * (token.side() - 0.1) * token.size)),
-                theme::side(unit.side()),
-            );
-            painter.rect(
-                base,
-                scale * 0.2,
-                theme::faded(colour, 0.14),
-                canvas.stroke(0.03, theme::faded(colour, 0.6)),
-                StrokeKind::Inside,
-            );
-        }
-        // A unit in the air is drawn above its shadow, on a stalk.
-        let lift = vec2(0.0, scale * (0.14 * token.height).min(0.6));
-        let (ground, radius) =
-            (at + vec2(0.0, scale * 0.02), scale * 0.29 * token.size * token.side());
-        let middle = ground - lift;
-        painter.line_segment([ground, middle], canvas.stroke(0.05, theme::MUTED));
-        painter.add(outline(
-            ground + vec2(0.0, scale * 0.06),
-            radius * 1.08,
-            unit.side(),
-            theme::faded(theme::NIGHT, 0.6),
-            Stroke::NONE,
-        ));
-        if playback.active == Some(unit.id) {
-            let redraw = 1.28 + 0.05 * (canvas.seconds * 4.0).sin();
-            painter.add(outline(
-                middle,
-                radius * redraw,
-                unit.side(),
-                Color32::TRANSPARENT,
-                canvas.stroke(0.06, theme::GOLD),
-            ));
-        }
-        // A veiled unit is seen only by its own side, and as a ghost.
-        let is_veiled = unit.traits.gifts.iter().any(|(_, gift, _)| *gift == Gift::Invisible);
-        let opacity = if is_veiled { 0.45 } else { 1.0 };
-        paint_badge(painter, middle, radius, unit, opacity);
-        if scale >= 20.0 {
-            super::figures::paint(painter, middle, radius, unit, opacity);
-        }
-        if is_veiled {
-            canvas.plate(
-                middle - vec2(0.0, scale * 0.55 * token.side()),
-                Align2::CENTER_BOTTOM,
-                "unseen",
-                12.0,
-                theme::MUTED,
-            );
-        }
-    }
-    for (unit, token, at) in
-        placed().filter(on_screen).filter(|(_, token, _)| !token.down && token.size > 0.9)
-    {
-        if !table_view.hides_numbers_of(view, unit.id) {
-            paint_gauges(canvas, unit, token, at);
-        } else if token.conditions.contains(&Condition::WOUNDED) && scale >= READABLE {
-            canvas.plate(
-                at + vec2(0.0, scale * 0.25 * token.side()),
-                Align2::CENTER_TOP,
-                "Wounded",
-                11.0,
-                theme::HARM,
-            );
-        }
-        if scale >= READABLE {
-            paint_conditions(canvas, view, token, at);
-        }
-    }
+    Ok(())
 }
 
-/// Bars and signs grow more slowly than the token. Gives their scale, and how much farther out they go.
-fn trim(canvas: &Canvas, token: &Token) -> (f32, f32) {
-    let scale = canvas.scale() * token.side().sqrt();
-    (scale, 0.45 * (canvas.scale() * token.side() - scale))
+fn place_rings(
+    mut rings: Query<(&ChildOf, &mut Sprite, &mut Visibility), With<Ring>>,
+    tokens: Query<(&OnBoard, &Token)>,
+    boards: Query<&Playback>,
+) -> Result {
+    for (parent, mut sprite, mut visibility) in &mut rings {
+        let (board, token) = tokens.get(parent.0)?;
+        let unit = &boards.get(board.0)?.units[token.unit.0];
+        visibility.set_if_neq(if unit.is_down {
+            Visibility::Hidden
+        } else {
+            Visibility::Inherited
+        });
+        sprite.color.set_alpha(if unit.presence == Presence::Remembered { 0.4 } else { 1.0 });
+    }
+    Ok(())
 }
 
-fn paint_gauges(canvas: &Canvas, unit: &UnitView, token: &Token, at: Pos2) {
-    let (painter, (scale, out)) = (&canvas.painter, trim(canvas, token));
-    let at = at + vec2(0.0, out);
-    let readable = scale >= READABLE;
-    let bar = |top: f32, height: f32, share: f32, colour: Color32| {
-        let left = if readable { -0.1 } else { -0.44 };
-        let rect =
-            Rect::from_min_max(at + vec2(left, top) * scale, at + vec2(0.46, top + height) * scale);
-        canvas.fill([
-            (rect.expand(1.0), theme::NIGHT),
-            (rect.with_max_x(rect.lerp_inside(vec2(share, 0.0)).x), colour),
-        ]);
-    };
-    // The notch is at half, below which a unit is Wounded.
-    let notch = at + vec2(if readable { 0.18 } else { 0.01 }, 0.27) * scale;
-    let health =
-        if token.conditions.contains(&Condition::WOUNDED) { theme::HARM } else { theme::GOOD };
-    bar(0.27, 0.1, token.hp as f32 / unit.health.full as f32, health);
-    painter.line_segment([notch, notch + vec2(0.0, scale * 0.1)], Stroke::new(1.5, theme::NIGHT));
-    if unit.pool.full.halves() > 0 {
-        bar(0.4, 0.07, token.psi.halves() as f32 / unit.pool.full.halves() as f32, theme::PSI);
+fn place_pointers(
+    mut pointers: Query<(&ChildOf, &mut Transform, &mut Visibility), With<Pointer>>,
+    tokens: Query<(&OnBoard, &Token, &Stance)>,
+    boards: Query<&Playback>,
+    redraw: Res<Redraw>,
+) -> Result {
+    for (parent, mut transform, mut visibility) in &mut pointers {
+        let (board, token, stance) = tokens.get(parent.0)?;
+        let playback = boards.get(board.0)?;
+        let is_shown = playback.active == Some(token.unit)
+            && playback.place(token.unit).is_some()
+            && !playback.units[token.unit.0].is_down;
+        visibility.set_if_neq(if is_shown { Visibility::Inherited } else { Visibility::Hidden });
+        if is_shown {
+            let head = super::label::room_at(Vec2::ZERO, token.figure.size.into()).min.y
+                - lift(stance.height);
+            *transform = Depth::Air.at(vec2(0.0, head - 0.05 + 0.03 * (redraw.clock * 5.0).sin()));
+        }
     }
-    if !readable {
-        return;
-    }
-    let number = painter.layout_no_wrap(
-        token.hp.to_string(),
-        theme::font((scale * 0.29).max(11.0)),
-        theme::TEXT,
-    );
-    let place = Align2::RIGHT_CENTER.anchor_size(at + vec2(-0.13, 0.36) * scale, number.size());
-    painter.rect_filled(place.expand2(vec2(1.5, -1.0)), 2.0, theme::NIGHT);
-    painter.galley(place.min, number, theme::TEXT);
-}
-
-fn paint_conditions(canvas: &Canvas, view: &View, token: &Token, at: Pos2) {
-    let (painter, (scale, out)) = (&canvas.painter, trim(canvas, token));
-    let at = at + vec2(out, -out);
-    if token.height >= 0.5 {
-        canvas.plate(
-            at + vec2(0.42, -0.05) * scale,
-            Align2::LEFT_CENTER,
-            &format!("{} yd", token.height.round()),
-            11.0,
-            theme::condition(view, Condition::AIRBORNE),
-        );
-    }
-    let badges: Vec<(Glyph, Color32)> = token
-        .conditions
-        .iter()
-        .copied()
-        .filter(|&condition| !condition.follows_from_health() && condition != Condition::AIRBORNE)
-        .map(|condition| {
-            (view.library().condition(condition).badge, theme::condition(view, condition))
-        })
-        .chain(token.is_on_overwatch.then_some((Glyph::Sights, theme::GOLD)))
-        .collect();
-    let spacing = 0.5 / (badges.len().max(3) - 1) as f32;
-    for (index, &(badge, colour)) in (0_u8..).zip(&badges) {
-        let (middle, radius) = (
-            at + vec2(0.38, -0.42 + spacing * f32::from(index) - (0.14 * token.height).min(0.6))
-                * scale,
-            scale * 0.17,
-        );
-        painter.circle(middle, radius, theme::NIGHT, Stroke::new(1.0, colour));
-        badge.paint(painter, middle, radius * 0.68, colour);
-    }
+    Ok(())
 }

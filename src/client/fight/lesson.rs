@@ -1,16 +1,17 @@
 //! What a lesson wants of the player next, as something to press and somewhere to point.
 
-use bevy_egui::egui::Pos2;
+use bevy::prelude::*;
 
 use super::Fight;
 use crate::{
+    art::{centre, position},
     client::{
-        board::centre,
         input::{
-            controls::Action,
-            selection::{Tool, slots},
+            InputQueue,
+            tool::{Tool, slots},
         },
-        playback::spot_position,
+        keys::{Action, Bindings},
+        redraw::Redraw,
     },
     preview::CounterTerms,
     rules::{Command, aiming},
@@ -22,7 +23,7 @@ pub struct Prompt {
     pub words: String,
     pub action: Option<Action>,
     /// On the board, in cells.
-    pub place: Option<Pos2>,
+    pub place: Option<Vec2>,
 }
 
 impl Fight {
@@ -32,19 +33,18 @@ impl Fight {
     }
 
     pub fn is_being_told(&self) -> bool {
-        self.playback.is_idle()
-            && self.coach.as_ref().is_some_and(|coach| coach.cue == Some(Cue::Reading))
+        self.is_told() && self.coach.as_ref().is_some_and(|coach| coach.cue == Some(Cue::Reading))
     }
 
-    pub fn prompt(&self) -> Option<Prompt> {
-        let (view, coach) = (self.view(), self.coach.as_ref().filter(|_| self.playback.is_idle())?);
+    pub fn prompt(&self, keys: &Bindings) -> Option<Prompt> {
+        let (view, coach) = (self.view(), self.coach.as_ref().filter(|_| self.is_told())?);
         let shown = coach.words.as_ref().and_then(|(_, cell)| cell.map(centre));
         let press = |label: &str, action: Action| Prompt {
-            words: format!("Click {label}, or press {}.", self.key(action)),
+            words: format!("Click {label}, or press {}.", keys.name(action)),
             action: Some(action),
             place: None,
         };
-        let point = |place: Pos2| Prompt {
+        let point = |place: Vec2| Prompt {
             words: "Point at the marker, then click.".into(),
             action: None,
             place: Some(place),
@@ -64,13 +64,13 @@ impl Fight {
                         ),
                     ),
                     Some(held) if held.extra != usage.extra => press("Extra psi", Action::Extra),
-                    Some(_) => point(spot_position(aiming::locate(&view, usage.at?).ok()?)),
+                    Some(_) => point(position(aiming::locate(&view, usage.at?).ok()?.point())),
                 }
             }
             Command::Move(_) if self.selection.tool != Tool::Walk => Prompt {
                 words: format!(
                     "Right click or press {} to put that down.",
-                    self.key(Action::Cancel)
+                    keys.name(Action::Cancel)
                 ),
                 ..Prompt::default()
             },
@@ -88,9 +88,25 @@ impl Fight {
             _ => press("End turn", Action::EndTurn),
         })
     }
+}
 
-    /// Whether a lesson is waiting for this to be pressed.
-    pub fn prompts(&self, action: Action) -> bool {
-        self.prompt().is_some_and(|prompt| prompt.action == Some(action))
+pub(super) fn read_on(mut fight: ResMut<Fight>, mut inputs: ResMut<InputQueue>) {
+    if fight.is_being_told()
+        && inputs.take_key(Action::Confirm)
+        && let Some(coach) = &mut fight.coach
+    {
+        coach.acknowledge();
+    }
+}
+
+pub(super) fn run_lesson(mut fight: ResMut<Fight>, mut redraw: ResMut<Redraw>) {
+    let fight = &mut *fight;
+    if fight.is_ready()
+        && fight.outcome().is_none()
+        && let Some(coach) = fight.coach.as_mut().filter(|coach| coach.cue.is_none())
+    {
+        coach.advance(&mut fight.session);
+        fight.show_changes();
+        redraw.request();
     }
 }

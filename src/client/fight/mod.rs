@@ -1,6 +1,9 @@
 //! The fight in progress, and who gives its next command: the player, the AI or a script.
 
 mod advance;
+mod commands;
+mod controls;
+mod feed;
 mod lesson;
 mod replay;
 mod script;
@@ -12,80 +15,110 @@ use std::{
 };
 
 use bevy::prelude::*;
+use feed::Untold;
 pub use replay::Replay;
 pub use script::Script;
 
 use super::{
-    LaunchOptions, Preferences,
-    board::{Backdrop, Camera},
-    fog::Fog,
-    input::{controls::Action, handling::carry_out, selection::Selection},
-    playback::Playback,
-    redraw::Redraw,
+    input::selection::Selection,
+    preferences::LaunchOptions,
+    states::{FightMode, Overlay, Phase, Screen, is_unpaused},
 };
 use crate::{
     ai::{self, AiPlayer, Intention},
-    content::{MapPicture, SideId},
+    content::SideId,
     rules::{Command, Outcome, Refusal, Turn, UnitId, View, Viewer},
     script::{Runner, event_json, fight_began_json},
-    session::{AiThread, Coach, Commander, Cue, Line, Seat, Session},
-    storage::{Bitmap, LevelFile},
+    session::{AiThread, Coach, Commander, Cue, Seat, Session},
+    storage::LevelFile,
 };
 
 pub const PLAYER: SideId = SideId(0);
 
 pub fn plugin(app: &mut App) {
-    app.add_systems(Update, advance_fight.after(carry_out).run_if(resource_exists::<Fight>));
+    use FightMode::{Lesson, Play, Replay, Script};
+    let keys = (
+        replay::steer_replay.run_if(in_state(Replay)),
+        script::steer_script.run_if(in_state(Script)),
+        lesson::read_on.run_if(in_state(Lesson)),
+        controls::move_board,
+        controls::move_cursor,
+        controls::go_back,
+        controls::command_units,
+    );
+    let leads = (
+        replay::run_replay.run_if(in_state(Replay)),
+        script::run_script.run_if(in_state(Script)),
+        (advance::show_outcome, lesson::run_lesson, advance::run_ai, advance::change_seats)
+            .chain()
+            .run_if(in_state(Play).or_else(in_state(Lesson))),
+        advance::answer_reactions,
+        advance::prepare_decision,
+    );
+    let input =
+        (controls::undo, keys.chain().run_if(in_state(Overlay::None)), controls::close_overlay);
+    app.add_systems(
+        Update,
+        (input.chain().run_if(is_on_screen), controls::drop_inputs).chain().in_set(Phase::Input),
+    )
+    .add_systems(
+        Update,
+        leads.chain().run_if(is_on_screen).run_if(is_unpaused).in_set(Phase::Fight),
+    )
+    .add_systems(
+        Update,
+        ((feed::spawn_board, feed::feed_board).chain().run_if(is_on_screen), feed::mark_aim)
+            .chain()
+            .in_set(Phase::Feed),
+    )
+    .add_systems(Update, feed::note_progress.run_if(is_on_screen).after(Phase::Playback))
+    .add_systems(PostUpdate, follow_mode);
 }
 
-/// What covers the board, and pauses the fight.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Overlay {
-    Menu,
-    Help,
-    Outcome,
-    /// Hides the board while the seat is given up to this side's player.
-    Curtain(SideId),
+/// A run condition.
+pub fn is_on_screen(fight: Option<Res<Fight>>, screen: Res<State<Screen>>) -> bool {
+    fight.is_some() && matches!(**screen, Screen::Fight | Screen::Table)
 }
 
-pub struct BoardScene<'a> {
-    pub view: View<'a>,
-    pub selection: &'a Selection,
-    pub playback: &'a Playback,
-    pub camera: &'a mut Camera,
-    pub fog: &'a mut Fog,
-    pub readings: &'a [(UnitId, Intention)],
-    pub picture: (Option<&'a (MapPicture, Bitmap)>, &'a mut Backdrop),
+fn follow_mode(fight: Option<Res<Fight>>, mut mode: ResMut<NextState<FightMode>>) {
+    NextState::set_if_neq(
+        &mut mode,
+        match fight.as_deref() {
+            None => FightMode::Off,
+            Some(Fight { replay: Some(_), .. }) => FightMode::Replay,
+            Some(Fight { script: Some(_), .. }) => FightMode::Script,
+            Some(Fight { coach: Some(_), .. }) => FightMode::Lesson,
+            Some(_) => FightMode::Play,
+        },
+    );
 }
 
 #[derive(Resource)]
 pub struct Fight {
     pub session: Session,
     viewer: Viewer,
+    /// What the board has yet to show.
+    untold: Untold,
+    pub selection: Selection,
+    /// What the player reads in other sides' minds, once that is worked out for the fight as it is.
+    pub readings: Option<Vec<(UnitId, Intention)>>,
     ai_thread: AiThread,
-    /// It is run from the GM's table, which has its own menus.
-    pub is_refereed: bool,
-    /// The AI waits.
-    pub paused: bool,
     /// The round and the unit of a turn that a person has left to the AI.
-    pub delegated: Option<(u32, Option<UnitId>)>,
+    delegated: Option<(u32, Option<UnitId>)>,
     pub script: Option<Script>,
     pub coach: Option<Coach>,
     pub replay: Option<Replay>,
-    pub preferences: Preferences,
-    /// Drives flicker and pulse, and stops while nothing else moves.
-    pub clock: f32,
-    pub playback: Playback,
-    pub selection: Selection,
-    pub camera: Camera,
-    pub fog: Fog,
-    /// What the player reads in other sides' minds, once that is worked out for the fight as it is.
-    pub readings: Option<Vec<(UnitId, Intention)>>,
-    pub overlay: Option<Overlay>,
-    pub backdrop: Backdrop,
-    outcome_shown: bool,
-    offer_shown: bool,
+    pub referee: Referee,
     prints_json: bool,
+}
+
+/// Whether it is run from the GM's table, which has its own menus.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Referee {
+    None,
+    Watching,
+    /// The GM is on another tab, or is being asked something, so the AI waits.
+    Away,
 }
 
 impl Fight {
@@ -121,27 +154,18 @@ impl Fight {
     /// Takes a session up where it stands.
     pub fn of(session: Session, viewer: Viewer, prints_json: bool) -> Self {
         let mut fight = Self {
-            playback: Playback::settled(&session.view(viewer)),
             session,
             viewer,
-            prints_json,
+            untold: Untold::of_a_new_fight(),
+            selection: Selection::default(),
+            readings: None,
             ai_thread: AiThread::default(),
-            is_refereed: false,
-            paused: false,
             delegated: None,
             script: None,
             coach: None,
             replay: None,
-            preferences: Preferences::default(),
-            clock: 0.0,
-            selection: Selection::default(),
-            camera: Camera::default(),
-            fog: Fog::default(),
-            backdrop: Backdrop::default(),
-            readings: None,
-            overlay: None,
-            outcome_shown: false,
-            offer_shown: false,
+            referee: Referee::None,
+            prints_json,
         };
         fight.show_changes();
         fight
@@ -159,7 +183,7 @@ impl Fight {
                     options,
                 );
             }
-            Err(error) => (self.overlay, self.selection.complaint) = (None, Some(error.summary())),
+            Err(error) => self.selection.complaint = Some(error.summary()),
         }
     }
 
@@ -167,28 +191,29 @@ impl Fight {
         self.session.view(self.viewer)
     }
 
-    /// As far as it has been played back.
-    pub fn log(&self) -> &[Line] {
-        let log = self.session.log(self.viewer);
-        &log[..log.len().saturating_sub(self.playback.backlog())]
+    /// The view, with the selection that is worked out from it.
+    fn split(&mut self) -> (View<'_>, &mut Selection) {
+        (self.session.view(self.viewer), &mut self.selection)
     }
 
-    /// The view, with the parts of the window that are worked out from it.
-    pub fn split(&mut self) -> (View<'_>, &mut Selection, &mut Playback, &mut Camera) {
-        (self.session.view(self.viewer), &mut self.selection, &mut self.playback, &mut self.camera)
+    pub fn is_refereed(&self) -> bool {
+        self.referee != Referee::None
     }
 
-    /// As [`Self::split`], for painting the board.
-    pub fn scene(&mut self) -> BoardScene<'_> {
-        BoardScene {
-            view: self.session.view(self.viewer),
-            selection: &self.selection,
-            playback: &self.playback,
-            camera: &mut self.camera,
-            fog: &mut self.fog,
-            readings: self.readings.as_deref().unwrap_or_default(),
-            picture: (self.session.extras.picture.as_ref(), &mut self.backdrop),
-        }
+    /// Whether the board has shown all that has happened.
+    pub fn is_told(&self) -> bool {
+        self.untold.is_empty()
+    }
+
+    /// Whether the next command may come.
+    fn is_ready(&self) -> bool {
+        self.is_told() && self.referee != Referee::Away && self.session.question().is_none()
+    }
+
+    /// Whether it will change even if nobody touches anything.
+    pub fn is_moving(&self) -> bool {
+        !self.is_told()
+            || (self.is_ready() && self.outcome().is_none() && !self.is_a_persons_move())
     }
 
     fn read_minds(&self) -> Vec<(UnitId, Intention)> {
@@ -229,7 +254,7 @@ impl Fight {
         let ready = self.script.is_none()
             && self.replay.is_none()
             && !is_led
-            && self.playback.is_idle()
+            && self.is_told()
             && self.session.question().is_none();
         self.view()
             .turn
@@ -239,7 +264,7 @@ impl Fight {
 
     /// A person has the move, for a side that this view does not command.
     pub fn waits_for_gm(&self) -> bool {
-        self.playback.is_idle()
+        self.is_told()
             && self.is_a_persons_move()
             && self.view().turn.decider().is_some_and(|unit| !self.is_played(unit))
     }
@@ -254,27 +279,20 @@ impl Fight {
     }
 
     pub fn outcome(&self) -> Option<Outcome> {
-        if self.is_refereed { self.view().turn.outcome } else { self.session.outcome_for_players() }
-    }
-
-    pub fn key(&self, action: Action) -> String {
-        self.preferences.keys.name(action)
+        if self.is_refereed() {
+            self.view().turn.outcome
+        } else {
+            self.session.outcome_for_players()
+        }
     }
 
     /// Whether the last command can be taken back. The GM's table has an undo of its own.
-    pub fn can_undo(&self) -> bool {
-        let is_playing = !self.is_refereed
+    pub fn can_undo(&self, may_rewind: bool) -> bool {
+        let is_playing = !self.is_refereed()
             && !self.is_guided()
             && self.script.is_none()
             && self.replay.is_none();
-        is_playing
-            && (self.session.is_undo_free() || (self.preferences.rewind && self.session.can_undo()))
-    }
-
-    pub fn undo(&mut self) {
-        self.session.undo();
-        (self.overlay, self.outcome_shown) = (None, false);
-        self.look_as(self.viewer);
+        is_playing && (self.session.is_undo_free() || (may_rewind && self.session.can_undo()))
     }
 
     /// Queues what has happened in the session since it was last shown.
@@ -286,17 +304,16 @@ impl Fight {
                 print_line(&event_json(&view, event));
             }
         }
-        self.playback.queue(&self.session.view(self.viewer), events);
+        self.untold.add(events);
         self.selection.put_down();
-        self.fog.clear();
-        (self.readings, self.offer_shown) = (None, false);
+        self.readings = None;
     }
 
     /// Shows the session as `viewer` sees it now, with nothing played back.
     pub fn look_as(&mut self, viewer: Viewer) {
         self.session.take_events(viewer);
-        (self.viewer, self.playback, self.delegated) =
-            (viewer, Playback::settled(&self.session.view(viewer)), None);
+        (self.viewer, self.delegated) = (viewer, None);
+        self.untold.skip_all();
         self.show_changes();
     }
 
@@ -304,16 +321,6 @@ impl Fight {
         let viewer = if matches!(command, Command::Edit(_)) { Viewer::All } else { self.viewer };
         self.session.give(viewer, command, true).map(|()| self.show_changes())
     }
-}
-
-fn advance_fight(
-    mut fight: ResMut<Fight>,
-    preferences: Res<Preferences>,
-    redraw: Res<Redraw>,
-    time: Res<Time>,
-) {
-    fight.preferences.clone_from(&preferences);
-    fight.advance(if redraw.has_slept() { 0.0 } else { time.delta_secs() });
 }
 
 /// Short enough to read off the screen and type again.

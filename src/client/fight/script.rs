@@ -1,8 +1,12 @@
 //! Stepping through a level's script.
 
+use bevy::prelude::*;
+
 use super::{Fight, PLAYER};
 use crate::{
-    client::input::controls::Action,
+    client::{
+        board::MainBoard, input::InputQueue, keys::Action, playback::Playback, redraw::Redraw,
+    },
     content::{Place, Source},
     dice::Bias,
     rules::{Command, Edit, UnitId, Viewer},
@@ -33,27 +37,43 @@ impl Script {
     }
 }
 
-impl Fight {
-    pub fn follow_script(&mut self, action: Action) {
-        match (action, &mut self.script) {
-            (Action::Confirm, _) => {
-                self.playback.hurried = !self.playback.is_idle();
-                self.step_script();
-            }
-            (Action::Dash, Some(script)) => script.running ^= true,
-            (Action::EndTurn, _) => self.take_over(),
-            _ => {}
-        }
+pub(super) fn steer_script(
+    mut fight: ResMut<Fight>,
+    mut inputs: ResMut<InputQueue>,
+    mut playback: Single<&mut Playback, With<MainBoard>>,
+) {
+    if inputs.take_key(Action::Confirm) {
+        playback.hurry();
+        fight.step_script();
     }
+    if inputs.take_key(Action::Dash)
+        && let Some(script) = &mut fight.script
+    {
+        script.running ^= true;
+    }
+    if inputs.take_key(Action::EndTurn) {
+        fight.take_over();
+    }
+}
 
-    pub fn step_script(&mut self) {
+pub(super) fn run_script(mut fight: ResMut<Fight>, mut redraw: ResMut<Redraw>) {
+    if fight.is_ready()
+        && fight.script.as_ref().is_some_and(|script| script.running && script.can_step())
+    {
+        fight.step_script();
+        redraw.request();
+    }
+}
+
+impl Fight {
+    fn step_script(&mut self) {
         let Some(script) = self.script.as_mut().filter(|script| script.can_step()) else { return };
         script.failure = self.session.follow(&mut script.runner).err();
         self.show_changes();
     }
 
     /// Leaves the script where it is, and plays on with fair dice.
-    pub fn take_over(&mut self) {
+    fn take_over(&mut self) {
         for unit in 0..self.view().units.len() {
             let _ = self.submit(Command::Edit(Edit::LoadDice(UnitId(unit), Bias::Fair)));
         }

@@ -3,9 +3,10 @@
 use super::Fight;
 use crate::{
     client::{
-        fog::OUT_OF_SIGHT,
+        board::{OUT_OF_SIGHT, conceals},
         input::click_preview::{Click, Route},
     },
+    grid::Cell,
     rules::{UnitId, View},
 };
 
@@ -14,9 +15,14 @@ impl Fight {
         self.session.table_view.hides_numbers_of(view, unit)
     }
 
+    /// Whether nothing is to be told of a cell.
+    pub fn conceals(&self, view: &View, cell: Cell) -> bool {
+        self.session.table_view.for_players && conceals(view, cell)
+    }
+
     pub(super) fn censor_preview(&mut self) {
         let (view, table_view) = (self.session.view(self.viewer), self.session.table_view);
-        let conceals = |cell| self.fog.conceals(&view, cell);
+        let conceals = |cell| table_view.for_players && conceals(&view, cell);
         let is_in_the_dark =
             self.selection.cell().is_some_and(|cell| view.map.contains(cell) && conceals(cell));
         let preview = &mut self.selection.preview;

@@ -1,15 +1,15 @@
 //! The area in hand: choosing it, aiming it, and whom it catches.
 
-use bevy_egui::egui::{Button, Color32, Key, Ui, Vec2, vec2};
+use bevy::math::{Vec2, vec2};
+use bevy_egui::egui::{Button, Color32, Key, Ui};
 
 use super::{ContentsKey, TableContents, requests::Request};
 use crate::{
+    art::position,
     client::{
-        board::{self, Canvas},
-        fog::OUT_OF_SIGHT,
+        board::{Fill, Marks, OUT_OF_SIGHT},
         forms::{list, parsed, row, stepper},
-        input::{click_preview::ClickPreview, odds_finder::OddsFinder},
-        playback::point_position,
+        input::{aim_marks::mark_preview, click_preview::ClickPreview, odds_finder::OddsFinder},
         theme,
         widgets::{heading, sentence, text},
     },
@@ -133,7 +133,7 @@ impl Aiming {
         let (way, is_centred) =
             (vec2(dx as f32, dy as f32), self.template(view).shape(view.library()).is_centred());
         // A direction is given by a far point, so that it can be fine.
-        let way = Vec2::angled(way.angle() + degrees.to_radians())
+        let way = Vec2::from_angle(way.to_angle() + degrees.to_radians())
             * if is_centred { way.length() / 2.0 } else { 60.0 };
         let turned =
             Spot::Cell(from.point().cell()).shifted(way.x.round() as i32, way.y.round() as i32);
@@ -297,16 +297,11 @@ impl Aiming {
         ui.separator();
     }
 
-    pub fn paint_under(&self, canvas: &Canvas, view: &View) {
-        let Some((_, Ok(reading), preview)) = &self.answer else { return };
-        board::paint_aim(canvas, view, preview, theme::GLASS);
-        paint_outline(canvas, view, reading, theme::TEXT);
-    }
-
     /// `asks_why` is whether the pointer is on the map.
-    pub fn paint_over(&self, canvas: &Canvas, view: &View, asks_why: bool) {
+    pub fn mark(&self, marks: &mut Marks, view: &View, asks_why: bool) {
         let Some((_, Ok(reading), preview)) = &self.answer else { return };
-        board::paint_outcomes(canvas, view, preview);
+        mark_preview(marks, view, preview, theme::GLASS);
+        mark_outline(marks, view, reading, theme::TEXT);
         let Some(cell) = self
             .pointed
             .filter(|_| self.held.is_some() && asks_why)
@@ -315,24 +310,22 @@ impl Aiming {
         else {
             return;
         };
-        canvas.region(&[cell], Color32::TRANSPARENT, canvas.stroke(0.05, theme::TEXT));
+        marks.cells([cell], Fill::OUTLINE, theme::TEXT);
         for (sample, blocked) in reading.explain(view, cell).1 {
-            let ends = [reading.area.eye, sample].map(|point| canvas.at(point_position(point)));
+            let ends = [reading.area.eye, sample].map(position);
             if blocked {
-                canvas.painter.extend(bevy_egui::egui::Shape::dashed_line(
-                    &ends,
-                    canvas.stroke(0.035, theme::HARM),
-                    6.0,
-                    5.0,
-                ));
+                marks.dashes(ends, 0.5, theme::HARM)
             } else {
-                canvas.painter.line_segment(ends, canvas.stroke(0.035, theme::GOOD));
+                marks.line(ends, 0.5, theme::GOOD)
             }
         }
     }
 }
 
-pub(super) fn paint_outline(canvas: &Canvas, view: &View, reading: &Reading, colour: Color32) {
-    let edge = outline(&view.map.grid, reading).into_iter().map(|point| canvas.at(point.into()));
-    canvas.painter.line(edge.collect(), canvas.stroke(0.04, colour));
+pub(super) fn mark_outline(marks: &mut Marks, view: &View, reading: &Reading, colour: Color32) {
+    marks.line(
+        Vec::from_iter(outline(&view.map.grid, reading).into_iter().map(Vec2::from)),
+        0.5,
+        colour,
+    );
 }

@@ -9,7 +9,7 @@ use bevy_egui::egui::Context;
 
 use super::{ContentsKey, GmTable, requests::Request};
 use crate::{
-    client::{fight::Fight, panels::question::ask},
+    client::{dialogs::ask, fight::Fight},
     editor::{Autosave, Document, Recovered},
     session::Seat,
 };
@@ -105,7 +105,7 @@ impl GmTable {
         if is_due && fight.is_none() && !self.is_asking() {
             self.follow_disk();
         }
-        if is_due || self.files.has_quit || !fight.is_some_and(Fight::is_moving) {
+        if is_due || self.files.exit.is_some() || !fight.is_some_and(Fight::is_moving) {
             self.autosave(fight);
         }
     }
@@ -127,7 +127,7 @@ impl GmTable {
         let (draft, session) = (&self.scene.draft, fight.map(|fight| &fight.session));
         let is_unsaved =
             !draft.is_saved() || fight.is_some_and(|fight| !self.files.has_saved(fight));
-        let state = (is_unsaved && !self.files.has_quit).then(|| {
+        let state = (is_unsaved && self.files.exit.is_none()).then(|| {
             (
                 self.stage_key(fight),
                 session.map(|session| session.seats.clone()).unwrap_or_default(),

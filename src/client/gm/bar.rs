@@ -4,7 +4,7 @@ use bevy_egui::egui::{self, Align, Button, Checkbox, Color32, Key, Layout, Ui};
 
 use super::{
     GmTable, Tab, TableContents, Tools,
-    files::{FileAction, FilePurpose},
+    files::{Exit, FileAction, FilePurpose},
     requests::Request,
 };
 use crate::{
@@ -81,7 +81,7 @@ fn show_title(ui: &mut Ui, table: &GmTable, fight: Option<&Fight>) {
         (false, true) => " (fight not saved)",
         (false, false) => " (scene and fight not saved)",
     };
-    let name = fight.map_or(&table.scene.extras.name, |fight| &fight.session.extras.name);
+    let name = fight.map_or(&table.scene.subject.extras.name, |fight| &fight.session.extras.name);
     let (words, colour) = match table.notice.as_ref().filter(|_| table.tab == Tab::Play) {
         Some(notice) => notice_line(notice),
         None => (format!("{name}{unsaved}"), theme::MUTED),
@@ -114,7 +114,8 @@ fn show_file_menu(ui: &mut Ui, is_fighting: bool, requests: &mut Vec<Request>) {
     let last = [
         ("Export PNG...", "", FileAction::Choose(FilePurpose::Png)),
         ("Export SVG...", "", FileAction::Choose(FilePurpose::Svg)),
-        ("Quit", "Ctrl+Q", FileAction::Quit),
+        ("Main menu", "", FileAction::Exit(Exit::MainMenu)),
+        ("Quit", "Ctrl+Q", FileAction::Exit(Exit::Quit)),
     ];
     for (label, keys, file_action) in
         first.iter().chain(if is_fighting { &of_fight[..] } else { &of_scene }).chain(&last)
@@ -141,7 +142,7 @@ fn shortcut(ui: &Ui, is_fighting: bool, view: TableView) -> Option<Request> {
                 FilePurpose::Scene
             })),
             (Key::O, true, _) => Request::File(FileAction::Choose(FilePurpose::Open)),
-            (Key::Q, true, _) => Request::File(FileAction::Quit),
+            (Key::Q, true, _) => Request::File(FileAction::Exit(Exit::Quit)),
             _ => return None,
         })
     };

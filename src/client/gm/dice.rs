@@ -48,7 +48,7 @@ impl DiceTray {
             .resizable(false)
             .frame(theme::dialog().inner_margin(12.0));
         tray.anchor(Align2::LEFT_BOTTOM, vec2(4.0, -4.0)).show(context, |ui| {
-            ui.set_width(context.viewport_rect().width() - 356.0);
+            ui.set_width(context.viewport_rect().width() - 292.0);
             let story = question.story.iter().skip(question.story.len().saturating_sub(2));
             for line in story.filter(|_| view.viewer == Viewer::All) {
                 note(ui, line);

@@ -1,16 +1,19 @@
 //! Opening and saving, and asking before anything unsaved is lost.
 
-use std::path::{Path, PathBuf};
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
 use bevy_egui::egui::{Align2, Context, Vec2};
 use egui_file_dialog::{DialogState, FileDialog};
 
 use super::{GmTable, Tab, pieces_tab::PieceLibrary, requests::Request};
 use crate::{
-    client::{fight::Fight, panels::question::ask},
+    client::{background::Background, dialogs::ask, fight::Fight},
     editor::{Document, Draft, laid},
     picture::{scene_file, write_export},
-    storage::{LevelFile, SAVE_ENDING, read_picture, write_file},
+    storage::{Bitmap, LevelFile, SAVE_ENDING, read_picture, write_file},
 };
 
 const PICTURES: [&str; 4] = ["png", "jpg", "jpeg", "webp"];
@@ -54,7 +57,7 @@ pub(super) enum FileAction {
     Take(PathBuf),
     New,
     EndFight,
-    Quit,
+    Exit(Exit),
     /// The answer for something unsaved: save it, or let it go.
     Settle {
         saves: bool,
@@ -65,8 +68,23 @@ pub(super) enum FileAction {
     Cancel,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Exit {
+    MainMenu,
+    Quit,
+}
+
+/// What slow work on a file has come to.
+enum Done {
+    Opened(Document),
+    /// With its file's name.
+    ReadPicture(String, Bitmap),
+    Exported(PathBuf),
+}
+
 #[derive(Default)]
 pub(super) struct Files {
+    work: Background<Result<Done, String>>,
     dialog: Option<(FilePurpose, FileDialog)>,
     /// What would lose something, with what that is, while the GM is asked or is saving it.
     waiting: Option<(FileAction, FilePurpose)>,
@@ -80,12 +98,13 @@ pub(super) struct Files {
     /// The revision of the fight that has nothing to lose.
     pub fight_saved: Option<u64>,
     folder: Option<PathBuf>,
-    pub has_quit: bool,
+    pub exit: Option<Exit>,
 }
 
 impl Files {
     pub fn is_asking(&self) -> bool {
         self.dialog.is_some()
+            || self.work.is_running()
             || self.waiting.is_some()
             || self.has_conflict
             || !self.warnings.is_empty()
@@ -101,6 +120,7 @@ impl Files {
     }
 
     pub fn show(&mut self, context: &Context, requests: &mut Vec<Request>) {
+        self.work.show(context);
         if let Some((purpose, dialog)) = &mut self.dialog {
             dialog.update(context);
             if let Some(path) = dialog.take_picked() {
@@ -163,6 +183,19 @@ impl GmTable {
         done.inspect_err(|_| self.files.forget())
     }
 
+    pub(super) fn finish_work(&mut self, fight: &mut Option<Fight>) {
+        match self.files.work.finish() {
+            None => {}
+            Some(Err(why)) => self.notice = Some(Err(why)),
+            Some(Ok(Done::Opened(document))) => self.take_up(document, fight),
+            Some(Ok(Done::ReadPicture(name, bitmap))) => {
+                self.tools.requests.push(laid(&self.scene.draft.level().map, name, bitmap).into());
+                self.tab = Tab::Map;
+            }
+            Some(Ok(Done::Exported(path))) => self.notice = Some(Ok(wrote(&path))),
+        }
+    }
+
     fn try_errand(
         &mut self,
         file_action: FileAction,
@@ -170,6 +203,10 @@ impl GmTable {
     ) -> Result<Option<String>, String> {
         self.files.has_conflict = false;
         match file_action {
+            // It would lose what that work comes to.
+            _ if self.files.work.is_running() => {
+                return Err("a file is still being read or written".into());
+            }
             FileAction::Cancel => self.files.forget(),
             FileAction::Reload => {
                 self.files.forget();
@@ -197,7 +234,7 @@ impl GmTable {
                 if let Some((file_action, _)) = self.files.waiting.take() {
                     self.try_errand(file_action, fight)?;
                 }
-                return Ok(Some(format!("Wrote {}.", path.display())));
+                return Ok((!self.files.work.is_running()).then(|| wrote(&path)));
             }
             FileAction::Settle { saves } => {
                 let Some((file_action, unsaved)) = self.files.waiting.clone() else {
@@ -215,10 +252,10 @@ impl GmTable {
                     PICTURES.iter().any(|own| ending.eq_ignore_ascii_case(own))
                 }) =>
             {
-                let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-                let change = laid(&self.scene.draft.level().map, name, read_picture(&path)?);
-                self.tools.requests.push(change.into());
-                self.tab = Tab::Map;
+                let words = format!("Opening {}", name_of(&path));
+                self.files.work.start(words, move || {
+                    Ok(Done::ReadPicture(name_of(&path), read_picture(&path)?))
+                });
             }
             leaving => return self.leave(leaving, fight),
         }
@@ -259,14 +296,18 @@ impl GmTable {
         self.files.forget();
         match file_action {
             FileAction::Take(path) => {
-                self.take_up(Document::open(&path).map_err(|error| error.summary())?, fight)
+                let words = format!("Opening {}", name_of(&path));
+                self.files.work.start(words, move || {
+                    Document::open(&path).map(Done::Opened).map_err(|error| error.summary())
+                })
             }
             FileAction::New => self.take_up(Document::Scene(Box::new(Draft::blank())), fight),
             FileAction::EndFight => {
                 (*fight, self.tab, self.tools.shelf) = (None, Tab::Fight, PieceLibrary::default());
                 self.refresh();
             }
-            _ => self.files.has_quit = true,
+            FileAction::Exit(exit) => self.files.exit = Some(exit),
+            _ => {}
         }
         Ok(None)
     }
@@ -366,19 +407,47 @@ impl GmTable {
                 })
             }
             FilePurpose::Report => {
-                write_file(path, self.tools.simulator.report(&self.scene.extras)?.as_bytes())
+                let report = self.tools.simulator.report(Arc::clone(&self.scene.subject.extras))?;
+                self.export(path, move |path| {
+                    write_file(path, report()?.as_bytes()).map_err(|error| error.to_string())
+                });
+                Ok(())
             }
             FilePurpose::Script => session()?.as_script()?.write(path),
             _ => {
-                let (contents, tools) = self.contents(fight);
-                let aimed = tools.aiming.reading().filter(|_| tools.aiming.held.is_some());
-                let picture = scene_file(path, contents.extras, &contents.view, aimed)
-                    .map_err(|error| error.to_string())?;
-                write_export(path, &picture, false)
+                let (subject, aiming) = (
+                    fight.map_or_else(|| self.scene.subject.clone(), Fight::subject),
+                    &self.tools.aiming,
+                );
+                let aimed = aiming.reading().filter(|_| aiming.held.is_some()).cloned();
+                self.export(path, move |path| {
+                    let picture =
+                        scene_file(path, &subject.extras, &subject.view(), aimed.as_ref())
+                            .map_err(|error| error.to_string())?;
+                    write_export(path, &picture, false).map_err(|error| error.to_string())
+                });
+                Ok(())
             }
         }
         .map_err(|error| error.to_string())
     }
+
+    fn export(
+        &mut self,
+        path: &Path,
+        write: impl FnOnce(&Path) -> Result<(), String> + Send + 'static,
+    ) {
+        let (words, path) = (format!("Exporting {}", name_of(path)), path.to_owned());
+        self.files.work.start(words, move || write(&path).map(|()| Done::Exported(path)));
+    }
+}
+
+fn name_of(path: &Path) -> String {
+    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+fn wrote(path: &Path) -> String {
+    format!("Wrote {}.", path.display())
 }
 
 /// The dialog has asked about replacing only the name that was typed, not one with an ending added.

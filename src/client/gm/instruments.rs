@@ -1,13 +1,15 @@
 //! The ruler, the map of cover and sight, and the conventions that all measuring follows.
 
-use bevy_egui::egui::{Align2, Color32, Ui};
+use bevy::math::{Rect, Vec2};
+use bevy_egui::egui::{Color32, Ui};
 
-use super::{TableContents, aiming::Aiming, requests::Request};
+use super::{ContentsKey, TableContents, aiming::Aiming, requests::Request};
 use crate::{
+    art::centre,
     client::{
-        board::{self, Canvas, centre},
-        fog::OUT_OF_SIGHT,
+        board::{Fill, Label, Marks, OUT_OF_SIGHT},
         forms::list,
+        input::aim_marks::cover_sign,
         theme,
         widgets::{heading, sentence, text},
     },
@@ -92,23 +94,21 @@ pub(super) fn show_ruler(ui: &mut Ui, view: &View, aiming: &Aiming) {
     ui.label(sentence(&cover::between(view, from, to).to_string()));
 }
 
-pub(super) fn paint_ruler(canvas: &Canvas, view: &View, aiming: &Aiming) {
+pub(super) fn mark_ruler(marks: &mut Marks, view: &View, aiming: &Aiming) {
     let Some((from, to)) = ends(aiming) else { return };
-    canvas.arrow(canvas.at(centre(from)), canvas.at(centre(to)), canvas.stroke(0.06, theme::GOLD));
+    marks.arrow(centre(from), centre(to), 0.9, theme::GOLD);
     let length = view.map.grid.show(view.map.grid.millicells_apart(from, to));
-    canvas.plate(
-        canvas.within(to, 0.5, 0.0),
-        Align2::CENTER_BOTTOM,
-        &length,
-        theme::LARGE,
-        theme::GOLD,
+    marks.label(
+        Label::words(length, theme::GOLD)
+            .sized(theme::LARGE)
+            .above(Rect::from_center_size(centre(to), Vec2::ONE)),
     );
 }
 
 pub(super) fn show_cover_key(ui: &mut Ui) {
     for cover in [Cover::None, Cover::Half, Cover::ThreeQuarters] {
         ui.label(text(
-            format!("{}  {}", sentence(&cover.to_string()), board::cover_sign(cover)),
+            format!("{}  {}", sentence(&cover.to_string()), cover_sign(cover)),
             theme::BODY,
             cover_colour(cover),
         ));
@@ -125,35 +125,50 @@ fn cover_colour(cover: Cover) -> Color32 {
     }
 }
 
-pub(super) fn paint_cover(canvas: &Canvas, view: &View, from: Cell) {
-    let shown = canvas
-        .visible_cells(view.map)
-        .filter(|&cell| i64::from(cell.steps_to(from)) <= HEAT_REACH && view.map.has_room(cell));
-    let covers: Vec<(Cell, Cover)> =
-        shown.map(|cell| (cell, cover::between(view, from, cell))).collect();
-    canvas.fill(covers.iter().map(|&(cell, cover)| {
-        (
-            canvas.rect(cell),
-            theme::faded(cover_colour(cover), if cover == Cover::Total { 0.75 } else { 0.5 }),
-        )
-    }));
-    for &(cell, cover) in covers.iter().filter(|_| canvas.scale() >= 14.0) {
-        canvas.painter.text(
-            canvas.within(cell, 0.05, 0.0),
-            Align2::LEFT_TOP,
-            board::cover_sign(cover),
-            theme::font(canvas.scale() * 0.5),
+/// The cover that each cell has from one, kept until that or the map changes.
+#[derive(Default)]
+pub(super) struct CoverMap {
+    made_for: Option<(ContentsKey, Cell)>,
+    /// With whether someone there would be seen.
+    cells: Vec<(Cell, Cover, bool)>,
+}
+
+impl CoverMap {
+    pub fn mark(&mut self, marks: &mut Marks, contents: &TableContents, from: Cell) {
+        let view = &contents.view;
+        if self.made_for.replace((contents.key, from)) != Some((contents.key, from)) {
+            let cells =
+                view.map.cells_around(from, HEAT_REACH).filter(|&cell| view.map.has_room(cell));
+            self.cells = cells
+                .map(|cell| {
+                    (cell, cover::between(view, from, cell), view.map.sees_occupant(from, cell))
+                })
+                .collect();
+        }
+        let those = |test: &dyn Fn(Cover, bool) -> bool| {
+            Vec::from_iter(
+                self.cells
+                    .iter()
+                    .filter(|&&(_, cover, is_seen)| test(cover, is_seen))
+                    .map(|&(cell, ..)| cell),
+            )
+        };
+        for (cover, pattern, opacity) in [
+            (Cover::None, "marks/tint", 1.0),
+            (Cover::Half, "marks/half", 1.0),
+            (Cover::ThreeQuarters, "marks/three-quarters", 1.0),
+            (Cover::Total, "marks/fill", 0.7),
+        ] {
+            marks.cells(
+                those(&|own, _| own == cover),
+                Fill::plain(pattern),
+                theme::faded(cover_colour(cover), opacity),
+            );
+        }
+        marks.cells(
+            those(&|cover, is_seen| cover != Cover::Total && !is_seen),
+            Fill::BLOCKED,
             theme::TEXT,
-        );
-    }
-    for &(cell, _) in covers
-        .iter()
-        .filter(|&&(cell, cover)| cover != Cover::Total && !view.map.sees_occupant(from, cell))
-    {
-        canvas.cross(
-            canvas.at(centre(cell)),
-            canvas.scale() * 0.16,
-            canvas.stroke(0.05, theme::TEXT),
         );
     }
 }

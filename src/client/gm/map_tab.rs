@@ -1,6 +1,7 @@
 //! Changing the map: terrain, thin walls, its size and its picture.
 
-use bevy_egui::egui::{Button, Pos2, Rect, Stroke, StrokeKind, Ui, pos2};
+use bevy::math::{Rect, Vec2, vec2};
+use bevy_egui::egui::{Button, Ui};
 
 use super::{
     TableContents,
@@ -8,14 +9,14 @@ use super::{
     requests::{Request, asked},
 };
 use crate::{
+    art::cell_under,
     client::{
-        board::Canvas,
-        forms::{decimal, entry, note, number, row, stepper},
-        input::selection::cell_under,
+        board::{Fill, Marks},
+        forms::{decimal, entry, list, note, number, row, stepper},
         theme,
         widgets::heading,
     },
-    content::{MapPicture, capitalised, written_as},
+    content::{MapPicture, Theme, capitalised, written_as},
     editor::{Change, aligned},
     grid::{Cell, Map, Segment, Terrain, WallKind},
     import::{Edge, Vertex},
@@ -54,7 +55,11 @@ impl Default for Brush {
     }
 }
 
-fn vertex(point: Pos2) -> Vertex {
+fn theme_name(theme: Theme) -> String {
+    capitalised(&theme.id().replace('_', " "))
+}
+
+fn vertex(point: Vec2) -> Vertex {
     let tidy = |cells: f32| (f64::from(cells) * 100.0).round() / 100.0;
     Vertex { x: tidy(point.x), y: tidy(point.y) }
 }
@@ -80,11 +85,11 @@ impl Brush {
         }
     }
 
-    fn cells(&self, map: &Map, stroke: &[Pos2]) -> Vec<Cell> {
+    fn cells(&self, map: &Map, stroke: &[Vec2]) -> Vec<Cell> {
         let ends = stroke
             .first()
             .zip(stroke.last())
-            .map(|(&first, &last)| Rect::from_two_pos(first, last));
+            .map(|(&first, &last)| Rect::from_corners(first, last));
         let mut cells: Vec<Cell> = match ends
             .filter(|_| self.fills_box)
             .map(|ends| (cell_under(ends.min), cell_under(ends.max)))
@@ -105,27 +110,27 @@ impl Brush {
         cells
     }
 
-    fn snapped(&self, map: &Map, point: Pos2) -> Pos2 {
+    fn snapped(&self, map: &Map, point: Vec2) -> Vec2 {
         ((point * self.snap).round() / self.snap)
-            .clamp(Pos2::ZERO, pos2(map.width() as f32, map.height() as f32))
+            .clamp(Vec2::ZERO, vec2(map.width() as f32, map.height() as f32))
     }
 
     /// Where the picture lies while `stroke` is being made.
     pub fn picture(
         &self,
         contents: &TableContents,
-        stroke: &[Pos2],
+        stroke: &[Vec2],
     ) -> Option<(MapPicture, Bitmap)> {
         let (mut underlay, bitmap) = contents.extras.picture.clone()?;
         if let (BrushKind::MovePicture, [first, .., last]) = (self.brush_kind, stroke) {
-            let Vertex { x, y } = vertex(Pos2::from(underlay.top_left) + (*last - *first));
+            let Vertex { x, y } = vertex(Vec2::from(underlay.top_left) + (*last - *first));
             underlay.top_left = (x as f32, y as f32);
         }
         Some((underlay, bitmap))
     }
 
     /// What a finished stroke asks for. A click is a stroke of one point.
-    pub fn finish(&self, contents: &TableContents, stroke: &[Pos2]) -> Option<Request> {
+    pub fn finish(&self, contents: &TableContents, stroke: &[Vec2]) -> Option<Request> {
         let (map, (&first, &last)) = (contents.view.map, stroke.first().zip(stroke.last())?);
         let [from, to] = [first, last].map(|end| vertex(self.snapped(map, end)));
         let edge = (from != to).then_some(Edge(from, to));
@@ -148,31 +153,29 @@ impl Brush {
         Some(change.into())
     }
 
-    pub fn paint(&self, canvas: &Canvas, map: &Map, stroke: &[Pos2]) {
+    pub fn mark(&self, marks: &mut Marks, map: &Map, stroke: &[Vec2]) {
         let Some((&first, &last)) = stroke.first().zip(stroke.last()) else { return };
-        let edge = canvas.stroke(0.06, theme::GOLD);
         match self.brush_kind {
             BrushKind::Paint(_) | BrushKind::Crates => {
-                canvas.region(&self.cells(map, stroke), theme::faded(theme::GOLD, 0.3), edge)
+                marks.cells(self.cells(map, stroke), Fill::AREA, theme::GOLD)
             }
             BrushKind::Line(_) | BrushKind::GlazedDoor => {
-                let ends = [first, last].map(|end| canvas.at(self.snapped(map, end)));
-                canvas.painter.line_segment(ends, canvas.stroke(0.14, theme::GOLD));
+                let ends = [first, last].map(|end| self.snapped(map, end));
+                marks.line(ends, 2.0, theme::GOLD);
                 for end in ends {
-                    canvas.painter.circle_filled(end, canvas.scale() * 0.13, theme::GOLD);
+                    marks.dot(end, 0.32, theme::GOLD);
                 }
             }
-            BrushKind::Erase => canvas.cross(canvas.at(last), 7.0, Stroke::new(2.0, theme::HARM)),
+            BrushKind::Erase => marks.sign("marks/cross", last, Vec2::splat(0.4), theme::HARM),
             BrushKind::AlignPicture => {
-                let frame = Rect::from_two_pos(canvas.at(first), canvas.at(last));
                 for line in 0..=self.squares {
-                    canvas.painter.vline(
-                        frame.left() + frame.width() * f32::from(line) / f32::from(self.squares),
-                        frame.y_range(),
-                        (1.0, theme::GOLD),
-                    );
+                    let x =
+                        first.x + (last.x - first.x) * f32::from(line) / f32::from(self.squares);
+                    marks.line([first.with_x(x), last.with_x(x)], 0.35, theme::GOLD);
                 }
-                canvas.painter.rect_stroke(frame, 0.0, (1.0, theme::GOLD), StrokeKind::Middle);
+                for y in [first.y, last.y] {
+                    marks.line([first.with_y(y), last.with_y(y)], 0.35, theme::GOLD);
+                }
             }
             BrushKind::MovePicture => {}
         }
@@ -182,6 +185,10 @@ impl Brush {
         let map = contents.view.map;
         let name = row(ui, "Name", |ui| entry(ui, "name", &contents.extras.name, 240.0));
         requests.extend(name.map(|name| Change::Field("name", Some(written_as(&name))).into()));
+        let themes = Theme::ALL.map(|theme| (theme, theme_name(theme)));
+        let theme =
+            row(ui, "Theme", |ui| list(ui, "theme", theme_name(contents.extras.theme), themes));
+        requests.extend(theme.map(|theme| Change::Field("theme", Some(written_as(&theme))).into()));
         row(ui, "Cells", |ui| {
             requests.extend(asked(number(ui, "width", map.width()), |width| {
                 Change::Resize(width, map.height())

@@ -5,6 +5,7 @@
 mod aiming;
 mod autosaver;
 mod bar;
+mod board;
 mod dice;
 mod files;
 mod instruments;
@@ -17,19 +18,21 @@ mod sides;
 mod simulator;
 mod surface;
 
+use std::{path::PathBuf, sync::Arc};
+
 use aiming::Aiming;
 use autosaver::Autosaver;
 use bevy::{
-    input::keyboard::KeyCode,
     prelude::*,
-    window::{FileDragAndDrop, PrimaryWindow, WindowCloseRequested},
+    window::{FileDragAndDrop, WindowCloseRequested},
 };
 use bevy_egui::{
-    EguiContexts, EguiPrimaryContextPass,
-    egui::{self, CentralPanel, Panel, ScrollArea, Ui},
+    EguiPrimaryContextPass,
+    egui::{CentralPanel, Panel, ScrollArea, Ui},
 };
+use board::BoardNews;
 use dice::DiceTray;
-use files::{FileAction, Files};
+use files::{Exit, FileAction, Files};
 use map_tab::Brush;
 use pieces_tab::PieceLibrary;
 use pins::Pinboard;
@@ -39,24 +42,68 @@ use simulator::Simulator;
 use surface::Surface;
 
 use super::{
-    Preferences,
-    board::Canvas,
-    fight::Fight,
-    input::handling::{InputQueue, carry_out},
-    panels::{dialogs, draw_fight, fixed},
-    playback::Playback,
+    board::{Framing, LabelSystems, MainBoard},
+    fight::{Fight, Referee},
+    hud::{ShownFight, draw_fight, fixed, help},
+    input::{InputQueue, PlayerInput},
+    playback::{Playback, Subject},
+    root::Root,
+    states::{Overlay, Phase, Screen},
     theme,
 };
 use crate::{
-    editor::Draft,
+    editor::{Document, Draft},
     rules::{Battle, View, Viewer},
     session::{Session, TableView},
     storage::SceneExtras,
 };
 
 pub fn plugin(app: &mut App) {
-    app.add_systems(EguiPrimaryContextPass, draw_table)
-        .add_systems(Update, (withhold_keys, carry_out_requests).before(carry_out));
+    let at_table = || in_state(Screen::Table);
+    app.add_systems(OnEnter(Screen::Table), set_up)
+        .add_systems(OnExit(Screen::Table), clear_away)
+        .add_systems(
+            Update,
+            (withhold_keys, carry_out_requests, board::spawn_board)
+                .chain()
+                .in_set(Phase::Table)
+                .run_if(at_table()),
+        )
+        .add_systems(
+            Update,
+            (board::feed_board, board::mark_tools).in_set(Phase::Feed).run_if(at_table()),
+        )
+        .add_systems(EguiPrimaryContextPass, draw_table.before(LabelSystems).run_if(at_table()));
+}
+
+/// What the table opens with.
+#[derive(Resource)]
+pub struct TableSetup {
+    pub autosave_folder: PathBuf,
+    /// With none, a blank scene.
+    pub document: Option<Document>,
+    /// Files of the player's own that could not be read.
+    pub complaints: Vec<String>,
+}
+
+fn set_up(mut setup: ResMut<TableSetup>, mut commands: Commands) {
+    let (mut table, mut fight) = (GmTable::default(), None);
+    table.take_up(
+        setup.document.take().unwrap_or_else(|| Document::Scene(Box::new(Draft::blank()))),
+        &mut fight,
+    );
+    table.start_autosaving(&setup.autosave_folder);
+    table.notice = setup.complaints.drain(..).next().map(Err).or(table.notice.take());
+    commands.insert_resource(table);
+    if let Some(fight) = fight {
+        commands.insert_resource(fight);
+    }
+}
+
+fn clear_away(mut commands: Commands, mut overlay: ResMut<NextState<Overlay>>) {
+    commands.remove_resource::<GmTable>();
+    commands.remove_resource::<Fight>();
+    overlay.set(Overlay::None);
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -75,28 +122,27 @@ enum Tab {
 /// A draft, and what is worked out from it to be shown.
 struct OpenScene {
     draft: Draft,
-    battle: Battle,
-    playback: Playback,
-    extras: SceneExtras,
+    subject: Subject,
 }
 
-impl OpenScene {
-    fn parts(draft: &Draft, viewer: Viewer) -> (Battle, Playback, SceneExtras) {
-        let battle = if viewer == Viewer::All {
-            Battle::unstarted(draft.level())
-        } else {
-            Battle::at_first_sight(draft.level())
-        };
-        let playback = Playback::settled(&battle.view(viewer));
-        (battle, playback, draft.file().extras())
+fn subject_of(draft: &Draft, table_view: TableView) -> Subject {
+    let viewer = table_view.viewer();
+    let battle = if viewer == Viewer::All {
+        Battle::unstarted(draft.level())
+    } else {
+        Battle::at_first_sight(draft.level())
+    };
+    Subject {
+        battle: Arc::new(battle),
+        viewer,
+        extras: Arc::new(draft.file().extras()),
+        table_view,
     }
 }
 
 /// What is on the table: the fight if there is one, and otherwise the scene.
 struct TableContents<'a> {
     view: View<'a>,
-    table_view: TableView,
-    playback: &'a Playback,
     extras: &'a SceneExtras,
     draft: &'a Draft,
     session: Option<&'a Session>,
@@ -115,16 +161,18 @@ struct Tools {
     shelf: PieceLibrary,
     lineup: Lineup,
     simulator: Simulator,
+    cover: instruments::CoverMap,
     surface: Surface,
     requests: Vec<Request>,
 }
 
 #[derive(Resource)]
-pub struct GmTable {
+pub(super) struct GmTable {
     scene: OpenScene,
     tab: Tab,
     view: TableView,
     tools: Tools,
+    news: BoardNews,
     files: Files,
     autosaver: Autosaver,
     dice: DiceTray,
@@ -143,9 +191,9 @@ pub struct GmTable {
 impl Default for GmTable {
     fn default() -> Self {
         let draft = Draft::blank();
-        let (battle, playback, extras) = OpenScene::parts(&draft, Viewer::All);
         Self {
-            scene: OpenScene { draft, battle, playback, extras },
+            scene: OpenScene { subject: subject_of(&draft, TableView::default()), draft },
+            news: BoardNews::default(),
             tab: Tab::Areas,
             view: TableView::default(),
             tools: Tools::default(),
@@ -165,10 +213,8 @@ impl GmTable {
     fn contents<'a>(&'a mut self, fight: Option<&'a Fight>) -> (TableContents<'a>, &'a mut Tools) {
         let (scene, session) = (&self.scene, fight.map(|fight| &fight.session));
         let contents = TableContents {
-            view: fight.map_or_else(|| scene.battle.view(self.view.viewer()), Fight::view),
-            table_view: self.view,
-            playback: fight.map_or(&scene.playback, |fight| &fight.playback),
-            extras: session.map_or(&scene.extras, |session| &session.extras),
+            view: fight.map_or_else(|| scene.subject.view(), Fight::view),
+            extras: session.map_or(&*scene.subject.extras, |session| &session.extras),
             draft: &scene.draft,
             session,
             key: self.stage_key(fight),
@@ -233,17 +279,17 @@ fn carry_out_requests(world: &mut World) {
             None
         }
     });
-    let requests = table
-        .tools
-        .requests
-        .drain(..)
-        .chain(dropped.chain(closes.then_some(FileAction::Quit)).map(Request::File));
+    let requests =
+        table.tools.requests.drain(..).chain(
+            dropped.chain(closes.then_some(FileAction::Exit(Exit::Quit))).map(Request::File),
+        );
     let (errands, mut requests): (Vec<Request>, Vec<Request>) =
         requests.partition(|request| matches!(request, Request::File(_)));
     table.postponed.extend(errands);
     if !table.is_in_a_field {
         requests.append(&mut table.postponed);
     }
+    table.finish_work(&mut fight);
     for request in requests {
         table.carry_out(request, &mut fight);
     }
@@ -251,11 +297,17 @@ fn carry_out_requests(world: &mut World) {
         table.tab = if fight.is_some() { Tab::Play } else { Tab::Areas };
     }
     for fight in fight.iter_mut() {
-        fight.paused = table.tab != Tab::Play || table.is_asking();
+        fight.referee = if table.tab != Tab::Play || table.is_asking() {
+            Referee::Away
+        } else {
+            Referee::Watching
+        };
     }
     table.keep_safe(fight.as_ref());
-    if table.files.has_quit {
-        world.write_message(AppExit::Success);
+    match table.files.exit {
+        Some(Exit::Quit) => _ = world.write_message(AppExit::Success),
+        Some(Exit::MainMenu) => world.resource_mut::<NextState<Screen>>().set(Screen::Home),
+        None => {}
     }
     if let Some(fight) = fight {
         world.insert_resource(fight);
@@ -263,43 +315,42 @@ fn carry_out_requests(world: &mut World) {
 }
 
 fn draw_table(
-    mut contexts: EguiContexts,
-    window: Single<&Window, With<PrimaryWindow>>,
+    mut root: Root,
     mut table: ResMut<GmTable>,
-    mut fight: Option<ResMut<Fight>>,
-    (preferences, mut inputs): (Res<Preferences>, ResMut<InputQueue>),
+    fight: Option<Res<Fight>>,
+    board: Single<(&Playback, &mut Framing), With<MainBoard>>,
+    overlay: Res<State<Overlay>>,
+    mut inputs: ResMut<InputQueue>,
 ) -> Result {
-    let (context, table) = (&*contexts.ctx_mut()?, &mut *table);
-    let root = &mut theme::root(
-        context,
-        egui::vec2(window.width(), window.height()),
-        preferences.enlargement,
-        theme::LEAST_ROOM,
-    );
+    let (mut ui, (playback, mut framing)) = (root.ui(theme::LEAST_ROOM)?, board.into_inner());
+    let (context, table, preferences, root) =
+        (&ui.ctx().clone(), &mut *table, &*root.preferences, &mut ui);
     let asks_dice = table.tab == Tab::Play
         && fight.as_ref().is_some_and(|fight| fight.session.question().is_some());
     // A button that kept the keyboard would take Space and the arrows from the map.
     let has_dialog = table.is_asking() || asks_dice;
-    let has_help = fight.as_ref().is_some_and(|fight| fight.overlay.is_some());
+    let has_help = **overlay == Overlay::Help;
     if !has_dialog && !has_help && (!context.text_edit_focused() || !table.postponed.is_empty()) {
         context.memory_mut(|memory| {
-            memory.focused().into_iter().for_each(|id| memory.surrender_focus(id))
+            if let Some(id) = memory.focused() {
+                memory.surrender_focus(id);
+            }
         });
     }
     table.is_in_a_field = context.text_edit_focused() && !has_dialog;
     table.is_typing = table.is_in_a_field || has_dialog;
     fixed(Panel::top("table"), 36.0).show(root, |ui| bar::show(ui, table, fight.as_deref()));
     let (tab, takes_keys, notice) = (table.tab, !table.is_typing, table.notice.clone());
-    if let Some(fight) = fight.as_deref_mut().filter(|_| tab == Tab::Play) {
-        draw_fight(root, fight, &mut inputs);
-        dialogs::show(context, fight, "", &mut inputs);
-        let (contents, tools) = table.contents(Some(fight));
-        tools.pins.refresh(&contents, &contents.extras.pins);
-        tools.pins.paint_edges(&Canvas {
-            painter: root.painter_at(fight.camera.screen()),
-            camera: &fight.camera,
-            seconds: 0.0,
-        });
+    if let Some(fight) = fight.as_deref().filter(|_| tab == Tab::Play) {
+        draw_fight(
+            root,
+            &ShownFight { fight, playback, preferences, overlay: **overlay },
+            &mut framing,
+            &mut inputs,
+        );
+        if has_help && help::show(context, &preferences.bindings) {
+            inputs.push(PlayerInput::Uncover);
+        }
     } else {
         let (contents, tools) = table.contents(fight.as_deref());
         fixed(Panel::right("controls"), 350.0).show(root, |ui| {
@@ -311,7 +362,7 @@ fn draw_table(
         fixed(Panel::bottom("status"), 58.0)
             .show(root, |ui| bar::show_status(ui, (tab, notice), &contents, tools));
         CentralPanel::no_frame()
-            .show(root, |ui| surface::show(ui, (tab, takes_keys), &contents, tools));
+            .show(root, |ui| surface::show(ui, &mut framing, (tab, takes_keys), &contents, tools));
     }
     if let Some(fight) = fight.as_deref().filter(|_| asks_dice && !table.is_asking()) {
         table.dice.show(

@@ -156,7 +156,11 @@ fn show_order(ui: &mut Ui, view: &View, shelf: &mut PieceLibrary, requests: &mut
                 format!(
                     ", {} HP{}",
                     unit.health.hp,
-                    if place == view.turn.place { ", acting" } else { "" }
+                    match view.turn.still_to_act().contains(&unit.id) {
+                        _ if place == view.turn.place => ", acting",
+                        true => "",
+                        false => ", has acted",
+                    }
                 )
             };
             let piece = Some(Piece::Unit(unit.id.0));

@@ -1,16 +1,18 @@
 //! Units, props and items: the library to place them from, and the one that is chosen.
 
-use bevy_egui::egui::{Button, Pos2, Ui};
+use bevy::math::Vec2;
+use bevy_egui::egui::{Button, Ui};
 
 use super::{
     ContentsKey, Tab, TableContents,
     requests::{Request, asked},
 };
 use crate::{
+    art::cell_under,
     client::{
         fight::PLAYER,
         forms::{SheetEdit, entry, list, note, number, parsed, row, unit_form},
-        input::{placing::place_over, selection::cell_under},
+        input::placing::place_over,
         theme,
         widgets::{heading, text},
     },
@@ -144,7 +146,7 @@ impl PieceLibrary {
     }
 
     /// Where a click would put what is held.
-    pub fn place_for(&self, contents: &TableContents, pointer: Pos2) -> Option<Footprint> {
+    pub fn place_for(&self, contents: &TableContents, pointer: Vec2) -> Option<Footprint> {
         let size = match *self.held.as_ref()? {
             ToPlace::Stock(ref stock) => stock.size(),
             ToPlace::Copy(piece) => contents
@@ -156,7 +158,7 @@ impl PieceLibrary {
         Some(size.at(place_over(size, pointer, |cell| contents.has_room(None, size.at(cell)))))
     }
 
-    pub fn click(&mut self, contents: &TableContents, pointer: Pos2) -> Option<Request> {
+    pub fn click(&mut self, contents: &TableContents, pointer: Vec2) -> Option<Request> {
         let cell = cell_under(pointer);
         let (there, side) = (contents.piece_at(cell), self.side(contents));
         let Some(held) = self.held.clone().filter(|_| there.is_none()) else {

@@ -1,13 +1,14 @@
 //! The areas that are pinned to the table.
 
-use bevy_egui::egui::{Align2, Button, Pos2, Stroke, Ui, vec2};
+use bevy::math::{Rect, Vec2};
+use bevy_egui::egui::{Button, Ui, vec2};
 
-use super::{ContentsKey, TableContents, aiming::paint_outline, requests::Request};
+use super::{ContentsKey, TableContents, aiming::mark_outline, requests::Request};
 use crate::{
+    art::{centre, position},
     client::{
-        board::{Canvas, centre},
+        board::{Fill, Label, Marks},
         forms::{entry, note},
-        playback::spot_position,
         theme,
         widgets::heading,
     },
@@ -50,74 +51,51 @@ impl Pinboard {
         }
     }
 
-    fn shown(&self) -> impl Iterator<Item = (usize, &Pin, &Reading, Pos2)> {
+    fn shown(&self) -> impl Iterator<Item = (usize, &Pin, &Reading, Vec2)> {
         let pins = self.read_for.iter().flat_map(|(_, pins)| pins).zip(&self.readings).enumerate();
         pins.filter_map(|(place, (pin, read))| {
             read.as_ref()
                 .filter(|_| !pin.hidden)
-                .map(|(reading, handle)| (place, pin, reading, spot_position(*handle)))
+                .map(|(reading, handle)| (place, pin, reading, position(handle.point())))
         })
     }
 
     /// The pin whose dot is at a point of the board.
-    pub fn handle_at(&self, point: Pos2) -> Option<usize> {
+    pub fn handle_at(&self, point: Vec2) -> Option<usize> {
         self.shown()
             .filter(|(.., handle)| handle.distance(point) < 0.3)
             .last()
             .map(|(place, ..)| place)
     }
 
-    pub fn paint_under(&self, canvas: &Canvas, view: &View) {
-        for (_, pin, reading, _) in self.shown() {
+    pub fn mark(&self, marks: &mut Marks, view: &View) {
+        for (_, pin, reading, handle) in self.shown() {
             let colour = theme::hex(pin.colour.rgb());
-            canvas.region(
-                &reading.aim.cells,
-                theme::faded(colour, 0.32),
-                canvas.stroke(0.05, colour),
-            );
-            paint_outline(canvas, view, reading, theme::faded(colour, 0.6));
+            marks.cells(&reading.aim.cells[..], Fill::AREA, theme::faded(colour, 0.8));
+            mark_outline(marks, view, reading, theme::faded(colour, 0.6));
+            marks.dot(handle, 0.4, colour);
+            Self::label(marks, pin, handle);
         }
     }
 
     /// Lightly enough to go over a fight that is being played.
-    pub fn paint_edges(&self, canvas: &Canvas) {
+    pub fn mark_edges(&self, marks: &mut Marks) {
         for (_, pin, reading, _) in self.shown() {
-            let colour = theme::hex(pin.colour.rgb());
-            canvas.region(
-                &reading.aim.cells,
-                theme::faded(colour, 0.08),
-                canvas.stroke(0.04, colour),
-            );
-            Self::paint_label(
-                canvas,
+            marks.cells(&reading.aim.cells[..], Fill::OUTLINE, theme::hex(pin.colour.rgb()));
+            Self::label(
+                marks,
                 pin,
-                reading.aim.cells.first().map_or(Pos2::ZERO, |&cell| centre(cell)),
+                reading.aim.cells.first().copied().map(centre).unwrap_or_default(),
             );
         }
     }
 
-    fn paint_label(canvas: &Canvas, pin: &Pin, over: Pos2) {
+    fn label(marks: &mut Marks, pin: &Pin, over: Vec2) {
         if !pin.label.is_empty() {
-            canvas.plate(
-                canvas.at(over - vec2(0.0, 0.5)),
-                Align2::CENTER_BOTTOM,
-                &pin.label,
-                theme::SMALL,
-                theme::hex(pin.colour.rgb()),
+            marks.label(
+                Label::words(&pin.label, theme::hex(pin.colour.rgb()))
+                    .above(Rect::from_center_size(over, Vec2::ONE)),
             );
-        }
-    }
-
-    pub fn paint_over(&self, canvas: &Canvas) {
-        for (_, pin, _, handle) in self.shown() {
-            let colour = theme::hex(pin.colour.rgb());
-            canvas.painter.circle(
-                canvas.at(handle),
-                (canvas.scale() * 0.14).max(4.0),
-                colour,
-                Stroke::new(1.5, theme::NIGHT),
-            );
-            Self::paint_label(canvas, pin, handle);
         }
     }
 

@@ -1,14 +1,12 @@
 //! What can be asked of the table, and carrying it out.
 
 use super::{
-    GmTable, OpenScene, Tab, Tools, aiming::Aiming, autosaver::Recovery, files::FileAction,
-    pieces_tab::PieceLibrary,
+    GmTable, Tab, Tools, aiming::Aiming, autosaver::Recovery, files::FileAction,
+    pieces_tab::PieceLibrary, subject_of,
 };
 use crate::{
-    client::{
-        board::centre,
-        fight::{Fight, PLAYER, fresh_seed},
-    },
+    art::centre,
+    client::fight::{Fight, PLAYER, Referee, fresh_seed},
     content::Pin,
     editor::{Change, Document, Draft},
     rules::{Command, Edit, Overrule, Viewer},
@@ -64,7 +62,7 @@ pub(super) fn asked<T, R: Into<Request>>(
 impl GmTable {
     /// Puts a scene or a fight on the table, in place of all that is there.
     pub fn take_up(&mut self, document: Document, fight: &mut Option<Fight>) {
-        (self.tools, *fight) = (Tools::default(), None);
+        (self.tools, self.news.is_new, *fight) = (Tools::default(), true, None);
         match document {
             Document::Scene(draft) => {
                 self.files.warnings = draft.file().warnings.clone();
@@ -95,17 +93,9 @@ impl GmTable {
         self.hide_traces(fight.as_mut());
     }
 
-    /// Files of the player's own that could not be read.
-    pub fn tell_of(&mut self, complaints: Vec<String>) {
-        self.notice = complaints.into_iter().next().map(Err).or(self.notice.take());
-    }
-
     pub(super) fn begin(&mut self, mut session: Session, fight: &mut Option<Fight>) {
         session.table_view = self.view;
-        let begun = fight.insert(Fight::of(session, self.view.viewer(), false));
-        (begun.is_refereed, begun.fog.is_thick, begun.backdrop) =
-            (true, true, self.tools.surface.backdrop.clone());
-        begun.camera.fit();
+        fight.insert(Fight::of(session, self.view.viewer(), false)).referee = Referee::Watching;
         (self.tab, self.tools.shelf) = (Tab::Play, PieceLibrary::default());
     }
 
@@ -113,8 +103,7 @@ impl GmTable {
     pub(super) fn refresh(&mut self) {
         let draft = &self.scene.draft;
         self.view.for_players &= !draft.level().units.is_empty();
-        (self.scene.battle, self.scene.playback, self.scene.extras) =
-            OpenScene::parts(draft, self.view.viewer());
+        (self.scene.subject, self.news.has_changed) = (subject_of(draft, self.view), true);
         self.epoch += 1;
     }
 
@@ -132,9 +121,8 @@ impl GmTable {
                 .unwrap_or((0, 0).into()),
         );
         tools.aiming = Aiming::default();
-        tools.surface.camera.jump_to(home);
+        self.news.jump_to = Some(home);
         if let Some(fight) = fight {
-            fight.camera.jump_to(home);
             fight.selection.cursor = None;
         }
     }

@@ -14,8 +14,9 @@ use super::{
     sides::Lineup,
 };
 use crate::{
+    art::centre,
     client::{
-        board::{Canvas, centre, side_outline},
+        board::Marks,
         forms::{list, note},
         theme,
         widgets::{ButtonStyle, button, gauge, heading, text},
@@ -87,9 +88,15 @@ impl Simulator {
         })
     }
 
-    pub fn report(&self, extras: &SceneExtras) -> Result<String, String> {
-        let (simulation, tally) = self.results().ok_or("simulate the scene first")?;
-        report_html(extras, simulation, tally).map_err(|error| error.to_string())
+    /// The work of writing it, to be done on another thread.
+    pub fn report(
+        &self,
+        extras: Arc<SceneExtras>,
+    ) -> Result<impl FnOnce() -> Result<String, String> + use<>, String> {
+        let (job, (_, tally)) =
+            self.job.as_ref().zip(self.results()).ok_or("simulate the scene first")?;
+        let (simulation, tally) = (Arc::clone(&job.simulation), tally.clone());
+        Ok(move || report_html(&extras, &simulation, &tally).map_err(|error| error.to_string()))
     }
 
     pub fn show(
@@ -139,21 +146,14 @@ impl Simulator {
     }
 
     /// Where units fall.
-    pub fn paint(&self, canvas: &Canvas, contents: &TableContents) {
+    pub fn mark(&self, marks: &mut Marks, contents: &TableContents) {
         let is_current =
             self.job.as_ref().is_some_and(|job| job.text == contents.draft.file().source.text);
         let Some((_, tally)) = self.results().filter(|_| is_current) else { return };
         let most = tally.falls.values().copied().max().unwrap_or(1);
         for (&(cell, side), &count) in &tally.falls {
-            let (size, colour) =
-                (canvas.scale() * 0.45 * (count as f32 / most as f32).sqrt(), theme::side(side));
-            canvas.painter.add(side_outline(
-                canvas.at(centre(cell)),
-                size,
-                side,
-                theme::faded(colour, 0.4),
-                canvas.stroke(0.0, colour),
-            ));
+            let size = (count as f32 / most as f32).sqrt();
+            marks.side_ring(side, centre(cell), size);
         }
     }
 }

@@ -1,18 +1,17 @@
-//! The map of the GM's table: the mouse and keys over it, and the order in which it is painted.
+//! The map of the GM's table: the mouse and keys over it, and what its tools mark on it.
 
-use bevy_egui::egui::{self, Key, MouseWheelUnit, PointerButton, Pos2, Response, Sense, Ui, Vec2};
+use bevy::math::Vec2;
+use bevy_egui::egui::{self, Key, MouseWheelUnit, PointerButton, Response, Ui};
 
-use super::{ContentsKey, Tab, TableContents, Tools, instruments, pins, requests::Request};
+use super::{Tab, TableContents, Tools, instruments, pins, requests::Request};
 use crate::{
+    art::{cell_under, centre, position},
     client::{
-        board::{self, Backdrop, Camera, Canvas, centre},
-        fog::Fog,
-        input::selection::cell_under,
-        playback::spot_position,
+        board::{self, Framing, Label, Marks, room_of},
         theme,
     },
     editor::{Change, Piece},
-    grid::{Cell, Door, Footprint, Spot},
+    grid::{Cell, Door, Spot},
     rules::{Overrule, Viewer},
 };
 
@@ -24,43 +23,46 @@ enum Dragged {
     View,
     Piece(Piece, Cell),
     Pin(usize, Cell),
-    Stroke(Vec<Pos2>),
+    Stroke(Vec<Vec2>),
 }
 
+#[derive(Default)]
 pub(super) struct Surface {
-    pub camera: Camera,
-    pub backdrop: Backdrop,
-    fog: (Fog, Option<ContentsKey>),
+    /// In cells, while it is over the map.
+    pointer: Option<Vec2>,
     grip: Option<Dragged>,
     /// The part of a notch that has been scrolled.
     scrolled: f32,
 }
 
-impl Default for Surface {
-    fn default() -> Self {
-        let (mut camera, mut fog) = (Camera::default(), Fog::default());
-        camera.fit();
-        fog.is_thick = true;
-        Self { camera, backdrop: Backdrop::default(), fog: (fog, None), grip: None, scrolled: 0.0 }
+impl Surface {
+    /// What the brush has been dragged over, or else where it is.
+    pub fn stroke(&self) -> &[Vec2] {
+        if let Some(Dragged::Stroke(stroke)) = &self.grip {
+            stroke
+        } else {
+            self.pointer.as_slice()
+        }
     }
 }
 
 pub(super) fn show(
     ui: &mut Ui,
+    framing: &mut Framing,
     (tab, takes_keys): (Tab, bool),
     contents: &TableContents,
     tools: &mut Tools,
 ) {
-    let (response, painter) = ui.allocate_painter(ui.available_size(), Sense::CLICK | Sense::DRAG);
-    tools.surface.camera.frame(response.rect, contents.view.map, 0.0);
+    framing.banner = 0.0;
+    let response = board::widget(ui, framing);
     let pointer = response
         .interact_pointer_pos()
         .or(response.hover_pos())
-        .map(|pointer| tools.surface.camera.to_board(pointer));
+        .map(|pointer| framing.to_board(pointer));
     if let Some(pointer) = pointer {
         follow_clicks(&response, (tab, pointer), contents, tools);
-        follow_drags(ui, &response, (tab, pointer), contents, tools);
-        follow_wheel(ui, &response, tab, contents, tools);
+        follow_drags(&response, framing, (tab, pointer), contents, tools);
+        follow_wheel(&response, framing, tab, contents, tools);
     }
     let pressed = |event: &egui::Event| match event {
         egui::Event::Key { key, pressed: true, modifiers, .. }
@@ -71,14 +73,14 @@ pub(super) fn show(
         _ => None,
     };
     for key in ui.input(|input| input.events.iter().filter_map(pressed).collect::<Vec<_>>()) {
-        press(key, tab, contents, tools);
+        press(key, framing, tab, contents, tools);
     }
-    paint(painter, (tab, pointer), contents, tools);
+    tools.surface.pointer = pointer;
 }
 
 fn follow_clicks(
     response: &Response,
-    (tab, pointer): (Tab, Pos2),
+    (tab, pointer): (Tab, Vec2),
     contents: &TableContents,
     Tools { aiming, shelf, brush, requests, .. }: &mut Tools,
 ) {
@@ -105,17 +107,18 @@ fn follow_clicks(
 }
 
 fn follow_drags(
-    ui: &Ui,
     response: &Response,
-    (tab, pointer): (Tab, Pos2),
+    framing: &mut Framing,
+    (tab, pointer): (Tab, Vec2),
     contents: &TableContents,
     tools: &mut Tools,
 ) {
     let (surface, cell) = (&mut tools.surface, cell_under(pointer));
     if response.drag_started() {
-        let start = ui
+        let start = response
+            .ctx
             .input(|input| input.pointer.press_origin())
-            .map_or(pointer, |origin| surface.camera.to_board(origin));
+            .map_or(pointer, |origin| framing.to_board(origin));
         let pin = tools
             .pins
             .handle_at(start)
@@ -131,7 +134,7 @@ fn follow_drags(
         });
     }
     match &mut surface.grip {
-        Some(Dragged::View) if response.dragged() => surface.camera.pan(response.drag_delta()),
+        Some(Dragged::View) if response.dragged() => framing.pan(response.drag_delta()),
         Some(Dragged::Stroke(stroke)) if stroke.last() != Some(&pointer) => stroke.push(pointer),
         _ => {}
     }
@@ -163,8 +166,8 @@ fn follow_drags(
 }
 
 fn follow_wheel(
-    ui: &Ui,
     response: &Response,
+    framing: &mut Framing,
     tab: Tab,
     contents: &TableContents,
     Tools { surface, aiming, .. }: &mut Tools,
@@ -175,8 +178,9 @@ fn follow_wheel(
         }
         _ => 0.0,
     };
-    let (mut zoom, notches) =
-        ui.input(|input| (input.zoom_delta(), input.events.iter().map(turned).sum::<f32>()));
+    let (mut zoom, notches) = response
+        .ctx
+        .input(|input| (input.zoom_delta(), input.events.iter().map(turned).sum::<f32>()));
     if tab == Tab::Areas {
         surface.scrolled += notches;
         if surface.scrolled.abs() >= 1.0 {
@@ -186,15 +190,16 @@ fn follow_wheel(
         zoom *= 1.12_f32.powf(notches);
     }
     if zoom != 1.0 {
-        surface.camera.zoom(zoom, response.hover_pos());
+        framing.zoom(zoom, response.hover_pos());
     }
 }
 
 fn press(
     key: Key,
+    framing: &mut Framing,
     tab: Tab,
     contents: &TableContents,
-    Tools { aiming, shelf, surface, requests, .. }: &mut Tools,
+    Tools { aiming, shelf, requests, .. }: &mut Tools,
 ) {
     let map = contents.view.map;
     match key {
@@ -209,9 +214,9 @@ fn press(
         Key::Delete | Key::Backspace if tab == Tab::Pieces => {
             requests.extend(shelf.remove_chosen())
         }
-        Key::Home => surface.camera.fit(),
-        Key::Plus | Key::Equals => surface.camera.zoom(1.25, None),
-        Key::Minus => surface.camera.zoom(0.8, None),
+        Key::Home => framing.fit(),
+        Key::Plus | Key::Equals => framing.zoom(1.25, None),
+        Key::Minus => framing.zoom(0.8, None),
         Key::F => {
             let door = aiming.pointed.and_then(|spot| map.door_named_by(spot.point().cell()));
             let swing = |door: Door| {
@@ -228,100 +233,78 @@ fn press(
     }
 }
 
-fn paint(
-    painter: egui::Painter,
-    (tab, pointer): (Tab, Option<Pos2>),
-    contents: &TableContents,
-    Tools { aiming, pins, brush, shelf, surface, simulator, .. }: &mut Tools,
-) {
-    let (view, canvas) =
-        (&contents.view, &Canvas { painter, camera: &surface.camera, seconds: 0.0 });
-    let pointed = pointer.map(cell_under);
+pub(super) fn mark(marks: &mut Marks, tab: Tab, contents: &TableContents, tools: &mut Tools) {
+    let Tools { aiming, pins, brush, surface, simulator, cover, .. } = tools;
+    let (view, pointed) = (&contents.view, surface.pointer.map(cell_under));
     match (&surface.grip, pointed) {
         (&Some(Dragged::Pin(pin, from)), Some(to)) => {
             pins.refresh(contents, &pins::moved(contents, pin, (to.x - from.x, to.y - from.y)))
         }
         _ => pins.refresh(contents, &contents.extras.pins),
     }
+    pins.mark(marks, view);
     aiming.refresh(contents);
-    let stroke =
-        if let Some(Dragged::Stroke(stroke)) = &surface.grip { stroke } else { pointer.as_slice() };
-    board::paint_map(
-        canvas,
-        view,
-        contents.playback,
-        (brush.picture(contents, stroke).as_ref(), &mut surface.backdrop),
-    );
-    if tab == Tab::Fight {
-        simulator.paint(canvas, contents);
-    }
-    let is_aiming = tab == Tab::Areas && matches!(surface.grip, None | Some(Dragged::View));
-    if let (Tab::Cover, Some(from)) = (tab, aiming.from.or(aiming.pointed)) {
-        instruments::paint_cover(canvas, view, from.point().cell());
-    }
-    pins.paint_under(canvas, view);
-    if is_aiming {
-        aiming.paint_under(canvas, view);
-    }
-    let (fog, fog_key) = &mut surface.fog;
-    if fog_key.replace(contents.key) != Some(contents.key) {
-        fog.clear();
-    }
-    fog.paint(canvas, view);
-    board::paint_auras(canvas, view, contents.playback);
-    let ring = |at: Pos2| {
-        canvas.painter.circle_stroke(
-            canvas.at(at),
-            canvas.scale() * 0.55,
-            canvas.stroke(0.07, theme::GOLD),
-        )
-    };
-    let mark = |place: Footprint| {
-        if place.is_large() {
-            canvas.frame(place, theme::GOLD)
-        } else {
-            ring(centre(place.first));
+    match tab {
+        Tab::Areas if matches!(surface.grip, None | Some(Dragged::View)) => {
+            aiming.mark(marks, view, pointed.is_some())
         }
-    };
+        Tab::Cover if let Some(from) = aiming.from.or(aiming.pointed) => {
+            cover.mark(marks, contents, from.point().cell())
+        }
+        Tab::Ruler => instruments::mark_ruler(marks, view, aiming),
+        Tab::Map => brush.mark(marks, view.map, surface.stroke()),
+        Tab::Fight => simulator.mark(marks, contents),
+        _ => {}
+    }
     let caster = aiming.from.and_then(|from| {
         if let Spot::Cell(cell) = from { view.standing_at(cell)?.footprint() } else { None }
     });
     match (tab, caster) {
-        (Tab::Areas | Tab::Cover, Some(caster)) => mark(caster),
-        (Tab::Areas | Tab::Ruler | Tab::Cover, _) => _ = aiming.from.map(spot_position).map(ring),
-        (Tab::Map, _) => brush.paint(canvas, view.map, stroke),
-        _ => shelf.chosen.and_then(|piece| contents.cells_of(piece)).into_iter().for_each(mark),
+        (Tab::Areas | Tab::Cover, Some(caster)) => marks.frame(caster, theme::GOLD),
+        (Tab::Areas | Tab::Ruler | Tab::Cover, _) if let Some(from) = aiming.from => {
+            marks.ring(position(from.point()), 1.2, theme::GOLD)
+        }
+        _ => {}
     }
-    board::paint_tokens(canvas, view, contents.playback, contents.table_view);
-    board::paint_labels(canvas, view, contents.playback, &[]);
-    pins.paint_over(canvas);
-    if is_aiming {
-        aiming.paint_over(canvas, view, pointer.is_some());
+    if let Some((unit, place)) = pointed
+        .and_then(|cell| view.standing_at(cell))
+        .and_then(|unit| Some((unit, unit.filled()?)))
+    {
+        marks.label(Label::words(unit.name(), theme::side(unit.side())).above(room_of(place)));
     }
-    if tab == Tab::Ruler {
-        instruments::paint_ruler(canvas, view, aiming);
+    mark_pieces(marks, tab, contents, tools);
+}
+
+/// The piece that is chosen, and where one that is held or dragged would go.
+fn mark_pieces(
+    marks: &mut Marks,
+    tab: Tab,
+    contents: &TableContents,
+    Tools { shelf, surface, .. }: &Tools,
+) {
+    let (is_placing, pointed) =
+        (matches!(tab, Tab::Pieces | Tab::Overrule), surface.pointer.map(cell_under));
+    if let Some(place) =
+        shelf.chosen.filter(|_| is_placing).and_then(|piece| contents.cells_of(piece))
+    {
+        marks.brackets(place, theme::GOLD);
     }
-    if let (&Some(Dragged::Piece(_, from)), Some(to)) = (&surface.grip, pointed) {
-        canvas.arrow(
-            canvas.at(centre(from)),
-            canvas.at(centre(to)),
-            canvas.stroke(0.07, theme::GOLD),
-        );
-    }
-    let (piece, place) = match surface.grip {
-        Some(Dragged::Piece(piece, from)) => {
-            (Some(piece), pointed.and_then(|to| contents.dragged(piece, from, to)))
+    let (piece, place) = match (&surface.grip, pointed) {
+        (&Some(Dragged::Piece(piece, from)), Some(to)) => {
+            marks.arrow(centre(from), centre(to), 1.0, theme::GOLD);
+            (Some(piece), contents.dragged(piece, from, to))
         }
         _ => (
             None,
-            pointer
-                .filter(|_| matches!(tab, Tab::Pieces | Tab::Overrule))
+            surface
+                .pointer
+                .filter(|_| is_placing)
                 .and_then(|pointer| shelf.place_for(contents, pointer)),
         ),
     };
     if let Some(place) = place {
         // While the players look, a red frame would tell of what is hidden there.
-        let is_refused = view.viewer == Viewer::All && !contents.has_room(piece, place);
-        canvas.frame(place, if is_refused { theme::HARM } else { theme::GOLD });
+        let is_refused = contents.view.viewer == Viewer::All && !contents.has_room(piece, place);
+        marks.frame(place, if is_refused { theme::HARM } else { theme::GOLD });
     }
 }

@@ -1,13 +1,13 @@
 //! What a click at the cursor would do, worked out by the rules before it is made.
 
-use bevy_egui::egui::Pos2;
+use bevy::math::Vec2;
 
 use super::{
     placing::place_over,
-    selection::{Selection, Tool, cell_under, command_for, is_another_at, takes_two_clicks},
+    tool::{Cursor, Tool, command_for, is_another_at, takes_two_clicks},
 };
 use crate::{
-    client::playback::point_position,
+    art::{cell_under, position},
     content::{AreaSpec, Effect, Targeting, Time},
     grid::{Cell, Door, Footprint, Size, Travel},
     preview::{
@@ -61,27 +61,29 @@ pub struct ClickPreview {
 }
 
 impl ClickPreview {
-    pub fn of(view: &View, unit: UnitId, selection: &Selection) -> Self {
+    pub fn of(view: &View, unit: UnitId, tool: &Tool, cursor: Option<Cursor>) -> Self {
         let actor = view.unit(unit);
         if let Some(offer) = view.turn.offer.filter(|offer| offer.is_overwatch) {
-            return Self::of_overwatch(view, actor, view.unit(offer.attacker), selection.cell());
+            return Self::of_overwatch(
+                view,
+                actor,
+                view.unit(offer.attacker),
+                cursor.map(Cursor::cell),
+            );
         }
-        match (
-            &selection.tool,
-            selection.cursor.filter(|&cursor| view.map.contains(cell_under(cursor))),
-        ) {
+        match (tool, cursor.filter(|cursor| view.map.contains(cursor.cell()))) {
             (Tool::Aim(usage), cursor) => {
-                Self::of_aim(view, actor, usage, cursor.map(|_| selection)).unwrap_or_default()
+                Self::of_aim(view, actor, usage, cursor).unwrap_or_default()
             }
-            (Tool::Steer(effect), Some(cursor)) => Self::of_steer(view, actor, *effect, cursor),
-            (Tool::Shove, Some(cursor)) => Self::of_shove(view, cell_under(cursor)),
+            (Tool::Steer(effect), Some(cursor)) => Self::of_steer(view, actor, *effect, cursor.at),
+            (Tool::Shove, Some(cursor)) => Self::of_shove(view, cursor.cell()),
             (&Tool::Dissipate(place), Some(cursor)) => {
-                Self::of_dissipation(view, cell_under(cursor), place)
+                Self::of_dissipation(view, cursor.cell(), place)
             }
             (Tool::Walk, Some(cursor)) if view.turn.offer.is_none() => {
-                match closed_door_at(view, cursor) {
+                match closed_door_at(view, cursor.at) {
                     Some(door) => Self::of_door(view, door),
-                    None => Self::of_walk(view, actor, cursor),
+                    None => Self::of_walk(view, actor, cursor.at),
                 }
             }
             _ => Self::default(),
@@ -172,7 +174,7 @@ impl ClickPreview {
         preview
     }
 
-    fn of_walk(view: &View, actor: &UnitView, cursor: Pos2) -> Self {
+    fn of_walk(view: &View, actor: &UnitView, cursor: Vec2) -> Self {
         let (size, pointed) = (actor.body.size, cell_under(cursor));
         if let Some(other) = view.standing_at(pointed).filter(|other| other.id != actor.id) {
             let advice =
@@ -219,7 +221,7 @@ impl ClickPreview {
         Self { route, outlook, arrivals, ..preview }
     }
 
-    fn of_steer(view: &View, actor: &UnitView, effect: EffectId, cursor: Pos2) -> Self {
+    fn of_steer(view: &View, actor: &UnitView, effect: EffectId, cursor: Vec2) -> Self {
         let body = view.effect(effect).and_then(|power| Placed::of(view, power.carrying?.load));
         let goal = match body.filter(|&body| !is_another_at(view, body, cell_under(cursor))) {
             Some(body) => place_over(body.place.size(), cursor, |cell| {
@@ -260,22 +262,22 @@ impl ClickPreview {
         preview
     }
 
-    /// `hand` is given where its cursor is on the map.
+    /// `pointed` is `None` off the map.
     fn of_aim(
         view: &View,
         actor: &UnitView,
         held: &Usage,
-        selection: Option<&Selection>,
+        pointed: Option<Cursor>,
     ) -> Option<Self> {
         let (mode, _) = view.mode(actor.id, held.means)?;
-        let cursor = selection.and_then(|selection| selection.spot(mode)).map(Target::Spot);
+        let cursor = pointed.map(|pointed| Target::Spot(pointed.spot(mode)));
         let anchors = takes_two_clicks(mode) && held.at.is_none();
         let usage = match mode.target {
             Targeting::Caster => held.clone(),
             target if target.is_landing() && actor.is_large() => {
                 let landing = |cell: Cell| Usage { at: Some(cell.into()), ..held.clone() };
                 let suits = |cell: Cell| aiming::aim(view, actor, &landing(cell)).is_ok();
-                landing(place_over(actor.body.size, selection?.cursor?, suits))
+                landing(place_over(actor.body.size, pointed?.at, suits))
             }
             // Any cell will do for the second point, while the first is being tried.
             _ if anchors && mode.needs_second_point() => Usage {
@@ -345,7 +347,7 @@ impl ClickPreview {
         );
         if anchors {
             (preview.click, preview.hint) = (
-                Click::Anchor(selection?.cell()?),
+                Click::Anchor(pointed?.cell()),
                 "Click here first, and then choose the second point.".into(),
             );
         }
@@ -354,7 +356,7 @@ impl ClickPreview {
 }
 
 /// Where the unit's top left would end. A place in reach comes before one that it only fits in.
-fn walk_goal(view: &View, actor: &UnitView, cursor: Pos2) -> Cell {
+fn walk_goal(view: &View, actor: &UnitView, cursor: Vec2) -> Cell {
     if !actor.is_large() {
         return cell_under(cursor);
     }
@@ -411,15 +413,16 @@ fn forfeited<'a>(view: &View<'a>, actor: &UnitView, command: &Command) -> Option
 }
 
 /// A closed door that fills the cell under the cursor, or a thin one that the cursor is on.
-fn closed_door_at(view: &View, cursor: Pos2) -> Option<Door> {
+fn closed_door_at(view: &View, cursor: Vec2) -> Option<Door> {
     let mut doors =
         view.map.doors_at(cell_under(cursor)).filter(|&door| view.map.is_open(door) == Some(false));
     doors.find(|&door| match door {
         Door::Cell(_) => true,
         Door::Thin(number) => {
             let segment = view.map.walls()[number].segment;
-            let (from, to) = (point_position(segment.from), point_position(segment.to));
-            let along = ((cursor - from).dot(to - from) / (to - from).length_sq()).clamp(0.0, 1.0);
+            let (from, to) = (position(segment.from), position(segment.to));
+            let along =
+                ((cursor - from).dot(to - from) / (to - from).length_squared()).clamp(0.0, 1.0);
             from.lerp(to, along).distance(cursor) < 0.2
         }
     })

@@ -1,12 +1,14 @@
-//! From keys and clicks to commands, with a preview of each.
+//! What the player has in hand, and what a click would do with it.
 
-pub mod bindings;
+pub mod aim_marks;
 pub mod click_preview;
-pub mod controls;
-pub mod handling;
-pub mod keyboard_layout;
+pub mod keyboard;
 pub mod odds_finder;
 pub mod options;
 pub mod placing;
+mod queue;
 pub mod reaction_settings;
 pub mod selection;
+pub mod tool;
+
+pub use queue::{InputQueue, PlayerInput};

@@ -1,17 +1,15 @@
 //! The buttons over the power bar: the choices of the power in hand, or the actions that are in reach.
 
-use bevy_egui::egui::Pos2;
+use bevy::math::Vec2;
 
 use super::{
-    controls::Action,
     reaction_settings::ReactionSetting,
-    selection::{Selection, Tool, modes_of, shovable},
+    selection::Selection,
+    tool::{Tool, modes_of, shovable},
 };
 use crate::{
-    client::{
-        board::{centre, middle_of},
-        playback::point_position,
-    },
+    art::{centre, middle_of, position},
+    client::keys::Action,
     content::{AreaSpec, Condition, Effect, Location},
     grid::{Cell, Length},
     preview::item_choices,
@@ -245,11 +243,11 @@ fn plain_actions(view: &View, unit: UnitId) -> impl Iterator<Item = OptionButton
 }
 
 /// Where several are in reach, the one nearest the cursor is meant.
-fn actions_in_reach(view: &View, unit: UnitId, cursor: Option<Pos2>) -> Vec<OptionButton> {
+fn actions_in_reach(view: &View, unit: UnitId, cursor: Option<Vec2>) -> Vec<OptionButton> {
     let actor = view.unit(unit);
     let Some(own) = actor.footprint() else { return Vec::new() };
     let near = cursor.unwrap_or(middle_of(own));
-    let nearest = |places: Vec<(Pos2, String, Command)>| {
+    let nearest = |places: Vec<(Vec2, String, Command)>| {
         places
             .into_iter()
             .min_by(|a, b| a.0.distance(near).total_cmp(&b.0.distance(near)))
@@ -258,7 +256,7 @@ fn actions_in_reach(view: &View, unit: UnitId, cursor: Option<Pos2>) -> Vec<Opti
     let beside = |cell: &Cell| own.touches((*cell).into());
     let doors = own.cells().flat_map(|cell| view.map.doors_beside(cell)).map(|door| {
         let label = if view.map.is_open(door) == Some(true) { "Close door" } else { "Open door" };
-        (point_position(view.map.door_middle(door)), label.into(), Command::Door(door))
+        (position(view.map.door_middle(door)), label.into(), Command::Door(door))
     });
     let levers = view.mechanisms.levers.iter().enumerate().filter(|(_, lever)| beside(&lever.at));
     let levers =

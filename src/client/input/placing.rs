@@ -1,15 +1,14 @@
 //! Where a body of several cells goes, when one point is picked for it.
 
-use bevy_egui::egui::Pos2;
+use bevy::math::Vec2;
 
-use super::selection::cell_under;
 use crate::{
-    client::board::middle_of,
+    art::{cell_under, middle_of},
     grid::{Cell, Footprint, Size},
 };
 
 /// The top left cell of each place that would cover the cursor, the best centred first.
-fn places_over(size: Size, cursor: Pos2) -> Vec<Cell> {
+fn places_over(size: Size, cursor: Vec2) -> Vec<Cell> {
     let last = cell_under(cursor);
     let first = Cell::new(last.x + 1 - i32::from(size.across), last.y + 1 - i32::from(size.down));
     let mut places: Vec<Cell> = Footprint { first, last }.cells().collect();
@@ -19,7 +18,7 @@ fn places_over(size: Size, cursor: Pos2) -> Vec<Cell> {
 }
 
 /// The best centred place over the cursor that `suits`, or else the best centred of all, which can be refused with its cause.
-pub fn place_over(size: Size, cursor: Pos2, suits: impl Fn(Cell) -> bool) -> Cell {
+pub fn place_over(size: Size, cursor: Vec2, suits: impl Fn(Cell) -> bool) -> Cell {
     let places = places_over(size, cursor);
     places.iter().copied().find(|&cell| size.is_large() && suits(cell)).unwrap_or(places[0])
 }
@@ -39,13 +38,13 @@ pub fn handle_of(place: Footprint) -> Cell {
 
 #[cfg(test)]
 mod tests {
-    use bevy_egui::egui::pos2;
+    use bevy::math::vec2;
 
     use super::*;
 
     #[test]
     fn a_body_is_centred_on_the_cursor_unless_only_another_place_suits() {
-        let (size, cursor) = (Size::square(3), pos2(5.5, 5.5));
+        let (size, cursor) = (Size::square(3), vec2(5.5, 5.5));
         assert_eq!(place_over(size, cursor, |_| true), Cell::new(4, 4));
         assert_eq!(place_over(size, cursor, |cell| cell.x < 4), Cell::new(3, 4));
         assert_eq!(place_over(size, cursor, |cell| cell.x < 3), Cell::new(4, 4));

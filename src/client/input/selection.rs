@@ -2,20 +2,22 @@
 
 use std::collections::BTreeMap;
 
-use bevy_egui::egui::{Pos2, Vec2};
+use bevy::math::Vec2;
 
 use super::{
-    click_preview::ClickPreview, odds_finder::OddsFinder, placing::covered,
+    click_preview::ClickPreview,
+    odds_finder::OddsFinder,
+    placing::covered,
     reaction_settings::ReactionSetting,
+    tool::{Cursor, Tool, is_another_at, shovable},
 };
 use crate::{
-    client::board::centre,
-    content::{AreaSpec, Mode, Targeting},
-    grid::{Cell, Footprint, Shape, Size, Spot},
+    art::{cell_under, centre},
+    content::Targeting,
+    grid::{Cell, Footprint, Shape, Size},
     preview::Query,
     rules::{
-        Command, EffectId, Means, Placed, UNDOING_RANGE, UnitId, UnitOrThing, Usage, View, aiming,
-        counters, pace, reactions, senses,
+        Command, Means, Placed, UNDOING_RANGE, UnitId, Usage, View, aiming, counters, pace, senses,
     },
 };
 
@@ -23,18 +25,6 @@ use crate::{
 pub const PAGE: usize = 7;
 /// Reach is not lit beyond this many cells.
 const FARTHEST_SHOWN: i64 = 40;
-
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub enum Tool {
-    #[default]
-    Walk,
-    /// All of a use but where the cursor points. Its `at` is set once a first point is fixed.
-    Aim(Usage),
-    Steer(EffectId),
-    Shove,
-    /// Which of the effects under the cursor is meant, counted round from the strongest.
-    Dissipate(usize),
-}
 
 #[derive(Default)]
 pub struct Selection {
@@ -44,7 +34,7 @@ pub struct Selection {
     /// The mode that each unit last used each power in.
     pub favourites: Vec<(UnitId, Means)>,
     /// In cells, from the map's top left.
-    pub cursor: Option<Pos2>,
+    pub cursor: Option<Vec2>,
     /// The keys moved the cursor last, so it stays put when the mouse is elsewhere.
     pub by_keys: bool,
     pub at_corners: bool,
@@ -57,65 +47,8 @@ pub struct Selection {
     pub preview: ClickPreview,
     /// The unit and tool that `reach` was worked out for.
     reach_for: Option<(UnitId, Tool)>,
-    preview_for: Option<(Option<Pos2>, bool)>,
+    preview_for: Option<(Option<Vec2>, bool)>,
     odds: OddsFinder<Command>,
-}
-
-/// All that a unit has, with each power once, or what it could react with.
-pub fn slots(view: &View, unit: UnitId) -> Vec<Means> {
-    if view.is_counter_on_offer() {
-        return Vec::new();
-    }
-    if let Some(offer) = view.turn.offer.filter(|offer| offer.unit == unit) {
-        return if offer.is_overwatch {
-            vec![Means::Weapon]
-        } else {
-            reactions::available(view, view.unit(unit))
-        };
-    }
-    view.means_of(unit).filter(|means| !matches!(means, Means::Power { mode: 1.., .. })).collect()
-}
-
-/// The modes of the power that `means` is one of, or itself alone.
-pub fn modes_of(view: &View, means: Means) -> Vec<Means> {
-    let modes = |power| {
-        (0..view.library().power(power).modes.len())
-            .map(|mode| Means::Power { power, mode })
-            .collect()
-    };
-    means.power().map_or(vec![means], modes)
-}
-
-/// The command for a use, which is a reaction while one is on offer.
-pub fn command_for(view: &View, unit: UnitId, usage: Usage) -> Command {
-    if view.turn.offer.is_some() { Command::React(unit, usage) } else { Command::Use(usage) }
-}
-
-pub fn cell_under(position: Pos2) -> Cell {
-    Cell::new(position.x.floor() as i32, position.y.floor() as i32)
-}
-
-/// The units and props beside a unit, whether or not it could move them.
-pub fn shovable(view: &View, unit: UnitId) -> impl Iterator<Item = Footprint> {
-    let own = view.unit(unit).filled();
-    let others =
-        view.units.iter().filter(move |other| other.id != unit).filter_map(|other| other.filled());
-    others
-        .chain(view.things.iter().filter_map(|thing| thing.filled()))
-        .filter(move |&body| own.is_some_and(|own| own.touches(body)))
-}
-
-/// Whether steering a load to a cell would mean the unit that stands there.
-pub fn is_another_at(view: &View, load: Placed, cell: Cell) -> bool {
-    view.standing_at(cell).is_some_and(|unit| load.load != UnitOrThing::Unit(unit.id))
-}
-
-pub fn takes_corners(mode: &Mode) -> bool {
-    mode.target == Targeting::Point && !matches!(mode.area, Some(AreaSpec::Wall(_)))
-}
-
-pub fn takes_two_clicks(mode: &Mode) -> bool {
-    mode.needs_second_point() || matches!(mode.area, Some(AreaSpec::Wall(_)))
 }
 
 impl Selection {
@@ -138,14 +71,13 @@ impl Selection {
         (slots.into_iter().skip(self.page % pages * size).take(size).collect(), pages)
     }
 
-    pub fn spot(&self, mode: &Mode) -> Option<Spot> {
-        let cursor = self.cursor?;
-        let corner = Spot::Corner(Cell::new(cursor.x.round() as i32, cursor.y.round() as i32));
-        Some(if self.at_corners && takes_corners(mode) {
-            corner
-        } else {
-            cell_under(cursor).into()
-        })
+    pub fn aim(&self) -> Option<Cursor> {
+        self.cursor.map(|at| Cursor { at, aims_at_corners: self.at_corners })
+    }
+
+    /// Forgets a refusal or a warning, which was about something else.
+    pub fn hush(&mut self) {
+        (self.complaint, self.warned) = (None, None);
     }
 
     pub fn point_at(&mut self, cell: Cell) {
@@ -166,9 +98,13 @@ impl Selection {
         };
     }
 
-    /// Works out the reach and the prospect again, where what they depend on has changed.
-    pub fn refresh(&mut self, view: &View, unit: Option<UnitId>) {
-        let Some(unit) = unit else { return };
+    /// Whether anything has been worked out since the fight last changed.
+    pub fn is_prepared(&self) -> bool {
+        self.reach_for.is_some()
+    }
+
+    /// Works out the reach and the preview again, where what they depend on has changed.
+    pub fn refresh(&mut self, view: &View, unit: UnitId) {
         if self
             .reach_for
             .as_ref()
@@ -180,7 +116,7 @@ impl Selection {
         // A sixth of a cell is fine enough to tell a cell's middle from a door at its edge.
         let place = self.cursor.map(|cursor| (cursor * 6.0).floor());
         if self.preview_for.replace((place, self.at_corners)) != Some((place, self.at_corners)) {
-            self.preview = ClickPreview::of(view, unit, self);
+            self.preview = ClickPreview::of(view, unit, &self.tool, self.aim());
         }
         if let Some(command) = &self.preview.awaited
             && let Some(odds) = self.odds.odds(command, || {

@@ -18,9 +18,9 @@ use super::{
 use crate::{
     content::{
         Condition, ConditionRules, Entries, Faults, Goal, Library, MOST_UNITS, MapPicture,
-        Mechanisms, Objective, Pin, Place, ScriptStep, Sheet, Source, Thing, house::HouseChanges,
-        library::Additions, parse::fault::find_among, powers::written::WrittenPower,
-        units::sheet::WrittenUnit,
+        Mechanisms, Objective, Pin, Place, ScriptStep, Sheet, Source, Theme, Thing,
+        house::HouseChanges, library::Additions, parse::fault::find_among,
+        powers::written::WrittenPower, units::sheet::WrittenUnit,
     },
     grid::{Cell, GridRules, Length, Map},
 };
@@ -34,6 +34,7 @@ const USUAL_MAX_ROUNDS: i32 = 100;
 pub struct Level {
     pub name: String,
     pub briefing: String,
+    pub theme: Theme,
     pub map: Arc<Map>,
     pub underlay: Option<MapPicture>,
     pub pins: Vec<Pin>,
@@ -62,6 +63,8 @@ struct WrittenLevel {
     name: Option<String>,
     #[serde(default)]
     briefing: String,
+    #[serde(default)]
+    theme: Theme,
     #[serde(default)]
     grid: GridRules,
     map: Vec<String>,
@@ -240,6 +243,7 @@ impl Level {
         let mut level = Self {
             name: written.name.unwrap_or_else(|| source.name.clone()),
             briefing: written.briefing,
+            theme: written.theme,
             mechanisms: check_mechanisms(written.locks, written.levers, &map, &things, &mut faults),
             ceiling: faults.bounded(
                 Place::top("ceiling"),

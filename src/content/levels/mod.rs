@@ -10,4 +10,5 @@ pub mod pin;
 mod places;
 pub mod script;
 mod script_checks;
+pub mod theme;
 pub mod things;

@@ -31,7 +31,7 @@ impl UnitId {
 }
 
 /// A side's place among a level's sides. The first is the player's.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct SideId(pub usize);
 

@@ -1,0 +1,181 @@
+//! Soft-edged darkness over the cells that a side is not watching.
+
+use bevy::prelude::*;
+use bevy_egui::{EguiPostUpdateSet, egui::Color32};
+
+use super::{
+    Framing, OnBoard,
+    chunks::{area_of, chunks_in_sight},
+    loading::Job,
+    material::{Meshes, image_of},
+    parts::{BoardSystems, Depth},
+    textures::colour,
+};
+use crate::{
+    client::{
+        playback::{Loading, Playback, Subject},
+        theme,
+    },
+    grid::{Cell, Footprint, Terrain},
+    rules::{View, Viewer, senses},
+    session::is_out_of_sight,
+};
+
+pub const OUT_OF_SIGHT: &str = "That is out of the party's sight.";
+
+/// Over a cell in which a unit could stand unseen.
+const VEIL: f32 = 0.62;
+/// Bluer than any shadow, so that it is not taken for one.
+const MIST: Color32 = theme::hex(0x0a0c26);
+/// Pixels along a cell.
+const DETAIL: i32 = 5;
+
+pub fn plugin(app: &mut App) {
+    app.add_systems(Update, (finish_chunks, start_chunks).chain().in_set(BoardSystems::Match))
+        // After the panels have panned the board, so that no frame shows ground that has no fog yet.
+        .add_systems(
+            PostUpdate,
+            spawn_chunks.after(EguiPostUpdateSet::EndPass).before(TransformSystems::Propagate),
+        );
+}
+
+/// Its child is its fog, which at first covers all of it.
+#[derive(Component)]
+pub(super) struct FogChunk {
+    pub square: Footprint,
+    is_stale: bool,
+}
+
+/// The cells that have any fog, and an image of it.
+type Shade = Option<(Footprint, Image)>;
+
+/// Whether nothing is to be told of a cell while the players look at the GM's table.
+pub fn conceals(view: &View, cell: Cell) -> bool {
+    is_out_of_sight(view, cell) && !is_under_a_large_unit(view, cell)
+}
+
+/// One that is seen is shown whole, even if only a corner of it is in sight.
+fn is_under_a_large_unit(view: &View, cell: Cell) -> bool {
+    view.standing_at(cell).is_some_and(|unit| unit.is_large() && unit.is_seen())
+}
+
+fn opacity(view: &View, keeps_secrets: bool, cell: Cell) -> f32 {
+    let (Viewer::Side(side), Some(terrain)) = (view.viewer, view.map.terrain(cell)) else {
+        return f32::from(keeps_secrets);
+    };
+    let is_watched = |cell: Cell| {
+        view.map.terrain(cell).is_some_and(|terrain| !terrain.is_solid())
+            && senses::watches(view, side, cell)
+    };
+    if is_watched(cell) || is_under_a_large_unit(view, cell) {
+        0.0
+    } else if keeps_secrets && conceals(view, cell) {
+        1.0
+    } else if Terrain::is_solid(terrain) && (keeps_secrets || cell.neighbours().any(is_watched)) {
+        0.0
+    } else {
+        VEIL
+    }
+}
+
+fn spawn_chunks(
+    boards: Query<(Entity, &Framing, Ref<Subject>)>,
+    mut chunks: Query<(Entity, &OnBoard, &mut FogChunk)>,
+    mut commands: Commands,
+) {
+    for (board, framing, subject) in &boards {
+        let mut wanted =
+            if subject.viewer == Viewer::All { Vec::new() } else { chunks_in_sight(framing) };
+        for (part, _, mut chunk) in chunks.iter_mut().filter(|(_, on, _)| on.0 == board) {
+            chunk.is_stale |= subject.is_changed();
+            if wanted.extract_if(.., |square| *square == chunk.square).count() == 0 {
+                commands.entity(part).despawn();
+            }
+        }
+        for square in wanted {
+            let (area, unknown) =
+                (area_of(square), if subject.keeps_secrets() { 1.0 } else { VEIL });
+            commands.spawn((OnBoard(board), FogChunk { square, is_stale: true })).with_child((
+                OnBoard(board),
+                Sprite::from_color(colour(theme::NIGHT).with_alpha(unknown), area.size()),
+                Depth::Fog.at(area.center()),
+            ));
+        }
+    }
+}
+
+fn start_chunks(
+    mut chunks: Query<(Entity, &OnBoard, &mut FogChunk), Without<Job<Shade>>>,
+    boards: Query<(&Subject, &Playback, Has<Loading>)>,
+    mut commands: Commands,
+) -> Result {
+    for (part, board, mut chunk) in &mut chunks {
+        let (subject, playback, is_loading) = boards.get(board.0)?;
+        if chunk.is_stale && (is_loading || !playback.is_behind_the_map()) {
+            chunk.is_stale = false;
+            let (subject, square) = (subject.clone(), chunk.square);
+            commands.entity(part).insert(Job::start(move || shade(&subject, square)));
+        }
+    }
+    Ok(())
+}
+
+fn shade(subject: &Subject, square: Footprint) -> Shade {
+    let (view, around) = (subject.view(), grown(square, 2));
+    let cells: Vec<f32> =
+        around.cells().map(|cell| opacity(&view, subject.keeps_secrets(), cell)).collect();
+    let width = around.last.x - around.first.x + 1;
+    let at =
+        |cell: IVec2| cells[((cell.y - around.first.y) * width + cell.x - around.first.x) as usize];
+    // Clear ground is left out, since even clear pixels cost a software renderer time.
+    let fogged =
+        grown(square, 1).cells().map(|cell| ivec2(cell.x, cell.y)).filter(|&cell| at(cell) > 0.0);
+    let (first, last) = fogged
+        .map(|cell| (cell - 1, cell + 1))
+        .reduce(|(first, last), (from, to)| (first.min(from), last.max(to)))?;
+    let [first, last] = [first, last].map(|end| square.nearest_to(Cell::new(end.x, end.y)));
+    let (origin, size) = (
+        ivec2(first.x, first.y) * DETAIL - 1,
+        ivec2(last.x - first.x + 1, last.y - first.y + 1) * DETAIL + 2,
+    );
+    let [red, green, blue, _] =
+        if subject.keeps_secrets() { theme::NIGHT } else { MIST }.to_array();
+    let rgba = (0..size.y).flat_map(|y| (0..size.x).map(move |x| origin + ivec2(x, y))).flat_map(
+        |pixel| {
+            let near =
+                |dx: i32, dy: i32| at((pixel + ivec2(dx, dy)).div_euclid(IVec2::splat(DETAIL)));
+            let rows = [-1, 0, 1].map(|dy| [-1, 0, 1].map(|dx| near(dx, dy)));
+            let block = rows.as_flattened();
+            // What is secret stays wholly covered, so there the soft edge lies on the cells that are seen.
+            let opacity = if near(0, 0) == 1.0 { 1.0 } else { block.iter().sum::<f32>() / 9.0 };
+            [red, green, blue, (opacity * 255.0) as u8]
+        },
+    );
+    Some((Footprint { first, last }, image_of(size.as_uvec2(), rgba.collect())))
+}
+
+fn grown(Footprint { first, last }: Footprint, by: i32) -> Footprint {
+    Footprint {
+        first: Cell::new(first.x - by, first.y - by),
+        last: Cell::new(last.x + by, last.y + by),
+    }
+}
+
+fn finish_chunks(
+    mut chunks: Query<(Entity, &OnBoard, &mut Job<Shade>)>,
+    mut assets: Meshes,
+    mut commands: Commands,
+) {
+    for (part, &board, mut job) in &mut chunks {
+        let mut part = commands.entity(part);
+        let Some(shade) = job.finish(&mut part) else { continue };
+        part.despawn_children();
+        if let Some((cells, image)) = shade {
+            part.with_child((
+                board,
+                assets.stretched(image, 1.0, area_of(cells), Color32::WHITE),
+                Depth::Fog.layer(0),
+            ));
+        }
+    }
+}

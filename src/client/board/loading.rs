@@ -1,0 +1,115 @@
+//! Work that a board leaves to other threads, and the cover that hides it until it is first whole.
+
+use bevy::{
+    ecs::system::EntityCommands,
+    prelude::*,
+    tasks::{AsyncComputeTaskPool, Task, futures::check_ready},
+};
+use bevy_egui::{EguiContexts, EguiPrimaryContextPass, egui};
+
+use super::{Framing, LabelSystems, OnBoard, parts::BoardSystems};
+use crate::{
+    client::{
+        playback::{Loading, Subject},
+        redraw::Redraw,
+        theme,
+        widgets::paint_progress,
+    },
+    rules::Viewer,
+};
+
+/// A wait shorter than this needs no words, in seconds.
+const BRIEF: f32 = 0.4;
+
+pub fn plugin(app: &mut App) {
+    app.register_required_components::<Loading, Wait>()
+        .add_systems(
+            Update,
+            cover_for_a_new_viewer
+                .before(BoardSystems::Match)
+                .in_set(crate::client::states::Phase::Board),
+        )
+        .add_systems(Last, uncover_when_whole)
+        .add_systems(EguiPrimaryContextPass, paint_covers.after(LabelSystems));
+}
+
+/// On a part of a board while it has a [`Job`].
+#[derive(Component, Default)]
+pub struct Busy;
+
+#[derive(Component)]
+#[require(Busy)]
+pub(super) struct Job<T: Send + 'static>(Task<T>);
+
+impl<T: Send + 'static> Job<T> {
+    pub fn start(work: impl FnOnce() -> T + Send + 'static) -> Self {
+        Self(AsyncComputeTaskPool::get().spawn(async { work() }))
+    }
+
+    /// Takes it off `part` once it is done.
+    pub fn finish(&mut self, part: &mut EntityCommands) -> Option<T> {
+        let result = check_ready(&mut self.0)?;
+        part.remove::<(Self, Busy)>();
+        Some(result)
+    }
+}
+
+#[derive(Component, Default)]
+struct Wait {
+    viewer: Option<(Viewer, bool)>,
+    seconds: f32,
+    most_jobs: usize,
+    jobs: usize,
+    /// One job's end may start another in the next frame.
+    frames_done: u8,
+}
+
+/// What the last viewer saw must not show while the next one's board is made.
+fn cover_for_a_new_viewer(
+    mut boards: Query<(Entity, &Subject, &mut Wait), Changed<Subject>>,
+    mut commands: Commands,
+) {
+    for (board, subject, mut wait) in &mut boards {
+        let viewer = Some((subject.viewer, subject.keeps_secrets()));
+        if wait.viewer != viewer {
+            *wait = Wait { viewer, ..default() };
+            commands.entity(board).insert(Loading);
+        }
+    }
+}
+
+fn uncover_when_whole(
+    mut boards: Query<(Entity, &Framing, &mut Wait), With<Loading>>,
+    busy: Query<&OnBoard, With<Busy>>,
+    mut redraw: ResMut<Redraw>,
+    mut commands: Commands,
+) {
+    if !busy.is_empty() {
+        redraw.request();
+    }
+    for (board, _, mut wait) in boards.iter_mut().filter(|(_, framing, _)| framing.is_placed()) {
+        wait.jobs = busy.iter().filter(|part| part.0 == board).count();
+        wait.most_jobs = wait.most_jobs.max(wait.jobs);
+        wait.seconds += redraw.seconds;
+        wait.frames_done = if wait.jobs == 0 { wait.frames_done + 1 } else { 0 };
+        if wait.frames_done > 1 {
+            commands.entity(board).remove::<Loading>();
+        }
+        redraw.request();
+    }
+}
+
+fn paint_covers(
+    mut contexts: EguiContexts,
+    boards: Query<(&Framing, &Wait), With<Loading>>,
+) -> Result {
+    let painter = contexts.ctx_mut()?.layer_painter(egui::LayerId::background());
+    for (framing, wait) in &boards {
+        painter.rect_filled(framing.screen().expand(1.0), 0.0, theme::NIGHT);
+        if wait.seconds > BRIEF {
+            let share = 1.0 - wait.jobs as f32 / wait.most_jobs.max(1) as f32;
+            paint_progress(&painter, framing.screen().center(), "Drawing the map", 0.0..=share);
+        }
+    }
+    Ok(())
+}

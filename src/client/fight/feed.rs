@@ -1,0 +1,160 @@
+//! Telling the board what has happened in the fight, and what is being aimed.
+
+use std::sync::Arc;
+
+use bevy::prelude::*;
+
+use super::{Fight, Referee};
+use crate::{
+    art::middle_of,
+    client::{
+        board::{Framing, Label, MainBoard, Marks, new_board, room_of},
+        input::aim_marks::{mark_cursor, mark_selection},
+        playback::{Playback, Subject},
+        preferences::Preferences,
+        redraw::Redraw,
+        states::Screen,
+        theme,
+    },
+    content::Talent,
+    rules::{Battle, Event, View},
+};
+
+#[derive(Default)]
+pub(super) struct Untold {
+    /// The board that is up, if any, was made for another fight.
+    is_new: bool,
+    has_changed: bool,
+    /// The board is to jump to the fight as it stands, before any events.
+    skips: bool,
+    events: Vec<Event>,
+    /// The board has events that it has not finished with.
+    is_playing: bool,
+    pub has_shown_outcome: bool,
+}
+
+impl Untold {
+    pub fn of_a_new_fight() -> Self {
+        Self { is_new: true, skips: true, ..default() }
+    }
+
+    pub fn add(&mut self, events: Vec<Event>) {
+        self.has_changed = true;
+        self.events.extend(events);
+    }
+
+    pub fn skip_all(&mut self) {
+        (self.skips, self.events) = (true, Vec::new());
+    }
+
+    pub fn is_empty(&self) -> bool {
+        !self.has_changed && !self.is_playing
+    }
+}
+
+impl Fight {
+    pub fn subject(&self) -> Subject {
+        Subject {
+            battle: Arc::new(Battle::from_snapshot(self.session.battle().snapshot())),
+            viewer: self.viewer,
+            extras: Arc::new(self.session.extras.clone()),
+            table_view: self.session.table_view,
+        }
+    }
+}
+
+/// The GM's table has a board of its own.
+pub(super) fn spawn_board(
+    mut fight: ResMut<Fight>,
+    old: Query<Entity, With<MainBoard>>,
+    mut commands: Commands,
+) {
+    let is_new = std::mem::take(&mut fight.untold.is_new);
+    if fight.is_refereed() || (!is_new && !old.is_empty()) {
+        return;
+    }
+    for board in &old {
+        commands.entity(board).despawn();
+    }
+    let view = fight.view();
+    let mut own =
+        view.active().into_iter().chain(&view.units).filter(|unit| view.commands(unit.id));
+    let framing = Framing::for_playing(
+        own.find_map(|unit| unit.footprint()).map(middle_of).unwrap_or_default(),
+    );
+    commands.spawn((new_board(fight.subject(), framing), MainBoard, DespawnOnExit(Screen::Fight)));
+}
+
+pub(super) fn feed_board(
+    mut fight: ResMut<Fight>,
+    board: Single<(&mut Subject, &mut Playback), With<MainBoard>>,
+) {
+    if !fight.untold.has_changed {
+        return;
+    }
+    let (mut subject, mut playback) = board.into_inner();
+    let untold = std::mem::replace(&mut fight.untold, Untold { is_playing: true, ..default() });
+    *subject = fight.subject();
+    if untold.skips {
+        *playback = Playback::settled(&subject.view());
+    }
+    playback.queue(&subject.view(), untold.events);
+}
+
+pub(super) fn note_progress(
+    mut fight: ResMut<Fight>,
+    playback: Single<&Playback, With<MainBoard>>,
+    mut redraw: ResMut<Redraw>,
+) {
+    if std::mem::replace(&mut fight.untold.is_playing, !playback.is_idle()) && playback.is_idle() {
+        redraw.request();
+    }
+}
+
+pub(super) fn mark_aim(
+    fight: Option<Res<Fight>>,
+    preferences: Res<Preferences>,
+    mut listed: Single<&mut Marks, With<MainBoard>>,
+) {
+    let mut marks = Marks::default();
+    if let Some(fight) = fight.filter(|fight| fight.referee != Referee::Away) {
+        let (view, in_hand) = (fight.view(), fight.in_hand());
+        if in_hand.is_some() {
+            mark_selection(&mut marks, &view, &fight.selection);
+        }
+        mark_cursor(&mut marks, &view, in_hand, &fight.selection);
+        mark_minds(&mut marks, &view, &fight);
+        if let Some(place) = fight.prompt(&preferences.bindings).and_then(|prompt| prompt.place) {
+            marks.ring(place, 1.35, theme::GOLD);
+            marks.arrow(place + vec2(-1.0, 1.0), place + vec2(-0.47, 0.47), 1.4, theme::GOLD);
+        }
+        let pointed = fight
+            .selection
+            .cell()
+            .filter(|_| fight.is_told() && fight.selection.preview.victims.is_empty());
+        if let Some((unit, place)) = pointed
+            .and_then(|cell| view.standing_at(cell))
+            .and_then(|unit| Some((unit, unit.filled()?)))
+        {
+            marks.label(Label::words(unit.name(), theme::side(unit.side())).above(room_of(place)));
+        }
+    }
+    listed.set_if_neq(marks);
+}
+
+fn mark_minds(marks: &mut Marks, view: &View, fight: &Fight) {
+    let colour = theme::talent(Talent::Telepath);
+    for (unit, intention) in fight.readings.iter().flatten() {
+        let Some(place) = view.unit(*unit).footprint() else { continue };
+        if let Some(target) = intention.target.and_then(|target| view.unit(target).filled()) {
+            let [from, to] = [place, target].map(middle_of);
+            marks.arrow(
+                from.move_towards(to, 0.5),
+                to.move_towards(from, 0.5),
+                0.55,
+                theme::faded(colour, 0.7),
+            );
+        }
+        marks.label(Label::words(intention.mood, colour).sized(12.0).above(room_of(place)));
+    }
+}

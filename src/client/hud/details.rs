@@ -1,0 +1,319 @@
+//! The middle of the side panel: what an aim would do, or else whatever the cursor is on.
+
+use bevy_egui::egui::{Color32, ScrollArea, Ui};
+
+use super::{
+    power_bar::describe_means,
+    sheet::{show_conditions, show_vitals},
+};
+use crate::{
+    client::{
+        hud::ShownFight,
+        theme,
+        widgets::{heading, sentence, text},
+    },
+    content::{Score, Stat, Summary, Talent, describe_gift},
+    grid::{Cell, Terrain},
+    preview::may_be_magnified,
+    rules::{
+        Caught, KeptBy, Means, UnitView, View, bonus, counters, doors, manifesting, narration,
+        zones,
+    },
+};
+
+pub fn show(ui: &mut Ui, fight: &ShownFight, height: f32) {
+    let (view, selection) = (fight.view(), &fight.selection);
+    let cell = selection.cell().filter(|&cell| view.map.contains(cell));
+    if selection.preview.awaited.is_some() {
+        ui.ctx().request_repaint();
+    }
+    ScrollArea::vertical()
+        .id_salt("details")
+        .max_height(height)
+        .min_scrolled_height(0.0)
+        .auto_shrink([false, true])
+        .show(ui, |ui| {
+            ui.spacing_mut().item_spacing.y = 2.0;
+            let known = cell.and_then(|cell| {
+                view.standing_at(cell).or_else(|| {
+                    view.units.iter().find(|unit| {
+                        unit.stands()
+                            && unit
+                                .sighting
+                                .place
+                                .is_some_and(|at| unit.body.size.at(at).holds(cell))
+                    })
+                })
+            });
+            match (selection.usage().zip(fight.in_hand()), known) {
+                _ if !selection.preview.victims.is_empty() => {
+                    super::odds::show_victims(ui, &view, &selection.preview.victims)
+                }
+                _ if let Some((place, threats)) = selection
+                    .preview
+                    .outlook
+                    .as_ref()
+                    .filter(|(_, threats)| !threats.is_empty() && known.is_none()) =>
+                {
+                    super::odds::show_threats(ui, &view, threats);
+                    show_cell(ui, &view, cell.unwrap_or(place.first));
+                }
+                (Some((usage, unit)), _) => describe_means(ui, &view, unit, usage),
+                _ if fight.in_hand().is_some() && view.is_counter_on_offer() => {
+                    show_countered(ui, fight, &view)
+                }
+                (_, Some(unit)) => {
+                    if unit.is_seen() {
+                        show_vitals(ui, fight, &view, unit);
+                    } else {
+                        heading(ui, unit.name());
+                        ui.label(text(
+                            if unit.at.is_some() {
+                                "A mind is sensed here."
+                            } else {
+                                "Last known to be here."
+                            },
+                            14.0,
+                            theme::TEXT,
+                        ));
+                    }
+                    for (_, intent) in
+                        fight.readings.iter().flatten().filter(|(read, _)| *read == unit.id)
+                    {
+                        let plan = intent.plan.clone().or(intent
+                            .target
+                            .map(|target| format!("attack {}", view.name_of(target))));
+                        let words = format!(
+                            "Feels {}{}.",
+                            intent.mood,
+                            plan.map(|plan| format!(", and means to {plan}")).unwrap_or_default()
+                        );
+                        ui.label(text(words, theme::SMALL, theme::talent(Talent::Telepath)));
+                    }
+                    if unit.is_seen() && fight.hides_numbers_of(&view, unit.id) {
+                        show_effects(ui, &view, unit);
+                    } else if unit.is_seen() {
+                        show_unit(ui, &view, unit);
+                    }
+                }
+                _ => {
+                    for cell in cell.into_iter().filter(|&cell| !fight.conceals(&view, cell)) {
+                        show_cell(ui, &view, cell);
+                    }
+                    show_briefing(ui, &view, fight);
+                }
+            }
+        });
+}
+
+/// The power that may be countered, in each of its modes, since the mode is not told.
+fn show_countered(ui: &mut Ui, fight: &ShownFight, view: &View) {
+    let Some((caster, id)) =
+        view.turn.offer.and_then(|offer| Some((view.unit(offer.attacker), offer.means.power()?)))
+    else {
+        return;
+    };
+    let (power, score) = (
+        view.library().power(id),
+        counters::apparent_score(view, caster, id).unwrap_or(Score::LOWEST),
+    );
+    ui.label(text(&power.name, theme::LARGE, theme::power(view, id)));
+    for mode in &power.modes {
+        let summary = Summary::of(mode, score);
+        let more = if mode.manifest.is_some_and(|manifest| manifest.increments) {
+            let limit = if fight.hides_numbers_of(view, caster.id) {
+                "its limit".into()
+            } else {
+                manifesting::limit(view, caster).to_string()
+            };
+            format!(", or with extra points up to {limit}")
+        } else if may_be_magnified(mode, score) {
+            ", or more if it is magnified".into()
+        } else {
+            String::new()
+        };
+        ui.label(text(
+            sentence(&format!("{}{more}; {}", summary.price(), summary.reach())),
+            14.0,
+            theme::GOLD,
+        ));
+        ui.label(text(summary.effects.join(" "), theme::SMALL, theme::TEXT));
+    }
+}
+
+fn show_briefing(ui: &mut Ui, view: &View, fight: &ShownFight) {
+    heading(ui, &fight.session.extras.name);
+    for (place, objective) in view.scenario.objectives.iter().enumerate() {
+        let words = sentence(narration::describe_objective(view, objective).trim_end_matches('.'));
+        if view.turn.failed.contains(&place) {
+            ui.label(text(words, 14.0, theme::MUTED).strikethrough());
+            small(ui, "No longer possible.".into(), theme::HARM);
+        } else {
+            ui.label(text(words, 14.0, theme::GOOD));
+        }
+    }
+    match fight.session.extras.briefing.as_str() {
+        "" if view.scenario.objectives.is_empty() => {
+            ui.label(text("The last side standing wins.", 14.0, theme::GOOD))
+        }
+        briefing => ui.label(text(briefing, 14.0, theme::TEXT)),
+    };
+    ui.add_space(4.0);
+    ui.label(text(
+        format!("Point at anything to learn about it. Seed {}.", fight.session.seed),
+        theme::SMALL,
+        theme::MUTED,
+    ));
+}
+
+fn small(ui: &mut Ui, words: String, colour: Color32) {
+    ui.label(text(words, theme::SMALL, colour));
+}
+
+/// What anyone who sees a unit can tell.
+fn show_effects(ui: &mut Ui, view: &View, unit: &UnitView) {
+    show_conditions(ui, view, unit);
+    if unit.is_on_overwatch {
+        small(ui, "On overwatch: may attack an enemy that walks in its sight".into(), theme::GOLD);
+    }
+    for lasting in view.lasting.iter() {
+        let (own, name) = (lasting.sustained, &view.library().power(lasting.sustained.power).name);
+        let words = match own.kept_by {
+            KeptBy::Focus if own.caster == unit.id => format!("Sustains {name} ({:?})", own.focus),
+            KeptBy::Concentration if own.caster == unit.id => format!("Concentrates on {name}"),
+            _ if lasting.is_on(unit.id) && lasting.attached.is_some_and(|on| on.decoys > 0) => {
+                format!("Under {name}, decoys: {}", unit.traits.decoys)
+            }
+            _ if lasting.is_on(unit.id) => format!("Under {name}"),
+            _ => continue,
+        };
+        small(ui, words, theme::power(view, own.power));
+    }
+}
+
+fn show_unit(ui: &mut Ui, view: &View, unit: &UnitView) {
+    let defence = bonus::for_defence(view, &Caught::in_the_open(unit.id)).total();
+    small(
+        ui,
+        format!("Defence {defence:+}, armor {}, speed {}", unit.traits.armor, unit.speed()),
+        theme::TEXT,
+    );
+    let stats = Stat::ALL.map(|stat| format!("{stat} {}", unit.stat(stat))).join("  ");
+    small(
+        ui,
+        if unit.is_read() { stats } else { "It may have powers that it has not shown yet.".into() },
+        theme::MUTED,
+    );
+    show_effects(ui, view, unit);
+    for &(id, score) in &unit.powers.skills {
+        let power = view.library().power(id);
+        for gift in power.gifts.iter() {
+            small(
+                ui,
+                format!("{}: {}", power.name, describe_gift(gift, score)),
+                theme::power(view, id),
+            );
+        }
+    }
+    for means in view
+        .means_of(unit.id)
+        .filter(|means| !matches!(means, Means::Fists | Means::Power { mode: 1.., .. }))
+    {
+        let Some((mode, score)) = view.mode(unit.id, means) else { continue };
+        let damage = mode.first_damage(score).map(|dice| format!("{dice}, ")).unwrap_or_default();
+        small(
+            ui,
+            format!(
+                "{}: {damage}{}",
+                view.means_name(unit.id, means),
+                Summary::of(mode, score).reach()
+            ),
+            theme::means(view, means),
+        );
+    }
+}
+
+fn show_cell(ui: &mut Ui, view: &View, cell: Cell) {
+    let mut notes: Vec<(String, String)> = Vec::new();
+    for thing in
+        view.things.iter().filter(|thing| thing.footprint().is_some_and(|place| place.holds(cell)))
+    {
+        let moving = thing.velocity.map(|velocity| {
+            format!(
+                " It moves {} a second as each round ends, and runs down whoever is in its way.",
+                velocity.speed
+            )
+        });
+        let what = if thing.bulky {
+            "Blocks the way and gives half cover. Someone strong enough can shove it."
+        } else {
+            "Pick it up from beside it."
+        };
+        notes.push((
+            thing.name.clone(),
+            format!("{}. {what}{}", thing.weight, moving.unwrap_or_default()),
+        ));
+    }
+    notes.extend(view.mechanisms.lever_at(cell).map(|_| ("Lever".into(), "Opens or closes the doors that it is joined to, locked or not. Pull it from beside it.".into())));
+    for lock in view
+        .map
+        .doors_at(cell)
+        .filter(|&door| doors::is_locked(view, door))
+        .filter_map(|door| view.mechanisms.lock_on(door))
+    {
+        notes.push((
+            "Lock".into(),
+            format!(
+                "Needs {}a lever, or a power that picks or destroys it.",
+                lock.key.as_ref().map(|key| format!("the {key}, ")).unwrap_or_default()
+            ),
+        ));
+    }
+    let ice = zones::solid_at(view, cell)
+        .and_then(|wall| wall.solid?.0.iter().find(|(at, _)| *at == cell));
+    notes.extend(ice.map(|(_, hp)| ("This cell".into(), format!("{hp} HP."))));
+    for (title, words) in &notes {
+        heading(ui, title);
+        ui.label(text(words, 14.0, theme::TEXT));
+    }
+    let terrain = view.map.terrain(cell).filter(|&terrain| terrain != Terrain::Floor);
+    if let Some(terrain) = terrain {
+        heading(ui, terrain.name());
+        ui.label(text(explain(terrain), 14.0, theme::TEXT));
+    }
+    let zones: Vec<_> =
+        view.lasting.iter().filter(|zone| zone.covers(cell)).map(|zone| zone.sustained).collect();
+    for zone in &zones {
+        let power = view.library().power(zone.power);
+        heading(ui, &format!("{}'s {}", view.unit(zone.caster).name(), power.name));
+        ui.label(text(
+            Summary::of(&power.modes[zone.mode], zone.score).effects.join(" "),
+            14.0,
+            theme::TEXT,
+        ));
+    }
+    ui.add_space(if notes.is_empty() && terrain.is_none() && zones.is_empty() {
+        0.0
+    } else {
+        10.0
+    });
+}
+
+fn explain(terrain: Terrain) -> &'static str {
+    match terrain {
+        Terrain::Floor => "",
+        Terrain::GoldWall => "A wall that no psionic sense passes.",
+        Terrain::Wall => "Stops bodies, shots and areas. Its corners give cover.",
+        Terrain::ClosedDoor => "As a wall, until someone beside it opens it with a minor action.",
+        Terrain::OpenDoor => "Someone beside it can close it with a minor action.",
+        Terrain::Window => "Stops bodies, but not shots, areas or teleports.",
+        Terrain::LowObstacle => {
+            "Fixed to the floor. Stops bodies. Gives half cover to whoever is behind it, and does not hinder a shooter who stands beside it."
+        }
+        Terrain::Ice => "A wall, until it is broken or its power ends. Attacks on it always hit.",
+        Terrain::Pit => "Cannot be walked into. Anyone pushed in is out of the fight.",
+        Terrain::Rough => "Costs double to walk into.",
+        Terrain::Smoke => "Shots and areas pass. Sight does not, except to a neighbour.",
+        Terrain::Darkness => "Someone in it is seen only by their neighbours.",
+    }
+}

@@ -1,0 +1,304 @@
+//! The buttons for weapons, items and powers, and for the rest of a turn.
+
+use bevy_egui::egui::{Align, Align2, Layout, Rect, Ui, vec2};
+
+use crate::{
+    client::{
+        glyphs::Paint,
+        hud::ShownFight,
+        input::{
+            InputQueue, PlayerInput,
+            options::{ButtonEffect, choices},
+            selection::PAGE,
+            tool::{Tool, modes_of, slots},
+        },
+        keys::Action,
+        states::Overlay,
+        theme,
+        widgets::{ButtonStyle, button, line_in, sentence, text, tile},
+    },
+    content::{Psi, Summary},
+    picture::Icon,
+    preview::CounterTerms,
+    rules::{Command, Means, UnitId, Usage, View, usage},
+};
+
+const HEIGHT: f32 = 57.0;
+const CHOICE_HEIGHT: f32 = 24.0;
+
+pub fn show(ui: &mut Ui, fight: &ShownFight, inputs: &mut InputQueue) {
+    let (view, selection) = (fight.view(), &fight.selection);
+    // The bar stays up while the player's own move plays out, so that it does not flicker.
+    let shown = view
+        .turn
+        .decider()
+        .filter(|&unit| fight.is_played(unit) && fight.playback.active == Some(unit));
+    let Some(unit) = fight.in_hand().or(shown).filter(|_| fight.overlay == Overlay::None) else {
+        return;
+    };
+    ui.allocate_ui_with_layout(
+        vec2(ui.available_width(), CHOICE_HEIGHT),
+        Layout::left_to_right(Align::Min),
+        |ui| {
+            ui.set_min_height(CHOICE_HEIGHT);
+            show_choices(ui, fight, unit, inputs);
+        },
+    );
+    ui.with_layout(Layout::right_to_left(Align::Min), |ui| {
+        let reacting = view.turn.offer.is_some();
+        let look = if fight.prompts(Action::EndTurn)
+            || (view.turn.budget.action_spent && !reacting && !fight.is_guided())
+        {
+            ButtonStyle::Lit(theme::GOLD)
+        } else {
+            ButtonStyle::Plain
+        };
+        let end = button(
+            ui,
+            vec2(98.0, HEIGHT),
+            if reacting { "Pass" } else { "End turn" },
+            &fight.key(Action::EndTurn),
+            look,
+        );
+        inputs.extend(end.clicked().then_some(PlayerInput::Key(Action::EndTurn)));
+        ui.with_layout(Layout::left_to_right(Align::Min), |ui| {
+            if let Some(terms) = CounterTerms::of(&view) {
+                return show_spends(ui, fight, &terms, inputs);
+            }
+            let (slots, pages) = selection.page_of(slots(&view, unit));
+            let more = if pages > 1 { 82.0 } else { 0.0 };
+            let width = ((ui.available_width() - more) / slots.len().clamp(1, PAGE) as f32 - 6.0)
+                .min(160.0);
+            for (slot, means) in slots.into_iter().enumerate() {
+                let held = selection
+                    .usage()
+                    .map(|usage| usage.means)
+                    .filter(|held| modes_of(&view, means).contains(held));
+                let pressed = show_slot(
+                    ui,
+                    (fight, &view),
+                    (unit, held.unwrap_or(means)),
+                    (Action::Slot(slot as u8), width),
+                    held.is_some(),
+                );
+                inputs.extend(pressed.then_some(PlayerInput::Key(Action::Slot(slot as u8))));
+            }
+            if pages > 1 {
+                let next = button(
+                    ui,
+                    vec2(76.0, HEIGHT),
+                    "More",
+                    &fight.key(Action::Page),
+                    ButtonStyle::Plain,
+                );
+                inputs.extend(
+                    next.on_hover_text(format!("Page {} of {pages}", selection.page % pages + 1))
+                        .clicked()
+                        .then_some(PlayerInput::Key(Action::Page)),
+                );
+            }
+        });
+    });
+}
+
+fn show_spends(ui: &mut Ui, fight: &ShownFight, terms: &CounterTerms, inputs: &mut InputQueue) {
+    let width = (ui.available_width() / terms.spends.len().max(1) as f32 - 6.0).min(190.0);
+    for (slot, spend) in (0_u8..9).zip(&terms.spends) {
+        let response = tile(
+            ui,
+            vec2(width, HEIGHT),
+            if fight.prompts(Action::Slot(slot)) {
+                ButtonStyle::Lit(theme::GOLD)
+            } else {
+                ButtonStyle::Plain
+            },
+        );
+        let (top, bottom) = response.rect.shrink2(vec2(8.0, 6.0)).split_top_bottom_at_fraction(0.5);
+        line_in(
+            ui,
+            top,
+            Align2::LEFT_CENTER,
+            &format!("Counter: {spend} psi"),
+            theme::BODY,
+            theme::TEXT,
+        );
+        line_in(
+            ui,
+            top,
+            Align2::RIGHT_CENTER,
+            &fight.key(Action::Slot(slot)),
+            theme::SMALL,
+            theme::GOLD,
+        );
+        line_in(
+            ui,
+            bottom,
+            Align2::LEFT_CENTER,
+            &format!("{}% if it has {spend} or less", terms.odds.percent()),
+            theme::SMALL,
+            theme::PSI,
+        );
+        inputs.extend(response.clicked().then_some(PlayerInput::Key(Action::Slot(slot))));
+    }
+}
+
+fn show_choices(ui: &mut Ui, fight: &ShownFight, unit: UnitId, inputs: &mut InputQueue) {
+    let view = &fight.view();
+    for choice in choices(view, unit, &fight.selection) {
+        let key = fight.key(choice.action);
+        let look = match &choice.outcome {
+            _ if fight.prompts(choice.action) => ButtonStyle::Lit(theme::GOLD),
+            ButtonEffect::Command(command) if view.check(command).is_err() => ButtonStyle::Dim,
+            ButtonEffect::Tool(Tool::Steer(_)) | ButtonEffect::Command(Command::Continue) => {
+                ButtonStyle::Lit(theme::PSI)
+            }
+            _ => ButtonStyle::Plain,
+        };
+        let width = ui
+            .painter()
+            .layout_no_wrap(
+                format!("{}{key}", choice.label),
+                theme::font(theme::SMALL),
+                theme::TEXT,
+            )
+            .size()
+            .x
+            + 30.0;
+        let pressed = button(ui, vec2(width, CHOICE_HEIGHT), &choice.label, &key, look)
+            .on_hover_text(choice.tip)
+            .clicked();
+        inputs.extend(pressed.then_some(PlayerInput::Key(choice.action)));
+    }
+}
+
+/// Returns whether it was pressed.
+fn show_slot(
+    ui: &mut Ui,
+    (fight, view): (&ShownFight, &View),
+    (unit, means): (UnitId, Means),
+    (action, width): (Action, f32),
+    chosen: bool,
+) -> bool {
+    let Some((mode, score)) = view.mode(unit, means) else { return false };
+    let (summary, colour, reacting) =
+        (Summary::of(mode, score), theme::means(view, means), view.turn.offer.is_some());
+    let refuses = |means: Means| usage::check_means(view, view.unit(unit), means, reacting).err();
+    let refusal = refuses(means)
+        .filter(|_| modes_of(view, means).into_iter().all(|other| refuses(other).is_some()));
+    let running = view.sustained_by(unit).any(|own| Some(own.sustained.power) == means.power());
+    let look = match refusal {
+        _ if chosen => ButtonStyle::Lit(colour),
+        _ if fight.prompts(action) => ButtonStyle::Lit(theme::GOLD),
+        Some(_) if !running => ButtonStyle::Dim,
+        _ => ButtonStyle::Plain,
+    };
+    let response = tile(ui, vec2(width, HEIGHT), look);
+    let inside = response.rect.shrink2(vec2(7.0, 3.0));
+    let row = |top: f32, height: f32, left: f32| {
+        Rect::from_min_max(
+            inside.min + vec2(left, top),
+            inside.right_top() + vec2(4.0, top + height),
+        )
+    };
+    Icon::of(view.library(), means, mode).paint(
+        ui.painter(),
+        inside.left_bottom() + vec2(11.0, -17.0),
+        10.0,
+        look.ink(colour),
+    );
+    let name = view.means_name(unit, means);
+    line_in(
+        ui,
+        row(0.0, 20.0, 0.0),
+        Align2::LEFT_CENTER,
+        name,
+        if name.len() as f32 * 7.5 > width { theme::SMALL } else { theme::BODY },
+        look.ink(theme::TEXT),
+    );
+    line_in(
+        ui,
+        row(36.0, 17.0, 0.0).translate(vec2(-4.0, 0.0)),
+        Align2::RIGHT_CENTER,
+        &fight.key(action),
+        theme::SMALL,
+        look.ink(theme::GOLD),
+    );
+    let timing = summary.timing();
+    let time = if reacting {
+        "react"
+    } else {
+        timing.trim_end_matches(" action").trim_start_matches("whole ")
+    };
+    let price = match means.power().and_then(|power| view.unit(unit).innate_uses(power)) {
+        Some(uses) => format!("{uses} left"),
+        None if summary.grade() == "praxis" => "praxis".into(),
+        None if let Some(usage) =
+            fight.selection.usage().filter(|usage| chosen && usage.extra > 0) =>
+        {
+            format!("{} psi", usage::cost(view, view.unit(unit), usage))
+        }
+        None => summary.price(),
+    };
+    let (first, second) = match means {
+        Means::Power { .. } if running => (price, "sustained".into()),
+        Means::Power { .. } if mode.manifest.is_some() => (price, time.into()),
+        Means::Power { .. } => (price, format!("{:?} {time}", mode.focus)),
+        _ => (
+            mode.first_damage(score).map_or("item".into(), ToString::to_string),
+            summary.range.clone(),
+        ),
+    };
+    line_in(
+        ui,
+        row(20.0, 17.0, 27.0),
+        Align2::LEFT_CENTER,
+        &first.replace("/round", "/rd"),
+        theme::SMALL,
+        look.ink(colour),
+    );
+    line_in(
+        ui,
+        row(36.0, 17.0, 27.0).with_max_x(inside.right() - 9.0),
+        Align2::LEFT_CENTER,
+        &second,
+        theme::SMALL,
+        look.ink(theme::MUTED),
+    );
+    let clicked = response.clicked();
+    // Once it is in hand, the side panel says the same, and a tooltip would hide its settings.
+    if !chosen {
+        response.on_hover_ui(|ui| {
+            ui.set_width(340.0);
+            describe_means(ui, view, unit, &Usage::new(means, None));
+            if let Some(refusal) = refusal {
+                ui.label(text(sentence(&format!("not now: {refusal}")), 14.0, theme::HARM));
+            }
+        });
+    }
+    clicked
+}
+
+/// All about a weapon, item or power, at its user's Score.
+pub fn describe_means(ui: &mut Ui, view: &View, unit: UnitId, &Usage { means, extra, .. }: &Usage) {
+    let Some((mode, score)) = view.mode(unit, means) else { return };
+    let summary = Summary::of(mode, mode.rank(score, extra));
+    let power = means.power().map(|power| view.library().power(power));
+    let price =
+        if summary.cost > Psi::ZERO { format!("{}, ", summary.price()) } else { String::new() };
+    let name = format!("{}  {}", view.means_name(unit, means), mode.name.replace('_', " "));
+    ui.label(text(name, theme::LARGE, theme::means(view, means)));
+    ui.label(text(
+        sentence(&format!("{price}{}, {}", summary.timing(), summary.reach())),
+        14.0,
+        theme::GOLD,
+    ));
+    ui.label(text(summary.effects.join(" "), 14.0, theme::TEXT));
+    let Some(power) = power else { return };
+    if power.modes.len() > 1 {
+        let names: Vec<String> =
+            power.modes.iter().map(|mode| mode.name.replace('_', " ")).collect();
+        ui.label(text(format!("Modes: {}.", names.join(", ")), theme::SMALL, theme::TEXT));
+    }
+    ui.label(text(mode.focus.explain_for(mode), theme::SMALL, theme::MUTED));
+    ui.label(text(&power.text, theme::SMALL, theme::MUTED).italics());
+}

@@ -1,0 +1,69 @@
+//! Stepping through a level's script, in place of the power bar.
+
+use bevy_egui::egui::{Align2, Sense, Ui, vec2};
+
+use crate::{
+    client::{
+        hud::ShownFight,
+        input::{InputQueue, PlayerInput},
+        keys::Action,
+        theme,
+        widgets::{ButtonStyle, button, line_in},
+    },
+    content::Place,
+};
+
+pub fn show(ui: &mut Ui, fight: &ShownFight, inputs: &mut InputQueue) {
+    let Some(script) = &fight.script else { return };
+    let count = script.runner.step_count();
+    let (headline, colour, detail) = match (&script.failure, script.runner.next_step()) {
+        (Some(failure), _) => {
+            let (line, _) = script.step_text(&failure.place);
+            (
+                format!("Failed at line {line}: {}.", failure.headline),
+                theme::HARM,
+                format!("Expected {}, found {}.", failure.expected, failure.found),
+            )
+        }
+        (None, Some(index)) => {
+            let (line, step) = script.step_text(&Place::top("script").index(index));
+            (format!("Next is step {} of {count}, at line {line}:", index + 1), theme::MUTED, step)
+        }
+        (None, None) => {
+            (format!("The script has passed, all {count} steps."), theme::GOOD, String::new())
+        }
+    };
+    for (words, colour) in [(headline, colour), (detail, theme::TEXT)] {
+        let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width(), 22.0), Sense::hover());
+        line_in(ui, rect, Align2::LEFT_CENTER, &words, 16.0, colour);
+    }
+    let live = |look: ButtonStyle| if script.can_step() { look } else { ButtonStyle::Dim };
+    let buttons = [
+        (
+            "Next step",
+            fight.key(Action::Confirm),
+            live(ButtonStyle::Lit(theme::GOLD)),
+            PlayerInput::Key(Action::Confirm),
+        ),
+        (
+            if script.running && script.can_step() { "Pause" } else { "Run on" },
+            fight.key(Action::Dash),
+            live(ButtonStyle::Plain),
+            PlayerInput::Key(Action::Dash),
+        ),
+        (
+            "Play from here",
+            fight.key(Action::EndTurn),
+            ButtonStyle::Plain,
+            PlayerInput::Key(Action::EndTurn),
+        ),
+        ("Restart", String::new(), ButtonStyle::Plain, PlayerInput::Restart),
+    ];
+    ui.horizontal(|ui| {
+        for (label, key, look, intent) in buttons {
+            inputs.extend(
+                button(ui, vec2(150.0, 36.0), label, &key, look).clicked().then_some(intent),
+            );
+        }
+    });
+}

@@ -1,0 +1,277 @@
+//! The active unit: its HP and psi, what is left of its turn, and what its mind has in hand.
+
+use bevy_egui::egui::{Align, Align2, Layout, ScrollArea, Sense, Ui, vec2};
+
+use crate::{
+    client::{
+        hud::ShownFight,
+        input::{InputQueue, PlayerInput, click_preview::upkeep_words},
+        keys::Action,
+        portraits::paint_portrait,
+        theme,
+        widgets::{ButtonStyle, button, gauge, line_in, text},
+    },
+    content::{Focus, Rounds, Summary, Whereabouts},
+    preview::rounds_paid_for,
+    rules::{Command, KeptBy, LastingView, ManifestProgress, UnitView, View, manifesting, pace},
+};
+
+/// So that what is under it does not jump from turn to turn.
+const LEAST_HEIGHT: f32 = 122.0;
+
+pub fn show(ui: &mut Ui, fight: &ShownFight, inputs: &mut InputQueue) {
+    let view = fight.view();
+    let Some(unit) = fight
+        .in_hand()
+        .or(fight.playback.active)
+        .map(|unit| view.unit(unit))
+        .filter(|unit| unit.is_seen())
+    else {
+        return ui.add_space(LEAST_HEIGHT);
+    };
+    let top = ui.cursor().top();
+    show_vitals(ui, fight, &view, unit);
+    if view.turn.active() == Some(unit.id) && !fight.hides_numbers_of(&view, unit.id) {
+        show_budget(ui, &view, unit);
+    }
+    show_focus(ui, &view, unit);
+    ScrollArea::vertical()
+        .id_salt("sustained")
+        .max_height(130.0)
+        .min_scrolled_height(0.0)
+        .auto_shrink([false, true])
+        .show(ui, |ui| {
+            for (place, lasting) in view.sustained_by(unit.id).enumerate() {
+                show_sustained(
+                    ui,
+                    fight,
+                    lasting,
+                    Some(place).filter(|_| fight.in_hand() == view.turn.active()),
+                    inputs,
+                );
+            }
+            if let Some(rounds) =
+                rounds_paid_for(&view, unit, None).filter(|_| view.commands(unit.id))
+            {
+                ui.label(text(upkeep_words(rounds), theme::SMALL, theme::PSI));
+            }
+            for lasting in view.lasting.iter().filter(|lasting| {
+                lasting.sustained.kept_by == KeptBy::Itself && lasting.is_on(unit.id)
+            }) {
+                show_sustained(ui, fight, lasting, None, inputs);
+            }
+            show_conditions(ui, &view, unit);
+        });
+    ui.add_space((top + LEAST_HEIGHT - ui.cursor().top()).max(0.0));
+}
+
+/// A unit's name over its HP and psi.
+pub fn show_vitals(ui: &mut Ui, fight: &ShownFight, view: &View, unit: &UnitView) {
+    let (token, is_secret) =
+        (&fight.playback.units[unit.id.0], fight.hides_numbers_of(view, unit.id));
+    let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width(), 38.0), Sense::hover());
+    paint_portrait(ui.painter(), rect.with_max_x(rect.left() + rect.height()), view, unit, 1.0);
+    let talents: Vec<String> =
+        unit.powers.talents.iter().map(|(talent, score)| format!("{talent:?} {score}")).collect();
+    let role = if unit.is_adept() && !is_secret {
+        format!("Adept, limit {}", manifesting::limit(view, unit))
+    } else if talents.is_empty() || is_secret {
+        view.scenario.sides[unit.side().0].clone()
+    } else {
+        talents.join(", ")
+    };
+    let (name, rest) = rect.with_min_x(rect.left() + 46.0).split_top_bottom_at_fraction(0.58);
+    line_in(ui, name, Align2::LEFT_CENTER, unit.name(), theme::LARGE, theme::TEXT);
+    line_in(ui, rest, Align2::LEFT_CENTER, &role, theme::SMALL, theme::MUTED);
+    if is_secret {
+        return;
+    }
+    ui.horizontal(|ui| {
+        let (full, width) = (unit.pool.full, (ui.available_width() - 6.0) / 2.0);
+        gauge(
+            ui,
+            width,
+            &format!(
+                "HP {} / {}{}",
+                token.hp,
+                unit.health.full,
+                Some(unit.traits.temp_hp)
+                    .filter(|&extra| extra > 0)
+                    .map(|extra| format!("  +{extra}"))
+                    .unwrap_or_default()
+            ),
+            token.hp as f32 / unit.health.full as f32,
+            theme::GOOD,
+        );
+        if full.halves() > 0 {
+            gauge(
+                ui,
+                width,
+                &format!("Psi {} / {full}", token.psi),
+                token.psi.halves() as f32 / full.halves() as f32,
+                theme::PSI,
+            );
+        }
+    });
+}
+
+/// Each is explained in a line, or by hovering where there are too many for that.
+pub fn show_conditions(ui: &mut Ui, view: &View, unit: &UnitView) {
+    let crowded = unit.traits.conditions.iter().count() > 1;
+    ui.horizontal_wrapped(|ui| {
+        for condition in unit.traits.conditions.iter() {
+            let meaning = view.library().condition(condition).describe(view.house());
+            let words =
+                if crowded { condition.to_string() } else { format!("{condition}: {meaning}") };
+            ui.label(text(words, theme::SMALL, theme::condition(view, condition)))
+                .on_hover_text(meaning);
+        }
+        for location in &unit.traits.disabled {
+            ui.label(text(format!("{location} disabled"), theme::SMALL, theme::HARM));
+        }
+    });
+    for (verb, place) in
+        [("Holds", Whereabouts::Held(unit.id)), ("Stores", Whereabouts::Stored(unit.id))]
+    {
+        let names: Vec<&str> =
+            view.things_at(place).map(|item| view.thing(item).name.as_str()).collect();
+        if !names.is_empty() {
+            ui.label(text(format!("{verb} {}", names.join(", ")), theme::SMALL, theme::GOOD));
+        }
+    }
+}
+
+fn show_budget(ui: &mut Ui, view: &View, unit: &UnitView) {
+    let (budget, table) = (&view.turn.budget, &view.map.grid);
+    let allowance = table.millicells_in(pace::allowance(view, unit).unwrap_or_default());
+    let left = (allowance - table.millicells(budget.walked)).max(0);
+    ui.horizontal(|ui| {
+        let width = (ui.available_width() - 6.0) / 2.0;
+        gauge(
+            ui,
+            width,
+            &format!("Move {}", table.show(left)),
+            left as f32 / allowance.max(1) as f32,
+            theme::MOVE,
+        );
+        for (name, spent) in [("Action", budget.action_spent), ("Minor", budget.minor_spent)] {
+            let part = gauge(ui, (width - 6.0) / 2.0, name, f32::from(!spent), theme::GOLD);
+            if spent {
+                ui.painter().hline(
+                    part.rect.shrink(4.0).x_range(),
+                    part.rect.center().y,
+                    (1.0, theme::MUTED),
+                );
+            }
+            part.on_hover_text(if spent { "Spent this turn." } else { "Still to use this turn." });
+        }
+    });
+}
+
+fn show_concentration(ui: &mut Ui, view: &View, unit: &UnitView) {
+    let name = |power| &view.library().power(power).name;
+    let held = view
+        .sustained_by(unit.id)
+        .find(|own| own.sustained.kept_by == KeptBy::Concentration)
+        .map(|own| own.sustained.power);
+    let (words, share) = match (unit.progress(), held) {
+        (Some(ManifestProgress { power, done, turns }), _) => {
+            (format!("{}: {done} of {turns} turns", name(power)), done as f32 / turns as f32)
+        }
+        (_, Some(power)) => (format!("Concentrating on {}", name(power)), 1.0),
+        _ => ("Concentration: free".into(), 0.0),
+    };
+    gauge(ui, ui.available_width(), &words, share, theme::PSI)
+        .on_hover_text("One thing at a time. Damage forces a check to keep it.");
+}
+
+fn show_focus(ui: &mut Ui, view: &View, unit: &UnitView) {
+    if unit.is_adept() || unit.concentrates() {
+        show_concentration(ui, view, unit);
+    }
+    if unit.powers.talents.is_empty() {
+        return;
+    }
+    let mut held = view.sustained_by(unit.id).flat_map(|lasting| {
+        std::iter::repeat_n(lasting.sustained, lasting.sustained.focus.slots().into())
+    });
+    ui.horizontal(|ui| {
+        let width = (ui.available_width() - 6.0) / 2.0;
+        for _ in 0..Focus::SLOTS {
+            match held.next().map(|sustained| {
+                (
+                    view.library().power(sustained.power),
+                    theme::power(view, sustained.power),
+                    sustained.focus,
+                )
+            }) {
+                Some((power, colour, focus)) => gauge(ui, width, &power.name, 1.0, colour)
+                    .on_hover_text(format!("Its focus is on {}. {}", power.name, focus.explain())),
+                None => gauge(ui, width, "Focus: free", 0.0, theme::PSI)
+                    .on_hover_text("A C1 power needs one free slot, and a C2 or C3 power both."),
+            };
+        }
+    });
+}
+
+/// `place` is given where the player can let go of it.
+fn show_sustained(
+    ui: &mut Ui,
+    fight: &ShownFight,
+    lasting: &LastingView,
+    place: Option<usize>,
+    inputs: &mut InputQueue,
+) {
+    let (view, own) = (&fight.view(), lasting.sustained);
+    let power = view.library().power(own.power);
+    let summary = Summary::of(&power.modes[own.mode], own.score);
+    let price = if own.lapsing {
+        "will lapse".into()
+    } else if let Some(duration) = own.duration {
+        format!("{} left", Rounds(duration.saturating_sub(own.age)))
+    } else {
+        summary.price()
+    };
+    let decoys =
+        lasting.attached.filter(|on| on.decoys > 0).map(|on| format!(", decoys: {}", on.decoys));
+    let words = format!("{}, {price}{}", power.name, decoys.unwrap_or_default());
+    ui.label(text(words, theme::SMALL, theme::power(view, own.power)))
+        .on_hover_text(summary.effects.join("\n"));
+    let Some(place) = place else { return };
+    ui.allocate_ui_with_layout(
+        vec2(ui.available_width(), 22.0),
+        Layout::left_to_right(Align::Center),
+        |ui| {
+            let action = Action::Drop(place as u8);
+            let drop = button(
+                ui,
+                vec2(74.0, 22.0),
+                "Drop",
+                &fight.key(action),
+                if fight.prompts(action) {
+                    ButtonStyle::Lit(theme::GOLD)
+                } else {
+                    ButtonStyle::Plain
+                },
+            )
+            .on_hover_text("End it now. This is free.");
+            inputs.extend(drop.clicked().then_some(PlayerInput::Command(Command::Drop(own.id))));
+            if own.kept_by == KeptBy::Focus {
+                let lapse = button(
+                    ui,
+                    vec2(74.0, 22.0),
+                    "Lapse",
+                    &fight.key(Action::Lapse),
+                    if own.lapsing { ButtonStyle::Lit(theme::GOLD) } else { ButtonStyle::Plain },
+                );
+                let lapse = lapse.on_hover_text(
+                    "Let it end when its next payment falls due, rather than pay again.",
+                );
+                inputs.extend(lapse.clicked().then_some(PlayerInput::Command(Command::Lapse {
+                    effect: own.id,
+                    lapsing: !own.lapsing,
+                })));
+            }
+        },
+    );
+}

@@ -1,0 +1,41 @@
+//! All that the panels read.
+
+use bevy::prelude::Deref;
+
+use crate::{
+    client::{
+        fight::Fight, keys::Action, playback::Playback, preferences::Preferences, states::Overlay,
+    },
+    session::Line,
+};
+
+#[derive(Deref)]
+pub struct ShownFight<'a> {
+    #[deref]
+    pub fight: &'a Fight,
+    /// The fight as far as the board has told it.
+    pub playback: &'a Playback,
+    pub preferences: &'a Preferences,
+    pub overlay: Overlay,
+}
+
+impl ShownFight<'_> {
+    pub fn key(&self, action: Action) -> String {
+        self.preferences.bindings.name(action)
+    }
+
+    /// As far as it has been played back.
+    pub fn log(&self) -> &[Line] {
+        let log = self.session.log(self.view().viewer);
+        &log[..log.len().saturating_sub(self.playback.backlog())]
+    }
+
+    /// Whether a lesson is waiting for this to be pressed.
+    pub fn prompts(&self, action: Action) -> bool {
+        self.prompt(&self.preferences.bindings).is_some_and(|prompt| prompt.action == Some(action))
+    }
+
+    pub fn can_undo(&self) -> bool {
+        self.fight.can_undo(self.preferences.rewind)
+    }
+}

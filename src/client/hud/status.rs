@@ -1,0 +1,158 @@
+//! The line above the power bar, which says what to do next, or why something is refused.
+
+use bevy_egui::egui::{Align2, Color32, Sense, Ui, vec2};
+
+use crate::{
+    client::{
+        hud::ShownFight,
+        input::{
+            click_preview::Click,
+            tool::{Tool, takes_corners},
+        },
+        keys::Action,
+        theme,
+        widgets::{line_in, sentence},
+    },
+    content::Targeting,
+    preview::CounterTerms,
+    rules::{UNDOING_RANGE, Usage},
+};
+
+pub fn show(ui: &mut Ui, fight: &ShownFight) {
+    let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width(), 22.0), Sense::hover());
+    let (words, colour) = status(fight);
+    let urgent = fight.selection.complaint.is_some()
+        || fight.selection.warned.is_some()
+        || (fight.in_hand().is_some() && fight.view().turn.offer.is_some());
+    if urgent {
+        ui.painter().rect_filled(rect, 4.0, theme::faded(colour, 0.18));
+    }
+    line_in(ui, rect.shrink2(vec2(6.0, 0.0)), Align2::LEFT_CENTER, &words, 16.0, colour);
+}
+
+fn status(fight: &ShownFight) -> (String, Color32) {
+    let (view, selection) = (fight.view(), &fight.selection);
+    let (cancel, confirm, next) =
+        (fight.key(Action::Cancel), fight.key(Action::Confirm), fight.key(Action::NextTarget));
+    let back = format!("Right click or {cancel} goes back.");
+    let Some(unit) = fight.in_hand() else {
+        return match fight.playback.active.map(|unit| view.unit(unit)) {
+            _ if fight.is_told() && fight.outcome().is_some() => {
+                (if fight.is_refereed() { "The fight is over.".into() } else { format!("The fight is over. {cancel} opens the menu.") }, theme::GOLD)
+            }
+            _ if fight.is_being_told() => (String::new(), theme::MUTED),
+_ if fight.waits_for_gm() && fight.is_refereed() => ("It is the GM's move. Turn the players' view off to make it, or let the AI play this turn.".into(), theme::GOLD),
+Some(unit) if !fight.is_played(unit.id) => {
+                (format!("{} is acting. Click or press {confirm} to hurry, and again to skip.", unit.name()), theme::MUTED)
+            }
+            None => ("Someone unseen is acting.".into(), theme::MUTED),
+            Some(_) => (String::new(), theme::MUTED),
+        };
+    };
+    let name = view.unit(unit).name();
+    match (&selection.complaint, &selection.preview.click, &selection.tool, view.turn.offer) {
+        (Some(why), ..) => (format!("Refused: {why}."), theme::HARM),
+        _ if let Some((_, warning)) = &selection.warned => {
+            (format!("{warning} Do it again to go ahead."), theme::GOLD)
+        }
+        (_, Click::Command(_), ..) if !selection.preview.warnings.is_empty() => (
+            format!("Careful! {} {}", selection.preview.warnings.join(" "), selection.preview.hint),
+            theme::GOLD,
+        ),
+        (_, Click::Refused(why), Tool::Walk, _) if selection.reach.len() <= 1 => {
+            (sentence(why), theme::MUTED)
+        }
+        (_, Click::Refused(why), Tool::Walk, _) => {
+            (format!("{} {name} can walk to any lit cell.", sentence(why)), theme::MUTED)
+        }
+        (_, Click::Refused(why), ..) => (format!("{} {back}", sentence(why)), theme::MUTED),
+        (_, Click::Command(_) | Click::Anchor(_), ..) => {
+            (selection.preview.hint.clone(), theme::TEXT)
+        }
+        (_, _, Tool::Dissipate(_), _) if selection.reach.is_empty() => {
+            (format!("No power has left anything within {UNDOING_RANGE}. {back}"), theme::TEXT)
+        }
+        (_, _, Tool::Dissipate(_), _) => (
+            format!("Point at a lit effect to dissipate it ({next} picks the next). {back}"),
+            theme::TEXT,
+        ),
+        (_, _, Tool::Shove, _) => (
+            format!(
+                "Point at a unit or a prop beside {name} to shove it ({next} picks the next). {back}"
+            ),
+            theme::TEXT,
+        ),
+        (.., Some(offer)) if offer.is_overwatch => {
+            let (walker, fire) = (view.name_of(offer.attacker), fight.key(Action::Slot(0)));
+            (
+                format!(
+                    "Overwatch! {name} may attack {walker}: click it or press {fire}. Pass to wait for its next step."
+                ),
+                theme::GOLD,
+            )
+        }
+        (.., Some(offer)) if offer.is_counter => {
+            let (caster, power) =
+                (view.unit(offer.attacker).name(), view.means_name(offer.attacker, offer.means));
+            let advice = if CounterTerms::of(&view).is_some_and(|terms| terms.spends.is_empty()) {
+                "It is more than you can match, so pass."
+            } else {
+                "Match its hidden points, or pass."
+            };
+            (format!("{caster} starts {power}, and {name} may counter. {advice}"), theme::GOLD)
+        }
+        (_, _, Tool::Steer(_), _) => {
+            (format!("Point at a lit cell to steer it there. {back}"), theme::TEXT)
+        }
+        (_, _, &Tool::Aim(Usage { means, .. }), _) => {
+            let mode = view.mode(unit, means).map(|(mode, _)| mode);
+            let advice = match mode {
+                Some(mode) if takes_corners(mode) => format!(
+                    "point where to aim it ({} aims at corners)",
+                    fight.key(Action::Corners)
+                ),
+                Some(mode)
+                    if matches!(
+                        mode.target,
+                        Targeting::Creature | Targeting::Friend | Targeting::Object
+                    ) =>
+                {
+                    format!("point at a target ({next} picks the next)")
+                }
+                _ => "point at a lit cell".into(),
+            };
+            (format!("{}: {advice}. {back}", view.means_name(unit, means)), theme::TEXT)
+        }
+        (.., Some(offer)) => {
+            let (attacker, means) = (
+                view.unit(offer.attacker).name(),
+                if view.unit(offer.attacker).is_seen() {
+                    view.means_name(offer.attacker, offer.means)
+                } else {
+                    "something"
+                },
+            );
+            (
+                format!(
+                    "Reaction! {attacker} attacks {name} with {means}. Answer with a power below, or pass."
+                ),
+                theme::GOLD,
+            )
+        }
+        _ if view.unit(unit).progress().is_some() && !view.turn.budget.worked => (
+            format!("{name} is in the middle of a long power. Continue it, or it is broken off."),
+            theme::GOLD,
+        ),
+        _ if view.turn.budget.action_spent => (
+            format!(
+                "{name} has used the action. {}nd the turn when you are ready.",
+                if selection.reach.len() > 1 { "Walk on, or e" } else { "E" }
+            ),
+            theme::TEXT,
+        ),
+        _ => (
+            format!("{name}'s turn. Click a lit cell to walk, or choose a weapon or power."),
+            theme::TEXT,
+        ),
+    }
+}

@@ -1,0 +1,242 @@
+//! Setting up a skirmish: the map, the squads, and who plays the other side.
+
+use bevy_egui::egui::{Align2, ScrollArea, Ui, Vec2, vec2};
+use egui_file_dialog::{DialogState, FileDialog};
+
+use super::{
+    MenuAction, Shell, builder,
+    layout::{column, options, title},
+    preview,
+    settings::difficulty_name,
+};
+use crate::{
+    ai::Skill,
+    campaign::{Course, Squad, skirmish},
+    client::{
+        background::Background,
+        fight::PLAYER,
+        playback::Subject,
+        theme,
+        widgets::{ButtonStyle, button, first, heading, text},
+    },
+    content::shipped_levels,
+    editor::open_scene,
+    launch::Start,
+    session::Commander,
+    storage::LevelFile,
+};
+
+#[derive(Default)]
+pub struct Setup {
+    /// Opened when the screen first is.
+    maps: Vec<LevelFile>,
+    map: usize,
+    /// For each side, a place among the presets and then the player's own. `None` is the map's own units.
+    squads: [Option<usize>; 2],
+    is_hot_seat: bool,
+    /// Who is open in the builder.
+    pub member: usize,
+    /// Of the choices above, until they change.
+    preview: Option<Result<Subject, String>>,
+    dialog: Option<FileDialog>,
+    opening: Background<Result<LevelFile, String>>,
+}
+
+fn all_squads(own: &[Squad]) -> impl Iterator<Item = &Squad> {
+    Squad::presets().iter().chain(own)
+}
+
+impl Setup {
+    pub fn is_browsing(&self) -> bool {
+        self.dialog.is_some() || self.opening.is_running()
+    }
+
+    fn staged(&self, own: &[Squad]) -> Result<LevelFile, String> {
+        skirmish(&self.maps[self.map], self.squads.map(|squad| all_squads(own).nth(squad?)))
+    }
+
+    pub fn start(&self, own: &[Squad], difficulty: Skill) -> Result<Start, String> {
+        let file = self.staged(own)?;
+        let commanders = (0..file.level.sides.len())
+            .map(|side| {
+                if side == 0 || self.is_hot_seat {
+                    Commander::Person
+                } else {
+                    Commander::Ai(difficulty)
+                }
+            })
+            .collect();
+        Ok(Start::Level(Box::new(file), Some(commanders)))
+    }
+
+    fn open_maps(&mut self) {
+        self.maps = shipped_levels()
+            .into_iter()
+            .filter_map(|source| LevelFile::from_source(source).ok())
+            .collect();
+        // Plain fights come first, and the sooner the fewer powers are against the player.
+        self.maps.sort_by_key(|file| {
+            (
+                file.level.objectives.len(),
+                file.level
+                    .units
+                    .iter()
+                    .filter(|unit| unit.side != PLAYER)
+                    .map(|unit| unit.powers.skills.len())
+                    .sum::<usize>(),
+            )
+        });
+        self.maps
+            .extend(Course::shipped().chapters.iter().map(|chapter| Course::level(&chapter.level)));
+    }
+
+    /// Returns why a file that was picked cannot be used.
+    fn show_maps(&mut self, ui: &mut Ui) -> Option<String> {
+        heading(ui, "Map");
+        ScrollArea::vertical().max_height(580.0).show(ui, |ui| {
+            ui.add_space(2.0);
+            for (place, file) in self.maps.iter().enumerate() {
+                let (mark, look) = if place == self.map {
+                    ("•", ButtonStyle::Lit(theme::GOLD))
+                } else {
+                    (" ", ButtonStyle::Plain)
+                };
+                if button(ui, vec2(196.0, 29.0), &file.level.name, mark, look).clicked() {
+                    self.map = place;
+                }
+            }
+            if button(ui, vec2(196.0, 29.0), "A file of your own...", " ", ButtonStyle::Plain)
+                .clicked()
+            {
+                self.dialog
+                    .insert(
+                        FileDialog::new()
+                            .title("Open a level or a Universal VTT map")
+                            .default_size([820.0, 440.0])
+                            .anchor(Align2::CENTER_CENTER, Vec2::ZERO),
+                    )
+                    .pick_file();
+            }
+        });
+        if let Some(dialog) = &mut self.dialog {
+            dialog.update(ui.ctx());
+            if let Some(path) = dialog.take_picked() {
+                self.opening.start("Opening the map".into(), move || {
+                    open_scene(&path).map_err(|error| error.summary())
+                });
+            }
+            self.dialog.take_if(|dialog| *dialog.state() != DialogState::Open);
+        }
+        self.opening.show(ui.ctx());
+        let opened = self.opening.finish()?.map(|file| {
+            self.map = self.maps.len();
+            self.maps.push(file);
+        });
+        opened.err()
+    }
+}
+
+pub fn show(ui: &mut Ui, shell: &mut Shell) -> Option<MenuAction> {
+    let mut choice = title(ui, "Skirmish", shell.notice.as_ref());
+    if shell.setup.maps.is_empty() {
+        shell.setup.open_maps();
+    }
+    let before = (shell.setup.map, shell.setup.squads);
+    ui.horizontal_top(|ui| {
+        shell.notice =
+            column(ui, 212.0, |ui| shell.setup.show_maps(ui)).map(Err).or(shell.notice.take());
+        column(ui, 590.0, |ui| {
+            let setup = &mut shell.setup;
+            let preview = setup.preview.take().unwrap_or_else(|| {
+                setup.staged(&shell.profile.records.squads).map(|file| Subject::preview_of(&file))
+            });
+            let level = &setup.maps[setup.map].level;
+            ui.label(text(&level.name, 24.0, theme::GOLD));
+            match setup.preview.insert(preview) {
+                Ok(subject) => _ = preview::show(ui, subject, vec2(580.0, 380.0)),
+                Err(why) => {
+                    _ = ui.label(text(crate::content::sentence(why), theme::BODY, theme::HARM))
+                }
+            }
+            ui.label(if setup.squads == [None, None] {
+                &level.briefing
+            } else {
+                "The last side standing wins."
+            });
+            ui.add_space(6.0);
+            choice = first(button(
+                ui,
+                vec2(240.0, 42.0),
+                "Start the fight",
+                "",
+                ButtonStyle::Lit(theme::GOLD),
+            ))
+            .clicked()
+            .then_some(MenuAction::Skirmish)
+            .or(choice.take());
+        });
+        choice = column(ui, 380.0, |ui| show_sides(ui, shell)).or(choice.take());
+    });
+    if before != (shell.setup.map, shell.setup.squads) || choice.is_some() {
+        shell.setup.preview = None;
+    }
+    choice
+}
+
+fn show_sides(ui: &mut Ui, shell: &mut Shell) -> Option<MenuAction> {
+    let (setup, own) = (&mut shell.setup, &mut shell.profile.records.squads);
+    for (name, chosen) in ["Your squad", "Against"].into_iter().zip(&mut setup.squads) {
+        heading(ui, name);
+        let squads =
+            all_squads(own).enumerate().map(|(place, squad)| (Some(place), squad.name.clone()));
+        *chosen = options(ui, chosen, [(None, "The map's own".into())].into_iter().chain(squads))
+            .unwrap_or(*chosen);
+        for member in chosen
+            .and_then(|place| all_squads(own).nth(place))
+            .into_iter()
+            .flat_map(|squad| &squad.members)
+        {
+            ui.label(text(
+                format!("{}: {}", member.name(), builder::outline(member)),
+                theme::SMALL,
+                theme::MUTED,
+            ));
+        }
+        ui.add_space(4.0);
+    }
+    heading(ui, "Played by");
+    let threats = Skill::ALL
+        .map(|skill| (Some(skill), difficulty_name(skill).into()))
+        .into_iter()
+        .chain([(None, "A friend".into())]);
+    if let Some(enemy_threat) =
+        options(ui, &Some(shell.launch.difficulty).filter(|_| !setup.is_hot_seat), threats)
+    {
+        (setup.is_hot_seat, shell.launch.difficulty) =
+            (enemy_threat.is_none(), enemy_threat.unwrap_or(shell.launch.difficulty));
+    }
+    ui.add_space(10.0);
+    let presets = Squad::presets();
+    let editable = setup.squads[0].and_then(|place| place.checked_sub(presets.len()));
+    let (builds, edits) = ui
+        .horizontal(|ui| {
+            (
+                button(ui, vec2(170.0, 34.0), "Build a squad", "", ButtonStyle::Plain).clicked(),
+                editable.is_some()
+                    && button(ui, vec2(170.0, 34.0), "Change your squad", "", ButtonStyle::Plain)
+                        .clicked(),
+            )
+        })
+        .inner;
+    if builds {
+        let model = all_squads(own).nth(setup.squads[0].unwrap_or(0))?;
+        own.push(Squad {
+            name: format!("Squad {}", own.len() + 1),
+            members: model.members.clone(),
+        });
+        setup.squads[0] = Some(presets.len() + own.len() - 1);
+        shell.profile.store_records();
+    }
+    (builds || edits)
+        .then(|| MenuAction::Build(setup.squads[0].unwrap_or_default() - presets.len()))
+}

@@ -1,0 +1,159 @@
+//! Clicks, keys, screens and a fight's modes.
+
+use std::time::Duration;
+
+use bevy::{
+    prelude::*,
+    winit::{UpdateMode, WinitSettings},
+};
+
+use super::{Game, YARD, level};
+use crate::{
+    ai::Skill,
+    campaign::Course,
+    client::{
+        board::{Board, Framing, OnBoard},
+        input::PlayerInput,
+        keys::Action,
+        menus::MenuAction,
+        playback::{Playback, Subject},
+        states::{FightMode, Overlay, Screen},
+    },
+    content::SideId,
+    grid::Cell,
+    launch::Start,
+    profile::Pace,
+    rules::{UnitId, Viewer},
+    session::Commander,
+};
+
+const MARA: UnitId = UnitId(0);
+
+fn at_the_first_decision() -> Game {
+    let mut game = Game::playing(level(YARD), None);
+    game.until(|game| game.is_waiting_for_player());
+    game
+}
+
+#[test]
+fn a_click_on_the_board_walks_and_a_click_on_a_panel_does_not() {
+    let mut game = at_the_first_decision();
+    game.click(Cell::new(2, 1));
+    assert_eq!(game.fight().view().unit(MARA).at, Some(Cell::new(2, 1)));
+    game.until(|game| game.is_waiting_for_player());
+
+    // Cell (3, 1) is brought under each panel in turn.
+    for panel in [vec2(1150.0, 400.0), vec2(700.0, 612.0)] {
+        game.send(PlayerInput::Zoom(10.0));
+        let now = game.board::<Framing>().to_screen(vec2(3.5, 1.5));
+        game.send(PlayerInput::Pan((panel.x - now.x, panel.y - now.y).into()));
+        let under = game.board::<Framing>().to_board((panel.x, panel.y).into());
+        assert!(game.fight().selection.reach.contains(&crate::art::cell_under(under)), "{under}");
+        game.click_at(panel);
+        assert_eq!(game.fight().view().unit(MARA).at, Some(Cell::new(2, 1)));
+    }
+}
+
+#[test]
+fn the_board_has_two_thirds_of_the_window() {
+    for mut game in [at_the_first_decision(), Game::playing(Course::level("cover"), None)] {
+        assert!(game.board::<Framing>().screen().area() >= 1280.0 * 720.0 * 2.0 / 3.0);
+    }
+}
+
+#[test]
+fn a_still_board_sleeps_and_wakes_for_the_mouse() {
+    let is_asleep = |game: &Game| {
+        game.world().resource::<WinitSettings>().focused_mode
+            == UpdateMode::reactive_low_power(Duration::from_secs(5))
+    };
+    let mut game = at_the_first_decision();
+    game.wait_for_boards();
+    game.frames(10 * 60);
+    assert!(is_asleep(&game));
+    game.point_at(vec2(300.0, 300.0));
+    game.frames(60);
+    assert!(!is_asleep(&game));
+    game.wait_for_boards();
+    game.frames(4 * 60);
+    assert!(is_asleep(&game));
+}
+
+#[test]
+fn the_menu_holds_an_animation_and_two_presses_skip_it() {
+    let mut game = at_the_first_decision();
+    game.click(Cell::new(5, 1));
+    game.press(Action::Cancel);
+    game.frames(200);
+    assert_eq!((game.state(), game.board::<Playback>().is_idle()), (Overlay::Menu, false));
+    for action in [Action::Cancel, Action::Confirm, Action::Confirm] {
+        game.press(action);
+    }
+    assert_eq!((game.state(), game.board::<Playback>().is_idle()), (Overlay::None, true));
+}
+
+#[test]
+fn each_screen_has_its_own_boards_and_leaves_nothing_behind() {
+    let mut game = Game::at(None, |_| {});
+    for (choice, screen, boards) in [
+        (MenuAction::Open(Screen::Lessons), Screen::Lessons, 6),
+        (MenuAction::Lesson(0), Screen::Fight, 1),
+        (MenuAction::Open(Screen::Settings), Screen::Settings, 0),
+        (MenuAction::Back, Screen::Fight, 1),
+        (MenuAction::Leave, Screen::Home, 1),
+        (MenuAction::NewCampaign, Screen::Camp, 1),
+        (MenuAction::Train(0), Screen::Training, 0),
+    ] {
+        game.pick(choice);
+        assert_eq!((game.state(), game.all::<Board>().len()), (screen, boards));
+        assert_eq!(game.all::<OnBoard>().is_empty(), boards == 0);
+    }
+}
+
+#[test]
+fn two_players_change_seats_behind_a_curtain() {
+    let mut game = Game::playing(level(YARD), Some(vec![Commander::Person; 2]));
+    game.until(|game| game.is_waiting_for_player());
+    game.press(Action::EndTurn);
+    game.until(|game| game.state::<Overlay>() != Overlay::None);
+    assert_eq!(
+        (game.state(), game.board::<Subject>().viewer),
+        (Overlay::Curtain(SideId(1)), Viewer::Side(SideId(0)))
+    );
+    game.send(PlayerInput::Uncover);
+    assert_eq!(
+        (game.state(), game.board::<Subject>().viewer),
+        (Overlay::None, Viewer::Side(SideId(1)))
+    );
+}
+
+#[test]
+fn a_fight_ends_in_a_summary_and_can_be_replayed() {
+    let start =
+        Start::Level(Box::new(Course::level("ward")), Some(vec![Commander::Ai(Skill::Quick); 2]));
+    let mut game = Game::at(Some(start), |settings| settings.pace = Pace::Instant);
+    assert_eq!(game.state::<FightMode>(), FightMode::Play);
+    game.until(|game| game.state::<Overlay>() == Overlay::Outcome);
+    game.pick(MenuAction::Replay);
+    assert_eq!((game.state(), game.fight().session.place_in_history().0), (FightMode::Replay, 0));
+    game.press(Action::Cursor(1, 0));
+    assert_eq!(game.fight().session.place_in_history().0, 1);
+    game.press(Action::Cancel);
+    assert_eq!(
+        (game.state(), game.state(), game.is_over()),
+        (FightMode::Play, Overlay::Outcome, true)
+    );
+}
+
+#[test]
+fn a_lesson_refuses_what_it_has_not_asked_for() {
+    let mut game = Game::playing(Course::level("cover"), None);
+    game.until(|game| game.is_waiting_for_player());
+    assert_eq!(game.state::<FightMode>(), FightMode::Lesson);
+    let before = game.fight().session.revision();
+    game.press(Action::EndTurn);
+    assert_eq!(game.fight().session.revision(), before);
+    let marker = game.fight().prompt(&default()).unwrap().place.unwrap();
+    game.click(crate::art::cell_under(marker));
+    assert_ne!(game.fight().session.revision(), before);
+}
