@@ -1,8 +1,8 @@
 //! All that the look of a part of the map depends on.
 
-use bevy::math::Vec2;
+use bevy::math::{Rect, Vec2};
 
-use super::position;
+use super::{corner, position};
 use crate::{
     content::Theme,
     grid::{Cell, Footprint, Terrain, WallKind},
@@ -38,11 +38,13 @@ impl FloorPlan {
             part.holds(cell)
                 && zones::solid_at(view, cell).is_some_and(|wall| wall.hazard.is_none())
         };
+        let around = Rect::from_corners(corner(part.first), corner(part.last)).inflate(MARGIN as f32);
+        let is_near = |ends: &[Vec2; 2]| passes_near(*ends, around);
         let walls =
             view.map.walls().iter().filter(|wall| wall.kind == WallKind::Wall && !keeps_secrets);
         Self {
             thin_walls: walls
-                .map(|wall| [wall.segment.from, wall.segment.to].map(position))
+                .map(|wall| [wall.segment.from, wall.segment.to].map(position)).filter(is_near)
                 .collect(),
             theme: extras.theme,
             has_picture: extras.picture.is_some(),
@@ -88,4 +90,9 @@ impl FloorPlan {
 
 pub(super) fn is_wall(terrain: Terrain) -> bool {
     matches!(terrain, Terrain::Wall | Terrain::GoldWall)
+}
+
+/// Whether the box around a wall meets an area.
+pub(super) fn passes_near([from, to]: [Vec2; 2], area: Rect) -> bool {
+    from.min(to).cmple(area.max).all() && from.max(to).cmpge(area.min).all()
 }

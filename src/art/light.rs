@@ -3,7 +3,7 @@
 use bevy::math::{Rect, Vec2, Vec3, vec2, vec3};
 use resvg::tiny_skia::{Pixmap, PremultipliedColorU8};
 
-use super::{FloorPlan, cell_under, centre, corner, noise, palette};
+use super::{FloorPlan, cell_under, centre, corner, floor_plan::passes_near, noise, palette};
 use crate::grid::{Cell, Terrain};
 
 /// Pixels along a cell. They are stretched smooth.
@@ -24,9 +24,7 @@ pub fn light(plan: &FloorPlan) -> Pixmap {
     let mut brightness = vec![0.0; size.element_product() as usize];
     for lamp in FloorPlan::with_margin(plan.part).cells().filter_map(|cell| lamp_at(plan, cell)) {
         let reach = Rect::from_center_half_size(lamp, Vec2::splat(REACH));
-        let is_near = |[from, to]: &[Vec2; 2]| {
-            !Rect::from_corners(*from, *to).inflate(0.1).intersect(reach).is_empty()
-        };
+        let is_near = |ends: &[Vec2; 2]| passes_near(*ends, reach);
         let walls: Vec<[Vec2; 2]> = plan.thin_walls.iter().copied().filter(is_near).collect();
         let [from, to] = [-REACH, REACH]
             .map(|reach| ((lamp + reach - first) * detail + 2.0).as_uvec2().min(size));
