@@ -6,7 +6,7 @@ use resvg::{
     usvg::{Options, Tree},
 };
 
-use crate::content::shipped_text;
+use crate::content::{Glyph, shipped_text};
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Drawing {
@@ -28,6 +28,10 @@ pub struct Layer {
 impl Drawing {
     pub fn new(name: impl Into<String>) -> Self {
         Self { name: name.into(), style: String::new(), enlargement: 1 }
+    }
+
+    pub fn of_glyph(glyph: Glyph) -> Self {
+        Self::new(format!("icons/{glyph:?}").to_lowercase())
     }
 
     pub fn enlarged(self, enlargement: u8) -> Self {

@@ -38,13 +38,15 @@ impl FloorPlan {
             part.holds(cell)
                 && zones::solid_at(view, cell).is_some_and(|wall| wall.hazard.is_none())
         };
-        let around = Rect::from_corners(corner(part.first), corner(part.last)).inflate(MARGIN as f32);
+        let around =
+            Rect::from_corners(corner(part.first), corner(part.last)).inflate(MARGIN as f32);
         let is_near = |ends: &[Vec2; 2]| passes_near(*ends, around);
         let walls =
             view.map.walls().iter().filter(|wall| wall.kind == WallKind::Wall && !keeps_secrets);
         Self {
             thin_walls: walls
-                .map(|wall| [wall.segment.from, wall.segment.to].map(position)).filter(is_near)
+                .map(|wall| [wall.segment.from, wall.segment.to].map(position))
+                .filter(is_near)
                 .collect(),
             theme: extras.theme,
             has_picture: extras.picture.is_some(),

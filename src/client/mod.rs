@@ -2,15 +2,17 @@
 //!
 //! Imports point one way; `tests/suite/manual.rs` has the order.
 
+#![expect(clippy::type_complexity, reason = "a system's queries are clearest where they are used")]
+
 mod audio;
 mod background;
 mod board;
 mod dialogs;
+mod drawings;
 mod fight;
 mod fonts;
 mod forms;
 mod game;
-mod glyphs;
 mod gm;
 mod headless;
 mod hud;

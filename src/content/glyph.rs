@@ -1,4 +1,4 @@
-//! The small drawings that icons and badges are made of. The window has their strokes.
+//! The small drawings that icons and badges are made of. Each is a file in `assets/art/icons`.
 
 use serde::{Deserialize, Serialize};
 

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use mindfield::{
     art::{self, Drawing, Figure, FloorPlan, Pose},
     campaign::Course,
-    content::{Library, SideId, Talent, Theme, shipped_props},
+    content::{Glyph, Library, SideId, Talent, Theme, shipped_props},
     grid::{Cell, Footprint, Size},
     rules::{Battle, Viewer},
     session::Session,
@@ -114,6 +114,15 @@ fn heroes_schools_and_kinds_of_unit_each_have_a_silhouette_of_their_own() {
             );
         }
     }
+}
+
+#[test]
+fn each_glyph_has_a_drawing() {
+    // A faulty name is answered with all of the right ones.
+    let names = ron::from_str::<Glyph>("Unheard").unwrap_err().to_string();
+    let glyphs: Vec<Glyph> = names.split('`').flat_map(ron::from_str).collect();
+    assert_eq!(glyphs.len(), std::fs::read_dir(project("assets/art/icons")).unwrap().count());
+    assert!(glyphs.into_iter().all(|glyph| Drawing::of_glyph(glyph).exists()));
 }
 
 #[test]

@@ -105,7 +105,7 @@ fn imports_point_one_way() {
         "fonts",
         "right_to_left",
         "theme",
-        "glyphs",
+        "drawings",
         "widgets",
         "portraits",
         "dialogs",

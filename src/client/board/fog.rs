@@ -1,22 +1,19 @@
 //! Soft-edged darkness over the cells that a side is not watching.
 
 use bevy::prelude::*;
-use bevy_egui::{EguiPostUpdateSet, egui::Color32};
+use bevy_egui::egui::Color32;
 
 use super::{
-    Framing, OnBoard,
-    chunks::{area_of, chunks_in_sight},
+    OnBoard,
+    chunks::{self, Chunk, ChunkSystems, Chunked, area_of},
     loading::Job,
     material::{Meshes, image_of},
     parts::{BoardSystems, Depth},
     textures::colour,
 };
 use crate::{
-    client::{
-        playback::{Loading, Playback, Subject},
-        theme,
-    },
-    grid::{Cell, Footprint, Terrain},
+    client::{playback::Subject, theme},
+    grid::{Cell, Footprint},
     rules::{View, Viewer, senses},
     session::is_out_of_sight,
 };
@@ -31,20 +28,17 @@ const MIST: Color32 = theme::hex(0x0a0c26);
 const DETAIL: i32 = 5;
 
 pub fn plugin(app: &mut App) {
-    app.add_systems(Update, (finish_chunks, start_chunks).chain().in_set(BoardSystems::Match))
-        // After the panels have panned the board, so that no frame shows ground that has no fog yet.
+    app.add_plugins(chunks::plugin::<FogChunk>)
+        .add_systems(Update, finish_chunks.in_set(BoardSystems::Match))
         .add_systems(
             PostUpdate,
-            spawn_chunks.after(EguiPostUpdateSet::EndPass).before(TransformSystems::Propagate),
+            cover_new_chunks.after(ChunkSystems).before(TransformSystems::Propagate),
         );
 }
 
-/// Its child is its fog, which at first covers all of it.
-#[derive(Component)]
-pub(super) struct FogChunk {
-    pub square: Footprint,
-    is_stale: bool,
-}
+/// Its child is its fog.
+#[derive(Component, Clone, Default)]
+struct FogChunk;
 
 /// The cells that have any fog, and an image of it.
 type Shade = Option<(Footprint, Image)>;
@@ -71,87 +65,73 @@ fn opacity(view: &View, keeps_secrets: bool, cell: Cell) -> f32 {
         0.0
     } else if keeps_secrets && conceals(view, cell) {
         1.0
-    } else if Terrain::is_solid(terrain) && (keeps_secrets || cell.neighbours().any(is_watched)) {
+    } else if terrain.is_solid() && (keeps_secrets || cell.neighbours().any(is_watched)) {
         0.0
     } else {
         VEIL
     }
 }
 
-fn spawn_chunks(
-    boards: Query<(Entity, &Framing, Ref<Subject>)>,
-    mut chunks: Query<(Entity, &OnBoard, &mut FogChunk)>,
-    mut commands: Commands,
-) {
-    for (board, framing, subject) in &boards {
-        let mut wanted =
-            if subject.viewer == Viewer::All { Vec::new() } else { chunks_in_sight(framing) };
-        for (part, _, mut chunk) in chunks.iter_mut().filter(|(_, on, _)| on.0 == board) {
-            chunk.is_stale |= subject.is_changed();
-            if wanted.extract_if(.., |square| *square == chunk.square).count() == 0 {
-                commands.entity(part).despawn();
-            }
-        }
-        for square in wanted {
-            let (area, unknown) =
-                (area_of(square), if subject.keeps_secrets() { 1.0 } else { VEIL });
-            commands.spawn((OnBoard(board), FogChunk { square, is_stale: true })).with_child((
-                OnBoard(board),
-                Sprite::from_color(colour(theme::NIGHT).with_alpha(unknown), area.size()),
-                Depth::Fog.at(area.center()),
-            ));
-        }
-    }
-}
-
-fn start_chunks(
-    mut chunks: Query<(Entity, &OnBoard, &mut FogChunk), Without<Job<Shade>>>,
-    boards: Query<(&Subject, &Playback, Has<Loading>)>,
+/// Until its fog has been made, all of a chunk is taken to be out of sight.
+fn cover_new_chunks(
+    chunks: Query<(Entity, &OnBoard, &Chunk), Added<FogChunk>>,
+    boards: Query<&Subject>,
     mut commands: Commands,
 ) -> Result {
-    for (part, board, mut chunk) in &mut chunks {
-        let (subject, playback, is_loading) = boards.get(board.0)?;
-        if chunk.is_stale && (is_loading || !playback.is_behind_the_map()) {
-            chunk.is_stale = false;
-            let (subject, square) = (subject.clone(), chunk.square);
-            commands.entity(part).insert(Job::start(move || shade(&subject, square)));
+    for (part, &board, chunk) in &chunks {
+        let (subject, area) = (boards.get(board.0)?, area_of(chunk.square));
+        if subject.viewer != Viewer::All {
+            let night =
+                colour(theme::NIGHT).with_alpha(if subject.keeps_secrets() { 1.0 } else { VEIL });
+            commands.entity(part).with_child((
+                board,
+                Sprite::from_color(night, area.size()),
+                Depth::Fog.at(area.center()),
+            ));
         }
     }
     Ok(())
 }
 
-fn shade(subject: &Subject, square: Footprint) -> Shade {
-    let (view, around) = (subject.view(), grown(square, 2));
-    let cells: Vec<f32> =
-        around.cells().map(|cell| opacity(&view, subject.keeps_secrets(), cell)).collect();
-    let width = around.last.x - around.first.x + 1;
-    let at =
-        |cell: IVec2| cells[((cell.y - around.first.y) * width + cell.x - around.first.x) as usize];
-    // Clear ground is left out, since even clear pixels cost a software renderer time.
-    let fogged =
-        grown(square, 1).cells().map(|cell| ivec2(cell.x, cell.y)).filter(|&cell| at(cell) > 0.0);
-    let (first, last) = fogged
-        .map(|cell| (cell - 1, cell + 1))
-        .reduce(|(first, last), (from, to)| (first.min(from), last.max(to)))?;
-    let [first, last] = [first, last].map(|end| square.nearest_to(Cell::new(end.x, end.y)));
-    let (origin, size) = (
-        ivec2(first.x, first.y) * DETAIL - 1,
-        ivec2(last.x - first.x + 1, last.y - first.y + 1) * DETAIL + 2,
-    );
-    let [red, green, blue, _] =
-        if subject.keeps_secrets() { theme::NIGHT } else { MIST }.to_array();
-    let rgba = (0..size.y).flat_map(|y| (0..size.x).map(move |x| origin + ivec2(x, y))).flat_map(
-        |pixel| {
-            let near =
-                |dx: i32, dy: i32| at((pixel + ivec2(dx, dy)).div_euclid(IVec2::splat(DETAIL)));
-            let rows = [-1, 0, 1].map(|dy| [-1, 0, 1].map(|dx| near(dx, dy)));
-            let block = rows.as_flattened();
-            // What is secret stays wholly covered, so there the soft edge lies on the cells that are seen.
-            let opacity = if near(0, 0) == 1.0 { 1.0 } else { block.iter().sum::<f32>() / 9.0 };
-            [red, green, blue, (opacity * 255.0) as u8]
-        },
-    );
-    Some((Footprint { first, last }, image_of(size.as_uvec2(), rgba.collect())))
+impl Chunked for FogChunk {
+    type Made = Shade;
+
+    fn make(self, subject: &Subject, square: Footprint) -> Shade {
+        let (view, around) = (subject.view(), grown(square, 2));
+        let cells: Vec<f32> =
+            around.cells().map(|cell| opacity(&view, subject.keeps_secrets(), cell)).collect();
+        let width = around.last.x - around.first.x + 1;
+        let at = |cell: IVec2| {
+            cells[((cell.y - around.first.y) * width + cell.x - around.first.x) as usize]
+        };
+        // Clear ground is left out, since even clear pixels cost a software renderer time.
+        let fogged = grown(square, 1)
+            .cells()
+            .map(|cell| ivec2(cell.x, cell.y))
+            .filter(|&cell| at(cell) > 0.0);
+        let (first, last) = fogged
+            .map(|cell| (cell - 1, cell + 1))
+            .reduce(|(first, last), (from, to)| (first.min(from), last.max(to)))?;
+        let [first, last] = [first, last].map(|end| square.nearest_to(Cell::new(end.x, end.y)));
+        let (origin, size) = (
+            ivec2(first.x, first.y) * DETAIL - 1,
+            ivec2(last.x - first.x + 1, last.y - first.y + 1) * DETAIL + 2,
+        );
+        let [red, green, blue, _] =
+            if subject.keeps_secrets() { theme::NIGHT } else { MIST }.to_array();
+        let rgba = (0..size.y)
+            .flat_map(|y| (0..size.x).map(move |x| origin + ivec2(x, y)))
+            .flat_map(|pixel| {
+                let near =
+                    |dx: i32, dy: i32| at((pixel + ivec2(dx, dy)).div_euclid(IVec2::splat(DETAIL)));
+                let rows = [-1, 0, 1].map(|dy| [-1, 0, 1].map(|dx| near(dx, dy)));
+                let block = rows.as_flattened();
+                // What is secret stays wholly covered, so there the soft edge lies on the cells that are seen.
+                let opacity = if near(0, 0) == 1.0 { 1.0 } else { block.iter().sum::<f32>() / 9.0 };
+                [red, green, blue, (opacity * 255.0) as u8]
+            });
+        Some((Footprint { first, last }, image_of(size.as_uvec2(), rgba.collect())))
+    }
 }
 
 fn grown(Footprint { first, last }: Footprint, by: i32) -> Footprint {

@@ -5,7 +5,7 @@ use bevy_egui::egui::{self, Align2, Color32, Painter, Stroke, StrokeKind};
 
 use crate::{
     art::{feet_of, middle_of},
-    client::{glyphs::Paint, theme},
+    client::{drawings::Paint, theme},
     content::Glyph,
     grid::Footprint,
 };

@@ -92,7 +92,7 @@ fn uncover_when_whole(
         wait.most_jobs = wait.most_jobs.max(wait.jobs);
         wait.seconds += redraw.seconds;
         wait.frames_done = if wait.jobs == 0 { wait.frames_done + 1 } else { 0 };
-        if wait.frames_done > 1 {
+        if wait.frames_done > 2 {
             commands.entity(board).remove::<Loading>();
         }
         redraw.request();

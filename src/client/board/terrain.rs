@@ -5,7 +5,7 @@ use bevy_egui::egui::Color32;
 
 use super::{
     Framing, OnBoard,
-    chunks::{area_of, chunks_in_sight},
+    chunks::{self, Chunked, area_of},
     loading::Job,
     material::{Meshes, image_of_pixels},
     parts::{BoardSystems, Depth},
@@ -13,31 +13,26 @@ use super::{
 };
 use crate::{
     art::{self, FloorPlan, Layer},
-    client::playback::{Loading, Playback, Subject},
+    client::playback::Subject,
     grid::{Cell, Footprint, Wall},
 };
 
 pub fn plugin(app: &mut App) {
-    app.add_systems(
+    app.add_plugins(chunks::plugin::<TerrainChunk>).add_systems(
         Update,
-        (spawn_chunks, finish_chunks, start_chunks, match_thin_walls, dim_lamps)
-            .chain()
-            .in_set(BoardSystems::Match),
+        (finish_chunks, match_thin_walls, dim_lamps).chain().in_set(BoardSystems::Match),
     );
 }
 
 /// Its children are its layers.
-#[derive(Component)]
+#[derive(Component, Clone, Default)]
 pub struct TerrainChunk {
-    /// It may reach past the map.
-    square: Footprint,
-    /// What its children show.
+    /// What they show.
     pub plan: Option<FloorPlan>,
-    is_stale: bool,
 }
 
 /// There are no layers where the plan is as it was.
-struct Laid {
+pub(super) struct Laid {
     plan: Option<FloorPlan>,
     layers: Option<([Vec<Layer>; 2], Option<Image>)>,
 }
@@ -51,56 +46,33 @@ struct ThinWalls {
 #[derive(Component)]
 struct Lamplight;
 
-fn spawn_chunks(
-    boards: Query<(Entity, &Framing, Ref<Subject>)>,
-    mut chunks: Query<(Entity, &OnBoard, &mut TerrainChunk)>,
-    mut commands: Commands,
-) {
-    for (board, framing, subject) in &boards {
-        let mut wanted = chunks_in_sight(framing);
-        for (part, _, mut chunk) in chunks.iter_mut().filter(|(_, on, _)| on.0 == board) {
-            chunk.is_stale |= subject.is_changed();
-            if wanted.extract_if(.., |square| *square == chunk.square).count() == 0 {
-                commands.entity(part).despawn();
-            }
-        }
-        for square in wanted {
-            commands.spawn((OnBoard(board), TerrainChunk { square, plan: None, is_stale: true }));
-        }
-    }
-}
+impl Chunked for TerrainChunk {
+    type Made = Laid;
 
-fn start_chunks(
-    mut chunks: Query<(Entity, &OnBoard, &mut TerrainChunk), Without<Job<Laid>>>,
-    boards: Query<(&Subject, &Playback, Has<Loading>)>,
-    mut commands: Commands,
-) -> Result {
-    for (part, board, mut chunk) in &mut chunks {
-        let (subject, playback, is_loading) = boards.get(board.0)?;
-        if chunk.is_stale && (is_loading || !playback.is_behind_the_map()) {
-            chunk.is_stale = false;
-            let (subject, square, old) = (subject.clone(), chunk.square, chunk.plan.clone());
-            commands.entity(part).insert(Job::start(move || lay(&subject, square, old)));
-        }
+    fn make(self, subject: &Subject, square: Footprint) -> Laid {
+        let view = subject.view();
+        let first = Cell::new(square.first.x.max(0), square.first.y.max(0));
+        let last = Cell::new(
+            square.last.x.min(view.map.width() - 1),
+            square.last.y.min(view.map.height() - 1),
+        );
+        let plan = (first.x <= last.x && first.y <= last.y).then(|| {
+            FloorPlan::of(
+                &view,
+                &subject.extras,
+                Footprint { first, last },
+                subject.keeps_secrets(),
+            )
+        });
+        let layers = (plan != self.plan).then(|| {
+            let light = plan.as_ref().filter(|plan| !plan.has_picture).map(art::light);
+            (
+                plan.as_ref().map(art::terrain).unwrap_or_default(),
+                light.as_ref().map(image_of_pixels),
+            )
+        });
+        Laid { plan, layers }
     }
-    Ok(())
-}
-
-fn lay(subject: &Subject, square: Footprint, old: Option<FloorPlan>) -> Laid {
-    let view = subject.view();
-    let first = Cell::new(square.first.x.max(0), square.first.y.max(0));
-    let last = Cell::new(
-        square.last.x.min(view.map.width() - 1),
-        square.last.y.min(view.map.height() - 1),
-    );
-    let plan = (first.x <= last.x && first.y <= last.y).then(|| {
-        FloorPlan::of(&view, &subject.extras, Footprint { first, last }, subject.keeps_secrets())
-    });
-    let layers = (plan != old).then(|| {
-        let light = plan.as_ref().filter(|plan| !plan.has_picture).map(art::light);
-        (plan.as_ref().map(art::terrain).unwrap_or_default(), light.as_ref().map(image_of_pixels))
-    });
-    Laid { plan, layers }
 }
 
 fn finish_chunks(

@@ -4,7 +4,7 @@ use bevy_egui::egui::{Align, Align2, Layout, Rect, Ui, vec2};
 
 use crate::{
     client::{
-        glyphs::Paint,
+        drawings::Paint,
         hud::ShownFight,
         input::{
             InputQueue, PlayerInput,

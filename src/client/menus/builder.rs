@@ -6,8 +6,8 @@ use super::layout::{column, options};
 use crate::{
     campaign::{Character, CharacterChange, WEAPONS},
     client::{
+        drawings::Paint,
         forms::entry,
-        glyphs::Paint,
         theme,
         widgets::{ButtonStyle, button, first, heading, line_in, sentence, text},
     },
