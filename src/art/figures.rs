@@ -87,6 +87,11 @@ impl Figure {
         Self { name: name.into(), side: unit.side(), size, psi: school.map(|(_, colour)| colour) }
     }
 
+    /// One of `figures/named`, on the player's side.
+    pub fn hero(name: &str) -> Self {
+        Self { name: format!("named/{name}"), side: SideId(0), size: 1, psi: None }
+    }
+
     /// Its origin is between its feet, and it faces right.
     pub fn drawing(&self, pose: Pose) -> Drawing {
         let psi =

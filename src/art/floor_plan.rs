@@ -20,6 +20,7 @@ pub struct FloorPlan {
     /// The level has a picture of its own, in place of the theme's floor and light.
     pub has_picture: bool,
     pub part: Footprint,
+    map: Footprint,
     /// The part and its margin, in rows.
     terrain: Vec<Option<Terrain>>,
     /// The cells of raised walls that are not of ice.
@@ -51,6 +52,10 @@ impl FloorPlan {
             theme: extras.theme,
             has_picture: extras.picture.is_some(),
             part,
+            map: Footprint {
+                first: Cell::new(0, 0),
+                last: Cell::new(view.map.width() - 1, view.map.height() - 1),
+            },
             terrain: Self::with_margin(part).cells().map(known).collect(),
             stones: view.map.iced_cells().filter(is_stone).collect(),
         }
@@ -71,6 +76,10 @@ impl FloorPlan {
         self.terrain[place as usize]
     }
 
+    pub(super) fn is_off_the_map(&self, cell: Cell) -> bool {
+        !self.map.holds(cell)
+    }
+
     pub(super) fn beside(&self, cell: Cell, (dx, dy): (i32, i32)) -> Option<Terrain> {
         self.at(Cell::new(cell.x + dx, cell.y + dy))
     }
@@ -78,12 +87,15 @@ impl FloorPlan {
     /// Whether a wall's south face shows.
     pub(super) fn has_face(&self, cell: Cell) -> bool {
         self.at(cell).is_some_and(is_wall)
-            && self.beside(cell, (0, 1)).is_some_and(|south| !is_wall(south))
+            && self.beside(cell, (0, 1)).is_some_and(|south| {
+                !is_wall(south) && !south.is_door() && south != Terrain::Window
+            })
     }
 
     pub(super) fn has_lamp(&self, cell: Cell) -> bool {
         (cell.x + 2 * cell.y) % 7 == 3
             && self.at(cell) == Some(Terrain::Wall)
+            && self.has_face(cell)
             && self
                 .beside(cell, (0, 1))
                 .is_some_and(|south| !south.is_solid() && south != Terrain::Darkness)

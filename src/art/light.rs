@@ -14,7 +14,7 @@ pub const LEAST_LIT_SCALE: f32 = 20.0;
 const REACH: f32 = 3.2;
 /// There is a ceiling lamp somewhere in each square of this side.
 const SPACING: i32 = 7;
-const DEEPEST_SHADE: f32 = 0.46;
+const DEEPEST_SHADE: f32 = 0.4;
 const BRIGHTEST_GLOW: f32 = 0.1;
 
 /// What to lay over a part of the map, with a border of one pixel so that parts join smoothly.

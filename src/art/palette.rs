@@ -9,6 +9,9 @@ use crate::content::{Discipline, Power, SideId, Talent, Theme, shipped};
 /// Of what belongs to no school.
 pub const STEEL: u32 = 0x9db4c4;
 
+/// Of floor that a level's own picture does not cover.
+pub const BARE_FLOOR: u32 = 0x2b3446;
+
 /// The player's side is 0, and the others take the remaining looks in turn.
 pub(super) fn side_look(side: SideId) -> usize {
     side.0.checked_sub(1).map_or(0, |rival| 1 + rival % 3)

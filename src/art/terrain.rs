@@ -32,6 +32,7 @@ enum Piece {
     GoldFace,
     Outline,
     Rim,
+    Fade,
     Cover(u8),
     Raised(&'static str),
     Smoke(u8),
@@ -54,6 +55,7 @@ impl Piece {
             Self::GoldTop => shared("gold-top"),
             Self::WallFace(number) => themed(&format!("wall-face-{number}")),
             Self::GoldFace => shared("gold-face"),
+            Self::Fade => shared("fade"),
             Self::Outline => shared("outline"),
             Self::Rim => Drawing {
                 style: format!("svg{{color:#{:06x}}}", palette::theme(plan.theme).rim),
@@ -167,7 +169,9 @@ fn lay_wall(plan: &FloorPlan, cell: Cell, terrain: Terrain, put: &mut impl FnMut
     }
     let top = vec2(1.0, if has_face { BROW } else { 1.0 });
     for (way, from, to) in SIDES {
-        if plan.beside(cell, way).is_some_and(|beside| !is_wall(beside)) {
+        if plan.is_off_the_map(Cell::new(cell.x + way.0, cell.y + way.1)) {
+            put(Piece::Fade, along(from, to, if has_face && way.1 < 0 { BROW } else { 1.0 }));
+        } else if plan.beside(cell, way).is_some_and(|beside| !is_wall(beside)) {
             if has_face && way.1 >= 0 {
                 put(Piece::Outline, along(from, to, 1.0));
             }
@@ -180,34 +184,36 @@ fn lay_wall(plan: &FloorPlan, cell: Cell, terrain: Terrain, put: &mut impl FnMut
     }
 }
 
-/// `boldness` thickens them, for a map that is drawn small.
+/// Their south faces, and then their tops. `boldness` thickens them, for a map that is drawn small.
 pub fn thin_walls(walls: &[Wall], boldness: f32) -> Vec<Layer> {
-    let thickness = 1.3 * boldness;
-    let ends = |wall: &Wall| [wall.segment.from, wall.segment.to].map(position);
-    let name = |wall: &Wall| match wall.kind {
-        WallKind::Wall => "thin-wall",
-        WallKind::Window => "thin-window",
-        WallKind::ClosedDoor if wall.glazed => "thin-door-glazed",
-        WallKind::ClosedDoor => "thin-door",
-        WallKind::OpenDoor => "thin-door-open",
-    };
-    let mut runs: BTreeMap<&str, Vec<Affine2>> = BTreeMap::new();
+    const RISE: Vec2 = vec2(0.0, -0.08);
+    const FACE: Vec2 = vec2(0.0, 0.34);
+    let (thickness, mut pieces) = (1.2 * boldness, BTreeMap::<(u8, &str), Vec<Affine2>>::new());
     for wall in walls {
-        let [from, to] = ends(wall);
-        // Left to right, so that each is lit from above.
-        let place = if (from.x, from.y) < (to.x, to.y) {
-            along(from, to, thickness)
-        } else {
-            along(to, from, thickness)
+        let (top, face) = match wall.kind {
+            WallKind::Wall => ("thin-wall", Some("thin-wall-face")),
+            WallKind::Window => ("thin-window", Some("thin-window-face")),
+            WallKind::ClosedDoor if wall.glazed => ("thin-door-glazed", Some("thin-window-face")),
+            WallKind::ClosedDoor => ("thin-door", Some("thin-door-face")),
+            WallKind::OpenDoor => ("thin-door-open", None),
         };
-        runs.entry(name(wall)).or_default().push(place);
+        // Left to right, so that each is lit from above.
+        let [one, other] = [wall.segment.from, wall.segment.to].map(|end| position(end) + RISE);
+        let [from, to] =
+            if (one.x, one.y) < (other.x, other.y) { [one, other] } else { [other, one] };
+        if let Some(face) = face.filter(|_| from.x < to.x) {
+            pieces.entry((0, face)).or_default().push(Affine2::from_cols(to - from, FACE, from));
+        }
+        pieces.entry((1, top)).or_default().push(along(from, to, thickness));
+        let posts = [from, to]
+            .map(|end| Affine2::from_scale_angle_translation(Vec2::splat(thickness), 0.0, end));
+        pieces.entry((2, "post")).or_default().extend(posts);
     }
-    let posts = walls
-        .iter()
-        .flat_map(ends)
-        .map(|end| Affine2::from_scale_angle_translation(Vec2::splat(thickness), 0.0, end))
-        .collect();
-    let all = runs.into_iter().chain((!walls.is_empty()).then_some(("post", posts)));
-    all.map(|(name, places)| Layer { drawing: Drawing::new(format!("terrain/{name}")), places })
+    pieces
+        .into_iter()
+        .map(|((_, name), places)| Layer {
+            drawing: Drawing::new(format!("terrain/{name}")),
+            places,
+        })
         .collect()
 }

@@ -31,7 +31,7 @@ impl<T: Send + 'static> Background<T> {
 
     pub fn show(&self, context: &Context) {
         let Some((words, _)) = &self.0 else { return };
-        Modal::new("background".into()).frame(theme::dialog()).show(context, |ui| {
+        Modal::new("progress".into()).frame(theme::dialog()).show(context, |ui| {
             let (rect, _) = ui.allocate_exact_size(vec2(420.0, 50.0), Sense::hover());
             // Nobody can say how long it will take, so the bar sweeps.
             let sweep = ui.input(|input| input.time * 0.8).fract() as f32 * 1.3;

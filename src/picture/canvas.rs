@@ -56,6 +56,8 @@ impl Canvas {
             .collect();
         if let Some((underlay, bitmap)) = extras.picture.as_ref().filter(|_| keeps_secrets) {
             let (from, size) = (Vec2::from(underlay.top_left), Vec2::from(underlay.size(map)));
+            let [_, red, green, blue] = art::palette::BARE_FLOOR.to_be_bytes();
+            canvas.pixels.fill(Color::from_rgba8(red, green, blue, 255));
             let longest = (size.max_element() * scale).ceil() as usize;
             canvas.stretch(&pixels(bitmap, longest)?, (from, from + size), 0.0);
         }

@@ -200,6 +200,8 @@ pub(super) fn draw_map(
     // With nothing to hide, the level's picture goes in by itself, which keeps its detail.
     if let Some((underlay, bitmap)) = extras.picture.as_ref().filter(|_| view.viewer == Viewer::All)
     {
+        let bare = square(Cell::new(0, 0), &format!("#{:06x}", palette::BARE_FLOOR));
+        board.append(bare.set("width", view.map.width()).set("height", view.map.height()));
         board.append(image(bitmap, underlay.top_left, underlay.size(view.map))?);
     }
     board.append(Canvas::of_map(extras, view, scale_of(view))?.image()?);

@@ -10,7 +10,7 @@ use crate::{
 
 /// What a lesson is waiting for.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Cue {
+pub enum Awaited {
     /// For what has been said to be read.
     Reading,
     Command(Command),
@@ -23,12 +23,12 @@ pub struct Coach {
     /// What was last said, and where it points.
     pub words: Option<(String, Option<Cell>)>,
     /// `None` while the script has steps of its own to run.
-    pub cue: Option<Cue>,
+    pub awaited: Option<Awaited>,
 }
 
 impl Coach {
     pub fn new(level: &Level) -> Self {
-        Self { runner: Runner::new(level), words: None, cue: None }
+        Self { runner: Runner::new(level), words: None, awaited: None }
     }
 
     fn wanted(&self, session: &Session) -> Option<Command> {
@@ -37,22 +37,24 @@ impl Coach {
             .filter(|_| session.deciding_side() == Some(SideId(0)))
     }
 
-    /// Runs the script up to its next cue, or through one command of another side.
+    /// Runs the script up to what the player must do next, or through one command of another side.
     pub fn advance(&mut self, session: &mut Session) {
         let mut is_unread = false;
-        while self.cue.is_none() {
+        while self.awaited.is_none() {
             match self.runner.upcoming().cloned() {
                 _ if self.wanted(session).is_some() => {
-                    self.cue = self.wanted(session).map(Cue::Command)
+                    self.awaited = self.wanted(session).map(Awaited::Command)
                 }
-                None | Some(ScriptStep::PlayOn) => self.cue = Some(Cue::Free),
+                None | Some(ScriptStep::PlayOn) => self.awaited = Some(Awaited::Free),
                 Some(ScriptStep::Say(_) | ScriptStep::Show(..)) if is_unread => {
-                    self.cue = Some(Cue::Reading)
+                    self.awaited = Some(Awaited::Reading)
                 }
-                Some(step) if is_unread && step.is_command() => self.cue = Some(Cue::Reading),
+                Some(step) if is_unread && step.is_command() => {
+                    self.awaited = Some(Awaited::Reading)
+                }
                 Some(step) => {
                     // A lesson that has gone astray can still be played out.
-                    self.cue = session.follow(&mut self.runner).err().map(|_| Cue::Free);
+                    self.awaited = session.follow(&mut self.runner).err().map(|_| Awaited::Free);
                     match step {
                         ScriptStep::Say(words) => {
                             (self.words, is_unread) = (Some((words, None)), true)
@@ -69,8 +71,8 @@ impl Coach {
     }
 
     pub fn acknowledge(&mut self) {
-        if self.cue == Some(Cue::Reading) {
-            (self.cue, self.words) = (None, None);
+        if self.awaited == Some(Awaited::Reading) {
+            (self.awaited, self.words) = (None, None);
         }
     }
 
@@ -88,12 +90,12 @@ impl Coach {
                 aim.to,
             ))
         };
-        match (&self.cue, command) {
-            (Some(Cue::Free), _) => true,
-            (Some(Cue::Command(Command::Move(wanted))), Command::Move(path)) => {
+        match (&self.awaited, command) {
+            (Some(Awaited::Free), _) => true,
+            (Some(Awaited::Command(Command::Move(wanted))), Command::Move(path)) => {
                 wanted.last() == path.last()
             }
-            (Some(Cue::Command(wanted)), _) => {
+            (Some(Awaited::Command(wanted)), _) => {
                 wanted == command
                     || (outcome(wanted).is_some() && outcome(wanted) == outcome(command))
             }
@@ -103,9 +105,9 @@ impl Coach {
 
     /// The player has given a command that was allowed.
     pub fn note_command(&mut self) {
-        if matches!(self.cue, Some(Cue::Command(_))) {
+        if matches!(self.awaited, Some(Awaited::Command(_))) {
             self.runner.skip();
-            (self.cue, self.words) = (None, None);
+            (self.awaited, self.words) = (None, None);
         }
     }
 }

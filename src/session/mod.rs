@@ -12,7 +12,7 @@ mod unit_record;
 use std::{collections::VecDeque, fmt};
 
 pub use ai_thread::AiThread;
-pub use coach::{Coach, Cue};
+pub use coach::{Awaited, Coach};
 use history::{KnownState, Moment};
 use journal::Journal;
 pub use journal::{Line, Tone};

@@ -9,7 +9,7 @@ use mindfield::{
     picture::Icon,
     rules::{Battle, Command, Event, Outcome, Viewer},
     script::Runner,
-    session::{Coach, Cue, Session},
+    session::{Awaited, Coach, Session},
     sim::{Progress, Simulation},
     storage::LevelFile,
 };
@@ -58,9 +58,9 @@ fn a_lesson_leads_its_player_by_commands_that_they_could_give_and_allows_no_othe
         let file = Course::level(name);
         let (mut session, mut coach, mut given) =
             (Session::start(&file, 0), Coach::new(&file.level), 0);
-        while coach.cue != Some(Cue::Free) {
-            match coach.cue.clone() {
-                Some(Cue::Command(command)) => {
+        while coach.awaited != Some(Awaited::Free) {
+            match coach.awaited.clone() {
+                Some(Awaited::Command(command)) => {
                     let view = session.view(Viewer::Side(SideId(0)));
                     assert!(
                         coach.allows(&view, &command) && !coach.allows(&view, &Command::Dash),

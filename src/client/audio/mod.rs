@@ -108,7 +108,8 @@ fn sound_of(view: &View, cue: &Cue) -> Option<Sound> {
             Sound::Turn
         }
         Event::FightEnded { side: Some(side) }
-            if side == PLAYER || view.viewer == Viewer::Side(side) =>
+            if view.viewer == Viewer::Side(side)
+                || (view.viewer == Viewer::All && side == PLAYER) =>
         {
             Sound::Win
         }

@@ -16,6 +16,7 @@ use crate::{
         preferences::Preferences,
         redraw::Redraw,
     },
+    grid::{Cell, Footprint, Terrain},
     rules::Event,
 };
 
@@ -56,7 +57,20 @@ pub(super) fn camera() -> impl Bundle {
 fn measure_maps(mut boards: Query<(&Subject, &mut Framing), Changed<Subject>>) {
     for (subject, mut framing) in &mut boards {
         let map = subject.view().map;
-        framing.set_map(ivec2(map.width(), map.height()).as_vec2());
+        let whole = Rect::from_corners(Vec2::ZERO, ivec2(map.width(), map.height()).as_vec2());
+        let (last, rim) = (Cell::new(map.width() - 1, map.height() - 1), |from: Cell, to: Cell| {
+            Footprint { first: from, last: to }.cells()
+        });
+        // A side that is all wall fades into the night, and need not all be shown.
+        let spare = |from: (i32, i32), to: (i32, i32)| {
+            let is_walled =
+                rim(from.into(), to.into()).all(|cell| map.terrain(cell) == Some(Terrain::Wall));
+            if is_walled && !subject.keeps_secrets() && last.x.min(last.y) > 1 { 0.7 } else { 0.0 }
+        };
+        let (left, top) = (spare((0, 0), (0, last.y)), spare((0, 0), (last.x, 0)) * 0.3);
+        let (right, bottom) =
+            (spare((last.x, 0), (last.x, last.y)), spare((0, last.y), (last.x, last.y)));
+        framing.set_map(Rect { min: vec2(left, top), max: whole.max - vec2(right, bottom) });
     }
 }
 

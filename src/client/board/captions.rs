@@ -3,7 +3,11 @@
 use bevy::prelude::*;
 use bevy_egui::egui::Color32;
 
-use super::{Label, Marks, OnBoard, parts::BoardSystems, room_of};
+use super::{
+    Label, Marks, OnBoard,
+    parts::{BoardSystems, Fleeting},
+    room_of,
+};
 use crate::{
     client::{
         playback::{Cue, Playback, Subject},
@@ -21,7 +25,7 @@ pub fn plugin(app: &mut App) {
 }
 
 #[derive(Component)]
-#[require(Marks)]
+#[require(Marks, Fleeting)]
 pub struct Caption {
     pub text: String,
     colour: Color32,
@@ -60,11 +64,14 @@ fn raise_captions(
             commands.entity(entity).despawn();
             continue;
         }
-        let size = if caption.text.starts_with('-') { 24.0 } else { theme::BODY };
-        let colour = theme::faded(caption.colour, (1.0 - caption.age) * 4.0);
+        let is_a_number = caption.text.starts_with(['-', '+']);
+        let colour = theme::faded(
+            caption.colour.lerp_to_gamma(Color32::WHITE, 0.25),
+            (1.0 - caption.age) * 6.0,
+        );
         let over = caption.over.translate(Vec2::NEG_Y * 0.35 * caption.age.sqrt());
         *marks = Marks::default();
-        marks.label(Label::floating(&caption.text, colour, caption.age).sized(size).above(over));
+        marks.label(Label::floating(&caption.text, colour, caption.age, is_a_number).above(over));
     }
 }
 

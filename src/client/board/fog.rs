@@ -21,11 +21,11 @@ use crate::{
 pub const OUT_OF_SIGHT: &str = "That is out of the party's sight.";
 
 /// Over a cell in which a unit could stand unseen.
-const VEIL: f32 = 0.62;
-/// Bluer than any shadow, so that it is not taken for one.
-const MIST: Color32 = theme::hex(0x0a0c26);
+const VEIL: f32 = 0.74;
+/// It is flat and chequered, so that it is not taken for a shadow.
+const MIST: [Color32; 2] = [theme::hex(0x0e111d), theme::hex(0x232840)];
 /// Pixels along a cell.
-const DETAIL: i32 = 5;
+const DETAIL: i32 = 8;
 
 pub fn plugin(app: &mut App) {
     app.add_plugins(chunks::plugin::<FogChunk>)
@@ -57,15 +57,13 @@ fn opacity(view: &View, keeps_secrets: bool, cell: Cell) -> f32 {
     let (Viewer::Side(side), Some(terrain)) = (view.viewer, view.map.terrain(cell)) else {
         return f32::from(keeps_secrets);
     };
-    let is_watched = |cell: Cell| {
-        view.map.terrain(cell).is_some_and(|terrain| !terrain.is_solid())
-            && senses::watches(view, side, cell)
-    };
-    if is_watched(cell) || is_under_a_large_unit(view, cell) {
+    if (!terrain.is_solid() && senses::watches(view, side, cell))
+        || is_under_a_large_unit(view, cell)
+    {
         0.0
     } else if keeps_secrets && conceals(view, cell) {
         1.0
-    } else if terrain.is_solid() && (keeps_secrets || cell.neighbours().any(is_watched)) {
+    } else if terrain.is_solid() {
         0.0
     } else {
         VEIL
@@ -117,8 +115,7 @@ impl Chunked for FogChunk {
             ivec2(first.x, first.y) * DETAIL - 1,
             ivec2(last.x - first.x + 1, last.y - first.y + 1) * DETAIL + 2,
         );
-        let [red, green, blue, _] =
-            if subject.keeps_secrets() { theme::NIGHT } else { MIST }.to_array();
+        let colours = if subject.keeps_secrets() { [theme::NIGHT; 2] } else { MIST };
         let rgba = (0..size.y)
             .flat_map(|y| (0..size.x).map(move |x| origin + ivec2(x, y)))
             .flat_map(|pixel| {
@@ -128,6 +125,8 @@ impl Chunked for FogChunk {
                 let block = rows.as_flattened();
                 // What is secret stays wholly covered, so there the soft edge lies on the cells that are seen.
                 let opacity = if near(0, 0) == 1.0 { 1.0 } else { block.iter().sum::<f32>() / 9.0 };
+                let [red, green, blue, _] =
+                    colours[usize::from((pixel.x + pixel.y) % 2 == 0)].to_array();
                 [red, green, blue, (opacity * 255.0) as u8]
             });
         Some((Footprint { first, last }, image_of(size.as_uvec2(), rgba.collect())))

@@ -18,8 +18,8 @@ pub struct Framing {
     /// How much of its top a banner covers, which a fitted map keeps clear of.
     pub banner: f32,
     pixels_per_point: f32,
-    /// In cells, as is `middle`.
-    map: Vec2,
+    /// The part that is worth showing, in cells, as is `middle`.
+    map: Rect,
     middle: Vec2,
     /// What it is gliding to.
     goal: Option<Vec2>,
@@ -35,7 +35,7 @@ impl Framing {
             screen: egui::Rect::ZERO,
             banner: 0.0,
             pixels_per_point: 1.0,
-            map: Vec2::ONE,
+            map: Rect::new(0.0, 0.0, 1.0, 1.0),
             middle: Vec2::ZERO,
             goal: None,
             scale: smallest,
@@ -81,8 +81,8 @@ impl Framing {
         self.settle();
     }
 
-    pub(super) fn set_map(&mut self, size: Vec2) {
-        self.map = size;
+    pub(super) fn set_map(&mut self, map: Rect) {
+        self.map = map;
         self.settle();
     }
 
@@ -90,17 +90,17 @@ impl Framing {
         if !self.is_placed() {
             return;
         }
-        let (mut least, mut most) = (Vec2::ZERO, self.map);
+        let (mut least, mut most) = (self.map.min, self.map.max);
         if let Some(smallest) = self.fitted {
             let room = vec2(self.screen.width(), self.screen.height() - self.banner);
-            let scale = (room / (self.map + 2.0 * MARGIN))
+            let scale = (room / (self.map.size() + 2.0 * MARGIN))
                 .min_element()
                 .clamp(smallest, LARGEST_FITTED_CELL);
             // Whole pixels keep the art sharp.
             self.scale = (scale * self.pixels_per_point).floor().max(1.0) / self.pixels_per_point;
-            let half = (room / self.scale / 2.0 - MARGIN).min(self.map / 2.0);
+            let half = (room / self.scale / 2.0 - MARGIN).min(self.map.half_size());
             let lift = vec2(0.0, self.banner / self.scale / 2.0);
-            (least, most) = (half - lift, self.map - half - lift);
+            (least, most) = (self.map.min + half - lift, self.map.max - half - lift);
         }
         let within = |point: Vec2| point.max(least).min(most);
         (self.middle, self.goal) = (within(self.middle), self.goal.map(within));

@@ -65,6 +65,17 @@ fn label_tokens(
                         label_state(&mut new, room, &view, shown, token.is_veiled);
                     }
                 }
+                if shown.presence == Presence::Seen
+                    && view
+                        .scenario
+                        .objectives
+                        .iter()
+                        .any(|objective| objective.goal.is_about(unit.id))
+                {
+                    new.label(
+                        Label::signs(vec![(Glyph::Flag, theme::GOOD)]).beside(room, Vec2::NEG_X),
+                    );
+                }
                 if stance.height > 0.0 {
                     new.dashes([feet, feet - Vec2::Y * lift(stance.height)], 0.5, theme::MUTED);
                 }

@@ -73,9 +73,10 @@ impl Label {
     }
 
     /// It gives way to the others, and to older ones of its own kind. `age` is from 0 to 1.
-    pub(super) fn floating(text: &str, colour: Color32, age: f32) -> Self {
+    pub(super) fn floating(text: &str, colour: Color32, age: f32, is_a_number: bool) -> Self {
+        let size = if is_a_number { 27.0 } else { theme::BODY };
         Self::new(
-            Content::Words { text: text.into(), size: theme::BODY, colour, has_plate: false },
+            Content::Words { text: text.into(), size, colour, has_plate: !is_a_number },
             4.0 - age,
         )
     }
@@ -116,7 +117,7 @@ impl Content {
                 egui::vec2(signs.len().div_ceil(3) as f32, signs.len().min(3) as f32) * SIGN
             }
             Self::Gauge(_) => {
-                egui::vec2((scale * 0.9).clamp(27.0, 64.0), (scale * 0.27).clamp(11.0, 16.0))
+                egui::vec2((scale * 0.9).clamp(27.0, 64.0), (scale * 0.28).clamp(12.0, 17.0))
             }
         }
     }
@@ -140,11 +141,13 @@ impl Content {
                 } else {
                     for way in 0..8_u8 {
                         write(
-                            egui::Vec2::angled(f32::from(way) * std::f32::consts::FRAC_PI_4) * 1.7,
+                            egui::Vec2::angled(f32::from(way) * std::f32::consts::FRAC_PI_4) * 2.6,
                             dark,
                         );
                     }
-                    write(egui::vec2(0.6, 0.0), colour);
+                    for way in [(0.8, 0.0), (-0.8, 0.0), (0.0, 0.8), (0.0, -0.8)] {
+                        write(way.into(), colour);
+                    }
                 }
                 write(egui::Vec2::ZERO, colour);
             }
@@ -178,6 +181,13 @@ impl Gauge {
         let at = rect.left_center() + egui::vec2(3.0, 0.0);
         let number = painter.text(
             at,
+            Align2::LEFT_CENTER,
+            self.hp,
+            theme::font(rect.height() - 1.0),
+            theme::TEXT,
+        );
+        painter.text(
+            at + egui::vec2(0.5, 0.0),
             Align2::LEFT_CENTER,
             self.hp,
             theme::font(rect.height() - 1.0),

@@ -22,7 +22,7 @@ use crate::{
 const BRIEF: f32 = 0.4;
 
 pub fn plugin(app: &mut App) {
-    app.register_required_components::<Loading, Wait>()
+    app.register_required_components::<Loading, Progress>()
         .add_systems(
             Update,
             cover_for_a_new_viewer
@@ -55,7 +55,7 @@ impl<T: Send + 'static> Job<T> {
 }
 
 #[derive(Component, Default)]
-struct Wait {
+struct Progress {
     viewer: Option<(Viewer, bool)>,
     seconds: f32,
     most_jobs: usize,
@@ -66,20 +66,20 @@ struct Wait {
 
 /// What the last viewer saw must not show while the next one's board is made.
 fn cover_for_a_new_viewer(
-    mut boards: Query<(Entity, &Subject, &mut Wait), Changed<Subject>>,
+    mut boards: Query<(Entity, &Subject, &mut Progress), Changed<Subject>>,
     mut commands: Commands,
 ) {
-    for (board, subject, mut wait) in &mut boards {
+    for (board, subject, mut progress) in &mut boards {
         let viewer = Some((subject.viewer, subject.keeps_secrets()));
-        if wait.viewer != viewer {
-            *wait = Wait { viewer, ..default() };
+        if progress.viewer != viewer {
+            *progress = Progress { viewer, ..default() };
             commands.entity(board).insert(Loading);
         }
     }
 }
 
 fn uncover_when_whole(
-    mut boards: Query<(Entity, &Framing, &mut Wait), With<Loading>>,
+    mut boards: Query<(Entity, &Framing, &mut Progress), With<Loading>>,
     busy: Query<&OnBoard, With<Busy>>,
     mut redraw: ResMut<Redraw>,
     mut commands: Commands,
@@ -87,12 +87,13 @@ fn uncover_when_whole(
     if !busy.is_empty() {
         redraw.request();
     }
-    for (board, _, mut wait) in boards.iter_mut().filter(|(_, framing, _)| framing.is_placed()) {
-        wait.jobs = busy.iter().filter(|part| part.0 == board).count();
-        wait.most_jobs = wait.most_jobs.max(wait.jobs);
-        wait.seconds += redraw.seconds;
-        wait.frames_done = if wait.jobs == 0 { wait.frames_done + 1 } else { 0 };
-        if wait.frames_done > 2 {
+    for (board, _, mut progress) in boards.iter_mut().filter(|(_, framing, _)| framing.is_placed())
+    {
+        progress.jobs = busy.iter().filter(|part| part.0 == board).count();
+        progress.most_jobs = progress.most_jobs.max(progress.jobs);
+        progress.seconds += redraw.seconds;
+        progress.frames_done = if progress.jobs == 0 { progress.frames_done + 1 } else { 0 };
+        if progress.frames_done > 2 {
             commands.entity(board).remove::<Loading>();
         }
         redraw.request();
@@ -101,13 +102,13 @@ fn uncover_when_whole(
 
 fn paint_covers(
     mut contexts: EguiContexts,
-    boards: Query<(&Framing, &Wait), With<Loading>>,
+    boards: Query<(&Framing, &Progress), With<Loading>>,
 ) -> Result {
     let painter = contexts.ctx_mut()?.layer_painter(egui::LayerId::background());
-    for (framing, wait) in &boards {
+    for (framing, progress) in &boards {
         painter.rect_filled(framing.screen().expand(1.0), 0.0, theme::NIGHT);
-        if wait.seconds > BRIEF {
-            let share = 1.0 - wait.jobs as f32 / wait.most_jobs.max(1) as f32;
+        if progress.seconds > BRIEF {
+            let share = 1.0 - progress.jobs as f32 / progress.most_jobs.max(1) as f32;
             paint_progress(&painter, framing.screen().center(), "Drawing the map", 0.0..=share);
         }
     }

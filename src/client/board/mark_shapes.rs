@@ -74,15 +74,15 @@ fn shape_marks(
         if !shaped.set_if_neq(Shaped { boldness, is_under_fog: subject.keeps_secrets() }) {
             continue;
         }
+        let ground = if shaped.is_under_fog { Depth::UnderFog } else { Depth::Ground };
         let depth = match mark {
-            Mark::Cells(..) if shaped.is_under_fog => Depth::UnderFog.layer(0),
+            // What stands in a zone is drawn over its stripes.
+            Mark::Cells(_, fill, _) if *fill == Fill::HAZARD => Depth::Light.layer(10),
             // A range goes under whatever else marks the same cells.
-            Mark::Cells(_, fill, _) => {
-                Depth::Ground.layer(if *fill == Fill::RANGE { 0 } else { 10 })
-            }
-            Mark::Sign { is_on_ground: true, .. } | Mark::Side(..) => Depth::Ground.layer(20),
+            Mark::Cells(_, fill, _) => ground.layer(if *fill == Fill::RANGE { 0 } else { 10 }),
+            Mark::Sign { is_on_ground: true, .. } | Mark::Side(..) => ground.layer(20),
             Mark::Ghost(..) => Depth::Ring.layer(10),
-            Mark::Line { is_on_ground: true, .. } => Depth::Ground.layer(30),
+            Mark::Line { is_on_ground: true, .. } => ground.layer(30),
             Mark::Line { .. } => Depth::Air.layer(0),
             Mark::Sign { .. } => Depth::Air.layer(10),
         };

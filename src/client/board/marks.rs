@@ -20,13 +20,13 @@ pub struct Fill {
 }
 
 impl Fill {
-    /// Faint tiles.
-    pub const RANGE: Self = Self { pattern: Some("marks/range"), edge: 0.5 };
+    /// A faint tile in each.
+    pub const RANGE: Self = Self::plain("marks/range");
     /// Solid.
     pub const AREA: Self = Self { pattern: Some("marks/area"), edge: 1.0 };
     /// Stripes.
     pub const HAZARD: Self = Self { pattern: Some("marks/hazard"), edge: 0.7 };
-    pub const BARRIER: Self = Self { pattern: Some("effects/dome"), edge: 1.2 };
+    pub const BARRIER: Self = Self { pattern: Some("effects/dome"), edge: 0.5 };
     pub const GOAL: Self = Self { pattern: Some("terrain/goal"), edge: 0.6 };
     pub const OUTLINE: Self = Self { pattern: None, edge: 0.7 };
     /// Crossed out.
@@ -123,9 +123,13 @@ impl Marks {
     }
 
     /// Over the figures.
+    pub fn sign_in_air(&mut self, drawing: &'static str, at: Vec2, size: Vec2, colour: Color32) {
+        let place = Affine2::from_scale_angle_translation(size, 0.0, at);
+        self.shapes.push(Mark::Sign { drawing, place, colour, is_on_ground: false });
+    }
+
     pub fn dot(&mut self, at: Vec2, size: f32, colour: Color32) {
-        let place = Affine2::from_scale_angle_translation(Vec2::splat(size), 0.0, at);
-        self.shapes.push(Mark::Sign { drawing: "marks/dot", place, colour, is_on_ground: false });
+        self.sign("marks/dot", at, Vec2::splat(size), colour);
     }
 
     pub fn ring(&mut self, at: Vec2, size: f32, colour: Color32) {

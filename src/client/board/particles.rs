@@ -4,7 +4,7 @@ use bevy::prelude::*;
 
 use super::{
     Board, OnBoard,
-    parts::{BoardSystems, Depth},
+    parts::{BoardSystems, Depth, Fleeting},
     textures::{ArtSprite, Textures},
 };
 use crate::{
@@ -50,6 +50,7 @@ impl Shape {
 
 /// Lengths are in cells, and times in seconds.
 #[derive(Component, Clone, Debug)]
+#[require(Fleeting)]
 pub struct Particle {
     pub shape: Shape,
     pub colour: Color,

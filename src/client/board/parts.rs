@@ -2,21 +2,24 @@
 
 use bevy::{camera::visibility::RenderLayers, prelude::*};
 
-use crate::client::states::Phase;
+use crate::client::{playback::Playback, states::Phase};
 
 pub fn plugin(app: &mut App) {
-    app.add_observer(give_board_a_layer).add_observer(put_part_on_layer).configure_sets(
-        Update,
-        (
-            BoardSystems::Match,
-            BoardSystems::Animate,
-            BoardSystems::Place,
-            BoardSystems::Mark,
-            BoardSystems::Draw,
-        )
-            .chain()
-            .in_set(Phase::Board),
-    );
+    app.add_systems(Update, drop_fleeting_parts.in_set(BoardSystems::Match))
+        .add_observer(give_board_a_layer)
+        .add_observer(put_part_on_layer)
+        .configure_sets(
+            Update,
+            (
+                BoardSystems::Match,
+                BoardSystems::Animate,
+                BoardSystems::Place,
+                BoardSystems::Mark,
+                BoardSystems::Draw,
+            )
+                .chain()
+                .in_set(Phase::Board),
+        );
 }
 
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -48,9 +51,14 @@ pub struct OnBoard(pub Entity);
 #[relationship_target(relationship = OnBoard, linked_spawn)]
 pub struct BoardParts(Vec<Entity>);
 
+/// Left by an event. It goes if the board jumps to another moment or another viewer.
+#[derive(Component, Default)]
+pub struct Fleeting;
+
 /// From back to front.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Depth {
+    BareFloor,
     Picture,
     Floor,
     Light,
@@ -107,5 +115,18 @@ fn put_part_on_layer(
 ) {
     if let Ok(layer) = parts.get(added.entity).and_then(|part| boards.get(part.0)) {
         commands.entity(added.entity).insert(layer.clone());
+    }
+}
+
+fn drop_fleeting_parts(
+    mut boards: Query<(Entity, &mut Playback)>,
+    parts: Query<(Entity, &OnBoard), With<Fleeting>>,
+    mut commands: Commands,
+) {
+    for (board, mut playback) in boards.iter_mut().filter(|(_, playback)| playback.has_jumped) {
+        playback.has_jumped = false;
+        for (part, _) in parts.iter().filter(|(_, on)| on.0 == board) {
+            commands.entity(part).despawn();
+        }
     }
 }

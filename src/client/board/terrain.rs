@@ -9,11 +9,11 @@ use super::{
     loading::Job,
     material::{Meshes, image_of_pixels},
     parts::{BoardSystems, Depth},
-    textures::ArtMesh,
+    textures::{ArtMesh, colour},
 };
 use crate::{
     art::{self, FloorPlan, Layer},
-    client::playback::Subject,
+    client::{playback::Subject, theme},
     grid::{Cell, Footprint, Wall},
 };
 
@@ -90,6 +90,11 @@ fn finish_chunks(
         if let Some(plan) = &plan {
             let area = area_of(plan.part);
             part.with_child((board, ArtMesh::Tiled(art::floor(plan), area), Depth::Floor.layer(0)));
+            if plan.has_picture {
+                let bare =
+                    Sprite::from_color(colour(theme::hex(art::palette::BARE_FLOOR)), area.size());
+                part.with_child((board, bare, Depth::BareFloor.at(area.center())));
+            }
             // A lower chunk goes over a higher one, into which its cover may reach.
             let row = Transform::from_xyz(0.0, 0.0, area.min.y / 400.0);
             spawn_layers(&mut part, board, flat, |number| Depth::Floor.layer(number + 1) * row);

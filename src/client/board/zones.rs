@@ -1,27 +1,30 @@
 //! Lasting powers: barriers, burning ground, and the tethers that show who keeps them up.
 
 use bevy::prelude::*;
+use bevy_egui::egui::Color32;
 
 use super::{
     Fill, Label, Marks, OnBoard,
+    animation::{Piece, Stance},
     chunks::area_of,
+    label::room_at,
     parts::{BoardSystems, Depth},
     room_of,
     textures::{ArtSprite, colour},
     tokens::lift,
 };
 use crate::{
-    art::{Drawing, Figure, centre, middle_of, noise, position},
+    art::{Drawing, Figure, centre, feet_of, middle_of, noise, position},
     client::{
         playback::{Element, Playback, ShownZone, Subject, ZoneLook},
         redraw::Redraw,
         theme,
     },
-    rules::{View, aiming},
+    rules::{UnitOrThing, View, aiming},
 };
 
 /// A larger zone has its flames or bolts in only some of its cells.
-const MOST_SPRITES: usize = 60;
+const MOST_SPRITES: usize = 22;
 
 pub fn plugin(app: &mut App) {
     app.add_systems(Update, match_zones.in_set(BoardSystems::Match))
@@ -88,7 +91,11 @@ fn fill_zone(parent: &mut EntityCommands, board: OnBoard, view: &View, zone: &Sh
             _ => ("effects/spiral", 0.4, tint),
         };
     let is_phantom = zone.look == ZoneLook::Phantom;
-    let share = if is_phantom { 1.0 } else { MOST_SPRITES as f32 / zone.cells.len() as f32 };
+    let share = if is_phantom || zone.look == ZoneLook::Wall {
+        1.0
+    } else {
+        MOST_SPRITES as f32 / zone.cells.len() as f32
+    };
     // A storm's flames are low, so that those who stand in it still show.
     let size = if zone.look == ZoneLook::Storm { f32::min(size, 0.6) } else { size };
     for &cell in zone.cells.iter().filter(|&&cell| noise(cell, 5) < share) {
@@ -139,14 +146,21 @@ fn flicker(mut sprites: Query<(&Flicker, &mut Transform)>, mut redraw: ResMut<Re
 fn mark_zones(
     mut lists: Query<(&OnBoard, &mut Marks), With<ZoneMarks>>,
     boards: Query<(&Subject, Ref<Playback>)>,
+    pieces: Query<(&OnBoard, &Piece, &Stance)>,
 ) -> Result {
     for (board, mut marks) in &mut lists {
         let (subject, playback) = boards.get(board.0)?;
         if playback.is_changed() {
             let (view, mut new) = (subject.view(), Marks::default());
+            let stance = |load: UnitOrThing| {
+                pieces
+                    .iter()
+                    .find(|(on, piece, _)| on.0 == board.0 && piece.0 == load)
+                    .map(|(.., stance)| stance)
+            };
             for zone in &playback.zones {
                 mark_cells(&mut new, &view, zone);
-                mark_bearers(&mut new, &view, &playback, zone);
+                mark_bearers(&mut new, &view, &playback, zone, stance);
             }
             mark_work_in_progress(&mut new, &view, &playback);
             marks.set_if_neq(new);
@@ -164,57 +178,85 @@ fn mark_cells(marks: &mut Marks, view: &View, zone: &ShownZone) {
         }
         ZoneLook::Phantom | ZoneLook::Solid => {}
     }
-    if let Some((soak, &cell)) = zone.soak.zip(zone.cells.get(zone.cells.len() / 2)) {
+    let whole =
+        zone.cells.iter().map(|&cell| area_of(cell.into())).reduce(|one, other| one.union(other));
+    if let Some((soak, whole)) = zone.soak.zip(whole) {
+        marks.sign_in_air(
+            "effects/bubble",
+            whole.center() - Vec2::Y * 0.15,
+            whole.size() * 1.15,
+            theme::faded(colour, 0.8),
+        );
         let name = &view.library().power(zone.power).name;
-        marks.label(Label::words(format!("{name} {soak}"), colour).at(centre(cell)));
+        marks.label(
+            Label::words(format!("{name} {soak}"), colour).at(whole.center().with_y(whole.min.y)),
+        );
     }
 }
 
-/// Whom and what it holds, and a tether from its caster to those and to its nearest cell.
-fn mark_bearers(marks: &mut Marks, view: &View, playback: &Playback, zone: &ShownZone) {
+/// Whom and what it holds, and a tether from its caster to those and to its nearest cell. They follow the figures as those move.
+fn mark_bearers<'a>(
+    marks: &mut Marks,
+    view: &View,
+    playback: &Playback,
+    zone: &ShownZone,
+    stance: impl Fn(UnitOrThing) -> Option<&'a Stance>,
+) {
     let colour = theme::power(view, zone.power);
+    let middle = |unit| playback.place(unit).and(stance(UnitOrThing::Unit(unit))?.at);
     let mut ends: Vec<Vec2> = Vec::new();
-    for (unit, place) in zone.bearers.iter().filter_map(|&unit| Some((unit, playback.place(unit)?)))
-    {
+    for (unit, at) in zone.bearers.iter().filter_map(|&unit| Some((unit, middle(unit)?))) {
         let earlier = playback
             .zones
             .iter()
             .take_while(|other| other.id != zone.id)
             .filter(|other| other.bearers.contains(&unit));
-        let room =
-            room_of(place).translate(Vec2::NEG_Y * lift(playback.units[unit.0].height as f32));
+        let (cells, height) = (view.unit(unit).body.size, playback.units[unit.0].height as f32);
+        let room = room_at(at + feet_of(cells) - Vec2::Y * lift(height), cells.across.into());
         let size = room.height() * (1.15 + 0.12 * earlier.count() as f32);
-        marks.sign("effects/bubble", room.center(), Vec2::splat(size), colour);
-        marks.sign(
-            "effects/glow",
-            middle_of(place),
-            Vec2::splat(size * 1.8),
-            theme::faded(colour, 0.3),
-        );
+        match Element::of_power(view.library().power(zone.power)) {
+            Element::Fire if unit != zone.caster => marks.sign(
+                "effects/flames",
+                room.center().with_y(room.max.y),
+                Vec2::splat(size),
+                Color32::WHITE,
+            ),
+            Element::Lightning if unit != zone.caster => marks.sign_in_air(
+                "effects/bolts",
+                room.center().with_y(room.max.y),
+                Vec2::splat(size * 0.8),
+                Color32::WHITE,
+            ),
+            _ => marks.sign("effects/bubble", room.center(), Vec2::splat(size), colour),
+        }
+        marks.sign("effects/glow", at, Vec2::splat(size * 2.0), theme::faded(colour, 0.4));
         if zone.decoys > 0 {
             marks.label(
                 Label::words(format!("decoys: {}", zone.decoys), colour).sized(11.0).above(room),
             );
         }
-        ends.push(middle_of(place));
+        ends.push(at);
     }
-    if let Some(place) = zone.thing.and_then(|thing| playback.things[thing.0]) {
-        marks.sign("effects/bubble", middle_of(place), area_of(place).size() * 1.4, colour);
-        ends.push(middle_of(place));
+    if let Some((thing, at)) =
+        zone.thing.and_then(|thing| Some((thing, stance(UnitOrThing::Thing(thing))?.at?)))
+    {
+        let size = view.thing(thing).size;
+        marks.sign("effects/bubble", at, vec2(size.across.into(), size.down.into()) * 1.4, colour);
+        ends.push(at);
     }
     if let Some(form) = zone.astral_form {
         marks.ghost(Figure::of(view, view.unit(zone.caster)), form.into());
         marks.sign("effects/glow", centre(form), Vec2::splat(2.0), theme::faded(colour, 0.5));
         ends.push(centre(form));
     }
-    let Some(caster) = playback.middle(zone.caster) else { return };
+    let Some(caster) = middle(zone.caster) else { return };
     let cells = zone.cells.iter().filter(|_| zone.look != ZoneLook::Solid).copied().map(centre);
     ends.extend(cells.min_by(|one, other| one.distance(caster).total_cmp(&other.distance(caster))));
     for end in ends.into_iter().filter(|end| end.distance(caster) > 1.1) {
         marks.dashes(
             [caster.move_towards(end, 0.45), end.move_towards(caster, 0.45)],
-            0.5,
-            theme::faded(colour, 0.7),
+            0.65,
+            colour,
         );
     }
 }

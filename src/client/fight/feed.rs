@@ -66,14 +66,18 @@ impl Fight {
 /// The GM's table has a board of its own.
 pub(super) fn spawn_board(
     mut fight: ResMut<Fight>,
-    old: Query<Entity, With<MainBoard>>,
+    old: Query<(Entity, &Framing), With<MainBoard>>,
+    mut kept: Local<Option<Framing>>,
     mut commands: Commands,
 ) {
     let is_new = std::mem::take(&mut fight.untold.is_new);
+    // The board goes while another screen is up, but its framing is to come back.
+    *kept =
+        old.iter().next().map(|(_, framing)| framing.clone()).or(kept.take()).filter(|_| !is_new);
     if fight.is_refereed() || (!is_new && !old.is_empty()) {
         return;
     }
-    for board in &old {
+    for (board, _) in &old {
         commands.entity(board).despawn();
     }
     let view = fight.view();
@@ -82,7 +86,11 @@ pub(super) fn spawn_board(
     let framing = Framing::for_playing(
         own.find_map(|unit| unit.footprint()).map(middle_of).unwrap_or_default(),
     );
-    commands.spawn((new_board(fight.subject(), framing), MainBoard, DespawnOnExit(Screen::Fight)));
+    commands.spawn((
+        new_board(fight.subject(), kept.take().unwrap_or(framing)),
+        MainBoard,
+        DespawnOnExit(Screen::Fight),
+    ));
 }
 
 pub(super) fn feed_board(
@@ -111,7 +119,7 @@ pub(super) fn note_progress(
     }
 }
 
-pub(super) fn mark_aim(
+pub(super) fn mark_fight(
     fight: Option<Res<Fight>>,
     preferences: Res<Preferences>,
     mut listed: Single<&mut Marks, With<MainBoard>>,

@@ -15,7 +15,7 @@ use crate::{
     },
     preview::CounterTerms,
     rules::{Command, aiming},
-    session::Cue,
+    session::Awaited,
 };
 
 #[derive(Default)]
@@ -29,11 +29,12 @@ pub struct Prompt {
 impl Fight {
     /// Whether the next thing to happen is the lesson's to say.
     pub fn is_guided(&self) -> bool {
-        self.coach.as_ref().is_some_and(|coach| coach.cue != Some(Cue::Free))
+        self.coach.as_ref().is_some_and(|coach| coach.awaited != Some(Awaited::Free))
     }
 
     pub fn is_being_told(&self) -> bool {
-        self.is_told() && self.coach.as_ref().is_some_and(|coach| coach.cue == Some(Cue::Reading))
+        self.is_told()
+            && self.coach.as_ref().is_some_and(|coach| coach.awaited == Some(Awaited::Reading))
     }
 
     pub fn prompt(&self, keys: &Bindings) -> Option<Prompt> {
@@ -49,7 +50,7 @@ impl Fight {
             action: None,
             place: Some(place),
         };
-        let Cue::Command(command) = coach.cue.as_ref()? else {
+        let Awaited::Command(command) = coach.awaited.as_ref()? else {
             return Some(Prompt { place: shown.filter(|_| self.is_guided()), ..Prompt::default() });
         };
         let unit = view.turn.decider()?;
@@ -103,7 +104,7 @@ pub(super) fn run_lesson(mut fight: ResMut<Fight>, mut redraw: ResMut<Redraw>) {
     let fight = &mut *fight;
     if fight.is_ready()
         && fight.outcome().is_none()
-        && let Some(coach) = fight.coach.as_mut().filter(|coach| coach.cue.is_none())
+        && let Some(coach) = fight.coach.as_mut().filter(|coach| coach.awaited.is_none())
     {
         coach.advance(&mut fight.session);
         fight.show_changes();

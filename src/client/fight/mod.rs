@@ -29,7 +29,7 @@ use crate::{
     content::SideId,
     rules::{Command, Outcome, Refusal, Turn, UnitId, View, Viewer},
     script::{Runner, event_json, fight_began_json},
-    session::{AiThread, Coach, Commander, Cue, Seat, Session},
+    session::{AiThread, Awaited, Coach, Commander, Seat, Session},
     storage::LevelFile,
 };
 
@@ -67,7 +67,7 @@ pub fn plugin(app: &mut App) {
     )
     .add_systems(
         Update,
-        ((feed::spawn_board, feed::feed_board).chain().run_if(is_on_screen), feed::mark_aim)
+        ((feed::spawn_board, feed::feed_board).chain().run_if(is_on_screen), feed::mark_fight)
             .chain()
             .in_set(Phase::Feed),
     )
@@ -247,10 +247,9 @@ impl Fight {
 
     /// The unit that the player can give a command to at this moment.
     pub fn in_hand(&self) -> Option<UnitId> {
-        let is_led = self
-            .coach
-            .as_ref()
-            .is_some_and(|coach| !matches!(coach.cue, Some(Cue::Command(_) | Cue::Free)));
+        let is_led = self.coach.as_ref().is_some_and(|coach| {
+            !matches!(coach.awaited, Some(Awaited::Command(_) | Awaited::Free))
+        });
         let ready = self.script.is_none()
             && self.replay.is_none()
             && !is_led

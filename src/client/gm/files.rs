@@ -75,7 +75,7 @@ pub(super) enum Exit {
 }
 
 /// What slow work on a file has come to.
-enum Done {
+enum FileResult {
     Opened(Document),
     /// With its file's name.
     ReadPicture(String, Bitmap),
@@ -84,7 +84,7 @@ enum Done {
 
 #[derive(Default)]
 pub(super) struct Files {
-    work: Background<Result<Done, String>>,
+    work: Background<Result<FileResult, String>>,
     dialog: Option<(FilePurpose, FileDialog)>,
     /// What would lose something, with what that is, while the GM is asked or is saving it.
     waiting: Option<(FileAction, FilePurpose)>,
@@ -108,6 +108,10 @@ impl Files {
             || self.waiting.is_some()
             || self.has_conflict
             || !self.warnings.is_empty()
+    }
+
+    pub fn is_working(&self) -> bool {
+        self.work.is_running()
     }
 
     pub fn has_saved(&self, fight: &Fight) -> bool {
@@ -187,12 +191,12 @@ impl GmTable {
         match self.files.work.finish() {
             None => {}
             Some(Err(why)) => self.notice = Some(Err(why)),
-            Some(Ok(Done::Opened(document))) => self.take_up(document, fight),
-            Some(Ok(Done::ReadPicture(name, bitmap))) => {
+            Some(Ok(FileResult::Opened(document))) => self.take_up(document, fight),
+            Some(Ok(FileResult::ReadPicture(name, bitmap))) => {
                 self.tools.requests.push(laid(&self.scene.draft.level().map, name, bitmap).into());
                 self.tab = Tab::Map;
             }
-            Some(Ok(Done::Exported(path))) => self.notice = Some(Ok(wrote(&path))),
+            Some(Ok(FileResult::Exported(path))) => self.notice = Some(Ok(wrote(&path))),
         }
     }
 
@@ -203,10 +207,6 @@ impl GmTable {
     ) -> Result<Option<String>, String> {
         self.files.has_conflict = false;
         match file_action {
-            // It would lose what that work comes to.
-            _ if self.files.work.is_running() => {
-                return Err("a file is still being read or written".into());
-            }
             FileAction::Cancel => self.files.forget(),
             FileAction::Reload => {
                 self.files.forget();
@@ -254,7 +254,7 @@ impl GmTable {
             {
                 let words = format!("Opening {}", name_of(&path));
                 self.files.work.start(words, move || {
-                    Ok(Done::ReadPicture(name_of(&path), read_picture(&path)?))
+                    Ok(FileResult::ReadPicture(name_of(&path), read_picture(&path)?))
                 });
             }
             leaving => return self.leave(leaving, fight),
@@ -298,7 +298,7 @@ impl GmTable {
             FileAction::Take(path) => {
                 let words = format!("Opening {}", name_of(&path));
                 self.files.work.start(words, move || {
-                    Document::open(&path).map(Done::Opened).map_err(|error| error.summary())
+                    Document::open(&path).map(FileResult::Opened).map_err(|error| error.summary())
                 })
             }
             FileAction::New => self.take_up(Document::Scene(Box::new(Draft::blank())), fight),
@@ -438,7 +438,7 @@ impl GmTable {
         write: impl FnOnce(&Path) -> Result<(), String> + Send + 'static,
     ) {
         let (words, path) = (format!("Exporting {}", name_of(path)), path.to_owned());
-        self.files.work.start(words, move || write(&path).map(|()| Done::Exported(path)));
+        self.files.work.start(words, move || write(&path).map(|()| FileResult::Exported(path)));
     }
 }
 

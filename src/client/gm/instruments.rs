@@ -106,14 +106,14 @@ pub(super) fn mark_ruler(marks: &mut Marks, view: &View, aiming: &Aiming) {
 }
 
 pub(super) fn show_cover_key(ui: &mut Ui) {
-    for cover in [Cover::None, Cover::Half, Cover::ThreeQuarters] {
+    for cover in [Cover::Half, Cover::ThreeQuarters] {
         ui.label(text(
             format!("{}  {}", sentence(&cover.to_string()), cover_sign(cover)),
             theme::BODY,
             cover_colour(cover),
         ));
     }
-    ui.label("Dark cells have total cover. Someone in a crossed cell can be hit, but not seen.");
+    ui.label("Unmarked cells have no cover, and dark ones total cover. Someone in a crossed cell can be hit, but not seen.");
 }
 
 fn cover_colour(cover: Cover) -> Color32 {
@@ -154,7 +154,6 @@ impl CoverMap {
             )
         };
         for (cover, pattern, opacity) in [
-            (Cover::None, "marks/tint", 1.0),
             (Cover::Half, "marks/half", 1.0),
             (Cover::ThreeQuarters, "marks/three-quarters", 1.0),
             (Cover::Total, "marks/fill", 0.7),

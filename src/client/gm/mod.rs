@@ -184,7 +184,7 @@ pub(super) struct GmTable {
     is_typing: bool,
     /// A field of a form has it.
     is_in_a_field: bool,
-    /// Errands that wait a frame, for what is typed in that field to be settled first.
+    /// Work on files that waits: for what is typed in that field to be settled, or for other such work to end.
     postponed: Vec<Request>,
 }
 
@@ -286,7 +286,7 @@ fn carry_out_requests(world: &mut World) {
     let (errands, mut requests): (Vec<Request>, Vec<Request>) =
         requests.partition(|request| matches!(request, Request::File(_)));
     table.postponed.extend(errands);
-    if !table.is_in_a_field {
+    if !table.is_in_a_field && !table.files.is_working() {
         requests.append(&mut table.postponed);
     }
     table.finish_work(&mut fight);
@@ -304,10 +304,14 @@ fn carry_out_requests(world: &mut World) {
         };
     }
     table.keep_safe(fight.as_ref());
+    let hides_help = fight.is_none() || table.is_asking();
     match table.files.exit {
         Some(Exit::Quit) => _ = world.write_message(AppExit::Success),
         Some(Exit::MainMenu) => world.resource_mut::<NextState<Screen>>().set(Screen::Home),
         None => {}
+    }
+    if hides_help {
+        NextState::set_if_neq(&mut world.resource_mut::<NextState<Overlay>>(), Overlay::None);
     }
     if let Some(fight) = fight {
         world.insert_resource(fight);

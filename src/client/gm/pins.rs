@@ -5,7 +5,7 @@ use bevy_egui::egui::{Button, Ui, vec2};
 
 use super::{ContentsKey, TableContents, aiming::mark_outline, requests::Request};
 use crate::{
-    art::{centre, position},
+    art::{cell_under, centre, position},
     client::{
         board::{Fill, Label, Marks},
         forms::{entry, note},
@@ -16,7 +16,7 @@ use crate::{
     grid::Spot,
     preview::Reading,
     rules::{View, Viewer},
-    session::pin_in_sight,
+    session::{is_out_of_sight, pin_in_sight},
 };
 
 #[derive(Default)]
@@ -73,8 +73,10 @@ impl Pinboard {
             let colour = theme::hex(pin.colour.rgb());
             marks.cells(&reading.aim.cells[..], Fill::AREA, theme::faded(colour, 0.8));
             mark_outline(marks, view, reading, theme::faded(colour, 0.6));
-            marks.dot(handle, 0.4, colour);
-            Self::label(marks, pin, handle);
+            if !is_out_of_sight(view, cell_under(handle)) {
+                marks.sign_in_air("marks/dot", handle, Vec2::splat(0.4), colour);
+                Self::label(marks, pin, handle);
+            }
         }
     }
 

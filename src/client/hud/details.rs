@@ -64,7 +64,10 @@ pub fn show(ui: &mut Ui, fight: &ShownFight, height: f32) {
                 }
                 (_, Some(unit)) => {
                     if unit.is_seen() {
-                        show_vitals(ui, fight, &view, unit);
+                        // The active unit's are already above.
+                        if fight.in_hand().or(fight.playback.active) != Some(unit.id) {
+                            show_vitals(ui, fight, &view, unit);
+                        }
                     } else {
                         heading(ui, unit.name());
                         ui.label(text(
@@ -159,11 +162,7 @@ fn show_briefing(ui: &mut Ui, view: &View, fight: &ShownFight) {
         briefing => ui.label(text(briefing, 14.0, theme::TEXT)),
     };
     ui.add_space(4.0);
-    ui.label(text(
-        format!("Point at anything to learn about it. Seed {}.", fight.session.seed),
-        theme::SMALL,
-        theme::MUTED,
-    ));
+    ui.label(text("Point at anything to learn about it.", theme::SMALL, theme::MUTED));
 }
 
 fn small(ui: &mut Ui, words: String, colour: Color32) {

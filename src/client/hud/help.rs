@@ -1,9 +1,11 @@
 //! The rules in brief, and the keys as they are bound.
 
-use bevy_egui::egui::{Context, Grid, Ui};
+use bevy_egui::egui::{Color32, Context, Grid, Sense, Ui, vec2};
 
+use crate::art::Drawing;
 use crate::client::{
     dialogs::menu,
+    drawings::paint_part,
     keys::{Action, Action::*, Bindings},
     theme,
     widgets::text,
@@ -12,7 +14,7 @@ use crate::client::{
 const BASICS: [(&str, &str); 6] = [
     (
         "The goal",
-        "Put every enemy down, or meet the objective. Your units stand in round blue rings. Dark cells are out of your sight.",
+        "Put every enemy down, or meet the objective. Your units stand in round blue rings. Chequered cells are out of your sight.",
     ),
     (
         "A turn",
@@ -20,7 +22,7 @@ const BASICS: [(&str, &str); 6] = [
     ),
     (
         "Cover",
-        "Crates, bodies and corners in the line of fire add to defence. Point at a target to see the odds.",
+        "Props, bodies and corners in the line of fire add to defence. Point at a target to see the odds.",
     ),
     (
         "Psi",
@@ -75,6 +77,7 @@ pub fn show(context: &Context, keys: &Bindings) -> bool {
 
 fn show_text(ui: &mut Ui, keys: &Bindings) {
     ui.label(text("How to play", theme::TITLE, theme::TEXT));
+    show_marks(ui);
 
     ui.horizontal_top(|ui| {
         ui.vertical(|ui| {
@@ -98,5 +101,25 @@ fn show_text(ui: &mut Ui, keys: &Bindings) {
                 ui.end_row();
             }
         });
+    });
+}
+
+fn show_marks(ui: &mut Ui) {
+    let marks = [
+        ("marks/range", theme::MOVE, "In reach"),
+        ("marks/area", theme::GLASS, "The area you aim"),
+        ("marks/hazard", theme::FIRE, "Does harm"),
+        ("effects/dome", theme::GLASS, "A shield"),
+        ("themes/ward/cover-1", Color32::WHITE, "Fixed cover"),
+        ("props/crate", Color32::WHITE, "Can be thrown"),
+    ];
+    ui.horizontal(|ui| {
+        for (name, colour, meaning) in marks {
+            let (drawing, (rect, _)) =
+                (Drawing::new(name), ui.allocate_exact_size(vec2(30.0, 30.0), Sense::hover()));
+            paint_part(ui.painter(), rect, &drawing, drawing.bounds(), colour);
+            ui.label(meaning);
+            ui.add_space(18.0);
+        }
     });
 }

@@ -27,7 +27,9 @@ pub fn show_victims(ui: &mut Ui, view: &View, victims: &[Victim]) {
         if unit.is_seen() && (victim.down > 0 || losses.iter().any(|&(loss, _)| loss > 0)) {
             ui.label(text(format!("Down {}{}%", victim.about, victim.down), 14.0, theme::GOLD));
             // With many caught there is no room for the whole spread.
-            if victims.len() <= 3 && losses.len() > 1 {
+            if victims.len() <= 3
+                && losses.iter().any(|&(_, chance)| percent(chance) != percent(losses[0].1))
+            {
                 show_spread(ui, &losses, unit.health.hp);
             }
         }

@@ -76,7 +76,7 @@ pub fn show_vitals(ui: &mut Ui, fight: &ShownFight, view: &View, unit: &UnitView
     let role = if unit.is_adept() && !is_secret {
         format!("Adept, limit {}", manifesting::limit(view, unit))
     } else if talents.is_empty() || is_secret {
-        view.scenario.sides[unit.side().0].clone()
+        format!("Side: {}", view.scenario.sides[unit.side().0])
     } else {
         talents.join(", ")
     };

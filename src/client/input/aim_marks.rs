@@ -1,5 +1,7 @@
 //! Everything that is drawn before a click: reach, routes, areas, victims and landings.
 
+use std::collections::BTreeSet;
+
 use bevy::math::{Rect, Vec2, vec2};
 use bevy_egui::egui::Color32;
 
@@ -39,7 +41,10 @@ pub fn mark_selection(marks: &mut Marks, view: &View, selection: &Selection) {
             .map_or(theme::PSI, |lasting| theme::power(view, lasting.sustained.power)),
     };
     if selection.reach.len() > 1 || selection.tool != Tool::Walk {
-        marks.cells(&selection.reach[..], Fill::RANGE, colour);
+        let aimed: BTreeSet<&Cell> =
+            selection.preview.aim.iter().flat_map(|aim| &aim.cells).collect();
+        let unaimed = selection.reach.iter().filter(|cell| !aimed.contains(cell));
+        marks.cells(Vec::from_iter(unaimed.copied()), Fill::RANGE, colour);
     }
     if let Some((place, threats)) = &selection.preview.outlook {
         mark_threats(marks, *place, threats);
@@ -60,7 +65,7 @@ pub fn mark_cursor(marks: &mut Marks, view: &View, unit: Option<UnitId>, selecti
         theme::TEXT
     };
     let size = if matches!(spot, Spot::Corner(_)) { 0.5 } else { 1.0 };
-    marks.sign("marks/cursor", position(middle), Vec2::splat(size), colour);
+    marks.sign_in_air("marks/cursor", position(middle), Vec2::splat(size), colour);
 }
 
 pub fn mark_preview(marks: &mut Marks, view: &View, preview: &ClickPreview, colour: Color32) {

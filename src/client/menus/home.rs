@@ -1,19 +1,21 @@
 //! The first screen.
 
-use bevy_egui::egui::{Ui, vec2};
+use bevy_egui::egui::{Color32, Painter, Rect, Sense, Ui, vec2};
 
 use super::{
     MenuAction, Shell,
     layout::{card, column},
-    preview,
 };
 use crate::{
+    art::{Drawing, Figure, Pose},
     campaign::Course,
     client::{
+        drawings::paint_part,
         states::Screen,
         theme,
         widgets::{ButtonStyle, first, text},
     },
+    content::Talent,
 };
 
 pub fn show(ui: &mut Ui, shell: &mut Shell) -> Option<MenuAction> {
@@ -85,8 +87,46 @@ pub fn show(ui: &mut Ui, shell: &mut Shell) -> Option<MenuAction> {
             choice
         });
         ui.add_space(20.0);
-        preview::show(ui, &shell.shown("culvert").1, vec2(770.0, 490.0));
+        let (rect, _) = ui.allocate_exact_size(vec2(770.0, 490.0), Sense::hover());
+        paint_heroes(ui.painter(), rect);
         choice
     })
     .inner
+}
+
+/// From back to front: who, in what light, where their feet are, and how many points make a cell.
+const HEROES: [(&str, Talent, Pose, (f32, f32), f32); 5] = [
+    ("sable", Talent::Telepath, Pose::Float, (0.3, 0.56), 190.0),
+    ("kit", Talent::Port, Pose::Stand, (0.66, 0.6), 190.0),
+    ("bram", Talent::Soma, Pose::Stand, (0.15, 0.86), 240.0),
+    ("ode", Talent::Telek, Pose::Strike, (0.78, 0.88), 240.0),
+    ("mara", Talent::Pyro, Pose::Stand, (0.47, 0.96), 290.0),
+];
+
+fn paint_heroes(painter: &Painter, rect: Rect) {
+    let glow = Drawing::new("effects/glow");
+    for (name, talent, pose, place, scale) in HEROES {
+        let (feet, light) = (rect.lerp_inside(place), theme::talent(talent));
+        for (middle, size, opacity) in
+            [(feet - vec2(0.0, scale * 0.6), vec2(1.9, 1.9), 0.3), (feet, vec2(1.5, 0.36), 0.55)]
+        {
+            paint_part(
+                painter,
+                Rect::from_center_size(middle, size * scale),
+                &glow,
+                glow.bounds(),
+                theme::faded(light, opacity),
+            );
+        }
+        let drawing = Figure::hero(name).drawing(pose);
+        let [from, to] = [drawing.bounds().min, drawing.bounds().max]
+            .map(|end| feet + vec2(end.x, end.y) * scale);
+        paint_part(
+            painter,
+            Rect::from_min_max(from, to),
+            &drawing,
+            drawing.bounds(),
+            Color32::WHITE,
+        );
+    }
 }

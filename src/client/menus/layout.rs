@@ -109,7 +109,7 @@ pub fn options<T: PartialEq>(
                 .size()
                 .x
                 .min(220.0)
-                + 26.0;
+                + 32.0;
             let response = button(
                 ui,
                 vec2(width, 30.0),

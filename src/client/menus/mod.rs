@@ -56,13 +56,13 @@ pub fn plugin(app: &mut App) {
     // Before states change, so that no frame shows a screen without what it needs.
     .add_systems(
         PreUpdate,
-        (read_keys, carry_out_choices, keep_up).chain().after(KeySystems).run_if(in_game()),
+        (take_menu_keys, carry_out_choices, keep_up).chain().after(KeySystems).run_if(in_game()),
     )
     .add_systems(Update, close_window.run_if(in_game()))
     .add_systems(Last, save_on_exit.after(bevy::window::ExitSystems).run_if(in_game()));
 }
 
-fn read_keys(
+fn take_menu_keys(
     mut shell: ResMut<Shell>,
     mut inputs: ResMut<InputQueue>,
     keys: Res<ButtonInput<KeyCode>>,

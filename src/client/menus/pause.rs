@@ -45,7 +45,14 @@ pub fn show(
                 choose("Main menu", MenuAction::Leave),
                 choose("Quit", MenuAction::Quit),
             ];
-            let heading = |ui: &mut Ui| _ = ui.label(text("Paused", theme::TITLE, theme::TEXT));
+            let heading = |ui: &mut Ui| {
+                ui.label(text("Paused", theme::TITLE, theme::TEXT));
+                ui.label(text(
+                    format!("{}, seed {}", fight.session.extras.name, fight.session.seed),
+                    theme::SMALL,
+                    theme::MUTED,
+                ));
+            };
             menu(context, ("pause", 300.0, theme::DIMMED), heading, answers.into_iter().flatten())
         }
         Overlay::Curtain(side) => {

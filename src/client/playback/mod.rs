@@ -56,6 +56,8 @@ pub struct Playback {
     /// That event is the use of a power or an item, which has yet to change the map.
     is_casting: bool,
     hold: f32,
+    /// It was made anew, and has not played up to where it is.
+    pub has_jumped: bool,
     haste: Haste,
     /// How far animations move on in this frame, in seconds at the normal pace.
     pub step: f32,
@@ -64,7 +66,7 @@ pub struct Playback {
 impl Playback {
     /// With nothing to play: the fight as it stands.
     pub fn settled(view: &View) -> Self {
-        Self { shown: Shown::of(view), ..default() }
+        Self { shown: Shown::of(view), has_jumped: true, ..default() }
     }
 
     /// `view` is the fight after `events`, and may have reinforcements in it.

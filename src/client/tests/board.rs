@@ -11,13 +11,15 @@ use crate::{
     client::{
         audio::PlaySound,
         board::{
-            Framing, OnBoard, new_board,
+            Caption, Framing, OnBoard, new_board,
             parts_for_tests::{Particle, Shake, Stance, Token, Zone},
         },
+        fight::Fight,
         keys::Action,
         playback::{Playback, Subject},
         states::FightMode,
     },
+    content::SideId,
     grid::Cell,
     launch::Start,
     profile::{Pace, Settings},
@@ -60,6 +62,18 @@ fn a_figure_walks_through_the_cells_between() {
         seen.last().map(|stance| (stance.at, stance.pose)),
         Some((Some(centre(Cell::new(4, 1))), Pose::Stand))
     );
+}
+
+#[test]
+fn nothing_that_one_viewer_saw_flies_on_for_the_next() {
+    let mut game = Game::playing(level(YARD), None);
+    game.until(|game| game.is_waiting_for_player());
+    game.press(Action::Slot(0));
+    game.click(Cell::new(5, 3));
+    game.until(|game| !game.all::<Particle>().is_empty() && !game.all::<Caption>().is_empty());
+    game.world_mut().resource_mut::<Fight>().look_as(Viewer::Side(SideId(1)));
+    game.update();
+    assert!(game.all::<Particle>().is_empty() && game.all::<Caption>().is_empty());
 }
 
 #[test]

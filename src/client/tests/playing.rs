@@ -100,7 +100,7 @@ fn each_screen_has_its_own_boards_and_leaves_nothing_behind() {
         (MenuAction::Lesson(0), Screen::Fight, 1),
         (MenuAction::Open(Screen::Settings), Screen::Settings, 0),
         (MenuAction::Back, Screen::Fight, 1),
-        (MenuAction::Leave, Screen::Home, 1),
+        (MenuAction::Leave, Screen::Home, 0),
         (MenuAction::NewCampaign, Screen::Camp, 1),
         (MenuAction::Train(0), Screen::Training, 0),
     ] {
@@ -108,6 +108,16 @@ fn each_screen_has_its_own_boards_and_leaves_nothing_behind() {
         assert_eq!((game.state(), game.all::<Board>().len()), (screen, boards));
         assert_eq!(game.all::<OnBoard>().is_empty(), boards == 0);
     }
+}
+
+#[test]
+fn the_zoom_is_kept_over_a_visit_to_the_settings() {
+    let mut game = at_the_first_decision();
+    game.send(PlayerInput::Zoom(0.5));
+    let before = game.board::<Framing>().visible();
+    game.pick(MenuAction::Open(Screen::Settings));
+    game.pick(MenuAction::Back);
+    assert_eq!(game.board::<Framing>().visible(), before);
 }
 
 #[test]

@@ -26,6 +26,10 @@ pub struct Objective {
 }
 
 impl Goal {
+    pub fn is_about(&self, unit: UnitId) -> bool {
+        matches!(*self, Self::Reach { unit: Some(own), .. } | Self::Protect { unit: own } if own == unit)
+    }
+
     pub fn cells(&self) -> &[Cell] {
         match self {
             Self::Reach { cells, .. } | Self::Retrieve { cells, .. } => cells,

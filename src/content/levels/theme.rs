@@ -12,10 +12,11 @@ pub enum Theme {
     ColdStore,
     Causeway,
     Cloister,
+    Rooftop,
 }
 
 impl Theme {
-    pub const ALL: [Self; 7] = [
+    pub const ALL: [Self; 8] = [
         Self::Depot,
         Self::Ward,
         Self::Drains,
@@ -23,6 +24,7 @@ impl Theme {
         Self::ColdStore,
         Self::Causeway,
         Self::Cloister,
+        Self::Rooftop,
     ];
 
     /// What its art and its sound are filed under.
@@ -35,6 +37,7 @@ impl Theme {
             Self::ColdStore => "cold_store",
             Self::Causeway => "causeway",
             Self::Cloister => "cloister",
+            Self::Rooftop => "rooftop",
         }
     }
 }
