@@ -74,7 +74,11 @@ impl Figure {
                 weapon.mode.range.as_ref().map(|_| weapon.mode.range_at(Score::LOWEST))
             });
         let name = match (&school, range) {
-            _ if !unit.has_been_met() || unit.sighting.awareness == Awareness::Sensed => "stranger",
+            _ if !unit.has_been_met()
+                || (unit.sighting.awareness == Awareness::Sensed && !unit.sighting.is_named) =>
+            {
+                "stranger"
+            }
             _ if is_named => &own,
             (Some((school, _)), _) => school,
             (_, Some(Some(_))) if size > 1 => "walker",

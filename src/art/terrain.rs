@@ -170,7 +170,7 @@ fn lay_wall(plan: &FloorPlan, cell: Cell, terrain: Terrain, put: &mut impl FnMut
     let top = vec2(1.0, if has_face { BROW } else { 1.0 });
     for (way, from, to) in SIDES {
         if plan.is_off_the_map(Cell::new(cell.x + way.0, cell.y + way.1)) {
-            put(Piece::Fade, along(from, to, if has_face && way.1 < 0 { BROW } else { 1.0 }));
+            put(Piece::Fade, along(from, to, if way.1 < 0 { 0.25 } else { 1.0 }));
         } else if plan.beside(cell, way).is_some_and(|beside| !is_wall(beside)) {
             if has_face && way.1 >= 0 {
                 put(Piece::Outline, along(from, to, 1.0));

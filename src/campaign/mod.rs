@@ -2,11 +2,13 @@
 
 mod character;
 mod course;
+mod fresh;
 mod progress;
 mod skirmish;
 
 pub use character::{Character, CharacterChange, WEAPONS};
 pub use course::{Chapter, Course};
+pub use fresh::{Band, fresh_skirmish};
 pub use progress::{Campaign, Member};
 pub use skirmish::{LARGEST_SQUAD, Squad, skirmish};
 

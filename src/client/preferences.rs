@@ -5,7 +5,9 @@ use bevy::prelude::*;
 use super::keys::Bindings;
 use crate::{
     ai::Skill,
+    preview::Ruler,
     profile::Settings,
+    rules::View,
     session::{Commander, Seat},
 };
 
@@ -33,6 +35,10 @@ pub struct Preferences {
 }
 
 impl Preferences {
+    pub fn ruler(&self, view: &View) -> Ruler {
+        Ruler { unit: self.lengths, cell: view.map.grid.cell }
+    }
+
     pub fn of(settings: &Settings) -> Self {
         Self { settings: settings.clone(), bindings: Bindings::read(&settings.keys).0 }
     }

@@ -107,6 +107,10 @@ impl Length {
         Self(self.0.saturating_mul(percent) / 100)
     }
 
+    pub fn thousandths(self, count: i64) -> Self {
+        Self(self.0.saturating_mul(count) / 1000)
+    }
+
     pub fn times(self, count: i64) -> Self {
         Self(self.0 * count)
     }

@@ -1,18 +1,28 @@
 //! What a command would do, found by running the rules on what the viewer knows.
 
+mod attack_plan;
 mod best_aims;
-mod exposure;
+mod danger;
+mod forfeits;
+mod lengths;
 mod odds;
 mod offers;
 mod probe;
+mod refusals;
 mod upkeep;
 mod victim;
 mod warnings;
+mod zones;
 
-pub use exposure::{EnemyThreat, ThreatLevel, overwatch_warning};
+pub use attack_plan::{AttackPlan, after_walk};
+pub use danger::{Danger, EnemyThreat, ThreatLevel};
+pub use forfeits::forfeits;
+pub use lengths::{LengthsIn, Ruler};
 pub use odds::{Landing, Odds, Query, Stop, UnitOdds, UnitResult, percent};
 pub use offers::{CounterTerms, item_choices, may_be_magnified};
 pub use probe::{Probe, Reading};
+pub use refusals::explain_refusal;
 pub use upkeep::{MOST_ROUNDS, rounds_paid_for};
 pub use victim::Victim;
-pub use warnings::warnings;
+pub use warnings::{overwatch_warning, warnings};
+pub use zones::zone_harm;

@@ -6,7 +6,7 @@ use super::{Landing, Odds, Stop, UnitOdds, UnitResult, percent};
 use crate::{
     content::{Condition, Psi, does_harm},
     grid::Cover,
-    rules::{Aim, Event, Purpose, Roll, UnitId, UnitView, View, roll_words},
+    rules::{Aim, Event, Purpose, Roll, UnitId, UnitView, View, aiming, roll_words},
 };
 
 /// What is in store for one unit that is caught, or that something else happens to.
@@ -163,7 +163,10 @@ impl Words<'_> {
                 [(sides, _)] => format!("d{sides}"),
                 [(sides, _), ..] => format!("{}d{sides}", roll.dice.len()),
             };
-            let worse = if roll.dropped.is_some() { " at a disadvantage" } else { "" };
+            let worse = roll
+                .dropped
+                .map(|_| format!(" at a disadvantage{}", self.hindrance(roll.unit)))
+                .unwrap_or_default();
             format!("{dice}{}{worse}", roll_words::show_modifiers(self.view, &roll.modifiers))
                 .trim_start_matches(" + ")
                 .to_owned()
@@ -185,6 +188,22 @@ impl Words<'_> {
             percent(self.odds.test_chance()?),
             terms(roll)
         ))
+    }
+
+    /// Why a unit's attack is at a disadvantage.
+    fn hindrance(&self, unit: UnitId) -> String {
+        let Some(unit) = self.view.units.get(unit.0) else { return String::new() };
+        let mut conditions = unit.traits.conditions.iter();
+        let condition = conditions.find(|&own| self.view.library().condition(own).disadvantage);
+        let enemy = || {
+            aiming::crowded_by(self.view, unit)
+                .map(|enemy| format!("{} is too close", self.view.name_of(enemy)))
+        };
+        condition
+            .map(|own| own.to_string())
+            .or_else(enemy)
+            .map(|why| format!(" ({why})"))
+            .unwrap_or_default()
     }
 
     fn results(&self) -> Vec<Consequence> {

@@ -1,16 +1,17 @@
 //! What a command would do to its own side that its giver may not mean it to.
 
-use super::{Odds, UnitOdds, UnitResult, percent};
+use super::{Odds, UnitOdds, UnitResult, percent, zones::staying_warning};
 use crate::{
     content::Condition,
-    rules::{Command, Ending, View, harm},
+    rules::{Command, Ending, UnitView, View, harm},
 };
 
 /// A sentence for each. `odds` are those of `command`.
 pub fn warnings(view: &View, command: &Command, odds: &Odds) -> Vec<String> {
     let Some(actor) = view.turn.decider().map(|unit| view.unit(unit)) else { return Vec::new() };
     let victims = harm::victims(view, actor, command, view.check(command).ok().flatten().as_ref());
-    let mut warnings = Vec::new();
+    let mut warnings =
+        Vec::from_iter(staying_warning(view, actor).filter(|_| *command == Command::EndTurn));
     let mut warn = |chance: f64, [surely, perhaps]: [&str; 2], what: &str| match percent(chance) {
         0 => {}
         100 => warnings.push(format!("This {surely} {what}.")),
@@ -85,4 +86,16 @@ impl UnitOdds {
                 || (is_hostile && result.test == Some(true))
         })
     }
+}
+
+/// Names the known enemies who would be offered a shot during a walk. `odds` are those of `command`.
+pub fn overwatch_warning(view: &View, command: &Command, odds: &Odds) -> Option<String> {
+    let walker = view.actor().ok().filter(|_| matches!(command, Command::Move(_)))?;
+    let may_fire = |enemy: &&UnitView| {
+        enemy.is_on_overwatch
+            && odds.of_unit(enemy.id).is_some_and(|own| own.chance(|result| result.may_react) > 0.0)
+    };
+    let names: Vec<&str> =
+        view.enemies_of(walker.id).filter(may_fire).map(|enemy| enemy.name()).collect();
+    (!names.is_empty()).then(|| format!("{} may attack from overwatch.", names.join(" and ")))
 }

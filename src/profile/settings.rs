@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize, de::Error as _};
 
+use crate::preview::LengthsIn;
 use crate::{ai::Skill, campaign::Squad};
 
 /// The only format there is, so that a newer file is called newer.
@@ -47,6 +48,9 @@ pub struct Settings {
     pub difficulty: Skill,
     /// Undo may go back past dice, which then fall the same way again.
     pub rewind: bool,
+    /// A turn with nothing left to do ends by itself.
+    pub ends_turns: bool,
+    pub lengths: LengthsIn,
     /// Heavy blows shake the board.
     pub shake: bool,
     /// Powers light the floor, and whoever is hit flashes white.
@@ -80,6 +84,8 @@ impl Default for Settings {
             pace: Pace::Normal,
             difficulty: Skill::Quick,
             rewind: false,
+            ends_turns: true,
+            lengths: LengthsIn::Cells,
             shake: true,
             flashes: true,
             effects_volume: 75,

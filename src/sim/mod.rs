@@ -4,6 +4,7 @@ mod blame;
 mod counter;
 mod figures;
 mod magnify;
+mod running;
 mod tables;
 mod tally;
 
@@ -14,6 +15,7 @@ use std::{
 
 use counter::FightCounter;
 pub use figures::{Share, quantile};
+pub use running::Running;
 pub use tables::{MEANS_NOTE, Rows};
 pub use tally::{MeansTally, Tally, UnitTally};
 
@@ -48,6 +50,11 @@ pub struct Progress {
 }
 
 impl Simulation {
+    /// With the quick AI on every side.
+    pub fn quick(level: Level, fights: u64) -> Self {
+        Self { skills: vec![Skill::Quick; level.sides.len()], level, saved: None, fights, seed: 0 }
+    }
+
     /// The seed of one of its fights, counted from 0.
     pub fn seed_of(&self, fight: u64) -> u64 {
         self.seed.wrapping_mul(MOST_FIGHTS).wrapping_add(fight)

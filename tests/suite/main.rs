@@ -37,4 +37,5 @@ mod sim;
 mod source_numbers;
 mod stored;
 mod support;
+mod telling;
 mod writing;

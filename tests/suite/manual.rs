@@ -80,8 +80,8 @@ fn imports(text: &str, file: &Path) -> impl Iterator<Item = String> {
 #[test]
 fn imports_point_one_way() {
     let below = [
-        "grid", "dice", "content", "rules", "preview", "ai", "storage", "script", "session",
-        "campaign", "profile", "sim", "import", "art", "picture", "sound", "editor", "launch",
+        "grid", "dice", "content", "rules", "preview", "ai", "storage", "script", "session", "sim",
+        "campaign", "profile", "import", "art", "picture", "sound", "editor", "launch",
     ];
     assert_layered("src", &[&below[..], &["cli", "client"]].concat());
     assert_layered("src", &["client", "cli"]);

@@ -3,13 +3,11 @@
 use mindfield::{
     content::{SideId, UnitId},
     grid::Cell,
-    preview::{
-        EnemyThreat, Odds, Query, ThreatLevel, Victim, overwatch_warning, rounds_paid_for, warnings,
-    },
+    preview::{Odds, Query, ThreatLevel, Victim, overwatch_warning, rounds_paid_for, warnings},
     rules::{Command, Viewer, overwatch},
 };
 
-use crate::odds::poised;
+use crate::{odds::poised, telling::threats_at};
 
 #[test]
 fn a_cell_shows_who_is_seen_from_it_its_cover_and_who_can_reach_it() {
@@ -17,7 +15,7 @@ fn a_cell_shows_who_is_seen_from_it_its_cover_and_who_can_reach_it() {
         r#"(map: ["...o................", ".########.##########", "...................."], units: [(id: "a", side: "blue", at: (0, 0)), (id: "near", side: "red", at: (8, 0), like: "guard"),
         (id: "far", side: "red", at: (16, 0), like: "guard"), (id: "walled", side: "red", at: (19, 2))], script: [EndTurn])"#,
     );
-    let threats = EnemyThreat::all_from(&battle.view(Viewer::All), UnitId(0), Cell::new(2, 0));
+    let threats = threats_at(&battle.view(Viewer::All), Cell::new(2, 0));
     let told: Vec<_> = threats
         .iter()
         .map(|enemy_threat| {
@@ -154,8 +152,7 @@ fn a_large_enemy_threatens_from_its_nearest_cell() {
     let (battle, _) = poised(
         r#"(map: [".....", "....."], units: [(id: "a", side: "blue", at: (4, 0)), (id: "b", side: "red", at: (0, 0), like: "brute")], script: [EndTurn])"#,
     );
-    let threat =
-        |x| EnemyThreat::all_from(&battle.view(Viewer::All), UnitId(0), Cell::new(x, 1))[0].threat;
+    let threat = |x| threats_at(&battle.view(Viewer::All), Cell::new(x, 1))[0].threat;
     assert_eq!([2, 3].map(threat), [ThreatLevel::InRange, ThreatLevel::AfterMoving]);
 }
 

@@ -12,9 +12,12 @@ use super::{
 use crate::{
     client::{
         playback::{Playback, Presence, ShownUnit, Subject},
+        preferences::Preferences,
         theme,
     },
     content::{Condition, Glyph},
+    grid::Length,
+    preview::Ruler,
     rules::{UnitView, View},
 };
 
@@ -31,6 +34,7 @@ pub struct Unlabelled;
 
 fn label_tokens(
     boards: Query<(Entity, &Subject, &Playback, &Framing), Without<Unlabelled>>,
+    preferences: Res<Preferences>,
     mut tokens: Query<(&OnBoard, &Token, &Stance, &mut Marks)>,
 ) {
     for (board, subject, playback, framing) in &boards {
@@ -62,7 +66,14 @@ fn label_tokens(
                             shown,
                             subject.table_view.hides_numbers_of(&view, unit.id),
                         );
-                        label_state(&mut new, room, &view, shown, token.is_veiled);
+                        label_state(
+                            &mut new,
+                            room,
+                            &view,
+                            shown,
+                            token.is_veiled,
+                            preferences.ruler(&view),
+                        );
                     }
                 }
                 if shown.presence == Presence::Seen
@@ -108,7 +119,14 @@ fn label_health(
     }
 }
 
-fn label_state(marks: &mut Marks, room: Rect, view: &View, shown: &ShownUnit, is_veiled: bool) {
+fn label_state(
+    marks: &mut Marks,
+    room: Rect,
+    view: &View,
+    shown: &ShownUnit,
+    is_veiled: bool,
+    ruler: Ruler,
+) {
     let badged = shown
         .conditions
         .iter()
@@ -123,7 +141,7 @@ fn label_state(marks: &mut Marks, room: Rect, view: &View, shown: &ShownUnit, is
     if shown.height > 0 {
         let colour = theme::condition(view, Condition::AIRBORNE);
         marks.label(
-            Label::words(format!("{} yd up", shown.height), colour)
+            Label::words(format!("{} up", ruler.show(Length::yards(shown.height.into()))), colour)
                 .sized(11.0)
                 .beside(room, Vec2::NEG_X),
         );

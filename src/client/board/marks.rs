@@ -26,6 +26,8 @@ impl Fill {
     pub const AREA: Self = Self { pattern: Some("marks/area"), edge: 1.0 };
     /// Stripes.
     pub const HAZARD: Self = Self { pattern: Some("marks/hazard"), edge: 0.7 };
+    /// Dots.
+    pub const THREAT: Self = Self { pattern: Some("marks/threat"), edge: 0.5 };
     pub const BARRIER: Self = Self { pattern: Some("effects/dome"), edge: 0.5 };
     pub const GOAL: Self = Self { pattern: Some("terrain/goal"), edge: 0.6 };
     pub const OUTLINE: Self = Self { pattern: None, edge: 0.7 };

@@ -13,6 +13,7 @@ use crate::{
     art::{self, Drawing, Layer, centre, middle_of, position},
     client::{
         playback::{Playback, Subject},
+        preferences::Preferences,
         theme,
     },
     rules::{ThingId, UnitOrThing, View},
@@ -125,20 +126,31 @@ fn match_fittings(
 }
 
 fn mark_fittings(
+    preferences: Res<Preferences>,
     mut fittings: Query<(&OnBoard, &mut Marks), With<Fittings>>,
     boards: Query<(Ref<Subject>, Ref<Playback>)>,
 ) -> Result {
     for (board, mut marks) in &mut fittings {
         let (subject, playback) = boards.get(board.0)?;
         if subject.is_changed() || playback.is_changed() {
-            marks.set_if_neq(marks_of(&subject.view(), &playback, subject.keeps_secrets()));
+            marks.set_if_neq(marks_of(
+                &subject.view(),
+                &playback,
+                subject.keeps_secrets(),
+                &preferences,
+            ));
         }
     }
     Ok(())
 }
 
 /// Goals, what each lever works, and where moving props are heading.
-fn marks_of(view: &View, playback: &Playback, keeps_secrets: bool) -> Marks {
+fn marks_of(
+    view: &View,
+    playback: &Playback,
+    keeps_secrets: bool,
+    preferences: &Preferences,
+) -> Marks {
     let (mut marks, is_secret) =
         (Marks::default(), |cell| keeps_secrets && super::conceals(view, cell));
     for objective in &view.scenario.objectives {
@@ -164,7 +176,13 @@ fn marks_of(view: &View, playback: &Playback, keeps_secrets: bool) -> Marks {
             (IVec2::from(velocity.direction.offset()).as_vec2(), super::chunks::area_of(place));
         let edge = body.center() + way * body.half_size();
         marks.arrow(edge, edge + way * 0.9, 1.2, theme::HARM);
-        marks.label(Label::words(format!("{}/s", velocity.speed), theme::HARM).above(body));
+        marks.label(
+            Label::words(
+                format!("{} a second", preferences.ruler(view).show(velocity.speed)),
+                theme::HARM,
+            )
+            .above(body),
+        );
     }
     marks
 }

@@ -178,6 +178,10 @@ fn mark_cells(marks: &mut Marks, view: &View, zone: &ShownZone) {
         }
         ZoneLook::Phantom | ZoneLook::Solid => {}
     }
+    if let Some((harm, &cell)) = zone.harm.as_ref().zip(zone.cells.get(zone.cells.len() / 2)) {
+        marks
+            .label(Label::words(harm.replacen(", ", "\n", 1), colour).sized(11.0).at(centre(cell)));
+    }
     let whole =
         zone.cells.iter().map(|&cell| area_of(cell.into())).reduce(|one, other| one.union(other));
     if let Some((soak, whole)) = zone.soak.zip(whole) {

@@ -5,15 +5,15 @@ use crate::{
     client::{
         input::{
             PlayerInput,
-            click_preview::{Click, all_warnings},
+            click_preview::{Click, all_warnings, refusal_words},
             options::{ButtonEffect, choices, fresh_usage},
             tool::{Tool, command_for, modes_of, slots},
         },
         keys::{Action, Bindings},
     },
     content::Targeting,
-    preview::{CounterTerms, Odds, Query},
-    rules::{Command, KeptBy, Means, UnitId, Usage, overwatch, usage},
+    preview::{CounterTerms, Odds, Query, forfeits},
+    rules::{Command, KeptBy, Means, UnitId, Usage, legality, overwatch, usage},
 };
 
 /// Does what is asked of the unit in hand, or says why not.
@@ -25,7 +25,7 @@ pub(super) fn command_unit(
 ) -> Result<(), String> {
     let (view, selection) = fight.split();
     let own = || view.sustained_by(unit);
-    let mut commands = Vec::new();
+    let (mut commands, mut then) = (Vec::new(), None);
     match input {
         PlayerInput::Command(command) => commands.push(command),
         PlayerInput::Key(Action::Slot(slot)) if view.is_counter_on_offer() => {
@@ -42,6 +42,10 @@ pub(super) fn command_unit(
             selection.refresh(&view, unit);
             match (&selection.preview.click, &mut selection.tool) {
                 (Click::Command(command), _) => commands.push(command.clone()),
+                (Click::Attack(plan), _) => {
+                    commands.push(Command::Move(plan.walk.clone()));
+                    then = Some(plan.clone());
+                }
                 (Click::Refused(why), _) => return Err(why.clone()),
                 (&Click::Anchor(cell), Tool::Aim(usage)) => usage.at = Some(cell.into()),
                 _ => {}
@@ -90,13 +94,18 @@ pub(super) fn command_unit(
         },
         _ => {}
     }
-    commands.into_iter().try_for_each(|command| give(fight, keys, command))
+    commands.into_iter().try_for_each(|command| give(fight, keys, command))?;
+    // A walk that has only been warned of has not been made.
+    if fight.selection.warned.is_none() && then.is_some() {
+        fight.selection.plan = then;
+    }
+    Ok(())
 }
 
 /// A command that would drop a power or hurt a friend has to be given twice.
-fn give(fight: &mut Fight, keys: &Bindings, command: Command) -> Result<(), String> {
+pub(super) fn give(fight: &mut Fight, keys: &Bindings, command: Command) -> Result<(), String> {
     let view = fight.view();
-    view.check(&command).map_err(|refusal| refusal.to_string())?;
+    view.check(&command).map_err(|refusal| refusal_words(&view, refusal))?;
     if fight.coach.as_ref().is_some_and(|coach| !coach.allows(&view, &command)) {
         let prompt = fight.prompt(keys).unwrap_or_default().words;
         return Err(format!(
@@ -118,9 +127,22 @@ fn give(fight: &mut Fight, keys: &Bindings, command: Command) -> Result<(), Stri
         fight.selection.warned = Some((command, warnings.join(" ")));
         return Ok(());
     }
+    let is_a_use = matches!(command, Command::Use(_));
     fight.submit(command).map_err(|refusal| refusal.to_string())?;
     if let Some(coach) = &mut fight.coach {
         coach.note_command();
+    }
+    // What has just been lifted is steered next.
+    let (view, selection) = fight.split();
+    let lifted = view
+        .lasting
+        .last()
+        .filter(|lasting| is_a_use && lasting.carrying.is_some() && lasting.sustained.age == 0);
+    if let Some(lasting) = lifted.filter(|lasting| {
+        view.turn.decider() == Some(lasting.sustained.caster)
+            && legality::can_be_steered(&view, lasting)
+    }) {
+        selection.tool = Tool::Steer(lasting.id());
     }
     Ok(())
 }
@@ -139,6 +161,7 @@ fn choose(fight: &mut Fight, keys: &Bindings, unit: UnitId, means: Means) -> Res
         return give(fight, keys, Command::Continue);
     }
     let simple = modes.len() == 1
+        && forfeits(&view, &Command::Use(Usage::new(means, None))).is_none()
         && usage::most_extra(&view, view.unit(unit), means) == 0
         && view
             .mode(unit, means)
@@ -165,7 +188,7 @@ fn choose(fight: &mut Fight, keys: &Bindings, unit: UnitId, means: Means) -> Res
         .filter(|&mode| check(mode).is_ok())
         .min_by_key(|mode| (!selection.favourites.contains(&(unit, *mode)), is_idle(mode)))
         .unwrap_or(means);
-    check(usable).map_err(|refusal| refusal.to_string())?;
+    check(usable).map_err(|refusal| refusal_words(&view, refusal))?;
     let chosen = selection.usage().is_some_and(|usage| modes.contains(&usage.means));
     selection.tool = if chosen { Tool::Walk } else { Tool::Aim(fresh_usage(&view, unit, usable)) };
     Ok(())

@@ -159,9 +159,25 @@ pub(super) fn command_units(
                     command_unit(&mut fight, &preferences.bindings, unit, input).err()
             }
             None if input == PlayerInput::Key(Action::Confirm) => playback.hurry(),
-            None => {}
+            None => {
+                if let PlayerInput::Key(action) = input
+                    && is_worth_keeping(&fight, action)
+                {
+                    fight.selection.early_keys.push_back(action);
+                }
+            }
         }
     }
+}
+
+/// A key that would spend something is kept only in the middle of the turn that it was meant for.
+fn is_worth_keeping(fight: &Fight, action: Action) -> bool {
+    let turn = fight.view().turn;
+    let is_own_turn = turn.budget.begun && turn.decider().is_some_and(|unit| fight.is_played(unit));
+    let is_ending = fight.selection.early_keys.contains(&Action::EndTurn);
+    let only_chooses = matches!(action, Action::NextTarget | Action::Page)
+        || (matches!(action, Action::Slot(_)) && fight.selection.early_keys.is_empty());
+    fight.script.is_none() && fight.replay.is_none() && !is_ending && (is_own_turn || only_chooses)
 }
 
 pub(super) fn drop_inputs(mut inputs: ResMut<InputQueue>) {

@@ -6,7 +6,7 @@ use bevy::prelude::*;
 
 use super::{Fight, Referee};
 use crate::{
-    art::middle_of,
+    art::{middle_of, position},
     client::{
         board::{Framing, Label, MainBoard, Marks, new_board, room_of},
         input::aim_marks::{mark_cursor, mark_selection},
@@ -128,10 +128,28 @@ pub(super) fn mark_fight(
     if let Some(fight) = fight.filter(|fight| fight.referee != Referee::Away) {
         let (view, in_hand) = (fight.view(), fight.in_hand());
         if in_hand.is_some() {
-            mark_selection(&mut marks, &view, &fight.selection);
+            mark_selection(&mut marks, &view, &fight.selection, preferences.ruler(&view));
         }
         mark_cursor(&mut marks, &view, in_hand, &fight.selection);
         mark_minds(&mut marks, &view, &fight);
+        if let Some((offer, at)) = view
+            .turn
+            .offer
+            .filter(|_| in_hand.is_some())
+            .and_then(|offer| Some((offer, offer.aimed_at?)))
+        {
+            let (from, to) =
+                (view.unit(offer.attacker).footprint().map(middle_of), position(at.point()));
+            marks.ring(to, 1.2, theme::HARM);
+            if let Some(from) = from.filter(|from| from.distance(to) > 1.0) {
+                marks.arrow(
+                    from.move_towards(to, 0.5),
+                    to.move_towards(from, 0.6),
+                    1.0,
+                    theme::HARM,
+                );
+            }
+        }
         if let Some(place) = fight.prompt(&preferences.bindings).and_then(|prompt| prompt.place) {
             marks.ring(place, 1.35, theme::GOLD);
             marks.arrow(place + vec2(-1.0, 1.0), place + vec2(-0.47, 0.47), 1.4, theme::GOLD);

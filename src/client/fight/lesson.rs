@@ -86,6 +86,20 @@ impl Fight {
                 "Drop",
                 Action::Drop(view.sustained_by(unit).position(|own| own.id() == *effect)? as u8),
             ),
+            &Command::Steer(effect, to) if self.selection.tool == Tool::Steer(effect) => {
+                point(position(aiming::locate(&view, to).ok()?.point()))
+            }
+            Command::Steer(..) => press("Steer", Action::Steer),
+            &Command::Dissipate { at, .. } if matches!(self.selection.tool, Tool::Dissipate(_)) => {
+                point(centre(at))
+            }
+            Command::Dissipate { .. } => press("Dissipate", Action::Dissipate),
+            &Command::Shove(cell) if self.selection.tool == Tool::Shove => point(centre(cell)),
+            Command::Shove(_) => press("Shove", Action::Shove),
+            Command::Overwatch => press("Overwatch", Action::Overwatch),
+            Command::OverManifest => press("Over-manifest", Action::OverManifest),
+            Command::Lapse { .. } => press("Lapse", Action::Lapse),
+            Command::Pass(_) => press("Pass", Action::EndTurn),
             _ => press("End turn", Action::EndTurn),
         })
     }

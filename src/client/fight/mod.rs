@@ -1,6 +1,7 @@
 //! The fight in progress, and who gives its next command: the player, the AI or a script.
 
 mod advance;
+mod briskness;
 mod commands;
 mod controls;
 mod feed;
@@ -53,7 +54,10 @@ pub fn plugin(app: &mut App) {
             .chain()
             .run_if(in_state(Play).or_else(in_state(Lesson))),
         advance::answer_reactions,
+        briskness::attack_after_walking,
+        briskness::press_early_keys,
         advance::prepare_decision,
+        briskness::end_spent_turns,
     );
     let input =
         (controls::undo, keys.chain().run_if(in_state(Overlay::None)), controls::close_overlay);
@@ -313,6 +317,7 @@ impl Fight {
         self.session.take_events(viewer);
         (self.viewer, self.delegated) = (viewer, None);
         self.untold.skip_all();
+        (self.selection.plan, self.selection.early_keys) = default();
         self.show_changes();
     }
 

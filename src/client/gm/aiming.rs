@@ -16,7 +16,7 @@ use crate::{
     content::{AreaTemplate, Pin, PowerId, Score, Tint},
     grid::{AreaError, Cell, Length, Shape, Spot},
     picture::outline,
-    preview::{Odds, Probe, Reading, Victim},
+    preview::{Odds, Probe, Reading, Ruler, Victim},
     rules::View,
     session::{is_out_of_sight, part_in_sight},
 };
@@ -300,7 +300,7 @@ impl Aiming {
     /// `asks_why` is whether the pointer is on the map.
     pub fn mark(&self, marks: &mut Marks, view: &View, asks_why: bool) {
         let Some((_, Ok(reading), preview)) = &self.answer else { return };
-        mark_preview(marks, view, preview, theme::GLASS);
+        mark_preview(marks, view, preview, theme::GLASS, Ruler::of_map(view.map));
         mark_outline(marks, view, reading, theme::TEXT);
         let Some(cell) = self
             .pointed

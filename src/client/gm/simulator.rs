@@ -1,9 +1,6 @@
 //! Simulating the open scene in the background.
 
-use std::{
-    sync::{Arc, atomic::Ordering::Relaxed},
-    thread::{self, JoinHandle},
-};
+use std::sync::Arc;
 
 use bevy_egui::egui::{Grid, Ui, vec2};
 
@@ -24,25 +21,16 @@ use crate::{
     content::SideId,
     picture::report_html,
     session::{Commander, Seat},
-    sim::{Progress, Simulation, Tally},
+    sim::{Running, Simulation, Tally},
     storage::SceneExtras,
 };
 
 const COUNTS: [u64; 3] = [100, 1000, 10_000];
 
 struct Job {
-    simulation: Arc<Simulation>,
+    running: Running,
     /// The scene's text, by which it is known whether the results are still its own.
     text: String,
-    progress: Arc<Progress>,
-    work: Option<JoinHandle<Tally>>,
-    tally: Option<Tally>,
-}
-
-impl Drop for Job {
-    fn drop(&mut self) {
-        self.progress.is_stopped.store(true, Relaxed);
-    }
 }
 
 pub(super) struct Simulator {
@@ -61,31 +49,15 @@ impl Simulator {
         let level = contents.draft.level().clone();
         let skills =
             lineup.seats(level.sides.len()).iter().map(|seat| seat.commander.skill()).collect();
-        let simulation = Arc::new(Simulation {
-            saved: None,
-            seed: level.seed.unwrap_or(0),
-            level,
-            skills,
-            fights: self.fights,
-        });
-        let progress = Arc::new(Progress::default());
-        // One core is left to the window.
-        let threads = thread::available_parallelism().map_or(1, |cores| cores.get() - 1);
-        let shared = (Arc::clone(&simulation), Arc::clone(&progress));
-        let work = Some(thread::spawn(move || shared.0.run(threads, &shared.1)));
-        self.job = Some(Job {
-            simulation,
-            text: contents.draft.file().source.text.clone(),
-            progress,
-            work,
-            tally: None,
-        });
+        let seed = level.seed.unwrap_or(0);
+        let running =
+            Running::start(Simulation { saved: None, seed, level, skills, fights: self.fights });
+        self.job = Some(Job { running, text: contents.draft.file().source.text.clone() });
     }
 
     fn results(&self) -> Option<(&Simulation, &Tally)> {
-        self.job.as_ref().and_then(|job| {
-            Some((&*job.simulation, job.tally.as_ref().filter(|tally| tally.fights > 0)?))
-        })
+        let running = &self.job.as_ref()?.running;
+        Some((&running.simulation, running.tally()?))
     }
 
     /// The work of writing it, to be done on another thread.
@@ -95,7 +67,7 @@ impl Simulator {
     ) -> Result<impl FnOnce() -> Result<String, String> + use<>, String> {
         let (job, (_, tally)) =
             self.job.as_ref().zip(self.results()).ok_or("simulate the scene first")?;
-        let (simulation, tally) = (Arc::clone(&job.simulation), tally.clone());
+        let (simulation, tally) = (Arc::clone(&job.running.simulation), tally.clone());
         Ok(move || report_html(&extras, &simulation, &tally).map_err(|error| error.to_string()))
     }
 
@@ -111,23 +83,22 @@ impl Simulator {
             return;
         }
         ui.separator();
-        if let Some(job) = self.job.as_mut().filter(|job| job.work.is_some()) {
-            let done = job.progress.done.load(Relaxed);
+        if let Some(Job { running, .. }) = &mut self.job
+            && let Some(done) = running.poll()
+        {
             ui.ctx().request_repaint();
             ui.horizontal(|ui| {
                 gauge(
                     ui,
                     260.0,
-                    &format!("{done} of {} fights", job.simulation.fights),
-                    done as f32 / job.simulation.fights as f32,
+                    &format!("{done} of {} fights", running.simulation.fights),
+                    done as f32 / running.simulation.fights as f32,
                     theme::PSI,
                 );
                 if ui.button("Stop").clicked() {
-                    job.progress.is_stopped.store(true, Relaxed);
+                    running.stop();
                 }
             });
-            job.tally =
-                job.work.take_if(|work| work.is_finished()).and_then(|work| work.join().ok());
             return;
         }
         ui.horizontal(|ui| {

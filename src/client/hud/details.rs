@@ -47,7 +47,15 @@ pub fn show(ui: &mut Ui, fight: &ShownFight, height: f32) {
             });
             match (selection.usage().zip(fight.in_hand()), known) {
                 _ if !selection.preview.victims.is_empty() => {
-                    super::odds::show_victims(ui, &view, &selection.preview.victims)
+                    {
+                        super::odds::show_victims(ui, &view, &selection.preview.victims);
+                        // Pointing at an enemy is also how its sheet is read.
+                        if let Some(unit) =
+                            known.filter(|unit| selection.usage().is_none() && unit.is_seen())
+                        {
+                            show_known(ui, fight, &view, unit);
+                        }
+                    }
                 }
                 _ if let Some((place, threats)) = selection
                     .preview
@@ -56,57 +64,54 @@ pub fn show(ui: &mut Ui, fight: &ShownFight, height: f32) {
                     .filter(|(_, threats)| !threats.is_empty() && known.is_none()) =>
                 {
                     super::odds::show_threats(ui, &view, threats);
-                    show_cell(ui, &view, cell.unwrap_or(place.first));
+                    show_cell(ui, fight, &view, cell.unwrap_or(place.first));
                 }
-                (Some((usage, unit)), _) => describe_means(ui, &view, unit, usage),
+                (Some((usage, unit)), _) => describe_means(ui, fight, unit, usage),
                 _ if fight.in_hand().is_some() && view.is_counter_on_offer() => {
                     show_countered(ui, fight, &view)
                 }
-                (_, Some(unit)) => {
-                    if unit.is_seen() {
-                        // The active unit's are already above.
-                        if fight.in_hand().or(fight.playback.active) != Some(unit.id) {
-                            show_vitals(ui, fight, &view, unit);
-                        }
-                    } else {
-                        heading(ui, unit.name());
-                        ui.label(text(
-                            if unit.at.is_some() {
-                                "A mind is sensed here."
-                            } else {
-                                "Last known to be here."
-                            },
-                            14.0,
-                            theme::TEXT,
-                        ));
-                    }
-                    for (_, intent) in
-                        fight.readings.iter().flatten().filter(|(read, _)| *read == unit.id)
-                    {
-                        let plan = intent.plan.clone().or(intent
-                            .target
-                            .map(|target| format!("attack {}", view.name_of(target))));
-                        let words = format!(
-                            "Feels {}{}.",
-                            intent.mood,
-                            plan.map(|plan| format!(", and means to {plan}")).unwrap_or_default()
-                        );
-                        ui.label(text(words, theme::SMALL, theme::talent(Talent::Telepath)));
-                    }
-                    if unit.is_seen() && fight.hides_numbers_of(&view, unit.id) {
-                        show_effects(ui, &view, unit);
-                    } else if unit.is_seen() {
-                        show_unit(ui, &view, unit);
-                    }
-                }
+                (_, Some(unit)) => show_known(ui, fight, &view, unit),
                 _ => {
                     for cell in cell.into_iter().filter(|&cell| !fight.conceals(&view, cell)) {
-                        show_cell(ui, &view, cell);
+                        show_cell(ui, fight, &view, cell);
                     }
                     show_briefing(ui, &view, fight);
                 }
             }
         });
+}
+
+fn show_known(ui: &mut Ui, fight: &ShownFight, view: &View, unit: &UnitView) {
+    if unit.is_seen() {
+        // The active unit's are already above.
+        if fight.in_hand().or(fight.playback.active) != Some(unit.id) {
+            show_vitals(ui, fight, view, unit);
+        }
+    } else {
+        heading(ui, unit.name());
+        ui.label(text(
+            if unit.at.is_some() { "A mind is sensed here." } else { "Last known to be here." },
+            14.0,
+            theme::TEXT,
+        ));
+    }
+    for (_, intent) in fight.readings.iter().flatten().filter(|(read, _)| *read == unit.id) {
+        let plan = intent
+            .plan
+            .clone()
+            .or(intent.target.map(|target| format!("attack {}", view.name_of(target))));
+        let words = format!(
+            "Feels {}{}.",
+            intent.mood,
+            plan.map(|plan| format!(", and means to {plan}")).unwrap_or_default()
+        );
+        ui.label(text(fight.in_units(&words), theme::SMALL, theme::talent(Talent::Telepath)));
+    }
+    if unit.is_seen() && fight.hides_numbers_of(view, unit.id) {
+        show_effects(ui, view, unit);
+    } else if unit.is_seen() {
+        show_unit(ui, fight, view, unit);
+    }
 }
 
 /// The power that may be countered, in each of its modes, since the mode is not told.
@@ -136,11 +141,11 @@ fn show_countered(ui: &mut Ui, fight: &ShownFight, view: &View) {
             String::new()
         };
         ui.label(text(
-            sentence(&format!("{}{more}; {}", summary.price(), summary.reach())),
+            sentence(&format!("{}{more}; {}", summary.price(), fight.in_units(&summary.reach()))),
             14.0,
             theme::GOLD,
         ));
-        ui.label(text(summary.effects.join(" "), theme::SMALL, theme::TEXT));
+        ui.label(text(fight.in_units(&summary.effects.join(" ")), theme::SMALL, theme::TEXT));
     }
 }
 
@@ -178,7 +183,7 @@ fn show_effects(ui: &mut Ui, view: &View, unit: &UnitView) {
     for lasting in view.lasting.iter() {
         let (own, name) = (lasting.sustained, &view.library().power(lasting.sustained.power).name);
         let words = match own.kept_by {
-            KeptBy::Focus if own.caster == unit.id => format!("Sustains {name} ({:?})", own.focus),
+            KeptBy::Focus if own.caster == unit.id => format!("Sustains {name}"),
             KeptBy::Concentration if own.caster == unit.id => format!("Concentrates on {name}"),
             _ if lasting.is_on(unit.id) && lasting.attached.is_some_and(|on| on.decoys > 0) => {
                 format!("Under {name}, decoys: {}", unit.traits.decoys)
@@ -190,11 +195,15 @@ fn show_effects(ui: &mut Ui, view: &View, unit: &UnitView) {
     }
 }
 
-fn show_unit(ui: &mut Ui, view: &View, unit: &UnitView) {
+fn show_unit(ui: &mut Ui, fight: &ShownFight, view: &View, unit: &UnitView) {
     let defence = bonus::for_defence(view, &Caught::in_the_open(unit.id)).total();
     small(
         ui,
-        format!("Defence {defence:+}, armor {}, speed {}", unit.traits.armor, unit.speed()),
+        format!(
+            "Defence {defence:+}, armor {}, speed {}",
+            unit.traits.armor,
+            fight.preferences.ruler(view).show(unit.speed())
+        ),
         theme::TEXT,
     );
     let stats = Stat::ALL.map(|stat| format!("{stat} {}", unit.stat(stat))).join("  ");
@@ -209,7 +218,7 @@ fn show_unit(ui: &mut Ui, view: &View, unit: &UnitView) {
         for gift in power.gifts.iter() {
             small(
                 ui,
-                format!("{}: {}", power.name, describe_gift(gift, score)),
+                format!("{}: {}", power.name, fight.in_units(&describe_gift(gift, score))),
                 theme::power(view, id),
             );
         }
@@ -225,14 +234,14 @@ fn show_unit(ui: &mut Ui, view: &View, unit: &UnitView) {
             format!(
                 "{}: {damage}{}",
                 view.means_name(unit.id, means),
-                Summary::of(mode, score).reach()
+                fight.in_units(&Summary::of(mode, score).reach())
             ),
             theme::means(view, means),
         );
     }
 }
 
-fn show_cell(ui: &mut Ui, view: &View, cell: Cell) {
+fn show_cell(ui: &mut Ui, fight: &ShownFight, view: &View, cell: Cell) {
     let mut notes: Vec<(String, String)> = Vec::new();
     for thing in
         view.things.iter().filter(|thing| thing.footprint().is_some_and(|place| place.holds(cell)))
@@ -240,7 +249,7 @@ fn show_cell(ui: &mut Ui, view: &View, cell: Cell) {
         let moving = thing.velocity.map(|velocity| {
             format!(
                 " It moves {} a second as each round ends, and runs down whoever is in its way.",
-                velocity.speed
+                fight.preferences.ruler(view).show(velocity.speed)
             )
         });
         let what = if thing.bulky {
@@ -286,7 +295,7 @@ fn show_cell(ui: &mut Ui, view: &View, cell: Cell) {
         let power = view.library().power(zone.power);
         heading(ui, &format!("{}'s {}", view.unit(zone.caster).name(), power.name));
         ui.label(text(
-            Summary::of(&power.modes[zone.mode], zone.score).effects.join(" "),
+            fight.in_units(&Summary::of(&power.modes[zone.mode], zone.score).effects.join(" ")),
             14.0,
             theme::TEXT,
         ));

@@ -30,7 +30,7 @@ const BASICS: [(&str, &str); 6] = [
     ),
     (
         "Focus",
-        "A mind has two slots. A power marked C1 takes one, and C2 or C3 both, even for an instant.",
+        "A mind has two slots. The dots on a power's button are how many it needs, even for an instant.",
     ),
     (
         "Adepts",
@@ -40,7 +40,7 @@ const BASICS: [(&str, &str); 6] = [
 
 /// What the mouse does, the actions whose keys do the same, and what that is.
 const CONTROLS: [(&str, &[Action], &str); 18] = [
-    ("Click", &[Confirm], "Walk, or use what is chosen; hurry, then skip"),
+    ("Click", &[Confirm], "Walk, attack, or use what is chosen; hurry, then skip"),
     (
         "",
         &[Cursor(0, -1), Cursor(-1, 0), Cursor(0, 1), Cursor(1, 0)],
@@ -109,7 +109,7 @@ fn show_marks(ui: &mut Ui) {
         ("marks/range", theme::MOVE, "In reach"),
         ("marks/area", theme::GLASS, "The area you aim"),
         ("marks/hazard", theme::FIRE, "Does harm"),
-        ("effects/dome", theme::GLASS, "A shield"),
+        ("marks/brink", theme::GOLD, "A push from a fall"),
         ("themes/ward/cover-1", Color32::WHITE, "Fixed cover"),
         ("props/crate", Color32::WHITE, "Can be thrown"),
     ];

@@ -12,23 +12,29 @@ use crate::{
 };
 
 /// Laying out more than this on every frame would slow a long fight.
-const LINES_KEPT: usize = 400;
+const LINES_KEPT: usize = 200;
 
 pub fn show(ui: &mut Ui, fight: &ShownFight) {
     let log = fight.log();
     heading(ui, "Log");
-    ScrollArea::vertical().id_salt("log").auto_shrink(false).stick_to_bottom(true).show(ui, |ui| {
-        ui.spacing_mut().item_spacing.y = 2.0;
-        for Line(tone, words) in &log[log.len().saturating_sub(LINES_KEPT)..] {
-            let (size, colour) = match *tone {
-                Tone::Heading => (theme::BODY, theme::GOLD),
-                Tone::Turn(side) => (theme::BODY, side.map_or(theme::MUTED, theme::side)),
-                Tone::Harm(kind) => (theme::SMALL, theme::damage(kind)),
-                Tone::Notable | Tone::Decisive => (theme::SMALL, theme::GOLD),
-                Tone::Deed => (theme::SMALL, theme::TEXT),
-                Tone::Detail => (theme::SMALL, theme::MUTED),
-            };
-            ui.label(text(words, size, colour));
-        }
-    });
+    // Each turn has a new scroll area, which starts at the bottom.
+    let turn = (fight.playback.round, fight.playback.active.map(|unit| unit.0));
+    let ruler = fight.preferences.ruler(&fight.view());
+    ScrollArea::vertical().id_salt(("log", turn)).auto_shrink(false).stick_to_bottom(true).show(
+        ui,
+        |ui| {
+            ui.spacing_mut().item_spacing.y = 2.0;
+            for Line(tone, words) in &log[log.len().saturating_sub(LINES_KEPT)..] {
+                let (size, colour) = match *tone {
+                    Tone::Heading => (theme::BODY, theme::GOLD),
+                    Tone::Turn(side) => (theme::BODY, side.map_or(theme::MUTED, theme::side)),
+                    Tone::Harm(kind) => (theme::SMALL, theme::damage(kind)),
+                    Tone::Notable | Tone::Decisive => (theme::SMALL, theme::GOLD),
+                    Tone::Deed => (theme::SMALL, theme::TEXT),
+                    Tone::Detail => (theme::SMALL, theme::MUTED),
+                };
+                ui.label(text(ruler.reword(words), size, colour));
+            }
+        },
+    );
 }

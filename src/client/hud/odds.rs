@@ -94,13 +94,28 @@ pub fn show_threats(ui: &mut Ui, view: &View, threats: &[EnemyThreat]) {
         let (threat, colour) = match enemy_threat.threat {
             ThreatLevel::InRange => ("can strike you as it stands", theme::HARM),
             ThreatLevel::AfterMoving => ("can move and strike you", theme::GOLD),
+            ThreatLevel::Unknown if enemy_threat.is_remembered => {
+                ("is out of sight: danger unknown", theme::PSI)
+            }
+            ThreatLevel::Unknown => {
+                ("may have powers that it has not shown: danger unknown", theme::PSI)
+            }
             ThreatLevel::OutOfReach => ("cannot reach you", theme::GOOD),
         };
         ui.label(text(format!("{} {threat}", view.name_of(enemy_threat.unit)), 14.0, colour));
+        if enemy_threat.can_push_into_pit {
+            ui.label(text("It could push you into a pit.", 14.0, theme::HARM));
+        }
         ui.label(text(
             sentence(&format!(
                 "{}, and you have {}",
-                if enemy_threat.is_seen { "you see it" } else { "you do not see it" },
+                if enemy_threat.is_remembered {
+                    "that is from where it was last seen"
+                } else if enemy_threat.is_seen {
+                    "you see it"
+                } else {
+                    "you do not see it"
+                },
                 enemy_threat.cover
             )),
             theme::SMALL,

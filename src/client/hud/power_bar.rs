@@ -8,6 +8,7 @@ use crate::{
         hud::ShownFight,
         input::{
             InputQueue, PlayerInput,
+            click_preview::refusal_words,
             options::{ButtonEffect, choices},
             selection::PAGE,
             tool::{Tool, modes_of, slots},
@@ -17,10 +18,10 @@ use crate::{
         theme,
         widgets::{ButtonStyle, button, line_in, sentence, text, tile},
     },
-    content::{Psi, Summary},
+    content::{Psi, Summary, Time},
     picture::Icon,
-    preview::CounterTerms,
-    rules::{Command, Means, UnitId, Usage, View, usage},
+    preview::{CounterTerms, forfeits},
+    rules::{Command, Means, Refusal, UnitId, Usage, View, usage},
 };
 
 const HEIGHT: f32 = 57.0;
@@ -241,13 +242,13 @@ fn show_slot(
     };
     let (first, second) = match means {
         Means::Power { .. } if running => (price, "sustained".into()),
-        Means::Power { .. } if mode.manifest.is_some() => (price, time.into()),
-        Means::Power { .. } => (price, format!("{:?} {time}", mode.focus)),
+        Means::Power { .. } => (price, format!("{time} {}", "•".repeat(mode.focus.slots().into()))),
         _ => (
             mode.first_damage(score).map_or("item".into(), ToString::to_string),
-            summary.range.clone(),
+            fight.in_units(&summary.range),
         ),
     };
+    let second = refusal.filter(|_| !running).map_or(second, |refusal| brief(refusal).into());
     line_in(
         ui,
         row(20.0, 17.0, 27.0),
@@ -269,34 +270,64 @@ fn show_slot(
     if !chosen {
         response.on_hover_ui(|ui| {
             ui.set_width(340.0);
-            describe_means(ui, view, unit, &Usage::new(means, None));
+            describe_means(ui, fight, unit, &Usage::new(means, None));
+            let written = summary.reach();
+            if fight.in_units(&written) != written {
+                ui.label(text(format!("As written: {written}."), theme::SMALL, theme::MUTED));
+            }
+            if let Some(words) = forfeits(view, &Command::Use(Usage::new(means, None))) {
+                ui.label(text(words, 14.0, theme::GOLD));
+            }
             if let Some(refusal) = refusal {
-                ui.label(text(sentence(&format!("not now: {refusal}")), 14.0, theme::HARM));
+                ui.label(text(
+                    fight.in_units(&sentence(&refusal_words(view, refusal))),
+                    14.0,
+                    theme::HARM,
+                ));
             }
         });
     }
     clicked
 }
 
+/// Why a button is dim, in the room that it has. Its tooltip says more.
+fn brief(refusal: Refusal) -> &'static str {
+    match refusal {
+        Refusal::NoTime(Time::Reaction) => "if attacked",
+        Refusal::NoTime(Time::WholeTurn) | Refusal::MovedTooFar(_) => "has moved",
+        Refusal::NoTime(_) | Refusal::PraxisOnly | Refusal::AlreadyTicked => "next turn",
+        Refusal::FocusFull(_) | Refusal::Focused(_) => "mind busy",
+        Refusal::NotEnoughPsi { .. } => "low psi",
+        Refusal::OverPsionicLimit(_) => "over limit",
+        Refusal::NoUsesLeft => "used up",
+        _ => "hindered",
+    }
+}
+
 /// All about a weapon, item or power, at its user's Score.
-pub fn describe_means(ui: &mut Ui, view: &View, unit: UnitId, &Usage { means, extra, .. }: &Usage) {
+pub fn describe_means(
+    ui: &mut Ui,
+    fight: &ShownFight,
+    unit: UnitId,
+    &Usage { means, extra, .. }: &Usage,
+) {
+    let view = &fight.view();
     let Some((mode, score)) = view.mode(unit, means) else { return };
     let summary = Summary::of(mode, mode.rank(score, extra));
     let power = means.power().map(|power| view.library().power(power));
     let price =
         if summary.cost > Psi::ZERO { format!("{}, ", summary.price()) } else { String::new() };
-    let name = format!("{}  {}", view.means_name(unit, means), mode.name.replace('_', " "));
+    let name = format!("{}  {}", view.means_name(unit, means), mode.title());
     ui.label(text(name, theme::LARGE, theme::means(view, means)));
     ui.label(text(
-        sentence(&format!("{price}{}, {}", summary.timing(), summary.reach())),
+        fight.in_units(&sentence(&format!("{price}{}, {}", summary.timing(), summary.reach()))),
         14.0,
         theme::GOLD,
     ));
-    ui.label(text(summary.effects.join(" "), 14.0, theme::TEXT));
+    ui.label(text(fight.in_units(&summary.effects.join(" ")), 14.0, theme::TEXT));
     let Some(power) = power else { return };
     if power.modes.len() > 1 {
-        let names: Vec<String> =
-            power.modes.iter().map(|mode| mode.name.replace('_', " ")).collect();
+        let names: Vec<String> = power.modes.iter().map(|mode| mode.title()).collect();
         ui.label(text(format!("Modes: {}.", names.join(", ")), theme::SMALL, theme::TEXT));
     }
     ui.label(text(mode.focus.explain_for(mode), theme::SMALL, theme::MUTED));

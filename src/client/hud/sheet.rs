@@ -12,7 +12,7 @@ use crate::{
         widgets::{ButtonStyle, button, gauge, line_in, text},
     },
     content::{Focus, Rounds, Summary, Whereabouts},
-    preview::rounds_paid_for,
+    preview::{Ruler, rounds_paid_for},
     rules::{Command, KeptBy, LastingView, ManifestProgress, UnitView, View, manifesting, pace},
 };
 
@@ -32,7 +32,7 @@ pub fn show(ui: &mut Ui, fight: &ShownFight, inputs: &mut InputQueue) {
     let top = ui.cursor().top();
     show_vitals(ui, fight, &view, unit);
     if view.turn.active() == Some(unit.id) && !fight.hides_numbers_of(&view, unit.id) {
-        show_budget(ui, &view, unit);
+        show_budget(ui, &view, unit, fight.preferences.ruler(&view));
     }
     show_focus(ui, &view, unit);
     ScrollArea::vertical()
@@ -50,10 +50,11 @@ pub fn show(ui: &mut Ui, fight: &ShownFight, inputs: &mut InputQueue) {
                     inputs,
                 );
             }
-            if let Some(rounds) =
-                rounds_paid_for(&view, unit, None).filter(|_| view.commands(unit.id))
+            if let Some(words) = rounds_paid_for(&view, unit, None)
+                .and_then(upkeep_words)
+                .filter(|_| view.commands(unit.id))
             {
-                ui.label(text(upkeep_words(rounds), theme::SMALL, theme::PSI));
+                ui.label(text(words, theme::SMALL, theme::PSI));
             }
             for lasting in view.lasting.iter().filter(|lasting| {
                 lasting.sustained.kept_by == KeptBy::Itself && lasting.is_on(unit.id)
@@ -141,7 +142,7 @@ pub fn show_conditions(ui: &mut Ui, view: &View, unit: &UnitView) {
     }
 }
 
-fn show_budget(ui: &mut Ui, view: &View, unit: &UnitView) {
+fn show_budget(ui: &mut Ui, view: &View, unit: &UnitView, ruler: Ruler) {
     let (budget, table) = (&view.turn.budget, &view.map.grid);
     let allowance = table.millicells_in(pace::allowance(view, unit).unwrap_or_default());
     let left = (allowance - table.millicells(budget.walked)).max(0);
@@ -150,7 +151,7 @@ fn show_budget(ui: &mut Ui, view: &View, unit: &UnitView) {
         gauge(
             ui,
             width,
-            &format!("Move {}", table.show(left)),
+            &format!("Move {}", ruler.show(table.cell.thousandths(left))),
             left as f32 / allowance.max(1) as f32,
             theme::MOVE,
         );
@@ -207,8 +208,9 @@ fn show_focus(ui: &mut Ui, view: &View, unit: &UnitView) {
             }) {
                 Some((power, colour, focus)) => gauge(ui, width, &power.name, 1.0, colour)
                     .on_hover_text(format!("Its focus is on {}. {}", power.name, focus.explain())),
-                None => gauge(ui, width, "Focus: free", 0.0, theme::PSI)
-                    .on_hover_text("A C1 power needs one free slot, and a C2 or C3 power both."),
+                None => gauge(ui, width, "Focus: free", 0.0, theme::PSI).on_hover_text(
+                    "The dots on a power's button are how many free slots it needs.",
+                ),
             };
         }
     });
@@ -262,7 +264,11 @@ fn show_sustained(
                     vec2(74.0, 22.0),
                     "Lapse",
                     &fight.key(Action::Lapse),
-                    if own.lapsing { ButtonStyle::Lit(theme::GOLD) } else { ButtonStyle::Plain },
+                    if own.lapsing || fight.prompts(Action::Lapse) {
+                        ButtonStyle::Lit(theme::GOLD)
+                    } else {
+                        ButtonStyle::Plain
+                    },
                 );
                 let lapse = lapse.on_hover_text(
                     "Let it end when its next payment falls due, rather than pay again.",

@@ -24,6 +24,11 @@ impl ShownFight<'_> {
         self.preferences.bindings.name(action)
     }
 
+    /// The game's own words, with each length in the unit that the player has chosen.
+    pub fn in_units(&self, words: &str) -> String {
+        self.preferences.ruler(&self.view()).reword(words)
+    }
+
     /// As far as it has been played back.
     pub fn log(&self) -> &[Line] {
         let log = self.session.log(self.view().viewer);

@@ -21,13 +21,21 @@ use crate::{
 pub fn show(ui: &mut Ui, fight: &ShownFight) {
     let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width(), 22.0), Sense::hover());
     let (words, colour) = status(fight);
+    let words = fight.in_units(&words);
     let urgent = fight.selection.complaint.is_some()
         || fight.selection.warned.is_some()
         || (fight.in_hand().is_some() && fight.view().turn.offer.is_some());
     if urgent {
         ui.painter().rect_filled(rect, 4.0, theme::faded(colour, 0.18));
     }
-    line_in(ui, rect.shrink2(vec2(6.0, 0.0)), Align2::LEFT_CENTER, &words, 16.0, colour);
+    line_in(
+        ui,
+        rect.shrink2(vec2(6.0, 0.0)),
+        Align2::LEFT_CENTER,
+        &words,
+        if words.len() > 125 { 13.0 } else { 16.0 },
+        colour,
+    );
 }
 
 fn status(fight: &ShownFight) -> (String, Color32) {
@@ -51,22 +59,23 @@ Some(unit) if !fight.is_played(unit.id) => {
     };
     let name = view.unit(unit).name();
     match (&selection.complaint, &selection.preview.click, &selection.tool, view.turn.offer) {
-        (Some(why), ..) => (format!("Refused: {why}."), theme::HARM),
+        (Some(why), ..) => (sentence(why), theme::HARM),
         _ if let Some((_, warning)) = &selection.warned => {
             (format!("{warning} Do it again to go ahead."), theme::GOLD)
         }
-        (_, Click::Command(_), ..) if !selection.preview.warnings.is_empty() => (
-            format!("Careful! {} {}", selection.preview.warnings.join(" "), selection.preview.hint),
-            theme::GOLD,
-        ),
-        (_, Click::Refused(why), Tool::Walk, _) if selection.reach.len() <= 1 => {
-            (sentence(why), theme::MUTED)
+        (_, Click::Command(_) | Click::Attack(_), ..) if !selection.preview.warnings.is_empty() => {
+            (
+                format!(
+                    "Careful! {} {}",
+                    selection.preview.warnings.join(" "),
+                    selection.preview.hint
+                ),
+                theme::GOLD,
+            )
         }
-        (_, Click::Refused(why), Tool::Walk, _) => {
-            (format!("{} {name} can walk to any lit cell.", sentence(why)), theme::MUTED)
-        }
+        (_, Click::Refused(why), Tool::Walk, _) => (sentence(why), theme::MUTED),
         (_, Click::Refused(why), ..) => (format!("{} {back}", sentence(why)), theme::MUTED),
-        (_, Click::Command(_) | Click::Anchor(_), ..) => {
+        (_, Click::Command(_) | Click::Attack(_) | Click::Anchor(_), ..) => {
             (selection.preview.hint.clone(), theme::TEXT)
         }
         (_, _, Tool::Dissipate(_), _) if selection.reach.is_empty() => {
@@ -99,7 +108,15 @@ Some(unit) if !fight.is_played(unit.id) => {
             } else {
                 "Match its hidden points, or pass."
             };
-            (format!("{caster} starts {power}, and {name} may counter. {advice}"), theme::GOLD)
+            let target = offer
+                .aimed_at
+                .and_then(|at| view.standing_at(at.point().cell()))
+                .map(|target| format!(" on {}", target.name()))
+                .unwrap_or_default();
+            (
+                format!("{caster} starts {power}{target}, and {name} may counter. {advice}"),
+                theme::GOLD,
+            )
         }
         (_, _, Tool::Steer(_), _) => {
             (format!("Point at a lit cell to steer it there. {back}"), theme::TEXT)
@@ -151,7 +168,9 @@ Some(unit) if !fight.is_played(unit.id) => {
             theme::TEXT,
         ),
         _ => (
-            format!("{name}'s turn. Click a lit cell to walk, or choose a weapon or power."),
+            format!(
+                "{name}'s turn. Click a lit cell to walk, or an enemy to attack it, or choose a power below."
+            ),
             theme::TEXT,
         ),
     }

@@ -17,8 +17,8 @@ use crate::{
         theme,
     },
     content::Glyph,
-    grid::{Cell, Cover, Footprint, Spot},
-    preview::{EnemyThreat, Landing, Stop, ThreatLevel, Victim},
+    grid::{Cell, Cover, Footprint, Length, Spot},
+    preview::{EnemyThreat, Landing, Ruler, Stop, ThreatLevel, Victim},
     rules::{Aim, UnitId, UnitOrThing, View},
 };
 
@@ -30,7 +30,7 @@ pub fn cover_sign(cover: Cover) -> &'static str {
     }
 }
 
-pub fn mark_selection(marks: &mut Marks, view: &View, selection: &Selection) {
+pub fn mark_selection(marks: &mut Marks, view: &View, selection: &Selection, ruler: Ruler) {
     let colour = match &selection.tool {
         Tool::Walk => theme::MOVE,
         Tool::Shove => theme::GOLD,
@@ -46,10 +46,14 @@ pub fn mark_selection(marks: &mut Marks, view: &View, selection: &Selection) {
         let unaimed = selection.reach.iter().filter(|cell| !aimed.contains(cell));
         marks.cells(Vec::from_iter(unaimed.copied()), Fill::RANGE, colour);
     }
+    marks.cells(&selection.brinks[..], Fill::plain("marks/brink"), theme::GOLD);
+    if let Some((_, cells)) = &selection.threatened {
+        marks.cells(&cells[..], Fill::THREAT, theme::HARM);
+    }
     if let Some((place, threats)) = &selection.preview.outlook {
         mark_threats(marks, *place, threats);
     }
-    mark_preview(marks, view, &selection.preview, colour);
+    mark_preview(marks, view, &selection.preview, colour, ruler);
 }
 
 pub fn mark_cursor(marks: &mut Marks, view: &View, unit: Option<UnitId>, selection: &Selection) {
@@ -68,9 +72,15 @@ pub fn mark_cursor(marks: &mut Marks, view: &View, unit: Option<UnitId>, selecti
     marks.sign_in_air("marks/cursor", position(middle), Vec2::splat(size), colour);
 }
 
-pub fn mark_preview(marks: &mut Marks, view: &View, preview: &ClickPreview, colour: Color32) {
+pub fn mark_preview(
+    marks: &mut Marks,
+    view: &View,
+    preview: &ClickPreview,
+    colour: Color32,
+    ruler: Ruler,
+) {
     if let Some(aim) = &preview.aim {
-        mark_aim(marks, view, aim, colour);
+        mark_aim(marks, view, aim, colour, ruler);
         if let Some(to) =
             aim.to.filter(|_| aim.area.is_none() && matches!(preview.click, Click::Command(_)))
         {
@@ -81,7 +91,7 @@ pub fn mark_preview(marks: &mut Marks, view: &View, preview: &ClickPreview, colo
         mark_ghost(marks, view, load, cell);
     }
     if let Some(route) = &preview.route {
-        mark_route(marks, route);
+        mark_route(marks, route, ruler);
     }
     for victim in &preview.victims {
         let Some(place) = view.unit(victim.unit).footprint() else { continue };
@@ -93,7 +103,7 @@ pub fn mark_preview(marks: &mut Marks, view: &View, preview: &ClickPreview, colo
     }
 }
 
-fn mark_aim(marks: &mut Marks, view: &View, aim: &Aim, colour: Color32) {
+fn mark_aim(marks: &mut Marks, view: &View, aim: &Aim, colour: Color32, ruler: Ruler) {
     marks.cells(&aim.cells[..], Fill::AREA, colour);
     let is_open =
         |&cell: &Cell| view.map.terrain(cell).is_some_and(|terrain| !terrain.stops_lines());
@@ -120,7 +130,13 @@ fn mark_aim(marks: &mut Marks, view: &View, aim: &Aim, colour: Color32) {
     }
     if aim.aimed_height > 0 {
         let above = Rect::from_center_size(at - Vec2::Y * lift(aim.aimed_height as f32), Vec2::ONE);
-        marks.label(Label::words(format!("aimed {} yd up", aim.aimed_height), colour).above(above));
+        marks.label(
+            Label::words(
+                format!("aimed {} up", ruler.show(Length::yards(aim.aimed_height.into()))),
+                colour,
+            )
+            .above(above),
+        );
     }
 }
 
@@ -139,7 +155,7 @@ fn mark_ghost(marks: &mut Marks, view: &View, load: UnitOrThing, cell: Cell) {
     }
 }
 
-fn mark_route(marks: &mut Marks, route: &Route) {
+fn mark_route(marks: &mut Marks, route: &Route, ruler: Ruler) {
     let middle = |&cell: &Cell| middle_of(route.size.at(cell));
     let mut line: Vec<Vec2> = [route.from].iter().chain(&route.cells).map(middle).collect();
     let (Some(&end), Some(&second)) = (line.last(), line.get(1)) else { return };
@@ -152,7 +168,7 @@ fn mark_route(marks: &mut Marks, route: &Route) {
         marks.label(Label::words("!", theme::HARM).sized(theme::BODY).at(middle(cell)));
     }
     marks.label(
-        Label::words(&route.cost, colour)
+        Label::words(ruler.show(route.length), colour)
             .above(Rect::from_center_size(end, Vec2::splat(route.size.down.into()))),
     );
 }
@@ -205,13 +221,18 @@ fn mark_threats(marks: &mut Marks, place: Footprint, threats: &[EnemyThreat]) {
             ThreatLevel::AfterMoving => {
                 marks.dashes([from, to], 0.45, theme::faded(theme::GOLD, 0.7))
             }
+            ThreatLevel::Unknown => marks.label(
+                Label::words("?", theme::PSI)
+                    .sized(theme::BODY)
+                    .beside(room_of(enemy.place), Vec2::X),
+            ),
             ThreatLevel::OutOfReach => {}
         }
         let eye = if enemy.is_seen { Glyph::Eye } else { Glyph::ShutEye };
         marks.label(
             Label::signs(vec![(eye, theme::TEXT)]).beside(room_of(enemy.place), vec2(-1.0, -0.6)),
         );
-        if enemy.threat != ThreatLevel::OutOfReach && !cover_sign(enemy.cover).is_empty() {
+        if enemy.threat > ThreatLevel::Unknown && !cover_sign(enemy.cover).is_empty() {
             marks.label(
                 Label::words(cover_sign(enemy.cover), theme::GOOD)
                     .sized(theme::BODY)

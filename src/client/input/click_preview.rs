@@ -8,10 +8,11 @@ use super::{
 };
 use crate::{
     art::{cell_under, position},
-    content::{AreaSpec, Effect, Targeting, Time},
-    grid::{Cell, Door, Footprint, Size, Travel},
+    content::{AreaSpec, Effect, Focus, Targeting, Time},
+    grid::{Cell, Door, Footprint, Length, Size, Travel},
     preview::{
-        EnemyThreat, MOST_ROUNDS, Odds, Victim, overwatch_warning, rounds_paid_for, warnings,
+        AttackPlan, Danger, EnemyThreat, Odds, Query, Victim, after_walk, explain_refusal,
+        forfeits, overwatch_warning, rounds_paid_for, warnings,
     },
     rules::{
         Aim, Command, EffectId, KnockbackEnd, Means, Object, Obstruction, Placed, Refusal, Target,
@@ -27,7 +28,7 @@ pub struct Route {
     pub cells: Vec<Cell>,
     /// How many of `cells` the movement left will pay for.
     pub affordable: usize,
-    pub cost: String,
+    pub length: Length,
     /// The cells at which a hazard would act.
     pub burns: Vec<Cell>,
 }
@@ -38,6 +39,8 @@ pub enum Click {
     Nothing,
     Refused(String),
     Command(Command),
+    /// A walk, and then an attack.
+    Attack(AttackPlan),
     /// Fixes the first of two points.
     Anchor(Cell),
 }
@@ -61,7 +64,13 @@ pub struct ClickPreview {
 }
 
 impl ClickPreview {
-    pub fn of(view: &View, unit: UnitId, tool: &Tool, cursor: Option<Cursor>) -> Self {
+    pub fn of(
+        view: &View,
+        unit: UnitId,
+        tool: &Tool,
+        cursor: Option<Cursor>,
+        favourite: Option<Means>,
+    ) -> Self {
         let actor = view.unit(unit);
         if let Some(offer) = view.turn.offer.filter(|offer| offer.is_overwatch) {
             return Self::of_overwatch(
@@ -83,15 +92,35 @@ impl ClickPreview {
             (Tool::Walk, Some(cursor)) if view.turn.offer.is_none() => {
                 match closed_door_at(view, cursor.at) {
                     Some(door) => Self::of_door(view, door),
-                    None => Self::of_walk(view, actor, cursor.at),
+                    None => Self::of_walk(view, actor, cursor.at, favourite),
                 }
             }
             _ => Self::default(),
         }
     }
 
+    pub fn add_outlook(&mut self, view: &View, danger: &Danger) {
+        if let Some((place, threats)) = &mut self.outlook {
+            *threats = danger.at(view, place.first);
+        }
+    }
+
+    /// What the odds are to be found for.
+    pub fn query(&self, view: &View) -> Option<Query> {
+        match &self.click {
+            Click::Attack(plan) => {
+                Query::of_command(&after_walk(view, &plan.walk)?, self.awaited.as_ref()?)
+            }
+            _ => Query::of_command(view, self.awaited.as_ref()?)
+                .or_else(|| Query::of_overwatch(view)),
+        }
+    }
+
     pub fn add_odds(&mut self, view: &View, unit: UnitId, odds: &Odds) {
         let Some(command) = self.awaited.take() else { return };
+        let after =
+            if let Click::Attack(plan) = &self.click { after_walk(view, &plan.walk) } else { None };
+        let view = after.as_ref().unwrap_or(view);
         self.victims = Victim::all(view, view.unit(unit), self.aim.as_ref(), odds);
         self.warnings = all_warnings(view, &command, odds);
     }
@@ -106,7 +135,9 @@ impl ClickPreview {
                 aim,
                 ..Self::default()
             },
-            Err(refusal) => Self { click: Click::Refused(refusal.to_string()), ..Self::default() },
+            Err(refusal) => {
+                Self { click: Click::Refused(refusal_words(view, refusal)), ..Self::default() }
+            }
         }
     }
 
@@ -174,19 +205,51 @@ impl ClickPreview {
         preview
     }
 
-    fn of_walk(view: &View, actor: &UnitView, cursor: Vec2) -> Self {
+    fn of_attack(
+        view: &View,
+        actor: &UnitView,
+        enemy: &UnitView,
+        favourite: Option<Means>,
+    ) -> Option<Self> {
+        let plan = AttackPlan::against(view, enemy.id, favourite)?;
+        let (after, means) =
+            (after_walk(view, &plan.walk)?, view.means_name(actor.id, plan.attack.means));
+        let mut preview = Self::of_use(&after, after.unit(actor.id), &plan.attack);
+        let words = format!("ttack {} with {means}.", enemy.name());
+        if plan.walk.is_empty() {
+            preview.hint = format!("A{words}{}", preview.hint);
+            return Some(preview);
+        }
+        let route = Route::new(view, actor, actor.at?, plan.walk.clone());
+        preview.hint = format!("Walk {}, and a{words}{}", route.length, preview.hint);
+        preview.arrivals.push((UnitOrThing::Unit(actor.id), *plan.walk.last()?));
+        Some(Self { click: Click::Attack(plan), route: Some(route), ..preview })
+    }
+
+    /// Its hint is only what the use would cost afterwards.
+    fn of_use(view: &View, actor: &UnitView, usage: &Usage) -> Self {
+        let mut preview =
+            Self::trying(view, Ok(Command::Use(usage.clone())), consequences(view, actor, usage));
+        preview.victims = Victim::all(view, actor, preview.aim.as_ref(), &Odds::NOTHING);
+        preview
+    }
+
+    fn of_walk(view: &View, actor: &UnitView, cursor: Vec2, favourite: Option<Means>) -> Self {
         let (size, pointed) = (actor.body.size, cell_under(cursor));
         if let Some(other) = view.standing_at(pointed).filter(|other| other.id != actor.id) {
-            let advice =
-                format!("to attack {}, first choose a weapon or power below", other.name());
-            let may_attack = other.opposes(actor) && !view.turn.budget.action_spent;
-            return Self {
-                click: if may_attack { Click::Refused(advice) } else { Click::Nothing },
-                ..Self::default()
-            };
+            if !other.opposes(actor) || view.turn.budget.action_spent {
+                return Self::default();
+            }
+            let why = format!(
+                "{} has no plain attack that would reach {} this turn",
+                actor.name(),
+                other.name()
+            );
+            return Self::of_attack(view, actor, other, favourite)
+                .unwrap_or(Self { click: Click::Refused(why), ..Self::default() });
         }
         let goal = walk_goal(view, actor, cursor);
-        let outlook = || (size.at(goal), EnemyThreat::all_from(view, actor.id, goal));
+        let outlook = || (size.at(goal), Vec::new());
         if actor.at == Some(goal) {
             return Self { outlook: Some(outlook()), ..Self::default() };
         }
@@ -197,15 +260,13 @@ impl ClickPreview {
             _ => None,
         };
         let route = cells.zip(actor.at).map(|(cells, from)| Route::new(view, actor, from, cells));
-        let hint = route.as_ref().map_or(String::new(), |route| format!("Walk {}.", route.cost));
+        let hint = route.as_ref().map_or(String::new(), |route| format!("Walk {}.", route.length));
         let outlook = command.is_ok().then(outlook);
         let arrivals = Vec::from_iter(
             (size.is_large() && route.is_some()).then_some((UnitOrThing::Unit(actor.id), goal)),
         );
-        let lost = command.as_ref().ok().and_then(|command| forfeited(view, actor, command));
-        let warning = lost
-            .map(|name| format!(" After it, {name} cannot be used this turn."))
-            .unwrap_or_default();
+        let lost = command.as_ref().ok().and_then(|command| forfeits(view, command));
+        let warning = lost.map(|words| format!(" {words}")).unwrap_or_default();
         let command_refused = command.is_err() && !actor.is_aloft();
         let mut preview = Self::trying(view, command, hint + &warning);
         if let Some(terrain) = view
@@ -256,7 +317,7 @@ impl ClickPreview {
             from: body.place.first,
             cells: haul.path.clone(),
             affordable: haul.path.len(),
-            cost: format!("{} cells", haul.path.len()),
+            length: view.map.grid.cell.times(haul.path.len() as i64),
             burns: Vec::new(),
         });
         preview
@@ -301,9 +362,7 @@ impl ClickPreview {
                 .into_iter()
                 .chain(teleports::landing_cells(view, actor, aim, &aim.companions))
                 .collect();
-            preview.outlook = aim.cell().ok().map(|cell| {
-                (actor.body.size.at(cell), EnemyThreat::all_from(view, actor.id, cell))
-            });
+            preview.outlook = aim.cell().ok().map(|cell| (actor.body.size.at(cell), Vec::new()));
         } else {
             preview.victims = Victim::all(view, actor, Some(aim), &Odds::NOTHING);
         }
@@ -341,10 +400,7 @@ impl ClickPreview {
         {
             preview.hint += " Conditions are difficult: it takes a check.";
         }
-        preview.hint.extend(
-            rounds_paid_for(view, actor, Some(&usage))
-                .map(|rounds| format!(" {}", upkeep_words(rounds))),
-        );
+        preview.hint += &consequences(view, actor, &usage);
         if anchors {
             (preview.click, preview.hint) = (
                 Click::Anchor(pointed?.cell()),
@@ -383,12 +439,12 @@ fn describe_object(view: &View, actor: &UnitView, aim: &Aim) -> Option<String> {
             format!("Destroy the {}.", view.thing(thing).name)
         }
         Object::Load(UnitOrThing::Thing(thing)) => format!(
-            "Take hold of the {} ({}). Then steer it.",
+            "Take hold of the {} ({}). Then point where to throw it.",
             view.thing(thing).name,
             view.thing(thing).weight
         ),
         Object::Load(UnitOrThing::Unit(unit)) => format!(
-            "Lift {}{}. Then steer it.",
+            "Lift {}{}. Then point where to move it.",
             view.name_of(unit),
             if view.unit(unit).opposes(actor) { "" } else { ", your ally" }
         ),
@@ -401,15 +457,23 @@ fn describe_object(view: &View, actor: &UnitView, aim: &Aim) -> Option<String> {
     })
 }
 
-/// The name of a power that the unit could use now, but not after this move.
-fn forfeited<'a>(view: &View<'a>, actor: &UnitView, command: &Command) -> Option<&'a str> {
-    let Command::Move(path) = command else { return None };
-    let mut after = view.clone();
-    after.turn.to_mut().budget.walked = pace::check_walk(view, actor, path).ok()?;
-    let usable = |view: &View, means: Means| usage::check_means(view, actor, means, false).is_ok();
-    let lost =
-        view.means_of(actor.id).find(|&means| usable(view, means) && !usable(&after, means))?;
-    Some(&view.library().power(lost.power()?).name)
+pub fn refusal_words(view: &View, refusal: Refusal) -> String {
+    view.turn
+        .decider()
+        .map_or(refusal.to_string(), |unit| explain_refusal(view, view.unit(unit), refusal))
+}
+
+/// What a use would mean for the rest of the turn and for later ones. Each sentence has a space before it.
+fn consequences(view: &View, actor: &UnitView, usage: &Usage) -> String {
+    let kept_up = view
+        .mode(actor.id, usage.means)
+        .filter(|(mode, _)| mode.lasting().is_some() && mode.focus >= Focus::C2);
+    let sentences = [
+        forfeits(view, &Command::Use(usage.clone())),
+        kept_up.map(|(mode, _)| mode.focus.explain().into()),
+        rounds_paid_for(view, actor, Some(usage)).and_then(upkeep_words),
+    ];
+    sentences.into_iter().flatten().map(|sentence| format!(" {sentence}")).collect()
 }
 
 /// A closed door that fills the cell under the cursor, or a thin one that the cursor is on.
@@ -445,7 +509,7 @@ impl Route {
                 .iter()
                 .take_while(|&&walked| table.affords(walked, allowance))
                 .count(),
-            cost: table.show(
+            length: table.cell.thousandths(
                 table.millicells(totals.last().copied().unwrap_or(before))
                     - table.millicells(before),
             ),
@@ -460,11 +524,12 @@ impl Route {
     }
 }
 
-pub fn upkeep_words(rounds: u32) -> String {
+/// Nothing while the psi would outlast most fights.
+pub fn upkeep_words(rounds: u32) -> Option<String> {
     match rounds {
-        0 => "Psi runs out before the next round.".into(),
-        1 => "Psi pays for 1 more round.".into(),
-        MOST_ROUNDS => format!("Psi pays for {MOST_ROUNDS} rounds and more."),
-        _ => format!("Psi pays for {rounds} more rounds."),
+        0 => Some("Psi runs out before the next round.".into()),
+        1 => Some("Psi pays for 1 more round.".into()),
+        2..=9 => Some(format!("Psi pays for {rounds} more rounds.")),
+        _ => None,
     }
 }

@@ -161,7 +161,7 @@ fn settings(view: &View, unit: UnitId, usage: &Usage) -> Vec<OptionButton> {
     let modes = if view.turn.offer.is_some() { Vec::new() } else { modes_of(view, usage.means) };
     [
         choice(
-            format!("Mode: {}", mode.name.replace('_', " ")),
+            format!("Mode: {}", mode.title()),
             (Action::Mode, "Another way to use this power."),
             next_of(&modes, &usage.means).map(|means| fresh_usage(view, unit, means)),
         ),
@@ -285,8 +285,8 @@ fn actions_in_reach(view: &View, unit: UnitId, cursor: Option<Vec2>) -> Vec<Opti
         (nearest(doors.chain(levers).collect()), Action::Work, "Takes the minor action."),
         (nearest(items.collect()), Action::Take, "Takes the minor action."),
         (nearest(patients.collect()), Action::Bind, "Stops the bleeding. Takes the action."),
-        (climb("Up 1 yd", 1), Action::Climb(1), "Spends movement."),
-        (climb("Down 1 yd", -1), Action::Climb(-1), "Spends movement."),
+        (climb("Climb", 1), Action::Climb(1), "Spends movement."),
+        (climb("Descend", -1), Action::Climb(-1), "Spends movement."),
     ];
     let commands = commands.into_iter().filter_map(|(deed, action, tip)| {
         deed.map(|(label, command)| OptionButton {

@@ -1,6 +1,6 @@
 //! What the player has in hand: the chosen weapon or power, the cursor, and what they add up to.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 
 use bevy::math::Vec2;
 
@@ -13,11 +13,13 @@ use super::{
 };
 use crate::{
     art::{cell_under, centre},
+    client::keys::Action,
     content::Targeting,
     grid::{Cell, Footprint, Shape, Size},
-    preview::Query,
+    preview::{AttackPlan, Danger},
     rules::{
-        Command, Means, Placed, UNDOING_RANGE, UnitId, Usage, View, aiming, counters, pace, senses,
+        Command, Means, Placed, UNDOING_RANGE, UnitId, UnitView, Usage, View, aiming, counters,
+        pace, senses,
     },
 };
 
@@ -44,11 +46,21 @@ pub struct Selection {
     pub warned: Option<(Command, String)>,
     /// Where the unit can walk, or what is in range.
     pub reach: Vec<Cell>,
+    /// Those of the cells that it can walk to from which an enemy could push it into a pit.
+    pub brinks: Vec<Cell>,
+    /// The enemy under the cursor, and all the cells that it threatens.
+    pub threatened: Option<(UnitId, Vec<Cell>)>,
     pub preview: ClickPreview,
+    /// The attack that is to follow the walk that has been ordered.
+    pub plan: Option<AttackPlan>,
+    /// Keys that were pressed during an animation.
+    pub early_keys: VecDeque<Action>,
+    danger: Option<Danger>,
     /// The unit and tool that `reach` was worked out for.
     reach_for: Option<(UnitId, Tool)>,
     preview_for: Option<(Option<Vec2>, bool)>,
-    odds: OddsFinder<Command>,
+    /// With whether a walk comes first.
+    odds: OddsFinder<(Command, bool)>,
 }
 
 impl Selection {
@@ -92,6 +104,8 @@ impl Selection {
             by_keys: self.by_keys,
             at_corners: self.at_corners,
             page: self.page,
+            plan: self.plan.take(),
+            early_keys: std::mem::take(&mut self.early_keys),
             reaction_settings: std::mem::take(&mut self.reaction_settings),
             favourites: std::mem::take(&mut self.favourites),
             ..Self::default()
@@ -112,18 +126,48 @@ impl Selection {
         {
             (self.reach_for, self.preview_for) = (Some((unit, self.tool.clone())), None);
             self.reach = self.find_reach(view, unit).unwrap_or_default();
+            let danger = self.danger.get_or_insert_with(|| Danger::to(view, unit));
+            let is_walking = self.tool == Tool::Walk && !view.unit(unit).is_large();
+            self.brinks = if is_walking { danger.brinks(view, &self.reach) } else { Vec::new() };
         }
         // A sixth of a cell is fine enough to tell a cell's middle from a door at its edge.
         let place = self.cursor.map(|cursor| (cursor * 6.0).floor());
         if self.preview_for.replace((place, self.at_corners)) != Some((place, self.at_corners)) {
-            self.preview = ClickPreview::of(view, unit, &self.tool, self.aim());
+            let favourite = self
+                .favourites
+                .iter()
+                .rev()
+                .find(|(user, _)| *user == unit)
+                .map(|&(_, means)| means);
+            self.preview = ClickPreview::of(view, unit, &self.tool, self.aim(), favourite);
+            self.weigh_danger(view);
         }
         if let Some(command) = &self.preview.awaited
-            && let Some(odds) = self.odds.odds(command, || {
-                Query::of_command(view, command).or_else(|| Query::of_overwatch(view))
-            })
+            && let Some(odds) = self
+                .odds
+                .odds(&(command.clone(), self.preview.route.is_some()), || self.preview.query(view))
         {
             self.preview.add_odds(view, unit, odds);
+        }
+    }
+
+    fn weigh_danger(&mut self, view: &View) {
+        let Some(danger) = &self.danger else { return };
+        self.preview.add_outlook(view, danger);
+        let is_there = |unit: &&UnitView| {
+            let place =
+                unit.sighting.place.filter(|_| unit.stands()).map(|at| unit.body.size.at(at));
+            place.zip(self.cell()).is_some_and(|(place, cell)| place.holds(cell))
+        };
+        let pointed = view
+            .units
+            .iter()
+            .find(is_there)
+            .filter(|_| self.tool == Tool::Walk)
+            .map(|unit| unit.id);
+        if pointed != self.threatened.as_ref().map(|&(enemy, _)| enemy) {
+            self.threatened =
+                pointed.map(|enemy| (enemy, danger.threatened_by(view, enemy, FARTHEST_SHOWN)));
         }
     }
 

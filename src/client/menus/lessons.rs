@@ -19,10 +19,10 @@ pub fn show(ui: &mut Ui, shell: &mut Shell) -> Option<MenuAction> {
     let (mut choice, lessons) = (title(ui, "Lessons", None), &Course::shipped().lessons);
     let next =
         lessons.iter().position(|name| !shell.profile.records.lessons.contains(name)).unwrap_or(0);
-    for (row, names) in lessons.chunks(3).enumerate() {
+    for (row, names) in lessons.chunks(5).enumerate() {
         ui.horizontal(|ui| {
-            for (place, name) in (3 * row..).zip(names) {
-                if column(ui, 392.0, |ui| show_card(ui, shell, (place, name), place == next)) {
+            for (place, name) in (5 * row..).zip(names) {
+                if column(ui, 232.0, |ui| show_card(ui, shell, (place, name), place == next)) {
                     choice = Some(MenuAction::Lesson(place));
                 }
             }
@@ -41,27 +41,18 @@ fn show_card(
 ) -> bool {
     let is_done = shell.profile.records.lessons.contains(name);
     let (file, subject) = shell.shown(name);
-    let picture = preview::show(ui, subject, vec2(392.0, 200.0));
+    let picture = preview::show(ui, subject, vec2(232.0, 150.0));
     let card = tile(
         ui,
-        vec2(392.0, 84.0),
+        vec2(232.0, 104.0),
         if is_next { ButtonStyle::Lit(theme::GOLD) } else { ButtonStyle::Plain },
     );
     let inside = card.rect.shrink2(vec2(12.0, 8.0));
     let face =
         &mut ui.new_child(UiBuilder::new().max_rect(inside).layout(Layout::top_down(Align::Min)));
-    let heading = face
-        .label(text(format!("{}  {}", place + 1, file.level.name), theme::LARGE, theme::TEXT))
-        .rect;
+    face.label(text(format!("{}  {}", place + 1, file.level.name), theme::LARGE, theme::TEXT));
     if is_done {
-        line_in(
-            face,
-            heading.with_max_x(inside.right()),
-            Align2::RIGHT_CENTER,
-            "Done",
-            theme::BODY,
-            theme::GOOD,
-        );
+        line_in(face, inside, Align2::RIGHT_BOTTOM, "Done", theme::BODY, theme::GOOD);
     }
     face.label(text(&file.level.briefing, 14.0, theme::MUTED));
     if is_next { first(card) } else { card }.clicked() || picture.clicked()

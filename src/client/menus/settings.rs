@@ -16,6 +16,7 @@ use crate::{
         widgets::{ButtonStyle, button, first, heading, text},
     },
     content::capitalised,
+    preview::LengthsIn,
     profile::{Pace, Settings},
 };
 
@@ -65,7 +66,7 @@ pub fn show(ui: &mut Ui, shell: &mut Shell) -> Option<MenuAction> {
     let (mut settings, bindings) = (shell.profile.settings.clone(), shell.bindings());
     ui.horizontal_top(|ui| {
         column(ui, 380.0, |ui| {
-            ui.spacing_mut().item_spacing.y = 4.0;
+            ui.spacing_mut().item_spacing.y = 3.0;
             show_looks(ui, &mut settings);
             show_sound(ui, &mut settings);
             let skills = Skill::ALL.map(|skill| (skill, difficulty_name(skill).into()));
@@ -74,6 +75,7 @@ pub fn show(ui: &mut Ui, shell: &mut Shell) -> Option<MenuAction> {
                 (settings.difficulty, choice) = (skill, Some(MenuAction::Difficulty(skill)));
             }
             explain(ui, "Easy acts at random, and Hard looks ahead. None of them sees more than its side does.");
+            switch(ui, "End a turn that has nothing left to do", &mut settings.ends_turns);
             switch(ui, "Rewind", &mut settings.rewind);
             explain(ui, "Undo is always free until a die is rolled or something is revealed. With Rewind it goes further, and the same dice come again.");
         });
@@ -106,7 +108,7 @@ pub fn show(ui: &mut Ui, shell: &mut Shell) -> Option<MenuAction> {
 
 fn explain(ui: &mut Ui, words: &str) {
     ui.label(text(words, theme::SMALL, theme::MUTED));
-    ui.add_space(6.0);
+    ui.add_space(2.0);
 }
 
 fn switch(ui: &mut Ui, name: &str, is_on: &mut bool) {
@@ -130,7 +132,10 @@ fn show_looks(ui: &mut Ui, settings: &mut Settings) {
         column(ui, 150.0, |ui| switch(ui, "Shake", &mut settings.shake));
         column(ui, 150.0, |ui| switch(ui, "Flashes", &mut settings.flashes));
     });
-    ui.add_space(8.0);
+    heading(ui, "Lengths");
+    let units = [LengthsIn::Cells, LengthsIn::Yards, LengthsIn::Feet, LengthsIn::Metres]
+        .map(|unit| (unit, format!("{unit:?}")));
+    settings.lengths = options(ui, &settings.lengths, units).unwrap_or(settings.lengths);
 }
 
 fn show_sound(ui: &mut Ui, settings: &mut Settings) {

@@ -1,6 +1,6 @@
 //! Setting up a skirmish: the map, the squads, and who plays the other side.
 
-use bevy_egui::egui::{Align2, ScrollArea, Ui, Vec2, vec2};
+use bevy_egui::egui::{Align2, DragValue, ScrollArea, Ui, Vec2, vec2};
 use egui_file_dialog::{DialogState, FileDialog};
 
 use super::{
@@ -11,10 +11,10 @@ use super::{
 };
 use crate::{
     ai::Skill,
-    campaign::{Course, Squad, skirmish},
+    campaign::{Band, Course, Squad, fresh_skirmish, skirmish},
     client::{
         background::Background,
-        fight::PLAYER,
+        fight::{PLAYER, fresh_seed},
         playback::Subject,
         theme,
         widgets::{ButtonStyle, button, first, heading, text},
@@ -23,6 +23,7 @@ use crate::{
     editor::open_scene,
     launch::Start,
     session::Commander,
+    sim::{Running, Simulation},
     storage::LevelFile,
 };
 
@@ -37,9 +38,16 @@ pub struct Setup {
     /// Who is open in the builder.
     pub member: usize,
     /// Of the choices above, until they change.
-    preview: Option<Result<Subject, String>>,
+    preview: Option<Result<(Subject, Running), String>>,
+    /// For a fresh map.
+    seed: u32,
     dialog: Option<FileDialog>,
     opening: Background<Result<LevelFile, String>>,
+}
+
+/// Short enough to tell a friend.
+fn short_seed() -> u32 {
+    (fresh_seed() % 10_000) as u32
 }
 
 fn all_squads(own: &[Squad]) -> impl Iterator<Item = &Squad> {
@@ -70,6 +78,7 @@ impl Setup {
     }
 
     fn open_maps(&mut self) {
+        self.seed = short_seed();
         self.maps = shipped_levels()
             .into_iter()
             .filter_map(|source| LevelFile::from_source(source).ok())
@@ -134,6 +143,45 @@ impl Setup {
         });
         opened.err()
     }
+
+    fn show_fresh(&mut self, ui: &mut Ui, own: &[Squad]) {
+        heading(ui, "A fresh map, with a band that is made to match your squad");
+        ui.horizontal(|ui| {
+            for band in Band::ALL {
+                let asked =
+                    button(ui, vec2(90.0, 30.0), &format!("{band:?}"), "", ButtonStyle::Plain);
+                if asked.clicked()
+                    && let Some(squad) = all_squads(own).nth(self.squads[0].unwrap_or(0)).cloned()
+                {
+                    let seed = self.seed.into();
+                    self.squads[1] = None;
+                    self.opening.start("Trying out enemy bands".into(), move || {
+                        fresh_skirmish(seed, &squad, band)
+                    });
+                }
+            }
+            ui.add(DragValue::new(&mut self.seed).prefix("Seed "));
+            if button(ui, vec2(130.0, 30.0), "Another seed", "", ButtonStyle::Plain).clicked() {
+                self.seed = short_seed();
+            }
+        });
+    }
+}
+
+fn show_odds(ui: &mut Ui, odds: &mut Running) {
+    let words = match (odds.poll(), odds.tally()) {
+        (None, Some(tally)) => format!(
+            "With the Normal AI on both sides, you win {} of {} fights, in about {:.0} rounds.",
+            tally.wins[PLAYER.0],
+            tally.fights,
+            tally.mean_rounds()
+        ),
+        (done, _) => {
+            ui.ctx().request_repaint_after_secs(0.2);
+            format!("Working out the odds: {} fights so far.", done.unwrap_or(0))
+        }
+    };
+    ui.label(text(words, theme::BODY, theme::PSI));
 }
 
 pub fn show(ui: &mut Ui, shell: &mut Shell) -> Option<MenuAction> {
@@ -148,12 +196,17 @@ pub fn show(ui: &mut Ui, shell: &mut Shell) -> Option<MenuAction> {
         column(ui, 590.0, |ui| {
             let setup = &mut shell.setup;
             let preview = setup.preview.take().unwrap_or_else(|| {
-                setup.staged(&shell.profile.records.squads).map(|file| Subject::preview_of(&file))
+                setup.staged(&shell.profile.records.squads).map(|file| {
+                    (Subject::preview_of(&file), Running::start(Simulation::quick(file.level, 100)))
+                })
             });
             let level = &setup.maps[setup.map].level;
             ui.label(text(&level.name, 24.0, theme::GOLD));
             match setup.preview.insert(preview) {
-                Ok(subject) => _ = preview::show(ui, subject, vec2(580.0, 380.0)),
+                Ok((subject, odds)) => {
+                    preview::show(ui, subject, vec2(580.0, 330.0));
+                    show_odds(ui, odds);
+                }
                 Err(why) => {
                     _ = ui.label(text(crate::content::sentence(why), theme::BODY, theme::HARM))
                 }
@@ -174,6 +227,8 @@ pub fn show(ui: &mut Ui, shell: &mut Shell) -> Option<MenuAction> {
             .clicked()
             .then_some(MenuAction::Skirmish)
             .or(choice.take());
+            ui.add_space(6.0);
+            setup.show_fresh(ui, &shell.profile.records.squads);
         });
         choice = column(ui, 380.0, |ui| show_sides(ui, shell)).or(choice.take());
     });

@@ -6,6 +6,7 @@ use crate::{
     art::middle_of,
     content::{Awareness, Condition, PowerId, Psi},
     grid::{Cell, Footprint},
+    preview::zone_harm,
     rules::{EffectId, Event, Fate, LastingView, ThingId, UnitId, UnitOrThing, UnitView, View},
 };
 
@@ -77,6 +78,8 @@ pub struct ShownZone {
     pub look: ZoneLook,
     /// What a barrier has left.
     pub soak: Option<i32>,
+    /// What it does to those in it, and when.
+    pub harm: Option<String>,
     pub decoys: i32,
     /// The thing that it holds.
     pub thing: Option<ThingId>,
@@ -84,7 +87,7 @@ pub struct ShownZone {
 }
 
 impl ShownZone {
-    fn of(lasting: &LastingView) -> Self {
+    fn of(view: &View, lasting: &LastingView) -> Self {
         Self {
             id: lasting.id(),
             power: lasting.sustained.power,
@@ -102,6 +105,7 @@ impl ShownZone {
                 LastingView { delayed: Some(_), .. } => ZoneLook::Foretold,
                 _ => ZoneLook::Wall,
             },
+            harm: zone_harm(view, lasting),
             soak: lasting.soak.map(|soak| soak.left),
             decoys: lasting.attached.map_or(0, |attached| attached.decoys),
             thing: lasting.carrying.and_then(|carrying| match carrying.load {
@@ -127,7 +131,7 @@ impl Shown {
         Self {
             units: view.units.iter().map(ShownUnit::of).collect(),
             things: view.things.iter().map(|thing| thing.footprint()).collect(),
-            zones: view.lasting.iter().map(ShownZone::of).collect(),
+            zones: view.lasting.iter().map(|lasting| ShownZone::of(view, lasting)).collect(),
             // A unit that began its turn unseen was not announced.
             active: view
                 .active()
@@ -199,7 +203,7 @@ impl Shown {
             }
             Event::Sustained { effect, .. } => {
                 self.zones.retain(|zone| zone.id != effect);
-                self.zones.extend(view.effect(effect).map(ShownZone::of));
+                self.zones.extend(view.effect(effect).map(|lasting| ShownZone::of(view, lasting)));
             }
             Event::Soaked { effect, left, .. } => {
                 for zone in self.zones.iter_mut().filter(|zone| zone.id == effect) {

@@ -115,8 +115,13 @@ impl Game {
         self.frames(2);
     }
 
-    fn click(&mut self, cell: Cell) {
+    fn pixel_of(&mut self, cell: Cell) -> Vec2 {
         let point = self.board::<Framing>().to_screen(centre(cell));
-        self.click_at(vec2(point.x, point.y));
+        vec2(point.x, point.y)
+    }
+
+    fn click(&mut self, cell: Cell) {
+        let pixel = self.pixel_of(cell);
+        self.click_at(pixel);
     }
 }

@@ -19,7 +19,7 @@ use crate::{
         playback::{Playback, Subject},
         states::{FightMode, Overlay, Screen},
     },
-    content::SideId,
+    content::{ScriptStep, SideId},
     grid::Cell,
     launch::Start,
     profile::Pace,
@@ -96,7 +96,7 @@ fn the_menu_holds_an_animation_and_two_presses_skip_it() {
 fn each_screen_has_its_own_boards_and_leaves_nothing_behind() {
     let mut game = Game::at(None, |_| {});
     for (choice, screen, boards) in [
-        (MenuAction::Open(Screen::Lessons), Screen::Lessons, 6),
+        (MenuAction::Open(Screen::Lessons), Screen::Lessons, 10),
         (MenuAction::Lesson(0), Screen::Fight, 1),
         (MenuAction::Open(Screen::Settings), Screen::Settings, 0),
         (MenuAction::Back, Screen::Fight, 1),
@@ -166,4 +166,87 @@ fn a_lesson_refuses_what_it_has_not_asked_for() {
     let marker = game.fight().prompt(&default()).unwrap().place.unwrap();
     game.click(crate::art::cell_under(marker));
     assert_ne!(game.fight().session.revision(), before);
+}
+
+const BRAWL: &str = r#"(map: ["........"], seed: 1, order: ["bram", "thug"], units: [
+    (id: "bram", like: "bruiser", side: "blue", at: (0, 0), speed: "4 yd"), (id: "thug", side: "red", at: (5, 0), hp: 90)])"#;
+
+fn brawl(ends_turns: bool) -> Game {
+    let start = Start::Level(Box::new(level(BRAWL)), Some(vec![Commander::Person; 2]));
+    let mut game = Game::at(Some(start), |settings| settings.ends_turns = ends_turns);
+    game.until(|game| game.is_waiting_for_player());
+    game
+}
+
+#[test]
+fn a_click_on_an_enemy_walks_and_attacks_and_a_spent_turn_ends_itself() {
+    for ends_turns in [true, false] {
+        let mut game = brawl(ends_turns);
+        let enemy = game.pixel_of(Cell::new(5, 0));
+        game.point_at(enemy);
+        game.until(|game| {
+            game.fight().selection.preview.victims.iter().any(|victim| victim.chance.is_some())
+        });
+        assert_eq!(
+            game.fight().selection.preview.route.as_ref().map(|route| route.cells.len()),
+            Some(4)
+        );
+        game.click(Cell::new(5, 0));
+        game.frames(400);
+        let log: Vec<_> =
+            game.fight().session.log(Viewer::All).iter().map(|line| line.1.as_str()).collect();
+        assert!(log.contains(&"bram attacks thug with Crowbar."), "{log:?}");
+        assert_eq!(log.contains(&"thug's turn"), ends_turns);
+    }
+}
+
+#[test]
+fn a_key_pressed_during_a_walk_is_kept_but_ends_only_one_turn() {
+    let mut game = brawl(false);
+    game.click(Cell::new(3, 0));
+    game.press(Action::EndTurn);
+    game.press(Action::EndTurn);
+    assert_eq!(game.fight().view().turn.active(), Some(UnitId(0)));
+    game.until(|game| game.state::<Overlay>() != Overlay::None);
+    game.send(PlayerInput::Uncover);
+    game.wait_for_boards();
+    game.frames(60);
+    assert_eq!((game.fight().view().turn.round, game.fight().in_hand()), (1, Some(UnitId(1))));
+}
+
+/// By pressing what it says to press, and clicking where it points.
+#[test]
+fn each_lesson_can_be_followed_to_where_the_player_is_left_alone() {
+    for name in &Course::shipped().lessons {
+        let start = Start::Level(Box::new(Course::level(name)), None);
+        let mut game = Game::at(Some(start), |settings| settings.pace = Pace::Instant);
+        for presses in 0.. {
+            game.until(|game| {
+                game.is_waiting_for_player()
+                    || game.fight().is_being_told()
+                    || !game.fight().is_guided()
+            });
+            if !game.fight().is_guided() {
+                break;
+            }
+            assert!(presses < 40, "{name} is stuck: {:?}", game.fight().selection.complaint);
+            let prompt = game.fight().prompt(&default()).unwrap();
+            match (prompt.action, prompt.place) {
+                _ if game.fight().is_being_told() => game.press(Action::Confirm),
+                (Some(action), _) => game.press(action),
+                (None, Some(place)) => game.click(crate::art::cell_under(place)),
+                (None, None) => game.send(PlayerInput::Back),
+            }
+        }
+        let last_words =
+            Course::level(name).level.script.into_iter().rev().find_map(|step| match step {
+                ScriptStep::Say(words) | ScriptStep::Show(_, words) => Some(words),
+                _ => None,
+            });
+        assert_eq!(
+            game.fight().coach.as_ref().unwrap().words.clone().map(|(words, _)| words),
+            last_words,
+            "{name}"
+        );
+    }
 }

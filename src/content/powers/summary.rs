@@ -107,6 +107,17 @@ impl Summary {
     }
 }
 
+impl Mode {
+    /// Its name in words. One that is named after its level of focus says what that takes.
+    pub fn title(&self) -> String {
+        match self.name.as_str() {
+            "c1" => "one focus slot".into(),
+            "c2" | "c3" => "both focus slots".into(),
+            name => name.replace('_', " "),
+        }
+    }
+}
+
 impl Focus {
     /// What sustaining a power at this level means.
     pub fn explain(self) -> &'static str {
@@ -129,10 +140,10 @@ impl Focus {
             .into();
         }
         let needs = match self {
-            Self::C0 => "C0 takes no focus.",
-            Self::C1 => "C1 needs one focus slot.",
-            Self::C2 => "C2 needs both focus slots, and no more than half a move before it.",
-            Self::C3 => "C3 needs both focus slots, and no move before it.",
+            Self::C0 => "It takes no focus (C0).",
+            Self::C1 => "It needs one free focus slot (C1).",
+            Self::C2 => "It needs both focus slots, and at most half a move before it (C2).",
+            Self::C3 => "It needs both focus slots, and no move before it (C3).",
         };
         format!("{needs} {}", mode.lasting().map_or("", |_| self.explain())).trim_end().into()
     }

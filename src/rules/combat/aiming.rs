@@ -421,6 +421,12 @@ fn openings(view: &View, attacker: &UnitView, target: &UnitView) -> Vec<Modifier
 }
 
 pub fn has_disadvantage(view: &View, attacker: &UnitView, mode: &Mode) -> bool {
+    attacker.traits.conditions.any(|rules| rules.disadvantage)
+        || (mode.is_ranged() && crowded_by(view, attacker).is_some())
+}
+
+/// An enemy that is near enough to hinder a ranged attack.
+pub fn crowded_by(view: &View, attacker: &UnitView) -> Option<UnitId> {
     let crowds = |enemy: &UnitView| {
         let is_beside = attacker
             .footprint()
@@ -429,6 +435,5 @@ pub fn has_disadvantage(view: &View, attacker: &UnitView, mode: &Mode) -> bool {
             && (enemy.height - attacker.height).abs() < ALOFT;
         is_beside && enemy.can_act() && senses::sees_unit(view, enemy, attacker)
     };
-    attacker.traits.conditions.any(|rules| rules.disadvantage)
-        || (mode.is_ranged() && view.enemies_of(attacker.id).any(crowds))
+    view.enemies_of(attacker.id).find(|enemy| crowds(enemy)).map(|enemy| enemy.id)
 }

@@ -60,6 +60,12 @@ pub(crate) fn lets_in(view: &View, unit: &UnitView, doors: &[Door]) -> bool {
     looming(view, unit).any(|(zone, area)| !now.contains(&Peril::Area(zone)) && reaches_then(area))
 }
 
+/// The zones that will harm a unit if it stays where it is.
+pub fn zones_awaiting(view: &View, unit: &UnitView) -> Vec<EffectId> {
+    let zone = |peril| if let Peril::Area(zone) = peril { Some(zone) } else { None };
+    perils(view, unit).into_iter().filter_map(zone).collect()
+}
+
 /// The areas that will harm a unit that is still in them later.
 fn looming<'a>(
     view: &View<'a>,

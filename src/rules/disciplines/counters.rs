@@ -217,6 +217,7 @@ pub(crate) fn offer_counter(
                     means,
                     is_counter: true,
                     is_overwatch: false,
+                    aimed_at: Some(cast.aim.at).filter(|_| !subtle),
                 }),
                 Step::OfferCounter(place + 1),
             ]);

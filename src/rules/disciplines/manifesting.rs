@@ -22,8 +22,8 @@ use crate::{
         },
         refusal::{self, Refusal},
         state::{
-            EntityIndex, Exertion, KeptBy, LastingView, LongManifestation, ManifestProgress,
-            Sustained, Turn,
+            Budget, EntityIndex, Exertion, KeptBy, LastingView, LongManifestation,
+            ManifestProgress, Sustained, Turn,
         },
         steps::{referee::StepInput, table::Step},
         view::{
@@ -136,8 +136,12 @@ pub(crate) fn note_manifestation(
     StepInput((time, praxis), _): StepInput<(Time, bool)>,
     mut turn: ResMut<Turn>,
 ) {
-    turn.budget.minor_power |= time == Time::Minor;
-    turn.budget.full_power |= time != Time::Minor && !praxis;
+    note_power(&mut turn.budget, time, praxis);
+}
+
+pub fn note_power(budget: &mut Budget, time: Time, praxis: bool) {
+    budget.minor_power |= time == Time::Minor;
+    budget.full_power |= time != Time::Minor && !praxis;
 }
 
 pub(crate) fn use_innate(

@@ -127,7 +127,7 @@ pub(crate) fn movement(
 }
 
 pub(crate) fn mode(view: &View, power: PowerId, mode: usize) -> String {
-    let name = &view.library().power(power).modes[mode].name;
+    let name = view.library().power(power).modes[mode].title();
     if name.is_empty() { String::new() } else { format!(" ({name})") }
 }
 

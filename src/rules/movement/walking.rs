@@ -42,15 +42,18 @@ impl Walk {
 
     fn has_revealed_someone(&mut self, view: &View) -> bool {
         let sightings = &view.knowledge_of(view.unit(self.unit).team()).sightings;
-        let mut located = view
-            .enemies_of(self.unit)
-            .map(|enemy| enemy.id)
-            .filter(|enemy| sightings[enemy.0].is_located());
+        let enemies = || view.enemies_of(self.unit).map(|enemy| (enemy, &sightings[enemy.id.0]));
         let Some(known) = &self.known else {
-            self.known = Some(located.collect());
+            // One that is found just where it was remembered is no news.
+            let placed = enemies().filter(|(enemy, sighting)| {
+                sighting.is_located() || (enemy.at.is_some() && sighting.place == enemy.at)
+            });
+            self.known = Some(placed.map(|(enemy, _)| enemy.id).collect());
             return false;
         };
-        located.any(|enemy| known.binary_search(&enemy).is_err())
+        enemies().any(|(enemy, sighting)| {
+            sighting.is_located() && known.binary_search(&enemy.id).is_err()
+        })
     }
 }
 

@@ -120,7 +120,9 @@ fn sighting_of_other(
         return Sighting::of_seen(unit, insight);
     }
     if best.is_some() || (unit.stands() && findings.iter().any(|finding| finding.unit == unit.id)) {
-        let is_named = findings.iter().any(|finding| finding.unit == unit.id && finding.is_named);
+        // A mind that is being read is known again, if it has been met.
+        let is_named = (insight.is_some() && before.health.is_some())
+            || findings.iter().any(|finding| finding.unit == unit.id && finding.is_named);
         return Sighting {
             awareness: Awareness::Sensed,
             place: Some(at),

@@ -34,6 +34,7 @@ pub(crate) fn queue_effect(
                 means: cast.means,
                 is_counter: false,
                 is_overwatch: false,
+                aimed_at: None,
             })
         }
         Effect::Contest { .. } | Effect::Save { .. } | Effect::Check { .. } => {

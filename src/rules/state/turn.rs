@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::UnitId;
 use crate::{
     content::{Focus, PowerId, Rounds, SideId, Time},
-    grid::{Cell, Travel},
+    grid::{Cell, Spot, Travel},
     rules::Means,
 };
 
@@ -88,6 +88,9 @@ pub struct Offer {
     /// It is to attack `attacker`, who has walked a step.
     #[serde(default)]
     pub is_overwatch: bool,
+    /// Where the power that may be countered is aimed.
+    #[serde(default)]
+    pub aimed_at: Option<Spot>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -64,6 +64,7 @@ pub(crate) fn offer_shot(
             means: Means::Weapon,
             is_counter: false,
             is_overwatch: true,
+            aimed_at: None,
         }));
     }
 }
