@@ -26,8 +26,8 @@ impl Size {
     #[inline]
     pub fn at(self, first: Cell) -> Footprint {
         let last = Cell::new(
-            first.x.wrapping_add(i32::from(self.across) - 1),
-            first.y.wrapping_add(i32::from(self.down) - 1),
+            first.x.saturating_add(i32::from(self.across) - 1),
+            first.y.saturating_add(i32::from(self.down) - 1),
         );
         Footprint { first, last }
     }
@@ -55,8 +55,8 @@ impl From<Cell> for Footprint {
 impl Footprint {
     pub fn size(self) -> Size {
         Size {
-            across: (self.last.x.wrapping_sub(self.first.x) + 1) as u8,
-            down: (self.last.y.wrapping_sub(self.first.y) + 1) as u8,
+            across: (self.last.x - self.first.x + 1) as u8,
+            down: (self.last.y - self.first.y + 1) as u8,
         }
     }
 

@@ -75,6 +75,8 @@ impl<'l> FightCounter<'l> {
 
     fn note_use(&mut self, unit: UnitId, means: Option<usize>) {
         (self.units[unit.0].means, self.acting, self.triggered) = (means, means, None);
+        // Another's reaction comes in the middle of a use, and does not end it.
+        self.magnified.take_if(|magnified| magnified.unit == unit);
         self.count(means, |means| means.uses += 1);
     }
 
@@ -161,9 +163,7 @@ impl<'l> FightCounter<'l> {
                 }
                 Event::Used { unit, power, mode, .. } => {
                     self.note_use(unit, Some(power.0));
-                    // Another's reaction comes in the middle of a use.
-                    self.magnified = Magnified::of(level, unit, power, mode)
-                        .or(self.magnified.filter(|magnified| magnified.unit != unit));
+                    self.magnified = Magnified::of(level, unit, power, mode).or(self.magnified);
                 }
                 Event::Rolled { purpose: Purpose::Damage, ref roll } => {
                     let own =

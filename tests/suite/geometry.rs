@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use mindfield::grid::{
     Area, Cell, ConeRule, Cover, DistanceRule, Footing, GridRules, Length, Map, Point, Search,
-    Segment, Shape, Spot, Terrain, Wall, WallKind,
+    Segment, Shape, Size, Spot, Terrain, Wall, WallKind,
 };
 use proptest::{collection::vec, prelude::*, sample::select};
 use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
@@ -318,4 +318,12 @@ fn long_lines_traced_together_are_as_traced_one_by_one() {
         covers.insert(map.trace_wall_cover(from, to));
     }
     assert_eq!(covers.len(), 4);
+}
+
+#[test]
+fn a_large_body_at_the_greatest_coordinates_does_not_wrap_round() {
+    let far = Cell::new(i32::MAX, i32::MAX - 1);
+    let body = Size::square(3).at(far);
+    assert!(body.holds(far));
+    assert_eq!((body.nearest_to(Cell::new(0, 0)), body.middle_cell()), (far, far));
 }

@@ -214,3 +214,20 @@ fn armor_temporary_hp_and_magnify_are_credited_to_their_powers() {
         (tally.units[0].dealt, tally.units[0].half_points)
     );
 }
+
+#[test]
+fn magnify_has_no_part_in_a_weapon_attack_that_follows_a_power() {
+    // The one point pays for the power, and leaves none to magnify it.
+    let level = level(
+        r#"(map: ["......"], powers: {"flare": (talent: Pyro, focus: C1, cost: "1", time: Minor, range: "9 yd",
+            target: Creature, effects: [Damage(amount: "1d4 + 20", kind: Fire)])},
+        units: [(id: "e", side: "red", at: (5, 0), hp: 60, speed: "0 yd"),
+            (id: "a", side: "blue", at: (0, 0), speed: "0 yd", weapon: (damage: "3d6", range: "9 yd"),
+             psi: Latent(talent: Pyro, score: 1, pool: 1, skills: {"flare": 1, "pyro_magnify": 1}))])"#,
+    );
+    let tally =
+        Simulation { saved: None, level, skills: vec![Skill::Quick; 2], fights: 20, seed: 0 }
+            .run(1, &Progress::default());
+    let used: Vec<_> = tally.used_means().map(|means| means.name.as_str()).collect();
+    assert_eq!(used, ["Weapon", "flare"]);
+}
