@@ -35,6 +35,8 @@ pub struct Situation<'v> {
     pub enemies: Vec<&'v UnitView<'v>>,
     /// For every unit, once it is asked for.
     pub notes: Vec<UnitNotes>,
+    /// Whether it must keep out of the fighting, once that is asked.
+    pub keeps_safe: OnceCell<bool>,
     ground: OnceCell<Rc<Ground>>,
 }
 
@@ -57,6 +59,7 @@ impl<'v> Situation<'v> {
             kit: cache.kit(view, me),
             enemies,
             notes,
+            keeps_safe: OnceCell::new(),
             ground: OnceCell::new(),
         })
     }
@@ -129,6 +132,11 @@ impl<'v> Situation<'v> {
                 && unit.opposes(self.me)
                 && unit.sighting.place.is_some_and(is_near)
         })
+    }
+
+    /// Whether an enemy is known, or so lately out of sight that it needs no searching for.
+    pub(crate) fn is_in_contact(&self) -> bool {
+        !self.enemies.is_empty() || self.out_of_sight().next().is_some()
     }
 
     /// How many cells a unit could walk on its next turn.

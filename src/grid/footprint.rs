@@ -132,7 +132,7 @@ impl Footprint {
     }
 
     /// Each two of its cells that are neighbours.
-    fn seams(self) -> impl Iterator<Item = (Cell, Cell)> {
+    pub fn seams(self) -> impl Iterator<Item = (Cell, Cell)> {
         self.pairs(self).filter(|(one, other)| one < other && one.touches(*other))
     }
 }

@@ -55,9 +55,7 @@ impl Walker {
         if !next.cells().all(is_open) || ground.falls_at(map, to) {
             return None;
         }
-        let mut seams = next.pairs(next).filter(|(one, other)| {
-            one < other && one.touches(*other) && !one.is_diagonal_to(*other)
-        });
+        let mut seams = next.seams().filter(|(one, other)| !one.is_diagonal_to(*other));
         if !seams.all(|(one, other)| self.passage_delay(map, one, other).is_some()) {
             return None;
         }

@@ -5,11 +5,14 @@ use std::rc::Rc;
 use smallvec::SmallVec;
 
 use super::{
-    Cache, Walker,
+    Cache, Ground, Walker,
     explorer::{CellTable, Visit},
     walker::WalkerKey,
 };
 use crate::grid::{Cell, Direction, Footprint, Map};
+
+/// The place of a diagonal in [`Direction::ALL`].
+const DIAGONAL: usize = 4;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Nearness {
@@ -57,9 +60,10 @@ impl Goal {
         }
     }
 
-    /// No way from `body` is shorter. Lengths are in thousandths of a cell, as that of a `diagonal` step is.
+    /// No way from a cell is shorter, in thousandths of a cell.
     #[inline]
-    pub fn least_length(&self, body: Footprint, diagonal: i32) -> i32 {
+    pub fn least_length(&self, ground: &Ground, from: Cell) -> i32 {
+        let (body, diagonal) = (ground.size.at(from), ground.length(DIAGONAL));
         let gap = |(first, last): (i32, i32), (other_first, other_last): (i32, i32)| {
             ((other_first - last).max(first - other_last) - self.slack()).max(0)
         };
@@ -98,7 +102,7 @@ impl Cache {
         let (ground, has_places) = (&walker.ground, !goal.places.is_empty());
         let work_out = |_: &WayKey| {
             let has_arrived = |cell: Cell| goal.is_met(map, ground.size.at(cell));
-            let estimate = |cell: Cell| goal.least_length(ground.size.at(cell), ground.length(4));
+            let estimate = |cell: Cell| goal.least_length(ground, cell);
             let visits = self.explorer.borrow_mut().explore(
                 map,
                 (&[start], i32::MAX - 1),

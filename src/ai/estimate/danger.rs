@@ -117,16 +117,18 @@ pub(crate) fn threat_at(ai: &Situation, enemy: &UnitView, cell: Cell) -> Worth {
     threat(ai, enemy).map_or(0, |threat| threat.at(cell))
 }
 
-/// For a unit that pays the enemy no heed.
-pub(crate) fn of_zones<'v>(ai: &Situation<'v>) -> Danger<'v> {
-    Danger { threats: Vec::new(), least: 0, ..of_cells(ai) }
+pub(crate) fn of_cells<'v>(ai: &Situation<'v>) -> Danger<'v> {
+    let mut danger = of_zones(ai);
+    danger.threats.reserve_exact(ai.enemies.len());
+    for enemy in ai.enemies.iter() {
+        danger.threats.extend(threat(ai, enemy));
+    }
+    danger.least = danger.threats.iter().map(|threat| threat.least).sum();
+    danger
 }
 
-pub(crate) fn of_cells<'v>(ai: &Situation<'v>) -> Danger<'v> {
-    let mut threats = Vec::with_capacity(ai.enemies.len());
-    for enemy in ai.enemies.iter() {
-        threats.extend(threat(ai, enemy));
-    }
+/// For a unit that pays the enemy no heed.
+pub(crate) fn of_zones<'v>(ai: &Situation<'v>) -> Danger<'v> {
     let zones = ai
         .view
         .lasting
@@ -135,8 +137,8 @@ pub(crate) fn of_cells<'v>(ai: &Situation<'v>) -> Danger<'v> {
         .map(|zone| (zone, harm::of_zone(ai, zone, ai.me)));
     Danger {
         below: (ai.me.height > 0).then_some(ai.view.map),
-        least: threats.iter().map(|threat| threat.least).sum(),
-        threats,
+        least: 0,
+        threats: Vec::new(),
         zones: zones.filter(|&(_, harm)| harm > 0).collect(),
         edges: edges(ai),
         reserved: objectives::cells_to_keep_clear(ai),

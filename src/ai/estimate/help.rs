@@ -19,7 +19,7 @@ use crate::{
 const SEARCH: Worth = 140;
 
 pub(crate) fn worth(ai: &Situation, means: Means, mode: &Mode, aim: &Aim) -> Worth {
-    let (view, searching) = (ai.view, i64::from(is_searching(ai)));
+    let (view, searching) = (ai.view, i64::from(!ai.is_in_contact()));
     let is_up = |target| {
         view.lasting.iter().any(|other| {
             Some(other.sustained.power) == means.power()
@@ -95,11 +95,6 @@ pub(crate) fn worth(ai: &Situation, means: Means, mode: &Mode, aim: &Aim) -> Wor
         + inflicted
         + boost_worth(ai, means, mode, aim, &forecasts)
         - 150 * i64::from(aim.spends.is_some())
-}
-
-/// An enemy that has only ducked out of sight is found by walking.
-fn is_searching(ai: &Situation) -> bool {
-    ai.enemies.is_empty() && ai.out_of_sight().next().is_none()
 }
 
 /// Harm to `unit`, which is negative for help, as a gain to this side. With no enemy known, help would go to waste.
@@ -238,7 +233,7 @@ pub(crate) fn sense_worth(
     });
     let piercing =
         if what == Sense::Sight && covered { ai.firepower(ai.me).per_turn / 5 } else { 0 };
-    linked + piercing + if is_searching(ai) && only.is_none() { SEARCH } else { 0 }
+    linked + piercing + if !ai.is_in_contact() && only.is_none() { SEARCH } else { 0 }
 }
 
 /// Psi is worth more to a friend who has run out than to one who has plenty.

@@ -80,7 +80,7 @@ pub(crate) fn is_fit_to_carry(ai: &Situation, unit: UnitId) -> bool {
 /// The nearest of its own.
 pub(crate) fn goal(ai: &Situation) -> Option<cache::Goal> {
     let own = own_goals(ai).filter_map(|objective| goal_of(ai, ai.me.id, objective));
-    own.min_by_key(|goal| goal.least_length(ai.here.into(), 1414))
+    own.min_by_key(|goal| goal.least_length(ai.ground(), ai.here))
 }
 
 /// The cells that a friend has to get to, and in which this unit would only be in the way.
@@ -104,9 +104,11 @@ pub(crate) fn must_keep_safe(ai: &Situation) -> bool {
                 || ai.firepower(friend).per_turn * i64::from(friend.health.full)
                     > ai.firepower(ai.me).per_turn * i64::from(ai.me.health.full))
     };
-    (own_goals(ai).any(|goal| *goal == Goal::Protect { unit: ai.me.id })
-        && ai.view.units.iter().any(can_stand_in))
-        || (plays_for_time(ai) && (ai.enemies.is_empty() || is_outmatched(ai)))
+    *ai.keeps_safe.get_or_init(|| {
+        (own_goals(ai).any(|goal| *goal == Goal::Protect { unit: ai.me.id })
+            && ai.view.units.iter().any(can_stand_in))
+            || (plays_for_time(ai) && (ai.enemies.is_empty() || is_outmatched(ai)))
+    })
 }
 
 fn is_outmatched(ai: &Situation) -> bool {

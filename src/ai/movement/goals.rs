@@ -47,7 +47,7 @@ impl Progress<'_> {
         let Approach { walker, goal, .. } = self.approach;
         match self.lengths.as_ref().and_then(|lengths| lengths.get(cell)) {
             Some(length) => length.into(),
-            None => NO_WAY + i64::from(goal.least_length(walker.ground.size.at(cell), 1414)),
+            None => NO_WAY + i64::from(goal.least_length(&walker.ground, cell)),
         }
     }
 
@@ -96,7 +96,7 @@ impl Approach {
     }
 
     pub fn by_teleport(&self, ai: &Situation) -> Progress<'_> {
-        let is_near = self.goal.least_length(ai.here.into(), 1414) < LANDINGS_MEASURED;
+        let is_near = self.goal.least_length(ai.ground(), ai.here) < LANDINGS_MEASURED;
         let measure = || {
             is_near.then(|| {
                 ai.cache.lengths_to(ai.view.map, &self.walker, &self.goal, LANDINGS_MEASURED)
@@ -138,15 +138,15 @@ pub(crate) fn ahead_of_a_friend(ai: &Situation) -> Option<Approach> {
     })
 }
 
-/// Whether flight or a teleport might get it where walking does not.
-fn can_leap_to(ai: &Situation, approach: &Approach) -> bool {
-    abilities::can_leap(ai) && Approach::new(ai, approach.goal.clone(), true).way.is_some()
-        || abilities::powers_that(ai, |mode| mode.target.is_landing()).next().is_some()
-            && approach
-                .goal
-                .places
-                .iter()
-                .any(|place| senses::sees_cell(ai.view, ai.me, place.first))
+/// The way through the air, for a unit that could fly or teleport.
+fn way_by_air(ai: &Situation, goal: &Goal) -> Option<Way> {
+    abilities::can_leap(ai).then(|| Approach::new(ai, goal.clone(), true).way)?
+}
+
+/// Whether it has a teleport, and sees the goal.
+fn can_teleport_to(ai: &Situation, goal: &Goal) -> bool {
+    abilities::powers_that(ai, |mode| mode.target.is_landing()).next().is_some()
+        && goal.places.iter().any(|place| senses::sees_cell(ai.view, ai.me, place.first))
 }
 
 /// To a goal, or to the key or lever that it needs first.
@@ -155,9 +155,9 @@ fn towards(ai: &Situation, goal: Goal) -> Option<Approach> {
     if approach.way.is_some() {
         return Some(approach);
     }
-    if can_leap_to(ai, &approach) {
+    let by_air = way_by_air(ai, &approach.goal);
+    if by_air.is_some() || can_teleport_to(ai, &approach.goal) {
         // A door before the gap is opened on foot.
-        let by_air = Approach::new(ai, approach.goal.clone(), true).way;
         let to_door = by_air
             .and_then(|way| way.obstacle)
             .map(|(_, to)| Approach::new(ai, Goal::new(Nearness::At, [to]), ai.me.is_aloft()));
@@ -192,7 +192,10 @@ fn errand(ai: &Situation, doors: &[Door]) -> Option<Approach> {
         .map(|usable| Goal::new(Nearness::InRange(usable.reach.min(40) as i32), levers.clone()));
     let mut errands =
         from_afar.chain([by_hand]).map(|goal| Approach::new(ai, goal, ai.me.is_aloft()));
-    errands.find(|errand| errand.way.is_some() || can_leap_to(ai, errand))
+    errands.find(|errand| {
+        errand.way.or_else(|| way_by_air(ai, &errand.goal)).is_some()
+            || can_teleport_to(ai, &errand.goal)
+    })
 }
 
 /// The nearest few whose places are known, and then those that are remembered.
@@ -218,7 +221,7 @@ fn to_enemy(ai: &Situation, place: Footprint) -> Option<Approach> {
     let beside = towards(ai, Goal::new(Nearness::Beside, [place]));
     let is_direct = |approach: &Approach| {
         approach.way.is_some_and(|way| {
-            way.length < 2 * approach.goal.least_length(ai.here.into(), 1414) + horizon(ai)
+            way.length < 2 * approach.goal.least_length(ai.ground(), ai.here) + horizon(ai)
         })
     };
     if beside.as_ref().is_some_and(is_direct) {

@@ -26,11 +26,25 @@ use crate::{
 
 /// The next step towards its goal, ending in cover where that costs little ground.
 pub(crate) fn next_move(ai: &Situation) -> Option<Plan> {
-    let (budget, approach) = (&ai.view.turn.budget, goals::approach(ai));
-    let danger = if is_racing(ai) { danger::of_zones(ai) } else { danger::of_cells(ai) };
-    if let Some(plan) = obstacles::clear_the_way(ai, &approach) {
+    follow(ai, &goals::approach(ai), false)
+}
+
+/// Runs for its objective and leaves the enemy be, if two dashes get it there or time is against it.
+pub(crate) fn race(ai: &Situation) -> Option<Plan> {
+    let approach = goals::to_objective(ai)?;
+    let way = approach.way?;
+    let is_near = approach.goal.nearness == Nearness::On
+        && way.obstacle.is_none()
+        && i64::from(way.length) <= 4_000 * ai.stride(ai.me);
+    (is_near || objectives::has_a_deadline(ai)).then(|| follow(ai, &approach, true))?
+}
+
+fn follow(ai: &Situation, approach: &Approach, is_racing: bool) -> Option<Plan> {
+    if let Some(plan) = obstacles::clear_the_way(ai, approach) {
         return Some(plan);
     }
+    let budget = &ai.view.turn.budget;
+    let danger = if is_racing { danger::of_zones(ai) } else { danger::of_cells(ai) };
     let score = |progress: &Progress, cell: Cell, beat: Worth| {
         let gain = progress.at(cell) * PROGRESS / 1000;
         // Staying is no choice until some ground is made, or both sides would hide for ever.
@@ -72,16 +86,16 @@ pub(crate) fn next_move(ai: &Situation) -> Option<Plan> {
             .or(best);
     }
     best.and_then(|(_, destination)| reachable::command_for(ai, destination))
-        .or_else(|| Some((!is_racing(ai)).then(|| support::best_support(ai, Time::Action, 0))??.1))
-        .or_else(|| dash(ai, &on_foot, &danger))
+        .or_else(|| Some((!is_racing).then(|| support::best_support(ai, Time::Action, 0))??.1))
+        .or_else(|| dash(ai, &on_foot, &danger, is_racing))
         .map(Plan::from)
 }
 
-fn dash(ai: &Situation, progress: &Progress, danger: &Danger) -> Option<Command> {
+fn dash(ai: &Situation, progress: &Progress, danger: &Danger, is_racing: bool) -> Option<Command> {
     ai.view.check(&Command::Dash).ok()?;
     let staying = danger.at(ai.here);
     // Caution must not keep it where it is, nor leave a brawler standing under fire.
-    let is_bold = is_racing(ai)
+    let is_bold = is_racing
         || !ai.view.turn.budget.has_moved()
         || (staying > 0
             && ai.firepower(ai.me).reach == 1
@@ -94,18 +108,6 @@ fn dash(ai: &Situation, progress: &Progress, danger: &Danger) -> Option<Command>
             && reachable::walk_to(ai, &walks, place).is_some()
     };
     reachable::farthest_first(walks.stops()).any(is_better).then_some(Command::Dash)
-}
-
-/// Whether to run for its objective and leave the enemy be: two dashes get it there, or time is against it.
-pub(crate) fn is_racing(ai: &Situation) -> bool {
-    goals::to_objective(ai).is_some_and(|Approach { goal, way, .. }| {
-        let is_near = |length: i32| {
-            goal.nearness == Nearness::On && i64::from(length) <= 4_000 * ai.stride(ai.me)
-        };
-        way.is_some_and(|way| {
-            objectives::has_a_deadline(ai) || (way.obstacle.is_none() && is_near(way.length))
-        })
-    })
 }
 
 /// Whether going to a cell would give up ground that it has made towards its objective.

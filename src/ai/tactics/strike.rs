@@ -35,10 +35,11 @@ pub(crate) fn best_strike(ai: &Situation) -> Option<Strike> {
 
 /// The best harm that takes only the minor action.
 pub(crate) fn best_minor_strike(ai: &Situation) -> Option<Strike> {
-    ai.kit
-        .has_minor_strike
-        .then(|| best_of(ai, &candidates(ai, true)))?
-        .filter(|_| !ai.view.turn.budget.minor_spent)
+    can_strike_in_a_minor_action(ai).then(|| best_of(ai, &candidates(ai, true)))?
+}
+
+pub(crate) fn can_strike_in_a_minor_action(ai: &Situation) -> bool {
+    ai.kit.has_minor_strike && !ai.view.turn.budget.minor_spent
 }
 
 fn best_of(ai: &Situation, candidates: &[Candidate]) -> Option<Strike> {

@@ -29,7 +29,7 @@ fn take_turn(ai: &Situation) -> Option<Plan> {
     }
     shelter::flee(ai)
         .or_else(|| prepare(ai).map(Plan::from))
-        .or_else(|| advance::is_racing(ai).then(|| advance::next_move(ai))?)
+        .or_else(|| advance::race(ai))
         .or_else(|| fight(ai))
         .or_else(|| focus_deeply(ai).map(Plan::from))
         .or_else(|| go_on(ai))
@@ -80,7 +80,7 @@ fn holds_back(ai: &Situation) -> bool {
     let (budget, sees_enemy) = (&ai.view.turn.budget, !ai.enemies.is_empty());
     let has_fought = budget.action_spent
         && !budget.dashed
-        && (sees_enemy || ai.out_of_sight().next().is_some())
+        && ai.is_in_contact()
         && !obstacles::is_clearing_a_prop(ai);
     (has_fought || objectives::must_keep_safe(ai))
         && objectives::goal(ai).is_none()
@@ -145,8 +145,7 @@ fn may_boost(ai: &Situation) -> bool {
                 _ => false,
             }
     };
-    ai.kit.helpful.iter().any(is_quick)
-        || (ai.kit.has_minor_strike && !ai.view.turn.budget.minor_spent)
+    ai.kit.helpful.iter().any(is_quick) || strike::can_strike_in_a_minor_action(ai)
 }
 
 /// Whether anything but ending the turn could be worth doing once the action is spent and the move is made.

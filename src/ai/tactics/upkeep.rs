@@ -139,7 +139,7 @@ pub(crate) fn drop_idle_power(ai: &Situation) -> Option<Command> {
             let will_be_needed = lasting.is_on(ai.me.id)
                 && lasting.sustained.focus <= Focus::C1
                 && ai.enemies.is_empty()
-                && ai.out_of_sight().next().is_some();
+                && ai.is_in_contact();
             // Half the upkeep, so that a power at the margin is not dropped and started by turns.
             !costs_nothing && !will_be_needed && keeping_worth(ai, lasting) <= upkeep / 2
         });

@@ -20,7 +20,11 @@ enum Peril {
 
 /// Whether `after`, a copy of `unit` that stands elsewhere or has less psi, faces any peril that `unit` does not.
 pub(crate) fn grows(view: &View, unit: &UnitView, after: &UnitView) -> bool {
-    perils(view, after).iter().any(|peril| !perils(view, unit).contains(peril))
+    let then = perils(view, after);
+    !then.is_empty() && {
+        let now = perils(view, unit);
+        then.iter().any(|peril| !now.contains(peril))
+    }
 }
 
 fn perils(view: &View, unit: &UnitView) -> Vec<Peril> {

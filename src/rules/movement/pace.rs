@@ -80,15 +80,21 @@ pub(crate) fn has_used_half_its_speed(view: &View, unit: &UnitView) -> bool {
 
 /// Everywhere that the active unit can walk to or through with the movement left.
 pub fn walks(view: &View, unit: &UnitView) -> Routes {
-    search(view, unit, Some(allowance(view, unit).unwrap_or(Length::ZERO)), None)
+    search(view, unit, Some(allowance(view, unit).unwrap_or(Length::ZERO)), None, willing_footing)
 }
 
 /// The active unit's ways as far as `goal`, however many turns they would take.
 pub fn ways_towards(view: &View, unit: &UnitView, goal: Cell) -> Routes {
-    search(view, unit, None, Some(goal))
+    search(view, unit, None, Some(goal), willing_footing)
 }
 
-fn search(view: &View, unit: &UnitView, budget: Option<Length>, goal: Option<Cell>) -> Routes {
+fn search(
+    view: &View,
+    unit: &UnitView,
+    budget: Option<Length>,
+    goal: Option<Cell>,
+    footing: impl Fn(&View, &UnitView, Cell, Cell) -> Footing,
+) -> Routes {
     let search = Search {
         starts: unit.at.as_slice(),
         spent: view.turn.budget.walked,
@@ -97,7 +103,7 @@ fn search(view: &View, unit: &UnitView, budget: Option<Length>, goal: Option<Cel
         aloft: unit.is_aloft(),
         size: unit.body.size,
     };
-    view.map.routes(search, |from, to| willing_footing(view, unit, from, to))
+    view.map.routes(search, |from, to| footing(view, unit, from, to))
 }
 
 /// A dominated unit will not walk into harm.
@@ -128,17 +134,7 @@ pub fn move_to(view: &View, goal: Cell) -> Result<Command, Refusal> {
 }
 
 fn has_a_way_through_harm(view: &View, unit: &UnitView, goal: Cell) -> bool {
-    let search = Search {
-        starts: unit.at.as_slice(),
-        goal: Some(goal),
-        aloft: unit.is_aloft(),
-        size: unit.body.size,
-        ..Search::default()
-    };
-    view.map
-        .routes(search, |from, to| ground::footing(view, unit, from, to))
-        .travel_to(goal)
-        .is_some()
+    search(view, unit, None, Some(goal), ground::footing).travel_to(goal).is_some()
 }
 
 /// Whether a walk could end in a cell, for all that others care.

@@ -117,9 +117,7 @@ pub(crate) fn steps_for(view: &View, overrule: Overrule) -> Vec<Step> {
         }
         Overrule::Cure(unit, condition) => {
             let imposes = |power: &&LastingView| {
-                let attached = power.is_on(unit)
-                    && power.attached.is_some_and(|on| on.conditions.contains(&condition));
-                attached
+                power.imposes(unit, condition)
                     || (condition == Condition::CARRIED && power.carries(UnitOrThing::Unit(unit)))
             };
             let releases = view
