@@ -3,7 +3,7 @@
 use super::{harm, objectives};
 use crate::{
     ai::{forecast::Worth, situation::Situation},
-    content::Ability,
+    content::{Ability, Attribute},
     grid::{Cell, Cover, Lines, Map, Size},
     rules::{ALOFT, LastingView, UnitView},
 };
@@ -87,15 +87,16 @@ impl Danger<'_> {
     }
 }
 
+/// `percent` is how much of it counts.
 #[inline(always)]
-pub(crate) fn threat<'v>(ai: &Situation<'v>, enemy: &UnitView) -> Option<Threat<'v>> {
+pub(crate) fn threat<'v>(ai: &Situation<'v>, enemy: &UnitView, percent: i32) -> Option<Threat<'v>> {
     let firepower = ai.firepower(enemy);
     let out_of_reach = firepower.reach == 1 && (enemy.height - ai.me.height).abs() >= ALOFT;
     let disarmed = out_of_reach
         || (firepower.is_weapon && (enemy.lacks(Ability::Hands) || enemy.is_disarmed()));
     let from = enemy.cell_nearest(ai.me).filter(|_| enemy.can_act() && !disarmed)?;
     let square = |cells: i64| (cells.min(Map::LARGEST as i64 * 2) as i32).pow(2).max(2);
-    let blow = firepower.per_turn.min(100_000) as i32;
+    let blow = firepower.per_turn.min(100_000) as i32 * percent / 100;
     let harms =
         [100, 80].map(|readiness| EXPOSURE.map(|exposure| blow * exposure * readiness / 10_000));
     let least = if ai.is_within(firepower.reach + 1, from, ai.here) {
@@ -114,17 +115,27 @@ pub(crate) fn threat<'v>(ai: &Situation<'v>, enemy: &UnitView) -> Option<Threat<
 }
 
 pub(crate) fn threat_at(ai: &Situation, enemy: &UnitView, cell: Cell) -> Worth {
-    threat(ai, enemy).map_or(0, |threat| threat.at(cell))
+    threat(ai, enemy, 100).map_or(0, |threat| threat.at(cell))
 }
 
 pub(crate) fn of_cells<'v>(ai: &Situation<'v>) -> Danger<'v> {
     let mut danger = of_zones(ai);
+    let wariness = wariness(ai);
     danger.threats.reserve_exact(ai.enemies.len());
     for enemy in ai.enemies.iter() {
-        danger.threats.extend(threat(ai, enemy));
+        danger.threats.extend(threat(ai, enemy, wariness));
     }
     danger.least = danger.threats.iter().map(|threat| threat.least).sum();
     danger
+}
+
+/// How much it minds being attacked, in per cent. Each point from a power stops some of the harm, and a blow that it draws is spared a friend.
+fn wariness(ai: &Situation) -> i32 {
+    let boosts = ai.me.traits.boosts.iter();
+    let guards =
+        boosts.filter(|boost| matches!(boost.attribute, Attribute::Armor | Attribute::Defence));
+    let points: i32 = guards.map(|boost| boost.amount).sum();
+    if points > 0 && !objectives::must_keep_safe(ai) { (100 - 15 * points).max(10) } else { 100 }
 }
 
 /// For a unit that pays the enemy no heed.

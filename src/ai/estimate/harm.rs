@@ -167,24 +167,18 @@ pub(crate) fn of_attachment(
     conditions.map(|&condition| of_condition(ai, unit, condition)).chain(weakening).sum()
 }
 
+/// Whether a unit's best blow is an attack, with which it could get at another in its next turn.
+pub(crate) fn can_attack(ai: &Situation, unit: &UnitView, other: &UnitView) -> bool {
+    let firepower = ai.firepower(unit);
+    let is_near = |(from, to)| ai.is_within(firepower.reach + ai.stride(unit), from, to);
+    firepower.is_attack && unit.can_act() && unit.at.zip(other.at).is_some_and(is_near)
+}
+
 /// About how much the attacks of its enemies will do to a unit in a round, since they have others to attack too.
 fn fire_drawn(ai: &Situation, unit: &UnitView) -> Worth {
-    let can_reach = |other: &UnitView, reach: i64| {
-        other
-            .at
-            .zip(unit.at)
-            .is_some_and(|(from, to)| ai.is_within(reach + ai.stride(other), from, to))
-    };
-    let attackers = ai
-        .view
-        .units
-        .iter()
-        .filter(|other| other.can_act() && other.opposes(unit))
-        .map(|other| (other, ai.firepower(other)));
-    let all: Worth = attackers
-        .filter(|(other, firepower)| firepower.is_attack && can_reach(other, firepower.reach))
-        .map(|(_, firepower)| firepower.per_turn)
-        .sum();
+    let attackers =
+        ai.view.units.iter().filter(|other| other.opposes(unit) && can_attack(ai, other, unit));
+    let all: Worth = attackers.map(|other| ai.firepower(other).per_turn).sum();
     (all * 2 / 3).min(i64::from(unit.health.hp) * 100)
 }
 

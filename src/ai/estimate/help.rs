@@ -218,13 +218,17 @@ pub(crate) fn sense_worth(
     let friends = view.units.iter().filter(|unit| {
         unit.id != ai.me.id && !unit.opposes(ai.me) && only.is_none_or(|only| only == unit.id)
     });
-    let spots = ai.enemies.iter().any(|enemy| senses::sees_unit(view, ai.me, enemy));
+    // A link helps only against an enemy that this unit sees.
+    let has_a_target = |friend: &&UnitView| {
+        ai.enemies.iter().any(|enemy| {
+            harm::can_attack(ai, friend, enemy) && senses::sees_unit(view, ai.me, enemy)
+        })
+    };
     // Each point on an attack turns about one miss in twelve into a hit.
     let linked: Worth = friends
         .filter(reaches)
-        .map(|friend| ai.firepower(friend))
-        .filter(|firepower| spots && firepower.is_attack)
-        .map(|firepower| firepower.per_turn * link / 12)
+        .filter(has_a_target)
+        .map(|friend| ai.firepower(friend).per_turn * link / 12)
         .sum();
     let covered = ai.enemies.iter().copied().filter(reaches).any(|enemy| {
         !enemy.is_seen()
@@ -292,7 +296,7 @@ fn shelter_worth(ai: &Situation, holds: impl Fn(Cell) -> bool, soak: i32) -> Wor
         return 0;
     }
     let threat = |enemy: &&UnitView| {
-        let threat = danger::threat(ai, enemy)?;
+        let threat = danger::threat(ai, enemy, 100)?;
         friends().filter_map(|friend| Some(threat.at(friend.at?))).max()
     };
     let spared = outside.filter_map(threat).sum::<Worth>().min(i64::from(soak) * 100);

@@ -1,6 +1,6 @@
 //! Putting one number on what a use would do.
 
-use super::{harm, placing};
+use super::{danger, harm, placing};
 use crate::{
     ai::{
         cache::Usable,
@@ -18,10 +18,27 @@ use crate::{
 /// How many steps from a pit or a hazard knockback is looked into.
 pub const NEAR: u32 = 4;
 
-/// Being rooted by C3 focus, and using an item up, are costs too.
-pub(crate) fn drawbacks(usable: &Usable) -> Worth {
-    60 * i64::from(usable.mode.focus == Focus::C3)
-        + 150 * i64::from(matches!(usable.means, Means::Item(_)))
+/// C3 focus, and using an item up, are costs too. A C3 power that lasts also keeps its user from taking cover.
+pub(crate) fn drawbacks(ai: &Situation, Usable { mode, means, .. }: &Usable) -> Worth {
+    let exposure = || {
+        let danger = danger::of_cells(ai);
+        danger.at(ai.here) - danger.least()
+    };
+    let focus = match mode.focus {
+        Focus::C3 if mode.effects.summary().lasts => 60 + exposure(),
+        Focus::C3 => 60,
+        Focus::C0 | Focus::C1 | Focus::C2 => 0,
+    };
+    focus + 150 * i64::from(matches!(means, Means::Item(_)))
+}
+
+/// Whether another round of a power would take its user's whole turn, and do no more than starting it again.
+pub(crate) fn is_better_begun_afresh(mode: &Mode) -> bool {
+    mode.focus == Focus::C3
+        && matches!(
+            &*mode.effects,
+            [Effect::Attach { at_once: true, tick, .. } | Effect::Zone { tick, .. }] if !tick.is_empty()
+        )
 }
 
 /// The worth of a use that the rules have aimed. `view` has the user in place.
@@ -78,7 +95,7 @@ pub(crate) fn forecast_worth(
             Some(Effect::Zone { at_end, .. }) if !at_end.is_empty() => 30,
             Some(Effect::Zone { solid: None, contact, .. }) if !contact.is_empty() => 200,
             Some(Effect::Zone { tick, .. } | Effect::Attach { tick, .. })
-                if !tick.is_empty() && mode.manifest.is_none() =>
+                if !tick.is_empty() && mode.manifest.is_none() && !is_better_begun_afresh(mode) =>
             {
                 115
             }

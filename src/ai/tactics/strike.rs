@@ -136,7 +136,7 @@ fn candidates<'s>(ai: &'s Situation, are_minor: bool) -> Vec<Candidate<'s>> {
         }
         let (most, drawbacks) = (
             candidate::most_extra(ai, usable),
-            uses::drawbacks(usable) + upkeep::forgone(ai, &usable.mode),
+            uses::drawbacks(ai, usable) + upkeep::forgone(ai, &usable.mode),
         );
         for extra in [0].into_iter().chain((most > 0).then_some(most)) {
             let (first, price) =

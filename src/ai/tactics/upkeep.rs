@@ -2,7 +2,7 @@
 
 use crate::{
     ai::{
-        estimate::{harm, help, objectives, outlook, placing},
+        estimate::{harm, help, objectives, outlook, placing, uses},
         forecast::Worth,
         movement::{goals, goals::Approach},
         situation::Situation,
@@ -147,10 +147,14 @@ pub(crate) fn drop_idle_power(ai: &Situation) -> Option<Command> {
 }
 
 /// A wall or a barrier has done its work by its caster's next turn, so it is not paid for again.
+/// Nor is what would take that whole turn, which dropping it then could not give back.
 pub(crate) fn lapse_idle_power(ai: &Situation) -> Option<Command> {
     let done = ai.view.sustained_by(ai.me.id).find(|lasting| {
-        let worked = ai.view.mode_of(lasting).lasting() == Some(&Effect::Channel);
-        (worked || (lasting.area.is_some() && lasting.ticking.is_none()))
+        let mode = ai.view.mode_of(lasting);
+        let worked = mode.lasting() == Some(&Effect::Channel);
+        (worked
+            || uses::is_better_begun_afresh(mode)
+            || (lasting.area.is_some() && lasting.ticking.is_none()))
             && !lasting.sustained.lapsing
             && lasting.sustained.kept_by == KeptBy::Focus
     });
