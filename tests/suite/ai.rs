@@ -28,6 +28,15 @@ pub fn fight_out(level: &Level, seed: u64) -> (Battle, Vec<Event>) {
     (battle, log)
 }
 
+/// The ids of the powers that the first unit used, in order.
+pub fn powers_used<'l>(level: &'l Level, log: &[Event]) -> Vec<&'l str> {
+    let id = |event: &Event| match *event {
+        Event::Used { unit: UnitId(0), power, .. } => Some(level.library.power(power).id.as_str()),
+        _ => None,
+    };
+    log.iter().filter_map(id).collect()
+}
+
 fn first_turn(text: &str) -> (Battle, Vec<Event>) {
     let (mut battle, mut log) = (Battle::start(&level(text), 0).0, Vec::new());
     while battle.view(Viewer::All).turn.decider() == Some(UnitId(0)) {
@@ -315,4 +324,31 @@ fn it_throws_a_car_and_fires_on_overwatch() {
             .any(|event| matches!(event, Event::Attacked { unit: UnitId(0), .. })),
         "{log:?}"
     );
+}
+
+#[test]
+fn it_lets_a_power_lapse_that_would_take_all_of_its_next_turn() {
+    let (_, log) = first_turn(
+        r#"(map: ["......"], order: ["a", "e"], units: [
+        (id: "a", side: "blue", at: (0, 0), psi: Psion(talents: {Telek: 4}, skills: {"crush": 4})),
+        (id: "e", side: "red", at: (5, 0), hp: 90, speed: "0 yd")])"#,
+    );
+    assert!(
+        log.iter().any(|event| matches!(event, Event::Marked { lapsing: true, .. })),
+        "{log:?}"
+    );
+}
+
+#[test]
+fn it_links_minds_only_with_a_friend_who_can_get_at_the_enemy() {
+    let first_power = |range: &str| {
+        let text = format!(
+            r#"(map: ["....................", "...................."], order: ["a", "b", "e"], units: [
+            (id: "a", side: "blue", at: (0, 0), psi: Psion(talents: {{Telepath: 5}}, skills: {{"mind_blast": 5, "mega_telepathy": 5}})),
+            (id: "b", side: "blue", at: (0, 1), weapon: (damage: "6d6", range: "{range}")),
+            (id: "e", side: "red", at: (19, 0), hp: 90)])"#
+        );
+        powers_used(&level(&text), &first_turn(&text).1)[0].to_owned()
+    };
+    assert_eq!(["20 yd", "5 yd"].map(first_power), ["mega_telepathy", "mind_blast"]);
 }

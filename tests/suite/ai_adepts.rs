@@ -4,11 +4,14 @@ use mindfield::{
     ai,
     content::SideId,
     grid::Cell,
-    rules::{Battle, Command, Event, UnitId, Usage, Viewer},
+    rules::{Battle, Command, Event, Outcome, UnitId, Usage, Viewer},
     script::Runner,
 };
 
-use crate::support::level;
+use crate::{
+    ai::{fight_out, powers_used},
+    support::level,
+};
 
 const BLUE: Viewer = Viewer::Side(SideId(0));
 
@@ -129,4 +132,18 @@ fn it_dashes_out_from_under_a_foretold_blow_that_it_cannot_walk_out_of() {
         r#"Use(power: "foretold_ruin", at: Cell(0, 1)), EndTurn"#,
     );
     assert_eq!(plan(&battle), Command::Dash);
+}
+
+#[test]
+fn it_takes_a_gate_to_its_objective_rather_than_fight_across_a_chasm() {
+    let level = level(&format!(
+        r#"(map: {:?}, objectives: [Reach(cells: [(19, 1)])], units: [
+            (id: "a", side: "blue", at: (0, 1), hp: 60, stats: {{INT: 5, WIL: 20}}, psi: Adept(psionics: 5, pool: 24, limit: 4,
+                powers: ["embrittle", "rift_gate", "transpose", "raise_stone", "stone_jaws", "upheaval"])),
+            (id: "e", side: "red", at: (17, 0), like: "marksman", hp: 200)])"#,
+        ["....______.........."; 3]
+    ));
+    let (battle, log) = fight_out(&level, 0);
+    assert_eq!(powers_used(&level, &log), ["rift_gate"]);
+    assert_eq!(battle.turn().outcome, Some(Outcome::Victory(SideId(0))));
 }

@@ -88,26 +88,29 @@ fn every_school_is_worth_playing_and_every_power_of_a_discipline_has_its_turn() 
                 .map(|power| power.id.as_str()),
         );
     }
-    // A gate that takes two turns has no use in one room. `ai_powers` gives it a chasm.
+    // A gate that takes two turns has no use in one room. `ai_adepts` gives it a chasm.
     assert_eq!((schools.len(), weak, unused), (13, Vec::new(), vec!["rift_gate"]));
 }
 
 #[test]
-fn knowing_more_costs_nothing() {
+fn knowing_more_costs_at_most_five_points() {
     let library = Library::shipped();
-    for (school, few) in [
-        ("Soma", &["reflex_spike", "harden_flesh", "muscle_surge"][..]),
-        ("Telepath", &["mind_blast"]),
-        ("Telek", &["blast"]),
-        ("Metabiosis", &["leech"]),
+    for (school, tier, few) in [
+        ("Soma", 2, &["reflex_spike", "harden_flesh", "muscle_surge"][..]),
+        ("Telepath", 2, &["mind_blast"]),
+        ("Telepath", 2, &["mind_blast", "blind_senses"]),
+        ("Telek", 1, &["blast"]),
+        ("Metabiosis", 2, &["leech"]),
+        ("Illusion", 2, &["glimmer", "mirror_image", "false_face"]),
     ] {
         let all: Vec<&Power> =
             library.powers().iter().filter(|power| power.school() == school).collect();
         let few: Vec<&Power> =
             all.iter().copied().filter(|power| few.contains(&power.id.as_str())).collect();
         let [with_few, with_all] =
-            [few, all].map(|powers| percent(&squad_with(&hero(school, 2, &powers), 500)));
-        assert!(with_all + 5 >= with_few, "{school}: {with_few} and {with_all}");
+            [few, all].map(|powers| percent(&squad_with(&hero(school, tier, &powers), 500)));
+        println!("{school} {tier}: {with_few} with few, and {with_all} with all");
+        assert!(with_all + 5 >= with_few, "{school} {tier}: {with_few} and {with_all}");
     }
 }
 

@@ -61,10 +61,11 @@ pub(crate) fn of_forecast(ai: &Situation, unit: &UnitView, forecast: &Forecast) 
     // Psi that is taken is lost by one side and gained by the other.
     harm += forecast.siphon.map_or(0, |(psi, odds)| odds.of(i64::from(psi.halves()) * PSI_POINT));
     for &(condition, odds, rounds) in &forecast.conditions {
-        let fresh = !unit.is(condition);
-        harm += odds.of(of_condition(ai, unit, condition)
-            * i64::from(fresh)
-            * i64::from(rounds.clamp(1, 3)));
+        // An enemy that this side commands is better left fit to obey.
+        let is_puppet = unit.is(Condition::DOMINATED) && !unit.opposes(ai.me);
+        let fresh = !unit.is(condition) && !is_puppet;
+        let percent = 100 + later_rounds(rounds.clamp(1, 3).unsigned_abs());
+        harm += odds.of(of_condition(ai, unit, condition) * i64::from(fresh) * percent / 100);
     }
     if let Some((attached, odds)) = &forecast.attach {
         harm += odds.of(of_attachment(ai, unit, attached, false));
@@ -182,6 +183,16 @@ fn fire_drawn(ai: &Situation, unit: &UnitView) -> Worth {
     (all * 2 / 3).min(i64::from(unit.health.hp) * 100)
 }
 
+/// What the rounds after the first add, in per cent of it. A victim may fall before they run out.
+fn later_rounds(rounds: u32) -> i64 {
+    match rounds {
+        0 | 1 => 0,
+        2 => 75,
+        3 => 130,
+        _ => 170,
+    }
+}
+
 /// What a lasting power does to a unit after its first round, if its user is free to act meanwhile.
 pub(crate) fn of_later_rounds(
     ai: &Situation,
@@ -192,13 +203,7 @@ pub(crate) fn of_later_rounds(
     let Some((attached, odds)) = &forecast.attach else { return 0 };
     let each_round = odds.of(of_attachment(ai, unit, attached, false));
     let Some(manifest) = mode.manifest else { return each_round / 4 };
-    // Its victim may fall before it runs out, and concentration may break.
-    let percent = match manifest.duration.map_or(u32::MAX, |rounds| rounds.0) {
-        0 | 1 => 0,
-        2 => 75,
-        3 => 130,
-        _ => 170,
-    };
+    let percent = later_rounds(manifest.duration.map_or(u32::MAX, |rounds| rounds.0));
     let left = (i64::from(unit.health.hp) * 100 - forecast.mean_damage).max(0);
     let lifetime = (left / 12).min(100);
     (each_round * percent / 100 * lifetime / 100 + (forecast.mean_tick * percent / 100).min(left))

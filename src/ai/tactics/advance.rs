@@ -4,7 +4,7 @@ use super::{obstacles, support};
 use crate::{
     ai::{
         Plan,
-        cache::{Nearness, WalkEnd},
+        cache::{Nearness, Usable, WalkEnd},
         estimate::{
             danger::{self, Danger},
             objectives,
@@ -21,7 +21,7 @@ use crate::{
     },
     content::Time,
     grid::{Cell, Length},
-    rules::{Command, pace},
+    rules::{Command, pace, teleports},
 };
 
 /// The next step towards its goal, ending in cover where that costs little ground.
@@ -29,14 +29,23 @@ pub(crate) fn next_move(ai: &Situation) -> Option<Plan> {
     follow(ai, &goals::approach(ai), false)
 }
 
-/// Runs for its objective and leaves the enemy be, if two dashes get it there or time is against it.
+/// Runs for its objective and leaves the enemy be, if two dashes or a teleport get it there or time is against it.
 pub(crate) fn race(ai: &Situation) -> Option<Plan> {
     let approach = goals::to_objective(ai)?;
-    let way = approach.way?;
-    let is_near = approach.goal.nearness == Nearness::On
-        && way.obstacle.is_none()
-        && i64::from(way.length) <= 4_000 * ai.stride(ai.me);
-    (is_near || objectives::has_a_deadline(ai)).then(|| follow(ai, &approach, true))?
+    let Approach { goal, way, .. } = &approach;
+    let by_dashing = way.is_some_and(|way| {
+        way.obstacle.is_none() && i64::from(way.length) <= 4_000 * ai.stride(ai.me)
+    });
+    let lands_on_it = |usable: &Usable| {
+        goal.places.iter().any(|place| {
+            usable.range.ranges(ai.here, place.first)
+                && teleports::check_landing(ai.view, ai.me, &usable.mode, place.first).is_ok()
+        })
+    };
+    let is_near = goal.nearness == Nearness::On
+        && (by_dashing || reachable::teleports(ai, |_| true).any(lands_on_it));
+    (is_near || (way.is_some() && objectives::has_a_deadline(ai)))
+        .then(|| follow(ai, &approach, true))?
 }
 
 fn follow(ai: &Situation, approach: &Approach, is_racing: bool) -> Option<Plan> {
