@@ -1,6 +1,8 @@
 //! What a side learns by reading a mind: what the AI would do with that unit now.
 
-use super::{cache::Cache, movement::reachable::HowToMove, situation::Situation, tactics::strike};
+use super::{
+    cache::Cache, movement::reachable::HowToMove, situation::Situation, tactics::striking::strike,
+};
 use crate::{
     content::{Condition, Sense},
     rules::{Battle, Budget, UnitId, Viewer},

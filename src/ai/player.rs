@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{cache::Cache, plan::Plan, search::deep, situation::Situation, tactics::turn};
 use crate::{
-    ai::{random_command, tactics::answers},
+    ai::{random_command, tactics::support::answers},
     content::SideId,
     rules::{Battle, Command, Edit, Event, View, Viewer},
 };

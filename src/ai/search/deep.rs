@@ -22,7 +22,7 @@ use crate::{
         },
         plan::Plan,
         situation::Situation,
-        tactics::{strike, support, turn},
+        tactics::{striking::strike, support::helping, turn},
     },
     content::{SideId, Time},
     grid::{Cell, Length},
@@ -144,7 +144,7 @@ fn plans(ai: &Situation, usual: Plan, wary: &Situation) -> Vec<Plan> {
             Plan::after(reachable::command_for(ai, strike.destination), Command::Use(strike.usage))
         }));
         let mut helps = Vec::new();
-        support::each_support(ai, Time::Action, &mut -300, |worth, command, _| {
+        helping::each_support(ai, Time::Action, &mut -300, |worth, command, _| {
             helps.push((worth, command))
         });
         helps.sort_by_key(|&(worth, _)| Reverse(worth));

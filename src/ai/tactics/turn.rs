@@ -1,6 +1,10 @@
 //! One decision of the quick AI, and the order in which things are thought of.
 
-use super::{advance, answers, candidate::Strike, obstacles, shoves, strike, support, upkeep};
+use super::{
+    moving::{advance, making_way, obstacles, shelter},
+    striking::{candidate::Strike, shoves, strike},
+    support::{answers, helping, preparations, upkeep},
+};
 use crate::{
     ai::{
         cache::{Cache, Usable},
@@ -13,7 +17,6 @@ use crate::{
         },
         plan::Plan,
         situation::Situation,
-        tactics::{making_way, preparations, shelter},
     },
     content::{Focus, Psi, Time},
     rules::{Command, Usage, View, legality},
@@ -64,8 +67,8 @@ fn focus_deeply(ai: &Situation) -> Option<Command> {
     {
         return None;
     }
-    let (_, command) = support::best_support(ai, Time::Action, ai.stride(ai.me) * PROGRESS / 3)?;
-    support::takes_deep_focus(ai, &command).then_some(command)
+    let (_, command) = helping::best_support(ai, Time::Action, ai.stride(ai.me) * PROGRESS / 3)?;
+    helping::takes_deep_focus(ai, &command).then_some(command)
 }
 
 /// Towards its goal, or into cover.
@@ -90,7 +93,7 @@ fn holds_back(ai: &Situation) -> bool {
 /// With what is left of a turn in which there is nowhere more to go.
 fn finish(ai: &Situation) -> Option<Command> {
     let time = if objectives::must_keep_safe(ai) { Time::Action } else { Time::Minor };
-    let help = support::best_support(ai, time, 0).map(|(_, command)| command);
+    let help = helping::best_support(ai, time, 0).map(|(_, command)| command);
     help.or_else(|| upkeep::lapse_idle_power(ai))
         .or_else(|| {
             (!ai.view.turn.budget.action_spent).then(|| making_way::let_a_friend_pass(ai))?
@@ -115,8 +118,8 @@ fn carry_out(ai: &Situation, strike: Strike) -> Plan {
         *worth + fallback_worth(ai) > strike.worth || !rules_out(ai, boost, &strike.usage)
     });
     // A boost would leave no room for a deep focus, which has been weighed against it.
-    let help = support::best_support(ai, Time::Action, strike.worth);
-    let is_deep = help.as_ref().is_some_and(|(_, command)| support::takes_deep_focus(ai, command));
+    let help = helping::best_support(ai, Time::Action, strike.worth);
+    let is_deep = help.as_ref().is_some_and(|(_, command)| helping::takes_deep_focus(ai, command));
     if let Some((_, command)) = boost.filter(|_| !is_deep).or(help) {
         return command.into();
     }
@@ -129,7 +132,7 @@ fn carry_out(ai: &Situation, strike: Strike) -> Plan {
 /// The better of a help and a harm from where it stands.
 fn best_minor_action(ai: &Situation) -> Option<(Worth, Command)> {
     let harm = minor_strike(ai);
-    support::best_support(ai, Time::Minor, harm.as_ref().map_or(0, |&(worth, _)| worth)).or(harm)
+    helping::best_support(ai, Time::Minor, harm.as_ref().map_or(0, |&(worth, _)| worth)).or(harm)
 }
 
 fn fallback_worth(ai: &Situation) -> Worth {

@@ -1,6 +1,6 @@
 //! Moving towards a goal.
 
-use super::{obstacles, support};
+use super::obstacles;
 use crate::{
     ai::{
         Plan,
@@ -18,6 +18,7 @@ use crate::{
             resting::{LOWEST_WORTH, PROGRESS},
         },
         situation::Situation,
+        tactics::support::helping,
     },
     content::Time,
     grid::{Cell, Length},
@@ -95,7 +96,7 @@ fn follow(ai: &Situation, approach: &Approach, is_racing: bool) -> Option<Plan> 
             .or(best);
     }
     best.and_then(|(_, destination)| reachable::command_for(ai, destination))
-        .or_else(|| Some((!is_racing).then(|| support::best_support(ai, Time::Action, 0))??.1))
+        .or_else(|| Some((!is_racing).then(|| helping::best_support(ai, Time::Action, 0))??.1))
         .or_else(|| dash(ai, &on_foot, &danger, is_racing))
         .map(Plan::from)
 }

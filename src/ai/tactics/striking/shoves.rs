@@ -7,7 +7,7 @@ use crate::{
 };
 
 /// The walk and the shove that are worth most, if that is more than `floor`.
-pub(super) fn best_shove(ai: &Situation, mut floor: Worth) -> Option<Plan> {
+pub(crate) fn best_shove(ai: &Situation, mut floor: Worth) -> Option<Plan> {
     let mut best = None;
     for enemy in &ai.enemies {
         let Some(body) = enemy.filled().filter(|body| {

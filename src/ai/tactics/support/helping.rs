@@ -1,6 +1,6 @@
 //! Choosing a power or an item that helps.
 
-use super::{candidate, counters, upkeep};
+use super::{counters, upkeep};
 use crate::{
     ai::{
         cache::Usable,
@@ -8,6 +8,7 @@ use crate::{
         forecast::Worth,
         movement::goals,
         situation::Situation,
+        tactics::striking::candidate,
     },
     content::{Effect, Focus, Mode, Psi, Targeting, Time, Whereabouts, inflicts_help},
     grid::{Cell, Direction, Spot},

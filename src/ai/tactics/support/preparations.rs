@@ -1,14 +1,14 @@
 //! What has to come first in a turn, so that something better can follow.
 
-use super::{strike, support, upkeep};
+use super::{helping, upkeep};
 use crate::{
-    ai::{cache::Usable, forecast::Worth, situation::Situation},
+    ai::{cache::Usable, forecast::Worth, situation::Situation, tactics::striking::strike},
     content::{Focus, Time},
     rules::{Command, Concentration},
 };
 
 /// Drops a boost, where a help that needs both focus slots is worth more than the boosts and a blow together.
-pub(super) fn make_room(ai: &Situation) -> Option<Command> {
+pub(crate) fn make_room(ai: &Situation) -> Option<Command> {
     let (view, budget) = (ai.view, &ai.view.turn.budget);
     let is_kept_out =
         |usable: &Usable| usable.mode.focus >= Focus::C2 && usable.cost <= ai.me.pool.left;
@@ -26,17 +26,17 @@ pub(super) fn make_room(ai: &Situation) -> Option<Command> {
     let kept: Worth =
         view.sustained_by(ai.me.id).map(|own| upkeep::keeping_worth(ai, own).max(0)).sum();
     let floor = strike::best_strike(ai).map_or(0, |strike| strike.worth) + kept;
-    let (_, command) = support::best_support(
+    let (_, command) = helping::best_support(
         &Situation::new(&freed, freed.unit(ai.me.id), ai.cache)?,
         Time::Action,
         floor,
     )?;
     let own = view.sustained_by(ai.me.id).find(|own| own.sustained.focus == Focus::C1)?;
-    support::takes_deep_focus(ai, &command).then(|| ai.legal(Command::Drop(own.id())))?
+    helping::takes_deep_focus(ai, &command).then(|| ai.legal(Command::Drop(own.id())))?
 }
 
 /// Only where the higher limit gains more than the blood that it costs.
-pub(super) fn over_manifest(ai: &Situation) -> Option<Command> {
+pub(crate) fn over_manifest(ai: &Situation) -> Option<Command> {
     // One more point in a power that it has already is seldom worth the blood, unless that falls on many.
     let gains = |usable: &Usable| {
         usable.mode.manifest.is_some()

@@ -10,7 +10,7 @@ use smallvec::SmallVec;
 use super::{
     aims,
     candidate::{self, Candidate, Strike},
-    special_aims, upkeep,
+    special_aims,
 };
 use crate::{
     ai::{
@@ -19,6 +19,7 @@ use crate::{
         forecast::Worth,
         movement::reachable::{self, HowToMove, Walks},
         situation::{ENEMIES_MINDED, Situation},
+        tactics::support::upkeep,
     },
     content::{Focus, Order, Psi, Time},
     grid::Cell,
