@@ -160,7 +160,7 @@ pub(crate) fn of_attachment(
             let points = i64::from(-amount);
             match attribute {
                 Attribute::Armor => fire_drawn(ai, unit) * points.min(unit.body.armor.into()) / 7,
-                Attribute::Attack => ai.firepower(unit).per_turn * points.min(9) * 12 / 100,
+                Attribute::Attack => ai.firepower(unit).per_turn * points.min(9) * 9 / 100,
                 Attribute::Defence => fire_drawn(ai, unit) * points.min(8) / 10,
                 _ => 10 * points,
             }

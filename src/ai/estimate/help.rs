@@ -180,6 +180,11 @@ fn boost_worth(
     me.concentration.slots += mode.focus.slots();
     me.concentration.deepest = me.concentration.deepest.max(mode.focus);
     me.concentration.binding = me.concentration.binding.max(hindrance);
+    let gain = outlook::gain(ai, &with, &bearers) + boons;
+    // A sense has only its focus to show here, which is a harm to a friend.
+    if bearers.is_empty() {
+        return ai.signed(ai.me, -gain);
+    }
     // A boost is meant for more than one round, the more so if it lasts a minute or costs an action.
     let percent = if mode.per == Period::Minute
         || mode.manifest.is_some_and(|manifest| {
@@ -191,9 +196,7 @@ fn boost_worth(
     } else {
         160
     };
-    (outlook::gain(ai, &with, &bearers) + boons) * if bearers.is_empty() { 100 } else { percent }
-        / 100
-        - aftermath(ai, mode)
+    gain * percent / 100 - aftermath(ai, mode)
 }
 
 /// What a power leaves on its bearer as it ends, for the few rounds that are left of the fight.

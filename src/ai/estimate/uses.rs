@@ -25,7 +25,7 @@ pub(crate) fn drawbacks(ai: &Situation, Usable { mode, means, .. }: &Usable) -> 
         danger.at(ai.here) - danger.least()
     };
     let focus = match mode.focus {
-        Focus::C3 if mode.effects.summary().lasts => 60 + exposure(),
+        Focus::C3 if mode.effects.summary().lasts => 60 - ai.signed(ai.me, exposure()),
         Focus::C3 => 60,
         Focus::C0 | Focus::C1 | Focus::C2 => 0,
     };
