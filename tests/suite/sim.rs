@@ -228,6 +228,6 @@ fn magnify_has_no_part_in_a_weapon_attack_that_follows_a_power() {
     let tally =
         Simulation { saved: None, level, skills: vec![Skill::Quick; 2], fights: 20, seed: 0 }
             .run(1, &Progress::default());
-    let used: Vec<_> = tally.used_means().map(|means| means.name.as_str()).collect();
+    let used: Vec<_> = tally.used_means().iter().map(|means| means.name.as_str()).collect();
     assert_eq!(used, ["Weapon", "flare"]);
 }
