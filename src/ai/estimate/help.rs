@@ -19,7 +19,7 @@ use crate::{
 const SEARCH: Worth = 140;
 
 pub(crate) fn worth(ai: &Situation, means: Means, mode: &Mode, aim: &Aim) -> Worth {
-    let (view, searching) = (ai.view, i64::from(is_searching(ai)));
+    let (view, searching) = (ai.view, i64::from(!ai.is_in_contact()));
     let is_up = |target| {
         view.lasting.iter().any(|other| {
             Some(other.sustained.power) == means.power()
@@ -95,11 +95,6 @@ pub(crate) fn worth(ai: &Situation, means: Means, mode: &Mode, aim: &Aim) -> Wor
         + inflicted
         + boost_worth(ai, means, mode, aim, &forecasts)
         - 150 * i64::from(aim.spends.is_some())
-}
-
-/// An enemy that has only ducked out of sight is found by walking.
-fn is_searching(ai: &Situation) -> bool {
-    ai.enemies.is_empty() && ai.out_of_sight().next().is_none()
 }
 
 /// Harm to `unit`, which is negative for help, as a gain to this side. With no enemy known, help would go to waste.
@@ -185,6 +180,11 @@ fn boost_worth(
     me.concentration.slots += mode.focus.slots();
     me.concentration.deepest = me.concentration.deepest.max(mode.focus);
     me.concentration.binding = me.concentration.binding.max(hindrance);
+    let gain = outlook::gain(ai, &with, &bearers) + boons;
+    // A sense has only its focus to show here, which is a harm to a friend.
+    if bearers.is_empty() {
+        return ai.signed(ai.me, -gain);
+    }
     // A boost is meant for more than one round, the more so if it lasts a minute or costs an action.
     let percent = if mode.per == Period::Minute
         || mode.manifest.is_some_and(|manifest| {
@@ -196,9 +196,7 @@ fn boost_worth(
     } else {
         160
     };
-    (outlook::gain(ai, &with, &bearers) + boons) * if bearers.is_empty() { 100 } else { percent }
-        / 100
-        - aftermath(ai, mode)
+    gain * percent / 100 - aftermath(ai, mode)
 }
 
 /// What a power leaves on its bearer as it ends, for the few rounds that are left of the fight.
@@ -223,13 +221,17 @@ pub(crate) fn sense_worth(
     let friends = view.units.iter().filter(|unit| {
         unit.id != ai.me.id && !unit.opposes(ai.me) && only.is_none_or(|only| only == unit.id)
     });
-    let spots = ai.enemies.iter().any(|enemy| senses::sees_unit(view, ai.me, enemy));
+    // A link helps only against an enemy that this unit sees.
+    let has_a_target = |friend: &&UnitView| {
+        ai.enemies.iter().any(|enemy| {
+            harm::can_attack(ai, friend, enemy) && senses::sees_unit(view, ai.me, enemy)
+        })
+    };
     // Each point on an attack turns about one miss in twelve into a hit.
     let linked: Worth = friends
         .filter(reaches)
-        .map(|friend| ai.firepower(friend))
-        .filter(|firepower| spots && firepower.is_attack)
-        .map(|firepower| firepower.per_turn * link / 12)
+        .filter(has_a_target)
+        .map(|friend| ai.firepower(friend).per_turn * link / 12)
         .sum();
     let covered = ai.enemies.iter().copied().filter(reaches).any(|enemy| {
         !enemy.is_seen()
@@ -238,7 +240,7 @@ pub(crate) fn sense_worth(
     });
     let piercing =
         if what == Sense::Sight && covered { ai.firepower(ai.me).per_turn / 5 } else { 0 };
-    linked + piercing + if is_searching(ai) && only.is_none() { SEARCH } else { 0 }
+    linked + piercing + if !ai.is_in_contact() && only.is_none() { SEARCH } else { 0 }
 }
 
 /// Psi is worth more to a friend who has run out than to one who has plenty.
@@ -297,7 +299,7 @@ fn shelter_worth(ai: &Situation, holds: impl Fn(Cell) -> bool, soak: i32) -> Wor
         return 0;
     }
     let threat = |enemy: &&UnitView| {
-        let threat = danger::threat(ai, enemy)?;
+        let threat = danger::threat(ai, enemy, 100)?;
         friends().filter_map(|friend| Some(threat.at(friend.at?))).max()
     };
     let spared = outside.filter_map(threat).sum::<Worth>().min(i64::from(soak) * 100);

@@ -1,6 +1,10 @@
 //! One decision of the quick AI, and the order in which things are thought of.
 
-use super::{advance, answers, candidate::Strike, obstacles, shoves, strike, support, upkeep};
+use super::{
+    moving::{advance, making_way, obstacles, shelter},
+    striking::{candidate::Strike, shoves, strike},
+    support::{answers, helping, preparations, upkeep},
+};
 use crate::{
     ai::{
         cache::{Cache, Usable},
@@ -13,7 +17,6 @@ use crate::{
         },
         plan::Plan,
         situation::Situation,
-        tactics::{making_way, preparations, shelter},
     },
     content::{Focus, Psi, Time},
     rules::{Command, Usage, View, legality},
@@ -29,7 +32,7 @@ fn take_turn(ai: &Situation) -> Option<Plan> {
     }
     shelter::flee(ai)
         .or_else(|| prepare(ai).map(Plan::from))
-        .or_else(|| advance::is_racing(ai).then(|| advance::next_move(ai))?)
+        .or_else(|| advance::race(ai))
         .or_else(|| fight(ai))
         .or_else(|| focus_deeply(ai).map(Plan::from))
         .or_else(|| go_on(ai))
@@ -64,8 +67,8 @@ fn focus_deeply(ai: &Situation) -> Option<Command> {
     {
         return None;
     }
-    let (_, command) = support::best_support(ai, Time::Action, ai.stride(ai.me) * PROGRESS / 3)?;
-    support::takes_deep_focus(ai, &command).then_some(command)
+    let (_, command) = helping::best_support(ai, Time::Action, ai.stride(ai.me) * PROGRESS / 3)?;
+    helping::takes_deep_focus(ai, &command).then_some(command)
 }
 
 /// Towards its goal, or into cover.
@@ -80,7 +83,7 @@ fn holds_back(ai: &Situation) -> bool {
     let (budget, sees_enemy) = (&ai.view.turn.budget, !ai.enemies.is_empty());
     let has_fought = budget.action_spent
         && !budget.dashed
-        && (sees_enemy || ai.out_of_sight().next().is_some())
+        && ai.is_in_contact()
         && !obstacles::is_clearing_a_prop(ai);
     (has_fought || objectives::must_keep_safe(ai))
         && objectives::goal(ai).is_none()
@@ -90,7 +93,7 @@ fn holds_back(ai: &Situation) -> bool {
 /// With what is left of a turn in which there is nowhere more to go.
 fn finish(ai: &Situation) -> Option<Command> {
     let time = if objectives::must_keep_safe(ai) { Time::Action } else { Time::Minor };
-    let help = support::best_support(ai, time, 0).map(|(_, command)| command);
+    let help = helping::best_support(ai, time, 0).map(|(_, command)| command);
     help.or_else(|| upkeep::lapse_idle_power(ai))
         .or_else(|| {
             (!ai.view.turn.budget.action_spent).then(|| making_way::let_a_friend_pass(ai))?
@@ -115,8 +118,8 @@ fn carry_out(ai: &Situation, strike: Strike) -> Plan {
         *worth + fallback_worth(ai) > strike.worth || !rules_out(ai, boost, &strike.usage)
     });
     // A boost would leave no room for a deep focus, which has been weighed against it.
-    let help = support::best_support(ai, Time::Action, strike.worth);
-    let is_deep = help.as_ref().is_some_and(|(_, command)| support::takes_deep_focus(ai, command));
+    let help = helping::best_support(ai, Time::Action, strike.worth);
+    let is_deep = help.as_ref().is_some_and(|(_, command)| helping::takes_deep_focus(ai, command));
     if let Some((_, command)) = boost.filter(|_| !is_deep).or(help) {
         return command.into();
     }
@@ -129,7 +132,7 @@ fn carry_out(ai: &Situation, strike: Strike) -> Plan {
 /// The better of a help and a harm from where it stands.
 fn best_minor_action(ai: &Situation) -> Option<(Worth, Command)> {
     let harm = minor_strike(ai);
-    support::best_support(ai, Time::Minor, harm.as_ref().map_or(0, |&(worth, _)| worth)).or(harm)
+    helping::best_support(ai, Time::Minor, harm.as_ref().map_or(0, |&(worth, _)| worth)).or(harm)
 }
 
 fn fallback_worth(ai: &Situation) -> Worth {
@@ -145,8 +148,7 @@ fn may_boost(ai: &Situation) -> bool {
                 _ => false,
             }
     };
-    ai.kit.helpful.iter().any(is_quick)
-        || (ai.kit.has_minor_strike && !ai.view.turn.budget.minor_spent)
+    ai.kit.helpful.iter().any(is_quick) || strike::can_strike_in_a_minor_action(ai)
 }
 
 /// Whether anything but ending the turn could be worth doing once the action is spent and the move is made.

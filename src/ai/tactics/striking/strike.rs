@@ -10,7 +10,7 @@ use smallvec::SmallVec;
 use super::{
     aims,
     candidate::{self, Candidate, Strike},
-    special_aims, upkeep,
+    special_aims,
 };
 use crate::{
     ai::{
@@ -19,6 +19,7 @@ use crate::{
         forecast::Worth,
         movement::reachable::{self, HowToMove, Walks},
         situation::{ENEMIES_MINDED, Situation},
+        tactics::support::upkeep,
     },
     content::{Focus, Order, Psi, Time},
     grid::Cell,
@@ -35,10 +36,11 @@ pub(crate) fn best_strike(ai: &Situation) -> Option<Strike> {
 
 /// The best harm that takes only the minor action.
 pub(crate) fn best_minor_strike(ai: &Situation) -> Option<Strike> {
-    ai.kit
-        .has_minor_strike
-        .then(|| best_of(ai, &candidates(ai, true)))?
-        .filter(|_| !ai.view.turn.budget.minor_spent)
+    can_strike_in_a_minor_action(ai).then(|| best_of(ai, &candidates(ai, true)))?
+}
+
+pub(crate) fn can_strike_in_a_minor_action(ai: &Situation) -> bool {
+    ai.kit.has_minor_strike && !ai.view.turn.budget.minor_spent
 }
 
 fn best_of(ai: &Situation, candidates: &[Candidate]) -> Option<Strike> {
@@ -135,7 +137,7 @@ fn candidates<'s>(ai: &'s Situation, are_minor: bool) -> Vec<Candidate<'s>> {
         }
         let (most, drawbacks) = (
             candidate::most_extra(ai, usable),
-            uses::drawbacks(usable) + upkeep::forgone(ai, &usable.mode),
+            uses::drawbacks(ai, usable) + upkeep::forgone(ai, &usable.mode),
         );
         for extra in [0].into_iter().chain((most > 0).then_some(most)) {
             let (first, price) =
