@@ -4,8 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     content::{
-        Calling, DamageKind, Entries, Library, Power, PowerId, Scaled, Score, Sheet, Stat, Talent,
-        WrittenPsi, WrittenUnit, WrittenWeapon,
+        Calling, DamageKind, Entries, Library, Pool, Power, PowerId, Psi, Scaled, Score, Sheet,
+        Stat, Talent, WrittenPsi, WrittenUnit, WrittenWeapon,
     },
     grid::{Cell, Length},
 };
@@ -54,6 +54,10 @@ impl Character {
             .with_its_hp()
     }
 
+    pub fn id(&self) -> &str {
+        self.0.id.as_deref().unwrap_or_default()
+    }
+
     pub fn name(&self) -> &str {
         self.0.name.as_deref().or(self.0.id.as_deref()).unwrap_or("Nameless")
     }
@@ -79,6 +83,17 @@ impl Character {
                 .sum::<i32>()
     }
 
+    /// Goes past what the builder allows.
+    pub(super) fn raise(&mut self, stat: Stat) {
+        *self = self.clone().with_stat(stat, self.stat(stat) + 1).with_its_hp();
+    }
+
+    fn with_stat(mut self, stat: Stat, value: i32) -> Self {
+        self.0.stats.0.retain(|(own, _)| *own != stat);
+        self.0.stats.0.push((stat, value));
+        self
+    }
+
     fn with_its_hp(mut self) -> Self {
         self.0.hp = Some(14 + 3 * self.stat(Stat::Fit) + 2 * self.level());
         self
@@ -94,6 +109,14 @@ impl Character {
         };
         unit.arriving(&Library::shipped(), &["blue".into()])
             .map_err(|faults| faults.0[0].cause.replace('`', ""))
+    }
+
+    /// The psi that it has left. A Latent's pool is not known until a fight starts.
+    pub fn psi(&self) -> Psi {
+        match self.sheet() {
+            Ok(Sheet { pool: Pool::Fixed(full), psi_spent, .. }) => full - psi_spent,
+            _ => Psi::ZERO,
+        }
     }
 
     /// What it has yet to spend on talents, and on skills or powers.
@@ -157,8 +180,7 @@ impl Character {
                 return Err("no stat point is left; lower another first".into());
             }
             (CharacterChange::Stat(stat, by), _) => {
-                unit.stats.0.retain(|(own, _)| *own != stat);
-                unit.stats.0.push((stat, self.stat(stat) + by));
+                changed = changed.with_stat(stat, self.stat(stat) + by)
             }
             (CharacterChange::Weapon(weapon), _) => {
                 let written = |(name, damage, range): (&str, &str, Option<Length>)| {

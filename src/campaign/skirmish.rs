@@ -103,5 +103,5 @@ pub fn skirmish(file: &LevelFile, squads: [Option<&Squad>; 2]) -> Result<LevelFi
             units.push(written_as(&unit));
         }
     }
-    restaged(file, &units, &["objectives", "locks", "briefing"])
+    restaged(file, &units, &[("objectives", None), ("locks", None), ("briefing", None)])
 }

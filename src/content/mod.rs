@@ -15,7 +15,6 @@ pub use conditions::{
 };
 pub use glyph::Glyph;
 pub use house::House;
-pub(crate) use levels::map::{CRATE_LETTER, crates_in};
 pub use levels::{
     area_template::AreaTemplate,
     level::Level,
@@ -26,6 +25,10 @@ pub use levels::{
     script::{Awareness, Reason, ScriptStep, ScriptTarget},
     theme::Theme,
     things::{Gear, Lever, Lock, Mechanisms, ShippedProp, Thing, Velocity, Whereabouts},
+};
+pub(crate) use levels::{
+    like::fill_in,
+    map::{CRATE_LETTER, crates_in},
 };
 pub use library::{
     Library, PowerId, shipped, shipped_level, shipped_levels, shipped_props, shipped_text,
@@ -50,6 +53,7 @@ pub use powers::{
 };
 pub use units::{
     career::{Calling, Career, Growth, Powers, Untrainable},
+    phase::{Phase, WrittenPhase},
     sheet::{Pool, Sheet, SideId, UnitId, Weapon, WrittenUnit, WrittenWeapon, free_name},
     stats::{DamageKind, Location, Stat, Stats, Talent},
     written_psi::WrittenPsi,

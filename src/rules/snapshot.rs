@@ -118,6 +118,9 @@ impl Snapshot {
                 career: unit.career.clone(),
                 items: Vec::new(),
                 stored: Vec::new(),
+                overwatch: unit.readiness.overwatch,
+                never_dies: body.never_dies,
+                phases: body.phases.clone(),
             }
         };
         let Scenario { library, sides, max_rounds, ceiling, objectives, .. } =

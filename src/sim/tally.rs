@@ -88,6 +88,7 @@ impl Tally {
         let weapons: BTreeSet<String> = level
             .units
             .iter()
+            .flat_map(|unit| unit.phases.iter().map(|phase| &phase.form).chain([unit]))
             .filter_map(|unit| unit.weapon.clone())
             .chain([Weapon::fists(&library.house)])
             .map(|weapon| weapon.name)

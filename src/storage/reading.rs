@@ -9,7 +9,9 @@ use std::{
 use walkdir::WalkDir;
 
 use crate::{
-    content::{Faults, Level, Library, Place, Source, nearest_name, shipped_level, shipped_levels},
+    content::{
+        Faults, Level, Library, Place, Source, fill_in, nearest_name, shipped_level, shipped_levels,
+    },
     storage::Bitmap,
 };
 
@@ -63,7 +65,10 @@ impl LevelFile {
     }
 
     /// From texts that have been read already. It has no picture yet.
-    pub fn assemble(source: Source, included: Vec<Source>) -> Result<Self, LoadError> {
+    pub fn assemble(mut source: Source, included: Vec<Source>) -> Result<Self, LoadError> {
+        if let Err(faults) = fill_in(&mut source) {
+            return Err(LoadError::Faulty { text: source, faults });
+        }
         let mut library = Library::shipped();
         for text in &included {
             library = library

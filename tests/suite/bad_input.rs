@@ -58,6 +58,10 @@ fn each_fault_is_named_at_its_line() {
         (r#"id: "kit""#, r#"id: "zoë""#, 12, "two units have the id"),
         (r#"side: "red", "#, "", 12, "`side` is missing"),
         (r#""red""#, r#""Blue""#, 12, "nearly the side `blue`"),
+        ("hp: 16", r#"hp: 16, phases: [(hp: 16, text: "")]"#, 12, "above 0 HP and below 16"),
+        ("hp: 16", r#"hp: 16, phases: [(hp: 8, text: "", armor: -1)]"#, 12, "from 0 to"),
+        ("stats:", "overwatch: true, stats:", 10, "only a unit with a weapon"),
+        ("format: 1", r#"like: "wart""#, 2, "not the name of a shipped level"),
         ("hp: 16", "hp: 0", 12, "from 1 to"),
         ("hp: 16", "hp: 16, hurt: 16", 12, "from 0 to 15"),
         ("hp: 16", "hp: 16, is: [Dead]", 12, "follows from HP"),
@@ -333,4 +337,11 @@ fn common_slips_are_named() {
         assert!(ran.status == 2 && ran.err.contains(words), "{command}: {}", ran.err);
     }
     assert_eq!(desk.read("notes.md"), "keep");
+}
+
+#[test]
+fn a_level_that_is_like_a_shipped_one_has_its_faults_named_at_its_own_lines() {
+    let text = "(\n    like: \"ward\",\n    script: [\n        Attack(\"nobody\"),\n    ],\n)";
+    let ran = Desk::with("own.ron", text).run("check own.ron");
+    assert!(ran.status == 2 && ran.err.contains("own.ron:4:"), "{}", ran.err);
 }

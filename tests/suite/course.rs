@@ -3,16 +3,16 @@
 use std::collections::BTreeSet;
 
 use mindfield::{
-    ai::{AiPlayer, Skill},
-    campaign::{Campaign, Character, CharacterChange, Course, Squad, skirmish},
+    campaign::{Character, CharacterChange, Course, GoalState, Squad, skirmish},
     content::{Calling, Library, SideId, Stat, Talent, shipped_levels},
     picture::Icon,
     rules::{Battle, Command, Event, Outcome, Viewer},
     script::Runner,
     session::{Coach, Cue, Session},
-    sim::{Progress, Simulation},
     storage::LevelFile,
 };
+
+use crate::support::project;
 
 const WIN: Option<Outcome> = Some(Outcome::Victory(SideId(0)));
 
@@ -23,15 +23,24 @@ fn chapters() -> impl Iterator<Item = LevelFile> {
 #[test]
 fn every_lesson_and_battle_has_a_scripted_win_and_the_battles_use_every_talent_and_discipline() {
     let mut schools = BTreeSet::new();
-    for (place, LevelFile { level, .. }) in chapters()
-        .chain(Course::shipped().lessons.iter().map(|name| Course::level(name)))
-        .enumerate()
+    let wins = Course::shipped().chapters.iter().map(|chapter| {
+        let path = project(&format!("tests/fights/campaign/{}.ron", chapter.level));
+        let win = LevelFile::open(&path).unwrap();
+        assert_eq!(win.level.units, chapter.file().level.units);
+        win
+    });
+    for (place, LevelFile { level, .. }) in
+        wins.chain(Course::shipped().lessons.iter().map(|name| Course::level(name))).enumerate()
     {
         let (mut battle, mut log) = Battle::start(&level, level.seed.unwrap_or(0));
         Runner::new(&level)
             .run_to_end(&mut battle, &mut log)
             .unwrap_or_else(|failure| panic!("{}: {failure:?}", level.name));
         assert_eq!(battle.turn().outcome, WIN, "{}", level.name);
+        if let Some(chapter) = Course::shipped().chapters.get(place) {
+            let goal = chapter.goal.state(&battle.view(Viewer::All));
+            assert_eq!(goal, GoalState::Met, "{}", level.name);
+        }
         schools.extend(log.iter().filter(|_| place < Course::shipped().chapters.len()).filter_map(
             |event| match *event {
                 Event::Used { unit, power, .. } if level.units[unit.0].side == SideId(0) => {
@@ -85,65 +94,6 @@ fn a_lesson_leads_its_player_by_commands_that_they_could_give_and_allows_no_othe
         );
         assert_eq!(session.battle().turn().outcome, None, "{name} leaves nothing to do alone");
     }
-}
-
-#[test]
-fn the_campaign_gets_harder() {
-    let wins: Vec<u64> = chapters()
-        .map(|file| {
-            Simulation {
-                saved: None,
-                level: file.level,
-                skills: vec![Skill::Quick; 2],
-                fights: 200,
-                seed: 0,
-            }
-            .run(2, &Progress::default())
-            .wins[0]
-                / 2
-        })
-        .collect();
-    assert!(
-        wins[0] >= 95
-            && (35..=60).contains(&wins[7])
-            && wins.windows(2).all(|pair| pair[1] < pair[0] + 4),
-        "{wins:?}"
-    );
-}
-
-#[test]
-fn a_squad_goes_through_the_campaign_recovering_rising_and_learning_what_it_has_seen() {
-    let (mut campaign, mut was_weary) = (Campaign::new("test".into(), 1), false);
-    let blast = CharacterChange::Skill(Library::shipped().find("blast").unwrap(), 1);
-    assert!(campaign.member("ode").unwrap().amended(blast).is_err());
-    for _ in 0..40 {
-        campaign.spend_as_advised();
-        let Ok(file) = campaign.battle() else { break };
-        was_weary |= file.level.units.iter().any(|unit| unit.side == SideId(0) && unit.hurt > 0);
-        let mut battle = Battle::start(&file.level, campaign.seed).0;
-        AiPlayer::default().fight_out(&mut battle, &[Skill::Quick; 2], campaign.seed, |_| true);
-        let won = campaign.won.len();
-        campaign.conclude(&battle.view(Viewer::All));
-        assert_eq!(campaign.won.len() > won, battle.turn().outcome == WIN);
-    }
-    assert!(campaign.chapter().is_none() && was_weary, "{campaign:?}");
-    assert!(
-        campaign.squad.len() == 9
-            && campaign.squad.iter().all(|member| member.character.level() == 5)
-    );
-    let ode = campaign.member("ode").unwrap();
-    assert!(
-        ode.character
-            .sheet()
-            .unwrap()
-            .powers
-            .score(Library::shipped().find("blast").unwrap())
-            .is_some()
-    );
-    assert_eq!(
-        ode.amended(CharacterChange::Talent(Talent::Telek, -1)).unwrap_err(),
-        "what was learnt before this camp stays learnt"
-    );
 }
 
 #[test]

@@ -7,6 +7,7 @@ mod ai_ways;
 mod art;
 mod bad_input;
 mod builds;
+mod campaign;
 mod ci;
 mod command_line;
 mod conditions;

@@ -128,6 +128,7 @@ fn words_for(view: &View, event: &Event) -> Option<(UnitId, String, Color32)> {
         Event::Shoved { unit, .. } | Event::ShovedProp { unit, .. } => {
             (unit, "Shove".into(), theme::TEXT)
         }
+        Event::PhaseBegan { unit, .. } => (unit, "New phase".into(), theme::HARM),
         Event::KeepsWatch { unit } => (unit, "Overwatch".into(), theme::GOLD),
         Event::Dashed { unit } => (unit, "Dash".into(), theme::TEXT),
         Event::Ended { unit, power: id, .. } => {

@@ -56,7 +56,9 @@ pub fn draw_fight(
         }
     });
     let has_banner = fight.coach.is_some() && fight.replay.is_none();
-    framing.banner = if has_banner { BANNER_HEIGHT } else { 0.0 };
+    if has_banner {
+        framing.banner = BANNER_HEIGHT;
+    }
     CentralPanel::no_frame().show(root, |ui| show_board(ui, fight, framing, inputs));
     if has_banner {
         coaching::show(

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use super::CampAction;
 use crate::{
     ai::Skill,
     client::{
@@ -39,6 +40,7 @@ pub enum MenuAction {
     Build(usize),
     Lesson(usize),
     NewCampaign,
+    Camp(CampAction),
     /// To the campaign's next battle.
     March,
     Skirmish,

@@ -19,13 +19,16 @@ use crate::{
 
 type Changed = Result<Character, String>;
 
+/// Its talents with their Scores, or its disciplines.
+pub fn schools(sheet: &Sheet) -> impl Iterator<Item = String> {
+    let talents = sheet.powers.talents.iter().map(|(talent, score)| format!("{talent:?} {score}"));
+    talents
+        .chain(sheet.powers.training.disciplines.iter().map(|discipline| format!("{discipline:?}")))
+}
+
 /// "Level 2, Pyro 4, 24 of 30 HP"
 pub fn outline(character: &Character) -> String {
     let Ok(sheet) = character.sheet() else { return "Breaks the character rules".into() };
-    let talents = sheet.powers.talents.iter().map(|(talent, score)| format!("{talent:?} {score}"));
-    let schools = talents.chain(
-        sheet.powers.training.disciplines.iter().map(|discipline| format!("{discipline:?}")),
-    );
     let hp = if sheet.hurt > 0 {
         format!("{} of {} HP", sheet.hp - sheet.hurt, sheet.hp)
     } else {
@@ -35,7 +38,7 @@ pub fn outline(character: &Character) -> String {
     let spent = (sheet.psi_spent.halves() > 0).then(|| format!("{} psi spent", sheet.psi_spent));
     [format!("Level {}", character.level())]
         .into_iter()
-        .chain(schools)
+        .chain(schools(&sheet))
         .chain([hp])
         .chain(spent)
         .chain(unspent)
@@ -204,7 +207,7 @@ impl Form<'_> {
             let step = |by| CharacterChange::Stat(stat, by);
             self.row(
                 ui,
-                (&format!("{stat}: {}", purpose(stat)), character.stat(stat)),
+                (&format!("{stat}: {}", stat.purpose()), character.stat(stat)),
                 None,
                 if is_free { Some(&step) } else { None },
             );
@@ -230,15 +233,8 @@ impl Form<'_> {
             .zip(library.powers())
             .filter(|(_, power)| sheet.powers.cap(power, sheet.career.calling).is_some())
             .collect();
-        open.sort_by_key(|(_, power)| {
-            (
-                power.talent.is_none(),
-                power
-                    .discipline
-                    .is_none_or(|own| !sheet.powers.training.disciplines.contains(&own)),
-                power.school(),
-            )
-        });
+        // The order ignores what is known, so that a purchase moves no row under the cursor.
+        open.sort_by_key(|(_, power)| (power.talent.is_none(), power.school()));
         open.into_iter().fold(None, |pointed, (id, power)| {
             let (score, step) = (sheet.powers.score(id), |by| CharacterChange::Skill(id, by));
             let note =
@@ -266,18 +262,6 @@ Calling::Psion => format!("A Psion has a deep pool of psi. Each point of a talen
 Calling::Latent => format!("A Latent has one talent, which grows slowly, and a small pool.{swap}"),
 Calling::Adept | Calling::Mundane => "An Adept learns the powers of a discipline, puts extra points into them, and counters other powers. A praxis is free to learn and to use.".into(),
 }
-}
-
-fn purpose(stat: Stat) -> &'static str {
-    match stat {
-        Stat::Str => "melee",
-        Stat::Agi => "defence",
-        Stat::Ref => "aim, first turn",
-        Stat::Fit => "HP, stuns",
-        Stat::Int => "disciplines",
-        Stat::Wil => "talents, psi",
-        Stat::Per => "noticing",
-    }
 }
 
 fn describe(ui: &mut Ui, power: &Power, score: Score) {

@@ -1,8 +1,10 @@
 //! The screens around a fight, and what carries over between them.
 
 mod action;
+mod banner;
 mod builder;
 mod camp;
+mod camp_actions;
 mod home;
 mod layout;
 mod lessons;
@@ -13,6 +15,7 @@ mod settings;
 mod shell;
 mod skirmish;
 mod squads;
+mod talk;
 
 pub use action::{MenuAction, Place};
 use bevy::{ecs::system::SystemParam, prelude::*, window::WindowCloseRequested};
@@ -20,6 +23,7 @@ use bevy_egui::{
     EguiContexts, EguiPrimaryContextPass,
     egui::{self, Ui},
 };
+pub use camp_actions::CampAction;
 pub use shell::Shell;
 
 use super::{
@@ -35,6 +39,7 @@ use super::{
     states::{Overlay, Screen},
     theme,
 };
+use crate::campaign::Campaign;
 
 pub fn plugin(app: &mut App) {
     let pages = (
@@ -74,7 +79,9 @@ fn read_keys(
         inputs.retain(|input| !matches!(input, PlayerInput::Key(_)));
     }
     if **screen != Screen::Fight && inputs.take_key(Action::Cancel) && takes_keys {
-        shell.chosen.push(MenuAction::Back);
+        let unheard = if **screen == Screen::Camp { shell.unheard().len() } else { 0 };
+        let skip = (unheard > 0).then(|| CampAction::Hear(unheard).into());
+        shell.chosen.push(skip.unwrap_or(MenuAction::Back));
     }
     if inputs.take_input(&PlayerInput::Restart) {
         shell.chosen.push(MenuAction::Restart);
@@ -169,7 +176,14 @@ fn draw_fight_screen(
     let (ui, (playback, mut framing)) = (&mut root.ui(theme::LEAST_ROOM)?, board.into_inner());
     let shown =
         ShownFight { fight: &fight, playback, preferences: &root.preferences, overlay: **overlay };
+    let chapter = shell.campaign.as_ref().and_then(Campaign::chapter);
+    let chapter = chapter.filter(|_| fight.replay.is_none());
+    framing.banner = chapter.map_or(0.0, |_| banner::HEIGHT);
     draw_fight(ui, &shown, &mut framing, &mut inputs);
+    if let Some(chapter) = chapter {
+        let (Shell { banner, cast, .. }, board) = (&mut *shell, framing.screen());
+        banner.show(ui.ctx(), board.with_max_y(board.top() + banner::HEIGHT), chapter, cast);
+    }
     if shell.asking.is_none() {
         let choice = pause::show(ui.ctx(), &shown, shell.onward(&fight), &mut inputs);
         shell.chosen.extend(choice);

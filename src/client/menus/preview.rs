@@ -10,7 +10,7 @@ use bevy_egui::{
 
 use crate::client::{
     board::{Framing, Unlabelled, new_board},
-    playback::Subject,
+    playback::{Playback, Subject},
 };
 
 #[derive(Component)]
@@ -26,19 +26,37 @@ pub fn show(ui: &mut Ui, subject: &Subject, size: egui::Vec2) -> Response {
     response
 }
 
+/// Where the board of this subject lay in the last frame.
+pub fn framing(ui: &Ui, subject: &Subject) -> Option<Framing> {
+    ui.data(|data| data.get_temp(id_of(subject)))
+}
+
+/// Subjects that share their extras are one scene at different moments, and share a board.
+fn id_of(subject: &Subject) -> Id {
+    Id::new(Arc::as_ptr(&subject.extras))
+}
+
 pub(super) fn match_boards(
     mut contexts: EguiContexts,
-    mut boards: Query<(Entity, &Subject, &mut Framing), With<Preview>>,
+    mut boards: Query<(Entity, &mut Subject, &mut Playback, &mut Framing), With<Preview>>,
     mut commands: Commands,
 ) -> Result {
     let context = contexts.ctx_mut()?;
     let mut wanted: Wanted =
         context.data_mut(|data| data.remove_temp(Id::NULL)).unwrap_or_default();
-    for (board, subject, mut framing) in &mut boards {
-        match wanted.extract_if(.., |(own, _)| Arc::ptr_eq(&own.battle, &subject.battle)).next() {
-            Some((_, rect)) => framing.place(rect, context.pixels_per_point()),
-            None => commands.entity(board).despawn(),
+    for (board, mut subject, mut playback, mut framing) in &mut boards {
+        let id = id_of(&subject);
+        let Some((now, rect)) = wanted.extract_if(.., |(own, _)| id_of(own) == id).next() else {
+            context.data_mut(|data| data.remove::<Framing>(id));
+            commands.entity(board).despawn();
+            continue;
+        };
+        if !Arc::ptr_eq(&now.battle, &subject.battle) {
+            *playback = Playback::settled(&now.view());
+            *subject = now;
         }
+        framing.place(rect, context.pixels_per_point());
+        context.data_mut(|data| data.insert_temp(id, framing.clone()));
     }
     for (subject, _) in wanted {
         commands.spawn((new_board(subject, Framing::whole_map()), Preview, Unlabelled));

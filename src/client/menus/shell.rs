@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, path::Path};
 
 use bevy::prelude::Resource;
 
-use super::{MenuAction, Place, skirmish::Setup};
+use super::{MenuAction, Place, banner::Banner, camp::Camp, skirmish::Setup, talk::Cast};
 use crate::{
     campaign::{Campaign, Course},
     client::{
@@ -34,7 +34,12 @@ pub struct Shell {
     pub(super) is_fighting: bool,
     /// The place of the member who is being trained, or of the squad that is being built.
     pub(super) edited: usize,
-    pub(super) campaign: Option<Campaign>,
+    pub(in crate::client) campaign: Option<Campaign>,
+    pub(super) camp: Option<Camp>,
+    /// The id of the hero whom the next click on the camp's map places.
+    pub(super) picked: Option<String>,
+    pub(super) cast: Cast,
+    pub(in crate::client) banner: Banner,
     /// Its place among the shipped lessons.
     lesson: Option<usize>,
     pub(super) setup: Setup,
@@ -68,6 +73,10 @@ impl Shell {
             is_fighting: false,
             edited: 0,
             campaign: None,
+            camp: None,
+            picked: None,
+            cast: Cast::new(),
+            banner: Banner::default(),
             lesson: None,
             setup: Setup::default(),
             notice: None,
@@ -95,6 +104,7 @@ impl Shell {
     /// There is no fight where a campaign is between battles.
     pub fn begin(&mut self, start: Start) -> Place {
         (self.lesson, self.campaign, self.saved_turn) = (None, None, None);
+        self.banner = Banner::default();
         self.is_autosave_foreign =
             !matches!(&start, Start::Save(_, path) if self.is_autosave(path));
         match start {
@@ -103,12 +113,12 @@ impl Shell {
             }
             Start::Save(game, path) => {
                 // Going back to an older save must not write over what came after it.
-                self.campaign = game.campaign.map(|campaign| {
-                    if self.profile.save_path(&campaign.name) == path {
-                        campaign
-                    } else {
-                        Campaign { name: self.profile.free_name("Campaign"), ..campaign }
+                self.campaign = game.campaign.map(|mut campaign| {
+                    campaign.catch_up();
+                    if self.profile.save_path(&campaign.name) != path {
+                        campaign.name = self.profile.free_name("Campaign");
                     }
+                    campaign
                 });
                 game.session.map_or(Place::on(Screen::Camp), |mut session| {
                     // Real dice and the players' view belong to the GM's table.
@@ -202,6 +212,7 @@ impl Shell {
                 ));
                 place.screen = Screen::Camp;
             }
+            (MenuAction::Camp(action), _) => self.act_in_camp(action)?,
             (MenuAction::March, _) => {
                 let campaign = self.campaign.as_ref().ok_or("no campaign is under way")?;
                 *place = Place::in_fight(Fight::new(
@@ -209,7 +220,7 @@ impl Shell {
                     None,
                     LaunchOptions { seed: Some(campaign.seed), ..self.launch },
                 ));
-                self.saved_turn = None;
+                (self.saved_turn, self.picked, self.banner) = (None, None, Banner::default());
             }
             (MenuAction::Skirmish, _) => {
                 *place = self
@@ -236,6 +247,7 @@ impl Shell {
             (MenuAction::Quit, _) => self.has_quit = true,
             (MenuAction::Restart, Some(fight)) => {
                 fight.restart(self.launch);
+                self.banner = Banner::default();
                 place.overlay = Overlay::None;
             }
             (MenuAction::Replay, Some(fight)) => {
@@ -284,6 +296,9 @@ impl Shell {
             && self.profile.records.lessons.insert(Course::shipped().lessons[place].clone())
         {
             self.profile.store_records();
+        }
+        if let Some(chapter) = self.campaign.as_ref().and_then(Campaign::chapter) {
+            self.banner.follow(chapter, fight);
         }
         let turn = fight.session.battle().turn();
         let now = Some((turn.round, turn.active(), fight.outcome().is_some()));

@@ -78,6 +78,7 @@ fn seconds_for(event: &Event) -> f32 {
         | Event::Shoved { .. }
         | Event::ShovedProp { .. }
         | Event::KeepsWatch { .. }
+        | Event::PhaseBegan { .. }
         | Event::Healed { .. }
         | Event::Damaged { .. }
         | Event::Afflicted { .. }

@@ -7,7 +7,6 @@ use bevy::{camera::visibility::RenderLayers, prelude::*};
 use super::{Game, YARD, level};
 use crate::{
     art::{Pose, centre, middle_of},
-    campaign::Course,
     client::{
         audio::PlaySound,
         board::{
@@ -23,6 +22,7 @@ use crate::{
     profile::{Pace, Settings},
     rules::Viewer,
     sound::Sound,
+    storage::LevelFile,
 };
 
 /// For each unit.
@@ -87,7 +87,8 @@ fn two_boards_show_one_fight_to_different_viewers() {
 #[test]
 fn after_each_step_of_a_battle_the_board_is_the_fight() {
     for name in ["culvert", "icehouse"] {
-        let start = Start::Level(Box::new(Course::level(name)), None);
+        let win = format!("{}/tests/fights/campaign/{name}.ron", env!("CARGO_MANIFEST_DIR"));
+        let start = Start::Level(Box::new(LevelFile::open(win.as_ref()).unwrap()), None);
         let mut game = Game::at(Some(start), |settings| settings.pace = Pace::Instant);
         assert_eq!(game.state::<FightMode>(), FightMode::Script);
         while game.fight().script.as_ref().unwrap().can_step() {

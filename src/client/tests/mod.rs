@@ -1,6 +1,7 @@
 //! The whole game, played in a headless `App`.
 
 mod board;
+mod campaign;
 mod playing;
 mod table;
 

@@ -2,6 +2,7 @@
 
 pub mod area_template;
 pub mod level;
+pub mod like;
 pub mod limits;
 pub mod map;
 pub mod objective;

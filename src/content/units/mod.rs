@@ -1,6 +1,7 @@
 //! A unit's sheet, and the character rules.
 
 pub mod career;
+pub mod phase;
 pub mod sheet;
 pub mod stats;
 pub mod written_psi;

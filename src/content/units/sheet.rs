@@ -3,7 +3,10 @@
 use bevy::ecs::component::Component;
 use serde::{Deserialize, Serialize};
 
-use super::written_psi::{WrittenPsi, check_gifts};
+use super::{
+    phase::{Phase, WrittenPhase, check_phases},
+    written_psi::{WrittenPsi, check_gifts},
+};
 use crate::{
     content::{
         Career, Condition, DamageKind, Effect, Effects, Entries, Faults, House, Library, Mode,
@@ -118,6 +121,12 @@ pub struct Sheet {
     /// The kinds of item in its hands, and in its pocket dimension.
     pub items: Vec<String>,
     pub stored: Vec<String>,
+    #[serde(default)]
+    pub overwatch: bool,
+    #[serde(default)]
+    pub never_dies: bool,
+    #[serde(default)]
+    pub phases: Vec<Phase>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -173,6 +182,12 @@ pub struct WrittenUnit {
     pub items: Option<Vec<String>>,
     #[serde(default, skip_serializing_if = "is_usual")]
     pub stored: Vec<String>,
+    #[serde(default, skip_serializing_if = "is_usual")]
+    pub overwatch: bool,
+    #[serde(default, skip_serializing_if = "is_usual")]
+    pub never_dies: bool,
+    #[serde(default, skip_serializing_if = "is_usual")]
+    pub phases: Vec<WrittenPhase>,
 }
 
 impl WrittenUnit {
@@ -239,7 +254,7 @@ impl WrittenUnit {
         place: &Place,
         faults: &mut Faults,
     ) -> Sheet {
-        let house = &library.house;
+        let (house, known_faults) = (&library.house, faults.0.len());
         self.template(place, faults);
         let unit = self.filled_in();
         let mut stats = Stats::all(house.stat);
@@ -286,6 +301,9 @@ impl WrittenUnit {
             career: Career { level, ..Career::default() },
             items: unit.items.unwrap_or_default(),
             stored: unit.stored,
+            overwatch: unit.overwatch,
+            never_dies: unit.never_dies,
+            phases: Vec::new(),
         };
         if unit.id.is_some_and(|id| id.trim().is_empty()) {
             faults.add(place.field("id"), "an id cannot be empty");
@@ -331,6 +349,12 @@ impl WrittenUnit {
         }
         if matches!(sheet.pool, Pool::Fixed(full) if sheet.psi_spent > full) {
             faults.add(place.field("psi_spent"), "`psi_spent` is more than the unit's whole pool");
+        }
+        if sheet.overwatch && sheet.weapon.is_none() {
+            faults.add(place.field("overwatch"), "only a unit with a weapon can be on overwatch");
+        }
+        if faults.0.len() == known_faults {
+            sheet.phases = check_phases((self, &sheet), library, sides, place, faults);
         }
         sheet
     }

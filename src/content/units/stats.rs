@@ -20,6 +20,19 @@ pub enum Stat {
 }
 
 impl Stat {
+    /// What it is mostly for.
+    pub fn purpose(self) -> &'static str {
+        match self {
+            Self::Str => "melee",
+            Self::Agi => "defence",
+            Self::Ref => "aim, first turn",
+            Self::Fit => "HP, stuns",
+            Self::Int => "disciplines",
+            Self::Wil => "talents, psi",
+            Self::Per => "noticing",
+        }
+    }
+
     pub const ALL: [Self; 7] =
         [Self::Str, Self::Agi, Self::Ref, Self::Fit, Self::Int, Self::Wil, Self::Per];
     pub const HIGHEST: i32 = 30;

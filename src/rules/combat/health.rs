@@ -142,6 +142,7 @@ pub(crate) fn go_down(
     if health.down.is_some() {
         return;
     }
+    let fate = if fate == Fate::Dead && body.never_dies { Fate::Unconscious } else { fate };
     health.down = Some(fate);
     let stays = |&cell: &_| {
         !matches!(fate, Fate::Fallen | Fate::Escaped) && !board.0.swallows(body.size.at(cell))

@@ -102,6 +102,10 @@ impl DryRun {
                 stretch.is_last = true;
                 break;
             };
+            // A phase begins after the command, and a checkpoint could not take it back.
+            if step == Step::FindNewPhases {
+                continue;
+            }
             if stretch.steps > 0 && stops_before(&step) {
                 referee.first(step);
                 break;

@@ -383,6 +383,10 @@ pub enum Event {
         unit: UnitId,
         level: i32,
     },
+    PhaseBegan {
+        unit: UnitId,
+        text: String,
+    },
     TimePassed {
         time: Rounds,
         resting: bool,

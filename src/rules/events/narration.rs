@@ -137,6 +137,7 @@ pub fn narrate(view: &View, event: &Event) -> String {
         Event::Studied { unit, power } => {
             say!("{unit} has studied {power}, a Rare skill.", unit, power)
         }
+        Event::PhaseBegan { ref text, .. } => text.clone(),
         Event::Advanced { unit, level } => say!("{unit} advances, at level {level}.", unit),
 
         Event::MayCounter { unit, by, power } => {

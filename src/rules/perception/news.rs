@@ -232,6 +232,7 @@ impl Observer<'_> {
             | Event::Regained { unit, .. }
             | Event::Drained { unit, .. }
             | Event::Waived { unit, .. }
+            | Event::PhaseBegan { unit, .. }
             | Event::Advanced { unit, .. }
             | Event::Overruled { unit, .. }
             | Event::Spotted { unit, .. }

@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     content::{
-        Career, Condition, House, Pool, PowerId, Powers, Psi, Rounds, Sheet, SideId, Stats, UnitId,
-        Weapon, Weight,
+        Career, Condition, House, Phase, Pool, PowerId, Powers, Psi, Rounds, Sheet, SideId, Stats,
+        UnitId, Weapon, Weight,
     },
     grid::{Cell, Length, Size},
     rules::{
@@ -60,7 +60,7 @@ impl Health {
     }
 }
 
-/// Base values, which nothing in a fight changes.
+/// Base values, which only a new phase changes.
 #[derive(Component, Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Body {
     pub stats: Stats,
@@ -71,6 +71,12 @@ pub struct Body {
     pub weight: Weight,
     #[serde(default)]
     pub size: Size,
+    /// What would kill it knocks it out.
+    #[serde(default)]
+    pub never_dies: bool,
+    /// Those still to come, in their order.
+    #[serde(default)]
+    pub phases: Vec<Phase>,
 }
 
 #[derive(Component, Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -202,6 +208,8 @@ impl UnitBundle {
                 speed: sheet.speed,
                 weight: sheet.weight,
                 size: sheet.size,
+                never_dies: sheet.never_dies,
+                phases: sheet.phases.clone(),
             },
             arms: Arms {
                 weapon: sheet.weapon.clone().map(Arc::new),
@@ -217,7 +225,7 @@ impl UnitBundle {
                 list: sheet.conditions.iter().map(afflict).collect(),
                 stun_proof: false,
             },
-            readiness: Readiness { initiative: 0, reaction: true, overwatch: false },
+            readiness: Readiness { initiative: 0, reaction: true, overwatch: sheet.overwatch },
         }
     }
 
@@ -235,6 +243,8 @@ impl UnitBundle {
                 speed: house.speed,
                 weight: house.weight,
                 size: Size::ONE,
+                never_dies: false,
+                phases: Vec::new(),
             },
             arms: Arms { weapon: None, fists: Weapon::fists(house).into() },
             pool: PsiPool { left: Psi::ZERO, full: Psi::ZERO },

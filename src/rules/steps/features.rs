@@ -27,6 +27,7 @@ pub struct ActiveFeatures {
     /// Conditions that take a turn over.
     pub compulsions: bool,
     pub invisibility: bool,
+    pub phases: bool,
 
     /// There are objectives, or no two sides stand.
     pub endings: bool,
@@ -47,6 +48,7 @@ impl ActiveFeatures {
         concentration: true,
         compulsions: true,
         invisibility: true,
+        phases: true,
 
         endings: true,
         has_objectives: true,
@@ -79,6 +81,7 @@ impl ActiveFeatures {
     pub(crate) fn note_unit(&mut self, unit: &UnitItem) {
         self.afflictions |= !unit.afflictions.list.is_empty() || unit.afflictions.stun_proof;
         self.concentration |= unit.exertion.working.is_some();
+        self.phases |= !unit.body.phases.is_empty();
 
         for (condition, rules) in unit.traits.conditions.with_rules() {
             self.afflictions |= rules.hp_loss.is_some() || rules.forbids.contains(&Ability::Turn);

@@ -44,7 +44,7 @@ use crate::{
             endings, focus, psi, sustaining, ticks, upkeep, zones,
         },
         state::{Affliction, EffectId, Fate, Offer, Outcome, ThingId, UnitOrThing},
-        turns::{compulsions, downtime, order, overrules, overwatch, reactions, victory},
+        turns::{compulsions, downtime, order, overrules, overwatch, phases, reactions, victory},
         view::fight::View,
     },
 };
@@ -135,6 +135,8 @@ steps! {
         KeepWatch(unit: UnitId) => overwatch::keep_watch, Nothing;
         Outrage(unit: UnitId) => harm::outrage, Nothing;
         FailObjective(objective: usize) => victory::fail_objective, Nothing;
+        FindNewPhases => phases::find_new_phases, Nothing, if phases;
+        BeginPhase(unit: UnitId) => phases::begin_phase, Traits;
         Settle => victory::settle, Nothing;
         Finish(outcome: Outcome, objective: Option<usize>) => victory::finish_fight, Nothing;
 

@@ -5,5 +5,6 @@ pub mod downtime;
 pub mod order;
 pub mod overrules;
 pub mod overwatch;
+pub mod phases;
 pub mod reactions;
 pub mod victory;

@@ -42,6 +42,9 @@ pub(crate) fn settle(
     } else if turn.budget.has_moved() && !knows_of_enemy() {
         referee.first(Step::Survey(active));
     }
+    if referee.features.phases {
+        referee.first(Step::FindNewPhases);
+    }
     if referee.features.endings {
         referee.first(Step::Judge);
     }
