@@ -197,6 +197,9 @@ fn show_unit(ui: &mut Ui, view: &View, unit: &UnitView) {
         format!("Defence {defence:+}, armor {}, speed {}", unit.traits.armor, unit.speed()),
         theme::TEXT,
     );
+    if let Some(phase) = unit.body.phases.first() {
+        small(ui, format!("It changes at {} HP.", phase.hp), theme::GOLD);
+    }
     let stats = Stat::ALL.map(|stat| format!("{stat} {}", unit.stat(stat))).join("  ");
     small(
         ui,
