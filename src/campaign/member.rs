@@ -33,10 +33,14 @@ impl Member {
         if !matches!(amendment, CharacterChange::Talent(..) | CharacterChange::Skill(..)) {
             return Err("in a campaign only talents and skills are chosen".into());
         }
-        let changed = self.character.amended(amendment)?;
+        // Spent psi is set aside, so that it is not given as the reason why a talent cannot fall.
+        let mut rested = self.character.clone();
+        let spent = std::mem::take(&mut rested.0.psi_spent);
+        let mut changed = rested.amended(amendment)?;
         let (now, before) = (changed.sheet()?.powers, self.settled.sheet()?.powers);
         let keeps = before.skills.iter().all(|&(power, score)| now.score(power) >= Some(score))
             && before.talents.iter().all(|&(talent, score)| now.talent(talent) >= Some(score));
+        changed.0.psi_spent = spent;
         keeps.then_some(changed).ok_or("what was learnt before this camp stays learnt".into())
     }
 

@@ -6,7 +6,7 @@ use mindfield::{
         CampChoice, Campaign, Chapter, CharacterChange, Course, GoalState, OptionalGoal, Reward,
         Speech, Talk, When,
     },
-    content::{Condition, Level, Library, Psi, SideId, Stat, Talent},
+    content::{Condition, Level, Library, Psi, Sheet, SideId, Stat, Talent},
     grid::Cell,
     profile::Game,
     rules::{Battle, Command, Edit, Event, Fate, Motion, Outcome, Overrule, UnitId, Viewer},
@@ -116,7 +116,7 @@ fn each_battle_is_written_for_the_squad_that_the_campaign_brings() {
             (campaign_at(place).battle().unwrap().level, &chapter.file().level);
         assert_eq!(brought.order, written.order);
         for (own, model) in brought.units.iter().zip(&written.units) {
-            let numbers = |unit: &mindfield::content::Sheet| {
+            let numbers = |unit: &Sheet| {
                 let mut skills = unit.powers.skills.clone();
                 skills.sort();
                 (unit.id.clone(), unit.at, unit.hp, unit.psi_spent, skills)
@@ -127,8 +127,7 @@ fn each_battle_is_written_for_the_squad_that_the_campaign_brings() {
         assert!(chapter.heroes().iter().all(|hero| cells.contains(&hero.0.at.unwrap())));
     }
     let second = &chapters()[1].file().level;
-    let is_telepath =
-        |unit: &mindfield::content::Sheet| unit.powers.talent(Talent::Telepath).is_some();
+    let is_telepath = |unit: &Sheet| unit.powers.talent(Talent::Telepath).is_some();
     assert!(second.units.iter().any(|unit| unit.side == PLAYER && is_telepath(unit)));
 }
 

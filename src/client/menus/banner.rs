@@ -28,6 +28,8 @@ pub struct Banner {
     pub(in crate::client) lines: VecDeque<&'static Speech>,
     /// The round and the hero of the player's latest turn.
     turn: Option<(u32, UnitId)>,
+    /// The line that is shown came part-way through that turn.
+    is_late: bool,
     is_muted: bool,
     /// How the optional goal stands, and its count.
     goal: Option<(GoalState, Option<(usize, usize)>)>,
@@ -36,7 +38,7 @@ pub struct Banner {
 }
 
 impl Banner {
-    /// A line that is not clicked away stays until the player's next turn.
+    /// A line that is not clicked away stays for one whole turn of the player's.
     pub fn follow(&mut self, chapter: &'static Chapter, fight: &Fight) {
         let revision = Some(fight.session.revision());
         if !fight.is_told() || fight.replay.is_some() || self.revision == revision {
@@ -50,9 +52,11 @@ impl Banner {
             return;
         }
         let turn = hero.map(|hero| (all.turn.round, hero));
-        if std::mem::replace(&mut self.turn, turn) != turn {
+        let is_new_turn = std::mem::replace(&mut self.turn, turn) != turn;
+        if is_new_turn && !std::mem::take(&mut self.is_late) {
             self.lines.pop_front();
         }
+        self.is_late |= !is_new_turn && self.lines.is_empty();
         for (place, remark) in Talk::of(chapter).during.iter().enumerate() {
             if !self.is_muted && remark.is_due(chapter, &all) && self.queued.insert(place) {
                 self.lines.push_back(&remark.1);

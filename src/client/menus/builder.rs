@@ -228,14 +228,7 @@ impl Form<'_> {
     /// Returns the one that is pointed at, with its Score.
     fn show_skills(&mut self, ui: &mut Ui, sheet: &Sheet) -> Option<(PowerId, Score)> {
         let library = Library::shipped();
-        let mut open: Vec<(PowerId, &Power)> = (0..)
-            .map(PowerId)
-            .zip(library.powers())
-            .filter(|(_, power)| sheet.powers.cap(power, sheet.career.calling).is_some())
-            .collect();
-        // The order ignores what is known, so that a purchase moves no row under the cursor.
-        open.sort_by_key(|(_, power)| (power.talent.is_none(), power.school()));
-        open.into_iter().fold(None, |pointed, (id, power)| {
+        skills_offered(&library, sheet).into_iter().fold(None, |pointed, (id, power)| {
             let (score, step) = (sheet.powers.score(id), |by| CharacterChange::Skill(id, by));
             let note =
                 [(power.raw, " (raw)"), (power.rare, " (Rare)"), (power.praxis, " (praxis)")]
@@ -252,6 +245,17 @@ impl Form<'_> {
             is_pointed.then_some((id, score.unwrap_or(Score::LOWEST))).or(pointed)
         })
     }
+}
+
+fn skills_offered<'l>(library: &'l Library, sheet: &Sheet) -> Vec<(PowerId, &'l Power)> {
+    let mut open: Vec<(PowerId, &Power)> = (0..)
+        .map(PowerId)
+        .zip(library.powers())
+        .filter(|(_, power)| sheet.powers.cap(power, sheet.career.calling).is_some())
+        .collect();
+    // The order ignores what is known, so that a purchase moves no row under the cursor.
+    open.sort_by_key(|(_, power)| (power.talent.is_none(), power.school()));
+    open
 }
 
 fn explain(calling: Calling, is_free: bool) -> String {
@@ -287,5 +291,24 @@ fn describe(ui: &mut Ui, power: &Power, score: Score) {
             theme::GOLD,
         ));
         ui.label(text(summary.effects.join(" "), theme::SMALL, theme::TEXT));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn buying_a_power_moves_no_row() {
+        let library = Library::shipped();
+        let adept =
+            Character::new("Test").rebuilt(CharacterChange::Calling(Calling::Adept)).unwrap();
+        let taught =
+            adept.rebuilt(CharacterChange::Skill(library.find("fling").unwrap(), 1)).unwrap();
+        let [before, after] = [adept, taught].map(|character| {
+            let rows = skills_offered(&library, &character.sheet().unwrap());
+            Vec::from_iter(rows.into_iter().map(|(id, _)| id))
+        });
+        assert!(before.len() > 30 && before == after);
     }
 }
