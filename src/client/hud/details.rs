@@ -206,6 +206,9 @@ fn show_unit(ui: &mut Ui, fight: &ShownFight, view: &View, unit: &UnitView) {
         ),
         theme::TEXT,
     );
+    if let Some(phase) = unit.body.phases.first() {
+        small(ui, format!("It changes at {} HP.", phase.hp), theme::GOLD);
+    }
     let stats = Stat::ALL.map(|stat| format!("{stat} {}", unit.stat(stat))).join("  ");
     small(
         ui,
