@@ -3,6 +3,7 @@
 mod camp;
 mod character;
 mod course;
+mod fresh;
 mod goal;
 mod member;
 mod party;
@@ -14,6 +15,7 @@ mod talk;
 pub use camp::CampChoice;
 pub use character::{Character, CharacterChange, WEAPONS};
 pub use course::{Chapter, Course, Errand};
+pub use fresh::{Band, fresh_skirmish};
 pub use goal::{GoalState, OptionalGoal};
 pub use member::Member;
 pub use progress::Campaign;
