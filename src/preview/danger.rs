@@ -116,7 +116,12 @@ impl Danger {
 fn next_turn<'a>(view: &View<'a>, unit: UnitId, place: Option<Cell>) -> View<'a> {
     let mut later = view.clone();
     later.turn.to_mut().budget = Budget::default();
-    for enemy in view.enemies_of(unit).filter(|enemy| enemy.at.is_none() && enemy.stands()) {
+    let team = view.unit(unit).team();
+    for enemy in view
+        .units
+        .iter()
+        .filter(|other| other.team() != team && other.at.is_none() && other.stands())
+    {
         later.units[enemy.id.0].at = enemy.sighting.place;
     }
     later.units[unit.0].at = place;

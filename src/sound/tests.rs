@@ -1,12 +1,10 @@
 use super::{filter::Filter, recipe::loudness, *};
-
-const THEMES: [&str; 7] =
-    ["ward", "drains", "archive", "cold_store", "causeway", "depot", "cloister"];
+use crate::content::Theme;
 
 static EFFECTS: LazyLock<BTreeMap<Sound, Vec<f32>>> =
     LazyLock::new(|| Sound::ALL.map(|sound| (sound, sound.samples())).into());
-static LOOPS: LazyLock<[(&str, Vec<f32>); 7]> =
-    LazyLock::new(|| THEMES.map(|theme| (theme, ambience(theme).expect(theme))));
+static LOOPS: LazyLock<[(&str, Vec<f32>); Theme::ALL.len()]> =
+    LazyLock::new(|| Theme::ALL.map(Theme::id).map(|theme| (theme, ambience(theme).expect(theme))));
 
 /// The share of the energy in each third of an octave from 62 Hz to 8 kHz.
 fn spectrum(samples: &[f32]) -> [f32; 22] {

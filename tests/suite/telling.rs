@@ -85,11 +85,11 @@ fn cells_from_which_a_shove_or_a_blast_ends_in_a_pit_are_marked() {
 #[test]
 fn a_foretold_zone_says_what_it_does_and_warns_of_a_turn_ended_in_it() {
     let seer = r#"at: (8, 0), psi: Adept(powers: ["foretold_ruin"])"#;
-    for (walk, warns) in [("", true), ("Move(6, 0),", false)] {
+    for (walk, warns) in [("", true), ("Move(7, 0),", false)] {
         let script = format!(
             r#"EndTurn, Use(power: "foretold_ruin", at: Cell(0, 0)), EndTurn, {walk} EndTurn"#
         );
-        let (battle, command) = poised(&duel(ROW, ["", seer], &script));
+        let (battle, command) = poised(&duel(ROW, [r#"speed: "20 yd""#, seer], &script));
         let view = battle.view(BLUE);
         let harm = zone_harm(&view, &view.lasting[0]).unwrap();
         assert!(
