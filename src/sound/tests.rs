@@ -81,5 +81,5 @@ fn the_elements_differ_in_spectrum() {
 #[test]
 fn the_result_is_the_same_every_time() {
     assert!(Sound::Fire.samples() == EFFECTS[&Sound::Fire]);
-    assert!(ambience(THEMES[0]).as_ref() == Some(&LOOPS[0].1));
+    assert!(ambience(LOOPS[0].0).as_ref() == Some(&LOOPS[0].1));
 }
