@@ -108,7 +108,8 @@ pub fn button(ui: &mut Ui, size: Vec2, label: &str, key: &str, look: ButtonStyle
 /// Words over a bar, of which `filled` is lit, from 0 to 1.
 pub fn paint_progress(painter: &Painter, middle: Pos2, words: &str, filled: RangeInclusive<f32>) {
     painter.text(middle, Align2::CENTER_BOTTOM, words, theme::font(theme::BODY), theme::TEXT);
-    let bar = Rect::from_center_size(middle + vec2(0.0, 14.0), vec2(280.0, 6.0));
+    let width = (painter.clip_rect().width() * 0.7).min(280.0);
+    let bar = Rect::from_center_size(middle + vec2(0.0, 14.0), vec2(width, 6.0));
     let [left, right] = [filled.start(), filled.end()]
         .map(|share| bar.left() + bar.width() * share.clamp(0.0, 1.0));
     painter.rect_filled(bar, 3.0, theme::RAISED);

@@ -128,11 +128,15 @@ fn next_turn<'a>(view: &View<'a>, unit: UnitId, place: Option<Cell>) -> View<'a>
     later
 }
 
+/// Whether a unit in sight may have powers that it has not shown.
+pub fn may_hide_powers(unit: &UnitView) -> bool {
+    !unit.is_read() && (unit.pool.full.halves() > 0 || !unit.powers.skills.is_empty())
+}
+
 fn may_surprise(view: &View, enemy: &UnitView) -> bool {
-    let has_a_gift = enemy.pool.full.halves() > 0 || !enemy.powers.skills.is_empty();
     !view.commands(enemy.id)
         && !enemy.is_read()
-        && (!enemy.is_seen() || (has_a_gift && enemy.can_act()))
+        && (!enemy.is_seen() || (may_hide_powers(enemy) && enemy.can_act()))
 }
 
 impl Enemy {

@@ -15,7 +15,7 @@ mod warnings;
 mod zones;
 
 pub use attack_plan::{AttackPlan, after_walk};
-pub use danger::{Danger, EnemyThreat, ThreatLevel};
+pub use danger::{Danger, EnemyThreat, ThreatLevel, may_hide_powers};
 pub use forfeits::forfeits;
 pub use lengths::{LengthsIn, Ruler};
 pub use odds::{Landing, Odds, Query, Stop, UnitOdds, UnitResult, percent};

@@ -109,6 +109,7 @@ fn paint_covers(
         painter.rect_filled(framing.screen().expand(1.0), 0.0, theme::NIGHT);
         if progress.seconds > BRIEF {
             let share = 1.0 - progress.jobs as f32 / progress.most_jobs.max(1) as f32;
+            let painter = painter.with_clip_rect(framing.screen());
             paint_progress(&painter, framing.screen().center(), "Drawing the map", 0.0..=share);
         }
     }

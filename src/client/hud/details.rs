@@ -14,7 +14,7 @@ use crate::{
     },
     content::{Score, Stat, Summary, Talent, describe_gift},
     grid::{Cell, Terrain},
-    preview::may_be_magnified,
+    preview::{may_be_magnified, may_hide_powers},
     rules::{
         Caught, KeptBy, Means, UnitView, View, bonus, counters, doors, manifesting, narration,
         zones,
@@ -210,11 +210,11 @@ fn show_unit(ui: &mut Ui, fight: &ShownFight, view: &View, unit: &UnitView) {
         small(ui, format!("It changes at {} HP.", phase.hp), theme::GOLD);
     }
     let stats = Stat::ALL.map(|stat| format!("{stat} {}", unit.stat(stat))).join("  ");
-    small(
-        ui,
-        if unit.is_read() { stats } else { "It may have powers that it has not shown yet.".into() },
-        theme::MUTED,
-    );
+    if unit.is_read() {
+        small(ui, stats, theme::MUTED);
+    } else if may_hide_powers(unit) {
+        small(ui, "It may have powers that it has not shown yet.".into(), theme::MUTED);
+    }
     show_effects(ui, view, unit);
     for &(id, score) in &unit.powers.skills {
         let power = view.library().power(id);

@@ -177,7 +177,7 @@ fn show_odds(ui: &mut Ui, odds: &mut Running) {
             tally.mean_rounds()
         ),
         (done, _) => {
-            ui.ctx().request_repaint_after_secs(0.2);
+            ui.ctx().request_repaint();
             format!("Working out the odds: {} fights so far.", done.unwrap_or(0))
         }
     };
