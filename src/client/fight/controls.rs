@@ -173,7 +173,8 @@ pub(super) fn command_units(
 /// A key that would spend something is kept only in the middle of the turn that it was meant for.
 fn is_worth_keeping(fight: &Fight, action: Action) -> bool {
     let turn = fight.view().turn;
-    let is_own_turn = turn.budget.begun && turn.decider().is_some_and(|unit| fight.is_played(unit));
+    let is_own_turn = (turn.budget.begun || turn.budget.has_moved())
+        && turn.decider().is_some_and(|unit| fight.is_played(unit));
     let is_ending = fight.selection.early_keys.contains(&Action::EndTurn);
     let only_chooses = matches!(action, Action::NextTarget | Action::Page)
         || (matches!(action, Action::Slot(_)) && fight.selection.early_keys.is_empty());
