@@ -28,7 +28,7 @@ pub fn intent(battle: &Battle, reader: Viewer, id: UnitId) -> Option<Intention> 
         (turn.order.iter().position(|&unit| unit == id)?, Budget::default(), None);
     let cache = Cache::default();
     let ai = Situation::new(&view, view.unit(id), &cache)?;
-    let strike = strike::best_strike(&ai);
+    let strike = strike::best_strike(&ai).filter(|_| ai.me.can_act());
     let mood = match ai.me {
         me if me.is(Condition::FRIGHTENED) => "terrified",
         me if me.is(Condition::CONFUSED) || me.is(Condition::STUNNED) => "bewildered",
@@ -50,6 +50,7 @@ pub fn intent(battle: &Battle, reader: Viewer, id: UnitId) -> Option<Intention> 
                 known.name_of(strike.victim)
             )
         }
+        None if !ai.me.can_act() => "do nothing".into(),
         None if ai.enemies.is_empty() => "search for the enemy".into(),
         None => "close in".into(),
     };

@@ -215,3 +215,13 @@ fn every_length_in_a_sentence_is_shown_in_one_unit() {
     );
     assert_eq!(ruler(LengthsIn::Feet).reword("speed 6 yd"), "speed 18 ft");
 }
+
+#[test]
+fn a_stunned_mind_means_to_attack_nobody() {
+    for (conditions, target) in [("", Some(UnitId(0))), ("Stunned", None)] {
+        let enemy = format!(r#"at: (4, 0), like: "guard", is: [{conditions}]"#);
+        let script = r#"Dice({"a": High, "b": Low}), Use(power: "empathy"), EndTurn"#;
+        let (battle, _) = poised(&duel(ROW, [r#"like: "telepath""#, &enemy], script));
+        assert_eq!(mindfield::ai::intent(&battle, BLUE, UnitId(1)).unwrap().target, target);
+    }
+}

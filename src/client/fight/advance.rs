@@ -72,10 +72,11 @@ type Decision = (u32, Option<UnitId>, UnitId);
 
 /// Works out what the player is to be shown of the unit in hand.
 pub(super) fn prepare_decision(mut fight: ResMut<Fight>, mut last: Local<Option<Decision>>) {
-    let Some(unit) = fight.in_hand().filter(|_| fight.is_ready()) else { return };
-    if fight.readings.is_none() {
+    let in_hand = fight.in_hand().filter(|_| fight.is_ready());
+    if fight.readings.is_none() && (in_hand.is_some() || fight.is_being_told()) {
         fight.readings = Some(fight.read_minds());
     }
+    let Some(unit) = in_hand else { return };
     let (view, selection) = fight.split();
     let decision = (view.turn.round, view.turn.active(), unit);
     if last.replace(decision) != Some(decision) {

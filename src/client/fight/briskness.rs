@@ -51,6 +51,7 @@ pub(super) fn end_spent_turns(mut fight: ResMut<Fight>, preferences: Res<Prefere
         if fight.session.give(viewer, Command::EndTurn, false).is_ok() {
             fight.selection.early_keys.clear();
             fight.show_changes();
+            fight.selection.follows_spent_turn = true;
         }
     }
 }

@@ -113,7 +113,13 @@ pub(super) fn give(fight: &mut Fight, keys: &Bindings, command: Command) -> Resu
             prompt.trim_end_matches('.')
         ));
     }
-    let warnings = all_warnings(&view, &command, &Odds::of(Query::of_command(&view, &command)));
+    let mut warnings = all_warnings(&view, &command, &Odds::of(Query::of_command(&view, &command)));
+    if let (Command::EndTurn, Some(unit)) = (&command, view.turn.active())
+        && fight.selection.follows_spent_turn
+    {
+        let name = view.name_of(unit);
+        warnings.push(format!("The last turn ended by itself, and {name} has done nothing yet."));
+    }
     if let (Command::Use(usage), Some(unit)) = (&command, view.turn.decider()) {
         fight
             .selection

@@ -215,7 +215,10 @@ impl ClickPreview {
         let (after, means) =
             (after_walk(view, &plan.walk)?, view.means_name(actor.id, plan.attack.means));
         let mut preview = Self::of_use(&after, after.unit(actor.id), &plan.attack);
-        let words = format!("ttack {} with {means}.", enemy.name());
+        let usable = view.mode(actor.id, plan.attack.means)?;
+        let cost = usage::least_cost(actor, plan.attack.means, usable);
+        let price = if cost.halves() > 0 { format!(", for {cost} psi") } else { String::new() };
+        let words = format!("ttack {} with {means}{price}.", enemy.name());
         if plan.walk.is_empty() {
             preview.hint = format!("A{words}{}", preview.hint);
             return Some(preview);

@@ -55,6 +55,8 @@ pub struct Selection {
     pub plan: Option<AttackPlan>,
     /// Keys that were pressed during an animation.
     pub early_keys: VecDeque<Action>,
+    /// The last turn ended by itself, and nothing has happened since.
+    pub follows_spent_turn: bool,
     danger: Option<Danger>,
     /// The unit and tool that `reach` was worked out for.
     reach_for: Option<(UnitId, Tool)>,

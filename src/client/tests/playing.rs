@@ -201,6 +201,23 @@ fn a_click_on_an_enemy_walks_and_attacks_and_a_spent_turn_ends_itself() {
 }
 
 #[test]
+fn ending_a_turn_that_has_ended_itself_does_not_waste_the_next() {
+    let pair = BRAWL.replace(
+        r#"["bram", "thug"], units: ["#,
+        r#"["bram", "pal", "thug"], units: [(id: "pal", side: "blue", at: (7, 0)),"#,
+    );
+    let mut game = Game::playing(level(&pair), None);
+    let pal = Some(UnitId(0));
+    game.until(|game| game.is_waiting_for_player());
+    game.click(Cell::new(5, 0));
+    game.until(|game| game.fight().in_hand() == pal);
+    for is_kept in [true, false] {
+        game.press(Action::EndTurn);
+        assert_eq!(game.fight().view().turn.active() == pal, is_kept);
+    }
+}
+
+#[test]
 fn a_key_pressed_during_a_walk_is_kept_but_ends_only_one_turn() {
     let mut game = brawl(false);
     game.click(Cell::new(3, 0));
