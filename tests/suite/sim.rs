@@ -168,7 +168,7 @@ fn a_band_of_wins_decides_the_exit_status() {
 fn the_report_needs_no_other_file_and_keeps_names_as_text() {
     let desk = Desk::with("a.ron", SURE);
     assert_eq!(desk.run("sim a.ron --fights 5 --report a.html").status, 0);
-    let page = desk.read("a.html");
+    let page = desk.read("a.html").replace(r#"href="data:image/png;base64,"#, "");
     assert!(
         ["&lt;script&gt;&amp;", "&lt;b&gt;Kit", "&lt;i&gt;Zap", "(2, 0): 5 of red"]
             .iter()
