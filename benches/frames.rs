@@ -21,7 +21,7 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 /// How long the mouse sweeps the board with each tool, in each of the player's turns.
 const FRAMES_A_TOOL: u8 = 24;
-const MOST_FRAMES: usize = 6000;
+const MOST_FRAMES: usize = 2000;
 
 fn main() {
     let named = std::env::args().skip(1).find(|argument| !argument.starts_with('-'));

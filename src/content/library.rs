@@ -1,7 +1,7 @@
 //! The powers, house numbers, units and levels that are built into the program.
 
 use std::{
-    collections::{BTreeSet, VecDeque},
+    collections::{BTreeSet, HashMap, VecDeque},
     sync::{Arc, LazyLock},
 };
 
@@ -291,7 +291,18 @@ pub fn shipped_props() -> &'static [(String, ShippedProp)] {
 
 /// One of the shipped files, as it is written.
 pub fn shipped_text(name: &str) -> Option<&'static str> {
-    ASSETS.get_file(name).and_then(File::contents_utf8)
+    // A `Dir` finds a file by comparing every path, and the window asks for dozens in each frame.
+    static FILES: LazyLock<HashMap<&str, &str>> = LazyLock::new(|| {
+        let (mut files, mut folders) = (HashMap::new(), vec![&ASSETS]);
+        while let Some(folder) = folders.pop() {
+            folders.extend(folder.dirs());
+            files.extend(
+                folder.files().filter_map(|file| file.path().to_str().zip(file.contents_utf8())),
+            );
+        }
+        files
+    });
+    FILES.get(name).copied()
 }
 
 /// One of the shipped files of data.

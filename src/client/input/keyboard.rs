@@ -15,6 +15,7 @@ use crate::client::{
 pub fn plugin(app: &mut App) {
     app.init_resource::<InputQueue>()
         .add_plugins(InputManagerPlugin::<Action>::default())
+        .configure_sets(PreUpdate, InputManagerSystem::Update.run_if(is_any_key_down))
         .add_systems(Startup, |mut commands: Commands| {
             _ = commands.spawn(InputMap::<Action>::default())
         })
@@ -31,6 +32,11 @@ pub fn plugin(app: &mut App) {
 /// Once these have run, the keys are in the queue.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct KeySystems;
+
+/// An update compares every binding with every other, which is not worth doing in a frame with no key in it.
+fn is_any_key_down(keys: Res<ButtonInput<KeyCode>>, actions: Query<&ActionState<Action>>) -> bool {
+    keys.get_pressed().len() > 0 || actions.iter().any(|state| !state.get_pressed().is_empty())
+}
 
 fn bind_keys(
     preferences: Res<Preferences>,
