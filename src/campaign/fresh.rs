@@ -49,7 +49,7 @@ pub fn fresh_skirmish(seed: u64, squad: &Squad, band: Band) -> Result<LevelFile,
     let (theme, map) = (Theme::ALL[rng.random_range(0..Theme::ALL.len())], map(&mut rng));
     let staged = |enemies: &[&str]| {
         let text = format!(
-            "(name: \"{band:?} {seed}\", briefing: \"The last side standing wins.\", theme: {theme:?}, map: {map:?}, units: [{}])",
+            "(name: \"{band:?} {seed}\", theme: {theme:?}, map: {map:?}, units: [{}])",
             units(enemies)
         );
         let file = LevelFile::from_source(Source::new("a fresh map", text))
