@@ -5,7 +5,8 @@ use crate::{
     client::{
         input::{
             PlayerInput,
-            click_preview::{Click, all_warnings, refusal_words},
+            click_preview::Click,
+            hints::{all_warnings, refusal_words},
             options::{ButtonEffect, choices, fresh_usage},
             tool::{Tool, command_for, modes_of, slots},
         },

@@ -4,7 +4,7 @@ use super::Fight;
 use crate::{
     client::{
         board::{OUT_OF_SIGHT, conceals},
-        input::click_preview::{Click, Route},
+        input::{click_preview::Click, route::Route},
     },
     grid::Cell,
     rules::{UnitId, View},

@@ -8,7 +8,7 @@ use crate::{
         hud::ShownFight,
         input::{
             InputQueue, PlayerInput,
-            click_preview::refusal_words,
+            hints::refusal_words,
             options::{ButtonEffect, choices},
             selection::PAGE,
             tool::{Tool, modes_of, slots},

@@ -5,7 +5,7 @@ use bevy_egui::egui::{Align, Align2, Layout, ScrollArea, Sense, Ui, vec2};
 use crate::{
     client::{
         hud::ShownFight,
-        input::{InputQueue, PlayerInput, click_preview::upkeep_words},
+        input::{InputQueue, PlayerInput, hints::upkeep_words},
         keys::Action,
         portraits::paint_portrait,
         theme,

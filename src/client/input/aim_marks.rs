@@ -6,7 +6,8 @@ use bevy::math::{Rect, Vec2, vec2};
 use bevy_egui::egui::Color32;
 
 use super::{
-    click_preview::{Click, ClickPreview, Route},
+    click_preview::{Click, ClickPreview},
+    route::Route,
     selection::Selection,
     tool::Tool,
 };

@@ -3,35 +3,22 @@
 use bevy::math::Vec2;
 
 use super::{
+    hints::{all_warnings, consequences, describe_object, refusal_words},
     placing::place_over,
+    route::Route,
     tool::{Cursor, Tool, command_for, is_another_at, takes_two_clicks},
 };
 use crate::{
     art::{cell_under, position},
-    content::{AreaSpec, Effect, Focus, Targeting, Time},
-    grid::{Cell, Door, Footprint, Length, Size, Travel},
-    preview::{
-        AttackPlan, Danger, EnemyThreat, Odds, Query, Victim, after_walk, explain_refusal,
-        forfeits, overwatch_warning, rounds_paid_for, warnings,
-    },
+    content::{AreaSpec, Targeting, Time},
+    grid::{Cell, Door, Footprint},
+    preview::{AttackPlan, Danger, EnemyThreat, Odds, Query, Victim, after_walk, forfeits},
     rules::{
-        Aim, Command, EffectId, KnockbackEnd, Means, Object, Obstruction, Placed, Refusal, Target,
-        UnitId, UnitOrThing, UnitView, Usage, View, aiming, counters, ground, knockback,
-        manifesting, overwatch, pace, shoving, teleports, usage, zones,
+        Aim, Command, EffectId, KnockbackEnd, Means, Obstruction, Placed, Refusal, Target, UnitId,
+        UnitOrThing, UnitView, Usage, View, aiming, counters, ground, knockback, manifesting,
+        overwatch, pace, shoving, teleports, usage,
     },
 };
-
-pub struct Route {
-    /// Of what moves. The cells are those of its top left.
-    pub size: Size,
-    pub from: Cell,
-    pub cells: Vec<Cell>,
-    /// How many of `cells` the movement left will pay for.
-    pub affordable: usize,
-    pub length: Length,
-    /// The cells at which a hazard would act.
-    pub burns: Vec<Cell>,
-}
 
 #[derive(Default)]
 pub enum Click {
@@ -427,58 +414,6 @@ fn walk_goal(view: &View, actor: &UnitView, cursor: Vec2) -> Cell {
         .unwrap_or_else(|| place_over(size, cursor, fits))
 }
 
-/// What a command may cost its own side, and who may attack on the way.
-pub fn all_warnings(view: &View, command: &Command, odds: &Odds) -> Vec<String> {
-    warnings(view, command, odds)
-        .into_iter()
-        .chain(overwatch_warning(view, command, odds))
-        .collect()
-}
-
-fn describe_object(view: &View, actor: &UnitView, aim: &Aim) -> Option<String> {
-    let unmakes = aim.effects.contains(&Effect::Unmake);
-    Some(match aim.object? {
-        Object::Load(UnitOrThing::Thing(thing)) if unmakes => {
-            format!("Destroy the {}.", view.thing(thing).name)
-        }
-        Object::Load(UnitOrThing::Thing(thing)) => format!(
-            "Take hold of the {} ({}). Then point where to throw it.",
-            view.thing(thing).name,
-            view.thing(thing).weight
-        ),
-        Object::Load(UnitOrThing::Unit(unit)) => format!(
-            "Lift {}{}. Then point where to move it.",
-            view.name_of(unit),
-            if view.unit(unit).opposes(actor) { "" } else { ", your ally" }
-        ),
-        Object::Door(_) if unmakes => "Destroy the lock.".into(),
-        Object::Door(door) => format!(
-            "{} the door.",
-            if view.map.is_open(door) == Some(true) { "Close" } else { "Open" }
-        ),
-        Object::Lever(_) => "Pull the lever.".into(),
-    })
-}
-
-pub fn refusal_words(view: &View, refusal: Refusal) -> String {
-    view.turn
-        .decider()
-        .map_or(refusal.to_string(), |unit| explain_refusal(view, view.unit(unit), refusal))
-}
-
-/// What a use would mean for the rest of the turn and for later ones. Each sentence has a space before it.
-fn consequences(view: &View, actor: &UnitView, usage: &Usage) -> String {
-    let kept_up = view
-        .mode(actor.id, usage.means)
-        .filter(|(mode, _)| mode.lasting().is_some() && mode.focus >= Focus::C2);
-    let sentences = [
-        forfeits(view, &Command::Use(usage.clone())),
-        kept_up.map(|(mode, _)| mode.focus.explain().into()),
-        rounds_paid_for(view, actor, Some(usage)).and_then(upkeep_words),
-    ];
-    sentences.into_iter().flatten().map(|sentence| format!(" {sentence}")).collect()
-}
-
 /// A closed door that fills the cell under the cursor, or a thin one that the cursor is on.
 fn closed_door_at(view: &View, cursor: Vec2) -> Option<Door> {
     let mut doors =
@@ -493,46 +428,4 @@ fn closed_door_at(view: &View, cursor: Vec2) -> Option<Door> {
             from.lerp(to, along).distance(cursor) < 0.2
         }
     })
-}
-
-impl Route {
-    fn new(view: &View, actor: &UnitView, from: Cell, cells: Vec<Cell>) -> Self {
-        let table = &view.map.grid;
-        let (before, allowance) =
-            (view.turn.budget.walked, pace::allowance(view, actor).unwrap_or_default());
-        let steps = || [from].into_iter().chain(cells.iter().copied()).zip(cells.iter().copied());
-        let totals: Vec<Travel> = Vec::from_iter(steps().scan(before, |walked, (from, to)| {
-            *walked = view.map.after_step(*walked, actor.body.size.at(from), to, actor.is_aloft());
-            Some(*walked)
-        }));
-        Self {
-            size: actor.body.size,
-            from,
-            affordable: totals
-                .iter()
-                .take_while(|&&walked| table.affords(walked, allowance))
-                .count(),
-            length: table.cell.thousandths(
-                table.millicells(totals.last().copied().unwrap_or(before))
-                    - table.millicells(before),
-            ),
-            burns: steps()
-                .filter(|&(from, to)| {
-                    zones::hazards_met(view, actor, Some(from), to).next().is_some()
-                })
-                .map(|(_, to)| to)
-                .collect(),
-            cells,
-        }
-    }
-}
-
-/// Nothing while the psi would outlast most fights.
-pub fn upkeep_words(rounds: u32) -> Option<String> {
-    match rounds {
-        0 => Some("Psi runs out before the next round.".into()),
-        1 => Some("Psi pays for 1 more round.".into()),
-        2..=9 => Some(format!("Psi pays for {rounds} more rounds.")),
-        _ => None,
-    }
 }
