@@ -225,3 +225,31 @@ fn a_stunned_mind_means_to_attack_nobody() {
         assert_eq!(mindfield::ai::intent(&battle, BLUE, UnitId(1)).unwrap().target, target);
     }
 }
+
+#[test]
+fn only_news_halts_a_large_unit_a_flyer_or_a_walk_on_other_cells() {
+    let map =
+        r#"["..........", "..........", "..########", "..........", "..........", ".........."]"#;
+    let flyer = r#"psi: Psion(talents: {Telek: 9}, skills: {"flight": 9})"#;
+    for (more, own, enemy, first) in [
+        ("", "size: 2", "", ""),
+        ("", "", "size: 2", ""),
+        ("", flyer, "", r#"Use(power: "flight"),"#),
+        (r#", grid: (cell: "5 ft")"#, "", "", ""),
+    ] {
+        for (enemy_turn, halts) in [("", false), ("Move(7, 3),", true)] {
+            let units = [format!(r#"speed: "40 yd", {own}"#), format!("at: (8, 3), {enemy}")];
+            let script = format!(
+                "{first} Move(0, 3), Move(0, 0), Move(4, 0), EndTurn, {enemy_turn} EndTurn, Move(0, 4)"
+            );
+            let (mut battle, walk) =
+                poised(&duel(&format!("{map}{more}"), [&units[0], &units[1]], &script));
+            let events = battle.submit(BLUE, walk).unwrap();
+            assert_eq!(
+                events.contains(&Event::Halted { unit: UnitId(0) }),
+                halts,
+                "{more}{own}{enemy}"
+            );
+        }
+    }
+}
