@@ -1,23 +1,17 @@
 //! `mindfield area`
 
-use std::{
-    io::Write,
-    ops::RangeInclusive,
-    path::{Path, PathBuf},
-};
+use std::{io::Write, ops::RangeInclusive, path::PathBuf};
 
 use clap::ArgGroup;
 use serde_json::json;
 
-use super::{Error, measure::on_map, open_board, powers};
+use super::{Error, handout, measure::on_map, open_board, powers};
 use crate::{
     content::{AreaTemplate, Score},
     grid::{Cell, Length, Map, Shape, Spot},
-    picture::{holds_other_work, scene_file, write_export},
     preview::{Probe, Reading},
-    rules::{View, Viewer},
+    rules::View,
     script::sketch,
-    storage::{SceneExtras, check_writable},
 };
 
 #[derive(clap::Args)]
@@ -67,12 +61,8 @@ pub struct Args {
     /// Print JSON instead of a map
     #[arg(long)]
     json: bool,
-    /// Also draw it and the pinned areas, with a legend, as a .png or .svg file. With no shape, only those
-    #[arg(long, value_name = "FILE")]
-    out: Option<PathBuf>,
-    /// Let --out replace a picture that is not an earlier export
-    #[arg(long, requires = "out")]
-    force: bool,
+    #[command(flatten)]
+    handout: handout::Args,
 }
 
 const PLAIN: [&str; 4] = ["burst", "cone", "line", "wall"];
@@ -112,17 +102,8 @@ impl Args {
 
 pub fn area(args: &Args, out: &mut impl Write) -> Result<(), Error> {
     let (battle, extras) = open_board(&args.file)?;
-    let view = battle.view(Viewer::All);
-    let export = |reading: Option<&Reading>| {
-        args.out.iter().try_for_each(|path| {
-            let picture = scene_file(path, &extras, &view, reading)?;
-            check_writable(path)?;
-            if !args.force {
-                refuse_artwork(path, &args.file, &extras)?;
-            }
-            Ok::<_, Error>(write_export(path, &picture, args.force)?)
-        })
-    };
+    let view = battle.view(args.handout.viewer());
+    let export = |reading| args.handout.write(&args.file, &extras, &view, reading);
     let Some(from) = args.from else { return export(None) };
     let (template, from) = (args.template(&view, from)?, on_map(view.map, "--from", from)?);
     let (probe, shape) =
@@ -139,21 +120,6 @@ pub fn area(args: &Args, out: &mut impl Write) -> Result<(), Error> {
         };
     export(Some(&reading))?;
     if args.json { print_json(&view, &reading, out) } else { print_map(&view, &reading, out) }
-}
-
-fn refuse_artwork(path: &Path, level: &Path, extras: &SceneExtras) -> Result<(), Error> {
-    let underlay = extras
-        .picture
-        .as_ref()
-        .and_then(|(underlay, _)| level.with_file_name(&underlay.file).canonicalize().ok());
-    let what = if underlay.is_some() && underlay == path.canonicalize().ok() {
-        "is the map's own picture"
-    } else if holds_other_work(path) {
-        "is not a picture that Mindfield exported, or has been edited since"
-    } else {
-        return Ok(());
-    };
-    Err(Error::needs_force(path, what))
 }
 
 fn print_json(view: &View, reading: &Reading, out: &mut impl Write) -> Result<(), Error> {

@@ -2,6 +2,7 @@
 
 mod area;
 mod check;
+mod handout;
 mod import;
 mod junit;
 mod measure;
