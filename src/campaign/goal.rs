@@ -57,6 +57,11 @@ impl OptionalGoal {
         Some((fallen.min(needed), needed))
     }
 
+    /// Whether nothing can undo it once it holds.
+    pub fn stays_met(&self) -> bool {
+        matches!(self, Self::Pits(_) | Self::Defeat(_))
+    }
+
     /// A goal about a unit or an item that the fight lacks is missed.
     pub fn state(&self, view: &View) -> GoalState {
         let (holds, is_possible) = self.check(view);

@@ -108,7 +108,7 @@ fn list(library: &Library, score: Score, out: &mut impl Write) -> io::Result<()>
     library.powers().iter().try_for_each(|power| {
         let first = summaries(power, score).into_iter().next();
         let terms = first.map_or("always on".into(), |first| {
-            format!("{:6} {:13} {}", first.grade(), first.price(), first.reach())
+            format!("{:6} {:16} {}", first.grade(), first.price(), first.reach())
         });
         writeln!(out, "{:width$}  {:12} {terms}", power.id, power.school())
     })

@@ -118,8 +118,9 @@ impl Autosave {
             is_saved: draft.is_saved(),
             table_view,
             fight: fight.map(|fight| {
-                let envelope =
-                    fight.envelope_with(SceneExtras { picture: None, ..fight.extras.clone() });
+                let envelope = fight
+                    .copy_to_save(SceneExtras { picture: None, ..fight.extras.clone() })
+                    .envelope();
                 (envelope.text(), laid.map(|(underlay, _)| underlay.clone()))
             }),
         };

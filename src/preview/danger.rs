@@ -93,11 +93,11 @@ impl Danger {
     /// Those of `cells` from which some enemy could push the unit into a pit.
     pub fn brinks(&self, view: &View, cells: &[Cell]) -> Vec<Cell> {
         let mut there = next_turn(view, self.unit, None);
-        let mut is_a_brink = |&cell: &Cell| {
+        let is_a_brink = |&cell: &Cell| {
             there.units[self.unit.0].at = Some(cell);
             self.enemies.iter().any(|enemy| enemy.can_push_into_pit(&there, there.unit(self.unit)))
         };
-        cells.iter().copied().filter(&mut is_a_brink).collect()
+        cells.iter().copied().filter(is_a_brink).collect()
     }
 
     /// The cells in which one enemy could strike someone, up to `farthest` steps from it.

@@ -17,6 +17,8 @@ pub struct Victim {
     pub is_ally: bool,
     /// `None` for a unit that is not caught itself.
     pub cover: Option<Cover>,
+    /// The same, where it changes the roll.
+    pub telling_cover: Option<Cover>,
     /// A few characters, for the board.
     pub tag: String,
     /// The same, with no chance but that of the roll.
@@ -35,6 +37,8 @@ pub struct Victim {
     /// `None` where nothing can happen to it.
     pub odds: Option<UnitOdds>,
 }
+
+const MAY_COUNTER: &str = "may counter";
 
 /// Something that may happen, with its chance in per cent where that is worth telling.
 type Consequence = (String, Option<i32>);
@@ -59,6 +63,7 @@ impl Victim {
                 unit,
                 is_ally: is_harmed && actor.at.is_some() && !seen.opposes(actor),
                 cover,
+                telling_cover: cover.filter(|_| own.is_some_and(UnitOdds::heeds_cover)),
                 tag: words.as_ref().map(|words| words.tag(true)).unwrap_or_default(),
                 discreet_tag: words.as_ref().map(|words| words.tag(false)).unwrap_or_default(),
                 working: words.as_ref().and_then(Words::working),
@@ -86,6 +91,11 @@ impl Victim {
         for (_, chance) in &mut self.results {
             *chance = None;
         }
+    }
+
+    /// For one who is offered a counter, but cannot match the points.
+    pub fn rule_out_counter(&mut self) {
+        self.results.retain(|(what, _)| what != MAY_COUNTER);
     }
 
     fn chance_in_words(&self) -> Option<String> {
@@ -282,7 +292,7 @@ impl Words<'_> {
             tell(1.0, format!("{} damage from that", span(&damage)));
         }
         tell(odds.chance(|result| result.may_react).ceil().min(1.0), "may react".into());
-        tell(odds.chance(|result| result.may_counter).ceil().min(1.0), "may counter".into());
+        tell(odds.chance(|result| result.may_counter).ceil().min(1.0), MAY_COUNTER.into());
         parts
     }
 

@@ -48,10 +48,12 @@ pub fn warnings(view: &View, command: &Command, odds: &Odds) -> Vec<String> {
         {
             warn(1.0, ["takes", "take"], &format!("{name} to where harm is still to come"));
         } else {
+            let is_only_struck = own.chance(|result| result.is_slammed) > 0.0
+                && own.chance(|result| result.is_pushed || result.damage.is_some()) == 0.0;
             warn(
                 own.chance_of_harm(victims.contains(&own.unit) && own.unit != actor.id),
                 ["hurts", "hurt"],
-                name,
+                &format!("{name}{}", if is_only_struck { ", in a collision" } else { "" }),
             );
         }
     }

@@ -10,7 +10,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-pub use saves::{Game, SaveEntry};
+pub use saves::{Game, SaveEntry, Saving};
 use serde::{Serialize, de::DeserializeOwned};
 pub use settings::{Pace, Records, Settings};
 
@@ -98,26 +98,32 @@ impl Profile {
             .flatten()
             .map_or_else(|| Source::new(name, "(\n    format: 1,\n)"), |(text, _)| text);
         text.adopt(value);
-        if let Err(error) = self.write(&path, is_damaged, &format!("{}\n", text.text.trim_end())) {
+        let text = format!("{}\n", text.text.trim_end());
+        if let Err(error) = write(&path, is_damaged, &text, &mut self.complaints) {
             self.complaints.push(error);
         }
     }
+}
 
-    fn write(&mut self, path: &Path, is_damaged: bool, text: &str) -> Result<(), String> {
-        let failed = |error: io::Error| format!("cannot write {}: {error}", path.display());
-        fs::create_dir_all(path.parent().unwrap_or(&self.folder)).map_err(failed)?;
-        if is_damaged {
-            let aside = (1..)
-                .map(|number: u32| path.with_added_extension(format!("damaged-{number}")))
-                .find(|aside| !aside.exists())
-                .unwrap_or_default();
-            fs::rename(path, &aside).map_err(failed)?;
-            self.complaints.push(format!(
-                "{} could not be read, and is kept as {}.",
-                path.display(),
-                aside.display()
-            ));
-        }
-        write_file(path, text.as_bytes()).map_err(|error| error.to_string())
+fn write(
+    path: &Path,
+    is_damaged: bool,
+    text: &str,
+    complaints: &mut Vec<String>,
+) -> Result<(), String> {
+    let failed = |error: io::Error| format!("cannot write {}: {error}", path.display());
+    path.parent().map_or(Ok(()), fs::create_dir_all).map_err(failed)?;
+    if is_damaged {
+        let aside = (1..)
+            .map(|number: u32| path.with_added_extension(format!("damaged-{number}")))
+            .find(|aside| !aside.exists())
+            .unwrap_or_default();
+        fs::rename(path, &aside).map_err(failed)?;
+        complaints.push(format!(
+            "{} could not be read, and is kept as {}.",
+            path.display(),
+            aside.display()
+        ));
     }
+    write_file(path, text.as_bytes()).map_err(|error| error.to_string())
 }

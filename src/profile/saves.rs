@@ -4,10 +4,11 @@ use std::{
     cmp::Reverse,
     fs,
     path::{Path, PathBuf},
+    thread::{self, JoinHandle},
     time::SystemTime,
 };
 
-use super::Profile;
+use super::{Profile, write};
 use crate::{
     campaign::Campaign,
     session::Session,
@@ -26,6 +27,15 @@ pub struct SaveEntry {
     pub saved_at: Option<SystemTime>,
     /// What it holds, or why it cannot be opened.
     pub title: Result<String, String>,
+}
+
+/// A save that another thread is writing.
+pub struct Saving(JoinHandle<(Result<(), String>, Vec<String>)>);
+
+impl Saving {
+    pub fn is_done(&self) -> bool {
+        self.0.is_finished()
+    }
 }
 
 impl Game {
@@ -74,21 +84,41 @@ impl Profile {
         session: Option<&Session>,
         campaign: Option<&Campaign>,
     ) -> Result<(), String> {
-        let fight = session.map(Session::envelope).unwrap_or_default();
-        let titles: Vec<String> = campaign
-            .map(Campaign::title)
-            .into_iter()
-            .chain(session.map(|_| fight.title.clone()))
-            .collect();
-        let envelope = SaveFile {
-            title: titles.join(": "),
-            campaign: campaign.map(|campaign| {
-                ron::to_string(campaign).expect("all that a campaign holds can be written")
-            }),
-            ..fight
-        };
-        let path = self.save_path(name);
-        self.write(&path, path.exists() && SaveFile::open(&path).is_err(), &envelope.text())
+        let saving = self.start_saving(name, session, campaign);
+        self.finish_saving(saving)
+    }
+
+    /// No save may be read or written until this one is finished.
+    pub fn start_saving(
+        &self,
+        name: &str,
+        session: Option<&Session>,
+        campaign: Option<&Campaign>,
+    ) -> Saving {
+        let fight = session.map(|session| session.copy_to_save(session.extras.clone()));
+        let (path, campaign) = (self.save_path(name), campaign.cloned());
+        Saving(thread::spawn(move || {
+            let fight = fight.map(|fight| fight.envelope());
+            let titles = campaign.iter().map(Campaign::title);
+            let titles = Vec::from_iter(titles.chain(fight.iter().map(|own| own.title.clone())));
+            let envelope = SaveFile {
+                title: titles.join(": "),
+                campaign: campaign.map(|campaign| {
+                    ron::to_string(&campaign).expect("all that a campaign holds can be written")
+                }),
+                ..fight.unwrap_or_default()
+            };
+            let mut complaints = Vec::new();
+            let is_damaged = path.exists() && SaveFile::open(&path).is_err();
+            (write(&path, is_damaged, &envelope.text(), &mut complaints), complaints)
+        }))
+    }
+
+    /// Waits for it if need be.
+    pub fn finish_saving(&mut self, saving: Saving) -> Result<(), String> {
+        let (written, complaints) = saving.0.join().expect("saving has failed, as said above");
+        self.complaints.extend(complaints);
+        written
     }
 
     /// One that cannot be read stays where it is, and is set aside when its name is next needed.

@@ -41,7 +41,7 @@ pub enum Refusal {
     OverPsionicLimit(u32),
     #[error("it has no use of that left before a full rest")]
     NoUsesLeft,
-    #[error("a turn with a minor-action power has room for only a praxis as its action")]
+    #[error("a turn with a minor-action power has room for no other power that costs psi")]
     PraxisOnly,
     #[error("over-manifesting comes before anything else in a turn")]
     TurnBegun,

@@ -32,16 +32,29 @@ struct SavedFight {
     players_log: Vec<Line>,
 }
 
+pub(crate) struct FightToSave {
+    title: String,
+    stored: SavedFight,
+}
+
+impl FightToSave {
+    pub fn envelope(self) -> SaveFile {
+        let fight = ron::to_string(&self.stored).expect("all that a fight holds can be written");
+        SaveFile { title: self.title, fight: Some(fight), campaign: None }
+    }
+}
+
 impl Session {
     pub fn save_text(&self) -> String {
         self.envelope().text()
     }
 
     pub fn envelope(&self) -> SaveFile {
-        self.envelope_with(self.extras.clone())
+        self.copy_to_save(self.extras.clone()).envelope()
     }
 
-    pub(crate) fn envelope_with(&self, extras: SceneExtras) -> SaveFile {
+    /// Copying is quick, so the slow part can be left to another thread.
+    pub(crate) fn copy_to_save(&self, extras: SceneExtras) -> FightToSave {
         let now = &self.moments[self.now];
         // Where its files lay is nobody else's business.
         let nameless =
@@ -65,12 +78,8 @@ impl Session {
             extras,
             table_view: self.table_view,
         };
-        let fight = Some(ron::to_string(&stored).expect("all that a fight holds can be written"));
-        SaveFile {
-            title: format!("{}, round {}", self.extras.name, self.battle.turn().round),
-            fight,
-            campaign: None,
-        }
+        let title = format!("{}, round {}", self.extras.name, self.battle.turn().round);
+        FightToSave { title, stored }
     }
 
     pub fn save(&self, path: &Path) -> Result<(), WriteError> {

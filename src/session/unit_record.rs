@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     content::Psi,
-    rules::{Event, Fate, UnitId, View},
+    rules::{Ending, Event, Fate, UnitId, View},
 };
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -23,7 +23,13 @@ pub fn count(deeds: &mut Vec<UnitRecord>, all: &View, events: &[Event]) {
         (|unit: UnitId, by: UnitId| all.unit(unit).side() != all.unit(by).side(), None);
     for event in events {
         match *event {
-            Event::Used { unit, .. } | Event::UsedItem { unit, .. } => last_hand = Some(unit),
+            Event::Used { unit, .. }
+            | Event::UsedItem { unit, .. }
+            | Event::Shoved { unit, .. }
+            | Event::ShovedProp { unit, .. }
+            | Event::Ended { unit, ending: Ending::Dropped | Ending::Lapsed, .. } => {
+                last_hand = Some(unit)
+            }
             Event::Damaged { unit, by, amount, .. } => {
                 deeds[unit.0].taken += amount;
                 deeds[by.0].dealt += if is_foe(unit, by) { amount } else { 0 };
@@ -36,10 +42,12 @@ pub fn count(deeds: &mut Vec<UnitRecord>, all: &View, events: &[Event]) {
             Event::Paid { unit, psi, .. } | Event::Opposed { unit, psi, .. } => {
                 deeds[unit.0].psi = deeds[unit.0].psi + psi
             }
-            Event::Downed { unit, fate } if fate != Fate::Escaped => last_hand
-                .filter(|&by| is_foe(unit, by))
-                .into_iter()
-                .for_each(|by| deeds[by.0].downs += 1),
+            Event::Downed { unit, fate } => {
+                if let Some(by) = last_hand.filter(|&by| fate != Fate::Escaped && is_foe(unit, by))
+                {
+                    deeds[by.0].downs += 1;
+                }
+            }
             _ => {}
         }
     }

@@ -41,7 +41,7 @@ fn spawn_captions(
 ) {
     for cue in cues.read() {
         let Ok((subject, playback)) = boards.get(cue.board) else { continue };
-        if let Some((unit, text, colour)) = words_for(&subject.view(), &cue.event)
+        if let Some((unit, text, colour)) = words_for(&subject.view(), playback, &cue.event)
             && let Some(place) = playback.place(unit)
         {
             commands.spawn((
@@ -75,7 +75,7 @@ fn raise_captions(
     }
 }
 
-fn words_for(view: &View, event: &Event) -> Option<(UnitId, String, Color32)> {
+fn words_for(view: &View, playback: &Playback, event: &Event) -> Option<(UnitId, String, Color32)> {
     let power = |power: PowerId| view.library().power(power);
     Some(match *event {
         Event::Used { unit, power: id, .. } => {
@@ -85,6 +85,7 @@ fn words_for(view: &View, event: &Event) -> Option<(UnitId, String, Color32)> {
             let word = match purpose {
                 Purpose::Attack => "Miss",
                 Purpose::Escape => "Breaks free",
+                _ if playback.is_about_to_hurt(against.unit) => "Resists in part",
                 _ => "Resists",
             };
             (against.unit, word.into(), theme::TEXT)

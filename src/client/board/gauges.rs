@@ -33,11 +33,14 @@ pub fn plugin(app: &mut App) {
 pub struct Unlabelled;
 
 fn label_tokens(
-    boards: Query<(Entity, &Subject, &Playback, &Framing), Without<Unlabelled>>,
+    boards: Query<
+        (Entity, &Subject, &Playback, &Framing, &Marks),
+        (Without<Unlabelled>, Without<Token>),
+    >,
     preferences: Res<Preferences>,
     mut tokens: Query<(&OnBoard, &Token, &Stance, &mut Marks)>,
 ) {
-    for (board, subject, playback, framing) in &boards {
+    for (board, subject, playback, framing, aimed) in &boards {
         let view = subject.view();
         for (_, token, stance, mut marks) in tokens.iter_mut().filter(|(on, ..)| on.0 == board) {
             let (unit, shown) = (view.unit(token.unit), &playback.units[token.unit.0]);
@@ -59,11 +62,13 @@ fn label_tokens(
                         new.label(Label::words(unit.name(), side).sized(12.0).below(room))
                     }
                     Presence::Seen => {
+                        let wound = aimed.wounds.iter().find(|(hurt, _)| *hurt == unit.id);
                         label_health(
                             &mut new,
                             room,
                             unit,
                             shown,
+                            wound.map_or(0, |&(_, most)| most),
                             subject.table_view.hides_numbers_of(&view, unit.id),
                         );
                         label_state(
@@ -101,6 +106,7 @@ fn label_health(
     room: Rect,
     unit: &UnitView,
     shown: &ShownUnit,
+    at_stake: i32,
     hides_numbers: bool,
 ) {
     let (is_wounded, pool) =
@@ -109,6 +115,7 @@ fn label_health(
         let gauge = Gauge {
             hp: shown.hp,
             health: shown.hp as f32 / unit.health.full as f32,
+            safe: (shown.hp - at_stake.max(0)) as f32 / unit.health.full as f32,
             psi: (pool > 0).then(|| shown.psi.halves() as f32 / pool as f32),
             is_wounded,
             side: theme::side(unit.side()),

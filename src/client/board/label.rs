@@ -36,6 +36,8 @@ pub(super) struct Gauge {
     pub hp: i32,
     /// Shares of the full amount.
     pub health: f32,
+    /// What would be left after the worst that is being aimed at it.
+    pub safe: f32,
     pub psi: Option<f32>,
     pub is_wounded: bool,
     pub side: Color32,
@@ -205,6 +207,18 @@ impl Gauge {
         let (health, psi) =
             bars.split_top_bottom_at_fraction(if self.psi.is_some() { 0.6 } else { 1.0 });
         fill(health, self.health, if self.is_wounded { theme::HARM } else { theme::GOOD });
+        let [from, to] = [self.safe, self.health]
+            .map(|share| health.lerp_inside([share.clamp(0.0, 1.0), 0.0]).x);
+        if from < to {
+            let lost = health.with_min_x(from).with_max_x(to);
+            painter.rect(
+                lost,
+                0.0,
+                theme::NIGHT,
+                Stroke::new(1.0, theme::TEXT),
+                StrokeKind::Inside,
+            );
+        }
         // The notch is at half, below which a unit is Wounded.
         painter.vline(health.center().x, health.y_range(), Stroke::new(1.0, theme::NIGHT));
         if let Some(share) = self.psi {

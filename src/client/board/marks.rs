@@ -6,7 +6,7 @@ use bevy_egui::egui::Color32;
 use super::{Label, room_of};
 use crate::{
     art::{Figure, corner},
-    content::SideId,
+    content::{SideId, UnitId},
     grid::{Cell, Footprint},
 };
 
@@ -68,6 +68,8 @@ pub struct Marks {
     pub(super) labels: Vec<Label>,
     /// What no label may cover.
     pub(super) obstacles: Vec<Rect>,
+    /// The most HP that some units stand to lose, which their gauges show.
+    pub(super) wounds: Vec<(UnitId, i32)>,
 }
 
 impl Marks {
@@ -159,6 +161,10 @@ impl Marks {
 
     pub fn label(&mut self, label: Label) {
         self.labels.push(label);
+    }
+
+    pub fn wound(&mut self, unit: UnitId, most: i32) {
+        self.wounds.push((unit, most));
     }
 
     pub fn keep_clear(&mut self, rect: Rect) {

@@ -4,7 +4,14 @@ use bevy::prelude::*;
 
 use super::Fight;
 use crate::{
-    client::{board::Caption, input::placing::handle_of, redraw::Redraw, states::Overlay},
+    ai::{self, Intention},
+    client::{
+        board::{Caption, MainBoard},
+        input::placing::handle_of,
+        playback::Subject,
+        redraw::Redraw,
+        states::Overlay,
+    },
     rules::{UnitId, Viewer},
 };
 
@@ -71,10 +78,21 @@ pub(super) fn answer_reactions(mut fight: ResMut<Fight>) {
 type Decision = (u32, Option<UnitId>, UnitId);
 
 /// Works out what the player is to be shown of the unit in hand.
-pub(super) fn prepare_decision(mut fight: ResMut<Fight>, mut last: Local<Option<Decision>>) {
+pub(super) fn prepare_decision(
+    mut fight: ResMut<Fight>,
+    subject: Single<&Subject, With<MainBoard>>,
+    mut redraw: ResMut<Redraw>,
+    mut last: Local<Option<Decision>>,
+) {
     let in_hand = fight.in_hand().filter(|_| fight.is_ready());
-    if fight.readings.is_none() && (in_hand.is_some() || fight.is_being_told()) {
-        fight.readings = Some(fight.read_minds());
+    if in_hand.is_some() || fight.is_being_told() {
+        let read = fight.intentions.find(&(), || {
+            let subject = subject.clone();
+            move || read_minds(&subject)
+        });
+        if read.is_none() {
+            redraw.request();
+        }
     }
     let Some(unit) = in_hand else { return };
     let (view, selection) = fight.split();
@@ -87,5 +105,16 @@ pub(super) fn prepare_decision(mut fight: ResMut<Fight>, mut last: Local<Option<
         }
     }
     selection.refresh(&view, unit);
+    if !selection.weigh_danger(&view, unit, &subject) {
+        redraw.request();
+    }
     fight.censor_preview();
+}
+
+fn read_minds(subject: &Subject) -> Vec<(UnitId, Intention)> {
+    let view = subject.view();
+    let others = view.units.iter().filter(|unit| !view.commands(unit.id));
+    others
+        .filter_map(|unit| Some((unit.id, ai::intent(&subject.battle, subject.viewer, unit.id)?)))
+        .collect()
 }

@@ -170,7 +170,7 @@ pub(super) fn mark_fight(
 
 fn mark_minds(marks: &mut Marks, view: &View, fight: &Fight) {
     let colour = theme::talent(Talent::Telepath);
-    for (unit, intention) in fight.readings.iter().flatten() {
+    for (unit, intention) in fight.intentions() {
         let Some(place) = view.unit(*unit).footprint() else { continue };
         if let Some(target) = intention.target.and_then(|target| view.unit(target).filled()) {
             let [from, to] = [place, target].map(middle_of);

@@ -14,7 +14,7 @@ use crate::{
         redraw::Redraw,
     },
     preview::CounterTerms,
-    rules::{Command, aiming},
+    rules::{Command, EffectId, aiming},
     session::Awaited,
 };
 
@@ -35,6 +35,11 @@ impl Fight {
     pub fn is_being_told(&self) -> bool {
         self.is_told()
             && self.coach.as_ref().is_some_and(|coach| coach.awaited == Some(Awaited::Reading))
+    }
+
+    pub fn prompts_lapse_of(&self, power: EffectId) -> bool {
+        let awaited = self.coach.as_ref().and_then(|coach| coach.awaited.as_ref());
+        matches!(awaited, Some(Awaited::Command(Command::Lapse { effect, .. })) if *effect == power)
     }
 
     pub fn prompt(&self, keys: &Bindings) -> Option<Prompt> {
@@ -98,7 +103,10 @@ impl Fight {
             Command::Shove(_) => press("Shove", Action::Shove),
             Command::Overwatch => press("Overwatch", Action::Overwatch),
             Command::OverManifest => press("Over-manifest", Action::OverManifest),
-            Command::Lapse { .. } => press("Lapse", Action::Lapse),
+            &Command::Lapse { effect, .. } => {
+                let power = &view.library().power(view.effect(effect)?.sustained.power).name;
+                press(&format!("Lapse, under {power} on the right"), Action::Lapse)
+            }
             Command::Pass(_) => press("Pass", Action::EndTurn),
             _ => press("End turn", Action::EndTurn),
         })

@@ -21,12 +21,12 @@ pub use replay::Replay;
 pub use script::Script;
 
 use super::{
-    input::selection::Selection,
+    input::{finder::Finder, selection::Selection},
     preferences::LaunchOptions,
     states::{FightMode, Overlay, Phase, Screen, is_unpaused},
 };
 use crate::{
-    ai::{self, AiPlayer, Intention},
+    ai::{AiPlayer, Intention},
     content::SideId,
     rules::{Command, Outcome, Refusal, Turn, UnitId, View, Viewer},
     script::{Runner, event_json, fight_began_json},
@@ -105,7 +105,7 @@ pub struct Fight {
     untold: Untold,
     pub selection: Selection,
     /// What the player reads in other sides' minds, once that is worked out for the fight as it is.
-    pub readings: Option<Vec<(UnitId, Intention)>>,
+    intentions: Finder<(), Vec<(UnitId, Intention)>>,
     ai_thread: AiThread,
     /// The round and the unit of a turn that a person has left to the AI.
     delegated: Option<(u32, Option<UnitId>)>,
@@ -162,7 +162,7 @@ impl Fight {
             viewer,
             untold: Untold::of_a_new_fight(),
             selection: Selection::default(),
-            readings: None,
+            intentions: Finder::default(),
             ai_thread: AiThread::default(),
             delegated: None,
             script: None,
@@ -220,14 +220,8 @@ impl Fight {
             || (self.is_ready() && self.outcome().is_none() && !self.is_a_persons_move())
     }
 
-    fn read_minds(&self) -> Vec<(UnitId, Intention)> {
-        let view = self.view();
-        let others = view.units.iter().filter(|unit| !view.commands(unit.id));
-        others
-            .filter_map(|unit| {
-                Some((unit.id, ai::intent(self.session.battle(), self.viewer, unit.id)?))
-            })
-            .collect()
+    pub fn intentions(&self) -> &[(UnitId, Intention)] {
+        self.intentions.answer_to(&()).map_or(&[], Vec::as_slice)
     }
 
     /// Whether a person has the next decision, even if this view does not show it.
@@ -309,7 +303,7 @@ impl Fight {
         }
         self.untold.add(events);
         self.selection.put_down();
-        self.readings = None;
+        self.intentions = Finder::default();
     }
 
     /// Shows the session as `viewer` sees it now, with nothing played back.

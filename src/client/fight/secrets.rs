@@ -25,7 +25,9 @@ impl Fight {
         let conceals = |cell| table_view.for_players && conceals(&view, cell);
         let is_in_the_dark =
             self.selection.cell().is_some_and(|cell| view.map.contains(cell) && conceals(cell));
-        self.selection.brinks.retain(|&cell| !conceals(cell));
+        for cells in [&mut self.selection.brinks, &mut self.selection.threatened] {
+            cells.retain(|&cell| !conceals(cell));
+        }
         let preview = &mut self.selection.preview;
         if let Some(aim) = &mut preview.aim {
             aim.cells.retain(|&cell| !conceals(cell));

@@ -9,7 +9,7 @@ use crate::{
     client::{
         board::{Fill, Marks, OUT_OF_SIGHT},
         forms::{list, parsed, row, stepper},
-        input::{aim_marks::mark_preview, click_preview::ClickPreview, odds_finder::OddsFinder},
+        input::{aim_marks::mark_preview, click_preview::ClickPreview, finder::Finder},
         theme,
         widgets::{heading, sentence, text},
     },
@@ -37,7 +37,7 @@ pub(super) struct Aiming {
     pub is_put_away: bool,
     /// The answer to the last probe, and that answer as the board draws it.
     answer: Option<AimAnswer>,
-    odds: OddsFinder<(ContentsKey, Probe)>,
+    odds: Finder<(ContentsKey, Probe), Odds>,
     /// The answer says whom the area catches, but not yet what it does to them.
     awaits_odds: bool,
     /// How many best aims have been gone through.
@@ -85,7 +85,10 @@ impl Aiming {
         }
         if self.awaits_odds
             && let Some((asked, Ok(reading), preview)) = &mut self.answer
-            && let Some(odds) = self.odds.odds(asked, || reading.query(view))
+            && let Some(odds) = self.odds.find(asked, || {
+                let query = reading.query(view);
+                || Odds::of(query)
+            })
         {
             (preview.victims, self.awaits_odds) = (reading.victims_by(view, odds), false);
         }

@@ -12,21 +12,18 @@ use crate::{
         theme,
         widgets::{heading, sentence, text},
     },
-    content::{Score, Stat, Summary, Talent, describe_gift},
+    content::{Effect, Score, Sense, Stat, Summary, Talent, describe_gift},
     grid::{Cell, Terrain},
     preview::{may_be_magnified, may_hide_powers},
     rules::{
-        Caught, KeptBy, Means, UnitView, View, bonus, counters, doors, manifesting, narration,
-        zones,
+        Caught, KeptBy, LastingView, Means, UnitView, View, bonus, counters, doors, manifesting,
+        narration, zones,
     },
 };
 
 pub fn show(ui: &mut Ui, fight: &ShownFight, height: f32) {
     let (view, selection) = (fight.view(), &fight.selection);
     let cell = selection.cell().filter(|&cell| view.map.contains(cell));
-    if selection.preview.awaited.is_some() {
-        ui.ctx().request_repaint();
-    }
     ScrollArea::vertical()
         .id_salt("details")
         .max_height(height)
@@ -47,23 +44,20 @@ pub fn show(ui: &mut Ui, fight: &ShownFight, height: f32) {
             });
             match (selection.usage().zip(fight.in_hand()), known) {
                 _ if !selection.preview.victims.is_empty() => {
+                    super::odds::show_victims(ui, &view, &selection.preview.victims);
+                    // Pointing at an enemy is also how its sheet is read.
+                    if let Some(unit) =
+                        known.filter(|unit| selection.usage().is_none() && unit.is_seen())
                     {
-                        super::odds::show_victims(ui, &view, &selection.preview.victims);
-                        // Pointing at an enemy is also how its sheet is read.
-                        if let Some(unit) =
-                            known.filter(|unit| selection.usage().is_none() && unit.is_seen())
-                        {
-                            show_known(ui, fight, &view, unit);
-                        }
+                        show_known(ui, fight, &view, unit);
                     }
                 }
-                _ if let Some((place, threats)) = selection
-                    .preview
-                    .outlook
-                    .as_ref()
-                    .filter(|(_, threats)| !threats.is_empty() && known.is_none()) =>
+                _ if let Some((place, threats)) =
+                    selection.preview.outlook.as_ref().filter(|(_, threats)| {
+                        threats.as_ref().is_none_or(|all| !all.is_empty()) && known.is_none()
+                    }) =>
                 {
-                    super::odds::show_threats(ui, &view, threats);
+                    super::odds::show_threats(ui, &view, threats.as_deref().unwrap_or_default());
                     show_cell(ui, fight, &view, cell.unwrap_or(place.first));
                 }
                 (Some((usage, unit)), _) => describe_means(ui, fight, unit, usage),
@@ -95,7 +89,7 @@ fn show_known(ui: &mut Ui, fight: &ShownFight, view: &View, unit: &UnitView) {
             theme::TEXT,
         ));
     }
-    for (_, intent) in fight.readings.iter().flatten().filter(|(read, _)| *read == unit.id) {
+    for (_, intent) in fight.intentions().iter().filter(|(read, _)| *read == unit.id) {
         let plan = intent
             .plan
             .clone()
@@ -106,6 +100,19 @@ fn show_known(ui: &mut Ui, fight: &ShownFight, view: &View, unit: &UnitView) {
             plan.map(|plan| format!(", and means to {plan}")).unwrap_or_default()
         );
         ui.label(text(fight.in_units(&words), theme::SMALL, theme::talent(Talent::Telepath)));
+    }
+    let reads_minds = |lasting: &&LastingView| {
+        view.commands(lasting.sustained.caster)
+            && view
+                .mode_of(lasting)
+                .has(|effect| matches!(effect, Effect::Sense { what: Sense::Moods, .. }))
+    };
+    if let Some(lasting) = view.lasting.iter().find(reads_minds)
+        && unit.sighting.insight.is_none()
+    {
+        let power = &view.library().power(lasting.sustained.power).name;
+        let words = format!("Its plan is unknown: it is too far for {power}, or has kept it out.");
+        small(ui, words, theme::talent(Talent::Telepath));
     }
     if unit.is_seen() && fight.hides_numbers_of(view, unit.id) {
         show_effects(ui, view, unit);

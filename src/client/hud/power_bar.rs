@@ -1,6 +1,6 @@
 //! The buttons for weapons, items and powers, and for the rest of a turn.
 
-use bevy_egui::egui::{Align, Align2, Layout, Rect, Ui, vec2};
+use bevy_egui::egui::{Align, Align2, Layout, Rect, RectAlign, Response, Tooltip, Ui, vec2};
 
 use crate::{
     client::{
@@ -8,7 +8,7 @@ use crate::{
         hud::ShownFight,
         input::{
             InputQueue, PlayerInput,
-            hints::refusal_words,
+            hints::{held_over_a_pit, refusal_words},
             options::{ButtonEffect, choices},
             selection::PAGE,
             tool::{Tool, modes_of, slots},
@@ -47,12 +47,14 @@ pub fn show(ui: &mut Ui, fight: &ShownFight, inputs: &mut InputQueue) {
     );
     ui.with_layout(Layout::right_to_left(Align::Min), |ui| {
         let reacting = view.turn.offer.is_some();
-        let look = if fight.prompts(Action::EndTurn)
-            || (view.turn.budget.action_spent && !reacting && !fight.is_guided())
-        {
-            ButtonStyle::Lit(theme::GOLD)
-        } else {
-            ButtonStyle::Plain
+        let is_done = view.turn.budget.action_spent
+            && !reacting
+            && view.sustained_by(unit).all(|own| held_over_a_pit(&view, own).is_none());
+        let look = match (fight.prompts(Action::EndTurn), fight.is_guided()) {
+            (true, _) => ButtonStyle::Lit(theme::GOLD),
+            (_, true) => ButtonStyle::Dim,
+            _ if is_done => ButtonStyle::Lit(theme::GOLD),
+            _ => ButtonStyle::Plain,
         };
         let end = button(
             ui,
@@ -165,10 +167,9 @@ fn show_choices(ui: &mut Ui, fight: &ShownFight, unit: UnitId, inputs: &mut Inpu
             .size()
             .x
             + 30.0;
-        let pressed = button(ui, vec2(width, CHOICE_HEIGHT), &choice.label, &key, look)
-            .on_hover_text(choice.tip)
-            .clicked();
-        inputs.extend(pressed.then_some(PlayerInput::Key(choice.action)));
+        let response = button(ui, vec2(width, CHOICE_HEIGHT), &choice.label, &key, look);
+        tip_above_bar(ui, &response, |ui| _ = ui.label(choice.tip));
+        inputs.extend(response.clicked().then_some(PlayerInput::Key(choice.action)));
     }
 }
 
@@ -232,7 +233,7 @@ fn show_slot(
     };
     let price = match means.power().and_then(|power| view.unit(unit).innate_uses(power)) {
         Some(uses) => format!("{uses} left"),
-        None if summary.grade() == "praxis" => "praxis".into(),
+        None if mode.manifest.is_some_and(|manifest| manifest.praxis) => "no psi".into(),
         None if let Some(usage) =
             fight.selection.usage().filter(|usage| chosen && usage.extra > 0) =>
         {
@@ -249,14 +250,7 @@ fn show_slot(
         ),
     };
     let second = refusal.filter(|_| !running).map_or(second, |refusal| brief(refusal).into());
-    line_in(
-        ui,
-        row(20.0, 17.0, 27.0),
-        Align2::LEFT_CENTER,
-        &first.replace("/round", "/rd"),
-        theme::SMALL,
-        look.ink(colour),
-    );
+    line_in(ui, row(20.0, 17.0, 27.0), Align2::LEFT_CENTER, &first, theme::SMALL, look.ink(colour));
     line_in(
         ui,
         row(36.0, 17.0, 27.0).with_max_x(inside.right() - 9.0),
@@ -268,12 +262,15 @@ fn show_slot(
     let clicked = response.clicked();
     // Once it is in hand, the side panel says the same, and a tooltip would hide its settings.
     if !chosen {
-        response.on_hover_ui(|ui| {
-            ui.set_width(340.0);
+        tip_above_bar(ui, &response, |ui| {
             describe_means(ui, fight, unit, &Usage::new(means, None));
             let written = summary.reach();
             if fight.in_units(&written) != written {
-                ui.label(text(format!("As written: {written}."), theme::SMALL, theme::MUTED));
+                ui.label(text(
+                    format!("In the units of its rules: {written}."),
+                    theme::SMALL,
+                    theme::MUTED,
+                ));
             }
             if let Some(words) = forfeits(view, &Command::Use(Usage::new(means, None))) {
                 ui.label(text(words, 14.0, theme::GOLD));
@@ -288,6 +285,17 @@ fn show_slot(
         });
     }
     clicked
+}
+
+/// A tooltip that leaves the status line in sight.
+fn tip_above_bar(ui: &Ui, response: &Response, show: impl FnOnce(&mut Ui)) {
+    let mut tip = Tooltip::for_enabled(response);
+    let above = response.rect.with_min_y(ui.clip_rect().top());
+    tip.popup = tip.popup.anchor(above).align(RectAlign::TOP_START);
+    tip.show(|ui| {
+        ui.set_width(340.0);
+        show(ui);
+    });
 }
 
 /// Why a button is dim, in the room that it has. Its tooltip says more.

@@ -5,7 +5,10 @@ use bevy_egui::egui::{Align, Align2, Layout, ScrollArea, Sense, Ui, vec2};
 use crate::{
     client::{
         hud::ShownFight,
-        input::{InputQueue, PlayerInput, hints::upkeep_words},
+        input::{
+            InputQueue, PlayerInput,
+            hints::{held_over_a_pit, upkeep_words},
+        },
         keys::Action,
         portraits::paint_portrait,
         theme,
@@ -148,13 +151,11 @@ fn show_budget(ui: &mut Ui, view: &View, unit: &UnitView, ruler: Ruler) {
     let left = (allowance - table.millicells(budget.walked)).max(0);
     ui.horizontal(|ui| {
         let width = (ui.available_width() - 6.0) / 2.0;
-        gauge(
-            ui,
-            width,
-            &format!("Move {}", ruler.show(table.cell.thousandths(left))),
-            left as f32 / allowance.max(1) as f32,
-            theme::MOVE,
-        );
+        let words = match left {
+            ..1000 => "No move left".into(),
+            _ => format!("Move {}", ruler.show(table.cell.thousandths(left))),
+        };
+        gauge(ui, width, &words, left as f32 / allowance.max(1) as f32, theme::MOVE);
         for (name, spent) in [("Action", budget.action_spent), ("Minor", budget.minor_spent)] {
             let part = gauge(ui, (width - 6.0) / 2.0, name, f32::from(!spent), theme::GOLD);
             if spent {
@@ -208,7 +209,7 @@ fn show_focus(ui: &mut Ui, view: &View, unit: &UnitView) {
             }) {
                 Some((power, colour, focus)) => gauge(ui, width, &power.name, 1.0, colour)
                     .on_hover_text(format!("Its focus is on {}. {}", power.name, focus.explain())),
-                None => gauge(ui, width, "Focus: free", 0.0, theme::PSI).on_hover_text(
+                None => gauge(ui, width, "• Focus: free", 0.0, theme::PSI).on_hover_text(
                     "The dots on a power's button are how many free slots it needs.",
                 ),
             };
@@ -250,7 +251,7 @@ fn show_sustained(
                 vec2(74.0, 22.0),
                 "Drop",
                 &fight.key(action),
-                if fight.prompts(action) {
+                if fight.prompts(action) || held_over_a_pit(view, lasting).is_some() {
                     ButtonStyle::Lit(theme::GOLD)
                 } else {
                     ButtonStyle::Plain
@@ -264,7 +265,7 @@ fn show_sustained(
                     vec2(74.0, 22.0),
                     "Lapse",
                     &fight.key(Action::Lapse),
-                    if own.lapsing || fight.prompts(Action::Lapse) {
+                    if own.lapsing || fight.prompts_lapse_of(own.id) {
                         ButtonStyle::Lit(theme::GOLD)
                     } else {
                         ButtonStyle::Plain

@@ -7,6 +7,7 @@ use crate::{
         hud::ShownFight,
         input::{
             click_preview::Click,
+            hints::held_over_a_pit,
             tool::{Tool, takes_corners},
         },
         keys::Action,
@@ -17,6 +18,9 @@ use crate::{
     preview::CounterTerms,
     rules::{UNDOING_RANGE, Usage},
 };
+
+const GMS_MOVE: &str =
+    "It is the GM's move. Turn the players' view off to make it, or let the AI play this turn.";
 
 pub fn show(ui: &mut Ui, fight: &ShownFight) {
     let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width(), 22.0), Sense::hover());
@@ -45,14 +49,23 @@ fn status(fight: &ShownFight) -> (String, Color32) {
     let back = format!("Right click or {cancel} goes back.");
     let Some(unit) = fight.in_hand() else {
         return match fight.playback.active.map(|unit| view.unit(unit)) {
-            _ if fight.is_told() && fight.outcome().is_some() => {
-                (if fight.is_refereed() { "The fight is over.".into() } else { format!("The fight is over. {cancel} opens the menu.") }, theme::GOLD)
-            }
+            _ if fight.is_told() && fight.outcome().is_some() => (
+                if fight.is_refereed() {
+                    "The fight is over.".into()
+                } else {
+                    format!("The fight is over. {cancel} opens the menu.")
+                },
+                theme::GOLD,
+            ),
             _ if fight.is_being_told() => (String::new(), theme::MUTED),
-_ if fight.waits_for_gm() && fight.is_refereed() => ("It is the GM's move. Turn the players' view off to make it, or let the AI play this turn.".into(), theme::GOLD),
-Some(unit) if !fight.is_played(unit.id) => {
-                (format!("{} is acting. Click or press {confirm} to hurry, and again to skip.", unit.name()), theme::MUTED)
-            }
+            _ if fight.waits_for_gm() && fight.is_refereed() => (GMS_MOVE.into(), theme::GOLD),
+            Some(unit) if !fight.is_played(unit.id) => (
+                format!(
+                    "{} is acting. Click or press {confirm} to hurry, and again to skip.",
+                    unit.name()
+                ),
+                theme::MUTED,
+            ),
             None => ("Someone unseen is acting.".into(), theme::MUTED),
             Some(_) => (String::new(), theme::MUTED),
         };
@@ -93,9 +106,10 @@ Some(unit) if !fight.is_played(unit.id) => {
         ),
         (.., Some(offer)) if offer.is_overwatch => {
             let (walker, fire) = (view.name_of(offer.attacker), fight.key(Action::Slot(0)));
+            let or_wait = if fight.is_guided() { "" } else { " Pass to wait for its next step." };
             (
                 format!(
-                    "Overwatch! {name} may attack {walker}: click it or press {fire}. Pass to wait for its next step."
+                    "Overwatch! {name} may attack {walker}: click it or press {fire}.{or_wait}"
                 ),
                 theme::GOLD,
             )
@@ -115,6 +129,15 @@ Some(unit) if !fight.is_played(unit.id) => {
                 .unwrap_or_default();
             (
                 format!("{caster} starts {power}{target}, and {name} may counter. {advice}"),
+                theme::GOLD,
+            )
+        }
+        _ if let Some(held) =
+            view.sustained_by(unit).find_map(|own| held_over_a_pit(&view, own)) =>
+        {
+            let held = view.name_of(held);
+            (
+                format!("{held} hangs over the pit. Click Drop, on the right, to let go."),
                 theme::GOLD,
             )
         }

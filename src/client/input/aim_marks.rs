@@ -19,7 +19,7 @@ use crate::{
     },
     content::Glyph,
     grid::{Cell, Cover, Footprint, Length, Spot},
-    preview::{EnemyThreat, Landing, Ruler, Stop, ThreatLevel, Victim},
+    preview::{EnemyThreat, Landing, Ruler, Stop, ThreatLevel, UnitOdds, Victim},
     rules::{Aim, UnitId, UnitOrThing, View},
 };
 
@@ -48,10 +48,8 @@ pub fn mark_selection(marks: &mut Marks, view: &View, selection: &Selection, rul
         marks.cells(Vec::from_iter(unaimed.copied()), Fill::RANGE, colour);
     }
     marks.cells(&selection.brinks[..], Fill::plain("marks/brink"), theme::GOLD);
-    if let Some((_, cells)) = &selection.threatened {
-        marks.cells(&cells[..], Fill::THREAT, theme::HARM);
-    }
-    if let Some((place, threats)) = &selection.preview.outlook {
+    marks.cells(&selection.threatened[..], Fill::THREAT, theme::HARM);
+    if let Some((place, Some(threats))) = &selection.preview.outlook {
         mark_threats(marks, *place, threats);
     }
     mark_preview(marks, view, &selection.preview, colour, ruler);
@@ -98,6 +96,11 @@ pub fn mark_preview(
         let Some(place) = view.unit(victim.unit).footprint() else { continue };
         marks.brackets(place, if victim.is_ally { theme::GOLD } else { theme::TEXT });
         mark_odds(marks, victim, place);
+        if let Some(&(most, _)) =
+            victim.odds.as_ref().map(UnitOdds::hp_losses).as_deref().and_then(<[_]>::last)
+        {
+            marks.wound(victim.unit, most);
+        }
         if let Some(landing) = &victim.landing {
             mark_landing(marks, view, victim.unit, place, landing);
         }
@@ -199,8 +202,7 @@ fn mark_odds(marks: &mut Marks, victim: &Victim, place: Footprint) {
         Some(format!("{}{}", if victim.is_ally { "ALLY  " } else { "" }, victim.tag)),
         (victim.down > 0).then(|| format!("down {}{}%", victim.about, victim.down)),
         victim
-            .cover
-            .filter(|&cover| cover != Cover::None)
+            .telling_cover
             .map(|cover| format!("{} cover", cover_sign(cover.min(Cover::ThreeQuarters)))),
     ];
     let text = lines.into_iter().flatten().collect::<Vec<_>>().join("\n");

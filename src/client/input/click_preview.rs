@@ -3,7 +3,7 @@
 use bevy::math::Vec2;
 
 use super::{
-    hints::{all_warnings, consequences, describe_object, refusal_words},
+    hints::{all_warnings, consequences, describe_catch, describe_object, refusal_words},
     placing::place_over,
     route::Route,
     tool::{Cursor, Tool, command_for, is_another_at, takes_two_clicks},
@@ -12,7 +12,7 @@ use crate::{
     art::{cell_under, position},
     content::{AreaSpec, Targeting, Time},
     grid::{Cell, Door, Footprint},
-    preview::{AttackPlan, Danger, EnemyThreat, Odds, Query, Victim, after_walk, forfeits},
+    preview::{AttackPlan, EnemyThreat, Odds, Query, Victim, after_walk, forfeits},
     rules::{
         Aim, Command, EffectId, KnockbackEnd, Means, Obstruction, Placed, Refusal, Target, UnitId,
         UnitOrThing, UnitView, Usage, View, aiming, counters, ground, knockback, manifesting,
@@ -43,8 +43,8 @@ pub struct ClickPreview {
     pub victims: Vec<Victim>,
     /// Where units and props would end.
     pub arrivals: Vec<(UnitOrThing, Cell)>,
-    /// The cells that the unit would end in, and how it would stand with each enemy there.
-    pub outlook: Option<(Footprint, Vec<EnemyThreat>)>,
+    /// The cells that the unit would end in, and how it would stand with each enemy there, once that is found.
+    pub outlook: Option<(Footprint, Option<Vec<EnemyThreat>>)>,
     pub warnings: Vec<String>,
     /// The command whose odds have yet to give the victims their figures, and the warnings.
     pub awaited: Option<Command>,
@@ -86,12 +86,6 @@ impl ClickPreview {
         }
     }
 
-    pub fn add_outlook(&mut self, view: &View, danger: &Danger) {
-        if let Some((place, threats)) = &mut self.outlook {
-            *threats = danger.at(view, place.first);
-        }
-    }
-
     /// What the odds are to be found for.
     pub fn query(&self, view: &View) -> Option<Query> {
         match &self.click {
@@ -110,6 +104,14 @@ impl ClickPreview {
         let view = after.as_ref().unwrap_or(view);
         self.victims = Victim::all(view, view.unit(unit), self.aim.as_ref(), odds);
         self.warnings = all_warnings(view, &command, odds);
+        if let Command::Use(usage) = &command {
+            let points = usage::points(view, view.unit(unit), usage).rounded_up();
+            for victim in &mut self.victims {
+                if manifesting::limit(view, view.unit(victim.unit)) < points {
+                    victim.rule_out_counter();
+                }
+            }
+        }
     }
 
     fn trying(view: &View, command: Result<Command, Refusal>, hint: String) -> Self {
@@ -239,7 +241,7 @@ impl ClickPreview {
                 .unwrap_or(Self { click: Click::Refused(why), ..Self::default() });
         }
         let goal = walk_goal(view, actor, cursor);
-        let outlook = || (size.at(goal), Vec::new());
+        let outlook = || (size.at(goal), None);
         if actor.at == Some(goal) {
             return Self { outlook: Some(outlook()), ..Self::default() };
         }
@@ -352,23 +354,14 @@ impl ClickPreview {
                 .into_iter()
                 .chain(teleports::landing_cells(view, actor, aim, &aim.companions))
                 .collect();
-            preview.outlook = aim.cell().ok().map(|cell| (actor.body.size.at(cell), Vec::new()));
+            preview.outlook = aim.cell().ok().map(|cell| (actor.body.size.at(cell), None));
         } else {
             preview.victims = Victim::all(view, actor, Some(aim), &Odds::NOTHING);
         }
-        let allies =
-            aim.caught.iter().filter(|caught| !view.unit(caught.unit).opposes(actor)).count();
-        let count = |count: usize, one: &str, many: &str| {
-            format!("{count} {}", if count == 1 { one } else { many })
-        };
         preview.hint =
             describe_object(view, actor, aim).unwrap_or_else(|| match (mode.target, aim.target) {
                 (target, _) if target.is_landing() => "Teleport here.".into(),
-                _ if aim.area.is_some() => format!(
-                    "Catches {} and {}.",
-                    count(aim.caught.len() - allies, "enemy", "enemies"),
-                    count(allies, "ally", "allies")
-                ),
+                _ if aim.area.is_some() => describe_catch(view, actor, aim),
                 (Targeting::Caster, _) => "Click the board to use it.".into(),
                 (_, Some(target)) => format!("Use it on {}.", view.name_of(target)),
                 (Targeting::Cell, None) => "Send it here.".into(),

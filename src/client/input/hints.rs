@@ -3,7 +3,10 @@
 use crate::{
     content::{Effect, Focus},
     preview::{Odds, explain_refusal, forfeits, overwatch_warning, rounds_paid_for, warnings},
-    rules::{Aim, Command, Object, Refusal, UnitOrThing, UnitView, Usage, View},
+    rules::{
+        Aim, Command, LastingView, Object, Placed, Refusal, UnitId, UnitOrThing, UnitView, Usage,
+        View,
+    },
 };
 
 /// What a command may cost its own side, and who may attack on the way.
@@ -37,6 +40,26 @@ pub(super) fn describe_object(view: &View, actor: &UnitView, aim: &Aim) -> Optio
         ),
         Object::Lever(_) => "Pull the lever.".into(),
     })
+}
+
+/// "Catches 2 enemies and 1 ally."
+pub(super) fn describe_catch(view: &View, actor: &UnitView, aim: &Aim) -> String {
+    let enemies = aim.caught.iter().filter(|caught| view.unit(caught.unit).opposes(actor)).count();
+    let counts = [(enemies, "enemy", "enemies"), (aim.caught.len() - enemies, "ally", "allies")];
+    let words: Vec<String> = counts
+        .into_iter()
+        .filter(|&(count, ..)| count > 0)
+        .map(|(count, one, many)| format!("{count} {}", if count == 1 { one } else { many }))
+        .collect();
+    format!("Catches {}.", if words.is_empty() { "nobody".into() } else { words.join(" and ") })
+}
+
+/// The enemy who would fall if this power were dropped.
+pub fn held_over_a_pit(view: &View, power: &LastingView) -> Option<UnitId> {
+    let load = power.carrying?.load;
+    let UnitOrThing::Unit(unit) = load else { return None };
+    let is_enemy = view.unit(unit).opposes(view.unit(power.sustained.caster));
+    (is_enemy && Placed::of(view, load)?.is_over_a_pit(view)).then_some(unit)
 }
 
 pub fn refusal_words(view: &View, refusal: Refusal) -> String {

@@ -6,17 +6,18 @@ use bevy::math::Vec2;
 
 use super::{
     click_preview::ClickPreview,
-    odds_finder::OddsFinder,
+    finder::Finder,
     placing::covered,
     reaction_settings::ReactionSetting,
+    threats::Threats,
     tool::{Cursor, Tool, is_another_at, shovable},
 };
 use crate::{
     art::{cell_under, centre},
-    client::keys::Action,
+    client::{keys::Action, playback::Subject},
     content::Targeting,
     grid::{Cell, Footprint, Shape, Size},
-    preview::{AttackPlan, Danger},
+    preview::{AttackPlan, Odds},
     rules::{
         Command, Means, Placed, UNDOING_RANGE, UnitId, UnitView, Usage, View, aiming, counters,
         pace, senses,
@@ -48,8 +49,8 @@ pub struct Selection {
     pub reach: Vec<Cell>,
     /// Those of the cells that it can walk to from which an enemy could push it into a pit.
     pub brinks: Vec<Cell>,
-    /// The enemy under the cursor, and all the cells that it threatens.
-    pub threatened: Option<(UnitId, Vec<Cell>)>,
+    /// The cells that the enemy under the cursor threatens.
+    pub threatened: Vec<Cell>,
     pub preview: ClickPreview,
     /// The attack that is to follow the walk that has been ordered.
     pub plan: Option<AttackPlan>,
@@ -57,12 +58,12 @@ pub struct Selection {
     pub early_keys: VecDeque<Action>,
     /// The last turn ended by itself, and nothing has happened since.
     pub follows_spent_turn: bool,
-    danger: Option<Danger>,
+    threats: Option<Threats>,
     /// The unit and tool that `reach` was worked out for.
     reach_for: Option<(UnitId, Tool)>,
     preview_for: Option<(Option<Vec2>, bool)>,
     /// With whether a walk comes first.
-    odds: OddsFinder<(Command, bool)>,
+    odds: Finder<(Command, bool), Odds>,
 }
 
 impl Selection {
@@ -128,9 +129,6 @@ impl Selection {
         {
             (self.reach_for, self.preview_for) = (Some((unit, self.tool.clone())), None);
             self.reach = self.find_reach(view, unit).unwrap_or_default();
-            let danger = self.danger.get_or_insert_with(|| Danger::to(view, unit));
-            let is_walking = self.tool == Tool::Walk && !view.unit(unit).is_large();
-            self.brinks = if is_walking { danger.brinks(view, &self.reach) } else { Vec::new() };
         }
         // A sixth of a cell is fine enough to tell a cell's middle from a door at its edge.
         let place = self.cursor.map(|cursor| (cursor * 6.0).floor());
@@ -142,35 +140,43 @@ impl Selection {
                 .find(|(user, _)| *user == unit)
                 .map(|&(_, means)| means);
             self.preview = ClickPreview::of(view, unit, &self.tool, self.aim(), favourite);
-            self.weigh_danger(view);
         }
         if let Some(command) = &self.preview.awaited
-            && let Some(odds) = self
-                .odds
-                .odds(&(command.clone(), self.preview.route.is_some()), || self.preview.query(view))
+            && let Some(odds) =
+                self.odds.find(&(command.clone(), self.preview.route.is_some()), || {
+                    let query = self.preview.query(view);
+                    || Odds::of(query)
+                })
         {
             self.preview.add_odds(view, unit, odds);
         }
     }
 
-    fn weigh_danger(&mut self, view: &View) {
-        let Some(danger) = &self.danger else { return };
-        self.preview.add_outlook(view, danger);
+    /// Adds what enemies could do, as that is found. Returns whether there is nothing more to wait for.
+    pub fn weigh_danger(&mut self, view: &View, unit: UnitId, subject: &Subject) -> bool {
         let is_there = |unit: &&UnitView| {
             let place =
                 unit.sighting.place.filter(|_| unit.stands()).map(|at| unit.body.size.at(at));
             place.zip(self.cell()).is_some_and(|(place, cell)| place.holds(cell))
         };
-        let pointed = view
-            .units
-            .iter()
-            .find(is_there)
-            .filter(|_| self.tool == Tool::Walk)
-            .map(|unit| unit.id);
-        if pointed != self.threatened.as_ref().map(|&(enemy, _)| enemy) {
-            self.threatened =
-                pointed.map(|enemy| (enemy, danger.threatened_by(view, enemy, FARTHEST_SHOWN)));
+        let is_walking = self.tool == Tool::Walk;
+        let pointed = view.units.iter().find(is_there).filter(|_| is_walking);
+        let threats = self.threats.get_or_insert_with(|| Threats::to(unit, subject));
+        let mut is_done = self.preview.awaited.is_none();
+        // `None` where there is nothing to ask, and `Some(None)` until the answer comes.
+        let mut take = |answer: Option<Option<&Vec<Cell>>>| {
+            is_done &= answer != Some(None);
+            answer.flatten().cloned().unwrap_or_default()
+        };
+        self.brinks =
+            take((is_walking && !view.unit(unit).is_large()).then(|| threats.brinks(&self.reach)));
+        self.threatened =
+            take(pointed.map(|enemy| threats.cells_threatened_by(enemy.id, FARTHEST_SHOWN)));
+        if let Some((place, found @ None)) = &mut self.preview.outlook {
+            *found = threats.at(place.first).cloned();
+            is_done &= found.is_some();
         }
+        is_done
     }
 
     fn find_reach(&self, view: &View, unit: UnitId) -> Option<Vec<Cell>> {

@@ -83,7 +83,10 @@ impl Banner {
         let Some((state, count)) = self.goal else { return };
         let (note, colour) = match state {
             GoalState::Open => ("Optional goal", theme::GOLD),
-            GoalState::OnCourse => ("Optional goal: on course", theme::GOOD),
+            GoalState::OnCourse if chapter.goal.stays_met() => {
+                ("Optional goal: done. Now win the battle", theme::GOOD)
+            }
+            GoalState::OnCourse => ("Optional goal: kept so far", theme::GOOD),
             GoalState::Met => ("Optional goal: met", theme::GOOD),
             GoalState::Missed => ("Optional goal: missed", theme::HARM),
         };

@@ -231,7 +231,7 @@ impl Form<'_> {
         skills_offered(&library, sheet).into_iter().fold(None, |pointed, (id, power)| {
             let (score, step) = (sheet.powers.score(id), |by| CharacterChange::Skill(id, by));
             let note =
-                [(power.raw, " (raw)"), (power.rare, " (Rare)"), (power.praxis, " (praxis)")]
+                [(power.raw, " (raw)"), (power.rare, " (Rare)"), (power.praxis, " (no psi)")]
                     .into_iter()
                     .find_map(|(is, note)| is.then_some(note))
                     .unwrap_or_default();

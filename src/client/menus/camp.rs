@@ -92,11 +92,19 @@ impl Page<'_> {
     fn show_squad(&mut self, ui: &mut Ui) {
         let morning = &self.camp.morning;
         let words = morning.chapter().map_or("The squad".into(), |chapter| {
-            format!("Who goes: {} of {}", morning.party().len(), chapter.heroes().len())
+            format!(
+                "Who goes, in order of turns: {} of {}",
+                morning.party().len(),
+                chapter.heroes().len()
+            )
         });
         heading(ui, &words);
         for (place, member) in morning.squad.iter().enumerate() {
             ui.horizontal(|ui| self.show_member(ui, place, member));
+        }
+        if morning.chapter().is_some() {
+            let words = "A collar keeps a hero's psi far below a full pool. Spend it with care.";
+            ui.label(text(words, theme::SMALL, theme::MUTED));
         }
         if !morning.supplies.is_empty() {
             let words = format!("Those who go share {}.", morning.supplies_in_words());
@@ -126,8 +134,12 @@ impl Page<'_> {
             let colour = if sheet.hurt > 0 { theme::HARM } else { theme::GOOD };
             line_in(ui, words, Align2::LEFT_BOTTOM, &hp, theme::SMALL, colour);
         }
-        let collar = morning.collar(member).map(|most| format!(" (collar {most})"));
-        let psi = format!("{} psi{}", member.character.psi(), collar.unwrap_or_default());
+        let is_held = morning.collar(member) == Some(member.character.psi());
+        let psi = format!(
+            "{} psi{}",
+            member.character.psi(),
+            if is_held { ", all the collar allows" } else { "" }
+        );
         line_in(ui, words, Align2::RIGHT_BOTTOM, &psi, theme::SMALL, theme::PSI);
         if morning.chapter().is_some() {
             let (label, pressed, toggle) = match turn {

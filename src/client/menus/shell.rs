@@ -15,7 +15,7 @@ use crate::{
         states::{Overlay, Screen},
     },
     launch::Start,
-    profile::{Game, Profile, SaveEntry},
+    profile::{Game, Profile, SaveEntry, Saving},
     rules::{Outcome, UnitId, Viewer},
     session::{Commander, TableView},
     storage::LevelFile,
@@ -53,6 +53,7 @@ pub struct Shell {
     pub(super) has_heard_key: bool,
     pub(super) is_typing: bool,
     pub(super) has_quit: bool,
+    saving: Option<Saving>,
     /// That autosaves are failing, which need not be said at every turn.
     has_warned: bool,
     /// The round and the unit of the last autosave, and whether the fight was over.
@@ -85,6 +86,7 @@ impl Shell {
             has_heard_key: false,
             is_typing: false,
             has_quit: false,
+            saving: None,
             has_warned: false,
             saved_turn: None,
             is_autosave_foreign: true,
@@ -152,6 +154,7 @@ impl Shell {
             self.asking = Some(choice);
             return;
         }
+        self.finish_saving();
         self.notice = self.attempt(choice, place).transpose();
         if matches!(place.screen, Screen::Home | Screen::Saves) {
             self.saves = self.profile.saves();
@@ -230,7 +233,9 @@ impl Shell {
                 let game = Game::open(&path).map_err(|error| error.summary())?;
                 // What is opened will save itself over the autosave of the fight that it interrupts.
                 match fight {
-                    Some(fight) if self.campaign.is_none() => self.keep(INTERRUPTED, Some(fight)),
+                    Some(fight) if self.campaign.is_none() => {
+                        self.keep(INTERRUPTED.into(), Some(fight))
+                    }
                     Some(fight) if !self.is_autosave(&path) => self.autosave(Some(fight)),
                     _ => {}
                 }
@@ -307,25 +312,33 @@ impl Shell {
             && (fight.in_hand().is_some() || fight.outcome().is_some())
         {
             self.saved_turn = now;
-            self.autosave(Some(fight));
+            self.start_saving(self.autosave_name(), Some(fight));
+        }
+        if self.saving.as_ref().is_some_and(Saving::is_done) {
+            self.finish_saving();
         }
     }
 
-    fn autosave_name(&self) -> &str {
-        self.campaign.as_ref().map_or(AUTOSAVE, |campaign| &campaign.name)
+    fn autosave_name(&self) -> String {
+        self.campaign.as_ref().map_or(AUTOSAVE, |campaign| &campaign.name).into()
     }
 
     fn is_autosave(&self, path: &Path) -> bool {
-        self.profile.save_path(self.autosave_name()) == path
+        self.profile.save_path(&self.autosave_name()) == path
     }
 
     pub(super) fn autosave(&mut self, fight: Option<&Fight>) {
-        let name = self.autosave_name().to_owned();
-        self.keep(&name, fight);
+        self.keep(self.autosave_name(), fight);
+    }
+
+    fn keep(&mut self, name: String, fight: Option<&Fight>) {
+        self.start_saving(name, fight);
+        self.finish_saving();
     }
 
     /// Lessons, scripts, replays and fights that are only watched are not saved.
-    fn keep(&mut self, name: &str, fight: Option<&Fight>) {
+    fn start_saving(&mut self, name: String, fight: Option<&Fight>) {
+        self.finish_saving();
         let is_played = |fight: &Fight| {
             fight.coach.is_none()
                 && fight.script.is_none()
@@ -338,8 +351,12 @@ impl Shell {
         if name == AUTOSAVE && std::mem::take(&mut self.is_autosave_foreign) {
             self.profile.rename_save(AUTOSAVE, PREVIOUS);
         }
-        if let Err(why) =
-            self.profile.save(name, fight.map(|fight| &fight.session), self.campaign.as_ref())
+        let session = fight.map(|fight| &fight.session);
+        self.saving = Some(self.profile.start_saving(&name, session, self.campaign.as_ref()));
+    }
+
+    fn finish_saving(&mut self) {
+        if let Some(Err(why)) = self.saving.take().map(|saving| self.profile.finish_saving(saving))
             && !self.has_warned
         {
             self.profile.complaints.push(format!("The game could not be saved: {why}."));

@@ -211,11 +211,14 @@ pub fn show(ui: &mut Ui, shell: &mut Shell) -> Option<MenuAction> {
                     _ = ui.label(text(crate::content::sentence(why), theme::BODY, theme::HARM))
                 }
             }
-            ui.label(if setup.squads == [None, None] {
+            let briefing = if setup.squads == [None, None] {
                 &level.briefing
             } else {
                 "The last side standing wins."
-            });
+            };
+            // The buttons below stay where they are from map to map.
+            let room = ScrollArea::vertical().id_salt("briefing").max_height(58.0);
+            room.auto_shrink(false).min_scrolled_height(0.0).show(ui, |ui| ui.label(briefing));
             ui.add_space(6.0);
             choice = first(button(
                 ui,

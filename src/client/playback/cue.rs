@@ -94,6 +94,16 @@ fn seconds_for(event: &Event) -> f32 {
     }
 }
 
+/// Whether what comes after a wound is another victim's, or a push, and so belongs to the same moment.
+pub(super) fn overlaps<'e>(event: &Event, mut after: impl Iterator<Item = &'e Event>) -> bool {
+    let Event::Damaged { unit: hurt, .. } = *event else { return false };
+    match after.find(|next| seconds_for(next) > 0.0) {
+        Some(&Event::Damaged { unit, .. }) => unit != hurt,
+        Some(next) => matches!(next, Event::Moved { motion: Motion::Push, .. }),
+        None => false,
+    }
+}
+
 pub(super) fn is_a_use(event: &Event) -> bool {
     matches!(event, Event::Used { .. } | Event::UsedItem { .. })
 }

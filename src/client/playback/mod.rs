@@ -21,11 +21,13 @@ use super::{
 };
 use crate::{
     profile::Pace,
-    rules::{Event, View},
+    rules::{Event, UnitId, View},
 };
 
 /// How long everything holds still when a heavy blow lands.
 const HOLD_SECONDS: f32 = 0.11;
+/// From one victim of an area to the next.
+const OVERLAP_SECONDS: f32 = 0.04;
 
 pub fn plugin(app: &mut App) {
     app.add_message::<Cue>().add_systems(
@@ -92,6 +94,13 @@ impl Playback {
         self.is_casting || self.waiting.iter().any(cue::is_a_use)
     }
 
+    /// Whether the roll that has just been told is followed by damage to a unit.
+    pub fn is_about_to_hurt(&self, victim: UnitId) -> bool {
+        let mut outcome =
+            self.waiting.iter().skip_while(|event| matches!(event, Event::Rolled { .. }));
+        matches!(outcome.next(), Some(&Event::Damaged { unit, .. }) if unit == victim)
+    }
+
     /// Speeds up what is waiting. A second call skips it.
     pub fn hurry(&mut self) {
         self.haste = match self.haste {
@@ -109,10 +118,14 @@ impl Playback {
             let mut cue = Cue::of(board, view, &self.shown, event);
             self.shown.follow(view, &cue.event);
             self.is_casting = cue::is_a_use(&cue.event);
+            let is_shared = cue::overlaps(&cue.event, self.waiting.iter());
+            let wait = if is_shared { cue.seconds.min(OVERLAP_SECONDS) } else { cue.seconds };
             // An event that has time of its own starts with this frame, unless the frame is long enough for all of it.
-            left = if left < cue.seconds { -cue.seconds } else { left - cue.seconds };
-            cue.seconds = (-left).max(0.0);
-            self.hold = if cue.is_heavy && left < 0.0 { HOLD_SECONDS } else { 0.0 };
+            (left, cue.seconds) = (
+                if left < wait { -wait } else { left - wait },
+                if left < cue.seconds { cue.seconds } else { 0.0 },
+            );
+            self.hold = if cue.is_heavy && left < 0.0 && !is_shared { HOLD_SECONDS } else { 0.0 };
             cues.write(cue);
         }
         self.seconds_left = (-left).max(0.0);

@@ -99,7 +99,7 @@ fn phrase(effect: &Effect, score: Score) -> String {
             format!(
                 "{}{half} {kind}{} damage{location}{armor}",
                 amount.at(score),
-                when(*subdual, " subdual")
+                when(*subdual, " non-lethal")
             )
         }
         Effect::Heal(amount) => format!("heals {} and stops bleeding", amount.at(score)),

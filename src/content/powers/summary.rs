@@ -73,7 +73,7 @@ impl Summary {
         let period = match self.per {
             Period::Use => "",
             Period::Round => "/round",
-            Period::Minute => "/min",
+            Period::Minute => "/minute",
         };
         format!("{} psi{period}", self.cost)
     }
@@ -140,10 +140,10 @@ impl Focus {
             .into();
         }
         let needs = match self {
-            Self::C0 => "It takes no focus (C0).",
-            Self::C1 => "It needs one free focus slot (C1).",
-            Self::C2 => "It needs both focus slots, and at most half a move before it (C2).",
-            Self::C3 => "It needs both focus slots, and no move before it (C3).",
+            Self::C0 => "It takes no focus.",
+            Self::C1 => "It needs one free focus slot (•).",
+            Self::C2 => "It needs both focus slots (••), and at most half a move before it.",
+            Self::C3 => "It needs both focus slots (••), and no move before it.",
         };
         format!("{needs} {}", mode.lasting().map_or("", |_| self.explain())).trim_end().into()
     }

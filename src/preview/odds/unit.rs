@@ -6,7 +6,7 @@ use super::{Stop, UnitResult};
 use crate::{
     content::Condition,
     grid::Cell,
-    rules::{Event, UnitId},
+    rules::{Event, UnitId, Why},
 };
 
 #[derive(Clone, Debug)]
@@ -67,6 +67,15 @@ impl UnitOdds {
     pub fn test_chance(&self) -> Option<f64> {
         let made = self.chance(|result| result.test.is_some());
         (made > 0.0).then(|| self.chance(|result| result.test == Some(true)) / made)
+    }
+
+    pub fn heeds_cover(&self) -> bool {
+        let (Some(Event::Contest { against: roll, .. }) | Some(Event::Check { roll, .. })) =
+            &self.test
+        else {
+            return false;
+        };
+        roll.modifiers.iter().any(|modifier| modifier.why == Why::Cover)
     }
 
     /// From the action itself, if the test goes the actor's way, or else if it does not.

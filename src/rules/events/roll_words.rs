@@ -3,7 +3,7 @@
 use super::roll::{Modifier, Purpose, Roll, Why};
 use crate::rules::view::fight::View;
 
-/// "17 (d20 11 + 4 WIL + 2 Score)"
+/// "17 (d20 11 + 4 WIL + 2 skill)"
 fn show_roll(view: &View, roll: &Roll) -> String {
     let dice: Vec<String> =
         roll.dice.iter().map(|(sides, face)| format!("d{sides} {face}")).collect();
@@ -23,7 +23,7 @@ pub fn show_modifiers(view: &View, modifiers: &[Modifier]) -> String {
             Why::Base => String::new(),
             Why::Stat(stat) => stat.to_string(),
             Why::HalfOf(stat) => format!("half {stat}"),
-            Why::Score => "Score".into(),
+            Why::Score => "skill".into(),
             Why::Psionics => "psionics".into(),
             Why::Talent(talent) => format!("{talent:?}"),
             Why::Cover => "cover".into(),
@@ -95,7 +95,7 @@ pub(crate) fn contest(view: &View, purpose: Purpose, rolls: [&Roll; 2], won: boo
         (_, false) => "Resisted",
     };
     let [roll, against] =
-        rolls.map(|roll| format!("{} {}", view.name_of(roll.unit), show_roll(view, roll)));
+        rolls.map(|roll| format!("{} with {}", view.name_of(roll.unit), show_roll(view, roll)));
     format!("{verdict}: {roll} against {against}.")
 }
 
