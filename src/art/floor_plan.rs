@@ -30,10 +30,11 @@ pub struct FloorPlan {
 }
 
 impl FloorPlan {
-    /// If it `keeps_secrets`, what is out of sight shapes nothing: no wall's edge, shadow or lamplight.
+    /// If it `keeps_secrets`, what has never been seen shapes nothing: no wall's edge, shadow or lamplight.
     pub fn of(view: &View, extras: &SceneExtras, part: Footprint, keeps_secrets: bool) -> Self {
         let known = |cell: Cell| {
-            view.map.terrain(cell).filter(|_| !keeps_secrets || !is_out_of_sight(view, cell))
+            let is_known = || extras.explored.contains(cell) || !is_out_of_sight(view, cell);
+            view.map.terrain(cell).filter(|_| !keeps_secrets || is_known())
         };
         let is_stone = |&cell: &Cell| {
             part.holds(cell)

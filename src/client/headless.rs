@@ -102,12 +102,15 @@ impl Headless {
 
 /// The renderer would do this, and egui takes the size of the screen from it.
 fn size_cameras(app: &mut App) {
-    app.add_systems(First, |window: Single<&Window>, mut cameras: Query<&mut Camera>| {
-        for mut camera in &mut cameras {
-            camera.computed.target_info = Some(bevy::camera::RenderTargetInfo {
-                physical_size: window.physical_size(),
-                scale_factor: 1.0,
-            });
-        }
-    });
+    app.add_systems(
+        First,
+        |window: Single<&Window, With<PrimaryWindow>>, mut cameras: Query<&mut Camera>| {
+            for mut camera in &mut cameras {
+                camera.computed.target_info = Some(bevy::camera::RenderTargetInfo {
+                    physical_size: window.physical_size(),
+                    scale_factor: 1.0,
+                });
+            }
+        },
+    );
 }

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use bevy::{
+    ecs::entity::EntityHashMap,
     prelude::*,
     time::{TimeReceiver, TimeSystems},
     window::WindowEvent,
@@ -68,8 +69,18 @@ fn time_frame(mut redraw: ResMut<Redraw>, time: Res<Time>) {
 }
 
 /// Egui is told of the modifier keys on every frame, and asks for another frame after any news.
-fn drop_idle_input(mut input: Single<&mut EguiInput>, mut held: Local<Modifiers>) {
-    input.events.retain(|event| !matches!(*event, egui::Event::ModifiersChanged(now) if std::mem::replace(&mut *held, now) == now));
+fn drop_idle_input(
+    mut inputs: Query<(Entity, &mut EguiInput)>,
+    mut held: Local<EntityHashMap<Modifiers>>,
+) {
+    for (context, mut input) in &mut inputs {
+        input.events.retain(|event| match *event {
+            egui::Event::ModifiersChanged(now) => {
+                held.insert(context, now).unwrap_or_default() != now
+            }
+            _ => true,
+        });
+    }
 }
 
 fn set_pace(

@@ -19,6 +19,10 @@ pub fn plugin(app: &mut App) {
 }
 
 fn spawn_camera(mut commands: Commands) {
+    commands.spawn((PrimaryEguiContext, egui_camera()));
+}
+
+pub fn egui_camera() -> impl Bundle {
     let camera = Camera {
         order: isize::MAX,
         clear_color: ClearColorConfig::Custom(Color::NONE),
@@ -29,15 +33,7 @@ fn spawn_camera(mut commands: Commands) {
         ..default()
     };
     // Egui smooths its own edges, and multisampling halves a software renderer's frame rate.
-    commands.spawn((
-        PrimaryEguiContext,
-        Camera2d,
-        camera,
-        RenderLayers::none(),
-        Msaa::Off,
-        Tonemapping::None,
-        DebandDither::Disabled,
-    ));
+    (Camera2d, camera, RenderLayers::none(), Msaa::Off, Tonemapping::None, DebandDither::Disabled)
 }
 
 #[derive(SystemParam)]

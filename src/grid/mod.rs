@@ -4,6 +4,7 @@ mod area;
 mod bundle;
 mod cache;
 mod cell;
+mod cell_set;
 mod cover;
 mod door;
 mod footprint;
@@ -17,6 +18,7 @@ mod terrain;
 
 pub use area::{Area, AreaError, Shape};
 pub use cell::{Cell, Direction, Spot};
+pub use cell_set::CellSet;
 pub use cover::Cover;
 pub use door::Door;
 pub use footprint::{Footprint, Size};

@@ -2,6 +2,7 @@
 
 mod ai_thread;
 mod coach;
+mod exploring;
 mod history;
 mod journal;
 mod real_dice;
@@ -13,6 +14,7 @@ use std::{collections::VecDeque, fmt};
 
 pub use ai_thread::AiThread;
 pub use coach::{Awaited, Coach};
+pub use exploring::explore;
 use history::{KnownState, Moment};
 use journal::Journal;
 pub use journal::{Line, Tone};
@@ -172,17 +174,37 @@ impl Session {
     }
 
     pub fn log(&self, viewer: Viewer) -> &[Line] {
-        let place = if self.table_view == TableView::PLAYERS && viewer == self.table_view.viewer() {
-            self.journals.len() - 1
+        if viewer == self.table_view.viewer() {
+            self.log_for(self.table_view)
         } else {
-            Self::journal_of(viewer)
-        };
+            self.lines_of(Self::journal_of(viewer))
+        }
+    }
+
+    pub fn log_for(&self, table_view: TableView) -> &[Line] {
+        self.lines_of(match table_view {
+            TableView::PLAYERS => self.journals.len() - 1,
+            _ => Self::journal_of(table_view.viewer()),
+        })
+    }
+
+    fn lines_of(&self, place: usize) -> &[Line] {
         self.journals
             .get(place)
             .map_or(&[], |journal| &journal.lines[..self.moments[self.now].lines[place]])
     }
 
-    /// What `viewer` has seen happen since anyone last asked.
+    /// Adds what the first side sees now to what it has explored.
+    pub fn explore(&mut self) {
+        explore(&self.battle.view(TableView::PLAYERS.viewer()), &mut self.extras.explored);
+    }
+
+    /// What [`Self::take_events`] would give.
+    pub fn fresh_events(&self, viewer: Viewer) -> &[Event] {
+        self.journals.get(Self::journal_of(viewer)).map_or(&[], |journal| &journal.fresh)
+    }
+
+    /// What `viewer` has seen happen since anyone last took them.
     pub fn take_events(&mut self, viewer: Viewer) -> Vec<Event> {
         let mut fresh: Vec<Vec<Event>> =
             self.journals.iter_mut().map(|journal| std::mem::take(&mut journal.fresh)).collect();

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     content::{Level, MapPicture, Pin, Theme},
+    grid::CellSet,
     storage::{Bitmap, LevelFile},
 };
 
@@ -15,6 +16,9 @@ pub struct SceneExtras {
     pub theme: Theme,
     pub picture: Option<(MapPicture, Bitmap)>,
     pub pins: Vec<Pin>,
+    /// What the party has seen of the map, on the GM's table.
+    #[serde(default)]
+    pub explored: CellSet,
 }
 
 impl LevelFile {
@@ -26,6 +30,7 @@ impl LevelFile {
             theme: *theme,
             picture: underlay.clone().zip(self.picture.clone()),
             pins: pins.clone(),
+            explored: CellSet::default(),
         }
     }
 }

@@ -7,7 +7,7 @@ use bevy::prelude::*;
 use bevy_egui::{EguiContexts, EguiPrimaryContextPass};
 
 use super::{
-    board::{LabelSystems, MainBoard},
+    board::{LabelSystems, MainBoard, SecondWindow},
     fight::{Fight, PLAYER},
     playback::{Cue, Element, Playback, Subject},
     states::Phase,
@@ -45,15 +45,17 @@ impl From<Sound> for PlaySound {
     }
 }
 
-/// A board is told only what its viewer sees, so nothing hidden is heard.
+/// A board is told only what its viewer sees. The players share the GM's speakers, so while they have a board, only that is heard.
 fn sound_cues(
     mut cues: MessageReader<Cue>,
-    boards: Query<(&Subject, &Playback), With<MainBoard>>,
+    main: Query<(&Subject, &Playback), With<MainBoard>>,
+    second: Query<(&Subject, &Playback), With<SecondWindow>>,
     time: Res<Time>,
     mut sounds: MessageWriter<PlaySound>,
 ) {
     for cue in cues.read() {
-        let Ok((subject, playback)) = boards.get(cue.board) else { continue };
+        let heard = if second.is_empty() { main.get(cue.board) } else { second.get(cue.board) };
+        let Ok((subject, playback)) = heard else { continue };
         let is_skipped = cue.seconds <= 0.0 && !matches!(cue.event, Event::FightEnded { .. });
         let Some(sound) = sound_of(&subject.view(), cue).filter(|_| !is_skipped) else { continue };
         let count = match &cue.event {

@@ -4,11 +4,10 @@ use bevy::{
     camera::{CameraUpdateSystems, CompositingSpace, ScalingMode, Viewport},
     core_pipeline::tonemapping::{DebandDither, Tonemapping},
     prelude::*,
-    window::PrimaryWindow,
 };
 use bevy_egui::{EguiPostUpdateSet, egui::Pos2};
 
-use super::{Framing, parts::BoardSystems};
+use super::{Framing, SecondWindow, chunks::area_of, parts::BoardSystems};
 use crate::{
     art::position,
     client::{
@@ -54,8 +53,13 @@ pub(super) fn camera() -> impl Bundle {
     )
 }
 
-fn measure_maps(mut boards: Query<(&Subject, &mut Framing), Changed<Subject>>) {
-    for (subject, mut framing) in &mut boards {
+fn measure_maps(mut boards: Query<(&Subject, &mut Framing, Has<SecondWindow>), Changed<Subject>>) {
+    for (subject, mut framing, is_for_players) in &mut boards {
+        // Even how far the map goes on is a secret.
+        if let Some(known) = subject.extras.explored.bounds().filter(|_| is_for_players) {
+            framing.set_map(area_of(known));
+            continue;
+        }
         let map = subject.view().map;
         let whole = Rect::from_corners(Vec2::ZERO, ivec2(map.width(), map.height()).as_vec2());
         let (last, rim) = (Cell::new(map.width() - 1, map.height() - 1), |from: Cell, to: Cell| {
@@ -91,7 +95,7 @@ fn follow_action(
         if let Some(point) = point {
             framing.keep_in_sight(point);
         }
-        if cue.is_heavy && cue.seconds > 0.0 && preferences.shake {
+        if cue.is_heavy && cue.seconds > 0.0 && preferences.shake && !framing.is_fixed() {
             shake.0 = SHAKE_SECONDS;
         }
     }
@@ -107,10 +111,18 @@ fn glide(mut boards: Query<(&mut Framing, &mut Shake)>, mut redraw: ResMut<Redra
 }
 
 fn aim_cameras(
-    mut boards: Query<(&Framing, &Shake, &mut Camera, &mut Projection, &mut Transform)>,
-    window: Single<&Window, With<PrimaryWindow>>,
+    mut boards: Query<(
+        &Framing,
+        &Shake,
+        &mut Camera,
+        &mut Projection,
+        &mut Transform,
+        Has<SecondWindow>,
+    )>,
+    windows: Query<(&Window, Has<SecondWindow>)>,
 ) {
-    for (framing, shake, mut camera, mut projection, mut transform) in &mut boards {
+    for (framing, shake, mut camera, mut projection, mut transform, is_second) in &mut boards {
+        let Some((window, _)) = windows.iter().find(|&(_, own)| own == is_second) else { continue };
         let density = framing.pixels_per_point();
         let [first, last] = [framing.screen().min, framing.screen().max].map(|end| {
             (vec2(end.x, end.y) * density).round().as_uvec2().min(window.physical_size())

@@ -22,6 +22,8 @@ pub const OUT_OF_SIGHT: &str = "That is out of the party's sight.";
 
 /// Over a cell in which a unit could stand unseen.
 const VEIL: f32 = 0.74;
+/// Over ground that the players have explored, and do not see now.
+const REMEMBERED: f32 = 0.6;
 /// It is flat and chequered, so that it is not taken for a shadow.
 const MIST: [Color32; 2] = [theme::hex(0x0e111d), theme::hex(0x232840)];
 /// Pixels along a cell.
@@ -53,7 +55,8 @@ fn is_under_a_large_unit(view: &View, cell: Cell) -> bool {
     view.standing_at(cell).is_some_and(|unit| unit.is_large() && unit.is_seen())
 }
 
-fn opacity(view: &View, keeps_secrets: bool, cell: Cell) -> f32 {
+fn opacity(subject: &Subject, view: &View, cell: Cell) -> f32 {
+    let keeps_secrets = subject.keeps_secrets();
     let (Viewer::Side(side), Some(terrain)) = (view.viewer, view.map.terrain(cell)) else {
         return f32::from(keeps_secrets);
     };
@@ -62,7 +65,7 @@ fn opacity(view: &View, keeps_secrets: bool, cell: Cell) -> f32 {
     {
         0.0
     } else if keeps_secrets && conceals(view, cell) {
-        1.0
+        if subject.extras.explored.contains(cell) { REMEMBERED } else { 1.0 }
     } else if terrain.is_solid() {
         0.0
     } else {
@@ -96,8 +99,7 @@ impl Chunked for FogChunk {
 
     fn make(self, subject: &Subject, square: Footprint) -> Shade {
         let (view, around) = (subject.view(), grown(square, 2));
-        let cells: Vec<f32> =
-            around.cells().map(|cell| opacity(&view, subject.keeps_secrets(), cell)).collect();
+        let cells: Vec<f32> = around.cells().map(|cell| opacity(subject, &view, cell)).collect();
         let width = around.last.x - around.first.x + 1;
         let at = |cell: IVec2| {
             cells[((cell.y - around.first.y) * width + cell.x - around.first.x) as usize]

@@ -27,6 +27,8 @@ pub struct Framing {
     scale: f32,
     /// The least that a cell may shrink to while the map is fitted to the screen; `None` once the player has taken over.
     fitted: Option<f32>,
+    /// Pixels to a cell, while real miniatures stand on it. It then moves only by hand.
+    fixed: Option<f32>,
 }
 
 impl Framing {
@@ -40,6 +42,7 @@ impl Framing {
             goal: None,
             scale: smallest,
             fitted: Some(smallest),
+            fixed: None,
         }
     }
 
@@ -91,7 +94,9 @@ impl Framing {
             return;
         }
         let (mut least, mut most) = (self.map.min, self.map.max);
-        if let Some(smallest) = self.fitted {
+        if let Some(pixels) = self.fixed {
+            (self.scale, self.goal) = (pixels / self.pixels_per_point, None);
+        } else if let Some(smallest) = self.fitted {
             let room = vec2(self.screen.width(), self.screen.height() - self.banner);
             let scale = (room / (self.map.size() + 2.0 * MARGIN))
                 .min_element()
@@ -140,12 +145,24 @@ impl Framing {
     }
 
     pub fn zoom(&mut self, factor: f32, around: Option<Pos2>) {
+        if self.is_fixed() {
+            return;
+        }
         let offset = around.map_or(egui::Vec2::ZERO, |around| around - self.screen.center());
         let offset = vec2(offset.x, offset.y);
         let fixed = self.middle + offset / self.scale;
         self.scale = (self.scale * factor).clamp(SMALLEST_CELL, LARGEST_CELL);
         (self.middle, self.fitted, self.goal) = (fixed - offset / self.scale, None, None);
         self.settle();
+    }
+
+    pub fn fix_scale(&mut self, pixels: Option<f32>) {
+        self.fixed = pixels;
+        self.settle();
+    }
+
+    pub(super) fn is_fixed(&self) -> bool {
+        self.fixed.is_some()
     }
 
     pub fn fit(&mut self) {
@@ -171,4 +188,13 @@ pub fn widget(ui: &mut Ui, framing: &mut Framing) -> Response {
     let (rect, response) = ui.allocate_exact_size(ui.available_size(), Sense::CLICK | Sense::DRAG);
     framing.place(rect, ui.pixels_per_point());
     response
+}
+
+/// Around the pointer, if that is on the board.
+pub fn zoom_by_wheel(board: &Response, framing: &mut Framing) {
+    let (scroll, pinch) =
+        board.ctx.input(|input| (input.smooth_scroll_delta.y, input.zoom_delta()));
+    if board.hovered() && (scroll != 0.0 || pinch != 1.0) {
+        framing.zoom(pinch * (scroll * 0.003).exp(), board.hover_pos());
+    }
 }

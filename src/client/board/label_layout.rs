@@ -1,31 +1,35 @@
 //! Gives each label a place where it covers no unit and no other label. One with no such place is left out.
 
-use bevy::prelude::*;
+use bevy::{ecs::query::QueryFilter, prelude::*};
 use bevy_egui::{
-    EguiContexts, EguiPrimaryContextPass,
+    EguiContext, EguiPrimaryContextPass,
     egui::{self, LayerId, Stroke},
 };
 
-use super::{Framing, Label, Marks, OnBoard};
+use super::{Framing, Label, Marks, OnBoard, SecondWindow, SecondWindowPass};
 use crate::client::theme;
 
 /// How far a label may stray from what it is about, and by what steps, in points.
 const STRAYS: [f32; 8] = [0.0, 8.0, 18.0, 30.0, 44.0, 60.0, 80.0, 104.0];
 
 pub fn plugin(app: &mut App) {
-    app.add_systems(EguiPrimaryContextPass, paint_labels.in_set(LabelSystems));
+    app.add_systems(
+        EguiPrimaryContextPass,
+        paint_labels::<Without<SecondWindow>>.in_set(LabelSystems),
+    )
+    .add_systems(SecondWindowPass, paint_labels::<With<SecondWindow>>.in_set(LabelSystems));
 }
 
 /// Panels are laid out before this, since they settle where the boards are.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct LabelSystems;
 
-fn paint_labels(
-    mut contexts: EguiContexts,
-    boards: Query<(Entity, &Framing)>,
+fn paint_labels<InWindow: QueryFilter>(
+    mut context: Single<&mut EguiContext, InWindow>,
+    boards: Query<(Entity, &Framing), InWindow>,
     lists: Query<(Entity, Option<&OnBoard>, &Marks)>,
-) -> Result {
-    let context = contexts.ctx_mut()?;
+) {
+    let context = context.get_mut();
     for (board, framing) in &boards {
         let painter = context.layer_painter(LayerId::background()).with_clip_rect(framing.screen());
         let own = || {
@@ -54,7 +58,6 @@ fn paint_labels(
             label.content.paint(&painter, rect);
         }
     }
-    Ok(())
 }
 
 struct Layout {

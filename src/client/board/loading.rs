@@ -1,13 +1,13 @@
 //! Work that a board leaves to other threads, and the cover that hides it until it is first whole.
 
 use bevy::{
-    ecs::system::EntityCommands,
+    ecs::{query::QueryFilter, system::EntityCommands},
     prelude::*,
     tasks::{AsyncComputeTaskPool, Task, futures::check_ready},
 };
-use bevy_egui::{EguiContexts, EguiPrimaryContextPass, egui};
+use bevy_egui::{EguiContext, EguiPrimaryContextPass, egui};
 
-use super::{Framing, LabelSystems, OnBoard, parts::BoardSystems};
+use super::{Framing, LabelSystems, OnBoard, SecondWindow, SecondWindowPass, parts::BoardSystems};
 use crate::{
     client::{
         playback::{Loading, Subject},
@@ -30,7 +30,11 @@ pub fn plugin(app: &mut App) {
                 .in_set(crate::client::states::Phase::Board),
         )
         .add_systems(Last, uncover_when_whole)
-        .add_systems(EguiPrimaryContextPass, paint_covers.after(LabelSystems));
+        .add_systems(
+            EguiPrimaryContextPass,
+            paint_covers::<Without<SecondWindow>>.after(LabelSystems),
+        )
+        .add_systems(SecondWindowPass, paint_covers::<With<SecondWindow>>.after(LabelSystems));
 }
 
 /// On a part of a board while it has a [`Job`].
@@ -100,11 +104,11 @@ fn uncover_when_whole(
     }
 }
 
-fn paint_covers(
-    mut contexts: EguiContexts,
-    boards: Query<(&Framing, &Progress), With<Loading>>,
-) -> Result {
-    let painter = contexts.ctx_mut()?.layer_painter(egui::LayerId::background());
+fn paint_covers<InWindow: QueryFilter>(
+    mut context: Single<&mut EguiContext, InWindow>,
+    boards: Query<(&Framing, &Progress), (With<Loading>, InWindow)>,
+) {
+    let painter = context.get_mut().layer_painter(egui::LayerId::background());
     for (framing, progress) in &boards {
         painter.rect_filled(framing.screen().expand(1.0), 0.0, theme::NIGHT);
         if progress.seconds > BRIEF {
@@ -113,5 +117,4 @@ fn paint_covers(
             paint_progress(&painter, framing.screen().center(), "Drawing the map", 0.0..=share);
         }
     }
-    Ok(())
 }

@@ -21,7 +21,7 @@ use crate::{
 };
 
 #[derive(Default)]
-pub(super) struct Untold {
+pub struct Untold {
     /// The board that is up, if any, was made for another fight.
     is_new: bool,
     has_changed: bool,
@@ -50,9 +50,22 @@ impl Untold {
     pub fn is_empty(&self) -> bool {
         !self.has_changed && !self.is_playing
     }
+
+    pub fn tell(self, playback: &mut Playback, view: &View) {
+        if self.skips {
+            *playback = Playback::settled(view);
+        }
+        playback.queue(view, self.events);
+    }
 }
 
 impl Fight {
+    /// What the players' screen has yet to show, if anything.
+    pub fn take_party_news(&mut self) -> Option<Untold> {
+        Some(std::mem::take(&mut self.untold_to_party))
+            .filter(|news| news.has_changed || news.skips)
+    }
+
     pub fn subject(&self) -> Subject {
         Subject {
             battle: Arc::new(Battle::from_snapshot(self.session.battle().snapshot())),
@@ -103,10 +116,7 @@ pub(super) fn feed_board(
     let (mut subject, mut playback) = board.into_inner();
     let untold = std::mem::replace(&mut fight.untold, Untold { is_playing: true, ..default() });
     *subject = fight.subject();
-    if untold.skips {
-        *playback = Playback::settled(&subject.view());
-    }
-    playback.queue(&subject.view(), untold.events);
+    untold.tell(&mut playback, &subject.view());
 }
 
 pub(super) fn note_progress(

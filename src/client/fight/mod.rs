@@ -103,6 +103,8 @@ pub struct Fight {
     viewer: Viewer,
     /// What the board has yet to show.
     untold: Untold,
+    /// The same for the players' screen, on the GM's table.
+    untold_to_party: Untold,
     pub selection: Selection,
     /// What the player reads in other sides' minds, once that is worked out for the fight as it is.
     intentions: Finder<(), Vec<(UnitId, Intention)>>,
@@ -161,6 +163,7 @@ impl Fight {
             session,
             viewer,
             untold: Untold::of_a_new_fight(),
+            untold_to_party: Untold::of_a_new_fight(),
             selection: Selection::default(),
             intentions: Finder::default(),
             ai_thread: AiThread::default(),
@@ -294,6 +297,9 @@ impl Fight {
 
     /// Queues what has happened in the session since it was last shown.
     pub fn show_changes(&mut self) {
+        if self.is_refereed() {
+            self.untold_to_party.add(self.session.fresh_events(Viewer::Side(PLAYER)).to_vec());
+        }
         let events = self.session.take_events(self.viewer);
         if self.prints_json {
             let view = self.view();
@@ -311,6 +317,7 @@ impl Fight {
         self.session.take_events(viewer);
         (self.viewer, self.delegated) = (viewer, None);
         self.untold.skip_all();
+        self.untold_to_party.skip_all();
         (self.selection.plan, self.selection.early_keys) = default();
         self.show_changes();
     }

@@ -52,6 +52,7 @@ pub(super) fn show(ui: &mut Ui, table: &mut GmTable, fight: Option<&Fight>) {
             ui.checkbox(&mut view.enemy_numbers, "Enemy numbers")
                 .on_hover_text("Shows the players their enemies' HP, psi and stats.");
         }
+        table.screen.show_menu(ui, &mut view.enemy_numbers);
         requests.extend((view != table.view).then_some(Request::View(view)));
         if fight.is_some_and(|fight| fight.in_hand().is_some() || fight.waits_for_gm())
             && table.tab == Tab::Play

@@ -13,6 +13,7 @@ mod map_tab;
 mod overrule_tab;
 mod pieces_tab;
 mod pins;
+mod players_screen;
 mod requests;
 mod sides;
 mod simulator;
@@ -36,6 +37,7 @@ use files::{Exit, FileAction, Files};
 use map_tab::Brush;
 use pieces_tab::PieceLibrary;
 use pins::Pinboard;
+pub(super) use players_screen::PlayersScreen;
 use requests::Request;
 use sides::Lineup;
 use simulator::Simulator;
@@ -60,7 +62,8 @@ use crate::{
 
 pub fn plugin(app: &mut App) {
     let at_table = || in_state(Screen::Table);
-    app.add_systems(OnEnter(Screen::Table), set_up)
+    app.add_plugins(players_screen::plugin)
+        .add_systems(OnEnter(Screen::Table), set_up)
         .add_systems(OnExit(Screen::Table), clear_away)
         .add_systems(
             Update,
@@ -171,6 +174,7 @@ pub(super) struct GmTable {
     scene: OpenScene,
     tab: Tab,
     view: TableView,
+    pub(super) screen: PlayersScreen,
     tools: Tools,
     news: BoardNews,
     files: Files,
@@ -196,6 +200,7 @@ impl Default for GmTable {
             news: BoardNews::default(),
             tab: Tab::Areas,
             view: TableView::default(),
+            screen: PlayersScreen::default(),
             tools: Tools::default(),
             files: Files::default(),
             autosaver: Autosaver::default(),
@@ -260,6 +265,7 @@ fn withhold_keys(
         [KeyCode::ControlLeft, KeyCode::ControlRight, KeyCode::SuperLeft, KeyCode::SuperRight];
     *is_shortcut = keys.any_pressed(modifiers)
         || keys.any_just_released(modifiers)
+        || keys.just_pressed(KeyCode::F2)
         || (*is_shortcut && keys.get_pressed().len() > 0);
     if table.tab != Tab::Play || table.is_typing || *is_shortcut {
         inputs.clear();
@@ -269,9 +275,12 @@ fn withhold_keys(
 fn carry_out_requests(world: &mut World) {
     let drops: Vec<FileDragAndDrop> =
         world.resource_mut::<Messages<FileDragAndDrop>>().drain().collect();
-    let closes = world.resource_mut::<Messages<WindowCloseRequested>>().drain().count() > 0;
+    let closed = Vec::from_iter(world.resource_mut::<Messages<WindowCloseRequested>>().drain());
     let mut fight = world.remove_resource::<Fight>();
     let mut table = world.resource_mut::<GmTable>();
+    let is_players = |request: &WindowCloseRequested| Some(request.window) == table.screen.window;
+    let (closes, shuts_screen) = (!closed.iter().all(is_players), closed.iter().any(is_players));
+    table.screen.is_open &= !shuts_screen;
     let dropped = drops.into_iter().filter_map(|drop| {
         if let FileDragAndDrop::DroppedFile { path_buf, .. } = drop {
             Some(FileAction::Take(path_buf))
@@ -344,6 +353,7 @@ fn draw_table(
     table.is_in_a_field = context.text_edit_focused() && !has_dialog;
     table.is_typing = table.is_in_a_field || has_dialog;
     fixed(Panel::top("table"), 36.0).show(root, |ui| bar::show(ui, table, fight.as_deref()));
+    table.screen.take_shortcuts(root, &framing);
     let (tab, takes_keys, notice) = (table.tab, !table.is_typing, table.notice.clone());
     if let Some(fight) = fight.as_deref().filter(|_| tab == Tab::Play) {
         draw_fight(

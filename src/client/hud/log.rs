@@ -4,22 +4,22 @@ use bevy_egui::egui::{ScrollArea, Ui};
 
 use crate::{
     client::{
-        hud::ShownFight,
+        playback::Playback,
         theme,
         widgets::{heading, text},
     },
+    preview::Ruler,
     session::{Line, Tone},
 };
 
 /// Laying out more than this on every frame would slow a long fight.
 const LINES_KEPT: usize = 200;
 
-pub fn show(ui: &mut Ui, fight: &ShownFight) {
-    let log = fight.log();
+pub fn show(ui: &mut Ui, log: &[Line], playback: &Playback, ruler: Ruler) {
+    let log = playback.told(log);
     heading(ui, "Log");
     // Each turn has a new scroll area, which starts at the bottom.
-    let turn = (fight.playback.round, fight.playback.active.map(|unit| unit.0));
-    let ruler = fight.preferences.ruler(&fight.view());
+    let turn = (playback.round, playback.active.map(|unit| unit.0));
     ScrollArea::vertical().id_salt(("log", turn)).auto_shrink(false).stick_to_bottom(true).show(
         ui,
         |ui| {

@@ -3,9 +3,9 @@
 mod coaching;
 mod details;
 pub mod help;
-mod log;
+pub mod log;
 mod odds;
-mod order;
+pub mod order;
 mod power_bar;
 mod replay_bar;
 mod script_bar;
@@ -71,7 +71,11 @@ pub fn draw_fight(
 }
 
 fn show_side(ui: &mut Ui, fight: &ShownFight, inputs: &mut InputQueue) {
-    Panel::top("order").resizable(false).frame(frame()).show(ui, |ui| order::show(ui, fight));
+    let (view, table_view) = (fight.view(), fight.session.table_view);
+    Panel::top("order")
+        .resizable(false)
+        .frame(frame())
+        .show(ui, |ui| order::show(ui, &view, fight.playback, table_view, fight.selection.cell()));
     fixed(Panel::bottom("buttons"), 34.0).show(ui, |ui| order::show_buttons(ui, fight, inputs));
     CentralPanel::default().frame(frame()).show(ui, |ui| {
         sheet::show(ui, fight, inputs);
@@ -82,16 +86,19 @@ fn show_side(ui: &mut Ui, fight: &ShownFight, inputs: &mut InputQueue) {
         details::show(ui, fight, height.max(40.0));
         if has_log {
             ui.separator();
-            log::show(ui, fight);
+            log::show(
+                ui,
+                fight.session.log(view.viewer),
+                fight.playback,
+                fight.preferences.ruler(&view),
+            );
         }
     });
 }
 
 fn show_board(ui: &mut Ui, fight: &ShownFight, framing: &mut Framing, inputs: &mut InputQueue) {
     let response = board::widget(ui, framing);
-    let (has_moved, scroll, pinch) = ui.input(|input| {
-        (input.pointer.delta() != egui::Vec2::ZERO, input.smooth_scroll_delta.y, input.zoom_delta())
-    });
+    let has_moved = ui.input(|input| input.pointer.delta() != egui::Vec2::ZERO);
     let pointer = response.hover_pos();
     if has_moved || response.clicked() || !fight.selection.by_keys {
         inputs.push(PlayerInput::Point(pointer.map(|pointer| framing.to_board(pointer))));
@@ -106,7 +113,5 @@ fn show_board(ui: &mut Ui, fight: &ShownFight, framing: &mut Framing, inputs: &m
     } else if response.dragged() {
         framing.pan(response.drag_delta());
     }
-    if pointer.is_some() && (scroll != 0.0 || pinch != 1.0) {
-        framing.zoom(pinch * (scroll * 0.003).exp(), pointer);
-    }
+    board::zoom_by_wheel(&response, framing);
 }

@@ -3,12 +3,18 @@
 use bevy_egui::egui::{Align2, Sense, Stroke, StrokeKind, Ui, vec2};
 
 use super::ShownFight;
-use crate::client::{
-    input::{InputQueue, PlayerInput},
-    keys::Action,
-    portraits::paint_portrait,
-    theme,
-    widgets::{ButtonStyle, button, line_in},
+use crate::{
+    client::{
+        input::{InputQueue, PlayerInput},
+        keys::Action,
+        playback::Playback,
+        portraits::paint_portrait,
+        theme,
+        widgets::{ButtonStyle, button, line_in},
+    },
+    grid::Cell,
+    rules::{UnitView, View},
+    session::TableView,
 };
 
 const IN_A_ROW: usize = 6;
@@ -39,15 +45,20 @@ pub fn show_buttons(ui: &mut Ui, fight: &ShownFight, inputs: &mut InputQueue) {
     });
 }
 
-pub fn show(ui: &mut Ui, fight: &ShownFight) {
-    let (view, playback) = (fight.view(), fight.playback);
-    let order: Vec<_> = view
-        .turn
-        .order
-        .iter()
-        .map(|&unit| view.unit(unit))
-        .filter(|unit| !playback.units[unit.id.0].is_down && unit.has_been_met())
-        .collect();
+/// Those that are known to be standing.
+pub fn units<'v>(view: &'v View, playback: &Playback) -> Vec<&'v UnitView<'v>> {
+    let all = view.turn.order.iter().map(|&unit| view.unit(unit));
+    all.filter(|unit| !playback.units[unit.id.0].is_down && unit.has_been_met()).collect()
+}
+
+pub fn show(
+    ui: &mut Ui,
+    view: &View,
+    playback: &Playback,
+    table_view: TableView,
+    pointed: Option<Cell>,
+) {
+    let order = units(view, playback);
     let room = order.len().min(IN_A_ROW * MOST_ROWS);
     let (line, _) = ui.allocate_exact_size(vec2(ui.available_width(), 24.0), Sense::hover());
     line_in(
@@ -81,7 +92,7 @@ pub fn show(ui: &mut Ui, fight: &ShownFight) {
             } else {
                 Some(place) < active
             };
-            paint_portrait(ui.painter(), rect, &view, unit, if has_acted { 0.4 } else { 1.0 });
+            paint_portrait(ui.painter(), rect, view, unit, if has_acted { 0.4 } else { 1.0 });
             if Some(place) == active {
                 ui.painter().rect_stroke(
                     rect,
@@ -89,7 +100,7 @@ pub fn show(ui: &mut Ui, fight: &ShownFight) {
                     Stroke::new(2.5, theme::GOLD),
                     StrokeKind::Middle,
                 );
-            } else if fight.selection.cell().is_some_and(|cell| unit.fills(cell)) {
+            } else if pointed.is_some_and(|cell| unit.fills(cell)) {
                 ui.painter().rect_stroke(
                     rect,
                     4.0,
@@ -97,7 +108,7 @@ pub fn show(ui: &mut Ui, fight: &ShownFight) {
                     StrokeKind::Middle,
                 );
             }
-            let hp = if fight.hides_numbers_of(&view, unit.id) {
+            let hp = if table_view.hides_numbers_of(view, unit.id) {
                 String::new()
             } else {
                 format!(": {} of {} HP", playback.units[unit.id.0].hp, unit.health.full)

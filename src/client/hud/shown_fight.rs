@@ -21,7 +21,9 @@ pub struct ShownFight<'a> {
 
 impl ShownFight<'_> {
     pub fn key(&self, action: Action) -> String {
-        self.preferences.bindings.name(action)
+        let name = self.preferences.bindings.name(action);
+        // On the GM's table that key is the players' view.
+        if self.is_refereed() && name == "F2" { String::new() } else { name }
     }
 
     /// The game's own words, with each length in the unit that the player has chosen.
@@ -31,8 +33,7 @@ impl ShownFight<'_> {
 
     /// As far as it has been played back.
     pub fn log(&self) -> &[Line] {
-        let log = self.session.log(self.view().viewer);
-        &log[..log.len().saturating_sub(self.playback.backlog())]
+        self.playback.told(self.session.log(self.view().viewer))
     }
 
     /// Whether a lesson is waiting for this to be pressed.

@@ -22,6 +22,7 @@ use super::{
 use crate::{
     profile::Pace,
     rules::{Event, UnitId, View},
+    session::Line,
 };
 
 /// How long everything holds still when a heavy blow lands.
@@ -80,9 +81,9 @@ impl Playback {
         }
     }
 
-    /// How many events it has yet to begin.
-    pub fn backlog(&self) -> usize {
-        self.waiting.len()
+    /// A log, which has a line for each event, as far as it has been told.
+    pub fn told<'l>(&self, log: &'l [Line]) -> &'l [Line] {
+        &log[..log.len().saturating_sub(self.waiting.len())]
     }
 
     pub fn is_idle(&self) -> bool {

@@ -2,6 +2,7 @@
 
 mod board;
 mod campaign;
+mod players_screen;
 mod playing;
 mod table;
 
