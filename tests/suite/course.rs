@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use mindfield::{
+    ai,
     campaign::{Character, CharacterChange, Course, GoalState, Squad, skirmish},
     content::{Calling, Library, SideId, Stat, Talent, shipped_levels},
     picture::Icon,
@@ -155,4 +156,25 @@ fn every_power_has_an_icon_of_its_own() {
         .map(|id| Icon::of_power(id).unwrap_or_else(|| panic!("{id} has none")))
         .collect();
     assert_eq!(icons.len(), library.powers().len());
+}
+
+#[test]
+fn the_minds_that_are_read_in_the_second_battle_mean_harm_to_several_heroes() {
+    let (battle, _) = Battle::start(&Course::level("culvert").level, 0);
+    let read = battle.view(Viewer::All).units.iter().map(|unit| unit.id).collect::<Vec<_>>();
+    let intentions = read.into_iter().filter_map(|unit| ai::intent(&battle, Viewer::All, unit));
+    let view = battle.view(Viewer::All);
+    let targets = intentions.filter_map(|intention| intention.target);
+    let heroes = BTreeSet::from_iter(targets.filter(|&unit| view.unit(unit).side() == SideId(0)));
+    assert_eq!(heroes.len(), 3);
+}
+
+#[test]
+fn an_enemy_who_is_dropped_into_a_pit_counts_for_whoever_let_go() {
+    let file = Course::level("throwing");
+    let (mut session, mut runner) = (Session::start(&file, 0), Runner::new(&file.level));
+    while runner.next_step().is_some() {
+        session.follow(&mut runner).unwrap();
+    }
+    assert_eq!(session.unit_records()[0].downs, 2);
 }

@@ -191,3 +191,20 @@ fn a_walk_to_where_a_blow_is_foretold_is_warned_of() {
         [vec![], vec!["This takes a to where harm is still to come.".to_owned()]]
     );
 }
+
+#[test]
+fn cover_is_named_only_where_it_changes_the_roll() {
+    for (step, is_named) in
+        [(r#"Attack("e")"#, true), (r#"Use(power: "mind_blast", at: Unit("e"))"#, false)]
+    {
+        let (battle, command) = poised(&format!(
+            r#"(map: ["...o."], units: [(id: "a", side: "blue", at: (0, 0), like: "guard", psi: Psion(talents: {{Telepath: 4}}, skills: {{"mind_blast": 4}})),
+            (id: "e", side: "red", at: (4, 0))], script: [{step}])"#
+        ));
+        let view = battle.view(Viewer::All);
+        let (aim, odds) =
+            (view.check(&command).unwrap(), Odds::of(Query::of_command(&view, &command)));
+        let victim = &Victim::all(&view, view.unit(UnitId(0)), aim.as_ref(), &odds)[0];
+        assert_eq!(victim.telling_cover.is_some(), is_named, "{step}");
+    }
+}
