@@ -4,7 +4,8 @@ use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
 
 use super::{Squad, skirmish};
 use crate::{
-    content::{Source, Theme},
+    content::{Source, Theme, WrittenUnit, capitalised, written_as},
+    grid::Cell,
     sim::{Progress, Simulation},
     storage::LevelFile,
 };
@@ -49,7 +50,7 @@ pub fn fresh_skirmish(seed: u64, squad: &Squad, band: Band) -> Result<LevelFile,
     let (theme, map) = (Theme::ALL[rng.random_range(0..Theme::ALL.len())], map(&mut rng));
     let staged = |enemies: &[&str]| {
         let text = format!(
-            "(name: \"{band:?} {seed}\", theme: {theme:?}, map: {map:?}, units: [{}])",
+            "(name: \"{band:?} {seed}\", theme: {theme:?}, map: {map:?}, units: {})",
             units(enemies)
         );
         let file = LevelFile::from_source(Source::new("a fresh map", text))
@@ -81,16 +82,19 @@ fn units(enemies: &[&str]) -> String {
     let others = enemies.iter().enumerate().map(|(place, &kind)| {
         ("red", kind, WIDTH - 5 + place / ROWS.len() * 2, ROWS[place % ROWS.len()])
     });
-    let mut seen = Vec::new();
-    own.chain(others)
-        .map(|(side, kind, x, y)| {
-            seen.push((side, kind));
-            let number = seen.iter().filter(|&&other| other == (side, kind)).count();
-            let name = kind[..1].to_uppercase() + &kind[1..];
-            let name = if number == 1 { name } else { format!("{name} {number}") };
-            format!("(id: \"{side}_{kind}{number}\", name: {name:?}, side: {side:?}, like: {kind:?}, at: ({x}, {y})),")
-        })
-        .collect()
+    let mut units: Vec<WrittenUnit> = Vec::new();
+    for (side, kind, x, y) in own.chain(others) {
+        let unit = WrittenUnit {
+            name: Some(capitalised(kind)),
+            like: Some(kind.into()),
+            side: Some(side.into()),
+            at: Some(Cell::new(x as i32, y as i32)),
+            ..WrittenUnit::default()
+        };
+        let is_taken = |id: &str| units.iter().any(|other| other.id.as_deref() == Some(id));
+        units.push(unit.numbered(&format!("{side}_{kind}"), is_taken));
+    }
+    written_as(&units)
 }
 
 /// Each feature is a rectangle with floor all round it, so no part of the map is ever cut off.
