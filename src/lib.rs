@@ -2,7 +2,7 @@
 //!
 //! Each module uses only those listed before it: `grid`, `dice`, `content`, `rules`, `preview`,
 //! `ai`, `storage`, `script`, `session`, `campaign`, `profile`, `sim`, `import`, `art`, `picture`,
-//! `sound`, `editor`, `launch`, and then `cli` and `client`, which do not use each other.
+//! `export`, `sound`, `editor`, `launch`, and then `cli` and `client`, which do not use each other.
 //! Nothing before `storage` touches files, clocks or threads.
 
 pub mod ai;
@@ -14,6 +14,7 @@ pub mod client;
 pub mod content;
 pub mod dice;
 pub mod editor;
+pub mod export;
 pub mod grid;
 pub mod import;
 pub mod launch;

@@ -5,6 +5,7 @@
 mod drawing;
 mod figures;
 mod floor_plan;
+mod label_layout;
 mod light;
 pub mod palette;
 mod place;
@@ -14,6 +15,7 @@ mod terrain;
 pub use drawing::{Drawing, Layer};
 pub use figures::{Figure, Pose, feet_of, side_ring};
 pub use floor_plan::FloorPlan;
+pub use label_layout::LabelLayout;
 pub use light::{LEAST_LIT_SCALE, LIGHT_DETAIL, light};
 pub use place::{SIDES, along, cell_under, centre, corner, middle_of, noise, position};
 pub use props::{fittings, is_crate, is_shown, thing_drawing};

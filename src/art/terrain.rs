@@ -7,7 +7,7 @@ use bevy::math::{Affine2, Vec2, vec2};
 use super::{
     Drawing, FloorPlan, Layer, SIDES, along, corner, floor_plan::is_wall, noise, palette, position,
 };
-use crate::grid::{Cell, Terrain, Wall, WallKind};
+use crate::grid::{Cell, Segment, Terrain, Wall, WallKind};
 
 /// The share of bare cells that have clutter.
 const CLUTTERED: f32 = 0.14;
@@ -184,15 +184,40 @@ fn lay_wall(plan: &FloorPlan, cell: Cell, terrain: Terrain, put: &mut impl FnMut
     }
 }
 
+/// Joins each disguised door to the walls in line with it, since the posts at its ends would give it away.
+fn without_secret_joints(walls: &[Wall]) -> Vec<Wall> {
+    let (mut doors, mut rest): (Vec<Wall>, Vec<Wall>) =
+        walls.iter().partition(|wall| wall.secret && wall.kind != WallKind::ClosedDoor);
+    let ends = |Segment { from, to }: Segment| [(from, to), (to, from)];
+    while let Some(mut door) = doors.pop() {
+        for (joint, _) in ends(door.segment) {
+            let far = if door.segment.from == joint { door.segment.to } else { door.segment.from };
+            let way = (position(joint) - position(far)).normalize_or_zero();
+            let onward = rest.iter().enumerate().find_map(|(place, wall)| {
+                let (_, end) = ends(wall.segment).into_iter().find(|&(start, _)| start == joint)?;
+                let is_in_line = (position(end) - position(joint)).angle_to(way).abs() < 0.01;
+                (wall.kind == door.kind && is_in_line).then_some((place, end))
+            });
+            if let Some((place, end)) = onward {
+                rest.remove(place);
+                door.segment = Segment::new(far, end);
+            }
+        }
+        rest.push(door);
+    }
+    rest
+}
+
 /// Their south faces, and then their tops. `boldness` thickens them, for a map that is drawn small.
 pub fn thin_walls(walls: &[Wall], boldness: f32) -> Vec<Layer> {
     const RISE: Vec2 = vec2(0.0, -0.08);
     const FACE: Vec2 = vec2(0.0, 0.34);
     let (thickness, mut pieces) = (1.2 * boldness, BTreeMap::<(u8, &str), Vec<Affine2>>::new());
-    for wall in walls {
+    for wall in without_secret_joints(walls) {
         let (top, face) = match wall.kind {
             WallKind::Wall => ("thin-wall", Some("thin-wall-face")),
             WallKind::Window => ("thin-window", Some("thin-window-face")),
+            WallKind::ClosedDoor if wall.secret => ("thin-door-secret", Some("thin-wall-face")),
             WallKind::ClosedDoor if wall.glazed => ("thin-door-glazed", Some("thin-window-face")),
             WallKind::ClosedDoor => ("thin-door", Some("thin-door-face")),
             WallKind::OpenDoor => ("thin-door-open", None),

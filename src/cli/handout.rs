@@ -1,10 +1,12 @@
-//! The picture that `mindfield area --out` draws.
+//! The picture that `mindfield area --out` draws, and the options that `export` shares with it.
 
 use std::path::{Path, PathBuf};
 
-use super::Error;
+use super::{Error, Onlooker, seats::find_side};
 use crate::{
-    picture::{holds_other_work, scene_file, write_export},
+    content::SideId,
+    export::{holds_other_work, picture_file, write_export},
+    picture::{Crop, MOST_CELL_PIXELS, Picture, PictureKind, PictureOptions},
     preview::Reading,
     rules::{View, Viewer},
     storage::{SceneExtras, check_writable},
@@ -13,17 +15,56 @@ use crate::{
 #[derive(clap::Args)]
 #[group(skip)]
 pub struct Args {
-    /// Also draw it and the pinned areas, with a legend, as a .png or .svg file. With no shape, only those
+    /// Also draw a handout of it and the pinned areas, as a .png or .svg file. With no shape, only those
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
-    /// Let --out replace a picture that is not an earlier export
+    /// Draw the area alone, on a transparent ground, to lay over the picture that `export` draws
     #[arg(long, requires = "out")]
-    force: bool,
+    transparent: bool,
+    #[command(flatten)]
+    choices: Choices,
+}
+
+#[derive(clap::Args)]
+#[group(skip)]
+pub struct Choices {
+    /// Show only what this side sees
+    #[arg(long, value_name = "NAME")]
+    pub side: Option<String>,
+    /// Draw only the part between two cells, such as 3,4..12,9, or with `areas` the part around the areas
+    #[arg(long, value_name = "PART", requires = "out", allow_hyphen_values = true)]
+    pub crop: Option<Crop>,
+    /// How many pixels wide a cell is drawn
+    #[arg(long, value_name = "N", requires = "out", value_parser = clap::value_parser!(u16).range(1..=i64::from(MOST_CELL_PIXELS)))]
+    cell_pixels: Option<u16>,
+    /// Let --out replace a file that is not an earlier export
+    #[arg(long, requires = "out")]
+    pub force: bool,
+}
+
+impl Choices {
+    /// `sides` are the scene's.
+    pub fn viewer(&self, sides: &[String]) -> Result<Viewer, Error> {
+        let Some(name) = &self.side else { return Ok(Viewer::All) };
+        Ok(Viewer::Side(SideId(find_side(sides, name)?)))
+    }
+
+    pub fn options(&self, kind: PictureKind) -> PictureOptions {
+        let crop = self.crop.unwrap_or_default();
+        PictureOptions { kind, crop, cell_pixels: self.cell_pixels, enemy_numbers: false }
+    }
+}
+
+/// [`Args::write`] refuses an unknown side, before anything is shown.
+impl Onlooker for &Choices {
+    fn among(self, sides: &[String]) -> Viewer {
+        self.viewer(sides).unwrap_or(Viewer::All)
+    }
 }
 
 impl Args {
-    pub fn viewer(&self) -> Viewer {
-        Viewer::All
+    pub fn viewer(&self) -> &Choices {
+        &self.choices
     }
 
     pub fn write(
@@ -33,27 +74,37 @@ impl Args {
         view: &View,
         reading: Option<&Reading>,
     ) -> Result<(), Error> {
+        self.choices.viewer(&view.scenario.sides)?;
         let Some(path) = &self.out else { return Ok(()) };
-        let picture = scene_file(path, extras, view, reading)?;
-        check_writable(path)?;
-        if !self.force {
-            refuse_artwork(path, level, extras)?;
-        }
-        Ok(write_export(path, &picture, self.force)?)
+        let kind = if self.transparent { PictureKind::AreasAlone } else { PictureKind::Handout };
+        let picture = Picture::new(extras, view, reading, self.choices.options(kind))?;
+        write_out(path, &picture_file(path, &picture)?, self.choices.force, (level, extras))
     }
 }
 
-fn refuse_artwork(path: &Path, level: &Path, extras: &SceneExtras) -> Result<(), Error> {
-    let underlay = extras
-        .picture
-        .as_ref()
-        .and_then(|(underlay, _)| level.with_file_name(&underlay.file).canonicalize().ok());
-    let what = if underlay.is_some() && underlay == path.canonicalize().ok() {
-        "is the map's own picture"
-    } else if holds_other_work(path) {
-        "is not a picture that Mindfield exported, or has been edited since"
-    } else {
-        return Ok(());
+/// `level` is the file that the export was made from.
+pub fn write_out(
+    path: &Path,
+    bytes: &[u8],
+    force: bool,
+    (level, extras): (&Path, &SceneExtras),
+) -> Result<(), Error> {
+    check_writable(path)?;
+    let is = |other: &Path| {
+        other.canonicalize().is_ok_and(|other| path.canonicalize().ok() == Some(other))
     };
-    Err(Error::needs_force(path, what))
+    let underlay =
+        extras.picture.as_ref().map(|(underlay, _)| level.with_file_name(&underlay.file));
+    let why = if underlay.is_some_and(|underlay| is(&underlay)) {
+        Some("is the map's own picture")
+    } else if is(level) {
+        Some("is the map itself")
+    } else {
+        holds_other_work(path)
+            .then_some("is not a file that Mindfield exported, or has been edited since")
+    };
+    match why.filter(|_| !force) {
+        Some(why) => Err(Error::needs_force(path, why)),
+        None => Ok(write_export(path, bytes, true)?),
+    }
 }

@@ -1,38 +1,53 @@
 //! `mindfield import`
 
-use std::{io::Write, path::PathBuf};
+use std::{fs, io::Write, path::PathBuf};
 
 use super::Error;
 use crate::{
-    import::import,
-    storage::{LoadError, check_writable, write_file},
+    import::{import_checked, is_module, scenes_in},
+    storage::{check_writable, write_file},
 };
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A Universal VTT map: .dd2vtt, .df2vtt or .uvtt
+    /// A Universal VTT map (.dd2vtt, .df2vtt or .uvtt), a Foundry scene (.json), or a module's scenes (.db)
     map: PathBuf,
     /// The level to write. Its picture is written beside it
-    #[arg(long, value_name = "FILE.ron")]
-    out: PathBuf,
+    #[arg(long, value_name = "FILE.ron", required_unless_present = "list")]
+    out: Option<PathBuf>,
+    /// Which scene of a .db, by its name or its number
+    #[arg(long, value_name = "NAME")]
+    scene: Option<String>,
+    /// List the scenes of a .db, and write nothing
+    #[arg(long, conflicts_with_all = ["out", "scene", "force"])]
+    list: bool,
     /// Replace the level and the picture, if they exist
     #[arg(long)]
     force: bool,
 }
 
 pub fn run(args: &Args, out: &mut impl Write) -> Result<(), Error> {
-    let is_level = args.out.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("ron"));
-    let stem = args.out.file_stem().and_then(|stem| stem.to_str()).filter(|_| is_level);
-    let file = import(
+    let Some(level) = &args.out else {
+        if !is_module(&args.map) {
+            return Err(Error::usage("--list is for a Foundry module's .db"));
+        }
+        return Ok(scenes_in(&args.map)?.iter().try_for_each(|scene| writeln!(out, "{scene}"))?);
+    };
+    let is_level = level.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("ron"));
+    let stem = level.file_stem().and_then(|stem| stem.to_str()).filter(|_| is_level);
+    let file = import_checked(
         &args.map,
         stem.ok_or_else(|| Error::usage("--out names the level to write, which ends in .ron"))?,
+        args.scene.as_deref(),
     )?;
-    file.check_picture().map_err(|cause| LoadError::unreadable(&args.map, cause))?;
     let picture =
-        file.picture.as_ref().map(|bitmap| (args.out.with_extension(bitmap.kind), &*bitmap.bytes));
+        file.picture.as_ref().map(|bitmap| (level.with_extension(bitmap.kind), &*bitmap.bytes));
+    // A scene's picture may be just where the level wants it.
+    let picture =
+        picture.filter(|(path, bytes)| !fs::read(path).is_ok_and(|found| found == *bytes));
     // The level goes last, so that it never names a picture that is not there.
     let files: Vec<(PathBuf, &[u8])> =
-        picture.into_iter().chain([(args.out.clone(), file.source.text.as_bytes())]).collect();
+        picture.into_iter().chain([(level.clone(), file.source.text.as_bytes())]).collect();
     for (path, _) in files.iter().rev() {
         check_writable(path)?;
         if !args.force && path.exists() {
@@ -47,11 +62,14 @@ pub fn run(args: &Args, out: &mut impl Write) -> Result<(), Error> {
     let doors = map.doors().count();
     writeln!(
         out,
-        "{} by {} cells of 5 ft. Wall segments: {}. Doors: {doors}, of which {} glazed.",
+        "{} by {} cells of {}. Wall segments: {}. Doors: {doors}, of which {} glazed, {} locked and {} secret.",
         map.width(),
         map.height(),
+        map.grid.cell,
         map.walls().len() - doors,
         map.walls().iter().filter(|wall| wall.glazed).count(),
+        file.level.mechanisms.locks.len(),
+        map.doors().filter(|&door| map.is_secret(door)).count(),
     )?;
     Ok(file.warnings.iter().try_for_each(|warning| writeln!(out, "{warning}"))?)
 }

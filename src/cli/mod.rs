@@ -2,6 +2,7 @@
 
 mod area;
 mod check;
+mod export;
 mod handout;
 mod import;
 mod junit;
@@ -26,7 +27,7 @@ use crate::{
     editor::{Document, Draft, open_scene},
     launch::{OpenWindow, Opening, WindowError},
     picture::PictureError,
-    rules::{Battle, Snapshot},
+    rules::{Battle, Snapshot, View, Viewer},
     session::Session,
     storage::{LevelFile, LoadError, SceneExtras, WriteError, is_save},
 };
@@ -54,12 +55,20 @@ enum CliCommand {
     /// Open the GM's table, to build a scene, see whom any area catches, and run a fight
     #[command(after_help = "Example:\n  mindfield gm warehouse")]
     Gm {
-        /// A level, a save or a Universal VTT map; with none, a blank map
+        /// A level, a save, a Universal VTT map or a Foundry scene; with none, a blank map
         file: Option<PathBuf>,
+        /// Which scene of a Foundry module's .db, by its name or its number
+        #[arg(long, value_name = "NAME", requires = "file")]
+        scene: Option<String>,
     },
-    /// Turn a Universal VTT map into a level
+    /// Turn a Universal VTT map or a Foundry scene into a level
     #[command(after_help = "Example:\n  mindfield import keep.dd2vtt --out keep.ron")]
     Import(import::Args),
+    /// Write a Universal VTT map, a clean picture, or a saved fight's log
+    #[command(
+        after_help = "Examples:\n  mindfield export duel --out duel.uvtt\n  mindfield export duel --out duel.png --cell-pixels 70"
+    )]
+    Export(export::Args),
     /// Run scripts, or have the AI fight out levels that have none
     #[command(
         after_help = "Examples:\n  mindfield run warehouse --seed 5\n  mindfield run fights --junit fights.xml"
@@ -152,14 +161,33 @@ impl Write for Output {
     }
 }
 
-/// What a level, a save or a Universal VTT map has on its board.
-fn open_board(path: &Path) -> Result<(Battle, SceneExtras), Error> {
+/// What a level, a save or a map has on its board.
+struct Board(Battle);
+
+/// Someone to look at a [`Board`].
+trait Onlooker {
+    fn among(self, sides: &[String]) -> Viewer;
+}
+
+impl Onlooker for Viewer {
+    fn among(self, _: &[String]) -> Viewer {
+        self
+    }
+}
+
+impl Board {
+    fn view(&self, onlooker: impl Onlooker) -> View<'_> {
+        self.0.view(onlooker.among(&self.0.view(Viewer::All).scenario.sides))
+    }
+}
+
+fn open_board(path: &Path) -> Result<(Board, SceneExtras), Error> {
     if is_save(path) {
         let session = Session::open(path)?;
-        return Ok((Battle::from_snapshot(session.battle().snapshot()), session.extras));
+        return Ok((Board(Battle::from_snapshot(session.battle().snapshot())), session.extras));
     }
     let file = open_scene(path)?;
-    Ok((Battle::unstarted(&file.level), file.extras()))
+    Ok((Board(Battle::at_first_sight(&file.level)), file.extras()))
 }
 
 /// For a command that takes no save. `open` would read one as a level, and blame its fields.
@@ -171,7 +199,9 @@ fn open_level(
         return Err(LoadError::Unreadable {
             path: path.into(),
             cause: "it is a save, and this command takes a level".into(),
-            help: Some("`play`, `gm`, `run`, `sim`, `area` and `measure` take a save".into()),
+            help: Some(
+                "`play`, `gm`, `run`, `sim`, `area`, `measure` and `export` take a save".into(),
+            ),
         });
     }
     open(path)
@@ -201,17 +231,19 @@ pub fn main(window: Option<OpenWindow>) -> ExitCode {
     let result = match Cli::parse().command {
         None => play(play::Args::default()).map(well),
         Some(CliCommand::Play(args)) => play(args).map(well),
-        Some(CliCommand::Gm { file }) => {
-            let document = file.map_or_else(
-                || Ok(Document::Scene(Box::new(Draft::blank()))),
-                |path| Document::open(&path),
-            );
+        Some(CliCommand::Gm { file, scene }) => {
+            let document = match (file, scene) {
+                (None, _) => Ok(Document::Scene(Box::new(Draft::blank()))),
+                (Some(path), None) => Document::open(&path),
+                (Some(path), Some(scene)) => Document::of_module(&path, &scene),
+            };
             document
                 .map_err(Error::from)
                 .and_then(|document| open(Opening::Table(document)))
                 .map(well)
         }
         Some(CliCommand::Import(args)) => import::run(&args, out).map(well),
+        Some(CliCommand::Export(args)) => export::run(&args, out).map(well),
         Some(CliCommand::Run(args)) => run::run(&args, out),
         Some(CliCommand::Sim(args)) => sim::sim(&args, out),
         Some(CliCommand::Odds(args)) => odds::odds(&args, out),

@@ -21,7 +21,7 @@ pub use pieces::{LibraryPiece, Piece};
 use crate::{
     content::{CRATE_LETTER, Level, MapPicture, Pin, Place, Source, WrittenUnit, written_as},
     grid::{Cell, Door, Footprint, Terrain, WallKind},
-    import::{Edge, Vertex, import, is_universal_vtt},
+    import::{Edge, Vertex, import, import_checked, is_map},
     session::Session,
     storage::{Bitmap, LevelFile, LoadError, WriteError, is_save},
 };
@@ -122,11 +122,14 @@ impl Draft {
         )
     }
 
-    /// A level or a Universal VTT map. Neither a map nor a shipped level is ever written back.
+    /// A level or a map. Neither a map nor a shipped level is ever written back.
     pub fn open(path: &Path) -> Result<Self, LoadError> {
-        let file = open_scene(path)?;
+        if is_map(path) {
+            return Ok(Self::new(import_checked(path, "picture", None)?, None));
+        }
+        let file = LevelFile::open(path)?;
         file.check_picture().map_err(|cause| LoadError::unreadable(path, cause))?;
-        Ok(Self::new(file, Some(path.into()).filter(|_| path.is_file() && !is_universal_vtt(path))))
+        Ok(Self::new(file, Some(path.into()).filter(|_| path.is_file())))
     }
 
     pub fn file(&self) -> &LevelFile {
@@ -219,9 +222,9 @@ impl Draft {
     }
 }
 
-/// A level, or a Universal VTT map as it would be imported.
+/// A level, or a map as it would be imported.
 pub fn open_scene(path: &Path) -> Result<LevelFile, LoadError> {
-    if is_universal_vtt(path) { import(path, "picture") } else { LevelFile::open(path) }
+    if is_map(path) { import(path, "picture") } else { LevelFile::open(path) }
 }
 
 /// Why a change is refused, for someone who is not looking at the text.
@@ -290,6 +293,11 @@ pub enum Document {
 }
 
 impl Document {
+    /// One scene of a Foundry module, by its name or its number.
+    pub fn of_module(path: &Path, scene: &str) -> Result<Self, LoadError> {
+        Ok(Self::Scene(Box::new(Draft::new(import_checked(path, "picture", Some(scene))?, None))))
+    }
+
     pub fn open(path: &Path) -> Result<Self, LoadError> {
         Ok(if is_save(path) {
             Self::Fight(Box::new(Session::open(path)?), path.into())

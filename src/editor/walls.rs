@@ -5,7 +5,7 @@ use serde::Deserialize;
 use crate::{
     content::{Place, Source},
     grid::{Door, Map, Terrain, WallKind},
-    import::{Edge, Vertex},
+    import::{DoorKind, Edge, Vertex},
 };
 
 /// How near a point must be to the wall that it erases, in cells.
@@ -19,6 +19,10 @@ struct ThinDoor {
     open: bool,
     #[serde(default)]
     glazed: bool,
+    #[serde(default)]
+    secret: bool,
+    #[serde(default)]
+    locked: bool,
 }
 
 /// The thin walls of a level, as it lists them.
@@ -48,10 +52,11 @@ impl ThinWalls {
             });
         }
         source.splice("doors", |index| {
-            let ThinDoor { from, to, open, glazed } = self.doors[index];
+            let ThinDoor { from, to, open, glazed, secret, locked } = self.doors[index];
+            let kind = DoorKind { open, glazed, secret, locked };
             let changed = change(Edge(from, to));
             (changed != [Edge(from, to)])
-                .then(|| changed.iter().map(|edge| edge.door_text(open, glazed)).collect())
+                .then(|| changed.iter().map(|edge| edge.door_text(kind)).collect())
         });
     }
 }
@@ -63,7 +68,8 @@ pub fn draw(source: &mut Source, kind: WallKind, edge: Edge, glazed: bool) {
         WallKind::Wall => source.push("walls", &Edge::run_texts(&[edge]).concat()),
         WallKind::Window => source.push("windows", &Edge::run_texts(&[edge]).concat()),
         WallKind::ClosedDoor | WallKind::OpenDoor => {
-            source.push("doors", &edge.door_text(kind == WallKind::OpenDoor, glazed))
+            let open = kind == WallKind::OpenDoor;
+            source.push("doors", &edge.door_text(DoorKind { open, glazed, ..DoorKind::default() }))
         }
     }
 }

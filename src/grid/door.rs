@@ -1,8 +1,10 @@
 //! Finding doors, and who can reach them.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 
-use super::{Cell, Map, Point, Segment, Terrain, map::step_lines};
+use super::{Cell, Map, Point, Segment, Terrain, WallKind, map::step_lines};
 
 /// A door that fills a cell, or a thin one by its place among the map's walls.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
@@ -15,6 +17,27 @@ pub enum Door {
 impl Map {
     pub fn doors(&self) -> impl Iterator<Item = Door> {
         self.doors.iter().copied().filter(|&door| self.is_open(door).is_some())
+    }
+
+    /// It holds of a secret door's disguise too.
+    pub fn is_secret(&self, door: Door) -> bool {
+        matches!(door, Door::Thin(number) if self.walls.get(number).is_some_and(|wall| wall.secret))
+    }
+
+    /// The map as a side first knows it, with walls in place of its secret doors.
+    pub fn disguised(self: &Arc<Self>) -> Arc<Self> {
+        let mut known = Arc::clone(self);
+        for (number, wall) in self.walls.iter().enumerate().filter(|(_, wall)| wall.secret) {
+            let map = Arc::make_mut(&mut known);
+            map.walls[number].kind = if wall.glazed { WallKind::Window } else { WallKind::Wall };
+            map.cache.forget();
+        }
+        known
+    }
+
+    /// Whether this map, which a side knows, has a wall where `truth` has had a secret door opened.
+    pub fn is_unmasked(&self, door: Door, truth: &Self) -> bool {
+        self.is_secret(door) && !truth.is_secret(door)
     }
 
     /// The door that fills a cell, or else the thin one that touches it nearest its middle.

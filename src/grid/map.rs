@@ -37,6 +37,9 @@ pub struct Wall {
     /// For a door: it is a window while it is closed.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub glazed: bool,
+    /// A door that has never been opened, and that each side takes for a wall.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub secret: bool,
 }
 
 impl Wall {
@@ -53,7 +56,7 @@ pub struct Map {
     width: i32,
     height: i32,
     terrain: Vec<Terrain>,
-    walls: Vec<Wall>,
+    pub(super) walls: Vec<Wall>,
     /// Each thin wall under each cell that it touches, sorted by cell.
     walls_by_cell: Vec<(usize, usize)>,
     /// Spares most cells the search in `walls_by_cell`.
@@ -63,7 +66,7 @@ pub struct Map {
     /// Those under ice too.
     pub(super) doors: Vec<Door>,
     pits: Vec<Cell>,
-    cache: MapCache,
+    pub(super) cache: MapCache,
 }
 
 impl Map {
@@ -94,7 +97,8 @@ impl Map {
         }
         map.walls_by_cell.sort_unstable();
         let doors = map.cells().map(Door::Cell).chain((0..map.walls.len()).map(Door::Thin));
-        map.doors = doors.filter(|&door| map.is_open(door).is_some()).collect();
+        map.doors =
+            doors.filter(|&door| map.is_open(door).is_some() || map.is_secret(door)).collect();
         map.pits = map.cells().filter(|&cell| map.is_pit(cell)).collect();
         map
     }
@@ -324,7 +328,9 @@ impl Map {
         self.cache.forget();
         let kind = if open { WallKind::OpenDoor } else { WallKind::ClosedDoor };
         match door {
-            Door::Thin(number) => self.walls[number].kind = kind,
+            Door::Thin(number) => {
+                self.walls[number] = Wall { kind, secret: false, ..self.walls[number] }
+            }
             Door::Cell(cell) => {
                 if let Some(index) = self.index(cell) {
                     self.terrain[index] = kind.terrain();

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 /// The widest gap between a portal and its wall that is taken for a slip, in cells.
 pub(super) const CRACK: f64 = 0.15;
@@ -37,6 +37,16 @@ impl fmt::Display for Vertex {
     }
 }
 
+/// What a level says of a thin door, besides its ends.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct DoorKind {
+    pub open: bool,
+    pub glazed: bool,
+    pub secret: bool,
+    pub locked: bool,
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Edge(pub Vertex, pub Vertex);
 
@@ -69,10 +79,11 @@ impl Edge {
     }
 
     /// As an item of a level's `doors`.
-    pub fn door_text(self, open: bool, glazed: bool) -> String {
-        let open = if open { ", open: true" } else { "" };
-        let glazed = if glazed { ", glazed: true" } else { "" };
-        format!("(from: {}, to: {}{open}{glazed})", self.0, self.1)
+    pub fn door_text(self, DoorKind { open, glazed, secret, locked }: DoorKind) -> String {
+        let flags = [("open", open), ("glazed", glazed), ("secret", secret), ("locked", locked)];
+        let flags = flags.iter().filter(|(_, holds)| *holds);
+        let flags: String = flags.map(|(name, _)| format!(", {name}: true")).collect();
+        format!("(from: {}, to: {}{flags})", self.0, self.1)
     }
 
     /// As items of a level's `walls` or `windows`, with those that follow on from one another joined.

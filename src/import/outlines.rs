@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::edge::{CRACK, Edge, OVERLAP, Vertex};
+use super::edge::{CRACK, DoorKind, Edge, OVERLAP, Vertex};
 use crate::content::MOST_WALL_SEGMENTS;
 
 /// What is narrower than this is part of a door's frame, in cells.
@@ -11,32 +11,44 @@ const FRAME: f64 = 0.5;
 #[derive(Clone, Copy, Debug)]
 pub struct Portal {
     pub edge: Edge,
-    pub glazed: bool,
+    pub kind: DoorKind,
 }
 
+#[derive(Default)]
 pub struct Outlines {
     pub walls: Vec<Edge>,
+    pub windows: Vec<Edge>,
     pub portals: Vec<Portal>,
 }
 
 impl Outlines {
-    pub fn tidy(walls: Vec<Edge>, portals: Vec<Portal>, size: Vertex) -> Self {
-        let walls: Vec<Edge> = walls.into_iter().filter_map(|wall| wall.clipped(size)).collect();
-        let portals: Vec<Portal> = unframed(&portals)
-            .into_iter()
-            .filter_map(|portal| Some(Portal { edge: portal.edge.clipped(size)?, ..portal }))
-            .collect();
+    /// What is on a map of this size.
+    pub fn clipped(self, size: Vertex) -> Self {
+        let [walls, windows] = [self.walls, self.windows]
+            .map(|edges| edges.into_iter().filter_map(|edge| edge.clipped(size)).collect());
+        let clip = |portal: Portal| Some(Portal { edge: portal.edge.clipped(size)?, ..portal });
+        Self { walls, windows, portals: self.portals.into_iter().filter_map(clip).collect() }
+    }
+
+    /// The map is `size`, and its picture runs between two corners.
+    pub fn tidied(mut self, picture: Edge, size: Vertex) -> Self {
+        let doors = self.portals.iter().map(|portal| portal.edge);
+        let edges = Vec::from_iter(doors.chain(self.walls.iter().chain(&self.windows).copied()));
+        self.walls.extend(across_the_margin(&edges, picture, size));
+        let Self { walls, windows, portals } = self.clipped(size);
         let (portals, frames) = one_to_a_doorway(&portals);
         let mut walls = with_doorways([walls, frames].concat(), &portals);
+        let windows = with_doorways(windows, &portals);
+        let jambs = [&walls[..], &windows].concat();
         let (near_walls, near_portals) = (
-            Blocks::of(walls.iter().copied()),
+            Blocks::of(jambs.iter().copied()),
             Blocks::of(portals.iter().map(|portal| portal.edge)),
         );
         let mut patches = Vec::new();
         for (index, &Portal { edge, .. }) in portals.iter().enumerate() {
             for ending in [edge, Edge(edge.1, edge.0)] {
                 let walls: Vec<Edge> =
-                    near_walls.around(ending.1).map(|wall| walls[wall]).collect();
+                    near_walls.around(ending.1).map(|wall| jambs[wall]).collect();
                 let later = near_portals
                     .around(ending.1)
                     .filter(|&other| other > index)
@@ -50,7 +62,7 @@ impl Outlines {
             }
         }
         walls.extend(patches);
-        Self { walls, portals }
+        Self { walls, windows, portals }
     }
 }
 
@@ -58,7 +70,7 @@ impl Outlines {
 /// Also gives the slivers that are left of the others, which are walls.
 fn one_to_a_doorway(portals: &[Portal]) -> (Vec<Portal>, Vec<Edge>) {
     let near = Blocks::of(portals.iter().map(|portal| portal.edge));
-    let rank = |index: usize| (portals[index].glazed, -portals[index].edge.length(), index);
+    let rank = |index: usize| (portals[index].kind.glazed, -portals[index].edge.length(), index);
     let (mut kept, mut frames) = (Vec::new(), Vec::new());
     for (index, &portal) in portals.iter().enumerate() {
         let mut pieces = vec![portal.edge];
@@ -90,7 +102,7 @@ fn with_doorways(walls: Vec<Edge>, portals: &[Portal]) -> Vec<Edge> {
 
 /// Where the picture ends inside a cell, walls from the ends of `edges` at its border to the map's,
 /// so that nobody walks around them. The map is `size`, and the picture runs between two corners.
-pub fn across_the_margin(edges: &[Edge], Edge(first, last): Edge, size: Vertex) -> Vec<Edge> {
+fn across_the_margin(edges: &[Edge], Edge(first, last): Edge, size: Vertex) -> Vec<Edge> {
     let outward = |at: f64, first: f64, last: f64, most: f64| {
         [(first, 0.0), (last, most)]
             .into_iter()
@@ -158,7 +170,7 @@ fn patch(portal: Edge, others: &[Edge]) -> Option<Edge> {
 }
 
 /// Some exporters draw one door as a thin frame of four portals. Each such becomes its long axis.
-fn unframed(mut portals: &[Portal]) -> Vec<Portal> {
+pub fn unframed(mut portals: &[Portal]) -> Vec<Portal> {
     let mut single = Vec::new();
     while let Some(&first) = portals.first() {
         let frame =

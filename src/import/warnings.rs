@@ -1,27 +1,17 @@
 //! What a GM should know about an imported map.
 
-use super::VttFile;
-use crate::{
-    grid::{Cell, Door, Map},
-    storage::LevelFile,
-};
+use crate::grid::{Cell, Door, Map};
 
-pub(super) fn warnings(export: &VttFile, file: &LevelFile) -> Vec<String> {
-    let (map, mut warnings) = (&file.level.map, Vec::new());
-    if file.picture.is_none() {
-        warnings.push("The map holds no picture.".into());
-    }
-    if export.has_lighting() {
-        warnings.push("The map's lighting is left out, so every cell is lit.".into());
-    }
-    warnings.extend(impassable_doors(map).into_iter().map(|door| {
+pub(super) fn door_warnings(map: &Map) -> impl Iterator<Item = String> {
+    impassable_doors(map).into_iter().map(|door| {
         format!(
             "No step leads through the door at {}: it is on the map's edge, or too narrow for the grid.",
             map.door_middle(door).cell()
         )
-    }));
-    warnings
+    })
 }
+
+pub(super) const NO_LIGHTING: &str = "The map's lighting is left out, so every cell is lit.";
 
 /// The thin doors that bar no step, so that opening them lets nobody through.
 pub fn impassable_doors(map: &Map) -> Vec<Door> {

@@ -59,6 +59,12 @@ pub(super) fn lay_out(svg: &str) -> Result<Tree, PictureError> {
     parse(&(chunked + &svg[copied..]))
 }
 
+/// Of a line of text that starts at 0, as it is drawn.
+pub(super) fn width(text: &svg::node::element::Text) -> Result<f32, PictureError> {
+    let tree = lay_out(&format!(r#"<svg xmlns="http://www.w3.org/2000/svg">{text}</svg>"#))?;
+    Ok(tree.root().bounding_box().width())
+}
+
 fn in_chunks(text: Node, runs: &[String]) -> Result<String, PictureError> {
     let kept = text.attributes().filter(|attribute| attribute.name() != "text-anchor");
     let attributes: String = kept

@@ -1,34 +1,33 @@
 //! Pictures made with no display: a scene as SVG or PNG, and a map's own picture as pixels.
 
 mod canvas;
-mod export;
 mod fonts;
 mod icons;
+mod labels;
+mod legend;
+mod options;
 mod outline;
+mod page;
 mod report;
 mod scene;
 
-use std::{io::Cursor, path::Path};
+use std::io::Cursor;
 
 use base64::{Engine, prelude::BASE64_STANDARD};
-pub use export::{holds_other_work, write_export};
 pub use fonts::FONTS;
 pub use icons::Icon;
 use image::{DynamicImage, ImageFormat, codecs::jpeg::JpegEncoder};
+pub use options::{Crop, MOST_CELL_PIXELS, PictureKind, PictureOptions};
 pub use outline::outline;
+pub use page::{Picture, box_around, scene_svg};
 pub use report::report_html;
 use resvg::{
     tiny_skia::{ColorU8, Pixmap},
     usvg,
 };
-pub use scene::scene_svg;
 use svg::node::element::Image;
 
-use crate::{
-    preview::Reading,
-    rules::View,
-    storage::{Bitmap, SceneExtras},
-};
+use crate::{grid::Cell, storage::Bitmap};
 
 #[derive(Debug, thiserror::Error)]
 pub enum PictureError {
@@ -38,6 +37,10 @@ pub enum PictureError {
     Undrawable(String),
     #[error("a picture's name ends in .png or .svg")]
     Ending,
+    #[error("no area is aimed or pinned there")]
+    NoArea,
+    #[error("that part is off the map, whose cells run from (0, 0) to {0}")]
+    OffTheMap(Cell),
 }
 
 impl PictureError {
@@ -77,7 +80,7 @@ fn embedded(
         .set("href", source)
 }
 
-fn render(svg: &str) -> Result<Pixmap, PictureError> {
+pub fn render(svg: &str) -> Result<Pixmap, PictureError> {
     let tree = fonts::lay_out(svg)?;
     let size = tree.size().to_int_size();
     let mut pixels = Pixmap::new(size.width(), size.height())
@@ -106,18 +109,4 @@ pub fn pixels(bitmap: &Bitmap, longest: usize) -> Result<Pixmap, PictureError> {
 
 pub fn svg_to_png(svg: &str) -> Result<Vec<u8>, PictureError> {
     render(svg)?.encode_png().map_err(PictureError::undrawable)
-}
-
-/// A scene as the kind of file that `path` names.
-pub fn scene_file(
-    path: &Path,
-    extras: &SceneExtras,
-    view: &View,
-    aimed: Option<&Reading>,
-) -> Result<Vec<u8>, PictureError> {
-    match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
-        Some("svg") => scene_svg(extras, view, aimed).map(String::into_bytes),
-        Some("png") => svg_to_png(&scene_svg(extras, view, aimed)?),
-        _ => Err(PictureError::Ending),
-    }
 }

@@ -9,7 +9,7 @@ use svg::{
 };
 
 use super::{
-    PictureError,
+    Picture, PictureError, PictureOptions,
     scene::{INK, PAPER, disc, draw_map, side_colour, token, words},
 };
 use crate::{
@@ -160,7 +160,9 @@ fn rounds_plot(tally: &Tally) -> SVG {
 
 fn falls_map(extras: &SceneExtras, level: &Level, tally: &Tally) -> Result<SVG, PictureError> {
     let (mut board, most) = (Group::new(), tally.falls.values().copied().max().unwrap_or(1));
-    draw_map(&mut board, extras, &Battle::unstarted(level).view(Viewer::All))?;
+    let battle = Battle::unstarted(level);
+    let view = battle.view(Viewer::All);
+    draw_map(&mut board, &Picture::new(extras, &view, None, PictureOptions::default())?)?;
     let mut falls: Vec<_> = tally.falls.iter().collect();
     // The larger go underneath.
     falls.sort_by_key(|&(_, count)| Reverse(count));

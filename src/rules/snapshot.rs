@@ -246,7 +246,7 @@ fn briefing(level: &Level, first: &UnitBundle) -> SideKnowledge {
     };
     SideKnowledge {
         sightings: vec![Sighting::default(); level.units.len()],
-        map: level.map.clone(),
+        map: level.map.disguised(),
         things: level.things.iter().map(known).collect(),
         effects: Vec::new(),
         forms: Vec::new(),

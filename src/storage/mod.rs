@@ -7,6 +7,7 @@ mod scene_extras;
 mod writing;
 
 pub use bitmap::Bitmap;
+pub(crate) use reading::file_beside;
 pub use reading::{LevelFile, LoadError, level_paths, read_bytes, read_picture, read_text};
 pub use save_file::{SAVE_ENDING, SaveFile, is_save};
 pub use scene_extras::SceneExtras;

@@ -169,7 +169,12 @@ fn maps() -> impl Strategy<Value = Map> {
             WallKind::OpenDoor,
         ][..],
     );
-    let wall = (segments(), kind).prop_map(|(segment, kind)| Wall { segment, kind, glazed: false });
+    let wall = (segments(), kind).prop_map(|(segment, kind)| Wall {
+        segment,
+        kind,
+        glazed: false,
+        secret: false,
+    });
     let distance =
         select(&[DistanceRule::Exact, DistanceRule::Alternating, DistanceRule::Equal][..]);
     let cone = select(&[ConeRule::Quarter, ConeRule::Narrow][..]);

@@ -81,7 +81,7 @@ fn imports(text: &str, file: &Path) -> impl Iterator<Item = String> {
 fn imports_point_one_way() {
     let below = [
         "grid", "dice", "content", "rules", "preview", "ai", "storage", "script", "session", "sim",
-        "campaign", "profile", "import", "art", "picture", "sound", "editor", "launch",
+        "campaign", "profile", "import", "art", "picture", "export", "sound", "editor", "launch",
     ];
     assert_layered("src", &[&below[..], &["cli", "client"]].concat());
     assert_layered("src", &["client", "cli"]);
@@ -155,8 +155,19 @@ fn every_command_in_the_help_and_the_manual_works() {
     fs::create_dir(desk.path("fights")).unwrap();
     fs::copy(project("tests/fights/core/range_is_exact.ron"), desk.path("fights/range.ron"))
         .unwrap();
-    let commands =
-        ["play", "gm", "import", "run", "sim", "check", "area", "measure", "powers", "completions"];
+    let commands = [
+        "play",
+        "gm",
+        "import",
+        "export",
+        "run",
+        "sim",
+        "check",
+        "area",
+        "measure",
+        "powers",
+        "completions",
+    ];
     let helps = commands.map(|command| desk.run(&format!("{command} --help")).out);
     assert!(helps.iter().all(|help| help.contains("Example")));
     let pages = fs::read_dir(project("docs"))

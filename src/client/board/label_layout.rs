@@ -1,4 +1,4 @@
-//! Gives each label a place where it covers no unit and no other label. One with no such place is left out.
+//! Paints each board's labels. One that finds no free place is left out.
 
 use bevy::prelude::*;
 use bevy_egui::{
@@ -7,10 +7,10 @@ use bevy_egui::{
 };
 
 use super::{Framing, Label, Marks, OnBoard};
-use crate::client::theme;
+use crate::{art::LabelLayout, client::theme};
 
-/// How far a label may stray from what it is about, and by what steps, in points.
-const STRAYS: [f32; 8] = [0.0, 8.0, 18.0, 30.0, 44.0, 60.0, 80.0, 104.0];
+/// A label that is further than this from what it is about gets a line to it, in points.
+const LONGEST_GAP: f32 = 8.0;
 
 pub fn plugin(app: &mut App) {
     app.add_systems(EguiPrimaryContextPass, paint_labels.in_set(LabelSystems));
@@ -40,92 +40,29 @@ fn paint_labels(
         let mut labels: Vec<&Label> = own().flat_map(|marks| &marks.labels).collect();
         labels.retain(|label| screen.intersects(on_screen(label.about)));
         labels.sort_by(|one, other| one.rank.total_cmp(&other.rank));
-        let obstacles = own().flat_map(|marks| &marks.obstacles).map(|&rect| on_screen(rect));
-        let mut layout =
-            Layout { screen, taken: obstacles.filter(|&rect| screen.intersects(rect)).collect() };
+        let obstacles =
+            own().flat_map(|marks| &marks.obstacles).map(|&rect| plain(on_screen(rect)));
+        let mut layout = LabelLayout::new(plain(screen), obstacles);
         for label in labels {
             let (about, size) =
-                (on_screen(label.about), label.content.size(&painter, framing.scale()));
-            let Some(rect) = layout.place(size, about, label.way) else { continue };
-            let ends = [rect.clamp(about.center()), about.clamp(rect.center())];
-            if ends[0].distance(ends[1]) > STRAYS[1] && label.rank < 3.0 {
+                (plain(on_screen(label.about)), label.content.size(&painter, framing.scale()));
+            let Some(rect) = layout.place(vec2(size.x, size.y), about, label.way) else { continue };
+            let ends = LabelLayout::leader(rect, about).map(point);
+            if ends[0].distance(ends[1]) > LONGEST_GAP && label.rank < 3.0 {
                 painter.line_segment(ends, Stroke::new(1.0, theme::MUTED));
             }
-            label.content.paint(&painter, rect);
+            label
+                .content
+                .paint(&painter, egui::Rect::from_min_max(point(rect.min), point(rect.max)));
         }
     }
     Ok(())
 }
 
-struct Layout {
-    screen: egui::Rect,
-    taken: Vec<egui::Rect>,
+fn plain(egui::Rect { min, max }: egui::Rect) -> Rect {
+    Rect { min: vec2(min.x, min.y), max: vec2(max.x, max.y) }
 }
 
-impl Layout {
-    /// The free place that is nearest to `about`, and of those the nearest to the side that `way` points to.
-    fn place(&mut self, size: egui::Vec2, about: egui::Rect, way: Vec2) -> Option<egui::Rect> {
-        const WAYS: [(f32, f32); 8] = [
-            (0.0, -1.0),
-            (0.0, 1.0),
-            (1.0, 0.0),
-            (-1.0, 0.0),
-            (1.0, -1.0),
-            (-1.0, -1.0),
-            (1.0, 1.0),
-            (-1.0, 1.0),
-        ];
-        let reach = about.expand2(size + egui::Vec2::splat(STRAYS[STRAYS.len() - 1] + 2.0));
-        let near: Vec<egui::Rect> =
-            self.taken.iter().copied().filter(|other| other.intersects(reach)).collect();
-        let tries = STRAYS.into_iter().flat_map(|stray| {
-            [way.into()].into_iter().chain(WAYS).map(move |way| {
-                let out = (about.size() + size) / 2.0 + egui::Vec2::splat(stray + 1.0);
-                egui::Rect::from_center_size(about.center() + egui::Vec2::from(way) * out, size)
-            })
-        });
-        let kept_on_screen = |rect: egui::Rect| {
-            rect.translate(
-                (self.screen.min - rect.min).max(egui::Vec2::ZERO)
-                    + (self.screen.max - rect.max).min(egui::Vec2::ZERO),
-            )
-        };
-        let place = tries
-            .map(kept_on_screen)
-            .find(|rect| near.iter().all(|other| !other.intersects(rect.shrink(0.25))))?;
-        self.taken.push(place);
-        Some(place)
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
-
-    use super::*;
-
-    #[test]
-    fn no_label_covers_a_unit_or_another_label() {
-        let screen = egui::Rect::from_min_size(egui::Pos2::ZERO, egui::vec2(600.0, 400.0));
-        let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
-        for crowd in 1..40 {
-            let mut somewhere =
-                || egui::pos2(rng.random_range(0.0..600.0), rng.random_range(0.0..400.0));
-            let units: Vec<_> = (0..crowd)
-                .map(|_| egui::Rect::from_center_size(somewhere(), egui::vec2(30.0, 56.0)))
-                .collect();
-            let (mut layout, mut all) = (Layout { screen, taken: units.clone() }, units.clone());
-            for (&unit, size) in
-                units.iter().flat_map(|unit| [(unit, (44.0, 13.0)), (unit, (80.0, 48.0))])
-            {
-                let Some(rect) = layout.place(size.into(), unit, Vec2::Y) else {
-                    assert!(crowd > 10, "there is room for the labels of {crowd}");
-                    continue;
-                };
-                assert!(screen.expand(0.01).contains_rect(rect));
-                assert!(all.iter().all(|other| !other.intersects(rect.shrink(0.5))), "{crowd}");
-                all.push(rect);
-            }
-        }
-    }
+fn point(at: Vec2) -> egui::Pos2 {
+    egui::pos2(at.x, at.y)
 }

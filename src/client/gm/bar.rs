@@ -102,6 +102,7 @@ fn show_file_menu(ui: &mut Ui, is_fighting: bool, requests: &mut Vec<Request>) {
         ("Save the fight as...", "", FileAction::Choose(FilePurpose::Fight)),
         ("Save as scripted fight...", "", FileAction::Choose(FilePurpose::Script)),
         ("End the fight", "", FileAction::EndFight),
+        ("Export the log...", "", FileAction::Choose(FilePurpose::Log)),
     ];
     let of_scene = [
         ("Save", "Ctrl+S", FileAction::Save),
@@ -112,8 +113,8 @@ fn show_file_menu(ui: &mut Ui, is_fighting: bool, requests: &mut Vec<Request>) {
         ("Open or import...", "Ctrl+O", FileAction::Choose(FilePurpose::Open)),
     ];
     let last = [
-        ("Export PNG...", "", FileAction::Choose(FilePurpose::Png)),
-        ("Export SVG...", "", FileAction::Choose(FilePurpose::Svg)),
+        ("Export a picture...", "", FileAction::PlanPicture { for_players: false }),
+        ("Export Universal VTT...", "", FileAction::Choose(FilePurpose::Vtt)),
         ("Main menu", "", FileAction::Exit(Exit::MainMenu)),
         ("Quit", "Ctrl+Q", FileAction::Exit(Exit::Quit)),
     ];

@@ -5,14 +5,29 @@ use std::{
     sync::Arc,
 };
 
-use bevy_egui::egui::{Align2, Context, Vec2};
+use bevy_egui::egui::{Align2, Color32, Context, Key, Vec2};
 use egui_file_dialog::{DialogState, FileDialog};
 
-use super::{GmTable, Tab, pieces_tab::PieceLibrary, requests::Request};
+use super::{
+    GmTable, Tab,
+    export_form::{Answer, ExportForm},
+    exports::write_vtt,
+    pieces_tab::PieceLibrary,
+    requests::Request,
+};
 use crate::{
-    client::{background::Background, dialogs::ask, fight::Fight},
+    client::{
+        background::Background,
+        dialogs::{ask, menu},
+        fight::Fight,
+        theme,
+        widgets::text,
+    },
     editor::{Document, Draft, laid},
-    picture::{scene_file, write_export},
+    export::{log_text, picture_file, write_export},
+    import::{MAP_ENDINGS, SceneEntry, is_module, scenes_in},
+    picture::PictureKind,
+    session::TableView,
     storage::{Bitmap, LevelFile, SAVE_ENDING, read_picture, write_file},
 };
 
@@ -28,6 +43,8 @@ pub(super) enum FilePurpose {
     Script,
     Png,
     Svg,
+    Vtt,
+    Log,
     Report,
 }
 
@@ -35,7 +52,9 @@ impl FilePurpose {
     /// Its dialog's title, and the ending of what is written.
     fn terms(self) -> (&'static str, Option<&'static str>) {
         match self {
-            Self::Open => ("Open a scene, a saved fight or a Universal VTT map", None),
+            Self::Open => {
+                ("Open a scene, a saved fight, a Universal VTT map or a Foundry scene", None)
+            }
             Self::Picture => ("Lay a picture under the grid", None),
             Self::Scene => ("Save the scene", Some("ron")),
             Self::Fight => ("Save the fight", Some(SAVE_ENDING)),
@@ -43,6 +62,8 @@ impl FilePurpose {
             Self::Report => ("Save the report", Some("html")),
             Self::Png => ("Export a picture", Some("png")),
             Self::Svg => ("Export a drawing", Some("svg")),
+            Self::Vtt => ("Export a Universal VTT map", Some("uvtt")),
+            Self::Log => ("Export the fight's log", Some("txt")),
         }
     }
 }
@@ -55,6 +76,12 @@ pub(super) enum FileAction {
     Save,
     /// A file that was chosen or dropped, whatever it is.
     Take(PathBuf),
+    /// One scene of a Foundry module, by its number.
+    TakeScene(PathBuf, usize),
+    /// Asks what a picture is to show.
+    PlanPicture {
+        for_players: bool,
+    },
     New,
     EndFight,
     Exit(Exit),
@@ -79,20 +106,27 @@ enum FileResult {
     Opened(Document),
     /// With its file's name.
     ReadPicture(String, Bitmap),
-    Exported(PathBuf),
+    Listed(PathBuf, Vec<SceneEntry>),
+    Planned(Box<ExportForm>),
+    /// With what its format could not hold.
+    Exported(PathBuf, Vec<String>),
 }
 
 #[derive(Default)]
 pub(super) struct Files {
     work: Background<Result<FileResult, String>>,
     dialog: Option<(FilePurpose, FileDialog)>,
+    /// A module and its scenes, while the GM chooses one.
+    scenes: Option<(PathBuf, Vec<SceneEntry>)>,
+    /// It stays while a name is chosen for its picture.
+    export_form: Option<Box<ExportForm>>,
     /// What would lose something, with what that is, while the GM is asked or is saving it.
     waiting: Option<(FileAction, FilePurpose)>,
     /// What the GM has agreed to lose to it.
     given_up: Vec<FilePurpose>,
     /// The scene has changed both here and on disk, and the GM is asked which to keep.
     pub has_conflict: bool,
-    /// Those of a map that has just been imported, until they are read.
+    /// Those of a map that has just been imported or exported, until they are read.
     pub warnings: Vec<String>,
     pub fight_path: Option<PathBuf>,
     /// The revision of the fight that has nothing to lose.
@@ -105,6 +139,8 @@ impl Files {
     pub fn is_asking(&self) -> bool {
         self.dialog.is_some()
             || self.work.is_running()
+            || self.scenes.is_some()
+            || self.export_form.is_some()
             || self.waiting.is_some()
             || self.has_conflict
             || !self.warnings.is_empty()
@@ -120,7 +156,7 @@ impl Files {
 
     fn forget(&mut self) {
         (self.dialog, self.waiting, self.given_up) = (None, None, Vec::new());
-        self.has_conflict = false;
+        (self.scenes, self.export_form, self.has_conflict) = (None, None, false);
     }
 
     pub fn show(&mut self, context: &Context, requests: &mut Vec<Request>) {
@@ -137,6 +173,19 @@ impl Files {
             } else if *dialog.state() != DialogState::Open {
                 self.forget();
             }
+        } else if self.work.is_running() {
+            // Whatever is asked next waits for it.
+        } else if let Some(form) = &mut self.export_form {
+            requests.extend(form.show(context).map(|answer| {
+                Request::File(match answer {
+                    Answer::Png => FileAction::Choose(FilePurpose::Png),
+                    Answer::Svg => FileAction::Choose(FilePurpose::Svg),
+                    Answer::ForPlayers(for_players) => FileAction::PlanPicture { for_players },
+                    Answer::Cancel => FileAction::Cancel,
+                })
+            }));
+        } else if let Some((path, scenes)) = &self.scenes {
+            requests.extend(ask_for_scene(context, path, scenes).map(Request::File));
         } else if self.has_conflict {
             let question = (
                 "The scene's file has changed on disk.",
@@ -190,13 +239,23 @@ impl GmTable {
     pub(super) fn finish_work(&mut self, fight: &mut Option<Fight>) {
         match self.files.work.finish() {
             None => {}
-            Some(Err(why)) => self.notice = Some(Err(why)),
+            Some(Err(why)) => {
+                self.files.export_form = None;
+                self.notice = Some(Err(why));
+            }
             Some(Ok(FileResult::Opened(document))) => self.take_up(document, fight),
             Some(Ok(FileResult::ReadPicture(name, bitmap))) => {
                 self.tools.requests.push(laid(&self.scene.draft.level().map, name, bitmap).into());
                 self.tab = Tab::Map;
             }
-            Some(Ok(FileResult::Exported(path))) => self.notice = Some(Ok(wrote(&path))),
+            Some(Ok(FileResult::Listed(path, scenes))) if scenes.len() == 1 => {
+                self.tools.requests.push(Request::File(FileAction::TakeScene(path, 1)))
+            }
+            Some(Ok(FileResult::Listed(path, scenes))) => self.files.scenes = Some((path, scenes)),
+            Some(Ok(FileResult::Planned(form))) => self.files.export_form = Some(form),
+            Some(Ok(FileResult::Exported(path, warnings))) => {
+                (self.notice, self.files.warnings) = (Some(Ok(wrote(&path))), warnings)
+            }
         }
     }
 
@@ -257,6 +316,22 @@ impl GmTable {
                     Ok(FileResult::ReadPicture(name_of(&path), read_picture(&path)?))
                 });
             }
+            FileAction::Take(path) if is_module(&path) => {
+                self.files.work.start(format!("Opening {}", name_of(&path)), move || {
+                    let scenes = scenes_in(&path).map_err(|error| error.summary())?;
+                    Ok(FileResult::Listed(path, scenes))
+                });
+            }
+            FileAction::PlanPicture { for_players } => {
+                let options = self.files.export_form.take().map(|form| form.order.options);
+                let order =
+                    self.picture_order(for_players, options.unwrap_or_default(), fight.as_ref());
+                let may_change_view =
+                    !self.view.for_players && !order.subject.view().units.is_empty();
+                self.files.work.start("Drawing the map".into(), move || {
+                    Ok(FileResult::Planned(Box::new(ExportForm::new(order, may_change_view)?)))
+                });
+            }
             leaving => return self.leave(leaving, fight),
         }
         Ok(None)
@@ -279,6 +354,7 @@ impl GmTable {
         file_action: FileAction,
         fight: &mut Option<Fight>,
     ) -> Result<Option<String>, String> {
+        (self.files.scenes, self.files.export_form) = (None, None);
         let unsaved = [
             fight
                 .as_ref()
@@ -299,6 +375,12 @@ impl GmTable {
                 let words = format!("Opening {}", name_of(&path));
                 self.files.work.start(words, move || {
                     Document::open(&path).map(FileResult::Opened).map_err(|error| error.summary())
+                })
+            }
+            FileAction::TakeScene(path, number) => {
+                self.files.work.start(format!("Opening {}", name_of(&path)), move || {
+                    let document = Document::of_module(&path, &number.to_string());
+                    document.map(FileResult::Opened).map_err(|error| error.summary())
                 })
             }
             FileAction::New => self.take_up(Document::Scene(Box::new(Draft::blank())), fight),
@@ -354,7 +436,14 @@ impl GmTable {
                 "{stem}{}.{ending}",
                 match purpose {
                     FilePurpose::Script => "-fight",
-                    FilePurpose::Png | FilePurpose::Svg => "-areas",
+                    FilePurpose::Log => "-log",
+                    FilePurpose::Png | FilePurpose::Svg => {
+                        match self.files.export_form.as_ref().map(|form| form.order.options.kind) {
+                            Some(PictureKind::CleanMap) => "-map",
+                            Some(PictureKind::AreasAlone) => "-areas",
+                            Some(PictureKind::Handout) | None => "-handout",
+                        }
+                    }
                     _ => "",
                 }
             ));
@@ -363,7 +452,7 @@ impl GmTable {
             let endings = if purpose == FilePurpose::Picture {
                 PICTURES.to_vec()
             } else {
-                vec!["ron", SAVE_ENDING, "dd2vtt", "df2vtt", "uvtt"]
+                [&["ron", SAVE_ENDING][..], &MAP_ENDINGS].concat()
             };
             dialog = dialog
                 .add_file_filter_extensions("What it opens", endings)
@@ -409,22 +498,26 @@ impl GmTable {
             FilePurpose::Report => {
                 let report = self.tools.simulator.report(Arc::clone(&self.scene.subject.extras))?;
                 self.export(path, move |path| {
-                    write_file(path, report()?.as_bytes()).map_err(|error| error.to_string())
+                    write_file(path, report()?.as_bytes()).map_err(|error| error.to_string())?;
+                    Ok(Vec::new())
                 });
                 Ok(())
             }
             FilePurpose::Script => session()?.as_script()?.write(path),
+            FilePurpose::Log => {
+                write_export(path, log_text(session()?, self.view.viewer()).as_bytes(), false)
+            }
+            FilePurpose::Vtt => {
+                let subject = self.subject_for(TableView::default(), fight);
+                self.export(path, move |path| write_vtt(path, &subject));
+                Ok(())
+            }
             _ => {
-                let (subject, aiming) = (
-                    fight.map_or_else(|| self.scene.subject.clone(), Fight::subject),
-                    &self.tools.aiming,
-                );
-                let aimed = aiming.reading().filter(|_| aiming.held.is_some()).cloned();
+                let order = self.files.export_form.take().ok_or("no picture is chosen")?.order;
                 self.export(path, move |path| {
-                    let picture =
-                        scene_file(path, &subject.extras, &subject.view(), aimed.as_ref())
-                            .map_err(|error| error.to_string())?;
-                    write_export(path, &picture, false).map_err(|error| error.to_string())
+                    let bytes = order.draw(|picture| picture_file(path, &picture))?;
+                    write_export(path, &bytes, false).map_err(|error| error.to_string())?;
+                    Ok(Vec::new())
                 });
                 Ok(())
             }
@@ -435,11 +528,25 @@ impl GmTable {
     fn export(
         &mut self,
         path: &Path,
-        write: impl FnOnce(&Path) -> Result<(), String> + Send + 'static,
+        write: impl FnOnce(&Path) -> Result<Vec<String>, String> + Send + 'static,
     ) {
         let (words, path) = (format!("Exporting {}", name_of(path)), path.to_owned());
-        self.files.work.start(words, move || write(&path).map(|()| FileResult::Exported(path)));
+        self.files.work.start(words, move || {
+            write(&path).map(|warnings| FileResult::Exported(path, warnings))
+        });
     }
+}
+
+fn ask_for_scene(context: &Context, path: &Path, scenes: &[SceneEntry]) -> Option<FileAction> {
+    let labels: Vec<String> = scenes.iter().map(SceneEntry::to_string).collect();
+    let answers =
+        labels.iter().zip(scenes).map(|(label, scene)| (label.as_str(), Some(scene.number)));
+    let title = text(format!("Which scene of {}?", name_of(path)), theme::LARGE, theme::TEXT);
+    let look = ("scenes", 420.0, Color32::from_black_alpha(100));
+    let chosen = menu(context, look, |ui| _ = ui.label(title), answers.chain([("Cancel", None)]));
+    let escapes = context.input(|input| input.key_pressed(Key::Escape));
+    let number = chosen.or(escapes.then_some(None))?;
+    Some(number.map_or(FileAction::Cancel, |number| FileAction::TakeScene(path.into(), number)))
 }
 
 fn name_of(path: &Path) -> String {

@@ -7,6 +7,8 @@ mod autosaver;
 mod bar;
 mod board;
 mod dice;
+mod export_form;
+mod exports;
 mod files;
 mod instruments;
 mod map_tab;

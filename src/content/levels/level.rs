@@ -6,7 +6,7 @@ use serde::Deserialize;
 
 use super::{
     limits::{LONGEST_WALLS, MOST_FIXTURES, MOST_SCRIPT_STEPS, MOST_SIDES, MOST_WALL_SEGMENTS},
-    map::{WrittenDoor, WrittenMap, crates_in},
+    map::{WrittenDoor, WrittenMap, crates_in, locked_doors},
     objective::WrittenObjective,
     pin::WrittenPin,
     places::check_places,
@@ -220,7 +220,7 @@ impl Level {
             faults.bounded(Place::top("max_rounds"), "`max_rounds`", max_rounds, 1..=10_000);
         let WrittenLevel { grid, map: rows, walls, windows, doors, .. } = written;
         let crates: Vec<Cell> = crates_in(&rows).collect();
-        let map = match (WrittenMap { grid, rows, walls, windows, doors }).check() {
+        let map = match (WrittenMap { grid, rows, walls, windows, doors: &doors }).check() {
             Ok(map) => map,
             Err(Faults(first)) => return Err(Faults(first.into_iter().chain(faults.0).collect())),
         };
@@ -244,7 +244,14 @@ impl Level {
             name: written.name.unwrap_or_else(|| source.name.clone()),
             briefing: written.briefing,
             theme: written.theme,
-            mechanisms: check_mechanisms(written.locks, written.levers, &map, &things, &mut faults),
+            mechanisms: check_mechanisms(
+                written.locks,
+                locked_doors(&doors, &map),
+                written.levers,
+                &map,
+                &things,
+                &mut faults,
+            ),
             ceiling: faults.bounded(
                 Place::top("ceiling"),
                 "the ceiling, in yards,",

@@ -4,7 +4,7 @@ use serde::Deserialize;
 
 use crate::{
     content::{Faults, Place, parse::fault::PlacePart},
-    grid::{Cell, GridRules, Length, Map, Point, Segment, Terrain, Wall, WallKind},
+    grid::{Cell, Door, GridRules, Length, Map, Point, Segment, Terrain, Wall, WallKind},
 };
 
 /// A position in cells, which need not be whole.
@@ -19,14 +19,24 @@ pub(crate) struct WrittenDoor {
     open: bool,
     #[serde(default)]
     glazed: bool,
+    #[serde(default)]
+    secret: bool,
+    #[serde(default)]
+    locked: bool,
 }
 
-pub(crate) struct WrittenMap {
+/// The thin doors that are written as `locked`, once they are on `map`.
+pub(crate) fn locked_doors(written: &[WrittenDoor], map: &Map) -> Vec<Door> {
+    let thin = map.doors().filter(|door| matches!(door, Door::Thin(_)));
+    thin.zip(written).filter(|(_, written)| written.locked).map(|(door, _)| door).collect()
+}
+
+pub(crate) struct WrittenMap<'a> {
     pub grid: GridRules,
     pub rows: Vec<String>,
     pub walls: Vec<Vec<Vertex>>,
     pub windows: Vec<Vec<Vertex>>,
-    pub doors: Vec<WrittenDoor>,
+    pub doors: &'a [WrittenDoor],
 }
 
 /// Floor, with a loose crate on it.
@@ -46,7 +56,7 @@ pub(crate) fn crates_in(rows: &[String]) -> impl Iterator<Item = Cell> {
     })
 }
 
-impl WrittenMap {
+impl WrittenMap<'_> {
     pub fn check(self) -> Result<Map, Faults> {
         let mut faults = Faults::default();
         if self.grid.cell.times(10) < Length::feet(1) {
@@ -101,7 +111,7 @@ impl WrittenMap {
     fn thin_walls(&self, width: usize, faults: &mut Faults) -> Vec<Wall> {
         let height = self.rows.len();
         let mut walls = Vec::new();
-        let mut add = |run: &[Vertex], kind: WallKind, glazed: bool, place: Place| {
+        let mut add = |run: &[Vertex], kind: WallKind, door: Option<&WrittenDoor>, place: Place| {
             let on_map = |&(x, y): &Vertex| {
                 (0.0..=width as f64).contains(&x) && (0.0..=height as f64).contains(&y)
             };
@@ -113,13 +123,14 @@ impl WrittenMap {
             }
             let segments = run.windows(2).map(|ends| Segment::new(snap(ends[0]), snap(ends[1])));
             let before = walls.len();
-            walls.extend(
-                segments.filter(|segment| segment.from != segment.to).map(|segment| Wall {
+            walls.extend(segments.filter(|segment| segment.from != segment.to).map(|segment| {
+                Wall {
                     segment,
                     kind,
-                    glazed,
-                }),
-            );
+                    glazed: door.is_some_and(|door| door.glazed),
+                    secret: door.is_some_and(|door| door.secret && !door.open),
+                }
+            }));
             if walls.len() == before {
                 faults.add(place, "a thin wall, window or door needs two different points");
             }
@@ -128,12 +139,12 @@ impl WrittenMap {
             [("walls", &self.walls, WallKind::Wall), ("windows", &self.windows, WallKind::Window)]
         {
             for (index, run) in runs.iter().enumerate() {
-                add(run, kind, false, Place::top(field).index(index));
+                add(run, kind, None, Place::top(field).index(index));
             }
         }
         for (index, door) in self.doors.iter().enumerate() {
             let kind = if door.open { WallKind::OpenDoor } else { WallKind::ClosedDoor };
-            add(&[door.from, door.to], kind, door.glazed, Place::top("doors").index(index));
+            add(&[door.from, door.to], kind, Some(door), Place::top("doors").index(index));
         }
         walls
     }

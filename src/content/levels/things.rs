@@ -3,6 +3,7 @@
 use bevy::ecs::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use super::limits::MOST_FIXTURES;
 use crate::{
     content::{
         Faults, Library, Mode, Place, Sheet, UnitId, Weight, parse::fault::find_among,
@@ -319,6 +320,7 @@ pub(crate) struct WrittenLever {
 
 pub(crate) fn check_mechanisms(
     locks: Vec<WrittenLock>,
+    keyless: Vec<Door>,
     levers: Vec<WrittenLever>,
     map: &Map,
     things: &[Thing],
@@ -344,6 +346,13 @@ pub(crate) fn check_mechanisms(
             );
         }
         mechanisms.locks.extend(door(cell, place, faults).map(|door| Lock { door, key }));
+    }
+    let count = keyless.len() + mechanisms.locks.len();
+    faults.limit("doors", "locks", count, MOST_FIXTURES);
+    for door in keyless.into_iter().take(MOST_FIXTURES) {
+        if mechanisms.lock_on(door).is_none() {
+            mechanisms.locks.push(Lock { door, key: None });
+        }
     }
     for (index, WrittenLever { at, doors }) in levers.into_iter().enumerate() {
         let place = Place::top("levers").index(index);

@@ -49,11 +49,12 @@ pub(super) fn remember_map(view: &View, board: &Arc<Map>, side: SideId, known: &
         Arc::make_mut(&mut known.map).set_ice(cell, board.iced_cells().any(|iced| iced == cell));
     }
     for door in board.doors().filter(|&door| old.is_open(door) != board.is_open(door)) {
-        if known.map.is_open(door).is_some() && senses::shows_door(view, side, door) {
+        let is_door = known.map.is_open(door).is_some() || old.is_unmasked(door, board);
+        if is_door && senses::shows_door(view, side, door) {
             Arc::make_mut(&mut known.map).set_door(door, board.is_open(door) == Some(true));
         }
     }
-    if old.doors().all(|door| known.map.is_open(door) == board.is_open(door))
+    if board.doors().all(|door| known.map.is_open(door) == board.is_open(door))
         && known.map.iced_cells().eq(board.iced_cells())
     {
         known.map = Arc::clone(board);

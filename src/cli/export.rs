@@ -1,0 +1,66 @@
+//! `mindfield export`
+
+use std::{io::Write, path::PathBuf};
+
+use super::{
+    Error,
+    handout::{Choices, write_out},
+    open_board,
+};
+use crate::{
+    export::{Format, log_text, picture_file, universal_vtt, vtt_warnings},
+    picture::{Picture, PictureKind},
+    rules::Viewer,
+    session::Session,
+    storage::is_save,
+};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A level, a save or a map
+    file: PathBuf,
+    /// A Universal VTT map (.uvtt), a clean picture on the grid (.png or .svg), or a saved fight's log (.txt)
+    #[arg(long, value_name = "FILE")]
+    out: PathBuf,
+    #[command(flatten)]
+    choices: Choices,
+}
+
+pub fn run(Args { file, out: path, choices }: &Args, out: &mut impl Write) -> Result<(), Error> {
+    let format = Format::of(path)
+        .ok_or_else(|| Error::usage("--out names a file that ends in .uvtt, .png, .svg or .txt"))?;
+    let (board, extras) = open_board(file)?;
+    let view = board.view(choices.viewer(&board.view(Viewer::All).scenario.sides)?);
+    let (options, mut warnings) = (choices.options(PictureKind::CleanMap), Vec::new());
+    let bytes = match format {
+        Format::Png | Format::Svg => {
+            let picture = Picture::new(&extras, &view, None, options)?;
+            warnings.push(format!("A cell is {} pixels.", picture.cell_pixels()));
+            picture_file(path, &picture)?
+        }
+        Format::UniversalVtt if choices.side.is_some() || choices.crop.is_some() => {
+            return Err(Error::usage(
+                "a Universal VTT map is of the whole scene, so it takes no --side or --crop",
+            ));
+        }
+        Format::UniversalVtt => {
+            warnings = vtt_warnings(&view);
+            universal_vtt(&extras, &view, options.cell_pixels)?
+        }
+        Format::Log if !is_save(file) => {
+            return Err(Error::Usage {
+                cause: format!("{} is not a saved fight, so it has no log", file.display()),
+                help: Some("`mindfield run` fights a level out, and prints the log".into()),
+            });
+        }
+        Format::Log => {
+            let mut session = Session::open(file)?;
+            // The party's log has none of its enemies' numbers, unless the GM was showing them.
+            session.table_view.for_players = true;
+            log_text(&session, view.viewer).into_bytes()
+        }
+    };
+    write_out(path, &bytes, choices.force, (file, &extras))?;
+    writeln!(out, "Wrote {}.", path.display())?;
+    Ok(warnings.iter().try_for_each(|warning| writeln!(out, "{warning}"))?)
+}
