@@ -10,7 +10,6 @@ use super::{
 use crate::{
     export::{Format, log_text, picture_file, universal_vtt, vtt_warnings},
     picture::{Picture, PictureKind},
-    rules::Viewer,
     session::Session,
     storage::is_save,
 };
@@ -30,12 +29,12 @@ pub fn run(Args { file, out: path, choices }: &Args, out: &mut impl Write) -> Re
     let format = Format::of(path)
         .ok_or_else(|| Error::usage("--out names a file that ends in .uvtt, .png, .svg or .txt"))?;
     let (board, extras) = open_board(file)?;
-    let view = board.view(choices.viewer(&board.view(Viewer::All).scenario.sides)?);
-    let (options, mut warnings) = (choices.options(PictureKind::CleanMap), Vec::new());
+    let view = board.view(choices.viewer(board.sides())?);
+    let (options, mut notes) = (choices.options(PictureKind::CleanMap), Vec::new());
     let bytes = match format {
         Format::Png | Format::Svg => {
             let picture = Picture::new(&extras, &view, None, options)?;
-            warnings.push(format!("A cell is {} pixels.", picture.cell_pixels()));
+            notes.push(format!("A cell is {} pixels.", picture.cell_pixels()));
             picture_file(path, &picture)?
         }
         Format::UniversalVtt if choices.side.is_some() || choices.crop.is_some() => {
@@ -44,7 +43,7 @@ pub fn run(Args { file, out: path, choices }: &Args, out: &mut impl Write) -> Re
             ));
         }
         Format::UniversalVtt => {
-            warnings = vtt_warnings(&view);
+            notes = vtt_warnings(&view);
             universal_vtt(&extras, &view, options.cell_pixels)?
         }
         Format::Log if !is_save(file) => {
@@ -57,10 +56,14 @@ pub fn run(Args { file, out: path, choices }: &Args, out: &mut impl Write) -> Re
             let mut session = Session::open(file)?;
             // The party's log has none of its enemies' numbers, unless the GM was showing them.
             session.table_view.for_players = true;
+            if session.log(view.viewer).is_empty() {
+                session.table_view.enemy_numbers = true;
+                notes.push("The save is an old one, so the log has the enemies' numbers.".into());
+            }
             log_text(&session, view.viewer).into_bytes()
         }
     };
     write_out(path, &bytes, choices.force, (file, &extras))?;
     writeln!(out, "Wrote {}.", path.display())?;
-    Ok(warnings.iter().try_for_each(|warning| writeln!(out, "{warning}"))?)
+    Ok(notes.iter().try_for_each(|note| writeln!(out, "{note}"))?)
 }

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Error, Onlooker, seats::find_side};
+use super::{Error, board::Onlooker, seats::find_side};
 use crate::{
     content::SideId,
     export::{holds_other_work, picture_file, write_export},

@@ -1,6 +1,7 @@
 //! The command line.
 
 mod area;
+mod board;
 mod check;
 mod export;
 mod handout;
@@ -21,13 +22,14 @@ use std::{
     process::ExitCode,
 };
 
+use board::open_board;
 use clap::{Parser, Subcommand};
 
 use crate::{
-    editor::{Document, Draft, open_scene},
+    editor::{Document, Draft},
     launch::{OpenWindow, Opening, WindowError},
     picture::PictureError,
-    rules::{Battle, Snapshot, View, Viewer},
+    rules::Snapshot,
     session::Session,
     storage::{LevelFile, LoadError, SceneExtras, WriteError, is_save},
 };
@@ -159,35 +161,6 @@ impl Write for Output {
     fn flush(&mut self) -> io::Result<()> {
         Self::unless_closed(self.0.flush(), ())
     }
-}
-
-/// What a level, a save or a map has on its board.
-struct Board(Battle);
-
-/// Someone to look at a [`Board`].
-trait Onlooker {
-    fn among(self, sides: &[String]) -> Viewer;
-}
-
-impl Onlooker for Viewer {
-    fn among(self, _: &[String]) -> Viewer {
-        self
-    }
-}
-
-impl Board {
-    fn view(&self, onlooker: impl Onlooker) -> View<'_> {
-        self.0.view(onlooker.among(&self.0.view(Viewer::All).scenario.sides))
-    }
-}
-
-fn open_board(path: &Path) -> Result<(Board, SceneExtras), Error> {
-    if is_save(path) {
-        let session = Session::open(path)?;
-        return Ok((Board(Battle::from_snapshot(session.battle().snapshot())), session.extras));
-    }
-    let file = open_scene(path)?;
-    Ok((Board(Battle::at_first_sight(&file.level)), file.extras()))
 }
 
 /// For a command that takes no save. `open` would read one as a level, and blame its fields.

@@ -19,10 +19,10 @@ use crate::{
 };
 
 /// These are in points.
-pub(super) const COLUMN: f32 = 480.0;
+pub(super) const COLUMN: f32 = 440.0;
 const LINE: f32 = 22.0;
 const MARGIN: f32 = 18.0;
-const LETTERS_A_LINE: usize = 54;
+const LETTERS_A_LINE: usize = 52;
 
 #[derive(Clone)]
 enum Style {
@@ -46,6 +46,14 @@ impl Legend {
         if layers.iter().any(|layer| !layer.reading.area.blocked.is_empty()) {
             key += " Walls keep an area out of crossed ones.";
         }
+        let areas = Vec::from_iter(layers.iter().map(|layer| describe_area(picture, layer, units)));
+        if layers
+            .iter()
+            .flat_map(|layer| layer.victims(view))
+            .any(|victim| victim.landing.is_some_and(|landing| landing.at.is_some()))
+        {
+            key += " A gold line ends where a unit would most likely land.";
+        }
         if let Viewer::Side(side) = view.viewer {
             key += &format!(" Blank cells are out of {}'s sight.", view.scenario.sides[side.0]);
         }
@@ -63,7 +71,6 @@ impl Legend {
         if !things.is_empty() {
             first.push((Style::Plain, format!("Things: {}", things.join(", "))));
         }
-        let areas = layers.iter().map(|layer| describe_area(picture, layer, units));
         let wrapped = |block: Vec<_>| block.into_iter().flat_map(wrap).collect();
         Self([first].into_iter().chain(areas).map(wrapped).collect())
     }
@@ -121,9 +128,10 @@ fn describe_area(picture: &Picture, layer: &Layer, units: &[NamedUnit]) -> Vec<(
     if reading.aim.caught.is_empty() {
         block.push(note("Nobody is caught.".into()));
     }
-    for victim in reading.victims(view) {
+    for victim in layer.victims(view) {
         let unit = view.unit(victim.unit);
-        let summary = describe_victim(picture, victim).replacen(unit.name(), name(unit.id), 1);
+        let summary =
+            describe_victim(picture, victim.clone()).replacen(unit.name(), name(unit.id), 1);
         block.push((Style::Item(side_colour(unit.side())), summary));
     }
     block

@@ -127,15 +127,15 @@ impl<'a> Picture<'a> {
     fn handout(&self) -> Result<Document, PictureError> {
         let map = extent(self.part) * self.scale;
         // Pixels to a point. Words grow with the map, to be readable when the whole is on one page.
-        let zoom = (map.max_element() / 1000.0).max(1.0);
+        let zoom = (map.max_element() / 900.0).max(1.0);
         let in_points = |group: Group, Vec2 { x, y }: Vec2| {
             group.set("transform", format!("translate({x} {y}) scale({zoom})"))
         };
         let mut units = self.named_units();
         let labels = self.labels(&mut units, self.scale / zoom)?;
-        // The legend goes below a wide map and beside any other, which fills a page best.
+        // The legend goes beside a tall map and below any other, which fills a page best.
         let columns = (map.x / zoom / COLUMN) as usize;
-        let is_below = map.x > 1.2 * map.y && columns > 1;
+        let is_below = columns > 1;
         let (legend, height) = Legend::of(self, &units).draw(if is_below { columns } else { 1 });
         let (start, size) = if is_below {
             (vec2(0.0, map.y), vec2(map.x, map.y + height * zoom))

@@ -1,5 +1,7 @@
 //! A scene's map and its areas as SVG, whose units are cells.
 
+use std::cell::OnceCell;
+
 use svg::{
     Node,
     node::element::{Circle, Group, Polyline, Rectangle, Text},
@@ -10,7 +12,7 @@ use crate::{
     art::{middle_of, palette},
     content::{SideId, Tint},
     grid::{Cell, Footprint, Point},
-    preview::Reading,
+    preview::{Reading, Victim},
     rules::{View, Viewer},
     session::{part_in_sight, pin_in_sight},
     storage::SceneExtras,
@@ -80,18 +82,34 @@ pub(super) struct Layer {
     /// `None` for the one that is being aimed.
     tint: Option<Tint>,
     pub reading: Reading,
+    victims: OnceCell<Vec<Victim>>,
 }
 
 impl Layer {
     pub fn all(extras: &SceneExtras, view: &View, aimed: Option<&Reading>) -> Vec<Self> {
         let pinned = extras.pins.iter().filter(|pin| !pin.hidden).filter_map(|pin| {
             let reading = pin_in_sight(view, pin)?;
-            Some(Self { label: pin.label.clone(), tint: Some(pin.colour), reading })
+            Some(Self {
+                label: pin.label.clone(),
+                tint: Some(pin.colour),
+                reading,
+                victims: OnceCell::new(),
+            })
         });
         let aimed = aimed.map(|reading| part_in_sight(view, reading.clone()));
         pinned
-            .chain(aimed.map(|reading| Self { label: String::new(), tint: None, reading }))
+            .chain(aimed.map(|reading| Self {
+                label: String::new(),
+                tint: None,
+                reading,
+                victims: OnceCell::new(),
+            }))
             .collect()
+    }
+
+    /// Their odds are found once.
+    pub fn victims(&self, view: &View) -> &[Victim] {
+        self.victims.get_or_init(|| self.reading.victims(view))
     }
 
     pub fn is_aimed(&self) -> bool {
@@ -141,7 +159,7 @@ pub(super) fn draw_effects(
         }
     }
     board.append(disc(reading.area.origin.point(), 0.1, INK));
-    for victim in reading.victims(view) {
+    for victim in layer.victims(view) {
         let unit = view.unit(victim.unit);
         let ends = unit.at.zip(victim.landing.and_then(|landing| landing.at));
         if let Some([from, to]) =

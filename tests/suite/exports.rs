@@ -5,7 +5,7 @@ use mindfield::{
     ai::AiPlayer,
     content::{Level, Source, shipped_levels},
     export::{universal_vtt, write_export},
-    grid::{Cell, Map, Terrain},
+    grid::{Cell, Map, Segment, Terrain},
     import::{import, is_universal_vtt},
     rules::{Battle, Viewer},
     session::Session,
@@ -175,19 +175,34 @@ fn the_walls_and_doors_of_each_shipped_level_stop_the_same_lines_and_steps_once_
             }
             let is_clear = |&cell: &Cell| !old.terrain(cell).is_some_and(Terrain::is_solid);
             let cells = Vec::from_iter(old.cells().filter(is_clear));
+            // Where no wall stands beside a door or a window, a thin one leaves its cell's corners free.
+            let is_unframed = |cell: Cell| {
+                let beside = cell.neighbours().filter(|near| !near.is_diagonal_to(cell));
+                matches!(old.terrain(cell), Some(Terrain::Window | Terrain::ClosedDoor))
+                    && beside.filter(|&near| old.terrain(near) == Some(Terrain::Wall)).count() < 2
+            };
             for (place, &from) in cells.iter().enumerate() {
-                for to in from.neighbours() {
-                    assert_eq!(
-                        old.lets_fly(from, to),
-                        new.lets_fly(from, to),
-                        "{name}: {from} to {to}"
-                    );
-                }
-                for &to in cells.iter().skip(place % 37).step_by(37) {
-                    let blocks = |map: &Map| map.blocks(from.centre(), to.centre());
-                    assert_eq!(blocks(&old), blocks(&new), "{name}: {from} to {to}");
+                let far = cells.iter().copied().skip(place % 37).step_by(37);
+                for to in from.neighbours().filter(is_clear).chain(far) {
+                    let is_straight = from.x == to.x || from.y == to.y;
+                    if is_straight || !Segment::between(from, to).touched_cells().any(is_unframed) {
+                        let passage = |map: &Map| {
+                            (
+                                map.blocks(from.centre(), to.centre()),
+                                from.touches(to) && from != to && map.lets_fly(from, to),
+                            )
+                        };
+                        assert_eq!(passage(&old), passage(&new), "{name}: {from} to {to}");
+                    }
                 }
             }
+            assert!(
+                old.cells().all(|cell| old.has_room(cell) == new.has_room(cell)
+                    || old
+                        .terrain(cell)
+                        .is_some_and(|own| matches!(own, Terrain::Wall | Terrain::GoldWall))),
+                "{name}"
+            );
         }
     }
 }

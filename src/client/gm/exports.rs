@@ -42,3 +42,66 @@ pub(super) fn write_vtt(path: &Path, subject: &Subject) -> Result<Vec<String>, S
     write_export(path, &bytes, false).map_err(|error| error.to_string())?;
     Ok(vtt_warnings(&view))
 }
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+
+    use bevy::tasks::{IoTaskPool, TaskPool};
+    use tempfile::TempDir;
+
+    use super::*;
+    use crate::{
+        client::gm::{
+            files::{FileAction, FilePurpose},
+            requests::Request,
+        },
+        editor::{Document, Draft},
+    };
+
+    fn finish(table: &mut GmTable, action: FileAction) {
+        IoTaskPool::get_or_init(TaskPool::new);
+        table.carry_out(Request::File(action), &mut None);
+        while table.files.is_working() {
+            std::thread::yield_now();
+            table.finish_work(&mut None);
+        }
+    }
+
+    #[test]
+    fn a_module_asks_for_a_scene_and_one_that_is_refused_loses_nothing() {
+        let (folder, mut table) = (TempDir::new().unwrap(), GmTable::default());
+        let scene = |name: &str, grid: u8| {
+            format!(
+                r#"{{"name": "{name}", "width": 300, "height": 200, "grid": 100, "gridType": {grid}}}"#
+            )
+        };
+        let path = folder.path().join("scenes.db");
+        fs::write(&path, [scene("Moor", 2), scene("Crypt", 1)].join("\n")).unwrap();
+        finish(&mut table, FileAction::Take(path.clone()));
+        assert!(table.is_asking());
+        finish(&mut table, FileAction::TakeScene(path.clone(), 1));
+        let why = table.notice.clone().unwrap().unwrap_err();
+        assert!(why.contains("scenes.db") && why.contains("hexes") && !table.is_asking());
+        assert_eq!(table.scene.draft.level().name, "New scene");
+        finish(&mut table, FileAction::TakeScene(path, 2));
+        assert_eq!((&*table.scene.draft.level().name, &table.scene.draft.path), ("Crypt", &None));
+    }
+
+    #[test]
+    fn a_handout_for_the_party_leaves_out_whom_it_cannot_see() {
+        let (folder, mut table) = (TempDir::new().unwrap(), GmTable::default());
+        let level = folder.path().join("a.ron");
+        let text = r#"(map: [".#."], units: [(id: "mara", side: "blue", at: (0, 0)), (id: "lurker", side: "red", at: (2, 0))])"#;
+        fs::write(&level, text).unwrap();
+        table.take_up(Document::Scene(Box::new(Draft::open(&level).unwrap())), &mut None);
+        for for_players in [false, true] {
+            let path = folder.path().join("a.svg");
+            finish(&mut table, FileAction::PlanPicture { for_players });
+            finish(&mut table, FileAction::Write(FilePurpose::Svg, path.clone()));
+            let svg = fs::read_to_string(path).unwrap();
+            assert_eq!([svg.contains("mara"), svg.contains("lurker")], [true, !for_players]);
+            assert!(!table.is_asking());
+        }
+    }
+}

@@ -5,7 +5,7 @@ use std::{
     sync::Arc,
 };
 
-use bevy_egui::egui::{Align2, Color32, Context, Key, Vec2};
+use bevy_egui::egui::{Align2, Context, Vec2};
 use egui_file_dialog::{DialogState, FileDialog};
 
 use super::{
@@ -14,15 +14,10 @@ use super::{
     exports::write_vtt,
     pieces_tab::PieceLibrary,
     requests::Request,
+    scene_menu::ask_for_scene,
 };
 use crate::{
-    client::{
-        background::Background,
-        dialogs::{ask, menu},
-        fight::Fight,
-        theme,
-        widgets::text,
-    },
+    client::{background::Background, dialogs::ask, fight::Fight},
     editor::{Document, Draft, laid},
     export::{log_text, picture_file, write_export},
     import::{MAP_ENDINGS, SceneEntry, is_module, scenes_in},
@@ -185,7 +180,10 @@ impl Files {
                 })
             }));
         } else if let Some((path, scenes)) = &self.scenes {
-            requests.extend(ask_for_scene(context, path, scenes).map(Request::File));
+            if let Some(answer) = ask_for_scene(context, &name_of(path), scenes) {
+                let action = answer.map(|number| FileAction::TakeScene(path.clone(), number));
+                requests.push(Request::File(action.unwrap_or(FileAction::Cancel)));
+            }
         } else if self.has_conflict {
             let question = (
                 "The scene's file has changed on disk.",
@@ -279,6 +277,11 @@ impl GmTable {
                 if self.scene.draft.would_overwrite(&path) =>
             {
                 self.files.has_conflict = true
+            }
+            FileAction::Choose(FilePurpose::Vtt) if self.view.for_players => {
+                return Err(
+                    "that file holds the whole map; turn the players' view off first".into()
+                );
             }
             FileAction::Choose(purpose) => self.choose(purpose),
             FileAction::Save => {
@@ -535,18 +538,6 @@ impl GmTable {
             write(&path).map(|warnings| FileResult::Exported(path, warnings))
         });
     }
-}
-
-fn ask_for_scene(context: &Context, path: &Path, scenes: &[SceneEntry]) -> Option<FileAction> {
-    let labels: Vec<String> = scenes.iter().map(SceneEntry::to_string).collect();
-    let answers =
-        labels.iter().zip(scenes).map(|(label, scene)| (label.as_str(), Some(scene.number)));
-    let title = text(format!("Which scene of {}?", name_of(path)), theme::LARGE, theme::TEXT);
-    let look = ("scenes", 420.0, Color32::from_black_alpha(100));
-    let chosen = menu(context, look, |ui| _ = ui.label(title), answers.chain([("Cancel", None)]));
-    let escapes = context.input(|input| input.key_pressed(Key::Escape));
-    let number = chosen.or(escapes.then_some(None))?;
-    Some(number.map_or(FileAction::Cancel, |number| FileAction::TakeScene(path.into(), number)))
 }
 
 fn name_of(path: &Path) -> String {

@@ -16,6 +16,7 @@ mod overrule_tab;
 mod pieces_tab;
 mod pins;
 mod requests;
+mod scene_menu;
 mod sides;
 mod simulator;
 mod surface;
