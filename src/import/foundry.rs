@@ -6,7 +6,7 @@ use serde::{Deserialize, de::IgnoredAny};
 use serde_json::Value;
 
 use super::{
-    DoorKind, Edge, Vertex, ends_in,
+    DoorKind, Edge, Vertex, ends_in, is_module,
     layout::{Layout, USUAL_CELL, check_size},
     outlines::{Outlines, Portal},
     to_four_places,
@@ -20,6 +20,17 @@ use crate::{
 const USUAL_PADDING: f64 = 0.25;
 const PICTURE_ENDINGS: [&str; 4] = ["webp", "png", "jpg", "jpeg"];
 
+/// One of a few choices, which a file may write as `20` or as `20.0`.
+#[derive(Clone, Copy, PartialEq, Deserialize)]
+#[serde(from = "f64")]
+struct Code(u8);
+
+impl From<f64> for Code {
+    fn from(number: f64) -> Self {
+        Self(number as u8)
+    }
+}
+
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase", expecting = "one scene")]
 struct Scene {
@@ -28,7 +39,7 @@ struct Scene {
     height: f64,
     padding: Option<f64>,
     grid: WrittenGrid,
-    grid_type: Option<u8>,
+    grid_type: Option<Code>,
     #[serde(default)]
     grid_distance: Value,
     grid_units: Option<String>,
@@ -53,7 +64,7 @@ enum WrittenGrid {
 struct Grid {
     size: f64,
     #[serde(rename = "type")]
-    kind: Option<u8>,
+    kind: Option<Code>,
     /// A number, or in some files its text.
     #[serde(default)]
     distance: Value,
@@ -72,31 +83,31 @@ struct Background {
 struct Wall {
     c: [f64; 4],
     #[serde(rename = "move")]
-    movement: Option<u8>,
-    sight: Option<u8>,
+    movement: Option<Code>,
+    sight: Option<Code>,
     /// What older files have for `sight`.
-    sense: Option<u8>,
-    door: Option<u8>,
-    ds: Option<u8>,
+    sense: Option<Code>,
+    door: Option<Code>,
+    ds: Option<Code>,
     /// The one side from which it works, if it is not 0.
-    dir: Option<u8>,
+    dir: Option<Code>,
 }
 
 impl Wall {
     /// Terrain that one sees over does not, and nor does a window.
     fn stops_sight(&self) -> bool {
-        !matches!(self.sight.or(self.sense), Some(0 | 2 | 10 | 30))
+        !matches!(self.sight.or(self.sense), Some(Code(0 | 2 | 10 | 30)))
     }
 
     fn stops_steps(&self) -> bool {
-        self.movement != Some(0)
+        self.movement != Some(Code(0))
     }
 
     fn door(&self) -> Option<DoorKind> {
-        matches!(self.door, Some(1 | 2)).then(|| DoorKind {
-            open: self.ds == Some(1),
-            locked: self.ds == Some(2),
-            secret: self.door == Some(2),
+        matches!(self.door, Some(Code(1 | 2))).then(|| DoorKind {
+            open: self.ds == Some(Code(1)),
+            locked: self.ds == Some(Code(2)),
+            secret: self.door == Some(Code(2)),
             glazed: !self.stops_sight(),
         })
     }
@@ -104,7 +115,7 @@ impl Wall {
 
 impl Grid {
     fn check(&self) -> Result<(), String> {
-        match self.kind.unwrap_or(1) {
+        match self.kind.map_or(1, |Code(kind)| kind) {
             2..=5 => Err("its grid is of hexes, and Mindfield has only squares; to bring its walls over, set its grid to Square in Foundry and export it again".into()),
             kind @ 6.. => Err(format!("its grid is of type {kind}, and Mindfield has only squares, which are type 1")),
             _ if self.size < 1.0 => Err(format!("its cells are {} pixels wide", self.size)),
@@ -167,7 +178,7 @@ impl Scene {
     /// What does not come over as it was.
     fn warnings(&self, grid: &Grid) -> Vec<String> {
         let mut warnings = Vec::new();
-        if grid.kind == Some(0) {
+        if grid.kind == Some(Code(0)) {
             warnings.push(format!("The scene has no grid, so its cells are {} pixels.", grid.size));
         }
         match grid.cell() {
@@ -182,7 +193,7 @@ impl Scene {
         warnings.extend((count(&self.lights) > 0).then(|| NO_LIGHTING.into()));
         let is_curtain =
             |wall: &&Wall| wall.door().is_none() && wall.stops_sight() && !wall.stops_steps();
-        let is_one_way = |wall: &&Wall| wall.dir.is_some_and(|side| side != 0);
+        let is_one_way = |wall: &&Wall| wall.dir.is_some_and(|side| side != Code(0));
         let counts = [
             (
                 "Walls that stop sight but not steps are left out",
@@ -215,8 +226,10 @@ pub(super) fn read(path: &Path, text: &str) -> Result<Layout, LoadError> {
 
     let stem = path.file_stem().unwrap_or_default().to_string_lossy();
     let name = scene.name.as_deref().filter(|name| !name.trim().is_empty()).unwrap_or(&stem);
+    // A module's name is no one scene's.
+    let stem = if is_module(path) { name } else { &stem };
     let source = background.src.as_deref().filter(|source| !source.is_empty()).map(unescaped);
-    let found = find_picture(path, source.as_deref(), [name, &stem]);
+    let found = find_picture(path, source.as_deref(), [name, stem]);
     let mut warnings = scene.warnings(&grid);
     if found.is_none() {
         let named = source.as_deref().and_then(|source| source.rsplit('/').next());

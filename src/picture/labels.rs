@@ -25,7 +25,7 @@ const PADDING: Vec2 = vec2(12.0, 6.0);
 /// The legend has the rest of a longer name.
 const MOST_LETTERS: usize = 22;
 /// How far a figure's head rises above its cells, as a share of them.
-const HEAD: f32 = 0.35;
+const HEAD: f32 = 0.45;
 
 /// A unit that is on the picture.
 pub(super) struct NamedUnit {
@@ -136,7 +136,7 @@ fn draw(labels: &[Label]) -> Group {
     let mut group = Group::new();
     // Each line reaches a little way in, so that a label between two units is plainly one's.
     for Label { colour, place, about, .. } in labels {
-        let inner = about.inflate(-0.2 * about.size().min_element());
+        let inner = about.inflate(-0.15 * about.size().min_element());
         let ends = LabelLayout::leader(*place, inner).map(Into::into);
         group.append(line(ends, PAPER, 4.0));
         group.append(line(ends, colour, 2.0));

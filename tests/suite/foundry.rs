@@ -27,7 +27,7 @@ fn new_scene() -> Value {
         "grid": {"size": 100, "type": 1, "distance": 1.5, "units": "m"},
         "walls": [
             solid(3, 0, 1, 2), solid(3, 1, 1, 0), solid(3, 2, 2, 0), solid(3, 3, 1, 1), solid(1, 0, 0, 0),
-            wall(5, 0, json!({"move": 20, "sight": 0})), wall(5, 2, json!({"move": 20, "sight": 10})),
+            wall(5, 0, json!({"move": 20, "sight": 0})), wall(5, 2, json!({"move": 20.0, "sight": 10.0})),
             wall(1, 2, json!({"move": 0, "sight": 20})),
         ],
     })

@@ -79,6 +79,7 @@ impl ExportForm {
             ui.label(text("Export a picture", theme::LARGE, theme::TEXT));
             let columns = |ui: &mut Ui| {
                 self.show_overview(ui, outcome.as_ref().ok().map(|&(part, _)| part));
+                ui.add_space(8.0);
                 ui.vertical(|ui| {
                     ui.set_width(250.0);
                     self.show_choices(ui, &outcome)
@@ -143,12 +144,14 @@ impl ExportForm {
         if ui.add_enabled(self.may_change_view, only_seen).changed() {
             answer = Some(Answer::ForPlayers(for_players));
         }
+        ui.add_space(10.0);
         heading(ui, "Part");
         ui.radio_value(&mut options.crop, Crop::Whole, "All of it");
         ui.radio_value(&mut options.crop, Crop::AroundAreas, "Around the areas");
         note(ui, "Or drag a box on the map.");
+        ui.add_space(10.0);
         heading(ui, "Size");
-        let usual = outcome.as_ref().map_or(1, |&(_, pixels)| pixels);
+        let usual = outcome.as_ref().map_or(100, |&(_, pixels)| pixels);
         let mut pixels = options.cell_pixels.unwrap_or(usual);
         let field =
             DragValue::new(&mut pixels).range(1..=MOST_CELL_PIXELS).suffix(" pixels a cell");
