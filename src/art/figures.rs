@@ -82,6 +82,7 @@ impl Figure {
             _ if is_named => &own,
             (Some((school, _)), _) => school,
             (_, Some(Some(_))) if size > 1 => "walker",
+            _ if size > 1 && matches!(unit.name(), "Frame" | "Walker") => "walker",
             _ if size > 1 => "brute",
             (_, Some(Some(range))) if range >= RIFLE_RANGE => "marksman",
             (_, Some(Some(_))) => "guard",

@@ -174,6 +174,10 @@ impl Campaign {
         }
     }
 
+    pub fn is_at_its_last_battle(&self) -> bool {
+        self.won.len() + 1 == Course::shipped().chapters.len()
+    }
+
     pub fn title(&self) -> String {
         let course = Course::shipped();
         match self.chapter() {

@@ -17,24 +17,13 @@ pub struct Board {
     unstarted: Option<(Level, OnceCell<Battle>)>,
 }
 
-/// Someone to look at a board.
-pub trait Onlooker {
-    fn among(self, sides: &[String]) -> Viewer;
-}
-
-impl Onlooker for Viewer {
-    fn among(self, _: &[String]) -> Viewer {
-        self
-    }
-}
-
 impl Board {
     pub fn sides(&self) -> &[String] {
         &self.battle.view(Viewer::All).scenario.sides
     }
 
-    pub fn view(&self, onlooker: impl Onlooker) -> View<'_> {
-        match (onlooker.among(self.sides()), &self.unstarted) {
+    pub fn view(&self, viewer: Viewer) -> View<'_> {
+        match (viewer, &self.unstarted) {
             (side @ Viewer::Side(_), Some((level, looked))) => {
                 looked.get_or_init(|| Battle::at_first_sight(level)).view(side)
             }

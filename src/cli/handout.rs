@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Error, board::Onlooker, seats::find_side};
+use super::{Error, seats::find_side};
 use crate::{
     content::SideId,
     export::{holds_other_work, picture_file, write_export},
@@ -55,16 +55,9 @@ impl Choices {
     }
 }
 
-/// [`Args::write`] refuses an unknown side, before anything is shown.
-impl Onlooker for &Choices {
-    fn among(self, sides: &[String]) -> Viewer {
-        self.viewer(sides).unwrap_or(Viewer::All)
-    }
-}
-
 impl Args {
-    pub fn viewer(&self) -> &Choices {
-        &self.choices
+    pub fn viewer(&self, sides: &[String]) -> Result<Viewer, Error> {
+        self.choices.viewer(sides)
     }
 
     pub fn write(
@@ -74,7 +67,6 @@ impl Args {
         view: &View,
         reading: Option<&Reading>,
     ) -> Result<(), Error> {
-        self.choices.viewer(&view.scenario.sides)?;
         let Some(path) = &self.out else { return Ok(()) };
         let kind = if self.transparent { PictureKind::AreasAlone } else { PictureKind::Handout };
         let picture = Picture::new(extras, view, reading, self.choices.options(kind))?;

@@ -58,3 +58,11 @@ pub use units::{
     stats::{DamageKind, Location, Stat, Stats, Talent},
     written_psi::WrittenPsi,
 };
+
+/// "A, B and C"
+pub fn and_list(names: &[&str]) -> String {
+    match names {
+        [first @ .., last] if !first.is_empty() => format!("{} and {last}", first.join(", ")),
+        _ => names.concat(),
+    }
+}

@@ -1,5 +1,7 @@
 //! The attack that a click on an enemy means, and the walk that it needs first.
 
+use std::cmp::Reverse;
+
 use crate::{
     content::Targeting,
     grid::Cell,
@@ -14,8 +16,8 @@ pub struct AttackPlan {
 }
 
 impl AttackPlan {
-    /// For the active unit: the first of `favourite`, its weapon, its cheapest power for one target and its fists
-    /// that it can bring to bear, by the shortest walk that does it no harm.
+    /// For the active unit: the first of `favourite`, its weapon, its cheapest power for one target
+    /// (of those, the one that hits hardest) and its fists that it can bring to bear, by the shortest walk that does it no harm.
     pub fn against(view: &View, target: UnitId, favourite: Option<Means>) -> Option<Self> {
         let (actor, at) = (view.actor().ok()?, view.unit(target).filled()?.middle_cell());
         let rank = |means: Means| {
@@ -28,6 +30,7 @@ impl AttackPlan {
                 means == Means::Fists,
                 means != Means::Weapon,
                 usage::least_cost(actor, means, usable),
+                Reverse(mode.first_damage(score).map(|dice| dice.least() + dice.most())),
             );
             (is_plain && mode.first_damage(score).is_some()).then_some((order, means))
         };

@@ -144,17 +144,20 @@ fn span(range: &RangeInclusive<i32>) -> String {
 
 impl Words<'_> {
     fn tag(&self, tells_chances: bool) -> String {
-        let chance =
-            self.odds.test_chance().map(|chance| format!("{}{}%", self.about, percent(chance)));
-        let damage = self
-            .odds
-            .damage(true)
-            .or_else(|| self.later_damage())
-            .map(|damage| format!("{} dmg", span(&damage)));
+        // A chance that stands before damage is read as the chance of that damage.
+        let is_sure = |(result, _): &(UnitResult, f64)| {
+            result.damage.is_some() && !result.damage_follows_test
+        };
+        let test = self.odds.test_chance().filter(|_| !self.odds.results.iter().all(is_sure));
+        let chance = test.map(|chance| format!("{}{}%", self.about, percent(chance)));
+        let damage = match (self.odds.damage(true), self.later_damage()) {
+            (Some(damage), Some(_)) => Some(format!("{}+ dmg", span(&damage))),
+            (first, later) => first.or(later).map(|damage| format!("{} dmg", span(&damage))),
+        };
         let healing = self.healing().map(|healing| format!("+{} HP", span(&healing)));
         let loss = self.other_loss().map(|loss| format!("-{} HP", span(&loss)));
         // A bare name is read as coming with the roll, or as certain where there is none.
-        let implied = self.odds.test_chance().map_or(100, percent);
+        let implied = test.map_or(100, percent);
         let condition =
             self.new_conditions().first().and_then(|&(condition, chance)| match percent(chance) {
                 own if own == implied => Some(condition.to_string()),

@@ -2,7 +2,7 @@
 
 use super::{Odds, UnitOdds, UnitResult, percent, zones::staying_warning};
 use crate::{
-    content::Condition,
+    content::{Condition, and_list},
     rules::{Command, Ending, UnitView, View, harm},
 };
 
@@ -99,5 +99,5 @@ pub fn overwatch_warning(view: &View, command: &Command, odds: &Odds) -> Option<
     };
     let names: Vec<&str> =
         view.enemies_of(walker.id).filter(may_fire).map(|enemy| enemy.name()).collect();
-    (!names.is_empty()).then(|| format!("{} may attack from overwatch.", names.join(" and ")))
+    (!names.is_empty()).then(|| format!("{} may attack from overwatch.", and_list(&names)))
 }

@@ -28,7 +28,7 @@ pub use combat::{
     areas, bonus,
     bonus::Bonus,
     cover, great_blows, harm,
-    pending_harm::zones_awaiting,
+    pending_harm::{course_of, zones_awaiting},
 };
 pub use command::{Command, Edit, Means, Overrule, Target, Usage};
 pub use disciplines::{

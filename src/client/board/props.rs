@@ -1,5 +1,7 @@
 //! Props and items, levers and locks, and the cells of objectives.
 
+use std::collections::BTreeSet;
+
 use bevy::{math::Affine2, prelude::*};
 
 use super::{
@@ -13,10 +15,10 @@ use crate::{
     art::{self, Drawing, Layer, centre, middle_of, position},
     client::{
         playback::{Playback, Subject},
-        preferences::Preferences,
         theme,
     },
-    rules::{ThingId, UnitOrThing, View},
+    grid::Footprint,
+    rules::{ThingId, UnitOrThing, View, course_of},
 };
 
 pub fn plugin(app: &mut App) {
@@ -126,31 +128,20 @@ fn match_fittings(
 }
 
 fn mark_fittings(
-    preferences: Res<Preferences>,
     mut fittings: Query<(&OnBoard, &mut Marks), With<Fittings>>,
     boards: Query<(Ref<Subject>, Ref<Playback>)>,
 ) -> Result {
     for (board, mut marks) in &mut fittings {
         let (subject, playback) = boards.get(board.0)?;
         if subject.is_changed() || playback.is_changed() {
-            marks.set_if_neq(marks_of(
-                &subject.view(),
-                &playback,
-                subject.keeps_secrets(),
-                &preferences,
-            ));
+            marks.set_if_neq(marks_of(&subject.view(), &playback, subject.keeps_secrets()));
         }
     }
     Ok(())
 }
 
 /// Goals, what each lever works, and where moving props are heading.
-fn marks_of(
-    view: &View,
-    playback: &Playback,
-    keeps_secrets: bool,
-    preferences: &Preferences,
-) -> Marks {
+fn marks_of(view: &View, playback: &Playback, keeps_secrets: bool) -> Marks {
     let (mut marks, is_secret) =
         (Marks::default(), |cell| keeps_secrets && super::conceals(view, cell));
     for objective in &view.scenario.objectives {
@@ -167,7 +158,7 @@ fn marks_of(
             marks.dashes([centre(lever.at), position(door)], 0.35, theme::faded(theme::GOLD, 0.4));
         }
     }
-    for (thing, place) in view.things.iter().zip(&playback.things) {
+    for (id, (thing, place)) in view.things.iter().zip(&playback.things).enumerate() {
         let Some((velocity, place)) = thing.velocity.zip(*place) else { continue };
         if keeps_secrets && !art::is_shown(view, thing) {
             continue;
@@ -176,13 +167,11 @@ fn marks_of(
             (IVec2::from(velocity.direction.offset()).as_vec2(), super::chunks::area_of(place));
         let edge = body.center() + way * body.half_size();
         marks.arrow(edge, edge + way * 0.9, 1.2, theme::HARM);
-        marks.label(
-            Label::words(
-                format!("{} a second", preferences.ruler(view).show(velocity.speed)),
-                theme::HARM,
-            )
-            .above(body),
-        );
+        let lane = course_of(view, ThingId(id)).flat_map(Footprint::cells);
+        let ahead =
+            BTreeSet::from_iter(lane.filter(|&cell| !place.holds(cell) && !is_secret(cell)));
+        marks.cells(Vec::from_iter(ahead), Fill::HAZARD, theme::HARM);
+        marks.label(Label::words("rolls as the round ends", theme::HARM).above(body));
     }
     marks
 }

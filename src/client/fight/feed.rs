@@ -8,7 +8,7 @@ use super::{Fight, Referee};
 use crate::{
     art::{middle_of, position},
     client::{
-        board::{Framing, Label, MainBoard, Marks, new_board, room_of},
+        board::{Fill, Framing, Label, MainBoard, Marks, new_board, room_of},
         input::aim_marks::{mark_cursor, mark_selection},
         playback::{Playback, Subject},
         preferences::Preferences,
@@ -16,8 +16,10 @@ use crate::{
         states::Screen,
         theme,
     },
-    content::Talent,
-    rules::{Battle, Event, View},
+    content::{AreaTemplate, Score, Talent},
+    grid::Cell,
+    preview::Probe,
+    rules::{Battle, Event, Offer, View, counters},
 };
 
 #[derive(Default)]
@@ -151,6 +153,7 @@ pub(super) fn mark_fight(
             let (from, to) =
                 (view.unit(offer.attacker).footprint().map(middle_of), position(at.point()));
             marks.ring(to, 1.2, theme::HARM);
+            marks.cells(area_on_offer(&view, offer).unwrap_or_default(), Fill::HAZARD, theme::HARM);
             if let Some(from) = from.filter(|from| from.distance(to) > 1.0) {
                 marks.arrow(
                     from.move_towards(to, 0.5),
@@ -176,6 +179,17 @@ pub(super) fn mark_fight(
         }
     }
     listed.set_if_neq(marks);
+}
+
+/// The least that a power which may be countered would cover, if it has only one mode.
+fn area_on_offer(view: &View, offer: Offer) -> Option<Vec<Cell>> {
+    let (caster, power) = (view.unit(offer.attacker), offer.means.power()?);
+    let score = counters::apparent_score(view, caster, power).unwrap_or(Score::LOWEST);
+    let template = AreaTemplate::Power { power, mode: 0, score };
+    let [mode] = &view.library().power(power).modes[..] else { return None };
+    mode.area.as_ref()?;
+    let probe = Probe { template, from: Some(caster.at?.into()), at: offer.aimed_at? };
+    Some(probe.read(view).ok()?.aim.cells)
 }
 
 fn mark_minds(marks: &mut Marks, view: &View, fight: &Fight) {

@@ -164,7 +164,7 @@ fn show_briefing(ui: &mut Ui, view: &View, fight: &ShownFight) {
             ui.label(text(words, 14.0, theme::MUTED).strikethrough());
             small(ui, "No longer possible.".into(), theme::HARM);
         } else {
-            ui.label(text(words, 14.0, theme::GOOD));
+            ui.label(text(words, 14.0, theme::GOLD));
         }
     }
     match fight.session.extras.briefing.as_str() {

@@ -1,6 +1,6 @@
 //! The log: every event, with every roll and modifier.
 
-use bevy_egui::egui::{ScrollArea, Ui};
+use bevy_egui::egui::{Align, ScrollArea, Ui};
 
 use crate::{
     client::{
@@ -14,17 +14,22 @@ use crate::{
 
 /// Laying out more than this on every frame would slow a long fight.
 const LINES_KEPT: usize = 200;
+/// Enough to fill the tallest panel.
+const LINES_IN_SIGHT: usize = 60;
 
 pub fn show(ui: &mut Ui, log: &[Line], playback: &Playback, ruler: Ruler) {
     let log = playback.told(log);
     heading(ui, "Log");
-    // Each turn has a new scroll area, which starts at the bottom.
-    let turn = (playback.round, playback.active.map(|unit| unit.0));
-    ScrollArea::vertical().id_salt(("log", turn)).auto_shrink(false).stick_to_bottom(true).show(
-        ui,
-        |ui| {
+    // It shows its end, unless the pointer is on it.
+    let is_being_read = ui.rect_contains_pointer(ui.available_rect_before_wrap());
+    let kept = if is_being_read { LINES_KEPT } else { LINES_IN_SIGHT };
+    ScrollArea::vertical()
+        .id_salt(("log", is_being_read))
+        .auto_shrink(false)
+        .stick_to_bottom(true)
+        .show(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 2.0;
-            for Line(tone, words) in &log[log.len().saturating_sub(LINES_KEPT)..] {
+            for Line(tone, words) in &log[log.len().saturating_sub(kept)..] {
                 let (size, colour) = match *tone {
                     Tone::Heading => (theme::BODY, theme::GOLD),
                     Tone::Turn(side) => (theme::BODY, side.map_or(theme::MUTED, theme::side)),
@@ -35,6 +40,8 @@ pub fn show(ui: &mut Ui, log: &[Line], playback: &Playback, ruler: Ruler) {
                 };
                 ui.label(text(ruler.reword(words), size, colour));
             }
-        },
-    );
+            if !is_being_read {
+                ui.scroll_to_cursor(Some(Align::BOTTOM));
+            }
+        });
 }

@@ -25,7 +25,9 @@ pub fn show_victims(ui: &mut Ui, view: &View, victims: &[Victim]) {
         }
         let losses = victim.odds.as_ref().map(UnitOdds::hp_losses).unwrap_or_default();
         if unit.is_seen() && (victim.down > 0 || losses.iter().any(|&(loss, _)| loss > 0)) {
-            ui.label(text(format!("Down {}{}%", victim.about, victim.down), 14.0, theme::GOLD));
+            if victim.down > 0 {
+                ui.label(text(format!("Down {}{}%", victim.about, victim.down), 14.0, theme::GOLD));
+            }
             // With many caught there is no room for the whole spread.
             if victims.len() <= 3
                 && losses.iter().any(|&(_, chance)| percent(chance) != percent(losses[0].1))
@@ -61,7 +63,7 @@ fn show_spread(ui: &mut Ui, losses: &[(i32, f64)], hp: i32) {
             1.0,
             colour,
         );
-        if (losses.len() - 1 - place).is_multiple_of(every) {
+        if place == 0 || (place >= every && (losses.len() - 1 - place).is_multiple_of(every)) {
             painter.text(
                 pos2(middle, floor + 1.0),
                 Align2::CENTER_TOP,

@@ -17,6 +17,7 @@ use crate::{
 
 pub fn show(ui: &mut Ui, fight: &ShownFight) {
     let (session, view) = (&fight.session, fight.session.view(Viewer::All));
+    let seen = fight.view();
     let is_solo = session
         .seats
         .iter()
@@ -56,7 +57,9 @@ pub fn show(ui: &mut Ui, fight: &ShownFight) {
         ];
         let rect = row(ui, cells, if unit.stands() { theme::TEXT } else { theme::MUTED });
         let face = Rect::from_center_size(rect.left_center() + vec2(12.0, 0.0), vec2(21.0, 21.0));
-        paint_portrait(ui.painter(), face, &view, unit, 1.0);
+        // Each looks as it did in the fight.
+        let known = if seen.unit(unit.id).has_been_met() { &seen } else { &view };
+        paint_portrait(ui.painter(), face, known, known.unit(unit.id), 1.0);
     }
 }
 

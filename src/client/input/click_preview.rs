@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     art::{cell_under, position},
-    content::{AreaSpec, Targeting, Time},
+    content::{AreaSpec, Targeting, Time, and_list},
     grid::{Cell, Door, Footprint},
     preview::{AttackPlan, EnemyThreat, Odds, Query, Victim, after_walk, forfeits},
     rules::{
@@ -86,24 +86,28 @@ impl ClickPreview {
         }
     }
 
-    /// What the odds are to be found for.
-    pub fn query(&self, view: &View) -> Option<Query> {
+    /// What the odds are to be found for: the command, and any walk before it.
+    pub fn queries(&self, view: &View) -> [Option<Query>; 2] {
+        let Some(command) = &self.awaited else { return [None, None] };
         match &self.click {
-            Click::Attack(plan) => {
-                Query::of_command(&after_walk(view, &plan.walk)?, self.awaited.as_ref()?)
-            }
-            _ => Query::of_command(view, self.awaited.as_ref()?)
-                .or_else(|| Query::of_overwatch(view)),
+            Click::Attack(plan) => [
+                after_walk(view, &plan.walk).and_then(|after| Query::of_command(&after, command)),
+                Query::of_command(view, &Command::Move(plan.walk.clone())),
+            ],
+            _ => [Query::of_command(view, command).or_else(|| Query::of_overwatch(view)), None],
         }
     }
 
-    pub fn add_odds(&mut self, view: &View, unit: UnitId, odds: &Odds) {
+    pub fn add_odds(&mut self, view: &View, unit: UnitId, [odds, of_walk]: &[Odds; 2]) {
         let Some(command) = self.awaited.take() else { return };
-        let after =
-            if let Click::Attack(plan) = &self.click { after_walk(view, &plan.walk) } else { None };
+        let mut after = None;
+        if let Click::Attack(plan) = &self.click {
+            after = after_walk(view, &plan.walk);
+            self.warnings = all_warnings(view, &Command::Move(plan.walk.clone()), of_walk);
+        }
         let view = after.as_ref().unwrap_or(view);
         self.victims = Victim::all(view, view.unit(unit), self.aim.as_ref(), odds);
-        self.warnings = all_warnings(view, &command, odds);
+        self.warnings.extend(all_warnings(view, &command, odds));
         if let Command::Use(usage) = &command {
             let points = usage::points(view, view.unit(unit), usage).rounded_up();
             for victim in &mut self.victims {
@@ -188,7 +192,7 @@ impl ClickPreview {
             }
             KnockbackEnd::Stopped(Obstruction::Units(others)) => {
                 let others: Vec<&str> = others.iter().map(|&other| view.name_of(other)).collect();
-                format!("Shove {name} into {}.", others.join(" and "))
+                format!("Shove {name} into {}.", and_list(&others))
             }
         };
         preview

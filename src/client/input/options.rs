@@ -36,7 +36,7 @@ pub fn choices(view: &View, unit: UnitId, selection: &Selection) -> Vec<OptionBu
         |means: Means| view.mode(unit, means).is_some_and(|(mode, _)| mode.reaction.is_some());
     let (actor, setting) = (view.unit(unit), selection.reaction_setting(unit));
     let may_be_asked = actor.is_adept() || actor.is_on_overwatch || view.means_of(unit).any(reacts);
-    let tip = "Ask stops the fight for each of this unit's reactions. Always takes the best one, or the first shot on overwatch. Never lets every chance go by.";
+    let tip = "Ask stops the fight for each of this unit's reactions. Always takes the best one, or the first shot on overwatch, and asks only where to teleport. Never lets every chance go by.";
     let reaction_setting =
         (may_be_asked || setting != ReactionSetting::Ask).then(|| OptionButton {
             label: format!("Reactions: {setting:?}"),

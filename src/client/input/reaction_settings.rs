@@ -27,7 +27,15 @@ impl ReactionSetting {
         view.turn.offer?;
         match self {
             Self::Ask => None,
-            Self::Always => Some(ai::best_reaction(view).unwrap_or(Command::Pass(unit))),
+            Self::Always => match ai::best_reaction(view) {
+                // Where to land is the player's to say.
+                Some(Command::React(_, usage))
+                    if view.mode(unit, usage.means)?.0.target.is_landing() =>
+                {
+                    None
+                }
+                best => Some(best.unwrap_or(Command::Pass(unit))),
+            },
             Self::Never => Some(Command::Pass(unit)),
         }
     }

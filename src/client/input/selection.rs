@@ -63,7 +63,7 @@ pub struct Selection {
     reach_for: Option<(UnitId, Tool)>,
     preview_for: Option<(Option<Vec2>, bool)>,
     /// With whether a walk comes first.
-    odds: Finder<(Command, bool), Odds>,
+    odds: Finder<(Command, bool), [Odds; 2]>,
 }
 
 impl Selection {
@@ -144,8 +144,8 @@ impl Selection {
         if let Some(command) = &self.preview.awaited
             && let Some(odds) =
                 self.odds.find(&(command.clone(), self.preview.route.is_some()), || {
-                    let query = self.preview.query(view);
-                    || Odds::of(query)
+                    let queries = self.preview.queries(view);
+                    || queries.map(Odds::of)
                 })
         {
             self.preview.add_odds(view, unit, odds);

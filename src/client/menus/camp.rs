@@ -3,7 +3,7 @@
 use bevy_egui::egui::{Align2, Rect, Sense, Stroke, StrokeKind, Ui, Vec2, vec2};
 
 use super::{
-    CampAction, MenuAction, Shell, builder,
+    CampAction, MenuAction, Shell, builder, home,
     layout::{card, column, title},
     preview,
     talk::Cast,
@@ -62,7 +62,7 @@ pub fn show(ui: &mut Ui, shell: &mut Shell) -> Option<MenuAction> {
         ui.add_space(16.0);
         column(ui, 730.0, |ui| {
             if !campaign.news.is_empty() {
-                ui.label(text(campaign.news.join(" "), 14.0, theme::GOOD));
+                ui.label(text(campaign.news.join(" "), 14.0, theme::TEXT));
             }
             match campaign.chapter() {
                 Some(chapter) => page.show_battle(ui, chapter),
@@ -106,7 +106,7 @@ impl Page<'_> {
             let words = "A collar keeps a hero's psi far below a full pool. Spend it with care.";
             ui.label(text(words, theme::SMALL, theme::MUTED));
         }
-        if !morning.supplies.is_empty() {
+        if morning.chapter().is_some() && !morning.supplies.is_empty() {
             let words = format!("Those who go share {}.", morning.supplies_in_words());
             ui.label(text(words, theme::SMALL, theme::MUTED));
         }
@@ -134,7 +134,8 @@ impl Page<'_> {
             let colour = if sheet.hurt > 0 { theme::HARM } else { theme::GOOD };
             line_in(ui, words, Align2::LEFT_BOTTOM, &hp, theme::SMALL, colour);
         }
-        let is_held = morning.collar(member) == Some(member.character.psi());
+        let is_held =
+            morning.chapter().is_some() && morning.collar(member) == Some(member.character.psi());
         let psi = format!(
             "{} psi{}",
             member.character.psi(),
@@ -250,6 +251,8 @@ impl Page<'_> {
 
     fn show_ending(&mut self, ui: &mut Ui) {
         ui.label(text("The campaign is won.", 44.0, theme::GOOD));
+        let (picture, _) = ui.allocate_exact_size(vec2(730.0, 440.0), Sense::hover());
+        home::paint_heroes(ui.painter(), picture);
         let home = button(ui, vec2(220.0, 40.0), "Main menu", "", ButtonStyle::Lit(theme::GOLD));
         self.offer(first(home).clicked(), MenuAction::Back);
     }

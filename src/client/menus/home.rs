@@ -103,7 +103,7 @@ const HEROES: [(&str, Talent, Pose, (f32, f32), f32); 5] = [
     ("mara", Talent::Pyro, Pose::Stand, (0.47, 0.96), 290.0),
 ];
 
-fn paint_heroes(painter: &Painter, rect: Rect) {
+pub(super) fn paint_heroes(painter: &Painter, rect: Rect) {
     let glow = Drawing::new("effects/glow");
     for (name, talent, pose, place, scale) in HEROES {
         let (feet, light) = (rect.lerp_inside(place), theme::talent(talent));

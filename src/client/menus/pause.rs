@@ -35,7 +35,11 @@ pub fn show(
         Overlay::Help => help::show(context, &fight.preferences.bindings).then_some(uncover),
         Overlay::Menu => {
             let answers = [
-                Some(("Back to the fight", uncover)),
+                fight.outcome().and(choose(onward, MenuAction::Onward)),
+                Some((
+                    fight.outcome().map_or("Back to the fight", |_| "Look at the board"),
+                    uncover,
+                )),
                 fight.outcome().and(choose("The summary", MenuAction::Cover(Overlay::Outcome))),
                 choose("Save or load", MenuAction::Open(Screen::Saves))
                     .filter(|_| fight.coach.is_none()),
@@ -46,7 +50,11 @@ pub fn show(
                 choose("Quit", MenuAction::Quit),
             ];
             let heading = |ui: &mut Ui| {
-                ui.label(text("Paused", theme::TITLE, theme::TEXT));
+                ui.label(text(
+                    fight.outcome().map_or("Paused", |_| "The fight is over"),
+                    theme::TITLE,
+                    theme::TEXT,
+                ));
                 ui.label(text(
                     format!("{}, seed {}", fight.session.extras.name, fight.session.seed),
                     theme::SMALL,

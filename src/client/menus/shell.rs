@@ -288,6 +288,11 @@ impl Shell {
     /// What the way on from a finished fight is called.
     pub(super) fn onward(&self, fight: &Fight) -> &'static str {
         match self.next_lesson(fight) {
+            _ if self.campaign.as_ref().is_some_and(Campaign::is_at_its_last_battle)
+                && has_won(fight) =>
+            {
+                "To the ending"
+            }
             _ if self.campaign.is_some() => "To camp",
             next @ Some(_) if next == self.lesson => "Try the lesson again",
             Some(_) => "Next lesson",

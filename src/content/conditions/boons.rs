@@ -21,6 +21,7 @@ pub fn may_help(library: &Library, condition: Condition) -> bool {
         || rules.worth_against.0.iter().any(|&(_, worth)| worth < 0)
         || rules.modifiers.0.iter().any(|(_, amount)| amount.value(&library.house) > 0)
         || rules.speed_percent.is_some_and(|percent| percent > 100)
+        || !rules.resists.is_empty()
 }
 
 /// Whether its `worth` says that it helps, or else it helps and does nothing bad.

@@ -3,7 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Condition, Number};
-use crate::content::{Attribute, Entries, Faults, Gift, Glyph, House, Place, Rounds, Tint};
+use crate::content::{
+    Attribute, DamageKind, Entries, Faults, Gift, Glyph, House, Place, Rounds, Tint,
+};
 
 /// Something that a condition can take away.
 #[derive(Debug, Hash, Serialize, Deserialize, enumset::EnumSetType)]
@@ -72,6 +74,8 @@ pub struct ConditionRules {
     pub disadvantage: bool,
     /// Manifesting a discipline's power takes a check.
     pub distracts: bool,
+    /// It halves damage of these kinds.
+    pub resists: Vec<DamageKind>,
     /// As each of the unit's turns starts.
     pub hp_loss: Option<Number>,
     pub wears_off: Option<WearsOff>,
@@ -132,6 +136,7 @@ impl ConditionRules {
         }));
         parts.extend(self.forbids.iter().map(|ability| ability.describe_loss().into()));
         parts.extend(self.disadvantage.then(|| "attacks at a disadvantage".into()));
+        parts.extend(self.resists.iter().map(|kind| format!("halves {kind} damage")));
         parts.extend(self.distracts.then(|| "finds manifesting difficult".into()));
         parts.extend(
             self.hp_loss.map(|loss| format!("loses {} HP as each turn starts", loss.value(house))),

@@ -269,10 +269,14 @@ pub fn reductions(
     kind: DamageKind,
     ignores_armor: bool,
 ) -> Bonus {
-    let resistance = unit
-        .traits
-        .giver(&Gift::Resist(kind))
-        .map(|(power, _)| (Why::Power(power), amount - amount / 2));
+    let by_condition = || {
+        let mut conditions = unit.traits.conditions.with_rules();
+        conditions
+            .find(|(_, rules)| rules.resists.contains(&kind))
+            .map(|(own, _)| Why::Condition(own))
+    };
+    let by_power = unit.traits.giver(&Gift::Resist(kind)).map(|(power, _)| Why::Power(power));
+    let resistance = by_power.or_else(by_condition).map(|why| (why, amount - amount / 2));
     // What is worn stops its share first, and then what each power adds to it.
     let added = || {
         unit.traits

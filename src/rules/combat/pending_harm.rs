@@ -2,7 +2,7 @@
 
 use crate::{
     content::{Gift, Rounds, does_harm},
-    grid::{Door, Map, Travel},
+    grid::{Door, Footprint, Map, Travel},
     rules::{
         movement::{climbing_and_falling, ground, space::Placed},
         powers::zones,
@@ -100,26 +100,25 @@ pub(crate) fn would_fall_badly(view: &View, unit: &UnitView) -> bool {
     })
 }
 
-/// As this round ends.
 fn will_roll_into(view: &View, prop: ThingId, body: Placed) -> bool {
-    let Some((velocity, start)) = view
-        .thing(prop)
-        .velocity
-        .zip(Placed::of(view, UnitOrThing::Thing(prop)))
-        .filter(|_| !body.is_aloft())
-    else {
-        return false;
-    };
-    let (way, length) = (velocity.direction, velocity.speed.times(Rounds::SECONDS_EACH.into()));
-    let step = |prop: &Placed| {
-        Some(prop.place.first.step(way))
-            .filter(|&to| prop.solid_met(view, to).is_none())
-            .map(|to| prop.at(to))
-    };
-    let course = std::iter::successors(Some(start), step).zip(0..);
-    course
-        .take_while(|&(_, steps)| {
-            view.map.grid.affords(Travel::default().plus(steps, way.is_diagonal()), length)
-        })
-        .any(|(prop, _)| prop.place.overlaps(body.place))
+    !body.is_aloft() && course_of(view, prop).any(|place| place.overlaps(body.place))
+}
+
+/// Each place that a moving prop will pass through as this round ends, from where it is.
+pub fn course_of(view: &View, prop: ThingId) -> impl Iterator<Item = Footprint> {
+    let moving = view.thing(prop).velocity.zip(Placed::of(view, UnitOrThing::Thing(prop)));
+    moving.into_iter().flat_map(move |(velocity, start)| {
+        let (way, length) = (velocity.direction, velocity.speed.times(Rounds::SECONDS_EACH.into()));
+        let step = move |prop: &Placed| {
+            Some(prop.place.first.step(way))
+                .filter(|&to| prop.solid_met(view, to).is_none())
+                .map(|to| prop.at(to))
+        };
+        let course = std::iter::successors(Some(start), step).zip(0..);
+        course
+            .take_while(move |&(_, steps)| {
+                view.map.grid.affords(Travel::default().plus(steps, way.is_diagonal()), length)
+            })
+            .map(|(prop, _)| prop.place)
+    })
 }

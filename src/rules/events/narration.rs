@@ -36,7 +36,7 @@ pub fn narrate(view: &View, event: &Event) -> String {
             describe_objective(view, &view.scenario.objectives[objective])
         ),
         Event::ObjectiveDecided { objective } => format!(
-            "It is decided by this: {}",
+            "An objective decides the fight. {}",
             describe_objective(view, &view.scenario.objectives[objective])
         ),
         Event::FightEnded { side: Some(side) } => say!("The fight is won by {side}.", side),
