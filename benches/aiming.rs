@@ -53,7 +53,7 @@ fn main() {
     let time = |_| {
         let (at, started) =
             (Cell::new(rng.random_range(30..70), rng.random_range(40..60)), Instant::now());
-        black_box(Probe { template, from: None, at: at.into() }.read(&battle.view(Viewer::All)))
+        black_box(Probe::new(template, None, at.into()).read(&battle.view(Viewer::All)))
             .expect("no cell's middle is on a wall");
         started.elapsed()
     };

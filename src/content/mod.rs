@@ -42,12 +42,13 @@ pub use parse::{
     source::{Entries, Source},
 };
 pub use powers::{
+    area_spec::AreaSpec,
     descriptions::{capitalised, describe_effects, describe_gift, sentence},
     discipline::{Discipline, Manifest, Training},
     effect::{Effect, Order, Resistance, Sense},
     effect_list::{EffectRef, EffectSummary, Effects},
     gift::{Attribute, Gift},
-    power::{AreaSpec, Called, Focus, Mode, Period, Power, Reaction, Targeting, Time},
+    power::{Called, Focus, Mode, Period, Power, Reaction, Targeting, Time},
     summary::Summary,
     tags::Tag,
 };

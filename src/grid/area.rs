@@ -1,61 +1,6 @@
-//! Bursts, cones, lines, domes and runs: which cells they take, and which the walls keep out.
+//! Laying a shape on a map: which cells it takes, and which the walls keep out.
 
-use std::fmt;
-
-use serde::{Deserialize, Serialize};
-
-use super::{Cell, Cover, Length, Map, Point, Segment, Spot};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Shape {
-    /// Spreads this far from the point aimed at.
-    Burst(Length),
-    /// As a burst, but it stands whole, through any walls.
-    Dome(Length),
-    Cone(Length),
-    Line(Length),
-    /// A straight run of cells from one towards another, both included.
-    #[serde(rename = "Wall")]
-    Run(Length),
-}
-
-impl Shape {
-    pub fn with_length(self, length: Length) -> Self {
-        match self {
-            Self::Burst(_) => Self::Burst(length),
-            Self::Dome(_) => Self::Dome(length),
-            Self::Cone(_) => Self::Cone(length),
-            Self::Line(_) => Self::Line(length),
-            Self::Run(_) => Self::Run(length),
-        }
-    }
-
-    /// Whether it lies around the point aimed at, rather than running towards it.
-    pub fn is_centred(self) -> bool {
-        matches!(self, Self::Burst(_) | Self::Dome(_))
-    }
-
-    pub fn length(self) -> Length {
-        let (Self::Burst(length)
-        | Self::Dome(length)
-        | Self::Cone(length)
-        | Self::Line(length)
-        | Self::Run(length)) = self;
-        length
-    }
-}
-
-impl fmt::Display for Shape {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Burst(radius) => write!(f, "burst of radius {radius}"),
-            Self::Dome(radius) => write!(f, "dome of radius {radius}"),
-            Self::Cone(length) => write!(f, "cone of {length}"),
-            Self::Line(length) => write!(f, "line of {length}"),
-            Self::Run(length) => write!(f, "wall of up to {length}"),
-        }
-    }
-}
+use super::{Cell, Cover, Length, Map, Point, Segment, Shape, Spot};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Area {
@@ -93,21 +38,20 @@ impl Map {
     pub fn area(&self, shape: Shape, from: Spot, at: Spot) -> Result<Area, AreaError> {
         let aim = from.offset_to(at);
         match shape {
-            Shape::Burst(radius) => {
+            Shape::Burst(_) | Shape::Ring(..) | Shape::Square(_) => {
                 let origin = self.near_side(from, at)?;
                 let eye = self.eye(origin, from)?;
-                Ok(self.shadowed(origin, eye, self.disc(origin, radius)))
+                Ok(self.shadowed(origin, eye, self.cells_of(shape, origin, origin)))
             }
-            Shape::Dome(radius) => {
-                let cells = self.disc(at, radius).map(|cell| (cell, Cover::None)).collect();
+            Shape::Dome(_) => {
+                let cells = self.cells_of(shape, at, at).map(|cell| (cell, Cover::None)).collect();
                 Ok(Area { origin: at, eye: at.point(), cells, blocked: Vec::new() })
             }
-            Shape::Cone(_) | Shape::Line(_) if aim == (0, 0) => Err(AreaError::NoDirection),
-            Shape::Cone(length) => {
-                let inside = |cell: &Cell| self.grid.in_cone(aim, from.offset_to((*cell).into()));
-                Ok(self.shadowed(from, self.eye(from, at)?, self.disc(from, length).filter(inside)))
+            Shape::Cone(..) | Shape::Line(..) if aim == (0, 0) => Err(AreaError::NoDirection),
+            Shape::Cone(..) | Shape::Line(_, Some(_)) => {
+                Ok(self.shadowed(from, self.eye(from, at)?, self.cells_of(shape, from, at)))
             }
-            Shape::Line(length) => {
+            Shape::Line(length, None) => {
                 let cells = Segment::new(from.point(), at.point())
                     .ray()
                     .map(|(cell, _)| cell)
@@ -131,19 +75,20 @@ impl Map {
         towards: Option<Spot>,
     ) -> Option<Area> {
         match shape {
-            Shape::Burst(radius) => Some(self.shadowed(origin, eye, self.disc(origin, radius))),
+            Shape::Burst(_) | Shape::Ring(..) | Shape::Square(_) => {
+                Some(self.shadowed(origin, eye, self.cells_of(shape, origin, origin)))
+            }
             Shape::Dome(_) => self.area(shape, origin, origin).ok(),
-            Shape::Cone(_) | Shape::Line(_) | Shape::Run(_) => {
+            Shape::Cone(..) | Shape::Line(..) | Shape::Run(_) => {
                 self.area(shape, origin, towards?).ok()
             }
         }
     }
 
-    fn disc(&self, origin: Spot, radius: Length) -> impl Iterator<Item = Cell> {
-        let (reach, spare) =
-            (self.grid.reach(radius), i64::from(matches!(origin, Spot::Corner(_))));
-        self.cells_around(origin.point().cell(), self.grid.cells_in(radius) + spare)
-            .filter(move |&cell| reach.holds(origin, cell.into()))
+    fn cells_of(&self, shape: Shape, origin: Spot, at: Spot) -> impl Iterator<Item = Cell> {
+        let (bound, spare) = (self.grid.bound(shape), i64::from(matches!(origin, Spot::Corner(_))));
+        self.cells_around(origin.point().cell(), self.grid.cells_in(bound) + spare)
+            .filter(move |&cell| self.grid.shape_holds(shape, (origin, at), cell))
     }
 
     fn shadowed(&self, origin: Spot, eye: Point, shape: impl Iterator<Item = Cell>) -> Area {

@@ -124,6 +124,16 @@ impl Length {
         Self((self.0 - other.0).max(0))
     }
 
+    /// The longest length that is shorter than this.
+    pub(super) fn just_short(self) -> Option<Self> {
+        (self.0 > 0).then_some(Self(self.0 - 1))
+    }
+
+    /// To the nearest whole yard, as heights are kept.
+    pub fn whole_yards(self) -> i32 {
+        self.plus(Self::yards(1).half()).count_of(Self::yards(1)) as i32
+    }
+
     /// The unit in which this length is a round number.
     pub fn natural_unit(self) -> LengthUnit {
         use LengthUnit::{Foot, Metre, Mile, Yard};
@@ -150,11 +160,16 @@ impl FromStr for Length {
 
     fn from_str(text: &str) -> Result<Self, LengthError> {
         let (amount, unit) = LengthUnit::split(text)?;
-        let (whole, fraction) = amount.split_once('.').unwrap_or((amount, ""));
-        let digits: i64 = format!("{whole}{fraction}").parse().map_err(|_| LengthError::Number)?;
-        let places = u32::try_from(fraction.len()).map_err(|_| LengthError::Number)?;
-        Self::of(digits, 10_i64.checked_pow(places).ok_or(LengthError::Number)?, unit)
+        let (numerator, denominator) = decimal(amount).ok_or(LengthError::Number)?;
+        Self::of(numerator, denominator, unit)
     }
+}
+
+/// "1.5" as 15 over 10.
+pub(super) fn decimal(text: &str) -> Option<(i64, i64)> {
+    let (whole, fraction) = text.split_once('.').unwrap_or((text, ""));
+    let digits = format!("{whole}{fraction}").parse().ok()?;
+    Some((digits, 10_i64.checked_pow(fraction.len().try_into().ok()?)?))
 }
 
 /// Exact, so that what is written reads back the same.

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Cell, Length, Spot};
+use super::{Angle, Cell, Length, Spot};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum DistanceRule {
@@ -216,8 +216,13 @@ impl GridRules {
         ahead > 0 && aside * self.cone.narrowing() <= ahead
     }
 
-    /// As [`Self::in_cone`], where each also rises by some yards.
-    pub fn in_round_cone(&self, aim: ((i64, i64), i32), offset: ((i64, i64), i32)) -> bool {
+    /// As [`Self::in_cone`], where each also rises by some yards, and the cone may have an `angle` of its own.
+    pub fn in_round_cone(
+        &self,
+        angle: Option<Angle>,
+        aim: ((i64, i64), i32),
+        offset: ((i64, i64), i32),
+    ) -> bool {
         let (cell, two_yards) = (self.cell.micrometres(), Length::yards(2).micrometres());
         // The largest unit in which half a cell and a yard are both whole keeps the products small.
         let (mut unit, mut rest) = (cell, two_yards);
@@ -231,6 +236,10 @@ impl GridRules {
         let dot = |one: [i128; 3], other: [i128; 3]| -> i128 {
             one.into_iter().zip(other).map(|(a, b)| a * b).sum()
         };
+        if let Some(angle) = angle {
+            return angle
+                .spans(dot(aim, offset), dot(aim, aim).saturating_mul(dot(offset, offset)));
+        }
         let (ahead, narrowing) = (dot(aim, offset), self.cone.narrowing().pow(2).into());
         ahead > 0
             && dot(aim, aim).saturating_mul(dot(offset, offset)).saturating_mul(narrowing)

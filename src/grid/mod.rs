@@ -1,5 +1,6 @@
 //! Geometry on a square grid, in integers only. It knows nothing of units or powers.
 
+mod angle;
 mod area;
 mod bundle;
 mod cache;
@@ -12,10 +13,12 @@ mod line;
 mod map;
 mod measuring;
 mod path;
+mod shape;
 mod sight;
 mod terrain;
 
-pub use area::{Area, AreaError, Shape};
+pub use angle::{Angle, AngleError};
+pub use area::{Area, AreaError};
 pub use cell::{Cell, Direction, Spot};
 pub use cover::Cover;
 pub use door::Door;
@@ -25,5 +28,6 @@ pub use line::{Point, Segment};
 pub use map::{Map, Wall, WallKind};
 pub use measuring::{ConeRule, DistanceRule, GridRules, Reach, Travel};
 pub use path::{Footing, Routes, Search};
+pub use shape::Shape;
 pub use sight::Lines;
 pub use terrain::Terrain;

@@ -85,8 +85,10 @@ impl Glyph {
             {
                 Self::Mind
             }
-            (_, Some(AreaSpec::Burst(_)), _) => Self::Burst,
-            (_, Some(AreaSpec::Cone(_)), _) => Self::Cone,
+            (_, Some(AreaSpec::Burst(_) | AreaSpec::Ring(..) | AreaSpec::Square(_)), _) => {
+                Self::Burst
+            }
+            (_, Some(AreaSpec::Cone(..)), _) => Self::Cone,
             (_, Some(AreaSpec::Wall(_)), _) => Self::Wall,
             (_, Some(AreaSpec::Dome(_)), _) => Self::Dome,
             _ if mode.target == Targeting::Landing && mode.time == Time::Minor => Self::Hop,
@@ -100,7 +102,7 @@ impl Glyph {
                 None => Self::Grip,
             },
             _ if Effect::find(&mode.effects, &psychic).is_some() => Self::Mind,
-            (_, Some(AreaSpec::Line(_)), _) => Self::Spike,
+            (_, Some(AreaSpec::Line(..)), _) => Self::Spike,
             _ if mode.first_damage(Score::LOWEST).is_none() => Self::Star,
             _ => Self::Bolt,
         }

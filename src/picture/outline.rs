@@ -3,24 +3,22 @@
 use std::f32::consts::{FRAC_PI_4, PI};
 
 use crate::{
-    grid::{ConeRule, DistanceRule, GridRules, Shape, Spot},
+    grid::{ConeRule, DistanceRule, GridRules, Length, Shape, Spot},
     preview::Reading,
 };
 
 const PIECES: u8 = 96;
 
-/// The points of a line to draw, in cells from the map's top left.
-pub fn outline(table: &GridRules, reading: &Reading) -> Vec<(f32, f32)> {
+/// The lines to draw, each as its points, in cells from the map's top left.
+pub fn outline(table: &GridRules, reading: &Reading) -> Vec<Vec<(f32, f32)>> {
     let place = |spot: Spot| spot.point().position();
     let (origin, aimed) = (place(reading.area.origin), place(reading.probe.at));
-    let (heading, cells) = (
-        (aimed.1 - origin.1).atan2(aimed.0 - origin.0),
-        table.millicells_in(reading.shape.length()) as f32 / 1000.0,
-    );
-    let rim = |angle: f32| {
+    let heading = (aimed.1 - origin.1).atan2(aimed.0 - origin.0);
+    let cells = |length: Length| table.millicells_in(length) as f32 / 1000.0;
+    let rim = |angle: f32, length: Length| {
         let (down, across) = angle.sin_cos();
         let (longer, shorter) = (across.abs().max(down.abs()), across.abs().min(down.abs()));
-        let radius = cells
+        let radius = cells(length)
             / match table.distance {
                 DistanceRule::Exact => 1.0,
                 DistanceRule::Alternating => longer + shorter / 2.0,
@@ -28,21 +26,41 @@ pub fn outline(table: &GridRules, reading: &Reading) -> Vec<(f32, f32)> {
             };
         (origin.0 + across * radius, origin.1 + down * radius)
     };
-    let arc = |middle: f32, half: f32| {
+    let arc = |middle: f32, half: f32, radius: Length| {
         (0..=PIECES).map(move |piece| {
-            rim(middle - half + 2.0 * half * f32::from(piece) / f32::from(PIECES))
+            rim(middle - half + 2.0 * half * f32::from(piece) / f32::from(PIECES), radius)
         })
     };
-    match reading.shape {
-        Shape::Burst(_) | Shape::Dome(_) => arc(0.0, PI).collect(),
-        Shape::Cone(_) => {
-            let half = if table.cone == ConeRule::Quarter { FRAC_PI_4 } else { 0.5_f32.atan() };
-            [origin].into_iter().chain(arc(heading, half)).chain([origin]).collect()
+    let circle = |radius: Length| arc(0.0, PI, radius).collect();
+    // From the middle of one end to the middle of the other.
+    let rectangle = |start: (f32, f32), end: (f32, f32), (dx, dy): (f32, f32)| {
+        [(start, 1.0), (end, 1.0), (end, -1.0), (start, -1.0), (start, 1.0)]
+            .map(|((x, y), side)| (x + dx * side, y + dy * side))
+            .into()
+    };
+    vec![match reading.shape {
+        Shape::Burst(radius) | Shape::Dome(radius) => circle(radius),
+        Shape::Ring(inner, outer) => return vec![circle(outer), circle(inner)],
+        Shape::Square(side) => {
+            let half = cells(side) / 2.0;
+            rectangle((origin.0 - half, origin.1), (origin.0 + half, origin.1), (0.0, half))
         }
-        Shape::Line(_) => vec![origin, rim(heading)],
+        Shape::Cone(length, angle) => {
+            let half = match (angle, table.cone) {
+                (Some(angle), _) => angle.radians() / 2.0,
+                (None, ConeRule::Quarter) => FRAC_PI_4,
+                (None, ConeRule::Narrow) => 0.5_f32.atan(),
+            };
+            [origin].into_iter().chain(arc(heading, half, length)).chain([origin]).collect()
+        }
+        Shape::Line(length, None) => vec![origin, rim(heading, length)],
+        Shape::Line(length, Some(width)) => {
+            let ((down, across), half) = (heading.sin_cos(), cells(width) / 2.0);
+            rectangle(origin, rim(heading, length), (-down * half, across * half))
+        }
         Shape::Run(_) => [origin]
             .into_iter()
             .chain(reading.area.affected().last().map(|cell| place(cell.into())))
             .collect(),
-    }
+    }]
 }

@@ -220,7 +220,9 @@ fn draw_area(board: &mut Group, view: &View, layer: &Layer) {
             board.append(line([(x - 0.15, y - slant), (x + 0.15, y + slant)], INK, 0.04));
         }
     }
-    board.append(line(outline(&view.map.grid, reading), colour, 0.06));
+    for edge in outline(&view.map.grid, reading) {
+        board.append(line(edge, colour, 0.06));
+    }
     board.append(disc(reading.area.origin.point(), 0.1, INK));
     for victim in reading.victims(view) {
         let unit = view.unit(victim.unit);

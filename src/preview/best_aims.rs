@@ -14,37 +14,62 @@ use crate::{
     rules::{UnitView, View, areas},
 };
 
+/// The barriers before the victims, their cover, and the aim's number.
+type Shelter = (usize, u32, usize);
+
+/// The best readings so far: for each set of victims, the one in which they have the least shelter.
+pub(super) struct Best {
+    found: BTreeMap<Vec<UnitId>, (Shelter, Reading)>,
+    /// How many enemies an aim must catch to be among them.
+    pub most: usize,
+}
+
+impl Best {
+    /// Of two that are as good, that with the lower `number` is kept.
+    pub fn consider(&mut self, view: &View, caster: &UnitView, reading: Reading, number: usize) {
+        let victims: Vec<UnitId> = reading.caught().collect();
+        let spares_allies = victims.iter().all(|&unit| view.unit(unit).opposes(caster));
+        if !spares_allies || victims.len() < self.most || reading.warnings().next().is_some() {
+            return;
+        }
+        if victims.len() > std::mem::replace(&mut self.most, victims.len()) {
+            self.found.clear();
+        }
+        let caught = &reading.aim.caught;
+        let barriers: usize = caught.iter().map(|caught| caught.barriers.len()).sum();
+        let shelter = (barriers, caught.iter().map(|caught| caught.cover as u32).sum(), number);
+        if self.found.get(&victims).is_none_or(|(least, _)| shelter < *least) {
+            self.found.insert(victims, (shelter, reading));
+        }
+    }
+}
+
+/// Each cell that a standing unit fills.
+pub(super) fn bodies<'s, 'a>(view: &'s View<'a>) -> Vec<(&'s UnitView<'a>, Cell)> {
+    let cells = |unit: &'s UnitView<'a>| {
+        unit.filled().into_iter().flat_map(Footprint::cells).map(move |cell| (unit, cell))
+    };
+    view.units.iter().flat_map(cells).collect()
+}
+
 impl Probe {
-    /// Those in range, one for each set of victims.
+    /// Those in range, one for each set of victims. A unit's wall may start anywhere in its range.
     pub fn best_aims(self, view: &View) -> Vec<Reading> {
         let Some(caster) = self.caster(view) else { return Vec::new() };
-        let (mut best, mut most) = (BTreeMap::new(), 1);
-        for (Reverse(hope), number, at) in self.hopeful_aims(view, &caster) {
-            if hope < most {
-                break;
-            }
-            let Ok(reading) = Self { at, ..self }.read(view) else { continue };
-            let victims: Vec<UnitId> = reading.caught().collect();
-            let spares_allies = victims.iter().all(|&unit| view.unit(unit).opposes(&caster));
-            if reading.beyond.is_some()
-                || reading.cut_short
-                || !spares_allies
-                || victims.len() < most
-            {
-                continue;
-            }
-            if victims.len() > std::mem::replace(&mut most, victims.len()) {
-                best.clear();
-            }
-            let caught = &reading.aim.caught;
-            let barriers: usize = caught.iter().map(|caught| caught.barriers.len()).sum();
-            let shelter =
-                (barriers, caught.iter().map(|caught| caught.cover as u32).sum::<u32>(), number);
-            if best.get(&victims).is_none_or(|(least, _)| shelter < *least) {
-                best.insert(victims, (shelter, reading));
+        let mut best = Best { found: BTreeMap::new(), most: 1 };
+        if self.template.shape(view.library()).is_wall() {
+            self.try_walls(view, &caster, &mut best);
+        } else {
+            for (Reverse(hope), number, at) in self.hopeful_aims(view, &caster) {
+                if hope < best.most {
+                    break;
+                }
+                if let Ok(reading) = (Self { at, ..self }).read(view) {
+                    best.consider(view, &caster, reading, number);
+                }
             }
         }
-        best.into_values().map(|(_, reading)| reading).collect()
+        best.found.into_values().map(|(_, reading)| reading).collect()
     }
 
     /// Each with the most enemies that it could catch, and its place among all aims. The most hopeful come first.
@@ -52,44 +77,35 @@ impl Probe {
         let (map, shape) = (view.map, self.template.shape(view.library()));
         let targeting =
             self.template.mode(view.library()).map_or(Targeting::Point, |(mode, _)| mode.target);
-        let bodies: Vec<(&UnitView, Cell)> = view
-            .units
-            .iter()
-            .flat_map(|unit| {
-                unit.filled().into_iter().flat_map(Footprint::cells).map(move |cell| (unit, cell))
-            })
-            .collect();
-        let (length, mut cones) = (map.grid.reach(shape.length()), HashSet::new());
+        let (bodies, mut seen) = (bodies(view), HashSet::new());
+        let bound = map.grid.reach(map.grid.bound(shape));
+        let start_height = self.unit(view).map_or(self.height.unwrap_or(0), |unit| unit.height);
         let hope = |(number, aimed): (usize, Spot)| {
             let target = if let Spot::Cell(cell) = aimed { view.standing_at(cell) } else { None };
             if targeting == Targeting::Creature && target.is_none() {
                 return None;
             }
-            let ((from, at), is_cone) = (
-                Self { at: aimed, ..self }.ends(view, shape, targeting),
-                matches!(shape, Shape::Cone(_)),
-            );
-            let origin = if shape.is_centred() { at } else { from };
-            let is_in_cone = |unit: &UnitView, cell: Cell| {
-                let towards = Some((at, target.map_or(0, |target| target.height)));
-                map.grid.in_cone(from.offset_to(at), from.offset_to(cell.into()))
-                    && areas::holds_height(
-                        &map.grid,
-                        shape,
-                        (from, caster.height),
-                        towards,
-                        (cell, unit.height),
-                    )
+            let (from, at) = Self { at: aimed, ..self }.ends(view, shape, targeting);
+            let (origin, is_directed) = if shape.is_centred() { (at, false) } else { (from, true) };
+            let towards = Some((at, self.height.or(target.map(|unit| unit.height)).unwrap_or(0)));
+            let holds = |&&(unit, cell): &&(&UnitView, Cell)| {
+                bound.holds(origin, cell.into())
+                    && map.grid.shape_holds(shape, (origin, at), cell)
+                    && (!is_directed
+                        || areas::holds_height(
+                            &map.grid,
+                            shape,
+                            (from, start_height),
+                            towards,
+                            (cell, unit.height),
+                        ))
             };
-            let held = || {
-                bodies.iter().filter(|&&(unit, cell)| {
-                    length.holds(origin, cell.into()) && (!is_cone || is_in_cone(unit, cell))
-                })
-            };
-            // Cones from one point off the walls differ only in whose cells they hold.
-            if is_cone
+            let held = || bodies.iter().filter(holds);
+            // Cones or lines from one point off the walls differ only in whose cells they hold.
+            if is_directed
+                && from != at
                 && !map.blocks(from.point(), from.point())
-                && !cones.insert((from.halves(), Vec::from_iter(held().map(|&(_, cell)| cell))))
+                && !seen.insert((from.halves(), Vec::from_iter(held().map(|&(_, cell)| cell))))
             {
                 return None;
             }
@@ -114,12 +130,10 @@ impl Probe {
             .filter(|unit| unit.opposes(caster))
             .filter_map(UnitView::filled)
             .flat_map(Footprint::cells);
-        let mut cells: Vec<Cell> = match (shape, self.from) {
-            (Shape::Burst(_) | Shape::Dome(_), _) => {
-                enemies.flat_map(|at| map.cells_around(at, reach)).collect()
-            }
-            (_, Some(from)) => map.cells_around(from.point().cell(), reach.max(6)).collect(),
-            (_, None) => Vec::new(),
+        let mut cells: Vec<Cell> = match self.from {
+            _ if shape.is_centred() => enemies.flat_map(|at| map.cells_around(at, reach)).collect(),
+            Some(from) => map.cells_around(from.point().cell(), reach.max(6)).collect(),
+            None => Vec::new(),
         };
         cells.sort_unstable();
         cells.dedup();

@@ -2,12 +2,15 @@
 
 mod attack_plan;
 mod best_aims;
+mod best_walls;
 mod danger;
 mod forfeits;
 mod lengths;
 mod odds;
 mod offers;
+mod pins;
 mod probe;
+mod reach;
 mod refusals;
 mod upkeep;
 mod victim;

@@ -2,7 +2,7 @@
 
 use super::{Odds, Query, Victim};
 use crate::{
-    content::{AreaTemplate, Pin, Score, SideId, Targeting},
+    content::{AreaTemplate, Score, SideId, Targeting},
     grid::{Area, AreaError, Cell, Length, Point, Shape, Spot},
     rules::{Aim, Attempt, Means, Snapshot, UnitId, UnitView, View, aiming, areas, cover},
 };
@@ -13,6 +13,10 @@ pub struct Probe {
     /// Whoever stands here is the caster. With none, a burst starts where it is aimed.
     pub from: Option<Spot>,
     pub at: Spot,
+    /// The far end of a wall that starts at `at`. With none, a wall runs from `from` towards `at`.
+    pub to: Option<Spot>,
+    /// Of the point aimed at, in yards. With none, it is that of whoever is there, or the ground.
+    pub height: Option<i32>,
 }
 
 /// The answer to a probe.
@@ -27,20 +31,37 @@ pub struct Reading {
     pub beyond: Option<Length>,
     /// A wall has made a burst start short of where it was aimed.
     pub cut_short: bool,
-}
-
-impl From<&Pin> for Probe {
-    fn from(pin: &Pin) -> Self {
-        Self { template: pin.template, from: pin.from, at: pin.at }
-    }
+    /// A dome or a wall is aimed behind total cover, where its caster could not put it.
+    pub is_walled_off: bool,
 }
 
 impl Probe {
-    /// The unit that it is aimed from, or an ordinary person of the first side in its place.
+    pub fn new(template: AreaTemplate, from: Option<Spot>, at: Spot) -> Self {
+        Self { template, from, at, to: None, height: None }
+    }
+
+    /// The unit that it is aimed from.
+    pub fn unit<'s, 'a>(&self, view: &'s View<'a>) -> Option<&'s UnitView<'a>> {
+        if let Some(Spot::Cell(cell)) = self.from { view.standing_at(cell) } else { None }
+    }
+
+    /// That unit, or an ordinary person of the first side in its place.
     pub fn caster<'a>(&self, view: &View<'a>) -> Option<UnitView<'a>> {
-        let standing =
-            if let Some(Spot::Cell(cell)) = self.from { view.standing_at(cell) } else { None };
-        standing.cloned().or_else(|| view.stand_in(SideId(0)))
+        self.unit(view).cloned().or_else(|| view.stand_in(SideId(0)))
+    }
+
+    /// Whether `from` is only where a wall starts, so that whoever stands there need not have raised it.
+    fn starts_a_wall(&self, shape: Shape) -> bool {
+        shape.is_wall() && self.to.is_none()
+    }
+
+    /// Its name and shape, and its height if it is given one.
+    pub fn describe(&self, view: &View) -> String {
+        let words = self.template.describe(view.library(), &view.map.grid);
+        match self.height {
+            Some(yards @ 1..) => format!("{words}, {yards} yd up"),
+            _ => words,
+        }
     }
 
     /// Where it comes from and what it is aimed at. Of a large caster or target, the rules choose the cell.
@@ -49,8 +70,7 @@ impl Probe {
             if let Spot::Cell(cell) = spot { view.standing_at(cell)?.footprint() } else { None }
         };
         let from = self.from.unwrap_or(self.at);
-        // A wall starts where it is told to, whoever stands there.
-        let own = self.from.and_then(body_at).filter(|_| !matches!(shape, Shape::Run(_)));
+        let own = self.from.and_then(body_at).filter(|_| !self.starts_a_wall(shape));
         let at = match (targeting, body_at(self.at)) {
             (Targeting::Caster, _) => own.map_or(from, |own| own.middle_cell().into()),
             (Targeting::Creature | Targeting::Friend, Some(target)) => {
@@ -79,37 +99,50 @@ impl Probe {
             caster.at = caster.at.filter(|_| caster.is_large()).or(Some(aim.from));
             _ = aiming::aim_at_creature(view, &caster, mode, &mut aim);
         }
-        let area = areas::lay(
-            view,
-            caster.as_ref().map_or(0, |caster| caster.height),
-            shape,
-            (from, at),
-            &mut aim,
-        )?;
-        let cut_short = matches!(shape, Shape::Burst(_)) && area.origin != at;
+        // A cone or a line that comes from no unit is level.
+        let start_height = self.unit(view).map_or(self.height.unwrap_or(0), |unit| unit.height);
+        let ends = self.to.map_or((from, at), |to| (at, to));
+        aim.to = self.to.map(|to| to.point().cell());
+        let area = areas::lay(view, (start_height, self.height), shape, ends, &mut aim)?;
         if let Some((mode, caster)) = cast {
-            // Whoever stands at a wall's first cell need not have raised it.
-            if !matches!(shape, Shape::Run(_)) {
+            if !self.starts_a_wall(shape) {
                 aim.spare_caster(caster.id, mode, None);
             }
             aim.disadvantage = mode.is_attack()
                 && caster.at.is_some()
                 && aiming::has_disadvantage(view, caster, mode);
         }
-        let range = mode.filter(|_| shape.is_centred()).map(|(mode, score)| mode.range_at(score));
-        let standing = caster.as_ref().filter(|caster| caster.at.is_some());
-        let beyond = range.filter(|&range| match (from, at, standing) {
-            (_, Spot::Cell(cell), Some(caster)) => !view.is_in_range(
-                caster,
-                cell,
-                view.standing_at(cell).map_or(0, |unit| unit.height),
-                range,
-            ),
-            (Spot::Cell(from), ..) => !map.grid.in_range(from, at, range),
-            (corner, ..) => !map.grid.within(corner, at, range),
-        });
+        let is_placed = shape.is_centred() || self.to.is_some();
+        Ok(Reading {
+            beyond: mode
+                .filter(|&mode| is_placed && !self.is_in_range(view, mode, (from, at)))
+                .map(|(mode, score)| mode.range_at(score)),
+            cut_short: shape.bursts() && area.origin != at,
+            is_walled_off: is_placed
+                && shape.stands_whole()
+                && aim.target.is_none()
+                && from != at
+                && !map.has_clear_path(from, at),
+            probe: self,
+            shape,
+            area,
+            aim,
+        })
+    }
 
-        Ok(Reading { probe: self, shape, area, aim, beyond, cut_short })
+    /// What `aim` would do, if this is a power and that catches anyone.
+    pub fn query(&self, view: &View, aim: &Aim) -> Option<Query> {
+        let AreaTemplate::Power { power, mode, .. } = self.template else { return None };
+        let caster = self.caster(view).filter(|_| !aim.caught.is_empty())?;
+        let (fight, caster) = Snapshot::with_caster(view, &caster);
+        let (means, aim) = (Means::Power { power, mode }, Box::new(aim.clone()));
+        Some(Query { fight, attempt: Attempt::Power { caster, means, aim } })
+    }
+
+    /// `odds` answer [`Self::query`].
+    pub fn victims(&self, view: &View, aim: &Aim, odds: &Odds) -> Vec<Victim> {
+        let caster = self.caster(view);
+        caster.map(|caster| Victim::all(view, &caster, Some(aim), odds)).unwrap_or_default()
     }
 }
 
@@ -126,23 +159,20 @@ impl Reading {
         middle.filter(|_| !self.shape.is_centred()).map_or(self.area.origin, Spot::Cell)
     }
 
-    /// What the power would do, if it is a power and catches anyone.
-    pub fn query(&self, view: &View) -> Option<Query> {
-        let AreaTemplate::Power { power, mode, .. } = self.probe.template else { return None };
-        let caster = self.probe.caster(view).filter(|_| !self.aim.caught.is_empty())?;
-        let (fight, caster) = Snapshot::with_caster(view, &caster);
-        let (means, aim) = (Means::Power { power, mode }, Box::new(self.aim.clone()));
-        Some(Query { fight, attempt: Attempt::Power { caster, means, aim } })
-    }
-
-    /// `odds` answer [`Self::query`].
-    pub fn victims_by(&self, view: &View, odds: &Odds) -> Vec<Victim> {
-        let caster = self.probe.caster(view);
-        caster.map(|caster| Victim::all(view, &caster, Some(&self.aim), odds)).unwrap_or_default()
-    }
-
     pub fn victims(&self, view: &View) -> Vec<Victim> {
-        self.victims_by(view, &Odds::of(self.query(view)))
+        self.probe.victims(view, &self.aim, &Odds::of(self.probe.query(view, &self.aim)))
+    }
+
+    /// Why the area is not where it was aimed, or could not be put there.
+    pub fn warnings(&self) -> impl Iterator<Item = String> {
+        [
+            self.beyond.map(|range| format!("This is beyond its range of {range}.")),
+            self.cut_short.then(|| "A wall is in the way, so it starts on the near side.".into()),
+            self.is_walled_off
+                .then(|| "A wall is in the way, so its caster could not put it there.".into()),
+        ]
+        .into_iter()
+        .flatten()
     }
 
     pub fn caught(&self) -> impl Iterator<Item = UnitId> {
@@ -168,17 +198,20 @@ impl Reading {
         let (map, cover) = (view.map, self.area.cover_at(cell));
         if cover.is_none() && !self.area.blocked.contains(&cell) {
             let near = map.grid.within(self.area.origin, cell.into(), self.shape.length());
-            let why = if near {
-                "its centre is off to the side of the shape".into()
-            } else {
-                format!(
+            let why = match self.shape {
+                Shape::Ring(..) if near => "its centre is in the ring's hole".into(),
+                Shape::Square(_) | Shape::Line(_, Some(_)) => {
+                    "its centre is outside the shape".into()
+                }
+                _ if near => "its centre is off to the side of the shape".into(),
+                _ => format!(
                     "its centre is more than {} from where the area starts",
                     map.grid.show(map.grid.millicells_in(self.shape.length()))
-                )
+                ),
             };
             return (format!("{cell} is not affected: {why}."), Vec::new());
         }
-        if matches!(self.shape, Shape::Dome(_) | Shape::Run(_)) {
+        if self.shape.stands_whole() {
             let verdict = if cover.is_some() {
                 "is in the shape, which needs no line"
             } else {

@@ -49,7 +49,7 @@ pub fn part_in_sight(view: &View, mut reading: Reading) -> Reading {
 
 /// `None` for a pin that cannot be placed, or of which a side sees nothing.
 pub fn pin_in_sight(view: &View, pin: &Pin) -> Option<Reading> {
-    let reading = part_in_sight(view, Probe::from(pin).read(view).ok()?);
+    let reading = part_in_sight(view, Probe::of_pin(view, pin)?.read(view).ok()?);
     (view.viewer == Viewer::All || !reading.area.cells.is_empty()).then_some(reading)
 }
 

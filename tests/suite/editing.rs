@@ -154,6 +154,9 @@ fn random_change(draft: &Draft, rng: &mut impl Rng) -> Change {
                 at: Spot::Corner(cell),
                 colour: Tint::Pink,
                 hidden: rng.random(),
+                to: None,
+                height: None,
+                unit: None,
             });
             Change::Pins(pins)
         }

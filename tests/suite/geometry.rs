@@ -51,7 +51,7 @@ fn both_cones_include_their_edges_and_leave_out_their_start() {
     let cone = |rule| {
         affected(
             &open_map(DistanceRule::Equal, rule),
-            Shape::Cone(Length::feet(10)),
+            Shape::Cone(Length::feet(10), None),
             cell(5, 5),
             cell(9, 5),
         )
@@ -66,7 +66,7 @@ fn both_cones_include_their_edges_and_leave_out_their_start() {
 #[test]
 fn a_line_takes_the_cells_whose_insides_it_crosses() {
     let map = open_map(DistanceRule::Exact, ConeRule::Quarter);
-    let line = |at| affected(&map, Shape::Line(Length::feet(15)), cell(0, 0), at);
+    let line = |at| affected(&map, Shape::Line(Length::feet(15), None), cell(0, 0), at);
     assert_eq!(line(cell(1, 1)), [(1, 1), (2, 2)]);
     assert_eq!(line(cell(2, 1)), [(1, 0), (1, 1), (2, 1)]);
 }
@@ -186,8 +186,18 @@ fn maps() -> impl Strategy<Value = Map> {
 }
 
 fn shapes() -> impl Strategy<Value = Shape> {
-    let kinds: [fn(Length) -> Shape; 5] =
-        [Shape::Burst, Shape::Dome, Shape::Cone, Shape::Line, Shape::Run];
+    let kinds: [fn(Length) -> Shape; 10] = [
+        Shape::Burst,
+        Shape::Dome,
+        Shape::Square,
+        Shape::Run,
+        |size| Shape::Ring(size.half(), size),
+        |size| Shape::Cone(size, None),
+        |size| Shape::Cone(size, "60".parse().ok()),
+        |size| Shape::Cone(size, "270".parse().ok()),
+        |size| Shape::Line(size, None),
+        |size| Shape::Line(size, Some(size.half())),
+    ];
     (select(kinds.to_vec()), 0..20_i64).prop_map(|(kind, feet)| kind(Length::feet(feet)))
 }
 

@@ -53,44 +53,41 @@ fn the_cells_previewed_exported_and_resolved_are_the_same() {
             let Some(area) = used.area.as_ref() else { continue };
             let mut cell = || Cell::new(rng.random_range(0..10), rng.random_range(0..7));
             let (here, first, second) = (caster.at.unwrap(), cell(), cell());
-            // A wall is probed from its first cell, and all else from its caster.
-            let (from, at, to) = match (area, used.target) {
+            let (at, to) = match (area, used.target) {
                 (AreaSpec::Wall(_), _) => {
-                    (here.neighbours().nth(seed as usize % 8).unwrap(), first.into(), true)
+                    (here.neighbours().nth(seed as usize % 8).unwrap().into(), Some(first.into()))
                 }
                 (_, Targeting::Point) => {
-                    (here, if seed % 2 == 0 { second.into() } else { Spot::Corner(second) }, false)
+                    (if seed % 2 == 0 { second.into() } else { Spot::Corner(second) }, None)
                 }
-                (_, Targeting::Caster) => (here, here.into(), false),
+                (_, Targeting::Caster) => (here.into(), None),
                 _ => (
-                    here,
                     view.units
                         .iter()
                         .filter_map(UnitView::stands_at)
                         .max_by_key(|at| (at.steps_to(here) < 4, *at != here))
                         .unwrap()
                         .into(),
-                    false,
+                    None,
                 ),
             };
-            let usage = if to {
-                Usage { to: Some(Target::Spot(at)), ..Usage::new(means, Some(from.into())) }
-            } else {
-                Usage::new(means, Some(Target::Spot(at)))
-            };
+            let usage =
+                Usage { to: to.map(Target::Spot), ..Usage::new(means, Some(Target::Spot(at))) };
             let command = Command::Use(usage);
             let Ok(Some(aim)) = view.check(&command) else { continue };
             let reading = Probe {
                 template: AreaTemplate::Power { power, mode, score: used.rank(score, 0) },
-                from: Some(from.into()),
+                from: Some(here.into()),
                 at,
+                to,
+                height: None,
             }
             .read(&view)
             .unwrap();
+            assert_eq!(reading.beyond, None, "seed {seed}");
             let exposed = |aim: &Aim| {
                 aim.caught
                     .iter()
-                    .filter(|caught| !to || caught.unit != caster.id)
                     .map(|caught| (caught.unit, caught.cover, caught.barriers.clone()))
                     .collect::<Vec<_>>()
             };
@@ -168,6 +165,8 @@ fn why_gives_the_lines_that_decided_a_cell() {
         template: AreaTemplate::Plain(Shape::Burst(Length::yards(4))),
         from: None,
         at: Cell::new(0, 0).into(),
+        to: None,
+        height: None,
     };
     let reading = probe.read(&view).unwrap();
     for (cell, cover, blocked) in
@@ -209,8 +208,7 @@ fn a_probe_from_any_cell_of_a_large_caster_is_what_the_rules_would_aim() {
     assert_eq!(aim.caught.len(), 1);
     for from in caster.footprint().unwrap().cells() {
         let template = AreaTemplate::Power { power, mode: 0, score };
-        let reading =
-            Probe { template, from: Some(from.into()), at: at.into() }.read(&view).unwrap();
+        let reading = Probe::new(template, Some(from.into()), at.into()).read(&view).unwrap();
         assert_eq!((&reading.aim.cells, &reading.aim.caught), (&aim.cells, &aim.caught), "{from}");
     }
 }
@@ -223,7 +221,7 @@ fn an_area_that_has_one_cell_of_a_large_unit_catches_it_and_says_so() {
     let battle = Battle::start(&level, 0).0;
     let view = battle.view(Viewer::All);
     let template = AreaTemplate::Plain(Shape::Burst(Length::yards(1)));
-    let reading = Probe { template, from: None, at: Cell::new(2, 1).into() }.read(&view).unwrap();
+    let reading = Probe::new(template, None, Cell::new(2, 1).into()).read(&view).unwrap();
     let (words, _) = reading.explain(&view, Cell::new(0, 0));
     assert!(
         words.starts_with("(0, 0) is not affected")
@@ -238,9 +236,17 @@ fn the_best_aims_catch_as_many_as_any_aim_does() {
         let battle = Battle::unstarted(&random_level(&mut Xoshiro256PlusPlus::seed_from_u64(seed)));
         let view = battle.view(Viewer::All);
         let (caster, length) = (&view.units[0], Length::yards(5));
-        for shape in [Shape::Cone(length), Shape::Line(length), Shape::Burst(Length::yards(2))] {
+        for shape in [
+            Shape::Cone(length, None),
+            Shape::Cone(length, "200".parse().ok()),
+            Shape::Line(length, None),
+            Shape::Line(length, Some(Length::yards(3))),
+            Shape::Burst(Length::yards(2)),
+            Shape::Ring(Length::yards(2), Length::yards(3)),
+            Shape::Square(Length::yards(4)),
+        ] {
             let from = Spot::Cell(caster.at.unwrap());
-            let probe = Probe { template: AreaTemplate::Plain(shape), from: Some(from), at: from };
+            let probe = Probe::new(AreaTemplate::Plain(shape), Some(from), from);
             let spots = view
                 .map
                 .cells_around(caster.at.unwrap(), if shape.is_centred() { 99 } else { 6 })

@@ -1,110 +1,143 @@
-//! The area in hand: choosing it, aiming it, and whom it catches.
+//! The area or the power in hand, and aiming it.
 
 use bevy::math::{Vec2, vec2};
-use bevy_egui::egui::{Button, Color32, Key, Ui};
+use bevy_egui::egui::Key;
 
-use super::{ContentsKey, TableContents, requests::Request};
+use super::{
+    TableContents,
+    aim_answer::{AimAnswer, Question},
+    requests::Request,
+};
 use crate::{
     art::position,
     client::{
         board::{Fill, Marks, OUT_OF_SIGHT},
-        forms::{list, parsed, row, stepper},
-        input::{aim_marks::mark_preview, click_preview::ClickPreview, odds_finder::OddsFinder},
+        input::{odds_finder::OddsFinder, placing::covered},
         theme,
-        widgets::{heading, sentence, text},
     },
-    content::{AreaTemplate, Pin, PowerId, Score, Tint},
-    grid::{AreaError, Cell, Length, Shape, Spot},
-    picture::outline,
-    preview::{Odds, Probe, Reading, Ruler, Victim},
-    rules::View,
-    session::{is_out_of_sight, part_in_sight},
+    content::{AreaTemplate, Pin, Tint},
+    grid::{Cell, Shape, Spot},
+    preview::{Probe, Reading},
+    rules::{UnitView, View},
+    session::is_out_of_sight,
 };
-
-type AimAnswer = ((ContentsKey, Probe), Result<Reading, AreaError>, ClickPreview);
 
 #[derive(Default)]
 pub(super) struct Aiming {
     /// With none, a burst of three cells.
     template: Option<AreaTemplate>,
     pub from: Option<Spot>,
+    /// The first cell of a caster's wall, once it is chosen.
+    pub wall_start: Option<Spot>,
     /// Where the pointer last was on the map.
     pub pointed: Option<Spot>,
     /// Where it is aimed, while the pointer is free to ask why.
     pub held: Option<Spot>,
+    /// In yards.
+    pub height: Option<i32>,
     pub at_corners: bool,
     /// Nothing is drawn until the GM next takes an area up, so that one just pinned can be seen.
     pub is_put_away: bool,
-    /// The answer to the last probe, and that answer as the board draws it.
-    answer: Option<AimAnswer>,
-    odds: OddsFinder<(ContentsKey, Probe)>,
-    /// The answer says whom the area catches, but not yet what it does to them.
-    awaits_odds: bool,
+    pub answer: Option<AimAnswer>,
+    odds: OddsFinder<Question>,
+    /// The cells in the power's range, and what they were found for.
+    range: Option<(Question, Vec<Cell>)>,
     /// How many best aims have been gone through.
     best_shown: usize,
 }
 
-fn show_victims(ui: &mut Ui, view: &View, victims: &[Victim]) {
-    for victim in victims {
-        let colour =
-            if victim.is_ally { theme::GOLD } else { theme::side(view.unit(victim.unit).side()) };
-        ui.label(text(victim.summary(view), theme::BODY, colour));
-    }
+/// A unit's powers that have an area, and then those that have only a range.
+pub(super) fn templates_of(view: &View, unit: &UnitView) -> Vec<AreaTemplate> {
+    let (library, skills) = (view.library(), unit.powers.skills.iter());
+    let areas =
+        skills.clone().flat_map(|&(power, score)| AreaTemplate::all_of(library, power, score));
+    let ranges = skills.flat_map(|&(power, score)| AreaTemplate::ranges_of(library, power, score));
+    areas.chain(ranges).collect()
 }
 
 impl Aiming {
-    fn template(&self, view: &View) -> AreaTemplate {
+    pub fn template(&self, view: &View) -> AreaTemplate {
         self.template.unwrap_or(AreaTemplate::Plain(Shape::Burst(view.map.grid.cell.times(3))))
     }
 
-    fn take_up(&mut self, template: AreaTemplate) {
+    pub fn take_up(&mut self, view: &View, template: AreaTemplate) {
         (self.template, self.is_put_away, self.best_shown) = (Some(template), false, 0);
+        self.wall_start = self.wall_start.filter(|_| self.raises_wall(view));
+    }
+
+    /// All that is chosen, before it is pointed anywhere.
+    fn unaimed(&self, view: &View) -> Probe {
+        let probe = Probe::new(self.template(view), self.from, Cell::new(0, 0).into());
+        let height = self.height.filter(|_| probe.template.has_area(view.library()));
+        Probe { height, ..probe }
+    }
+
+    pub fn caster<'s, 'a>(&self, view: &'s View<'a>) -> Option<&'s UnitView<'a>> {
+        self.unaimed(view).unit(view)
+    }
+
+    /// Whether a unit has a wall in hand, which takes two points besides its own.
+    fn raises_wall(&self, view: &View) -> bool {
+        self.template(view).shape(view.library()).is_wall() && self.caster(view).is_some()
+    }
+
+    fn aimed_at(&self, view: &View, spot: Spot) -> Probe {
+        if !self.raises_wall(view) {
+            return Probe { at: spot, ..self.unaimed(view) };
+        }
+        let end = Spot::Cell(spot.point().cell());
+        Probe { at: self.wall_start.unwrap_or(end), to: Some(end), ..self.unaimed(view) }
     }
 
     pub fn reading(&self) -> Option<&Reading> {
-        self.answer.as_ref()?.1.as_ref().ok()
+        self.answer.as_ref()?.reading.as_ref()
     }
 
     pub fn refresh(&mut self, contents: &TableContents) {
         let (view, at) = (&contents.view, self.held.or(self.pointed).filter(|_| !self.is_put_away));
-        let asked = at
-            .map(|at| (contents.key, Probe { template: self.template(view), from: self.from, at }));
-        if asked != self.answer.as_ref().map(|&(asked, ..)| asked) {
-            self.answer = asked.map(|asked| {
-                let (reading, mut preview) = (
-                    asked.1.read(view).map(|reading| part_in_sight(view, reading)),
-                    ClickPreview::default(),
-                );
-                if let Ok(reading) = &reading {
-                    (preview.aim, preview.victims) =
-                        (Some(reading.aim.clone()), reading.victims_by(view, &Odds::NOTHING));
-                }
-                (asked, reading, preview)
-            });
-            self.awaits_odds = self.reading().is_some();
+        let question = at.map(|at| (contents.key, self.aimed_at(view, at)));
+        if question != self.answer.as_ref().map(|answer| answer.question) {
+            self.answer = question.map(|question| AimAnswer::new(view, question));
         }
-        if self.awaits_odds
-            && let Some((asked, Ok(reading), preview)) = &mut self.answer
-            && let Some(odds) = self.odds.odds(asked, || reading.query(view))
+        if let Some(answer) = &mut self.answer {
+            answer.find_odds(view, &mut self.odds);
+        }
+        let question = (!self.is_put_away).then(|| (contents.key, self.unaimed(view)));
+        if question != self.range.as_ref().map(|&(question, _)| question) {
+            self.range = question.map(|question| (question, lit_range(view, question.1)));
+        }
+    }
+
+    /// Picks the caster, or the start of its wall: any cell with no unit, or an enemy that it can reach.
+    pub fn click(&mut self, view: &View, spot: Spot) {
+        let cell = spot.point().cell();
+        let is_reached = matches!(self.template(view), AreaTemplate::Plain(_))
+            || self.range.as_ref().is_some_and(|(_, cells)| cells.contains(&cell));
+        let starts_wall = |caster: &UnitView| {
+            view.standing_at(cell).is_none_or(|unit| unit.opposes(caster) && is_reached)
+        };
+        if self.raises_wall(view) && !self.is_put_away && self.caster(view).is_some_and(starts_wall)
         {
-            (preview.victims, self.awaits_odds) = (reading.victims_by(view, odds), false);
+            (self.wall_start, self.held) = (Some(cell.into()), None);
+        } else {
+            self.aim_from(view, Some(spot));
         }
     }
 
-    /// The areas of the unit that things are aimed from.
-    fn own_templates(&self, view: &View) -> Vec<AreaTemplate> {
-        let Some(Spot::Cell(cell)) = self.from else { return Vec::new() };
-        let skills = view.standing_at(cell).into_iter().flat_map(|unit| &unit.powers.skills);
-        skills
-            .flat_map(|&(power, score)| AreaTemplate::all_of(view.library(), power, score))
-            .collect()
-    }
-
-    /// A unit brings its first area with it.
+    /// Another unit brings its own powers. An empty cell keeps what is in hand.
     pub fn aim_from(&mut self, view: &View, from: Option<Spot>) {
-        (self.from, self.held) = (from, None);
-        let (own, held) = (self.own_templates(view), self.template(view));
-        self.take_up(own.first().copied().filter(|_| !own.contains(&held)).unwrap_or(held));
+        let (last, held) = (self.caster(view).map(|unit| unit.id), self.template(view));
+        (self.from, self.held, self.wall_start) = (from, None, None);
+        if let Some(unit) = self.caster(view).filter(|unit| Some(unit.id) != last) {
+            let (own, library) = (templates_of(view, unit), view.library());
+            let same = own.iter().find(|own| own.is_like(held));
+            let plain = matches!(held, AreaTemplate::Plain(_)).then_some(held);
+            let area = own.iter().find(|own| own.has_area(library));
+            // A plain shape that the GM chose gives way only to another area.
+            let chosen = plain.filter(|_| self.template.is_some() && area.is_none());
+            self.template = chosen.or(same.or(own.first()).copied());
+        }
+        (self.is_put_away, self.best_shown) = (false, 0);
     }
 
     pub fn toggle_hold(&mut self) {
@@ -114,68 +147,95 @@ impl Aiming {
     /// By a cell, a Score or an extra point.
     pub fn resize(&mut self, view: &View, step: i32) {
         let cell = view.map.grid.cell;
-        self.take_up(match self.template(view) {
+        let template = match self.template(view) {
             AreaTemplate::Plain(shape) if step > 0 => {
-                AreaTemplate::Plain(shape.with_length(shape.length().plus(cell)))
+                AreaTemplate::Plain(shape.with_size(shape.size().plus(cell)))
             }
             AreaTemplate::Plain(shape) => {
-                AreaTemplate::Plain(shape.with_length(shape.length().less(cell).max(cell)))
+                AreaTemplate::Plain(shape.with_size(shape.size().less(cell).max(cell)))
             }
             AreaTemplate::Power { power, mode, score } => {
                 AreaTemplate::Power { power, mode, score: score.plus(step).unwrap_or(score) }
             }
-        });
+        };
+        self.take_up(view, template);
+    }
+
+    /// By a yard. Below the ground, it is aimed at whoever is there again.
+    pub fn raise(&mut self, view: &View, step: i32) {
+        let height = self.height.unwrap_or(0) + step;
+        self.height = (height >= 0).then(|| height.min(view.scenario.ceiling));
     }
 
     fn turn(&mut self, view: &View, degrees: f32) {
-        let Some((from, at)) = self.from.zip(self.held.or(self.pointed)) else { return };
+        let Some((from, at)) = self.wall_start.or(self.from).zip(self.held.or(self.pointed)) else {
+            return;
+        };
         let (dx, dy) = from.offset_to(at);
-        let (way, is_centred) =
-            (vec2(dx as f32, dy as f32), self.template(view).shape(view.library()).is_centred());
+        let is_placed = self.template(view).shape(view.library()).is_centred()
+            || (self.raises_wall(view) && self.wall_start.is_none());
+        let way = vec2(dx as f32, dy as f32);
         // A direction is given by a far point, so that it can be fine.
         let way = Vec2::from_angle(way.to_angle() + degrees.to_radians())
-            * if is_centred { way.length() / 2.0 } else { 60.0 };
+            * if is_placed { way.length() / 2.0 } else { 60.0 };
         let turned =
             Spot::Cell(from.point().cell()).shifted(way.x.round() as i32, way.y.round() as i32);
         self.held =
-            Some(turned).filter(|&turned| !is_centred || view.map.holds(turned)).or(self.held);
+            Some(turned).filter(|&turned| !is_placed || view.map.holds(turned)).or(self.held);
     }
 
-    fn next_best_aim(&mut self, view: &View) -> Request {
-        let best =
-            Probe { template: self.template(view), from: self.from, at: Cell::new(0, 0).into() }
-                .best_aims(view);
+    pub fn next_best_aim(&mut self, view: &View) -> Request {
+        let probe = self.unaimed(view);
+        if !probe.template.has_area(view.library()) {
+            return Request::Say(Err("only an area has a best aim".into()));
+        }
+        if self.from.is_none() && !probe.template.shape(view.library()).is_centred() {
+            return Request::Say(Err("click the caster first".into()));
+        }
+        let best = probe.best_aims(view);
         let place = self.best_shown % best.len().max(1);
         (self.best_shown, self.is_put_away) = (place + 1, false);
-        self.held = best.get(place).map(|reading| reading.probe.at).or(self.held);
-        let found = best.get(place).map(|reading| {
-            format!(
-                "Best aim {} of {}: at {}, with no ally caught.",
-                place + 1,
-                best.len(),
-                reading.probe.at
-            )
-        });
-        Request::Say(found.ok_or("no aim in range catches an enemy and spares every ally".into()))
+        let Some(Probe { at, to, .. }) = best.get(place).map(|reading| reading.probe) else {
+            return Request::Say(Err(
+                "no aim in range catches an enemy and spares every ally".into()
+            ));
+        };
+        (self.wall_start, self.held) = (to.map(|_| at), to.or(Some(at)));
+        let aim = to.map_or(format!("at {at}"), |to| format!("from {at} to {to}"));
+        Request::Say(Ok(format!(
+            "Best aim {} of {}: {aim}, with no ally caught.",
+            place + 1,
+            best.len()
+        )))
     }
 
-    fn pin(&mut self, contents: &TableContents) -> Request {
-        let Some(Probe { template, from, at }) = self.reading().map(|reading| reading.probe) else {
+    /// If it `follows`, then the unit that it is centred on, or else its caster.
+    pub fn pin(&mut self, contents: &TableContents, follows: bool) -> Request {
+        let Some(&Reading { probe, shape, .. }) = self.reading() else {
             return Request::Say(Err("aim an area first".into()));
         };
-        let (pins, library) = (&contents.extras.pins, contents.view.library());
+        let (view, pins) = (&contents.view, &contents.extras.pins);
+        let Probe { template, from, at, to, height } = probe;
         let label = match template {
-            AreaTemplate::Power { power, .. } => library.power(power).name.clone(),
+            AreaTemplate::Power { power, .. } => view.library().power(power).name.clone(),
             AreaTemplate::Plain(_) => format!("Area {}", pins.len() + 1),
         };
         let colour = Tint::FOR_PINS
             .into_iter()
             .min_by_key(|&tint| pins.iter().filter(|pin| pin.colour == tint).count())
             .unwrap_or_default();
-        (self.held, self.is_put_away) = (None, true);
-        Request::Pins(
-            [&pins[..], &[Pin { label, template, from, at, colour, hidden: false }]].concat(),
-        )
+        let mut pin =
+            Pin { label, template, from, at, colour, hidden: false, to, height, unit: None };
+        if follows {
+            let centre = view.standing_at(at.point().cell()).filter(|_| shape.is_centred());
+            let unit = centre.or(probe.unit(view));
+            match unit.and_then(|unit| probe.pinned_to(view, unit, pin)) {
+                Some(following) => pin = following,
+                None => return Request::Say(Err("aim it at a unit, or from one".into())),
+            }
+        }
+        (self.held, self.wall_start, self.is_put_away) = (None, None, true);
+        Request::Pins([&pins[..], &[pin]].concat())
     }
 
     pub fn press(&mut self, key: Key, contents: &TableContents, requests: &mut Vec<Request>) {
@@ -186,130 +246,48 @@ impl Aiming {
             Key::ArrowDown => self.resize(view, -1),
             Key::ArrowLeft => self.turn(view, -15.0),
             Key::ArrowRight => self.turn(view, 15.0),
+            Key::PageUp => self.raise(view, 1),
+            Key::PageDown => self.raise(view, -1),
             Key::B => requests.push(self.next_best_aim(view)),
             Key::C => self.at_corners ^= true,
-            Key::P => requests.push(self.pin(contents)),
+            Key::P => requests.push(self.pin(contents, false)),
+            Key::U => requests.push(self.pin(contents, true)),
             _ => {}
         }
     }
 
     pub fn advice(&self, view: &View) -> String {
-        match (self.reading().zip(self.pointed).filter(|_| self.held.is_some()), self.from) {
-            (Some((_, spot)), _) if is_out_of_sight(view, spot.point().cell()) => {
-                OUT_OF_SIGHT.into()
-            }
-            (Some((reading, spot)), _) => reading.explain(view, spot.point().cell()).0,
+        let asked = self.reading().zip(self.pointed).filter(|_| self.held.is_some());
+        match asked {
+            Some((_, spot)) if is_out_of_sight(view, spot.point().cell()) => OUT_OF_SIGHT,
+            Some((reading, spot)) => return reading.explain(view, spot.point().cell()).0,
             _ if self.is_put_away => {
-                "Drag a pinned area by its dot to move it. Click a caster to aim another.".into()
+                "Drag a pinned area by its dot to move it. Click a caster to aim another."
             }
-            (None, Some(_)) => {
-                "Point to aim. Right click holds the aim, to ask why of any cell, or to export it."
-                    .into()
+            _ if self.from.is_none() => "Click the caster, or the cell that it comes from.",
+            _ if self.wall_start.is_some() => {
+                "Point to where the wall ends. Right click holds it, and a click starts it elsewhere."
             }
-            (None, None) => "Click the caster, or the cell that it comes from.".into(),
-        }
-    }
-
-    pub fn show(&mut self, ui: &mut Ui, contents: &TableContents, requests: &mut Vec<Request>) {
-        let (view, library, rules) =
-            (&contents.view, contents.view.library(), &contents.view.map.grid);
-        let before = self.template(view);
-        let (mut template, length) = (before, before.shape(library).length().max(rules.cell));
-        let score = before.mode(library).map_or(Score::LOWEST, |(_, score)| score);
-        ui.horizontal_wrapped(|ui| {
-            for own in self.own_templates(view) {
-                self.is_put_away &=
-                    !ui.selectable_value(&mut template, own, own.name(library)).clicked();
+            _ if self.raises_wall(view) => "Click where the wall starts. Esc lets go of the caster.",
+            _ if !self.template(view).has_area(view.library()) => {
+                "The lit cells are in its reach. Point at one to see what it would do."
             }
-        });
-        ui.horizontal(|ui| {
-            for (shape, name) in [
-                (Shape::Burst(length), "Burst"),
-                (Shape::Cone(length), "Cone"),
-                (Shape::Line(length), "Line"),
-                (Shape::Run(length), "Wall"),
-            ] {
-                self.is_put_away &=
-                    !ui.selectable_value(&mut template, AreaTemplate::Plain(shape), name).clicked();
-            }
-            let all = (0..library.powers().len())
-                .flat_map(|power| AreaTemplate::all_of(library, PowerId(power), score));
-            template =
-                list(ui, "power", "Any power", all.map(|any| (any, any.describe(library, rules))))
-                    .unwrap_or(template);
-        });
-        ui.label(text(template.describe(library, rules), theme::BODY, theme::GLASS));
-        let step = row(ui, "Size", |ui| {
-            let step = stepper(ui);
-            if let AreaTemplate::Plain(shape) = template {
-                match parsed(ui, "length", (&shape.length(), 60.0), str::parse::<Length>) {
-                    Some(Ok(length)) => template = AreaTemplate::Plain(shape.with_length(length)),
-                    refused => requests
-                        .extend(refused.and_then(Result::err).map(|why| Request::Say(Err(why)))),
-                }
-            }
-            ui.checkbox(&mut self.at_corners, "Corners (C)");
-            step
-        });
-        if template != before {
-            self.take_up(template);
+            _ => "Point to aim. Right click holds the aim, to ask why of any cell, or to export it.",
         }
-        if let Some(step) = step {
-            self.resize(view, step);
-        }
-        ui.horizontal(|ui| {
-            requests.extend(ui.button("Best aim (B)").clicked().then(|| self.next_best_aim(view)));
-            let pin = ui
-                .add_enabled(self.held.is_some(), Button::new("Pin it (P)"))
-                .on_disabled_hover_text(
-                    "Press P while you aim, or first hold the aim with a right click.",
-                );
-            requests.extend(pin.clicked().then(|| self.pin(contents)));
-        });
-        ui.separator();
-        self.show_answer(ui, view);
-    }
-
-    fn show_answer(&self, ui: &mut Ui, view: &View) {
-        let Some((_, reading, preview)) = &self.answer else { return };
-        let reading = match reading {
-            Ok(reading) => reading,
-            Err(_) if self.from.is_none() => return drop(ui.label("Click where it starts.")),
-            Err(error) => return drop(ui.label(sentence(&error.to_string()))),
-        };
-        let warnings = [
-            reading.beyond.map(|range| format!("This is beyond its range of {range}.")),
-            reading
-                .cut_short
-                .then(|| "A wall is in the way, so it starts on the near side.".into()),
-        ];
-        for warning in warnings.into_iter().flatten() {
-            ui.label(text(warning, theme::BODY, theme::GOLD));
-        }
-        heading(
-            ui,
-            &format!("{} cells, {} caught", reading.area.cells.len(), preview.victims.len()),
-        );
-        show_victims(ui, view, &preview.victims);
-        if self.awaits_odds {
-            ui.ctx().request_repaint();
-        }
-        ui.separator();
+        .into()
     }
 
     /// `asks_why` is whether the pointer is on the map.
     pub fn mark(&self, marks: &mut Marks, view: &View, asks_why: bool) {
-        let Some((_, Ok(reading), preview)) = &self.answer else { return };
-        mark_preview(marks, view, preview, theme::GLASS, Ruler::of_map(view.map));
-        mark_outline(marks, view, reading, theme::TEXT);
-        let Some(cell) = self
-            .pointed
-            .filter(|_| self.held.is_some() && asks_why)
-            .map(|spot| spot.point().cell())
-            .filter(|&cell| !is_out_of_sight(view, cell))
-        else {
-            return;
-        };
+        if let Some((_, cells)) = &self.range {
+            marks.cells(&cells[..], Fill::RANGE, theme::PSI);
+        }
+        let Some(answer) = &self.answer else { return };
+        answer.mark(marks, view);
+        let asked = self.pointed.filter(|_| self.held.is_some() && asks_why);
+        let cell =
+            asked.map(|spot| spot.point().cell()).filter(|&cell| !is_out_of_sight(view, cell));
+        let Some((reading, cell)) = answer.reading.as_ref().zip(cell) else { return };
         marks.cells([cell], Fill::OUTLINE, theme::TEXT);
         for (sample, blocked) in reading.explain(view, cell).1 {
             let ends = [reading.area.eye, sample].map(position);
@@ -322,10 +300,17 @@ impl Aiming {
     }
 }
 
-pub(super) fn mark_outline(marks: &mut Marks, view: &View, reading: &Reading, colour: Color32) {
-    marks.line(
-        Vec::from_iter(outline(&view.map.grid, reading).into_iter().map(Vec2::from)),
-        0.5,
-        colour,
-    );
+/// As much of it as the viewer sees. For a teleport, it is all the cells that the caster could fill.
+fn lit_range(view: &View, probe: Probe) -> Vec<Cell> {
+    let mut cells = probe.range(view);
+    let lands =
+        probe.template.mode(view.library()).is_some_and(|(mode, _)| mode.target.is_landing());
+    if let Some(caster) = probe.unit(view).filter(|_| lands) {
+        cells = covered(caster.body.size, cells);
+    }
+    cells.retain(|&cell| !is_out_of_sight(view, cell));
+    cells
 }
+
+#[cfg(test)]
+mod tests;

@@ -2,7 +2,9 @@
 //!
 //! The panels and the map only read a [`TableContents`], and leave [`Request`]s for the table to carry out.
 
+mod aim_answer;
 mod aiming;
+mod area_panel;
 mod autosaver;
 mod bar;
 mod board;

@@ -1,21 +1,21 @@
 //! The areas that are pinned to the table.
 
 use bevy::math::{Rect, Vec2};
-use bevy_egui::egui::{Button, Ui, vec2};
+use bevy_egui::egui::{Button, TextWrapMode, Ui, vec2};
 
-use super::{ContentsKey, TableContents, aiming::mark_outline, requests::Request};
+use super::{ContentsKey, TableContents, aim_answer::mark_outline, requests::Request};
 use crate::{
     art::{cell_under, centre, position},
     client::{
         board::{Fill, Label, Marks},
-        forms::{entry, note},
+        forms::{entry, list, note, row},
         theme,
         widgets::heading,
     },
     content::{Pin, Tint},
     grid::Spot,
-    preview::Reading,
-    rules::{View, Viewer},
+    preview::{Probe, Reading},
+    rules::{UnitView, View, Viewer},
     session::{is_out_of_sight, pin_in_sight},
 };
 
@@ -26,13 +26,14 @@ pub(super) struct Pinboard {
     read_for: Option<(ContentsKey, Vec<Pin>)>,
 }
 
-/// A burst with a caster keeps it, and anything else moves as a whole.
+/// A burst or a wall with a caster keeps it, and anything else moves as a whole.
 pub(super) fn moved(contents: &TableContents, place: usize, (dx, dy): (i32, i32)) -> Vec<Pin> {
     let mut pins = contents.extras.pins.clone();
     if let Some(pin) = pins.get_mut(place) {
-        let keeps_origin = pin.template.shape(contents.view.library()).is_centred();
+        let keeps_origin =
+            pin.template.shape(contents.view.library()).is_centred() || pin.to.is_some();
         pin.from = pin.from.map(|from| if keeps_origin { from } else { from.shifted(dx, dy) });
-        pin.at = pin.at.shifted(dx, dy);
+        (pin.at, pin.to) = (pin.at.shifted(dx, dy), pin.to.map(|to| to.shifted(dx, dy)));
     }
     pins
 }
@@ -60,10 +61,10 @@ impl Pinboard {
         })
     }
 
-    /// The pin whose dot is at a point of the board.
+    /// The pin whose dot is at a point of the board. One that follows a unit has no dot, and moves with that.
     pub fn handle_at(&self, point: Vec2) -> Option<usize> {
         self.shown()
-            .filter(|(.., handle)| handle.distance(point) < 0.3)
+            .filter(|(_, pin, _, handle)| pin.unit.is_none() && handle.distance(point) < 0.3)
             .last()
             .map(|(place, ..)| place)
     }
@@ -74,7 +75,9 @@ impl Pinboard {
             marks.cells(&reading.aim.cells[..], Fill::AREA, theme::faded(colour, 0.8));
             mark_outline(marks, view, reading, theme::faded(colour, 0.6));
             if !is_out_of_sight(view, cell_under(handle)) {
-                marks.sign_in_air("marks/dot", handle, Vec2::splat(0.4), colour);
+                if pin.unit.is_none() {
+                    marks.sign_in_air("marks/dot", handle, Vec2::splat(0.4), colour);
+                }
                 Self::label(marks, pin, handle);
             }
         }
@@ -125,6 +128,9 @@ impl Pinboard {
                 ui.checkbox(&mut pin.hidden, "Hide");
                 gone = ui.button("Remove").clicked().then_some(place).or(gone);
             });
+            if let Some(following) = choose_unit(ui, view, place, pin) {
+                *pin = following;
+            }
             let reading = self.readings.get(place).and_then(Option::as_ref);
             let caught = reading.map(|(reading, _)| {
                 reading.caught().map(|unit| view.name_of(unit)).collect::<Vec<_>>().join(", ")
@@ -132,14 +138,31 @@ impl Pinboard {
             let caught = caught.map_or("It cannot be placed there".into(), |names| {
                 format!("It catches {}", if names.is_empty() { "nobody" } else { &names })
             });
-            note(
-                ui,
-                &format!("{}. {caught}.", pin.template.describe(view.library(), &view.map.grid)),
-            );
+            let probe = reading.map_or(Probe::as_written(pin), |(own, _)| own.probe);
+            note(ui, &format!("{}. {caught}.", probe.describe(view)));
         }
         if let Some(place) = gone {
             pins.remove(place);
         }
         requests.extend((pins != contents.extras.pins).then_some(Request::Pins(pins)));
+    }
+}
+
+/// The pin as it would be, once the GM chooses whom it follows.
+fn choose_unit(ui: &mut Ui, view: &View, place: usize, pin: &Pin) -> Option<Pin> {
+    let followed = pin.unit.as_ref().and_then(|id| view.unit_called(id));
+    let units = view.units.iter().filter(|unit| unit.is_seen() && unit.at.is_some());
+    let name = |unit: Option<&UnitView>| unit.map_or("Nobody", UnitView::name).to_owned();
+    let choices = [None].into_iter().chain(units.map(Some)).map(|unit| (unit, name(unit)));
+    let chosen = row(ui, "Follows", |ui| {
+        ui.style_mut().wrap_mode = Some(TextWrapMode::Truncate);
+        list(ui, ("follows", place), name(followed), choices)
+    })?;
+    match (chosen, Probe::of_pin(view, pin)) {
+        // An area that is off the map can still go to another unit.
+        (Some(unit), probe) => {
+            probe.unwrap_or(Probe::as_written(pin)).pinned_to(view, unit, pin.clone())
+        }
+        (None, probe) => Some(probe?.pinned(pin.clone())),
     }
 }

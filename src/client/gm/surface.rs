@@ -102,6 +102,7 @@ fn follow_clicks(
         Tab::Map => requests.extend(brush.finish(contents, &[pointer])),
         _ if !view.map.holds(spot) => {}
         Tab::Pieces | Tab::Overrule => requests.extend(shelf.click(contents, pointer)),
+        Tab::Areas => aiming.click(view, spot),
         _ => aiming.aim_from(view, Some(spot)),
     }
 }
@@ -209,6 +210,9 @@ fn press(
             } else {
                 shelf.chosen = None
             }
+        }
+        Key::Escape if tab == Tab::Areas && aiming.wall_start.is_some() => {
+            (aiming.wall_start, aiming.held) = (None, None)
         }
         Key::Escape => aiming.aim_from(&contents.view, None),
         Key::Delete | Key::Backspace if tab == Tab::Pieces => {

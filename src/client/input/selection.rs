@@ -224,7 +224,7 @@ impl Selection {
             usage.at.and_then(|at| aiming::locate(view, at).ok()).map(|spot| spot.point().cell());
         let (origin, length) = match (mode.shape(score, usage.extra), first) {
             (Some(Shape::Run(length)), Some(first)) => (first, length.less(map.grid.cell)),
-            (Some(Shape::Cone(length) | Shape::Line(length)), _) => (from, length),
+            (Some(Shape::Cone(length, _) | Shape::Line(length, _)), _) => (from, length),
             (_, Some(_)) => return None,
             _ => (from, mode.range_at(score)),
         };

@@ -1,16 +1,18 @@
 //! An area by itself, with nobody paying for it: a plain shape, or a power's at some strength.
 
+use std::mem::discriminant;
+
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    content::{Library, Mode, PowerId, Score},
+    content::{Library, Mode, PowerId, Score, Summary, Targeting},
     grid::{GridRules, Length, Shape},
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum AreaTemplate {
     Plain(Shape),
-    /// A mode that has an area. For a discipline's power, `score` stands for its extra points.
+    /// For a discipline's power, `score` stands for its extra points.
     Power {
         power: PowerId,
         mode: usize,
@@ -23,6 +25,18 @@ impl AreaTemplate {
     pub fn all_of(library: &Library, power: PowerId, score: Score) -> impl Iterator<Item = Self> {
         let modes =
             library.power(power).modes.iter().enumerate().filter(|(_, mode)| mode.area.is_some());
+        modes.map(move |(mode, _)| Self::Power { power, mode, score })
+    }
+
+    /// One for each mode of a power that has a range and no area.
+    pub fn ranges_of(
+        library: &Library,
+        power: PowerId,
+        score: Score,
+    ) -> impl Iterator<Item = Self> {
+        let modes = library.power(power).modes.iter().enumerate().filter(|(_, mode)| {
+            mode.area.is_none() && (mode.target != Targeting::Caster || mode.range.is_some())
+        });
         modes.map(move |(mode, _)| Self::Power { power, mode, score })
     }
 
@@ -56,6 +70,22 @@ impl AreaTemplate {
         Some((&library.power(power).modes[mode], score))
     }
 
+    /// Whether both are the same mode of one power, or the same kind of shape, at whatever size.
+    pub fn is_like(self, other: Self) -> bool {
+        match (self, other) {
+            (Self::Plain(own), Self::Plain(theirs)) => discriminant(&own) == discriminant(&theirs),
+            (Self::Power { power, mode, .. }, Self::Power { score, .. }) => {
+                other == Self::Power { power, mode, score }
+            }
+            _ => false,
+        }
+    }
+
+    pub fn has_area(self, library: &Library) -> bool {
+        self.mode(library).is_none_or(|(mode, _)| mode.area.is_some())
+    }
+
+    /// A power with no area is a point.
     pub fn shape(self, library: &Library) -> Shape {
         match (
             self,
@@ -66,22 +96,50 @@ impl AreaTemplate {
         }
     }
 
-    /// "Blast at Score 3", or "Plain".
-    pub fn name(self, library: &Library) -> String {
-        let Self::Power { power, mode, score } = self else { return "Plain".into() };
+    /// "Shield (one focus slot)", or "Plain".
+    pub fn title(self, library: &Library) -> String {
+        let Self::Power { power, mode, .. } = self else { return "Plain".into() };
         let power = library.power(power);
-        let strength = power
-            .discipline
-            .map_or(format!("at Score {score}"), |_| format!("with {} extra", score.get() - 1));
-        let name = format!("{} {}", power.name, power.modes[mode].name.replace('_', " "));
-        format!("{} {strength}", name.trim_end())
+        match power.modes[mode].title() {
+            title if title.is_empty() => power.name.clone(),
+            title => format!("{} ({title})", power.name),
+        }
     }
 
-    /// Its name and its shape, with the length in the map's own unit too.
+    /// "Flash at Score 3", or "Plain".
+    pub fn name(self, library: &Library) -> String {
+        let title = self.title(library);
+        match self.mode(library) {
+            Some((Mode { manifest: None, .. }, score)) => format!("{title} at Score {score}"),
+            Some((_, score)) => format!("{title} with {} extra", score.get() - 1),
+            None => title,
+        }
+    }
+
+    /// Its name and its shape, or with no area its range. Lengths are given in the map's own unit too.
     pub fn describe(self, library: &Library, grid: &GridRules) -> String {
-        let (shape, unit) = (self.shape(library), grid.cell.natural_unit());
-        let converted = (shape.length().natural_unit() != unit)
-            .then(|| format!(" ({})", shape.length().show_scaled(1000, unit)));
-        format!("{}: {shape}{}", self.name(library), converted.unwrap_or_default())
+        let measures = if self.has_area(library) {
+            Some(self.shape(library).describe(|length| in_both_units(length, grid)))
+        } else {
+            self.describe_range(library, grid).map(|range| format!("range {range}"))
+        };
+        format!("{}: {}", self.name(library), measures.unwrap_or_default())
+    }
+
+    /// `None` for a plain shape, and for an area that starts at its caster.
+    pub fn describe_range(self, library: &Library, grid: &GridRules) -> Option<String> {
+        let (mode, score) = self.mode(library)?;
+        let is_own = mode.target == Targeting::Caster && mode.area.is_some();
+        (!is_own && !self.shape(library).starts_at_caster()).then(|| match &mode.range {
+            Some(range) => in_both_units(*range.at(score), grid),
+            None => Summary::of(mode, score).range,
+        })
+    }
+}
+
+fn in_both_units(length: Length, grid: &GridRules) -> String {
+    match grid.cell.natural_unit() {
+        unit if unit == length.natural_unit() => length.to_string(),
+        unit => format!("{length} ({})", length.show_scaled(1000, unit)),
     }
 }

@@ -4,9 +4,10 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     content::{
-        AreaTemplate, Faults, Level, Library, Place, Score, parse::rewrite::is_usual, written_as,
+        AreaTemplate, Faults, Level, Library, Place, Score, ScriptStep, parse::rewrite::is_usual,
+        written_as,
     },
-    grid::{Cell, Shape, Spot},
+    grid::{Cell, Length, Shape, Spot},
 };
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -42,6 +43,15 @@ pub struct Pin {
     pub at: Spot,
     pub colour: Tint,
     pub hidden: bool,
+    /// The far end of a wall that starts at `at`, and whose caster is at `from`.
+    #[serde(default)]
+    pub to: Option<Spot>,
+    /// In yards.
+    #[serde(default)]
+    pub height: Option<i32>,
+    /// The id of a unit that it follows. Its points and its height then count from that unit's middle cell.
+    #[serde(default)]
+    pub unit: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -84,8 +94,15 @@ pub(crate) struct WrittenPin {
     #[serde(default, skip_serializing_if = "is_usual")]
     extra: u32,
     #[serde(default, skip_serializing_if = "is_usual")]
+    unit: Option<String>,
+    #[serde(default, skip_serializing_if = "is_usual")]
     from: Option<WrittenSpot>,
-    at: WrittenSpot,
+    #[serde(default, skip_serializing_if = "is_usual")]
+    at: Option<WrittenSpot>,
+    #[serde(default, skip_serializing_if = "is_usual")]
+    to: Option<WrittenSpot>,
+    #[serde(default, skip_serializing_if = "is_usual")]
+    height: Option<Length>,
     #[serde(default, skip_serializing_if = "is_usual")]
     colour: Tint,
     #[serde(default, skip_serializing_if = "is_usual")]
@@ -95,8 +112,8 @@ pub(crate) struct WrittenPin {
 impl Pin {
     /// As an item of a level's `areas`.
     pub fn text(&self, library: &Library) -> String {
-        let Self { label, template, from, at, colour, hidden } = self.clone();
-        let (from, at) = (from.map(Into::into), at.into());
+        let Self { label, template, from, at, colour, hidden, to, height, unit } = self.clone();
+        let [from, at, to] = [from, Some(at), to].map(|spot| spot.map(Into::into));
         let mut written = WrittenPin {
             label,
             shape: None,
@@ -104,8 +121,11 @@ impl Pin {
             mode: None,
             score: None,
             extra: 0,
+            unit,
             from,
             at,
+            to,
+            height: height.map(|yards| Length::yards(yards.into())),
             colour,
             hidden,
         };
@@ -127,9 +147,8 @@ impl Pin {
 
 impl WrittenPin {
     pub fn check(self, level: &Level, place: &Place, faults: &mut Faults) -> Option<Pin> {
-        let (from, at): (Option<Spot>, Spot) = (self.from.map(Into::into), self.at.into());
         let template = match (self.shape, &self.power) {
-            (Some(shape), None) => Ok(AreaTemplate::Plain(shape)),
+            (Some(shape), None) => shape.checked().map(AreaTemplate::Plain).map_err(Into::into),
             (None, Some(name)) => {
                 let power = level.library.find_or_fault(name, place.field("power"), faults)?;
                 let extra = Some(self.extra).filter(|&extra| extra > 0);
@@ -143,22 +162,44 @@ impl WrittenPin {
             _ => Err("an area has either a `shape` or a `power`".into()),
         };
         let template = template.map_err(|cause| faults.add(place.clone(), cause)).ok()?;
-        let is_centred = template.shape(&level.library).is_centred();
-        if from.is_none() && !is_centred {
+        let shape = template.shape(&level.library);
+        let [from, at, to] = [self.from, self.at, self.to].map(|spot| spot.map(Spot::from));
+        // What an area that follows a unit leaves out is that unit's own place.
+        let own = self.unit.as_ref().map(|_| Spot::Cell(Cell::new(0, 0)));
+        let (from, at) = if shape.is_centred() { (from, at.or(own)) } else { (from.or(own), at) };
+        let Some(at) = at else {
+            faults.add(place.clone(), "an area needs `at`, where it is aimed");
+            return None;
+        };
+        if from.is_none() && !shape.is_centred() {
             faults.add(place.clone(), "a cone, a line or a wall needs `from`, where it starts");
         }
-        let on_map =
-            from.into_iter().chain(is_centred.then_some(at)).all(|spot| level.map.holds(spot));
-        if !on_map || !at.is_near_a_map() {
+        if to.is_some() && !shape.is_wall() {
+            faults.add(place.field("to"), "only a wall has a `to`");
+        }
+        let mut starts = from.into_iter().chain((shape.is_centred() || to.is_some()).then_some(at));
+        let on_map = own.is_some() || starts.all(|spot| level.map.holds(spot));
+        if !on_map || ![from, Some(at), to].into_iter().flatten().all(Spot::is_near_a_map) {
             faults.add(place.clone(), format!("the area `{}` is off the map", self.label));
         }
-        Some(Pin {
-            label: self.label,
-            template,
-            from,
-            at,
-            colour: self.colour,
-            hidden: self.hidden,
-        })
+        if let Some(id) = self.unit.as_ref().filter(|id| !has_unit(level, id)) {
+            let cause = format!(
+                "the area `{}` follows the unit `{id}`, which the level must have",
+                self.label
+            );
+            faults.add(place.field("unit"), cause);
+        }
+        let height = self.height.map(|height| {
+            let what = "an area's height, in yards,";
+            faults.bounded(place.field("height"), what, height.whole_yards(), 0..=level.ceiling)
+        });
+        let Self { label, colour, hidden, unit, .. } = self;
+        Some(Pin { label, template, from, at, colour, hidden, to, height, unit })
     }
+}
+
+/// From the start, or once its script brings it on.
+fn has_unit(level: &Level, id: &str) -> bool {
+    let brings = |step: &ScriptStep| matches!(step, ScriptStep::Reinforce(unit) if unit.id.as_deref() == Some(id));
+    level.units.iter().any(|unit| unit.id == id) || level.script.iter().any(brings)
 }

@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use crate::content::{
-    AreaSpec, Condition, Effect, Faults, Focus, Manifest, Mode, Period, Place, Psi, Tag, Targeting,
-    Time, levels::limits::MOST_EFFECTS,
+    AreaSpec, Condition, Effect, Faults, Focus, Manifest, Mode, Period, Place, Psi, Score, Tag,
+    Targeting, Time, levels::limits::MOST_EFFECTS,
 };
 
 pub(crate) fn checked(mode: Mode, place: &Place, faults: &mut Faults) -> Mode {
@@ -29,7 +29,10 @@ pub(crate) fn checked(mode: Mode, place: &Place, faults: &mut Faults) -> Mode {
         );
     }
 
-    let spreads = |area: &AreaSpec| matches!(area, AreaSpec::Burst(_) | AreaSpec::Dome(_));
+    if let Some(cause) = mode.area.as_ref().and_then(AreaSpec::fault) {
+        faults.add(place.clone(), cause);
+    }
+
     let on_self = matches!(mode.target, Targeting::Caster | Targeting::Landing);
     let served =
         |target: Targeting, test: fn(&Effect) -> bool| mode.target != target || mode.has(test);
@@ -76,7 +79,7 @@ pub(crate) fn checked(mode: Mode, place: &Place, faults: &mut Faults) -> Mode {
         (mode.target == Targeting::Point && mode.area.is_none(), "`target: Point` needs an `area`"),
         (
             mode.target != Targeting::Point
-                && mode.area.as_ref().is_some_and(|area| !spreads(area)),
+                && mode.area.as_ref().is_some_and(|area| !area.at(Score::LOWEST).is_centred()),
             "a Cone, Line or Wall needs `target: Point`",
         ),
         (

@@ -1,5 +1,6 @@
 //! Powers, and the effects that they are written in.
 
+pub mod area_spec;
 pub mod checks;
 pub mod descriptions;
 pub mod discipline;

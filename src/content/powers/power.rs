@@ -4,8 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     content::{
-        Condition, Discipline, Effect, Effects, Gift, Manifest, Order, Psi, Rounds, Scaled, Score,
-        Talent, Weight,
+        AreaSpec, Condition, Discipline, Effect, Effects, Gift, Manifest, Order, Psi, Rounds,
+        Scaled, Score, Talent, Weight,
     },
     dice::Dice,
     grid::{Length, Shape},
@@ -83,32 +83,6 @@ pub enum Targeting {
 impl Targeting {
     pub fn is_landing(self) -> bool {
         matches!(self, Self::Landing | Self::Remembered)
-    }
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum AreaSpec {
-    Burst(Scaled<Length>),
-    Dome(Scaled<Length>),
-    Cone(Scaled<Length>),
-    Line(Scaled<Length>),
-    Wall(Scaled<Length>),
-}
-
-impl AreaSpec {
-    pub fn at(&self, score: Score) -> Shape {
-        match self {
-            Self::Burst(radius) => Shape::Burst(*radius.at(score)),
-            Self::Dome(radius) => Shape::Dome(*radius.at(score)),
-            Self::Cone(length) => Shape::Cone(*length.at(score)),
-            Self::Line(length) => Shape::Line(*length.at(score)),
-            Self::Wall(length) => Shape::Run(*length.at(score)),
-        }
-    }
-
-    /// Whether its aim is only a direction.
-    pub fn starts_at_caster(&self) -> bool {
-        matches!(self, Self::Cone(_) | Self::Line(_))
     }
 }
 
@@ -197,7 +171,7 @@ impl Mode {
     /// Whether Magnify adds to its length, since it is a Talent's cone with no damage to add to.
     pub fn is_lengthened(&self) -> bool {
         self.manifest.is_none()
-            && matches!(self.area, Some(AreaSpec::Cone(_)))
+            && matches!(self.area, Some(AreaSpec::Cone(..)))
             && self.first_damage(Score::LOWEST).is_none()
     }
 
@@ -205,7 +179,7 @@ impl Mode {
     pub fn shape(&self, score: Score, extra: u32) -> Option<Shape> {
         let shape = self.area.as_ref()?.at(self.rank(score, extra));
         Some(if extra > 0 && self.is_lengthened() {
-            shape.with_length(shape.length().times(1 + i64::from(extra)))
+            shape.with_size(shape.size().times(1 + i64::from(extra)))
         } else {
             shape
         })
@@ -228,7 +202,7 @@ impl Mode {
     /// How far from its user it can catch someone.
     pub fn reach(&self, score: Score) -> Length {
         match self.area.as_ref().map(|area| area.at(score)) {
-            Some(Shape::Cone(length) | Shape::Line(length)) => length,
+            Some(shape) if shape.starts_at_caster() => shape.length(),
             Some(shape) => self.range_at(score).plus(shape.length()),
             None => self.range_at(score),
         }

@@ -161,7 +161,16 @@ impl Aim {
 /// Aims a use, taking no account of whether `actor` could make it now.
 pub fn aim(view: &View, actor: &UnitView, usage: &Usage) -> Result<Aim, Refusal> {
     let (mode, score) = view.mode(actor.id, usage.means).ok_or(Refusal::NotKnown)?;
-    let score = mode.rank(score, usage.extra);
+    aim_as(view, actor, (mode, mode.rank(score, usage.extra)), usage)
+}
+
+/// As [`aim`], with a mode that `actor` need not know, and the Score that its formulas take.
+pub fn aim_as(
+    view: &View,
+    actor: &UnitView,
+    (mode, score): (&Mode, Score),
+    usage: &Usage,
+) -> Result<Aim, Refusal> {
     let own = actor.filled().ok_or(Refusal::Condition(Condition::DOWN))?;
     refusal::require(
         usage.to.is_none() || mode.takes_second_point(),
@@ -191,7 +200,7 @@ pub fn aim(view: &View, actor: &UnitView, usage: &Usage) -> Result<Aim, Refusal>
     };
     aim.to = to.map(|to| to.point().cell());
     if !mode.area.as_ref().is_some_and(|area| area.starts_at_caster()) {
-        check_range(view, actor, mode, &aim)?;
+        check_range(view, actor, (mode, score), (from, at))?;
     }
     match mode.target {
         Targeting::Caster => {
@@ -205,7 +214,7 @@ pub fn aim(view: &View, actor: &UnitView, usage: &Usage) -> Result<Aim, Refusal>
         Targeting::Point | Targeting::Cell | Targeting::Object => {}
     }
     if let Some(shape) = mode.shape(score, usage.extra) {
-        if matches!(shape, Shape::Burst(_)) && usage.means.power().is_some() && !mode.is_attack() {
+        if shape.bursts() && usage.means.power().is_some() && !mode.is_attack() {
             aim.target = aim.target.or_else(|| unit_behind_walls(view, actor, &aim));
         }
         areas::spread(view, actor, shape, to, &mut aim)?;
@@ -268,10 +277,16 @@ fn unit_behind_walls(view: &View, actor: &UnitView, aim: &Aim) -> Option<UnitId>
     (is_located && senses::reaches_unsighted(view, actor, cell, unit.height)).then_some(unit.id)
 }
 
-fn check_range(view: &View, actor: &UnitView, mode: &Mode, aim: &Aim) -> Result<(), Refusal> {
-    refusal::require(view.map.holds(aim.at), Refusal::OffMap)?;
-    let range = mode.range_at(aim.score);
-    let within = match aim.at {
+/// `from` is the actor's cell that is nearest to `at`.
+pub fn check_range(
+    view: &View,
+    actor: &UnitView,
+    (mode, score): (&Mode, Score),
+    (from, at): (Cell, Spot),
+) -> Result<(), Refusal> {
+    refusal::require(view.map.holds(at), Refusal::OffMap)?;
+    let range = mode.range_at(score);
+    let within = match at {
         // A teleport or a form keeps its height, and all else is aimed at the ground.
         Spot::Cell(cell) if mode.target.is_landing() => {
             view.reaches(actor, Placed::unit_at(actor, cell), range)
@@ -285,13 +300,11 @@ fn check_range(view: &View, actor: &UnitView, mode: &Mode, aim: &Aim) -> Result<
             view.standing_at(cell).map_or(0, |unit| unit.height),
             range,
         ),
-        corner
-            if actor.height < ALOFT && view.map.grid.in_range(aim.from, corner, Length::ZERO) =>
-        {
+        corner if actor.height < ALOFT && view.map.grid.in_range(from, corner, Length::ZERO) => {
             true
         }
         corner => view.map.grid.within_rising(
-            aim.from.into(),
+            from.into(),
             corner,
             Length::yards(actor.height.into()),
             range,

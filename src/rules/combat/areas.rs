@@ -28,13 +28,13 @@ pub(crate) fn spread(
     aim: &mut Aim,
 ) -> Result<(), Refusal> {
     let (from, at) = (Spot::Cell(aim.from), aim.at);
-    let stands_whole = matches!(shape, Shape::Dome(_) | Shape::Run(_));
+    let stands_whole = shape.stands_whole();
     refusal::require(
         !stands_whole || aim.target.is_some() || view.map.has_clear_path(from, at),
         Refusal::TotalCover,
     )?;
     let (from, at) = if let Shape::Run(_) = shape { (at, to.unwrap_or(at)) } else { (from, at) };
-    let area = lay(view, actor.height, shape, (from, at), aim)?;
+    let area = lay(view, (actor.height, None), shape, (from, at), aim)?;
     refusal::require(
         !area.cells.is_empty() || !stands_whole,
         Refusal::BadTarget("from there it would hold no cell"),
@@ -42,9 +42,11 @@ pub(crate) fn spread(
 }
 
 /// As [`spread`], from any point and with nothing refused that can be placed. A wall runs from `from` to `at`.
+///
+/// With no `aimed_height`, it is aimed at whoever is there, or else at the ground.
 pub fn lay(
     view: &View,
-    caster_height: i32,
+    (caster_height, aimed_height): (i32, Option<i32>),
     shape: Shape,
     (from, at): (Spot, Spot),
     aim: &mut Aim,
@@ -60,12 +62,14 @@ pub fn lay(
         Spot::Corner(_) => 0,
     };
     aim.height = match shape {
-        Shape::Cone(_) | Shape::Line(_) => caster_height,
-        Shape::Burst(_) => height_at(area.origin),
-        Shape::Dome(_) | Shape::Run(_) => 0,
+        Shape::Cone(..) | Shape::Line(..) => caster_height,
+        Shape::Burst(_) | Shape::Ring(..) | Shape::Square(_) => {
+            aimed_height.unwrap_or_else(|| height_at(area.origin))
+        }
+        Shape::Dome(_) | Shape::Run(_) => aimed_height.unwrap_or(0),
     };
     let aimed = aim.caught.first().cloned();
-    aim.aimed_height = height_at(at);
+    aim.aimed_height = aimed_height.unwrap_or_else(|| height_at(at));
     catch(view, shape, &area, Some((at, aim.aimed_height)), aim);
     // An attack on the unit at its centre still has that unit's cover to get past.
     for caught in &mut aim.caught {
@@ -74,7 +78,7 @@ pub fn lay(
             .filter(|aimed| aimed.unit == caught.unit)
             .map_or(caught.cover, |aimed| aimed.cover);
     }
-    aim.at = if matches!(shape, Shape::Burst(_) | Shape::Run(_)) { area.origin } else { at };
+    aim.at = if shape.bursts() || shape.is_wall() { area.origin } else { at };
     Ok(area)
 }
 
@@ -87,9 +91,13 @@ pub fn holds_height(
     (cell, up): (Cell, i32),
 ) -> bool {
     let rise = Length::yards((up - height).abs().into());
+    let within =
+        |length| rise == Length::ZERO || grid.within_rising(origin, cell.into(), rise, length);
     let is_near = match shape {
-        Shape::Run(_) => rise <= WALL_HEIGHT,
-        _ => rise == Length::ZERO || grid.within_rising(origin, cell.into(), rise, shape.length()),
+        Shape::Run(_) => up >= height && rise <= WALL_HEIGHT,
+        Shape::Square(side) => rise.times(2) <= side,
+        Shape::Line(length, Some(width)) => within(length.plus(width.half())),
+        _ => within(shape.length()),
     };
     is_near
         && towards.is_none_or(|(at, aimed)| {
@@ -112,12 +120,20 @@ fn is_on_course(
     let (((x, y), rise), ((dx, dy), own_rise)) = (way, offset);
     match shape {
         _ if (rise, own_rise) == (0, 0) => true,
-        Shape::Cone(_) => grid.in_round_cone(way, offset),
-        Shape::Line(_) => {
+        Shape::Cone(_, angle) => grid.in_round_cone(angle, way, offset),
+        Shape::Line(_, width) => {
             let (along, whole) = (x * dx + y * dy, x * x + y * y);
-            (i64::from(own_rise) * whole - i64::from(rise) * along).abs() < i64::from(ALOFT) * whole
+            let off_path = (i64::from(own_rise) * whole - i64::from(rise) * along).abs();
+            let is_inside = |width: Length| {
+                let [yard, width] =
+                    [Length::yards(1), width].map(|own| i128::from(own.micrometres()));
+                2 * i128::from(off_path) * yard <= width * i128::from(whole)
+            };
+            off_path < i64::from(ALOFT) * whole || width.is_some_and(is_inside)
         }
-        Shape::Burst(_) | Shape::Dome(_) | Shape::Run(_) => true,
+        Shape::Burst(_) | Shape::Dome(_) | Shape::Ring(..) | Shape::Square(_) | Shape::Run(_) => {
+            true
+        }
     }
 }
 
@@ -130,14 +146,13 @@ pub(crate) fn catch(
     aim: &mut Aim,
 ) {
     let (grid, height) = (&view.map.grid, aim.height);
-    // A wall or a dome appears where it is, so nothing stands between it and anyone.
-    let spreads = !matches!(shape, Shape::Run(_) | Shape::Dome(_));
+    let spreads = !shape.stands_whole();
     // An origin on a corner counts as in the cell on its caster's side.
     let source = match area.origin {
         Spot::Cell(cell) => cell,
         corner => area.eye.nudged(corner.offset_to(aim.from.into())).cell(),
     };
-    let bounds = view.map.grid.reach(shape.length());
+    let bounds = grid.reach(grid.bound(shape));
     // The cover that walls give a point of the area.
     let walls_at = |cell: Cell, up: i32| {
         let from_walls = bounds.holds(area.origin, cell.into()).then(|| area.cover_at(cell))?;

@@ -55,18 +55,22 @@ pub(crate) fn best_aim(
         |from: Cell, at: Cell, to: Cell| area_worth(ai, candidate, shape, AreaAim { from, at, to });
     match (shape, mode.target) {
         (_, Targeting::Caster) => {
-            let is_near = |from: Cell| length.holds(from.into(), target.into()) && has_line(from);
+            let is_near = |from: Cell| {
+                ai.view.map.grid.shape_holds(shape, (from.into(), from.into()), target)
+                    && has_line(from)
+            };
             best_of_nearest(ai, candidate, walks, floor, is_near, |from| {
                 Some((worth(from, from, from)?, candidate.usage(None)))
             })
         }
-        (Shape::Cone(_) | Shape::Line(_), _) => {
+        (Shape::Cone(..) | Shape::Line(..), _) => {
             let is_near = |from: Cell| {
                 from != target && length.holds(from.into(), target.into()) && has_line(from)
             };
             best_of_nearest(ai, candidate, walks, floor, is_near, |from| {
                 let pairs = others().filter(|&other| {
-                    matches!(shape, Shape::Cone(_)) && length.holds(from.into(), other.into())
+                    matches!(shape, Shape::Cone(..) | Shape::Line(_, Some(_)))
+                        && length.holds(from.into(), other.into())
                 });
                 let aims = pairs
                     .map(|other| midway(target, other, from))
@@ -98,7 +102,9 @@ pub(crate) fn best_aim(
                 Some((worth, Usage { to: Some(to.into()), ..candidate.usage(Some(at)) }))
             })
         }
-        (Shape::Burst(_) | Shape::Dome(_), _) => aim_burst(ai, candidate, shape, walks, floor),
+        (Shape::Burst(_) | Shape::Dome(_) | Shape::Ring(..) | Shape::Square(_), _) => {
+            aim_burst(ai, candidate, shape, walks, floor)
+        }
     }
 }
 
@@ -302,7 +308,8 @@ fn aim_burst(
     weighed.sort_by_key(|&(worth, _)| Reverse(worth));
     weighed.into_iter().find_map(|(worth, at)| {
         let lines = map.lines(at);
-        let is_safe = |from: Cell| is_spared || !radius.holds(at.into(), from.into());
+        let is_safe =
+            |from: Cell| is_spared || !map.grid.shape_holds(shape, (at.into(), at.into()), from);
         let suits = |from: Cell| {
             is_safe(from)
                 && if is_free {
@@ -331,20 +338,22 @@ fn area_worth(
     AreaAim { from, at, to }: AreaAim,
 ) -> Option<Worth> {
     let (view, map) = (ai.view, ai.view.map);
-    let origin = if matches!(shape, Shape::Cone(_) | Shape::Line(_)) { from } else { at };
-    let (lines, aim) = (map.lines(origin), Spot::Cell(from).offset_to(at.into()));
+    let origin = if matches!(shape, Shape::Cone(..) | Shape::Line(..)) { from } else { at };
+    let lines = map.lines(origin);
     let length = map.grid.reach(if let Shape::Run(length) = shape {
         length.less(map.grid.cell)
     } else {
-        shape.length()
+        map.grid.bound(shape)
     });
     let walls_between = |cell: Cell| match shape {
         _ if !length.holds(origin.into(), cell.into()) => Cover::Total,
         Shape::Dome(_) => Cover::None,
-        Shape::Cone(_) if !map.grid.in_cone(aim, Spot::Cell(from).offset_to(cell.into())) => {
+        Shape::Cone(..) | Shape::Line(_, Some(_)) | Shape::Ring(..) | Shape::Square(_)
+            if !map.grid.shape_holds(shape, (origin.into(), at.into()), cell) =>
+        {
             Cover::Total
         }
-        Shape::Line(_)
+        Shape::Line(_, None)
             if !Spot::Cell(from).passes_through(
                 Cell::new(from.x + (at.x - from.x) * 64, from.y + (at.y - from.y) * 64),
                 cell,
@@ -386,7 +395,7 @@ fn area_worth(
     }
     // An area around its own caster catches that too, unless it is a discipline's.
     let is_caught = candidate.usable.mode.target == Targeting::Caster
-        && shape.is_centred()
+        && map.grid.shape_holds(shape, (from.into(), from.into()), from)
         && candidate.usable.mode.manifest.is_none();
     let own = is_caught.then(|| candidate::blow_worth(ai, candidate, ai.me, Exposure::open(from)));
     Some(worth + own.unwrap_or(0))

@@ -124,9 +124,15 @@ fn usages(ai: &Situation, view: &View, means: Means, from: Cell, target: Cell) -
                 .map(|(start, end)| Usage { to: Some(end.into()), ..at(start) })
                 .collect()
         }
-        (Targeting::Point, Some(Shape::Burst(radius) | Shape::Dome(radius))) => {
-            let cells =
-                view.map.cells_around(target, view.map.grid.cells_in(radius)).filter(in_range);
+        (Targeting::Point, Some(shape)) if shape.is_centred() => {
+            let cells = view
+                .map
+                .cells_around(target, view.map.grid.cells_in(shape.length()))
+                .filter(in_range)
+                .filter(|&at| {
+                    !matches!(shape, Shape::Ring(..))
+                        || view.map.grid.shape_holds(shape, (at.into(), at.into()), target)
+                });
             let mut cells: Vec<Cell> = cells.collect();
             cells.sort_by_key(|cell| cell.steps_to(target));
             cells.into_iter().take(13).map(at).collect()
