@@ -12,6 +12,7 @@ use crate::{
     preview::{Probe, Reading},
     rules::View,
     script::sketch,
+    session::part_in_sight,
 };
 
 #[derive(clap::Args)]
@@ -189,6 +190,7 @@ pub fn area(args: &Args, out: &mut impl Write) -> Result<(), Error> {
                 .map_err(|error| Error::usage(format!("the {shape} cannot be placed: {error}")))?
         };
     export(Some(&reading))?;
+    let reading = part_in_sight(&view, reading);
     if args.json { print_json(&view, &reading, out) } else { print_map(&view, &reading, out) }
 }
 
@@ -246,8 +248,11 @@ fn print_map(view: &View, reading: &Reading, out: &mut impl Write) -> Result<(),
     };
     writeln!(out, "\n{}", sketch(view, area.origin.point().cell(), mark))?;
     writeln!(out, "Caught:{}", if reading.aim.caught.is_empty() { " nobody" } else { "" })?;
-    Ok(reading
-        .victims(view)
-        .iter()
-        .try_for_each(|victim| writeln!(out, "  {}", victim.summary(view)))?)
+    for mut victim in reading.victims(view) {
+        if !view.commands(victim.unit) && !view.unit(victim.unit).is_read() {
+            victim.hide_numbers();
+        }
+        writeln!(out, "  {}", victim.summary(view))?;
+    }
+    Ok(())
 }

@@ -60,9 +60,8 @@ impl Aiming {
         self.template.unwrap_or(AreaTemplate::Plain(Shape::Burst(view.map.grid.cell.times(3))))
     }
 
-    pub fn take_up(&mut self, view: &View, template: AreaTemplate) {
+    pub fn take_up(&mut self, template: AreaTemplate) {
         (self.template, self.is_put_away, self.best_shown) = (Some(template), false, 0);
-        self.wall_start = self.wall_start.filter(|_| self.raises_wall(view));
     }
 
     /// All that is chosen, before it is pointed anywhere.
@@ -94,6 +93,7 @@ impl Aiming {
     }
 
     pub fn refresh(&mut self, contents: &TableContents) {
+        self.wall_start = self.wall_start.filter(|_| self.raises_wall(&contents.view));
         let (view, at) = (&contents.view, self.held.or(self.pointed).filter(|_| !self.is_put_away));
         let question = at.map(|at| (contents.key, self.aimed_at(view, at)));
         if question != self.answer.as_ref().map(|answer| answer.question) {
@@ -158,7 +158,7 @@ impl Aiming {
                 AreaTemplate::Power { power, mode, score: score.plus(step).unwrap_or(score) }
             }
         };
-        self.take_up(view, template);
+        self.take_up(template);
     }
 
     /// By a yard. Below the ground, it is aimed at whoever is there again.

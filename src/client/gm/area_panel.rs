@@ -24,7 +24,7 @@ impl Aiming {
     pub fn show(&mut self, ui: &mut Ui, contents: &TableContents, requests: &mut Vec<Request>) {
         let (view, library) = (&contents.view, contents.view.library());
         if let Some(template) = self.choose(ui, view) {
-            self.take_up(view, template);
+            self.take_up(template);
         }
         let (template, grid) = (self.template(view), &view.map.grid);
         let has_area = template.has_area(library);
@@ -116,7 +116,7 @@ impl Aiming {
         });
         let reshaped = plain.and_then(|shape| show_second_measure(ui, shape));
         if let Some(shape) = resized.or(reshaped) {
-            self.take_up(view, AreaTemplate::Plain(shape?.checked()?));
+            self.take_up(AreaTemplate::Plain(shape?.checked()?));
         }
         Ok(())
     }

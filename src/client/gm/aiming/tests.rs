@@ -62,7 +62,7 @@ fn each_caster_brings_its_own_powers() {
         let own = super::templates_of(view, &view.units[1]);
         assert!(own.contains(&aiming.template(view)));
         let blink = own.into_iter().find(|own| own.title(view.library()) == "Blink").unwrap();
-        aiming.take_up(view, blink);
+        aiming.take_up(blink);
         aiming.refresh(contents);
         let reach = [(0, 1), (0, 2), (1, 2), (1, 3), (2, 3)].map(Cell::from);
         assert_eq!(aiming.range.as_ref().unwrap().1, reach);
