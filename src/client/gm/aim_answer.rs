@@ -81,7 +81,9 @@ impl AimAnswer {
             ui.label(text(warning, theme::BODY, theme::GOLD));
         }
         if let Some(reading) = &self.reading {
-            heading(ui, &format!("{} cells, {} caught", reading.area.cells.len(), victims.len()));
+            let count = reading.area.cells.len();
+            let cells = if count == 1 { "cell" } else { "cells" };
+            heading(ui, &format!("{count} {cells}, {} caught", victims.len()));
         }
         for victim in victims {
             let side = view.unit(victim.unit).side();

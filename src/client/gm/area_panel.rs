@@ -25,6 +25,7 @@ impl Aiming {
         let (view, library) = (&contents.view, contents.view.library());
         if let Some(template) = self.choose(ui, view) {
             self.take_up(template);
+            self.held = self.held.filter(|_| template.has_area(library));
         }
         let (template, grid) = (self.template(view), &view.map.grid);
         let has_area = template.has_area(library);
