@@ -116,7 +116,7 @@ fn describe_area(picture: &Picture, layer: &Layer, units: &[NamedUnit]) -> Vec<(
         Spot::Cell(cell) => view.standing_at(cell).map(|unit| name(unit.id)),
         Spot::Corner(_) => None,
     };
-    let shape = reading.probe.template.describe(view.library(), &view.map.grid);
+    let shape = reading.probe.describe(view);
     let shape = shape.strip_prefix("Plain: ").unwrap_or(&shape);
     let mut title = if label.is_empty() { shape.into() } else { format!("{label}: {shape}") };
     title.extend(reading.probe.from.and_then(whoever_at).map(|caster| format!(", from {caster}")));

@@ -141,7 +141,9 @@ pub(super) fn draw_area(board: &mut Group, &Picture { view, part, .. }: &Picture
     for cell in reading.area.affected().filter(|&cell| part.holds(cell)) {
         board.append(square(cell, colour).set("opacity", 0.45).set("class", "affected"));
     }
-    board.append(line(outline(&view.map.grid, reading), colour, 0.06));
+    for edge in outline(&view.map.grid, reading) {
+        board.append(line(edge, colour, 0.06));
+    }
 }
 
 /// Where an area starts, what walls keep it out of, and where it throws those whom it catches.

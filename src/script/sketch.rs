@@ -11,7 +11,7 @@ const WIDEST: i32 = 48;
 const TALLEST: i32 = 40;
 
 /// Draws the map, or the part of a large one around `focus`, with a key to the units on it.
-/// `mark` may put a letter on any cell that has no unit.
+/// `mark` may put a letter on any cell that has no unit. Thin walls between cells that it blanks are left out.
 pub fn sketch(view: &View, focus: Cell, mark: impl Fn(Cell) -> Option<char>) -> String {
     let window = |at: i32, most: i32, size: i32| {
         let first = (at - most / 2).clamp(0, (size - most).max(0));
@@ -46,16 +46,20 @@ pub fn sketch(view: &View, focus: Cell, mark: impl Fn(Cell) -> Option<char>) -> 
             .or(view.map.terrain(cell).map(Terrain::letter))
             .unwrap_or(' ')
     };
+    let between = |from: Cell, to: Cell, solid: char| {
+        let is_blank = [from, to].into_iter().all(|cell| mark(cell) == Some(' '));
+        if is_blank { ' ' } else { thin_wall(view, from, to, solid) }
+    };
     let mut text = String::from("    ");
     text.extend(columns.clone().map(|x| format!(" {}", x % 10)));
     for y in rows.clone() {
         let _ = write!(text, "\n{y:>4} ");
         text.extend(columns.clone().flat_map(|x| {
-            [letter(Cell::new(x, y)), thin_wall(view, Cell::new(x, y), Cell::new(x + 1, y), '|')]
+            [letter(Cell::new(x, y)), between(Cell::new(x, y), Cell::new(x + 1, y), '|')]
         }));
         let below: String = columns
             .clone()
-            .flat_map(|x| [thin_wall(view, Cell::new(x, y), Cell::new(x, y + 1), '-'), ' '])
+            .flat_map(|x| [between(Cell::new(x, y), Cell::new(x, y + 1), '-'), ' '])
             .collect();
         if !below.trim().is_empty() {
             let _ = write!(text, "\n     {below}");
@@ -87,9 +91,12 @@ fn thin_wall(view: &View, from: Cell, to: Cell, solid: char) -> char {
 }
 
 fn status(view: &View, unit: &UnitView) -> String {
-    let mut parts = vec![format!("HP {}/{}", unit.health.hp, unit.health.full)];
+    let is_open = view.commands(unit.id) || unit.is_read();
+    let mut parts =
+        Vec::from_iter(is_open.then(|| format!("HP {}/{}", unit.health.hp, unit.health.full)));
     parts.extend(
-        (unit.pool.full.halves() > 0).then(|| format!("psi {}/{}", unit.pool.left, unit.pool.full)),
+        (is_open && unit.pool.full.halves() > 0)
+            .then(|| format!("psi {}/{}", unit.pool.left, unit.pool.full)),
     );
     parts.extend(unit.traits.conditions.iter().map(|condition| condition.to_string()));
     parts.extend(
@@ -99,9 +106,10 @@ fn status(view: &View, unit: &UnitView) -> String {
     );
     let at = unit.at.map(|at| format!(" at {at}")).unwrap_or_default();
     format!(
-        "{} ({}){at}: {}",
+        "{} ({}){at}{}{}",
         unit.identity.id,
         view.scenario.sides[unit.side().0],
+        if parts.is_empty() { "" } else { ": " },
         parts.join(", ")
     )
 }

@@ -188,7 +188,7 @@ fn area_on_offer(view: &View, offer: Offer) -> Option<Vec<Cell>> {
     let template = AreaTemplate::Power { power, mode: 0, score };
     let [mode] = &view.library().power(power).modes[..] else { return None };
     mode.area.as_ref()?;
-    let probe = Probe { template, from: Some(caster.at?.into()), at: offer.aimed_at? };
+    let probe = Probe::new(template, Some(caster.at?.into()), offer.aimed_at?);
     Some(probe.read(view).ok()?.aim.cells)
 }
 
