@@ -18,7 +18,7 @@ pub use house::House;
 pub use levels::{
     area_template::AreaTemplate,
     level::Level,
-    limits::{LONGEST_MOVE, MOST_UNITS, MOST_WALL_SEGMENTS},
+    limits::{LONGEST_MOVE, MOST_SIDES, MOST_UNITS, MOST_WALL_SEGMENTS},
     objective::{Goal, Objective},
     picture::MapPicture,
     pin::{Pin, Tint},
@@ -55,6 +55,7 @@ pub use units::{
     career::{Calling, Career, Growth, Powers, Untrainable},
     phase::{Phase, WrittenPhase},
     sheet::{Pool, Sheet, SideId, UnitId, Weapon, WrittenUnit, WrittenWeapon, free_name},
+    sheet_value::SheetValue,
     stats::{DamageKind, Location, Stat, Stats, Talent},
     written_psi::WrittenPsi,
 };

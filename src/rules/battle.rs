@@ -10,12 +10,13 @@ use super::{
     },
     refusal::Refusal,
     snapshot::Snapshot,
-    state::{Board, Knowledge, LastingRow, Scenario, SideKnowledge, Turn},
+    state::{Board, EntityIndex, Knowledge, LastingRow, Readiness, Scenario, SideKnowledge, Turn},
     steps::{
         commands,
         referee::Referee,
         resolver::{Reading, Resolver},
     },
+    turns::order,
     view::{
         fight::{View, Viewer},
         unit::UnitRow,
@@ -30,7 +31,7 @@ pub struct Battle {
     pub(crate) world: World,
     pub(crate) resolver: Resolver,
     pub(crate) referee: Referee,
-    /// A copy of the world's, which no step changes, to spare each view the search for it.
+    /// A copy of the world's, to spare each view the search for it.
     scenario: Scenario,
     /// The unit that the fight is waiting for.
     decider: Option<UnitId>,
@@ -200,6 +201,14 @@ impl Battle {
         self.world.resource()
     }
 
+    /// `None` in a fixed order, for a unit that has neither rolled nor been given one. No view shows it.
+    pub fn initiative(&self, unit: UnitId) -> Option<i32> {
+        let unit = self.world.entity(self.world.resource::<EntityIndex>()[unit]);
+        let readiness = unit.get::<Readiness>()?;
+        Some(order::initiative(unit.get()?, readiness))
+            .filter(|_| readiness.initiative != 0 || !self.turn().order_is_fixed)
+    }
+
     /// The side whose decision the fight is waiting for.
     pub fn deciding_side(&self) -> Option<SideId> {
         Some(self.referee.teams[self.decider?.0])
@@ -240,6 +249,10 @@ impl Battle {
 
     pub(crate) fn catch_up(&mut self) {
         self.decider = self.turn().decider();
+        let scenario = self.world.resource::<Scenario>();
+        if scenario.sides.len() != self.scenario.sides.len() {
+            self.scenario.clone_from(scenario);
+        }
         let archetypes = self.world.archetypes().len();
         if std::mem::replace(&mut self.archetypes, archetypes) != archetypes {
             self.units.update_archetypes(&self.world);

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::state::{EffectId, ThingId};
 use crate::{
-    content::{Condition, Growth, Location, PowerId, Psi, Rounds, UnitId, WrittenUnit},
+    content::{Condition, Growth, Location, PowerId, Psi, Rounds, SheetValue, UnitId, WrittenUnit},
     dice::Bias,
     grid::{Cell, Door, Spot},
 };
@@ -148,4 +148,19 @@ pub enum Overrule {
     RefundTurn,
     Door(Door, bool),
     Reinforce(Box<WrittenUnit>),
+    /// A reinforcement that is the first of its side.
+    NewSide(Box<WrittenUnit>),
+    /// The unit moves ahead of the first whose initiative is lower. Until anyone has acted, this
+    /// and the next two also give the turn to whoever is then first.
+    Initiative(UnitId, i32),
+    RollInitiative(Vec<UnitId>),
+    /// To this place, from 1. The order is fixed from then on.
+    MoveInOrder(UnitId, usize),
+    Sheet(UnitId, SheetValue),
+    Kill(UnitId),
+    /// Takes a unit or its body off the map. One that stood counts as having escaped, until it is placed again.
+    Remove(UnitId),
+    /// Words with no effect, put on a unit or taken off it. Whoever sees the unit sees them.
+    Marker(UnitId, String, bool),
+    PlaceThing(ThingId, Cell),
 }

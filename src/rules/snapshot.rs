@@ -17,7 +17,7 @@ use super::{
 use crate::{
     content::{Level, Mechanisms, Pool, Sheet, SideId, Theme, Thing, UnitId, Whereabouts},
     dice::Roller,
-    grid::Map,
+    grid::{Cell, Map},
     rules::steps::table::Step,
 };
 
@@ -62,7 +62,12 @@ impl Snapshot {
                 .filter_map(|side| units.iter().find(|unit| unit.identity.side == SideId(side)))
         };
         let strangers = firsts().map(|unit| unit.stranger(&level.library.house)).collect();
-        let knowledge = Knowledge(firsts().map(|unit| briefing(level, unit)).collect());
+        let knowledge = Knowledge(
+            firsts()
+                .map(|unit| unit.position.cell.unwrap_or((0, 0).into()))
+                .map(|home| briefing(&level.map, level.things.iter(), units.len(), home))
+                .collect(),
+        );
         let order = level.order.clone().unwrap_or_else(|| (0..units.len()).collect());
         Self {
             scenario: Scenario {
@@ -238,22 +243,27 @@ impl Snapshot {
     }
 }
 
-/// What the side of `first` knows before it looks: the layout, and what lies about in it.
-fn briefing(level: &Level, first: &UnitBundle) -> SideKnowledge {
+/// What a side knows before it looks: the layout, and what lies about in it.
+pub(crate) fn briefing<'t>(
+    map: &Arc<Map>,
+    things: impl Iterator<Item = &'t Thing>,
+    units: usize,
+    home: Cell,
+) -> SideKnowledge {
     let known = |thing: &Thing| Thing {
         place: thing.at().map_or(Whereabouts::Gone, Whereabouts::Ground),
         ..thing.clone()
     };
     SideKnowledge {
-        sightings: vec![Sighting::default(); level.units.len()],
-        map: level.map.clone(),
-        things: level.things.iter().map(known).collect(),
+        sightings: vec![Sighting::default(); units],
+        map: Arc::clone(map),
+        things: things.map(known).collect(),
         effects: Vec::new(),
         forms: Vec::new(),
         findings: Vec::new(),
         vantages: Vec::new(),
         searched: Default::default(),
-        home: first.position.cell.unwrap_or((0, 0).into()),
+        home,
     }
 }
 

@@ -84,6 +84,7 @@ fn check_unit(names: &Names, step: &ScriptStep) -> Result<(), Failure> {
         holds,
         stores,
         scores,
+        markers,
     } = step
     else {
         return Ok(());
@@ -116,6 +117,12 @@ fn check_unit(names: &Names, step: &ScriptStep) -> Result<(), Failure> {
             sorted(view.things_at(place).map(|item| &view.thing(item).id)),
         )?;
     }
+    same(
+        format!("what `{id}` is marked with"),
+        "markers",
+        markers.as_ref().map(sorted),
+        sorted(&unit.afflictions.markers),
+    )?;
     for (power, score) in &scores.0 {
         same(
             format!("the Score of `{id}` in `{power}`"),

@@ -135,6 +135,25 @@ impl Names<'_> {
             ScriptStep::RefundTurn => Overrule::RefundTurn,
             &ScriptStep::SetDoor { at, open } => Overrule::Door(self.door(at, None), open),
             ScriptStep::Reinforce(unit) => Overrule::Reinforce(unit.clone()),
+            ScriptStep::NewSide(unit) => Overrule::NewSide(unit.clone()),
+            ScriptStep::SetInitiative(id, total) => Overrule::Initiative(self.unit(id), *total),
+            ScriptStep::RollInitiative(ids) => {
+                Overrule::RollInitiative(ids.iter().map(|id| self.unit(id)).collect())
+            }
+            ScriptStep::MoveInOrder(id, place) => Overrule::MoveInOrder(self.unit(id), *place),
+            ScriptStep::SetSheet(id, value) => Overrule::Sheet(self.unit(id), *value),
+            ScriptStep::Kill(id) => Overrule::Kill(self.unit(id)),
+            ScriptStep::Remove(id) => Overrule::Remove(self.unit(id)),
+            ScriptStep::Mark(id, words) => Overrule::Marker(self.unit(id), words.clone(), true),
+            ScriptStep::Unmark(id, words) => Overrule::Marker(self.unit(id), words.clone(), false),
+            ScriptStep::PlaceProp(prop, cell) => {
+                let thing = match self.target(prop) {
+                    Target::Thing(thing) => Some(thing),
+                    Target::Spot(Spot::Cell(cell)) => self.all.prop_at(cell),
+                    Target::Spot(Spot::Corner(_)) | Target::Unit(_) => None,
+                };
+                Overrule::PlaceThing(thing.ok_or(Refusal::BadTarget("that is no prop"))?, *cell)
+            }
             _ => return Err(Refusal::BadTarget("this step is not a command")),
         })
     }

@@ -175,6 +175,22 @@ impl ScriptWriter<'_> {
             Overrule::RefundTurn => ScriptStep::RefundTurn,
             Overrule::Door(door, open) => ScriptStep::SetDoor { at: self.door(door)?, open },
             Overrule::Reinforce(ref unit) => ScriptStep::Reinforce(unit.clone()),
+            Overrule::NewSide(ref unit) => ScriptStep::NewSide(unit.clone()),
+            Overrule::Initiative(unit, total) => ScriptStep::SetInitiative(self.unit(unit), total),
+            Overrule::RollInitiative(ref units) => {
+                ScriptStep::RollInitiative(units.iter().map(|&unit| self.unit(unit)).collect())
+            }
+            Overrule::MoveInOrder(unit, place) => ScriptStep::MoveInOrder(self.unit(unit), place),
+            Overrule::Sheet(unit, value) => ScriptStep::SetSheet(self.unit(unit), value),
+            Overrule::Kill(unit) => ScriptStep::Kill(self.unit(unit)),
+            Overrule::Remove(unit) => ScriptStep::Remove(self.unit(unit)),
+            Overrule::Marker(unit, ref words, is_on) => {
+                let step = if is_on { ScriptStep::Mark } else { ScriptStep::Unmark };
+                step(self.unit(unit), words.clone())
+            }
+            Overrule::PlaceThing(thing, cell) => {
+                ScriptStep::PlaceProp(self.target(Target::Thing(thing)), cell)
+            }
         })
     }
 }
@@ -199,6 +215,7 @@ pub fn expectations(all: &View) -> Vec<ScriptStep> {
         holds: None,
         stores: None,
         scores: Entries::default(),
+        markers: Some(unit.afflictions.markers.clone()).filter(|markers| !markers.is_empty()),
     });
     let last = match all.turn.outcome {
         Some(Outcome::Victory(side)) => {

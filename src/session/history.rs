@@ -138,6 +138,7 @@ impl Session {
         self.battle.restore(moment.snapshot.clone());
         self.battle.keep_news();
         self.extras.pins.clone_from(&moment.pins);
+        self.fit_sides();
         for journal in self.journals.iter_mut() {
             journal.fresh.clear();
         }

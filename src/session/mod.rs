@@ -2,6 +2,7 @@
 
 mod ai_thread;
 mod coach;
+mod dice_words;
 mod history;
 mod journal;
 mod real_dice;
@@ -13,10 +14,11 @@ use std::{collections::VecDeque, fmt};
 
 pub use ai_thread::AiThread;
 pub use coach::{Awaited, Coach};
+pub use dice_words::DiceWords;
 use history::{KnownState, Moment};
 use journal::Journal;
 pub use journal::{Line, Tone};
-pub use real_dice::DieRequest;
+pub use real_dice::DiceRequest;
 use real_dice::PendingCommand;
 use serde::{Deserialize, Serialize};
 pub use table_view::{TableView, is_out_of_sight, part_in_sight, pin_in_sight};
@@ -90,7 +92,7 @@ pub struct Session {
     now: usize,
     /// The events since the last moment.
     unmarked: Vec<Event>,
-    question: Option<DieRequest>,
+    question: Option<DiceRequest>,
 }
 
 impl Session {
@@ -249,11 +251,26 @@ impl Session {
         self.mark(true);
     }
 
+    /// Gives a new side a log and a seat, which is like the last enemy's. Undoing the side leaves its log for redo.
+    fn fit_sides(&mut self) {
+        let sides = self.view(Viewer::All).scenario.sides.len();
+        let seat = self.seats.iter().skip(1).next_back().copied().unwrap_or(Seat::usual(1));
+        self.seats.resize(sides, seat);
+        while self.journals.len() < sides + 2 {
+            let place = self.journals.len() - 1;
+            self.journals.insert(place, Journal::default());
+            for moment in &mut self.moments {
+                moment.lines.insert(place, 0);
+            }
+        }
+    }
+
     fn write_up(&mut self, events: Vec<Event>) {
         self.unmarked.extend_from_slice(&events);
+        self.fit_sides();
         let [all, sides @ .., players] = &mut self.journals[..] else { return };
         all.write(&self.battle.view(Viewer::All), events);
-        for (side, journal) in (0..).map(SideId).zip(sides) {
+        for (side, journal) in (0..self.seats.len()).map(SideId).zip(sides) {
             let news = self.battle.take_news(side);
             let view = self.battle.view(Viewer::Side(side));
             if view.viewer == TableView::PLAYERS.viewer() {

@@ -1,12 +1,12 @@
-//! Asking for the faces of dice that are rolled at a real table, one at a time.
+//! Asking for the dice that are rolled at a real table, one roll at a time.
 //!
 //! A command is rehearsed with the faces known so far, as far as the first die that is not.
 
 use super::Session;
 use crate::{
     ai::Plan,
-    dice::Roller,
-    rules::{Battle, Command, Die, Edit, Purpose, Refusal, UnitId, Viewer, narration},
+    dice::{Dice, Group, Roller},
+    rules::{Battle, Command, Die, Edit, Event, Overrule, Refusal, UnitId, Viewer},
 };
 
 /// A command, with the faces that have been typed for it.
@@ -33,31 +33,66 @@ impl PendingCommand {
     }
 }
 
+/// One roll, such as 2d12, that a command waits for.
 #[derive(Clone, Debug)]
-pub struct DieRequest {
+pub struct DiceRequest {
     pending: PendingCommand,
-    pub die: Die,
-    /// The face that it shows if nobody rolls it.
-    by_chance: i32,
-    pub purpose: Option<Purpose>,
+    pub unit: UnitId,
+    pub dice: Dice,
+    /// The highest of them is dropped.
+    pub disadvantage: bool,
     /// What has come of the command so far, for an all-seeing viewer.
-    pub story: Vec<String>,
+    pub(super) before: Vec<Event>,
+    /// How the rehearsal went on. Its dice are not those that will fall, and must not be shown.
+    pub(super) after: Vec<Event>,
 }
 
-impl DieRequest {
+impl DiceRequest {
     /// Whether a person gave the command, and so can think better of it.
     pub fn is_by_hand(&self) -> bool {
         self.pending.by_hand
     }
 
-    /// The faces typed so far.
-    pub fn faces(&self) -> impl Iterator<Item = i32> {
-        self.pending.faces.iter().map(|&(_, face)| face)
+    pub fn command(&self) -> &Command {
+        &self.pending.plan.command
+    }
+
+    /// Whether one number can stand for several dice.
+    pub fn takes_a_total(&self) -> bool {
+        self.dice.each_die().count() > 1 && !self.disadvantage
+    }
+
+    /// Takes this roll's faces from the front of `numbers`. One number alone is their total, and is shared out evenly.
+    fn take_faces(&self, numbers: &mut &[i32]) -> Result<Vec<i32>, String> {
+        let (dice, sides) = (&self.dice, Vec::from_iter(self.dice.each_die()));
+        if let [total] = **numbers
+            && self.takes_a_total()
+        {
+            if !(dice.least()..=dice.most()).contains(&total) {
+                return Err(format!("{dice} cannot come to {total}"));
+            }
+            let mut faces = vec![1; sides.len()];
+            let pips = (2..).flat_map(|face| {
+                sides.iter().enumerate().filter(move |&(_, &sides)| face <= sides)
+            });
+            for (die, _) in pips.take((total - dice.least()) as usize) {
+                faces[die] += 1;
+            }
+            *numbers = &[];
+            return Ok(faces);
+        }
+        let faces = numbers
+            .split_off(..sides.len())
+            .ok_or_else(|| format!("{dice} needs {} faces", sides.len()))?;
+        match faces.iter().zip(sides).find(|&(face, sides)| !(1..=sides).contains(face)) {
+            Some((face, sides)) => Err(format!("a d{sides} has no face {face}")),
+            None => Ok(faces.to_vec()),
+        }
     }
 }
 
 impl Session {
-    pub fn question(&self) -> Option<&DieRequest> {
+    pub fn question(&self) -> Option<&DiceRequest> {
         self.question.as_ref()
     }
 
@@ -66,21 +101,44 @@ impl Session {
         self.question = None;
     }
 
-    /// Answers the die that is asked for, and those after it. `None` leaves one to chance. A face
-    /// that does not fit, or is one too many, undoes all of these.
-    pub fn answer_all(&mut self, faces: &[Option<i32>]) -> Result<(), String> {
-        let mut pending = self.question.as_ref().ok_or("no die is asked for")?.pending.clone();
-        for face in faces {
-            let question = self.next_question(&pending).map_err(|refusal| refusal.to_string())?;
-            let DieRequest { die, by_chance, .. } =
-                question.ok_or("that is more faces than there are dice to roll")?;
-            let face = face.unwrap_or(by_chance);
-            if !(1..=die.sides).contains(&face) {
-                return Err(format!("a d{} has no face {face}", die.sides));
-            }
-            pending.faces.push((die.unit, face));
+    /// Asks for the initiative of the units that have real dice, unless the order is fixed.
+    pub fn ask_initiative(&mut self) -> Result<(), Refusal> {
+        let all = self.view(Viewer::All);
+        let real = all.units.iter().filter(|unit| self.seats[unit.side().0].real_dice);
+        let units: Vec<UnitId> = real.map(|unit| unit.id).collect();
+        if units.is_empty() || all.turn.order_is_fixed {
+            return Ok(());
         }
-        self.pursue(pending).map_err(|refusal| refusal.to_string())
+        drop(all);
+        self.give(Viewer::All, Command::Edit(Edit::Overrule(Overrule::RollInitiative(units))), true)
+    }
+
+    /// Answers the roll that is asked for, and with more numbers those after it. None leaves it to chance.
+    /// A number that does not fit, or is one too many, undoes all of these.
+    pub fn answer(&mut self, mut numbers: &[i32]) -> Result<(), String> {
+        let mut question = self.question.clone().ok_or("no die is asked for")?;
+        loop {
+            let faces = match numbers {
+                [] => self.by_chance(&question),
+                _ => question.take_faces(&mut numbers)?,
+            };
+            let (unit, mut pending) = (question.unit, question.pending);
+            pending.faces.extend(faces.into_iter().map(|face| (unit, face)));
+            if numbers.is_empty() {
+                return self.pursue(pending).map_err(|refusal| refusal.to_string());
+            }
+            question = self
+                .next_question(&pending)
+                .map_err(|refusal| refusal.to_string())?
+                .ok_or("that is more faces than there are dice to roll")?;
+        }
+    }
+
+    /// A typed face draws nothing from the fight's own dice, which would give the same again and again.
+    fn by_chance(&self, DiceRequest { dice, pending, .. }: &DiceRequest) -> Vec<i32> {
+        let (steps, faces) = (self.moments[self.now].steps as u64, pending.faces.len() as u64);
+        let mut chance = Roller::new(self.seed ^ (steps << 32) ^ (faces << 20), 1);
+        dice.each_die().map(|sides| chance.roll(0, sides)).collect()
     }
 
     pub(super) fn pursue(&mut self, pending: PendingCommand) -> Result<(), Refusal> {
@@ -88,34 +146,30 @@ impl Session {
         if self.question.is_some() { Ok(()) } else { self.carry_out(&pending) }
     }
 
-    fn next_question(&self, pending: &PendingCommand) -> Result<Option<DieRequest>, Refusal> {
+    fn next_question(&self, pending: &PendingCommand) -> Result<Option<DiceRequest>, Refusal> {
         if self.seats.iter().all(|seat| !seat.real_dice) {
             return Ok(None);
         }
         let (all, now) = (self.view(Viewer::All), self.battle.snapshot());
-        let (events, dice) =
+        let (mut before, dice) =
             Battle::from_snapshot(now.clone()).rehearse(now, pending.commands())?;
         // A reinforcement that is arriving is in no view yet, and its dice are left to chance.
         let is_real = |die: &Die| {
             all.units.get(die.unit.0).is_some_and(|unit| self.seats[unit.side().0].real_dice)
         };
-        Ok(dice.into_iter().find(is_real).map(|die| {
-            let (before, after) = events.split_at(die.events_before);
-            let purpose = after.iter().find_map(|event| event.purpose_for(die.unit));
-            // A typed face draws nothing from the fight's own dice, which would give the same again and again.
-            let mut chance = Roller::new(
-                self.seed
-                    ^ ((self.steps.len() as u64) << 32)
-                    ^ ((pending.faces.len() as u64) << 20),
-                1,
-            );
-            let by_chance = chance.roll(0, die.sides);
-            DieRequest {
+        let mut rolls = dice.chunk_by(|die, next| next.unit == die.unit && next.place > 0);
+        Ok(rolls.find(|roll| is_real(&roll[0])).map(|roll| {
+            let groups = roll
+                .chunk_by(|die, next| die.sides == next.sides)
+                .map(|alike| Group { count: alike.len() as i32, sides: alike[0].sides });
+            let Die { unit, disadvantage, events_before, .. } = roll[0];
+            DiceRequest {
                 pending: pending.clone(),
-                die,
-                by_chance,
-                purpose,
-                story: before.iter().map(|event| narration::narrate(&all, event)).collect(),
+                unit,
+                dice: Dice { groups: groups.collect(), bonus: 0 },
+                disadvantage,
+                after: before.split_off(events_before),
+                before,
             }
         }))
     }

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::{Line, Seat, Session, TableView, UnitRecord, journal::Journal};
 use crate::{
     content::{ScriptStep, Source},
-    rules::{Battle, Command, Snapshot},
+    rules::{Battle, Command, Snapshot, Viewer},
     storage::{LoadError, SaveFile, SceneExtras, WriteError, write_file},
 };
 
@@ -52,6 +52,8 @@ impl Session {
             .zip(&now.lines)
             .map(|(journal, &length)| journal.lines[..length].to_vec())
             .collect();
+        let players_log = logs.pop().unwrap_or_default();
+        logs.truncate(self.battle.view(Viewer::All).scenario.sides.len() + 1);
         let stored = SavedFight {
             seed: self.seed,
             seats: self.seats.clone(),
@@ -59,7 +61,7 @@ impl Session {
             planned: now.planned.clone(),
             unit_records: now.unit_records.clone(),
             steps: self.steps[..now.steps].to_vec(),
-            players_log: logs.pop().unwrap_or_default(),
+            players_log,
             logs,
             origin: (nameless(&self.origin.0), self.origin.1.iter().map(nameless).collect()),
             extras,

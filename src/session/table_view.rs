@@ -92,7 +92,10 @@ pub(super) fn narrate_without_numbers(view: &View, event: &Event) -> String {
         Event::Rolled { purpose: Purpose::Pool, roll } if hides(roll.unit) => {
             format!("{} rolls a psi pool.", name(roll.unit))
         }
-        Event::Overruled { unit, ruling: GmChange::Hp(_) | GmChange::Psi(_) } if hides(unit) => {
+        Event::Overruled {
+            unit,
+            ruling: GmChange::Hp(_) | GmChange::Psi(_) | GmChange::Sheet(_),
+        } if hides(unit) => {
             format!("The GM makes a ruling on {}.", name(unit))
         }
         event => narration::narrate(view, &event),

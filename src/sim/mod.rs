@@ -1,6 +1,7 @@
 //! Many fights between AIs, on several threads, added up.
 
 mod blame;
+mod changes;
 mod counter;
 mod figures;
 mod magnify;

@@ -3,10 +3,10 @@
 use std::fmt::Write;
 
 use mindfield::{
-    content::{Level, Library, Psi, Talent, WrittenUnit, shipped_units},
+    content::{Level, Library, Psi, SheetValue, Stat, Talent, WrittenUnit, shipped_units},
     editor::LibraryPiece,
     grid::Cell,
-    rules::{Overrule, View},
+    rules::{Overrule, ThingId, View},
 };
 use rand::{
     Rng, RngExt,
@@ -124,7 +124,7 @@ pub fn random_overrule(view: &View, rng: &mut impl Rng) -> Overrule {
     let cell = Cell::new(rng.random_range(-1..=WIDTH as i32), rng.random_range(0..HEIGHT as i32));
     let mut order = view.turn.order.clone();
     order.shuffle(rng);
-    match rng.random_range(0..12) {
+    match rng.random_range(0..20) {
         0 => Overrule::Hp(unit, rng.random_range(-1..4)),
         1 => Overrule::Psi(unit, Psi::points(rng.random_range(0..30))),
         2 => Overrule::Afflict(unit, condition),
@@ -142,13 +142,27 @@ pub fn random_overrule(view: &View, rng: &mut impl Rng) -> Overrule {
         8 => Overrule::GiveTurn(unit),
         9 => Overrule::RefundTurn,
         10 => Overrule::Door(view.map.doors().last().unwrap(), rng.random()),
-        _ => {
+        11 => Overrule::Initiative(unit, rng.random_range(-2..25)),
+        12 => Overrule::RollInitiative(order.split_off(order.len() / 2)),
+        13 => Overrule::MoveInOrder(unit, rng.random_range(0..=order.len())),
+        14 => {
+            let value = rng.random_range(-1..9);
+            let values = [
+                SheetValue::Stat(*Stat::ALL.choose(rng).unwrap(), value),
+                SheetValue::FullHp(value * 4),
+                SheetValue::Armor(value),
+            ];
+            Overrule::Sheet(unit, *values.choose(rng).unwrap())
+        }
+        15 => [Overrule::Kill, Overrule::Remove].choose(rng).unwrap()(unit),
+        16 => Overrule::Marker(unit, "\"on\" fire \\ é".into(), rng.random()),
+        17 => Overrule::PlaceThing(ThingId(rng.random_range(0..=view.things.len())), cell),
+        kind => {
             let stock = LibraryPiece::Unit(Some(shipped_units().choose(rng).unwrap().0.clone()));
-            let unit = stock.unit("red".into(), cell, |id| view.unit_called(id).is_some()).unwrap();
-            Overrule::Reinforce(Box::new(WrittenUnit {
-                items: Some(vec!["grenade".into()]),
-                ..unit
-            }))
+            let side = if kind == 18 { "red".into() } else { format!("side {}", view.units.len()) };
+            let unit = stock.unit(side, cell, |id| view.unit_called(id).is_some()).unwrap();
+            let arrival = if kind == 18 { Overrule::Reinforce } else { Overrule::NewSide };
+            arrival(Box::new(WrittenUnit { items: Some(vec!["grenade".into()]), ..unit }))
         }
     }
 }

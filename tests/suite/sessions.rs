@@ -2,12 +2,12 @@
 
 use mindfield::{
     ai::{AiPlayer, random_command},
-    content::{Condition, SideId, Source},
+    content::{Condition, SheetValue, SideId, Source, WrittenUnit},
     dice::Bias,
     grid::Cell,
-    rules::{Battle, Command, Edit, Means, Overrule, Purpose, Target, UnitId, Usage, Viewer},
+    rules::{Battle, Command, Edit, Means, Overrule, Target, ThingId, UnitId, Usage, Viewer},
     script::Runner,
-    session::{DieRequest, Session},
+    session::{Session, TableView},
     storage::{LevelFile, SceneExtras},
 };
 use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
@@ -65,6 +65,15 @@ fn any_fight_written_as_a_script_plays_again_to_the_same_state() {
         "Counter(",
         "React(",
         "KeepUp(",
+        "NewSide(",
+        "SetInitiative(",
+        "RollInitiative(",
+        "MoveInOrder(",
+        "SetSheet(",
+        "Kill(",
+        "Remove(",
+        "Mark(",
+        "PlaceProp(",
     ] {
         assert!(text.contains(step), "no fight had {step}");
     }
@@ -128,29 +137,44 @@ fn undo_passes_over_what_the_ai_did_and_a_new_command_ends_redo() {
     assert!(!session.can_redo() && session.as_script().is_ok());
 }
 
+fn overrule(session: &mut Session, overrule: Overrule) {
+    session.give(Viewer::All, Command::Edit(Edit::Overrule(overrule)), true).unwrap();
+}
+
+fn with_real_dice(text: &str) -> Session {
+    let mut session = start(text, 1);
+    for seat in &mut session.seats {
+        seat.real_dice = true;
+    }
+    session
+}
+
+fn question(session: &Session, viewer: Viewer) -> String {
+    let words = session.question_words(viewer).unwrap();
+    format!("{}. {}", words.headline, words.terms)
+}
+
+const BLUE: Viewer = Viewer::Side(SideId(0));
+
 #[test]
-fn real_dice_are_asked_for_one_at_a_time_and_end_up_in_the_script() {
-    let mut session = start(DUEL, 1);
-    session.seats.iter_mut().for_each(|seat| seat.real_dice = true);
+fn real_dice_are_asked_for_a_roll_at_a_time_and_end_up_in_the_script() {
+    let mut session = with_real_dice(DUEL);
     let (before, mut asked) = (session.battle().snapshot(), Vec::new());
     session.give(Viewer::All, shot(), true).unwrap();
-    assert_eq!(session.answer_all(&[Some(21)]), Err("a d20 has no face 21".into()));
-    assert!(session.answer_all(&[Some(1), Some(20), Some(3)]).unwrap_err().contains("more faces"));
-    for face in [17, 4, 6, 2] {
-        assert_eq!(session.battle().snapshot(), before);
-        let DieRequest { die, purpose, .. } = session.question().unwrap();
-        asked.push((die.unit.0, die.sides, purpose.unwrap()));
-        session.answer_all(&[Some(face)]).unwrap();
+    for (numbers, cause) in [
+        (&[21][..], "a d20 has no face 21"),
+        (&[1, 20, 3], "that is more faces than there are dice to roll"),
+        (&[17, 4, 13], "2d6 cannot come to 13"),
+        (&[17, 4, 7, 1], "a d6 has no face 7"),
+    ] {
+        assert_eq!(session.answer(numbers), Err(cause.into()));
     }
-    assert_eq!(
-        asked,
-        [
-            (0, 20, Purpose::Attack),
-            (1, 20, Purpose::Defence),
-            (0, 6, Purpose::Damage),
-            (0, 6, Purpose::Damage)
-        ]
-    );
+    for numbers in [&[17][..], &[4], &[6, 2]] {
+        assert_eq!(session.battle().snapshot(), before);
+        asked.push(question(&session, Viewer::All));
+        session.answer(numbers).unwrap();
+    }
+    assert_eq!(asked, [""; 3]);
     assert_eq!(session.view(Viewer::All).units[1].health.hp, 40 - (6 + 2 - 1));
     let script = session.as_script().unwrap().source.text;
     assert!(
@@ -161,25 +185,134 @@ fn real_dice_are_asked_for_one_at_a_time_and_end_up_in_the_script() {
 }
 
 #[test]
-fn the_partys_log_holds_nothing_of_a_hidden_unit() {
-    let mut session = start(&DUEL.replace("......", "...#.."), 1);
-    let hidden = [
-        Overrule::Hp(UnitId(1), 7),
-        Overrule::Place(UnitId(1), Cell::new(4, 0)),
-        Overrule::Afflict(UnitId(1), Condition::named("Poisoned").unwrap()),
-        Overrule::Order(vec![UnitId(1), UnitId(0)]),
-    ];
-    for overrule in hidden {
-        session.give(Viewer::All, Command::Edit(Edit::Overrule(overrule)), true).unwrap();
+fn a_total_stands_for_its_dice() {
+    for total in 2..=12 {
+        let mut session = with_real_dice(DUEL);
+        session.give(Viewer::All, shot(), true).unwrap();
+        session.answer(&[17, 4, total]).unwrap();
+        assert_eq!(session.view(Viewer::All).units[1].health.hp, 40 - (total - 1));
     }
-    let told = |viewer: Viewer| {
-        session
-            .log(viewer)
-            .iter()
-            .filter(|line| line.1.contains("kit") || line.1.contains("number 2"))
-            .count()
+}
+
+#[test]
+fn a_save_asks_for_2d12_once_and_keeps_an_enemys_numbers_from_the_players() {
+    let mut session = with_real_dice(
+        r#"(map: ["......"], order: ["ode", "kit"],
+        powers: {"jolt": (name: "Jolt", discipline: Telekinesis, cost: "1", range: "9 yd", target: Creature,
+            effects: [Save(stat: FIT, failed: [Damage(amount: "2d4 + 1d6")])])},
+        units: [(id: "ode", side: "blue", at: (0, 0), innate: {"jolt": 1}), (id: "kit", side: "red", at: (3, 0), stats: {FIT: 4})])"#,
+    );
+    let power = session.view(Viewer::All).library().find("jolt").unwrap();
+    let usage = Usage::new(Means::Power { power, mode: 0 }, Some(Target::Unit(UnitId(1))));
+    session.give(Viewer::All, Command::Use(usage), true).unwrap();
+    let whole = question(&session, Viewer::All);
+    session.table_view = TableView::PLAYERS;
+    let players = question(&session, BLUE);
+    session.answer(&[2]).unwrap();
+    assert_eq!([whole, players, question(&session, BLUE)], [""; 3]);
+}
+
+#[test]
+fn an_unseen_attacker_is_not_named_in_a_request_for_dice() {
+    let mut session = with_real_dice(
+        r#"(map: ["......"], order: ["kit", "mara"], units: [(id: "mara", side: "blue", at: (0, 0), is: [Blinded]),
+        (id: "kit", side: "red", at: (5, 0), like: "guard")])"#,
+    );
+    let shot = Usage::new(Means::Weapon, Some(Target::Unit(UnitId(0))));
+    session.give(Viewer::All, Command::Use(shot), true).unwrap();
+    assert_eq!(question(&session, BLUE), "Someone rolls 1d20: an attack. ");
+    session.answer(&[17]).unwrap();
+    assert_eq!(question(&session, BLUE), "");
+}
+
+#[test]
+fn real_dice_decide_who_goes_first() {
+    for (faces, first) in [([20, 1], 0), ([1, 20], 1)] {
+        let mut session = with_real_dice(&DUEL.replace(r#"order: ["mara", "kit"],"#, ""));
+        session.ask_initiative().unwrap();
+        assert!(question(&session, Viewer::All).starts_with("mara rolls 1d20: initiative."));
+        session.answer(&faces).unwrap();
+        let turn = session.battle().turn();
+        assert_eq!(
+            (turn.active(), turn.still_to_act()),
+            (Some(UnitId(first)), &[UnitId(1 - first)][..])
+        );
+        assert!(session.as_script().is_ok());
+    }
+}
+
+fn newcomer(side: &str, x: i32) -> Box<WrittenUnit> {
+    let (id, like) = (Some("wolf".into()), Some("guard".into()));
+    let (side, at) = (Some(side.into()), Some(Cell::new(x, 0)));
+    Box::new(WrittenUnit { id, like, side, at, ..WrittenUnit::default() })
+}
+
+#[test]
+fn the_party_learns_nothing_of_what_is_ruled_out_of_its_sight() {
+    let mut session = start(&DUEL.replace("......", "...#...@."), 1);
+    let known = |session: &Session| {
+        let view = session.view(BLUE);
+        let kit = &view.units[1];
+        let shown =
+            view.units.iter().filter(|unit| unit.has_been_met() || unit.at.is_some()).count();
+        format!(
+            "{:?}",
+            (session.log(BLUE), &view.things[0], kit.afflictions, kit.body, kit.health, shown)
+        )
     };
-    assert_eq!([Viewer::All, Viewer::Side(SideId(0))].map(told), [5, 0]);
+    let (before, kit) = (known(&session), UnitId(1));
+    for hidden in [
+        Overrule::Hp(kit, 7),
+        Overrule::Place(kit, Cell::new(4, 0)),
+        Overrule::Afflict(kit, Condition::named("Poisoned").unwrap()),
+        Overrule::Order(vec![UnitId(0), kit]),
+        Overrule::Initiative(kit, -5),
+        Overrule::Sheet(kit, SheetValue::Armor(9)),
+        Overrule::Marker(kit, "traitor".into(), true),
+        Overrule::PlaceThing(ThingId(0), Cell::new(8, 0)),
+        Overrule::NewSide(newcomer("wolves", 6)),
+        Overrule::MoveInOrder(UnitId(2), 2),
+        Overrule::Remove(kit),
+    ] {
+        overrule(&mut session, hidden.clone());
+        assert_eq!(known(&session), before, "{hidden:?}");
+    }
+}
+
+#[test]
+fn the_party_is_not_told_where_things_are_put_out_of_its_sight_or_an_enemys_new_stat() {
+    let mut session = start(&DUEL.replace("......", ".@....#..."), 1);
+    session.table_view = TableView::PLAYERS;
+    let told = session.log(BLUE).len();
+    overrule(&mut session, Overrule::Sheet(UnitId(1), SheetValue::Armor(9)));
+    overrule(&mut session, Overrule::Marker(UnitId(1), "limps".into(), true));
+    overrule(&mut session, Overrule::PlaceThing(ThingId(0), Cell::new(9, 0)));
+    overrule(&mut session, Overrule::Place(UnitId(1), Cell::new(8, 0)));
+    assert_eq!(
+        Vec::from_iter(session.log(BLUE)[told..].iter().map(|line| line.1.as_str())),
+        ["The GM makes a ruling on kit.", "kit is marked: limps", "kit is out of sight."]
+    );
+    assert_eq!(session.view(BLUE).things[0].at(), None);
+}
+
+#[test]
+fn a_new_side_has_a_seat_and_a_log_and_can_be_undone_saved_and_fought_out() {
+    let (mut session, mut ai) = (start(DUEL, 1), AiPlayer::default());
+    session.let_ai_decide(&mut ai, false);
+    let before = session.save_text();
+    overrule(&mut session, Overrule::NewSide(newcomer("wolves", 3)));
+    let after = session.save_text();
+    session.undo();
+    assert!(session.save_text() == before && session.seats.len() == 2);
+    session.redo();
+    assert!(session.save_text() == after && session.seats.len() == 3);
+    let mut session = Session::from_save_text(&after).unwrap();
+    while session.deciding_side().is_some() {
+        session.let_ai_decide(&mut ai, false);
+    }
+    let wolves = session.log(Viewer::Side(SideId(2)));
+    assert!(wolves.iter().any(|line| line.1.starts_with("wolf attacks")), "{wolves:?}");
+    assert!(session.as_script().is_ok());
 }
 
 #[test]

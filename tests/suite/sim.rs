@@ -231,3 +231,30 @@ fn magnify_has_no_part_in_a_weapon_attack_that_follows_a_power() {
     let used: Vec<_> = tally.used_means().iter().map(|means| means.name.as_str()).collect();
     assert_eq!(used, ["Weapon", "flare"]);
 }
+
+#[test]
+fn what_has_changed_between_two_simulations_is_put_in_words() {
+    let of = |units: &str, map: &str| {
+        Simulation::quick(level(&format!(r#"(map: ["{map}"], units: [{units}])"#)), 1)
+    };
+    let first = of(
+        r#"(id: "a", side: "blue", at: (0, 0), hp: 10, stats: {STR: 1}), (id: "b", side: "red", at: (2, 0)), (id: "c", side: "red", at: (3, 0))"#,
+        ".....",
+    );
+    let mut second = of(
+        r#"(id: "a", side: "blue", at: (1, 0), hp: 14, stats: {STR: 3}), (id: "b", side: "red", at: (2, 0)), (id: "d", side: "red", at: (3, 0))"#,
+        "....#",
+    );
+    second.skills[1] = Skill::Deep;
+    assert_eq!(first.changes_since(&first), [""; 0]);
+    assert_eq!(
+        second.changes_since(&first),
+        [
+            "a: HP 10 to 14, STR 1 to 3, moved",
+            "d added",
+            "c removed",
+            "red: quick to deep AI",
+            "Changed: the map"
+        ]
+    );
+}

@@ -74,6 +74,9 @@ fn label_tokens(
                             token.is_veiled,
                             preferences.ruler(&view),
                         );
+                        for marker in &unit.afflictions.markers {
+                            new.label(Label::words(marker, theme::GOLD).sized(11.0).above(room));
+                        }
                     }
                 }
                 if shown.presence == Presence::Seen

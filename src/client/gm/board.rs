@@ -4,11 +4,12 @@ use std::sync::Arc;
 
 use bevy::prelude::*;
 
-use super::{GmTable, Tab, surface};
+use super::{GmTable, Tab, dice, surface};
 use crate::client::{
     board::{Framing, MainBoard, Marks, OnBoard, new_board},
     fight::Fight,
     playback::{Playback, Subject},
+    preferences::Preferences,
     states::Screen,
 };
 
@@ -74,6 +75,7 @@ pub(super) fn feed_board(
 pub(super) fn mark_tools(
     mut table: ResMut<GmTable>,
     fight: Option<Res<Fight>>,
+    preferences: Res<Preferences>,
     mut listed: Single<&mut Marks, With<ToolMarks>>,
 ) {
     let (tab, mut marks) = (table.tab, Marks::default());
@@ -81,6 +83,9 @@ pub(super) fn mark_tools(
     if tab == Tab::Play {
         tools.pins.refresh(&contents, &contents.extras.pins);
         tools.pins.mark_edges(&mut marks);
+        if let Some(fight) = &fight {
+            dice::mark(&mut marks, fight, &preferences);
+        }
     } else {
         surface::mark(&mut marks, tab, &contents, tools);
     }

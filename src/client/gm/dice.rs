@@ -4,13 +4,18 @@ use bevy_egui::egui::{self, Align2, Context, Key, TextEdit, vec2};
 
 use super::requests::Request;
 use crate::{
+    art::middle_of,
     client::{
+        board::{Marks, conceals},
         fight::Fight,
         forms::note,
+        input::aim_marks::mark_aim,
+        preferences::Preferences,
         theme,
         widgets::{sentence, text},
     },
-    rules::{UnitView, Viewer, topic},
+    rules::{Command, UnitId, Viewer, aiming},
+    session::DiceRequest,
 };
 
 #[derive(Default)]
@@ -18,18 +23,46 @@ pub(super) struct DiceTray {
     typed: String,
 }
 
-/// An empty line leaves the die to chance.
+/// An empty line leaves the roll to chance.
 fn faces(typed: &str) -> Request {
     let words = typed.split([' ', ',', '+']).filter(|word| !word.is_empty());
-    match words
-        .map(|word| {
-            word.parse().map(Some).map_err(|_| format!("\"{word}\" is not a face of a die"))
-        })
-        .collect::<Result<Vec<_>, _>>()
+    let faces: Result<_, _> = words
+        .map(|word| word.parse().map_err(|_| format!("\"{word}\" is not a face of a die")))
+        .collect();
+    faces.map_or_else(|why| Request::Say(Err(why)), Request::Faces)
+}
+
+fn advice(question: &DiceRequest) -> &'static str {
+    match question.dice.each_die().count() {
+        1 => "Type the face, with nothing added.",
+        _ if question.takes_a_total() => "Type their total or each face, with nothing added.",
+        _ => "Type each face, with spaces between and nothing added.",
+    }
+}
+
+/// Keeps the aim on the board while its dice are rolled, and shows whose roll it is and against whom.
+pub(super) fn mark(marks: &mut Marks, fight: &Fight, preferences: &Preferences) {
+    let view = fight.view();
+    let Some((question, words)) =
+        fight.session.question().zip(fight.session.question_words(view.viewer))
+    else {
+        return;
+    };
+    if let Command::Use(usage) | Command::React(_, usage) = question.command()
+        && let Some(actor) = view.turn.decider().filter(|&actor| view.commands(actor))
+        && let Ok(mut aim) = aiming::aim(&view, view.unit(actor), usage)
     {
-        Ok(faces) if faces.is_empty() => Request::Faces(vec![None]),
-        Ok(faces) => Request::Faces(faces),
-        Err(why) => Request::Say(Err(why)),
+        for cells in [&mut aim.cells, &mut aim.blocked] {
+            cells.retain(|&cell| view.viewer == Viewer::All || !conceals(&view, cell));
+        }
+        mark_aim(marks, &view, &aim, theme::means(&view, usage.means), preferences.ruler(&view));
+    }
+    let place = |unit: UnitId| view.units.get(unit.0).filter(|unit| unit.is_seen())?.footprint();
+    for other in words.others.into_iter().filter_map(place) {
+        marks.frame(other, theme::HARM);
+    }
+    if let Some(roller) = place(question.unit) {
+        marks.ring(middle_of(roller), f32::from(roller.size().across) + 0.3, theme::GOLD);
     }
 }
 
@@ -41,42 +74,22 @@ impl DiceTray {
         complaint: Option<&String>,
         requests: &mut Vec<Request>,
     ) {
-        let Some(question) = fight.session.question() else { return };
-        let (view, die) = (fight.view(), question.die);
+        let words = fight.session.question_words(fight.view().viewer);
+        let Some((question, words)) = fight.session.question().zip(words) else { return };
         let tray = egui::Window::new("dice")
             .title_bar(false)
             .resizable(false)
             .frame(theme::dialog().inner_margin(12.0));
         tray.anchor(Align2::LEFT_BOTTOM, vec2(4.0, -4.0)).show(context, |ui| {
             ui.set_width(context.viewport_rect().width() - 292.0);
-            let story = question.story.iter().skip(question.story.len().saturating_sub(2));
-            for line in story.filter(|_| view.viewer == Viewer::All) {
+            for line in &words.story[words.story.len().saturating_sub(2)..] {
                 note(ui, line);
             }
-            if view.viewer != Viewer::All {
-                note(
-                    ui,
-                    &format!(
-                        "{} is acting.",
-                        view.active()
-                            .filter(|unit| unit.is_seen())
-                            .map_or("Someone unseen", UnitView::name)
-                    ),
-                );
+            ui.label(text(&words.headline, theme::LARGE, theme::GOLD));
+            if !words.terms.is_empty() {
+                ui.label(text(&words.terms, theme::BODY, theme::TEXT));
             }
-            let purpose =
-                question.purpose.map(|purpose| format!(": {}", topic(purpose))).unwrap_or_default();
-            let roller = view
-                .units
-                .get(die.unit.0)
-                .filter(|unit| unit.is_seen())
-                .map_or("Someone", UnitView::name);
-            ui.label(text(
-                format!("{roller} rolls a d{}{purpose}", die.sides),
-                theme::LARGE,
-                theme::GOLD,
-            ));
-            ui.horizontal(|ui| {
+            ui.horizontal_wrapped(|ui| {
                 ui.add(
                     TextEdit::singleline(&mut self.typed)
                         .desired_width(110.0)
@@ -88,25 +101,14 @@ impl DiceTray {
                 }
                 requests.extend(ui.button("Roll it for me").clicked().then(|| faces("")));
                 let withdraws = question.is_by_hand()
-                    && (ui.button("Take the move back").clicked()
+                    && (ui.button("Cancel").clicked()
                         || ui.input(|input| input.key_pressed(Key::Escape)));
                 requests.extend(withdraws.then_some(Request::Withdraw));
-                let so_far: Vec<String> = question.faces().map(|face| face.to_string()).collect();
-                note(
-                    ui,
-                    &if so_far.is_empty() {
-                        String::new()
-                    } else {
-                        format!("So far: {}", so_far.join(", "))
-                    },
-                );
-            });
-            match complaint {
-                Some(why) => _ = ui.label(text(sentence(why), theme::SMALL, theme::HARM)),
-                None => {
-                    note(ui, "Type the face, with nothing added. Several go on one line, as 4 2 6.")
+                match complaint {
+                    Some(why) => _ = ui.label(text(sentence(why), theme::SMALL, theme::HARM)),
+                    None => note(ui, advice(question)),
                 }
-            }
+            });
         });
     }
 }

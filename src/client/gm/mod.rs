@@ -3,6 +3,7 @@
 //! The panels and the map only read a [`TableContents`], and leave [`Request`]s for the table to carry out.
 
 mod aiming;
+mod amount;
 mod autosaver;
 mod bar;
 mod board;
@@ -10,6 +11,7 @@ mod dice;
 mod files;
 mod instruments;
 mod map_tab;
+mod order_list;
 mod overrule_tab;
 mod pieces_tab;
 mod pins;
@@ -117,6 +119,7 @@ enum Tab {
     Fight,
     Play,
     Overrule,
+    Simulate,
 }
 
 /// A draft, and what is worked out from it to be shown.
@@ -234,7 +237,7 @@ impl GmTable {
         [
             &[Tab::Areas, Tab::Ruler, Tab::Cover][..],
             if is_fighting {
-                &[Tab::Play, Tab::Overrule][..]
+                &[Tab::Play, Tab::Overrule, Tab::Simulate][..]
             } else {
                 &[Tab::Map, Tab::Pieces, Tab::Fight]
             },
@@ -358,6 +361,9 @@ fn draw_table(
     } else {
         let (contents, tools) = table.contents(fight.as_deref());
         fixed(Panel::right("controls"), 350.0).show(root, |ui| {
+            if matches!(tab, Tab::Map | Tab::Pieces | Tab::Overrule) {
+                tools.simulator.show_strip(ui, &contents, &tools.lineup);
+            }
             ScrollArea::vertical()
                 .id_salt(tab as u8)
                 .auto_shrink(false)
@@ -405,6 +411,7 @@ fn show_tab(ui: &mut Ui, tab: Tab, contents: &TableContents, tools: &mut Tools) 
             tools.simulator.show(ui, contents, &tools.lineup, &mut tools.requests);
         }
         Tab::Overrule => overrule_tab::show(ui, contents, tools),
+        Tab::Simulate => tools.simulator.show(ui, contents, &tools.lineup, &mut tools.requests),
         Tab::Play => {}
     }
 }

@@ -1,23 +1,39 @@
 //! Changing a fight by hand.
 
-use bevy_egui::egui::{Button, Ui};
+use bevy_egui::egui::{Label, Ui};
 
 use super::{
     TableContents, Tools,
-    pieces_tab::PieceLibrary,
+    amount::amount_box,
+    order_list,
     requests::{Request, asked},
     sides::show_seats,
 };
 use crate::{
     client::{
-        forms::{chips, decimal, list, note, number, row, stepper},
+        forms::{chips, entry, list, note, number, parsed, row},
         theme,
         widgets::{heading, text},
     },
-    content::{Condition, Psi},
+    content::{Condition, Psi, SheetValue, Stat},
     editor::Piece,
-    rules::{Overrule, UnitView, View},
+    grid::Footprint,
+    rules::{Overrule, UnitId, UnitView, View},
 };
+
+impl TableContents<'_> {
+    /// The pieces that can be taken hold of, units aside. In a fight, a prop or an item is numbered among all things.
+    pub(super) fn loose_pieces(&self) -> Vec<(Piece, Footprint)> {
+        if self.session.is_none() {
+            return self.draft.pieces().collect();
+        }
+        let things = self.view.things.iter().enumerate().filter_map(|(place, thing)| {
+            let piece = if thing.bulky { Piece::Prop(place) } else { Piece::Item(place) };
+            Some((piece, thing.footprint()?))
+        });
+        things.collect()
+    }
+}
 
 pub(super) fn show(
     ui: &mut Ui,
@@ -29,14 +45,30 @@ pub(super) fn show(
         if let Some(Piece::Unit(unit)) = shelf.chosen { view.units.get(unit) } else { None };
     if let Some(unit) = chosen.or(view.active()) {
         ui.push_id(unit.id.0, |ui| show_unit(ui, view, unit, requests));
-        shelf.offer_copy(ui, contents, Piece::Unit(unit.id.0));
+        ui.horizontal(|ui| {
+            shelf.offer_copy(ui, contents, Piece::Unit(unit.id.0));
+            if unit.at.is_some() && ui.button("Take it off the map").clicked() {
+                requests.push(Overrule::Remove(unit.id).into());
+                // Or the next click on the map would bring it back.
+                shelf.chosen = None;
+            }
+        });
     }
     ui.separator();
     heading(ui, &format!("Round {}: the order of turns", view.turn.round));
-    show_order(ui, view, shelf, requests);
+    ui.push_id("order", |ui| {
+        order_list::show(ui, (session.battle(), view), &mut shelf.chosen, requests)
+    });
     ui.separator();
     heading(ui, "Reinforcements");
     shelf.show_units(ui, contents);
+    row(ui, "New side", |ui| {
+        let new = shelf.side.clone().filter(|side| !view.scenario.sides.contains(side));
+        if let Some(name) = entry(ui, "new side", new.as_deref().unwrap_or_default(), 110.0) {
+            shelf.side = Some(name.trim().to_owned()).filter(|name| !name.is_empty());
+        }
+        note(ui, if new.is_some() { "Now place its first unit." } else { "Type its name." });
+    });
     ui.separator();
     heading(ui, "Sides");
     let mut seats = session.seats.clone();
@@ -45,49 +77,14 @@ pub(super) fn show(
 }
 
 fn show_unit(ui: &mut Ui, view: &View, unit: &UnitView, requests: &mut Vec<Request>) {
-    let (id, health, pool) = (unit.id, unit.health, unit.pool);
-    ui.label(text(unit.name(), theme::LARGE, theme::side(unit.side())));
+    let id = unit.id;
+    ui.add(Label::new(text(unit.name(), theme::LARGE, theme::side(unit.side()))).truncate());
     if unit.at.is_none() {
         note(ui, "It is off the map. Click a free cell to put it back.");
     }
-    row(ui, "HP", |ui| {
-        let stepped = stepper(ui).map(|step| Ok(health.hp + step));
-        requests.extend(asked(number(ui, "hp", health.hp).or(stepped), |hp| Overrule::Hp(id, hp)));
-        note(ui, &format!("of {}", health.full));
-    });
-    (pool.full > Psi::ZERO).then(|| {
-        row(ui, "Psi", |ui| {
-            let left = f64::from(pool.left) as f32;
-            let stepped = stepper(ui).map(|step| Ok(left + step as f32));
-            let psi =
-                decimal(ui, "psi", left).or(stepped).map(|psi| Ok(Psi::try_from(f64::from(psi?))?));
-            requests.extend(asked(psi, |psi| Overrule::Psi(id, psi)));
-            note(ui, &format!("of {}", pool.full));
-        })
-    });
-    ui.horizontal_wrapped(|ui| {
-        let open = view
-            .library()
-            .conditions()
-            .filter(|&condition| condition.can_be_inflicted() && !unit.is(condition));
-        requests.extend(
-            list(
-                ui,
-                "afflict",
-                "Add a condition",
-                open.map(|condition| (condition, condition.to_string())),
-            )
-            .map(|condition| Overrule::Afflict(id, condition).into()),
-        );
-        let had = unit.traits.conditions.iter().filter(|condition| {
-            !condition.follows_from_health()
-                && !matches!(*condition, Condition::AIRBORNE | Condition::ESCAPED)
-        });
-        requests.extend(
-            chips(ui, had.map(|condition| (condition, condition.to_string())))
-                .map(|condition| Overrule::Cure(id, condition).into()),
-        );
-    });
+    show_amounts(ui, unit, requests);
+    ui.collapsing("Stats", |ui| show_stats(ui, unit, requests));
+    show_conditions(ui, view, unit, requests);
     let mut distracted = unit.is(Condition::DISTRACTED);
     if ui
         .checkbox(&mut distracted, "Difficult conditions")
@@ -131,52 +128,89 @@ fn show_unit(ui: &mut Ui, view: &View, unit: &UnitView, requests: &mut Vec<Reque
     requests.extend(ui.button(label).clicked().then(|| overrule.into()));
 }
 
-fn show_order(ui: &mut Ui, view: &View, shelf: &mut PieceLibrary, requests: &mut Vec<Request>) {
-    let order = &view.turn.order;
-    for (place, unit) in order.iter().map(|&unit| view.unit(unit)).enumerate() {
+fn show_amounts(ui: &mut Ui, unit: &UnitView, requests: &mut Vec<Request>) {
+    let (id, health, pool) = (unit.id, unit.health, unit.pool);
+    row(ui, "HP", |ui| {
+        let whole =
+            |hp: f64| (hp.fract() == 0.0).then_some(hp as i32).ok_or("HP is a whole number".into());
+        let hp = amount_box(ui, "hp", health.hp.into(), health.full.into());
+        requests.extend(asked(hp.map(|hp| hp.and_then(whole)), |hp| Overrule::Hp(id, hp)));
+        note(ui, &format!("of {}.  Try +3 or -7.", health.full));
+    });
+    if pool.full > Psi::ZERO {
+        row(ui, "Psi", |ui| {
+            let psi = amount_box(ui, "psi", pool.left.into(), pool.full.into());
+            let psi = psi.map(|psi| Ok(Psi::try_from(psi?)?));
+            requests.extend(asked(psi, |psi| Overrule::Psi(id, psi)));
+            note(ui, &format!("of {}", pool.full));
+        });
+    }
+}
+
+fn show_stats(ui: &mut Ui, unit: &UnitView, requests: &mut Vec<Request>) {
+    let (body, mut typed) = (unit.body, Vec::new());
+    let mut field = |ui: &mut Ui, name: &str, now: i32, value: &dyn Fn(i32) -> SheetValue| {
+        note(ui, name);
+        typed.push(number(ui, name, now).map(|typed| typed.map(value)));
+    };
+    for stats in Stat::ALL.chunks(3) {
         ui.horizontal(|ui| {
-            for (label, other) in [
-                ("Sooner", place.checked_sub(1)),
-                ("Later", Some(place + 1).filter(|&next| next < order.len())),
-            ] {
-                if let Some(other) = ui
-                    .add_enabled(other.is_some(), Button::new(label).small())
-                    .clicked()
-                    .then_some(other)
-                    .flatten()
-                {
-                    let mut changed = order.clone();
-                    changed.swap(place, other);
-                    requests.push(Overrule::Order(changed).into());
-                }
+            for &stat in stats {
+                field(ui, &stat.to_string(), body.stats[stat], &|value| {
+                    SheetValue::Stat(stat, value)
+                });
             }
-            let state = if !unit.stands() {
-                ", down".into()
-            } else {
-                format!(
-                    ", {} HP{}",
-                    unit.health.hp,
-                    match view.turn.still_to_act().contains(&unit.id) {
-                        _ if place == view.turn.place => ", acting",
-                        true => "",
-                        false => ", has acted",
-                    }
-                )
-            };
-            let piece = Some(Piece::Unit(unit.id.0));
-            if ui
-                .selectable_label(
-                    shelf.chosen == piece,
-                    text(
-                        format!("{}{state}", unit.name()),
-                        14.0,
-                        if shelf.chosen == piece { theme::TEXT } else { theme::side(unit.side()) },
-                    ),
-                )
-                .clicked()
-            {
-                shelf.chosen = piece;
+            if stats.len() == 1 {
+                field(ui, "Armor", body.armor, &SheetValue::Armor);
+                field(ui, "Psi Def", body.psi_def, &SheetValue::PsiDef);
             }
         });
     }
+    let speed = ui.horizontal(|ui| {
+        field(ui, "Full HP", unit.health.full, &SheetValue::FullHp);
+        note(ui, "Speed");
+        parsed(ui, "speed", (&body.speed, 54.0), str::parse)
+    });
+    typed.push(speed.inner.map(|speed| speed.map(SheetValue::Speed)));
+    let sets = |typed| asked(typed, |value| Overrule::Sheet(unit.id, value));
+    requests.extend(typed.into_iter().filter_map(sets));
+}
+
+/// What gives a unit a condition, with its line in the list. One that only a power can carry out becomes a marker.
+fn giving(unit: UnitId, condition: Condition) -> Option<(Overrule, String)> {
+    let name = condition.to_string();
+    Some(match condition {
+        _ if condition.can_be_inflicted() => (Overrule::Afflict(unit, condition), name),
+        Condition::UNCONSCIOUS => (Overrule::Hp(unit, 0), name),
+        Condition::DEAD => (Overrule::Kill(unit), name),
+        Condition::ESCAPED => (Overrule::Remove(unit), name),
+        _ if condition.follows_from_health() => return None,
+        _ => (Overrule::Marker(unit, name.clone(), true), format!("{name} (as a marker)")),
+    })
+}
+
+fn show_conditions(ui: &mut Ui, view: &View, unit: &UnitView, requests: &mut Vec<Request>) {
+    let (id, mut overrules) = (unit.id, Vec::new());
+    ui.horizontal(|ui| {
+        let open = view.library().conditions().filter(|&condition| !unit.is(condition));
+        let mut open: Vec<_> = open.filter_map(|condition| giving(id, condition)).collect();
+        open.sort_by(|a, b| a.1.cmp(&b.1));
+        overrules.extend(list(ui, "afflict", "Add a condition", open));
+        ui.label(text("Marker", theme::SMALL, theme::MUTED))
+            .on_hover_text("Any words, with no effect. Whoever sees the unit sees them.");
+        let words = entry(ui, "marker", "", 110.0);
+        overrules.extend(words.map(|words| Overrule::Marker(id, words.trim().into(), true)));
+    });
+    ui.horizontal_wrapped(|ui| {
+        let had = unit.traits.conditions.iter().filter(|condition| {
+            !condition.follows_from_health()
+                && !matches!(*condition, Condition::AIRBORNE | Condition::ESCAPED)
+        });
+        let cures = had.map(|condition| (Overrule::Cure(id, condition), condition.to_string()));
+        let markers = unit.afflictions.markers.iter();
+        let markers =
+            markers.map(|words| (Overrule::Marker(id, words.clone(), false), words.clone()));
+        overrules.extend(chips(ui, cures.chain(markers)));
+    });
+    requests.extend(overrules.into_iter().map(Request::from));
 }

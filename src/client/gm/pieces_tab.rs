@@ -21,7 +21,7 @@ use crate::{
     },
     editor::{Change, LibraryPiece, Piece},
     grid::{Cell, Footprint, Size},
-    rules::{Overrule, Placed, UnitId, UnitOrThing, Viewer, ground},
+    rules::{Overrule, Placed, ThingId, UnitId, UnitOrThing, Viewer, ground},
 };
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -35,14 +35,14 @@ pub(super) struct PieceLibrary {
     /// What a click on a free cell puts there.
     held: Option<ToPlace>,
     /// That of a new unit; with none, the first.
-    side: Option<String>,
+    pub side: Option<String>,
     pub chosen: Option<Piece>,
     /// The chosen unit's own text, which is too slow to find on every frame.
     written: Option<((ContentsKey, Piece), WrittenUnit)>,
 }
 
 impl TableContents<'_> {
-    /// In a fight only units can be taken hold of, and players can point only at those that they see.
+    /// Players can point only at the units that they see.
     pub(super) fn piece_at(&self, cell: Cell) -> Option<Piece> {
         let unit = self.view.standing_at(cell).or_else(|| {
             self.view
@@ -50,10 +50,7 @@ impl TableContents<'_> {
                 .iter()
                 .find(|unit| unit.footprint().is_some_and(|place| place.holds(cell)))
         });
-        let things = self
-            .draft
-            .pieces()
-            .filter(|_| self.session.is_none() && self.view.viewer == Viewer::All);
+        let things = self.loose_pieces().into_iter().filter(|_| self.view.viewer == Viewer::All);
         unit.map(|unit| Piece::Unit(unit.id.0))
             .or(things.filter(|(_, place)| place.holds(cell)).map(|(piece, _)| piece).next())
     }
@@ -61,7 +58,11 @@ impl TableContents<'_> {
     pub(super) fn cells_of(&self, piece: Piece) -> Option<Footprint> {
         match piece {
             Piece::Unit(unit) => self.view.units.get(unit)?.footprint(),
-            _ => self.draft.pieces().find(|&(other, _)| other == piece).map(|(_, place)| place),
+            _ => self
+                .loose_pieces()
+                .into_iter()
+                .find(|&(other, _)| other == piece)
+                .map(|(_, place)| place),
         }
     }
 
@@ -95,6 +96,9 @@ impl TableContents<'_> {
     pub(super) fn moving(&self, piece: Piece, to: Cell) -> Request {
         match (piece, self.session) {
             (Piece::Unit(unit), Some(_)) => Overrule::Place(UnitId(unit), to).into(),
+            (Piece::Prop(thing) | Piece::Item(thing), Some(_)) => {
+                Overrule::PlaceThing(ThingId(thing), to).into()
+            }
             _ => Change::Move(piece, to).into(),
         }
     }
@@ -120,7 +124,7 @@ impl PieceLibrary {
         match (&self.held, tab) {
             (Some(_), _) => "Click free cells to place it. Esc or a right click stops placing.",
             (None, Tab::Overrule) => {
-                "Click a unit to overrule it, or drag it to another cell. The AI waits while you are here."
+                "Click a unit to overrule it, or drag a unit or a prop to another cell. The AI waits while you are here."
             }
             (None, _) => {
                 "Take something from the library, or click what is on the map to edit it. Drag moves it, and Delete removes it."
@@ -140,7 +144,7 @@ impl PieceLibrary {
         let sides = contents.sides();
         self.side
             .clone()
-            .filter(|side| sides.contains(side))
+            .filter(|side| sides.contains(side) || contents.session.is_some())
             .or(sides.into_iter().next())
             .unwrap_or_default()
     }

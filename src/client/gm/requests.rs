@@ -27,8 +27,8 @@ pub(super) enum Request {
     Seats(Vec<Seat>),
     /// The AI plays the rest of this turn.
     Delegate,
-    /// Faces for the real dice that are asked for; `None` leaves one to chance.
-    Faces(Vec<Option<i32>>),
+    /// Faces for the real dice that are asked for, or their total. None leaves the roll to chance.
+    Faces(Vec<i32>),
     /// Gives up the command whose dice are asked for.
     Withdraw,
     File(FileAction),
@@ -155,7 +155,13 @@ impl GmTable {
                 return Ok(None);
             }
             (request, Some(fight)) => {
-                return referee(request, fight, self.view.viewer()).map(|()| None);
+                let is_overrule = matches!(request, Request::Overrule(_));
+                referee(request, fight, self.view.viewer())?;
+                // Real dice are asked for where the fight is played.
+                if is_overrule && fight.session.question().is_some() {
+                    self.tab = Tab::Play;
+                }
+                return Ok(None);
             }
             (Request::Change(changes), None) => draft.apply(changes)?,
             (Request::Pins(pins), None) => draft.apply([Change::Pins(pins)])?,
@@ -167,6 +173,7 @@ impl GmTable {
                     seed.or(draft.level().seed).unwrap_or_else(fresh_seed),
                 );
                 session.seats = seats;
+                session.ask_initiative().map_err(|refusal| refusal.to_string())?;
                 (self.files.fight_path, self.files.fight_saved) = (None, Some(session.revision()));
                 self.begin(session, slot);
             }
@@ -183,9 +190,20 @@ fn referee(request: Request, fight: &mut Fight, viewer: Viewer) -> Result<(), St
         Request::Change(_) => {
             return Err("the map and its rules are fixed while a fight is on".into());
         }
-        Request::Overrule(overrule) => fight
-            .submit(Command::Edit(Edit::Overrule(overrule)))
-            .map_err(|refusal| refusal.to_string())?,
+        Request::Overrule(overrule) => {
+            let sides = &session.view(Viewer::All).scenario.sides;
+            let overrule = match overrule {
+                Overrule::Reinforce(unit)
+                    if !sides.iter().any(|side| unit.side.as_ref() == Some(side)) =>
+                {
+                    Overrule::NewSide(unit)
+                }
+                overrule => overrule,
+            };
+            fight
+                .submit(Command::Edit(Edit::Overrule(overrule)))
+                .map_err(|refusal| refusal.to_string())?
+        }
         Request::Pins(pins) => session.set_pins(pins),
         Request::Undo | Request::Redo => {
             if matches!(request, Request::Undo) {
@@ -202,7 +220,7 @@ fn referee(request: Request, fight: &mut Fight, viewer: Viewer) -> Result<(), St
         Request::Delegate => fight.delegate(),
         Request::Withdraw => session.withdraw(),
         Request::Faces(faces) => {
-            let answered = session.answer_all(&faces);
+            let answered = session.answer(&faces);
             fight.show_changes();
             answered?;
         }

@@ -253,7 +253,7 @@ pub(super) fn mark(marks: &mut Marks, tab: Tab, contents: &TableContents, tools:
         }
         Tab::Ruler => instruments::mark_ruler(marks, view, aiming),
         Tab::Map => brush.mark(marks, view.map, surface.stroke()),
-        Tab::Fight => simulator.mark(marks, contents),
+        Tab::Fight | Tab::Simulate => simulator.mark(marks, contents),
         _ => {}
     }
     let caster = aiming.from.and_then(|from| {

@@ -127,6 +127,9 @@ pub fn show_conditions(ui: &mut Ui, view: &View, unit: &UnitView) {
             ui.label(text(words, theme::SMALL, theme::condition(view, condition)))
                 .on_hover_text(meaning);
         }
+        for marker in &unit.afflictions.markers {
+            ui.label(text(marker, theme::SMALL, theme::GOLD));
+        }
         for location in &unit.traits.disabled {
             ui.label(text(format!("{location} disabled"), theme::SMALL, theme::HARM));
         }

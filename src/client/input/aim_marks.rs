@@ -104,7 +104,7 @@ pub fn mark_preview(
     }
 }
 
-fn mark_aim(marks: &mut Marks, view: &View, aim: &Aim, colour: Color32, ruler: Ruler) {
+pub fn mark_aim(marks: &mut Marks, view: &View, aim: &Aim, colour: Color32, ruler: Ruler) {
     marks.cells(&aim.cells[..], Fill::AREA, colour);
     let is_open =
         |&cell: &Cell| view.map.terrain(cell).is_some_and(|terrain| !terrain.stops_lines());

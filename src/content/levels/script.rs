@@ -4,7 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     content::{
-        Condition, Entries, Location, Psi, Rounds, Talent, WrittenUnit, parse::rewrite::is_usual,
+        Condition, Entries, Location, Psi, Rounds, SheetValue, Talent, WrittenUnit,
+        parse::rewrite::is_usual,
     },
     dice::Bias,
     grid::{Cell, Cover, Length},
@@ -175,6 +176,16 @@ pub enum ScriptStep {
         open: bool,
     },
     Reinforce(Box<WrittenUnit>),
+    NewSide(Box<WrittenUnit>),
+    SetInitiative(String, i32),
+    RollInitiative(Vec<String>),
+    MoveInOrder(String, usize),
+    SetSheet(String, SheetValue),
+    Kill(String),
+    Remove(String),
+    Mark(String, String),
+    Unmark(String, String),
+    PlaceProp(ScriptTarget, Cell),
     CallDraw,
     Dice(Entries<String, Bias>),
     Rolls(String, Vec<i32>),
@@ -205,6 +216,8 @@ pub enum ScriptStep {
         stores: Option<Vec<String>>,
         #[serde(default, skip_serializing_if = "is_usual")]
         scores: Entries<String, i32>,
+        #[serde(default, skip_serializing_if = "is_usual")]
+        markers: Option<Vec<String>>,
     },
     ExpectProp {
         prop: String,

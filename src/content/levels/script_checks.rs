@@ -10,7 +10,9 @@ impl ScriptStep {
         match self {
             Self::Use { at, to, .. } => [at.as_ref(), to.as_ref()],
             Self::React { at, .. } | Self::UseItem { at, .. } => [at.as_ref(), None],
-            Self::Steer { to, .. } | Self::Dissipate { at: to, .. } => [Some(to), None],
+            Self::Steer { to, .. } | Self::Dissipate { at: to, .. } | Self::PlaceProp(to, _) => {
+                [Some(to), None]
+            }
             _ => [None, None],
         }
         .into_iter()
@@ -34,6 +36,13 @@ impl ScriptStep {
             | Self::EndPower { unit, .. }
             | Self::BreakFocus(unit)
             | Self::GiveTurn(unit)
+            | Self::SetInitiative(unit, _)
+            | Self::MoveInOrder(unit, _)
+            | Self::SetSheet(unit, _)
+            | Self::Kill(unit)
+            | Self::Remove(unit)
+            | Self::Mark(unit, _)
+            | Self::Unmark(unit, _)
             | Self::Expect { unit, .. }
             | Self::ExpectChance { unit, .. }
             | Self::React { unit, .. }
@@ -43,7 +52,7 @@ impl ScriptStep {
             | Self::Learn { unit, .. }
             | Self::ExpectKnown { unit, .. } => vec![unit],
 
-            Self::Order(units) => units.iter().collect(),
+            Self::Order(units) | Self::RollInitiative(units) => units.iter().collect(),
             Self::Teach { mentor, unit, .. } => vec![mentor, unit],
             Self::Dice(biases) => biases.0.iter().map(|(unit, _)| unit).collect(),
             Self::ExpectTurn { unit, .. } => unit.iter().collect(),
@@ -95,6 +104,7 @@ impl ScriptStep {
                 disabled: None,
                 holds: None,
                 stores: None,
+                markers: None,
                 is,
                 not,
                 scores,
@@ -107,6 +117,11 @@ impl ScriptStep {
             | Self::ExpectProp { at: None, speed: None, gone: None, .. } => true,
             _ => false,
         }
+    }
+
+    fn sides_after(&self, level: &Level) -> Vec<String> {
+        let new = if let Self::NewSide(unit) = self { unit.side.clone() } else { None };
+        level.sides.iter().cloned().chain(new).collect()
     }
 
     /// Finds what is wrong with a step without running it.
@@ -158,8 +173,9 @@ impl ScriptStep {
                 faults.add(place.field("percent"), "`percent` runs from 0 to 100")
             }
             Self::Which(0, _) => faults.add(place.clone(), "`Which` counts from 1"),
-            Self::Reinforce(unit) => {
-                let own = unit.arriving(&level.library, &level.sides).err().unwrap_or_default();
+            Self::Reinforce(unit) | Self::NewSide(unit) => {
+                let sides = self.sides_after(level);
+                let own = unit.arriving(&level.library, &sides).err().unwrap_or_default();
                 faults
                     .0
                     .extend(own.0.into_iter().map(|fault| Fault { place: place.clone(), ..fault }));
@@ -213,16 +229,17 @@ impl Level {
         self.script.iter().any(|step| matches!(step, ScriptStep::Say(_) | ScriptStep::Show(..)))
     }
 
-    /// A reinforcement can be named from the step that brings it on.
+    /// A reinforcement or a new side can be named from the step that brings it on.
     pub(crate) fn check_script(&self, faults: &mut Faults) {
         let mut cast = Cow::Borrowed(self);
         for (index, step) in self.script.iter().enumerate() {
             let place = Place::top("script").index(index);
             step.check_names(&cast, &place, faults);
-            if let ScriptStep::Reinforce(unit) = step
-                && let Ok(sheet) = unit.arriving(&self.library, &self.sides)
+            if let ScriptStep::Reinforce(unit) | ScriptStep::NewSide(unit) = step
+                && let Ok(sheet) = unit.arriving(&self.library, &step.sides_after(&cast))
             {
                 let cast = cast.to_mut();
+                cast.sides = step.sides_after(cast);
                 cast.things.extend(sheet.belongings(UnitId(cast.units.len()), &self.library));
                 cast.units.push(sheet);
             }

@@ -3,5 +3,6 @@
 pub mod career;
 pub mod phase;
 pub mod sheet;
+pub mod sheet_value;
 pub mod stats;
 pub mod written_psi;

@@ -18,8 +18,8 @@ use crate::{
     grid::{Cell, Length, Size},
 };
 
-const MOST_HP: i32 = 100_000;
-const MOST_ARMOR: i32 = 1000;
+pub(super) const MOST_HP: i32 = 100_000;
+pub(super) const MOST_ARMOR: i32 = 1000;
 /// In cells a side.
 pub const LARGEST_UNIT: i32 = 4;
 

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::roll::{Modifier, Purpose, Roll};
 use crate::{
-    content::{Condition, DamageKind, Location, PowerId, Psi, Rounds, SideId, UnitId},
+    content::{Condition, DamageKind, Location, PowerId, Psi, Rounds, SheetValue, SideId, UnitId},
     grid::{Cell, Door, Length, Spot},
     rules::state::{EffectId, Fate, ThingId},
 };
@@ -35,6 +35,8 @@ pub enum ItemMove {
     Destroyed,
     /// Into a pit.
     Lost,
+    /// By a GM.
+    Placed,
 }
 
 /// What a unit that is not its own master does with its turn.
@@ -50,7 +52,7 @@ pub enum Compulsion {
     Clears,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum GmChange {
     Hp(i32),
@@ -60,6 +62,11 @@ pub enum GmChange {
     /// Its place in the turn order, from 1.
     Order(usize),
     Refund,
+    Initiative(i32),
+    Sheet(SheetValue),
+    Removed,
+    Marker(String),
+    MarkerOff(String),
 }
 
 /// Why a lasting power ended.
@@ -416,27 +423,6 @@ pub enum Event {
     FightEnded {
         side: Option<SideId>,
     },
-}
-
-impl Event {
-    /// What this event has `unit` roll for, if anything.
-    pub fn purpose_for(&self, unit: UnitId) -> Option<Purpose> {
-        let rolls = |roll: &Roll| roll.unit == unit && !roll.dice.is_empty();
-        match self {
-            Self::Contest { purpose, roll, .. }
-            | Self::Rolled { purpose, roll }
-            | Self::Check { purpose, roll, .. }
-                if rolls(roll) =>
-            {
-                Some(*purpose)
-            }
-            Self::Contest { purpose: Purpose::Attack, against, .. } if rolls(against) => {
-                Some(Purpose::Defence)
-            }
-            Self::Contest { purpose, against, .. } if rolls(against) => Some(*purpose),
-            _ => None,
-        }
-    }
 }
 
 /// Joins the single steps of one movement into one event.

@@ -22,6 +22,10 @@ impl Log {
 pub struct Die {
     pub unit: UnitId,
     pub sides: i32,
+    /// How many dice of the same roll came before it.
+    pub place: usize,
+    /// The highest die of its roll is dropped.
+    pub disadvantage: bool,
     /// How many of its command's events came before it was rolled.
     pub events_before: usize,
 }

@@ -30,7 +30,7 @@ pub fn narrate(view: &View, event: &Event) -> String {
         Event::Compelled { unit, impulse } => {
             format!("{} {}.", view.name_of(unit), phrases::impulse(impulse))
         }
-        Event::Overruled { unit, ruling } => phrases::ruling(view.name_of(unit), ruling),
+        Event::Overruled { unit, ref ruling } => phrases::ruling(view.name_of(unit), ruling),
         Event::ObjectiveFailed { objective } => format!(
             "This can no longer be done: {}",
             describe_objective(view, &view.scenario.objectives[objective])

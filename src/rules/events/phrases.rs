@@ -96,7 +96,7 @@ pub(crate) fn fate(fate: Fate) -> &'static str {
     }
 }
 
-pub(crate) fn ruling(unit: &str, ruling: GmChange) -> String {
+pub(crate) fn ruling(unit: &str, ruling: &GmChange) -> String {
     match ruling {
         GmChange::Hp(hp) => format!("The GM sets {unit} to {hp} HP."),
         GmChange::Psi(psi) => format!("The GM sets {unit} to {psi} psi."),
@@ -104,6 +104,11 @@ pub(crate) fn ruling(unit: &str, ruling: GmChange) -> String {
         GmChange::Arrives(at) => format!("{unit} arrives at {at}."),
         GmChange::Order(place) => format!("{unit} is now number {place} in the order."),
         GmChange::Refund => format!("{unit} has the whole turn again."),
+        GmChange::Initiative(total) => format!("{unit} has initiative {total}."),
+        GmChange::Sheet(value) => format!("The GM gives {unit} {value}."),
+        GmChange::Removed => format!("The GM takes {unit} off the map."),
+        GmChange::Marker(words) => format!("{unit} is marked: {words}"),
+        GmChange::MarkerOff(words) => format!("{unit} is no longer marked: {words}"),
     }
 }
 
@@ -179,5 +184,6 @@ pub(crate) fn handling(
         ItemMove::Spent => format!("The {item} is used up."),
         ItemMove::Destroyed => format!("The {item} is destroyed."),
         ItemMove::Lost => format!("The {item} is lost in a pit."),
+        ItemMove::Placed => format!("The GM puts the {item} at {place}."),
     }
 }

@@ -84,12 +84,13 @@ fn sighting_of_other(
         is_named: false,
         ..before
     };
-    // Whoever saw a unit leave the map knows that it has gone.
+    // Whoever saw a unit leave the map knows that it has gone. Others learn it when they look where it was.
     let Some(at) = unit.at else {
         return if before.awareness == Awareness::Seen {
             Sighting::of_seen(unit, None)
         } else {
-            faded
+            let may_be_there = |&place: &Cell| unit.stands() || !senses::watches(view, side, place);
+            Sighting { place: before.place.filter(may_be_there), ..faded }
         };
     };
     let (mut best, mut insight, is_plain) = (None, None, lines.is_plain());

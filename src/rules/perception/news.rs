@@ -104,6 +104,8 @@ impl Observer<'_> {
             }
             // A place in the order counts units that the side may not know of.
             Event::Overruled { ruling: GmChange::Order(_), .. } => false,
+            // The side may see it go, but not where to.
+            Event::Overruled { unit, ruling: GmChange::Place(_) } => self.sight[unit.0].1,
             Event::RoundBegan { .. }
             | Event::TimePassed { .. }
             | Event::ObjectiveDecided { .. }

@@ -75,4 +75,7 @@ pub struct Afflictions {
     pub list: Vec<Affliction>,
     /// It lost a turn to a stun, and has not taken one since.
     pub stun_proof: bool,
+    /// A GM's words, which no rule reads.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub markers: Vec<String>,
 }

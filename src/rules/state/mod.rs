@@ -32,7 +32,7 @@ use crate::{
 #[serde(transparent)]
 pub struct ThingId(pub usize);
 
-/// What stays the same through a fight.
+/// What stays the same through a fight, unless a GM brings on a new side.
 #[derive(Resource, Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Scenario {
     pub library: Arc<Library>,

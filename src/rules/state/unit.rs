@@ -60,7 +60,7 @@ impl Health {
     }
 }
 
-/// Base values, which only a new phase changes.
+/// Base values, which only a new phase or a GM changes.
 #[derive(Component, Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Body {
     pub stats: Stats,
@@ -223,7 +223,7 @@ impl UnitBundle {
             exertion: Exertion::default(),
             afflictions: Afflictions {
                 list: sheet.conditions.iter().map(afflict).collect(),
-                stun_proof: false,
+                ..Afflictions::default()
             },
             readiness: Readiness { initiative: 0, reaction: true, overwatch: sheet.overwatch },
         }

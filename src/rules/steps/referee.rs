@@ -123,14 +123,14 @@ impl Referee {
         self.steps = Steps::default();
     }
 
-    fn die(&mut self, unit: UnitId, sides: i32) -> i32 {
+    fn die(&mut self, unit: UnitId, sides: i32, place: usize, disadvantage: bool) -> i32 {
         if self.forks.is_some() {
             return UNROLLED;
         }
         if let Log { events, dice: Some(dice), .. } = &mut self.log
             && self.chance.0.is_open(unit.0)
         {
-            dice.push(Die { unit, sides, events_before: events.len() });
+            dice.push(Die { unit, sides, place, disadvantage, events_before: events.len() });
         }
         self.chance.roll(unit, sides)
     }
@@ -141,8 +141,8 @@ impl Referee {
             let face = forks.shared_d20(disadvantage);
             return D20 { unit, face, dropped: disadvantage.then_some(face) };
         }
-        let first = self.die(unit, 20);
-        match disadvantage.then(|| self.die(unit, 20)) {
+        let first = self.die(unit, 20, 0, disadvantage);
+        match disadvantage.then(|| self.die(unit, 20, 1, true)) {
             Some(second) => D20 { unit, face: first.min(second), dropped: Some(first.max(second)) },
             None => D20 { unit, face: first, dropped: None },
         }
@@ -150,13 +150,14 @@ impl Referee {
 
     /// A d20 for one test.
     fn single_d20(&mut self, unit: UnitId, bonus: Bonus) -> Roll {
-        D20 { unit, face: self.die(unit, 20), dropped: None }.plus(bonus)
+        D20 { unit, face: self.die(unit, 20, 0, false), dropped: None }.plus(bonus)
     }
 
     /// At a disadvantage, the lowest two of three. They serve for one test.
     pub fn two_d12(&mut self, unit: UnitId, disadvantage: bool, bonus: Bonus) -> Roll {
-        let mut dice: Vec<(i32, i32)> =
-            (0..2 + usize::from(disadvantage)).map(|_| (12, self.die(unit, 12))).collect();
+        let mut dice: Vec<(i32, i32)> = (0..2 + usize::from(disadvantage))
+            .map(|place| (12, self.die(unit, 12, place, disadvantage)))
+            .collect();
         let highest = (0..dice.len()).max_by_key(|&place| dice[place]).filter(|_| disadvantage);
         let dropped = highest.map(|place| dice.remove(place).1);
         let total = dice.iter().map(|&(_, face)| face).sum::<i32>() + bonus.total();
@@ -165,8 +166,11 @@ impl Referee {
 
     /// Rolls the dice of an amount. Its fixed part must be in `bonus`.
     pub fn amount(&mut self, purpose: Purpose, unit: UnitId, dice: &Dice, bonus: Bonus) -> i32 {
-        let faces: Vec<(i32, i32)> =
-            dice.each_die().map(|sides| (sides, self.die(unit, sides))).collect();
+        let faces: Vec<(i32, i32)> = dice
+            .each_die()
+            .enumerate()
+            .map(|(place, sides)| (sides, self.die(unit, sides, place, false)))
+            .collect();
         let rolled = match &mut self.forks {
             Some(forks) => forks.total(dice),
             None => faces.iter().map(|&(_, face)| face).sum(),

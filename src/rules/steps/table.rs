@@ -11,8 +11,8 @@ use super::{
 };
 use crate::{
     content::{
-        Condition, EffectRef, Focus, Growth, PowerId, Psi, Rounds, Score, Sheet, SideId, Time,
-        UnitId, Whereabouts,
+        Condition, EffectRef, Focus, Growth, PowerId, Psi, Rounds, Score, Sheet, SheetValue,
+        SideId, Time, UnitId, Whereabouts,
     },
     dice::{Bias, Dice},
     grid::{Cell, Door, Length},
@@ -44,7 +44,10 @@ use crate::{
             endings, focus, psi, sustaining, ticks, upkeep, zones,
         },
         state::{Affliction, EffectId, Fate, Offer, Outcome, ThingId, UnitOrThing},
-        turns::{compulsions, downtime, order, overrules, overwatch, phases, reactions, victory},
+        turns::{
+            arrivals, compulsions, downtime, order, overrules, overwatch, phases, reactions,
+            victory,
+        },
         view::fight::View,
     },
 };
@@ -230,11 +233,19 @@ steps! {
         Reopen => overrules::reopen, Nothing;
         SetHp(unit: UnitId, hp: i32) => overrules::set_hp, Traits;
         SetPsi(unit: UnitId, psi: Psi) => overrules::set_psi, Nothing;
-        Put(unit: UnitId, cell: Cell) => overrules::put, Places;
+        Put(unit: UnitId, cell: Cell) => overrules::put, Traits;
         Reorder(order: Vec<UnitId>) => order::reorder, Nothing;
         HandTurn(unit: UnitId) => order::hand_turn, Nothing;
         RefundTurn => overrules::refund_turn, Nothing;
-        Reinforce(sheet: Box<Sheet>) => overrules::reinforce, Traits;
+        Reinforce(sheet: Box<Sheet>) => arrivals::reinforce, Traits;
+        AddSide(name: String, first: Box<Sheet>) => arrivals::add_side, Traits;
+        SetInitiative(unit: UnitId, total: i32) => order::set_initiative, Nothing;
+        SortIn(unit: UnitId) => order::sort_in, Nothing;
+        StartFromTheTop => order::start_from_the_top, Nothing;
+        SetSheet(unit: UnitId, value: SheetValue) => overrules::set_sheet, Traits;
+        Kill(unit: UnitId) => overrules::kill, TraitsIfTold;
+        Remove(unit: UnitId) => overrules::remove, Traits;
+        SetMarker(unit: UnitId, words: String, is_on: bool) => overrules::set_marker, Nothing;
     }
     readers {
         Judge => victory::judge;

@@ -1,5 +1,6 @@
 //! Whose turn it is, what takes a turn over, and how a fight ends.
 
+pub mod arrivals;
 pub mod compulsions;
 pub mod downtime;
 pub mod order;

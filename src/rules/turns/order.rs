@@ -33,6 +33,17 @@ pub(crate) fn roll_initiative(
     }
 }
 
+pub(crate) fn initiative(traits: &Traits, readiness: &Readiness) -> i32 {
+    readiness.initiative + traits.stats[Stat::Ref]
+}
+
+/// The least acts first: by initiative, then by REF, then as the level lists them.
+fn rank(unit: UnitId, parts: Option<(&Traits, &Readiness)>) -> impl Ord + use<> {
+    let speed =
+        parts.map(|(traits, readiness)| (initiative(traits, readiness), traits.stats[Stat::Ref]));
+    (Reverse(speed), unit)
+}
+
 /// Hands the turn on, sorting the order again if a round begins.
 pub(crate) fn pass_turn_on(
     StepInput((), referee): StepInput,
@@ -54,12 +65,7 @@ pub(crate) fn pass_turn_on(
         (turn.round, turn.place, turn.waiting) = (turn.round + 1, 0, None);
         referee.log(Event::RoundBegan { round: turn.round });
         if !turn.order_is_fixed {
-            turn.order.sort_by_cached_key(|&unit| {
-                let speed = units.get(entities[unit]).ok().map(|(traits, readiness)| {
-                    (readiness.initiative + traits.stats[Stat::Ref], traits.stats[Stat::Ref])
-                });
-                (Reverse(speed), unit)
-            });
+            turn.order.sort_by_cached_key(|&unit| rank(unit, units.get(entities[unit]).ok()));
         }
     }
     // The turn of a unit that is out only brings its reaction back, unless it has left something behind or is the round's last.
@@ -164,11 +170,55 @@ pub(crate) fn reorder(StepInput(order, referee): StepInput<Vec<UnitId>>, mut tur
     {
         referee.log(Event::Overruled { unit, ruling: GmChange::Order(place + 1) });
     }
+    turn.order_is_fixed = true;
+    rearrange(&mut turn, order);
+}
+
+/// Nobody gains or loses a turn by it.
+fn rearrange(turn: &mut Turn, order: Vec<UnitId>) {
     let active = turn.active();
     turn.waiting =
         Some(order.iter().copied().filter(|unit| turn.still_to_act().contains(unit)).collect());
     turn.place = order.iter().position(|&unit| Some(unit) == active).unwrap_or(0);
-    (turn.order, turn.order_is_fixed) = (order, true);
+    turn.order = order;
+}
+
+pub(crate) fn set_initiative(
+    StepInput((unit, total), referee): StepInput<(UnitId, i32)>,
+    entities: Res<EntityIndex>,
+    mut units: Query<(&Traits, &mut Readiness)>,
+) {
+    if let Ok((traits, mut readiness)) = units.get_mut(entities[unit]) {
+        readiness.initiative = total - traits.stats[Stat::Ref];
+        referee.log(Event::Overruled { unit, ruling: GmChange::Initiative(total) });
+    }
+}
+
+/// Only this unit moves, so that an order that was set by hand stays otherwise as it is.
+pub(crate) fn sort_in(
+    StepInput(unit, _): StepInput<UnitId>,
+    entities: Res<EntityIndex>,
+    mut turn: ResMut<Turn>,
+    units: Query<(&Traits, &Readiness)>,
+) {
+    let rank_of = |unit: UnitId| rank(unit, units.get(entities[unit]).ok());
+    let mut order = turn.order.clone();
+    order.retain(|&other| other != unit);
+    let place = order.iter().position(|&other| rank_of(other) > rank_of(unit));
+    order.insert(place.unwrap_or(order.len()), unit);
+    rearrange(&mut turn, order);
+}
+
+/// Gives the turn to the first in the order, if nobody has done anything yet in the fight.
+pub(crate) fn start_from_the_top(StepInput((), referee): StepInput, mut turn: ResMut<Turn>) {
+    let is_untouched = turn.round == 1
+        && turn.still_to_act().len() + 1 == turn.order.len()
+        && !turn.budget.begun
+        && !turn.budget.has_moved();
+    if is_untouched && turn.place > 0 {
+        (turn.place, turn.waiting) = (0, None);
+        referee.first(Step::BeginTurn);
+    }
 }
 
 pub(crate) fn hand_turn(StepInput(unit, _): StepInput<UnitId>, mut turn: ResMut<Turn>) {

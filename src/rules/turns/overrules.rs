@@ -1,26 +1,28 @@
 //! A GM's changes to a fight. Only what would leave it in a state that the rules have no meaning for is refused.
 
-use std::sync::Arc;
-
 use bevy::ecs::prelude::*;
 
+use super::arrivals;
 use crate::{
-    content::{Condition, MOST_UNITS, Psi, Sheet, Thing, UnitId, Whereabouts},
+    content::{Condition, Focus, Psi, SheetValue, UnitId, Whereabouts},
     grid::Cell,
     rules::{
         command::Overrule,
-        events::event::{Ending, Event, GmChange},
+        events::event::{Ending, Event, GmChange, ItemMove},
         movement::{ground, space::Placed},
         objects::doors,
         refusal::{self, Refusal},
         state::{
-            Affliction, Budget, EntityIndex, Fate, Health, Knowledge, LastingView, Position,
-            PsiPool, Scenario, Sighting, Turn, UnitBundle, UnitOrThing,
+            Affliction, Afflictions, Body, Budget, EntityIndex, Fate, Health, LastingView,
+            Position, PsiPool, Turn, UnitOrThing,
         },
         steps::{referee::StepInput, table::Step},
         view::fight::View,
     },
 };
+
+/// In letters, so that it fits beside a figure.
+const LONGEST_MARKER: usize = 40;
 
 pub(crate) fn check(view: &View, overrule: &Overrule) -> Result<(), Refusal> {
     let known =
@@ -90,20 +92,59 @@ pub(crate) fn check(view: &View, overrule: &Overrule) -> Result<(), Refusal> {
             )?;
             refusal::require(!doors::is_doorway_taken(view, door), Refusal::Occupied)
         }
-        Overrule::Reinforce(unit) => {
-            let sheet = unit
-                .arriving(view.library(), &view.scenario.sides)
-                .map_err(|_| Refusal::BadTarget("that unit's sheet has faults"))?;
+        Overrule::Reinforce(unit) => arrivals::check(view, unit, false),
+        Overrule::NewSide(unit) => arrivals::check(view, unit, true),
+        Overrule::Initiative(unit, total) => {
+            known(unit)?;
             refusal::require(
-                view.unit_called(&sheet.id).is_none(),
-                Refusal::BadTarget("another unit has that id"),
-            )?;
+                (-99..=99).contains(total),
+                Refusal::BadTarget("initiative runs from -99 to 99"),
+            )
+        }
+        Overrule::RollInitiative(units) => units.iter().try_for_each(|unit| known(unit).map(drop)),
+        Overrule::MoveInOrder(unit, place) => {
+            known(unit)?;
             refusal::require(
-                view.units.len() < MOST_UNITS,
-                Refusal::BadTarget("the fight holds as many units as it can"),
+                (1..=view.units.len()).contains(place),
+                Refusal::BadTarget("the order has no such place"),
+            )
+        }
+        Overrule::Sheet(unit, value) => known(unit).and(value.check().map_err(Refusal::BadTarget)),
+        Overrule::Kill(unit) => refusal::require(
+            !known(unit)?.is(Condition::DEAD) && !known(unit)?.body.never_dies,
+            Refusal::BadTarget("that unit is dead already, or never dies"),
+        ),
+        Overrule::Remove(unit) => refusal::require(
+            known(unit)?.at.is_some(),
+            Refusal::BadTarget("that unit is off the map already"),
+        ),
+        Overrule::Marker(unit, words, is_on) => {
+            refusal::require(
+                !words.trim().is_empty()
+                    && words.chars().count() <= LONGEST_MARKER
+                    && !words.contains(char::is_control),
+                Refusal::BadTarget("a marker is one line of at most 40 letters"),
             )?;
-            refusal::require(view.map.contains(sheet.at), Refusal::OffMap)?;
-            ground::check_room(view, Placed::newcomer(sheet.size.at(sheet.at)))
+            let cause = if *is_on {
+                "the unit has that marker already"
+            } else {
+                "the unit does not have that marker"
+            };
+            let has_it = known(unit)?.afflictions.markers.contains(words);
+            refusal::require(has_it != *is_on, Refusal::BadTarget(cause))
+        }
+        &Overrule::PlaceThing(thing, cell) => {
+            let body = (thing.0 < view.things.len())
+                .then(|| Placed::of(view, UnitOrThing::Thing(thing)))
+                .flatten()
+                .ok_or(Refusal::BadTarget("no such prop or item is on the map"))?
+                .at(cell);
+            refusal::require(view.map.contains(cell), Refusal::OffMap)?;
+            if body.is_bulky(view) {
+                ground::check_room(view, body)
+            } else {
+                refusal::require(view.map.bears(body.place), Refusal::NoFooting)
+            }
         }
     }
 }
@@ -145,10 +186,38 @@ pub(crate) fn steps_for(view: &View, overrule: Overrule) -> Vec<Step> {
         }
         Overrule::RefundTurn => vec![Step::RefundTurn],
         Overrule::Door(door, _) => vec![Step::Door(UnitId::SOMEONE, door)],
-        Overrule::Reinforce(unit) => Vec::from_iter(
-            unit.arriving(view.library(), &view.scenario.sides)
-                .map(|sheet| Step::Reinforce(Box::new(sheet))),
-        ),
+        Overrule::Reinforce(unit) => Vec::from_iter(arrivals::step_for(view, *unit, false)),
+        Overrule::NewSide(unit) => Vec::from_iter(arrivals::step_for(view, *unit, true)),
+        Overrule::Initiative(unit, total) => {
+            vec![Step::SetInitiative(unit, total), Step::SortIn(unit), Step::StartFromTheTop]
+        }
+        Overrule::RollInitiative(units) => units
+            .into_iter()
+            .flat_map(|unit| [Step::RollInitiative(unit), Step::SortIn(unit)])
+            .chain([Step::StartFromTheTop])
+            .collect(),
+        Overrule::MoveInOrder(unit, place) => {
+            let mut order = view.turn.order.clone();
+            order.retain(|&other| other != unit);
+            order.insert(place - 1, unit);
+            vec![Step::Reorder(order), Step::StartFromTheTop]
+        }
+        Overrule::Sheet(unit, value) => vec![Step::SetSheet(unit, value)],
+        Overrule::Kill(unit) => vec![Step::Kill(unit)],
+        Overrule::Remove(unit) => {
+            let releases = view
+                .lasting
+                .iter()
+                .map(|power| Step::Release(power.id(), unit, Ending::TargetGone));
+            [Step::Remove(unit), Step::LoseFocus(unit, Focus::C0)]
+                .into_iter()
+                .chain(releases)
+                .collect()
+        }
+        Overrule::Marker(unit, words, is_on) => vec![Step::SetMarker(unit, words, is_on)],
+        Overrule::PlaceThing(thing, cell) => {
+            vec![Step::Handle(UnitId::SOMEONE, thing, ItemMove::Placed, Whereabouts::Ground(cell))]
+        }
     };
     [Step::Reopen].into_iter().chain(steps).chain([Step::KeepRanges, Step::Settle]).collect()
 }
@@ -179,14 +248,15 @@ pub(crate) fn set_psi(
     }
 }
 
-/// Nothing on the way or in the cell acts on it.
+/// Nothing on the way or in the cell acts on it. One that had left the fight is back in it.
 pub(crate) fn put(
     StepInput((unit, cell), referee): StepInput<(UnitId, Cell)>,
     entities: Res<EntityIndex>,
-    mut positions: Query<&mut Position>,
+    mut units: Query<(&mut Position, &mut Health)>,
 ) {
-    if let Ok(mut position) = positions.get_mut(entities[unit]) {
+    if let Ok((mut position, mut health)) = units.get_mut(entities[unit]) {
         position.cell = Some(cell);
+        health.down.take_if(|fate| *fate == Fate::Escaped);
         referee.log(Event::Overruled { unit, ruling: GmChange::Place(cell) });
     }
 }
@@ -198,27 +268,59 @@ pub(crate) fn refund_turn(StepInput((), referee): StepInput, mut turn: ResMut<Tu
     }
 }
 
-/// It acts last this round, and from the next by its initiative, unless the order is fixed.
-pub(crate) fn reinforce(StepInput(sheet, referee): StepInput<Box<Sheet>>, world: &mut World) {
-    let library = Arc::clone(&world.resource::<Scenario>().library);
-    let id = UnitId(world.resource::<EntityIndex>().units.len());
-    let unit = UnitBundle::new(id, &sheet, &library.house).spawn(id, world);
-    let things = sheet.belongings(id, &library);
-    for known in &mut world.resource_mut::<Knowledge>().0 {
-        known.sightings.push(Sighting::default());
-        known
-            .things
-            .extend(things.iter().map(|thing| Thing { place: Whereabouts::Gone, ..thing.clone() }));
+pub(crate) fn set_sheet(
+    StepInput((unit, value), referee): StepInput<(UnitId, SheetValue)>,
+    entities: Res<EntityIndex>,
+    mut units: Query<(&mut Body, &mut Health)>,
+) {
+    let Ok((mut body, mut health)) = units.get_mut(entities[unit]) else { return };
+    match value {
+        SheetValue::Stat(stat, value) => body.stats[stat] = value,
+        SheetValue::FullHp(full) => (health.full, health.hp) = (full, health.hp.min(full)),
+        SheetValue::Armor(armor) => body.armor = armor,
+        SheetValue::PsiDef(psi_def) => body.psi_def = psi_def,
+        SheetValue::Speed(speed) => body.speed = speed,
     }
-    let things: Vec<Entity> = things.into_iter().map(|thing| world.spawn(thing).id()).collect();
-    let mut entities = world.resource_mut::<EntityIndex>();
-    entities.units.push(unit);
-    entities.things.extend(things);
-    referee.chance.0.add_seat();
-    let mut turn = world.resource_mut::<Turn>();
-    turn.order.push(id);
-    turn.waiting.iter_mut().for_each(|waiting| waiting.push(id));
-    let initiative = (!turn.order_is_fixed).then_some(Step::RollInitiative(id));
-    referee.log(Event::Overruled { unit: id, ruling: GmChange::Arrives(sheet.at) });
-    referee.next(Step::rolled_pool(id, &sheet).into_iter().chain(initiative));
+    referee.log(Event::Overruled { unit, ruling: GmChange::Sheet(value) });
+}
+
+pub(crate) fn kill(
+    StepInput(unit, referee): StepInput<UnitId>,
+    entities: Res<EntityIndex>,
+    mut units: Query<&mut Health>,
+) {
+    let Ok(mut health) = units.get_mut(entities[unit]) else { return };
+    health.hp = 0;
+    match &mut health.down {
+        Some(fate) => {
+            *fate = Fate::Dead;
+            referee.log(Event::Downed { unit, fate: Fate::Dead });
+        }
+        None => referee.first(Step::Down(unit, Fate::Dead)),
+    }
+}
+
+pub(crate) fn remove(
+    StepInput(unit, referee): StepInput<UnitId>,
+    entities: Res<EntityIndex>,
+    mut units: Query<(&mut Health, &mut Position, &mut Afflictions)>,
+) {
+    if let Ok((mut health, mut position, mut afflictions)) = units.get_mut(entities[unit]) {
+        health.down.get_or_insert(Fate::Escaped);
+        *position = Position { cell: None, height: 0 };
+        afflictions.list.clear();
+        referee.log(Event::Overruled { unit, ruling: GmChange::Removed });
+    }
+}
+
+pub(crate) fn set_marker(
+    StepInput((unit, words, is_on), referee): StepInput<(UnitId, String, bool)>,
+    entities: Res<EntityIndex>,
+    mut units: Query<&mut Afflictions>,
+) {
+    let Ok(mut afflictions) = units.get_mut(entities[unit]) else { return };
+    afflictions.markers.retain(|marker| *marker != words);
+    afflictions.markers.extend(is_on.then(|| words.clone()));
+    let ruling = if is_on { GmChange::Marker(words) } else { GmChange::MarkerOff(words) };
+    referee.log(Event::Overruled { unit, ruling });
 }
