@@ -8,7 +8,7 @@ use std::{
 use mindfield::{
     ai::random_command,
     content::{Condition, Level, Source},
-    rules::{Battle, Command, Edit, Event, Overrule, UnitId, Viewer},
+    rules::{Battle, Command, Edit, Event, GmChange, Overrule, UnitId, Viewer},
 };
 use rand::{prelude::*, rngs::Xoshiro256PlusPlus};
 
@@ -113,7 +113,8 @@ impl Round {
                     );
                     self.owed.remove(&unit);
                 }
-                Event::Downed { unit, .. } => {
+                Event::Downed { unit, .. }
+                | Event::Overruled { unit, ruling: GmChange::Removed } => {
                     _ = (self.owed.remove(&unit), self.standing.remove(&unit))
                 }
                 _ => {}
@@ -181,6 +182,18 @@ fn fight(seeds: Range<u64>) -> BTreeMap<&'static str, u32> {
             let actor = actor.id;
             round.has_a_given_turn |=
                 matches!(command, Command::Edit(Edit::Overrule(Overrule::GiveTurn(_))));
+            // A new initiative can take the fight's first turn back.
+            let sets_initiative = matches!(
+                command,
+                Command::Edit(Edit::Overrule(
+                    Overrule::Initiative(..)
+                        | Overrule::RollInitiative(_)
+                        | Overrule::MoveInOrder(..)
+                ))
+            );
+            if sets_initiative && all.turn.round == 1 && round.acted.len() == 1 {
+                round.acted.clear();
+            }
             let events = battle.submit(viewer, command.clone()).unwrap();
             assert!(
                 !is_puppet || !harms_itself(actor, &events),

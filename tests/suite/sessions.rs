@@ -174,7 +174,14 @@ fn real_dice_are_asked_for_a_roll_at_a_time_and_end_up_in_the_script() {
         asked.push(question(&session, Viewer::All));
         session.answer(numbers).unwrap();
     }
-    assert_eq!(asked, [""; 3]);
+    assert_eq!(
+        asked,
+        [
+            "mara rolls 1d20: an attack (Pistol). Against kit's d20+2. The game adds 3 REF.",
+            "kit rolls 1d20: defence (Pistol). Against mara's 20. The game adds 2 AGI.",
+            "mara rolls 2d6: damage (Pistol). Against kit."
+        ]
+    );
     assert_eq!(session.view(Viewer::All).units[1].health.hp, 40 - (6 + 2 - 1));
     let script = session.as_script().unwrap().source.text;
     assert!(
@@ -199,7 +206,7 @@ fn a_save_asks_for_2d12_once_and_keeps_an_enemys_numbers_from_the_players() {
     let mut session = with_real_dice(
         r#"(map: ["......"], order: ["ode", "kit"],
         powers: {"jolt": (name: "Jolt", discipline: Telekinesis, cost: "1", range: "9 yd", target: Creature,
-            effects: [Save(stat: FIT, failed: [Damage(amount: "2d4 + 1d6")])])},
+            effects: [Save(stat: FIT, failed: [Damage(amount: "2d4 + 1d6", kind: Physical)])])},
         units: [(id: "ode", side: "blue", at: (0, 0), innate: {"jolt": 1}), (id: "kit", side: "red", at: (3, 0), stats: {FIT: 4})])"#,
     );
     let power = session.view(Viewer::All).library().find("jolt").unwrap();
@@ -209,7 +216,14 @@ fn a_save_asks_for_2d12_once_and_keeps_an_enemys_numbers_from_the_players() {
     session.table_view = TableView::PLAYERS;
     let players = question(&session, BLUE);
     session.answer(&[2]).unwrap();
-    assert_eq!([whole, players, question(&session, BLUE)], [""; 3]);
+    assert_eq!(
+        [whole, players, question(&session, BLUE)],
+        [
+            "kit rolls 2d12: to resist (Jolt). Against ode's 14. The game adds 4 FIT.",
+            "kit rolls 2d12: to resist (Jolt). Against ode's 14.",
+            "ode rolls 2d4 + 1d6: damage (Jolt). Against kit."
+        ]
+    );
 }
 
 #[test]
@@ -220,9 +234,12 @@ fn an_unseen_attacker_is_not_named_in_a_request_for_dice() {
     );
     let shot = Usage::new(Means::Weapon, Some(Target::Unit(UnitId(0))));
     session.give(Viewer::All, Command::Use(shot), true).unwrap();
-    assert_eq!(question(&session, BLUE), "Someone rolls 1d20: an attack. ");
+    assert_eq!(question(&session, BLUE), "Someone rolls 1d20: an attack. Against mara's d20+2.");
     session.answer(&[17]).unwrap();
-    assert_eq!(question(&session, BLUE), "");
+    assert_eq!(
+        question(&session, BLUE),
+        "mara rolls 1d20: defence. Against Someone. The game adds 2 AGI."
+    );
 }
 
 #[test]

@@ -3,6 +3,7 @@
 mod board;
 mod campaign;
 mod playing;
+mod running;
 mod table;
 
 use bevy::{input::ButtonState, prelude::*};
