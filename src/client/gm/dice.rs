@@ -82,6 +82,8 @@ impl DiceTray {
             .frame(theme::dialog().inner_margin(12.0));
         tray.anchor(Align2::LEFT_BOTTOM, vec2(4.0, -4.0)).show(context, |ui| {
             ui.set_width(context.viewport_rect().width() - 292.0);
+            // It hides the whole of the power bar.
+            ui.set_min_height(88.0);
             for line in &words.story[words.story.len().saturating_sub(2)..] {
                 note(ui, line);
             }

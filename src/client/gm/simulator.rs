@@ -63,6 +63,11 @@ impl Run {
         Some(self.tally.mean(self.tally.wins[place]) * 100.0)
     }
 
+    fn survival_of(&self, id: &str) -> Option<String> {
+        let place = self.simulation.level.units.iter().position(|unit| unit.id == id)?;
+        Some(format!("{:.0}%", self.tally.mean(self.tally.units[place].survived) * 100.0))
+    }
+
     /// How the party does, and did in the run before.
     fn verdict(&self, before: Option<&Self>) -> String {
         let party = &self.simulation.level.sides[0];
@@ -216,7 +221,7 @@ impl Simulator {
             self.show_runs(ui);
         }
         match current {
-            Some(run) => show_results(ui, &run.simulation, &run.tally, requests),
+            Some(run) => show_results(ui, run, self.runs.get(1), requests),
             None => note(ui, "Things have changed since. Simulate again to compare."),
         }
     }
@@ -261,7 +266,8 @@ fn is_undecided(TableContents { view, draft, .. }: &TableContents) -> bool {
     view.turn.outcome.is_none() && (draft.level().has_an_end() || view.scenario.sides.len() > 1)
 }
 
-fn show_results(ui: &mut Ui, simulation: &Simulation, tally: &Tally, requests: &mut Vec<Request>) {
+fn show_results(ui: &mut Ui, run: &Run, before: Option<&Run>, requests: &mut Vec<Request>) {
+    let Run { simulation, tally, .. } = run;
     heading(ui, &format!("{} fights, with 95% intervals", tally.fights));
     let colours =
         (0..simulation.skills.len()).map(|side| theme::side(SideId(side))).chain([theme::MUTED]);
@@ -307,8 +313,18 @@ fn show_results(ui: &mut Ui, simulation: &Simulation, tally: &Tally, requests: &
         }));
     });
     Grid::new("units").min_col_width(10.0).spacing([10.0, 1.0]).show(ui, |ui| {
-        for (place, row) in tally.unit_table(&simulation.level).iter().enumerate() {
-            let cells = row.iter().take(4).map(|cell| cell.chars().take(24).collect::<String>());
+        let mut rows = tally.unit_table(&simulation.level);
+        if let Some(before) = before {
+            let earlier = simulation.level.units.iter().map(|unit| before.survival_of(&unit.id));
+            let cells =
+                ["Was".to_owned()].into_iter().chain(earlier.map(Option::unwrap_or_default));
+            for (row, cell) in rows.iter_mut().zip(cells) {
+                row.insert(2, cell);
+            }
+        }
+        for (place, row) in rows.iter().enumerate() {
+            let cells =
+                row[..row.len() - 1].iter().map(|cell| cell.chars().take(19).collect::<String>());
             for cell in cells {
                 ui.label(text(
                     cell,
