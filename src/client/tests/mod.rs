@@ -4,6 +4,7 @@ mod board;
 mod campaign;
 mod players_screen;
 mod playing;
+mod running;
 mod table;
 
 use bevy::{input::ButtonState, prelude::*};
