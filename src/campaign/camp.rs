@@ -2,10 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Campaign, Course, Errand, Member, Reward, line_up};
+use super::{Campaign, Course, Errand, Member, Reward, after_resting};
 use crate::{
     content::{Library, Psi, Rounds},
-    rules::{Battle, Command, Edit, Viewer},
+    rules::Viewer,
 };
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -56,12 +56,9 @@ impl Campaign {
     }
 }
 
-/// They are put on a map of their own, so that the rules do the resting.
 pub(super) fn rest(members: Vec<&mut Member>, time: Rounds, seed: u64) {
-    let Some(camp) = line_up(members.iter().map(|member| &member.character.0)) else { return };
-    let mut battle = Battle::start(&camp, seed).0;
-    let rest = Command::Edit(Edit::PassTime { rounds: time, resting: true });
-    if battle.submit(Viewer::All, rest).is_ok() {
+    let units = members.iter().map(|member| &member.character.0);
+    if let Some(battle) = after_resting(units, Library::shipped(), time, seed) {
         for (member, unit) in members.into_iter().zip(&battle.view(Viewer::All).units) {
             member.come_back_as(unit);
         }

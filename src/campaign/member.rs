@@ -2,9 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Character, CharacterChange};
+use super::{Character, CharacterChange, take_wounds};
 use crate::{
-    content::{Condition, Library, PowerId, Powers, Talent},
+    content::{Library, PowerId, Powers, Talent},
     rules::UnitView,
 };
 
@@ -84,9 +84,8 @@ impl Member {
 
     /// Takes on the wounds and the spent psi of its unit. First aid leaves nobody `Wounded`.
     pub(super) fn come_back_as(&mut self, unit: &UnitView) {
-        let (own, health) = (&mut self.character.0, unit.health);
-        let lost = if unit.is(Condition::DOWN) { health.full } else { health.full - health.hp };
-        own.hurt = lost.min((health.full - 1) / 2);
-        own.psi_spent = unit.pool.full - unit.pool.left;
+        let own = &mut self.character.0;
+        take_wounds(own, unit);
+        own.hurt = own.hurt.min((unit.health.full - 1) / 2);
     }
 }

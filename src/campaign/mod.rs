@@ -8,9 +8,12 @@ mod goal;
 mod member;
 mod party;
 mod progress;
+mod recovery;
 mod reward;
 mod skirmish;
 mod talk;
+
+use std::sync::Arc;
 
 pub use camp::CampChoice;
 pub use character::{Character, CharacterChange, WEAPONS};
@@ -19,12 +22,13 @@ pub use fresh::{Band, fresh_skirmish};
 pub use goal::{GoalState, OptionalGoal};
 pub use member::Member;
 pub use progress::Campaign;
+pub use recovery::{after_resting, take_wounds};
 pub use reward::Reward;
 pub use skirmish::{LARGEST_SQUAD, Squad, skirmish};
 pub use talk::{Remark, Speech, Talk, When};
 
 use crate::{
-    content::{Level, Place, Sheet, SideId, Source, WrittenUnit, written_as},
+    content::{Level, Library, Place, Sheet, SideId, Source, WrittenUnit, written_as},
     grid::Cell,
     storage::LevelFile,
 };
@@ -52,7 +56,7 @@ fn restaged(
     );
     let staged =
         LevelFile::assemble(source, file.included.clone()).map_err(|error| error.summary())?;
-    Ok(LevelFile { picture: file.picture.clone(), ..staged })
+    Ok(LevelFile { picture: file.picture.clone(), portraits: file.portraits.clone(), ..staged })
 }
 
 /// Each of a level's units, with the text that it is written in.
@@ -62,13 +66,19 @@ fn unit_texts(file: &LevelFile) -> impl Iterator<Item = (&Sheet, String)> {
     })
 }
 
-/// A level of one row, with these units side by side. One with no side is the player's.
-fn line_up<'u>(units: impl Iterator<Item = &'u WrittenUnit>) -> Option<Level> {
-    let place = |(x, unit): (i32, &WrittenUnit)| {
-        let side = unit.side.clone().or(Some("blue".into()));
-        written_as(&WrittenUnit { side, at: Some(Cell::new(x, 0)), ..unit.clone() })
-    };
-    let units: Vec<String> = (0..).zip(units).map(place).collect();
-    let text = format!("(map: [{:?}], units: [{}])", ".".repeat(units.len()), units.join(", "));
-    Level::read(&Source::new("camp", text)).ok()
+/// A level with these units side by side. One with no side is the player's.
+fn line_up<'u>(
+    units: impl Iterator<Item = &'u WrittenUnit>,
+    library: Arc<Library>,
+) -> Option<Level> {
+    let (mut width, mut height, mut placed) = (0, 0, Vec::new());
+    for unit in units {
+        let (side, at) = (unit.side.clone().or(Some("blue".into())), Some(Cell::new(width, 0)));
+        placed.push(written_as(&WrittenUnit { side, at, ..unit.clone() }));
+        let size = unit.filled_in(&library).size.unwrap_or(1);
+        (width, height) = (width + size, height.max(size));
+    }
+    let map = vec![".".repeat(width as usize); height as usize];
+    let text = format!("(map: {map:?}, units: [{}])", placed.join(", "));
+    Level::read_with(&Source::new("camp", text), library).ok()
 }

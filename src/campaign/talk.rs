@@ -6,7 +6,7 @@ use serde::Deserialize;
 
 use super::{Campaign, Chapter, Character, Course, Reward, line_up};
 use crate::{
-    content::{Condition, Entries, Level, WrittenUnit, shipped},
+    content::{Condition, Entries, Level, Library, WrittenUnit, shipped},
     rules::{Fate, View},
 };
 
@@ -60,7 +60,7 @@ impl Talk {
             Course::shipped().chapters.iter().flat_map(Chapter::heroes).collect();
         heroes.sort_by_key(|hero| hero.id());
         heroes.dedup_by_key(|hero| hero.id());
-        line_up(heroes.into_iter().map(|hero| &hero.0).chain(&STORY.others))
+        line_up(heroes.into_iter().map(|hero| &hero.0).chain(&STORY.others), Library::shipped())
             .expect("the shipped cast has no faults")
     }
 }

@@ -6,12 +6,15 @@ use std::{
 };
 
 use include_dir::{Dir, File, include_dir};
-use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use serde::{
+    Deserialize, Serialize,
+    de::{DeserializeOwned, IgnoredAny},
+};
 
 use super::{
-    Condition, ConditionRules, Entries, Faults, Gear, House, Mode, Place, Power, ShippedProp,
-    Source, house::HouseChanges, levels::things::WrittenGear, parse::fault::find_among,
-    powers::written::WrittenPower, units::sheet::WrittenUnit,
+    Condition, ConditionRules, Entries, Faults, Gear, House, Mode, Place, Power, RosterEntry,
+    ShippedProp, Source, house::HouseChanges, levels::things::WrittenGear,
+    parse::fault::find_among, powers::written::WrittenPower, units::sheet::WrittenUnit,
 };
 
 static ASSETS: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets");
@@ -31,6 +34,9 @@ pub struct Library {
     /// A save in which there are none was played by the shipped ones.
     #[serde(default = "shipped_conditions")]
     conditions: Entries<Condition, Arc<ConditionRules>>,
+    /// The units of the rosters that the level includes.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub roster: Vec<RosterEntry>,
 }
 
 fn shipped_conditions() -> Entries<Condition, Arc<ConditionRules>> {
@@ -45,6 +51,11 @@ pub(crate) struct Additions {
     pub powers: Entries<String, WrittenPower>,
     pub gear: Entries<String, WrittenGear>,
     pub conditions: Entries<Condition, ConditionRules>,
+    /// Read afterwards, by [`Library::add_roster`].
+    #[serde(rename = "characters")]
+    pub _characters: IgnoredAny,
+    #[serde(rename = "monsters")]
+    pub _monsters: IgnoredAny,
 }
 
 impl Library {
@@ -56,6 +67,7 @@ impl Library {
                 house,
                 gear: Vec::new(),
                 conditions: shipped_conditions(),
+                roster: Vec::new(),
             };
             let mut faults = Faults::default();
             for file in ASSETS.get_dir("powers").into_iter().flat_map(Dir::files) {
@@ -80,7 +92,7 @@ impl Library {
 
     pub(crate) fn with(
         mut self: Arc<Self>,
-        Additions { house, powers, gear, conditions }: Additions,
+        Additions { house, powers, gear, conditions, .. }: Additions,
         faults: &mut Faults,
     ) -> Arc<Self> {
         if house.is_some() || !powers.0.is_empty() || !gear.0.is_empty() || !conditions.0.is_empty()
@@ -259,7 +271,7 @@ fn asset<T: DeserializeOwned>(file: &File) -> T {
     })
 }
 
-/// The units that `like:` can name.
+/// The units that `like:` can name in any level.
 pub fn shipped_units() -> &'static [(String, WrittenUnit)] {
     static TEMPLATES: LazyLock<Entries<String, WrittenUnit>> =
         LazyLock::new(|| shipped("units.ron"));

@@ -54,6 +54,7 @@ pub use powers::{
 pub use units::{
     career::{Calling, Career, Growth, Powers, Untrainable},
     phase::{Phase, WrittenPhase},
+    roster::{Role, RosterEntry, WrittenRoster, name_through},
     sheet::{Pool, Sheet, SideId, UnitId, Weapon, WrittenUnit, WrittenWeapon, free_name},
     stats::{DamageKind, Location, Stat, Stats, Talent},
     written_psi::WrittenPsi,

@@ -10,11 +10,11 @@ use std::{
 
 use serde::{Deserialize, Serialize};
 
-use super::{Draft, disk::Fingerprint};
+use super::{Draft, disk::Fingerprint, rosters::RosterFiles};
 use crate::{
     content::{MapPicture, Source},
     session::{Session, TableView},
-    storage::{Bitmap, LevelFile, SceneExtras, read_picture, write_file},
+    storage::{Bitmap, LevelFile, Portraits, SceneExtras, read_picture, write_file},
 };
 
 const WORK: &str = "work.ron";
@@ -26,6 +26,10 @@ struct AutosaveFile {
     source: Source,
     included: Vec<Source>,
     has_picture: bool,
+    #[serde(default)]
+    portraits: Portraits,
+    #[serde(default)]
+    roster_files: RosterFiles,
     on_disk: Option<Fingerprint>,
     is_saved: bool,
     table_view: TableView,
@@ -114,6 +118,8 @@ impl Autosave {
             source: draft.file.source.clone(),
             included: draft.file.included.clone(),
             has_picture: draft.file.picture.is_some(),
+            portraits: draft.file.portraits.clone(),
+            roster_files: draft.roster_files.clone(),
             on_disk: draft.on_disk.clone(),
             is_saved: draft.is_saved(),
             table_view,
@@ -136,10 +142,12 @@ impl Autosave {
         let [scene_picture, fight_picture] = PICTURES.map(|name| self.folder.join(name));
         let file = LevelFile {
             picture: stored.has_picture.then(|| read_picture(&scene_picture)).transpose()?,
+            portraits: stored.portraits,
             ..LevelFile::assemble(stored.source, stored.included)
                 .map_err(|error| failed(error.summary()))?
         };
         let mut draft = Draft::new(file, None);
+        draft.roster_files = stored.roster_files;
         draft.path = stored.on_disk.as_ref().map(|known| known.path().into());
         (draft.on_disk, draft.saved) = (stored.on_disk, draft.saved.filter(|_| stored.is_saved));
         let mut fight = None;

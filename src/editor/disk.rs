@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::{Draft, Version};
 use crate::{
     content::Level,
-    storage::{LevelFile, LoadError},
+    storage::{LevelFile, LoadError, file_beside},
 };
 
 /// A level's files as they were when it was last read or written.
@@ -20,6 +20,8 @@ pub(super) struct Fingerprint {
     /// The level, and then what it includes.
     texts: Vec<PathBuf>,
     picture: Option<PathBuf>,
+    #[serde(default)]
+    portraits: Vec<PathBuf>,
     checksum: u32,
 }
 
@@ -32,7 +34,10 @@ impl Fingerprint {
             .into_iter()
             .chain(Level::includes(&file.source).iter().map(beside))
             .collect();
-        let unread = Self { texts, picture, checksum: 0 };
+        let kept = file.level.library.roster.iter().map(|entry| &entry.unit.portrait);
+        let portraits = file.level.units.iter().map(|unit| &unit.portrait).chain(kept);
+        let portraits = portraits.flatten().filter_map(|name| file_beside(&path, name)).collect();
+        let unread = Self { texts, picture, portraits, checksum: 0 };
         Self { checksum: unread.checksum_now(), ..unread }
     }
 
@@ -46,8 +51,10 @@ impl Fingerprint {
             fs::read(path).ok().hash(&mut hasher);
         }
         // A picture is too large to read every second.
-        let picture = self.picture.as_ref().and_then(|path| path.metadata().ok());
-        picture.map(|file| (file.len(), file.modified().ok())).hash(&mut hasher);
+        for path in [self.picture.as_ref()].into_iter().chain(self.portraits.iter().map(Some)) {
+            let file = path.and_then(|path| path.metadata().ok());
+            file.map(|file| (file.len(), file.modified().ok())).hash(&mut hasher);
+        }
         hasher.finalize()
     }
 }
@@ -77,7 +84,8 @@ impl Draft {
     /// Reads its files again, as one step of undo.
     pub fn reload(&mut self) -> Result<(), LoadError> {
         let Some(path) = &self.path else { return Ok(()) };
-        let Self { file, on_disk, .. } = Self::open(path)?;
+        let Self { file, on_disk, roster_files, .. } = Self::open(path)?;
+        self.roster_files.extend(roster_files);
         self.push(Version::of(&file, self.next_number()), file);
         (self.on_disk, self.saved) = (on_disk, Some(self.revision()));
         Ok(())

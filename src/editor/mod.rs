@@ -6,6 +6,8 @@ mod disk;
 mod ground;
 mod picture;
 mod pieces;
+mod roster_units;
+mod rosters;
 mod walls;
 
 use std::{
@@ -17,13 +19,18 @@ pub use autosave::{Autosave, Recovered};
 use disk::Fingerprint;
 pub use picture::{aligned, laid};
 pub use pieces::{LibraryPiece, Piece};
+pub use roster_units::KeptChange;
+use rosters::RosterFiles;
+pub use rosters::{Kept, Rosters};
 
 use crate::{
     content::{CRATE_LETTER, Level, MapPicture, Pin, Place, Source, WrittenUnit, written_as},
     grid::{Cell, Door, Footprint, Terrain, WallKind},
     import::{Edge, Vertex, import, is_universal_vtt},
     session::Session,
-    storage::{Bitmap, LevelFile, LoadError, WriteError, is_save},
+    storage::{
+        Bitmap, LevelFile, LoadError, Portrait, Portraits, WriteError, is_save, name_beside,
+    },
 };
 
 const BLANK_SIZE: (usize, usize) = (24, 16);
@@ -64,6 +71,7 @@ struct Version {
     source: Source,
     included: Vec<Source>,
     picture: Option<Bitmap>,
+    portraits: Portraits,
     /// No two versions of a draft have the same.
     number: u64,
 }
@@ -74,13 +82,15 @@ impl Version {
             source: file.source.clone(),
             included: file.included.clone(),
             picture: file.picture.clone(),
+            portraits: file.portraits.clone(),
             number,
         }
     }
 
     fn read(self) -> Result<LevelFile, LoadError> {
         let file = LevelFile::assemble(self.source, self.included)?;
-        Ok(LevelFile { picture: self.picture.filter(|_| file.level.underlay.is_some()), ..file })
+        let picture = self.picture.filter(|_| file.level.underlay.is_some());
+        Ok(LevelFile { picture, portraits: self.portraits, ..file })
     }
 }
 
@@ -95,21 +105,30 @@ pub struct Draft {
     on_disk: Option<Fingerprint>,
     /// The loose crates of `file`, which are too slow to find on every frame.
     crates: Vec<Cell>,
+    /// As are the units of its rosters.
+    rosters: Rosters,
+    roster_files: RosterFiles,
 }
 
 impl Draft {
     pub fn new(file: LevelFile, path: Option<PathBuf>) -> Self {
         let (versions, on_disk) =
             (vec![Version::of(&file, 0)], path.as_ref().map(|path| Fingerprint::of(path, &file)));
-        Self {
+        let mut draft = Self {
             crates: ground::crates(&file.source),
+            rosters: Rosters::of(&file),
+            roster_files: RosterFiles::new(),
             file,
             path,
             versions,
             now: 0,
             saved: Some(0),
             on_disk,
+        };
+        if let Some(path) = draft.path.clone() {
+            draft.note_rosters_beside(&path);
         }
+        draft
     }
 
     pub fn blank() -> Self {
@@ -124,7 +143,8 @@ impl Draft {
 
     /// A level or a Universal VTT map. Neither a map nor a shipped level is ever written back.
     pub fn open(path: &Path) -> Result<Self, LoadError> {
-        let file = open_scene(path)?;
+        let is_level = path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("ron"));
+        let file = if is_level { LevelFile::open_to_edit(path) } else { open_scene(path) }?;
         file.check_picture().map_err(|cause| LoadError::unreadable(path, cause))?;
         Ok(Self::new(file, Some(path.into()).filter(|_| path.is_file() && !is_universal_vtt(path))))
     }
@@ -171,22 +191,28 @@ impl Draft {
         self.file =
             self.versions[place].clone().read().expect("every version was read when it was made");
         (self.now, self.crates) = (place, ground::crates(&self.file.source));
+        self.rosters = Rosters::of(&self.file);
     }
 
     fn next_number(&self) -> u64 {
         self.versions.last().map_or(0, |last| last.number + 1)
     }
 
+    /// A copy of the present one, to be changed.
+    fn next_version(&self) -> Version {
+        Version { number: self.next_number(), ..self.versions[self.now].clone() }
+    }
+
     fn push(&mut self, version: Version, file: LevelFile) {
         self.versions.truncate(self.now + 1);
         self.versions.push(version);
-        self.crates = ground::crates(&file.source);
+        (self.crates, self.rosters) = (ground::crates(&file.source), Rosters::of(&file));
         (self.file, self.now) = (file, self.now + 1);
     }
 
     /// Makes the changes as one step of undo, or else says why not and makes none.
     pub fn apply(&mut self, changes: impl IntoIterator<Item = Change>) -> Result<(), String> {
-        let mut version = Version { number: self.next_number(), ..self.versions[self.now].clone() };
+        let mut version = self.next_version();
         let mut file = Cow::Borrowed(&self.file);
         for change in changes {
             if let Change::Picture(underlay, Some(bitmap)) = &change {
@@ -204,6 +230,22 @@ impl Draft {
         Ok(())
     }
 
+    /// A picture from outside the scene's folder is copied into it when the scene is saved.
+    pub fn give_portrait(&mut self, unit: usize, picture: &Path) -> Result<(), String> {
+        let portrait = Portrait::read(picture).map_err(|error| error.summary())?;
+        let name = self.path.as_ref().and_then(|scene| name_beside(scene, picture));
+        let mut name = name.or(name_beside(picture, picture)).unwrap_or_default();
+        let mut version = self.next_version();
+        while version.portraits.0.get(&name).is_some_and(|other| *other != portrait) {
+            name = format!("new-{}", name.replace('/', "-"));
+        }
+        pieces::set(&mut version.source, Piece::Unit(unit), "portrait", Some(&written_as(&name)))?;
+        version.portraits.0.insert(name, portrait);
+        let file = version.clone().read().map_err(explain)?;
+        self.push(version, file);
+        Ok(())
+    }
+
     pub fn save(&mut self, path: &Path) -> Result<(), WriteError> {
         if self.would_overwrite(path) {
             return Err(WriteError {
@@ -211,9 +253,12 @@ impl Draft {
                 cause: "another program has changed it".into(),
             });
         }
-        self.file.write(path)?;
+        let kept_at = self.settle_rosters(path);
+        self.file.write_sharing(path, &kept_at)?;
+        self.note_rosters_beside(path);
         self.on_disk = Some(Fingerprint::of(path, &self.file));
-        self.versions[self.now].source = self.file.source.clone();
+        self.versions[self.now] = Version::of(&self.file, self.revision());
+        self.rosters = Rosters::of(&self.file);
         (self.path, self.saved) = (Some(path.into()), Some(self.revision()));
         Ok(())
     }

@@ -1,7 +1,10 @@
 //! Placing, copying and removing units, props and items.
 
 use crate::{
-    content::{Level, Place, Source, Thing, Weight, WrittenUnit, free_name, written_as},
+    content::{
+        Level, Library, Place, Role, RosterEntry, Source, Thing, Weight, WrittenUnit, free_name,
+        written_as,
+    },
     grid::{Cell, Footprint, Size},
 };
 
@@ -20,37 +23,50 @@ pub enum Piece {
 pub enum LibraryPiece {
     /// A shipped unit, or with none an ordinary person.
     Unit(Option<String>),
+    /// One of a roster.
+    Kept(Box<RosterEntry>),
     Prop(String, Weight, Size),
     Item(String),
 }
 
 impl LibraryPiece {
     pub fn size(&self) -> Size {
+        let size_of = |unit: &WrittenUnit| Size::square(unit.size.unwrap_or(1) as u8);
         match self {
+            Self::Kept(entry) => size_of(&entry.unit),
             Self::Unit(like) => {
                 let unit = WrittenUnit { like: like.clone(), ..WrittenUnit::default() };
-                unit.filled_in().size.map_or(Size::ONE, |side| Size::square(side as u8))
+                size_of(&unit.filled_in(&Library::shipped()))
             }
             Self::Prop(.., size) => *size,
             Self::Item(_) => Size::ONE,
         }
     }
 
-    /// The unit that it stands for, if it does, under an id that is not taken.
+    /// The unit that it stands for, if it does, under an id that is not taken. A character has only its own.
     pub fn unit(
         &self,
         side: String,
         at: Cell,
         is_taken: impl Fn(&str) -> bool,
     ) -> Option<WrittenUnit> {
-        let Self::Unit(like) = self else { return None };
-        let unit = WrittenUnit {
-            like: like.clone(),
-            side: Some(side),
-            at: Some(at),
-            ..WrittenUnit::default()
-        };
-        Some(unit.numbered(like.as_deref().unwrap_or("person"), is_taken))
+        let unit = WrittenUnit { side: Some(side), at: Some(at), ..WrittenUnit::default() };
+        match self {
+            Self::Unit(like) => {
+                let unit = WrittenUnit { like: like.clone(), ..unit };
+                Some(unit.numbered(like.as_deref().unwrap_or("person"), is_taken))
+            }
+            Self::Kept(entry) => {
+                let unit = WrittenUnit { like: entry.unit.id.clone(), ..unit };
+                Some(if entry.role == Role::Character || !is_taken(entry.id()) {
+                    WrittenUnit { id: entry.unit.id.clone(), ..unit }
+                } else {
+                    WrittenUnit { name: entry.unit.name.clone(), ..unit }
+                        .numbered(entry.id(), is_taken)
+                })
+            }
+            Self::Prop(..) | Self::Item(_) => None,
+        }
     }
 }
 
@@ -71,6 +87,11 @@ impl Piece {
     /// Its entry, as it is written.
     pub fn text(self, source: &Source) -> Option<&str> {
         source.get(&self.place()?)
+    }
+
+    /// A unit's entry, read.
+    pub fn written(self, source: &Source) -> Option<WrittenUnit> {
+        Source::new("", self.text(source)?).parse().ok()
     }
 
     pub(super) fn all(level: &Level, crates: &[Cell]) -> impl Iterator<Item = (Self, Footprint)> {
@@ -106,13 +127,14 @@ impl Piece {
     }
 }
 
-fn is_taken(level: &Level, id: &str) -> bool {
+pub(super) fn is_taken(level: &Level, id: &str) -> bool {
     let things = level
         .things
         .iter()
         .map(|thing| &thing.id)
         .chain(level.library.gear.iter().map(|gear| &gear.id));
     level.units.iter().map(|unit| &unit.id).chain(things).any(|other| other == id)
+        || level.library.is_character(id)
 }
 
 /// Keeps a fixed turn order in step with the units.
@@ -149,7 +171,7 @@ pub fn add(source: &mut Source, level: &Level, stock: &LibraryPiece, side: Strin
         LibraryPiece::Item(kind) => {
             source.push("items", &format!("(item: {}, at: {at})", written_as(kind)))
         }
-        LibraryPiece::Unit(_) => {}
+        LibraryPiece::Unit(_) | LibraryPiece::Kept(_) => {}
     }
 }
 

@@ -121,6 +121,7 @@ impl Snapshot {
                 overwatch: unit.readiness.overwatch,
                 never_dies: body.never_dies,
                 phases: body.phases.clone(),
+                portrait: body.portrait.clone(),
             }
         };
         let Scenario { library, sides, max_rounds, ceiling, objectives, .. } =

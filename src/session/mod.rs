@@ -129,6 +129,7 @@ impl Session {
         let file = LevelFile::assemble(self.origin.0.clone(), self.origin.1.clone())?;
         Ok(LevelFile {
             picture: self.extras.picture.as_ref().map(|(_, bitmap)| bitmap.clone()),
+            portraits: self.extras.portraits.clone(),
             ..file
         })
     }
@@ -281,6 +282,7 @@ impl Session {
             LevelFile::assemble(source, self.origin.1.clone()).map_err(|error| error.summary())?;
         let replayed = Runner::new(&file.level)
             .run_to_end(&mut Battle::start(&file.level, self.seed).0, &mut Vec::new());
+        let file = LevelFile { portraits: self.extras.portraits.clone(), ..file };
         replayed.map(|()| file).map_err(|failure| {
             format!(
                 "played again by this release's rules it goes another way: {}",

@@ -4,17 +4,20 @@ use std::{
     fs,
     io::{self, Read},
     path::{Path, PathBuf},
+    sync::Arc,
 };
 
 use walkdir::WalkDir;
 
 use crate::{
     content::{
-        Faults, Level, Library, Place, Source, fill_in, nearest_name, shipped_level, shipped_levels,
+        Faults, Level, Library, Place, Source, fill_in, nearest_name, shipped_level,
+        shipped_levels, written_as,
     },
-    storage::Bitmap,
+    storage::{Bitmap, Portraits},
 };
 
+pub const ROSTER_ENDING: &str = "roster.ron";
 const LARGEST_LEVEL_MIB: u64 = 32;
 const LARGEST_PICTURE_MIB: u64 = 384;
 
@@ -33,6 +36,13 @@ impl LoadError {
             || self.to_string(),
             |(file, line, cause)| format!("{file}:{line}: {cause}"),
         )
+    }
+
+    /// As [`Self::summary`], with a line for every fault.
+    pub fn lines(&self) -> Vec<String> {
+        let Self::Faulty { text, faults } = self else { return vec![self.to_string()] };
+        let lines = faults.0.iter().map(|fault| (text.line_of(&fault.place), &fault.cause));
+        lines.map(|(line, cause)| format!("{}:{line}: {cause}", text.name)).collect()
     }
 
     /// Its file, its line and its cause.
@@ -54,7 +64,8 @@ pub struct LevelFile {
     pub included: Vec<Source>,
     pub level: Level,
     pub picture: Option<Bitmap>,
-    /// For a map that has just been imported: what was left out, and what will not work.
+    pub portraits: Portraits,
+    /// For a map that has just been imported: what was left out, and what will not work. For a scene, the portraits that cannot be read.
     pub warnings: Vec<String>,
 }
 
@@ -64,21 +75,28 @@ impl LevelFile {
         Self::assemble(source, Vec::new())
     }
 
-    /// From texts that have been read already. It has no picture yet.
+    /// From texts that have been read already. It has no picture or portraits yet.
     pub fn assemble(mut source: Source, included: Vec<Source>) -> Result<Self, LoadError> {
         if let Err(faults) = fill_in(&mut source) {
             return Err(LoadError::Faulty { text: source, faults });
         }
-        let mut library = Library::shipped();
-        for text in &included {
-            library = library
-                .including(text)
-                .map_err(|faults| LoadError::Faulty { text: text.clone(), faults })?;
-        }
-        match Level::read_with(&source, library) {
-            Ok(level) => Ok(Self { source, included, level, picture: None, warnings: Vec::new() }),
+        match Level::read_with(&source, included_rules(&source, &included)?) {
+            Ok(level) => {
+                let (portraits, warnings) = Default::default();
+                Ok(Self { source, included, level, picture: None, portraits, warnings })
+            }
             Err(faults) => Err(LoadError::Faulty { text: source, faults }),
         }
+    }
+
+    /// Its library, without what the level itself adds.
+    pub fn included_rules(&self) -> Result<Arc<Library>, LoadError> {
+        included_rules(&self.source, &self.included)
+    }
+
+    /// Each roster that it includes, with its place and its name in `include`.
+    pub fn rosters(&self) -> impl Iterator<Item = (usize, String, &Source)> {
+        rosters_of(&self.source, &self.included)
     }
 
     /// As [`Self::open`], but a file that is made to be included is taken as a bare level that includes it.
@@ -86,18 +104,48 @@ impl LevelFile {
         if !is_for_including(path) {
             return Self::open(path);
         }
-        Self::assemble(
-            Source::new(path.display().to_string(), r#"(map: ["."])"#),
-            vec![read_text(path, LARGEST_LEVEL_MIB)?],
-        )
+        let name = written_as(&path.file_name().unwrap_or_default().to_string_lossy());
+        let file = Self::assemble(
+            Source::new(path.display().to_string(), format!(r#"(map: ["."], include: [{name}])"#)),
+            vec![read_level_text(path)?],
+        )?;
+        file.with_portraits(path)
     }
 
     /// Opens a file, or where there is none, the shipped level of that name.
     pub fn open(path: &Path) -> Result<Self, LoadError> {
+        Self::open_without_portraits(path)?.with_portraits(path)
+    }
+
+    /// As [`Self::open`], but a portrait that cannot be read is only a warning.
+    pub fn open_to_edit(path: &Path) -> Result<Self, LoadError> {
+        let mut file = Self::open_without_portraits(path)?;
+        file.warnings = file.read_portraits(path).iter().flat_map(LoadError::lines).collect();
+        Ok(file)
+    }
+
+    fn with_portraits(mut self, path: &Path) -> Result<Self, LoadError> {
+        self.read_portraits(path).into_iter().next().map_or(Ok(self), Err)
+    }
+
+    /// Gives an error for each file that names one that cannot be read.
+    fn read_portraits(&mut self, path: &Path) -> Vec<LoadError> {
+        let mut errors = Vec::from_iter(self.portraits.read_for(&self.source, path, "").err());
+        for (_, name, text) in rosters_of(&self.source, &self.included) {
+            errors.extend(self.portraits.read_for(text, &path.with_file_name(&name), &name).err());
+        }
+        errors
+    }
+
+    fn open_without_portraits(path: &Path) -> Result<Self, LoadError> {
         let shipped = path.to_str().filter(|_| !path.is_file()).and_then(shipped_level);
-        let source = shipped.map_or_else(|| read_text(path, LARGEST_LEVEL_MIB), Ok)?;
+        let source = shipped.map_or_else(|| read_level_text(path), Ok)?;
         if is_for_including(path) && Library::shipped().including(&source).is_ok() {
-            let cause = "it holds rules for levels to include, and no map; name a level instead";
+            let cause = if source.is_roster() {
+                "it is a roster, and has no map; include it in a level, or open it on the table's Roster tab"
+            } else {
+                "it holds rules for levels to include, and no map; name a level instead"
+            };
             return Err(LoadError::unreadable(path, cause));
         }
         let mut included = Vec::new();
@@ -107,7 +155,7 @@ impl LevelFile {
                 faults.add(Place::top("include").index(index), not_beside(name));
                 return Err(LoadError::Faulty { text: source, faults });
             };
-            included.push(read_text(&path, LARGEST_LEVEL_MIB)?);
+            included.push(read_level_text(&path)?);
         }
         let mut file = Self::assemble(source, included)?;
         let Some(name) = file.level.underlay.as_ref().map(|underlay| &underlay.file) else {
@@ -129,6 +177,38 @@ impl LevelFile {
         faults.add(Place::top("picture").field("file"), cause);
         LoadError::Faulty { text: self.source.clone(), faults }
     }
+}
+
+fn rosters_of<'a>(
+    level: &Source,
+    included: &'a [Source],
+) -> impl Iterator<Item = (usize, String, &'a Source)> + use<'a> {
+    // Finding the names parses the whole level.
+    let has_any = included.iter().any(Source::is_roster);
+    let names = if has_any { Level::includes(level) } else { Vec::new() };
+    let all = names.into_iter().zip(included).enumerate();
+    all.map(|(place, (name, text))| (place, name, text)).filter(|(.., text)| text.is_roster())
+}
+
+/// Rosters are read last, so that their units can have the powers and items of any included file.
+fn included_rules(level: &Source, included: &[Source]) -> Result<Arc<Library>, LoadError> {
+    let faulty = |text: &Source, faults| LoadError::Faulty { text: text.clone(), faults };
+    let mut library = Library::shipped();
+    for text in included {
+        library = library.including(text).map_err(|faults| faulty(text, faults))?;
+    }
+    for (place, name, text) in rosters_of(level, included) {
+        let added = Arc::make_mut(&mut library).add_roster(text, place, &name);
+        added.map_err(|faults| faulty(text, faults))?;
+    }
+    Ok(library)
+}
+
+/// What a level calls a file in its folder or under it. Neither file need be there yet.
+pub(crate) fn name_beside(level: &Path, file: &Path) -> Option<String> {
+    let [folder, own] = [level, file].map(|path| path.with_file_name(".").canonicalize().ok());
+    let path = own?.strip_prefix(folder?).ok()?.join(file.file_name()?);
+    Some(path.iter().map(|part| part.to_str()).collect::<Option<Vec<_>>>()?.join("/"))
 }
 
 /// A level from a stranger must not be able to read anything outside its own folder.
@@ -176,6 +256,11 @@ pub fn read_picture(path: &Path) -> Result<Bitmap, String> {
     Bitmap::new(read_bytes(path, LARGEST_PICTURE_MIB).map_err(|error| error.to_string())?)
 }
 
+/// A level, or a file that one includes.
+pub(crate) fn read_level_text(path: &Path) -> Result<Source, LoadError> {
+    read_text(path, LARGEST_LEVEL_MIB)
+}
+
 pub fn read_text(path: &Path, most_mib: u64) -> Result<Source, LoadError> {
     let bytes = read_bytes(path, most_mib)?;
     let (text, _, damaged) = encoding_rs::UTF_8.decode(&bytes);
@@ -200,7 +285,8 @@ pub fn read_text(path: &Path, most_mib: u64) -> Result<Source, LoadError> {
 }
 
 fn is_for_including(path: &Path) -> bool {
-    path.to_string_lossy().to_lowercase().ends_with(".rules.ron")
+    let name = path.to_string_lossy().to_lowercase();
+    name.ends_with(".rules.ron") || name.ends_with(&format!(".{ROSTER_ENDING}"))
 }
 
 fn not_beside(name: &str) -> String {

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     content::{Level, MapPicture, Pin, Theme},
-    storage::{Bitmap, LevelFile},
+    storage::{Bitmap, LevelFile, Portraits},
 };
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -15,17 +15,26 @@ pub struct SceneExtras {
     pub theme: Theme,
     pub picture: Option<(MapPicture, Bitmap)>,
     pub pins: Vec<Pin>,
+    #[serde(default)]
+    pub portraits: Portraits,
 }
 
 impl LevelFile {
     pub fn extras(&self) -> SceneExtras {
-        let Level { name, briefing, theme, underlay, pins, .. } = &self.level;
+        let Level { name, briefing, theme, underlay, pins, units, library, .. } = &self.level;
+        // Any of a roster may come on as a reinforcement.
+        let kept = library.roster.iter().map(|entry| &entry.unit.portrait);
+        let used: Vec<&String> =
+            units.iter().map(|unit| &unit.portrait).chain(kept).flatten().collect();
+        let mut portraits = self.portraits.clone();
+        portraits.0.retain(|name, _| used.contains(&name));
         SceneExtras {
             name: name.clone(),
             briefing: briefing.clone(),
             theme: *theme,
             picture: underlay.clone().zip(self.picture.clone()),
             pins: pins.clone(),
+            portraits,
         }
     }
 }

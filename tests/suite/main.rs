@@ -32,6 +32,7 @@ mod pictures;
 mod players_view;
 mod previews;
 mod random_play;
+mod roster;
 mod safekeeping;
 mod schools;
 mod sessions;

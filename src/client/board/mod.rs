@@ -10,6 +10,7 @@ mod camera;
 mod captions;
 mod chunks;
 mod effects;
+mod faces;
 mod fog;
 mod framing;
 mod gauges;
@@ -56,6 +57,7 @@ pub fn plugin(app: &mut App) {
     .add_plugins((
         mark_shapes::plugin,
         captions::plugin,
+        faces::plugin,
         gauges::plugin,
         label_layout::plugin,
     ));
@@ -78,7 +80,7 @@ pub fn new_board(subject: Subject, framing: Framing) -> impl Bundle {
 #[cfg(test)]
 pub mod parts_for_tests {
     pub use super::{
-        animation::Stance, camera::Shake, particles::Particle, terrain::TerrainChunk,
+        animation::Stance, camera::Shake, faces::Face, particles::Particle, terrain::TerrainChunk,
         tokens::Token, zones::Zone,
     };
 }

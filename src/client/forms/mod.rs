@@ -8,7 +8,7 @@ use std::{
     hash::Hash,
 };
 
-use bevy_egui::egui::{self, Align2, Button, ComboBox, TextEdit, Ui, vec2};
+use bevy_egui::egui::{self, Align2, Button, ComboBox, TextEdit, TextWrapMode, Ui, vec2};
 pub use unit::{SheetEdit, unit_form};
 
 use super::{
@@ -101,11 +101,12 @@ pub fn list<T>(
         .flatten()
 }
 
-/// A line of a form, with its name in the margin.
+/// A line of a form, with its name in the margin. Words that are too long for it are cut short.
 pub fn row<T>(ui: &mut Ui, name: &str, fields: impl FnOnce(&mut Ui) -> T) -> T {
     let line = |ui: &mut Ui| {
         let (rect, _) = ui.allocate_exact_size(vec2(66.0, 22.0), egui::Sense::hover());
         line_in(ui, rect, Align2::LEFT_CENTER, name, theme::SMALL, theme::MUTED);
+        ui.style_mut().wrap_mode = Some(TextWrapMode::Truncate);
         fields(ui)
     };
     ui.horizontal(line).inner
@@ -114,7 +115,7 @@ pub fn row<T>(ui: &mut Ui, name: &str, fields: impl FnOnce(&mut Ui) -> T) -> T {
 /// Things that are listed, each of which can be taken off the list.
 pub fn chips<T>(ui: &mut Ui, things: impl IntoIterator<Item = (T, String)>) -> Option<T> {
     things.into_iter().fold(None, |gone, (thing, words)| {
-        ui.button(format!("{words}  ×"))
+        ui.add(Button::new((words, "×")).truncate())
             .on_hover_text("Take it off")
             .clicked()
             .then_some(thing)

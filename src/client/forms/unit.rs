@@ -26,7 +26,7 @@ fn field<T: Serialize>(name: &'static str, value: Option<Result<T, String>>) -> 
 
 /// Shows `sheet`, which `unit` is checked into.
 pub fn unit_form(ui: &mut Ui, library: &Library, unit: &WrittenUnit, sheet: &Sheet) -> FormAnswer {
-    let full = unit.filled_in();
+    let full = unit.filled_in(library);
     let name = field("name", row(ui, "Name", |ui| entry(ui, "name", &sheet.name, 220.0)).map(Ok));
     let numbers = [
         ("HP", [("hp", sheet.hp), ("hurt", sheet.hurt)], "Hurt by"),
@@ -36,7 +36,12 @@ pub fn unit_form(ui: &mut Ui, library: &Library, unit: &WrittenUnit, sheet: &She
         row(ui, title, |ui| {
             let first = field(first.0, number(ui, first.0, first.1));
             note(ui, between);
-            field(second.0, number(ui, second.0, second.1)).or(first)
+            match (second.0, number(ui, second.0, second.1)) {
+                ("hurt", Some(Ok(0))) => {
+                    Some(Ok(without(library, unit, "hurt", |unit| unit.hurt = 0)))
+                }
+                (name, value) => field(name, value).or(first),
+            }
         })
     });
     let build = row(ui, "Speed", |ui| {
@@ -50,28 +55,27 @@ pub fn unit_form(ui: &mut Ui, library: &Library, unit: &WrittenUnit, sheet: &She
         size
     });
     let stats = stats_form(ui, unit, sheet);
-    let weapon = weapon_form(ui, unit, &full);
+    let weapon = weapon_form(ui, library, unit, &full);
     let psi = psi_form(ui, library, full.psi.as_ref()).map(|psi| {
         Ok(match psi {
             Some(psi) => SheetEdit::Field("psi", Some(written_as(&psi))),
-            None => without(
-                unit,
-                "psi",
-                WrittenUnit { psi: None, ..unit.clone() }.filled_in().psi.is_some(),
-                |whole| whole.psi = None,
-            ),
+            None => without(library, unit, "psi", |unit| unit.psi = None),
         })
     });
     let level = row(ui, "Level", |ui| {
         let level = entry(
             ui,
             "level",
-            &unit.level.map(|level| level.to_string()).unwrap_or_default(),
+            &full.level.map(|level| level.to_string()).unwrap_or_default(),
             34.0,
         );
         note(ui, "If given, the character rules hold.");
         level.map(|typed| {
-            Ok(SheetEdit::Field("level", Some(typed).filter(|typed| !typed.trim().is_empty())))
+            Ok(if typed.trim().is_empty() {
+                without(library, unit, "level", |unit| unit.level = None)
+            } else {
+                SheetEdit::Field("level", Some(typed))
+            })
         })
     });
     let gear = || library.gear.iter().map(|gear| (gear.id.clone(), gear.name.clone()));
@@ -82,7 +86,12 @@ pub fn unit_form(ui: &mut Ui, library: &Library, unit: &WrittenUnit, sheet: &She
             .filter(|condition| condition.can_be_inflicted())
             .map(|condition| (condition, condition.to_string()))
     };
-    let is = field("is", listed(ui, "Add a condition", &sheet.conditions, conditions).map(Ok));
+    let is = match listed(ui, "Add a condition", &sheet.conditions, conditions) {
+        Some(none) if none.is_empty() => {
+            Some(Ok(without(library, unit, "is", |unit| unit.is.clear())))
+        }
+        conditions => field("is", conditions.map(Ok)),
+    };
     numbers
         .into_iter()
         .chain([name, build, size, stats, weapon, psi, level, items, is])
@@ -92,14 +101,19 @@ pub fn unit_form(ui: &mut Ui, library: &Library, unit: &WrittenUnit, sheet: &She
 
 /// Takes a field out. Where the unit would only inherit it again, it stops being like another.
 fn without(
+    library: &Library,
     unit: &WrittenUnit,
     name: &'static str,
-    is_inherited: bool,
     clear: impl Fn(&mut WrittenUnit),
 ) -> SheetEdit {
-    let mut whole = WrittenUnit { like: None, ..unit.filled_in() };
+    let (mut own, mut whole) = (unit.clone(), unit.filled_in(library));
+    clear(&mut own);
     clear(&mut whole);
-    if is_inherited { SheetEdit::Whole(Box::new(whole)) } else { SheetEdit::Field(name, None) }
+    if own.filled_in(library) == whole {
+        SheetEdit::Field(name, None)
+    } else {
+        SheetEdit::Whole(Box::new(WrittenUnit { like: None, ..whole }))
+    }
 }
 
 /// The list, once something is put on it or taken off.
@@ -156,7 +170,12 @@ fn stats_form(ui: &mut Ui, unit: &WrittenUnit, sheet: &Sheet) -> FormAnswer {
 }
 
 /// With no damage there is no weapon, and with no range it is for melee.
-fn weapon_form(ui: &mut Ui, unit: &WrittenUnit, full: &WrittenUnit) -> FormAnswer {
+fn weapon_form(
+    ui: &mut Ui,
+    library: &Library,
+    unit: &WrittenUnit,
+    full: &WrittenUnit,
+) -> FormAnswer {
     let weapon = full.weapon.as_ref();
     let mut parts = [
         weapon.and_then(|weapon| weapon.name.clone()),
@@ -178,9 +197,7 @@ fn weapon_form(ui: &mut Ui, unit: &WrittenUnit, full: &WrittenUnit) -> FormAnswe
     }
     let [name, damage, range] = parts;
     if damage.is_empty() && weapon.is_some() {
-        let is_inherited =
-            WrittenUnit { weapon: None, ..unit.clone() }.filled_in().weapon.is_some();
-        return Some(Ok(without(unit, "weapon", is_inherited, |whole| whole.weapon = None)));
+        return Some(Ok(without(library, unit, "weapon", |unit| unit.weapon = None)));
     }
     let read = || {
         Ok(WrittenWeapon {

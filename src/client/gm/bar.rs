@@ -163,6 +163,7 @@ pub(super) fn show_status(
         Tab::Ruler | Tab::Cover => ("Click the cell to measure from.".into(), EDITING),
         Tab::Map => (tools.brush.advice().into(), EDITING),
         Tab::Pieces | Tab::Overrule => (tools.shelf.advice(tab).into(), EDITING),
+        Tab::Roster => ("Each change to a roster is written to its file at once.".into(), EDITING),
         Tab::Fight | Tab::Play => {
             ("Choose who runs each side, and start the fight.".into(), EDITING)
         }

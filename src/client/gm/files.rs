@@ -29,6 +29,9 @@ pub(super) enum FilePurpose {
     Png,
     Svg,
     Report,
+    NewRoster,
+    Roster,
+    Portrait,
 }
 
 impl FilePurpose {
@@ -37,6 +40,11 @@ impl FilePurpose {
         match self {
             Self::Open => ("Open a scene, a saved fight or a Universal VTT map", None),
             Self::Picture => ("Lay a picture under the grid", None),
+            Self::NewRoster => {
+                ("Make a roster, in the folder of the scenes that will use it", Some("ron"))
+            }
+            Self::Roster => ("Open a roster", None),
+            Self::Portrait => ("Choose a portrait", None),
             Self::Scene => ("Save the scene", Some("ron")),
             Self::Fight => ("Save the fight", Some(SAVE_ENDING)),
             Self::Script => ("Save as a scripted fight", Some("ron")),
@@ -128,11 +136,15 @@ impl Files {
         if let Some((purpose, dialog)) = &mut self.dialog {
             dialog.update(context);
             if let Some(path) = dialog.take_picked() {
-                requests.push(Request::File(if purpose.terms().1.is_some() {
-                    FileAction::Write(*purpose, path.clone())
-                } else {
-                    FileAction::Take(path.clone())
-                }));
+                requests.push(Request::File(
+                    if purpose.terms().1.is_some()
+                        || matches!(purpose, FilePurpose::Roster | FilePurpose::Portrait)
+                    {
+                        FileAction::Write(*purpose, path.clone())
+                    } else {
+                        FileAction::Take(path.clone())
+                    },
+                ));
                 (self.dialog, self.folder) = (None, path.parent().map(Path::to_owned));
             } else if *dialog.state() != DialogState::Open {
                 self.forget();
@@ -221,6 +233,10 @@ impl GmTable {
             {
                 self.files.has_conflict = true
             }
+            FileAction::Write(
+                FilePurpose::NewRoster | FilePurpose::Roster | FilePurpose::Portrait,
+                path,
+            ) => return self.use_roster_file(&path),
             FileAction::Choose(purpose) => self.choose(purpose),
             FileAction::Save => {
                 return self.save(
@@ -358,9 +374,12 @@ impl GmTable {
                     _ => "",
                 }
             ));
+            if purpose == FilePurpose::NewRoster {
+                dialog = dialog.default_file_name("party.roster.ron");
+            }
             dialog.save_file();
         } else {
-            let endings = if purpose == FilePurpose::Picture {
+            let endings = if matches!(purpose, FilePurpose::Picture | FilePurpose::Portrait) {
                 PICTURES.to_vec()
             } else {
                 vec!["ron", SAVE_ENDING, "dd2vtt", "df2vtt", "uvtt"]

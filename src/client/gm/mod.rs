@@ -8,12 +8,16 @@ mod bar;
 mod board;
 mod dice;
 mod files;
+#[cfg(test)]
+mod for_tests;
 mod instruments;
 mod map_tab;
 mod overrule_tab;
 mod pieces_tab;
 mod pins;
 mod requests;
+mod roster_requests;
+mod roster_tab;
 mod sides;
 mod simulator;
 mod surface;
@@ -37,6 +41,7 @@ use map_tab::Brush;
 use pieces_tab::PieceLibrary;
 use pins::Pinboard;
 use requests::Request;
+use roster_tab::RosterPanel;
 use sides::Lineup;
 use simulator::Simulator;
 use surface::Surface;
@@ -117,6 +122,7 @@ enum Tab {
     Fight,
     Play,
     Overrule,
+    Roster,
 }
 
 /// A draft, and what is worked out from it to be shown.
@@ -159,6 +165,7 @@ struct Tools {
     pins: Pinboard,
     brush: Brush,
     shelf: PieceLibrary,
+    roster: RosterPanel,
     lineup: Lineup,
     simulator: Simulator,
     cover: instruments::CoverMap,
@@ -234,9 +241,9 @@ impl GmTable {
         [
             &[Tab::Areas, Tab::Ruler, Tab::Cover][..],
             if is_fighting {
-                &[Tab::Play, Tab::Overrule][..]
+                &[Tab::Play, Tab::Overrule, Tab::Roster][..]
             } else {
-                &[Tab::Map, Tab::Pieces, Tab::Fight]
+                &[Tab::Map, Tab::Pieces, Tab::Roster, Tab::Fight]
             },
         ]
         .concat()
@@ -291,6 +298,10 @@ fn carry_out_requests(world: &mut World) {
     }
     table.finish_work(&mut fight);
     for request in requests {
+        // Work on files may end the fight, whose wounds can be carried back after that.
+        if let (Request::File(_), Some(fight)) = (&request, &fight) {
+            table.tools.roster.last_fight = Some(fight.subject().battle);
+        }
         table.carry_out(request, &mut fight);
     }
     if !GmTable::tabs(fight.is_some()).contains(&table.tab) || !table.may_show(table.tab) {
@@ -358,7 +369,8 @@ fn draw_table(
     } else {
         let (contents, tools) = table.contents(fight.as_deref());
         fixed(Panel::right("controls"), 350.0).show(root, |ui| {
-            ScrollArea::vertical()
+            // What is too wide then scrolls, and does not push the panel under the map.
+            ScrollArea::both()
                 .id_salt(tab as u8)
                 .auto_shrink(false)
                 .show(ui, |ui| show_tab(ui, tab, &contents, tools));
@@ -405,6 +417,7 @@ fn show_tab(ui: &mut Ui, tab: Tab, contents: &TableContents, tools: &mut Tools) 
             tools.simulator.show(ui, contents, &tools.lineup, &mut tools.requests);
         }
         Tab::Overrule => overrule_tab::show(ui, contents, tools),
+        Tab::Roster => tools.roster.show(ui, contents, &mut tools.requests),
         Tab::Play => {}
     }
 }

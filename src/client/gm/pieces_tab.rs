@@ -6,18 +6,20 @@ use bevy_egui::egui::{Button, Ui};
 use super::{
     ContentsKey, Tab, TableContents,
     requests::{Request, asked},
+    roster_tab::{show_kept_form, show_own_form},
 };
 use crate::{
     art::cell_under,
     client::{
         fight::PLAYER,
-        forms::{SheetEdit, entry, list, note, number, parsed, row, unit_form},
+        forms::{entry, list, note, number, parsed, row},
         input::placing::place_over,
         theme,
         widgets::{heading, text},
     },
     content::{
-        SideId, Source, Weight, WrittenUnit, capitalised, shipped_props, shipped_units, written_as,
+        Role, RosterEntry, SideId, Weight, WrittenUnit, capitalised, shipped_props, shipped_units,
+        written_as,
     },
     editor::{Change, LibraryPiece, Piece},
     grid::{Cell, Footprint, Size},
@@ -132,6 +134,12 @@ impl PieceLibrary {
         self.held = None;
     }
 
+    /// Holds one of a roster's units, to be placed.
+    pub fn take_up(&mut self, entry: RosterEntry) {
+        (self.held, self.chosen) =
+            (Some(ToPlace::Stock(LibraryPiece::Kept(Box::new(entry)))), None);
+    }
+
     pub fn is_holding(&self) -> bool {
         self.held.is_some()
     }
@@ -170,19 +178,21 @@ impl PieceLibrary {
             return absent.map(|piece| contents.moving(piece, cell));
         };
         let cell = self.place_for(contents, pointer)?.first;
+        if matches!(&held, ToPlace::Stock(LibraryPiece::Kept(entry)) if entry.role == Role::Character)
+        {
+            self.held = None;
+        }
+        let is_taken = |id: &str| {
+            contents.view.unit_called(id).is_some() || contents.view.library().is_character(id)
+        };
         Some(match held {
-            ToPlace::Stock(stock) if contents.session.is_some() => Overrule::Reinforce(Box::new(
-                stock.unit(side, cell, |id| contents.view.unit_called(id).is_some())?,
-            ))
-            .into(),
+            ToPlace::Stock(stock) if contents.session.is_some() => {
+                Overrule::Reinforce(Box::new(stock.unit(side, cell, is_taken)?)).into()
+            }
             ToPlace::Copy(piece) if contents.session.is_some() => {
                 let unit = WrittenUnit { at: Some(cell), ..written_unit(contents, piece)? };
-                Overrule::Reinforce(Box::new(
-                    unit.clone().numbered(unit.id.as_deref()?, |id| {
-                        contents.view.unit_called(id).is_some()
-                    }),
-                ))
-                .into()
+                Overrule::Reinforce(Box::new(unit.clone().numbered(unit.id.as_deref()?, is_taken)))
+                    .into()
             }
             ToPlace::Stock(stock) => Change::Add(stock, side, cell).into(),
             ToPlace::Copy(piece) => Change::Copy(piece, cell).into(),
@@ -196,7 +206,7 @@ impl PieceLibrary {
 
     fn offer(&mut self, ui: &mut Ui, name: &str, held: ToPlace) {
         let is_held = self.held.as_ref() == Some(&held);
-        if ui.add(Button::new(capitalised(name)).selected(is_held)).clicked() {
+        if ui.add(Button::new(capitalised(name)).truncate().selected(is_held)).clicked() {
             self.held = (!is_held).then_some(held);
         }
     }
@@ -213,24 +223,36 @@ impl PieceLibrary {
             note(ui, "For");
             let own = self.side(contents);
             for (place, side) in contents.sides().into_iter().enumerate() {
+                let colour = if side == own { theme::TEXT } else { theme::side(SideId(place)) };
                 if ui
-                    .selectable_label(
-                        side == own,
-                        text(
-                            &side,
-                            14.0,
-                            if side == own { theme::TEXT } else { theme::side(SideId(place)) },
-                        ),
-                    )
+                    .add(Button::selectable(side == own, text(&side, 14.0, colour)).truncate())
                     .clicked()
                 {
                     self.side = Some(side);
                 }
             }
         });
+        let library = contents.view.library();
+        for role in [Role::Character, Role::Monster] {
+            let entries = library.roster.iter().filter(|entry| entry.role == role);
+            let mut entries =
+                entries.filter(|entry| contents.can_place(role, entry.id())).peekable();
+            if entries.peek().is_none() {
+                continue;
+            }
+            ui.horizontal_wrapped(|ui| {
+                note(ui, &capitalised(role.list()));
+                for entry in entries {
+                    let held = ToPlace::Stock(LibraryPiece::Kept(Box::new(entry.clone())));
+                    self.offer(ui, entry.name(), held);
+                }
+            });
+        }
         ui.horizontal_wrapped(|ui| {
             self.offer(ui, "person", ToPlace::Stock(LibraryPiece::Unit(None)));
-            for (id, _) in shipped_units().iter() {
+            for (id, _) in
+                shipped_units().iter().filter(|(id, _)| library.roster_entry(id).is_none())
+            {
                 self.offer(ui, id, ToPlace::Stock(LibraryPiece::Unit(Some(id.clone()))));
             }
         });
@@ -321,7 +343,7 @@ impl PieceLibrary {
             return;
         };
         row(ui, "Side", |ui| {
-            let typed = entry(ui, "side", &level.sides[sheet.side.0], 80.0);
+            let typed = entry(ui, "side", &level.sides[sheet.side.0], 140.0);
             let side = list(
                 ui,
                 "sides",
@@ -332,20 +354,24 @@ impl PieceLibrary {
             requests.extend(
                 side.map(|side| Change::Set(piece, "side", Some(written_as(&side))).into()),
             );
-            if sheet.side != PLAYER && ui.button("Make it the party").clicked() {
-                requests.push(Change::Lead(place).into());
-                self.chosen = Some(Piece::Unit(0));
-            }
         });
-        requests.extend(asked(unit_form(ui, &level.library, unit, sheet), |amendment| {
-            match amendment {
-                SheetEdit::Field(field, value) => Change::Set(piece, field, value),
-                SheetEdit::Whole(unit) => Change::Rewrite(place, unit),
-            }
-        }));
+        if sheet.side != PLAYER && row(ui, "", |ui| ui.button("Make its side the party").clicked())
+        {
+            requests.push(Change::Lead(place).into());
+            self.chosen = Some(Piece::Unit(0));
+        }
+        let WrittenUnit { id, like, side, at, overwatch, .. } = unit.clone();
+        // A character's sheet is its roster's, unless the scene's text changes some of it.
+        let is_as_kept = like == id
+            && *unit == WrittenUnit { id, like, side, at, overwatch, ..WrittenUnit::default() };
+        let mut characters = contents.draft.rosters().characters();
+        match characters.find(|kept| is_as_kept && kept.sheet.id == sheet.id) {
+            Some(kept) => show_kept_form(ui, contents, kept, requests),
+            None => show_own_form(ui, contents, (place, unit), requests),
+        }
     }
 }
 
 fn written_unit(contents: &TableContents, piece: Piece) -> Option<WrittenUnit> {
-    Source::new("", piece.text(&contents.draft.file().source)?).parse().ok()
+    piece.written(&contents.draft.file().source)
 }

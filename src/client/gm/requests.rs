@@ -2,7 +2,7 @@
 
 use super::{
     GmTable, Tab, Tools, aiming::Aiming, autosaver::Recovery, files::FileAction,
-    pieces_tab::PieceLibrary, subject_of,
+    pieces_tab::PieceLibrary, roster_requests::RosterRequest, subject_of,
 };
 use crate::{
     art::centre,
@@ -32,6 +32,7 @@ pub(super) enum Request {
     /// Gives up the command whose dice are asked for.
     Withdraw,
     File(FileAction),
+    Roster(RosterRequest),
     Say(Result<String, String>),
     /// The last notice has been read.
     Hush,
@@ -141,6 +142,7 @@ impl GmTable {
             (Request::Say(words), _) => return words.map(Some),
             (Request::Hush, _) => return Ok(None),
             (Request::File(file_action), _) => return self.run_errand(file_action, slot),
+            (Request::Roster(request), _) => return self.work_on_rosters(request, slot),
             (Request::Recover(answer), _) => self.recover(answer, slot),
             (Request::View(view), mut fight) => {
                 let was_for_players = std::mem::replace(&mut self.view, view).for_players;
@@ -210,6 +212,7 @@ fn referee(request: Request, fight: &mut Fight, viewer: Viewer) -> Result<(), St
         | Request::Recover(_)
         | Request::StartFight(..)
         | Request::File(_)
+        | Request::Roster(_)
         | Request::Say(_)
         | Request::Hush => {}
     }

@@ -81,7 +81,14 @@ pub fn show(ui: &mut Ui, fight: &ShownFight) {
             } else {
                 Some(place) < active
             };
-            paint_portrait(ui.painter(), rect, &view, unit, if has_acted { 0.4 } else { 1.0 });
+            paint_portrait(
+                ui.painter(),
+                rect,
+                &view,
+                unit,
+                &fight.session.extras.portraits,
+                if has_acted { 0.4 } else { 1.0 },
+            );
             if Some(place) == active {
                 ui.painter().rect_stroke(
                     rect,

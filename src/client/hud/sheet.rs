@@ -71,7 +71,14 @@ pub fn show_vitals(ui: &mut Ui, fight: &ShownFight, view: &View, unit: &UnitView
     let (token, is_secret) =
         (&fight.playback.units[unit.id.0], fight.hides_numbers_of(view, unit.id));
     let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width(), 38.0), Sense::hover());
-    paint_portrait(ui.painter(), rect.with_max_x(rect.left() + rect.height()), view, unit, 1.0);
+    paint_portrait(
+        ui.painter(),
+        rect.with_max_x(rect.left() + rect.height()),
+        view,
+        unit,
+        &fight.session.extras.portraits,
+        1.0,
+    );
     let talents: Vec<String> =
         unit.powers.talents.iter().map(|(talent, score)| format!("{talent:?} {score}")).collect();
     let role = if unit.is_adept() && !is_secret {

@@ -56,7 +56,7 @@ pub fn show(ui: &mut Ui, fight: &ShownFight) {
         ];
         let rect = row(ui, cells, if unit.stands() { theme::TEXT } else { theme::MUTED });
         let face = Rect::from_center_size(rect.left_center() + vec2(12.0, 0.0), vec2(21.0, 21.0));
-        paint_portrait(ui.painter(), face, &view, unit, 1.0);
+        paint_portrait(ui.painter(), face, &view, unit, &session.extras.portraits, 1.0);
     }
 }
 

@@ -23,7 +23,7 @@ impl Cast {
     pub fn paint_face(&self, ui: &Ui, rect: Rect, id: &str, opacity: f32) {
         let view = self.0.view(Viewer::All);
         if let Some(unit) = view.unit_called(id) {
-            paint_portrait(ui.painter(), rect, &view, unit, opacity);
+            paint_portrait(ui.painter(), rect, &view, unit, &Default::default(), opacity);
         }
     }
 

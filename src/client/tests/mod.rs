@@ -2,7 +2,9 @@
 
 mod board;
 mod campaign;
+mod panels;
 mod playing;
+mod roster;
 mod table;
 
 use bevy::{input::ButtonState, prelude::*};

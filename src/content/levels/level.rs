@@ -205,6 +205,7 @@ impl Level {
                 powers: written.powers,
                 gear: written.gear,
                 conditions: written.conditions,
+                ..Additions::default()
             },
             &mut faults,
         );

@@ -2,6 +2,7 @@
 
 pub mod career;
 pub mod phase;
+pub mod roster;
 pub mod sheet;
 pub mod stats;
 pub mod written_psi;

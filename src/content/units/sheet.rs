@@ -127,6 +127,9 @@ pub struct Sheet {
     pub never_dies: bool,
     #[serde(default)]
     pub phases: Vec<Phase>,
+    /// A picture's name from the level's folder.
+    #[serde(default, skip_serializing_if = "is_usual")]
+    pub portrait: Option<String>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -161,6 +164,8 @@ pub struct WrittenUnit {
     #[serde(default, skip_serializing_if = "is_usual")]
     pub size: Option<i32>,
     #[serde(default, skip_serializing_if = "is_usual")]
+    pub portrait: Option<String>,
+    #[serde(default, skip_serializing_if = "is_usual")]
     pub weapon: Option<WrittenWeapon>,
     #[serde(default, skip_serializing_if = "is_usual")]
     pub psi: Option<WrittenPsi>,
@@ -191,12 +196,15 @@ pub struct WrittenUnit {
 }
 
 impl WrittenUnit {
-    /// Its own fields, with those of the shipped unit that it is like where it has none.
-    pub fn filled_in(&self) -> Self {
-        let like =
-            self.template(&Place::default(), &mut Faults::default()).cloned().unwrap_or_default();
-        let own = self.clone();
+    /// Its own fields, with those of the unit that it is like where it has none.
+    pub fn filled_in(&self, library: &Library) -> Self {
+        fn or<T: Default + PartialEq>(own: T, like: T) -> T {
+            if is_usual(&own) { like } else { own }
+        }
+        let like = self.template(library, &Place::default(), &mut Faults::default());
+        let (own, like) = (self.clone(), like.cloned().unwrap_or_default());
         Self {
+            name: own.name.or(like.name),
             hp: own.hp.or(like.hp),
             stats: Entries(
                 like.stats
@@ -217,6 +225,17 @@ impl WrittenUnit {
             praxis: own.praxis.or(like.praxis),
             innate: own.innate.or(like.innate),
             items: own.items.or(like.items),
+            portrait: own.portrait.or(like.portrait),
+            level: own.level.or(like.level),
+            hurt: or(own.hurt, like.hurt),
+            is: or(own.is, like.is),
+            psi_spent: or(own.psi_spent, like.psi_spent),
+            focus_used: or(own.focus_used, like.focus_used),
+            studied: or(own.studied, like.studied),
+            stored: or(own.stored, like.stored),
+            overwatch: own.overwatch || like.overwatch,
+            never_dies: own.never_dies || like.never_dies,
+            phases: or(own.phases, like.phases),
             ..own
         }
     }
@@ -255,8 +274,8 @@ impl WrittenUnit {
         faults: &mut Faults,
     ) -> Sheet {
         let (house, known_faults) = (&library.house, faults.0.len());
-        self.template(place, faults);
-        let unit = self.filled_in();
+        self.template(library, place, faults);
+        let unit = self.filled_in(library);
         let mut stats = Stats::all(house.stat);
         for &(stat, value) in &unit.stats.0 {
             let place = place.field("stats").field(stat);
@@ -304,6 +323,7 @@ impl WrittenUnit {
             overwatch: unit.overwatch,
             never_dies: unit.never_dies,
             phases: Vec::new(),
+            portrait: unit.portrait,
         };
         if unit.id.is_some_and(|id| id.trim().is_empty()) {
             faults.add(place.field("id"), "an id cannot be empty");
@@ -353,22 +373,30 @@ impl WrittenUnit {
         if sheet.overwatch && sheet.weapon.is_none() {
             faults.add(place.field("overwatch"), "only a unit with a weapon can be on overwatch");
         }
-        if faults.0.len() == known_faults {
-            sheet.phases = check_phases((self, &sheet), library, sides, place, faults);
+        if faults.0.len() == known_faults && !unit.phases.is_empty() {
+            // A phase's form must not inherit the phases again.
+            let whole = Self { like: None, ..self.filled_in(library) };
+            sheet.phases = check_phases((whole, &sheet), library, sides, place, faults);
         }
         sheet
     }
 
-    fn template(&self, place: &Place, faults: &mut Faults) -> Option<&'static Self> {
+    /// A roster's unit comes before a shipped one of the same id.
+    fn template<'a>(
+        &self,
+        library: &'a Library,
+        place: &Place,
+        faults: &mut Faults,
+    ) -> Option<&'a Self> {
         let name = self.like.as_ref()?;
-        let found = shipped_units().iter().find(|(id, _)| id.eq_ignore_ascii_case(name));
+        let known = || {
+            let kept = library.roster.iter().map(|entry| (entry.id(), &entry.unit));
+            kept.chain(shipped_units().iter().map(|(id, unit)| (id.as_str(), unit)))
+        };
+        let found = known().find(|(id, _)| id.eq_ignore_ascii_case(name));
         if found.is_none() {
-            faults.unknown(
-                place.field("like"),
-                "shipped unit",
-                name,
-                shipped_units().iter().map(|(id, _)| id.as_str()),
-            );
+            let kind = if library.roster.is_empty() { "shipped unit" } else { "unit" };
+            faults.unknown(place.field("like"), kind, name, known().map(|(id, _)| id));
         }
         found.map(|(_, template)| template)
     }

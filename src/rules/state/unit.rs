@@ -77,6 +77,8 @@ pub struct Body {
     /// Those still to come, in their order.
     #[serde(default)]
     pub phases: Vec<Phase>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub portrait: Option<String>,
 }
 
 #[derive(Component, Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -210,6 +212,7 @@ impl UnitBundle {
                 size: sheet.size,
                 never_dies: sheet.never_dies,
                 phases: sheet.phases.clone(),
+                portrait: sheet.portrait.clone(),
             },
             arms: Arms {
                 weapon: sheet.weapon.clone().map(Arc::new),
@@ -245,6 +248,7 @@ impl UnitBundle {
                 size: Size::ONE,
                 never_dies: false,
                 phases: Vec::new(),
+                portrait: None,
             },
             arms: Arms { weapon: None, fists: Weapon::fists(house).into() },
             pool: PsiPool { left: Psi::ZERO, full: Psi::ZERO },
