@@ -47,6 +47,11 @@ impl Draft {
                 Some(_) => WrittenUnit { like: None, ..own.filled_in(&level.library) },
                 None => own,
             };
+            let shared = edit.file.included_rules().map_err(|error| error.summary())?;
+            if let Some(fault) = own.unplaced(&shared).err().iter().flat_map(|all| &all.0).next() {
+                let cause = &fault.cause;
+                return Err(format!("a roster cannot use what only this scene defines: {cause}"));
+            }
             let (name, portrait) = (Some(sheet.name.clone()), sheet.portrait.clone());
             let renamed = level.order.as_ref().and_then(|order| {
                 order.iter().position(|&other| other == unit).zip(placed.id.clone())

@@ -5,7 +5,7 @@ use std::{fs, io::Cursor};
 use image::{ImageFormat, Rgb, RgbImage};
 use mindfield::{
     content::{Pool, Psi, Role, Rounds, Sheet, UnitId, WrittenUnit},
-    editor::{Autosave, Change, Draft, KeptChange, LibraryPiece},
+    editor::{Autosave, Change, Draft, KeptChange, LibraryPiece, Piece},
     grid::Cell,
     rules::{Battle, Command, Edit, Overrule, Viewer},
     script::Runner,
@@ -160,6 +160,8 @@ fn items_are_carried_back_unless_only_the_scene_knows_them() {
     Runner::new(draft.level()).run_to_end(&mut battle, &mut Vec::new()).unwrap();
     let said = draft.carry_back(&battle.view(Viewer::All)).unwrap();
     assert!(said.contains("Mara's idol"), "{said}");
+    draft.apply([Change::Set(Piece::Unit(2), "items", Some(r#"["idol"]"#.into()))]).unwrap();
+    assert!(draft.keep(2, Role::Monster, 0).unwrap_err().contains("only this scene"));
     let mut items = on_disk(&desk, "mara").items;
     items.sort();
     assert_eq!(items, ["grenade", "medkit", "orb"]);

@@ -118,7 +118,8 @@ fn scored(ui: &mut Ui, name: &str, score: &mut Score, cap: Option<Score>, can_go
             ui.label(&words);
         }
         let stays = chips(ui, can_go.then_some(((), words))).is_none();
-        if cap == Some(*score) {
+        // A long name may have taken the whole line.
+        if cap == Some(*score) && ui.available_width() > 30.0 {
             note(ui, "at its talent");
         }
         stays

@@ -283,6 +283,7 @@ impl GmTable {
             .draft
             .reload()
             .map_err(|error| format!("the changed file cannot be loaded: {}", error.summary()))?;
+        self.files.warnings = self.scene.draft.file().warnings.clone();
         // What was chosen may now be another piece, or none.
         self.tools.shelf = PieceLibrary::default();
         self.refresh();

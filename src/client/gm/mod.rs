@@ -32,7 +32,7 @@ use bevy::{
 };
 use bevy_egui::{
     EguiPrimaryContextPass,
-    egui::{CentralPanel, Panel, ScrollArea, Ui},
+    egui::{CentralPanel, Panel, ScrollArea, TextWrapMode, Ui},
 };
 use board::BoardNews;
 use dice::DiceTray;
@@ -416,7 +416,11 @@ fn show_tab(ui: &mut Ui, tab: Tab, contents: &TableContents, tools: &mut Tools) 
             tools.lineup.show(ui, contents, &mut tools.requests);
             tools.simulator.show(ui, contents, &tools.lineup, &mut tools.requests);
         }
-        Tab::Overrule => overrule_tab::show(ui, contents, tools),
+        Tab::Overrule => {
+            // Its rows end in names, which may be long.
+            ui.style_mut().wrap_mode = Some(TextWrapMode::Wrap);
+            overrule_tab::show(ui, contents, tools)
+        }
         Tab::Roster => tools.roster.show(ui, contents, &mut tools.requests),
         Tab::Play => {}
     }

@@ -196,6 +196,11 @@ fn portrait_row(
         show_face(ui, contents, sheet);
         let is_asked = ui.button("Choose...").clicked();
         let is_removed = unit.portrait.is_some() && ui.button("Take it off").clicked();
+        if let Some(name) = &sheet.portrait
+            && contents.draft.file().portraits.get(Some(name)).is_none()
+        {
+            note(ui, &format!("Cannot read {name}"));
+        }
         (is_asked || is_removed).then_some(is_asked)
     })
 }

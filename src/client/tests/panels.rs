@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use bevy::prelude::*;
-use bevy_egui::{EguiContext, egui};
+use bevy_egui::{EguiContext, PrimaryEguiContext, egui};
 
 use super::Game;
 use crate::{
@@ -19,12 +19,12 @@ const LONG: &str = "Wilhelmina Featherstonehaugh-Cholmondeley, Warden of the Wes
 /// Each `NAME` is a long one.
 const SCENE: &str = r#"(name: "NAME", include: ["NAME.roster.ron"], map: ["............", "............", "............"],
     powers: {"own": (like: "pyro_flash", name: "NAME bolt")}, gear: {"orb": (name: "NAME orb", weight: "1 lb")},
-    conditions: {"NAME": (speed_percent: 50)},
+    conditions: {"WeighedDownByManyManyMemories": (speed_percent: 50)},
     areas: [(label: "NAME", shape: Burst("2 yd"), from: Cell(5, 1), at: Cell(5, 1))],
     props: [(id: "car", name: "NAME car", at: (9, 0), weight: "3000 lb", size: (2, 1))], items: [(item: "orb", at: (11, 2))],
     order: ["pyro", "hero", "latent", "adept", "ogre"],
     units: [
-        (id: "pyro", name: "NAME 1", side: "NAME's friends", at: (0, 0), items: ["orb", "medkit"], is: ["NAME"],
+        (id: "pyro", name: "NAME 1", side: "NAME's friends", at: (0, 0), items: ["orb", "medkit"], is: [WeighedDownByManyManyMemories],
             psi: Psion(talents: {Pyro: 3, Telek: 2}, skills: {"own": 3, "blast": 2})),
         (id: "hero", like: "hero", side: "NAME's friends", at: (1, 0)),
         (id: "latent", name: "NAME 2", like: "jumper", side: "NAME's foes", at: (2, 0)),
@@ -39,12 +39,17 @@ impl Game {
         self.world_mut().resource_mut()
     }
 
+    fn egui(&mut self) -> egui::Context {
+        let mut contexts =
+            self.world_mut().query_filtered::<&mut EguiContext, With<PrimaryEguiContext>>();
+        contexts.single_mut(self.world_mut()).unwrap().get_mut().clone()
+    }
+
     /// The widgets that are cut off at a side, or that lie over the map.
     fn overflows(&mut self) -> Vec<egui::Rect> {
         self.frames(3);
         let map = self.board::<Framing>().screen();
-        let mut contexts = self.world_mut().query::<&mut EguiContext>();
-        let context = contexts.single_mut(self.world_mut()).unwrap().get_mut().clone();
+        let context = self.egui();
         let window = context.viewport_rect();
         assert!(map.width() > window.width() * 0.7 && map.height() > window.height() * 0.7);
         let widgets: Vec<egui::WidgetRect> = context.viewport(|viewport| {
@@ -89,4 +94,8 @@ fn every_panel_of_the_table_fits_with_long_names() {
         }
     }
     assert!(faulty.is_empty(), "{faulty:#?}");
+    // Lists that are made too wide on purpose are noticed.
+    game.table().open_tab(0, true);
+    game.egui().global_style_mut(|style| style.spacing.icon_width = 90.0);
+    assert!(!game.overflows().is_empty());
 }
