@@ -87,7 +87,7 @@ fn like_gives_all_of_a_rosters_unit() {
     let face = &file.extras().portraits.get(mara.portrait.as_deref()).unwrap().face.clone();
     assert_eq!((face.width, face.height), (8, 8));
     assert_eq!(desk.run(&format!("check . {PARTY}")).status, 0);
-    assert!(desk.run(&format!("run {PARTY}")).err.contains("it is a roster"));
+    assert!(desk.run(&format!("sim {PARTY}")).err.contains("it is a roster"));
 }
 
 #[test]
