@@ -55,6 +55,7 @@ pub use powers::{
 pub use units::{
     career::{Calling, Career, Growth, Powers, Untrainable},
     phase::{Phase, WrittenPhase},
+    roster::{Role, RosterEntry, WrittenRoster, name_through},
     sheet::{Pool, Sheet, SideId, UnitId, Weapon, WrittenUnit, WrittenWeapon, free_name},
     sheet_value::SheetValue,
     stats::{DamageKind, Location, Stat, Stats, Talent},

@@ -35,6 +35,7 @@ mod pictures;
 mod players_view;
 mod previews;
 mod random_play;
+mod roster;
 mod safekeeping;
 mod schools;
 mod secret_doors;

@@ -48,10 +48,6 @@ pub(super) fn show(ui: &mut Ui, table: &mut GmTable, fight: Option<&Fight>) {
         let (mut view, has_party) = (table.view, !table.scene.draft.level().units.is_empty());
         ui.add_enabled(has_party, Checkbox::new(&mut view.for_players, "Players' view"))
             .on_hover_text("Hides all that the first side cannot see (F2).");
-        if view.for_players {
-            ui.checkbox(&mut view.enemy_numbers, "Enemy numbers")
-                .on_hover_text("Shows the players their enemies' HP, psi and stats.");
-        }
         table.screen.show_menu(ui, &mut view.enemy_numbers);
         requests.extend((view != table.view).then_some(Request::View(view)));
         if fight.is_some_and(|fight| fight.in_hand().is_some() || fight.waits_for_gm())
@@ -157,7 +153,7 @@ pub(super) fn show_status(
     contents: &TableContents,
     tools: &Tools,
 ) {
-    const AIMING: &str = "Wheel or up, down: size.  Left, right: turn.  B: best aim.  P: pin.  Esc: no caster.  F: door.  Drag: pan, or move a unit.  Ctrl and wheel: zoom.";
+    const AIMING: &str = "Wheel: size.  Left, right: turn.  Page up, down: height.  B: best aim.  P: pin.  U: pin to a unit.  Esc: no caster.  F: door.";
     const EDITING: &str =
         "Right drag: pan.  Wheel: zoom.  Home: fit.  F: open or close a door.  Ctrl+Z: undo.";
     let (advice, keys) = match tab {
@@ -166,6 +162,7 @@ pub(super) fn show_status(
         Tab::Map => (tools.brush.advice().into(), EDITING),
         Tab::Pieces | Tab::Overrule => (tools.shelf.advice(tab).into(), EDITING),
         Tab::Simulate => ("The odds from here. The fight itself waits.".into(), EDITING),
+        Tab::Roster => ("Each change to a roster is written to its file at once.".into(), EDITING),
         Tab::Fight | Tab::Play => {
             ("Choose who runs each side, and start the fight.".into(), EDITING)
         }

@@ -41,6 +41,9 @@ pub(super) enum FilePurpose {
     Vtt,
     Log,
     Report,
+    NewRoster,
+    Roster,
+    Portrait,
 }
 
 impl FilePurpose {
@@ -51,6 +54,11 @@ impl FilePurpose {
                 ("Open a scene, a saved fight, a Universal VTT map or a Foundry scene", None)
             }
             Self::Picture => ("Lay a picture under the grid", None),
+            Self::NewRoster => {
+                ("Make a roster, in the folder of the scenes that will use it", Some("ron"))
+            }
+            Self::Roster => ("Open a roster", None),
+            Self::Portrait => ("Choose a portrait", None),
             Self::Scene => ("Save the scene", Some("ron")),
             Self::Fight => ("Save the fight", Some(SAVE_ENDING)),
             Self::Script => ("Save as a scripted fight", Some("ron")),
@@ -159,11 +167,15 @@ impl Files {
         if let Some((purpose, dialog)) = &mut self.dialog {
             dialog.update(context);
             if let Some(path) = dialog.take_picked() {
-                requests.push(Request::File(if purpose.terms().1.is_some() {
-                    FileAction::Write(*purpose, path.clone())
-                } else {
-                    FileAction::Take(path.clone())
-                }));
+                requests.push(Request::File(
+                    if purpose.terms().1.is_some()
+                        || matches!(purpose, FilePurpose::Roster | FilePurpose::Portrait)
+                    {
+                        FileAction::Write(*purpose, path.clone())
+                    } else {
+                        FileAction::Take(path.clone())
+                    },
+                ));
                 (self.dialog, self.folder) = (None, path.parent().map(Path::to_owned));
             } else if *dialog.state() != DialogState::Open {
                 self.forget();
@@ -283,6 +295,10 @@ impl GmTable {
                     "that file holds the whole map; turn the players' view off first".into()
                 );
             }
+            FileAction::Write(
+                FilePurpose::NewRoster | FilePurpose::Roster | FilePurpose::Portrait,
+                path,
+            ) => return self.use_roster_file(&path),
             FileAction::Choose(purpose) => self.choose(purpose),
             FileAction::Save => {
                 return self.save(
@@ -345,6 +361,7 @@ impl GmTable {
             .draft
             .reload()
             .map_err(|error| format!("the changed file cannot be loaded: {}", error.summary()))?;
+        self.files.warnings = self.scene.draft.file().warnings.clone();
         // What was chosen may now be another piece, or none.
         self.tools.shelf = PieceLibrary::default();
         self.refresh();
@@ -450,9 +467,12 @@ impl GmTable {
                     _ => "",
                 }
             ));
+            if purpose == FilePurpose::NewRoster {
+                dialog = dialog.default_file_name("party.roster.ron");
+            }
             dialog.save_file();
         } else {
-            let endings = if purpose == FilePurpose::Picture {
+            let endings = if matches!(purpose, FilePurpose::Picture | FilePurpose::Portrait) {
                 PICTURES.to_vec()
             } else {
                 [&["ron", SAVE_ENDING][..], &MAP_ENDINGS].concat()

@@ -13,6 +13,8 @@ mod dice;
 mod export_form;
 mod exports;
 mod files;
+#[cfg(test)]
+mod for_tests;
 mod instruments;
 mod map_tab;
 mod order_list;
@@ -21,6 +23,8 @@ mod pieces_tab;
 mod pins;
 mod players_screen;
 mod requests;
+mod roster_requests;
+mod roster_tab;
 mod scene_menu;
 mod sides;
 mod simulator;
@@ -36,7 +40,7 @@ use bevy::{
 };
 use bevy_egui::{
     EguiPrimaryContextPass,
-    egui::{CentralPanel, Panel, ScrollArea, Ui},
+    egui::{CentralPanel, Panel, ScrollArea, TextWrapMode, Ui},
 };
 use board::BoardNews;
 use dice::DiceTray;
@@ -46,6 +50,7 @@ use pieces_tab::PieceLibrary;
 use pins::Pinboard;
 pub(super) use players_screen::PlayersScreen;
 use requests::Request;
+use roster_tab::RosterPanel;
 use sides::Lineup;
 use simulator::Simulator;
 use surface::Surface;
@@ -128,6 +133,7 @@ enum Tab {
     Play,
     Overrule,
     Simulate,
+    Roster,
 }
 
 /// A draft, and what is worked out from it to be shown.
@@ -170,6 +176,7 @@ struct Tools {
     pins: Pinboard,
     brush: Brush,
     shelf: PieceLibrary,
+    roster: RosterPanel,
     lineup: Lineup,
     simulator: Simulator,
     cover: instruments::CoverMap,
@@ -247,9 +254,9 @@ impl GmTable {
         [
             &[Tab::Areas, Tab::Ruler, Tab::Cover][..],
             if is_fighting {
-                &[Tab::Play, Tab::Overrule, Tab::Simulate][..]
+                &[Tab::Play, Tab::Overrule, Tab::Simulate, Tab::Roster][..]
             } else {
-                &[Tab::Map, Tab::Pieces, Tab::Fight]
+                &[Tab::Map, Tab::Pieces, Tab::Roster, Tab::Fight]
             },
         ]
         .concat()
@@ -308,6 +315,10 @@ fn carry_out_requests(world: &mut World) {
     }
     table.finish_work(&mut fight);
     for request in requests {
+        // Work on files may end the fight, whose wounds can be carried back after that.
+        if let (Request::File(_), Some(fight)) = (&request, &fight) {
+            table.tools.roster.last_fight = Some(fight.subject().battle);
+        }
         table.carry_out(request, &mut fight);
     }
     if !GmTable::tabs(fight.is_some()).contains(&table.tab) || !table.may_show(table.tab) {
@@ -379,7 +390,8 @@ fn draw_table(
             if matches!(tab, Tab::Map | Tab::Pieces | Tab::Overrule) {
                 tools.simulator.show_strip(ui, &contents, &tools.lineup);
             }
-            ScrollArea::vertical()
+            // What is too wide then scrolls, and does not push the panel under the map.
+            ScrollArea::both()
                 .id_salt(tab as u8)
                 .auto_shrink(false)
                 .show(ui, |ui| show_tab(ui, tab, &contents, tools));
@@ -425,7 +437,12 @@ fn show_tab(ui: &mut Ui, tab: Tab, contents: &TableContents, tools: &mut Tools) 
             tools.lineup.show(ui, contents, &mut tools.requests);
             tools.simulator.show(ui, contents, &tools.lineup, &mut tools.requests);
         }
-        Tab::Overrule => overrule_tab::show(ui, contents, tools),
+        Tab::Overrule => {
+            // Its rows end in names, which may be long.
+            ui.style_mut().wrap_mode = Some(TextWrapMode::Wrap);
+            overrule_tab::show(ui, contents, tools)
+        }
+        Tab::Roster => tools.roster.show(ui, contents, &mut tools.requests),
         Tab::Simulate => tools.simulator.show(ui, contents, &tools.lineup, &mut tools.requests),
         Tab::Play => {}
     }

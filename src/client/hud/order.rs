@@ -15,6 +15,7 @@ use crate::{
     grid::Cell,
     rules::{UnitView, View},
     session::TableView,
+    storage::Portraits,
 };
 
 const IN_A_ROW: usize = 6;
@@ -55,7 +56,7 @@ pub fn show(
     ui: &mut Ui,
     view: &View,
     playback: &Playback,
-    table_view: TableView,
+    (table_view, portraits): (TableView, &Portraits),
     pointed: Option<Cell>,
 ) {
     let order = units(view, playback);
@@ -92,7 +93,14 @@ pub fn show(
             } else {
                 Some(place) < active
             };
-            paint_portrait(ui.painter(), rect, view, unit, if has_acted { 0.4 } else { 1.0 });
+            paint_portrait(
+                ui.painter(),
+                rect,
+                view,
+                unit,
+                portraits,
+                if has_acted { 0.4 } else { 1.0 },
+            );
             if Some(place) == active {
                 ui.painter().rect_stroke(
                     rect,

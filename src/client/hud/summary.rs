@@ -59,7 +59,14 @@ pub fn show(ui: &mut Ui, fight: &ShownFight) {
         let face = Rect::from_center_size(rect.left_center() + vec2(12.0, 0.0), vec2(21.0, 21.0));
         // Each looks as it did in the fight.
         let known = if seen.unit(unit.id).has_been_met() { &seen } else { &view };
-        paint_portrait(ui.painter(), face, known, known.unit(unit.id), 1.0);
+        paint_portrait(
+            ui.painter(),
+            face,
+            known,
+            known.unit(unit.id),
+            &session.extras.portraits,
+            1.0,
+        );
     }
 }
 

@@ -2,8 +2,10 @@
 
 mod board;
 mod campaign;
+mod panels;
 mod players_screen;
 mod playing;
+mod roster;
 mod running;
 mod table;
 

@@ -2,6 +2,7 @@
 
 pub mod career;
 pub mod phase;
+pub mod roster;
 pub mod sheet;
 pub mod sheet_value;
 pub mod stats;

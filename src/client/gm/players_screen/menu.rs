@@ -15,15 +15,16 @@ impl PlayersScreen {
             .config(stays)
             .ui(ui, |ui| {
                 ui.set_width(300.0);
+                ui.checkbox(enemy_numbers, "Enemy numbers: the players see HP, psi and stats");
+                ui.separator();
                 ui.checkbox(&mut self.is_open, "Show it, in a second window");
-                ui.add_enabled_ui(self.is_open, |ui| self.show_settings(ui, enemy_numbers));
+                ui.add_enabled_ui(self.is_open, |ui| self.show_settings(ui));
             });
     }
 
-    fn show_settings(&mut self, ui: &mut Ui, enemy_numbers: &mut bool) {
+    fn show_settings(&mut self, ui: &mut Ui) {
         ui.checkbox(&mut self.is_full_screen, "Full screen (F11 in that window)");
         ui.checkbox(&mut self.has_panel, "Order of turns and log");
-        ui.checkbox(enemy_numbers, "Enemies' HP, psi and stats");
         ui.checkbox(&mut self.shows_aim, "What I am aiming (Ctrl+E)");
         ui.checkbox(&mut self.is_for_miniatures, "A cell is an inch, for miniatures");
         ui.horizontal(|ui| {

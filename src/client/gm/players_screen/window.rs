@@ -101,7 +101,13 @@ pub(super) fn draw(
         fixed(Panel::right("order"), PANEL_WIDTH).show(root, |ui| match &fight {
             Some(fight) => {
                 let (view, lines) = (subject.view(), fight.session.log_for(subject.table_view));
-                order::show(ui, &view, playback, subject.table_view, None);
+                order::show(
+                    ui,
+                    &view,
+                    playback,
+                    (subject.table_view, &subject.extras.portraits),
+                    None,
+                );
                 ui.separator();
                 log::show(ui, lines, playback, preferences.ruler(&view));
             }
