@@ -5,6 +5,7 @@ use super::{
 };
 use crate::{
     content::{Condition, Sense},
+    preview::traits_next_turn,
     rules::{Battle, Budget, UnitId, Viewer},
 };
 
@@ -21,7 +22,10 @@ pub struct Intention {
 pub fn intent(battle: &Battle, reader: Viewer, id: UnitId) -> Option<Intention> {
     let known = battle.view(reader);
     let insight = known.unit(id).sighting.insight?;
-    let mut view = battle.view(Viewer::Side(battle.view(Viewer::All).unit(id).team()));
+    let view = battle.view(Viewer::Side(battle.view(Viewer::All).unit(id).team()));
+    let traits = traits_next_turn(&view);
+    let mut view = view;
+    view.units[id.0].traits = &traits[id.0];
     let turn = view.turn.to_mut();
     turn.waiting = None;
     (turn.place, turn.budget, turn.offer) =

@@ -1,6 +1,7 @@
 //! The camera that egui draws with, over every board, and the `Ui` that a screen starts from.
 
 use bevy::{
+    asset::AssetEventSystems,
     camera::{CameraOutputMode, visibility::RenderLayers},
     core_pipeline::tonemapping::{DebandDither, Tonemapping},
     ecs::system::SystemParam,
@@ -8,14 +9,16 @@ use bevy::{
     render::render_resource::BlendState,
     window::PrimaryWindow,
 };
-use bevy_egui::{EguiContexts, EguiGlobalSettings, PrimaryEguiContext, egui};
+use bevy_egui::{EguiContexts, EguiGlobalSettings, EguiPostUpdateSet, PrimaryEguiContext, egui};
 
 use super::{preferences::Preferences, theme};
 
 pub fn plugin(app: &mut App) {
     app.world_mut().resource_mut::<EguiGlobalSettings>().auto_create_primary_context = false;
     app.insert_resource(ClearColor(Srgba::from_u8_array(theme::NIGHT.to_array()).into()))
-        .add_systems(Startup, spawn_camera);
+        .add_systems(Startup, spawn_camera)
+        // Otherwise new letters and portraits may reach the renderer a frame after the text that uses them.
+        .configure_sets(PostUpdate, EguiPostUpdateSet::PostProcessOutput.before(AssetEventSystems));
 }
 
 fn spawn_camera(mut commands: Commands) {

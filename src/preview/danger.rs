@@ -2,12 +2,13 @@
 
 use std::collections::BTreeMap;
 
+use super::traits_next_turn;
 use crate::{
     content::{Effect, Focus, Mode, Score, Targeting, Time},
     grid::{Cell, Cover, Footprint, Length, Spot},
     rules::{
-        Budget, KnockbackEnd, Means, UnitId, UnitOrThing, UnitView, View, cover, knockback, pace,
-        senses, teleports, usage,
+        Budget, KnockbackEnd, Means, Traits, UnitId, UnitOrThing, UnitView, View, cover, knockback,
+        pace, senses, teleports, usage,
     },
 };
 
@@ -39,6 +40,8 @@ pub struct EnemyThreat {
 pub struct Danger {
     unit: UnitId,
     enemies: Vec<Enemy>,
+    /// Of each unit, by its next turn.
+    traits: Vec<Traits>,
 }
 
 #[derive(Clone, Debug)]
@@ -54,18 +57,20 @@ impl Danger {
     /// To `unit`, from each enemy whose place is known or remembered.
     pub fn to(view: &View, unit: UnitId) -> Self {
         // The unit will have moved, so it is in nobody's way.
-        let mut later = next_turn(view, unit, None);
+        let traits = traits_next_turn(view);
+        let mut later = next_turn(view, &traits, unit, None);
         let enemies: Vec<_> = later
             .enemies_of(unit)
             .filter_map(|enemy| Some((enemy.id, enemy.stands_at()?)))
             .collect();
         let enemies = enemies.into_iter().map(|(id, at)| Enemy::of(&mut later, id, at)).collect();
-        Self { unit, enemies }
+        drop(later);
+        Self { unit, enemies, traits }
     }
 
     /// One for each enemy, with the unit's top left in `cell`.
     pub fn at(&self, view: &View, cell: Cell) -> Vec<EnemyThreat> {
-        let there = next_turn(view, self.unit, Some(cell));
+        let there = next_turn(view, &self.traits, self.unit, Some(cell));
         let (own, target) = (there.unit(self.unit), view.unit(self.unit).body.size.at(cell));
         let threat_of = |enemy: &Enemy| {
             let other = there.unit(enemy.id);
@@ -74,7 +79,9 @@ impl Danger {
                     ThreatLevel::InRange
                 }
                 Some(_) => ThreatLevel::AfterMoving,
-                None if may_surprise(view, view.unit(enemy.id)) => ThreatLevel::Unknown,
+                None if may_surprise(view, view.unit(enemy.id), other.can_act()) => {
+                    ThreatLevel::Unknown
+                }
                 None => ThreatLevel::OutOfReach,
             };
             EnemyThreat {
@@ -92,7 +99,7 @@ impl Danger {
 
     /// Those of `cells` from which some enemy could push the unit into a pit.
     pub fn brinks(&self, view: &View, cells: &[Cell]) -> Vec<Cell> {
-        let mut there = next_turn(view, self.unit, None);
+        let mut there = next_turn(view, &self.traits, self.unit, None);
         let is_a_brink = |&cell: &Cell| {
             there.units[self.unit.0].at = Some(cell);
             self.enemies.iter().any(|enemy| enemy.can_push_into_pit(&there, there.unit(self.unit)))
@@ -105,7 +112,7 @@ impl Danger {
         let Some(enemy) = self.enemies.iter().find(|own| own.id == enemy) else {
             return Vec::new();
         };
-        let later = next_turn(view, self.unit, None);
+        let later = next_turn(view, &self.traits, self.unit, None);
         let cells =
             view.map.cells_around(enemy.at, farthest).filter(|&cell| view.map.has_footing(cell));
         cells.filter(|&cell| enemy.strikes(&later, cell.into()).next().is_some()).collect()
@@ -113,9 +120,17 @@ impl Danger {
 }
 
 /// With a whole turn's budget, `unit` in `place`, and its enemies where they were last known to be.
-fn next_turn<'a>(view: &View<'a>, unit: UnitId, place: Option<Cell>) -> View<'a> {
+fn next_turn<'a>(
+    view: &View<'a>,
+    traits: &'a [Traits],
+    unit: UnitId,
+    place: Option<Cell>,
+) -> View<'a> {
     let mut later = view.clone();
     later.turn.to_mut().budget = Budget::default();
+    for (other, traits) in later.units.iter_mut().zip(traits) {
+        other.traits = traits;
+    }
     let team = view.unit(unit).team();
     for enemy in view
         .units
@@ -133,10 +148,10 @@ pub fn may_hide_powers(unit: &UnitView) -> bool {
     !unit.is_read() && (unit.pool.full.halves() > 0 || !unit.powers.skills.is_empty())
 }
 
-fn may_surprise(view: &View, enemy: &UnitView) -> bool {
+fn may_surprise(view: &View, enemy: &UnitView, will_act: bool) -> bool {
     !view.commands(enemy.id)
         && !enemy.is_read()
-        && (!enemy.is_seen() || (may_hide_powers(enemy) && enemy.can_act()))
+        && (!enemy.is_seen() || (may_hide_powers(enemy) && will_act))
 }
 
 impl Enemy {

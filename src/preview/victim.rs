@@ -48,8 +48,10 @@ impl Victim {
     pub fn all(view: &View, actor: &UnitView, aim: Option<&Aim>, odds: &Odds) -> Vec<Self> {
         let caught = aim.map_or(&[][..], |aim| &aim.caught);
         // A plain shape is taken to be harmful.
-        let is_hostile = aim
-            .is_some_and(|aim| aim.effects.is_empty() || does_harm(view.library(), &aim.effects));
+        let is_hostile = aim.is_some_and(|aim| {
+            (aim.effects.is_empty() && aim.area.is_some())
+                || does_harm(view.library(), &aim.effects)
+        });
         let others = odds.units.iter().map(|own| own.unit).filter(|&unit| {
             unit.0 < view.units.len() && caught.iter().all(|caught| caught.unit != unit)
         });

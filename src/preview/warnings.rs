@@ -1,17 +1,27 @@
 //! What a command would do to its own side that its giver may not mean it to.
 
+use std::collections::BTreeSet;
+
 use super::{Odds, UnitOdds, UnitResult, percent, zones::staying_warning};
 use crate::{
     content::{Condition, and_list},
-    rules::{Command, Ending, UnitView, View, harm},
+    rules::{Command, Ending, UnitView, View, harm, zones},
 };
 
 /// A sentence for each. `odds` are those of `command`.
 pub fn warnings(view: &View, command: &Command, odds: &Odds) -> Vec<String> {
     let Some(actor) = view.turn.decider().map(|unit| view.unit(unit)) else { return Vec::new() };
-    let victims = harm::victims(view, actor, command, view.check(command).ok().flatten().as_ref());
+    let aim = view.check(command).ok().flatten();
+    let victims = harm::victims(view, actor, command, aim.as_ref());
     let mut warnings =
         Vec::from_iter(staying_warning(view, actor).filter(|_| *command == Command::EndTurn));
+    // A wall that is aimed at is meant to be hit.
+    let chipped = aim.iter().filter(|aim| aim.area.is_some()).flat_map(|aim| &aim.chipped);
+    let walls = chipped.filter_map(|&cell| zones::solid_at(view, cell)).map(|wall| wall.sustained);
+    let own = walls.filter(|wall| !view.unit(wall.caster).opposes(actor));
+    for name in BTreeSet::from_iter(own.map(|wall| &view.library().power(wall.power).name)) {
+        warnings.push(format!("This damages your {name}."));
+    }
     let mut warn = |chance: f64, [surely, perhaps]: [&str; 2], what: &str| match percent(chance) {
         0 => {}
         100 => warnings.push(format!("This {surely} {what}.")),

@@ -253,3 +253,37 @@ fn only_news_halts_a_large_unit_a_flyer_or_a_walk_on_other_cells() {
         }
     }
 }
+
+#[test]
+fn a_stunned_enemy_is_a_danger_again_once_it_has_lost_its_turn() {
+    let level = |turns: &str| {
+        format!(
+            r#"(map: {ROW}, order: ["a", "b", "c"], units: [(id: "a", side: "blue", at: (0, 0), like: "telepath"),
+            (id: "b", side: "red", at: (4, 0), like: "guard", hp: 50), (id: "c", side: "blue", at: (19, 0))],
+            script: [Dice({{"a": High, "b": Low}}), Use(power: "mind_blast", at: Unit("b")), {turns}])"#
+        )
+    };
+    for (turns, expected) in
+        [("EndTurn", ThreatLevel::OutOfReach), ("EndTurn, EndTurn", ThreatLevel::InRange)]
+    {
+        let (battle, _) = poised(&level(turns));
+        let view = battle.view(BLUE);
+        assert!(!view.unit(UnitId(1)).can_act());
+        assert_eq!(threats_at(&view, Cell::new(1, 0))[0].threat, expected, "{turns}");
+        let intention = mindfield::ai::intent(&battle, Viewer::All, UnitId(1)).unwrap();
+        assert_eq!(intention.target.is_some(), expected == ThreatLevel::InRange);
+    }
+}
+
+#[test]
+fn a_blast_that_would_chip_its_own_sides_wall_is_warned_of() {
+    let (battle, command) = poised(
+        r#"(map: ["..........", ".........."], order: ["a", "c", "b"], units: [
+        (id: "a", side: "blue", at: (0, 0), psi: Psion(talents: {Cryo: 3}, skills: {"cryo_wall": 3})),
+        (id: "c", side: "blue", at: (0, 1), like: "telek"), (id: "b", side: "red", at: (9, 1))],
+        script: [Use(power: "cryo_wall", at: Cell(5, 0), to: Cell(5, 1)), EndTurn, Use(power: "blast", at: Cell(4, 1))])"#,
+    );
+    let view = battle.view(BLUE);
+    let told = warnings(&view, &command, &Odds::of(Query::of_command(&view, &command)));
+    assert!(told.contains(&"This damages your Cryo Wall.".into()), "{told:?}");
+}

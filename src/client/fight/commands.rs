@@ -135,6 +135,7 @@ pub(super) fn give(fight: &mut Fight, keys: &Bindings, command: Command) -> Resu
         return Ok(());
     }
     let is_a_use = matches!(command, Command::Use(_));
+    fight.selection.follows_spent_turn = false;
     fight.submit(command).map_err(|refusal| refusal.to_string())?;
     if let Some(coach) = &mut fight.coach {
         coach.note_command();

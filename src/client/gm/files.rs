@@ -210,7 +210,7 @@ impl Files {
             requests
                 .extend(ask(context, question, &answers, FileAction::Cancel).map(Request::File));
         } else if !self.warnings.is_empty() {
-            if ask(context, ("About this map", &self.warnings.join("\n")), &[("Go on", ())], ())
+            if ask(context, ("About this scene", &self.warnings.join("\n")), &[("Go on", ())], ())
                 .is_some()
             {
                 self.warnings.clear();

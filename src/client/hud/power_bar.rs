@@ -302,7 +302,8 @@ fn tip_above_bar(ui: &Ui, response: &Response, show: impl FnOnce(&mut Ui)) {
 fn brief(refusal: Refusal) -> &'static str {
     match refusal {
         Refusal::NoTime(Time::Reaction) => "if attacked",
-        Refusal::NoTime(Time::WholeTurn) | Refusal::MovedTooFar(_) => "has moved",
+        Refusal::NoTime(Time::WholeTurn) => "turn begun",
+        Refusal::MovedTooFar(_) => "has moved",
         Refusal::NoTime(_) | Refusal::PraxisOnly | Refusal::AlreadyTicked => "next turn",
         Refusal::FocusFull(_) | Refusal::Focused(_) => "mind busy",
         Refusal::NotEnoughPsi { .. } => "low psi",

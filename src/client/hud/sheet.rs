@@ -15,7 +15,7 @@ use crate::{
         widgets::{ButtonStyle, button, gauge, line_in, text},
     },
     content::{Focus, Rounds, Summary, Whereabouts},
-    preview::{Ruler, rounds_paid_for},
+    preview::{Ruler, ends_before_its_turn, rounds_paid_for},
     rules::{Command, KeptBy, LastingView, ManifestProgress, UnitView, View, manifesting, pace},
 };
 
@@ -132,8 +132,13 @@ pub fn show_conditions(ui: &mut Ui, view: &View, unit: &UnitView) {
     ui.horizontal_wrapped(|ui| {
         for condition in unit.traits.conditions.iter() {
             let meaning = view.library().condition(condition).describe(view.house());
-            let words =
-                if crowded { condition.to_string() } else { format!("{condition}: {meaning}") };
+            let words = match condition {
+                _ if ends_before_its_turn(view, unit, condition) => {
+                    format!("{condition}, but not by its next turn")
+                }
+                _ if crowded => condition.to_string(),
+                _ => format!("{condition}: {meaning}"),
+            };
             ui.label(text(words, theme::SMALL, theme::condition(view, condition)))
                 .on_hover_text(meaning);
         }

@@ -7,7 +7,7 @@ use crate::{
         hud::ShownFight,
         input::{
             click_preview::Click,
-            hints::held_over_a_pit,
+            hints::{CATCHES_EDGE, held_over_a_pit},
             tool::{Tool, takes_corners},
         },
         keys::Action,
@@ -15,7 +15,6 @@ use crate::{
         widgets::{line_in, sentence},
     },
     content::Targeting,
-    preview::CounterTerms,
     rules::{UNDOING_RANGE, Usage},
 };
 
@@ -117,18 +116,15 @@ fn status(fight: &ShownFight) -> (String, Color32) {
         (.., Some(offer)) if offer.is_counter => {
             let (caster, power) =
                 (view.unit(offer.attacker).name(), view.means_name(offer.attacker, offer.means));
-            let advice = if CounterTerms::of(&view).is_some_and(|terms| terms.spends.is_empty()) {
-                "It is more than you can match, so pass."
-            } else {
-                "Match its hidden points, or pass."
-            };
             let target = offer
                 .aimed_at
                 .and_then(|at| view.standing_at(at.point().cell()))
                 .map(|target| format!(" on {}", target.name()))
                 .unwrap_or_default();
             (
-                format!("{caster} starts {power}{target}, and {name} may counter. {advice}"),
+                format!(
+                    "{caster} starts {power}{target}, and {name} may counter. Match its hidden points, or pass."
+                ),
                 theme::GOLD,
             )
         }
@@ -137,7 +133,7 @@ fn status(fight: &ShownFight) -> (String, Color32) {
         {
             let held = view.name_of(held);
             (
-                format!("{held} hangs over the pit. Click Drop, on the right, to let go."),
+                format!("{held} hangs over the pit. Click Drop, on the right. {CATCHES_EDGE}"),
                 theme::GOLD,
             )
         }
@@ -188,6 +184,10 @@ fn status(fight: &ShownFight) -> (String, Color32) {
                 "{name} has used the action. {}nd the turn when you are ready.",
                 if selection.reach.len() > 1 { "Walk on, or e" } else { "E" }
             ),
+            theme::TEXT,
+        ),
+        _ if selection.reach.len() <= 1 => (
+            format!("{name}'s turn. {name} cannot walk, but can act or end the turn."),
             theme::TEXT,
         ),
         _ => (

@@ -3,7 +3,9 @@
 use bevy::math::Vec2;
 
 use super::{
-    hints::{all_warnings, consequences, describe_catch, describe_object, refusal_words},
+    hints::{
+        CATCHES_EDGE, all_warnings, consequences, describe_catch, describe_object, refusal_words,
+    },
     placing::place_over,
     route::Route,
     tool::{Cursor, Tool, command_for, is_another_at, takes_two_clicks},
@@ -302,7 +304,9 @@ impl ClickPreview {
                 format!("Hand it to {}.", view.name_of(other))
             }
             _ if body.at(goal).is_over_a_pit(view) => {
-                "Hold it over the pit. Drop the power to let it fall.".into()
+                let chance =
+                    if matches!(body.load, UnitOrThing::Unit(_)) { CATCHES_EDGE } else { "" };
+                format!("Hold it over the pit, and then Drop. {chance}")
             }
             _ => preview.hint,
         };

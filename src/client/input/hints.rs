@@ -9,6 +9,8 @@ use crate::{
     },
 };
 
+pub const CATCHES_EDGE: &str = "Beside free floor, it gets a roll to catch the edge.";
+
 /// What a command may cost its own side, and who may attack on the way.
 pub fn all_warnings(view: &View, command: &Command, odds: &Odds) -> Vec<String> {
     warnings(view, command, odds)

@@ -2,6 +2,7 @@
 
 use crate::{
     ai,
+    preview::CounterTerms,
     rules::{Command, UnitId, View},
 };
 
@@ -26,6 +27,9 @@ impl ReactionSetting {
     pub fn answer(self, view: &View, unit: UnitId) -> Option<Command> {
         view.turn.offer?;
         match self {
+            _ if CounterTerms::of(view).is_some_and(|terms| terms.spends.is_empty()) => {
+                Some(Command::Pass(unit))
+            }
             Self::Ask => None,
             Self::Always => match ai::best_reaction(view) {
                 // Where to land is the player's to say.

@@ -56,7 +56,7 @@ pub struct Selection {
     pub plan: Option<AttackPlan>,
     /// Keys that were pressed during an animation.
     pub early_keys: VecDeque<Action>,
-    /// The last turn ended by itself, and nothing has happened since.
+    /// The last turn ended by itself, and the player has given no command since.
     pub follows_spent_turn: bool,
     threats: Option<Threats>,
     /// The unit and tool that `reach` was worked out for.
@@ -108,6 +108,7 @@ impl Selection {
             at_corners: self.at_corners,
             page: self.page,
             plan: self.plan.take(),
+            follows_spent_turn: self.follows_spent_turn,
             early_keys: std::mem::take(&mut self.early_keys),
             reaction_settings: std::mem::take(&mut self.reaction_settings),
             favourites: std::mem::take(&mut self.favourites),

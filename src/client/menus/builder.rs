@@ -34,8 +34,8 @@ pub fn outline(character: &Character) -> String {
     } else {
         format!("{} HP", sheet.hp)
     };
-    let unspent = (character.points().1 > 0).then(|| "skill points unspent".to_owned());
-    let spent = (sheet.psi_spent.halves() > 0).then(|| format!("{} psi spent", sheet.psi_spent));
+    let unspent = (character.points().1 > 0).then(|| "has points to spend".to_owned());
+    let spent = (sheet.psi_spent.halves() > 0).then(|| format!("{} psi left", character.psi()));
     [format!("Level {}", character.level())]
         .into_iter()
         .chain(schools(&sheet))

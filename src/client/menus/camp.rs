@@ -92,11 +92,7 @@ impl Page<'_> {
     fn show_squad(&mut self, ui: &mut Ui) {
         let morning = &self.camp.morning;
         let words = morning.chapter().map_or("The squad".into(), |chapter| {
-            format!(
-                "Who goes, in order of turns: {} of {}",
-                morning.party().len(),
-                chapter.heroes().len()
-            )
+            format!("Who goes: {} of {}", morning.party().len(), chapter.heroes().len())
         });
         heading(ui, &words);
         for (place, member) in morning.squad.iter().enumerate() {
@@ -125,7 +121,7 @@ impl Page<'_> {
         self.cast.paint_face(ui, face, &id, if look == ButtonStyle::Dim { 0.5 } else { 1.0 });
         let words = card.rect.shrink2(vec2(8.0, 5.0)).with_min_x(face.right() + 8.0);
         let (name, ink) = (member.character.name(), look.ink(theme::TEXT));
-        let name = turn.map_or(name.into(), |turn| format!("{}. {name}", turn + 1));
+        let name = turn.map_or(name.into(), |turn| format!("{name} (turn {})", turn + 1));
         line_in(ui, words, Align2::LEFT_TOP, &name, theme::LARGE, ink);
         if let Ok(sheet) = member.character.sheet() {
             let schools = builder::schools(&sheet).next().unwrap_or_default();

@@ -40,6 +40,17 @@ impl Afflictions {
     }
 }
 
+impl Affliction {
+    /// Whether [`run_down`] will have cured it by its victim's next turn. `comes_first` says if a unit has a turn before that.
+    pub fn ends_by_next_turn(&self, comes_first: impl Fn(UnitId) -> bool) -> bool {
+        self.timer.is_some_and(|timer| {
+            let timer =
+                Timer { rounds: timer.rounds - i32::from(comes_first(timer.source)), ..timer };
+            has_run_out(&Self { timer: Some(timer), ..*self })
+        })
+    }
+}
+
 pub(crate) fn has_run_out(affliction: &Affliction) -> bool {
     affliction.timer.is_some_and(|timer| timer.rounds <= 0 && timer.term == TimerPhase::Served)
 }
