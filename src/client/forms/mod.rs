@@ -1,5 +1,6 @@
 //! Fields to fill in. Each shows the value that it is given, and returns a new one once that is settled.
 
+pub mod amount;
 mod psi;
 mod unit;
 

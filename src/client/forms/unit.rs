@@ -3,7 +3,7 @@
 use bevy_egui::egui::{Grid, Ui};
 use serde::Serialize;
 
-use super::{chips, entry, list, note, number, parsed, psi::psi_form, row};
+use super::{amount::whole_amount, chips, entry, list, note, number, parsed, psi::psi_form, row};
 use crate::{
     content::{
         Entries, Library, Scaled, Sheet, Stat, Weight, WrittenUnit, WrittenWeapon, written_as,
@@ -34,9 +34,9 @@ pub fn unit_form(ui: &mut Ui, library: &Library, unit: &WrittenUnit, sheet: &She
     ];
     let numbers = numbers.map(|(title, [first, second], between)| {
         row(ui, title, |ui| {
-            let first = field(first.0, number(ui, first.0, first.1));
+            let first = field(first.0, whole_amount(ui, first.0, first.1));
             note(ui, between);
-            match (second.0, number(ui, second.0, second.1)) {
+            match (second.0, whole_amount(ui, second.0, second.1)) {
                 ("hurt", Some(Ok(0))) => {
                     Some(Ok(without(library, unit, "hurt", |unit| unit.hurt = 0)))
                 }

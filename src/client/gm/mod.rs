@@ -4,7 +4,6 @@
 
 mod aim_answer;
 mod aiming;
-mod amount;
 mod area_panel;
 mod autosaver;
 mod bar;

@@ -3,15 +3,13 @@
 use bevy_egui::egui::{Label, Ui};
 
 use super::{
-    TableContents, Tools,
-    amount::amount_box,
-    order_list,
+    TableContents, Tools, order_list,
     requests::{Request, asked},
     sides::show_seats,
 };
 use crate::{
     client::{
-        forms::{chips, entry, list, note, number, parsed, row},
+        forms::{amount::amount_box, chips, entry, list, note, number, parsed, row},
         theme,
         widgets::{heading, text},
     },

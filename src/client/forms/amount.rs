@@ -1,22 +1,26 @@
-//! A box for HP or psi, in which "+3" and "-7" add and subtract.
+//! Boxes for HP, psi and the like, in which "+3" and "-7" add and subtract.
 
 use bevy_egui::egui::Ui;
 
-use crate::client::forms::{entry, stepper};
+use super::{entry, parsed, stepper};
 
 /// With its two buttons. What is added or taken off stops at 0 and at `full`.
-pub(super) fn amount_box(
-    ui: &mut Ui,
-    id: &str,
-    left: f64,
-    full: f64,
-) -> Option<Result<f64, String>> {
+pub fn amount_box(ui: &mut Ui, id: &str, left: f64, full: f64) -> Option<Result<f64, String>> {
     let typed = entry(ui, id, &left.to_string(), 40.0);
     let stepped = stepper(ui).map(|step| format!("{step:+}"));
     typed.or(stepped).map(|typed| {
         read(&typed, left, full).ok_or_else(|| {
             format!("\"{typed}\" will not do: type a number, or a change such as +3 or -7")
         })
+    })
+}
+
+pub fn whole_amount(ui: &mut Ui, id: &str, current: i32) -> Option<Result<i32, String>> {
+    parsed(ui, id, (&current, 34.0), |typed| {
+        let amount = read(typed, current.into(), f64::MAX).filter(|amount| amount.fract() == 0.0);
+        amount
+            .map(|amount| amount as i32)
+            .ok_or("type a whole number, or a change such as +3 or -7")
     })
 }
 
