@@ -2,7 +2,11 @@
 //!
 //! With no level named, it plays the largest shipped one.
 
-use std::{path::Path, time::Instant};
+use std::{
+    path::Path,
+    thread::sleep,
+    time::{Duration, Instant},
+};
 
 use bevy::math::vec2;
 use mindfield::{
@@ -21,6 +25,7 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 /// How long the mouse sweeps the board with each tool, in each of the player's turns.
 const FRAMES_A_TOOL: u8 = 24;
+const FRAME: Duration = Duration::from_micros(16_667);
 const MOST_FRAMES: usize = 2000;
 
 fn main() {
@@ -41,7 +46,10 @@ fn main() {
         );
         let began = Instant::now();
         game.update();
-        began.elapsed().as_secs_f64() * 1000.0
+        let took = began.elapsed();
+        // As a screen would wait for its next frame, which is when other threads do their work.
+        sleep(FRAME.saturating_sub(took));
+        took.as_secs_f64() * 1000.0
     };
     game.wait_for_boards();
     let (mut aiming, mut watching) = (Vec::new(), Vec::new());

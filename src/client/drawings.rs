@@ -42,7 +42,8 @@ pub fn paint_part(painter: &Painter, rect: Rect, drawing: &Drawing, part: Cells,
     let context = painter.ctx();
     let scale = (rect.width() * context.pixels_per_point() / part.width()).round();
     let id = Id::new((&drawing.name, &drawing.style, scale as u32));
-    let texture = context.data(|data| data.get_temp::<TextureHandle>(id)).unwrap_or_else(|| {
+    let known = context.data(|data| data.get_temp::<(TextureHandle, Cells)>(id));
+    let (texture, bounds) = known.unwrap_or_else(|| {
         let pixels = drawing.pixels(scale);
         let size = [pixels.width(), pixels.height()].map(|side| side as usize);
         let texture = context.load_texture(
@@ -50,10 +51,10 @@ pub fn paint_part(painter: &Painter, rect: Rect, drawing: &Drawing, part: Cells,
             ColorImage::from_rgba_premultiplied(size, pixels.data()),
             TextureOptions::LINEAR,
         );
-        context.data_mut(|data| data.insert_temp(id, texture.clone()));
-        texture
+        let made = (texture, drawing.bounds());
+        context.data_mut(|data| data.insert_temp(id, made.clone()));
+        made
     });
-    let bounds = drawing.bounds();
     let [from, to] = [part.min, part.max].map(|end| (end - bounds.min) / bounds.size());
     painter.image(
         texture.id(),

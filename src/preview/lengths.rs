@@ -1,5 +1,7 @@
 //! Giving every length on a screen in one unit. The rules keep each in the unit that its source wrote it in.
 
+use std::borrow::Cow;
+
 use serde::{Deserialize, Serialize};
 
 use crate::grid::{Length, LengthUnit, Map};
@@ -48,24 +50,26 @@ impl Ruler {
 
     /// The game's own words, with each length in them shown in this unit.
     pub fn reword(self, text: &str) -> String {
-        let mut words: Vec<String> = Vec::new();
+        let mut words: Vec<Cow<str>> = Vec::new();
         for word in text.split(' ') {
             let (unit, after) = word
                 .split_at(word.find(|letter: char| !letter.is_alphabetic()).unwrap_or(word.len()));
-            let last = words.last().map_or("", String::as_str);
+            let last = words.last().map_or("", |last| last);
+            if !last.ends_with(|letter: char| letter.is_ascii_digit())
+                || LengthUnit::split(unit).is_err()
+            {
+                words.push(word.into());
+                continue;
+            }
             let (before, amount) = last.split_at(
                 last.trim_end_matches(|letter: char| letter.is_ascii_digit() || letter == '.')
                     .len(),
             );
             match format!("{amount} {unit}").parse::<Length>() {
-                Ok(length)
-                    if LengthUnit::split(unit).is_ok()
-                        && !before.ends_with(char::is_alphabetic)
-                        && !amount.ends_with('.') =>
-                {
+                Ok(length) if !before.ends_with(char::is_alphabetic) => {
                     let shown = format!("{before}{}{after}", self.show(length));
                     words.pop();
-                    words.push(shown);
+                    words.push(shown.into());
                 }
                 _ => words.push(word.into()),
             }

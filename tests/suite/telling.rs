@@ -281,7 +281,7 @@ fn a_blast_that_would_chip_its_own_sides_wall_is_warned_of() {
         r#"(map: ["..........", ".........."], order: ["a", "c", "b"], units: [
         (id: "a", side: "blue", at: (0, 0), psi: Psion(talents: {Cryo: 3}, skills: {"cryo_wall": 3})),
         (id: "c", side: "blue", at: (0, 1), like: "telek"), (id: "b", side: "red", at: (9, 1))],
-        script: [Use(power: "cryo_wall", at: Cell(5, 0), to: Cell(5, 1)), EndTurn, Use(power: "blast", at: Cell(4, 1))])"#,
+        script: [Use(power: "cryo_wall", at: Cell(3, 0), to: Cell(3, 1)), EndTurn, Use(power: "blast", at: Cell(2, 1))])"#,
     );
     let view = battle.view(BLUE);
     let told = warnings(&view, &command, &Odds::of(Query::of_command(&view, &command)));

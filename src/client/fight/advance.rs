@@ -105,7 +105,7 @@ pub(super) fn prepare_decision(
         }
     }
     selection.refresh(&view, unit);
-    if !selection.weigh_danger(&view, unit, &subject) {
+    if !selection.look_ahead(&view, unit, &subject) {
         redraw.request();
     }
     fight.censor_preview();

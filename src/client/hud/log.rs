@@ -15,7 +15,7 @@ use crate::{
 /// Laying out more than this on every frame would slow a long fight.
 const LINES_KEPT: usize = 200;
 /// Enough to fill the tallest panel.
-const LINES_IN_SIGHT: usize = 60;
+const LINES_IN_SIGHT: usize = 48;
 
 pub fn show(ui: &mut Ui, log: &[Line], playback: &Playback, ruler: Ruler) {
     let log = playback.told(log);

@@ -38,7 +38,10 @@ impl ShownFight<'_> {
 
     /// Whether a lesson is waiting for this to be pressed.
     pub fn prompts(&self, action: Action) -> bool {
-        self.prompt(&self.preferences.bindings).is_some_and(|prompt| prompt.action == Some(action))
+        self.coach.is_some()
+            && self
+                .prompt(&self.preferences.bindings)
+                .is_some_and(|prompt| prompt.action == Some(action))
     }
 
     pub fn can_undo(&self) -> bool {

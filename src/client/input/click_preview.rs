@@ -50,6 +50,8 @@ pub struct ClickPreview {
     pub warnings: Vec<String>,
     /// The command whose odds have yet to give the victims their figures, and the warnings.
     pub awaited: Option<Command>,
+    /// A cell beyond this turn's walk, to which the way has yet to be found.
+    pub far_goal: Option<Cell>,
 }
 
 impl ClickPreview {
@@ -251,13 +253,13 @@ impl ClickPreview {
         if actor.at == Some(goal) {
             return Self { outlook: Some(outlook()), ..Self::default() };
         }
-        let command = pace::move_to(view, goal);
-        let cells = match &command {
-            Ok(Command::Move(path)) => Some(path.clone()),
-            Err(Refusal::TooFar) => pace::ways_towards(view, actor, goal).path_to(goal),
+        let command = pace::move_in_reach(view, goal);
+        let route = match (&command, actor.at) {
+            (Ok(Command::Move(path)), Some(from)) => {
+                Some(Route::new(view, actor, from, path.clone()))
+            }
             _ => None,
         };
-        let route = cells.zip(actor.at).map(|(cells, from)| Route::new(view, actor, from, cells));
         let hint = route.as_ref().map_or(String::new(), |route| format!("Walk {}.", route.length));
         let outlook = command.is_ok().then(outlook);
         let arrivals = Vec::from_iter(
@@ -265,19 +267,32 @@ impl ClickPreview {
         );
         let lost = command.as_ref().ok().and_then(|command| forfeits(view, command));
         let warning = lost.map(|words| format!(" {words}")).unwrap_or_default();
-        let command_refused = command.is_err() && !actor.is_aloft();
+        let mut far_goal = (command == Err(Refusal::TooFar)).then_some(goal);
+        let is_refused = command.is_err() && !actor.is_aloft();
         let mut preview = Self::trying(view, command, hint + &warning);
-        if let Some(terrain) = view
-            .map
-            .terrain(pointed)
-            .filter(|terrain| !terrain.has_footing() && command_refused && route.is_none())
-        {
-            preview.click = Click::Refused(format!("nobody can stand in a {}", terrain.name()));
-        } else if size.is_large() && ground::check_room(view, Placed::unit_at(actor, goal)).is_err()
-        {
-            preview.click = Click::Refused(format!("{} does not fit there", actor.name()));
+        let no_floor = view.map.terrain(pointed).filter(|terrain| !terrain.has_footing());
+        let misfits =
+            size.is_large() && ground::check_room(view, Placed::unit_at(actor, goal)).is_err();
+        let why = match no_floor.filter(|_| is_refused && (misfits || !size.is_large())) {
+            Some(terrain) => Some(format!("nobody can stand in a {}", terrain.name())),
+            None => misfits.then(|| format!("{} does not fit there", actor.name())),
+        };
+        if let Some(why) = why {
+            (preview.click, far_goal) = (Click::Refused(why), None);
         }
-        Self { route, outlook, arrivals, ..preview }
+        Self { route, outlook, arrivals, far_goal, ..preview }
+    }
+
+    pub fn add_far_way(&mut self, view: &View, actor: &UnitView, way: &Result<Vec<Cell>, Refusal>) {
+        let Some((goal, from)) = self.far_goal.take().zip(actor.at) else { return };
+        match way {
+            Ok(cells) => {
+                self.route = Some(Route::new(view, actor, from, cells.clone()));
+                self.arrivals
+                    .extend(actor.is_large().then_some((UnitOrThing::Unit(actor.id), goal)));
+            }
+            &Err(refusal) => self.click = Click::Refused(refusal_words(view, refusal)),
+        }
     }
 
     fn of_steer(view: &View, actor: &UnitView, effect: EffectId, cursor: Vec2) -> Self {

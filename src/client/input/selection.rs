@@ -19,8 +19,8 @@ use crate::{
     grid::{Cell, Footprint, Shape, Size},
     preview::{AttackPlan, Odds},
     rules::{
-        Command, Means, Placed, UNDOING_RANGE, UnitId, UnitView, Usage, View, aiming, counters,
-        pace, senses,
+        Command, Means, Placed, Refusal, UNDOING_RANGE, UnitId, UnitView, Usage, View, aiming,
+        counters, pace, senses,
     },
 };
 
@@ -59,6 +59,7 @@ pub struct Selection {
     /// The last turn ended by itself, and the player has given no command since.
     pub follows_spent_turn: bool,
     threats: Option<Threats>,
+    far_ways: Finder<Cell, Result<Vec<Cell>, Refusal>>,
     /// The unit and tool that `reach` was worked out for.
     reach_for: Option<(UnitId, Tool)>,
     preview_for: Option<(Option<Vec2>, bool)>,
@@ -153,8 +154,8 @@ impl Selection {
         }
     }
 
-    /// Adds what enemies could do, as that is found. Returns whether there is nothing more to wait for.
-    pub fn weigh_danger(&mut self, view: &View, unit: UnitId, subject: &Subject) -> bool {
+    /// Adds what enemies could do, and any long way, as those are found. Returns whether there is nothing more to wait for.
+    pub fn look_ahead(&mut self, view: &View, unit: UnitId, subject: &Subject) -> bool {
         let is_there = |unit: &&UnitView| {
             let place =
                 unit.sighting.place.filter(|_| unit.stands()).map(|at| unit.body.size.at(at));
@@ -163,7 +164,15 @@ impl Selection {
         let is_walking = self.tool == Tool::Walk;
         let pointed = view.units.iter().find(is_there).filter(|_| is_walking);
         let threats = self.threats.get_or_insert_with(|| Threats::to(unit, subject));
-        let mut is_done = self.preview.awaited.is_none();
+        if let Some(goal) = self.preview.far_goal
+            && let Some(way) = self.far_ways.find(&goal, || {
+                let subject = subject.clone();
+                move || pace::way_beyond_reach(&subject.view(), goal)
+            })
+        {
+            self.preview.add_far_way(view, view.unit(unit), way);
+        }
+        let mut is_done = self.preview.awaited.is_none() && self.preview.far_goal.is_none();
         // `None` where there is nothing to ask, and `Some(None)` until the answer comes.
         let mut take = |answer: Option<Option<&Vec<Cell>>>| {
             is_done &= answer != Some(None);

@@ -116,21 +116,28 @@ pub fn willing_footing(view: &View, unit: &UnitView, from: Cell, to: Cell) -> Fo
 
 /// The move that takes the active unit to `goal` by a shortest way, the least harmful of them.
 pub fn move_to(view: &View, goal: Cell) -> Result<Command, Refusal> {
+    match move_in_reach(view, goal) {
+        Err(Refusal::TooFar) => way_beyond_reach(view, goal).and(Err(Refusal::TooFar)),
+        known => known,
+    }
+}
+
+/// As [`move_to`], but it calls any cell beyond this turn's walk too far, and so never searches the whole map.
+pub fn move_in_reach(view: &View, goal: Cell) -> Result<Command, Refusal> {
     let unit = view.actor()?;
     allowance(view, unit)?;
     check_vacant(view, unit, goal)?;
-    match walks(view, unit).path_to(goal) {
-        Some(path) => Ok(Command::Move(path)),
-        None if view.map.contains(goal)
-            && ways_towards(view, unit, goal).travel_to(goal).is_some() =>
-        {
-            Err(Refusal::TooFar)
-        }
-        None if unit.is(Condition::DOMINATED) && has_a_way_through_harm(view, unit, goal) => {
-            Err(harm::WILL_NOT)
-        }
-        None => Err(Refusal::NoWay),
-    }
+    walks(view, unit).path_to(goal).map(Command::Move).ok_or(Refusal::TooFar)
+}
+
+/// The active unit's way to `goal`, however many turns it would take.
+pub fn way_beyond_reach(view: &View, goal: Cell) -> Result<Vec<Cell>, Refusal> {
+    let unit = view.actor()?;
+    refusal::require(view.map.contains(goal), Refusal::NoWay)?;
+    ways_towards(view, unit, goal).path_to(goal).ok_or_else(|| {
+        let will_not = unit.is(Condition::DOMINATED) && has_a_way_through_harm(view, unit, goal);
+        if will_not { harm::WILL_NOT } else { Refusal::NoWay }
+    })
 }
 
 fn has_a_way_through_harm(view: &View, unit: &UnitView, goal: Cell) -> bool {
