@@ -60,11 +60,7 @@ pub fn open(opening: Opening) -> Result<(), WindowError> {
             close_when_requested: false,
             ..default()
         })
-        .set(LogPlugin { level: bevy::log::Level::ERROR, ..default() })
-        // Even with nothing to do, each costs time in every frame.
-        .disable::<bevy::animation::AnimationPlugin>()
-        .disable::<bevy::gizmos::GizmoPlugin>()
-        .disable::<bevy::gizmos_render::GizmoRenderPlugin>();
+        .set(LogPlugin { level: bevy::log::Level::ERROR, ..default() });
     let mut app = App::new();
     if has_graphics_card {
         app.insert_resource(board::HasGraphicsCard);
