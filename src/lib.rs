@@ -1,13 +1,14 @@
 //! Mindfield: tactical psionic combat on a grid.
 //!
 //! Each module uses only those listed before it: `grid`, `dice`, `content`, `rules`, `preview`,
-//! `ai`, `storage`, `script`, `session`, `campaign`, `profile`, `sim`, `import`, `art`, `picture`,
-//! `export`, `sound`, `editor`, `launch`, and then `cli` and `client`, which do not use each other.
-//! Nothing before `storage` touches files, clocks or threads.
+//! `ai`, `task`, `storage`, `script`, `session`, `sim`, `campaign`, `profile`, `import`, `art`,
+//! `picture`, `export`, `sound`, `editor`, `launch`, and then `cli` and `client`, which do not use
+//! each other. Nothing before `task` touches files, clocks or threads.
 
 pub mod ai;
 pub mod art;
 pub mod campaign;
+#[cfg(not(target_family = "wasm"))]
 pub mod cli;
 #[cfg(feature = "gui")]
 pub mod client;
@@ -27,3 +28,4 @@ pub mod session;
 pub mod sim;
 pub mod sound;
 pub mod storage;
+pub mod task;

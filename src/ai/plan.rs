@@ -1,11 +1,13 @@
 //! What the AI has decided: a command, and perhaps the one that it has in mind to follow.
 
+use serde::{Deserialize, Serialize};
+
 use crate::{
     content::SideId,
     rules::{Battle, Command, Event, View, Viewer},
 };
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Plan {
     pub command: Command,
     pub then: Option<Command>,

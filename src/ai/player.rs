@@ -35,7 +35,7 @@ impl fmt::Display for Skill {
 }
 
 /// Where the AI's own chance comes from, which has nothing to do with the fight's dice.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct AiSeed {
     pub seed: u64,
     /// How many commands the fight has been given.

@@ -1,6 +1,7 @@
 //! A map and an enemy band made from a seed, for a given squad.
 
 use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
+use serde::{Deserialize, Serialize};
 
 use super::{Squad, skirmish};
 use crate::{
@@ -8,6 +9,7 @@ use crate::{
     grid::Cell,
     sim::{Progress, Simulation},
     storage::LevelFile,
+    task::{Asker, Service},
 };
 
 const WIDTH: usize = 20;
@@ -21,7 +23,7 @@ const KINDS: [&str; 11] = [
     "soma", "adept",
 ];
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Band {
     Gentle,
     Even,
@@ -38,6 +40,19 @@ impl Band {
             Self::Even => 0.65,
             Self::Grim => 0.35,
         }
+    }
+}
+
+/// Does [`fresh_skirmish`], and answers with the level's text.
+#[derive(Default)]
+pub struct FreshSkirmishService;
+
+impl Service for FreshSkirmishService {
+    type Question = (u64, Squad, Band);
+    type Answer = Result<Source, String>;
+
+    fn answer(&mut self, (seed, squad, band): Self::Question, asker: &Asker<Self::Answer>) {
+        asker.tell(fresh_skirmish(seed, &squad, band).map(|file| file.source));
     }
 }
 

@@ -18,7 +18,7 @@ use std::sync::Arc;
 pub use camp::CampChoice;
 pub use character::{Character, CharacterChange, WEAPONS};
 pub use course::{Chapter, Course, Errand};
-pub use fresh::{Band, fresh_skirmish};
+pub use fresh::{Band, FreshSkirmishService, fresh_skirmish};
 pub use goal::{GoalState, OptionalGoal};
 pub use member::Member;
 pub use progress::Campaign;

@@ -1,11 +1,13 @@
-//! Slow work on files, done on another thread while a dialog says so.
+//! Slow work, done outside the frames while a dialog says so.
 
-use bevy::tasks::{IoTaskPool, Task, futures::check_ready};
 use bevy_egui::egui::{Context, Modal, Sense, vec2};
 
 use super::{theme, widgets::paint_progress};
+use crate::task::Task;
 
-pub struct Background<T>(Option<(String, Task<T>)>);
+type Poll<T> = Box<dyn FnMut() -> Option<T> + Send + Sync>;
+
+pub struct Background<T>(Option<(String, Poll<T>)>);
 
 impl<T> Default for Background<T> {
     fn default() -> Self {
@@ -15,7 +17,17 @@ impl<T> Default for Background<T> {
 
 impl<T: Send + 'static> Background<T> {
     pub fn start(&mut self, words: String, work: impl FnOnce() -> T + Send + 'static) {
-        self.0 = Some((words, IoTaskPool::get().spawn(async { work() })));
+        let mut task = Task::start(work);
+        self.watch(words, move || task.poll());
+    }
+
+    /// For work that has been started elsewhere.
+    pub fn watch(
+        &mut self,
+        words: String,
+        poll: impl FnMut() -> Option<T> + Send + Sync + 'static,
+    ) {
+        self.0 = Some((words, Box::new(poll)));
     }
 
     pub fn is_running(&self) -> bool {
@@ -24,7 +36,7 @@ impl<T: Send + 'static> Background<T> {
 
     /// What the work came to, once.
     pub fn finish(&mut self) -> Option<T> {
-        let result = check_ready(&mut self.0.as_mut()?.1)?;
+        let result = self.0.as_mut()?.1()?;
         self.0 = None;
         Some(result)
     }

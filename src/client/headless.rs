@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use bevy::{
-    input::{ButtonState, InputPlugin, mouse::MouseButtonInput},
+    input::{ButtonState, InputPlugin, mouse::MouseButtonInput, touch::TouchPhase},
     prelude::*,
     state::app::StatesPlugin,
     time::TimeUpdateStrategy,
@@ -79,6 +79,12 @@ impl Headless {
         let input = MouseButtonInput { button: MouseButton::Left, state, window: self.window() };
         self.world_mut().write_message(input);
         self.world_mut().write_message(WindowEvent::MouseButtonInput(input));
+    }
+
+    pub fn touch(&mut self, finger: u64, phase: TouchPhase, position: Vec2) {
+        let input = TouchInput { phase, position, window: self.window(), force: None, id: finger };
+        self.world_mut().write_message(input);
+        self.world_mut().write_message(WindowEvent::TouchInput(input));
     }
 
     pub fn is_waiting_for_player(&self) -> bool {

@@ -15,10 +15,10 @@ mod forms;
 mod game;
 mod gm;
 mod headless;
+mod host;
 mod hud;
 mod input;
 mod keys;
-mod machine;
 mod menus;
 mod playback;
 mod portraits;
@@ -32,47 +32,22 @@ mod tests;
 mod theme;
 mod widgets;
 
-use bevy::{log::LogPlugin, prelude::*, window::WindowResolution};
+use bevy::prelude::*;
 use bevy_egui::EguiPlugin;
 pub use headless::Headless;
+#[cfg(target_family = "wasm")]
+pub use host::opening_of_page;
 
 use crate::{
     launch::{Opening, WindowError},
     profile::Profile,
+    storage::store,
 };
 
 pub fn open(opening: Opening) -> Result<(), WindowError> {
-    let has_graphics_card = machine::check_machine()?;
-    let window = Window {
-        title: "Mindfield".into(),
-        resolution: WindowResolution::new(1280, 720),
-        resize_constraints: WindowResizeConstraints {
-            min_width: 800.0,
-            min_height: 480.0,
-            ..default()
-        },
-        ..default()
-    };
-    let mut plugins = DefaultPlugins
-        // The GM's table asks before it closes.
-        .set(WindowPlugin {
-            primary_window: Some(window),
-            close_when_requested: false,
-            ..default()
-        })
-        .set(LogPlugin { level: bevy::log::Level::ERROR, ..default() });
-    let mut app = App::new();
-    if has_graphics_card {
-        app.insert_resource(board::HasGraphicsCard);
-    } else {
-        plugins = plugins.disable::<bevy::post_process::PostProcessPlugin>();
-    }
-    app.add_plugins(plugins).add_plugins((
-        EguiPlugin::default(),
-        machine::plugin,
-        audio::output_plugin,
-    ));
-    game::add_game(&mut app, opening, Profile::of_user());
+    let mut app = host::new_app()?;
+    app.add_plugins((EguiPlugin::default(), audio::output_plugin));
+    game::add_game(&mut app, opening, Profile::open(store::home()));
     match app.run() {
         AppExit::Success => Ok(()),
         AppExit::Error(_) => Err(WindowError {

@@ -3,7 +3,6 @@
 //! Each open table locks a numbered folder. One that holds work and is not locked was left by a table that has ended.
 
 use std::{
-    fs::{self, File, TryLockError},
     io,
     path::{Path, PathBuf},
 };
@@ -14,7 +13,11 @@ use super::{Draft, disk::Fingerprint, rosters::RosterFiles};
 use crate::{
     content::{MapPicture, Source},
     session::{Session, TableView},
-    storage::{Bitmap, LevelFile, Portraits, SceneExtras, read_picture, write_file},
+    storage::{
+        Bitmap, LevelFile, Portraits, SceneExtras, read_picture,
+        store::{self, Lock},
+        write_file,
+    },
 };
 
 const WORK: &str = "work.ron";
@@ -46,27 +49,14 @@ pub struct Recovered {
 
 pub struct Autosave {
     folder: PathBuf,
-    lock: File,
+    _lock: Lock,
     pictures: [Option<Bitmap>; 2],
-}
-
-impl Drop for Autosave {
-    fn drop(&mut self) {
-        // Closing the file would leave it locked while a child process is starting.
-        _ = self.lock.unlock();
-    }
 }
 
 impl Autosave {
     /// `None` while another table has it.
     fn lock(folder: PathBuf) -> io::Result<Option<Self>> {
-        fs::create_dir_all(&folder)?;
-        let lock = File::create(folder.join("lock"))?;
-        match lock.try_lock() {
-            Ok(()) => Ok(Some(Self { folder, lock, pictures: [None, None] })),
-            Err(TryLockError::WouldBlock) => Ok(None),
-            Err(TryLockError::Error(error)) => Err(error),
-        }
+        Ok(Lock::take(&folder)?.map(|_lock| Self { folder, _lock, pictures: [None, None] }))
     }
 
     /// An empty one in `root`.
@@ -84,19 +74,15 @@ impl Autosave {
 
     /// Those that hold the work of tables that have ended, the latest last.
     pub fn left_in(root: &Path) -> Vec<Self> {
-        let folders = fs::read_dir(root).into_iter().flatten().flatten();
-        let mut left: Vec<Self> = folders
-            .filter_map(|folder| Self::lock(folder.path()).ok()?)
-            .filter(Self::has_work)
-            .collect();
-        left.sort_by_key(|left| {
-            left.folder.join(WORK).metadata().and_then(|file| file.modified()).ok()
-        });
+        let unlocked =
+            store::list(root).into_iter().filter_map(|folder| Self::lock(folder).ok()?);
+        let mut left: Vec<Self> = unlocked.filter(Self::has_work).collect();
+        left.sort_by_key(|left| store::changed_at(&left.folder.join(WORK)));
         left
     }
 
     fn has_work(&self) -> bool {
-        self.folder.join(WORK).exists()
+        store::exists(&self.folder.join(WORK))
     }
 
     pub fn keep(
@@ -137,9 +123,9 @@ impl Autosave {
     pub fn recover(&self) -> Result<Recovered, String> {
         let path = self.folder.join(WORK);
         let failed = |cause: String| format!("cannot read {}: {cause}", path.display());
-        let text = fs::read_to_string(&path).map_err(|error| failed(error.to_string()))?;
+        let text = store::read(&path, u64::MAX).map_err(|error| failed(error.to_string()))?;
         let stored: AutosaveFile =
-            ron::from_str(&text).map_err(|error| failed(error.code.to_string()))?;
+            ron::de::from_bytes(&text).map_err(|error| failed(error.code.to_string()))?;
         let [scene_picture, fight_picture] = PICTURES.map(|name| self.folder.join(name));
         let file = LevelFile {
             picture: stored.has_picture.then(|| read_picture(&scene_picture)).transpose()?,
@@ -164,7 +150,7 @@ impl Autosave {
     pub fn clear(&mut self) {
         // What cannot be removed is only offered again.
         for name in [WORK].iter().chain(&PICTURES) {
-            _ = fs::remove_file(self.folder.join(name));
+            _ = store::remove_file(&self.folder.join(name));
         }
         self.pictures = [None, None];
     }

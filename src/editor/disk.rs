@@ -1,7 +1,6 @@
 //! Noticing that another program has changed a scene's files.
 
 use std::{
-    fs,
     hash::Hash,
     path::{Path, PathBuf},
 };
@@ -11,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::{Draft, Version};
 use crate::{
     content::Level,
-    storage::{LevelFile, LoadError, file_beside},
+    storage::{LevelFile, LoadError, file_beside, store},
 };
 
 /// A level's files as they were when it was last read or written.
@@ -27,7 +26,7 @@ pub(super) struct Fingerprint {
 
 impl Fingerprint {
     pub fn of(path: &Path, file: &LevelFile) -> Self {
-        let path = std::path::absolute(path).unwrap_or(path.into());
+        let path = store::absolute(path);
         let beside = |name: &String| path.with_file_name(name);
         let picture = file.level.underlay.as_ref().map(|underlay| beside(&underlay.file));
         let texts = [path.clone()]
@@ -48,12 +47,12 @@ impl Fingerprint {
     fn checksum_now(&self) -> u32 {
         let mut hasher = crc32fast::Hasher::new();
         for path in &self.texts {
-            fs::read(path).ok().hash(&mut hasher);
+            store::read(path, u64::MAX).ok().hash(&mut hasher);
         }
         // A picture is too large to read every second.
         for path in [self.picture.as_ref()].into_iter().chain(self.portraits.iter().map(Some)) {
-            let file = path.and_then(|path| path.metadata().ok());
-            file.map(|file| (file.len(), file.modified().ok())).hash(&mut hasher);
+            let stamp = path.and_then(|path| store::stamp(path));
+            stamp.map(|stamp| (stamp.bytes, stamp.changed_at)).hash(&mut hasher);
         }
         hasher.finalize()
     }
@@ -62,15 +61,13 @@ impl Fingerprint {
 impl Draft {
     /// A number for the state of its files, if that is not as it last read or wrote them. A level that is gone has no changes to lose.
     pub fn change_on_disk(&self) -> Option<u32> {
-        let known = self.on_disk.as_ref().filter(|known| known.path().exists())?;
+        let known = self.on_disk.as_ref().filter(|known| store::exists(known.path()))?;
         Some(known.checksum_now()).filter(|&now| now != known.checksum)
     }
 
     /// Whether saving to `path` would replace changes that another program has made.
     pub fn would_overwrite(&self, path: &Path) -> bool {
-        self.on_disk
-            .as_ref()
-            .is_some_and(|known| known.path().canonicalize().ok() == path.canonicalize().ok())
+        self.on_disk.as_ref().is_some_and(|known| store::is_same_file(known.path(), path))
             && self.change_on_disk().is_some()
     }
 

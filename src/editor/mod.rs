@@ -29,7 +29,7 @@ use crate::{
     import::{Edge, Vertex, import, import_checked, is_map},
     session::Session,
     storage::{
-        Bitmap, LevelFile, LoadError, Portrait, Portraits, WriteError, is_save, name_beside,
+        Bitmap, LevelFile, LoadError, Portrait, Portraits, WriteError, is_save, name_beside, store,
     },
 };
 
@@ -148,7 +148,7 @@ impl Draft {
         }
         let file = LevelFile::open_to_edit(path)?;
         file.check_picture().map_err(|cause| LoadError::unreadable(path, cause))?;
-        Ok(Self::new(file, Some(path.into()).filter(|_| path.is_file())))
+        Ok(Self::new(file, Some(path.into()).filter(|_| store::is_file(path))))
     }
 
     pub fn file(&self) -> &LevelFile {

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::{Draft, Version, disk::Fingerprint, explain};
 use crate::{
     content::{Level, Place, Role, Sheet, Source, WrittenRoster, WrittenUnit, written_as},
-    storage::{LevelFile, LoadError, file_beside, name_beside, read_level_text, write_file},
+    storage::{LevelFile, LoadError, file_beside, name_beside, read_level_text, store, write_file},
 };
 
 const NEW_ROSTER: &str = "\
@@ -33,7 +33,7 @@ pub(super) struct RosterFile {
 
 impl RosterFile {
     fn new(path: &Path, source: &Source) -> Self {
-        Self { path: std::path::absolute(path).unwrap_or(path.into()), text: source.file_text() }
+        Self { path: store::absolute(path), text: source.file_text() }
     }
 }
 
@@ -134,7 +134,7 @@ impl Draft {
 
     /// Writes an empty roster and includes it. Gives its place in `include`.
     pub fn new_roster(&mut self, path: &Path) -> Result<usize, String> {
-        if path.exists() {
+        if store::exists(path) {
             return Err(format!("{} is there already; to use it, open it", path.display()));
         }
         self.name_for_roster(path)?;

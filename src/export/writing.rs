@@ -1,9 +1,9 @@
 //! Writing an export without destroying someone's work.
 
-use std::{fs, path::Path};
+use std::path::Path;
 
 use super::Format;
-use crate::storage::{WriteError, write_file};
+use crate::storage::{WriteError, store, write_file};
 
 /// Unless it is forced, it replaces only an earlier export.
 pub fn write_export(path: &Path, bytes: &[u8], force: bool) -> Result<(), WriteError> {
@@ -27,7 +27,7 @@ pub fn holds_other_work(path: &Path) -> bool {
         Some(found == mark(format, body))
     };
     let is_export = |file: Vec<u8>| file.is_empty() || is_marked(&file) == Some(true);
-    path.is_file() && !fs::read(path).is_ok_and(is_export)
+    store::is_file(path) && !store::read(path, u64::MAX).is_ok_and(is_export)
 }
 
 /// What has to come after the mark.

@@ -6,17 +6,17 @@ mod saves;
 mod settings;
 
 use std::{
-    fs, io,
+    io,
     path::{Path, PathBuf},
 };
 
-pub use saves::{Game, SaveEntry, Saving};
+pub use saves::{Game, SaveEntry, Saved, Saving};
 use serde::{Serialize, de::DeserializeOwned};
 pub use settings::{Pace, Records, Settings};
 
 use crate::{
     content::Source,
-    storage::{LoadError, read_text, write_file},
+    storage::{LoadError, read_text, store, write_file},
 };
 
 const LARGEST_FILE_MIB: u64 = 4;
@@ -31,7 +31,7 @@ pub struct Profile {
 
 /// `None` where there is no such file.
 fn read<T: DeserializeOwned>(path: &Path) -> Result<Option<(Source, T)>, LoadError> {
-    if !path.exists() {
+    if !store::exists(path) {
         return Ok(None);
     }
     let text = read_text(path, LARGEST_FILE_MIB)?;
@@ -42,21 +42,6 @@ fn read<T: DeserializeOwned>(path: &Path) -> Result<Option<(Source, T)>, LoadErr
 }
 
 impl Profile {
-    /// That in `MINDFIELD_HOME`, or else in the system's own folder for a user's data.
-    pub fn of_user() -> Self {
-        let usual = || {
-            directories::ProjectDirs::from("", "", "mindfield")
-                .map(|folders| folders.data_dir().to_owned())
-        };
-        Self::open(
-            std::env::var_os("MINDFIELD_HOME")
-                .filter(|folder| !folder.is_empty())
-                .map(PathBuf::from)
-                .or_else(usual)
-                .unwrap_or("mindfield".into()),
-        )
-    }
-
     /// Nothing is written until something changes.
     pub fn open(folder: PathBuf) -> Self {
         let mut profile = Self {
@@ -112,13 +97,13 @@ fn write(
     complaints: &mut Vec<String>,
 ) -> Result<(), String> {
     let failed = |error: io::Error| format!("cannot write {}: {error}", path.display());
-    path.parent().map_or(Ok(()), fs::create_dir_all).map_err(failed)?;
+    path.parent().map_or(Ok(()), store::create_dir_all).map_err(failed)?;
     if is_damaged {
         let aside = (1..)
             .map(|number: u32| path.with_added_extension(format!("damaged-{number}")))
-            .find(|aside| !aside.exists())
+            .find(|aside| !store::exists(aside))
             .unwrap_or_default();
-        fs::rename(path, &aside).map_err(failed)?;
+        store::rename(path, &aside).map_err(failed)?;
         complaints.push(format!(
             "{} could not be read, and is kept as {}.",
             path.display(),

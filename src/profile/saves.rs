@@ -2,17 +2,17 @@
 
 use std::{
     cmp::Reverse,
-    fs,
     path::{Path, PathBuf},
-    thread::{self, JoinHandle},
-    time::SystemTime,
 };
+
+use web_time::SystemTime;
 
 use super::{Profile, write};
 use crate::{
     campaign::Campaign,
     session::Session,
-    storage::{LoadError, SAVE_ENDING, SaveFile, is_save},
+    storage::{LoadError, SAVE_ENDING, SaveFile, is_save, store},
+    task::Task,
 };
 
 /// A fight, a campaign, or a fight of a campaign.
@@ -29,14 +29,9 @@ pub struct SaveEntry {
     pub title: Result<String, String>,
 }
 
-/// A save that another thread is writing.
-pub struct Saving(JoinHandle<(Result<(), String>, Vec<String>)>);
-
-impl Saving {
-    pub fn is_done(&self) -> bool {
-        self.0.is_finished()
-    }
-}
+/// A save that is being written. It gives what came of that, and any complaints.
+pub type Saving = Task<Saved>;
+pub struct Saved(Result<(), String>, Vec<String>);
 
 impl Game {
     pub fn open(path: &Path) -> Result<Self, LoadError> {
@@ -74,7 +69,7 @@ impl Profile {
     pub fn free_name(&self, stem: &str) -> String {
         (1..)
             .map(|number: u32| format!("{stem} {number}"))
-            .find(|name| !self.save_path(name).exists())
+            .find(|name| !store::exists(&self.save_path(name)))
             .unwrap_or_default()
     }
 
@@ -85,7 +80,9 @@ impl Profile {
         campaign: Option<&Campaign>,
     ) -> Result<(), String> {
         let saving = self.start_saving(name, session, campaign);
-        self.finish_saving(saving)
+        self.note_saved(saving.wait())?;
+        store::hand_over(&self.save_path(name));
+        Ok(())
     }
 
     /// No save may be read or written until this one is finished.
@@ -97,7 +94,7 @@ impl Profile {
     ) -> Saving {
         let fight = session.map(|session| session.copy_to_save(session.extras.clone()));
         let (path, campaign) = (self.save_path(name), campaign.cloned());
-        Saving(thread::spawn(move || {
+        Task::start(move || {
             let fight = fight.map(|fight| fight.envelope());
             let titles = campaign.iter().map(Campaign::title);
             let titles = Vec::from_iter(titles.chain(fight.iter().map(|own| own.title.clone())));
@@ -109,14 +106,12 @@ impl Profile {
                 ..fight.unwrap_or_default()
             };
             let mut complaints = Vec::new();
-            let is_damaged = path.exists() && SaveFile::open(&path).is_err();
-            (write(&path, is_damaged, &envelope.text(), &mut complaints), complaints)
-        }))
+            let is_damaged = store::exists(&path) && SaveFile::open(&path).is_err();
+            Saved(write(&path, is_damaged, &envelope.text(), &mut complaints), complaints)
+        })
     }
 
-    /// Waits for it if need be.
-    pub fn finish_saving(&mut self, saving: Saving) -> Result<(), String> {
-        let (written, complaints) = saving.0.join().expect("saving has failed, as said above");
+    pub fn note_saved(&mut self, Saved(written, complaints): Saved) -> Result<(), String> {
         self.complaints.extend(complaints);
         written
     }
@@ -125,7 +120,7 @@ impl Profile {
     pub fn rename_save(&mut self, name: &str, new_name: &str) {
         let path = self.save_path(name);
         if SaveFile::open(&path).is_ok()
-            && let Err(error) = fs::rename(&path, self.save_path(new_name))
+            && let Err(error) = store::rename(&path, &self.save_path(new_name))
         {
             self.complaints.push(format!("cannot rename {}: {error}", path.display()));
         }
@@ -140,7 +135,7 @@ impl Profile {
     pub fn saves(&self) -> Vec<SaveEntry> {
         let entry = |path: PathBuf| SaveEntry {
             name: path.file_stem().unwrap_or_default().to_string_lossy().into(),
-            saved_at: path.metadata().and_then(|file| file.modified()).ok(),
+            saved_at: store::changed_at(&path),
             title: SaveFile::open(&path).map(|envelope| envelope.title).map_err(|error| {
                 if let LoadError::Unreadable { cause, .. } = error {
                     cause
@@ -150,11 +145,7 @@ impl Profile {
             }),
             path,
         };
-        let paths = fs::read_dir(self.folder.join("saves"))
-            .into_iter()
-            .flatten()
-            .flatten()
-            .map(|file| file.path());
+        let paths = store::list(&self.folder.join("saves")).into_iter();
         let mut saves: Vec<SaveEntry> = paths.filter(|path| is_save(path)).map(entry).collect();
         saves.sort_by_key(|save| Reverse(save.saved_at));
         saves

@@ -1,6 +1,6 @@
 //! A fight as people play it: who runs each side, its log, going back, real dice, and saving it.
 
-mod ai_thread;
+mod ai_worker;
 mod coach;
 mod dice_words;
 mod exploring;
@@ -13,7 +13,7 @@ mod unit_record;
 
 use std::{collections::VecDeque, fmt};
 
-pub use ai_thread::AiThread;
+pub use ai_worker::{AiService, AiWorker};
 pub use coach::{Awaited, Coach};
 pub use dice_words::DiceWords;
 pub use exploring::explore;

@@ -10,13 +10,15 @@ mod tables;
 mod tally;
 
 use std::{
+    iter,
     sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed},
     thread,
 };
 
 use counter::FightCounter;
 pub use figures::{Share, quantile};
-pub use running::Running;
+pub use running::{Running, SimulationService};
+use serde::{Deserialize, Serialize};
 pub use tables::{MEANS_NOTE, Rows};
 pub use tally::{MeansTally, Tally, UnitTally};
 
@@ -31,7 +33,7 @@ use crate::{
 /// So that runs with different seeds share no fight.
 pub const MOST_FIGHTS: u64 = 1_000_000_000;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Simulation {
     pub level: Level,
     /// Where every fight goes on from, if not from the start of the level.
@@ -42,7 +44,7 @@ pub struct Simulation {
     pub seed: u64,
 }
 
-/// How far a trial has got, for another thread to show or to stop.
+/// How far a simulation has got, for another thread to show or to stop.
 #[derive(Debug, Default)]
 pub struct Progress {
     begun: AtomicU64,
@@ -63,27 +65,41 @@ impl Simulation {
 
     /// The result is the same on any number of threads. If it is stopped, it is that of the fights that had ended.
     pub fn run(&self, threads: usize, progress: &Progress) -> Tally {
-        thread::scope(|scope| {
-            let workers: Vec<_> = (0..threads.clamp(1, self.fights.max(1) as usize))
-                .map(|_| scope.spawn(|| self.work(threads, progress)))
-                .collect();
-            let tallies = workers.into_iter().map(|worker| {
-                worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+        let work = || {
+            let mut tally = Tally::new(&self.level);
+            let fights = iter::repeat_with(|| progress.begun.fetch_add(1, Relaxed));
+            let goes_on = || !progress.is_stopped.load(Relaxed);
+            self.play(threads, fights, &mut tally, goes_on, |_| {
+                progress.done.fetch_add(1, Relaxed);
             });
-            tallies.fold(Tally::new(&self.level), Tally::merged)
+            tally
+        };
+        thread::scope(|scope| {
+            let others =
+                Vec::from_iter((1..self.fights.min(threads as u64)).map(|_| scope.spawn(work)));
+            let own = work();
+            let tallies = others
+                .into_iter()
+                .map(|other| other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+            tallies.fold(own, Tally::merged)
         })
     }
 
-    fn work(&self, threads: usize, progress: &Progress) -> Tally {
+    /// Plays the fights of these rising numbers, as one of `threads`, and calls `counted` after adding each to `tally`.
+    fn play(
+        &self,
+        threads: usize,
+        fights: impl Iterator<Item = u64>,
+        tally: &mut Tally,
+        goes_on: impl Fn() -> bool,
+        mut counted: impl FnMut(&mut Tally),
+    ) {
         let opening =
             self.saved.clone().unwrap_or_else(|| Snapshot::opening(&self.level, 0)).unshared();
         let (mut battle, mut ai_player) =
             (Battle::from_snapshot(opening.clone()), AiPlayer::one_of(threads));
-        let (mut tally, mut counter) = (Tally::new(&self.level), FightCounter::new(&self.level));
-        let goes_on = || !progress.is_stopped.load(Relaxed);
-        while let Some(fight) = Some(progress.begun.fetch_add(1, Relaxed))
-            .filter(|&fight| fight < self.fights && goes_on())
-        {
+        let mut counter = FightCounter::new(&self.level);
+        for fight in fights.take_while(|&fight| fight < self.fights && goes_on()) {
             let seed = self.seed_of(fight);
             counter.begin();
             counter.note(battle.restart(&opening, seed));
@@ -92,15 +108,14 @@ impl Simulation {
                 goes_on()
             });
             if battle.turn().outcome.is_some() {
-                counter.add_to(&mut tally, &battle.view(Viewer::All), seed);
-                progress.done.fetch_add(1, Relaxed);
+                counter.add_to(tally, &battle.view(Viewer::All), seed);
+                counted(tally);
             }
         }
-        tally
     }
 }
 
-/// The fight of one seed, just as a trial plays it, with its log and its script.
+/// The fight of one seed, just as a simulation plays it, with its log and its script.
 pub fn replay(file: &LevelFile, skills: &[Skill], seed: u64) -> Session {
     let (mut session, mut ai_player) = (Session::start(file, seed), AiPlayer::default());
     session.seats = skills.iter().map(|&skill| Seat::of(Commander::Ai(skill))).collect();

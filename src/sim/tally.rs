@@ -6,12 +6,14 @@ use std::{
     mem::take,
 };
 
+use serde::{Deserialize, Serialize};
+
 use crate::{
     content::{Level, SideId, Weapon},
     grid::Cell,
 };
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct UnitTally {
     /// Standing at the end, or escaped.
     pub survived: u64,
@@ -22,7 +24,7 @@ pub struct UnitTally {
 }
 
 /// What came of a power, an item or the weapons of one name.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct MeansTally {
     pub name: String,
     /// That of a power.
@@ -38,7 +40,7 @@ pub struct MeansTally {
     pub spared: u64,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Tally {
     pub fights: u64,
     /// For each side.

@@ -126,7 +126,7 @@ impl Portraits {
 }
 
 /// The place of each unit that has a portrait in a level or a roster, and the portrait's name.
-fn named_in(source: &Source) -> impl Iterator<Item = (Place, String)> + use<> {
+pub(super) fn named_in(source: &Source) -> impl Iterator<Item = (Place, String)> + use<> {
     #[derive(Default, Deserialize)]
     #[serde(default)]
     struct Unit {

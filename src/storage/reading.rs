@@ -1,24 +1,21 @@
 //! Finding and reading level files.
 
 use std::{
-    fs,
-    io::{self, Read},
+    io,
     path::{Path, PathBuf},
     sync::Arc,
 };
-
-use walkdir::WalkDir;
 
 use crate::{
     content::{
         Faults, Level, Library, Place, Source, fill_in, nearest_name, shipped_level,
         shipped_levels, written_as,
     },
-    storage::{Bitmap, Portraits},
+    storage::{Bitmap, Portraits, store},
 };
 
 pub const ROSTER_ENDING: &str = "roster.ron";
-const LARGEST_LEVEL_MIB: u64 = 32;
+pub(super) const LARGEST_LEVEL_MIB: u64 = 32;
 const LARGEST_PICTURE_MIB: u64 = 384;
 
 #[derive(Debug, thiserror::Error)]
@@ -138,7 +135,7 @@ impl LevelFile {
     }
 
     fn open_without_portraits(path: &Path) -> Result<Self, LoadError> {
-        let shipped = path.to_str().filter(|_| !path.is_file()).and_then(shipped_level);
+        let shipped = path.to_str().filter(|_| !store::is_file(path)).and_then(shipped_level);
         let source = shipped.map_or_else(|| read_level_text(path), Ok)?;
         if is_for_including(path) && Library::shipped().including(&source).is_ok() {
             let cause = if source.is_roster() {
@@ -206,7 +203,7 @@ fn included_rules(level: &Source, included: &[Source]) -> Result<Arc<Library>, L
 
 /// What a level calls a file in its folder or under it. Neither file need be there yet.
 pub(crate) fn name_beside(level: &Path, file: &Path) -> Option<String> {
-    let [folder, own] = [level, file].map(|path| path.with_file_name(".").canonicalize().ok());
+    let [folder, own] = [level, file].map(|path| store::real_path(&path.with_file_name(".")));
     let path = own?.strip_prefix(folder?).ok()?.join(file.file_name()?);
     Some(path.iter().map(|part| part.to_str()).collect::<Option<Vec<_>>>()?.join("/"))
 }
@@ -215,15 +212,12 @@ pub(crate) fn name_beside(level: &Path, file: &Path) -> Option<String> {
 pub(crate) fn file_beside(level: &Path, name: &str) -> Option<PathBuf> {
     let path = level.with_file_name(".").join(name);
     let inside =
-        path.canonicalize().ok()?.starts_with(level.with_file_name(".").canonicalize().ok()?);
-    (inside && path.is_file()).then(|| level.parent().unwrap_or(level).join(name))
+        store::real_path(&path)?.starts_with(store::real_path(&level.with_file_name("."))?);
+    (inside && store::is_file(&path)).then(|| level.parent().unwrap_or(level).join(name))
 }
 
 pub fn read_bytes(path: &Path, most_mib: u64) -> Result<Vec<u8>, LoadError> {
-    let mut bytes = Vec::new();
-    match fs::File::open(path)
-        .and_then(|file| file.take((most_mib << 20) + 1).read_to_end(&mut bytes))
-    {
+    match store::read(path, (most_mib << 20) + 1) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => {
             let shipped = shipped_levels();
             let bare = path.to_str().filter(|name| !name.contains(['/', '.']));
@@ -231,7 +225,7 @@ pub fn read_bytes(path: &Path, most_mib: u64) -> Result<Vec<u8>, LoadError> {
             let ended = ["ron", "txt", "ron.txt"]
                 .map(|ending| path.with_added_extension(ending))
                 .into_iter()
-                .find(|ended| ended.is_file());
+                .find(|ended| store::is_file(ended));
             let help = ended
                 .map(|ended| format!("did you mean `{}`?", ended.display()))
                 .or_else(|| nearest_name(bare?, shipped.iter().map(|level| level.name.as_str())));
@@ -241,14 +235,14 @@ pub fn read_bytes(path: &Path, most_mib: u64) -> Result<Vec<u8>, LoadError> {
                 help,
             })
         }
-        Err(_) if path.is_dir() => {
+        Err(_) if store::is_folder(path) => {
             Err(LoadError::unreadable(path, "it is a folder; name one file in it"))
         }
         Err(error) => Err(LoadError::unreadable(path, error)),
-        Ok(size) if size as u64 > most_mib << 20 => {
+        Ok(bytes) if bytes.len() as u64 > most_mib << 20 => {
             Err(LoadError::unreadable(path, format!("it is over {most_mib} MiB")))
         }
-        Ok(_) => Ok(bytes),
+        Ok(bytes) => Ok(bytes),
     }
 }
 
@@ -284,7 +278,7 @@ pub fn read_text(path: &Path, most_mib: u64) -> Result<Source, LoadError> {
     }
 }
 
-fn is_for_including(path: &Path) -> bool {
+pub(super) fn is_for_including(path: &Path) -> bool {
     let name = path.to_string_lossy().to_lowercase();
     name.ends_with(".rules.ron") || name.ends_with(&format!(".{ROSTER_ENDING}"))
 }
@@ -293,35 +287,4 @@ fn not_beside(name: &str) -> String {
     format!(
         "there is no file {name:?} in this level's folder or under it, and a level reads nothing elsewhere; folders are joined with /"
     )
-}
-
-/// `path` itself, or if it is a folder every `.ron` file under it but hidden ones and those made to be included.
-pub fn level_paths(path: &Path) -> Result<Vec<PathBuf>, LoadError> {
-    if !path.is_dir() {
-        return Ok(vec![path.into()]);
-    }
-    let mut paths = Vec::new();
-    let is_hidden = |found: &Path| {
-        found != path
-            && found.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
-    };
-    let walk = WalkDir::new(path).follow_links(true).sort_by_file_name().into_iter();
-    for entry in walk.filter_entry(|entry| !is_hidden(entry.path())) {
-        // An editor's lock is a hidden link that leads nowhere.
-        if entry.as_ref().is_err_and(|error| error.path().is_some_and(is_hidden)) {
-            continue;
-        }
-        let entry = entry.map_err(|error| LoadError::unreadable(path, error))?;
-        if !is_for_including(entry.path())
-            && entry.file_type().is_file()
-            && entry.path().extension().is_some_and(|ending| ending.eq_ignore_ascii_case("ron"))
-        {
-            paths.push(entry.into_path());
-        }
-    }
-    if paths.is_empty() {
-        Err(LoadError::unreadable(path, "the folder holds no .ron files"))
-    } else {
-        Ok(paths)
-    }
 }

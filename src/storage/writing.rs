@@ -1,17 +1,11 @@
 //! Writing files so that nothing is lost.
 
-use std::{
-    fs,
-    io::{ErrorKind, Write},
-    path::{Path, PathBuf},
-};
-
-use atomic_write_file::AtomicWriteFile;
+use std::path::{Path, PathBuf};
 
 use super::reading::{file_beside, name_beside, read_level_text};
 use crate::{
     content::{Level, Place, Source, name_through, written_as},
-    storage::{LevelFile, Portraits, ROSTER_ENDING},
+    storage::{LevelFile, Portraits, ROSTER_ENDING, store},
 };
 
 #[derive(Debug, thiserror::Error)]
@@ -24,35 +18,20 @@ pub struct WriteError {
 /// Refuses a folder or a read-only file. A long job asks first, so that it does not fail at its end.
 pub fn check_writable(path: &Path) -> Result<(), WriteError> {
     let refuse = |cause: &str| Err(WriteError { path: path.into(), cause: cause.into() });
-    let Ok(found) = path.metadata() else { return Ok(()) };
-    if found.is_dir() {
-        return refuse("it is a folder");
+    if store::is_folder(path) {
+        refuse("it is a folder")
+    } else if store::is_read_only(path) {
+        refuse("it is read-only")
+    } else {
+        Ok(())
     }
-    // Replacing a file needs no permission to write it, and the superuser may open any file.
-    let is_denied = || {
-        let opened = fs::File::options().write(true).open(path);
-        opened.is_err_and(|error| error.kind() == ErrorKind::PermissionDenied)
-    };
-    if found.is_file() && (found.permissions().readonly() || is_denied()) {
-        return refuse("it is read-only");
-    }
-    Ok(())
 }
 
 /// Writes a file whole or not at all, and never replaces a read-only one.
 pub fn write_file(path: &Path, bytes: &[u8]) -> Result<(), WriteError> {
     check_writable(path)?;
-    let write = || {
-        // A pipe or a device, such as /dev/stdout, must be written to rather than replaced.
-        if path.exists() && !path.is_file() {
-            return fs::write(path, bytes);
-        }
-        // Through a link, it is the file that is replaced, and the link stays.
-        let mut file = AtomicWriteFile::open(path.canonicalize().as_deref().unwrap_or(path))?;
-        file.write_all(bytes)?;
-        file.commit()
-    };
-    write().map_err(|error| WriteError { path: path.into(), cause: error.to_string() })
+    store::write(path, bytes)
+        .map_err(|error| WriteError { path: path.into(), cause: error.to_string() })
 }
 
 /// Sees that a file with these bytes lies beside `level`, and gives its name. It is `name` where
@@ -78,7 +57,7 @@ pub(super) fn write_under_free_name(
 ) -> Result<String, WriteError> {
     let is_it = |name: &str| {
         file_beside(level, name)
-            .and_then(|path| fs::read(path).ok())
+            .and_then(|path| store::read(&path, u64::MAX).ok())
             .is_some_and(|found| is_same(&found))
     };
     if is_it(name) {
@@ -87,8 +66,9 @@ pub(super) fn write_under_free_name(
     let mut names = [format!("{stem}.{ending}")]
         .into_iter()
         .chain((2_u32..).map(|number| format!("{stem}-{number}.{ending}")));
-    let name =
-        names.find(|name| is_it(name) || !level.with_file_name(name).exists()).unwrap_or_default();
+    let name = names
+        .find(|name| is_it(name) || !store::exists(&level.with_file_name(name)))
+        .unwrap_or_default();
     if !is_it(&name) {
         write_file(&level.with_file_name(&name), bytes)?;
     }
@@ -152,6 +132,14 @@ impl LevelFile {
                 self.source.set(&Place::default(), "picture", Some(&written_as(underlay)));
             }
         }
-        write_file(path, self.source.file_text().as_bytes())
+        write_file(path, self.source.file_text().as_bytes())?;
+        store::hand_over(path);
+        let picture = self.level.underlay.iter().map(|underlay| &underlay.file);
+        for name in
+            Level::includes(&self.source).iter().chain(picture).chain(self.portraits.0.keys())
+        {
+            store::hand_over(&path.with_file_name(name));
+        }
+        Ok(())
     }
 }

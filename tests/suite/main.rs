@@ -26,6 +26,7 @@ mod hidden;
 mod import;
 #[cfg(unix)]
 mod limits;
+mod links;
 mod manual;
 mod meeting;
 mod numbers;

@@ -80,8 +80,9 @@ fn imports(text: &str, file: &Path) -> impl Iterator<Item = String> {
 #[test]
 fn imports_point_one_way() {
     let below = [
-        "grid", "dice", "content", "rules", "preview", "ai", "storage", "script", "session", "sim",
-        "campaign", "profile", "import", "art", "picture", "export", "sound", "editor", "launch",
+        "grid", "dice", "content", "rules", "preview", "ai", "task", "storage", "script",
+        "session", "sim", "campaign", "profile", "import", "art", "picture", "export", "sound",
+        "editor", "launch",
     ];
     assert_layered("src", &[&below[..], &["cli", "client"]].concat());
     assert_layered("src", &["client", "cli"]);
@@ -102,6 +103,7 @@ fn imports_point_one_way() {
         ],
     );
     let client = [
+        "host",
         "fonts",
         "right_to_left",
         "theme",

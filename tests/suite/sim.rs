@@ -6,7 +6,7 @@ use mindfield::{
     ai::Skill,
     content::Source,
     rules::{Event, Outcome, Viewer},
-    sim::{Progress, Share, Simulation, Tally, replay},
+    sim::{Progress, Running, Share, Simulation, Tally, replay},
     storage::LevelFile,
 };
 use serde_json::json;
@@ -257,4 +257,15 @@ fn what_has_changed_between_two_simulations_is_put_in_words() {
             "Changed: the map"
         ]
     );
+}
+
+#[test]
+fn workers_add_up_to_the_tally_of_a_plain_run() {
+    // Not a whole number of reports.
+    let simulation = Simulation::quick(LevelFile::open("duel".as_ref()).unwrap().level, 305);
+    let mut running = Running::start(simulation.clone());
+    while running.poll().is_some() {
+        std::thread::yield_now();
+    }
+    assert_eq!(running.tally(), Some(&simulation.run(2, &Progress::default())));
 }

@@ -4,10 +4,7 @@ use std::{collections::BTreeMap, sync::Arc, time::Duration};
 
 #[cfg(target_os = "linux")]
 use bevy::audio as bevy_audio;
-use bevy::{
-    prelude::*,
-    tasks::{IoTaskPool, Task, futures::check_ready},
-};
+use bevy::prelude::*;
 use bevy_audio::{
     AddAudioSource, AudioPlayer, AudioPlugin, AudioSink, AudioSinkPlayback, ChannelCount,
     Decodable, PlaybackSettings, SampleRate, Source, Volume,
@@ -18,6 +15,7 @@ use crate::{
     client::{board::MainBoard, playback::Subject, preferences::Preferences},
     content::Theme,
     sound::{SAMPLE_RATE, Sound, ambience},
+    task::Task,
 };
 
 /// Longer than any effect, in seconds.
@@ -96,8 +94,7 @@ fn volume(percent: u32) -> Volume {
 }
 
 fn start_making_effects(mut commands: Commands) {
-    let making = IoTaskPool::get()
-        .spawn(async { Sound::ALL.map(|sound| (sound, sound.samples().into())).into() });
+    let making = Task::start(|| Sound::ALL.map(|sound| (sound, sound.samples().into())).into());
     commands.insert_resource(Effects { making: Some(making), made: BTreeMap::new() });
 }
 
@@ -109,7 +106,7 @@ fn play_effects(
     mut clips: ResMut<Assets<Clip>>,
     mut commands: Commands,
 ) {
-    if let Some(made) = effects.making.as_mut().and_then(check_ready) {
+    if let Some(made) = effects.making.as_mut().and_then(Task::poll) {
         *effects = Effects { making: None, made };
     }
     // Copies of one sound at one moment would add up.
@@ -154,10 +151,7 @@ fn choose_ambience(
         commands.entity(entity).despawn();
     }
     if let Some(theme) = theme {
-        commands.spawn(Ambience(
-            theme,
-            Some(IoTaskPool::get().spawn(async move { ambience(theme.id()) })),
-        ));
+        commands.spawn(Ambience(theme, Some(Task::start(move || ambience(theme.id())))));
     }
 }
 
@@ -168,7 +162,7 @@ fn start_ambience(
     mut commands: Commands,
 ) {
     for (entity, mut ambience) in &mut waiting {
-        let Some(made) = ambience.1.as_mut().and_then(check_ready) else { continue };
+        let Some(made) = ambience.1.as_mut().and_then(Task::poll) else { continue };
         ambience.1 = None;
         if let Some(samples) = made {
             let player = AudioPlayer(clips.add(Clip { samples: samples.into(), place: 0 }));

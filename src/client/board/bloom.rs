@@ -6,13 +6,11 @@ use bevy::{
 };
 
 use super::MainBoard;
+use crate::client::host::HasGraphicsCard;
 
 pub fn plugin(app: &mut App) {
     app.add_observer(add_bloom);
 }
-
-#[derive(Resource)]
-pub struct HasGraphicsCard;
 
 fn add_bloom(
     added: On<Add, MainBoard>,

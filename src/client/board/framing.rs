@@ -194,7 +194,7 @@ pub fn widget(ui: &mut Ui, framing: &mut Framing) -> Response {
 pub fn zoom_by_wheel(board: &Response, framing: &mut Framing) {
     let (scroll, pinch) =
         board.ctx.input(|input| (input.smooth_scroll_delta.y, input.zoom_delta()));
-    if board.hovered() && (scroll != 0.0 || pinch != 1.0) {
+    if board.hovered() && board.ctx.multi_touch().is_none() && (scroll != 0.0 || pinch != 1.0) {
         framing.zoom(pinch * (scroll * 0.003).exp(), board.hover_pos());
     }
 }

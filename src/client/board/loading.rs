@@ -1,9 +1,8 @@
-//! Work that a board leaves to other threads, and the cover that hides it until it is first whole.
+//! Work that a board leaves to tasks, and the cover that hides it until it is first whole.
 
 use bevy::{
     ecs::{query::QueryFilter, system::EntityCommands},
     prelude::*,
-    tasks::{AsyncComputeTaskPool, Task, futures::check_ready},
 };
 use bevy_egui::{EguiContext, EguiPrimaryContextPass, egui};
 
@@ -16,6 +15,7 @@ use crate::{
         widgets::paint_progress,
     },
     rules::Viewer,
+    task::Task,
 };
 
 /// A wait shorter than this needs no words, in seconds.
@@ -47,12 +47,12 @@ pub(super) struct Job<T: Send + 'static>(Task<T>);
 
 impl<T: Send + 'static> Job<T> {
     pub fn start(work: impl FnOnce() -> T + Send + 'static) -> Self {
-        Self(AsyncComputeTaskPool::get().spawn(async { work() }))
+        Self(Task::queue(work))
     }
 
     /// Takes it off `part` once it is done.
     pub fn finish(&mut self, part: &mut EntityCommands) -> Option<T> {
-        let result = check_ready(&mut self.0)?;
+        let result = self.0.poll()?;
         part.remove::<(Self, Busy)>();
         Some(result)
     }

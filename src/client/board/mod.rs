@@ -22,6 +22,7 @@ mod marks;
 mod material;
 mod particles;
 mod parts;
+mod pointer;
 mod props;
 mod second_window;
 mod terrain;
@@ -30,7 +31,6 @@ mod tokens;
 mod zones;
 
 use bevy::prelude::*;
-pub use bloom::HasGraphicsCard;
 pub use captions::Caption;
 pub use fog::{OUT_OF_SIGHT, conceals};
 pub use framing::{Framing, widget, zoom_by_wheel};
@@ -40,6 +40,7 @@ pub use label_layout::LabelSystems;
 pub use loading::Busy;
 pub use marks::{Fill, Marks};
 pub use parts::{Board, MainBoard, OnBoard};
+pub use pointer::Pointer;
 pub use second_window::{SecondWindow, SecondWindowPass, in_second_window, second_egui_camera};
 pub use tokens::lift;
 

@@ -33,7 +33,7 @@ pub(super) fn run_ai(mut fight: ResMut<Fight>, mut redraw: ResMut<Redraw>) {
         && !fight.is_a_persons_move()
     {
         let fight = &mut *fight;
-        if fight.ai_thread.poll(&mut fight.session) {
+        if fight.ai_worker.poll(&mut fight.session) {
             fight.show_changes();
         }
         redraw.request();

@@ -10,10 +10,7 @@ mod replay;
 mod script;
 mod secrets;
 
-use std::{
-    hash::{BuildHasher, RandomState},
-    io::{self, Write},
-};
+use std::hash::{BuildHasher, RandomState};
 
 use bevy::prelude::*;
 use feed::Untold;
@@ -21,6 +18,7 @@ pub use replay::Replay;
 pub use script::Script;
 
 use super::{
+    host,
     input::{finder::Finder, selection::Selection},
     preferences::LaunchOptions,
     states::{FightMode, Overlay, Phase, Screen, is_unpaused},
@@ -30,7 +28,7 @@ use crate::{
     content::SideId,
     rules::{Command, Outcome, Refusal, Turn, UnitId, View, Viewer},
     script::{Runner, event_json, fight_began_json},
-    session::{AiThread, Awaited, Coach, Commander, Seat, Session},
+    session::{AiWorker, Awaited, Coach, Commander, Seat, Session},
     storage::LevelFile,
 };
 
@@ -108,7 +106,7 @@ pub struct Fight {
     pub selection: Selection,
     /// What the player reads in other sides' minds, once that is worked out for the fight as it is.
     intentions: Finder<(), Vec<(UnitId, Intention)>>,
-    ai_thread: AiThread,
+    ai_worker: AiWorker,
     /// The round and the unit of a turn that a person has left to the AI.
     delegated: Option<(u32, Option<UnitId>)>,
     pub script: Option<Script>,
@@ -139,7 +137,7 @@ impl Fight {
             .or(level.seed)
             .unwrap_or_else(|| if scripted { 0 } else { fresh_seed() });
         if options.json {
-            print_line(&fight_began_json(&file.source.name, level, seed));
+            host::print_line(&fight_began_json(&file.source.name, level, seed).to_string());
         }
         let coach = (scripted && level.is_lesson()).then(|| Coach::new(level));
         let script = (scripted && coach.is_none()).then(|| Script {
@@ -166,7 +164,7 @@ impl Fight {
             untold_to_party: Untold::of_a_new_fight(),
             selection: Selection::default(),
             intentions: Finder::default(),
-            ai_thread: AiThread::default(),
+            ai_worker: AiWorker::default(),
             delegated: None,
             script: None,
             coach: None,
@@ -304,7 +302,7 @@ impl Fight {
         if self.prints_json {
             let view = self.view();
             for event in events.iter() {
-                print_line(&event_json(&view, event));
+                host::print_line(&event_json(&view, event).to_string());
             }
         }
         self.untold.add(events);
@@ -330,10 +328,6 @@ impl Fight {
 
 /// Short enough to read off the screen and type again.
 pub fn fresh_seed() -> u64 {
-    RandomState::new().hash_one(0) % 1_000_000
-}
-
-fn print_line(json: &serde_json::Value) {
-    // A reader that has gone away is no reason to stop the game.
-    let _ = writeln!(io::stdout(), "{json}");
+    // In a browser the hasher alone is not random.
+    RandomState::new().hash_one(web_time::SystemTime::now()) % 1_000_000
 }

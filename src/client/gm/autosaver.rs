@@ -1,11 +1,9 @@
 //! Keeping the table's work safe: following its file on disk, autosaving, and offering back what a crash left.
 
-use std::{
-    path::Path,
-    time::{Duration, Instant},
-};
+use std::{path::Path, time::Duration};
 
 use bevy_egui::egui::Context;
+use web_time::Instant;
 
 use super::{ContentsKey, GmTable, requests::Request};
 use crate::{

@@ -8,14 +8,19 @@ use super::{
     requests::Request,
 };
 use crate::{
-    client::{fight::Fight, theme, widgets::text},
+    client::{fight::Fight, host, theme, widgets::text},
     session::TableView,
 };
 
 pub(super) fn show(ui: &mut Ui, table: &mut GmTable, fight: Option<&Fight>) {
     let mut requests = Vec::new();
     ui.horizontal_centered(|ui| {
-        ui.menu_button("File", |ui| show_file_menu(ui, fight.is_some(), &mut requests));
+        ui.menu_button("File", |ui| {
+            if fight.is_none() && ui.button("Copy link").clicked() {
+                table.notice = Some(copy_link(ui, table));
+            }
+            show_file_menu(ui, fight.is_some(), &mut requests)
+        });
         let draft = &table.scene.draft;
         let (back, forth) = fight.map_or((draft.can_undo(), draft.can_redo()), |fight| {
             (fight.session.can_undo(), fight.session.can_redo())
@@ -67,6 +72,14 @@ pub(super) fn show(ui: &mut Ui, table: &mut GmTable, fight: Option<&Fight>) {
     table.tools.requests.extend(requests);
 }
 
+fn copy_link(ui: &Ui, table: &GmTable) -> Result<String, String> {
+    if table.view.for_players {
+        return Err("a link holds the whole scene; turn the players' view off first".into());
+    }
+    let link = table.scene.draft.file().to_link()?;
+    Ok(host::share_link(ui.ctx(), &format!("#scene={link}")).into())
+}
+
 /// Where a fight is played there is no line below the map, so a notice stands here.
 fn show_title(ui: &mut Ui, table: &GmTable, fight: Option<&Fight>) {
     let unsaved = match (
@@ -113,10 +126,13 @@ fn show_file_menu(ui: &mut Ui, is_fighting: bool, requests: &mut Vec<Request>) {
         ("Export a picture...", "", FileAction::PlanPicture { for_players: false }),
         ("Export Universal VTT...", "", FileAction::Choose(FilePurpose::Vtt)),
         ("Main menu", "", FileAction::Exit(Exit::MainMenu)),
-        ("Quit", "Ctrl+Q", FileAction::Exit(Exit::Quit)),
     ];
-    for (label, keys, file_action) in
-        first.iter().chain(if is_fighting { &of_fight[..] } else { &of_scene }).chain(&last)
+    let quit = host::HAS_WINDOWS.then_some(("Quit", "Ctrl+Q", FileAction::Exit(Exit::Quit)));
+    for (label, keys, file_action) in first
+        .iter()
+        .chain(if is_fighting { &of_fight[..] } else { &of_scene })
+        .chain(&last)
+        .chain(&quit)
     {
         requests.extend(
             ui.add(Button::new(*label).shortcut_text(*keys))
@@ -140,7 +156,7 @@ fn shortcut(ui: &Ui, is_fighting: bool, view: TableView) -> Option<Request> {
                 FilePurpose::Scene
             })),
             (Key::O, true, _) => Request::File(FileAction::Choose(FilePurpose::Open)),
-            (Key::Q, true, _) => Request::File(FileAction::Exit(Exit::Quit)),
+            (Key::Q, true, _) if host::HAS_WINDOWS => Request::File(FileAction::Exit(Exit::Quit)),
             _ => return None,
         })
     };

@@ -47,7 +47,6 @@ pub(super) fn write_vtt(path: &Path, subject: &Subject) -> Result<Vec<String>, S
 mod tests {
     use std::fs;
 
-    use bevy::tasks::{IoTaskPool, TaskPool};
     use tempfile::TempDir;
 
     use super::*;
@@ -60,7 +59,6 @@ mod tests {
     };
 
     fn finish(table: &mut GmTable, action: FileAction) {
-        IoTaskPool::get_or_init(TaskPool::new);
         table.carry_out(Request::File(action), &mut None);
         while table.files.is_working() {
             std::thread::yield_now();
@@ -98,7 +96,7 @@ mod tests {
         for for_players in [false, true] {
             let path = folder.path().join("a.svg");
             finish(&mut table, FileAction::PlanPicture { for_players });
-            finish(&mut table, FileAction::Write(FilePurpose::Svg, path.clone()));
+            finish(&mut table, FileAction::Use(FilePurpose::Svg, path.clone()));
             let svg = fs::read_to_string(path).unwrap();
             assert_eq!([svg.contains("mara"), svg.contains("lurker")], [true, !for_players]);
             assert!(!table.is_asking());

@@ -5,8 +5,7 @@ use std::{
     sync::Arc,
 };
 
-use bevy_egui::egui::{Align2, Context, Vec2};
-use egui_file_dialog::{DialogState, FileDialog};
+use bevy_egui::egui::Context;
 
 use super::{
     GmTable, Tab,
@@ -17,13 +16,18 @@ use super::{
     scene_menu::ask_for_scene,
 };
 use crate::{
-    client::{background::Background, dialogs::ask, fight::Fight},
+    client::{
+        background::Background,
+        dialogs::ask,
+        fight::Fight,
+        host::{FilePicker, Picked},
+    },
     editor::{Document, Draft, laid},
     export::{log_text, picture_file, write_export},
     import::{MAP_ENDINGS, SceneEntry, is_module, scenes_in},
     picture::PictureKind,
     session::TableView,
-    storage::{Bitmap, LevelFile, SAVE_ENDING, read_picture, write_file},
+    storage::{Bitmap, LevelFile, SAVE_ENDING, read_picture, store, write_file},
 };
 
 const PICTURES: [&str; 4] = ["png", "jpg", "jpeg", "webp"];
@@ -74,7 +78,8 @@ impl FilePurpose {
 #[derive(Clone, Debug)]
 pub(super) enum FileAction {
     Choose(FilePurpose),
-    Write(FilePurpose, PathBuf),
+    /// The file that was chosen for that purpose.
+    Use(FilePurpose, PathBuf),
     /// The fight if one is on, and otherwise the scene.
     Save,
     /// A file that was chosen or dropped, whatever it is.
@@ -118,7 +123,7 @@ enum FileResult {
 #[derive(Default)]
 pub(super) struct Files {
     work: Background<Result<FileResult, String>>,
-    dialog: Option<(FilePurpose, FileDialog)>,
+    dialog: Option<(FilePurpose, FilePicker)>,
     /// A module and its scenes, while the GM chooses one.
     scenes: Option<(PathBuf, Vec<SceneEntry>)>,
     /// It stays while a name is chosen for its picture.
@@ -165,20 +170,19 @@ impl Files {
     pub fn show(&mut self, context: &Context, requests: &mut Vec<Request>) {
         self.work.show(context);
         if let Some((purpose, dialog)) = &mut self.dialog {
-            dialog.update(context);
-            if let Some(path) = dialog.take_picked() {
-                requests.push(Request::File(
-                    if purpose.terms().1.is_some()
-                        || matches!(purpose, FilePurpose::Roster | FilePurpose::Portrait)
-                    {
-                        FileAction::Write(*purpose, path.clone())
+            match dialog.show(context) {
+                Some(Picked::File(path)) => {
+                    let is_taken_up = matches!(purpose, FilePurpose::Open | FilePurpose::Picture);
+                    self.folder = path.parent().map(Path::to_owned);
+                    requests.push(Request::File(if is_taken_up {
+                        FileAction::Take(path)
                     } else {
-                        FileAction::Take(path.clone())
-                    },
-                ));
-                (self.dialog, self.folder) = (None, path.parent().map(Path::to_owned));
-            } else if *dialog.state() != DialogState::Open {
-                self.forget();
+                        FileAction::Use(*purpose, path)
+                    }));
+                    self.dialog = None;
+                }
+                Some(Picked::Nothing) => self.forget(),
+                None => {}
             }
         } else if self.work.is_running() {
             // Whatever is asked next waits for it.
@@ -237,12 +241,12 @@ impl Files {
 }
 
 impl GmTable {
-    pub(super) fn run_errand(
+    pub(super) fn do_file_action(
         &mut self,
         file_action: FileAction,
         fight: &mut Option<Fight>,
     ) -> Result<Option<String>, String> {
-        let done = self.try_errand(file_action, fight);
+        let done = self.try_file_action(file_action, fight);
         done.inspect_err(|_| self.files.forget())
     }
 
@@ -264,12 +268,12 @@ impl GmTable {
             Some(Ok(FileResult::Listed(path, scenes))) => self.files.scenes = Some((path, scenes)),
             Some(Ok(FileResult::Planned(form))) => self.files.export_form = Some(form),
             Some(Ok(FileResult::Exported(path, warnings))) => {
-                (self.notice, self.files.warnings) = (Some(Ok(wrote(&path))), warnings)
+                (self.notice, self.files.warnings) = (Some(Ok(hand_over(&path))), warnings)
             }
         }
     }
 
-    fn try_errand(
+    fn try_file_action(
         &mut self,
         file_action: FileAction,
         fight: &mut Option<Fight>,
@@ -285,7 +289,7 @@ impl GmTable {
                 self.scene.draft.ignore_change_on_disk();
                 return self.save(FilePurpose::Scene, fight);
             }
-            FileAction::Write(FilePurpose::Scene, path)
+            FileAction::Use(FilePurpose::Scene, path)
                 if self.scene.draft.would_overwrite(&path) =>
             {
                 self.files.has_conflict = true
@@ -295,7 +299,7 @@ impl GmTable {
                     "that file holds the whole map; turn the players' view off first".into()
                 );
             }
-            FileAction::Write(
+            FileAction::Use(
                 FilePurpose::NewRoster | FilePurpose::Roster | FilePurpose::Portrait,
                 path,
             ) => return self.use_roster_file(&path),
@@ -306,13 +310,14 @@ impl GmTable {
                     fight,
                 );
             }
-            FileAction::Write(purpose, path) => {
+            FileAction::Use(purpose, path) => {
                 let path = with_ending(path, purpose)?;
                 self.write(purpose, &path, fight.as_ref())?;
+                let is_still_writing = self.files.work.is_running();
                 if let Some((file_action, _)) = self.files.waiting.take() {
-                    self.try_errand(file_action, fight)?;
+                    self.try_file_action(file_action, fight)?;
                 }
-                return Ok((!self.files.work.is_running()).then(|| wrote(&path)));
+                return Ok((!is_still_writing).then(|| hand_over(&path)));
             }
             FileAction::Settle { saves } => {
                 let Some((file_action, unsaved)) = self.files.waiting.clone() else {
@@ -323,7 +328,7 @@ impl GmTable {
                 }
                 self.files.waiting = None;
                 self.files.given_up.push(unsaved);
-                return self.try_errand(file_action, fight);
+                return self.try_file_action(file_action, fight);
             }
             FileAction::Take(path)
                 if path.extension().is_some_and(|ending| {
@@ -424,65 +429,52 @@ impl GmTable {
         } else {
             self.scene.draft.path.clone()
         };
-        let Some(path) = known else { return self.try_errand(FileAction::Choose(purpose), fight) };
-        self.try_errand(FileAction::Write(purpose, path), fight)
+        let Some(path) = known else {
+            return self.try_file_action(FileAction::Choose(purpose), fight);
+        };
+        self.try_file_action(FileAction::Use(purpose, path), fight)
     }
 
     fn choose(&mut self, purpose: FilePurpose) {
-        let ((title, ending), draft) = (purpose.terms(), &self.scene.draft);
-        let beside = draft
-            .path
-            .as_ref()
-            .or(self.files.fight_path.as_ref())
-            .and_then(|path| Some(std::path::absolute(path).ok()?.parent()?.to_owned()));
-        let folder = self.files.folder.clone().or(beside).unwrap_or(".".into());
-        let mut dialog = FileDialog::new()
-            .title(title)
-            .initial_directory(folder)
-            .default_size([820.0, 440.0])
-            .anchor(Align2::CENTER_CENTER, Vec2::ZERO);
-        if let Some(ending) = ending {
-            let name = draft.level().name.to_lowercase();
-            let words: Vec<&str> = name
-                .split(|letter: char| !letter.is_alphanumeric())
-                .filter(|word| !word.is_empty())
-                .collect();
-            let stem = draft
-                .path
-                .as_ref()
-                .and_then(|path| path.file_stem())
-                .map_or(words.join("-").into(), |stem| stem.to_string_lossy());
-            dialog = dialog.default_file_name(&format!(
-                "{stem}{}.{ending}",
-                match purpose {
-                    FilePurpose::Script => "-fight",
-                    FilePurpose::Log => "-log",
-                    FilePurpose::Png | FilePurpose::Svg => {
-                        match self.files.export_form.as_ref().map(|form| form.order.options.kind) {
-                            Some(PictureKind::CleanMap) => "-map",
-                            Some(PictureKind::AreasAlone) => "-areas",
-                            Some(PictureKind::Handout) | None => "-handout",
-                        }
-                    }
-                    _ => "",
-                }
-            ));
-            if purpose == FilePurpose::NewRoster {
-                dialog = dialog.default_file_name("party.roster.ron");
+        let open = self.scene.draft.path.as_ref().or(self.files.fight_path.as_ref());
+        let beside = open.and_then(|path| Some(store::absolute(path).parent()?.to_owned()));
+        let folder = self.files.folder.clone().or(beside);
+        let dialog = match purpose.terms() {
+            (title, Some(ending)) => {
+                let name = format!("{}.{ending}", self.usual_stem(purpose));
+                FilePicker::to_save(title, &name, folder.as_deref())
             }
-            dialog.save_file();
-        } else {
-            let endings = if matches!(purpose, FilePurpose::Picture | FilePurpose::Portrait) {
-                PICTURES.to_vec()
-            } else {
-                [&["ron", SAVE_ENDING][..], &MAP_ENDINGS].concat()
-            };
-            dialog = dialog
-                .add_file_filter_extensions("What it opens", endings)
-                .default_file_filter("What it opens");
-            dialog.pick_file();
-        }
+            (title, None) => {
+                let endings = match purpose {
+                    FilePurpose::Picture | FilePurpose::Portrait => PICTURES.to_vec(),
+                    FilePurpose::Roster => vec!["ron"],
+                    _ => [&["ron", SAVE_ENDING][..], &MAP_ENDINGS].concat(),
+                };
+                FilePicker::to_open(title, &endings, folder.as_deref())
+            }
+        };
         self.files.dialog = Some((purpose, dialog));
+    }
+
+    /// The name that is offered for a new file, without its ending.
+    fn usual_stem(&self, purpose: FilePurpose) -> String {
+        let draft = &self.scene.draft;
+        let name = draft.level().name.to_lowercase();
+        let words = name.split(|letter: char| !letter.is_alphanumeric());
+        let scene = match draft.path.as_ref().and_then(|path| path.file_stem()) {
+            Some(stem) => stem.to_string_lossy().into(),
+            None => Vec::from_iter(words.filter(|word| !word.is_empty())).join("-"),
+        };
+        let picture = self.files.export_form.as_ref().map(|form| form.order.options.kind);
+        match (purpose, picture) {
+            (FilePurpose::NewRoster, _) => "party.roster".into(),
+            (FilePurpose::Script, _) => scene + "-fight",
+            (FilePurpose::Log, _) => scene + "-log",
+            (_, Some(PictureKind::CleanMap)) => scene + "-map",
+            (_, Some(PictureKind::AreasAlone)) => scene + "-areas",
+            (_, Some(PictureKind::Handout)) => scene + "-handout",
+            (_, None) => scene,
+        }
     }
 
     fn write(
@@ -492,11 +484,8 @@ impl GmTable {
         fight: Option<&Fight>,
     ) -> Result<(), String> {
         let session = || fight.map(|fight| &fight.session).ok_or("no fight is on");
-        let is = |other: Option<PathBuf>| {
-            other
-                .and_then(|other| other.canonicalize().ok())
-                .is_some_and(|other| path.canonicalize().is_ok_and(|own| own == other))
-        };
+        let is =
+            |other: Option<PathBuf>| other.is_some_and(|other| store::is_same_file(path, &other));
         let draft = &mut self.scene.draft;
         let picture = draft
             .path
@@ -564,7 +553,9 @@ fn name_of(path: &Path) -> String {
     path.file_name().unwrap_or_default().to_string_lossy().into_owned()
 }
 
-fn wrote(path: &Path) -> String {
+/// Gives the words that say so.
+fn hand_over(path: &Path) -> String {
+    store::hand_over(path);
     format!("Wrote {}.", path.display())
 }
 
@@ -572,12 +563,14 @@ fn wrote(path: &Path) -> String {
 fn with_ending(path: PathBuf, purpose: FilePurpose) -> Result<PathBuf, String> {
     let ending = purpose.terms().1.unwrap_or_default();
     if path.extension().is_some_and(|own| own.eq_ignore_ascii_case(ending))
-        || (purpose == FilePurpose::Scene && path.is_file() && LevelFile::open(&path).is_ok())
+        || (purpose == FilePurpose::Scene
+            && store::is_file(&path)
+            && LevelFile::open(&path).is_ok())
     {
         return Ok(path);
     }
     let path = path.with_added_extension(ending);
-    if path.exists() {
+    if store::exists(&path) {
         Err(format!("{} is there already; to replace it, give its whole name", path.display()))
     } else {
         Ok(path)

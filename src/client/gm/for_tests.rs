@@ -50,7 +50,7 @@ impl GmTable {
     /// As if `path` were chosen in the dialog.
     pub fn keep_in_new_roster(&mut self, unit: usize, path: &Path) {
         self.tools.roster.file_use = Some(RosterFileUse::New(Some((unit, Role::Character))));
-        let chosen = FileAction::Write(FilePurpose::NewRoster, path.into());
+        let chosen = FileAction::Use(FilePurpose::NewRoster, path.into());
         self.tools.requests.push(Request::File(chosen));
     }
 

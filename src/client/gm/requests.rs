@@ -141,7 +141,7 @@ impl GmTable {
         match (request, slot.as_mut()) {
             (Request::Say(words), _) => return words.map(Some),
             (Request::Hush, _) => return Ok(None),
-            (Request::File(file_action), _) => return self.run_errand(file_action, slot),
+            (Request::File(file_action), _) => return self.do_file_action(file_action, slot),
             (Request::Roster(request), _) => return self.work_on_rosters(request, slot),
             (Request::Recover(answer), _) => self.recover(answer, slot),
             (Request::View(view), mut fight) => {

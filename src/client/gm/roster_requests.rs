@@ -68,7 +68,7 @@ impl GmTable {
                     }
                 };
                 panel.file_use = Some(file_use);
-                return self.run_errand(FileAction::Choose(purpose), fight);
+                return self.do_file_action(FileAction::Choose(purpose), fight);
             }
             RosterRequest::Place(id) => {
                 let contents = self.contents(fight.as_ref()).0;

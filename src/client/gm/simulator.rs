@@ -150,7 +150,7 @@ impl Simulator {
         rest: impl FnOnce(&mut Self, &mut Ui),
     ) {
         ui.horizontal(|ui| {
-            if let (Some(done), Some((running, _))) = (self.poll(), &self.job) {
+            if let (Some(done), Some((running, _))) = (self.poll(), &mut self.job) {
                 ui.ctx().request_repaint();
                 let all = running.simulation.fights;
                 gauge(

@@ -7,7 +7,7 @@ use super::{Tab, TableContents, Tools, instruments, pins, requests::Request};
 use crate::{
     art::{cell_under, centre, position},
     client::{
-        board::{self, Framing, Label, Marks, room_of},
+        board::{self, Framing, Label, Marks, Pointer, room_of},
         theme,
     },
     editor::{Change, Piece},
@@ -55,12 +55,11 @@ pub(super) fn show(
 ) {
     framing.banner = 0.0;
     let response = board::widget(ui, framing);
-    let pointer = response
-        .interact_pointer_pos()
-        .or(response.hover_pos())
-        .map(|pointer| framing.to_board(pointer));
-    if let Some(pointer) = pointer {
-        follow_clicks(&response, (tab, pointer), contents, tools);
+    let Pointer { at: pointer, confirms, is_pinching } = Pointer::on(&response, framing);
+    if is_pinching {
+        tools.surface.grip = None;
+    } else if let Some(pointer) = pointer {
+        follow_clicks(&response, confirms, (tab, pointer), contents, tools);
         follow_drags(&response, framing, (tab, pointer), contents, tools);
         follow_wheel(&response, framing, tab, contents, tools);
     }
@@ -80,6 +79,7 @@ pub(super) fn show(
 
 fn follow_clicks(
     response: &Response,
+    confirms: bool,
     (tab, pointer): (Tab, Vec2),
     contents: &TableContents,
     Tools { aiming, shelf, brush, requests, .. }: &mut Tools,
@@ -98,7 +98,7 @@ fn follow_clicks(
     match tab {
         Tab::Areas if response.clicked_by(PointerButton::Secondary) => aiming.toggle_hold(),
         _ if response.clicked_by(PointerButton::Secondary) => shelf.put_down(),
-        _ if !response.clicked_by(PointerButton::Primary) => {}
+        _ if !confirms => {}
         Tab::Map => requests.extend(brush.finish(contents, &[pointer])),
         _ if !view.map.holds(spot) => {}
         Tab::Pieces | Tab::Overrule => requests.extend(shelf.click(contents, pointer)),

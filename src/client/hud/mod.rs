@@ -18,7 +18,7 @@ use bevy_egui::egui::{self, CentralPanel, Frame, Margin, Panel, PointerButton, U
 pub use shown_fight::ShownFight;
 
 use super::{
-    board::{self, Framing},
+    board::{self, Framing, Pointer},
     input::{InputQueue, PlayerInput},
     keys::Action,
     theme,
@@ -104,18 +104,15 @@ fn show_side(ui: &mut Ui, fight: &ShownFight, inputs: &mut InputQueue) {
 fn show_board(ui: &mut Ui, fight: &ShownFight, framing: &mut Framing, inputs: &mut InputQueue) {
     let response = board::widget(ui, framing);
     let has_moved = ui.input(|input| input.pointer.delta() != egui::Vec2::ZERO);
-    let pointer = response.hover_pos();
+    let pointer = Pointer::on(&response, framing);
     if has_moved || response.clicked() || !fight.selection.by_keys {
-        inputs.push(PlayerInput::Point(pointer.map(|pointer| framing.to_board(pointer))));
+        inputs.push(PlayerInput::Point(pointer.at));
     }
-    if response.clicked_by(PointerButton::Primary)
-        && fight.script.is_none()
-        && fight.replay.is_none()
-    {
+    if pointer.confirms && fight.script.is_none() && fight.replay.is_none() {
         inputs.push(PlayerInput::Key(Action::Confirm));
     } else if response.clicked_by(PointerButton::Secondary) {
         inputs.push(PlayerInput::Back);
-    } else if response.dragged() {
+    } else if response.dragged() && !pointer.is_pinching {
         framing.pan(response.drag_delta());
     }
     board::zoom_by_wheel(&response, framing);

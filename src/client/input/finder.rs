@@ -1,20 +1,15 @@
-//! Working something out on another thread, so that aiming never stalls a frame.
+//! Working something out as a task, so that aiming never stalls a frame.
 
-use std::{
-    sync::{
-        Mutex,
-        mpsc::{Receiver, RecvTimeoutError, channel},
-    },
-    thread,
-    time::Duration,
-};
+use std::time::Duration;
+
+use crate::task::Task;
 
 /// Most answers come within this time, and so show in the same frame as their question.
 const WORTH_WAITING: Duration = Duration::from_micros(500);
 
 /// `K` tells one question from another. One is worked on at a time, and those passed over meanwhile are never asked.
 pub struct Finder<K, T> {
-    running: Option<(K, Mutex<Receiver<T>>)>,
+    running: Option<(K, Task<T>)>,
     found: Option<(K, T)>,
 }
 
@@ -32,9 +27,7 @@ impl<K: Clone + PartialEq, T: Send + 'static> Finder<K, T> {
     {
         self.collect(Duration::ZERO);
         if self.running.is_none() && self.answer_to(key).is_none() {
-            let (work, (answer, answers)) = (prepare(), channel());
-            thread::spawn(move || answer.send(work()).ok());
-            self.running = Some((key.clone(), Mutex::new(answers)));
+            self.running = Some((key.clone(), Task::start(prepare())));
             self.collect(WORTH_WAITING);
         }
         self.answer_to(key)
@@ -45,11 +38,10 @@ impl<K: Clone + PartialEq, T: Send + 'static> Finder<K, T> {
     }
 
     fn collect(&mut self, patience: Duration) {
-        let Some((key, answers)) = &mut self.running else { return };
-        match answers.get_mut().expect("it is never locked").recv_timeout(patience) {
-            Ok(answer) => (self.found, self.running) = (Some((key.clone(), answer)), None),
-            Err(RecvTimeoutError::Disconnected) => panic!("a preview has failed, as said above"),
-            Err(RecvTimeoutError::Timeout) => {}
+        if let Some((key, task)) = &mut self.running
+            && let Some(answer) = task.wait_for(patience)
+        {
+            (self.found, self.running) = (Some((key.clone(), answer)), None);
         }
     }
 }

@@ -1,4 +1,4 @@
-//! What enemies could do to the unit in hand. On a crowded map that takes many frames, so other threads find it.
+//! What enemies could do to the unit in hand. On a crowded map that takes many frames, so tasks find it.
 
 use std::sync::{Arc, OnceLock};
 

@@ -11,6 +11,7 @@ use crate::{
     campaign::Course,
     client::{
         drawings::paint_part,
+        host::HAS_WINDOWS,
         states::Screen,
         theme,
         widgets::{ButtonStyle, first, text},
@@ -64,8 +65,9 @@ pub fn show(ui: &mut Ui, shell: &mut Shell) -> Option<MenuAction> {
             "Size, speed, sound, difficulty and keys.".into(),
             MenuAction::Open(Screen::Settings),
         ),
-        ("Quit", "A fight or a campaign saves itself as you play.".into(), MenuAction::Quit),
     ]);
+    let quit = ("Quit", "A fight or a campaign saves itself as you play.".into(), MenuAction::Quit);
+    let entries = entries.chain(HAS_WINDOWS.then_some(quit));
     ui.add_space(10.0);
     ui.label(text("MINDFIELD", 64.0, theme::TEXT).extra_letter_spacing(14.0));
     ui.label(text("Tactical psionic combat", theme::LARGE, theme::PSI));

@@ -18,7 +18,11 @@ mod squads;
 mod talk;
 
 pub use action::{MenuAction, Place};
-use bevy::{ecs::system::SystemParam, prelude::*, window::WindowCloseRequested};
+use bevy::{
+    ecs::system::SystemParam,
+    prelude::*,
+    window::{FileDragAndDrop, WindowCloseRequested},
+};
 use bevy_egui::{
     EguiContexts, EguiPrimaryContextPass,
     egui::{self, Ui},
@@ -35,11 +39,12 @@ use super::{
     keys::Action,
     playback::Playback,
     preferences::Preferences,
+    redraw::Redraw,
     root::Root,
     states::{Overlay, Screen},
     theme,
 };
-use crate::campaign::Campaign;
+use crate::{campaign::Campaign, storage::is_save};
 
 pub fn plugin(app: &mut App) {
     let pages = (
@@ -61,7 +66,10 @@ pub fn plugin(app: &mut App) {
     // Before states change, so that no frame shows a screen without what it needs.
     .add_systems(
         PreUpdate,
-        (take_menu_keys, carry_out_choices, keep_up).chain().after(KeySystems).run_if(in_game()),
+        (take_menu_keys, take_dropped_files, carry_out_choices, keep_up)
+            .chain()
+            .after(KeySystems)
+            .run_if(in_game()),
     )
     .add_systems(Update, close_window.run_if(in_game()))
     .add_systems(Last, save_on_exit.after(bevy::window::ExitSystems).run_if(in_game()));
@@ -85,6 +93,23 @@ fn take_menu_keys(
     }
     if inputs.take_input(&PlayerInput::Restart) {
         shell.chosen.push(MenuAction::Restart);
+    }
+}
+
+/// A save is loaded, and anything else is taken as a map for a skirmish.
+fn take_dropped_files(
+    mut drops: ResMut<Messages<FileDragAndDrop>>,
+    mut shell: ResMut<Shell>,
+    screen: Res<State<Screen>>,
+) {
+    for drop in drops.drain() {
+        let FileDragAndDrop::DroppedFile { path_buf: path, .. } = drop else { continue };
+        if is_save(&path) && **screen != Screen::Fight {
+            shell.chosen.push(MenuAction::Load(path));
+        } else if matches!(**screen, Screen::Home | Screen::Skirmish) {
+            shell.setup.open_file(path);
+            shell.chosen.push(MenuAction::Open(Screen::Skirmish));
+        }
     }
 }
 
@@ -115,11 +140,15 @@ fn keep_up(
     mut shell: ResMut<Shell>,
     fight: Option<Res<Fight>>,
     mut preferences: ResMut<Preferences>,
+    mut redraw: ResMut<Redraw>,
     mut exit: MessageWriter<AppExit>,
 ) {
     shell.is_fighting = fight.is_some();
     if let Some(fight) = fight {
         shell.keep_up_with(&fight);
+        if shell.is_saving() {
+            redraw.request();
+        }
     }
     if preferences.settings != shell.profile.settings {
         *preferences = Preferences::of(&shell.profile.settings);
@@ -193,7 +222,8 @@ fn draw_fight_screen(
 
 fn draw_dialogs(mut contexts: EguiContexts, mut shell: ResMut<Shell>) -> Result {
     let context = contexts.ctx_mut()?;
-    shell.is_typing = context.text_edit_focused() || shell.setup.is_browsing();
+    shell.is_typing =
+        context.text_edit_focused() || shell.setup.is_browsing() || shell.picker.is_some();
     if let Some([title, loss, verb]) = shell.asking.as_ref().and_then(MenuAction::question) {
         let answer = ask(context, (title, loss), &[("Cancel", false), (verb, true)], false);
         shell.chosen.extend(answer.map(MenuAction::Answer));

@@ -5,6 +5,7 @@ use bevy_egui::egui::{Context, Ui};
 use super::MenuAction;
 use crate::client::{
     dialogs::menu,
+    host::HAS_WINDOWS,
     hud::{ShownFight, help, summary},
     input::{InputQueue, PlayerInput},
     keys::Action,
@@ -47,7 +48,7 @@ pub fn show(
                 choose("How to play", MenuAction::Cover(Overlay::Help)),
                 restart,
                 choose("Main menu", MenuAction::Leave),
-                choose("Quit", MenuAction::Quit),
+                choose("Quit", MenuAction::Quit).filter(|_| HAS_WINDOWS),
             ];
             let heading = |ui: &mut Ui| {
                 ui.label(text(

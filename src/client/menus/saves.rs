@@ -8,10 +8,12 @@ use super::{
 };
 use crate::{
     client::{
+        host::{FilePicker, Picked},
         theme,
         widgets::{ButtonStyle, button, first, heading, text},
     },
     profile::SaveEntry,
+    storage::{SAVE_ENDING, store},
 };
 
 pub fn show(ui: &mut Ui, shell: &mut Shell) -> Option<MenuAction> {
@@ -30,7 +32,7 @@ pub fn show(ui: &mut Ui, shell: &mut Shell) -> Option<MenuAction> {
                     .font(theme::font(theme::LARGE))
                     .margin(5.0),
             );
-            let is_taken = shell.profile.save_path(&name).exists();
+            let is_taken = store::exists(&shell.profile.save_path(&name));
             // Replacing a save takes a press of the button itself.
             let is_entered =
                 !is_taken && field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
@@ -46,6 +48,15 @@ pub fn show(ui: &mut Ui, shell: &mut Shell) -> Option<MenuAction> {
         ui.add_space(8.0);
     }
     heading(ui, "Open");
+    if button(ui, vec2(170.0, 32.0), "Open a file...", "", ButtonStyle::Plain).clicked() {
+        shell.picker = Some(FilePicker::to_open("Open a saved game", &[SAVE_ENDING], None));
+    }
+    if let Some(picked) = shell.picker.as_mut().and_then(|picker| picker.show(ui.ctx())) {
+        shell.picker = None;
+        if let Picked::File(path) = picked {
+            choice = Some(MenuAction::Load(path));
+        }
+    }
     if shell.saves.is_empty() {
         ui.label(text(
             "Nothing is saved yet. Campaigns and fights save themselves as you play.",

@@ -9,14 +9,15 @@ use crate::{
     campaign::{Campaign, Course},
     client::{
         fight::{Fight, PLAYER, fresh_seed},
+        host::FilePicker,
         keys::{Action, Bindings},
         playback::Subject,
         preferences::LaunchOptions,
         states::{Overlay, Screen},
     },
     launch::Start,
-    profile::{Game, Profile, SaveEntry, Saving},
-    rules::{Outcome, UnitId, Viewer},
+    profile::{Game, Profile, SaveEntry, Saved, Saving},
+    rules::{Outcome, Viewer},
     session::{Commander, TableView},
     storage::LevelFile,
 };
@@ -44,6 +45,8 @@ pub struct Shell {
     lesson: Option<usize>,
     pub(super) setup: Setup,
     pub(super) saves: Vec<SaveEntry>,
+    /// For a save that is not among those.
+    pub(super) picker: Option<FilePicker>,
     /// What came of the last thing asked for on this screen, or why it was refused.
     pub(super) notice: Option<Result<String, String>>,
     /// What waits for the player to confirm it.
@@ -56,8 +59,8 @@ pub struct Shell {
     saving: Option<Saving>,
     /// That autosaves are failing, which need not be said at every turn.
     has_warned: bool,
-    /// The round and the unit of the last autosave, and whether the fight was over.
-    saved_turn: Option<(u32, Option<UnitId>, bool)>,
+    /// The revision of the fight at the last autosave.
+    saved_revision: Option<u64>,
     /// The autosave holds another fight than this one.
     is_autosave_foreign: bool,
     shown: BTreeMap<&'static str, (LevelFile, Subject)>,
@@ -80,6 +83,7 @@ impl Shell {
             banner: Banner::default(),
             lesson: None,
             setup: Setup::default(),
+            picker: None,
             notice: None,
             asking: None,
             rebinding: None,
@@ -88,7 +92,7 @@ impl Shell {
             has_quit: false,
             saving: None,
             has_warned: false,
-            saved_turn: None,
+            saved_revision: None,
             is_autosave_foreign: true,
             shown: BTreeMap::new(),
         }
@@ -105,7 +109,7 @@ impl Shell {
 
     /// There is no fight where a campaign is between battles.
     pub fn begin(&mut self, start: Start) -> Place {
-        (self.lesson, self.campaign, self.saved_turn) = (None, None, None);
+        (self.lesson, self.campaign, self.saved_revision) = (None, None, None);
         self.banner = Banner::default();
         self.is_autosave_foreign =
             !matches!(&start, Start::Save(_, path) if self.is_autosave(path));
@@ -223,7 +227,7 @@ impl Shell {
                     None,
                     LaunchOptions { seed: Some(campaign.seed), ..self.launch },
                 ));
-                (self.saved_turn, self.picked, self.banner) = (None, None, Banner::default());
+                (self.saved_revision, self.picked, self.banner) = (None, None, Banner::default());
             }
             (MenuAction::Skirmish, _) => {
                 *place = self
@@ -252,7 +256,7 @@ impl Shell {
             (MenuAction::Quit, _) => self.has_quit = true,
             (MenuAction::Restart, Some(fight)) => {
                 fight.restart(self.launch);
-                self.banner = Banner::default();
+                (self.banner, self.saved_revision) = (Banner::default(), None);
                 place.overlay = Overlay::None;
             }
             (MenuAction::Replay, Some(fight)) => {
@@ -300,7 +304,7 @@ impl Shell {
         }
     }
 
-    /// Records a lesson that is won, and saves as each of the player's turns starts and as the fight ends.
+    /// Records a lesson that is won, and saves at each of the player's decisions, since a page can close with no warning.
     pub(super) fn keep_up_with(&mut self, fight: &Fight) {
         if let Some(place) = self.lesson.filter(|_| has_won(fight))
             && self.profile.records.lessons.insert(Course::shipped().lessons[place].clone())
@@ -310,18 +314,23 @@ impl Shell {
         if let Some(chapter) = self.campaign.as_ref().and_then(Campaign::chapter) {
             self.banner.follow(chapter, fight);
         }
-        let turn = fight.session.battle().turn();
-        let now = Some((turn.round, turn.active(), fight.outcome().is_some()));
-        if fight.replay.is_none()
-            && self.saved_turn != now
+        if let Some(saved) = self.saving.as_mut().and_then(Saving::poll) {
+            self.saving = None;
+            self.note_saved(saved);
+        }
+        let now = Some(fight.session.revision());
+        if self.saving.is_none()
+            && fight.replay.is_none()
+            && self.saved_revision != now
             && (fight.in_hand().is_some() || fight.outcome().is_some())
         {
-            self.saved_turn = now;
+            self.saved_revision = now;
             self.start_saving(self.autosave_name(), Some(fight));
         }
-        if self.saving.as_ref().is_some_and(Saving::is_done) {
-            self.finish_saving();
-        }
+    }
+
+    pub(super) fn is_saving(&self) -> bool {
+        self.saving.is_some()
     }
 
     fn autosave_name(&self) -> String {
@@ -361,7 +370,13 @@ impl Shell {
     }
 
     fn finish_saving(&mut self) {
-        if let Some(Err(why)) = self.saving.take().map(|saving| self.profile.finish_saving(saving))
+        if let Some(saving) = self.saving.take() {
+            self.note_saved(saving.wait());
+        }
+    }
+
+    fn note_saved(&mut self, saved: Saved) {
+        if let Err(why) = self.profile.note_saved(saved)
             && !self.has_warned
         {
             self.profile.complaints.push(format!("The game could not be saved: {why}."));

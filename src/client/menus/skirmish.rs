@@ -1,7 +1,8 @@
 //! Setting up a skirmish: the map, the squads, and who plays the other side.
 
-use bevy_egui::egui::{Align2, DragValue, ScrollArea, Ui, Vec2, vec2};
-use egui_file_dialog::{DialogState, FileDialog};
+use std::path::PathBuf;
+
+use bevy_egui::egui::{DragValue, ScrollArea, Ui, vec2};
 
 use super::{
     MenuAction, Shell, builder,
@@ -11,20 +12,23 @@ use super::{
 };
 use crate::{
     ai::Skill,
-    campaign::{Band, Course, Squad, fresh_skirmish, skirmish},
+    campaign::{Band, Course, FreshSkirmishService, Squad, skirmish},
     client::{
         background::Background,
         fight::{PLAYER, fresh_seed},
+        host::{FilePicker, Picked},
         playback::Subject,
         theme,
         widgets::{ButtonStyle, button, first, heading, text},
     },
     content::shipped_levels,
     editor::open_scene,
+    import::MAP_ENDINGS,
     launch::Start,
     session::Commander,
     sim::{Running, Simulation},
     storage::LevelFile,
+    task::Worker,
 };
 
 #[derive(Default)]
@@ -41,7 +45,7 @@ pub struct Setup {
     preview: Option<Result<(Subject, Running), String>>,
     /// For a fresh map.
     seed: u32,
-    dialog: Option<FileDialog>,
+    picker: Option<FilePicker>,
     opening: Background<Result<LevelFile, String>>,
 }
 
@@ -56,7 +60,7 @@ fn all_squads(own: &[Squad]) -> impl Iterator<Item = &Squad> {
 
 impl Setup {
     pub fn is_browsing(&self) -> bool {
-        self.dialog.is_some() || self.opening.is_running()
+        self.picker.is_some() || self.opening.is_running()
     }
 
     fn staged(&self, own: &[Squad]) -> Result<LevelFile, String> {
@@ -75,6 +79,12 @@ impl Setup {
             })
             .collect();
         Ok(Start::Level(Box::new(file), Some(commanders)))
+    }
+
+    pub fn open_file(&mut self, path: PathBuf) {
+        self.opening.start("Opening the map".into(), move || {
+            open_scene(&path).map_err(|error| error.summary())
+        });
     }
 
     fn open_maps(&mut self) {
@@ -117,24 +127,15 @@ impl Setup {
             if button(ui, vec2(196.0, 29.0), "A file of your own...", " ", ButtonStyle::Plain)
                 .clicked()
             {
-                self.dialog
-                    .insert(
-                        FileDialog::new()
-                            .title("Open a level or a Universal VTT map")
-                            .default_size([820.0, 440.0])
-                            .anchor(Align2::CENTER_CENTER, Vec2::ZERO),
-                    )
-                    .pick_file();
+                let endings = [&["ron"][..], &MAP_ENDINGS].concat();
+                self.picker = Some(FilePicker::to_open("Open a level or a map", &endings, None));
             }
         });
-        if let Some(dialog) = &mut self.dialog {
-            dialog.update(ui.ctx());
-            if let Some(path) = dialog.take_picked() {
-                self.opening.start("Opening the map".into(), move || {
-                    open_scene(&path).map_err(|error| error.summary())
-                });
+        if let Some(picked) = self.picker.as_mut().and_then(|picker| picker.show(ui.ctx())) {
+            self.picker = None;
+            if let Picked::File(path) = picked {
+                self.open_file(path);
             }
-            self.dialog.take_if(|dialog| *dialog.state() != DialogState::Open);
         }
         self.opening.show(ui.ctx());
         let opened = self.opening.finish()?.map(|file| {
@@ -153,10 +154,12 @@ impl Setup {
                 if asked.clicked()
                     && let Some(squad) = all_squads(own).nth(self.squads[0].unwrap_or(0)).cloned()
                 {
-                    let seed = self.seed.into();
+                    let mut worker = Worker::<FreshSkirmishService>::default();
+                    worker.ask((self.seed.into(), squad, band));
                     self.squads[1] = None;
-                    self.opening.start("Trying out enemy bands".into(), move || {
-                        fresh_skirmish(seed, &squad, band)
+                    self.opening.watch("Trying out enemy bands".into(), move || {
+                        let read = |text| LevelFile::from_source(text).map_err(|why| why.summary());
+                        Some(worker.poll()?.and_then(read))
                     });
                 }
             }

@@ -8,6 +8,7 @@ mod playing;
 mod roster;
 mod running;
 mod table;
+mod touch;
 
 use bevy::{input::ButtonState, prelude::*};
 use tempfile::TempDir;

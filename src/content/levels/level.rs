@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeSet, sync::Arc};
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::{
     limits::{LONGEST_WALLS, MOST_FIXTURES, MOST_SCRIPT_STEPS, MOST_SIDES, MOST_WALL_SEGMENTS},
@@ -30,7 +30,8 @@ const FORMAT: u32 = 1;
 const USUAL_CEILING: Length = Length::yards(4);
 const USUAL_MAX_ROUNDS: i32 = 100;
 
-#[derive(Clone, Debug)]
+/// It is serialised only for a worker. A level's file is a [`WrittenLevel`].
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Level {
     pub name: String,
     pub briefing: String,
@@ -50,6 +51,7 @@ pub struct Level {
     /// Places in `units`, where the level fixes the turn order.
     pub order: Option<Vec<usize>>,
     pub max_rounds: u32,
+    #[serde(skip)]
     pub script: Vec<ScriptStep>,
 }
 

@@ -53,6 +53,13 @@ impl Source {
         place.0.iter().try_fold(self.text.as_str(), child)
     }
 
+    pub fn remove_comments(&mut self) {
+        let comments = comments_in(&self.text).into_iter().map(|comment| self.range_of(comment));
+        for comment in Vec::from_iter(comments).into_iter().rev() {
+            self.text.replace_range(comment, " ");
+        }
+    }
+
     fn parts(&self, place: &Place) -> Vec<Range<usize>> {
         let parts = self.get(place).and_then(children).unwrap_or_default();
         parts.into_iter().map(|(_, text)| self.range_of(text)).collect()

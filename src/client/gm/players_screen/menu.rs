@@ -6,7 +6,7 @@ use bevy_egui::egui::{
 };
 
 use super::PlayersScreen;
-use crate::client::{board::Framing, forms::note};
+use crate::client::{board::Framing, forms::note, host::HAS_WINDOWS};
 
 impl PlayersScreen {
     pub fn show_menu(&mut self, ui: &mut Ui, enemy_numbers: &mut bool) {
@@ -17,6 +17,9 @@ impl PlayersScreen {
                 ui.set_width(300.0);
                 ui.checkbox(enemy_numbers, "Enemy numbers: the players see HP, psi and stats");
                 ui.separator();
+                if !HAS_WINDOWS {
+                    return note(ui, "The second window is only in the desktop program. To share this one, turn on Players' view.");
+                }
                 ui.checkbox(&mut self.is_open, "Show it, in a second window");
                 ui.add_enabled_ui(self.is_open, |ui| self.show_settings(ui));
             });

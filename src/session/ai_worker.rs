@@ -1,22 +1,18 @@
-//! Having the AI decide for a session: at once, or on a thread of its own so that a window stays alive.
+//! Having the AI decide for a session: at once, or in a worker so that a window stays alive.
 
-use std::{
-    sync::{
-        Mutex,
-        mpsc::{Receiver, Sender, channel},
-    },
-    thread,
-};
+use serde::{Deserialize, Serialize};
 
 use super::{Commander, Session, real_dice::PendingCommand};
 use crate::{
     ai::{AiPlayer, AiSeed, Plan, Skill},
     content::SideId,
     rules::{Battle, Command, Edit, Snapshot, Viewer},
+    task::{Asker, Service, Worker},
 };
 
 /// All that the AI is told besides its side's view.
-struct AiRequest {
+#[derive(Serialize, Deserialize)]
+pub struct AiRequest {
     side: SideId,
     skill: Skill,
     ai_seed: AiSeed,
@@ -65,54 +61,41 @@ impl Session {
     }
 }
 
-/// The revision of the session that was asked about, with what was decided.
-type AiAnswer = (u64, AiDecision);
+#[derive(Default)]
+pub struct AiService(AiPlayer);
 
-/// Thinks for one session. Its thread ends when it is dropped.
-pub struct AiThread {
-    questions: Sender<(u64, AiRequest, Snapshot)>,
-    answers: Mutex<Receiver<AiAnswer>>,
-    is_thinking: bool,
-}
+impl Service for AiService {
+    type Question = (AiRequest, Snapshot);
+    type Answer = AiDecision;
 
-impl Default for AiThread {
-    fn default() -> Self {
-        let ((questions, asked), (answer, answers)) =
-            (channel::<(u64, AiRequest, Snapshot)>(), channel());
-        thread::spawn(move || {
-            let mut ai_player = AiPlayer::default();
-            asked.into_iter().try_for_each(|(revision, request, snapshot)| {
-                answer
-                    .send((
-                        revision,
-                        request.decide(&mut ai_player, &Battle::from_snapshot(snapshot)),
-                    ))
-                    .ok()
-            })
-        });
-        Self { questions, answers: Mutex::new(answers), is_thinking: false }
+    fn answer(&mut self, (request, snapshot): Self::Question, asker: &Asker<AiDecision>) {
+        asker.tell(request.decide(&mut self.0, &Battle::from_snapshot(snapshot)));
     }
 }
 
-impl AiThread {
+/// Thinks for one session.
+#[derive(Default)]
+pub struct AiWorker {
+    worker: Worker<AiService>,
+    /// The revision of the session that it is thinking about.
+    asked_at: Option<u64>,
+}
+
+impl AiWorker {
     /// To be called until it returns true: the AI's next decision has then been given to `session`.
     /// One that was made for a state that has since changed is thrown away.
     pub fn poll(&mut self, session: &mut Session) -> bool {
-        if !self.is_thinking {
-            let question = session
-                .request()
-                .map(|request| (session.revision(), request, session.battle.snapshot()));
-            self.is_thinking =
-                question.is_some_and(|question| self.questions.send(question).is_ok());
+        if self.asked_at.is_none()
+            && let Some(request) = session.request()
+        {
+            self.worker.ask((request, session.battle.snapshot()));
+            self.asked_at = Some(session.revision());
         }
-        let answer = match self.answers.get_mut().expect("it is never locked").try_recv() {
-            Err(std::sync::mpsc::TryRecvError::Disconnected) => {
-                panic!("the AI has failed, as said above")
-            }
-            answer => answer.ok(),
-        };
-        self.is_thinking &= answer.is_none();
-        let fresh = answer.filter(|&(revision, _)| revision == session.revision());
-        fresh.map(|(_, decision)| session.obey(decision, false)).is_some()
+        let Some(decision) = self.worker.poll() else { return false };
+        let is_fresh = self.asked_at.take() == Some(session.revision());
+        if is_fresh {
+            session.obey(decision, false);
+        }
+        is_fresh
     }
 }
