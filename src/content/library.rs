@@ -1,37 +1,34 @@
-//! The powers, house numbers, units and levels that are built into the program.
+//! The powers, conditions, items and house numbers in play: the shipped ones, with what a level adds.
 
 use std::{
-    collections::{BTreeSet, HashMap, VecDeque},
+    collections::{BTreeSet, VecDeque},
     sync::{Arc, LazyLock},
 };
 
-use include_dir::{Dir, File, include_dir};
-use serde::{
-    Deserialize, Serialize,
-    de::{DeserializeOwned, IgnoredAny},
-};
+use serde::{Deserialize, Serialize, de::IgnoredAny};
 
 use super::{
     Condition, ConditionRules, Entries, Faults, Gear, House, Mode, Place, Power, RosterEntry,
-    ShippedProp, Source, house::HouseChanges, levels::things::WrittenGear,
-    parse::fault::find_among, powers::written::WrittenPower, units::sheet::WrittenUnit,
+    Source,
+    assets::{shipped, shipped_powers},
+    house::HouseChanges,
+    levels::things::WrittenGear,
+    parse::fault::find_among,
+    powers::written::WrittenPower,
 };
-
-static ASSETS: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets");
-static LEVELS: Dir = include_dir!("$CARGO_MANIFEST_DIR/levels");
 
 /// A power's place in a [`Library`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct PowerId(pub usize);
 
-/// The powers and house numbers that a fight is played by.
+/// All the data that a fight is played by.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Library {
     powers: Vec<Power>,
     pub house: House,
     pub gear: Vec<Gear>,
-    /// A save in which there are none was played by the shipped ones.
+    /// A save without this field uses the shipped ones.
     #[serde(default = "shipped_conditions")]
     conditions: Entries<Condition, Arc<ConditionRules>>,
     /// The units of the rosters that the level includes.
@@ -70,8 +67,8 @@ impl Library {
                 roster: Vec::new(),
             };
             let mut faults = Faults::default();
-            for file in ASSETS.get_dir("powers").into_iter().flat_map(Dir::files) {
-                library.add_powers(asset(file), &Place::default(), &mut faults);
+            for powers in shipped_powers() {
+                library.add_powers(powers, &Place::default(), &mut faults);
             }
             library.add_gear(shipped("gear.ron"), &Place::default(), &mut faults);
             // A stable sort keeps each school's powers in their written order.
@@ -240,6 +237,10 @@ impl Library {
         self.powers.iter().map(|power| power.id.as_str())
     }
 
+    pub(crate) fn find_gear(&self, id: &str, place: &Place, faults: &mut Faults) -> Option<usize> {
+        find_among(self.gear.iter().map(|gear| gear.id.as_str()), "item", id, place, faults)
+    }
+
     pub(crate) fn find_or_fault(
         &self,
         name: &str,
@@ -252,72 +253,4 @@ impl Library {
         }
         found
     }
-}
-
-fn source_of(file: &File) -> Source {
-    let name = file.path().file_stem().unwrap_or_default().to_string_lossy();
-    Source::new(name, String::from_utf8_lossy(file.contents()))
-}
-
-fn asset<T: DeserializeOwned>(file: &File) -> T {
-    let source = source_of(file);
-    source.parse().unwrap_or_else(|faults| {
-        let (line, _) = source.line_and_column(source.span(&faults.0[0].place).start);
-        panic!(
-            "the asset {} is broken at line {line}: {}",
-            file.path().display(),
-            faults.0[0].cause
-        )
-    })
-}
-
-/// The units that `like:` can name in any level.
-pub fn shipped_units() -> &'static [(String, WrittenUnit)] {
-    static TEMPLATES: LazyLock<Entries<String, WrittenUnit>> =
-        LazyLock::new(|| shipped("units.ron"));
-    &TEMPLATES.0
-}
-
-/// The shipped levels that belong to no lesson or campaign, each under the name that stands in for a file.
-pub fn shipped_levels() -> Vec<Source> {
-    let mut levels: Vec<Source> = LEVELS.files().map(source_of).collect();
-    levels.sort_by(|a, b| a.name.cmp(&b.name));
-    levels
-}
-
-pub fn shipped_level(name: &str) -> Option<Source> {
-    let file = format!("{}.ron", name.to_lowercase());
-    [&LEVELS]
-        .into_iter()
-        .chain(LEVELS.dirs())
-        .find_map(|folder| folder.get_file(folder.path().join(&file)))
-        .filter(|_| !name.contains(['/', '\\']))
-        .map(source_of)
-}
-
-/// The props that the GM's table offers.
-pub fn shipped_props() -> &'static [(String, ShippedProp)] {
-    static PROPS: LazyLock<Entries<String, ShippedProp>> = LazyLock::new(|| shipped("props.ron"));
-    &PROPS.0
-}
-
-/// One of the shipped files, as it is written.
-pub fn shipped_text(name: &str) -> Option<&'static str> {
-    // A `Dir` finds a file by comparing every path, and the window asks for dozens in each frame.
-    static FILES: LazyLock<HashMap<&str, &str>> = LazyLock::new(|| {
-        let (mut files, mut folders) = (HashMap::new(), vec![&ASSETS]);
-        while let Some(folder) = folders.pop() {
-            folders.extend(folder.dirs());
-            files.extend(
-                folder.files().filter_map(|file| file.path().to_str().zip(file.contents_utf8())),
-            );
-        }
-        files
-    });
-    FILES.get(name).copied()
-}
-
-/// One of the shipped files of data.
-pub fn shipped<T: DeserializeOwned>(name: &str) -> T {
-    asset(ASSETS.get_file(name).unwrap_or_else(|| panic!("{name} is shipped")))
 }

@@ -1,5 +1,6 @@
 //! Powers, conditions, units and levels: their written form, checked into the form that the rules use.
 
+mod assets;
 mod conditions;
 mod glyph;
 mod house;
@@ -9,6 +10,9 @@ mod parse;
 mod powers;
 mod units;
 
+pub use assets::{
+    shipped, shipped_level, shipped_levels, shipped_props, shipped_text, shipped_units,
+};
 pub use conditions::{
     Ability, Condition, ConditionRules, Conditions, Number, UnitKind, WearsOff, conditions_given,
     does_harm, inflicts_help, is_boon, may_help,
@@ -30,10 +34,7 @@ pub(crate) use levels::{
     like::fill_in,
     map::{CRATE_LETTER, crates_in},
 };
-pub use library::{
-    Library, PowerId, shipped, shipped_level, shipped_levels, shipped_props, shipped_text,
-    shipped_units,
-};
+pub use library::{Library, PowerId};
 pub use parse::{
     fault::{Fault, Faults, Place, nearest_name},
     quantity::{Psi, Rounds, Weight},

@@ -11,10 +11,8 @@ impl Chance {
 
     /// The chance that d20 + `lead` beats a d20, which wins ties.
     pub fn of_contest(lead: i32, disadvantage: bool) -> Self {
-        let wins = (1..=20).map(|face: i32| {
-            // Of the 400 pairs of d20s, this many have `face` as the lower.
-            let ways = if disadvantage { 41 - 2 * face } else { 20 };
-            i64::from(ways * (face + lead - 1).clamp(0, 20))
+        let wins = (1..=20).map(|face| {
+            ways_to_show(face, disadvantage) * i64::from((face + lead - 1).clamp(0, 20))
         });
         Self(wins.sum::<i64>() * (Self::WHOLE / 8000))
     }
@@ -38,8 +36,7 @@ impl Chance {
 
     /// The chance that a d20 shows `face`. At a disadvantage it is the lower of two.
     pub fn of_face(face: i32, disadvantage: bool) -> Self {
-        let ways = if disadvantage { 41 - 2 * face } else { 20 };
-        Self(i64::from(ways) * (Self::WHOLE / 400))
+        Self(ways_to_show(face, disadvantage) * (Self::WHOLE / 400))
     }
 
     pub fn one_in(count: i32) -> Self {
@@ -76,4 +73,9 @@ impl Chance {
             _ => ((self.0 * 100 + Self::WHOLE / 2) / Self::WHOLE).clamp(1, 99),
         }
     }
+}
+
+/// Of the 400 pairs of d20s, how many give `face`: as the first, or at a disadvantage as the lower.
+fn ways_to_show(face: i32, disadvantage: bool) -> i64 {
+    if disadvantage { (41 - 2 * face).into() } else { 20 }
 }

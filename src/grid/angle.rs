@@ -31,12 +31,12 @@ impl Angle {
         Ok(Self { hundredths, cosine_squared: half_cosine_squared(hundredths) })
     }
 
-    /// To draw, and never to rule by.
+    /// For drawing only.
     pub fn radians(self) -> f32 {
         (f32::from(self.hundredths) / 100.0).to_radians()
     }
 
-    /// Whether two ways are at most half of this apart, given their dot product and the product of their squared lengths.
+    /// Whether two directions are at most half of this apart, given their dot product and the product of their squared lengths.
     pub(super) fn spans(self, ahead: i128, squares: i128) -> bool {
         let spare = (BITS + 2).saturating_sub(squares.leading_zeros());
         let own = (ahead.saturating_mul(ahead) >> spare) << BITS;
@@ -75,7 +75,7 @@ impl FromStr for Angle {
     }
 }
 
-/// In degrees, with no sign for them.
+/// In degrees, without the `°`.
 impl fmt::Display for Angle {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         (f32::from(self.hundredths) / 100.0).fmt(f)

@@ -71,7 +71,8 @@ impl Map {
     pub fn area_again(
         &self,
         shape: Shape,
-        (origin, eye): (Spot, Point),
+        origin: Spot,
+        eye: Point,
         towards: Option<Spot>,
     ) -> Option<Area> {
         match shape {

@@ -30,7 +30,7 @@ pub(super) struct CellTables {
 
 /// The tables for one state of a map.
 pub(super) struct Tables {
-    /// No two have the same.
+    /// Unique among all tables.
     pub number: u64,
     pub cells: Box<[CellTables]>,
     pub has_smoke: OnceLock<bool>,
@@ -113,7 +113,7 @@ impl MapCache {
         self.current.get_or_init(|| {
             const MOST_STATES: usize = 256;
             let (mut states, room) = (
-                self.shared.states.lock().expect("nothing panics while it holds the shelf"),
+                self.shared.states.lock().expect("nothing panics while it holds the tables"),
                 &self.shared.room,
             );
             if room.load(Relaxed) < MOST_BYTES / 4 || states.len() >= MOST_STATES {
@@ -129,7 +129,7 @@ impl MapCache {
     }
 }
 
-/// It is no part of what a map is.
+/// Maps are equal whatever they have cached.
 impl PartialEq for MapCache {
     fn eq(&self, _: &Self) -> bool {
         true
@@ -140,6 +140,6 @@ impl Eq for MapCache {}
 
 impl fmt::Debug for MapCache {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("Memo")
+        f.write_str("MapCache")
     }
 }

@@ -19,7 +19,7 @@ impl Map {
         self.doors.iter().copied().filter(|&door| self.is_open(door).is_some())
     }
 
-    /// It holds of a secret door's disguise too.
+    /// Also true on a side's map, where the door is disguised as a wall.
     pub fn is_secret(&self, door: Door) -> bool {
         matches!(door, Door::Thin(number) if self.walls.get(number).is_some_and(|wall| wall.secret))
     }
@@ -35,8 +35,8 @@ impl Map {
         known
     }
 
-    /// Whether this map, which a side knows, has a wall where `truth` has had a secret door opened.
-    pub fn is_unmasked(&self, door: Door, truth: &Self) -> bool {
+    /// Whether a door that is still secret on this map has been opened on the true one.
+    pub fn is_revealed(&self, door: Door, truth: &Self) -> bool {
         self.is_secret(door) && !truth.is_secret(door)
     }
 

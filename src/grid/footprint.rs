@@ -96,7 +96,7 @@ impl Footprint {
         )
     }
 
-    /// Its cell and that of `other` that are nearest each other.
+    /// The nearest two cells: one of its own, and one of `other`.
     #[inline]
     pub fn nearest_pair(self, other: Self) -> (Cell, Cell) {
         let own = self.nearest_to(other.nearest_to(self.middle_cell()));
@@ -119,7 +119,7 @@ impl Footprint {
         self.cells().zip(self.size().at(first).cells())
     }
 
-    /// Of an even size, the cell above and left of its middle.
+    /// Where a side is even, this is above or left of the true middle.
     pub fn middle_cell(self) -> Cell {
         let Self { first, last } = self;
         Cell::new(first.x + (last.x - first.x) / 2, first.y + (last.y - first.y) / 2)
@@ -131,7 +131,7 @@ impl Footprint {
         (near.0.midpoint(far.0), near.1.midpoint(far.1))
     }
 
-    /// Each two of its cells that are neighbours.
+    /// Each pair of its cells that are neighbours.
     pub fn seams(self) -> impl Iterator<Item = (Cell, Cell)> {
         self.pairs(self).filter(|(one, other)| one < other && one.touches(*other))
     }

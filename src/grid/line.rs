@@ -36,7 +36,7 @@ impl Point {
         (self.x - other.x).abs() + (self.y - other.y).abs()
     }
 
-    /// In cells from the map's top left, to draw and never to rule by.
+    /// In cells from the map's top left. For drawing only.
     pub fn position(self) -> (f32, f32) {
         (self.x as f32 / CELL as f32, self.y as f32 / CELL as f32)
     }

@@ -63,7 +63,7 @@ pub struct Map {
     has_walls: Vec<bool>,
     /// The cells that ice fills, sorted, each with what lies under it.
     under_ice: Vec<(Cell, Terrain)>,
-    /// Those under ice too.
+    /// Including secret doors and those under ice.
     pub(super) doors: Vec<Door>,
     pits: Vec<Cell>,
     pub(super) cache: MapCache,
@@ -125,7 +125,7 @@ impl Map {
         })
     }
 
-    /// Maps with the same number have the same walls, doors and ice, so what holds of one holds of the other.
+    /// A key for caches: maps with the same number have the same walls, doors and ice.
     pub fn state_number(&self) -> u64 {
         self.tables().number
     }
@@ -368,7 +368,7 @@ struct StoredMap {
 impl From<Map> for StoredMap {
     fn from(mut map: Map) -> Self {
         let ice: Vec<Cell> = map.iced_cells().collect();
-        for &cell in ice.iter() {
+        for &cell in &ice {
             map.set_ice(cell, false);
         }
         let letters = map.terrain.iter().map(|terrain| terrain.letter()).collect();

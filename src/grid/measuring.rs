@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Angle, Cell, Length, Spot};
+use super::{Angle, Cell, Direction, Length, Spot};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum DistanceRule {
@@ -159,6 +159,12 @@ impl GridRules {
             }
     }
 
+    /// Whether some steps in one direction fit in `budget`.
+    #[inline]
+    pub fn affords_steps(&self, steps: u32, direction: Direction, budget: Length) -> bool {
+        self.affords(Travel::default().plus(steps, direction.is_diagonal()), budget)
+    }
+
     /// A number that orders walks by their length.
     pub(super) fn rank(&self, travel: Travel) -> u64 {
         let (straight, diagonal) = match self.distance {
@@ -170,7 +176,7 @@ impl GridRules {
         u64::from(travel.straight) * straight + u64::from(travel.diagonal) * diagonal
     }
 
-    /// The length of a walk in thousandths of a cell, to show and to weigh but never to rule by.
+    /// The length of a walk in thousandths of a cell. It is rounded, so [`Self::affords`] decides what fits.
     pub fn millicells(&self, travel: Travel) -> i64 {
         let diagonals = i64::from(travel.diagonal);
         i64::from(travel.straight) * 1000
@@ -181,7 +187,7 @@ impl GridRules {
             }
     }
 
-    /// As [`Self::millicells`], sooner and to within half a cell.
+    /// As [`Self::millicells`], but faster, and only to within half a cell.
     pub fn roughly(&self, travel: Travel) -> i64 {
         i64::from(travel.straight) * 1000
             + i64::from(travel.diagonal) * [1414, 1500, 1000][self.distance as usize]

@@ -2,10 +2,9 @@
 
 use std::{cmp::Reverse, collections::BinaryHeap};
 
-use super::{Cell, Length, Map, Terrain, Travel};
-use crate::grid::{Footprint, Size};
+use super::{Cell, Footprint, Length, Map, Size, Terrain, Travel};
 
-/// What the caller makes of one step.
+/// Whether the caller allows one step.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Footing {
     Barred,

@@ -79,7 +79,7 @@ impl Shape {
         matches!(self, Self::Run(_))
     }
 
-    /// Itself, or why its measures make no shape.
+    /// Refuses measures that make no shape.
     pub fn checked(self) -> Result<Self, &'static str> {
         match self {
             Self::Ring(inner, outer) if inner > outer => {
@@ -139,7 +139,7 @@ impl GridRules {
                 angle.spans(ahead.into(), square(aim) * square(offset)) && within(length)
             }
             Shape::Line(length, None) => ahead > 0 && is_crossed() && within(length),
-            Shape::Line(length, Some(width)) => self.in_wide_line((length, width), aim, offset),
+            Shape::Line(length, Some(width)) => self.in_wide_line(length, width, aim, offset),
             Shape::Run(length) => {
                 let is_between = ahead > 0 && i128::from(ahead) <= square(aim) && is_crossed();
                 offset == (0, 0) || (is_between && within(length.less(self.cell)))
@@ -158,7 +158,8 @@ impl GridRules {
     /// A rectangle, whose middle line is as long as the distance rule makes it. It leaves out the cell that it starts in.
     fn in_wide_line(
         &self,
-        (length, width): (Length, Length),
+        length: Length,
+        width: Length,
         aim: (i64, i64),
         offset: (i64, i64),
     ) -> bool {

@@ -73,13 +73,15 @@ impl Lines<'_> {
         trace: fn(&Map, Cell, Cell) -> u16,
     ) -> u16 {
         let fact = trace(self.map, self.here, there);
-        entry.map(|entry| entry.fetch_or((fact + 1) << shift, Relaxed));
+        if let Some(entry) = entry {
+            entry.fetch_or((fact + 1) << shift, Relaxed);
+        }
         fact
     }
 
     #[inline(always)]
-    fn cover(&self, slot: BitField, there: Cell, trace: fn(&Map, Cell, Cell) -> u16) -> Cover {
-        COVERS[usize::from(self.fact(slot, there, trace) & 3)]
+    fn cover(&self, field: BitField, there: Cell, trace: fn(&Map, Cell, Cell) -> u16) -> Cover {
+        COVERS[usize::from(self.fact(field, there, trace) & 3)]
     }
 
     /// The cover that walls give `target` from an attacker here.

@@ -18,6 +18,7 @@ pub enum Terrain {
 }
 
 impl Terrain {
+    /// Those that a level can be written with.
     pub const ALL: [Self; 11] = [
         Self::Floor,
         Self::Wall,

@@ -168,7 +168,7 @@ impl Battle {
 
     /// The dice, for a script to check that those it supplied were used. No view shows them.
     pub fn dice(&self) -> &Roller {
-        &self.referee.chance.0
+        &self.referee.dice.0
     }
 
     /// The one way to change a fight. A refused command changes nothing and rolls nothing, and a
@@ -194,7 +194,7 @@ impl Battle {
 
     /// For a fight that is only imagined: other dice from here on.
     pub fn reseed(&mut self, seed: u64) {
-        self.referee.chance.0.reseed(seed);
+        self.referee.dice.0.reseed(seed);
     }
 
     pub fn turn(&self) -> &Turn {
@@ -222,7 +222,7 @@ impl Battle {
 
     fn queue_checked(&mut self, viewer: Viewer, command: Command) {
         if let Some(command) =
-            commands::queue_plain(self.decider, viewer, command, &mut self.referee.steps)
+            commands::queue_simple(self.decider, viewer, command, &mut self.referee.steps)
         {
             let truth = self.view(Viewer::All);
             let checked = truth.check(&command);
@@ -234,7 +234,7 @@ impl Battle {
 
     fn run(&mut self) -> &[Event] {
         self.referee.log.events.clear();
-        for watcher in self.referee.log.watchers.iter_mut() {
+        for watcher in &mut self.referee.log.watchers {
             watcher.told = 0;
         }
         self.resolver.run_steps(&mut self.world, &mut self.referee);

@@ -52,7 +52,7 @@ pub struct Usage {
     /// What is sent, stored, fetched or hurled. With none, the first that would do.
     pub item: Option<ThingId>,
     /// Who comes along. With none, the friends who are near enough.
-    /// A discipline's area catches its own caster only if that is named here.
+    /// A discipline's area catches its own caster only if the caster is named here.
     pub with: Option<Vec<UnitId>>,
     /// The props that come along.
     #[serde(default)]

@@ -3,14 +3,14 @@
 use std::sync::Arc;
 
 use super::{
-    movement::ground,
+    movement::{ground, space::Placed},
     powers::casting::Casts,
     snapshot::Snapshot,
     state::{
         Board, EffectId, Knowledge, LastingParts, Position, Readiness, ShownPowers, SideKnowledge,
         Sighting, Turn, UnitBundle, UnitDice,
     },
-    steps::table::Steps,
+    steps::table::{Step, Steps},
     view::{
         fight::{View, Viewer},
         unit::UnitView,
@@ -20,7 +20,6 @@ use crate::{
     content::{Awareness, SideId, UnitId},
     dice::Roller,
     grid::Cell,
-    rules::{movement::space::Placed, steps::table::Step},
 };
 
 impl Snapshot {
@@ -30,7 +29,7 @@ impl Snapshot {
         view.turn.offer.is_none().then(|| Self::of_view(view, known_units(view)))
     }
 
-    /// As [`Self::as_known`], with no regard for whose turn it is, and with `stand_in` as one more unit if it is none of the view's.
+    /// As [`Self::as_known`], but any waiting reaction is dropped, and `stand_in` is added if it is not in the fight.
     pub fn with_caster(view: &View, stand_in: &UnitView) -> (Self, UnitId) {
         let mut units = known_units(view);
         let place = stand_in.id.0.min(units.len());

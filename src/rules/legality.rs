@@ -1,15 +1,18 @@
 //! The one check that every command passes before it changes anything.
 
 use super::{
-    combat::aiming::{self, Aim},
+    combat::{
+        aiming::{self, Aim},
+        harm,
+    },
     command::{Command, Edit, Means, Target, Usage},
     disciplines::{counters, manifesting},
-    movement::pace,
+    movement::{pace, shoving},
     objects::{carrying, doors, object_aims::Object, things},
     powers::usage,
     refusal::{self, Refusal},
-    state::{EffectId, KeptBy, LastingView, Sustained},
-    turns::overrules,
+    state::{EffectId, KeptBy, LastingView, Offer},
+    turns::{overrules, overwatch},
     view::{
         fight::{View, Viewer},
         unit::UnitView,
@@ -18,7 +21,6 @@ use super::{
 use crate::{
     content::{Condition, Effect, Focus, Gift, Time, UnitId, Untrainable},
     grid::{Footprint, Length},
-    rules::{combat::harm, movement::shoving, state::Offer, turns::overwatch},
 };
 
 pub const NOT_BESIDE: Refusal = Refusal::OutOfRange(Length::ZERO);
@@ -38,10 +40,8 @@ pub(crate) fn check_time<'s, 'a>(
     time: Time,
 ) -> Result<&'s UnitView<'a>, Refusal> {
     let (unit, budget) = (view.actor()?, &view.turn.budget);
-    refusal::require(
-        !if time == Time::Minor { budget.minor_spent } else { budget.action_spent },
-        Refusal::NoTime(time),
-    )?;
+    let is_spent = if time == Time::Minor { budget.minor_spent } else { budget.action_spent };
+    refusal::require(!is_spent, Refusal::NoTime(time))?;
     refusal::require(unit.concentration.binding < Focus::C3, Refusal::Focused(Focus::C3))
         .map(|()| unit)
 }
@@ -86,7 +86,7 @@ fn check_steer(view: &View, lasting: &LastingView, to: Target) -> Result<Aim, Re
         can_be_steered(view, lasting),
         Refusal::BadTarget("that power cannot be steered"),
     )?;
-    let (caster, &Sustained { power, mode, score, .. }) = (view.actor()?, lasting.sustained);
+    let (caster, score) = (view.actor()?, lasting.sustained.score);
     let from = caster.at.ok_or(Refusal::NoWay)?;
     let mut aim = Aim { at: aiming::locate(view, to)?, ..Aim::upon([].into(), score, from, []) };
     match (lasting.carrying, lasting.astral) {
@@ -97,7 +97,7 @@ fn check_steer(view: &View, lasting: &LastingView, to: Target) -> Result<Aim, Re
         (_, Some(form)) => carrying::check_drift(view, caster, form, aim.cell()?)?,
         _ => {
             refusal::require(view.turn.budget.has(Time::Action), Refusal::NoTime(Time::Action))?;
-            aim = aiming::aim(view, caster, &Usage::new(Means::Power { power, mode }, Some(to)))?;
+            aim = aiming::aim(view, caster, &Usage::new(lasting.sustained.means(), Some(to)))?;
             aim.own_slots = lasting.sustained.focus.slots();
             aim.effects = aim.effects.iter().filter(|effect| !effect.lasts()).cloned().collect();
         }
@@ -107,8 +107,7 @@ fn check_steer(view: &View, lasting: &LastingView, to: Target) -> Result<Aim, Re
 
 fn check_edit(view: &View, edit: &Edit) -> Result<(), Refusal> {
     refusal::require(view.viewer == Viewer::All, Refusal::NotYours)?;
-    let known =
-        |unit: &UnitId| view.units.get(unit.0).ok_or(Refusal::BadTarget("there is no such unit"));
+    let known = |unit: &UnitId| view.require_unit(*unit);
     let loads_dice = matches!(edit, Edit::LoadDice(..) | Edit::SupplyRolls(..));
     refusal::require(loads_dice || view.turn.offer.is_none(), Refusal::ReactionWaits)?;
     match edit {
@@ -173,12 +172,9 @@ impl<'a> View<'a> {
             }
             Command::OverManifest => manifesting::check_over_manifest(self, self.actor()?)?,
             Command::Continue => return manifesting::check_continue(self, self.actor()?),
-            &Command::Dissipate { at, power, spend } => counters::check_dissipate(
-                self,
-                check_time(self, Time::Action)?,
-                (at, power),
-                spend,
-            )?,
+            &Command::Dissipate { at, power, spend } => {
+                counters::check_dissipate(self, check_time(self, Time::Action)?, at, power, spend)?
+            }
             Command::Steer(effect, to) => {
                 return check_steer(self, own_power(self, *effect)?, *to).map(Some);
             }

@@ -12,13 +12,15 @@ use super::{
         Board, EffectId, EntityIndex, Identity, Knowledge, LastingParts, Scenario, SideKnowledge,
         Sighting, Traits, Turn, UnitBundle, UnitDice,
     },
-    steps::{referee::Referee, table::Steps},
+    steps::{
+        referee::Referee,
+        table::{Step, Steps},
+    },
 };
 use crate::{
     content::{Level, Mechanisms, Pool, Sheet, SideId, Theme, Thing, UnitId, Whereabouts},
     dice::Roller,
     grid::{Cell, Map},
-    rules::steps::table::Step,
 };
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -65,7 +67,7 @@ impl Snapshot {
         let knowledge = Knowledge(
             firsts()
                 .map(|unit| unit.position.cell.unwrap_or((0, 0).into()))
-                .map(|home| briefing(&level.map, level.things.iter(), units.len(), home))
+                .map(|home| starting_knowledge(&level.map, level.things.iter(), units.len(), home))
                 .collect(),
         );
         let order = level.order.clone().unwrap_or_else(|| (0..units.len()).collect());
@@ -176,7 +178,7 @@ impl Snapshot {
             scenario: world.resource::<Scenario>().clone(),
             board: world.resource::<Board>().clone(),
             turn: world.resource::<Turn>().clone(),
-            chance: referee.chance.clone(),
+            chance: referee.dice.clone(),
             steps: referee.steps.clone(),
             casts: world.resource::<Casts>().clone(),
             units: entities
@@ -184,11 +186,7 @@ impl Snapshot {
                 .iter()
                 .filter_map(|&unit| UnitBundle::read(world.entity(unit)))
                 .collect(),
-            lasting: entities
-                .lasting
-                .iter()
-                .filter_map(|&(_, power)| LastingParts::read(world.entity(power)))
-                .collect(),
+            lasting: LastingParts::read_all(world),
             things: entities.things.iter().filter_map(|&thing| world.get(thing).cloned()).collect(),
             mechanisms: world.resource::<Mechanisms>().clone(),
             knowledge: world.resource::<Knowledge>().clone(),
@@ -213,7 +211,7 @@ impl Snapshot {
         }
         let units =
             (0..).map(UnitId).zip(self.units).map(|(id, unit)| unit.spawn(id, world)).collect();
-        let plain = self
+        let stranger_traits = self
             .scenario
             .strangers
             .first()
@@ -225,8 +223,8 @@ impl Snapshot {
             things,
             lasting: Vec::new(),
             next_effect: self.next_effect,
-            plain,
-            seeming: Vec::new(),
+            stranger_traits,
+            apparent_traits: Vec::new(),
         });
         for power in self.lasting {
             power.spawn(world);
@@ -245,7 +243,7 @@ impl Snapshot {
 }
 
 /// What a side knows before it looks: the layout, and what lies about in it.
-pub(crate) fn briefing<'t>(
+pub(crate) fn starting_knowledge<'t>(
     map: &Arc<Map>,
     things: impl Iterator<Item = &'t Thing>,
     units: usize,

@@ -2,11 +2,10 @@
 
 use crate::content::{Condition, Effect, Library, Mode, Tag};
 
-/// Now or later, each once.
+/// The conditions that a mode gives, now or later, each once.
 pub fn conditions_given(mode: &Mode) -> Vec<Condition> {
-    let now = Effect::flatten(&mode.effects);
-    let later = now.iter().flat_map(|effect| effect.later()).flat_map(Effect::flatten);
-    let giving = (now.iter().copied().chain(later))
+    let giving = mode
+        .all_effects()
         .filter(|effect| matches!(effect, Effect::Inflict { .. } | Effect::Attach { .. }));
     let mut given = Vec::from_iter(giving.flat_map(Effect::conditions).copied());
     given.sort_unstable();
@@ -45,7 +44,7 @@ pub fn inflicts_help(library: &Library, effects: &[Effect]) -> bool {
     Effect::find_ever(effects, &helps).is_some()
 }
 
-/// Whether `effects` are hostile in more than inflicting a boon, which their tags cannot tell from a curse.
+/// Whether any of `effects` is hostile. Unlike the `Hostile` tag, this does not count inflicting a boon.
 pub fn does_harm(library: &Library, effects: &[Effect]) -> bool {
     let harms = |effect: &Effect| match *effect {
         Effect::Inflict { condition, .. } => !is_boon(library, condition),

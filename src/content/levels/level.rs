@@ -114,7 +114,7 @@ struct WrittenLevel {
 }
 
 impl WrittenLevel {
-    /// Comes before all else, whose work would grow with what is over a limit.
+    /// Runs first, since the other checks would be slow on a level that is too large.
     fn check_limits(&self) -> Result<(), Faults> {
         let mut faults = Faults::default();
         faults.limit("units", "units", self.units.len(), MOST_UNITS);
@@ -225,8 +225,8 @@ impl Level {
             Ok(map) => map,
             Err(Faults(first)) => return Err(Faults(first.into_iter().chain(faults.0).collect())),
         };
-        for underlay in written.picture.iter() {
-            underlay.check(&map, &mut faults);
+        if let Some(picture) = &written.picture {
+            picture.check(&map, &mut faults);
         }
         let mut things = check_things(written.props, written.items, &units, &library, &mut faults);
         check_places(&units, &things, &crates, &map, &mut faults);
@@ -286,7 +286,7 @@ impl Level {
 
     /// What is allowed, but is more likely a slip than meant.
     pub fn doubts(&self) -> Vec<String> {
-        // Sides that are told apart by a number or a last letter, such as "team 1" and "team 2", are as long as each other.
+        // Names that differ only in their last letter, such as "team 1" and "team 2", are no slip.
         let is_slip = |one: &str, other: &str| {
             one.len().max(other.len()) > 3
                 && strsim::damerau_levenshtein(one, other) == 1
@@ -303,7 +303,7 @@ impl Level {
         sides.chain(endless).collect()
     }
 
-    /// Whether playing it out could come to anything.
+    /// Whether any side could win it.
     pub fn has_an_end(&self) -> bool {
         self.sides.len() > 1 || !self.objectives.is_empty()
     }

@@ -6,7 +6,7 @@ use crate::content::{
     shipped_level,
 };
 
-/// Writes into `source` each field that it lacks and the level that it is `like` has.
+/// Copies the fields that `source` lacks from the level that it is `like`.
 pub(crate) fn fill_in(source: &mut Source) -> Result<(), Faults> {
     let place = Place::top("like");
     let Some(value) = source.get(&place) else { return Ok(()) };

@@ -12,7 +12,7 @@ pub const MOST_FIXTURES: usize = 10_000;
 pub const MOST_SCRIPT_STEPS: usize = 200_000;
 /// In one pair of curly brackets, such as a level's own powers.
 pub const MOST_ENTRIES: usize = 2000;
-/// In one mode, with its branches. With the next, it bounds the steps that one command can take.
+/// In one mode, with its branches. This and [`LONGEST_MOVE`] bound the work of one command.
 pub const MOST_EFFECTS: usize = 100;
 /// In cells.
 pub const LONGEST_MOVE: usize = 10_000;

@@ -164,7 +164,7 @@ impl WrittenPin {
         let template = template.map_err(|cause| faults.add(place.clone(), cause)).ok()?;
         let shape = template.shape(&level.library);
         let [from, at, to] = [self.from, self.at, self.to].map(|spot| spot.map(Spot::from));
-        // What an area that follows a unit leaves out is that unit's own place.
+        // An area that follows a unit starts at that unit, unless it says otherwise.
         let own = self.unit.as_ref().map(|_| Spot::Cell(Cell::new(0, 0)));
         let (from, at) = if shape.is_centred() { (from, at.or(own)) } else { (from.or(own), at) };
         let Some(at) = at else {

@@ -124,8 +124,7 @@ impl ScriptStep {
         level.sides.iter().cloned().chain(new).collect()
     }
 
-    /// Finds what is wrong with a step without running it.
-    fn check_names(&self, level: &Level, place: &Place, faults: &mut Faults) {
+    fn check(&self, level: &Level, place: &Place, faults: &mut Faults) {
         let (mut units, mut things) = (self.units_named(), self.things_named());
         if let Self::Use { with: Some(passengers), .. } = self {
             let is_prop =
@@ -186,7 +185,7 @@ impl ScriptStep {
             | Self::ExpectChance { of: step, .. }
                 if step.is_command() =>
             {
-                step.check_names(level, place, faults)
+                step.check(level, place, faults)
             }
             Self::Refused(..) | Self::AsPlayer(_) | Self::Which(..) | Self::ExpectChance { .. } => {
                 faults.add(place.clone(), "this step needs a command inside it")
@@ -231,17 +230,17 @@ impl Level {
 
     /// A reinforcement or a new side can be named from the step that brings it on.
     pub(crate) fn check_script(&self, faults: &mut Faults) {
-        let mut cast = Cow::Borrowed(self);
+        let mut so_far = Cow::Borrowed(self);
         for (index, step) in self.script.iter().enumerate() {
             let place = Place::top("script").index(index);
-            step.check_names(&cast, &place, faults);
+            step.check(&so_far, &place, faults);
             if let ScriptStep::Reinforce(unit) | ScriptStep::NewSide(unit) = step
-                && let Ok(sheet) = unit.arriving(&self.library, &step.sides_after(&cast))
+                && let Ok(sheet) = unit.arriving(&self.library, &step.sides_after(&so_far))
             {
-                let cast = cast.to_mut();
-                cast.sides = step.sides_after(cast);
-                cast.things.extend(sheet.belongings(UnitId(cast.units.len()), &self.library));
-                cast.units.push(sheet);
+                let so_far = so_far.to_mut();
+                so_far.sides = step.sides_after(so_far);
+                so_far.things.extend(sheet.belongings(UnitId(so_far.units.len()), &self.library));
+                so_far.units.push(sheet);
             }
         }
     }

@@ -157,7 +157,7 @@ pub(crate) struct WrittenProp {
 }
 
 /// In cells a side.
-pub const LARGEST_PROP: i32 = 16;
+const LARGEST_PROP: i32 = 16;
 
 #[derive(Clone, Copy, Debug, Deserialize)]
 #[serde(untagged, expecting = "a size in cells, such as 2, or across and down, such as (4, 2)")]
@@ -249,13 +249,7 @@ pub(crate) fn check_things(
         });
     }
     let mut add = |kind: &str, place: Place, whereabouts: Whereabouts| {
-        let gear = find_among(
-            library.gear.iter().map(|gear| gear.id.as_str()),
-            "item",
-            kind,
-            &place,
-            faults,
-        );
+        let gear = library.find_gear(kind, &place, faults);
         things.extend(gear.map(|gear| Thing::item(library, gear, whereabouts)));
     };
     for (index, item) in items.iter().enumerate() {
@@ -263,10 +257,10 @@ pub(crate) fn check_things(
     }
     for (index, unit) in units.iter().enumerate() {
         let place = Place::top("units").index(index);
-        for kind in unit.items.iter() {
+        for kind in &unit.items {
             add(kind, place.field("items"), Whereabouts::Held(UnitId(index)));
         }
-        for kind in unit.stored.iter() {
+        for kind in &unit.stored {
             add(kind, place.field("stored"), Whereabouts::Stored(UnitId(index)));
         }
     }

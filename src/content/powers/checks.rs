@@ -9,8 +9,7 @@ use crate::content::{
 
 pub(crate) fn checked(mode: Mode, place: &Place, faults: &mut Faults) -> Mode {
     let all = Effect::flatten(&mode.effects);
-    let later: Vec<&Effect> =
-        all.iter().flat_map(|effect| effect.later()).flat_map(Effect::flatten).collect();
+    let later = Effect::flatten_later(&mode.effects);
     if all.len() + later.len() > MOST_EFFECTS {
         faults.add(place.clone(), format!("a power has at most {MOST_EFFECTS} effects"));
     }
@@ -19,9 +18,7 @@ pub(crate) fn checked(mode: Mode, place: &Place, faults: &mut Faults) -> Mode {
     };
     let top: Vec<&Effect> = mode.effects.iter().collect();
 
-    for condition in
-        BTreeSet::from_iter(all.iter().chain(&later).flat_map(|own| barred_conditions(own)))
-    {
+    for condition in BTreeSet::from_iter(mode.all_effects().flat_map(barred_conditions)) {
         let origin = if condition.follows_from_health() { "a unit's HP" } else { "another effect" };
         faults.add(
             place.clone(),
@@ -110,10 +107,8 @@ pub(crate) fn checked(mode: Mode, place: &Place, faults: &mut Faults) -> Mode {
             "`tick`, `contact` and `after` cannot attack, move anything or start another lasting effect",
         ),
     ];
-    let manifest_rules = mode
-        .manifest
-        .into_iter()
-        .flat_map(|manifest| manifest_rules(&mode, manifest, &[all.as_slice(), &later].concat()));
+    let manifest_rules =
+        mode.manifest.into_iter().flat_map(|manifest| manifest_rules(&mode, manifest));
     for (_, cause) in rules.into_iter().chain(manifest_rules).filter(|&(broken, _)| broken) {
         faults.add(place.clone(), cause);
     }
@@ -133,14 +128,10 @@ fn moves_caster(effect: &Effect) -> bool {
     matches!(effect, Effect::Teleport | Effect::Ferry { .. })
 }
 
-/// Each with whether it is broken. `effects` are all that the mode ever has.
-fn manifest_rules(
-    mode: &Mode,
-    manifest: Manifest,
-    effects: &[&Effect],
-) -> [(bool, &'static str); 6] {
+/// The rules for a discipline's power, each with whether it is broken.
+fn manifest_rules(mode: &Mode, manifest: Manifest) -> [(bool, &'static str); 6] {
     let cost = mode.cost.constant().filter(|cost| cost.halves() % 2 == 0);
-    let contests = |effect: &&Effect| {
+    let contests = |effect: &Effect| {
         matches!(
             effect,
             Effect::Contest { .. }
@@ -167,7 +158,7 @@ fn manifest_rules(
             "a praxis costs nothing, and has no increments",
         ),
         (
-            effects.iter().any(contests),
+            mode.all_effects().any(contests),
             "a discipline's power is resisted by `Attack` or `Save`, and never by a contest",
         ),
         (

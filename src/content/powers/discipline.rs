@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::content::{Library, Power, PowerId, Psi, Rounds};
+use crate::content::{Library, Power, PowerId, Psi, Rounds, Score};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Discipline {
@@ -90,7 +90,7 @@ impl Training {
 
 impl Library {
     /// The fewest points that a use of a power can have in it.
-    pub fn least_points(&self, power: PowerId, score: crate::content::Score) -> u32 {
+    pub fn least_points(&self, power: PowerId, score: Score) -> u32 {
         let costs = self.power(power).modes.iter().map(|mode| mode.cost.at(score).rounded_up());
         costs.min().unwrap_or(0)
     }

@@ -24,7 +24,7 @@ pub enum Effect {
         #[serde(default)]
         by: Option<Discipline>,
     },
-    /// The target's 2d12 and a stat, against the caster's force. `failed` and `passed` are the target's words.
+    /// The target's 2d12 and a stat, against the caster's force. It is the target that fails or passes.
     Save {
         stat: Stat,
         #[serde(default)]
@@ -35,7 +35,7 @@ pub enum Effect {
         #[serde(default)]
         by: Option<Discipline>,
     },
-    /// The power's own roll against the target's. `won` and `lost` are the caster's words.
+    /// The power's own roll against the target's. It is the caster that wins or loses.
     Contest {
         against: Resistance,
         #[serde(default)]
@@ -317,6 +317,11 @@ impl Effect {
         effects.iter().flat_map(with_branches).collect()
     }
 
+    /// As [`Self::flatten`], for what `effects` keep for [`Self::later`].
+    pub(crate) fn flatten_later(effects: &[Self]) -> Vec<&Self> {
+        Self::flatten(effects).into_iter().flat_map(Self::later).flat_map(Self::flatten).collect()
+    }
+
     /// The dice and kind of the first damage that `effects` ever deal.
     pub fn first_damage(effects: &[Self], score: Score) -> Option<(&Dice, DamageKind)> {
         Self::find_ever(effects, &Self::is_damage)?.damage_at(score)
@@ -357,7 +362,9 @@ impl Effect {
         Self::rewritten(effects, &|effect| match effect {
             Self::Damage { kind, .. } => *kind = element,
             Self::Attach { gifts, .. } => {
-                gifts.iter_mut().for_each(|gift| gift.set_element(element))
+                for gift in gifts {
+                    gift.set_element(element);
+                }
             }
             _ => {}
         })
@@ -386,7 +393,35 @@ impl Effect {
                 }
                 Self::Zone { contact, tick, at_end, .. } => vec![contact, tick, at_end],
                 Self::Attach { tick, after, .. } => vec![tick, after],
-                _ => Vec::new(),
+                // These hold no effects. One that does must be in `branch` or `later` too.
+                Self::Damage { .. }
+                | Self::Heal(_)
+                | Self::Inflict { .. }
+                | Self::Cure(_)
+                | Self::Cleanse(_)
+                | Self::Maim { .. }
+                | Self::Suggest(_)
+                | Self::Share { .. }
+                | Self::Release
+                | Self::Push(_)
+                | Self::Pull(_)
+                | Self::Swap
+                | Self::Feed(_)
+                | Self::Siphon(_)
+                | Self::Disrupt
+                | Self::Teleport
+                | Self::Ferry { .. }
+                | Self::Scan { .. }
+                | Self::Hurl
+                | Self::Send
+                | Self::Store
+                | Self::Fetch
+                | Self::Work
+                | Self::Unmake
+                | Self::Sense { .. }
+                | Self::Carry { .. }
+                | Self::Project
+                | Self::Channel => Vec::new(),
             };
             for list in lists {
                 *list = Self::rewritten(list, change);
@@ -394,14 +429,6 @@ impl Effect {
             effect
         };
         effects.iter().map(rewrite).collect()
-    }
-}
-
-impl Gift {
-    pub(crate) fn set_element(&mut self, element: DamageKind) {
-        if let Self::Resist(kind) | Self::Magnify(kind) = self {
-            *kind = element;
-        }
     }
 }
 

@@ -96,4 +96,10 @@ impl Gift {
     pub fn lifts(&self) -> bool {
         matches!(self, Self::Fly(_) | Self::Hover(_))
     }
+
+    pub(crate) fn set_element(&mut self, element: DamageKind) {
+        if let Self::Resist(kind) | Self::Magnify(kind) = self {
+            *kind = element;
+        }
+    }
 }

@@ -218,11 +218,14 @@ impl Mode {
         Effect::find(&self.effects, &test).is_some()
     }
 
+    /// Those that happen at once, and then those that happen later, with all their branches.
+    pub(crate) fn all_effects(&self) -> impl Iterator<Item = &Effect> {
+        Effect::flatten(&self.effects).into_iter().chain(Effect::flatten_later(&self.effects))
+    }
+
     /// Every condition that its effects name, now or later.
-    pub(crate) fn conditions(&self) -> Vec<Condition> {
-        let now = Effect::flatten(&self.effects);
-        let later = now.iter().flat_map(|effect| effect.later()).flat_map(Effect::flatten);
-        later.chain(now.iter().copied()).flat_map(Effect::conditions).copied().collect()
+    pub(crate) fn conditions(&self) -> impl Iterator<Item = Condition> {
+        self.all_effects().flat_map(Effect::conditions).copied()
     }
 
     pub(crate) fn is_called(&self, name: &str) -> bool {

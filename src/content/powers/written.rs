@@ -100,10 +100,10 @@ impl WrittenPower {
             modes: whole.modes(like, place, faults),
         };
         if let Some(element) = self.element {
-            for gift in power.gifts.iter_mut() {
+            for gift in &mut power.gifts {
                 gift.set_element(element);
             }
-            for mode in power.modes.iter_mut() {
+            for mode in &mut power.modes {
                 mode.effects = Effect::in_element(&mode.effects, element);
             }
         }

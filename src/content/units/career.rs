@@ -53,6 +53,10 @@ impl Powers {
         self.talents.iter().map(|(_, score)| score.get()).max().unwrap_or(0)
     }
 
+    fn talent_total(&self) -> i32 {
+        self.talents.iter().map(|(_, score)| score.get()).sum()
+    }
+
     /// The highest Score that this unit could have in `power`, if it could have it at all.
     pub fn cap(&self, power: &Power, calling: Calling) -> Option<Score> {
         match power.talent {
@@ -208,11 +212,10 @@ impl Career {
 
     /// By how much its talents could still rise, with the free raises of its levels.
     pub fn talent_points(&self, powers: &Powers, house: &House) -> i32 {
-        let has: i32 = powers.talents.iter().map(|(_, score)| score.get()).sum();
         if powers.talents.is_empty() {
             0
         } else {
-            self.free_raises() + (self.level - 1) * house.character_points - has
+            self.free_raises() + (self.level - 1) * house.character_points - powers.talent_total()
         }
     }
 
@@ -223,8 +226,9 @@ impl Career {
     /// Checks that a unit of this level could have come by `powers`, and works out the points left.
     pub(crate) fn account_for(&mut self, powers: &Powers, library: &Library) -> Result<(), String> {
         let (level, gained) = (self.level, self.level - 1);
-        let talents: i32 = powers.talents.iter().map(|(_, score)| score.get()).sum();
-        let spent = (talents - self.free_raises()).max(powers.talents.len() as i32 - 1).max(0);
+        let spent = (powers.talent_total() - self.free_raises())
+            .max(powers.talents.len() as i32 - 1)
+            .max(0);
         self.character_points = gained * library.house.character_points - spent;
         if self.character_points < 0 {
             return Err(format!(

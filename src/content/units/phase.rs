@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{
-    sheet::{Sheet, WrittenUnit, WrittenWeapon},
+    sheet::{Sheet, WrittenUnit, WrittenWeapon, stats_over},
     written_psi::WrittenPsi,
 };
 use crate::{
@@ -45,8 +45,7 @@ pub struct WrittenPhase {
 
 impl WrittenPhase {
     fn change(self, unit: &mut WrittenUnit) {
-        unit.stats.0.retain(|(stat, _)| self.stats.0.iter().all(|(other, _)| other != stat));
-        unit.stats.0.extend(self.stats.0);
+        unit.stats = stats_over(&self.stats, std::mem::take(&mut unit.stats));
         unit.name = self.name.or(unit.name.take());
         unit.armor = self.armor.or(unit.armor);
         unit.speed = self.speed.or(unit.speed);
@@ -57,7 +56,8 @@ impl WrittenPhase {
 
 /// `unit` has no faults of its own, and `first` is its sheet.
 pub(super) fn check_phases(
-    (mut unit, first): (WrittenUnit, &Sheet),
+    mut unit: WrittenUnit,
+    first: &Sheet,
     library: &Library,
     sides: &mut Vec<String>,
     place: &Place,

@@ -31,7 +31,7 @@ pub struct RosterEntry {
     pub role: Role,
     /// Its roster's place among the files that the level includes.
     pub file: usize,
-    /// It is like no other, and its portrait is named from the level's folder.
+    /// Its `like` is already filled in, and its portrait is named from the level's folder.
     pub unit: WrittenUnit,
 }
 
@@ -71,7 +71,7 @@ impl Source {
     }
 }
 
-/// What a level calls a file that is `name` to the file that it includes as `include`.
+/// Turns `name`, a path from the included file's folder, into a path from the level's.
 pub fn name_through(include: &str, name: &str) -> String {
     include.rsplit_once('/').map_or(name.into(), |(folder, _)| format!("{folder}/{name}"))
 }

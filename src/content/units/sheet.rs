@@ -5,14 +5,13 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     phase::{Phase, WrittenPhase, check_phases},
-    written_psi::{WrittenPsi, check_gifts},
+    written_psi::{WrittenPsi, check_praxis_and_innate},
 };
 use crate::{
     content::{
         Career, Condition, DamageKind, Effect, Effects, Entries, Faults, House, Library, Mode,
         Place, Powers, Psi, Rounds, Scaled, Stat, Stats, Targeting, Weight, capitalised,
-        parse::{fault::find_among, rewrite::is_usual},
-        shipped_units,
+        parse::rewrite::is_usual, shipped_units,
     },
     dice::Dice,
     grid::{Cell, Length, Size},
@@ -21,7 +20,7 @@ use crate::{
 pub(super) const MOST_HP: i32 = 100_000;
 pub(super) const MOST_ARMOR: i32 = 1000;
 /// In cells a side.
-pub const LARGEST_UNIT: i32 = 4;
+const LARGEST_UNIT: i32 = 4;
 
 /// A unit's place in its level's list.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -206,14 +205,7 @@ impl WrittenUnit {
         Self {
             name: own.name.or(like.name),
             hp: own.hp.or(like.hp),
-            stats: Entries(
-                like.stats
-                    .0
-                    .into_iter()
-                    .filter(|(stat, _)| own.stats.0.iter().all(|(other, _)| other != stat))
-                    .chain(own.stats.0.iter().copied())
-                    .collect(),
-            ),
+            stats: stats_over(&own.stats, like.stats),
             armor: own.armor.or(like.armor),
             armor_penalty: own.armor_penalty.or(like.armor_penalty),
             psi_def: own.psi_def.or(like.psi_def),
@@ -240,7 +232,7 @@ impl WrittenUnit {
         }
     }
 
-    /// Gives it the first id that is not taken among `kind`, `kind2` and so on, and a name to match.
+    /// With its id and name from [`free_name`].
     pub fn numbered(self, kind: &str, is_taken: impl Fn(&str) -> bool) -> Self {
         let (id, name) = free_name(kind, self.name.as_deref(), is_taken);
         Self { id: Some(id), name: Some(name), ..self }
@@ -254,13 +246,7 @@ impl WrittenUnit {
             faults.unknown(place.clone(), "side", side, sides.iter().map(String::as_str));
         }
         for kind in sheet.items.iter().chain(&sheet.stored) {
-            find_among(
-                library.gear.iter().map(|gear| gear.id.as_str()),
-                "item",
-                kind,
-                &place,
-                &mut faults,
-            );
+            library.find_gear(kind, &place, &mut faults);
         }
         faults.or(sheet)
     }
@@ -354,7 +340,7 @@ impl WrittenUnit {
         }
         let praxis = unit.praxis.unwrap_or_default();
         let innate = unit.innate.unwrap_or_default();
-        check_gifts((&praxis, &innate), &mut sheet, library, place, faults);
+        check_praxis_and_innate(&praxis, &innate, &mut sheet, library, place, faults);
         for (index, name) in unit.studied.iter().enumerate() {
             sheet.career.studied.extend(library.find_or_fault(
                 name,
@@ -376,7 +362,7 @@ impl WrittenUnit {
         if faults.0.len() == known_faults && !unit.phases.is_empty() {
             // A phase's form must not inherit the phases again.
             let whole = Self { like: None, ..self.filled_in(library) };
-            sheet.phases = check_phases((whole, &sheet), library, sides, place, faults);
+            sheet.phases = check_phases(whole, &sheet, library, sides, place, faults);
         }
         sheet
     }
@@ -402,6 +388,16 @@ impl WrittenUnit {
     }
 }
 
+/// The stats of `own`, and those of `base` that it leaves out.
+pub(super) fn stats_over(
+    own: &Entries<Stat, i32>,
+    mut base: Entries<Stat, i32>,
+) -> Entries<Stat, i32> {
+    base.0.retain(|(stat, _)| own.0.iter().all(|(other, _)| other != stat));
+    base.0.extend(&own.0);
+    base
+}
+
 fn side_named(name: String, sides: &mut Vec<String>, place: &Place, faults: &mut Faults) -> SideId {
     let folded = |name: &str| name.trim().to_lowercase();
     let Some(known) = sides.iter().position(|side| folded(side) == folded(&name)) else {
@@ -416,7 +412,7 @@ fn side_named(name: String, sides: &mut Vec<String>, place: &Place, faults: &mut
     SideId(known)
 }
 
-/// An id and a name that end in the first number that leaves the id free. The first has none.
+/// The first of `id`, `id2`, `id3` and so on that is free, with a name to match.
 pub fn free_name(
     id: &str,
     name: Option<&str>,

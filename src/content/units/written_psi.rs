@@ -174,9 +174,10 @@ fn grant(
     Some(id)
 }
 
-/// The praxis and the innate powers, which any unit may have.
-pub(crate) fn check_gifts(
-    (praxis, innate): (&[String], &Entries<String, i32>),
+/// Any unit may have these, whatever its calling.
+pub(crate) fn check_praxis_and_innate(
+    praxis: &[String],
+    innate: &Entries<String, i32>,
     sheet: &mut Sheet,
     library: &Library,
     place: &Place,

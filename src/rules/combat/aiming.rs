@@ -65,8 +65,7 @@ pub struct Aim {
     pub blocked: Vec<Cell>,
     /// In the order that the level lists them.
     pub caught: Vec<Caught>,
-    /// The barriers that an area's damage crosses, or those that are attacked, each with
-    /// whether all the rest lies beyond it.
+    /// The barriers that its damage hits, each with whether it shelters all that the aim reaches.
     pub struck: Vec<(EffectId, bool)>,
     /// The cells of ice that its damage falls on.
     pub chipped: Vec<Cell>,
@@ -138,7 +137,7 @@ impl Aim {
         }
     }
 
-    /// A discipline's area passes its own caster by, unless that is among those it is used `with`.
+    /// A discipline's area spares its own caster, unless `with` names the caster.
     pub fn spare_caster(&mut self, caster: UnitId, mode: &Mode, with: Option<&[UnitId]>) {
         self.spares_caster = mode.manifest.is_some() && !with.unwrap_or_default().contains(&caster);
         self.caught.retain(|caught| !self.spares_caster || caught.unit != caster);
@@ -224,7 +223,7 @@ pub fn aim_as(
     call_shot(view, mode, usage.called, &mut aim)?;
     if mode.is_attack() {
         aim.disadvantage = has_disadvantage(view, actor, mode);
-        for caught in aim.caught.iter_mut() {
+        for caught in &mut aim.caught {
             caught.openings = openings(view, actor, view.unit(caught.unit));
         }
     }
@@ -249,7 +248,7 @@ pub fn locate(view: &View, target: Target) -> Result<Spot, Refusal> {
     }
 }
 
-/// As [`locate`]. Of a unit or a prop that is named or picked, it is the cell nearest the actor's `own`.
+/// As [`locate`], but for a large unit or prop it gives the cell nearest the actor's `own`.
 fn locate_from(view: &View, own: Footprint, mode: &Mode, target: Target) -> Result<Spot, Refusal> {
     let spot = locate(view, target)?;
     let body = match (target, mode.target) {
@@ -258,10 +257,7 @@ fn locate_from(view: &View, own: Footprint, mode: &Mode, target: Target) -> Resu
         (Target::Spot(Spot::Cell(cell)), Targeting::Creature | Targeting::Friend) => {
             view.standing_at(cell).and_then(UnitView::footprint)
         }
-        (Target::Spot(Spot::Cell(cell)), Targeting::Object) => view
-            .standing_at(cell)
-            .and_then(UnitView::footprint)
-            .or_else(|| view.thing(view.prop_at(cell)?).footprint()),
+        (Target::Spot(Spot::Cell(cell)), Targeting::Object) => view.body_at(cell),
         (Target::Spot(_), _) => None,
     };
     Ok(body.map_or(spot, |body| own.nearest_pair(body).1.into()))
@@ -294,12 +290,7 @@ pub fn check_range(
         Spot::Cell(cell) if mode.lasting() == Some(&Effect::Project) => {
             view.is_in_range(actor, cell, actor.height, range)
         }
-        Spot::Cell(cell) => view.is_in_range(
-            actor,
-            cell,
-            view.standing_at(cell).map_or(0, |unit| unit.height),
-            range,
-        ),
+        Spot::Cell(cell) => view.is_in_range(actor, cell, view.height_at(cell), range),
         corner if actor.height < ALOFT && view.map.grid.in_range(from, corner, Length::ZERO) => {
             true
         }
@@ -384,13 +375,8 @@ fn aim_at_structure(
     cell: Cell,
     aim: &mut Aim,
 ) -> Result<(), Refusal> {
+    refusal::require(zones::has_line_to(view, aim.from, cell), Refusal::TotalCover)?;
     let iced = zones::solid_at(view, cell).is_some();
-    let has_line = if iced {
-        view.map.has_line_to_face(&view.map.samples(aim.from), cell)
-    } else {
-        view.map.wall_cover(aim.from, cell) != Cover::Total
-    };
-    refusal::require(has_line, Refusal::TotalCover)?;
     let mut barriers = zones::barriers_between(view, (aim.from, actor.height), (cell, 0));
     let around = zones::barriers(view)
         .filter(|barrier| !iced && barrier.covers(cell) && barrier.holds(aim.from, actor.height));

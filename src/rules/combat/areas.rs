@@ -2,8 +2,7 @@
 
 use super::{
     aiming::{Aim, Caught},
-    cover,
-    cover::Line,
+    cover::{self, Line},
 };
 use crate::{
     grid::{Area, AreaError, Cell, Cover, GridRules, Length, Shape, Spot},
@@ -58,7 +57,7 @@ pub fn lay(
         at,
     )?;
     let height_at = |spot: Spot| match spot {
-        Spot::Cell(cell) => view.standing_at(cell).map_or(0, |unit| unit.height),
+        Spot::Cell(cell) => view.height_at(cell),
         Spot::Corner(_) => 0,
     };
     aim.height = match shape {

@@ -84,7 +84,7 @@ pub(crate) fn roll_test(
     let fooled = won
         && effect.is_attack()
         && decoys > 0
-        && referee.plain(Purpose::Decoy, cast.actor, &Dice::new(1, decoys + 1)) > 1;
+        && referee.roll_dice(Purpose::Decoy, cast.actor, &Dice::new(1, decoys + 1)) > 1;
     referee.next(fooled.then_some(Step::LoseDecoy(unit.id)));
     let won = won && !fooled;
     let branch = effect.branch(won);
@@ -191,7 +191,7 @@ pub(crate) fn cleanse(
         ));
         let won = match source {
             Some((source, bonus)) => referee.contest(Purpose::Resist, roll, source, bonus),
-            None => referee.judge(Purpose::Skill, roll, view.house().skill_dc),
+            None => referee.check_roll(Purpose::Skill, roll, view.house().skill_dc),
         };
         referee.next(won.then_some(relief));
     }

@@ -99,7 +99,7 @@ pub(crate) fn for_psionics(view: &View, unit: &UnitView) -> Bonus {
         .with_changes(view, unit, Attribute::PowerRoll)
 }
 
-/// The force of a discipline's power, or with none of a Talent's at `score`.
+/// The force of a discipline's power, or else of a Talent's at `score`.
 pub fn force(caster: &UnitView, by: Option<Discipline>, score: Score) -> Bonus {
     let base = Bonus::default().with(Why::Base, BASE_FORCE);
     match by {
@@ -114,14 +114,13 @@ pub fn force(caster: &UnitView, by: Option<Discipline>, score: Score) -> Bonus {
 pub(crate) fn for_search(
     view: &View,
     finder: &UnitView,
-    (stat, score): (Stat, Score),
+    stat: Stat,
+    score: Score,
     unit: &UnitView,
 ) -> Bonus {
-    let veil = unit.traits.giver(&Gift::Veil);
     let bonus = for_check(view, finder, stat).with(Why::Score, score.get());
-    veil.into_iter().fold(bonus, |bonus, (power, score)| {
-        bonus.with(Why::Power(power), -score.get() - unit.stat(Stat::Wil))
-    })
+    let Some((power, veil)) = unit.traits.giver(&Gift::Veil) else { return bonus };
+    bonus.with(Why::Power(power), -veil.get() - unit.stat(Stat::Wil))
 }
 
 /// What each side adds to its dice, or has in their place. For a `Check`, only the actor adds.
@@ -188,7 +187,7 @@ pub fn for_test(
     }
 }
 
-/// The roll of a use in a contest, with a unit that `is_hostile` or not.
+/// A power's roll in a contest. Against a hostile unit, penalties to attacks count too.
 pub(crate) fn for_contest(view: &View, caster: &UnitView, aim: &Aim, is_hostile: bool) -> Bonus {
     let own = for_power(view, caster, aim.score).with_all(&aim.edge);
     if is_hostile { hindered(view, caster, own, aim.own_slots) } else { own }
@@ -213,11 +212,12 @@ fn hindered(view: &View, unit: &UnitView, mut own: Bonus, own_slots: u8) -> Bonu
 
 /// `own` is the roll of the weapon or the power, which is not hindered by the slots that it holds itself.
 fn for_attack(view: &View, attacker: &UnitView, own: Bonus, own_slots: u8) -> Bonus {
-    let winded =
+    // A disabled head or torso hinders attacks. Limbs have rules of their own.
+    let is_maimed =
         attacker.traits.disabled.iter().any(|location| !location.is_arm() && !location.is_leg());
     let own =
         if attacker.concentration.slots > own_slots { own.less_for_focus(attacker) } else { own };
-    own.with(Why::Disabled, -i32::from(winded) * view.house().maimed_penalty).with_changes(
+    own.with(Why::Disabled, -i32::from(is_maimed) * view.house().maimed_penalty).with_changes(
         view,
         attacker,
         Attribute::Attack,
@@ -256,9 +256,8 @@ pub(crate) fn for_resistance(view: &View, caught: &Caught, resistance: &Resistan
 
 pub fn for_damage(attacker: &UnitView, dice: &Dice, plus_half: Option<Stat>) -> Bonus {
     let bonus = Bonus::default().with(Why::Base, dice.bonus);
-    plus_half
-        .into_iter()
-        .fold(bonus, |bonus, stat| bonus.with(Why::HalfOf(stat), attacker.stat(stat) / 2))
+    let Some(stat) = plus_half else { return bonus };
+    bonus.with(Why::HalfOf(stat), attacker.stat(stat) / 2)
 }
 
 /// What a unit's body takes off damage that reaches it. Never more than the damage.

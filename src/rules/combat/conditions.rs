@@ -57,7 +57,8 @@ pub(crate) fn has_run_out(affliction: &Affliction) -> bool {
 
 pub(crate) fn inflict(
     StepInput((unit, affliction), referee): StepInput<(UnitId, Affliction)>,
-    (scenario, entities): (Res<Scenario>, Res<EntityIndex>),
+    scenario: Res<Scenario>,
+    entities: Res<EntityIndex>,
     mut units: Query<(&Health, &Traits, &mut Afflictions)>,
 ) {
     let Ok((Health { down: None, .. }, traits, mut afflictions)) = units.get_mut(entities[unit])

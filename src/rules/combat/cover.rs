@@ -21,7 +21,7 @@ pub struct Line {
 
 impl Line {
     /// Its height over a cell, as a fraction of yards.
-    pub(crate) fn height_over(self, cell: Cell) -> (i64, i64) {
+    fn height_over(self, cell: Cell) -> (i64, i64) {
         let (way, offset) = (self.from.offset_to(self.to.into()), self.from.offset_to(cell.into()));
         let (along, whole) =
             (way.0 * offset.0 + way.1 * offset.1, (way.0 * way.0 + way.1 * way.1).max(1));

@@ -144,11 +144,13 @@ pub(crate) fn strike(
 }
 
 fn hit_location(cast: &Cast, unit: UnitId, referee: &mut Referee) -> Location {
-    let location = cast.aim.location.unwrap_or_else(|| {
-        Location::from_d10(referee.plain(Purpose::Location, cast.actor, &Dice::new(1, 10)))
-    });
+    let location = cast.aim.location.unwrap_or_else(|| roll_location(cast.actor, referee));
     referee.log(Event::Struck { unit, location });
     location
+}
+
+pub(crate) fn roll_location(attacker: UnitId, referee: &mut Referee) -> Location {
+    Location::from_d10(referee.roll_dice(Purpose::Location, attacker, &Dice::new(1, 10)))
 }
 
 /// What each barrier takes off `amount`, and what is left beyond those that shelter all the rest.

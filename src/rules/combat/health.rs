@@ -83,12 +83,10 @@ pub(crate) fn wound(
 
 pub(crate) fn heal(
     StepInput((unit, dice), referee): StepInput<(UnitId, Dice)>,
-    (scenario, entities, turn, mut casts): (
-        Res<Scenario>,
-        Res<EntityIndex>,
-        Res<Turn>,
-        ResMut<Casts>,
-    ),
+    scenario: Res<Scenario>,
+    entities: Res<EntityIndex>,
+    turn: Res<Turn>,
+    mut casts: ResMut<Casts>,
     mut units: Query<(&mut Health, &mut Stamina)>,
 ) {
     let (cast, Ok((mut health, mut stamina))) = (casts.current(), units.get_mut(entities[unit]))
@@ -105,7 +103,8 @@ pub(crate) fn heal(
     if health.down.is_some() {
         return;
     }
-    let amount = referee.plain(Purpose::Healing, cast.actor, &dice).min(health.full - health.hp);
+    let amount =
+        referee.roll_dice(Purpose::Healing, cast.actor, &dice).min(health.full - health.hp);
     health.hp += amount;
     referee.log(Event::Healed { unit, amount, hp: health.hp });
     referee.next([Step::Cure(unit, vec![Condition::BLEEDING])]);
@@ -131,7 +130,8 @@ pub(crate) fn bleed(
 /// Takes a unit out of the fight, with all that it sustains and all that is sustained on it.
 pub(crate) fn go_down(
     StepInput((unit, fate), referee): StepInput<(UnitId, Fate)>,
-    (entities, board): (Res<EntityIndex>, Res<Board>),
+    entities: Res<EntityIndex>,
+    board: Res<Board>,
     mut units: Query<(&mut Health, &mut Position, &mut Afflictions, &Body)>,
     things: Query<&Thing>,
 ) {

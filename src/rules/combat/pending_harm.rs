@@ -2,7 +2,7 @@
 
 use crate::{
     content::{Gift, Rounds, does_harm},
-    grid::{Door, Footprint, Map, Travel},
+    grid::{Door, Footprint, Map},
     rules::{
         movement::{climbing_and_falling, ground, space::Placed},
         powers::zones,
@@ -116,9 +116,7 @@ pub fn course_of(view: &View, prop: ThingId) -> impl Iterator<Item = Footprint> 
         };
         let course = std::iter::successors(Some(start), step).zip(0..);
         course
-            .take_while(move |&(_, steps)| {
-                view.map.grid.affords(Travel::default().plus(steps, way.is_diagonal()), length)
-            })
+            .take_while(move |&(_, steps)| view.map.grid.affords_steps(steps, way, length))
             .map(|(prop, _)| prop.place)
     })
 }

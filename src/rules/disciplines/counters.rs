@@ -7,7 +7,7 @@ use super::manifesting;
 use crate::{
     content::{Ability, Focus, PowerId, Psi, Score, UnitId},
     dice::Chance,
-    grid::{Cell, Cover, Length},
+    grid::{Cell, Length},
     rules::{
         combat::bonus,
         command::Means,
@@ -60,14 +60,11 @@ pub struct ActiveEffect {
 
 /// Whether a unit can put this many points into a counter or a dissipation.
 pub(crate) fn check_spend(view: &View, unit: &UnitView, spend: u32) -> Result<(), Refusal> {
-    refusal::require(unit.is_adept(), Refusal::Lacks("only an Adept can do that"))?;
+    unit.require_adept()?;
     unit.require(Ability::Powers)?;
-    refusal::require(
-        spend <= manifesting::limit(view, unit),
-        Refusal::OverPsionicLimit(manifesting::limit(view, unit)),
-    )?;
-    let (cost, left) = (Psi::whole(spend), unit.pool.left);
-    refusal::require(cost <= left, Refusal::NotEnoughPsi { cost, left })
+    let limit = manifesting::limit(view, unit);
+    refusal::require(spend <= limit, Refusal::OverPsionicLimit(limit))?;
+    unit.require_psi(Psi::whole(spend))
 }
 
 /// Whether a power is one whose start can be countered at all.
@@ -153,22 +150,18 @@ pub(crate) fn active_effect(view: &View, cell: Cell, power: PowerId) -> Option<A
 pub(crate) fn check_dissipate(
     view: &View,
     unit: &UnitView,
-    (cell, power): (Cell, PowerId),
+    cell: Cell,
+    power: PowerId,
     spend: u32,
 ) -> Result<(), Refusal> {
     check_spend(view, unit, spend)?;
     refusal::require(view.map.contains(cell), Refusal::OffMap)?;
-    let (from, height) =
-        (unit.at.ok_or(Refusal::NoWay)?, view.standing_at(cell).map_or(0, |other| other.height));
+    let from = unit.at.ok_or(Refusal::NoWay)?;
     refusal::require(
-        view.is_in_range(unit, cell, height, UNDOING_RANGE),
+        view.is_in_range(unit, cell, view.height_at(cell), UNDOING_RANGE),
         Refusal::OutOfRange(UNDOING_RANGE),
     )?;
-    let has_line = match zones::solid_at(view, cell) {
-        Some(_) => view.map.has_line_to_face(&view.map.samples(from), cell),
-        None => view.map.wall_cover(from, cell) != Cover::Total,
-    };
-    refusal::require(has_line, Refusal::TotalCover)?;
+    refusal::require(zones::has_line_to(view, from, cell), Refusal::TotalCover)?;
     refusal::require(
         active_effect(view, cell, power).is_some(),
         Refusal::BadTarget("that power has left nothing there"),
@@ -199,7 +192,8 @@ pub(crate) fn offer_counter(
             Step::Witness(by, Some(power), Vec::new(), true),
             Step::Pay(by, power, cast.cost),
         ]);
-        return drop(casts.finish());
+        casts.finish();
+        return;
     }
     let subtle = cast.is_subtle(view.library());
     let notices =
@@ -229,8 +223,10 @@ pub(crate) fn offer_counter(
 /// Too few points are wasted with no roll.
 fn overcomes(
     view: &View,
-    (unit, spend): (UnitId, u32),
-    (points, force): (u32, i32),
+    unit: UnitId,
+    spend: u32,
+    points: u32,
+    force: i32,
     purpose: Purpose,
     referee: &mut Referee,
 ) -> bool {
@@ -239,7 +235,7 @@ fn overcomes(
         return false;
     }
     let roll = referee.two_d12(unit, false, bonus::for_psionics(view, view.unit(unit)));
-    referee.judge(purpose, roll, force)
+    referee.check_roll(purpose, roll, force)
 }
 
 pub(crate) fn counter(
@@ -250,8 +246,10 @@ pub(crate) fn counter(
     let cast = casts.current();
     cast.countered = overcomes(
         view,
-        (unit, spend),
-        (cast.points.rounded_up(), cast.force(view)),
+        unit,
+        spend,
+        cast.points.rounded_up(),
+        cast.force(view),
         Purpose::Counter,
         referee,
     );
@@ -278,8 +276,10 @@ pub(crate) fn dissipate(
 ) {
     if !overcomes(
         &access.p0().view(),
-        (unit, spend),
-        (effect.points, effect.force),
+        unit,
+        spend,
+        effect.points,
+        effect.force,
         Purpose::Dissipate,
         referee,
     ) {

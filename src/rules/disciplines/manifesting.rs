@@ -38,6 +38,10 @@ impl UnitView<'_> {
         self.powers.training.limit > 0
     }
 
+    pub(crate) fn require_adept(&self) -> Result<(), Refusal> {
+        refusal::require(self.is_adept(), Refusal::Lacks("only an Adept can do that"))
+    }
+
     /// `None` for a power that is not innate.
     pub fn innate_uses(&self, power: PowerId) -> Option<u32> {
         let &(_, uses) = self.powers.innate.iter().find(|&&(own, _)| own == power)?;
@@ -71,7 +75,8 @@ pub(crate) fn check_manifest(
     view: &View,
     unit: &UnitView,
     power: PowerId,
-    (mode, manifest): (&Mode, Manifest),
+    mode: &Mode,
+    manifest: Manifest,
     as_reaction: bool,
 ) -> Result<(), Refusal> {
     let budget = &view.turn.budget;
@@ -93,7 +98,7 @@ pub(crate) fn check_manifest(
 }
 
 pub(crate) fn check_over_manifest(view: &View, unit: &UnitView) -> Result<(), Refusal> {
-    refusal::require(unit.is_adept(), Refusal::Lacks("only an Adept can do that"))?;
+    unit.require_adept()?;
     let budget = &view.turn.budget;
     refusal::require(!budget.begun && !budget.has_moved(), Refusal::TurnBegun)
 }
@@ -161,7 +166,7 @@ pub(crate) fn over_manifest(
 ) {
     let dice = access.p0().view().unit(unit).overreach_dice();
     referee.log(Event::OverManifested { unit });
-    let amount = referee.plain(Purpose::Damage, unit, &dice);
+    let amount = referee.roll_dice(Purpose::Damage, unit, &dice);
     referee.first(Step::Blow(Blow {
         kind: DamageKind::Psychic,
         ..Blow::physical(unit, unit, amount)
@@ -177,7 +182,7 @@ pub(crate) fn steady(StepInput(cast, referee): StepInput<Box<Cast>>, view: &View
     let unit = view.unit(cast.actor);
     if let Some((bonus, dc)) = difficulty(view, unit, cast.points) {
         let roll = referee.two_d12(unit.id, false, bonus);
-        if !referee.judge(Purpose::Manifest, roll, dc) {
+        if !referee.check_roll(Purpose::Manifest, roll, dc) {
             return;
         }
     }
@@ -232,7 +237,8 @@ pub(crate) fn test_concentration(
     _: &mut Casts,
 ) {
     let roll = referee.two_d12(unit, false, bonus::for_check(view, view.unit(unit), Stat::Wil));
-    if !referee.judge(Purpose::Concentration, roll, view.house().concentration_dc + damage / 2) {
+    if !referee.check_roll(Purpose::Concentration, roll, view.house().concentration_dc + damage / 2)
+    {
         referee.first(Step::BreakConcentration(unit, Ending::FocusLost));
     }
 }

@@ -47,7 +47,7 @@ pub(super) type UnitQuery = QueryState<(
 )>;
 
 impl Checkpoint {
-    /// Whether all that can happen from here can happen from `other`, given what that `reads`.
+    /// Whether it has the same future as `other`, given what that future `reads`.
     pub fn leads_where(&self, other: &Self, reads: Reads) -> bool {
         let is_alike = |(unit, (own, theirs)): (usize, (&OwnState, &OwnState))| {
             if reads.includes(UnitId(unit)) {
@@ -70,11 +70,6 @@ impl Checkpoint {
     }
 }
 
-fn lasting_powers(world: &World) -> Vec<LastingParts> {
-    let powers = world.resource::<EntityIndex>().lasting.iter();
-    powers.filter_map(|&(_, power)| LastingParts::read(world.entity(power))).collect()
-}
-
 impl DryRun {
     pub fn checkpoint(&mut self) -> Checkpoint {
         let world = &self.battle.world;
@@ -93,7 +88,7 @@ impl DryRun {
             casts: world.resource::<Casts>().clone(),
             turn: world.resource::<Turn>().clone(),
             things: things.map(|thing| (thing.place, thing.velocity)).collect(),
-            lasting: lasting_powers(world),
+            lasting: LastingParts::read_all(world),
             next_effect: entities.next_effect,
             board: world.resource::<Board>().clone(),
             mechanisms: world.resource::<Mechanisms>().clone(),
@@ -114,7 +109,7 @@ impl DryRun {
                 (thing.place, thing.velocity) = state;
             }
         }
-        if lasting_powers(world) != common.lasting {
+        if LastingParts::read_all(world) != common.lasting {
             for (_, power) in std::mem::take(&mut world.resource_mut::<EntityIndex>().lasting) {
                 world.despawn(power);
             }

@@ -88,7 +88,7 @@ impl DryRun {
 
     /// Runs all that is left, with fair dice.
     pub fn run_with_seed(&mut self, seed: u64) -> Stretch {
-        self.battle.referee.chance = UnitDice(Roller::new(seed, self.battle.referee.teams.len()));
+        self.battle.referee.dice = UnitDice(Roller::new(seed, self.battle.referee.teams.len()));
         self.run(|_| false)
     }
 

@@ -106,7 +106,7 @@ pub enum Event {
         purpose: Purpose,
         roll: Roll,
     },
-    /// `won` is from the side of whoever made `roll`. A force, or a defence against 2d12, has no dice.
+    /// `won` says whether `roll` won. A force, or a defence against 2d12, has no dice.
     Contest {
         purpose: Purpose,
         roll: Roll,
@@ -403,7 +403,7 @@ pub enum Event {
         unit: UnitId,
         ruling: GmChange,
     },
-    /// These two are told only to the side whose sight has changed.
+    /// This and `LostSight` are told only to the side whose sight has changed.
     Spotted {
         unit: UnitId,
         at: Cell,

@@ -28,7 +28,7 @@ pub fn narrate(view: &View, event: &Event) -> String {
         Event::TimePassed { time, resting: true } => say!("{time} passes in rest."),
         Event::TimePassed { time, resting: false } => say!("{time} passes."),
         Event::Compelled { unit, impulse } => {
-            format!("{} {}.", view.name_of(unit), phrases::impulse(impulse))
+            format!("{} {}.", view.name_of(unit), phrases::compulsion(impulse))
         }
         Event::Overruled { unit, ref ruling } => phrases::ruling(view.name_of(unit), ruling),
         Event::ObjectiveFailed { objective } => format!(
@@ -87,8 +87,8 @@ pub fn narrate(view: &View, event: &Event) -> String {
             say!("The wall at {at} takes {amount}, leaving {left} HP.")
         }
         Event::Damaged { unit, kind, amount, ref reductions, hp, .. } => {
-            let working = roll_words::working(view, amount, reductions);
-            say!("{unit} takes {amount} {kind} damage{working}, leaving {hp} HP.", unit)
+            let arithmetic = roll_words::arithmetic(view, amount, reductions);
+            say!("{unit} takes {amount} {kind} damage{arithmetic}, leaving {hp} HP.", unit)
         }
         Event::Bled { unit, condition, amount, hp } => {
             say!("{unit} is {condition} and loses {amount} HP, leaving {hp}.", unit, condition)
@@ -165,7 +165,7 @@ pub fn narrate(view: &View, event: &Event) -> String {
             say!("{unit} uses a {thing}{aim}.", unit, thing)
         }
         Event::Handled { unit, thing, handling, at, target } => {
-            phrases::handling(view, (unit, thing), handling, at, target)
+            phrases::handling(view, unit, thing, handling, at, target)
         }
         Event::ThingMoved { thing, from, ref path } => {
             let to = path.last().unwrap_or(&from);

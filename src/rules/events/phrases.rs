@@ -75,8 +75,8 @@ fn cause(ending: Ending) -> &'static str {
     }
 }
 
-pub(crate) fn impulse(impulse: Compulsion) -> &'static str {
-    match impulse {
+pub(crate) fn compulsion(compulsion: Compulsion) -> &'static str {
+    match compulsion {
         Compulsion::Obeys => "does as was suggested",
         Compulsion::Balks => "sees no sense in the suggestion",
         Compulsion::Flees => "runs in fear",
@@ -163,7 +163,8 @@ pub(crate) fn sustaining(
 
 pub(crate) fn handling(
     view: &View,
-    (unit, thing): (UnitId, ThingId),
+    unit: UnitId,
+    thing: ThingId,
     handling: ItemMove,
     at: Option<Cell>,
     holder: Option<UnitId>,

@@ -100,7 +100,7 @@ pub(crate) fn contest(view: &View, purpose: Purpose, rolls: [&Roll; 2], won: boo
 }
 
 /// " (9 - 2 armor)", for damage that something has changed on its way.
-pub(crate) fn working(view: &View, amount: i32, reductions: &[Modifier]) -> String {
+pub(crate) fn arithmetic(view: &View, amount: i32, reductions: &[Modifier]) -> String {
     if reductions.is_empty() {
         return String::new();
     }

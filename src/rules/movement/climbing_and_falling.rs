@@ -107,7 +107,7 @@ pub(crate) fn fall_if_unsupported(
         let mut blow = Blow::physical(
             id,
             id,
-            referee.plain(Purpose::Fall, id, &view.house().fall.at(Score::LOWEST).times(drops)),
+            referee.roll_dice(Purpose::Fall, id, &view.house().fall.at(Score::LOWEST).times(drops)),
         );
         if let Some((power, _)) = unit.traits.giver(&Gift::HalveFalls) {
             blow.change(Why::Power(power), blow.amount / 2);

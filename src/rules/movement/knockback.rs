@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     content::{Condition, Effect, Score, UnitId, Weight, Whereabouts},
-    grid::{Cell, Direction, Length, Spot, Travel},
+    grid::{Cell, Direction, Length, Spot},
     rules::{
         ThingId,
         combat::{aiming::Aim, damage::Blow},
@@ -84,13 +84,7 @@ pub fn of(
     let from_caster = place.offset_from(caster.into());
     let (dx, dy) = if pulls { (-from_caster.0, -from_caster.1) } else { place.offset_from(origin) };
     let direction = Direction::nearest((dx, dy)).or_else(|| Direction::nearest(from_caster))?;
-    let fits = |&steps: &u32| {
-        steps == 1
-            || view
-                .map
-                .grid
-                .affords(Travel::default().plus(steps, direction.is_diagonal()), distance)
-    };
+    let fits = |&steps: &u32| steps == 1 || view.map.grid.affords_steps(steps, direction, distance);
     let across_the_map = view.map.width().max(view.map.height()).unsigned_abs();
     let most = if pulls {
         caster.steps_to(place.nearest_to(caster)).saturating_sub(1)
@@ -159,9 +153,9 @@ pub(crate) fn knock_back(
             ]),
         };
     }
-    referee.next(
-        (!body.is_alone(view)).then(|| walking::step_aside(view, body, None)).into_iter().flatten(),
-    );
+    if !body.is_alone(view) {
+        referee.next(walking::step_aside(view, body, None));
+    }
     match (end, body.load) {
         (KnockbackEnd::Stopped(Obstruction::Wall(cell)), UnitOrThing::Unit(unit)) => {
             let ice = zones::solid_at(view, cell)
@@ -190,16 +184,22 @@ pub(crate) fn collide(
 ) {
     let times = match load {
         UnitOrThing::Unit(unit) => {
-            let targets = others.iter().copied().map(Some).chain(others.is_empty().then_some(None));
-            targets.for_each(|target| referee.log(Event::Collided { unit, target }));
+            if others.is_empty() {
+                referee.log(Event::Collided { unit, target: None });
+            }
+            for &other in &others {
+                referee.log(Event::Collided { unit, target: Some(other) });
+            }
             1
         }
         UnitOrThing::Thing(thing) => {
-            others.iter().for_each(|&unit| referee.log(Event::Rammed { unit, thing }));
+            for &unit in &others {
+                referee.log(Event::Rammed { unit, thing });
+            }
             weight_dice(view, thing)
         }
     };
-    let amount = referee.plain(
+    let amount = referee.roll_dice(
         Purpose::Collision,
         by,
         &view.house().collision.at(Score::LOWEST).times(times),

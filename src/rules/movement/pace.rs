@@ -55,8 +55,8 @@ fn movement_at(view: &View, unit: &UnitView, speed: Length) -> Result<Length, Re
         Focus::C2 => speed.half(),
         Focus::C0 | Focus::C1 => speed,
     };
-    let helpings = if budget.movement_spent { 0 } else { 1 + i64::from(budget.dashed) };
-    Ok(speed.times(helpings).less(Length::yards(budget.climbed.into())))
+    let moves = if budget.movement_spent { 0 } else { 1 + i64::from(budget.dashed) };
+    Ok(speed.times(moves).less(Length::yards(budget.climbed.into())))
 }
 
 /// All that the active unit may walk or fly this turn, what it has already done included.
@@ -165,7 +165,7 @@ pub fn check_steps(view: &View, unit: &UnitView, path: &[Cell]) -> Result<Travel
     let allowance = allowance(view, unit)?;
     let (mut at, mut walked) = (unit.at.ok_or(Refusal::NoWay)?, view.turn.budget.walked);
     for &next in path {
-        (at, walked) = (next, check_step(view, unit, (at, next), walked, allowance)?);
+        (at, walked) = (next, check_step(view, unit, at, next, walked, allowance)?);
     }
     Ok(walked)
 }
@@ -174,7 +174,8 @@ pub fn check_steps(view: &View, unit: &UnitView, path: &[Cell]) -> Result<Travel
 pub(crate) fn check_step(
     view: &View,
     unit: &UnitView,
-    (from, to): (Cell, Cell),
+    from: Cell,
+    to: Cell,
     walked: Travel,
     allowance: Length,
 ) -> Result<Travel, Refusal> {

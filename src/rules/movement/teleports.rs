@@ -55,7 +55,8 @@ pub fn can_ferry(view: &View, actor: &UnitView, unit: &UnitView, radius: Length)
 pub(crate) fn choose_companions(
     view: &View,
     actor: &UnitView,
-    (mode, radius): (&Mode, Length),
+    mode: &Mode,
+    radius: Length,
     usage: &Usage,
     aim: &mut Aim,
 ) -> Result<(), Refusal> {

@@ -65,7 +65,7 @@ pub(crate) fn walk(StepInput(mut walk, referee): StepInput<Box<Walk>>, view: &Vi
     let can_step = |&to: &Cell| {
         pace::allowance(view, unit)
             .and_then(|allowance| {
-                pace::check_step(view, unit, (from, to), view.turn.budget.walked, allowance)
+                pace::check_step(view, unit, from, to, view.turn.budget.walked, allowance)
             })
             .is_ok()
     };
@@ -80,8 +80,10 @@ pub(crate) fn walk(StepInput(mut walk, referee): StepInput<Box<Walk>>, view: &Vi
         let back = walk
             .last_free
             .filter(|&cell| body.at(cell).is_alone(view) && view.map.fits(body.at(cell).place));
-        return referee
-            .next((!is_free).then(|| step_aside(view, body, back)).into_iter().flatten());
+        if !is_free {
+            referee.next(step_aside(view, body, back));
+        }
+        return;
     };
     if is_free {
         if walk.wary && walk.has_revealed_someone(view) {
@@ -112,7 +114,8 @@ pub(crate) fn step_aside(view: &View, body: Placed, cell: Option<Cell>) -> Vec<S
 
 pub(crate) fn relocate(
     StepInput((unit, motion, to), referee): StepInput<(UnitId, Motion, Cell)>,
-    (board, entities): (Res<Board>, Res<EntityIndex>),
+    board: Res<Board>,
+    entities: Res<EntityIndex>,
     mut turn: ResMut<Turn>,
     mut positions: Query<(&mut Position, &Body)>,
     mut barriers: Query<(&AreaOfEffect, &mut Soak)>,

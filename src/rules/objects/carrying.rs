@@ -147,10 +147,10 @@ pub(crate) fn haul(
                 referee.first(Step::Handle(caster, thing, ItemMove::Sent, Whereabouts::Held(other)))
             }
         }
-        return entities
-            .part(effect, &mut access.p1())
-            .into_iter()
-            .for_each(|mut carrying| carrying.has_struck = true);
+        if let Some(mut carrying) = entities.part(effect, &mut access.p1()) {
+            carrying.has_struck = true;
+        }
+        return;
     };
     if !lets_haul(&view, body, to) {
         return;

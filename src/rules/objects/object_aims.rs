@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{carrying, doors};
 use crate::{
-    content::{Effect, Mode, Order, Psi, Targeting, Weight, Whereabouts},
+    content::{Effect, Mode, Order, Psi, Score, Targeting, Weight, Whereabouts},
     grid::{Cell, Cover, Door, Footprint, Travel},
     rules::{
         combat::{
@@ -72,10 +72,8 @@ pub(crate) fn aim_at_objects(
     let held = Whereabouts::Held(actor.id);
     for effect in Effect::flatten(&mode.effects) {
         match effect {
-            Effect::Carry { .. } => aim_carry(view, actor, (mode, effect), usage, aim)?,
-            Effect::Work | Effect::Unmake => {
-                aim_at_fixture(view, actor, (mode, effect), usage, aim)?
-            }
+            Effect::Carry { .. } => aim_carry(view, actor, mode, effect, usage, aim)?,
+            Effect::Work | Effect::Unmake => aim_at_fixture(view, actor, mode, effect, usage, aim)?,
             Effect::Hurl => aim_hurl(view, actor, mode, usage.item, aim)?,
             Effect::Send => aim_send(view, actor, mode, chosen_item(view, usage, held)?, aim)?,
             Effect::Fetch => {
@@ -87,7 +85,7 @@ pub(crate) fn aim_at_objects(
                 check_weight(mode, aim, all.map(|item| view.thing(item).weight).sum())?;
             }
             Effect::Ferry { radius, .. } => {
-                teleports::choose_companions(view, actor, (mode, *radius.at(aim.rank)), usage, aim)?
+                teleports::choose_companions(view, actor, mode, *radius.at(aim.rank), usage, aim)?
             }
             Effect::Project => {
                 let form = Astral { at: aim.from, range: mode.range_at(aim.score), moved: false };
@@ -126,7 +124,28 @@ pub(crate) fn aim_at_objects(
                     Refusal::BadTarget("it needs another unit that has psi"),
                 )?;
             }
-            _ => {}
+            Effect::Attack { .. }
+            | Effect::Save { .. }
+            | Effect::Contest { .. }
+            | Effect::Check { .. }
+            | Effect::Primary(_)
+            | Effect::Damage { .. }
+            | Effect::Heal(_)
+            | Effect::Inflict { .. }
+            | Effect::Cure(_)
+            | Effect::Cleanse(_)
+            | Effect::Maim { .. }
+            | Effect::Release
+            | Effect::Push(_)
+            | Effect::Pull(_)
+            | Effect::Feed(_)
+            | Effect::Siphon(_)
+            | Effect::Disrupt
+            | Effect::Teleport
+            | Effect::Scan { .. }
+            | Effect::Zone { .. }
+            | Effect::Sense { .. }
+            | Effect::Channel => {}
         }
     }
     refusal::require(
@@ -175,16 +194,13 @@ fn thing_aimed_at(view: &View, usage: &Usage, cell: Cell) -> Option<ThingId> {
 fn aim_carry(
     view: &View,
     actor: &UnitView,
-    (mode, effect): (&Mode, &Effect),
+    mode: &Mode,
+    effect: &Effect,
     usage: &Usage,
     aim: &mut Aim,
 ) -> Result<(), Refusal> {
     let cell = aim.cell()?;
-    let body = view
-        .standing_at(cell)
-        .and_then(UnitView::footprint)
-        .or_else(|| view.thing(view.prop_at(cell)?).footprint());
-    check_line(view, actor, mode, body.unwrap_or(cell.into()))?;
+    check_line(view, actor, mode, view.body_at(cell).unwrap_or(cell.into()))?;
     let takes_units = matches!(effect, Effect::Carry { hampers: Some(_), .. })
         && !matches!(usage.at, Some(Target::Thing(_)));
     let unit = view.standing_at(cell).filter(|unit| takes_units && unit.id != actor.id);
@@ -211,7 +227,8 @@ fn aim_carry(
 fn aim_at_fixture(
     view: &View,
     actor: &UnitView,
-    (mode, effect): (&Mode, &Effect),
+    mode: &Mode,
+    effect: &Effect,
     usage: &Usage,
     aim: &mut Aim,
 ) -> Result<(), Refusal> {
@@ -294,6 +311,6 @@ fn aim_send(
         );
     };
     (aim.effects, aim.spends) = (usage.effects.clone(), Some(item));
-    aim.rank = crate::content::Score::LOWEST;
+    aim.rank = Score::LOWEST;
     areas::spread(view, actor, area.at(aim.rank), None, aim)
 }

@@ -5,7 +5,7 @@ use bevy::ecs::prelude::*;
 use super::object_aims::Object;
 use crate::{
     content::{Effect, EffectRef, Rounds, Score, Thing, Time, UnitId, Velocity, Whereabouts},
-    grid::{Cell, Length, Map, Travel},
+    grid::{Cell, Length, Map},
     rules::{
         combat::damage::Blow,
         events::{
@@ -87,10 +87,7 @@ pub(crate) fn coast(
     // Whole steps are counted from the start of the round, so that a slow prop moves at all.
     let steps_in = |seconds: u32| {
         let fits = |&steps: &u32| {
-            view.map.grid.affords(
-                Travel::default().plus(steps, direction.is_diagonal()),
-                speed.times(seconds.into()),
-            )
+            view.map.grid.affords_steps(steps, direction, speed.times(seconds.into()))
         };
         (1..=Map::LARGEST as u32 * 5).take_while(fits).count() as i64
     };
@@ -135,7 +132,7 @@ pub(crate) fn roll_on(
         steps.push(Step::Blow(Blow::physical(
             unit,
             unit,
-            referee.plain(Purpose::Collision, unit, &dice),
+            referee.roll_dice(Purpose::Collision, unit, &dice),
         )));
     }
     referee.next(steps);

@@ -88,7 +88,7 @@ pub(crate) fn witness(
             && referee.check(
                 Purpose::Detect,
                 other.id,
-                bonus::for_search(view, other, (Stat::Per, score), unit),
+                bonus::for_search(view, other, Stat::Per, score, unit),
                 view.house().skill_dc,
             )
         {
@@ -109,10 +109,10 @@ pub(crate) fn startle(
 pub(crate) fn show_skill(
     StepInput((unit, power, score), _): StepInput<(UnitId, PowerId, Score)>,
     entities: Res<EntityIndex>,
-    mut reputations: Query<&mut ShownPowers>,
+    mut units: Query<&mut ShownPowers>,
 ) {
-    if let Ok(mut reputation) = reputations.get_mut(entities[unit]) {
-        reputation.0.set_skill(power, score);
+    if let Ok(mut shown) = units.get_mut(entities[unit]) {
+        shown.0.set_skill(power, score);
     }
 }
 
@@ -130,7 +130,7 @@ pub(crate) fn scan(
         view.mode(cast.actor, cast.means).map(|(mode, _)| mode.range_at(score)).unwrap_or_default();
     let (die, dc) = (cast.own_roll(referee), view.house().skill_dc);
     // What is logged is the roll against nobody in particular, which gives no hidden unit away.
-    referee.judge(
+    referee.check_roll(
         Purpose::Detect,
         die.plus(bonus::for_check(view, finder, stat).with(Why::Score, score.get())),
         dc,
@@ -141,7 +141,7 @@ pub(crate) fn scan(
             .is_some_and(|at| senses::mind_reaches(view, finder, at, unit.height, range));
         in_reach
             && (!psionic_only || !unit.powers.talents.is_empty() || unit.is_adept())
-            && referee.meets_dc(&die.plus(bonus::for_search(view, finder, (stat, score), unit)), dc)
+            && referee.meets_dc(&die.plus(bonus::for_search(view, finder, stat, score, unit)), dc)
     });
     let findings: Vec<Step> = found.map(|unit| Step::Find(finder.id, unit.id)).collect();
     referee.next(findings);
@@ -149,7 +149,8 @@ pub(crate) fn scan(
 
 pub(crate) fn note_finding(
     StepInput((finder, unit), referee): StepInput<(UnitId, UnitId)>,
-    (entities, turn): (Res<EntityIndex>, Res<Turn>),
+    entities: Res<EntityIndex>,
+    turn: Res<Turn>,
     units: Query<(&Identity, &Traits)>,
     pools: Query<&PsiPool>,
     mut knowledge: ResMut<Knowledge>,
@@ -159,7 +160,7 @@ pub(crate) fn note_finding(
     // Each psionic mind has its own feel.
     let is_named = traits.gifts.iter().any(|(_, gift, _)| matches!(gift, Gift::FeelPsionics(_)))
         && pools.get(entities[unit]).is_ok_and(|pool| pool.full > Psi::ZERO);
-    knowledge.0[traits.master.unwrap_or(identity.side).0].findings.push(Finding {
+    knowledge.0[traits.team(identity.side).0].findings.push(Finding {
         unit,
         finder,
         turns,

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{senses, sightlines::Sightlines};
 use crate::{
     content::{Awareness, Sense, SideId, UnitId},
-    grid::{Cell, Map},
+    grid::Cell,
     rules::{
         perception::memory,
         state::{Astral, Finding, Knowledge, LastingView, Sensor, SideKnowledge, Sighting},
@@ -16,7 +16,7 @@ use crate::{
 /// Brings what each side knows up to date with an all-seeing `view`.
 pub(crate) fn perceive(view: &View, knowledge: &mut Knowledge, lines: &mut Sightlines) {
     lines.begin_look(view, knowledge);
-    look_around(view, view.shared_map, knowledge, lines);
+    look_around(view, knowledge, lines);
     for known in &mut knowledge.0 {
         for (sighting, unit) in known.sightings.iter_mut().zip(&view.units) {
             if sighting.awareness == Awareness::Seen {
@@ -27,8 +27,8 @@ pub(crate) fn perceive(view: &View, knowledge: &mut Knowledge, lines: &mut Sight
 }
 
 /// `lines` must have begun the look.
-fn look_around(view: &View, board: &Arc<Map>, knowledge: &mut Knowledge, lines: &mut Sightlines) {
-    let mover = lines.mover(view.map);
+fn look_around(view: &View, knowledge: &mut Knowledge, lines: &mut Sightlines) {
+    let (board, mover) = (view.shared_map, lines.mover(view.map));
     for (side, known) in (0..).map(SideId).zip(&mut knowledge.0) {
         lines.list_units_to_look_for(side, &known.sightings, mover.as_ref());
         while let Some(id) = lines.next_to_look_for() {
@@ -37,10 +37,10 @@ fn look_around(view: &View, board: &Arc<Map>, knowledge: &mut Knowledge, lines: 
             *sighting = if unit.side() == side || unit.team() == side {
                 Sighting::of_seen(unit, Some(Sense::Thoughts))
             } else {
-                sighting_of_other(view, side, unit, (*sighting, &known.findings), lines)
+                sighting_of_other(view, side, unit, *sighting, &known.findings, lines)
             };
         }
-        let knows_all = lines.is_plain()
+        let knows_all = lines.is_simple()
             && known.forms.is_empty()
             && view.lasting.iter().map(LastingView::id).eq(known.effects.iter().copied());
         if !knows_all || lines.is_afresh() {
@@ -75,7 +75,8 @@ fn sighting_of_other(
     view: &View,
     side: SideId,
     unit: &UnitView,
-    (before, findings): (Sighting, &[Finding]),
+    before: Sighting,
+    findings: &[Finding],
     lines: &mut Sightlines,
 ) -> Sighting {
     let faded = Sighting {
@@ -93,8 +94,8 @@ fn sighting_of_other(
             Sighting { place: before.place.filter(may_be_there), ..faded }
         };
     };
-    let (mut best, mut insight, is_plain) = (None, None, lines.is_plain());
-    if !is_plain {
+    let (mut best, mut insight, is_simple) = (None, None, lines.is_simple());
+    if !is_simple {
         let reaches = |(caster, sensor): &(&UnitView, &Sensor)| {
             (sensor.against.is_none() || sensor.tried.contains(&(unit.id, true)))
                 && senses::sensor_touches(view, caster, sensor, unit)
@@ -116,7 +117,7 @@ fn sighting_of_other(
     };
     if is_body
         || best >= Some(Sense::Sight)
-        || if is_plain { lines.spots(view, side, unit.id, at) } else { is_in_sight() }
+        || if is_simple { lines.spots(view, side, unit.id, at) } else { is_in_sight() }
     {
         return Sighting::of_seen(unit, insight);
     }
@@ -133,7 +134,7 @@ fn sighting_of_other(
         };
     }
     let is_watched = |place: Cell| {
-        if is_plain {
+        if is_simple {
             lines.watches(view, side, unit.id, place)
         } else {
             senses::watches(view, side, place)

@@ -49,7 +49,7 @@ pub(super) fn remember_map(view: &View, board: &Arc<Map>, side: SideId, known: &
         Arc::make_mut(&mut known.map).set_ice(cell, board.iced_cells().any(|iced| iced == cell));
     }
     for door in board.doors().filter(|&door| old.is_open(door) != board.is_open(door)) {
-        let is_door = known.map.is_open(door).is_some() || old.is_unmasked(door, board);
+        let is_door = known.map.is_open(door).is_some() || old.is_revealed(door, board);
         if is_door && senses::shows_door(view, side, door) {
             Arc::make_mut(&mut known.map).set_door(door, board.is_open(door) == Some(true));
         }
@@ -61,6 +61,13 @@ pub(super) fn remember_map(view: &View, board: &Arc<Map>, side: SideId, known: &
     }
 }
 
+/// Whether a unit has a power that is aimed at any cell that its side has ever seen.
+pub(super) fn needs_vantages(view: &View, unit: &UnitView) -> bool {
+    let mut modes =
+        unit.powers.skills.iter().flat_map(|&(power, _)| &view.library().power(power).modes);
+    modes.any(|mode| mode.target == Targeting::Remembered)
+}
+
 pub(super) fn note_vantages(
     view: &View,
     board: &Arc<Map>,
@@ -68,10 +75,7 @@ pub(super) fn note_vantages(
     known: &mut SideKnowledge,
 ) {
     let own = || view.units.iter().filter(|unit| unit.team() == side);
-    let mut modes = own()
-        .flat_map(|unit| &unit.powers.skills)
-        .flat_map(|&(power, _)| &view.library().power(power).modes);
-    if !modes.any(|mode| mode.target == Targeting::Remembered) {
+    if !own().any(|unit| needs_vantages(view, unit)) {
         return;
     }
     let era = known
@@ -98,14 +102,15 @@ pub(super) fn note_vantages(
 /// Notes where a unit has looked from, whose side knows of no enemy.
 pub(crate) fn survey(
     StepInput(id, _): StepInput<UnitId>,
-    (entities, turn): (Res<EntityIndex>, Res<Turn>),
+    entities: Res<EntityIndex>,
+    turn: Res<Turn>,
     units: Query<(&Identity, &Position, &Traits)>,
     mut knowledge: ResMut<Knowledge>,
 ) {
     let Ok((identity, &Position { cell: Some(at), .. }, traits)) = units.get(entities[id]) else {
         return;
     };
-    let searched = &mut knowledge.0[traits.master.unwrap_or(identity.side).0].searched;
+    let searched = &mut knowledge.0[traits.team(identity.side).0].searched;
     searched.retain(|&(earlier, _)| earlier != at);
     searched.drain(..searched.len().saturating_sub(SEARCHES_KEPT));
     searched.push((at, turn.round));

@@ -14,7 +14,7 @@ use crate::{
     },
 };
 
-pub struct Observer<'v> {
+struct Observer<'v> {
     view: &'v View<'v>,
     side: SideId,
     /// For each unit, whether it was seen before the step and after it.
@@ -36,11 +36,11 @@ fn tell(view: &View, events: &[Event], watcher: &mut Watcher) {
         .zip(sightings)
         .map(|(&saw, sighting)| (saw, sighting.awareness == Awareness::Seen))
         .collect();
-    let witness = Observer { view, side: watcher.side, sight };
+    let observer = Observer { view, side: watcher.side, sight };
     watcher.news.extend(
-        events[watcher.told..].iter().cloned().filter_map(|event| witness.account_of(event)),
+        events[watcher.told..].iter().cloned().filter_map(|event| observer.account_of(event)),
     );
-    for (unit, &change) in view.units.iter().zip(&witness.sight) {
+    for (unit, &change) in view.units.iter().zip(&observer.sight) {
         match (change, unit.at) {
             ((false, true), Some(at)) if unit.side() != watcher.side => {
                 watcher.news.push(Event::Spotted { unit: unit.id, at })
@@ -50,7 +50,7 @@ fn tell(view: &View, events: &[Event], watcher: &mut Watcher) {
         }
     }
     (watcher.told, watcher.saw) =
-        (events.len(), witness.sight.iter().map(|&(_, sees)| sees).collect());
+        (events.len(), observer.sight.iter().map(|&(_, sees)| sees).collect());
 }
 
 impl Observer<'_> {
@@ -69,6 +69,12 @@ impl Observer<'_> {
     fn mask(&self, unit: &mut UnitId) {
         if !self.sees(*unit) {
             *unit = UnitId::SOMEONE;
+        }
+    }
+
+    fn mask_target(&self, target: &mut Option<UnitId>) {
+        if let Some(target) = target {
+            self.mask(target);
         }
     }
 
@@ -131,9 +137,7 @@ impl Observer<'_> {
             | Event::UsedItem { unit, target, .. }
                 if self.sees(*unit) =>
             {
-                for target in target.iter_mut() {
-                    self.mask(target);
-                }
+                self.mask_target(target);
                 let secret = matches!(event, Event::Used { unit, power, mode, .. } if !self.is_own(unit) && self.view.library().power(power).modes[mode].is_covert());
                 if let (true, Event::Used { unit, at, .. }) = (secret, &mut event) {
                     *at = self.view.unit(*unit).at?.into();
@@ -156,9 +160,7 @@ impl Observer<'_> {
                 self.sees(*unit)
             }
             Event::Collided { unit, target } => {
-                for target in target.iter_mut() {
-                    self.mask(target);
-                }
+                self.mask_target(target);
                 self.sees(*unit)
             }
             Event::Found { unit, target } => {
@@ -173,9 +175,7 @@ impl Observer<'_> {
             | Event::Halted { unit } => self.is_own(*unit),
             Event::Sustained { effect, unit, target, .. } => {
                 self.mask(unit);
-                for target in target.iter_mut() {
-                    self.mask(target);
-                }
+                self.mask_target(target);
                 known.effects.contains(effect)
             }
             Event::Soaked { effect, .. } => known.effects.contains(effect),
@@ -190,9 +190,7 @@ impl Observer<'_> {
             }
             Event::Handled { unit, at, target, .. } => {
                 self.mask(unit);
-                for target in target.iter_mut() {
-                    self.mask(target);
-                }
+                self.mask_target(target);
                 *at = at.filter(|&at| self.sees_cell(at));
                 *unit != UnitId::SOMEONE || at.is_some()
             }

@@ -2,8 +2,9 @@
 
 use bevy::ecs::prelude::*;
 
+use super::memory;
 use crate::{
-    content::{Ability, Awareness, Gift, SideId, Targeting, UnitId},
+    content::{Ability, Awareness, Gift, SideId, UnitId},
     grid::{Cell, Lines, Map, Terrain},
     rules::{
         state::{Knowledge, LastingView, Sighting},
@@ -32,7 +33,7 @@ impl Eye {
 
     /// Whether it sees `cell`, whose `lines` these are, on behalf of `side`.
     #[inline(always)]
-    fn sees(&self, side: SideId, (cell, is_dark): (Cell, bool), lines: &Lines) -> bool {
+    fn sees(&self, side: SideId, cell: Cell, is_dark: bool, lines: &Lines) -> bool {
         let Self { at: Some(at), stands: true, is_blinded, team } = *self else { return false };
         team == side && (!(is_dark || is_blinded) || at.touches(cell)) && lines.sees(at)
     }
@@ -42,8 +43,8 @@ impl Eye {
 pub struct Sightlines {
     /// The state of the map at the last look.
     map: Option<u64>,
-    /// Units fill one cell each and are found by eye alone, and nothing deceives it. Otherwise all is looked at afresh each time.
-    is_plain: bool,
+    /// No unit is large, and there are no senses or illusions. Otherwise every look starts afresh.
+    is_simple: bool,
     eyes: Vec<Eye>,
     /// The units that each side commands.
     teams: Vec<Vec<UnitId>>,
@@ -55,8 +56,10 @@ pub struct Sightlines {
     spotters: Vec<Option<UnitId>>,
     to_look_for: Vec<UnitId>,
 
-    /// How many skills all units have, which only grows, and whether one needs to know what its side has ever seen.
-    vantages: (usize, bool),
+    /// How many skills all units have. It only grows, so it shows when one has been learnt.
+    skills: usize,
+    /// Some unit [`memory::needs_vantages`].
+    keeps_vantages: bool,
 }
 
 impl Sightlines {
@@ -64,37 +67,33 @@ impl Sightlines {
         let has_senses_or_illusions = |power: &LastingView| {
             power.sensor.is_some() || power.astral.is_some() || power.concealment.is_some()
         };
-        let (mut skills, mut is_plain) = (
+        let (mut skills, mut is_simple) = (
             0,
             !view.lasting.iter().any(has_senses_or_illusions)
                 && knowledge.0.iter().all(|known| known.findings.is_empty()),
         );
         let mut is_new =
             self.map != Some(view.map.state_number()) || self.eyes.len() != view.units.len();
-        self.settle();
+        self.forget_moves();
         for unit in &view.units {
             skills += unit.powers.skills.len();
-            is_plain &= !unit.traits.has(&Gift::Invisible) && !unit.is_large();
+            is_simple &= !unit.traits.has(&Gift::Invisible) && !unit.is_large();
             if !is_new && self.eyes[unit.id.0] != Eye::of(unit) {
                 is_new = self.eyes[unit.id.0].team != unit.team();
                 self.note_move(unit);
             }
         }
-        if is_new || !(self.is_plain && is_plain) {
+        if is_new || !(self.is_simple && is_simple) {
             self.begin_afresh(view);
         }
-        self.is_plain = is_plain;
-        if skills != self.vantages.0 {
-            let mut modes = view
-                .units
-                .iter()
-                .flat_map(|unit| &unit.powers.skills)
-                .flat_map(|&(power, _)| &view.library().power(power).modes);
-            self.vantages = (skills, modes.any(|mode| mode.target == Targeting::Remembered));
+        self.is_simple = is_simple;
+        if skills != self.skills {
+            self.skills = skills;
+            self.keeps_vantages = view.units.iter().any(|unit| memory::needs_vantages(view, unit));
         }
     }
 
-    fn settle(&mut self) {
+    fn forget_moves(&mut self) {
         while let Some(unit) = self.moved.pop() {
             (self.has_moved[unit.0], self.side_has_moved[self.eyes[unit.0].team.0]) =
                 (false, false);
@@ -118,13 +117,13 @@ impl Sightlines {
         self.spotters.resize(units * sides, None);
         self.teams.resize(sides, Vec::new());
         self.teams.iter_mut().for_each(Vec::clear);
-        for unit in view.units.iter() {
+        for unit in &view.units {
             self.teams[unit.team().0].push(unit.id);
         }
     }
 
-    pub fn is_plain(&self) -> bool {
-        self.is_plain
+    pub fn is_simple(&self) -> bool {
+        self.is_simple
     }
 
     /// Whether nothing of the last look is taken for granted.
@@ -133,7 +132,7 @@ impl Sightlines {
     }
 
     pub fn keeps_vantages(&self) -> bool {
-        self.vantages.1
+        self.keeps_vantages
     }
 
     /// Lists the units that a side has to look for again: those that have moved, and those whose
@@ -145,7 +144,7 @@ impl Sightlines {
         sightings: &[Sighting],
         mover: Option<&Lines>,
     ) {
-        for &unit in self.moved.iter() {
+        for &unit in &self.moved {
             self.to_look_for.push(unit);
         }
         if !self.side_has_moved[side.0] {
@@ -180,33 +179,34 @@ impl Sightlines {
     /// The lines from the one unit that has moved, if only one has.
     pub fn mover<'m>(&self, map: &'m Map) -> Option<Lines<'m>> {
         let [unit] = self.moved[..] else { return None };
-        Some(map.lines(self.eyes[unit.0].at.filter(|_| self.is_plain)?))
+        Some(map.lines(self.eyes[unit.0].at.filter(|_| self.is_simple)?))
     }
 
     /// Whether anyone of `side` sees `unit`, which is in `cell`.
     #[inline]
     pub fn spots(&mut self, view: &View, side: SideId, unit: UnitId, cell: Cell) -> bool {
         let place = side.0 * self.eyes.len() + unit.0;
-        self.spotters[place] = self.watcher(view, (side, unit), self.spotters[place], cell);
+        self.spotters[place] = self.watcher(view, side, unit, self.spotters[place], cell);
         self.spotters[place].is_some()
     }
 
     /// Whether anyone of `side` sees the `cell` in which `unit` is remembered to be.
     #[inline]
     pub fn watches(&self, view: &View, side: SideId, unit: UnitId, cell: Cell) -> bool {
-        self.watcher(view, (side, unit), None, cell).is_some()
+        self.watcher(view, side, unit, None, cell).is_some()
     }
 
     fn watcher(
         &self,
         view: &View,
-        (side, unit): (SideId, UnitId),
+        side: SideId,
+        unit: UnitId,
         last: Option<UnitId>,
         cell: Cell,
     ) -> Option<UnitId> {
         let (lines, is_dark) =
             (view.map.lines(cell), view.map.terrain(cell) == Some(Terrain::Darkness));
-        if last.is_some_and(|last| self.eyes[last.0].sees(side, (cell, is_dark), &lines)) {
+        if last.is_some_and(|last| self.eyes[last.0].sees(side, cell, is_dark, &lines)) {
             return last;
         }
         // What nobody saw before, only someone who has moved can see now.
@@ -214,7 +214,7 @@ impl Sightlines {
         let watchers = if is_old_news { &self.moved } else { &self.teams[side.0] };
         watchers
             .iter()
-            .find(|watcher| self.eyes[watcher.0].sees(side, (cell, is_dark), &lines))
+            .find(|watcher| self.eyes[watcher.0].sees(side, cell, is_dark, &lines))
             .copied()
     }
 }

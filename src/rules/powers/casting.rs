@@ -11,7 +11,11 @@ use crate::{
     },
     grid::Length,
     rules::{
-        combat::{aiming::Aim, bonus, bonus::Bonus, damage::SharedDamage},
+        combat::{
+            aiming::Aim,
+            bonus::{self, Bonus},
+            damage::SharedDamage,
+        },
         command::Means,
         events::{
             event::{Ending, Event, ItemMove},
@@ -34,7 +38,7 @@ pub struct Cast {
     pub means: Means,
     pub aim: Aim,
     pub cost: Psi,
-    /// What it has in it, even if that is not paid.
+    /// The psi in it, which an innate power has without paying.
     pub points: Psi,
     pub countered: bool,
     /// What a reaction adds to its user's defence, against the attack that it answers.
@@ -42,7 +46,7 @@ pub struct Cast {
     /// The lasting power that is acting again.
     pub source: Option<EffectId>,
     pub own_roll: Option<D20>,
-    /// What it adds in contests with friends and with enemies, which stands whatever it then does to its own user.
+    /// Its bonus in contests with friends, and with enemies. Kept, since it may weaken its own user midway.
     #[serde(default)]
     pub contest_bonuses: Option<[Bonus; 2]>,
     pub shared_damage: Vec<SharedDamage>,
@@ -136,11 +140,12 @@ pub(crate) fn note_push(
 /// Announces a use, has it paid for and noticed, and then begins it.
 pub(crate) fn declare(
     StepInput(cast, referee): StepInput<Box<Cast>>,
-    (scenario, entities): (Res<Scenario>, Res<EntityIndex>),
+    scenario: Res<Scenario>,
+    entities: Res<EntityIndex>,
     units: Query<(&Arms, &Powers, &ShownPowers)>,
 ) {
     let (unit, power, aim) = (cast.actor, cast.means.power(), &cast.aim);
-    let Ok((arms, powers, reputation)) = units.get(entities[unit]) else { return };
+    let Ok((arms, powers, shown)) = units.get(entities[unit]) else { return };
     let (target, at, cells) = (aim.target, aim.at, aim.cells.clone());
     referee.log(match cast.means {
         Means::Power { power, mode } => Event::Used { unit, power, mode, target, at, cells },
@@ -153,7 +158,7 @@ pub(crate) fn declare(
     let victims = aim.caught.iter().map(|caught| caught.unit).filter(|_| is_felt).collect();
     referee.first(if manifest.is_some() { Step::Steady(cast) } else { Step::Cast(cast) });
     if manifest.is_none_or(|manifest| !manifest.subtle) {
-        let is_news = power.is_some_and(|power| reputation.0.score(power) != powers.score(power));
+        let is_news = power.is_some_and(|power| shown.0.score(power) != powers.score(power));
         referee.first(Step::Witness(unit, power, victims, is_news));
         referee.next(is_felt.then_some(Step::Unveil(unit)));
     }
@@ -163,9 +168,7 @@ pub(crate) fn declare(
 
 /// Doing harm ends a unit's invisibility.
 pub(crate) fn unveil(StepInput(unit, referee): StepInput<UnitId>, view: &View, _: &mut Casts) {
-    let hides = |power: &&LastingView| {
-        power.is_on(unit) && power.attached.is_some_and(|on| on.gifts.contains(&Gift::Invisible))
-    };
+    let hides = |power: &&LastingView| power.is_on(unit) && power.gives(&Gift::Invisible);
     referee.next(
         view.lasting
             .iter()

@@ -7,7 +7,6 @@ use crate::{
     content::{Focus, UnitId, Whereabouts},
     rules::{
         combat::aiming::Aim,
-        command::Means,
         events::event::{Ending, Event, ItemMove},
         state::{
             Attached, EffectId, EntityIndex, KeptBy, LastingRow, LastingView, Scenario, Sustained,
@@ -39,7 +38,8 @@ pub(crate) fn release(
 
 pub(crate) fn drop_power(
     StepInput(effect, referee): StepInput<EffectId>,
-    (scenario, entities): (Res<Scenario>, Res<EntityIndex>),
+    scenario: Res<Scenario>,
+    entities: Res<EntityIndex>,
     mut turn: ResMut<Turn>,
     powers: Query<&Sustained>,
 ) {
@@ -87,7 +87,8 @@ pub(crate) fn end_power(
     let source = access.p0();
     let view = source.view();
     let Some(lasting) = view.effect(effect) else { return };
-    let &Sustained { caster, power, mode, score, .. } = lasting.sustained;
+    let &Sustained { caster, power, score, .. } = lasting.sustained;
+    let cast = |aim: Aim| Step::Cast(Box::new(Cast::new(caster, lasting.sustained.means(), aim)));
     referee.log(Event::Ended { effect, unit: caster, power, ending });
     let mut steps: Vec<Step> = lasting.subjects().map(Step::Land).collect();
     if let Some(UnitOrThing::Thing(thing)) = lasting.carrying.map(|carrying| carrying.load)
@@ -99,19 +100,15 @@ pub(crate) fn end_power(
         lasting.attached.filter(|attached| !attached.after.is_empty()).zip(view.unit(caster).at)
     {
         let aim = Aim::upon(attached.after.clone(), score, from, lasting.subjects());
-        steps.push(Step::Cast(Box::new(Cast::new(caster, Means::Power { power, mode }, aim))));
+        steps.push(cast(aim));
     }
-    if let Some(delayed) = lasting.delayed.filter(|_| ending == Ending::TimeUp) {
-        let aim = ticks::aim_at_zone(&view, lasting, delayed.0.clone());
-        let triggered = aim.iter().flat_map(|aim| &aim.caught);
-        for caught in triggered {
+    if let Some(delayed) = lasting.delayed.filter(|_| ending == Ending::TimeUp)
+        && let Some(aim) = ticks::aim_at_zone(&view, lasting, delayed.0.clone())
+    {
+        for caught in &aim.caught {
             referee.log(Event::Triggered { power, target: caught.unit });
         }
-        steps.extend(
-            aim.map(|aim| {
-                Step::Cast(Box::new(Cast::new(caster, Means::Power { power, mode }, aim)))
-            }),
-        );
+        steps.push(cast(aim));
     }
     referee.next(steps);
     let mut entities = access.p1();

@@ -23,7 +23,8 @@ const C2_MINUTES_PER_WILL: u32 = 5;
 /// Ages a unit's powers by a round, and holds them to their time limits.
 pub(crate) fn age_powers(
     StepInput(unit, referee): StepInput<UnitId>,
-    (scenario, entities): (Res<Scenario>, Res<EntityIndex>),
+    scenario: Res<Scenario>,
+    entities: Res<EntityIndex>,
     mut units: Query<(&Traits, &Concentration, &mut Stamina)>,
     mut powers: Query<(&mut Sustained, Option<&Attached>)>,
 ) {

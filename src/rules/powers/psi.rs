@@ -22,7 +22,7 @@ pub(crate) fn fill_pool(
     let more = Psi::points(if dice.groups.is_empty() {
         dice.bonus
     } else {
-        referee.plain(Purpose::Pool, unit, &dice)
+        referee.roll_dice(Purpose::Pool, unit, &dice)
     });
     if let Ok(mut pool) = pools.get_mut(entities[unit]) {
         *pool = PsiPool { left: pool.left + more - spent.min(more), full: pool.full + more };

@@ -4,7 +4,7 @@ use bevy::ecs::prelude::*;
 
 use super::casting::{Cast, Casts};
 use crate::{
-    content::{Ability, Condition, Effect, EffectRef, Effects, Mode, Score, UnitId},
+    content::{Ability, Condition, Effect, EffectRef, Effects, Focus, Mode, Score, UnitId},
     grid::Cell,
     rules::{
         command::Means,
@@ -39,10 +39,10 @@ pub(crate) fn sustain(
     let source = access.p0();
     let view = source.view();
     let Means::Power { power, mode } = cast.means else { return };
-    // Its own area can fell or stun a caster before the power takes hold.
     let spent =
         matches!(*effect, Effect::Attach { fades: true, .. }) && cast.aim.rank == Score::LOWEST;
     let bearer = target.map(|target| cast.aim.caught[target].unit);
+    // Its own area can fell or stun a caster before the power takes hold.
     if spent
         || !view.unit(cast.actor).can_act()
         || bearer.is_some_and(|bearer| !view.unit(bearer).stands())
@@ -79,7 +79,7 @@ pub(crate) fn sustain(
         used.per.rounds().map(|every_rounds| Upkeep { cost: *used.cost.at(score), every_rounds });
     let steps = match bearer {
         Some(bearer) => attach(&view, &effect, cast, bearer, &mut parts),
-        None => start_unattached(&view, (used, &effect), cast, &mut parts),
+        None => start_unattached(&view, used, &effect, cast, &mut parts),
     };
     referee.log(Event::Sustained {
         effect: id,
@@ -90,10 +90,10 @@ pub(crate) fn sustain(
     referee.next(steps);
     let (mut entities, mut attachments, mut stamina) = access.p1();
     if cast.lasting.replace(id).is_some() {
-        return entities
-            .part(id, &mut attachments)
-            .into_iter()
-            .for_each(|mut attached| attached.bearers.extend(bearer));
+        if let Some(mut attached) = entities.part(id, &mut attachments) {
+            attached.bearers.extend(bearer);
+        }
+        return;
     }
     if let Some((attached, unit)) =
         parts.attached.as_mut().filter(|attached| attached.temp_hp > 0 && is_talent).zip(bearer)
@@ -147,10 +147,7 @@ fn attach(
         );
     }
     steps.extend(
-        traits
-            .conditions
-            .forbid(Ability::Turn)
-            .then_some(Step::LoseFocus(bearer, Default::default())),
+        traits.conditions.forbid(Ability::Turn).then_some(Step::LoseFocus(bearer, Focus::C0)),
     );
     steps.extend(
         (*at_once && cast.lasting.is_none()).then_some(Step::Trigger(parts.sustained.id, None)),
@@ -162,7 +159,8 @@ fn attach(
 /// As [`attach`], for a power that is not on anyone.
 fn start_unattached(
     view: &View,
-    (mode, effect): (&Mode, &Effect),
+    mode: &Mode,
+    effect: &Effect,
     cast: &Cast,
     parts: &mut LastingParts,
 ) -> Vec<Step> {
@@ -218,8 +216,7 @@ fn raise_zone(view: &View, effect: &Effect, cast: &Cast, parts: &mut LastingPart
             && view.prop_at(*cell).is_none()
             && view.map.has_room(*cell)
     };
-    parts.area =
-        Some(AreaOfEffect::new(aim, (shape, eye), *cover, view.map, view.scenario.ceiling));
+    parts.area = Some(AreaOfEffect::new(aim, shape, eye, *cover, view.map, view.scenario.ceiling));
     parts.soak = soak.as_ref().map(|soak| Soak { left: (*soak.at(aim.rank)).max(0), enclosed });
     parts.solid = solid.as_ref().map(|hp| {
         Solid(

@@ -8,14 +8,12 @@ use super::{
 };
 use crate::{
     content::{Effect, EffectRef, Effects, Location, Score, UnitId},
-    dice::Dice,
     grid::{Area, Cell, Cover},
     rules::{
-        combat::{aiming::Aim, areas},
-        command::Means,
+        combat::{aiming::Aim, areas, damage},
         events::{
             event::{Ending, Event},
-            roll::{Modifier, Purpose, Why},
+            roll::{Modifier, Why},
         },
         state::{Attached, EffectId, EntityIndex, KeptBy, LastingView, Sustained, Ticking, Turn},
         steps::{referee::StepInput, table::Step},
@@ -59,12 +57,12 @@ pub(crate) fn trigger(
     else {
         return;
     };
-    let &Sustained { caster, power, mode, rank, extra_dice, points, .. } = lasting.sustained;
+    let &Sustained { caster, power, rank, extra_dice, points, .. } = lasting.sustained;
     aim.caught.retain(|caught| {
         view.unit(caught.unit).stands()
             && !view.is_outdone(lasting, |other| other.acts_on(view.unit(caught.unit)))
     });
-    for caught in aim.caught.iter() {
+    for caught in &aim.caught {
         referee.log(Event::Triggered { power, target: caught.unit });
     }
     (aim.rank, aim.extra_dice) = (rank, if aim.caught.is_empty() { 0 } else { extra_dice });
@@ -73,7 +71,7 @@ pub(crate) fn trigger(
     referee.first(Step::Cast(Box::new(Cast {
         source: Some(effect),
         points,
-        ..Cast::new(caster, Means::Power { power, mode }, aim)
+        ..Cast::new(caster, lasting.sustained.means(), aim)
     })));
     referee.next(spends_dice);
 }
@@ -161,8 +159,7 @@ pub(crate) fn maim(
         return;
     };
     while ticking.locations.len() < usize::from(locations).min(Location::ALL.len()) {
-        let mut location =
-            Location::from_d10(referee.plain(Purpose::Location, cast.actor, &Dice::new(1, 10)));
+        let mut location = damage::roll_location(cast.actor, referee);
         while ticking.locations.contains(&location) {
             location = location.next();
         }

@@ -46,8 +46,7 @@ pub(crate) fn check_use(
             if by_limit { Refusal::OverPsionicLimit(limit) } else { Refusal::OverLimit(most) },
         )?;
 
-        let (cost, left) = (cost(view, unit, usage), unit.pool.left);
-        refusal::require(cost <= left, Refusal::NotEnoughPsi { cost, left })?;
+        unit.require_psi(cost(view, unit, usage))?;
     }
     let aim = aiming::aim(view, unit, usage)?;
     let time = mode.time_on(aim.target == Some(unit.id));
@@ -111,7 +110,8 @@ fn most_magnified(view: &View, unit: &UnitView, means: Means) -> u32 {
     .map_or(0, |(_, score)| score.get().unsigned_abs())
 }
 
-/// The skill among some gifts that can magnify a use, with its Score: that of its element, or for a cone that deals no damage that of its talent.
+/// The skill that can magnify a use, with its Score. It must be of the use's element, or of its
+/// talent for a cone that deals no damage.
 pub fn magnifier<'g>(
     library: &Library,
     gifts: impl IntoIterator<Item = (PowerId, &'g Gift, Score)>,
@@ -167,7 +167,7 @@ pub fn check_means<'a>(
         )?;
     }
     if let Some((power, manifest)) = means.power().zip(mode.manifest) {
-        manifesting::check_manifest(view, unit, power, (mode, manifest), as_reaction)?;
+        manifesting::check_manifest(view, unit, power, mode, manifest, as_reaction)?;
     }
     let slots = mode.focus.slots();
     refusal::require(unit.concentration.slots + slots <= Focus::SLOTS, Refusal::FocusFull(slots))?;
@@ -181,8 +181,7 @@ pub fn check_means<'a>(
     if !as_reaction {
         check_turn_allows(view, unit, means, mode)?;
     }
-    let (cost, left) = (least_cost(unit, means, (mode, score)), unit.pool.left);
-    refusal::require(cost <= left, Refusal::NotEnoughPsi { cost, left }).map(|()| (mode, score))
+    unit.require_psi(least_cost(unit, means, (mode, score))).map(|()| (mode, score))
 }
 
 fn check_turn_allows(

@@ -7,7 +7,7 @@ use bevy::ecs::{prelude::*, system::SystemParam};
 use super::casting::Casts;
 use crate::{
     content::UnitId,
-    grid::{Cell, Map},
+    grid::{Cell, Cover, Map},
     rules::{
         events::event::{Ending, Event},
         state::{
@@ -72,9 +72,21 @@ pub fn hazards_met<'s, 'a>(
     })
 }
 
+pub(crate) fn meets_hazard(view: &View, unit: &UnitView, from: Option<Cell>, to: Cell) -> bool {
+    hazards_met(view, unit, from, to).next().is_some()
+}
+
 /// The wall of ice that fills a cell.
 pub fn solid_at<'s, 'a>(view: &'s View<'a>, cell: Cell) -> Option<&'s LastingView<'a>> {
     view.lasting.iter().find(|zone| zone.solid.is_some_and(|solid| solid.hp_at(cell).is_some()))
+}
+
+/// Whether a line runs to a cell, or to its face if a wall of ice fills it.
+pub(crate) fn has_line_to(view: &View, from: Cell, cell: Cell) -> bool {
+    match solid_at(view, cell) {
+        Some(_) => view.map.has_line_to_face(&view.map.samples(from), cell),
+        None => view.map.wall_cover(from, cell) != Cover::Total,
+    }
 }
 
 /// Sets off the hazards where a unit now is, having stepped there `from` a neighbour or not.
@@ -183,8 +195,4 @@ impl OpenAreas<'_, '_> {
             area.follow_walls(map, self.scenario.ceiling);
         }
     }
-}
-
-pub(crate) fn meets_hazard(view: &View, unit: &UnitView, from: Option<Cell>, to: Cell) -> bool {
-    hazards_met(view, unit, from, to).next().is_some()
 }

@@ -37,7 +37,8 @@ impl AreaOfEffect {
     /// The cells are those of `aim`.
     pub fn new(
         aim: &Aim,
-        (shape, eye): (Shape, Point),
+        shape: Shape,
+        eye: Point,
         gives_cover: bool,
         map: &Map,
         ceiling: i32,
@@ -61,7 +62,7 @@ impl AreaOfEffect {
 
     /// Takes in the cells that walls no longer keep out, and gives up those that they now do.
     pub fn follow_walls(&mut self, map: &Map, ceiling: i32) {
-        if let Some(area) = map.area_again(self.shape, (self.origin, self.eye), self.towards) {
+        if let Some(area) = map.area_again(self.shape, self.origin, self.eye, self.towards) {
             self.fill(area.affected().collect(), map, ceiling);
         }
     }

@@ -10,7 +10,7 @@ use crate::{
         Resistance, Score, Sense,
     },
     grid::{Cell, Length, Travel},
-    rules::view::unit::UnitView,
+    rules::{command::Means, view::unit::UnitView},
 };
 
 /// Counts up as powers start, so it also orders them by age.
@@ -46,7 +46,7 @@ pub struct Sustained {
     /// Its area does nothing to its caster.
     pub spares_caster: bool,
     pub focus: Focus,
-    /// How many of its caster's turns have started since.
+    /// How many of its caster's turns have started since it began.
     pub age: u32,
     /// It ends rather than being paid for again.
     pub lapsing: bool,
@@ -55,6 +55,10 @@ pub struct Sustained {
 }
 
 impl Sustained {
+    pub(crate) fn means(&self) -> Means {
+        Means::Power { power: self.power, mode: self.mode }
+    }
+
     /// Whether it is a stronger use of the same power.
     pub fn outdoes(&self, other: &Self) -> bool {
         self.power == other.power && self.strength() > other.strength()
@@ -125,10 +129,10 @@ impl Attached {
     }
 
     pub fn apply(&self, library: &Library, power: PowerId, rank: Score, traits: &mut Traits) {
-        for &(attribute, amount) in self.modifiers.iter() {
+        for &(attribute, amount) in &self.modifiers {
             traits.boost(power, attribute, amount);
         }
-        for &condition in self.conditions.iter() {
+        for &condition in &self.conditions {
             traits.conditions.add(condition, library);
         }
         traits.gifts.extend(self.gifts.iter().map(|gift| (power, gift.clone(), rank)));
@@ -301,6 +305,14 @@ lasting_parts! {
     astral: Astral,
 }
 
+impl LastingParts {
+    /// Every lasting power in a world, oldest first.
+    pub fn read_all(world: &World) -> Vec<Self> {
+        let powers = world.resource::<super::EntityIndex>().lasting.iter();
+        powers.filter_map(|&(_, power)| Self::read(world.entity(power))).collect()
+    }
+}
+
 impl LastingView<'_> {
     pub fn id(&self) -> EffectId {
         self.sustained.id
@@ -318,6 +330,10 @@ impl LastingView<'_> {
     pub fn imposes(&self, unit: UnitId, condition: Condition) -> bool {
         self.is_on(unit)
             && self.attached.is_some_and(|attached| attached.conditions.contains(&condition))
+    }
+
+    pub fn gives(&self, gift: &Gift) -> bool {
+        self.attached.is_some_and(|attached| attached.gifts.contains(gift))
     }
 
     /// Whether it is on a unit, or the unit is in its area.

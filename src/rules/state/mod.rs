@@ -65,10 +65,10 @@ pub struct EntityIndex {
     /// Oldest first.
     pub lasting: Vec<(EffectId, Entity)>,
     pub next_effect: EffectId,
-    /// Those of a unit of which nothing is known.
-    pub plain: Traits,
+    /// The traits of a unit of which nothing is known.
+    pub stranger_traits: Traits,
     /// What a side takes a unit's traits to be, where a subtle power is on it.
-    pub seeming: Vec<(SideId, UnitId, Traits)>,
+    pub apparent_traits: Vec<(SideId, UnitId, Traits)>,
 }
 
 impl EntityIndex {

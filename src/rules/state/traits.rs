@@ -10,7 +10,7 @@ use crate::{
     rules::state::Body,
 };
 
-/// What a mind has in hand. Derived from the powers that it sustains.
+/// The focus and concentration that a unit's sustained powers take.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Concentration {
     pub slots: u8,
@@ -73,6 +73,12 @@ impl Traits {
         disabled.clear();
     }
 
+    /// The side that commands a unit of `side`.
+    #[inline]
+    pub fn team(&self, side: SideId) -> SideId {
+        self.master.unwrap_or(side)
+    }
+
     /// The first gift that `read` makes something of.
     pub fn gift<T>(&self, read: impl Fn(&Gift, Score) -> Option<T>) -> Option<T> {
         self.gifts.iter().find_map(|(_, gift, score)| read(gift, *score))
@@ -96,7 +102,7 @@ impl Traits {
     }
 
     /// Takes out what a power adds to its numbers.
-    pub fn overlook(&mut self, power: PowerId) {
+    pub fn remove_boosts(&mut self, power: PowerId) {
         for boost in self.boosts.clone().into_iter().filter(|boost| boost.power == power) {
             self.boost(power, boost.attribute, -boost.amount);
         }

@@ -5,7 +5,7 @@ use crate::{
     content::{Mode, Rounds, Time, UnitId, Whereabouts},
     rules::{
         combat::{aiming::Aim, harm},
-        command::{Command, Edit, Means, Usage},
+        command::{Command, Edit, Usage},
         disciplines::counters,
         events::{
             event::{Ending, ItemMove},
@@ -21,8 +21,8 @@ use crate::{
     },
 };
 
-/// Queues the steps of a command that needs no second look at the truth. Any other is handed back.
-pub(crate) fn queue_plain(
+/// Queues the steps of a command that need not be checked again with an all-seeing view. Any other is handed back.
+pub(crate) fn queue_simple(
     decider: Option<UnitId>,
     viewer: Viewer,
     command: Command,
@@ -88,7 +88,7 @@ pub(crate) fn steps_for(
             vec![Step::Spend(Time::Action), Step::Oppose(unit, power, spend), attempt]
         }
         Command::Pass(_) | Command::Move(_) | Command::Lapse { .. } | Command::EndTurn => {
-            unreachable!("these have plain steps")
+            unreachable!("`queue_simple` takes these")
         }
         Command::Edit(edit) => return edit_steps(view, edit),
         Command::Use(usage) => use_steps(view, unit, &usage, aim, false),
@@ -139,7 +139,7 @@ pub(crate) fn use_steps(
         Time::Rounds(turns) if !as_reaction => {
             steps.push(Step::Work(unit, Some((Box::new(usage.clone()), turns))))
         }
-        _ => add_effect(&mut steps, view, (unit, usage), aim, as_reaction),
+        _ => add_payment_and_cast(&mut steps, view, unit, usage, aim, as_reaction),
     }
     steps
 }
@@ -151,11 +151,12 @@ fn time_steps(mode: &Mode, time: Time) -> Vec<Step> {
     steps
 }
 
-/// A use from its price on, once its time is spent.
-fn add_effect(
+/// The steps that pay for a use and carry it out, once its time is spent.
+fn add_payment_and_cast(
     steps: &mut Vec<Step>,
     view: &View,
-    (unit, usage): (UnitId, &Usage),
+    unit: UnitId,
+    usage: &Usage,
     aim: Option<Aim>,
     as_reaction: bool,
 ) {
@@ -189,7 +190,7 @@ fn continue_steps(view: &View, unit: UnitId, aim: Option<Aim>) -> Vec<Step> {
     let mut steps = time_steps(mode, Time::Action);
     steps.push(Step::Work(unit, None));
     if working.progress.is_on_its_last_turn() {
-        add_effect(&mut steps, view, (unit, &working.usage), aim, false);
+        add_payment_and_cast(&mut steps, view, unit, &working.usage, aim, false);
     }
     steps
 }
@@ -201,8 +202,7 @@ fn steer_steps(view: &View, effect: EffectId, mut aim: Aim) -> Vec<Step> {
         (Some(haul), _) => vec![Step::Haul(effect, haul)],
         (_, Some(_)) => vec![Step::Drift(effect, aim.at.point().cell())],
         _ => {
-            let cast =
-                Cast::new(own.caster, Means::Power { power: own.power, mode: own.mode }, aim);
+            let cast = Cast::new(own.caster, own.means(), aim);
             vec![Step::Spend(Time::Action), Step::Declare(Box::new(cast))]
         }
     }

@@ -17,9 +17,9 @@ pub struct ActiveFeatures {
     /// A bit for each caster of a lasting power. Units that are 64 apart share one.
     casters: u64,
     /// Powers that keep to their range.
-    pub tethers: bool,
+    pub range_limits: bool,
     /// Powers that can be broken free of.
-    pub holds: bool,
+    pub escapes: bool,
     pub hazards: bool,
     pub ice: bool,
     pub findings: bool,
@@ -30,7 +30,7 @@ pub struct ActiveFeatures {
     pub phases: bool,
 
     /// There are objectives, or no two sides stand.
-    pub endings: bool,
+    pub may_end: bool,
     has_objectives: bool,
     /// The side of the first unit that was found standing.
     standing: Option<SideId>,
@@ -40,8 +40,8 @@ impl ActiveFeatures {
     pub(crate) const ALL: Self = Self {
         afflictions: true,
         casters: u64::MAX,
-        tethers: true,
-        holds: true,
+        range_limits: true,
+        escapes: true,
         hazards: true,
         ice: true,
         findings: true,
@@ -50,7 +50,7 @@ impl ActiveFeatures {
         invisibility: true,
         phases: true,
 
-        endings: true,
+        may_end: true,
         has_objectives: true,
         standing: None,
     };
@@ -59,7 +59,7 @@ impl ActiveFeatures {
     pub(crate) fn new(scenario: &Scenario, knowledge: &Knowledge, powers: &[LastingView]) -> Self {
         let mut features = Self {
             findings: knowledge.0.iter().any(|known| !known.findings.is_empty()),
-            endings: true,
+            may_end: true,
             has_objectives: !scenario.objectives.is_empty(),
             ..Self::default()
         };
@@ -68,10 +68,9 @@ impl ActiveFeatures {
             features.casters |= 1 << (own.caster.0 % 64);
             features.concentration |=
                 own.focus >= Focus::C2 || own.kept_by == KeptBy::Concentration;
-            features.tethers |= scenario.library.power(own.power).modes[own.mode].keeps_range;
-            features.holds |= power.attached.is_some_and(|on| on.escape.is_some());
-            features.invisibility |=
-                power.attached.is_some_and(|on| on.gifts.contains(&Gift::Invisible));
+            features.range_limits |= scenario.library.power(own.power).modes[own.mode].keeps_range;
+            features.escapes |= power.attached.is_some_and(|on| on.escape.is_some());
+            features.invisibility |= power.gives(&Gift::Invisible);
             features.hazards |= power.hazard.is_some();
             features.ice |= power.solid.is_some();
         }
@@ -89,7 +88,7 @@ impl ActiveFeatures {
         }
         let side = unit.identity.side;
         if unit.health.down.is_none() && *self.standing.get_or_insert(side) != side {
-            self.endings = self.has_objectives;
+            self.may_end = self.has_objectives;
         }
     }
 
@@ -98,6 +97,6 @@ impl ActiveFeatures {
     }
 
     pub fn may_act_as_a_turn_starts(&self) -> bool {
-        self.holds || self.hazards || self.afflictions || self.compulsions || self.tethers
+        self.escapes || self.hazards || self.afflictions || self.compulsions || self.range_limits
     }
 }

@@ -53,7 +53,7 @@ impl Roll {
 
 /// It is lent to each system as its input, which costs less than fetching it from the world.
 pub struct Referee {
-    pub chance: UnitDice,
+    pub dice: UnitDice,
     pub log: Log,
     pub steps: Steps,
     pub features: ActiveFeatures,
@@ -80,9 +80,9 @@ impl<T: 'static> SystemInput for StepInput<'_, T> {
 }
 
 impl Referee {
-    pub fn new(chance: UnitDice, steps: Steps, turn: &Turn) -> Self {
+    pub fn new(dice: UnitDice, steps: Steps, turn: &Turn) -> Self {
         Self {
-            chance,
+            dice,
             steps,
             is_waiting: turn.offer.is_some(),
             log: Log::default(),
@@ -128,11 +128,11 @@ impl Referee {
             return UNROLLED;
         }
         if let Log { events, dice: Some(dice), .. } = &mut self.log
-            && self.chance.0.is_open(unit.0)
+            && self.dice.0.is_open(unit.0)
         {
             dice.push(Die { unit, sides, place, disadvantage, events_before: events.len() });
         }
-        self.chance.roll(unit, sides)
+        self.dice.roll(unit, sides)
     }
 
     /// A d20 that may serve for several tests.
@@ -184,13 +184,13 @@ impl Referee {
     }
 
     /// Rolls an amount to which nothing is added but its own fixed part.
-    pub fn plain(&mut self, purpose: Purpose, unit: UnitId, dice: &Dice) -> i32 {
+    pub fn roll_dice(&mut self, purpose: Purpose, unit: UnitId, dice: &Dice) -> i32 {
         self.amount(purpose, unit, dice, Bonus::default().with(Why::Base, dice.bonus))
     }
 
     pub fn check(&mut self, purpose: Purpose, unit: UnitId, bonus: Bonus, dc: i32) -> bool {
         let roll = self.single_d20(unit, bonus);
-        self.judge(purpose, roll, dc)
+        self.check_roll(purpose, roll, dc)
     }
 
     /// Whether `roll` is at least `other`. Every test comes down to this, so that a dry run can follow both answers.
@@ -206,7 +206,7 @@ impl Referee {
     }
 
     /// Whether a roll that is already made meets a DC.
-    pub fn judge(&mut self, purpose: Purpose, roll: Roll, dc: i32) -> bool {
+    pub fn check_roll(&mut self, purpose: Purpose, roll: Roll, dc: i32) -> bool {
         let passed = self.meets_dc(&roll, dc);
         self.log(Event::Check { purpose, roll, dc, passed });
         passed
@@ -228,9 +228,9 @@ impl Referee {
 }
 
 pub(crate) fn load_dice(StepInput((unit, bias), referee): StepInput<(UnitId, Bias)>) {
-    referee.chance.0.set_bias(unit.0, bias);
+    referee.dice.0.set_bias(unit.0, bias);
 }
 
 pub(crate) fn supply_rolls(StepInput((unit, faces), referee): StepInput<(UnitId, Vec<i32>)>) {
-    referee.chance.0.supply(unit.0, &faces);
+    referee.dice.0.supply(unit.0, &faces);
 }

@@ -93,9 +93,9 @@ impl Resolver {
     /// Runs one step, and works out again what it has changed.
     #[inline]
     pub fn run_step(&mut self, step: Step, world: &mut World, referee: &mut Referee) {
-        let told = referee.log.events.len();
+        let logged = referee.log.events.len();
         let changes = match step.run(&mut self.steps, world, referee) {
-            Changes::TraitsIfTold if referee.log.events.len() > told => Changes::Traits,
+            Changes::TraitsIfLogged if referee.log.events.len() > logged => Changes::Traits,
             changes => changes,
         };
         if matches!(changes, Changes::Numbers | Changes::Traits) || !self.takes_shortcuts {

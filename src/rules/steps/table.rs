@@ -57,7 +57,7 @@ use crate::{
 pub enum Changes {
     Nothing,
     /// As `Traits` if it has logged anything, and otherwise nothing.
-    TraitsIfTold,
+    TraitsIfLogged,
     /// Each unit's traits, of which none that changed bears on sight.
     Numbers,
     /// Who sees what.
@@ -143,13 +143,13 @@ steps! {
         Settle => victory::settle, Nothing;
         Finish(outcome: Outcome, objective: Option<usize>) => victory::finish_fight, Nothing;
 
-        RunDown(unit: UnitId) => conditions::run_down, TraitsIfTold, if afflictions;
+        RunDown(unit: UnitId) => conditions::run_down, TraitsIfLogged, if afflictions;
         #[serde(rename = "ServeTerms")]
         StartTimers(unit: UnitId) => conditions::start_timers, Nothing, if afflictions;
         #[serde(rename = "CloseTerms")]
-        FinishTimers(unit: UnitId) => conditions::finish_timers, TraitsIfTold, if afflictions;
+        FinishTimers(unit: UnitId) => conditions::finish_timers, TraitsIfLogged, if afflictions;
         Inflict(unit: UnitId, affliction: Affliction) => conditions::inflict, Traits;
-        Cure(unit: UnitId, cured: Vec<Condition>) => conditions::cure, TraitsIfTold;
+        Cure(unit: UnitId, cured: Vec<Condition>) => conditions::cure, TraitsIfLogged;
         Bind(unit: UnitId, patient: UnitId) => conditions::bind, Nothing;
         Compel(unit: UnitId) => compulsions::compel, Nothing, if compulsions;
         Forfeit(whole: bool) => compulsions::forfeit_turn, Nothing;
@@ -179,7 +179,7 @@ steps! {
         NotePush(target: usize, distance: Length) => casting::note_push, Nothing;
         LoseSurprise => attacks_and_saves::lose_surprise, Nothing;
         LoseDecoy(unit: UnitId) => attacks_and_saves::lose_decoy, Traits;
-        BreakFree(unit: UnitId) => attacks_and_saves::struggle, Nothing, if holds;
+        BreakFree(unit: UnitId) => attacks_and_saves::struggle, Nothing, if escapes;
         Escape(effect: EffectId, unit: UnitId) => attacks_and_saves::roll_escape, Nothing;
         Ask(offer: Offer) => reactions::ask, Nothing;
         React(unit: UnitId) => reactions::take_reaction, Nothing;
@@ -196,7 +196,7 @@ steps! {
 
         Wound(blow: Blow) => health::wound, Nothing;
         Heal(unit: UnitId, dice: Dice) => health::heal, Traits;
-        Bleed(unit: UnitId) => health::bleed, TraitsIfTold, if afflictions;
+        Bleed(unit: UnitId) => health::bleed, TraitsIfLogged, if afflictions;
         Down(unit: UnitId, fate: Fate) => health::go_down, Traits;
 
         NoteTouch(zone: EffectId, unit: UnitId) => zones::note_touch, Nothing;
@@ -243,17 +243,17 @@ steps! {
         SortIn(unit: UnitId) => order::sort_in, Nothing;
         StartFromTheTop => order::start_from_the_top, Nothing;
         SetSheet(unit: UnitId, value: SheetValue) => overrules::set_sheet, Traits;
-        Kill(unit: UnitId) => overrules::kill, TraitsIfTold;
+        Kill(unit: UnitId) => overrules::kill, TraitsIfLogged;
         Remove(unit: UnitId) => overrules::remove, Traits;
         SetMarker(unit: UnitId, words: String, is_on: bool) => overrules::set_marker, Nothing;
     }
     readers {
         Judge => victory::judge;
-        RoundOver => victory::check_survival, if endings;
+        RoundOver => victory::check_survival, if may_end;
         LashOut(unit: UnitId, victim: UnitId) => compulsions::lash_out;
         TryDoor(door: Door) => compulsions::try_door;
         WillRoll(unit: UnitId, dc: i32) => focus::roll_will;
-        KeepRanges => focus::keep_ranges, if tethers;
+        KeepRanges => focus::keep_ranges, if range_limits;
         Trigger(effect: EffectId, touching: Option<Vec<UnitId>>) => ticks::trigger;
         Cast(cast: Box<Cast>) => casting::begin_cast;
         Apply(target: usize, effect: EffectRef) => casting::apply_effect;
@@ -293,7 +293,7 @@ steps! {
 
 impl Step {
     /// Whether it may run while an offer waits.
-    pub(crate) fn is_an_answer(&self) -> bool {
+    fn is_an_answer(&self) -> bool {
         matches!(self, Self::React(..) | Self::Pass(_) | Self::LoadDice(..) | Self::SupplyRolls(..))
     }
 }

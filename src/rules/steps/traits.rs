@@ -32,7 +32,9 @@ pub struct Unit {
 
 pub(crate) fn derive_traits(
     StepInput((), referee): StepInput,
-    (scenario, mut entities, knowledge): (Res<Scenario>, ResMut<EntityIndex>, Res<Knowledge>),
+    scenario: Res<Scenario>,
+    mut entities: ResMut<EntityIndex>,
+    knowledge: Res<Knowledge>,
     mut units: Query<Unit>,
     lasting: Query<LastingRow>,
 ) {
@@ -44,13 +46,13 @@ pub(crate) fn derive_traits(
     let powers: Vec<LastingView> = powers.map(LastingView::new).collect();
     for power in &powers {
         let Ok(caster) = units.get_mut(entities[power.sustained.caster]) else { continue };
-        let side = caster.traits.master.unwrap_or(caster.identity.side);
+        let side = caster.traits.team(caster.identity.side);
         occupy_caster(power, caster, library);
         for subject in power.subjects() {
             let is_outdone =
                 powers.iter().any(|other| other.outdoes(power) && other.is_on(subject));
             if !is_outdone && let Ok(mut unit) = units.get_mut(entities[subject]) {
-                impose(power, side, (subject, &mut unit.traits), library);
+                impose(power, side, subject, &mut unit.traits, library);
             }
         }
     }
@@ -60,11 +62,11 @@ pub(crate) fn derive_traits(
     is_out.resize(entities.units.len(), false);
     for mut unit in &mut units {
         apply_conditions(&mut unit.traits, library);
-        teams[unit.id.0] = unit.traits.master.unwrap_or(unit.identity.side);
+        teams[unit.id.0] = unit.traits.team(unit.identity.side);
         is_out[unit.id.0] = unit.health.down.is_some();
         features.note_unit(&unit);
     }
-    entities.seeming = seeming_traits(&scenario, &powers, teams, |unit| {
+    entities.apparent_traits = apparent_traits(&scenario, &powers, teams, |unit| {
         Some(units.get(entities[unit]).ok()?.traits.clone())
     });
 }
@@ -104,7 +106,7 @@ fn from_health(health: &Health) -> &'static [Condition] {
 /// What a lasting power asks of its caster.
 fn occupy_caster(power: &LastingView, mut caster: UnitItem, library: &Library) {
     let (own, mind) = (power.sustained, &mut *caster.concentration);
-    let is_unfettered = power.attached.is_some_and(|on| on.gifts.contains(&Gift::Unfettered));
+    let is_unfettered = power.gives(&Gift::Unfettered);
     mind.is_concentrating |= own.kept_by == KeptBy::Concentration;
     mind.slots += own.focus.slots();
     mind.deepest = mind.deepest.max(own.focus);
@@ -118,7 +120,8 @@ fn occupy_caster(power: &LastingView, mut caster: UnitItem, library: &Library) {
 fn impose(
     power: &LastingView,
     side: SideId,
-    (subject, traits): (UnitId, &mut Traits),
+    subject: UnitId,
+    traits: &mut Traits,
     library: &Library,
 ) {
     let own = power.sustained;
@@ -148,13 +151,13 @@ fn apply_conditions(traits: &mut Traits, library: &Library) {
 }
 
 /// What each other side takes the traits of a unit to be, where a subtle power is on it.
-fn seeming_traits(
+fn apparent_traits(
     scenario: &Scenario,
     powers: &[LastingView],
     teams: &[SideId],
     true_traits: impl Fn(UnitId) -> Option<Traits>,
 ) -> Vec<(SideId, UnitId, Traits)> {
-    let mut seeming: Vec<(SideId, UnitId, Traits)> = Vec::new();
+    let mut apparent: Vec<(SideId, UnitId, Traits)> = Vec::new();
     for power in
         powers.iter().filter(|power| scenario.library.power(power.sustained.power).is_subtle())
     {
@@ -165,16 +168,16 @@ fn seeming_traits(
             others.flat_map(|side| power.subjects().map(move |subject| (side, subject)))
         {
             let known =
-                seeming.iter().position(|&(other, unit, _)| (other, unit) == (side, subject));
+                apparent.iter().position(|&(other, unit, _)| (other, unit) == (side, subject));
             if let Some(mut traits) =
-                known.map(|place| seeming.remove(place).2).or_else(|| true_traits(subject))
+                known.map(|place| apparent.remove(place).2).or_else(|| true_traits(subject))
             {
-                traits.overlook(power.sustained.power);
-                seeming.push((side, subject, traits));
+                traits.remove_boosts(power.sustained.power);
+                apparent.push((side, subject, traits));
             }
         }
     }
-    seeming
+    apparent
 }
 
 /// Does nothing, so that only what follows a change happens.

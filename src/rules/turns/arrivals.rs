@@ -13,7 +13,7 @@ use crate::{
         },
         movement::{ground, space::Placed},
         refusal::{self, Refusal},
-        snapshot::briefing,
+        snapshot::starting_knowledge,
         state::{Board, EntityIndex, Knowledge, Scenario, Sighting, Turn, UnitBundle},
         steps::{referee::StepInput, table::Step},
         view::fight::View,
@@ -65,7 +65,8 @@ pub(crate) fn add_side(
 ) {
     let entities = world.resource::<EntityIndex>();
     let things = entities.things.iter().filter_map(|&thing| world.get::<Thing>(thing));
-    let known = briefing(&world.resource::<Board>().0, things, entities.units.len(), sheet.at);
+    let known =
+        starting_knowledge(&world.resource::<Board>().0, things, entities.units.len(), sheet.at);
     world.resource_mut::<Knowledge>().0.push(known);
     let mut scenario = world.resource_mut::<Scenario>();
     let house = &scenario.library.house;
@@ -96,10 +97,12 @@ pub(crate) fn reinforce(StepInput(sheet, referee): StepInput<Box<Sheet>>, world:
     let mut entities = world.resource_mut::<EntityIndex>();
     entities.units.push(unit);
     entities.things.extend(things);
-    referee.chance.0.add_seat();
+    referee.dice.0.add_seat();
     let mut turn = world.resource_mut::<Turn>();
     turn.order.push(id);
-    turn.waiting.iter_mut().for_each(|waiting| waiting.push(id));
+    if let Some(waiting) = &mut turn.waiting {
+        waiting.push(id);
+    }
     let initiative = (!turn.order_is_fixed).then_some(Step::RollInitiative(id));
     referee.log(Event::Overruled { unit: id, ruling: GmChange::Arrives(sheet.at) });
     referee.next(Step::rolled_pool(id, &sheet).into_iter().chain(initiative));

@@ -33,26 +33,27 @@ pub const COMPELLING: [Condition; 3] =
     [Condition::SUGGESTED, Condition::FRIGHTENED, Condition::CONFUSED];
 
 /// A unit acts on what its own side knows, even when it does not act by choice.
-pub(crate) fn compel(StepInput(id, referee): StepInput<UnitId>, whole: ViewSource) {
-    let all = whole.view();
+pub(crate) fn compel(StepInput(id, referee): StepInput<UnitId>, source: ViewSource) {
+    let all = source.view();
     if !COMPELLING.into_iter().any(|condition| all.unit(id).is(condition)) {
         return;
     }
-    let view = whole.view_of(Viewer::Side(all.unit(id).team()));
+    let view = source.view_of(Viewer::Side(all.unit(id).team()));
     let unit = view.unit(id);
     let Some(at) = unit.at.filter(|_| unit.can_act()) else { return };
-    let (impulse, path, then) = match unit.order() {
+    let (compulsion, path, then) = match unit.order() {
         Some((order, cell)) => obey(&view, unit, order, cell),
         None if unit.is(Condition::CONFUSED) => be_confused(&view, unit, at, referee),
         None => (Compulsion::Flees, flight_path(&view, unit, fear_source(&view, unit)), None),
     };
-    referee.log(Event::Compelled { unit: id, impulse });
-    let keeps_turn = matches!(impulse, Compulsion::Flees | Compulsion::Balks | Compulsion::Clears)
-        || matches!(unit.order(), Some((Order::HoldFire, _)));
+    referee.log(Event::Compelled { unit: id, impulse: compulsion });
+    let keeps_turn =
+        matches!(compulsion, Compulsion::Flees | Compulsion::Balks | Compulsion::Clears)
+            || matches!(unit.order(), Some((Order::HoldFire, _)));
     let mut walk = Walk::start(id, path, false);
-    walk.is_fleeing = impulse == Compulsion::Flees;
+    walk.is_fleeing = compulsion == Compulsion::Flees;
     let close = if keeps_turn {
-        (impulse == Compulsion::Flees).then_some(Step::Forfeit(false))
+        (compulsion == Compulsion::Flees).then_some(Step::Forfeit(false))
     } else {
         Some(Step::Forfeit(true))
     };
@@ -77,12 +78,12 @@ fn obey(view: &View, unit: &UnitView, order: Order, cell: Option<Cell>) -> Compe
             .sustained_by(unit.id)
             .max_by_key(|own| own.sustained.focus)
             .filter(|_| order == Order::DropPower);
-        let impulse = if order == Order::DropPower && deepest.is_none() {
+        let compulsion = if order == Order::DropPower && deepest.is_none() {
             Compulsion::Balks
         } else {
             Compulsion::Obeys
         };
-        return (impulse, Vec::new(), deepest.map(|own| Step::Drop(own.id())));
+        return (compulsion, Vec::new(), deepest.map(|own| Step::Drop(own.id())));
     };
     let ways = pace::ways_towards(view, unit, cell);
     let arrives = |&near: &Cell| {
@@ -105,7 +106,8 @@ fn obey(view: &View, unit: &UnitView, order: Order, cell: Option<Cell>) -> Compe
 }
 
 fn be_confused(view: &View, unit: &UnitView, at: Cell, referee: &mut Referee) -> CompelledTurn {
-    let mut roll = |sides: i32| referee.plain(Purpose::Confusion, unit.id, &Dice::new(1, sides));
+    let mut roll =
+        |sides: i32| referee.roll_dice(Purpose::Confusion, unit.id, &Dice::new(1, sides));
     let others =
         view.units.iter().filter(|other| other.id != unit.id).filter_map(|other| {
             Some((other.id, other.cell_nearest(unit).filter(|_| other.stands())?))

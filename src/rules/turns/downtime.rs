@@ -28,7 +28,8 @@ use crate::{
 /// All but what lasts until it is dissipated has ended before this runs.
 pub(crate) fn pass_time(
     StepInput((time, resting), referee): StepInput<(Rounds, bool)>,
-    (scenario, entities): (Res<Scenario>, Res<EntityIndex>),
+    scenario: Res<Scenario>,
+    entities: Res<EntityIndex>,
     mut turn: ResMut<Turn>,
     mut units: Query<(&mut Health, &PsiPool, &mut Afflictions, &mut Stamina)>,
     mut minds: Query<(&Career, &mut Exertion)>,
@@ -84,8 +85,11 @@ pub(crate) fn pass_time(
             if pool.left + gained < pool.full {
                 gained = gained
                     + Psi::points(
-                        referee.plain(Purpose::Recovery, unit, house.recovery.at(Score::LOWEST))
-                            * (1 + i32::from(resting)),
+                        referee.roll_dice(
+                            Purpose::Recovery,
+                            unit,
+                            house.recovery.at(Score::LOWEST),
+                        ) * (1 + i32::from(resting)),
                     );
             }
         }
@@ -101,7 +105,7 @@ pub(crate) fn meditate(StepInput(unit, referee): StepInput<UnitId>, view: &View,
         bonus::for_check(view, view.unit(unit), Stat::Wil).with(Why::Score, score.get());
     let (roll, dc) = (referee.d20(unit, false).plus(bonus), view.house().skill_dc);
     let margin = roll.total - dc;
-    if referee.judge(Purpose::Skill, roll, dc) {
+    if referee.check_roll(Purpose::Skill, roll, dc) {
         referee.first(Step::Regain(unit, Psi::points(1 + margin)));
     }
 }
@@ -109,7 +113,8 @@ pub(crate) fn meditate(StepInput(unit, referee): StepInput<UnitId>, view: &View,
 /// A pool grows with the highest talent, or an Adept's with its level.
 pub(crate) fn grow(
     StepInput((unit, growth), referee): StepInput<(UnitId, Growth)>,
-    (scenario, entities): (Res<Scenario>, Res<EntityIndex>),
+    scenario: Res<Scenario>,
+    entities: Res<EntityIndex>,
     mut units: Query<(&Body, &mut Career, &mut Powers)>,
 ) {
     let Ok((body, mut career, mut powers)) = units.get_mut(entities[unit]) else { return };

@@ -37,7 +37,7 @@ pub(crate) fn initiative(traits: &Traits, readiness: &Readiness) -> i32 {
     readiness.initiative + traits.stats[Stat::Ref]
 }
 
-/// The least acts first: by initiative, then by REF, then as the level lists them.
+/// The lowest acts first: by initiative, then by REF, then as the level lists them.
 fn rank(unit: UnitId, parts: Option<(&Traits, &Readiness)>) -> impl Ord + use<> {
     let speed =
         parts.map(|(traits, readiness)| (initiative(traits, readiness), traits.stats[Stat::Ref]));
@@ -68,7 +68,8 @@ pub(crate) fn pass_turn_on(
             turn.order.sort_by_cached_key(|&unit| rank(unit, units.get(entities[unit]).ok()));
         }
     }
-    // The turn of a unit that is out only brings its reaction back, unless it has left something behind or is the round's last.
+    // Skips the units that are out, whose turns would only bring their reactions back.
+    // The round's last turn is never skipped, nor one with something left to time out.
     let ActiveFeatures { afflictions, findings, .. } = referee.features;
     while !(afflictions || findings)
         && turn.waiting.is_none()
@@ -95,7 +96,7 @@ pub(crate) fn begin_turn(
 ) {
     turn.budget = Budget::default();
     if referee.features.hazards {
-        for mut hazard in hazards.iter_mut() {
+        for mut hazard in &mut hazards {
             hazard.touched.clear();
         }
     }
@@ -139,7 +140,8 @@ pub(crate) fn note_free_use(StepInput(power, _): StepInput<PowerId>, mut turn: R
 /// Closes the turn. If it is the round's last, props that are moving go on for five seconds.
 pub(crate) fn end_turn(
     StepInput((), referee): StepInput,
-    (turn, entities): (Res<Turn>, Res<EntityIndex>),
+    turn: Res<Turn>,
+    entities: Res<EntityIndex>,
     exertions: Query<&Exertion>,
     things: Query<&Thing>,
 ) {
@@ -174,7 +176,7 @@ pub(crate) fn reorder(StepInput(order, referee): StepInput<Vec<UnitId>>, mut tur
     rearrange(&mut turn, order);
 }
 
-/// Nobody gains or loses a turn by it.
+/// Sets the order, so that nobody gains or loses a turn this round.
 fn rearrange(turn: &mut Turn, order: Vec<UnitId>) {
     let active = turn.active();
     turn.waiting =

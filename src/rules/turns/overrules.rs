@@ -25,8 +25,7 @@ use crate::{
 const LONGEST_MARKER: usize = 40;
 
 pub(crate) fn check(view: &View, overrule: &Overrule) -> Result<(), Refusal> {
-    let known =
-        |unit: &UnitId| view.units.get(unit.0).ok_or(Refusal::BadTarget("there is no such unit"));
+    let known = |unit: &UnitId| view.require_unit(*unit);
     let standing = |unit: &UnitId| {
         refusal::require(
             known(unit)?.stands(),

@@ -37,7 +37,8 @@ pub(crate) fn find_new_phases(
 /// Its new powers are shown at once, so that nobody is struck by one without warning.
 pub(crate) fn begin_phase(
     StepInput(unit, referee): StepInput<UnitId>,
-    (scenario, entities): (Res<Scenario>, Res<EntityIndex>),
+    scenario: Res<Scenario>,
+    entities: Res<EntityIndex>,
     mut bodies: Query<(&mut Identity, &mut Body, &mut Arms)>,
     mut minds: Query<(&mut Powers, &mut ShownPowers, &mut PsiPool, &mut Career)>,
 ) {

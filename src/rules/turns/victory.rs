@@ -19,7 +19,8 @@ const LONGEST_STANDSTILL: u32 = 11 * Rounds::MINUTE.0;
 /// Runs when all else has: passes a turn that cannot be taken, unless the fight is decided.
 pub(crate) fn settle(
     StepInput((), referee): StepInput,
-    (entities, knowledge): (Res<EntityIndex>, Res<Knowledge>),
+    entities: Res<EntityIndex>,
+    knowledge: Res<Knowledge>,
     mut turn: ResMut<Turn>,
     units: Query<&Traits>,
 ) {
@@ -45,7 +46,7 @@ pub(crate) fn settle(
     if referee.features.phases {
         referee.first(Step::FindNewPhases);
     }
-    if referee.features.endings {
+    if referee.features.may_end {
         referee.first(Step::Judge);
     }
     turn.idle = if passes { turn.idle + 1 } else { 0 };

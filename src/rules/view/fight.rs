@@ -10,10 +10,11 @@ use super::{
 };
 use crate::{
     content::{House, Library, Mechanisms, Mode, Score, SideId, Thing, UnitId, Whereabouts},
-    grid::{Cell, Length, Map},
+    grid::{Cell, Footprint, Length, Map},
     rules::{
         command::Means,
         movement::space::Placed,
+        refusal::Refusal,
         state::{
             ALOFT, Board, Concentration, EffectId, EntityIndex, KeptBy, Knowledge, LastingRow,
             LastingView, Scenario, SideKnowledge, ThingId, Traits, Turn, UnitBundle,
@@ -49,7 +50,7 @@ pub struct View<'a> {
     pub lasting: Vec<LastingView<'a>>,
     /// Private, since it holds every side's.
     knowledge: &'a Knowledge,
-    plain: &'a Traits,
+    stranger_traits: &'a Traits,
 }
 
 pub type Queries<'a, 's> =
@@ -132,19 +133,20 @@ impl<'a> View<'a> {
             things: Vec::new(),
             lasting: Vec::with_capacity(entities.lasting.len()),
             knowledge,
-            plain: &entities.plain,
+            stranger_traits: &entities.stranger_traits,
         };
         for columns in
             units.contiguous_iter_inner().expect("a unit's components are all kept in tables")
         {
-            let (first, reputations) = (view.units.len(), columns.1.2);
+            let (first, all_shown) = (view.units.len(), columns.1.2);
             UnitView::read_all(columns, &mut view.units);
             if let Some(known) = known {
-                for (unit, reputation) in view.units[first..].iter_mut().zip(reputations) {
+                for (unit, shown) in view.units[first..].iter_mut().zip(all_shown) {
                     unit.mask(
                         &known.sightings[unit.id.0],
-                        reputation,
-                        (&scenario.strangers, &entities.plain),
+                        shown,
+                        &scenario.strangers,
+                        &entities.stranger_traits,
                     );
                 }
             }
@@ -154,7 +156,7 @@ impl<'a> View<'a> {
             view.units.sort_unstable_by_key(|unit| unit.id);
         }
         for (_, unit, traits) in
-            entities.seeming.iter().filter(|(side, ..)| viewer == Viewer::Side(*side))
+            entities.apparent_traits.iter().filter(|(side, ..)| viewer == Viewer::Side(*side))
         {
             if view.units[unit.0].is_seen() {
                 view.units[unit.0].traits = traits;
@@ -207,11 +209,16 @@ impl<'a> View<'a> {
         &self.units[id.0]
     }
 
+    /// As [`Self::unit`], for an id that comes from a command.
+    pub(crate) fn require_unit(&self, id: UnitId) -> Result<&UnitView<'a>, Refusal> {
+        self.units.get(id.0).ok_or(Refusal::BadTarget("there is no such unit"))
+    }
+
     /// An ordinary person of a side, who is not in the fight. `None` in a level without units.
     pub fn stand_in(&self, side: SideId) -> Option<UnitView<'a>> {
         let UnitBundle { identity, health, body, powers, .. } =
             self.scenario.strangers.get(side.0)?;
-        let (traits, concentration) = (self.plain, Concentration::default());
+        let (traits, concentration) = (self.stranger_traits, Concentration::default());
         let mut unit = self.units.first()?.clone();
         (unit.id, unit.at, unit.height, unit.health) = (UnitId::SOMEONE, None, 0, health);
         (unit.identity, unit.body, unit.powers, unit.traits, unit.concentration) =
@@ -229,6 +236,18 @@ impl<'a> View<'a> {
 
     pub fn standing_at(&self, cell: Cell) -> Option<&UnitView<'a>> {
         self.units.iter().find(|unit| unit.fills(cell))
+    }
+
+    /// The height of whoever stands in a cell, or else of the ground.
+    pub(crate) fn height_at(&self, cell: Cell) -> i32 {
+        self.standing_at(cell).map_or(0, |unit| unit.height)
+    }
+
+    /// The cells of the unit that stands in a cell, or else of the prop there.
+    pub(crate) fn body_at(&self, cell: Cell) -> Option<Footprint> {
+        self.standing_at(cell)
+            .and_then(UnitView::footprint)
+            .or_else(|| self.thing(self.prop_at(cell)?).footprint())
     }
 
     /// The standing units that other sides command, and whose places are known.
@@ -270,7 +289,7 @@ impl<'a> View<'a> {
         })
     }
 
-    /// Whether a stronger use of the same power `also` applies, and so puts this one in the shade.
+    /// Whether a stronger use of the same power `also` applies, so that this one does not count.
     pub fn is_outdone(&self, lasting: &LastingView, also: impl Fn(&LastingView) -> bool) -> bool {
         self.lasting.iter().any(|other| other.outdoes(lasting) && also(other))
     }

@@ -4,14 +4,13 @@ use bevy::ecs::query::ContiguousQueryData;
 
 use crate::{
     content::{
-        Ability, Awareness, Career, Condition, Gift, Location, Order, Powers, Sense, SideId, Stat,
-        UnitId, Weapon,
+        Ability, Awareness, Career, Condition, Gift, Location, Order, Powers, Psi, Sense, SideId,
+        Stat, UnitId, Weapon,
     },
     grid::{Cell, Footprint},
     rules::{
         command::Means,
-        refusal,
-        refusal::Refusal,
+        refusal::{self, Refusal},
         state::{
             ALOFT, Afflictions, Arms, Body, Concentration, Exertion, Health, Identity,
             ManifestProgress, Position, PsiPool, Readiness, ShownPowers, Sighting, Stamina, Traits,
@@ -117,21 +116,21 @@ impl<'a> UnitView<'a> {
         }));
     }
 
-    /// Hides all that a side with this sighting would not know. `plain` are the traits of a stranger.
+    /// Hides all that a side with this sighting would not know.
     #[inline]
     pub(crate) fn mask(
         &mut self,
         sighting: &'a Sighting,
-        reputation: &'a ShownPowers,
-        (strangers, plain): (&'a [UnitBundle], &'a Traits),
+        shown: &'a ShownPowers,
+        strangers: &'a [UnitBundle],
+        stranger_traits: &'a Traits,
     ) {
         self.sighting = sighting;
         if self.is_read() {
             return;
         }
         let stranger = &strangers[self.side().0];
-        (self.powers, self.career, self.stamina) =
-            (&reputation.0, &stranger.career, &stranger.stamina);
+        (self.powers, self.career, self.stamina) = (&shown.0, &stranger.career, &stranger.stamina);
         if self.is_seen() {
             return;
         }
@@ -150,7 +149,7 @@ impl<'a> UnitView<'a> {
             (known.unwrap_or(&stranger.health), stranger.pool, &stranger.exertion);
         (self.afflictions, self.has_reaction, self.is_on_overwatch) =
             (&stranger.afflictions, true, false);
-        (self.concentration, self.traits) = (Concentration::default(), plain);
+        (self.concentration, self.traits) = (Concentration::default(), stranger_traits);
     }
 
     pub fn exertion(&self) -> &'a Exertion {
@@ -175,7 +174,7 @@ impl<'a> UnitView<'a> {
 
     /// The side that commands it.
     pub fn team(&self) -> SideId {
-        self.traits.master.unwrap_or(self.side())
+        self.traits.team(self.side())
     }
 
     pub fn opposes(&self, other: &UnitView) -> bool {
@@ -216,6 +215,13 @@ impl<'a> UnitView<'a> {
             .conditions
             .forbidding(ability)
             .map_or(Ok(()), |condition| Err(Refusal::Condition(condition)))
+    }
+
+    pub(crate) fn require_psi(&self, cost: Psi) -> Result<(), Refusal> {
+        refusal::require(
+            cost <= self.pool.left,
+            Refusal::NotEnoughPsi { cost, left: self.pool.left },
+        )
     }
 
     pub fn stat(&self, stat: Stat) -> i32 {
