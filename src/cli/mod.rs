@@ -3,6 +3,7 @@
 mod area;
 mod board;
 mod check;
+mod completions;
 mod export;
 mod handout;
 mod import;
@@ -23,7 +24,7 @@ use std::{
 };
 
 use board::open_board;
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::{
     editor::{Document, Draft},
@@ -137,7 +138,7 @@ enum ExitStatus {
     Well,
     ScriptFailed,
     BadInput,
-    /// As a shell has it for Ctrl-C.
+    /// The status that shells use for Ctrl-C.
     Interrupted = 130,
 }
 
@@ -223,16 +224,10 @@ pub fn main(window: Option<OpenWindow>) -> ExitCode {
         Some(CliCommand::Check(args)) => check::check(&args, out),
         Some(CliCommand::Area(args)) => area::area(&args, out).map(well),
         Some(CliCommand::Measure(args)) => measure::measure(&args, out).map(well),
-        Some(CliCommand::Completions { shell }) => {
-            let mut script = Vec::new();
-            clap_complete::generate(
-                shell,
-                &mut <Cli as clap::CommandFactory>::command(),
-                "mindfield",
-                &mut script,
-            );
-            out.write_all(&script).map(well).map_err(Error::from)
-        }
+        Some(CliCommand::Completions { shell }) => out
+            .write_all(completions::script(shell, Cli::command()).as_bytes())
+            .map(well)
+            .map_err(Error::from),
         Some(CliCommand::Powers(args)) => powers::powers(&args, out).map(well),
     };
     let status = result.unwrap_or_else(|error| {

@@ -203,3 +203,72 @@ fn a_level_includes_a_file_of_house_rules_from_its_own_folder() {
     desk.write("table.rules.ron", "(\nhouse: (stun: 1))");
     assert!(desk.run("check duel.ron").err.contains("table.rules.ron:2:"));
 }
+
+#[test]
+#[cfg(unix)]
+fn bash_completes_a_level_with_shipped_names_and_with_files() {
+    let desk = Desk::with("war room.ron", ROOM);
+    desk.write("script.bash", desk.run("completions bash").out);
+    let offered = |line: &str| {
+        let ran = desk.shell(&format!(
+            r#"source ./script.bash
+            COMP_WORDS=(mindfield {line}); COMP_CWORD=$((${{#COMP_WORDS[@]}} - 1))
+            completer=$(complete -p mindfield); completer=${{completer#*-F }}
+            ${{completer%% *}} mindfield "${{COMP_WORDS[COMP_CWORD]}}" "${{COMP_WORDS[COMP_CWORD - 1]}}"
+            printf '%s,' "${{COMPREPLY[@]}}""#
+        ));
+        assert_eq!((ran.status, ran.err.as_str()), (0, ""), "{line}");
+        ran.out
+    };
+    let commands = ["play", "gm", "export", "run", "sim", "odds", "check", "area", "measure"];
+    for before in commands.into_iter().chain(["run duel --json", "powers --level"]) {
+        assert_eq!(offered(&format!("{before} war")), "warehouse,ward,war room.ron,", "{before}");
+    }
+    assert_eq!(offered("odds cov"), "cover,");
+    assert_eq!(offered("play --wa"), "--watch,");
+    for line in ["import war", "powers war"] {
+        assert!(!offered(line).contains("warehouse"), "{line}");
+    }
+    assert!(!desk.run("play --help").out.contains("duel"));
+}
+
+#[test]
+fn zsh_and_fish_are_given_shipped_names_and_files() {
+    let desk = Desk::new();
+    for (shell, files) in [("zsh", "; _files}"), ("fish", " -F -a ")] {
+        let script = desk.run(&format!("completions {shell}")).out;
+        let both = script.lines().filter(|line| line.contains(" duel ") && line.contains(files));
+        assert_eq!(both.count(), 10, "{script}");
+    }
+}
+
+#[test]
+fn the_text_of_an_area_tells_a_side_only_what_it_sees() {
+    let desk = Desk::with(
+        "cell.ron",
+        r#"(map: ["....#.o..", "....#....", "....#...."], units: [
+            (id: "mara", side: "blue", at: (0, 1), hp: 21), (id: "guard", side: "red", at: (3, 1), hp: 22),
+            (id: "lurker", side: "red", at: (7, 1), hp: 23)])"#,
+    );
+    let ask = |arguments: &str| {
+        let ran = desk.run(&format!("area cell.ron {arguments}"));
+        assert_eq!(ran.status, 0, "{ran:?}");
+        ran.out
+    };
+    let top_row =
+        |text: &str| text.lines().find(|line| line.starts_with("   0 ")).map(String::from);
+    let (all, own) = (ask("--from 7,2 --burst 1yd"), ask("--from 7,2 --burst 1yd --side blue"));
+    assert_eq!(top_row(&all).unwrap(), "   0 . . . . # . o . .");
+    assert_eq!(top_row(&own).unwrap(), "   0 . . . . #");
+    for part in ["lurker", "HP 22/22", "HP 23/23", " x"] {
+        assert!(all.contains(part) && !own.contains(part), "{part}:\n{all}\n{own}");
+    }
+    for part in ["mara (blue) at (0, 1): HP 21/21\n", "guard (red) at (3, 1)\n", "Caught: nobody"] {
+        assert!(own.contains(part), "{part}:\n{own}");
+    }
+    // The chance of going down would give the guard's HP away.
+    let blast = "--from 0,1 --at 3,1 --power blast --score 6";
+    assert!(ask(blast).contains("; down "));
+    let own = ask(&format!("{blast} --side blue"));
+    assert!(own.contains(" damage") && !own.contains("; down "), "{own}");
+}
