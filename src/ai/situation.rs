@@ -34,7 +34,7 @@ pub struct Situation<'v> {
     /// The nearest whose places are known, nearest first.
     pub enemies: Vec<&'v UnitView<'v>>,
     /// For every unit, once it is asked for.
-    pub notes: Vec<UnitNotes>,
+    notes: Vec<UnitNotes>,
     /// Whether it must keep out of the fighting, once that is asked.
     pub keeps_safe: OnceCell<bool>,
     ground: OnceCell<Rc<Ground>>,
@@ -43,7 +43,7 @@ pub struct Situation<'v> {
 impl<'v> Situation<'v> {
     pub fn new(view: &'v View<'v>, me: &'v UnitView<'v>, cache: &'v Cache) -> Option<Self> {
         let here = me.stands_at()?;
-        cache.suit(view);
+        cache.follow_rules_of(view);
         let mut enemies = Vec::with_capacity(view.units.len());
         for enemy in view.enemies_of(me.id) {
             enemies.push(enemy);
@@ -70,13 +70,13 @@ impl<'v> Situation<'v> {
             .get_or_init(|| self.cache.ground(self.view, self.me.body.size, self.me.is_aloft()))
     }
 
-    /// Of `actor` doing `blow` to `target`. `view` may be one that is only supposed.
+    /// Of what `actor` does to `target`. `view` may be one that is only supposed.
     pub(crate) fn forecast(
         &self,
         view: &View,
         actor: &UnitView,
         target: &UnitView,
-        blow: ForecastInput,
+        input: ForecastInput,
     ) -> Rc<Forecast> {
         let unit_key = |unit: &UnitView| {
             let noted = std::ptr::eq(view, self.view).then(|| &self.notes[unit.id.0].1);
@@ -86,7 +86,7 @@ impl<'v> Situation<'v> {
             }
             unit_key
         };
-        self.cache.forecast(view, (actor, unit_key(actor)), (target, unit_key(target)), blow)
+        self.cache.forecast(view, (actor, unit_key(actor)), (target, unit_key(target)), input)
     }
 
     pub(crate) fn legal(&self, command: Command) -> Option<Command> {

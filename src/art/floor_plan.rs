@@ -2,7 +2,7 @@
 
 use bevy::math::{Rect, Vec2};
 
-use super::{corner, position};
+use super::{corner, position, whole};
 use crate::{
     content::Theme,
     grid::{Cell, Footprint, Terrain, WallKind},
@@ -53,10 +53,7 @@ impl FloorPlan {
             theme: extras.theme,
             has_picture: extras.picture.is_some(),
             part,
-            map: Footprint {
-                first: Cell::new(0, 0),
-                last: Cell::new(view.map.width() - 1, view.map.height() - 1),
-            },
+            map: whole(view.map),
             terrain: Self::with_margin(part).cells().map(known).collect(),
             stones: view.map.iced_cells().filter(is_stone).collect(),
         }
@@ -69,11 +66,11 @@ impl FloorPlan {
         }
     }
 
-    /// `None` off the map, and where it is not to be told.
+    /// `None` off the map, and where it is kept secret.
     pub(super) fn at(&self, cell: Cell) -> Option<Terrain> {
-        let whole = Self::with_margin(self.part);
-        let (x, y) = (cell.x - whole.first.x, cell.y - whole.first.y);
-        let place = whole.holds(cell).then_some(y * (whole.last.x - whole.first.x + 1) + x)?;
+        let all = Self::with_margin(self.part);
+        let (x, y) = (cell.x - all.first.x, cell.y - all.first.y);
+        let place = all.holds(cell).then_some(y * (all.last.x - all.first.x + 1) + x)?;
         self.terrain[place as usize]
     }
 
@@ -103,7 +100,7 @@ impl FloorPlan {
     }
 }
 
-pub(super) fn is_wall(terrain: Terrain) -> bool {
+pub fn is_wall(terrain: Terrain) -> bool {
     matches!(terrain, Terrain::Wall | Terrain::GoldWall)
 }
 

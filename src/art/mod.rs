@@ -14,9 +14,9 @@ mod terrain;
 
 pub use drawing::{Drawing, Layer};
 pub use figures::{Figure, Pose, feet_of, side_ring};
-pub use floor_plan::FloorPlan;
+pub use floor_plan::{FloorPlan, is_wall};
 pub use label_layout::LabelLayout;
 pub use light::{LEAST_LIT_SCALE, LIGHT_DETAIL, light};
-pub use place::{SIDES, along, cell_under, centre, corner, middle_of, noise, position};
+pub use place::{SIDES, along, cell_under, centre, corner, middle_of, noise, position, whole};
 pub use props::{fittings, is_crate, is_shown, thing_drawing};
 pub use terrain::{floor, terrain, thin_walls};

@@ -7,7 +7,7 @@ use serde::Deserialize;
 use crate::content::{Discipline, Power, SideId, Talent, Theme, shipped};
 
 /// Of what belongs to no school.
-pub const STEEL: u32 = 0x9db4c4;
+const STEEL: u32 = 0x9db4c4;
 
 /// Of floor that a level's own picture does not cover.
 pub const BARE_FLOOR: u32 = 0x2b3446;

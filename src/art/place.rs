@@ -2,7 +2,7 @@
 
 use bevy::math::{Affine2, Vec2, vec2};
 
-use crate::grid::{Cell, Footprint, Point};
+use crate::grid::{Cell, Footprint, Map, Point};
 
 /// Each side of a cell, clockwise: the way across it, and its ends.
 pub const SIDES: [((i32, i32), Vec2, Vec2); 4] = [
@@ -19,6 +19,10 @@ pub fn corner(cell: Cell) -> Vec2 {
 
 pub fn centre(cell: Cell) -> Vec2 {
     corner(cell) + 0.5
+}
+
+pub fn whole(map: &Map) -> Footprint {
+    Footprint { first: Cell::new(0, 0), last: Cell::new(map.width() - 1, map.height() - 1) }
 }
 
 pub fn middle_of(place: Footprint) -> Vec2 {

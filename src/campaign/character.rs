@@ -11,7 +11,7 @@ use crate::{
 };
 
 const HIGHEST_LEVEL: i32 = 8;
-/// What stats may be raised by in all, from the usual 2 each, and the most that one may be.
+/// How many points may be spent on raising stats above the usual 2 each.
 const STAT_POINTS: i32 = 8;
 const HIGHEST_STAT: i32 = 5;
 pub const WEAPONS: [(&str, &str, Option<Length>); 2] =
@@ -135,12 +135,12 @@ impl Character {
     }
 
     /// As in a skirmish, where a character above the first level is taken to have seen every Rare skill.
-    pub fn rebuilt(&self, amendment: CharacterChange) -> Result<Self, String> {
+    pub fn rebuilt(&self, change: CharacterChange) -> Result<Self, String> {
         let mut taught = self.clone();
-        if let CharacterChange::Skill(power, 1..) = amendment {
+        if let CharacterChange::Skill(power, 1..) = change {
             taught.study(Library::shipped().power(power));
         }
-        taught.amended(amendment)
+        taught.amended(change)
     }
 
     /// Returns whether it is a Rare skill that is new to it.
@@ -150,10 +150,10 @@ impl Character {
         is_new
     }
 
-    pub(super) fn amended(&self, amendment: CharacterChange) -> Result<Self, String> {
+    pub(super) fn amended(&self, change: CharacterChange) -> Result<Self, String> {
         let (mut changed, library) = (self.clone(), Library::shipped());
         let unit = &mut changed.0;
-        match (amendment, &mut unit.psi) {
+        match (change, &mut unit.psi) {
             (CharacterChange::Skill(power, 1..), _)
                 if library.power(power).rare
                     && !self.0.studied.contains(&library.power(power).id) =>

@@ -35,7 +35,7 @@ use crate::{
 
 const PLAYER: SideId = SideId(0);
 
-/// Takes out of a level what belongs to one telling of it, and gives it these units and other fields.
+/// A level with these units and changes, and without its script, seed and order.
 fn restaged(
     file: &LevelFile,
     units: &[String],

@@ -71,7 +71,9 @@ impl Campaign {
         let (chapter, mut morning) = (self.next_chapter()?, self.clone());
         morning.catch_up();
         let (morning, party, file) = (morning.in_the_morning(), self.party(), chapter.file());
-        party.first().ok_or("nobody is going; choose someone first")?;
+        if party.is_empty() {
+            return Err("nobody is going; choose someone first".into());
+        }
         let heroes = party.iter().enumerate().filter_map(|(place, (id, cell))| {
             let share = morning.supplies.iter().skip(place).step_by(party.len());
             let unit = WrittenUnit {

@@ -21,11 +21,11 @@ pub struct Campaign {
     pub squad: Vec<Member>,
     /// What has happened since the last battle, a sentence for each thing.
     pub news: Vec<String>,
-    /// That of the next battle's dice.
+    /// For the next battle's dice.
     pub seed: u64,
     #[serde(default)]
     pub(super) defeats: u64,
-    /// Those that last, which whoever joins later gets too.
+    /// The lasting ones. Whoever joins later gets them too.
     #[serde(default)]
     pub rewards: Vec<Reward>,
     /// Kinds of item, one entry for each that the squad has.

@@ -40,7 +40,7 @@ fn ground_from(map: &Map, start: Cell) -> Vec<Cell> {
 }
 
 /// Where the two sides gather: where the map's own do, or else as far apart as a walk can be.
-fn camps(level: &Level) -> Option<[Cell; 2]> {
+fn starting_cells(level: &Level) -> Option<[Cell; 2]> {
     let (map, own) = (&level.map, |side: usize| {
         level.units.iter().find(|unit| unit.side.0 == side).map(|unit| unit.at)
     });
@@ -62,7 +62,7 @@ pub fn skirmish(file: &LevelFile, squads: [Option<&Squad>; 2]) -> Result<LevelFi
     if squads == [None, None] && level.sides.len() > 1 {
         return restaged(file, &unit_texts(file).map(|(_, text)| text).collect::<Vec<_>>(), &[]);
     }
-    let camps = camps(level).ok_or("this map has nowhere to stand")?;
+    let starts = starting_cells(level).ok_or("this map has nowhere to stand")?;
     let kept = || unit_texts(file).filter(|(sheet, _)| squads.get(sheet.side.0) == Some(&None));
     let mut taken: Vec<Cell> = kept()
         .map(|(sheet, _)| sheet.at)
@@ -73,23 +73,26 @@ pub fn skirmish(file: &LevelFile, squads: [Option<&Squad>; 2]) -> Result<LevelFi
     let mut spare_names = ["blue", "red", "gold"]
         .into_iter()
         .filter(|name| level.sides.iter().all(|side| !side.eq_ignore_ascii_case(name)));
-    for (side, (squad, camp)) in squads.into_iter().zip(camps).enumerate() {
+    for (side, (squad, start)) in squads.into_iter().zip(starts).enumerate() {
         let Some(squad) = squad else {
-            level
-                .sides
-                .get(side)
-                .ok_or("this map has no units of its own for a side; choose a squad for each")?;
+            if side >= level.sides.len() {
+                return Err(
+                    "this map has no units of its own for a side; choose a squad for each".into()
+                );
+            }
             units.extend(kept().filter(|(sheet, _)| sheet.side.0 == side).map(|(_, text)| text));
             continue;
         };
-        squad.members.first().ok_or(format!("{} has nobody in it", squad.name))?;
+        if squad.members.is_empty() {
+            return Err(format!("{} has nobody in it", squad.name));
+        }
         let name = level.sides.get(side).cloned().or_else(|| spare_names.next().map(String::from));
         let mut places = level
             .units
             .iter()
             .filter(|unit| unit.side.0 == side)
             .map(|unit| unit.at)
-            .chain(ground_from(&level.map, camp));
+            .chain(ground_from(&level.map, start));
         for member in &squad.members {
             let at = places
                 .find(|cell| !taken.contains(cell))

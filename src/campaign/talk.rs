@@ -28,7 +28,7 @@ pub enum When {
 #[derive(Debug, Deserialize)]
 pub struct Remark(pub When, pub Speech);
 
-/// That of one battle.
+/// All that is said around one battle.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Talk {

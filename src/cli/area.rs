@@ -171,8 +171,8 @@ fn near_map(flag: &str, spot: Spot) -> Result<Spot, Error> {
 }
 
 pub fn area(args: &Args, out: &mut impl Write) -> Result<(), Error> {
-    let (battle, extras) = open_board(&args.file)?;
-    let view = battle.view(args.handout.viewer(battle.sides())?);
+    let (board, extras) = open_board(&args.file)?;
+    let view = board.view(args.handout.viewer(board.sides())?);
     let export = |reading| args.handout.write(&args.file, &extras, &view, reading);
     let Some(from) = args.from else { return export(None) };
     let (template, from) = (args.template(&view, from)?, on_map(view.map, "--from", from)?);

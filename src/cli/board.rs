@@ -13,7 +13,7 @@ use crate::{
 
 pub struct Board {
     battle: Battle,
-    /// In a level, the sides have yet to look around, which they do only if one is asked what it sees.
+    /// For a level. What its sides see is worked out only if a side's view is asked for.
     unstarted: Option<(Level, OnceCell<Battle>)>,
 }
 

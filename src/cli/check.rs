@@ -25,7 +25,7 @@ pub fn open_all(paths: &[PathBuf]) -> impl Iterator<Item = (String, Result<Level
         let opened = paths.into_iter().map(|path| {
             (
                 path.display().to_string(),
-                open_level(&path, LevelFile::open_any).inspect(report::voice_doubts),
+                open_level(&path, LevelFile::open_any).inspect(report::print_warnings),
             )
         });
         opened.chain(error.map(|error| (path.display().to_string(), Err(error))))
@@ -50,7 +50,7 @@ fn faults_json(error: &LoadError) -> Vec<Value> {
 }
 
 pub fn check(args: &Args, out: &mut impl Write) -> Result<ExitStatus, Error> {
-    let mut status = ExitStatus::Well;
+    let mut status = ExitStatus::Success;
     for (name, opened) in open_all(&args.paths) {
         let opened =
             opened.and_then(|file| file.check_picture().map_err(|cause| file.picture_fault(cause)));

@@ -4,7 +4,7 @@ use std::{io::Write, path::PathBuf};
 
 use super::{
     Error,
-    handout::{Choices, write_out},
+    handout::{OutputArgs, write_out},
     open_board,
 };
 use crate::{
@@ -22,22 +22,22 @@ pub struct Args {
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
     #[command(flatten)]
-    choices: Choices,
+    output: OutputArgs,
 }
 
-pub fn run(Args { file, out: path, choices }: &Args, out: &mut impl Write) -> Result<(), Error> {
+pub fn run(Args { file, out: path, output }: &Args, out: &mut impl Write) -> Result<(), Error> {
     let format = Format::of(path)
         .ok_or_else(|| Error::usage("--out names a file that ends in .uvtt, .png, .svg or .txt"))?;
     let (board, extras) = open_board(file)?;
-    let view = board.view(choices.viewer(board.sides())?);
-    let (options, mut notes) = (choices.options(PictureKind::CleanMap), Vec::new());
+    let view = board.view(output.viewer(board.sides())?);
+    let (options, mut notes) = (output.options(PictureKind::CleanMap), Vec::new());
     let bytes = match format {
         Format::Png | Format::Svg => {
             let picture = Picture::new(&extras, &view, None, options)?;
             notes.push(format!("A cell is {} pixels.", picture.cell_pixels()));
             picture_file(path, &picture)?
         }
-        Format::UniversalVtt if choices.side.is_some() || choices.crop.is_some() => {
+        Format::UniversalVtt if output.side.is_some() || output.crop.is_some() => {
             return Err(Error::usage(
                 "a Universal VTT map is of the whole scene, so it takes no --side or --crop",
             ));
@@ -63,7 +63,7 @@ pub fn run(Args { file, out: path, choices }: &Args, out: &mut impl Write) -> Re
             log_text(&session, view.viewer).into_bytes()
         }
     };
-    write_out(path, &bytes, choices.force, (file, &extras))?;
+    write_out(path, &bytes, output.force, file, &extras)?;
     writeln!(out, "Wrote {}.", path.display())?;
     Ok(notes.iter().try_for_each(|note| writeln!(out, "{note}"))?)
 }

@@ -15,19 +15,19 @@ use crate::{
 #[derive(clap::Args)]
 #[group(skip)]
 pub struct Args {
-    /// Also draw a handout of it and the pinned areas, as a .png or .svg file. With no shape, only those
+    /// Also draw a handout of it and the pinned areas, as a .png or .svg file. With no shape, it shows only the pinned areas
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
     /// Draw the area alone, on a transparent ground, to lay over the picture that `export` draws
     #[arg(long, requires = "out")]
     transparent: bool,
     #[command(flatten)]
-    choices: Choices,
+    output: OutputArgs,
 }
 
 #[derive(clap::Args)]
 #[group(skip)]
-pub struct Choices {
+pub struct OutputArgs {
     /// Show only what this side sees
     #[arg(long, value_name = "NAME")]
     pub side: Option<String>,
@@ -42,7 +42,7 @@ pub struct Choices {
     pub force: bool,
 }
 
-impl Choices {
+impl OutputArgs {
     /// `sides` are the scene's.
     pub fn viewer(&self, sides: &[String]) -> Result<Viewer, Error> {
         let Some(name) = &self.side else { return Ok(Viewer::All) };
@@ -57,7 +57,7 @@ impl Choices {
 
 impl Args {
     pub fn viewer(&self, sides: &[String]) -> Result<Viewer, Error> {
-        self.choices.viewer(sides)
+        self.output.viewer(sides)
     }
 
     pub fn write(
@@ -69,8 +69,8 @@ impl Args {
     ) -> Result<(), Error> {
         let Some(path) = &self.out else { return Ok(()) };
         let kind = if self.transparent { PictureKind::AreasAlone } else { PictureKind::Handout };
-        let picture = Picture::new(extras, view, reading, self.choices.options(kind))?;
-        write_out(path, &picture_file(path, &picture)?, self.choices.force, (level, extras))
+        let picture = Picture::new(extras, view, reading, self.output.options(kind))?;
+        write_out(path, &picture_file(path, &picture)?, self.output.force, level, extras)
     }
 }
 
@@ -79,7 +79,8 @@ pub fn write_out(
     path: &Path,
     bytes: &[u8],
     force: bool,
-    (level, extras): (&Path, &SceneExtras),
+    level: &Path,
+    extras: &SceneExtras,
 ) -> Result<(), Error> {
     check_writable(path)?;
     let is = |other: &Path| {

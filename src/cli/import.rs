@@ -4,7 +4,7 @@ use std::{fs, io::Write, path::PathBuf};
 
 use super::Error;
 use crate::{
-    import::{import_checked, is_module, scenes_in},
+    import::{ends_in, import_checked, is_module, scenes_in},
     storage::{check_writable, write_file},
 };
 
@@ -33,8 +33,9 @@ pub fn run(args: &Args, out: &mut impl Write) -> Result<(), Error> {
         }
         return Ok(scenes_in(&args.map)?.iter().try_for_each(|scene| writeln!(out, "{scene}"))?);
     };
-    let is_level = level.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("ron"));
-    let stem = level.file_stem().and_then(|stem| stem.to_str()).filter(|_| is_level);
+
+    let stem =
+        level.file_stem().and_then(|stem| stem.to_str()).filter(|_| ends_in(level, &["ron"]));
     let file = import_checked(
         &args.map,
         stem.ok_or_else(|| Error::usage("--out names the level to write, which ends in .ron"))?,

@@ -8,14 +8,17 @@ use super::{
     Error, ExitStatus,
     run::{FileResult, Verdict},
 };
-use crate::storage::{WriteError, check_writable, read_bytes, write_file};
+use crate::{
+    import::ends_in,
+    storage::{WriteError, check_writable, read_bytes, write_file},
+};
 
-/// Sees that the report can be written, before anything is run.
+/// Checks that the report can be written, before anything is run.
 pub fn prepare(path: &Path) -> Result<(), Error> {
     if would_lose_work(path) {
         let help = "--junit takes the report's name first, as in `--junit report.xml fights/`";
         return Err(Error::Usage {
-            cause: "the JUnit report would overwrite a file that is no report".into(),
+            cause: "the JUnit report would overwrite a file that is not a report".into(),
             help: Some(help.into()),
         });
     }
@@ -27,11 +30,9 @@ pub fn prepare(path: &Path) -> Result<(), Error> {
 }
 
 fn would_lose_work(path: &Path) -> bool {
-    let ends_in =
-        |ending: &str| path.extension().is_some_and(|own| own.eq_ignore_ascii_case(ending));
     let is_report =
         || read_bytes(path, 256).is_ok_and(|bytes| bytes.is_empty() || bytes.starts_with(b"<?xml"));
-    ends_in("ron") || (path.is_file() && !ends_in("xml") && !is_report())
+    ends_in(path, &["ron"]) || (path.is_file() && !ends_in(path, &["xml"]) && !is_report())
 }
 
 pub fn write(path: &Path, results: &[FileResult]) -> Result<(), Error> {

@@ -35,9 +35,9 @@ pub fn on_map(map: &Map, option: &str, spot: Spot) -> Result<Spot, Error> {
 }
 
 pub fn measure(args: &Args, out: &mut impl Write) -> Result<(), Error> {
-    let battle = open_board(&args.file)?.0;
-    let view = battle.view(Viewer::All);
-    let (map, table) = (view.map, &view.map.grid);
+    let board = open_board(&args.file)?.0;
+    let view = board.view(Viewer::All);
+    let (map, grid) = (view.map, &view.map.grid);
     let cell = |option: &str, spot: Spot| match on_map(map, option, spot)? {
         Spot::Cell(cell) => Ok(cell),
         Spot::Corner(_) => Err(Error::usage(format!(
@@ -45,8 +45,8 @@ pub fn measure(args: &Args, out: &mut impl Write) -> Result<(), Error> {
         ))),
     };
     let (from, to) = (cell("--from", args.from)?, cell("--to", args.to)?);
-    let distance = table.millicells_apart(from, to);
-    let path = map.shortest_walk(from, to).map(|travel| table.millicells(travel));
+    let distance = grid.millicells_apart(from, to);
+    let path = map.shortest_walk(from, to).map(|travel| grid.millicells(travel));
     let cover = cover::between(&view, from, to);
     let seen = map.sees_occupant(from, to);
     let cells = |millicells: i64| millicells as f64 / 1000.0;
@@ -58,7 +58,7 @@ pub fn measure(args: &Args, out: &mut impl Write) -> Result<(), Error> {
         )?);
     }
     let length =
-        |millicells: i64| format!("{} ({} cells)", table.show(millicells), cells(millicells));
+        |millicells: i64| format!("{} ({} cells)", grid.show(millicells), cells(millicells));
     writeln!(out, "From {from} to {to}")?;
     writeln!(out, "  distance  {}", length(distance))?;
     writeln!(out, "  walk      {}", path.map_or("no way there".into(), length))?;

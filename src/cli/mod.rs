@@ -135,7 +135,7 @@ impl Error {
 /// The worst thing that happened decides the exit status.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum ExitStatus {
-    Well,
+    Success,
     ScriptFailed,
     BadInput,
     /// The status that shells use for Ctrl-C.
@@ -201,10 +201,10 @@ pub fn main(window: Option<OpenWindow>) -> ExitCode {
             .map_err(|WindowError { cause, help }| Error::Usage { cause, help })
     };
     let play = |args: play::Args| open(args.opening()?);
-    let well = |()| ExitStatus::Well;
+    let success = |()| ExitStatus::Success;
     let result = match Cli::parse().command {
-        None => play(play::Args::default()).map(well),
-        Some(CliCommand::Play(args)) => play(args).map(well),
+        None => play(play::Args::default()).map(success),
+        Some(CliCommand::Play(args)) => play(args).map(success),
         Some(CliCommand::Gm { file, scene }) => {
             let document = match (file, scene) {
                 (None, _) => Ok(Document::Scene(Box::new(Draft::blank()))),
@@ -214,21 +214,21 @@ pub fn main(window: Option<OpenWindow>) -> ExitCode {
             document
                 .map_err(Error::from)
                 .and_then(|document| open(Opening::Table(document)))
-                .map(well)
+                .map(success)
         }
-        Some(CliCommand::Import(args)) => import::run(&args, out).map(well),
-        Some(CliCommand::Export(args)) => export::run(&args, out).map(well),
+        Some(CliCommand::Import(args)) => import::run(&args, out).map(success),
+        Some(CliCommand::Export(args)) => export::run(&args, out).map(success),
         Some(CliCommand::Run(args)) => run::run(&args, out),
         Some(CliCommand::Sim(args)) => sim::sim(&args, out),
         Some(CliCommand::Odds(args)) => odds::odds(&args, out),
         Some(CliCommand::Check(args)) => check::check(&args, out),
-        Some(CliCommand::Area(args)) => area::area(&args, out).map(well),
-        Some(CliCommand::Measure(args)) => measure::measure(&args, out).map(well),
+        Some(CliCommand::Area(args)) => area::area(&args, out).map(success),
+        Some(CliCommand::Measure(args)) => measure::measure(&args, out).map(success),
         Some(CliCommand::Completions { shell }) => out
             .write_all(completions::script(shell, Cli::command()).as_bytes())
-            .map(well)
+            .map(success)
             .map_err(Error::from),
-        Some(CliCommand::Powers(args)) => powers::powers(&args, out).map(well),
+        Some(CliCommand::Powers(args)) => powers::powers(&args, out).map(success),
     };
     let status = result.unwrap_or_else(|error| {
         report::complain(&report::error(&error));

@@ -50,7 +50,7 @@ pub fn odds(args: &Args, out: &mut impl Write) -> Result<ExitStatus, Error> {
     } else {
         print_words(&view, &command, &odds, out)?;
     }
-    Ok(ExitStatus::Well)
+    Ok(ExitStatus::Success)
 }
 
 /// Paying for the command is no change.

@@ -39,10 +39,10 @@ impl Args {
         let for_all: Vec<SideAi> = self
             .ai
             .iter()
-            .filter(|casting| self.file.is_none() || casting.side.is_none())
+            .filter(|option| self.file.is_none() || option.side.is_none())
             .cloned()
             .collect();
-        seats::cast(&for_all, &[], &mut menu)?;
+        seats::assign(&for_all, &[], &mut menu)?;
         let start = self.file.as_deref().map(|path| self.start(path)).transpose()?;
         Ok(Opening::Game {
             start,
@@ -53,18 +53,18 @@ impl Args {
     }
 
     fn start(&self, path: &Path) -> Result<Start, Error> {
-        let commanders = |sides: &[String], skills: &[Seat]| {
+        let commanders = |sides: &[String], saved_seats: &[Seat]| {
             let usual = |side: usize| {
                 if side == 0 && !self.watch {
                     Commander::Person
                 } else {
                     Commander::Ai(
-                        skills.get(side).map_or(Skill::Quick, |seat| seat.commander.skill()),
+                        saved_seats.get(side).map_or(Skill::Quick, |seat| seat.commander.skill()),
                     )
                 }
             };
             let mut commanders: Vec<Commander> = (0..sides.len()).map(usual).collect();
-            seats::cast(&self.ai, sides, &mut commanders).map(|()| commanders)
+            seats::assign(&self.ai, sides, &mut commanders).map(|()| commanders)
         };
         if is_save(path) {
             let mut game = Game::open(path)?;

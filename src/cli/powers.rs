@@ -12,7 +12,7 @@ use super::{Error, open_level};
 use crate::{
     content::{
         Library, Mode, Power, PowerId, Score, Summary, conditions_given, describe_gift,
-        nearest_name,
+        nearest_name, shipped_text,
     },
     storage::LevelFile,
 };
@@ -73,11 +73,7 @@ fn gifts(power: &Power, score: Score) -> Vec<String> {
 
 pub fn powers(args: &Args, out: &mut impl Write) -> Result<(), Error> {
     if args.house {
-        return Ok(write!(
-            out,
-            "{}",
-            crate::content::shipped_text("house.ron").unwrap_or_default()
-        )?);
+        return Ok(write!(out, "{}", shipped_text("house.ron").unwrap_or_default())?);
     }
     let level =
         args.level.as_deref().map(|path| open_level(path, LevelFile::open_any)).transpose()?;
@@ -114,7 +110,7 @@ fn list(library: &Library, score: Score, out: &mut impl Write) -> io::Result<()>
     })
 }
 
-fn standing(power: &Power) -> &'static str {
+fn rarity_note(power: &Power) -> &'static str {
     match power {
         Power { raw: true, .. } => ", raw talent",
         Power { rare: true, .. } => ", Rare",
@@ -136,7 +132,7 @@ fn explain(library: &Library, power: &Power, score: Score, out: &mut impl Write)
         power.name,
         power.id,
         power.school(),
-        standing(power),
+        rarity_note(power),
         power.discipline.map_or(format!(", at Score {score}"), |_| String::new()),
     )?;
     if !power.text.is_empty() {
@@ -168,7 +164,7 @@ fn reference(library: &Library, score: Score, out: &mut impl Write) -> io::Resul
     for school in library.powers().chunk_by(|a, b| a.school() == b.school()) {
         writeln!(out, "\n## {}", school[0].school())?;
         for power in school {
-            writeln!(out, "\n**{}** (`{}`{})\n", power.name, power.id, standing(power))?;
+            writeln!(out, "\n**{}** (`{}`{})\n", power.name, power.id, rarity_note(power))?;
             gifts(power, score).iter().try_for_each(|gift| writeln!(out, "- *Always.* {gift}"))?;
             power.modes.iter().zip(summaries(power, score)).try_for_each(|(mode, summary)| {
                 writeln!(out, "- *{}.* {}", terms(&summary), sentences(mode, score).join(" "))

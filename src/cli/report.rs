@@ -105,7 +105,7 @@ pub fn failure(source: &Source, failure: &Failure, view: &View, log: &[Event]) -
     text
 }
 
-pub fn voice_doubts(file: &LevelFile) {
+pub fn print_warnings(file: &LevelFile) {
     for doubt in file.level.doubts().iter() {
         complain(&format!("warning: {}: {}", file.source.name, clipped(doubt)));
     }

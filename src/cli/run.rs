@@ -44,7 +44,7 @@ pub(super) struct FileResult {
 
 pub(super) enum Verdict {
     Passed,
-    /// With why.
+    /// With the reason.
     CheckedNothing(&'static str),
     Failed(FailureReport),
 }
@@ -84,7 +84,7 @@ pub fn run(args: &Args, out: &mut impl Write) -> Result<ExitStatus, Error> {
     if let Some(path) = &args.junit {
         junit::prepare(path)?;
     }
-    let (mut results, mut worst) = (Vec::new(), ExitStatus::Well);
+    let (mut results, mut worst) = (Vec::new(), ExitStatus::Success);
     let mut record = |name: String, verdict: Verdict, started: Instant, out: &mut _| {
         print_verdict(args, &name, &verdict, out)?;
         if let Verdict::Failed(failure) = &verdict {

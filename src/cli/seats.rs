@@ -9,7 +9,7 @@ pub struct SideAi {
     skill: Skill,
 }
 
-/// Without a side, it is for all that the AI runs.
+/// With no side named, it applies to every side that the AI runs.
 pub fn parse_side_ai(text: &str) -> Result<SideAi, String> {
     let (side, kind) =
         text.rsplit_once('=').map_or((None, text), |(side, kind)| (Some(side.into()), kind));
@@ -32,20 +32,20 @@ pub fn find_side(sides: &[String], name: &str) -> Result<usize, Error> {
         .ok_or_else(unknown)
 }
 
-/// `commanders` are those of `sides` before any option. One for a side wins over one for all.
-pub fn cast(
-    castings: &[SideAi],
+/// Changes the `commanders` of `sides`. An option that names a side wins over one that does not.
+pub fn assign(
+    options: &[SideAi],
     sides: &[String],
     commanders: &mut [Commander],
 ) -> Result<(), Error> {
-    for casting in castings.iter().filter(|casting| casting.side.is_none()) {
+    for option in options.iter().filter(|option| option.side.is_none()) {
         for commander in commanders.iter_mut().filter(|commander| **commander != Commander::Person)
         {
-            *commander = Commander::Ai(casting.skill);
+            *commander = Commander::Ai(option.skill);
         }
     }
     for (side, skill) in
-        castings.iter().filter_map(|casting| Some((casting.side.as_ref()?, casting.skill)))
+        options.iter().filter_map(|option| Some((option.side.as_ref()?, option.skill)))
     {
         commanders[find_side(sides, side)?] = Commander::Ai(skill);
     }

@@ -21,6 +21,7 @@ use super::{
 };
 use crate::{
     ai::Skill,
+    import::ends_in,
     picture::report_html,
     session::Commander,
     sim::{MEANS_NOTE, MOST_FIGHTS, MeansTally, Progress, Simulation, Tally, replay},
@@ -35,10 +36,10 @@ pub struct Args {
     /// How many fights to play
     #[arg(long, value_name = "N", default_value_t = 1000, value_parser = clap::value_parser!(u64).range(1..=MOST_FIGHTS))]
     fights: u64,
-    /// What the fights' own seeds follow from [default: the level's, or else 0]
+    /// The seed from which each fight's own is made [default: the level's, or else 0]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
-    /// [default: one for each core]
+    /// How many threads to use [default: one for each core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
     /// Who runs a side: random, quick or deep. Repeat it for each side [default: quick]
@@ -52,19 +53,19 @@ pub struct Args {
     report: Option<PathBuf>,
     /// Exit with status 1 unless the side's share of wins is in this band, in per cent
     #[arg(long, value_name = "SIDE=LOW..HIGH", value_parser = parse_band)]
-    expect_win: Vec<Band>,
+    expect_win: Vec<WinBand>,
     /// Instead, play only the fight with this seed, and print it as a scripted fight
     #[arg(long, value_name = "SEED", conflicts_with_all = ["fights", "seed", "threads", "json", "report", "expect_win"])]
     script: Option<u64>,
 }
 
 #[derive(Clone)]
-struct Band {
+struct WinBand {
     side: String,
     percents: RangeInclusive<f64>,
 }
 
-fn parse_band(text: &str) -> Result<Band, String> {
+fn parse_band(text: &str) -> Result<WinBand, String> {
     let usage = "a band is a side and two percentages, as in blue=45..55";
     let (side, band) = text.rsplit_once('=').ok_or(usage)?;
     let (low, high) = band.split_once("..").ok_or(usage)?;
@@ -85,7 +86,7 @@ fn parse_band(text: &str) -> Result<Band, String> {
             "a band is in per cent, so {band} could mean two things; write 45..55, or 0%..1%"
         ));
     }
-    Ok(Band { side: side.into(), percents })
+    Ok(WinBand { side: side.into(), percents })
 }
 
 pub fn sim(args: &Args, out: &mut impl Write) -> Result<ExitStatus, Error> {
@@ -94,7 +95,7 @@ pub fn sim(args: &Args, out: &mut impl Write) -> Result<ExitStatus, Error> {
         (saved.as_level(&extras.name), Some(saved), extras, None)
     } else {
         let file = LevelFile::open(&args.file)?;
-        report::voice_doubts(&file);
+        report::print_warnings(&file);
         (file.level.clone(), None, file.extras(), Some(file))
     };
     if !level.has_an_end() {
@@ -104,7 +105,7 @@ pub fn sim(args: &Args, out: &mut impl Write) -> Result<ExitStatus, Error> {
         )));
     }
     let mut commanders = vec![Commander::Ai(Skill::Quick); level.sides.len()];
-    seats::cast(&args.ai, &level.sides, &mut commanders)?;
+    seats::assign(&args.ai, &level.sides, &mut commanders)?;
     let skills: Vec<Skill> = commanders.into_iter().map(Commander::skill).collect();
     if let Some(seed) = args.script {
         let file = file.ok_or_else(|| Error::Usage {
@@ -116,28 +117,16 @@ pub fn sim(args: &Args, out: &mut impl Write) -> Result<ExitStatus, Error> {
         })?;
         let script = replay(&file, &skills, seed).as_script().map_err(Error::usage)?;
         write!(out, "{}", script.source.file_text())?;
-        return Ok(ExitStatus::Well);
+        return Ok(ExitStatus::Success);
     }
     let bands = args
         .expect_win
         .iter()
         .map(|band| Ok((seats::find_side(&level.sides, &band.side)?, band)))
         .collect::<Result<Vec<_>, Error>>()?;
-    if args.report.as_ref().is_some_and(|path| {
-        !path.extension().is_some_and(|ending| {
-            ending.eq_ignore_ascii_case("html") || ending.eq_ignore_ascii_case("htm")
-        })
-    }) {
-        return Err(Error::usage("--report names a page, which ends in .html"));
+    if let Some(path) = &args.report {
+        check_report_path(path)?;
     }
-    let folder = args.report.as_deref().and_then(Path::parent);
-    if let Some(folder) = folder.filter(|folder| !Path::new(".").join(folder).is_dir()) {
-        return Err(Error::usage(format!(
-            "there is no folder {} for the report",
-            folder.display()
-        )));
-    }
-    args.report.as_deref().map(check_writable).transpose()?;
     let simulation = Simulation {
         level: level.clone(),
         saved,
@@ -145,7 +134,7 @@ pub fn sim(args: &Args, out: &mut impl Write) -> Result<ExitStatus, Error> {
         fights: args.fights,
         seed: args.seed.or(level.seed).unwrap_or(0),
     };
-    let tally = run_in_sight(
+    let tally = run_with_progress(
         &simulation,
         args.threads.map_or_else(
             || thread::available_parallelism().map_or(1, NonZeroUsize::get),
@@ -175,8 +164,8 @@ pub fn sim(args: &Args, out: &mut impl Write) -> Result<ExitStatus, Error> {
         ));
         return Ok(ExitStatus::ScriptFailed);
     }
-    let mut status = ExitStatus::Well;
-    for (side, Band { percents, .. }) in bands {
+    let mut status = ExitStatus::Success;
+    for (side, WinBand { percents, .. }) in bands {
         let percent = tally.wins[side] as f64 * 100.0 / tally.fights as f64;
         if !percents.contains(&percent) {
             report::complain(&format!(
@@ -192,8 +181,21 @@ pub fn sim(args: &Args, out: &mut impl Write) -> Result<ExitStatus, Error> {
     Ok(status)
 }
 
+fn check_report_path(path: &Path) -> Result<(), Error> {
+    if !ends_in(path, &["html", "htm"]) {
+        return Err(Error::usage("--report names a page, which ends in .html"));
+    }
+    if let Some(folder) = path.parent().filter(|folder| !Path::new(".").join(folder).is_dir()) {
+        return Err(Error::usage(format!(
+            "there is no folder {} for the report",
+            folder.display()
+        )));
+    }
+    Ok(check_writable(path)?)
+}
+
 /// With a progress bar where standard error is a terminal, and stopped by Ctrl-C.
-fn run_in_sight(simulation: &Simulation, threads: usize) -> Tally {
+fn run_with_progress(simulation: &Simulation, threads: usize) -> Tally {
     let progress = Arc::new(Progress::default());
     let stopper = Arc::clone(&progress);
     // Without the handler, Ctrl-C only ends the program as it does any other.

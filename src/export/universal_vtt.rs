@@ -4,7 +4,7 @@ use base64::{Engine, prelude::BASE64_STANDARD};
 use serde_json::{Value, json};
 
 use crate::{
-    art::SIDES,
+    art::{self, SIDES},
     grid::{Cell, Door, Map, Point, Terrain, WallKind},
     import::{DoorKind, Edge, PortalKind, Vertex, to_four_places},
     picture::{Picture, PictureError, PictureKind, PictureOptions, svg_to_png},
@@ -21,9 +21,7 @@ pub fn universal_vtt(
     let options =
         PictureOptions { kind: PictureKind::CleanMap, cell_pixels, ..PictureOptions::default() };
     let picture = Picture::new(extras, view, None, options)?;
-    let run = |run: &[Edge]| -> Value {
-        [run[0].0].into_iter().chain(run.iter().map(|edge| edge.1)).map(point).collect()
-    };
+    let run = |run: Vec<Vertex>| Value::from_iter(run.into_iter().map(point));
     let walls = walls(view.map);
     let file = json!({
         "format": 0.3,
@@ -32,7 +30,7 @@ pub fn universal_vtt(
             "map_size": {"x": view.map.width(), "y": view.map.height()},
             "pixels_per_grid": picture.cell_pixels(),
         },
-        "line_of_sight": Vec::from_iter(walls.chunk_by(|one, next| one.1 == next.0).map(run)),
+        "line_of_sight": Vec::from_iter(Edge::runs(&walls).map(run)),
         "objects_line_of_sight": [],
         "portals": Vec::from_iter(portals(view).into_iter().map(portal)),
         "environment": {"baked_lighting": true, "ambient_light": "ffffffff"},
@@ -92,7 +90,7 @@ fn within(cell: Cell, (x, y): (f32, f32)) -> Vertex {
 fn walls(map: &Map) -> Vec<Edge> {
     let thin = (0..map.walls().len()).filter(|&number| map.walls()[number].kind == WallKind::Wall);
     let mut edges: Vec<Edge> = thin.map(|number| thin_edge(map, number)).collect();
-    let is_wall = |cell: Cell| matches!(map.terrain(cell), Some(Terrain::Wall | Terrain::GoldWall));
+    let is_wall = |cell: Cell| map.terrain(cell).is_some_and(art::is_wall);
     for ((dx, dy), from, to) in SIDES {
         let has_face = |cell: Cell| is_wall(cell) && !is_wall(Cell::new(cell.x + dx, cell.y + dy));
         let along = |cell: Cell, steps: i32| Cell::new(cell.x - dy * steps, cell.y + dx * steps);

@@ -21,7 +21,9 @@ pub struct Vertex {
 
 impl Vertex {
     pub(super) fn distance(self, other: Self) -> f64 {
-        (self.x - other.x).hypot(self.y - other.y)
+        // Unlike `hypot`, a square root rounds the same way on every machine.
+        let (dx, dy) = (self.x - other.x, self.y - other.y);
+        (dx * dx + dy * dy).sqrt()
     }
 }
 
@@ -67,7 +69,8 @@ impl Edge {
     fn along(self, point: Vertex) -> f64 {
         let ahead = (point.x - self.0.x) * (self.1.x - self.0.x)
             + (point.y - self.0.y) * (self.1.y - self.0.y);
-        ahead / self.length().powi(2)
+        let length = self.length();
+        ahead / (length * length)
     }
 
     pub(super) fn nearest_to(self, point: Vertex) -> Vertex {
@@ -86,13 +89,18 @@ impl Edge {
         format!("(from: {}, to: {}{flags})", self.0, self.1)
     }
 
-    /// As items of a level's `walls` or `windows`, with those that follow on from one another joined.
+    /// The points of each run of edges that follow on from one another.
+    pub fn runs(edges: &[Self]) -> impl Iterator<Item = Vec<Vertex>> {
+        let runs = edges.chunk_by(|before, after| before.1 == after.0);
+        runs.map(|run| [run[0].0].into_iter().chain(run.iter().map(|edge| edge.1)).collect())
+    }
+
+    /// As items of a level's `walls` or `windows`.
     pub fn run_texts(edges: &[Self]) -> Vec<String> {
-        let text = |run: &[Self]| {
-            let points = [run[0].0].into_iter().chain(run.iter().map(|edge| edge.1));
-            format!("[{}]", points.map(|point| point.to_string()).collect::<Vec<_>>().join(", "))
+        let text = |run: Vec<Vertex>| {
+            format!("[{}]", Vec::from_iter(run.iter().map(Vertex::to_string)).join(", "))
         };
-        edges.chunk_by(|before, after| before.1 == after.0).map(text).collect()
+        Self::runs(edges).map(text).collect()
     }
 
     /// What is left of this where `other` lies along it.

@@ -185,7 +185,7 @@ impl Scene {
             (_, Some(_)) => {}
             _ if grid.distance.is_null() => {}
             (written, None) => warnings.push(format!(
-                "A cell of {:?} is no length that Mindfield knows, so a cell is {USUAL_CELL}.",
+                "Mindfield cannot use the scene's cell size, {:?}, so a cell is {USUAL_CELL}.",
                 written.trim()
             )),
         }
@@ -226,7 +226,7 @@ pub(super) fn read(path: &Path, text: &str) -> Result<Layout, LoadError> {
 
     let stem = path.file_stem().unwrap_or_default().to_string_lossy();
     let name = scene.name.as_deref().filter(|name| !name.trim().is_empty()).unwrap_or(&stem);
-    // A module's name is no one scene's.
+    // A module's file is not named after any one scene.
     let stem = if is_module(path) { name } else { &stem };
     let source = background.src.as_deref().filter(|source| !source.is_empty()).map(unescaped);
     let found = find_picture(path, source.as_deref(), [name, stem]);

@@ -18,11 +18,11 @@ pub use warnings::impassable_doors;
 
 use crate::storage::{LevelFile, LoadError, read_bytes};
 
-/// Those of Universal VTT come first.
+/// The first three are Universal VTT's.
 pub const MAP_ENDINGS: [&str; 5] = ["dd2vtt", "df2vtt", "uvtt", "json", "db"];
 const LARGEST_FILE_MIB: u64 = 512;
 
-fn ends_in(path: &Path, endings: &[&str]) -> bool {
+pub(crate) fn ends_in(path: &Path, endings: &[&str]) -> bool {
     path.extension().is_some_and(|own| endings.iter().any(|other| own.eq_ignore_ascii_case(other)))
 }
 
@@ -44,12 +44,12 @@ fn text_of(path: &Path) -> Result<String, LoadError> {
     Ok(encoding_rs::UTF_8.decode(&read_bytes(path, LARGEST_FILE_MIB)?).0.into_owned())
 }
 
-/// Reads a map as a level, which calls its picture `stem` and the ending of the picture's kind.
+/// Reads a map as a level. `stem` is the name that the level gives its picture, without the ending.
 pub fn import(path: &Path, stem: &str) -> Result<LevelFile, LoadError> {
     Ok(read(path, stem, None)?.0)
 }
 
-/// As [`import`], and sees that the picture can be drawn. `scene` is the name or the number of one of a module's.
+/// As [`import`], and checks that the picture can be drawn. `scene` picks one from a module, by name or number.
 pub fn import_checked(
     path: &Path,
     stem: &str,

@@ -100,8 +100,8 @@ fn with_doorways(walls: Vec<Edge>, portals: &[Portal]) -> Vec<Edge> {
     pieces.concat()
 }
 
-/// Where the picture ends inside a cell, walls from the ends of `edges` at its border to the map's,
-/// so that nobody walks around them. The map is `size`, and the picture runs between two corners.
+/// Extends the `edges` that end at the picture's border to the map's, so that nobody walks around them.
+/// The map is `size`, and the picture runs between two corners.
 fn across_the_margin(edges: &[Edge], Edge(first, last): Edge, size: Vertex) -> Vec<Edge> {
     let outward = |at: f64, first: f64, last: f64, most: f64| {
         [(first, 0.0), (last, most)]

@@ -140,7 +140,7 @@ impl Canvas {
         let bytes = self.pixels.encode_png().map_err(PictureError::undrawable)?;
         let size =
             (self.pixels.width() as f32 / self.scale, self.pixels.height() as f32 / self.scale);
-        Ok(embedded(("png", &bytes), self.origin.into(), size))
+        Ok(embedded("png", &bytes, self.origin.into(), size))
     }
 
     fn draw(&mut self, layers: impl IntoIterator<Item = Layer>) {

@@ -6,8 +6,8 @@ use serde::Deserialize;
 
 use crate::{
     content::{
-        AreaSpec, Attribute, DamageKind, Effect, Gift, Glyph, Mode, Score, Stat, Targeting, Time,
-        shipped,
+        AreaSpec, Attribute, DamageKind, Effect, Gift, Glyph, Library, Mode, Score, Stat, Talent,
+        Targeting, Time, shipped,
     },
     rules::Means,
 };
@@ -24,7 +24,7 @@ impl Icon {
     }
 
     /// Anything else is drawn by what it does.
-    pub fn of(library: &crate::content::Library, means: Means, mode: &Mode) -> Self {
+    pub fn of(library: &Library, means: Means, mode: &Mode) -> Self {
         means
             .power()
             .and_then(|power| Self::of_power(&library.power(power).id))
@@ -108,8 +108,7 @@ impl Glyph {
         }
     }
 
-    pub fn of_talent(talent: crate::content::Talent) -> Self {
-        use crate::content::Talent;
+    pub fn of_talent(talent: Talent) -> Self {
         match talent {
             Talent::Telek => Self::Waves,
             Talent::Telepath => Self::Mind,

@@ -10,7 +10,7 @@ use svg::{
 
 use super::{
     Picture, PictureError, fonts,
-    scene::{INK, PAPER, line, side_colour, words},
+    scene::{DARK, LIGHT, line, side_colour, words},
 };
 use crate::{
     art::{LabelLayout, corner, is_crate, is_shown, position},
@@ -86,7 +86,7 @@ impl Picture<'_> {
             (LabelLayout::new(bounds, figures.chain(things)), Vec::new());
         let mut add = |text: &str, colour: String, about: Rect, way: Vec2| {
             let text = shortened(text);
-            let size = vec2(fonts::width(&words(&text, (0.0, 0.0), SIZE, INK))?, SIZE) + PADDING;
+            let size = vec2(fonts::width(&words(&text, (0.0, 0.0), SIZE, LIGHT))?, SIZE) + PADDING;
             let place =
                 (size.x <= bounds.width()).then(|| layout.place(size, about, way)).flatten();
             labels.extend(place.map(|place| Label { text, colour, place, about }));
@@ -101,16 +101,16 @@ impl Picture<'_> {
                 unit.mark = add(&mark, colour, about, Vec2::Y)?.then_some(mark);
             }
         }
-        for layer in self.layers.iter().filter(|layer| !layer.label.trim().is_empty()) {
-            let handle = in_points(position(layer.reading.handle().point()));
+        for area in self.areas.iter().filter(|area| !area.label.trim().is_empty()) {
+            let handle = in_points(position(area.reading.handle().point()));
             let about = Rect::from_center_size(
                 handle.clamp(bounds.min, bounds.max),
                 Vec2::splat(cell / 2.0),
             );
-            add(&layer.label, layer.colour(), about, Vec2::NEG_Y)?;
+            add(&area.label, area.colour(), about, Vec2::NEG_Y)?;
         }
         for (thing, place) in self.named_things() {
-            add(&thing.name, INK.into(), room(place, 0.0), Vec2::Y)?;
+            add(&thing.name, LIGHT.into(), room(place, 0.0), Vec2::Y)?;
         }
         Ok(draw(&labels))
     }
@@ -138,7 +138,7 @@ fn draw(labels: &[Label]) -> Group {
     for Label { colour, place, about, .. } in labels {
         let inner = about.inflate(-0.15 * about.size().min_element());
         let ends = LabelLayout::leader(*place, inner).map(Into::into);
-        group.append(line(ends, PAPER, 4.0));
+        group.append(line(ends, DARK, 4.0));
         group.append(line(ends, colour, 2.0));
     }
     for Label { text, colour, place, .. } in labels {
@@ -149,10 +149,10 @@ fn draw(labels: &[Label]) -> Group {
             .set("width", place.width() - 1.0)
             .set("height", place.height() - 1.0)
             .set("rx", 4);
-        group.append(plate.set("fill", colour.as_str()).set("stroke", PAPER));
+        group.append(plate.set("fill", colour.as_str()).set("stroke", DARK));
         let foot = (place.center().x, place.center().y + 0.35 * SIZE);
-        let text = words(text, foot, SIZE, PAPER).set("text-anchor", "middle");
-        group.append(text.set("stroke", PAPER).set("stroke-width", 0.5));
+        let text = words(text, foot, SIZE, DARK).set("text-anchor", "middle");
+        group.append(text.set("stroke", DARK).set("stroke-width", 0.5));
     }
     group
 }

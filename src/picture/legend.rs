@@ -9,7 +9,7 @@ use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 use super::{
     Picture,
     labels::NamedUnit,
-    scene::{Layer, PAPER, side_colour, words},
+    scene::{DARK, ShownArea, side_colour, words},
 };
 use crate::{
     content::SideId,
@@ -38,18 +38,18 @@ pub(super) struct Legend(Vec<Vec<(Style, String)>>);
 
 impl Legend {
     pub fn of(picture: &Picture, units: &[NamedUnit]) -> Self {
-        let Picture { view, layers, .. } = picture;
+        let Picture { view, areas, .. } = picture;
         let mut key = format!("A cell is {}.", view.map.grid.cell);
-        if !layers.is_empty() {
+        if !areas.is_empty() {
             key += " Tinted cells are affected.";
         }
-        if layers.iter().any(|layer| !layer.reading.area.blocked.is_empty()) {
-            key += " Walls keep an area out of crossed ones.";
+        if areas.iter().any(|area| !area.reading.area.blocked.is_empty()) {
+            key += " Crossed cells are shielded by walls.";
         }
-        let areas = Vec::from_iter(layers.iter().map(|layer| describe_area(picture, layer, units)));
-        if layers
+        let blocks = Vec::from_iter(areas.iter().map(|area| describe_area(picture, area, units)));
+        if areas
             .iter()
-            .flat_map(|layer| layer.victims(view))
+            .flat_map(|area| area.victims(view))
             .any(|victim| victim.landing.is_some_and(|landing| landing.at.is_some()))
         {
             key += " A gold line ends where a unit would most likely land.";
@@ -72,7 +72,7 @@ impl Legend {
             first.push((Style::Plain, format!("Things: {}", things.join(", "))));
         }
         let wrapped = |block: Vec<_>| block.into_iter().flat_map(wrap).collect();
-        Self([first].into_iter().chain(areas).map(wrapped).collect())
+        Self([first].into_iter().chain(blocks).map(wrapped).collect())
     }
 
     /// In points from its own top left, with its height.
@@ -96,10 +96,10 @@ impl Legend {
                     let radius = if matches!(style, Style::Heading(_)) { 7 } else { 4 };
                     let dot =
                         Circle::new().set("cx", left + 7.0).set("cy", *y - 5.0).set("r", radius);
-                    group.append(dot.set("fill", colour.as_str()).set("stroke", PAPER));
+                    group.append(dot.set("fill", colour.as_str()).set("stroke", DARK));
                 }
-                let text = words(text, (left + indent, *y), size, PAPER);
-                group.append(text.set("stroke", PAPER).set("stroke-width", boldness));
+                let text = words(text, (left + indent, *y), size, DARK);
+                group.append(text.set("stroke", DARK).set("stroke-width", boldness));
             }
             *y += MARGIN;
         }
@@ -107,8 +107,8 @@ impl Legend {
     }
 }
 
-fn describe_area(picture: &Picture, layer: &Layer, units: &[NamedUnit]) -> Vec<(Style, String)> {
-    let (view, Layer { label, reading, .. }) = (picture.view, layer);
+fn describe_area(picture: &Picture, area: &ShownArea, units: &[NamedUnit]) -> Vec<(Style, String)> {
+    let (view, ShownArea { label, reading, .. }) = (picture.view, area);
     let name = |id: UnitId| {
         units.iter().find(|unit| unit.id == id).map_or(view.name_of(id), |unit| &unit.name)
     };
@@ -123,34 +123,28 @@ fn describe_area(picture: &Picture, layer: &Layer, units: &[NamedUnit]) -> Vec<(
     let middle = whoever_at(reading.area.origin).filter(|_| reading.shape.is_centred());
     title.extend(middle.map(|unit| format!(", centred on {unit}")));
     let note = |text: String| (Style::Item(String::new()), text);
-    let mut block = vec![(Style::Heading(layer.colour()), title)];
+    let mut block = vec![(Style::Heading(area.colour()), title)];
     block.extend(reading.beyond.map(|range| note(format!("This is beyond its range of {range}."))));
     if reading.aim.caught.is_empty() {
         block.push(note("Nobody is caught.".into()));
     }
-    for victim in layer.victims(view) {
+    for victim in area.victims(view) {
         let unit = view.unit(victim.unit);
-        let summary =
-            describe_victim(picture, victim.clone()).replacen(unit.name(), name(unit.id), 1);
+        let summary = describe_victim(picture, victim.clone(), name(unit.id));
         block.push((Style::Item(side_colour(unit.side())), summary));
     }
     block
 }
 
-/// With how far it is moved, since a handout has no coordinates to look up.
-fn describe_victim(picture: &Picture, mut victim: Victim) -> String {
-    let (view, grid) = (picture.view, &picture.view.map.grid);
-    let unit = view.unit(victim.unit);
-    let landings = victim.odds.as_ref().map(|odds| odds.landings()).unwrap_or_default();
+fn describe_victim(picture: &Picture, mut victim: Victim, name: &str) -> String {
+    let (view, unit) = (picture.view, picture.view.unit(victim.unit));
     let is_stranger = ![Viewer::All, Viewer::Side(unit.side())].contains(&view.viewer);
     if is_stranger && !unit.is_read() && !picture.options.enemy_numbers {
         victim.hide_numbers();
     }
-    let moves = landings.into_iter().filter_map(|(landing, _)| unit.at.zip(landing.at));
-    moves.fold(victim.summary(view), |summary, (from, to)| {
-        let cells = (grid.millicells_apart(from, to) + 500) / 1000;
-        summary.replace(&format!("moved to {to}"), &format!("moved {}", grid.show(cells * 1000)))
-    })
+    // A handout has no coordinates to look up.
+    victim.hide_coordinates(view);
+    victim.summary_as(view, name)
 }
 
 /// Only the first line has the dot.

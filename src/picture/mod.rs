@@ -19,7 +19,7 @@ pub use icons::Icon;
 use image::{DynamicImage, ImageFormat, codecs::jpeg::JpegEncoder};
 pub use options::{Crop, MOST_CELL_PIXELS, PictureKind, PictureOptions};
 pub use outline::outline;
-pub use page::{Picture, box_around, scene_svg};
+pub use page::{Picture, box_around};
 pub use report::report_html;
 use resvg::{
     tiny_skia::{ColorU8, Pixmap},
@@ -62,11 +62,12 @@ fn image(bitmap: &Bitmap, top_left: (f32, f32), size: (f32, f32)) -> Result<Imag
         ("jpeg", pixels.write_with_encoder(JpegEncoder::new_with_quality(&mut bytes, 90)))
     };
     written.map_err(PictureError::undrawable)?;
-    Ok(embedded((kind, bytes.get_ref()), top_left, size))
+    Ok(embedded(kind, bytes.get_ref(), top_left, size))
 }
 
 fn embedded(
-    (kind, bytes): (&str, &[u8]),
+    kind: &str,
+    bytes: &[u8],
     (left, top): (f32, f32),
     (width, height): (f32, f32),
 ) -> Image {

@@ -10,16 +10,16 @@ use crate::{
 const PIECES: u8 = 96;
 
 /// The lines to draw, each as its points, in cells from the map's top left.
-pub fn outline(table: &GridRules, reading: &Reading) -> Vec<Vec<(f32, f32)>> {
+pub fn outline(grid: &GridRules, reading: &Reading) -> Vec<Vec<(f32, f32)>> {
     let place = |spot: Spot| spot.point().position();
     let (origin, aimed) = (place(reading.area.origin), place(reading.probe.at));
     let heading = (aimed.1 - origin.1).atan2(aimed.0 - origin.0);
-    let cells = |length: Length| table.millicells_in(length) as f32 / 1000.0;
+    let cells = |length: Length| grid.millicells_in(length) as f32 / 1000.0;
     let rim = |angle: f32, length: Length| {
         let (down, across) = angle.sin_cos();
         let (longer, shorter) = (across.abs().max(down.abs()), across.abs().min(down.abs()));
         let radius = cells(length)
-            / match table.distance {
+            / match grid.distance {
                 DistanceRule::Exact => 1.0,
                 DistanceRule::Alternating => longer + shorter / 2.0,
                 DistanceRule::Equal => longer,
@@ -46,7 +46,7 @@ pub fn outline(table: &GridRules, reading: &Reading) -> Vec<Vec<(f32, f32)>> {
             rectangle((origin.0 - half, origin.1), (origin.0 + half, origin.1), (0.0, half))
         }
         Shape::Cone(length, angle) => {
-            let half = match (angle, table.cone) {
+            let half = match (angle, grid.cone) {
                 (Some(angle), _) => angle.radians() / 2.0,
                 (None, ConeRule::Quarter) => FRAC_PI_4,
                 (None, ConeRule::Narrow) => 0.5_f32.atan(),

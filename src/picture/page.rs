@@ -10,10 +10,10 @@ use super::{
     Crop, MOST_CELL_PIXELS, PictureError, PictureKind, PictureOptions,
     canvas::Canvas,
     legend::{COLUMN, Legend},
-    scene::{Layer, draw_area, draw_effects, draw_map},
+    scene::{ShownArea, draw_area, draw_effects, draw_map},
 };
 use crate::{
-    art::corner,
+    art::{corner, whole},
     grid::{Cell, Footprint, Map},
     preview::Reading,
     rules::{View, Viewer},
@@ -30,7 +30,7 @@ pub struct Picture<'a> {
     pub(super) extras: &'a SceneExtras,
     pub(super) view: &'a View<'a>,
     pub(super) options: PictureOptions,
-    pub(super) layers: Vec<Layer>,
+    pub(super) areas: Vec<ShownArea>,
     pub(super) part: Footprint,
     /// Pixels to a cell, which are whole.
     pub(super) scale: f32,
@@ -45,15 +45,15 @@ impl<'a> Picture<'a> {
         aimed: Option<&Reading>,
         options: PictureOptions,
     ) -> Result<Self, PictureError> {
-        let mut layers = Layer::all(extras, view, aimed);
+        let mut areas = ShownArea::all(extras, view, aimed);
         if options.kind == PictureKind::AreasAlone && aimed.is_some() {
-            layers.drain(..layers.len() - 1);
+            areas.drain(..areas.len() - 1);
         }
-        let part = part_for(options, view, &layers)?;
-        layers.retain(|layer| {
-            layer.is_aimed() || layer.reading.area.affected().any(|cell| part.holds(cell))
+        let part = part_for(options, view, &areas)?;
+        areas.retain(|area| {
+            area.is_aimed() || area.reading.area.affected().any(|cell| part.holds(cell))
         });
-        if options.kind == PictureKind::AreasAlone && layers.is_empty() {
+        if options.kind == PictureKind::AreasAlone && areas.is_empty() {
             return Err(PictureError::NoArea);
         }
         let cells = extent(part);
@@ -67,10 +67,11 @@ impl<'a> Picture<'a> {
             None => (longest / cells.max_element()).clamp(1.0, largest).floor(),
         };
         if (cells * scale).element_product() > MOST_PIXELS {
-            let cause = "it would have over 150 million pixels; crop it, or give a cell fewer";
+            let cause =
+                "it would have over 150 million pixels; crop it, or use fewer for each cell";
             return Err(PictureError::undrawable(cause));
         }
-        Ok(Self { extras, view, options, layers, part, scale })
+        Ok(Self { extras, view, options, areas, part, scale })
     }
 
     pub fn part(&self) -> Footprint {
@@ -97,7 +98,7 @@ impl<'a> Picture<'a> {
     }
 
     fn bare(&self) -> Result<Document, PictureError> {
-        Ok(sheet(extent(self.part) * self.scale).add(self.board()?))
+        Ok(blank_page(extent(self.part) * self.scale).add(self.board()?))
     }
 
     /// Its part of the map, in pixels from the picture's top left.
@@ -106,10 +107,10 @@ impl<'a> Picture<'a> {
         if kind != PictureKind::AreasAlone {
             draw_map(&mut board, self)?;
         }
-        for layer in self.layers.iter().filter(|_| kind != PictureKind::CleanMap) {
-            draw_area(&mut board, self, layer);
+        for area in self.areas.iter().filter(|_| kind != PictureKind::CleanMap) {
+            draw_area(&mut board, self, area);
             if kind == PictureKind::Handout {
-                draw_effects(&mut board, self, layer);
+                draw_effects(&mut board, self, area);
             }
         }
         if kind == PictureKind::Handout {
@@ -143,7 +144,7 @@ impl<'a> Picture<'a> {
             (vec2(map.x, 0.0), vec2(map.x + COLUMN * zoom, map.y.max(height * zoom)))
         };
         let size = size.ceil();
-        Ok(sheet(size)
+        Ok(blank_page(size)
             .add(Rectangle::new().set("width", size.x).set("height", size.y).set("fill", "white"))
             .add(self.board()?)
             .add(in_points(labels, Vec2::ZERO))
@@ -151,17 +152,8 @@ impl<'a> Picture<'a> {
     }
 }
 
-/// A handout of the whole scene.
-pub fn scene_svg(
-    extras: &SceneExtras,
-    view: &View,
-    aimed: Option<&Reading>,
-) -> Result<String, PictureError> {
-    Picture::new(extras, view, aimed, PictureOptions::default())?.svg()
-}
-
 /// The `viewBox` lets a printer scale it to the page.
-fn sheet(Vec2 { x, y }: Vec2) -> Document {
+fn blank_page(Vec2 { x, y }: Vec2) -> Document {
     let document = Document::new().set("width", x).set("height", y).set("viewBox", (0, 0, x, y));
     document.set("font-family", "Ubuntu, sans-serif")
 }
@@ -169,14 +161,14 @@ fn sheet(Vec2 { x, y }: Vec2) -> Document {
 fn part_for(
     options: PictureOptions,
     view: &View,
-    layers: &[Layer],
+    areas: &[ShownArea],
 ) -> Result<Footprint, PictureError> {
     let all = whole(view.map);
     match options.crop {
         Crop::Cells(part) if part.overlaps(all) => Ok(grown(part, 0, view.map)),
         Crop::Cells(_) => Err(PictureError::OffTheMap(all.last)),
         Crop::AroundAreas => {
-            let cells = layers.iter().flat_map(|Layer { reading, .. }| {
+            let cells = areas.iter().flat_map(|ShownArea { reading, .. }| {
                 let caster = reading.probe.from.map(|from| from.point().cell());
                 reading.area.affected().chain(caster.filter(|&at| !is_out_of_sight(view, at)))
             });
@@ -198,10 +190,6 @@ pub fn box_around(cells: impl IntoIterator<Item = Cell>) -> Option<Footprint> {
         first: Cell::new(first.x.min(next.first.x), first.y.min(next.first.y)),
         last: Cell::new(last.x.max(next.last.x), last.y.max(next.last.y)),
     })
-}
-
-pub(super) fn whole(map: &Map) -> Footprint {
-    Footprint { first: Cell::new(0, 0), last: Cell::new(map.width() - 1, map.height() - 1) }
 }
 
 /// With a margin, as far as the map goes.

@@ -1,4 +1,4 @@
-//! A trial's results as one page that needs no other file and runs no script.
+//! A simulation's results as one page that needs no other file and runs no script.
 
 use std::cmp::Reverse;
 
@@ -10,7 +10,7 @@ use svg::{
 
 use super::{
     Picture, PictureError, PictureOptions,
-    scene::{INK, PAPER, disc, draw_map, side_colour, token, words},
+    scene::{DARK, LIGHT, disc, draw_map, side_colour, token, words},
 };
 use crate::{
     content::{Level, SideId},
@@ -106,16 +106,16 @@ fn win_plot(level: &Level, tally: &Tally) -> SVG {
     {
         let (y, Share { rate, low, high }) = (36.0 * row as f32 + 6.0, tally.share(count));
         plot.append(
-            words(&name.chars().take(16).collect::<String>(), (LEFT - 10.0, y + 17.0), 16.0, INK)
+            words(&name.chars().take(16).collect::<String>(), (LEFT - 10.0, y + 17.0), 16.0, LIGHT)
                 .set("text-anchor", "end"),
         );
         plot.append(bar((LEFT, y), (along(rate) - LEFT, 24.0), &colour));
-        plot.append(bar((along(low), y + 11.0), (along(high) - along(low), 2.0), INK));
+        plot.append(bar((along(low), y + 11.0), (along(high) - along(low), 2.0), LIGHT));
         plot.append(words(
             &format!("{:.1}%", rate * 100.0),
             (along(high) + 8.0, y + 17.0),
             16.0,
-            INK,
+            LIGHT,
         ));
     }
     plot
@@ -143,7 +143,7 @@ fn rounds_plot(tally: &Tally) -> SVG {
                     &format!("{percent:.0}%"),
                     (x + width / 2.0, 15.0 + HEIGHT - height),
                     13.0,
-                    INK,
+                    LIGHT,
                 )
                 .set("text-anchor", "middle"),
             );
@@ -169,7 +169,7 @@ fn falls_map(extras: &SceneExtras, level: &Level, tally: &Tally) -> Result<SVG, 
     for (&(cell, side), &count) in falls {
         let fall =
             disc(cell.centre(), 0.5 * (count as f32 / most as f32).sqrt(), &side_colour(side))
-                .set("stroke", PAPER)
+                .set("stroke", DARK)
                 .set("stroke-width", 0.015);
         board.append(fall.add(Title::new(format!("{cell}: {count} of {}", level.sides[side.0]))));
     }
@@ -180,7 +180,7 @@ fn falls_map(extras: &SceneExtras, level: &Level, tally: &Tally) -> Result<SVG, 
                 .set("stroke-width", width)
         };
         // A dark edge sets the ring off from a disc of its own colour.
-        board.append(ring(PAPER, 0.12));
+        board.append(ring(DARK, 0.12));
         board.append(ring(&side_colour(unit.side), 0.06).add(Title::new(unit.name.as_str())));
     }
     Ok(plot(level.map.width() as f32, level.map.height() as f32, "The map, with where units fall")

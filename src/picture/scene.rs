@@ -7,9 +7,9 @@ use svg::{
     node::element::{Circle, Group, Polyline, Rectangle, Text},
 };
 
-use super::{Picture, PictureError, PictureKind, canvas::Canvas, image, outline, page::whole};
+use super::{Picture, PictureError, PictureKind, canvas::Canvas, image, outline};
 use crate::{
-    art::{middle_of, palette},
+    art::{middle_of, palette, whole},
     content::{SideId, Tint},
     grid::{Cell, Footprint, Point},
     preview::{Reading, Victim},
@@ -18,8 +18,8 @@ use crate::{
     storage::SceneExtras,
 };
 
-pub(super) const PAPER: &str = "#141926";
-pub(super) const INK: &str = "#eef1f8";
+pub(super) const DARK: &str = "#141926";
+pub(super) const LIGHT: &str = "#eef1f8";
 const GOLD: &str = "#ffd166";
 
 pub(super) fn side_colour(side: SideId) -> String {
@@ -77,7 +77,7 @@ pub(super) fn words(text: &str, (x, y): (f32, f32), size: f32, colour: &str) -> 
 }
 
 /// One area of a scene.
-pub(super) struct Layer {
+pub(super) struct ShownArea {
     pub label: String,
     /// `None` for the one that is being aimed.
     tint: Option<Tint>,
@@ -85,26 +85,15 @@ pub(super) struct Layer {
     victims: OnceCell<Vec<Victim>>,
 }
 
-impl Layer {
+impl ShownArea {
     pub fn all(extras: &SceneExtras, view: &View, aimed: Option<&Reading>) -> Vec<Self> {
+        let new = |label, tint, reading| Self { label, tint, reading, victims: OnceCell::new() };
         let pinned = extras.pins.iter().filter(|pin| !pin.hidden).filter_map(|pin| {
-            let reading = pin_in_sight(view, pin)?;
-            Some(Self {
-                label: pin.label.clone(),
-                tint: Some(pin.colour),
-                reading,
-                victims: OnceCell::new(),
-            })
+            Some(new(pin.label.clone(), Some(pin.colour), pin_in_sight(view, pin)?))
         });
-        let aimed = aimed.map(|reading| part_in_sight(view, reading.clone()));
-        pinned
-            .chain(aimed.map(|reading| Self {
-                label: String::new(),
-                tint: None,
-                reading,
-                victims: OnceCell::new(),
-            }))
-            .collect()
+        let aimed =
+            aimed.map(|reading| new(String::new(), None, part_in_sight(view, reading.clone())));
+        pinned.chain(aimed).collect()
     }
 
     /// Their odds are found once.
@@ -136,8 +125,12 @@ pub(super) fn draw_map(board: &mut Group, picture: &Picture) -> Result<(), Pictu
     Ok(())
 }
 
-pub(super) fn draw_area(board: &mut Group, &Picture { view, part, .. }: &Picture, layer: &Layer) {
-    let (reading, colour) = (&layer.reading, &layer.colour());
+pub(super) fn draw_area(
+    board: &mut Group,
+    &Picture { view, part, .. }: &Picture,
+    area: &ShownArea,
+) {
+    let (reading, colour) = (&area.reading, &area.colour());
     for cell in reading.area.affected().filter(|&cell| part.holds(cell)) {
         board.append(square(cell, colour).set("opacity", 0.45).set("class", "affected"));
     }
@@ -150,18 +143,18 @@ pub(super) fn draw_area(board: &mut Group, &Picture { view, part, .. }: &Picture
 pub(super) fn draw_effects(
     board: &mut Group,
     &Picture { view, part, .. }: &Picture,
-    layer: &Layer,
+    area: &ShownArea,
 ) {
-    let reading = &layer.reading;
+    let reading = &area.reading;
     for &cell in reading.area.blocked.iter().filter(|&&cell| part.holds(cell)) {
         let (x, y) = cell.centre().position();
         board.append(square(cell, "#000000").set("opacity", 0.4).set("class", "blocked"));
         for slant in [0.15, -0.15] {
-            board.append(line([(x - 0.15, y - slant), (x + 0.15, y + slant)], INK, 0.04));
+            board.append(line([(x - 0.15, y - slant), (x + 0.15, y + slant)], LIGHT, 0.04));
         }
     }
-    board.append(disc(reading.area.origin.point(), 0.1, INK));
-    for victim in layer.victims(view) {
+    board.append(disc(reading.area.origin.point(), 0.1, LIGHT));
+    for victim in area.victims(view) {
         let unit = view.unit(victim.unit);
         let ends = unit.at.zip(victim.landing.and_then(|landing| landing.at));
         if let Some([from, to]) =

@@ -16,8 +16,8 @@ pub struct AttackPlan {
 }
 
 impl AttackPlan {
-    /// For the active unit: the first of `favourite`, its weapon, its cheapest power for one target
-    /// (of those, the one that hits hardest) and its fists that it can bring to bear, by the shortest walk that does it no harm.
+    /// For the active unit, by the shortest walk that does it no harm. It prefers `favourite`, then its weapon,
+    /// then its cheapest single-target power (the hardest-hitting of those), and last its fists.
     pub fn against(view: &View, target: UnitId, favourite: Option<Means>) -> Option<Self> {
         let (actor, at) = (view.actor().ok()?, view.unit(target).filled()?.middle_cell());
         let rank = |means: Means| {
@@ -37,9 +37,8 @@ impl AttackPlan {
         let mut attacks: Vec<_> = view.means_of(actor.id).filter_map(rank).collect();
         attacks.sort_by_key(|&(order, _)| order);
         let walks = pace::walks(view, actor);
-        let mut stands = walks.reached().to_vec();
-        stands
-            .sort_by_key(|&cell| walks.travel_to(cell).map(|walk| view.map.grid.millicells(walk)));
+        let mut cells = walks.reached().to_vec();
+        cells.sort_by_key(|&cell| walks.travel_to(cell).map(|walk| view.map.grid.millicells(walk)));
         attacks.into_iter().find_map(|(_, means)| {
             let attack = Usage::new(means, Some(Target::Spot(at.into())));
             let (mode, score) = view.mode(actor.id, means)?;
@@ -50,7 +49,7 @@ impl AttackPlan {
                         || mode.sight && mode.range.is_none()
                 })
             };
-            stands.iter().filter(is_near).find_map(|&cell| {
+            cells.iter().filter(is_near).find_map(|&cell| {
                 let walk = if actor.at == Some(cell) { Vec::new() } else { walks.path_to(cell)? };
                 let plan = Self { walk, attack: attack.clone() };
                 let is_harmful = || {

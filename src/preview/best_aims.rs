@@ -25,7 +25,7 @@ pub(super) struct Best {
 }
 
 impl Best {
-    /// Of two that are as good, that with the lower `number` is kept.
+    /// The lower `number` wins a tie.
     pub fn consider(&mut self, view: &View, caster: &UnitView, reading: Reading, number: usize) {
         let victims: Vec<UnitId> = reading.caught().collect();
         let spares_allies = victims.iter().all(|&unit| view.unit(unit).opposes(caster));
@@ -101,7 +101,7 @@ impl Probe {
                         ))
             };
             let held = || bodies.iter().filter(holds);
-            // Cones or lines from one point off the walls differ only in whose cells they hold.
+            // From one point that is not on a wall, cones or lines that hold the same bodies are alike.
             if is_directed
                 && from != at
                 && !map.blocks(from.point(), from.point())

@@ -26,16 +26,16 @@ pub enum ThreatLevel {
 pub struct EnemyThreat {
     pub unit: UnitId,
     pub place: Footprint,
-    /// That is only where it was last known to be.
+    /// `place` is only where it was last known to be.
     pub is_remembered: bool,
     pub is_seen: bool,
-    /// That which the cell gives against it.
+    /// The cover that the cell gives against it.
     pub cover: Cover,
     pub threat: ThreatLevel,
     pub can_push_into_pit: bool,
 }
 
-/// It is worked out once for a decision, and then asked about any cell.
+/// The threats to one unit. They are worked out once, and then looked up for any cell.
 #[derive(Clone, Debug)]
 pub struct Danger {
     unit: UnitId,
@@ -49,7 +49,7 @@ struct Enemy {
     id: UnitId,
     at: Cell,
     /// Where its top left could be when it acts, each with the deepest focus that it could then start.
-    stands: Vec<(Cell, Focus)>,
+    places: Vec<(Cell, Focus)>,
     attacks: Vec<Means>,
 }
 
@@ -173,9 +173,9 @@ impl Enemy {
                 mode.target == Targeting::Landing && matches!(mode.time, Time::Minor | Time::Free)
             })
             .collect();
-        let mut stands = BTreeMap::new();
+        let mut places = BTreeMap::new();
         let mut add = |cell: Cell, focus: Focus| {
-            let deepest = stands.entry(cell).or_insert(focus);
+            let deepest = places.entry(cell).or_insert(focus);
             *deepest = focus.max(*deepest);
         };
         for (cell, focus) in walks_from(view, id, at) {
@@ -195,7 +195,7 @@ impl Enemy {
             .filter(|(_, (mode, _))| mode.is_hostile())
             .map(|&(means, _)| means)
             .collect();
-        Self { id, at, stands: stands.into_iter().collect(), attacks }
+        Self { id, at, places: places.into_iter().collect(), attacks }
     }
 
     /// Each place and mode with which it could strike a body.
@@ -223,7 +223,7 @@ impl Enemy {
                     && map.grid.in_range(nearest, cell.into(), reach)
                     && body.pairs(target).any(is_open)
             };
-            self.stands.iter().filter(strikes).map(move |&(from, _)| (from, mode, score))
+            self.places.iter().filter(strikes).map(move |&(from, _)| (from, mode, score))
         })
     }
 
@@ -234,7 +234,7 @@ impl Enemy {
         if view.map.pits_around(target.first, FARTHEST).next().is_none() {
             return false;
         }
-        let falls = |distance: Length, (origin, from): (Spot, Cell), pulls: bool| {
+        let falls = |distance: Length, origin: Spot, from: Cell, pulls: bool| {
             knockback::of(view, UnitOrThing::Unit(unit.id), distance, (origin, from), pulls)
                 .is_some_and(|(_, knockback)| {
                     knockback::trace(view, knockback).1 == KnockbackEnd::Pit
@@ -245,7 +245,7 @@ impl Enemy {
             mode.range.is_none()
                 && enemy.body.size.across >= unit.body.size.across
                 && own.touches(target.nearest_to(own))
-                && falls(Length::ZERO, (own.into(), own), false)
+                && falls(Length::ZERO, own.into(), own, false)
         };
         let by_power = |(from, mode, score): (Cell, &Mode, Score)| {
             let Some(push @ (Effect::Push(distance) | Effect::Pull(distance))) =
@@ -256,7 +256,7 @@ impl Enemy {
                 return false;
             };
             let falls_from = |origin: Cell| {
-                falls(*distance.at(score), (origin.into(), from), matches!(push, Effect::Pull(_)))
+                falls(*distance.at(score), origin.into(), from, matches!(push, Effect::Pull(_)))
             };
             match mode
                 .shape(score, 0)

@@ -27,7 +27,7 @@ pub use odds::{Landing, Odds, Query, Stop, UnitOdds, UnitResult, percent};
 pub use offers::{CounterTerms, item_choices, may_be_magnified};
 pub use probe::{Probe, Reading};
 pub use refusals::explain_refusal;
-pub use upkeep::{MOST_ROUNDS, rounds_paid_for};
+pub use upkeep::rounds_paid_for;
 pub use victim::Victim;
 pub use warnings::{overwatch_warning, warnings};
 pub use zones::zone_harm;

@@ -35,7 +35,7 @@ impl CounterTerms {
     }
 }
 
-/// An element may be magnified, by a skill not yet shown.
+/// Fire, cold and shock count too, since the caster may have a magnifying skill that it has not shown.
 pub fn may_be_magnified(mode: &Mode, score: Score) -> bool {
     let kind = Effect::first_damage(&mode.effects, score).map(|(_, kind)| kind);
     mode.is_lengthened()

@@ -14,7 +14,7 @@ fn is_on(body: Footprint, spot: Spot) -> bool {
 }
 
 impl Probe {
-    /// The points of one that follows a unit still count from that unit.
+    /// If the pin follows a unit, its points are still relative to that unit.
     pub fn as_written(pin: &Pin) -> Self {
         let &Pin { template, from, at, to, height, .. } = pin;
         Self { template, from, at, to, height }
@@ -32,7 +32,7 @@ impl Probe {
         starts.all(|spot| view.map.holds(spot)).then_some(probe)
     }
 
-    /// `pin`, with this for its area, and staying where it is.
+    /// `pin` with this area, following no unit.
     pub fn pinned(self, pin: Pin) -> Pin {
         let Self { template, from, at, to, height } = self;
         Pin { template, from, at, to, height, unit: None, ..pin }

@@ -115,7 +115,7 @@ impl Probe {
         let is_placed = shape.is_centred() || self.to.is_some();
         Ok(Reading {
             beyond: mode
-                .filter(|&mode| is_placed && !self.is_in_range(view, mode, (from, at)))
+                .filter(|&mode| is_placed && !self.is_in_range(view, mode, from, at))
                 .map(|(mode, score)| mode.range_at(score)),
             cut_short: shape.bursts() && area.origin != at,
             is_walled_off: is_placed

@@ -16,9 +16,9 @@ impl Probe {
         let has_range = self.template.mode(view.library()).is_some_and(|(mode, _)| {
             mode.target != Targeting::Caster || (mode.area.is_none() && mode.range.is_some())
         });
-        let is_casters =
+        let has_caster =
             self.unit(view).is_some() || !self.template.shape(view.library()).is_wall();
-        if has_range && is_casters { self.cells_in_reach(view, FARTHEST_LIT) } else { Vec::new() }
+        if has_range && has_caster { self.cells_in_reach(view, FARTHEST_LIT) } else { Vec::new() }
     }
 
     /// Up to `most` cells away. A plain shape reaches as far as there is a clear path.
@@ -34,7 +34,7 @@ impl Probe {
             if shape.starts_at_caster() {
                 return map.grid.within(from, cell.into(), shape.length()) && has_path();
             }
-            self.is_in_range(view, (mode, score), (from, cell.into()))
+            self.is_in_range(view, (mode, score), from, cell.into())
                 && match (&caster, mode.target) {
                     (Some(caster), Targeting::Landing | Targeting::Remembered) => {
                         can_land(view, caster, mode, cell)
@@ -66,7 +66,8 @@ impl Probe {
         &self,
         view: &View,
         (mode, score): (&Mode, Score),
-        (from, at): (Spot, Spot),
+        from: Spot,
+        at: Spot,
     ) -> bool {
         let (grid, range) = (&view.map.grid, mode.range_at(score));
         let rise = |from: i32| Length::yards((self.height.unwrap_or(0) - from).abs().into());

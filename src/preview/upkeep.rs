@@ -6,9 +6,9 @@ use crate::{
 };
 
 /// Beyond this many rounds a pool is as good as endless.
-pub const MOST_ROUNDS: u32 = 99;
+const MOST_ROUNDS: u32 = 99;
 
-/// For how many more rounds a unit's pool pays for all that it sustains, after `usage` and with that.
+/// For how many more rounds a unit's pool pays for all that it sustains, once `usage` is paid for and added to it.
 /// `None` if nothing is to be paid again.
 pub fn rounds_paid_for(view: &View, unit: &UnitView, usage: Option<&Usage>) -> Option<u32> {
     let held = view

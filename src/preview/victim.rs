@@ -1,11 +1,11 @@
 //! The odds for one unit in words, for the board, the side panel and a legend.
 
-use std::{collections::BTreeSet, ops::RangeInclusive};
+use std::{collections::BTreeSet, fmt, ops::RangeInclusive};
 
 use super::{Landing, Odds, Stop, UnitOdds, UnitResult, percent};
 use crate::{
     content::{Condition, Psi, does_harm},
-    grid::Cover,
+    grid::{Cell, Cover},
     rules::{Aim, Event, Purpose, Roll, UnitId, UnitView, View, aiming, roll_words},
 };
 
@@ -21,13 +21,14 @@ pub struct Victim {
     pub telling_cover: Option<Cover>,
     /// A few characters, for the board.
     pub tag: String,
-    /// The same, with no chance but that of the roll.
+    /// The tag for a viewer who may know only the chance of the roll.
     discreet_tag: String,
     /// The roll that decides it, with its chance.
     pub working: Option<String>,
     /// Of that roll going the actor's way, in per cent.
     pub chance: Option<i32>,
-    results: Vec<Consequence>,
+    /// Each with its chance in per cent, where that is worth telling.
+    results: Vec<(Consequence, Option<i32>)>,
     /// The chance that it goes down, in per cent.
     pub down: i32,
     /// The likeliest.
@@ -38,10 +39,23 @@ pub struct Victim {
     pub odds: Option<UnitOdds>,
 }
 
-const MAY_COUNTER: &str = "may counter";
+/// Something that may happen to a victim.
+#[derive(Clone, Debug, PartialEq)]
+enum Consequence {
+    MovedTo(Cell),
+    MayCounter,
+    Other(String),
+}
 
-/// Something that may happen, with its chance in per cent where that is worth telling.
-type Consequence = (String, Option<i32>);
+impl fmt::Display for Consequence {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::MovedTo(cell) => write!(f, "moved to {cell}"),
+            Self::MayCounter => f.write_str("may counter"),
+            Self::Other(words) => f.write_str(words),
+        }
+    }
+}
 
 impl Victim {
     /// Those that `aim` catches, and then the others to whom anything happens.
@@ -97,7 +111,18 @@ impl Victim {
 
     /// For one who is offered a counter, but cannot match the points.
     pub fn rule_out_counter(&mut self) {
-        self.results.retain(|(what, _)| what != MAY_COUNTER);
+        self.results.retain(|(what, _)| *what != Consequence::MayCounter);
+    }
+
+    /// Says how far it is moved, to the nearest cell, instead of where to.
+    pub fn hide_coordinates(&mut self, view: &View) {
+        let (grid, Some(from)) = (&view.map.grid, view.unit(self.unit).at) else { return };
+        for (what, _) in &mut self.results {
+            if let Consequence::MovedTo(to) = *what {
+                let cells = (grid.millicells_apart(from, to) + 500) / 1000;
+                *what = Consequence::Other(format!("moved {}", grid.show(cells * 1000)));
+            }
+        }
     }
 
     fn chance_in_words(&self) -> Option<String> {
@@ -106,14 +131,19 @@ impl Victim {
 
     /// "3-18 damage; Stunned (35%)"
     pub fn results(&self) -> String {
-        let words = |(what, chance): &Consequence| {
-            chance.map_or(what.clone(), |chance| format!("{what} ({}{chance}%)", self.about))
+        let words = |(what, chance): &(Consequence, Option<i32>)| {
+            chance.map_or(what.to_string(), |chance| format!("{what} ({}{chance}%)", self.about))
         };
         self.results.iter().map(words).collect::<Vec<_>>().join("; ")
     }
 
     /// "Runner (red), half cover: 65% to work; 3-18 damage"
     pub fn summary(&self, view: &View) -> String {
+        self.summary_as(view, view.unit(self.unit).name())
+    }
+
+    /// As [`Self::summary`], with another name for the unit.
+    pub fn summary_as(&self, view: &View, name: &str) -> String {
         let unit = view.unit(self.unit);
         let (side, ally) =
             (&view.scenario.sides[unit.side().0], if self.is_ally { ", ALLY" } else { "" });
@@ -122,8 +152,7 @@ impl Victim {
         let outcome = parts.filter(|part| !part.is_empty()).collect::<Vec<_>>().join("; ");
         let cover = self.cover.map_or("not caught".into(), |cover| cover.to_string());
         format!(
-            "{} ({side}{ally}), {cover}{}{outcome}",
-            unit.name(),
+            "{name} ({side}{ally}), {cover}{}{outcome}",
             if outcome.is_empty() { "" } else { ": " }
         )
     }
@@ -180,7 +209,7 @@ impl Words<'_> {
             };
             let worse = roll
                 .dropped
-                .map(|_| format!(" at a disadvantage{}", self.hindrance(roll.unit)))
+                .map(|_| format!(" at a disadvantage{}", self.disadvantage_cause(roll.unit)))
                 .unwrap_or_default();
             format!("{dice}{}{worse}", roll_words::show_modifiers(self.view, &roll.modifiers))
                 .trim_start_matches(" + ")
@@ -206,7 +235,7 @@ impl Words<'_> {
     }
 
     /// Why a unit's attack is at a disadvantage.
-    fn hindrance(&self, unit: UnitId) -> String {
+    fn disadvantage_cause(&self, unit: UnitId) -> String {
         let Some(unit) = self.view.units.get(unit.0) else { return String::new() };
         let mut conditions = unit.traits.conditions.iter();
         let condition = conditions.find(|&own| self.view.library().condition(own).disadvantage);
@@ -221,14 +250,38 @@ impl Words<'_> {
             .unwrap_or_default()
     }
 
-    fn results(&self) -> Vec<Consequence> {
+    fn results(&self) -> Vec<(Consequence, Option<i32>)> {
+        let other = |what: &str| Consequence::Other(what.into());
+        let chance = |holds: fn(&UnitResult) -> bool| self.odds.chance(holds);
+        let mut all = self.changes();
+        let landings = self.landings().into_iter().take(2);
+        all.extend(landings.map(|(landing, chance)| (self.describe_landing(landing), chance)));
+        all.extend([
+            (other("struck in a collision"), chance(|result| result.is_slammed)),
+            (other("falls"), chance(|result| result.falls)),
+            (other("touches a hazard"), chance(|result| result.meets_hazard)),
+        ]);
+        if let Some(damage) = self.later_damage() {
+            all.push((other(&format!("{} damage from that", span(&damage))), 1.0));
+        }
+        // These are told with no chance, if they can happen at all.
+        all.extend([
+            (other("may react"), chance(|result| result.may_react).ceil()),
+            (Consequence::MayCounter, chance(|result| result.may_counter).ceil()),
+        ]);
+        let told = |(what, chance): (Consequence, f64)| match percent(chance) {
+            0 => None,
+            100 => Some((what, None)),
+            chance => Some((what, Some(chance))),
+        };
+        all.into_iter().filter_map(told).collect()
+    }
+
+    /// To its HP, its conditions, its psi and its powers.
+    fn changes(&self) -> Vec<(Consequence, f64)> {
         let (odds, before) = (self.odds, &self.odds.before.status);
         let mut parts = Vec::new();
-        let mut tell = |chance: f64, what: String| match percent(chance) {
-            0 => {}
-            100 => parts.push((what, None)),
-            chance => parts.push((what, Some(chance))),
-        };
+        let mut tell = |chance: f64, what: String| parts.push((Consequence::Other(what), chance));
         let healing = self.healing().map(|healing| format!("heals {}", span(&healing)));
         for what in self.damage().into_iter().chain(healing) {
             tell(1.0, what);
@@ -287,17 +340,7 @@ impl Words<'_> {
         for (power, chance) in self.lost_powers() {
             tell(chance, format!("its {power} ends"));
         }
-        for (landing, chance) in self.landings().into_iter().take(2) {
-            tell(chance, self.describe_landing(landing));
-        }
-        tell(odds.chance(|result| result.is_slammed), "struck in a collision".into());
-        tell(odds.chance(|result| result.falls), "falls".into());
-        tell(odds.chance(|result| result.meets_hazard), "touches a hazard".into());
-        if let Some(damage) = self.later_damage() {
-            tell(1.0, format!("{} damage from that", span(&damage)));
-        }
-        tell(odds.chance(|result| result.may_react).ceil().min(1.0), "may react".into());
-        tell(odds.chance(|result| result.may_counter).ceil().min(1.0), MAY_COUNTER.into());
+
         parts
     }
 
@@ -357,12 +400,13 @@ impl Words<'_> {
         if is_forced { self.odds.landings() } else { Vec::new() }
     }
 
-    fn describe_landing(&self, Landing { at, stop }: Landing) -> String {
-        match stop {
-            None => format!("moved to {}", at.map(|at| at.to_string()).unwrap_or_default()),
-            Some(Stop::Obstacle) => "slammed into an obstacle".into(),
-            Some(Stop::Unit(other)) => format!("slammed into {}", self.view.name_of(other)),
-            Some(Stop::Pit) => "ends in a pit".into(),
-        }
+    fn describe_landing(&self, Landing { at, stop }: Landing) -> Consequence {
+        Consequence::Other(match (stop, at) {
+            (None, Some(cell)) => return Consequence::MovedTo(cell),
+            (None, None) => unreachable!("a landing has a cell or a stop"),
+            (Some(Stop::Obstacle), _) => "slammed into an obstacle".into(),
+            (Some(Stop::Unit(other)), _) => format!("slammed into {}", self.view.name_of(other)),
+            (Some(Stop::Pit), _) => "ends in a pit".into(),
+        })
     }
 }

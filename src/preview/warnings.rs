@@ -1,4 +1,4 @@
-//! What a command would do to its own side that its giver may not mean it to.
+//! Warnings that a command would harm its own side.
 
 use std::collections::BTreeSet;
 
@@ -41,7 +41,7 @@ pub fn warnings(view: &View, command: &Command, odds: &Odds) -> Vec<String> {
                 result
                     .ended
                     .iter()
-                    .any(|&(effect, _, ending)| effect == lasting.id() && is_unmeant(ending))
+                    .any(|&(effect, _, ending)| effect == lasting.id() && is_accidental(ending))
             };
             warn(
                 own.chance(is_lost),
@@ -70,7 +70,7 @@ pub fn warnings(view: &View, command: &Command, odds: &Odds) -> Vec<String> {
     warnings
 }
 
-fn is_unmeant(ending: Ending) -> bool {
+fn is_accidental(ending: Ending) -> bool {
     match ending {
         Ending::Replaced | Ending::Broken | Ending::OutOfRange | Ending::FocusLost => true,
         Ending::Dropped

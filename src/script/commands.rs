@@ -50,7 +50,7 @@ impl Names<'_> {
         named
     }
 
-    /// Those of `ids` that are no unit's. An id that is repeated means the next nearest prop that has it.
+    /// The `ids` that name props, not units. An id that is repeated means the next nearest prop that has it.
     fn props(&self, ids: &[String]) -> Vec<ThingId> {
         let named = ids.iter().enumerate().filter(|(_, id)| self.all.unit_called(id).is_none());
         named
@@ -152,7 +152,7 @@ impl Names<'_> {
                     Target::Spot(Spot::Cell(cell)) => self.all.prop_at(cell),
                     Target::Spot(Spot::Corner(_)) | Target::Unit(_) => None,
                 };
-                Overrule::PlaceThing(thing.ok_or(Refusal::BadTarget("that is no prop"))?, *cell)
+                Overrule::PlaceThing(thing.ok_or(Refusal::BadTarget("that is not a prop"))?, *cell)
             }
             _ => return Err(Refusal::BadTarget("this step is not a command")),
         })

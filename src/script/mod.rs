@@ -146,7 +146,7 @@ fn show_refusal(refusal: Refusal) -> String {
     format!("{:?} ({refusal})", refusal.reason())
 }
 
-/// The command of a step, with whose knowledge it is given.
+/// The command of a step, and the viewer who gives it.
 fn command_of(battle: &Battle, step: &ScriptStep) -> Result<(Viewer, Command), Refusal> {
     let all = battle.view(Viewer::All);
     let (viewer, step) = match step {

@@ -197,16 +197,16 @@ impl ScriptWriter<'_> {
 
 /// The steps that hold a script to the fight as it stands.
 pub fn expectations(all: &View) -> Vec<ScriptStep> {
-    let scribe = ScriptWriter(all);
+    let writer = ScriptWriter(all);
     let units = all.units.iter().map(|unit| ScriptStep::Expect {
-        unit: scribe.unit(unit.id),
+        unit: writer.unit(unit.id),
         hp: Some(unit.health.hp),
         psi: (unit.pool.full > Psi::ZERO).then_some(unit.pool.left),
         at: unit.at,
         is: unit.traits.conditions.iter().collect(),
         not: Vec::new(),
         sustains: Some(
-            all.sustained_by(unit.id).map(|own| scribe.power(own.sustained.power)).collect(),
+            all.sustained_by(unit.id).map(|own| writer.power(own.sustained.power)).collect(),
         )
         .filter(|_| !unit.powers.skills.is_empty()),
         height: (unit.height > 0).then_some(unit.height),
@@ -223,7 +223,7 @@ pub fn expectations(all: &View) -> Vec<ScriptStep> {
         }
         Some(Outcome::Draw) => ScriptStep::ExpectDraw,
         None => ScriptStep::ExpectTurn {
-            unit: all.turn.active().map(|unit| scribe.unit(unit)),
+            unit: all.turn.active().map(|unit| writer.unit(unit)),
             round: Some(all.turn.round),
         },
     };

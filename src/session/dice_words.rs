@@ -17,7 +17,7 @@ pub struct DiceWords {
 }
 
 /// A roll's place in the event that tells of it.
-struct Part<'e> {
+struct EventRoll<'e> {
     purpose: Purpose,
     own: &'e Roll,
     other: Option<&'e Roll>,
@@ -26,7 +26,7 @@ struct Part<'e> {
     dc: Option<i32>,
 }
 
-impl<'e> Part<'e> {
+impl<'e> EventRoll<'e> {
     fn of(unit: UnitId, event: &'e Event) -> Option<Self> {
         let plain = |&purpose: &Purpose, own| Self {
             purpose,
@@ -61,7 +61,7 @@ impl<'e> Part<'e> {
         }
     }
 
-    /// Whose weapon or power it comes of, if of any.
+    /// The unit whose weapon or power called for the roll, if any did.
     fn user(&self) -> Option<UnitId> {
         use Purpose::{Attack, Damage, Decoy, Healing, Location, Resist, Skill, Unnoticed};
         [Attack, Damage, Decoy, Healing, Location, Resist, Skill, Unnoticed]
@@ -103,7 +103,8 @@ impl Session {
         if viewer == Viewer::All {
             words.story.extend(question.before.iter().map(|event| narration::narrate(&all, event)));
         }
-        let mut parts = question.after.iter().filter_map(|event| Part::of(question.unit, event));
+        let mut parts =
+            question.after.iter().filter_map(|event| EventRoll::of(question.unit, event));
         let Some(part) = parts.next() else { return Some(words) };
         words.headline += &format!(": {}", part.topic());
         if part.purpose == Purpose::Unnoticed && viewer != Viewer::All {
@@ -115,7 +116,7 @@ impl Session {
         }
 
         // One d20 serves for all whom an area catches.
-        let shares_die = |next: &Part| {
+        let shares_die = |next: &EventRoll| {
             !part.is_answer
                 && matches!(part.own.dice[..], [(20, _)])
                 && (next.purpose, next.is_answer, &next.own.dice)

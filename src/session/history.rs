@@ -25,7 +25,7 @@ pub(super) struct Moment {
     /// A person gave that command.
     by_hand: bool,
     /// It rolled no die and showed its side nothing new.
-    pub is_idle: bool,
+    pub reveals_nothing: bool,
     /// No two moments of a session have the same.
     pub number: u64,
 }
@@ -97,7 +97,7 @@ impl Session {
             events,
             planned: None,
             by_hand,
-            is_idle: false,
+            reveals_nothing: false,
             number,
         });
         if self.moments.len() > MOMENTS_KEPT {
@@ -107,30 +107,30 @@ impl Session {
     }
 
     /// Just before the last command that a person gave.
-    fn undone(&self) -> Option<usize> {
+    fn undo_target(&self) -> Option<usize> {
         (1..=self.now).rfind(|&place| self.moments[place].by_hand).map(|place| place - 1)
     }
 
     /// The moment that redo goes to.
-    fn redone(&self) -> Option<usize> {
+    fn redo_target(&self) -> Option<usize> {
         let next = (self.now + 2..self.moments.len()).find(|&place| self.moments[place].by_hand);
         Some(next.unwrap_or(self.moments.len()) - 1).filter(|&place| place > self.now)
     }
 
     pub fn can_undo(&self) -> bool {
-        self.undone().is_some()
+        self.undo_target().is_some()
     }
 
     pub fn can_redo(&self) -> bool {
-        self.redone().is_some()
+        self.redo_target().is_some()
     }
 
     pub fn undo(&mut self) {
-        self.go_to(self.undone().unwrap_or(self.now));
+        self.go_to(self.undo_target().unwrap_or(self.now));
     }
 
     pub fn redo(&mut self) {
-        self.go_to(self.redone().unwrap_or(self.now));
+        self.go_to(self.redo_target().unwrap_or(self.now));
     }
 
     fn go_to(&mut self, place: usize) {
@@ -147,7 +147,7 @@ impl Session {
 
     /// Whether [`Self::undo`] would take back nothing that rolled a die or revealed anything.
     pub fn is_undo_free(&self) -> bool {
-        self.moments[self.now].by_hand && self.moments[self.now].is_idle
+        self.moments[self.now].by_hand && self.moments[self.now].reveals_nothing
     }
 
     /// Which moment this is, and how many there are.

@@ -3,11 +3,12 @@
 mod ai_thread;
 mod coach;
 mod dice_words;
-mod exploring;
+
 mod history;
 mod journal;
 mod real_dice;
 mod save;
+mod sight;
 mod table_view;
 mod unit_record;
 
@@ -16,14 +17,15 @@ use std::{collections::VecDeque, fmt};
 pub use ai_thread::AiThread;
 pub use coach::{Awaited, Coach};
 pub use dice_words::DiceWords;
-pub use exploring::explore;
+
 use history::{KnownState, Moment};
 use journal::Journal;
 pub use journal::{Line, Tone};
 pub use real_dice::DiceRequest;
 use real_dice::PendingCommand;
 use serde::{Deserialize, Serialize};
-pub use table_view::{TableView, is_out_of_sight, part_in_sight, pin_in_sight};
+pub use sight::{explore, is_out_of_sight, part_in_sight, pin_in_sight};
+pub use table_view::TableView;
 pub use unit_record::UnitRecord;
 
 use crate::{
@@ -115,7 +117,7 @@ impl Session {
             unmarked: Vec::new(),
             question: None,
         };
-        session.write_up(events);
+        session.log_events(events);
         session.mark(false);
         session
     }
@@ -143,7 +145,7 @@ impl Session {
         self.battle.deciding_side()
     }
 
-    /// That of the first side, or the whole truth where nobody plays it and the fight is only watched.
+    /// The first side, or everything if nobody plays that side.
     pub fn players_view(&self) -> Viewer {
         if self.seats.first().is_some_and(|seat| seat.commander == Commander::Person) {
             Viewer::Side(SideId(0))
@@ -219,9 +221,9 @@ impl Session {
         self.pursue(PendingCommand { viewer, plan: command.into(), by_hand, faces: Vec::new() })
     }
 
-    /// The commands must be known to pass their checks, all but the first.
+    /// Only the first of its commands may be refused.
     fn carry_out(&mut self, pending: &PendingCommand) -> Result<(), Refusal> {
-        let (mut planned, dice, outlook) = (
+        let (mut planned, dice, known_before) = (
             pending.plan.then.clone(),
             self.battle.dice().clone(),
             KnownState::of(&self.view(pending.viewer)),
@@ -235,7 +237,7 @@ impl Session {
             }
             self.steps.extend(step);
             planned = planned.filter(|_| Plan::went_to_plan(&events));
-            self.write_up(events);
+            self.log_events(events);
         }
         let is_handling = self.unmarked.iter().any(|event| {
             matches!(
@@ -247,13 +249,14 @@ impl Session {
                     | Event::Ended { .. }
             )
         });
-        let is_idle = *self.battle.dice() == dice
+        let reveals_nothing = *self.battle.dice() == dice
             && self.battle.turn().outcome.is_none()
             && Plan::went_to_plan(&self.unmarked)
-            && !KnownState::of(&self.view(pending.viewer)).has_grown_since(&outlook, is_handling);
+            && !KnownState::of(&self.view(pending.viewer))
+                .has_grown_since(&known_before, is_handling);
         self.mark(pending.by_hand);
         let now = &mut self.moments[self.now];
-        (now.planned, now.is_idle) = (planned, is_idle);
+        (now.planned, now.reveals_nothing) = (planned, reveals_nothing);
         Ok(())
     }
 
@@ -263,7 +266,7 @@ impl Session {
         self.forget_future();
         let result = runner.step(&mut self.battle, &mut events);
         self.steps.extend(step.filter(|_| result.is_ok()));
-        self.write_up(events);
+        self.log_events(events);
         self.mark(false);
         result
     }
@@ -288,7 +291,7 @@ impl Session {
         }
     }
 
-    fn write_up(&mut self, events: Vec<Event>) {
+    fn log_events(&mut self, events: Vec<Event>) {
         self.unmarked.extend_from_slice(&events);
         self.fit_sides();
         let [all, sides @ .., players] = &mut self.journals[..] else { return };
@@ -324,7 +327,7 @@ impl Session {
         let file = LevelFile { portraits: self.extras.portraits.clone(), ..file };
         replayed.map(|()| file).map_err(|failure| {
             format!(
-                "played again by this release's rules it goes another way: {}",
+                "the fight goes differently when replayed under this release's rules: {}",
                 failure.headline
             )
         })

@@ -134,11 +134,11 @@ impl Session {
         }
     }
 
-    /// A typed face draws nothing from the fight's own dice, which would give the same again and again.
+    /// Not from the fight's own dice: supplied faces do not advance those, so each roll would be the same.
     fn by_chance(&self, DiceRequest { dice, pending, .. }: &DiceRequest) -> Vec<i32> {
         let (steps, faces) = (self.moments[self.now].steps as u64, pending.faces.len() as u64);
-        let mut chance = Roller::new(self.seed ^ (steps << 32) ^ (faces << 20), 1);
-        dice.each_die().map(|sides| chance.roll(0, sides)).collect()
+        let mut roller = Roller::new(self.seed ^ (steps << 32) ^ (faces << 20), 1);
+        dice.each_die().map(|sides| roller.roll(0, sides)).collect()
     }
 
     pub(super) fn pursue(&mut self, pending: PendingCommand) -> Result<(), Refusal> {

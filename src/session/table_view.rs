@@ -3,10 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    content::{Pin, SideId},
-    grid::{Cell, Terrain},
-    preview::{Probe, Reading},
-    rules::{Event, GmChange, Purpose, Roll, UnitId, View, Viewer, narration, senses},
+    content::SideId,
+    rules::{Event, GmChange, Purpose, Roll, UnitId, View, Viewer, narration},
 };
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -29,28 +27,6 @@ impl TableView {
         self == Self::PLAYERS
             && view.units.get(unit.0).is_none_or(|unit| unit.side() != SideId(0) && !unit.is_read())
     }
-}
-
-/// Whether the viewer's side cannot see a cell, so that not even its layout is shown.
-pub fn is_out_of_sight(view: &View, cell: Cell) -> bool {
-    let Viewer::Side(side) = view.viewer else { return false };
-    let is_solid = view.map.terrain(cell).is_some_and(Terrain::is_solid);
-    !senses::shows_cell(view, side, cell) && (is_solid || !senses::watches(view, side, cell))
-}
-
-/// An area without its cells that are out of sight, whose shape would give walls away.
-pub fn part_in_sight(view: &View, mut reading: Reading) -> Reading {
-    reading.area.cells.retain(|&(cell, _)| !is_out_of_sight(view, cell));
-    for cells in [&mut reading.area.blocked, &mut reading.aim.cells, &mut reading.aim.blocked] {
-        cells.retain(|&cell| !is_out_of_sight(view, cell));
-    }
-    reading
-}
-
-/// `None` for a pin that cannot be placed, or of which a side sees nothing.
-pub fn pin_in_sight(view: &View, pin: &Pin) -> Option<Reading> {
-    let reading = part_in_sight(view, Probe::of_pin(view, pin)?.read(view).ok()?);
-    (view.viewer == Viewer::All || !reading.area.cells.is_empty()).then_some(reading)
 }
 
 /// An event for the party's log, with none of an enemy's HP, psi or modifiers.
@@ -98,6 +74,76 @@ pub(super) fn narrate_without_numbers(view: &View, event: &Event) -> String {
         } if hides(unit) => {
             format!("The GM makes a ruling on {}.", name(unit))
         }
-        event => narration::narrate(view, &event),
+        // Listed in full, so that a new event cannot give an enemy's numbers away unnoticed.
+        Event::RoundBegan { .. }
+        | Event::TurnBegan { .. }
+        | Event::TurnLost { .. }
+        | Event::Rolled { .. }
+        | Event::Contest { .. }
+        | Event::Check { .. }
+        | Event::Moved { .. }
+        | Event::Dashed { .. }
+        | Event::Shoved { .. }
+        | Event::ShovedProp { .. }
+        | Event::KeepsWatch { .. }
+        | Event::DoorMoved { .. }
+        | Event::Bound { .. }
+        | Event::Attacked { .. }
+        | Event::Used { .. }
+        | Event::UsedItem { .. }
+        | Event::Triggered { .. }
+        | Event::Offered { .. }
+        | Event::MayCounter { .. }
+        | Event::Opposed { .. }
+        | Event::FellShort { .. }
+        | Event::Countered { .. }
+        | Event::OverManifested { .. }
+        | Event::Worked { .. }
+        | Event::BrokeOff { .. }
+        | Event::DecoyHit { .. }
+        | Event::Passed { .. }
+        | Event::Paid { .. }
+        | Event::Soaked { .. }
+        | Event::Damaged { .. }
+        | Event::Bled { .. }
+        | Event::Collided { .. }
+        | Event::Downed { .. }
+        | Event::Afflicted { .. }
+        | Event::ShruggedOff { .. }
+        | Event::Recovered { .. }
+        | Event::Sustained { .. }
+        | Event::Marked { .. }
+        | Event::Ended { .. }
+        | Event::Fizzled { .. }
+        | Event::Halted { .. }
+        | Event::Struck { .. }
+        | Event::Maimed { .. }
+        | Event::Healed { .. }
+        | Event::TooSoon { .. }
+        | Event::Climbed { .. }
+        | Event::Fell { .. }
+        | Event::Handled { .. }
+        | Event::ThingMoved { .. }
+        | Event::Slowed { .. }
+        | Event::Rammed { .. }
+        | Event::Chipped { .. }
+        | Event::LeverPulled { .. }
+        | Event::Unlocked { .. }
+        | Event::Drifted { .. }
+        | Event::Found { .. }
+        | Event::Compelled { .. }
+        | Event::Regained { .. }
+        | Event::Drained { .. }
+        | Event::Waived { .. }
+        | Event::Studied { .. }
+        | Event::Advanced { .. }
+        | Event::PhaseBegan { .. }
+        | Event::TimePassed { .. }
+        | Event::Overruled { .. }
+        | Event::Spotted { .. }
+        | Event::LostSight { .. }
+        | Event::ObjectiveDecided { .. }
+        | Event::ObjectiveFailed { .. }
+        | Event::FightEnded { .. } => narration::narrate(view, &event),
     }
 }

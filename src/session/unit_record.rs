@@ -17,9 +17,9 @@ pub struct UnitRecord {
 }
 
 /// Adds a command's events to the record of each unit. `all` is the fight after them.
-pub fn count(deeds: &mut Vec<UnitRecord>, all: &View, events: &[Event]) {
-    deeds.resize(all.units.len(), UnitRecord::default());
-    let (is_foe, mut last_hand) =
+pub fn count(records: &mut Vec<UnitRecord>, all: &View, events: &[Event]) {
+    records.resize(all.units.len(), UnitRecord::default());
+    let (is_foe, mut last_actor) =
         (|unit: UnitId, by: UnitId| all.unit(unit).side() != all.unit(by).side(), None);
     for event in events {
         match *event {
@@ -28,24 +28,24 @@ pub fn count(deeds: &mut Vec<UnitRecord>, all: &View, events: &[Event]) {
             | Event::Shoved { unit, .. }
             | Event::ShovedProp { unit, .. }
             | Event::Ended { unit, ending: Ending::Dropped | Ending::Lapsed, .. } => {
-                last_hand = Some(unit)
+                last_actor = Some(unit)
             }
             Event::Damaged { unit, by, amount, .. } => {
-                deeds[unit.0].taken += amount;
-                deeds[by.0].dealt += if is_foe(unit, by) { amount } else { 0 };
-                last_hand = Some(by);
+                records[unit.0].taken += amount;
+                records[by.0].dealt += if is_foe(unit, by) { amount } else { 0 };
+                last_actor = Some(by);
             }
             Event::Bled { unit, amount, .. } => {
-                deeds[unit.0].taken += amount;
-                last_hand = None;
+                records[unit.0].taken += amount;
+                last_actor = None;
             }
             Event::Paid { unit, psi, .. } | Event::Opposed { unit, psi, .. } => {
-                deeds[unit.0].psi = deeds[unit.0].psi + psi
+                records[unit.0].psi = records[unit.0].psi + psi
             }
             Event::Downed { unit, fate } => {
-                if let Some(by) = last_hand.filter(|&by| fate != Fate::Escaped && is_foe(unit, by))
+                if let Some(by) = last_actor.filter(|&by| fate != Fate::Escaped && is_foe(unit, by))
                 {
-                    deeds[by.0].downs += 1;
+                    records[by.0].downs += 1;
                 }
             }
             _ => {}

@@ -268,7 +268,12 @@ fn the_text_of_an_area_tells_a_side_only_what_it_sees() {
     }
     // The chance of going down would give the guard's HP away.
     let blast = "--from 0,1 --at 3,1 --power blast --score 6";
-    assert!(ask(blast).contains("; down "));
-    let own = ask(&format!("{blast} --side blue"));
-    assert!(own.contains(" damage") && !own.contains("; down "), "{own}");
+    let tells_of_down = |side: &str| {
+        let text = ask(&format!("{blast} {side}"));
+        text.lines()
+            .find(|line| line.contains("guard (red), no cover"))
+            .unwrap()
+            .contains("; down ")
+    };
+    assert_eq!(["", "--side blue"].map(tells_of_down), [true, false]);
 }

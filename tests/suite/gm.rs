@@ -5,7 +5,6 @@ use std::collections::BTreeSet;
 use mindfield::{
     content::{AreaSpec, AreaTemplate, Targeting, UnitId},
     grid::{Cell, Cover, Length, Shape, Spot},
-    picture::scene_svg,
     preview::Probe,
     rules::{Aim, Battle, Command, Event, Means, Target, UnitView, Usage, Viewer},
     storage::SceneExtras,
@@ -15,7 +14,7 @@ use serde_json::json;
 
 use crate::{
     builds::random_level,
-    support::{Desk, level},
+    support::{Desk, level, scene_svg},
 };
 
 fn exported_cells(svg: &str) -> Vec<Cell> {

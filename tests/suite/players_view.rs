@@ -3,13 +3,12 @@
 use mindfield::{
     ai::AiPlayer,
     content::Source,
-    picture::scene_svg,
     rules::{Battle, UnitId, Viewer},
     session::{Line, Session, TableView},
     storage::LevelFile,
 };
 
-use crate::support::project;
+use crate::support::{project, scene_svg};
 
 const PLAYERS: TableView = TableView::PLAYERS;
 

@@ -5,11 +5,12 @@ use mindfield::{
     editor::{Change, Draft},
     grid::{Door, WallKind},
     import::Edge,
-    picture::scene_svg,
     rules::{Battle, Command, Edit, Overrule, Refusal, Viewer},
     session::Session,
     storage::LevelFile,
 };
+
+use crate::support::scene_svg;
 
 const BLUE: Viewer = Viewer::Side(SideId(0));
 const RED: Viewer = Viewer::Side(SideId(1));

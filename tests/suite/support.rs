@@ -6,7 +6,13 @@ use std::{
     process::Command,
 };
 
-use mindfield::content::{Level, Source};
+use mindfield::{
+    content::{Level, Source},
+    picture::{Picture, PictureError, PictureOptions},
+    preview::Reading,
+    rules::View,
+    storage::SceneExtras,
+};
 use proptest::test_runner::{Config, RngSeed};
 use serde_json::Value;
 use tempfile::TempDir;
@@ -17,6 +23,15 @@ pub fn project(path: &str) -> PathBuf {
 
 pub fn level(text: &str) -> Level {
     Level::read(&Source::new("test", text)).unwrap_or_else(|faults| panic!("{faults:?} in\n{text}"))
+}
+
+/// A handout of the whole scene.
+pub fn scene_svg(
+    extras: &SceneExtras,
+    view: &View,
+    aimed: Option<&Reading>,
+) -> Result<String, PictureError> {
+    Picture::new(extras, view, aimed, PictureOptions::default())?.svg()
 }
 
 /// The same cases on every run.

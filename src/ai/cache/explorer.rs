@@ -16,7 +16,7 @@ pub struct Visit {
 
 #[derive(Clone, Copy, Default)]
 struct Mark {
-    /// The search that made it. Those of earlier ones mean nothing.
+    /// Which search made it. Marks from earlier searches are ignored.
     search: u32,
     length: i32,
     before: u32,
@@ -31,13 +31,14 @@ pub struct Explorer {
 }
 
 impl Explorer {
-    /// A* from `starts`, in the order of visiting, up to and with the first visit that `is_last`. No way is longer than `most`.
+    /// A* from `starts`, in the order of visiting, ending with the first visit that `is_last`. No way is longer than `most`.
     /// `step` is given a cell, its neighbour, and the way there as a place in [`Direction::ALL`]. `estimate` never overestimates.
     #[inline]
     pub fn explore(
         &mut self,
         map: &Map,
-        (starts, most): (&[Cell], i32),
+        starts: &[Cell],
+        most: i32,
         step: impl Fn(Cell, Cell, usize) -> Option<i32>,
         estimate: impl Fn(Cell) -> i32,
         mut is_last: impl FnMut(Cell) -> bool,
@@ -122,7 +123,9 @@ impl CellTable {
     #[inline]
     pub fn get(&self, cell: Cell) -> Option<i32> {
         let (x, y) = ((cell.x - self.top_left.x) as u32, (cell.y - self.top_left.y) as u32);
-        let number = self.numbers.get(y as usize * self.width as usize + x as usize)?;
+        // A cell above or left of the table wraps round, which would overflow a 32-bit `usize`.
+        let place = u64::from(y) * u64::from(self.width) + u64::from(x);
+        let number = self.numbers.get(usize::try_from(place).ok()?)?;
         (x < self.width && *number >= 0).then_some(*number)
     }
 

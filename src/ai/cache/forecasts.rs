@@ -103,10 +103,10 @@ impl Cache {
         view: &View,
         (actor, actor_key): (&UnitView, UnitKeyId),
         (target, target_key): (&UnitView, UnitKeyId),
-        blow: ForecastInput,
+        input: ForecastInput,
     ) -> Rc<Forecast> {
         self.note_work(2);
-        let ForecastInput { effects, score, extra_dice, barriers, exposure } = blow;
+        let ForecastInput { effects, score, extra_dice, barriers, exposure } = input;
         let Exposure { cover, is_hampered, is_primary, from, .. } = exposure;
         let work_out = || {
             let caught =

@@ -18,7 +18,7 @@ pub use kit::{Firepower, Kit, Usable};
 use store::{ByUnit, Store};
 pub use walker::{Limits, Walker};
 pub use walks::{WalkEnd, stops_of};
-pub use ways::{Goal, Nearness, Way};
+pub use ways::{Nearness, PathGoal, Way};
 
 use super::forecast::Forecast;
 use crate::{
@@ -74,7 +74,7 @@ impl Cache {
     }
 
     /// Forgets everything if `view` is played by other rules than the last.
-    pub fn suit(&self, view: &View) {
+    pub fn follow_rules_of(&self, view: &View) {
         let (library, grid, mut rules) =
             (&view.scenario.library, view.map.grid, self.rules.borrow_mut());
         if !rules
@@ -88,7 +88,7 @@ impl Cache {
         }
     }
 
-    /// Counts work in about thousands of instructions. It is what is asked for that counts, whether or not it was kept.
+    /// In about thousands of instructions. A cached answer counts too, so that the cache changes no choice.
     #[inline]
     pub fn note_work(&self, work: usize) {
         self.work.update(|done| done + work as u64);

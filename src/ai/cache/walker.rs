@@ -36,8 +36,10 @@ impl Walker {
     pub(super) fn step(&self, map: &Map, from: Cell, way: usize) -> Option<i32> {
         let ground = &self.ground;
         ground.step(map, from, way).or_else(|| {
-            (!ground.is_clear)
-                .then(|| Some(ground.length(way) + self.delay(map, from, Direction::ALL[way])?))?
+            if ground.is_clear {
+                return None;
+            }
+            Some(ground.length(way) + self.delay(map, from, Direction::ALL[way])?)
         })
     }
 

@@ -65,7 +65,8 @@ impl Cache {
             let most = (map.grid.millicells_in(allowance) + 500).min(i32::MAX.into()) as i32;
             let visits = self.explorer.borrow_mut().explore(
                 map,
-                (&[start], most),
+                &[start],
+                most,
                 |from, _, way| ground.step(map, from, way),
                 |_| 0,
                 |_| false,

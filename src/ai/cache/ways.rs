@@ -27,12 +27,12 @@ pub enum Nearness {
 
 /// Being near enough to any one of some places.
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub struct Goal {
+pub struct PathGoal {
     pub places: SmallVec<[Footprint; 1]>,
     pub nearness: Nearness,
 }
 
-impl Goal {
+impl PathGoal {
     pub fn new(nearness: Nearness, places: impl IntoIterator<Item = impl Into<Footprint>>) -> Self {
         Self { places: places.into_iter().map(Into::into).collect(), nearness }
     }
@@ -88,7 +88,7 @@ pub struct Way {
 }
 
 /// A walker, its goal, where it starts, and a length.
-pub(super) type WayKey = (WalkerKey, Goal, Option<Cell>, i32);
+pub(super) type WayKey = (WalkerKey, PathGoal, Option<Cell>, i32);
 
 impl Cache {
     /// The `horizon` is as far as the walker could get this turn.
@@ -96,16 +96,18 @@ impl Cache {
         &self,
         map: &Map,
         walker: &Walker,
-        (start, goal): (Cell, &Goal),
+        start: Cell,
+        goal: &PathGoal,
         horizon: i32,
     ) -> Option<Way> {
-        let (ground, has_places) = (&walker.ground, !goal.places.is_empty());
+        let ground = &walker.ground;
         let work_out = |_: &WayKey| {
             let has_arrived = |cell: Cell| goal.is_met(map, ground.size.at(cell));
             let estimate = |cell: Cell| goal.least_length(ground, cell);
             let visits = self.explorer.borrow_mut().explore(
                 map,
-                (&[start], i32::MAX - 1),
+                &[start],
+                i32::MAX - 1,
                 |from, _, way| walker.step(map, from, way),
                 estimate,
                 has_arrived,
@@ -129,15 +131,20 @@ impl Cache {
             Some(way)
         };
         self.note_search(map, 400);
-        has_places.then(|| {
-            *self
-                .ways
-                .get((walker.key(), goal.clone(), Some(start), horizon), |key| (work_out(key), 0))
-        })?
+        if goal.places.is_empty() {
+            return None;
+        }
+        *self.ways.get((walker.key(), goal.clone(), Some(start), horizon), |key| (work_out(key), 0))
     }
 
     /// How long the way to a goal is, from each cell from which it is no longer than `most`.
-    pub fn lengths_to(&self, map: &Map, walker: &Walker, goal: &Goal, most: i32) -> Rc<CellTable> {
+    pub fn lengths_to(
+        &self,
+        map: &Map,
+        walker: &Walker,
+        goal: &PathGoal,
+        most: i32,
+    ) -> Rc<CellTable> {
         self.note_search(map, 600);
         self.lengths.get((walker.key(), goal.clone(), None, most), |_| {
             let size = walker.ground.size;
@@ -153,7 +160,8 @@ impl Cache {
             // It searches backwards, and opposite directions differ in one bit.
             let visits = self.explorer.borrow_mut().explore(
                 map,
-                (&ends, most),
+                &ends,
+                most,
                 |_, from, way| walker.step(map, from, way ^ 2),
                 |_| 0,
                 |_| false,
@@ -177,7 +185,8 @@ impl Cache {
             let mut counts = 1..;
             let visits = self.explorer.borrow_mut().explore(
                 map,
-                (&[start], i32::MAX - 1),
+                &[start],
+                i32::MAX - 1,
                 |from, _, way| walker.step(map, from, way),
                 |_| 0,
                 |_| counts.next() == Some(most),

@@ -20,7 +20,7 @@ pub struct Threat<'m> {
     far: i32,
     /// For each of those, under each kind of cover.
     harms: [[i32; 4]; 2],
-    /// What there is no getting away from in one move.
+    /// The harm that no single move escapes.
     least: i32,
 }
 
@@ -36,21 +36,23 @@ impl Threat<'_> {
 }
 
 /// What it costs to end the turn in a cell.
-pub struct Danger<'m> {
+pub struct DangerMap<'m> {
     /// The map, for a unit that is in the air.
-    below: Option<&'m Map>,
+    map_below: Option<&'m Map>,
     threats: Vec<Threat<'m>>,
-    /// That of all the threats.
+    /// The sum of the threats' own.
     least: i32,
     zones: Vec<(&'m LastingView<'m>, Worth)>,
-    /// The cells beside a pit that an enemy could walk up to, and what it costs to risk a shove there.
-    edges: (Vec<Cell>, Worth),
+    /// The cells beside a pit that an enemy could walk up to.
+    pit_edges: Vec<Cell>,
+    /// What it costs to risk a shove there.
+    shove_risk: Worth,
     /// Where it would be in a friend's way.
     reserved: Vec<Cell>,
     size: Size,
 }
 
-impl Danger<'_> {
+impl DangerMap<'_> {
     #[inline]
     pub fn at(&self, cell: Cell) -> Worth {
         self.below(Worth::MAX, cell).unwrap_or(Worth::MAX)
@@ -78,10 +80,10 @@ impl Danger<'_> {
             }
         }
         // Over a pit, a lapse of focus is the end.
-        let brink = if self.below.is_some_and(|map| map.is_pit(cell)) { 400 } else { 0 };
+        let brink = if self.map_below.is_some_and(|map| map.is_pit(cell)) { 400 } else { 0 };
         let zones: Worth =
             self.zones.iter().filter(|(zone, _)| zone.covers(cell)).map(|&(_, harm)| harm).sum();
-        let edge = if self.edges.0.contains(&cell) { self.edges.1 } else { 0 };
+        let edge = if self.pit_edges.contains(&cell) { self.shove_risk } else { 0 };
         let nuisance = if self.is_reserved(cell) { 5_000 } else { 0 };
         Some((twice >> 1) + brink + edge + zones + nuisance).filter(|&danger| danger < ceiling)
     }
@@ -118,7 +120,7 @@ pub(crate) fn threat_at(ai: &Situation, enemy: &UnitView, cell: Cell) -> Worth {
     threat(ai, enemy, 100).map_or(0, |threat| threat.at(cell))
 }
 
-pub(crate) fn of_cells<'v>(ai: &Situation<'v>) -> Danger<'v> {
+pub(crate) fn of_cells<'v>(ai: &Situation<'v>) -> DangerMap<'v> {
     let mut danger = of_zones(ai);
     let wariness = wariness(ai);
     danger.threats.reserve_exact(ai.enemies.len());
@@ -139,25 +141,27 @@ fn wariness(ai: &Situation) -> i32 {
 }
 
 /// For a unit that pays the enemy no heed.
-pub(crate) fn of_zones<'v>(ai: &Situation<'v>) -> Danger<'v> {
+pub(crate) fn of_zones<'v>(ai: &Situation<'v>) -> DangerMap<'v> {
     let zones = ai
         .view
         .lasting
         .iter()
         .filter(|zone| zone.area.is_some())
         .map(|zone| (zone, harm::of_zone(ai, zone, ai.me)));
-    Danger {
-        below: (ai.me.height > 0).then_some(ai.view.map),
+    let (pit_edges, shove_risk) = pit_edges(ai);
+    DangerMap {
+        map_below: (ai.me.height > 0).then_some(ai.view.map),
         least: 0,
         threats: Vec::new(),
         zones: zones.filter(|&(_, harm)| harm > 0).collect(),
-        edges: edges(ai),
+        pit_edges,
+        shove_risk,
         reserved: objectives::cells_to_keep_clear(ai),
         size: ai.me.body.size,
     }
 }
 
-fn edges(ai: &Situation) -> (Vec<Cell>, Worth) {
+fn pit_edges(ai: &Situation) -> (Vec<Cell>, Worth) {
     let pits = ai
         .view
         .map

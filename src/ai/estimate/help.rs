@@ -50,7 +50,8 @@ pub(crate) fn worth(ai: &Situation, means: Means, mode: &Mode, aim: &Aim) -> Wor
         }
         Effect::Sense { what, link, .. } => sense_worth(
             ai,
-            (*what, (*link).into()),
+            *what,
+            (*link).into(),
             mode.range_at(aim.score),
             aim.target.filter(|&unit| unit != ai.me.id),
         ),
@@ -76,7 +77,35 @@ pub(crate) fn worth(ai: &Situation, means: Means, mode: &Mode, aim: &Aim) -> Wor
             }
         }),
         Effect::Carry { .. } => catch_worth(ai, aim),
-        _ => 0,
+        // What these do to a unit is in its forecast, and the rest are no help.
+        Effect::Attack { .. }
+        | Effect::Save { .. }
+        | Effect::Contest { .. }
+        | Effect::Check { .. }
+        | Effect::Primary(_)
+        | Effect::Damage { .. }
+        | Effect::Heal(_)
+        | Effect::Inflict { .. }
+        | Effect::Cure(_)
+        | Effect::Cleanse(_)
+        | Effect::Maim { .. }
+        | Effect::Suggest(_)
+        | Effect::Release
+        | Effect::Push(_)
+        | Effect::Pull(_)
+        | Effect::Swap
+        | Effect::Feed(_)
+        | Effect::Siphon(_)
+        | Effect::Disrupt
+        | Effect::Teleport
+        | Effect::Ferry { .. }
+        | Effect::Hurl
+        | Effect::Send
+        | Effect::Work
+        | Effect::Unmake
+        | Effect::Attach { .. }
+        | Effect::Zone { .. }
+        | Effect::Channel => 0,
     });
     let forecasts = Forecast::all(view, ai.me, aim);
     let mending: Worth = forecasts
@@ -210,7 +239,8 @@ fn aftermath(ai: &Situation, mode: &Mode) -> Worth {
 /// `only` is the one unit that the sense would be open to.
 pub(crate) fn sense_worth(
     ai: &Situation,
-    (what, link): (Sense, i64),
+    what: Sense,
+    link: i64,
     range: Length,
     only: Option<UnitId>,
 ) -> Worth {

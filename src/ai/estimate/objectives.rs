@@ -2,7 +2,7 @@
 
 use crate::{
     ai::{
-        cache::{self, Nearness},
+        cache::{Nearness, PathGoal},
         situation::Situation,
     },
     content::{Condition, Goal, UnitId, Whereabouts},
@@ -24,14 +24,11 @@ pub(crate) fn is_prize(ai: &Situation, thing: ThingId) -> bool {
 }
 
 /// Where an objective needs a unit of this side to be.
-fn goal_of(ai: &Situation, unit: UnitId, objective: &Goal) -> Option<cache::Goal> {
+fn goal_of(ai: &Situation, unit: UnitId, objective: &Goal) -> Option<PathGoal> {
     let on = |cells: &[Cell]| {
         let is_free = |cell: &Cell| ai.view.standing_at(*cell).is_none_or(|other| other.id == unit);
         let has_free = cells.iter().any(is_free);
-        cache::Goal::new(
-            Nearness::On,
-            cells.iter().copied().filter(|cell| !has_free || is_free(cell)),
-        )
+        PathGoal::new(Nearness::On, cells.iter().copied().filter(|cell| !has_free || is_free(cell)))
     };
     let goal = match objective {
         Goal::Reach { cells, unit: named } => {
@@ -44,7 +41,7 @@ fn goal_of(ai: &Situation, unit: UnitId, objective: &Goal) -> Option<cache::Goal
             }) {
                 on(cells)
             } else {
-                cache::Goal::new(
+                PathGoal::new(
                     Nearness::Beside,
                     prizes().filter_map(|thing| thing.at()).filter(|_| is_fit_to_carry(ai, unit)),
                 )
@@ -58,7 +55,7 @@ fn goal_of(ai: &Situation, unit: UnitId, objective: &Goal) -> Option<cache::Goal
 /// Each with the friend whose goal it is.
 pub(crate) fn friends_goals<'s>(
     ai: &'s Situation,
-) -> impl Iterator<Item = (&'s UnitView<'s>, cache::Goal)> {
+) -> impl Iterator<Item = (&'s UnitView<'s>, PathGoal)> {
     own_goals(ai).flat_map(move |objective| {
         friends(ai, ai.me.id)
             .filter_map(|friend| Some((friend, goal_of(ai, friend.id, objective)?)))
@@ -78,7 +75,7 @@ pub(crate) fn is_fit_to_carry(ai: &Situation, unit: UnitId) -> bool {
 }
 
 /// The nearest of its own.
-pub(crate) fn goal(ai: &Situation) -> Option<cache::Goal> {
+pub(crate) fn goal(ai: &Situation) -> Option<PathGoal> {
     let own = own_goals(ai).filter_map(|objective| goal_of(ai, ai.me.id, objective));
     own.min_by_key(|goal| goal.least_length(ai.ground(), ai.here))
 }

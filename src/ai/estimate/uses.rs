@@ -16,7 +16,7 @@ use crate::{
 };
 
 /// How many steps from a pit or a hazard knockback is looked into.
-pub const NEAR: u32 = 4;
+pub const KNOCKBACK_STEPS: u32 = 4;
 
 /// C3 focus, and using an item up, are costs too. A C3 power that lasts also keeps its user from taking cover.
 pub(crate) fn drawbacks(ai: &Situation, Usable { mode, means, .. }: &Usable) -> Worth {
@@ -125,13 +125,13 @@ pub(crate) fn can_push_into_harm(ai: &Situation, usable: &Usable, cell: Cell) ->
     let is_near = |zone: &LastingView| {
         zone.hazard.is_some()
             && zone.area.is_some_and(|area| {
-                area.comes_within(NEAR, cell)
-                    && area.cells().iter().any(|near| near.steps_to(cell) <= NEAR)
+                area.comes_within(KNOCKBACK_STEPS, cell)
+                    && area.cells().iter().any(|near| near.steps_to(cell) <= KNOCKBACK_STEPS)
             })
     };
     usable.mode.effects.summary().pushes
         && (usable.mode.area.is_none()
-            || ai.view.map.pits_around(cell, NEAR).next().is_some()
+            || ai.view.map.pits_around(cell, KNOCKBACK_STEPS).next().is_some()
             || ai.view.lasting.iter().any(is_near))
 }
 

@@ -32,7 +32,7 @@ impl PushPath {
     }
 }
 
-/// Takes it that all units and barriers stand, except those that even the lowest roll would fell.
+/// Assumes that all units and barriers stay standing, except those that even the lowest roll would fell.
 pub(super) fn predict(view: &View, aim: &Aim, forecasts: &mut [Forecast]) {
     let pushes: Vec<_> =
         forecasts.iter().filter_map(|forecast| Some((forecast.unit, forecast.push?.0))).collect();

@@ -33,7 +33,8 @@ fn chance_to_win(
     view: &View,
     actor: &UnitView,
     effect: &Effect,
-    (aim, caught): (&Aim, &Caught),
+    aim: &Aim,
+    caught: &Caught,
 ) -> Chance {
     let ((bonus, against), unit) =
         (bonus::for_test(view, actor, effect, aim, caught), view.unit(caught.unit));
@@ -238,7 +239,7 @@ impl Forecaster<'_> {
     }
 
     fn add_test(&mut self, effect: &Effect, odds: Chance) {
-        let wins = chance_to_win(self.view, self.actor, effect, (self.aim, self.caught));
+        let wins = chance_to_win(self.view, self.actor, effect, self.aim, self.caught);
         let ([won, lost], had_dealt) = (effect.branches(), self.has_dealt);
         self.add_all(lost, odds.and(wins.opposite()));
         self.has_dealt = had_dealt;

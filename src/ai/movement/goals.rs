@@ -8,7 +8,7 @@ use std::rc::Rc;
 use super::{abilities, searching};
 use crate::{
     ai::{
-        cache::{CellTable, Goal, Limits, Nearness, Walker, Way},
+        cache::{CellTable, Limits, Nearness, PathGoal, Walker, Way},
         estimate::objectives,
         situation::{ENEMIES_MINDED, Situation},
     },
@@ -25,7 +25,7 @@ const SMALL_MAP: i32 = 24 * 24;
 
 pub struct Approach {
     walker: Walker,
-    pub goal: Goal,
+    pub goal: PathGoal,
     /// With none, the unit can only get nearer as the crow flies.
     pub way: Option<Way>,
     /// From every cell, where that is known already.
@@ -58,7 +58,7 @@ impl Progress<'_> {
 }
 
 impl Approach {
-    pub fn new(ai: &Situation, goal: Goal, aloft: bool) -> Self {
+    pub fn new(ai: &Situation, goal: PathGoal, aloft: bool) -> Self {
         let walker = abilities::walker(ai, aloft);
         let map = ai.view.map;
         // Where nothing has to be cleared, a small map is measured whole, which serves every start.
@@ -69,7 +69,7 @@ impl Approach {
             return Self { walker, goal, way, lengths: Some(lengths) };
         }
         Self {
-            way: ai.cache.way(map, &walker, (ai.here, &goal), horizon(ai)),
+            way: ai.cache.way(map, &walker, ai.here, &goal, horizon(ai)),
             walker,
             goal,
             lengths: None,
@@ -84,7 +84,7 @@ impl Approach {
     /// Only the ground between the unit and its waypoint is measured.
     pub fn on_foot(&self, ai: &Situation) -> Progress<'_> {
         let measure = |way: Way| {
-            let waypoint = way.waypoint.map(|cell| Goal::new(Nearness::At, [cell]));
+            let waypoint = way.waypoint.map(|cell| PathGoal::new(Nearness::At, [cell]));
             ai.cache.lengths_to(
                 ai.view.map,
                 &self.walker,
@@ -111,13 +111,15 @@ fn horizon(ai: &Situation) -> i32 {
     2_000 * ai.view.map.grid.cells_in(ai.me.speed()).clamp(2, 20) as i32
 }
 
-/// With no way to any, it is to where the unit already is.
+/// With no way to any goal, the goal is the cell that the unit is in.
 pub(crate) fn approach(ai: &Situation) -> Approach {
     to_objective(ai)
         .or_else(|| ahead_of_a_friend(ai))
         .or_else(|| enemy_places(ai).into_iter().find_map(|place| to_enemy(ai, place)))
         .or_else(|| search(ai))
-        .unwrap_or_else(|| Approach::new(ai, Goal::new(Nearness::At, [ai.here]), ai.me.is_aloft()))
+        .unwrap_or_else(|| {
+            Approach::new(ai, PathGoal::new(Nearness::At, [ai.here]), ai.me.is_aloft())
+        })
 }
 
 pub(crate) fn to_objective(ai: &Situation) -> Option<Approach> {
@@ -128,29 +130,30 @@ pub(crate) fn to_objective(ai: &Situation) -> Option<Approach> {
 pub(crate) fn ahead_of_a_friend(ai: &Situation) -> Option<Approach> {
     objectives::friends_goals(ai).find_map(|(friend, goal)| {
         let is_stuck = to_objective(&Situation::new(ai.view, friend, ai.cache)?).is_none();
-        let with_work = |goal: Goal| {
+        let with_work = |goal: PathGoal| {
             towards(ai, goal.clone())
                 .filter(|own| own.goal != goal || own.way.is_some_and(|way| way.obstacle.is_some()))
         };
         is_stuck.then(|| {
-            with_work(goal).or_else(|| with_work(Goal::new(Nearness::Beside, friend.footprint())))
+            with_work(goal)
+                .or_else(|| with_work(PathGoal::new(Nearness::Beside, friend.footprint())))
         })?
     })
 }
 
 /// The way through the air, for a unit that could fly or teleport.
-fn way_by_air(ai: &Situation, goal: &Goal) -> Option<Way> {
+fn way_by_air(ai: &Situation, goal: &PathGoal) -> Option<Way> {
     abilities::can_leap(ai).then(|| Approach::new(ai, goal.clone(), true).way)?
 }
 
 /// Whether it has a teleport, and sees the goal.
-fn can_teleport_to(ai: &Situation, goal: &Goal) -> bool {
+fn can_teleport_to(ai: &Situation, goal: &PathGoal) -> bool {
     abilities::powers_that(ai, |mode| mode.target.is_landing()).next().is_some()
         && goal.places.iter().any(|place| senses::sees_cell(ai.view, ai.me, place.first))
 }
 
 /// To a goal, or to the key or lever that it needs first.
-fn towards(ai: &Situation, goal: Goal) -> Option<Approach> {
+fn towards(ai: &Situation, goal: PathGoal) -> Option<Approach> {
     let approach = Approach::new(ai, goal, ai.me.is_aloft());
     if approach.way.is_some() {
         return Some(approach);
@@ -160,20 +163,22 @@ fn towards(ai: &Situation, goal: Goal) -> Option<Approach> {
         // A door before the gap is opened on foot.
         let to_door = by_air
             .and_then(|way| way.obstacle)
-            .map(|(_, to)| Approach::new(ai, Goal::new(Nearness::At, [to]), ai.me.is_aloft()));
+            .map(|(_, to)| Approach::new(ai, PathGoal::new(Nearness::At, [to]), ai.me.is_aloft()));
         return to_door.filter(|to_door| to_door.way.is_some()).or(Some(approach));
     }
     let Walker { ground, limits } = &approach.walker;
-    limits.barred.first()?;
+    if limits.barred.is_empty() {
+        return None;
+    }
     let unbarred =
         Walker { ground: ground.clone(), limits: Limits { barred: Vec::new(), ..limits.clone() } };
     let is_only_locked = abilities::can_leap(ai)
-        || ai.cache.way(ai.view.map, &unbarred, (ai.here, &approach.goal), 0).is_some();
-    is_only_locked.then(|| errand(ai, &limits.barred))?
+        || ai.cache.way(ai.view.map, &unbarred, ai.here, &approach.goal, 0).is_some();
+    if is_only_locked { to_key_or_lever(ai, &limits.barred) } else { None }
 }
 
 /// To the nearest key or lever that opens one of some doors.
-fn errand(ai: &Situation, doors: &[Door]) -> Option<Approach> {
+fn to_key_or_lever(ai: &Situation, doors: &[Door]) -> Option<Approach> {
     let mechanisms = ai.view.mechanisms;
     let opens = |id: &String| {
         doors
@@ -186,15 +191,16 @@ fn errand(ai: &Situation, doors: &[Door]) -> Option<Approach> {
         .iter()
         .filter(|lever| lever.doors.iter().any(|door| doors.contains(door)));
     let levers = levers.map(|lever| lever.at);
-    let by_hand = Goal::new(Nearness::Beside, keys.chain(levers.clone()));
+    let by_hand = PathGoal::new(Nearness::Beside, keys.chain(levers.clone()));
     let workers = abilities::powers_that(ai, |mode| mode.has(|effect| *effect == Effect::Work));
-    let from_afar = workers
-        .map(|usable| Goal::new(Nearness::InRange(usable.reach.min(40) as i32), levers.clone()));
-    let mut errands =
+    let from_afar = workers.map(|usable| {
+        PathGoal::new(Nearness::InRange(usable.reach.min(40) as i32), levers.clone())
+    });
+    let mut approaches =
         from_afar.chain([by_hand]).map(|goal| Approach::new(ai, goal, ai.me.is_aloft()));
-    errands.find(|errand| {
-        errand.way.or_else(|| way_by_air(ai, &errand.goal)).is_some()
-            || can_teleport_to(ai, &errand.goal)
+    approaches.find(|approach| {
+        approach.way.or_else(|| way_by_air(ai, &approach.goal)).is_some()
+            || can_teleport_to(ai, &approach.goal)
     })
 }
 
@@ -218,7 +224,7 @@ fn enemy_places(ai: &Situation) -> Vec<Footprint> {
 
 /// Up to it, or to where it can be shot at if that is much nearer or all that there is.
 fn to_enemy(ai: &Situation, place: Footprint) -> Option<Approach> {
-    let beside = towards(ai, Goal::new(Nearness::Beside, [place]));
+    let beside = towards(ai, PathGoal::new(Nearness::Beside, [place]));
     let is_direct = |approach: &Approach| {
         approach.way.is_some_and(|way| {
             way.length < 2 * approach.goal.least_length(ai.ground(), ai.here) + horizon(ai)
@@ -232,7 +238,7 @@ fn to_enemy(ai: &Situation, place: Footprint) -> Option<Approach> {
         abilities::powers_that(ai, Mode::is_hostile).map(|usable| usable.reach).max().unwrap_or(1)
     };
     let reach = if reach > 1 || beside.is_some() { reach } else { farthest() };
-    let range = Goal::new(Nearness::InRange(reach.min(40) as i32), [place]);
+    let range = PathGoal::new(Nearness::InRange(reach.min(40) as i32), [place]);
     // If it is in range already and has not struck, going there is no use.
     let is_of_use = reach > 1 && !range.is_met(ai.view.map, ai.me.body.size.at(ai.here));
     is_of_use.then(|| towards(ai, range)).flatten().or(beside)
@@ -241,7 +247,7 @@ fn to_enemy(ai: &Situation, place: Footprint) -> Option<Approach> {
 /// Once all that it can walk to has been searched, what is locked comes next, and what lies across a gap.
 fn search(ai: &Situation) -> Option<Approach> {
     let walker = abilities::walker(ai, ai.me.is_aloft());
-    let to = |cell: Cell| Approach::new(ai, Goal::new(Nearness::At, [cell]), ai.me.is_aloft());
+    let to = |cell: Cell| Approach::new(ai, PathGoal::new(Nearness::At, [cell]), ai.me.is_aloft());
     let next = searching::cell_to_search(ai, &walker);
     if let Some((cell, false)) = next {
         return Some(to(cell));
@@ -250,7 +256,7 @@ fn search(ai: &Situation) -> Option<Approach> {
         abilities::can_leap(ai)
             .then(|| searching::cell_to_search(ai, &abilities::walker(ai, true)))?
     };
-    errand(ai, &walker.limits.barred).or_else(|| Some(to(across().or(next)?.0)))
+    to_key_or_lever(ai, &walker.limits.barred).or_else(|| Some(to(across().or(next)?.0)))
 }
 
 /// While no enemy is known, some cells out of sight, the nearest to where they are sought first.

@@ -104,7 +104,7 @@ pub(crate) fn detours(ai: &Situation) -> Walks {
 }
 
 /// Those of `walks` after which a power of this focus can still start.
-pub(crate) fn keeping(ai: &Situation, focus: Focus, walks: &Walks) -> Walks {
+pub(crate) fn allowing_focus(ai: &Situation, focus: Focus, walks: &Walks) -> Walks {
     let budget = &ai.view.turn.budget;
     match focus {
         Focus::C0 | Focus::C1 => walks.clone(),
@@ -157,17 +157,18 @@ pub(crate) fn walk_to(ai: &Situation, walks: &Walks, place: usize) -> Option<Des
     })
 }
 
-/// The best destination by `score`, less its toll, if any is above `floor`. `score` is told what it has to beat.
+/// The best destination by `score`, less its `move_cost`, if any is above `floor`. `score` is told what it has to beat.
 /// Stops are tried in `order`, until none of the rest could beat that by its `hope`.
 #[inline]
 pub(crate) fn best_walk<'w, I: Iterator<Item = (usize, &'w WalkEnd)>>(
     ai: &Situation,
     walks: &'w Walks,
-    (order, hope): (impl Fn(&'w [WalkEnd]) -> I, impl Fn(&WalkEnd) -> Worth),
+    order: impl Fn(&'w [WalkEnd]) -> I,
+    hope: impl Fn(&WalkEnd) -> Worth,
     mut floor: Worth,
     mut score: impl FnMut(Cell, Worth) -> Option<Worth>,
 ) -> Option<(Worth, Destination)> {
-    // Few of those that lead for a while are ever walked to, so only the last are looked at closely.
+    // Checking a walk is slow, so only the final leader is checked.
     let (stops, mut refused, mut best) = (walks.stops(), Vec::new(), None);
     let skipped = i32::from(stops.len() > FEW_STOPS);
     // The same cells are tried from anywhere, or a second look would send it back to the first place.
@@ -222,7 +223,7 @@ pub(crate) fn teleports<'s>(
     })
 }
 
-/// As [`best_walk`], for the cells that `tool` could teleport to.
+/// As [`best_walk`], for the cells that `usable` could teleport to.
 pub(crate) fn best_hop(
     ai: &Situation,
     usable: &Usable,
@@ -277,7 +278,7 @@ pub(crate) fn command_for(ai: &Situation, destination: Destination) -> Option<Co
     }
 }
 
-/// The view as it would be once this unit had got to `stand`.
+/// The view as it would be once this unit had got to `destination`.
 pub(crate) fn supposing<'s>(ai: &'s Situation, destination: &Destination) -> View<'s> {
     let mut view = ai.view.clone();
     let (me, budget) = (&mut view.units[ai.me.id.0], &mut view.turn.to_mut().budget);

@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use crate::{
     ai::{
-        estimate::{danger::Danger, objectives},
+        estimate::{danger::DangerMap, objectives},
         forecast::Worth,
         situation::{ENEMIES_MINDED, Situation},
     },
@@ -23,7 +23,7 @@ pub const LOWEST_WORTH: Worth = -1 << 40;
 /// far off that next turn's move cannot bring an enemy within reach. A unit that must keep safe wants to be far off.
 pub(crate) fn resting_cost(
     ai: &Situation,
-    danger: &Danger,
+    danger: &DangerMap,
 ) -> impl Fn(Worth, Cell) -> Option<Worth> {
     let reach = ai.firepower(ai.me).reach;
     // Someone who fights hand to hand keeps close, to spoil the enemy's aim.

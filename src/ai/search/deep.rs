@@ -12,7 +12,7 @@ use crate::{
     ai::{
         cache::{Cache, WalkEnd},
         estimate::{
-            danger::{self, Danger},
+            danger::{self, DangerMap},
             objectives,
         },
         forecast::Worth,
@@ -76,7 +76,7 @@ pub fn choose(
             let seed = rng.random();
             for (worth, plan) in &mut plans {
                 battle.restart(&opening, seed);
-                *worth += play_out(battle, cache, (me.team(), plan), seed);
+                *worth += play_out(battle, cache, me.team(), plan, seed);
             }
         }
         // The sort is stable, so the quick AI's own plan wins a tie.
@@ -87,7 +87,7 @@ pub fn choose(
 }
 
 /// The quick AI plays all that follows the plan.
-fn play_out(battle: &mut Battle, cache: &Cache, (side, plan): (SideId, &Plan), seed: u64) -> Worth {
+fn play_out(battle: &mut Battle, cache: &Cache, side: SideId, plan: &Plan, seed: u64) -> Worth {
     let moment = |battle: &Battle| (battle.turn().round, battle.turn().place);
     let units = battle.turn().order.len();
     cache.note_work(10 * units);
@@ -114,11 +114,11 @@ fn play_out(battle: &mut Battle, cache: &Cache, (side, plan): (SideId, &Plan), s
             battle.reseed(seed ^ (u64::from(now.0) << 32) ^ now.1 as u64);
         }
     }
-    standing(&battle.view(Viewer::All), side)
+    evaluate(&battle.view(Viewer::All), side)
 }
 
 /// How well a fight is going for a side.
-fn standing(view: &View, side: SideId) -> Worth {
+fn evaluate(view: &View, side: SideId) -> Worth {
     let strength = |unit: &UnitView| {
         let worth = PRESENCE
             + 100 * i64::from(unit.health.hp)
@@ -180,7 +180,7 @@ fn plans(ai: &Situation, usual: Plan, wary: &Situation) -> Vec<Plan> {
 /// Staying put, and the safest cells of those that are well apart from one another.
 fn resting_places(
     ai: &Situation,
-    danger: &Danger,
+    danger: &DangerMap,
     count: usize,
 ) -> impl Iterator<Item = Option<Command>> {
     let (walks, cost, mut taken) =
@@ -192,7 +192,8 @@ fn resting_places(
         let (_, destination) = reachable::best_walk(
             ai,
             &walks,
-            (reachable::nearest_first, |stop: &WalkEnd| -stop.move_cost),
+            reachable::nearest_first,
+            |stop: &WalkEnd| -stop.move_cost,
             LOWEST_WORTH,
             score,
         )?;

@@ -154,10 +154,10 @@ fn may_boost(ai: &Situation) -> bool {
 /// Whether anything but ending the turn could be worth doing once the action is spent and the move is made.
 fn has_more_to_do(ai: &Situation) -> bool {
     let view = ai.view;
-    let has_errands = !view.things.is_empty()
+    let has_objects = !view.things.is_empty()
         || !view.mechanisms.levers.is_empty()
         || view.map.doors().next().is_some();
-    has_errands
+    has_objects
         || may_boost(ai)
         || upkeep::lapse_idle_power(ai).is_some()
         || view.sustained_by(ai.me.id).any(|own| legality::can_be_steered(view, own))

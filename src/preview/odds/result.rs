@@ -66,7 +66,7 @@ pub struct UnitResult {
     pub is_slammed: bool,
     pub falls: bool,
     pub meets_hazard: bool,
-    /// With something that is no boon.
+    /// With a harmful condition.
     pub is_afflicted: bool,
     pub may_react: bool,
     pub may_counter: bool,
@@ -118,7 +118,7 @@ impl UnitResult {
         (before.status.hp - self.status.hp - self.wounds).max(0)
     }
 
-    /// Picks out what is worth telling of the way there. How things end is in the status, whatever the events.
+    /// Notes what is worth telling of an event. How the unit ends up is read from its status instead.
     pub(super) fn note(&mut self, own: UnitId, event: &Event, library: &Library) {
         self.test = self.test.or(test_of(own, event));
         match *event {

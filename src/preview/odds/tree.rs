@@ -27,7 +27,7 @@ struct Branch {
 #[derive(Default)]
 struct Node {
     branches: Vec<Branch>,
-    /// By anything that can follow.
+    /// What any later step reads.
     reads: Reads,
 }
 

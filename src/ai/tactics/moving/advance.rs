@@ -6,14 +6,12 @@ use crate::{
         Plan,
         cache::{Nearness, Usable, WalkEnd},
         estimate::{
-            danger::{self, Danger},
+            danger::{self, DangerMap},
             objectives,
         },
         forecast::Worth,
         movement::{
-            goals::{
-                Approach, Progress, {self},
-            },
+            goals::{self, Approach, Progress},
             reachable::{self, Walks},
             resting::{LOWEST_WORTH, PROGRESS},
         },
@@ -63,14 +61,17 @@ fn follow(ai: &Situation, approach: &Approach, is_racing: bool) -> Option<Plan> 
             && !danger.is_reserved(cell))
         .then(|| Some(gain - danger.below(gain - beat, cell)?))?
     };
-    let scan = (reachable::farthest_first, |stop: &WalkEnd| {
-        i64::from(stop.length + 1) * PROGRESS / 2 - danger.least()
-    });
+    let hope = |stop: &WalkEnd| i64::from(stop.length + 1) * PROGRESS / 2 - danger.least();
     let on_foot = approach.on_foot(ai);
     let best_of = |walks: Walks| {
-        reachable::best_walk(ai, &walks, scan, LOWEST_WORTH, |cell, beat| {
-            score(&on_foot, cell, beat)
-        })
+        reachable::best_walk(
+            ai,
+            &walks,
+            reachable::farthest_first,
+            hope,
+            LOWEST_WORTH,
+            |cell, beat| score(&on_foot, cell, beat),
+        )
     };
     let mut best = best_of(reachable::walks(ai, Length::ZERO));
     if !budget.has_moved()
@@ -101,7 +102,12 @@ fn follow(ai: &Situation, approach: &Approach, is_racing: bool) -> Option<Plan> 
         .map(Plan::from)
 }
 
-fn dash(ai: &Situation, progress: &Progress, danger: &Danger, is_racing: bool) -> Option<Command> {
+fn dash(
+    ai: &Situation,
+    progress: &Progress,
+    danger: &DangerMap,
+    is_racing: bool,
+) -> Option<Command> {
     ai.view.check(&Command::Dash).ok()?;
     let staying = danger.at(ai.here);
     // Caution must not keep it where it is, nor leave a brawler standing under fire.

@@ -3,15 +3,9 @@
 use crate::{
     ai::{
         cache::WalkEnd,
-        estimate::{
-            danger::{self},
-            objectives,
-        },
+        estimate::{danger, objectives},
         forecast::Worth,
-        movement::{
-            goals::{self},
-            reachable::{self},
-        },
+        movement::{goals, reachable},
         situation::Situation,
     },
     grid::{Cell, Length},
@@ -22,7 +16,7 @@ use crate::{
 pub(crate) fn make_way(ai: &Situation) -> Option<Command> {
     let is_in_the_way =
         objectives::cells_to_keep_clear(ai).into_iter().any(|cell| ai.me.fills(cell));
-    is_in_the_way.then(|| super::shelter::take_cover(ai))?
+    if is_in_the_way { super::shelter::take_cover(ai) } else { None }
 }
 
 /// A unit with nothing to do gets behind a friend whose way it stands in, or else as far ahead as it can.
@@ -33,10 +27,12 @@ pub(crate) fn let_a_friend_pass(ai: &Situation) -> Option<Command> {
             && unit.stands_at().is_some_and(|at| at.steps_to(ai.here) <= 3)
     };
     let mut friends = ai.view.units.iter().filter(is_close).peekable();
-    friends.peek().filter(|_| {
-        !ai.view.turn.budget.has_moved()
-            && goals::approach(ai).goal.is_met(ai.view.map, ai.me.body.size.at(ai.here))
-    })?;
+    if friends.peek().is_none()
+        || ai.view.turn.budget.has_moved()
+        || !goals::approach(ai).goal.is_met(ai.view.map, ai.me.body.size.at(ai.here))
+    {
+        return None;
+    }
     friends.find_map(|friend| {
         let theirs = Situation::new(ai.view, friend, ai.cache)?;
         let (approach, danger) = (goals::approach(&theirs), danger::of_cells(ai));
@@ -48,11 +44,12 @@ pub(crate) fn let_a_friend_pass(ai: &Situation) -> Option<Command> {
             (!danger.is_reserved(cell))
                 .then(|| if progress.at(cell) <= 0 { 100_000 } else { progress.at(cell) })
         };
-        let scan = (reachable::nearest_first, |_: &WalkEnd| Worth::MAX);
+
         let (_, destination) = reachable::best_walk(
             ai,
             &reachable::walks(ai, Length::ZERO),
-            scan,
+            reachable::nearest_first,
+            |_: &WalkEnd| Worth::MAX,
             progress.at(ai.here),
             room,
         )?;

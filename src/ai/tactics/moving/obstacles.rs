@@ -6,7 +6,12 @@ use crate::{
         cache::Usable,
         estimate::objectives,
         forecast::Worth,
-        movement::{abilities, goals, goals::Approach, reachable, resting::PROGRESS},
+        movement::{
+            abilities,
+            goals::{self, Approach},
+            reachable,
+            resting::PROGRESS,
+        },
         situation::Situation,
     },
     content::{Effect, Psi},
@@ -17,11 +22,11 @@ use crate::{
     },
 };
 
-/// How many places a prop is tried to be blasted from.
+/// How many cells are tried for moving a prop from.
 const PLACES_TRIED: usize = 40;
 
 pub(crate) fn pick_up(ai: &Situation) -> Option<Command> {
-    let wanted = (0..ai.view.things.len()).map(ThingId).filter(|&thing| {
+    let mut wanted = (0..ai.view.things.len()).map(ThingId).filter(|&thing| {
         let is_key = ai
             .view
             .mechanisms
@@ -33,7 +38,7 @@ pub(crate) fn pick_up(ai: &Situation) -> Option<Command> {
                 || (objectives::is_prize(ai, thing) && objectives::is_fit_to_carry(ai, ai.me.id))
                 || ai.view.item_use(thing).is_some())
     });
-    wanted.into_iter().find_map(|thing| ai.legal(Command::Take(thing)))
+    wanted.find_map(|thing| ai.legal(Command::Take(thing)))
 }
 
 /// What must be done before walking on will help: pulling a lever, taking to the air, or dealing with the first obstacle on its way.
@@ -117,18 +122,20 @@ fn shove_prop(ai: &Situation, cell: Cell) -> Option<Command> {
 fn move_prop(ai: &Situation, cell: Cell) -> Option<Plan> {
     let (map, prop) = (ai.view.map, ai.view.prop_at(cell)?);
     let movers: Vec<&Usable> = abilities::prop_movers(ai, ai.view.thing(prop).weight).collect();
-    movers.first()?;
+    if movers.is_empty() {
+        return None;
+    }
     let walks = reachable::walks(ai, Length::ZERO);
     let has_line = |&place: &usize| map.wall_cover(walks.stops()[place].cell, cell) != Cover::Total;
     let usage_in = |view: &View| {
-        let usages = movers.iter().flat_map(|usable| {
+        let mut usages = movers.iter().flat_map(|usable| {
             let is_lift = usable.mode.area.is_none();
             map.cells_around(cell, 2).map(move |near| {
                 let (at, to) = if is_lift { (cell, Some(near.into())) } else { (near, None) };
                 Command::Use(Usage { to, ..Usage::new(usable.means, Some(at.into())) })
             })
         });
-        usages.into_iter().find(|command| clears(view, command, prop, cell))
+        usages.find(|command| clears(view, command, prop, cell))
     };
     (0..walks.stops().len())
         .filter(has_line)
@@ -195,7 +202,7 @@ fn take_off(ai: &Situation, approach: &Approach) -> Option<Command> {
         .filter(|_| saved > 3 * ai.price(usable.cost))
 }
 
-/// If so it follows the prop, since an enemy would shove it back into the space that it left.
+/// A unit that is clearing a prop follows it, or an enemy would shove the prop back.
 pub(crate) fn is_clearing_a_prop(ai: &Situation) -> bool {
     let own = ai.me.body.size.at(ai.here);
     let is_near = |prop: Footprint| {

@@ -4,14 +4,11 @@ use crate::{
     ai::{
         Plan,
         cache::WalkEnd,
-        estimate::{
-            danger::{self},
-            objectives,
-        },
+        estimate::{danger, objectives},
         forecast::Worth,
         movement::{
             reachable::{self, Destination, HowToMove},
-            resting::{self},
+            resting,
         },
         situation::Situation,
     },
@@ -55,8 +52,10 @@ fn best_cover(ai: &Situation) -> Option<Command> {
         reluctance - cost(Worth::MAX, ai.here)?,
         Destination { cell: ai.here, way: HowToMove::Stay, move_cost: 0 },
     );
-    let scan = (reachable::nearest_first, |stop: &WalkEnd| -danger.least() - stop.move_cost);
-    let mut best = reachable::best_walk(ai, &walks, scan, staying.0, score).unwrap_or(staying);
+    let hope = |stop: &WalkEnd| -danger.least() - stop.move_cost;
+    let mut best =
+        reachable::best_walk(ai, &walks, reachable::nearest_first, hope, staying.0, score)
+            .unwrap_or(staying);
     for usable in reachable::teleports(ai, |time| time == Time::Minor && can_hop) {
         // A teleport is only looked into where there is much to gain.
         if -best.0 - danger.least() > 2 * ai.price(usable.cost) {
@@ -75,7 +74,9 @@ pub(crate) fn flee(ai: &Situation) -> Option<Plan> {
     {
         return None;
     }
-    ai.legal(Command::Dash).filter(|_| !ai.view.turn.budget.has_moved())?;
+    if ai.view.turn.budget.has_moved() || ai.legal(Command::Dash).is_none() {
+        return None;
+    }
     let danger = if keeps_safe { danger::of_cells(ai) } else { danger::of_zones(ai) };
     let safest = |more: Length| {
         let walks = reachable::walks(ai, more);

@@ -18,7 +18,7 @@ use crate::{
     rules::{UnitView, Usage, cover, senses},
 };
 
-/// How many stands a use is tried from. Where a push could end badly for its victim, the angle matters more.
+/// How many cells a use is tried from. Where a push could end badly for its victim, the angle matters more.
 const DESTINATIONS_TRIED: usize = 2;
 
 const ANGLES_TRIED: usize = 24;
@@ -108,7 +108,7 @@ pub(crate) fn best_aim(
     }
 }
 
-/// The best of what `try_from` makes of the nearest few stands that `suit`, on foot or else by teleport.
+/// The best of what `try_from` makes of the nearest few cells that `suits` accepts, on foot or else by teleport.
 #[inline]
 fn best_of_nearest(
     ai: &Situation,
@@ -248,7 +248,7 @@ fn aim_at_one(
     )
 }
 
-/// The origins are weighed first, and a stand is then found for the best that has one.
+/// The origins are weighed first, and the best that can be aimed at from somewhere is taken.
 fn aim_burst(
     ai: &Situation,
     candidate: &Candidate,
@@ -330,7 +330,7 @@ fn aim_burst(
     })
 }
 
-/// Of all that an area would catch but its caster, who keeps out of it. `None` if it misses the idea's victim.
+/// Of all that an area would catch but its caster, who keeps out of it. `None` if it misses the candidate's victim.
 fn area_worth(
     ai: &Situation,
     candidate: &Candidate,

@@ -5,7 +5,7 @@ use crate::{
         cache::{Exposure, ForecastInput, Usable},
         estimate::{
             harm,
-            uses::{self, NEAR},
+            uses::{self, KNOCKBACK_STEPS},
         },
         forecast::{PushPath, Worth},
         movement::reachable::Destination,
@@ -84,14 +84,14 @@ pub(crate) fn blow_worth(
     if let Some(worth) = candidate.plain.filter(|_| is_plain) {
         return worth;
     }
-    let blow = ForecastInput {
+    let input = ForecastInput {
         effects,
         score: candidate.usable.mode.rank(candidate.usable.score, candidate.extra),
         extra_dice: candidate.usable.mode.manifest.map_or(candidate.extra, |_| 0),
         barriers: &barriers,
         exposure,
     };
-    let forecast = &ai.forecast(view, ai.me, unit, blow);
+    let forecast = &ai.forecast(view, ai.me, unit, input);
     let push = forecast.push.filter(|_| uses::can_push_into_harm(ai, candidate.usable, at));
     let knockback = push.and_then(|(distance, _)| {
         knockback::of(
@@ -125,7 +125,7 @@ pub(crate) fn most_worth(ai: &Situation, candidate: &Candidate) -> (Worth, Optio
         plain * if candidate.usable.mode.called.is_some_and(|called| called.free) { 2 } else { 1 };
     if uses::can_push_into_harm(ai, candidate.usable, candidate.target) {
         (
-            most + if ai.view.map.pits_around(candidate.target, NEAR).next().is_some() {
+            most + if ai.view.map.pits_around(candidate.target, KNOCKBACK_STEPS).next().is_some() {
                 harm::worth_of_removing(ai, candidate.victim)
             } else {
                 (most / 2).max(500)

@@ -69,7 +69,7 @@ pub(crate) fn all_strikes(ai: &Situation) -> Vec<Strike> {
 }
 
 fn work_out(ai: &Situation, candidate: &Candidate, walks: &Walks, floor: Worth) -> Option<Strike> {
-    let walks = reachable::keeping(ai, candidate.usable.mode.focus, walks);
+    let walks = reachable::allowing_focus(ai, candidate.usable.mode.focus, walks);
     if special_aims::has_special_aim(ai, candidate) {
         return special_aims::try_in_full(ai, candidate, &walks, floor);
     }
@@ -85,7 +85,7 @@ fn work_out(ai: &Situation, candidate: &Candidate, walks: &Walks, floor: Worth) 
             special_aims::try_in_full(
                 ai,
                 candidate,
-                &reachable::keeping(ai, Focus::C3, &walks),
+                &reachable::allowing_focus(ai, Focus::C3, &walks),
                 floor,
             )
         })

@@ -13,7 +13,7 @@ use crate::{
 /// What stopping a power that harms nobody is taken to be worth, for each point in it.
 const BOON_POINT: Worth = 130;
 
-/// The best spend, with its worth. The points are hidden, so it is taken that the caster has put in
+/// The best spend, with its worth. The points are hidden, so it assumes that the caster has put in
 /// the least or the most that it could have, the most being twice as likely.
 pub(crate) fn best_counter(ai: &Situation, offer: Offer) -> Option<(Worth, Command)> {
     let (view, caster) = (ai.view, ai.view.unit(offer.attacker));

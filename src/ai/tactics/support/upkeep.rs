@@ -4,7 +4,7 @@ use crate::{
     ai::{
         estimate::{harm, help, objectives, outlook, placing, uses},
         forecast::Worth,
-        movement::{goals, goals::Approach},
+        movement::goals::{self, Approach},
         situation::Situation,
     },
     content::{Effect, Focus, Mode, Psi},
@@ -72,7 +72,7 @@ pub(super) fn keeping_worth(ai: &Situation, lasting: &LastingView) -> Worth {
         .filter(|_| lasting.concealment.is_some())
         .map_or(0, |area| placing::shots_stopped(ai, area.cells()));
     worth += lasting.sensor.map_or(0, |sensor| {
-        help::sense_worth(ai, (sensor.what, sensor.link.into()), sensor.range, sensor.only)
+        help::sense_worth(ai, sensor.what, sensor.link.into(), sensor.range, sensor.only)
     });
     worth += lasting.carrying.map_or(0, |carrying| {
         if matches!(carrying.load, UnitOrThing::Thing(thing) if view.thing(thing).velocity.is_some()) {
@@ -147,7 +147,7 @@ pub(crate) fn drop_idle_power(ai: &Situation) -> Option<Command> {
 }
 
 /// A wall or a barrier has done its work by its caster's next turn, so it is not paid for again.
-/// Nor is what would take that whole turn, which dropping it then could not give back.
+/// Nor is a power whose upkeep takes the whole turn, since dropping it then would be too late.
 pub(crate) fn lapse_idle_power(ai: &Situation) -> Option<Command> {
     let done = ai.view.sustained_by(ai.me.id).find(|lasting| {
         let mode = ai.view.mode_of(lasting);
