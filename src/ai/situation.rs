@@ -48,7 +48,7 @@ impl<'v> Situation<'v> {
         for enemy in view.enemies_of(me.id) {
             enemies.push(enemy);
         }
-        enemies.sort_by_key(|enemy| enemy.at.map(|at| at.square_to(here)));
+        enemies.sort_by_key(|enemy| enemy.at.map(|at| at.distance_squared(here)));
         enemies.truncate(ENEMIES_MINDED);
         let notes = vec![Default::default(); view.units.len()];
         Some(Self {
@@ -118,7 +118,7 @@ impl<'v> Situation<'v> {
         let is_exact = self.view.map.grid.distance == DistanceRule::Exact;
         let steps = i64::from(from.steps_to(to));
         steps <= cells
-            && (steps <= 1 || !is_exact || i64::from(from.square_to(to)) <= cells * cells)
+            && (steps <= 1 || !is_exact || i64::from(from.distance_squared(to)) <= cells * cells)
     }
 
     /// The enemies that were last seen within a few moves, and have only ducked out of sight.

@@ -140,7 +140,7 @@ impl Character {
         if let CharacterChange::Skill(power, 1..) = change {
             taught.study(Library::shipped().power(power));
         }
-        taught.amended(change)
+        taught.with_change(change)
     }
 
     /// Returns whether it is a Rare skill that is new to it.
@@ -150,7 +150,7 @@ impl Character {
         is_new
     }
 
-    pub(super) fn amended(&self, change: CharacterChange) -> Result<Self, String> {
+    pub(super) fn with_change(&self, change: CharacterChange) -> Result<Self, String> {
         let (mut changed, library) = (self.clone(), Library::shipped());
         let unit = &mut changed.0;
         match (change, &mut unit.psi) {

@@ -29,14 +29,14 @@ impl Member {
     }
 
     /// The character with a point spent or taken back, or why that cannot be.
-    pub fn amended(&self, change: CharacterChange) -> Result<Character, String> {
+    pub fn with_change(&self, change: CharacterChange) -> Result<Character, String> {
         if !matches!(change, CharacterChange::Talent(..) | CharacterChange::Skill(..)) {
             return Err("in a campaign only talents and skills are chosen".into());
         }
         // Spent psi is set aside, so that it is not given as the reason why a talent cannot fall.
         let mut rested = self.character.clone();
         let spent = std::mem::take(&mut rested.0.psi_spent);
-        let mut changed = rested.amended(change)?;
+        let mut changed = rested.with_change(change)?;
         let (now, before) = (changed.sheet()?.powers, self.settled.sheet()?.powers);
         let keeps = before.skills.iter().all(|&(power, score)| now.score(power) >= Some(score))
             && before.talents.iter().all(|&(talent, score)| now.talent(talent) >= Some(score));
@@ -51,14 +51,17 @@ impl Member {
         let skills = (0..Library::shipped().powers().len())
             .filter(|&power| for_skills > 0 && !Library::shipped().powers()[power].praxis)
             .map(|power| CharacterChange::Skill(PowerId(power), 1));
-        talents.filter(|_| for_talents > 0).chain(skills).any(|change| self.amended(change).is_ok())
+        talents
+            .filter(|_| for_talents > 0)
+            .chain(skills)
+            .any(|change| self.with_change(change).is_ok())
     }
 
     /// Spends what it can towards `model`, and any skill points that are then left on what it knows.
     pub(super) fn grow_towards(&mut self, model: &Powers) {
         let mut raise = |change: CharacterChange, wanted: &dyn Fn(&Powers) -> bool| {
             while let Some(grown) = self
-                .amended(change)
+                .with_change(change)
                 .ok()
                 .filter(|_| self.character.sheet().is_ok_and(|sheet| wanted(&sheet.powers)))
             {

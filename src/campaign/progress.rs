@@ -69,7 +69,7 @@ impl Campaign {
         let mut has_risen = false;
         for Member { character, .. } in &mut self.squad {
             while character.level() < next.squad_level()
-                && let Ok(risen) = character.amended(CharacterChange::Level(1))
+                && let Ok(risen) = character.with_change(CharacterChange::Level(1))
             {
                 (*character, has_risen) = (risen, true);
             }

@@ -42,7 +42,7 @@ impl Cell {
     }
 
     /// The square of the straight distance, in cells.
-    pub fn square_to(self, other: Self) -> i32 {
+    pub fn distance_squared(self, other: Self) -> i32 {
         (self.x - other.x).pow(2) + (self.y - other.y).pow(2)
     }
 

@@ -42,7 +42,8 @@ impl Map {
 
     /// The door that fills a cell, or else the thin one that touches it nearest its middle.
     pub fn door_named_by(&self, cell: Cell) -> Option<Door> {
-        self.doors_at(cell).min_by_key(|&door| self.door_middle(door).city_distance(cell.centre()))
+        self.doors_at(cell)
+            .min_by_key(|&door| self.door_middle(door).manhattan_distance(cell.centre()))
     }
 
     /// Whether a line runs from someone in `from` to a door, open or closed.

@@ -32,7 +32,7 @@ impl Point {
         self.shifted((eye.x - self.x) / 256, (eye.y - self.y) / 256)
     }
 
-    pub fn city_distance(self, other: Self) -> i64 {
+    pub fn manhattan_distance(self, other: Self) -> i64 {
         (self.x - other.x).abs() + (self.y - other.y).abs()
     }
 

@@ -57,8 +57,9 @@ impl Probe {
             return Vec::from_iter(self.from.map(|from| from.point().cell()));
         }
         let mut starts = self.cells_in_reach(view, i64::MAX);
-        starts
-            .sort_by_cached_key(|start| enemies.iter().map(|enemy| enemy.square_to(*start)).min());
+        starts.sort_by_cached_key(|start| {
+            enemies.iter().map(|enemy| enemy.distance_squared(*start)).min()
+        });
         starts.truncate(STARTS_TRIED);
         starts
     }

@@ -153,7 +153,7 @@ impl Reading {
             self.area
                 .affected()
                 .step_by(1 + self.area.cells.len() / 50)
-                .map(|other| cell.square_to(other))
+                .map(|other| cell.distance_squared(other))
                 .sum::<i32>()
         });
         middle.filter(|_| !self.shape.is_centred()).map_or(self.area.origin, Spot::Cell)

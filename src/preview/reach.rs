@@ -86,7 +86,7 @@ impl Probe {
     }
 
     /// A power with no area, as the rules would aim it. `None` where no unit uses it.
-    pub fn aim_alone(&self, view: &View) -> Option<Result<Aim, Refusal>> {
+    pub fn aim_without_area(&self, view: &View) -> Option<Result<Aim, Refusal>> {
         let AreaTemplate::Power { power, mode: number, .. } = self.template else { return None };
         let (caster, (mode, score)) = (self.unit(view)?, self.template.mode(view.library())?);
         let at = (mode.target != Targeting::Caster).then_some(Target::Spot(self.at));

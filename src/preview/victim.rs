@@ -18,7 +18,7 @@ pub struct Victim {
     /// `None` for a unit that is not caught itself.
     pub cover: Option<Cover>,
     /// The same, where it changes the roll.
-    pub telling_cover: Option<Cover>,
+    pub cover_that_counts: Option<Cover>,
     /// A few characters, for the board.
     pub tag: String,
     /// The tag for a viewer who may know only the chance of the roll.
@@ -79,7 +79,7 @@ impl Victim {
                 unit,
                 is_ally: is_harmed && actor.at.is_some() && !seen.opposes(actor),
                 cover,
-                telling_cover: cover.filter(|_| own.is_some_and(UnitOdds::heeds_cover)),
+                cover_that_counts: cover.filter(|_| own.is_some_and(UnitOdds::heeds_cover)),
                 tag: words.as_ref().map(|words| words.tag(true)).unwrap_or_default(),
                 discreet_tag: words.as_ref().map(|words| words.tag(false)).unwrap_or_default(),
                 working: words.as_ref().and_then(Words::working),
@@ -104,8 +104,10 @@ impl Victim {
     pub fn hide_numbers(&mut self) {
         (self.working, self.down, self.odds) = (self.chance_in_words(), 0, None);
         self.tag.clone_from(&self.discreet_tag);
-        for (_, chance) in &mut self.results {
-            *chance = None;
+        for (what, chance) in &mut self.results {
+            if chance.take().is_some_and(|chance| chance < 100) {
+                what.push_str(" (perhaps)");
+            }
         }
     }
 

@@ -107,7 +107,7 @@ impl Names<'_> {
             (
                 door != Door::Cell(cell),
                 !in_reach.contains(&door),
-                map.door_middle(door).city_distance(cell.centre()),
+                map.door_middle(door).manhattan_distance(cell.centre()),
             )
         });
         doors.get(self.skip).or(doors.first()).copied().unwrap_or(Door::Cell(cell))

@@ -56,7 +56,7 @@ impl Session {
     }
 
     fn obey(&mut self, (viewer, plan): AiDecision, by_hand: bool) {
-        self.pursue(PendingCommand { viewer, plan, by_hand, faces: Vec::new() })
+        self.carry_out_or_ask(PendingCommand { viewer, plan, by_hand, faces: Vec::new() })
             .expect("the AI gives only commands that it has checked");
     }
 }

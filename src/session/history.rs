@@ -174,7 +174,7 @@ impl Session {
     }
 
     /// A save holds no earlier moments. They are brought back if this release's rules lead from its start to it.
-    pub fn recall_history(&mut self) {
+    pub fn rebuild_history(&mut self) {
         let Some(mut file) = self.level_file().ok().filter(|_| self.moments[0].steps > 0) else {
             return;
         };

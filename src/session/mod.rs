@@ -218,7 +218,12 @@ impl Session {
 
     /// Gives a command, which waits if it has real dice to ask for.
     pub fn give(&mut self, viewer: Viewer, command: Command, by_hand: bool) -> Result<(), Refusal> {
-        self.pursue(PendingCommand { viewer, plan: command.into(), by_hand, faces: Vec::new() })
+        self.carry_out_or_ask(PendingCommand {
+            viewer,
+            plan: command.into(),
+            by_hand,
+            faces: Vec::new(),
+        })
     }
 
     /// Only the first of its commands may be refused.

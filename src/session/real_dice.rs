@@ -125,7 +125,7 @@ impl Session {
             let (unit, mut pending) = (question.unit, question.pending);
             pending.faces.extend(faces.into_iter().map(|face| (unit, face)));
             if numbers.is_empty() {
-                return self.pursue(pending).map_err(|refusal| refusal.to_string());
+                return self.carry_out_or_ask(pending).map_err(|refusal| refusal.to_string());
             }
             question = self
                 .next_question(&pending)
@@ -141,7 +141,7 @@ impl Session {
         dice.each_die().map(|sides| roller.roll(0, sides)).collect()
     }
 
-    pub(super) fn pursue(&mut self, pending: PendingCommand) -> Result<(), Refusal> {
+    pub(super) fn carry_out_or_ask(&mut self, pending: PendingCommand) -> Result<(), Refusal> {
         self.question = self.next_question(&pending)?;
         if self.question.is_some() { Ok(()) } else { self.carry_out(&pending) }
     }

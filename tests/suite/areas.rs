@@ -244,7 +244,7 @@ fn every_power_has_a_range_to_show_and_can_be_tried_by_anyone() {
             for at in [(2, 2), (0, 0), (1, 2)].into_iter().filter(|_| !template.has_area(library)) {
                 let probe =
                     Probe::new(template, Some(Cell::new(1, 1).into()), Cell::from(at).into());
-                let Ok(aim) = probe.aim_alone(&view).unwrap() else { continue };
+                let Ok(aim) = probe.aim_without_area(&view).unwrap() else { continue };
                 let victims = probe.victims(&view, &aim, &Odds::of(probe.query(&view, &aim)));
                 if victims.iter().any(|victim| victim.chance.is_some()) {
                     with_odds.insert(library.power(power).id.as_str());

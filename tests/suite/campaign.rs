@@ -324,7 +324,7 @@ fn a_squad_goes_through_the_campaign_and_no_hero_is_killed() {
     assert!(campaign.squad.iter().all(|member| member.character.level() == 5));
     let forget = CharacterChange::Talent(Talent::Telek, -1);
     assert_eq!(
-        campaign.member("ode").unwrap().amended(forget).unwrap_err(),
+        campaign.member("ode").unwrap().with_change(forget).unwrap_err(),
         "what was learnt before this camp stays learnt"
     );
 }

@@ -205,6 +205,6 @@ fn cover_is_named_only_where_it_changes_the_roll() {
         let (aim, odds) =
             (view.check(&command).unwrap(), Odds::of(Query::of_command(&view, &command)));
         let victim = &Victim::all(&view, view.unit(UnitId(0)), aim.as_ref(), &odds)[0];
-        assert_eq!(victim.telling_cover.is_some(), is_named, "{step}");
+        assert_eq!(victim.cover_that_counts.is_some(), is_named, "{step}");
     }
 }

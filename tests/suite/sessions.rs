@@ -421,7 +421,7 @@ fn a_saved_fight_is_replayed_both_ways() {
         3,
     );
     let mut session = Session::from_save_text(&played.save_text()).unwrap();
-    session.recall_history();
+    session.rebuild_history();
     let count = session.place_in_history().1;
     let mut state_at = |place: usize| {
         session.seek(place);

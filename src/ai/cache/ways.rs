@@ -45,7 +45,7 @@ impl PathGoal {
                 Nearness::On => own == theirs,
                 Nearness::Beside => own.touches(theirs) && map.can_touch(own, theirs),
                 Nearness::InRange(cells) => {
-                    own.square_to(theirs) <= cells * cells && map.sees_occupant(own, theirs)
+                    own.distance_squared(theirs) <= cells * cells && map.sees_occupant(own, theirs)
                 }
             }
         })

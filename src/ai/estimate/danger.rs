@@ -27,7 +27,7 @@ pub struct Threat<'m> {
 impl Threat<'_> {
     #[inline]
     pub fn at(&self, cell: Cell) -> Worth {
-        let apart = cell.square_to(self.from);
+        let apart = cell.distance_squared(self.from);
         if apart > self.far {
             return 0;
         }

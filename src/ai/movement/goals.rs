@@ -213,7 +213,7 @@ fn enemy_places(ai: &Situation) -> Vec<Footprint> {
         .filter(|unit| unit.opposes(ai.me) && unit.stands() && unit.at.is_none());
     let mut places: Vec<Footprint> =
         remembered.filter_map(|unit| Some(unit.body.size.at(unit.sighting.place?))).collect();
-    places.sort_by_key(|place| place.first.square_to(ai.here));
+    places.sort_by_key(|place| place.first.distance_squared(ai.here));
     ai.enemies
         .iter()
         .filter_map(|enemy| enemy.footprint())

@@ -33,7 +33,7 @@ pub(crate) fn resting_cost(
     let keeps_safe = objectives::must_keep_safe(ai);
     move |ceiling: Worth, cell: Cell| {
         let danger = danger.below(ceiling, cell)?;
-        let nearest = places.iter().map(|at| at.square_to(cell)).min().map_or(0, i64::from);
+        let nearest = places.iter().map(|at| at.distance_squared(cell)).min().map_or(0, i64::from);
         let aloofness = if keeps_safe {
             2 * danger + (SAFE_DISTANCE - nearest.isqrt()).max(0) * PROGRESS / 3
         } else if nearest > (easy * easy).max(2) {

@@ -27,13 +27,13 @@ pub(super) fn cell_to_search(ai: &Situation, walker: &Walker) -> Option<(Cell, b
             .iter()
             .copied()
             .filter(|&cell| is_free(cell))
-            .min_by_key(|&cell| (cell.square_to(middle), cell))
+            .min_by_key(|&cell| (cell.distance_squared(middle), cell))
             .map(|cell| (cell, false));
     }
     let mut best: Option<(u32, Reverse<i32>, Cell)> = None;
     // The farthest come first, so that most of the rest can be passed over.
     for &cell in around.iter().rev() {
-        let farness = Reverse(cell.square_to(home));
+        let farness = Reverse(cell.distance_squared(home));
         if best.is_some_and(|best| best < (0, farness, cell)) || !is_free(cell) {
             continue;
         }

@@ -81,7 +81,7 @@ pub(super) fn run_replay(mut fight: ResMut<Fight>, mut redraw: ResMut<Redraw>) {
 
 impl Fight {
     pub fn begin_replay(&mut self) {
-        self.session.recall_history();
+        self.session.rebuild_history();
         self.replay = Some(Replay { running: false, viewer: self.viewer });
         self.jump_to(0);
     }

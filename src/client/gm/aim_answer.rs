@@ -42,7 +42,7 @@ impl AimAnswer {
                 Err(_) if probe.from.is_none() => preview.hint = "Click where it starts.".into(),
                 Err(error) => preview.hint = sentence(&error.to_string()),
             }
-        } else if let Some((aim, caster)) = probe.aim_alone(view).zip(probe.unit(view)) {
+        } else if let Some((aim, caster)) = probe.aim_without_area(view).zip(probe.unit(view)) {
             match aim {
                 Ok(aim) => {
                     let lands = probe

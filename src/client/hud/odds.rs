@@ -17,7 +17,7 @@ pub fn show_victims(ui: &mut Ui, view: &View, victims: &[Victim]) {
         let unit = view.unit(victim.unit);
         let (ally, colour) =
             if victim.is_ally { (" (ALLY)", theme::GOLD) } else { ("", theme::side(unit.side())) };
-        let cover = victim.telling_cover.map(|cover| format!(", {cover}")).unwrap_or_default();
+        let cover = victim.cover_that_counts.map(|cover| format!(", {cover}")).unwrap_or_default();
         ui.label(text(format!("{}{ally}{cover}", unit.name()), theme::BODY, colour));
         for line in victim.working.iter().chain([&victim.results()]).filter(|line| !line.is_empty())
         {

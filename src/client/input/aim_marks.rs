@@ -202,7 +202,7 @@ fn mark_odds(marks: &mut Marks, victim: &Victim, place: Footprint) {
         Some(format!("{}{}", if victim.is_ally { "ALLY  " } else { "" }, victim.tag)),
         (victim.down > 0).then(|| format!("down {}{}%", victim.about, victim.down)),
         victim
-            .telling_cover
+            .cover_that_counts
             .map(|cover| format!("{} cover", cover_sign(cover.min(Cover::ThreeQuarters)))),
     ];
     let text = lines.into_iter().flatten().collect::<Vec<_>>().join("\n");

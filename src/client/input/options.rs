@@ -68,7 +68,7 @@ pub fn choices(view: &View, unit: UnitId, selection: &Selection) -> Vec<OptionBu
 fn adept_actions(view: &View, unit: UnitId) -> impl Iterator<Item = OptionButton> {
     let actor = view.unit(unit);
     let over = view.check(&Command::OverManifest).is_ok().then(|| OptionButton {
-        label: format!("Over-manifest for {} HP", actor.overreach_dice()), action: Action::OverManifest,
+        label: format!("Over-manifest for {} HP", actor.over_manifest_dice()), action: Action::OverManifest,
         tip: "Take this much psychic damage now, for 1 more limit this turn. It must come first, and costs 1d8 more each time.",
         outcome: ButtonEffect::Command(Command::OverManifest),
     });

@@ -258,7 +258,7 @@ pub fn show_training(ui: &mut Ui, shell: &mut Shell) -> Option<MenuAction> {
     let member = shell.campaign.as_mut()?.squad.get_mut(shell.edited)?;
     let choice = title(ui, member.character.name(), shell.notice.as_ref());
     if let Some(changed) =
-        builder::show(ui, &member.character, false, &|amendment| member.amended(amendment))
+        builder::show(ui, &member.character, false, &|amendment| member.with_change(amendment))
     {
         shell.notice = changed.map(|changed| member.character = changed).err().map(Err);
         shell.autosave(None);

@@ -63,7 +63,7 @@ impl Tree {
         let alike = explored.get(&bucket).map_or(&[][..], Vec::as_slice);
         self.work += alike.len();
         let is_alike = |&&(ref other, had_d20, node): &&(Checkpoint, bool, usize)| {
-            had_d20 == has_shared_d20 && other.leads_where(&here, self.nodes[node].reads)
+            had_d20 == has_shared_d20 && other.has_same_future(&here, self.nodes[node].reads)
         };
         if let Some(&(.., node)) = alike.iter().rfind(is_alike) {
             return Some(node);

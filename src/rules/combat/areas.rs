@@ -176,7 +176,7 @@ pub(crate) fn catch(
             .filled()?
             .cells()
             .filter_map(cover_in)
-            .min_by_key(|&(cover, cell)| (cover, cell.square_to(source)))?;
+            .min_by_key(|&(cover, cell)| (cover, cell.distance_squared(source)))?;
         let barriers = if spreads {
             zones::barriers_between(view, (source, height), (cell, unit.height))
         } else {

@@ -156,12 +156,15 @@ pub(crate) fn check_dissipate(
 ) -> Result<(), Refusal> {
     check_spend(view, unit, spend)?;
     refusal::require(view.map.contains(cell), Refusal::OffMap)?;
-    let from = unit.at.ok_or(Refusal::NoWay)?;
+    let mut own_cells = unit.footprint().ok_or(Refusal::NoWay)?.cells();
     refusal::require(
         view.is_in_range(unit, cell, view.height_at(cell), UNDOING_RANGE),
         Refusal::OutOfRange(UNDOING_RANGE),
     )?;
-    refusal::require(zones::has_line_to(view, from, cell), Refusal::TotalCover)?;
+    refusal::require(
+        own_cells.any(|from| zones::has_line_to(view, from, cell)),
+        Refusal::TotalCover,
+    )?;
     refusal::require(
         active_effect(view, cell, power).is_some(),
         Refusal::BadTarget("that power has left nothing there"),

@@ -60,7 +60,7 @@ impl UnitView<'_> {
     }
 
     /// What over-manifesting would cost it now.
-    pub fn overreach_dice(&self) -> Dice {
+    pub fn over_manifest_dice(&self) -> Dice {
         Dice::new(self.exertion().over_manifests + 1, 8)
     }
 }
@@ -164,7 +164,7 @@ pub(crate) fn over_manifest(
     mut access: ParamSet<(ViewSource, Query<&mut Exertion>, ResMut<Turn>)>,
     entities: Res<EntityIndex>,
 ) {
-    let dice = access.p0().view().unit(unit).overreach_dice();
+    let dice = access.p0().view().unit(unit).over_manifest_dice();
     referee.log(Event::OverManifested { unit });
     let amount = referee.roll_dice(Purpose::Damage, unit, &dice);
     referee.first(Step::Blow(Blow {

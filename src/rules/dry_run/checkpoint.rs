@@ -48,7 +48,7 @@ pub(super) type UnitQuery = QueryState<(
 
 impl Checkpoint {
     /// Whether it has the same future as `other`, given what that future `reads`.
-    pub fn leads_where(&self, other: &Self, reads: Reads) -> bool {
+    pub fn has_same_future(&self, other: &Self, reads: Reads) -> bool {
         let is_alike = |(unit, (own, theirs)): (usize, (&OwnState, &OwnState))| {
             if reads.includes(UnitId(unit)) {
                 own == theirs

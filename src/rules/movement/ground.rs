@@ -52,7 +52,7 @@ pub(crate) fn free_cells_near(view: &View, body: Placed, reach: i64) -> Vec<Cell
         check_room(view, body.at(near)).is_ok() && view.map.wall_cover(cell, near) != Cover::Total
     };
     let mut cells: Vec<Cell> = view.map.cells_around(cell, reach).filter(suits).collect();
-    cells.sort_by_key(|near| near.square_to(cell));
+    cells.sort_by_key(|near| near.distance_squared(cell));
     cells
 }
 

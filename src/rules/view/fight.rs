@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use bevy::ecs::{prelude::*, system::SystemParam};
+use serde::{Deserialize, Serialize};
 
 use super::{
     maybe_changed::MaybeChanged,
@@ -22,7 +23,7 @@ use crate::{
     },
 };
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Viewer {
     /// A GM, a script's author, or the rules themselves.
     All,

@@ -58,7 +58,8 @@ pub(crate) fn clear_the_way(ai: &Situation, approach: &Approach) -> Option<Plan>
         .flat_map(|(from, to)| view.map.doors_across(from, to))
         .filter(|&door| view.map.is_open(door) == Some(false));
     let middle = Segment::between(from, to).middle();
-    if let Some(door) = closed.min_by_key(|&door| view.map.door_middle(door).city_distance(middle))
+    if let Some(door) =
+        closed.min_by_key(|&door| view.map.door_middle(door).manhattan_distance(middle))
     {
         return open_door(ai, door, walk_up).map(Plan::from);
     }

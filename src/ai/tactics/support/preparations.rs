@@ -54,7 +54,7 @@ pub(crate) fn over_manifest(ai: &Situation) -> Option<Command> {
     if !(ai.me.is_adept() && !ai.view.turn.budget.begun && ai.kit.offensive.iter().any(gains)) {
         return None;
     }
-    let (command, dice) = (ai.legal(Command::OverManifest)?, ai.me.overreach_dice());
+    let (command, dice) = (ai.legal(Command::OverManifest)?, ai.me.over_manifest_dice());
     if dice.most() * 2 >= ai.me.health.hp {
         return None;
     }
