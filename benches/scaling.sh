@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# The table of docs/limits.md: processor time and memory at 1, 10 and 100 times a usual level. It needs GNU time.
+# The table of large levels in docs/figures.md: processor time and memory at 1, 10 and 100 times a usual level. It needs GNU time.
 # Usage: benches/scaling.sh PROGRAM
 set -euo pipefail
 game=$(realpath "$1")

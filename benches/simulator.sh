@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# The figures of docs/simulator.md. It needs valgrind and GNU time, and a quiet machine.
+# The simulator's figures in docs/figures.md. It needs valgrind and GNU time, and a quiet machine.
 # Usage: benches/simulator.sh PROGRAM [instructions] [sizes] [threads] [strength]
 set -euo pipefail
 game=$(realpath "$1")

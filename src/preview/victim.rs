@@ -27,8 +27,7 @@ pub struct Victim {
     pub working: Option<String>,
     /// Of that roll going the actor's way, in per cent.
     pub chance: Option<i32>,
-    /// Each with its chance in per cent, where that is worth telling.
-    results: Vec<(Consequence, Option<i32>)>,
+    results: Vec<(Consequence, Likelihood)>,
     /// The chance that it goes down, in per cent.
     pub down: i32,
     /// The likeliest.
@@ -45,6 +44,14 @@ enum Consequence {
     MovedTo(Cell),
     MayCounter,
     Other(String),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Likelihood {
+    /// It is certain, or follows from the roll whose chance is told.
+    Untold,
+    Percent(i32),
+    Hidden,
 }
 
 impl fmt::Display for Consequence {
@@ -84,7 +91,9 @@ impl Victim {
                 discreet_tag: words.as_ref().map(|words| words.tag(false)).unwrap_or_default(),
                 working: words.as_ref().and_then(Words::working),
                 chance: own.and_then(UnitOdds::test_chance).map(percent),
-                results: words.as_ref().map(Words::results).unwrap_or_default(),
+                results: Vec::from_iter(words.iter().flat_map(Words::results).map(
+                    |(what, chance)| (what, chance.map_or(Likelihood::Untold, Likelihood::Percent)),
+                )),
                 landing: words.as_ref().and_then(|words| Some(words.landings().first()?.0)),
                 down: own.map_or(0, |own| percent(own.chance_of(Condition::DOWN))),
                 about,
@@ -104,9 +113,9 @@ impl Victim {
     pub fn hide_numbers(&mut self) {
         (self.working, self.down, self.odds) = (self.chance_in_words(), 0, None);
         self.tag.clone_from(&self.discreet_tag);
-        for (what, chance) in &mut self.results {
-            if chance.take().is_some_and(|chance| chance < 100) {
-                what.push_str(" (perhaps)");
+        for (_, chance) in &mut self.results {
+            if let Likelihood::Percent(_) = chance {
+                *chance = Likelihood::Hidden;
             }
         }
     }
@@ -133,8 +142,10 @@ impl Victim {
 
     /// "3-18 damage; Stunned (35%)"
     pub fn results(&self) -> String {
-        let words = |(what, chance): &(Consequence, Option<i32>)| {
-            chance.map_or(what.to_string(), |chance| format!("{what} ({}{chance}%)", self.about))
+        let words = |(what, chance): &(Consequence, Likelihood)| match chance {
+            Likelihood::Untold => what.to_string(),
+            Likelihood::Hidden => format!("{what} (perhaps)"),
+            Likelihood::Percent(chance) => format!("{what} ({}{chance}%)", self.about),
         };
         self.results.iter().map(words).collect::<Vec<_>>().join("; ")
     }

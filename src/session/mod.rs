@@ -101,6 +101,11 @@ pub struct Session {
 
 impl Session {
     pub fn start(file: &LevelFile, seed: u64) -> Self {
+        Self::start_telling(file, seed, |_| true)
+    }
+
+    /// Of the opening's events, only those that `is_told` accepts reach the logs.
+    fn start_telling(file: &LevelFile, seed: u64, is_told: impl Fn(&Event) -> bool) -> Self {
         let (battle, events) = Battle::start_watched(&file.level, seed);
         let sides = 0..file.level.sides.len();
         let mut session = Self {
@@ -117,7 +122,7 @@ impl Session {
             unmarked: Vec::new(),
             question: None,
         };
-        session.log_events(events);
+        session.log_some(events, is_told);
         session.mark(false);
         session
     }
@@ -297,12 +302,18 @@ impl Session {
     }
 
     fn log_events(&mut self, events: Vec<Event>) {
+        self.log_some(events, |_| true);
+    }
+
+    fn log_some(&mut self, mut events: Vec<Event>, is_told: impl Fn(&Event) -> bool) {
+        events.retain(&is_told);
         self.unmarked.extend_from_slice(&events);
         self.fit_sides();
         let [all, sides @ .., players] = &mut self.journals[..] else { return };
         all.write(&self.battle.view(Viewer::All), events);
         for (side, journal) in (0..self.seats.len()).map(SideId).zip(sides) {
-            let news = self.battle.take_news(side);
+            let mut news = self.battle.take_news(side);
+            news.retain(&is_told);
             let view = self.battle.view(Viewer::Side(side));
             if view.viewer == TableView::PLAYERS.viewer() {
                 players.write_without_numbers(&view, &news);

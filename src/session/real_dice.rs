@@ -2,11 +2,13 @@
 //!
 //! A command is rehearsed with the faces known so far, as far as the first die that is not.
 
-use super::Session;
+use super::{Seat, Session};
 use crate::{
     ai::Plan,
+    content::Sheet,
     dice::{Dice, Group, Roller},
-    rules::{Battle, Command, Die, Edit, Event, Overrule, Refusal, UnitId, Viewer},
+    rules::{Battle, Command, Die, Edit, Event, Overrule, Purpose, Refusal, UnitId, Viewer},
+    storage::LevelFile,
 };
 
 /// A command, with the faces that have been typed for it.
@@ -101,16 +103,23 @@ impl Session {
         self.question = None;
     }
 
-    /// Asks for the initiative of the units that have real dice, unless the order is fixed.
-    pub fn ask_initiative(&mut self) -> Result<(), Refusal> {
-        let all = self.view(Viewer::All);
-        let real = all.units.iter().filter(|unit| self.seats[unit.side().0].real_dice);
-        let units: Vec<UnitId> = real.map(|unit| unit.id).collect();
-        if units.is_empty() || all.turn.order_is_fixed {
-            return Ok(());
+    /// Starts a fight, and asks for the initiative of the units that have real dice, unless the order is fixed.
+    pub fn start_seated(file: &LevelFile, seed: u64, seats: Vec<Seat>) -> Result<Self, Refusal> {
+        let is_asked = |sheet: &Sheet| seats[sheet.side.0].real_dice && file.level.order.is_none();
+        let units = file.level.units.iter().enumerate().filter(|(_, sheet)| is_asked(sheet));
+        let units = Vec::from_iter(units.map(|(place, _)| UnitId(place)));
+        // The rules cannot start without an order. What they roll for these units is replaced, and so is not told.
+        let mut session = Self::start_telling(file, seed, |event| match event {
+            Event::Rolled { purpose: Purpose::Initiative, roll } => !units.contains(&roll.unit),
+            Event::TurnBegan { .. } => units.is_empty(),
+            _ => true,
+        });
+        session.seats = seats;
+        if !units.is_empty() {
+            let ask = Command::Edit(Edit::Overrule(Overrule::RollInitiative(units)));
+            session.give(Viewer::All, ask, true)?;
         }
-        drop(all);
-        self.give(Viewer::All, Command::Edit(Edit::Overrule(Overrule::RollInitiative(units))), true)
+        Ok(session)
     }
 
     /// Answers the roll that is asked for, and with more numbers those after it. None leaves it to chance.

@@ -245,8 +245,9 @@ fn an_unseen_attacker_is_not_named_in_a_request_for_dice() {
 #[test]
 fn real_dice_decide_who_goes_first() {
     for (faces, first) in [([20, 1], 0), ([1, 20], 1)] {
-        let mut session = with_real_dice(&DUEL.replace(r#"order: ["mara", "kit"],"#, ""));
-        session.ask_initiative().unwrap();
+        let text = DUEL.replace(r#"order: ["mara", "kit"],"#, "");
+        let file = LevelFile::from_source(Source::new("test", text)).unwrap();
+        let mut session = Session::start_seated(&file, 1, with_real_dice(DUEL).seats).unwrap();
         assert!(question(&session, Viewer::All).starts_with("mara rolls 1d20: initiative."));
         session.answer(&faces).unwrap();
         let turn = session.battle().turn();
@@ -254,6 +255,9 @@ fn real_dice_decide_who_goes_first() {
             (turn.active(), turn.still_to_act()),
             (Some(UnitId(first)), &[UnitId(1 - first)][..])
         );
+        let told =
+            |words| session.log(Viewer::All).iter().filter(|line| line.1.contains(words)).count();
+        assert_eq!([told("initiative"), told("'s turn")], [2, 1]);
         assert!(session.as_script().is_ok());
     }
 }

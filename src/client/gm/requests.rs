@@ -170,12 +170,9 @@ impl GmTable {
             (Request::Undo, None) => draft.undo(),
             (Request::Redo, None) => draft.redo(),
             (Request::StartFight(seed, seats), None) => {
-                let mut session = Session::start(
-                    draft.file(),
-                    seed.or(draft.level().seed).unwrap_or_else(fresh_seed),
-                );
-                session.seats = seats;
-                session.ask_initiative().map_err(|refusal| refusal.to_string())?;
+                let seed = seed.or(draft.level().seed).unwrap_or_else(fresh_seed);
+                let session = Session::start_seated(draft.file(), seed, seats)
+                    .map_err(|refusal| refusal.to_string())?;
                 (self.files.fight_path, self.files.fight_saved) = (None, Some(session.revision()));
                 self.begin(session, slot);
             }

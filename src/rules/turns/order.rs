@@ -220,6 +220,8 @@ pub(crate) fn start_from_the_top(StepInput((), referee): StepInput, mut turn: Re
     if is_untouched && turn.place > 0 {
         (turn.place, turn.waiting) = (0, None);
         referee.first(Step::BeginTurn);
+    } else if let Some(unit) = turn.active().filter(|_| is_untouched) {
+        referee.log(Event::TurnBegan { unit });
     }
 }
 
