@@ -179,13 +179,15 @@ fn status(fight: &ShownFight) -> (String, Color32) {
             format!("{name} is in the middle of a long power. Continue it, or it is broken off."),
             theme::GOLD,
         ),
-        _ if view.turn.budget.action_spent => (
-            format!(
-                "{name} has used the action. {}nd the turn when you are ready.",
-                if selection.reach.len() > 1 { "Walk on, or e" } else { "E" }
-            ),
-            theme::TEXT,
-        ),
+        // The board finishes a frame before the reach is worked out.
+        _ if !selection.is_prepared() => (String::new(), theme::TEXT),
+        _ if view.turn.budget.action_spent => {
+            let next = if selection.reach.len() > 1 { "Walk on, or end" } else { "End" };
+            (
+                format!("{name} has used the action. {next} the turn when you are ready."),
+                theme::TEXT,
+            )
+        }
         _ if selection.reach.len() <= 1 => (
             format!("{name}'s turn. {name} cannot walk, but can act or end the turn."),
             theme::TEXT,

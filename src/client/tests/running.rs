@@ -180,3 +180,18 @@ fn runs_of_the_simulator_are_compared_across_edits_and_into_the_fight() {
     game.click_words(&["Simulate"]);
     game.place_of_words("Mara: HP 19/23 to 12/23\nFrom Mara's turn in round 1");
 }
+
+#[test]
+fn no_frame_says_that_a_unit_with_movement_left_cannot_walk() {
+    let mut game = Game::in_the_hall();
+    game.click_words(&["Fight", "Start the fight"]);
+    game.wait_for_boards();
+    game.until(|game| game.is_waiting_for_player());
+    game.click((2, 0).into());
+    game.until(|game| {
+        assert_eq!(game.find_words("Mara's turn. Mara cannot walk"), None);
+        game.is_waiting_for_player()
+    });
+    assert_eq!(game.fight().view().units[0].at, Some((2, 0).into()));
+    game.place_of_words("Mara's turn. Click");
+}
