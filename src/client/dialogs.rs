@@ -10,7 +10,8 @@ use crate::client::{
 /// Gives the answer whose button is pressed. The first is the safe one, which has the keyboard.
 pub fn ask<T: Clone>(
     context: &Context,
-    (title, words): (&str, &str),
+    title: &str,
+    words: &str,
     answers: &[(&str, T)],
     escape: T,
 ) -> Option<T> {
@@ -25,8 +26,7 @@ pub fn ask<T: Clone>(
         ui.horizontal(|ui| {
             as_menu(ui, |ui| {
                 for (place, (label, answer)) in answers.iter().enumerate() {
-                    let look =
-                        if place == 0 { ButtonStyle::Lit(theme::GOLD) } else { ButtonStyle::Plain };
+                    let look = ButtonStyle::lit_if(place == 0);
                     if first(button(ui, vec2(150.0, 32.0), label, "", look)).clicked() {
                         chosen = Some(answer.clone());
                     }
@@ -38,10 +38,12 @@ pub fn ask<T: Clone>(
     if dialog.should_close() { Some(escape) } else { dialog.inner }
 }
 
-/// A column of answers under a heading. It has a name, a width, and a colour for what is behind it.
+/// A column of answers under a heading. `backdrop` is the colour of what is behind it.
 pub fn menu<'a, T>(
     context: &Context,
-    (name, width, backdrop): (&'static str, f32, Color32),
+    name: &'static str,
+    width: f32,
+    backdrop: Color32,
     heading: impl FnOnce(&mut Ui),
     answers: impl IntoIterator<Item = (&'a str, T)>,
 ) -> Option<T> {
@@ -50,7 +52,7 @@ pub fn menu<'a, T>(
         heading(ui);
         ui.add_space(12.0);
         for (place, (label, answer)) in answers.into_iter().enumerate() {
-            let look = if place == 0 { ButtonStyle::Lit(theme::GOLD) } else { ButtonStyle::Plain };
+            let look = ButtonStyle::lit_if(place == 0);
             if first(button(ui, vec2(280.0, 34.0), label, "", look)).clicked() {
                 chosen = Some(answer);
             }

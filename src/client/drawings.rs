@@ -4,6 +4,7 @@ use bevy::math::Rect as Cells;
 use bevy_egui::egui::{
     Color32, ColorImage, Id, Painter, Pos2, Rect, TextureHandle, TextureOptions, Vec2, pos2,
 };
+use resvg::tiny_skia::Pixmap;
 
 use super::theme;
 use crate::{art::Drawing, content::Glyph, picture::Icon};
@@ -37,6 +38,11 @@ impl Paint for Icon {
     }
 }
 
+pub fn egui_image(pixels: &Pixmap) -> ColorImage {
+    let size = [pixels.width(), pixels.height()].map(|side| side as usize);
+    ColorImage::from_rgba_premultiplied(size, pixels.data())
+}
+
 /// `part` is in the drawing's own cells.
 pub fn paint_part(painter: &Painter, rect: Rect, drawing: &Drawing, part: Cells, tint: Color32) {
     let context = painter.ctx();
@@ -44,13 +50,8 @@ pub fn paint_part(painter: &Painter, rect: Rect, drawing: &Drawing, part: Cells,
     let id = Id::new((&drawing.name, &drawing.style, scale as u32));
     let known = context.data(|data| data.get_temp::<(TextureHandle, Cells)>(id));
     let (texture, bounds) = known.unwrap_or_else(|| {
-        let pixels = drawing.pixels(scale);
-        let size = [pixels.width(), pixels.height()].map(|side| side as usize);
-        let texture = context.load_texture(
-            &drawing.name,
-            ColorImage::from_rgba_premultiplied(size, pixels.data()),
-            TextureOptions::LINEAR,
-        );
+        let image = egui_image(&drawing.pixels(scale));
+        let texture = context.load_texture(&drawing.name, image, TextureOptions::LINEAR);
         let made = (texture, drawing.bounds());
         context.data_mut(|data| data.insert_temp(id, made.clone()));
         made

@@ -1,11 +1,12 @@
 //! A unit's face and the shape of its side, for the panels.
 
 use bevy::math::{Rect as Cells, Vec2};
-use bevy_egui::egui::{
-    Color32, ColorImage, Id, Painter, Rect, TextureHandle, TextureOptions, pos2, vec2,
-};
+use bevy_egui::egui::{Color32, Id, Painter, Rect, TextureHandle, TextureOptions, pos2, vec2};
 
-use super::{drawings::paint_part, theme};
+use super::{
+    drawings::{egui_image, paint_part},
+    theme,
+};
 use crate::{
     art::{Figure, Pose, side_ring},
     grid::Size,
@@ -46,9 +47,7 @@ pub fn paint_picture(painter: &Painter, rect: Rect, portrait: &Portrait, tint: C
     let side = (rect.width() * context.pixels_per_point()).ceil() as usize;
     let id = Id::new((portrait.checksum, side));
     let texture = context.data(|data| data.get_temp::<TextureHandle>(id)).or_else(|| {
-        let pixels = pixels(&portrait.face, side).ok()?;
-        let size = [pixels.width(), pixels.height()].map(|side| side as usize);
-        let image = ColorImage::from_rgba_premultiplied(size, pixels.data());
+        let image = egui_image(&pixels(&portrait.face, side).ok()?);
         let texture = context.load_texture("portrait", image, TextureOptions::LINEAR);
         context.data_mut(|data| data.insert_temp(id, texture.clone()));
         Some(texture)

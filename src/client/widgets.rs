@@ -22,6 +22,10 @@ pub enum ButtonStyle {
 }
 
 impl ButtonStyle {
+    pub fn lit_if(is_lit: bool) -> Self {
+        if is_lit { Self::Lit(theme::GOLD) } else { Self::Plain }
+    }
+
     pub fn ink(self, colour: Color32) -> Color32 {
         if self == Self::Dim { theme::faded(colour, 0.45) } else { colour }
     }
@@ -29,6 +33,18 @@ impl ButtonStyle {
 
 pub fn text(words: impl Into<String>, size: f32, colour: Color32) -> RichText {
     RichText::new(words).font(theme::font(size)).color(colour)
+}
+
+pub fn text_width(ui: &Ui, words: String, size: f32) -> f32 {
+    ui.painter().layout_no_wrap(words, theme::font(size), theme::TEXT).size().x
+}
+
+/// The words and the colour for what came of a request.
+pub fn notice_line(notice: &Result<String, String>) -> (String, Color32) {
+    match notice {
+        Ok(words) => (words.clone(), theme::GOOD),
+        Err(why) => (format!("Not done: {}.", why.trim_end_matches('.')), theme::HARM),
+    }
 }
 
 pub fn heading(ui: &mut Ui, words: &str) {

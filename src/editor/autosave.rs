@@ -110,10 +110,9 @@ impl Autosave {
             is_saved: draft.is_saved(),
             table_view,
             fight: fight.map(|fight| {
-                let envelope = fight
-                    .copy_to_save(SceneExtras { picture: None, ..fight.extras.clone() })
-                    .envelope();
-                (envelope.text(), laid.map(|(underlay, _)| underlay.clone()))
+                let extras = SceneExtras { picture: None, ..fight.extras.clone() };
+                let text = fight.copy_to_save(extras).envelope().text();
+                (text, laid.map(|(placement, _)| placement.clone()))
             }),
         };
         let text = ron::to_string(&stored).map_err(|error| error.to_string())?;
@@ -138,10 +137,10 @@ impl Autosave {
         draft.path = stored.on_disk.as_ref().map(|known| known.path().into());
         (draft.on_disk, draft.saved) = (stored.on_disk, draft.saved.filter(|_| stored.is_saved));
         let mut fight = None;
-        if let Some((text, underlay)) = stored.fight {
+        if let Some((text, placement)) = stored.fight {
             let session = fight.insert(Session::from_save_text(&text).map_err(failed)?);
-            if let Some(underlay) = underlay {
-                session.extras.picture = Some((underlay, read_picture(&fight_picture)?));
+            if let Some(placement) = placement {
+                session.extras.picture = Some((placement, read_picture(&fight_picture)?));
             }
         }
         Ok(Recovered { draft, fight, table_view: stored.table_view })

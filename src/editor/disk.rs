@@ -28,7 +28,7 @@ impl Fingerprint {
     pub fn of(path: &Path, file: &LevelFile) -> Self {
         let path = store::absolute(path);
         let beside = |name: &String| path.with_file_name(name);
-        let picture = file.level.underlay.as_ref().map(|underlay| beside(&underlay.file));
+        let picture = file.level.underlay.as_ref().map(|placement| beside(&placement.file));
         let texts = [path.clone()]
             .into_iter()
             .chain(Level::includes(&file.source).iter().map(beside))
@@ -59,7 +59,8 @@ impl Fingerprint {
 }
 
 impl Draft {
-    /// A number for the state of its files, if that is not as it last read or wrote them. A level that is gone has no changes to lose.
+    /// The checksum of its files, if they have changed since it last read or wrote them.
+    /// A deleted level counts as unchanged, since a save would overwrite nothing.
     pub fn change_on_disk(&self) -> Option<u32> {
         let known = self.on_disk.as_ref().filter(|known| store::exists(known.path()))?;
         Some(known.checksum_now()).filter(|&now| now != known.checksum)

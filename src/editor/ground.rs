@@ -52,11 +52,7 @@ pub fn remove_crate(source: &mut Source, at: Cell) -> Result<(), String> {
     Ok(())
 }
 
-pub fn resize(
-    source: &mut Source,
-    level: &Level,
-    (width, height): (i32, i32),
-) -> Result<(), String> {
+pub fn resize(source: &mut Source, level: &Level, width: i32, height: i32) -> Result<(), String> {
     if ![width, height].iter().all(|side| (1..=Map::LARGEST as i32).contains(side)) {
         return Err(format!("a map is from 1 to {} cells each way", Map::LARGEST));
     }
@@ -74,11 +70,11 @@ pub fn resize(
         Some((y as i32..end).map(row).collect())
     });
     // A picture with no size of its own would stretch along.
-    if let Some(underlay) = level.underlay.as_ref().filter(|underlay| underlay.size.is_none()) {
+    if let Some(placement) = level.underlay.as_ref().filter(|placement| placement.size.is_none()) {
         source.set(
             &Place::default(),
             "picture",
-            Some(&written_as(&MapPicture { size: Some(underlay.size(map)), ..underlay.clone() })),
+            Some(&written_as(&MapPicture { size: Some(placement.size(map)), ..placement.clone() })),
         );
     }
     super::walls::clip(source, (f64::from(width), f64::from(height)).into());

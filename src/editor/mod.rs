@@ -105,7 +105,7 @@ pub struct Draft {
     on_disk: Option<Fingerprint>,
     /// The loose crates of `file`, which are too slow to find on every frame.
     crates: Vec<Cell>,
-    /// As are the units of its rosters.
+    /// The units of its rosters, kept for the same reason.
     rosters: Rosters,
     roster_files: RosterFiles,
 }
@@ -217,8 +217,8 @@ impl Draft {
         let mut version = self.next_version();
         let mut file = Cow::Borrowed(&self.file);
         for change in changes {
-            if let Change::Picture(underlay, Some(bitmap)) = &change {
-                bitmap.decode().map_err(|error| format!("{}: {error}", underlay.file))?;
+            if let Change::Picture(placement, Some(bitmap)) = &change {
+                bitmap.decode().map_err(|error| format!("{}: {error}", placement.file))?;
                 version.picture = Some(bitmap.clone());
             }
             rewrite(&mut version.source, &file.level, change)?;
@@ -289,12 +289,12 @@ fn rewrite(source: &mut Source, level: &Level, change: Change) -> Result<(), Str
         Change::Field(field, value) => source.set(top, field, value.as_deref()),
         Change::Paint(cells, terrain) => ground::paint(source, &cells, terrain.letter()),
         Change::PaintCrates(cells) => ground::paint(source, &cells, CRATE_LETTER),
-        Change::Resize(width, height) => ground::resize(source, level, (width, height))?,
+        Change::Resize(width, height) => ground::resize(source, level, width, height)?,
         Change::DrawWall(kind, edge) => walls::draw(source, kind, edge, false),
         Change::DrawGlazedDoor(edge) => walls::draw(source, WallKind::ClosedDoor, edge, true),
         Change::EraseWall(near) => walls::erase(source, near)?,
         Change::SwingDoor(door) => walls::swing(source, &level.map, door),
-        Change::Add(stock, side, at) => pieces::add(source, level, &stock, side, at),
+        Change::Add(piece, side, at) => pieces::add(source, level, &piece, side, at),
         Change::Move(Piece::Crate(from), to) => {
             ground::remove_crate(source, from)?;
             ground::put_crate(source, &level.map, to)?
@@ -325,7 +325,7 @@ fn rewrite(source: &mut Source, level: &Level, change: Change) -> Result<(), Str
                 source.push("areas", &pin.text(&level.library));
             }
         }
-        Change::Picture(underlay, _) => source.set(top, "picture", Some(&written_as(&underlay))),
+        Change::Picture(placement, _) => source.set(top, "picture", Some(&written_as(&placement))),
     }
     Ok(())
 }

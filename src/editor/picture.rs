@@ -18,7 +18,7 @@ pub fn laid(map: &Map, file: String, bitmap: Bitmap) -> Change {
 /// Makes cells of the picture's squares, given two corners of a box that is `squares` of them wide.
 /// The picture's top left ends within a cell of the map's.
 pub fn aligned(
-    underlay: &MapPicture,
+    placement: &MapPicture,
     map: &Map,
     [first, second]: [(f32, f32); 2],
     squares: u16,
@@ -33,12 +33,12 @@ pub fn aligned(
             to_hundredths(before.floor() - before)
         }
     };
-    let (width, height) = underlay.size(map);
+    let (width, height) = placement.size(map);
     MapPicture {
-        file: underlay.file.clone(),
+        file: placement.file.clone(),
         top_left: (
-            start(underlay.top_left.0, first.0.min(second.0)),
-            start(underlay.top_left.1, first.1.min(second.1)),
+            start(placement.top_left.0, first.0.min(second.0)),
+            start(placement.top_left.1, first.1.min(second.1)),
         ),
         size: Some((to_hundredths(width * scale), to_hundredths(height * scale))),
     }

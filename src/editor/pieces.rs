@@ -138,19 +138,19 @@ pub(super) fn is_taken(level: &Level, id: &str) -> bool {
 }
 
 /// Keeps a fixed turn order in step with the units.
-fn amend_order(source: &mut Source, level: &Level, (gone, new): (Option<usize>, Option<&str>)) {
+fn amend_order(source: &mut Source, level: &Level, gone: Option<usize>, new: Option<&str>) {
     let Some(order) = &level.order else { return };
     let kept =
         order.iter().filter(|&&unit| Some(unit) != gone).map(|&unit| level.units[unit].id.as_str());
     source.set(&Place::default(), "order", Some(&written_as(&kept.chain(new).collect::<Vec<_>>())));
 }
 
-pub fn add(source: &mut Source, level: &Level, stock: &LibraryPiece, side: String, at: Cell) {
-    if let Some(unit) = stock.unit(side, at, |id| is_taken(level, id)) {
+pub fn add(source: &mut Source, level: &Level, piece: &LibraryPiece, side: String, at: Cell) {
+    if let Some(unit) = piece.unit(side, at, |id| is_taken(level, id)) {
         source.push("units", &written_as(&unit));
-        amend_order(source, level, (None, unit.id.as_deref()));
+        amend_order(source, level, None, unit.id.as_deref());
     }
-    match stock {
+    match piece {
         LibraryPiece::Prop(kind, weight, size) => {
             let size = if size.is_large() {
                 format!(", size: ({}, {})", size.across, size.down)
@@ -201,7 +201,7 @@ pub fn copy(source: &mut Source, level: &Level, piece: Piece, to: Cell) {
         copy.set(top, "id", Some(&written_as(&id)));
         copy.set(top, "name", Some(&written_as(&name)));
         if matches!(piece, Piece::Unit(_)) {
-            amend_order(source, level, (None, Some(&id)));
+            amend_order(source, level, None, Some(&id));
         }
     }
     source.push(list, copy.text.trim_end());
@@ -211,7 +211,7 @@ pub fn remove(source: &mut Source, level: &Level, piece: Piece) {
     let Some((list, gone)) = piece.list() else { return };
     source.splice(list, |index| (index == gone).then(Vec::new));
     let Piece::Unit(unit) = piece else { return };
-    amend_order(source, level, (Some(unit), None));
+    amend_order(source, level, Some(unit), None);
     // The first unit's side is the players', and stays so while it has any.
     if let Some(heir) =
         level.units.iter().skip(1).position(|other| unit == 0 && other.side == level.units[0].side)

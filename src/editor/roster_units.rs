@@ -127,13 +127,12 @@ impl Draft {
                         }
                         Vec::from_iter(known.into_iter().map(|thing| thing.id.clone()))
                     });
-                after.items = if held == kept.sheet.items { after.items } else { Some(held) };
+                if held != kept.sheet.items {
+                    after.items = Some(held);
+                }
                 after.stored = stored;
-                match unit.health.down {
-                    Some(Fate::Dead | Fate::Fallen) => {
-                        remarks += &format!(" {name} died, and is kept with 1 HP.")
-                    }
-                    Some(Fate::Unconscious | Fate::Escaped) | None => {}
+                if matches!(unit.health.down, Some(Fate::Dead | Fate::Fallen)) {
+                    remarks += &format!(" {name} died, and is kept with 1 HP.");
                 }
                 edit.update(&kept, &after);
                 names.push(name.clone());
@@ -221,7 +220,7 @@ impl RosterEdit {
     }
 }
 
-/// An id from a unit's name, since the one that the table gave it would be another's in the next scene.
+/// An id made from a unit's name. An id such as `guard2` could be another unit's in the next scene.
 fn id_for(scene: &Source, level: &Level, unit: usize, role: Role) -> String {
     let sheet = &level.units[unit];
     let is_shipped = |id: &str| {

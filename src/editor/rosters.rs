@@ -230,7 +230,9 @@ impl Draft {
         {
             let stays_saved = self.is_saved() && is_scene_same;
             self.push(edit.version, file);
-            self.saved = if stays_saved { Some(self.revision()) } else { self.saved };
+            if stays_saved {
+                self.saved = Some(self.revision());
+            }
         }
         Ok(done)
     }

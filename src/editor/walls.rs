@@ -61,7 +61,7 @@ impl ThinWalls {
     }
 }
 
-/// What it lies along gives way to it, so that a door drawn on a wall is a way through.
+/// It replaces whatever it lies along, so that a door drawn on a wall is a way through.
 pub fn draw(source: &mut Source, kind: WallKind, edge: Edge, glazed: bool) {
     ThinWalls::of(source).rewrite(source, |old| old.without(edge));
     match kind {

@@ -11,6 +11,7 @@ use crate::{
     client::{
         playback::{Loading, Subject},
         redraw::Redraw,
+        states::Phase,
         theme,
         widgets::paint_progress,
     },
@@ -25,9 +26,7 @@ pub fn plugin(app: &mut App) {
     app.register_required_components::<Loading, Progress>()
         .add_systems(
             Update,
-            cover_for_a_new_viewer
-                .before(BoardSystems::Match)
-                .in_set(crate::client::states::Phase::Board),
+            cover_for_a_new_viewer.before(BoardSystems::Match).in_set(Phase::Board),
         )
         .add_systems(Last, uncover_when_whole)
         .add_systems(

@@ -62,7 +62,7 @@ pub enum Depth {
     Picture,
     Floor,
     Light,
-    /// Cover too. They are not shaded, so that they always stand out.
+    /// Walls and cover go over the light, so that they always stand out.
     Wall,
     ThinWall,
     Prop,
@@ -91,6 +91,10 @@ impl Depth {
     pub fn layer(self, number: usize) -> Transform {
         self.at(Vec2::ZERO) * Transform::from_xyz(0.0, 0.0, 0.01 * number as f32)
     }
+}
+
+pub fn visible_if(is_shown: bool) -> Visibility {
+    if is_shown { Visibility::Inherited } else { Visibility::Hidden }
 }
 
 fn give_board_a_layer(

@@ -42,13 +42,13 @@ pub(super) enum ArtMesh {
 
 /// What a texture is for, which settles its format and how it is sampled.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Purpose {
+enum TextureUse {
     Sprite,
     Copies,
     Tiled,
 }
 
-type Key = (Drawing, Purpose);
+type Key = (Drawing, TextureUse);
 
 struct Texture {
     image: Handle<Image>,
@@ -73,7 +73,7 @@ impl Textures {
 
     /// Has a sprite's drawing ready before it is first shown.
     pub fn prepare(&mut self, drawing: Drawing, images: &Assets<Image>) {
-        self.get((drawing, Purpose::Sprite), images);
+        self.get((drawing, TextureUse::Sprite), images);
     }
 }
 
@@ -89,7 +89,7 @@ fn show_sprites(
     for (board, ArtSprite(drawing), mut sprite, mut anchor) in &mut sprites {
         let Ok(mut textures) = boards.get_mut(board.0) else { continue };
         let Texture { image, bounds, .. } =
-            textures.get((drawing.clone(), Purpose::Sprite), &images);
+            textures.get((drawing.clone(), TextureUse::Sprite), &images);
         (sprite.image, sprite.custom_size) = (image.clone(), Some(bounds.size()));
         anchor.0 = bounds.center() / bounds.size() * vec2(-1.0, 1.0);
     }
@@ -104,8 +104,8 @@ fn show_meshes(
     for (part, board, art) in &added {
         let Ok(mut textures) = boards.get_mut(board.0) else { continue };
         let key = match art {
-            ArtMesh::Copies(layer, _) => (layer.drawing.clone(), Purpose::Copies),
-            ArtMesh::Tiled(drawing, _) => (drawing.clone(), Purpose::Tiled),
+            ArtMesh::Copies(layer, _) => (layer.drawing.clone(), TextureUse::Copies),
+            ArtMesh::Tiled(drawing, _) => (drawing.clone(), TextureUse::Tiled),
         };
         let Texture { image, bounds, material, .. } = textures.get(key, &assets.images);
         let mesh = match *art {
@@ -134,9 +134,9 @@ type Batch = Vec<(Key, Image)>;
 fn draw(key: Key, scale: f32) -> (Key, Image) {
     let mut image = image_of_pixels(&key.0.pixels(scale));
     match key.1 {
-        Purpose::Sprite => image.texture_descriptor.format = TextureFormat::Rgba8UnormSrgb,
-        Purpose::Copies => {}
-        Purpose::Tiled => {
+        TextureUse::Sprite => image.texture_descriptor.format = TextureFormat::Rgba8UnormSrgb,
+        TextureUse::Copies => {}
+        TextureUse::Tiled => {
             image.sampler = ImageSampler::linear();
             image.sampler.get_or_init_descriptor().set_address_mode(ImageAddressMode::Repeat);
         }

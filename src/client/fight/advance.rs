@@ -15,11 +15,11 @@ use crate::{
     rules::{UnitId, Viewer},
 };
 
-/// Only once, so that the board can be looked at afterwards.
+/// Shows the summary only once, so that the board can be looked at afterwards.
 pub(super) fn show_outcome(mut fight: ResMut<Fight>, mut overlay: ResMut<NextState<Overlay>>) {
     if fight.is_ready()
         && fight.outcome().is_some()
-        && !fight.is_refereed()
+        && !fight.has_gm()
         && !std::mem::replace(&mut fight.untold.has_shown_outcome, true)
     {
         overlay.set(Overlay::Outcome);
@@ -50,7 +50,7 @@ pub(super) fn change_seats(
         && side != seated
         && fight.is_ready()
         && fight.outcome().is_none()
-        && !fight.is_refereed()
+        && !fight.has_gm()
         && !fight.is_guided()
         && fight.is_a_persons_move()
         && captions.is_empty()
@@ -59,7 +59,7 @@ pub(super) fn change_seats(
     }
 }
 
-/// The setting is read as the offer comes, so that changing it at a prompt does not answer that.
+/// Reads the setting only as an offer arrives, so that changing it does not answer the offer on the screen.
 pub(super) fn answer_reactions(mut fight: ResMut<Fight>) {
     let unit = fight
         .in_hand()
@@ -85,7 +85,7 @@ pub(super) fn prepare_decision(
     mut last: Local<Option<Decision>>,
 ) {
     let in_hand = fight.in_hand().filter(|_| fight.is_ready());
-    if in_hand.is_some() || fight.is_being_told() {
+    if in_hand.is_some() || fight.awaits_reading() {
         let read = fight.intentions.find(&(), || {
             let subject = subject.clone();
             move || read_minds(&subject)

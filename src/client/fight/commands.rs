@@ -79,11 +79,11 @@ pub(super) fn command_unit(
         PlayerInput::Key(action) => match choices(&view, unit, selection)
             .into_iter()
             .find(|choice| choice.action == action)
-            .map(|choice| choice.outcome)
+            .map(|choice| choice.effect)
         {
             Some(ButtonEffect::Command(command)) => commands.push(command),
             Some(ButtonEffect::Tool(tool)) => selection.tool = tool,
-            Some(ButtonEffect::Habit(reaction_setting)) => {
+            Some(ButtonEffect::Reactions(reaction_setting)) => {
                 _ = selection.reaction_settings.insert(unit, reaction_setting)
             }
             None => {

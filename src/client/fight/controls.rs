@@ -35,7 +35,7 @@ pub(super) fn undo(
         fight.session.undo();
         fight.look_as(viewer);
         next.set(Overlay::None);
-    } else if fight.session.can_undo() && !fight.is_guided() && !fight.is_refereed() {
+    } else if fight.session.can_undo() && !fight.is_guided() && !fight.has_gm() {
         fight.selection.complaint = Some(
             "dice were rolled or something was revealed; Rewind, in the settings, goes further"
                 .into(),
@@ -103,12 +103,12 @@ pub(super) fn move_cursor(
                     (from.x + i32::from(dx)).clamp(0, view.map.width() - 1),
                     (from.y + i32::from(dy)).clamp(0, view.map.height() - 1),
                 ));
-                selection.hush();
+                selection.clear_complaints();
             }
             PlayerInput::Point(None) if selection.by_keys => {}
             PlayerInput::Point(cursor) => {
                 if cursor.map(cell_under) != selection.cell() {
-                    selection.hush();
+                    selection.clear_complaints();
                 }
                 (selection.cursor, selection.by_keys) = (cursor, false);
             }
@@ -134,11 +134,11 @@ pub(super) fn go_back(
     }
     let is_cancelled = inputs.take_key(Action::Cancel);
     if inputs.take_input(&PlayerInput::OpenMenu)
-        || (is_cancelled && fight.selection.tool == Tool::Walk && !fight.is_refereed())
+        || (is_cancelled && fight.selection.tool == Tool::Walk && !fight.has_gm())
     {
         overlay.set(Overlay::Menu);
     } else if inputs.take_input(&PlayerInput::Back) || is_cancelled {
-        fight.selection.hush();
+        fight.selection.clear_complaints();
         fight.selection.tool = match fight.selection.usage() {
             Some(usage) if usage.at.is_some() => Tool::Aim(Usage { at: None, ..usage.clone() }),
             _ => Tool::Walk,

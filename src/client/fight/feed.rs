@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use bevy::prelude::*;
 
-use super::{Fight, Referee};
+use super::{Fight, GmPresence};
 use crate::{
     art::{middle_of, position},
     client::{
         board::{Fill, Framing, Label, MainBoard, Marks, new_board, room_of},
-        input::aim_marks::{mark_cursor, mark_selection},
+        input::aim_marks::{mark_cursor, mark_name, mark_selection},
         playback::{Playback, Subject},
         preferences::Preferences,
         redraw::Redraw,
@@ -89,23 +89,15 @@ pub(super) fn spawn_board(
     // The board goes while another screen is up, but its framing is to come back.
     *kept =
         old.iter().next().map(|(_, framing)| framing.clone()).or(kept.take()).filter(|_| !is_new);
-    if fight.is_refereed() || (!is_new && !old.is_empty()) {
+    if fight.has_gm() || (!is_new && !old.is_empty()) {
         return;
     }
     for (board, _) in &old {
         commands.entity(board).despawn();
     }
-    let view = fight.view();
-    let mut own =
-        view.active().into_iter().chain(&view.units).filter(|unit| view.commands(unit.id));
-    let framing = Framing::for_playing(
-        own.find_map(|unit| unit.footprint()).map(middle_of).unwrap_or_default(),
-    );
-    commands.spawn((
-        new_board(fight.subject(), kept.take().unwrap_or(framing)),
-        MainBoard,
-        DespawnOnExit(Screen::Fight),
-    ));
+    let subject = fight.subject();
+    let framing = kept.take().unwrap_or_else(|| Framing::for_playing(subject.middle_of_party()));
+    commands.spawn((new_board(subject, framing), MainBoard, DespawnOnExit(Screen::Fight)));
 }
 
 pub(super) fn feed_board(
@@ -137,7 +129,7 @@ pub(super) fn mark_fight(
     mut listed: Single<&mut Marks, With<MainBoard>>,
 ) {
     let mut marks = Marks::default();
-    if let Some(fight) = fight.filter(|fight| fight.referee != Referee::Away) {
+    if let Some(fight) = fight.filter(|fight| fight.gm != GmPresence::Away) {
         let (view, in_hand) = (fight.view(), fight.in_hand());
         if in_hand.is_some() {
             mark_selection(&mut marks, &view, &fight.selection, preferences.ruler(&view));
@@ -171,12 +163,7 @@ pub(super) fn mark_fight(
             .selection
             .cell()
             .filter(|_| fight.is_told() && fight.selection.preview.victims.is_empty());
-        if let Some((unit, place)) = pointed
-            .and_then(|cell| view.standing_at(cell))
-            .and_then(|unit| Some((unit, unit.filled()?)))
-        {
-            marks.label(Label::words(unit.name(), theme::side(unit.side())).above(room_of(place)));
-        }
+        mark_name(&mut marks, &view, pointed);
     }
     listed.set_if_neq(marks);
 }

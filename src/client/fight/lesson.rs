@@ -32,7 +32,7 @@ impl Fight {
         self.coach.as_ref().is_some_and(|coach| coach.awaited != Some(Awaited::Free))
     }
 
-    pub fn is_being_told(&self) -> bool {
+    pub fn awaits_reading(&self) -> bool {
         self.is_told()
             && self.coach.as_ref().is_some_and(|coach| coach.awaited == Some(Awaited::Reading))
     }
@@ -114,7 +114,7 @@ impl Fight {
 }
 
 pub(super) fn read_on(mut fight: ResMut<Fight>, mut inputs: ResMut<InputQueue>) {
-    if fight.is_being_told()
+    if fight.awaits_reading()
         && inputs.take_key(Action::Confirm)
         && let Some(coach) = &mut fight.coach
     {

@@ -1,7 +1,7 @@
 //! The fight in progress, and who gives its next command: the player, the AI or a script.
 
 mod advance;
-mod briskness;
+mod automatic;
 mod commands;
 mod controls;
 mod feed;
@@ -45,17 +45,17 @@ pub fn plugin(app: &mut App) {
         controls::go_back,
         controls::command_units,
     );
-    let leads = (
+    let next_command = (
         replay::run_replay.run_if(in_state(Replay)),
         script::run_script.run_if(in_state(Script)),
         (advance::show_outcome, lesson::run_lesson, advance::run_ai, advance::change_seats)
             .chain()
             .run_if(in_state(Play).or_else(in_state(Lesson))),
         advance::answer_reactions,
-        briskness::attack_after_walking,
-        briskness::press_early_keys,
+        automatic::attack_after_walking,
+        automatic::press_early_keys,
         advance::prepare_decision,
-        briskness::end_spent_turns,
+        automatic::end_spent_turns,
     );
     let input =
         (controls::undo, keys.chain().run_if(in_state(Overlay::None)), controls::close_overlay);
@@ -65,7 +65,7 @@ pub fn plugin(app: &mut App) {
     )
     .add_systems(
         Update,
-        leads.chain().run_if(is_on_screen).run_if(is_unpaused).in_set(Phase::Fight),
+        next_command.chain().run_if(is_on_screen).run_if(is_unpaused).in_set(Phase::Fight),
     )
     .add_systems(
         Update,
@@ -112,13 +112,13 @@ pub struct Fight {
     pub script: Option<Script>,
     pub coach: Option<Coach>,
     pub replay: Option<Replay>,
-    pub referee: Referee,
+    pub gm: GmPresence,
     prints_json: bool,
 }
 
 /// Whether it is run from the GM's table, which has its own menus.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Referee {
+pub enum GmPresence {
     None,
     Watching,
     /// The GM is on another tab, or is being asked something, so the AI waits.
@@ -169,7 +169,7 @@ impl Fight {
             script: None,
             coach: None,
             replay: None,
-            referee: Referee::None,
+            gm: GmPresence::None,
             prints_json,
         };
         fight.show_changes();
@@ -201,8 +201,8 @@ impl Fight {
         (self.session.view(self.viewer), &mut self.selection)
     }
 
-    pub fn is_refereed(&self) -> bool {
-        self.referee != Referee::None
+    pub fn has_gm(&self) -> bool {
+        self.gm != GmPresence::None
     }
 
     /// Whether the board has shown all that has happened.
@@ -212,7 +212,7 @@ impl Fight {
 
     /// Whether the next command may come.
     fn is_ready(&self) -> bool {
-        self.is_told() && self.referee != Referee::Away && self.session.question().is_none()
+        self.is_told() && self.gm != GmPresence::Away && self.session.question().is_none()
     }
 
     /// Whether it will change even if nobody touches anything.
@@ -277,25 +277,19 @@ impl Fight {
     }
 
     pub fn outcome(&self) -> Option<Outcome> {
-        if self.is_refereed() {
-            self.view().turn.outcome
-        } else {
-            self.session.outcome_for_players()
-        }
+        if self.has_gm() { self.view().turn.outcome } else { self.session.outcome_for_players() }
     }
 
     /// Whether the last command can be taken back. The GM's table has an undo of its own.
     pub fn can_undo(&self, may_rewind: bool) -> bool {
-        let is_playing = !self.is_refereed()
-            && !self.is_guided()
-            && self.script.is_none()
-            && self.replay.is_none();
+        let is_playing =
+            !self.has_gm() && !self.is_guided() && self.script.is_none() && self.replay.is_none();
         is_playing && (self.session.is_undo_free() || (may_rewind && self.session.can_undo()))
     }
 
     /// Queues what has happened in the session since it was last shown.
     pub fn show_changes(&mut self) {
-        if self.is_refereed() {
+        if self.has_gm() {
             self.untold_to_party.add(self.session.fresh_events(Viewer::Side(PLAYER)).to_vec());
         }
         let events = self.session.take_events(self.viewer);
@@ -306,7 +300,7 @@ impl Fight {
             }
         }
         self.untold.add(events);
-        self.selection.put_down();
+        self.selection.reset();
         self.intentions = Finder::default();
     }
 

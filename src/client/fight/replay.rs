@@ -18,7 +18,7 @@ use crate::{
 pub struct Replay {
     /// Goes on by itself.
     pub running: bool,
-    /// The one to go back to.
+    /// The viewer to go back to when the replay is closed.
     viewer: Viewer,
 }
 

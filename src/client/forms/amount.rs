@@ -16,7 +16,7 @@ pub fn amount_box(ui: &mut Ui, id: &str, left: f64, full: f64) -> Option<Result<
 }
 
 pub fn whole_amount(ui: &mut Ui, id: &str, current: i32) -> Option<Result<i32, String>> {
-    parsed(ui, id, (&current, 34.0), |typed| {
+    parsed(ui, id, &current, 34.0, |typed| {
         let amount = read(typed, current.into(), f64::MAX).filter(|amount| amount.fract() == 0.0);
         amount
             .map(|amount| amount as i32)

@@ -45,7 +45,8 @@ pub fn entry(ui: &mut Ui, id: impl Hash + fmt::Debug, current: &str, width: f32)
 pub fn parsed<T: Display, E: Display>(
     ui: &mut Ui,
     id: impl Hash + fmt::Debug,
-    (current, width): (&T, f32),
+    current: &T,
+    width: f32,
     read: impl Fn(&str) -> Result<T, E>,
 ) -> Option<Result<T, String>> {
     entry(ui, id, &current.to_string(), width)
@@ -57,7 +58,7 @@ pub fn number(
     id: impl Hash + fmt::Debug,
     current: i32,
 ) -> Option<Result<i32, String>> {
-    parsed(ui, id, (&current, 34.0), |typed| typed.parse().map_err(|_| "it is not a whole number"))
+    parsed(ui, id, &current, 34.0, |typed| typed.parse().map_err(|_| "it is not a whole number"))
 }
 
 pub fn decimal(
@@ -65,7 +66,7 @@ pub fn decimal(
     id: impl Hash + fmt::Debug,
     current: f32,
 ) -> Option<Result<f32, String>> {
-    parsed(ui, id, (&current, 48.0), |typed| {
+    parsed(ui, id, &current, 48.0, |typed| {
         typed
             .replace(',', ".")
             .parse()
@@ -80,6 +81,12 @@ pub fn stepper(ui: &mut Ui) -> Option<i32> {
     [("-", -1), ("+", 1)].into_iter().fold(None, |step, (sign, by)| {
         ui.add(Button::new(sign).min_size(vec2(22.0, 0.0))).clicked().then_some(by).or(step)
     })
+}
+
+/// A choice with the name of its variant.
+pub fn named<T: fmt::Debug>(choice: T) -> (T, String) {
+    let name = format!("{choice:?}");
+    (choice, name)
 }
 
 pub fn list<T>(

@@ -2,7 +2,7 @@
 
 use bevy_egui::egui::Ui;
 
-use super::{chips, entry, list, note, row, stepper};
+use super::{chips, entry, list, named, note, row, stepper};
 use crate::content::{Calling, Entries, Library, Power, Powers, Psi, Score, Talent, WrittenPsi};
 
 /// The powers once they are changed; `Some(None)` is an ordinary mind.
@@ -12,8 +12,7 @@ pub fn psi_form(
     psi: Option<&WrittenPsi>,
 ) -> Option<Option<WrittenPsi>> {
     let mut changed = psi.cloned();
-    let callings = [Calling::Mundane, Calling::Psion, Calling::Latent, Calling::Adept]
-        .map(|calling| (calling, format!("{calling:?}")));
+    let callings = [Calling::Mundane, Calling::Psion, Calling::Latent, Calling::Adept].map(named);
     let calling = psi.map_or(Calling::Mundane, WrittenPsi::calling);
     row(ui, "Calling", |ui| {
         if let Some(chosen) = list(ui, "calling", format!("{calling:?}"), callings)
@@ -32,29 +31,16 @@ pub fn psi_form(
             let others = Talent::ALL
                 .into_iter()
                 .filter(|other| talents.0.iter().all(|(own, _)| own != other));
-            let added = row(ui, "", |ui| {
-                list(
-                    ui,
-                    "talent",
-                    "Add a talent",
-                    others.map(|talent| (talent, format!("{talent:?}"))),
-                )
-            });
+            let added = row(ui, "", |ui| list(ui, "talent", "Add a talent", others.map(named)));
             talents.0.extend(added.map(|talent| (talent, Score::LOWEST)));
-            skills_form(ui, library, (Calling::Psion, &talents.0), skills);
+            skills_form(ui, library, Calling::Psion, &talents.0, skills);
         }
         Some(WrittenPsi::Latent { talent, score, skills, .. }) => {
-            let chosen = row(ui, "Talent", |ui| {
-                list(
-                    ui,
-                    "talent",
-                    format!("{talent:?}"),
-                    Talent::ALL.map(|talent| (talent, format!("{talent:?}"))),
-                )
-            });
+            let all = Talent::ALL.map(named);
+            let chosen = row(ui, "Talent", |ui| list(ui, "talent", format!("{talent:?}"), all));
             *talent = chosen.unwrap_or(*talent);
             scored(ui, &format!("{talent:?}"), score, None, false);
-            skills_form(ui, library, (Calling::Latent, &[(*talent, *score)]), skills);
+            skills_form(ui, library, Calling::Latent, &[(*talent, *score)], skills);
         }
         Some(WrittenPsi::Adept { powers, disciplines, psionics, limit, pool }) => {
             let mut points = pool.map(|pool| pool.halves() / 2);
@@ -64,19 +50,12 @@ pub fn psi_form(
                     if !name.is_empty() {
                         note(ui, name);
                     }
-                    let typed = entry(
-                        ui,
-                        name,
-                        &value.map(|value| value.to_string()).unwrap_or_default(),
-                        30.0,
-                    );
-                    *value = typed.map_or(*value, |typed| {
-                        if typed.trim().is_empty() {
-                            None
-                        } else {
-                            typed.trim().parse().ok().or(*value)
-                        }
-                    });
+                    let shown = value.map(|value| value.to_string()).unwrap_or_default();
+                    match entry(ui, name, &shown, 30.0).as_deref().map(str::trim) {
+                        None => {}
+                        Some("") => *value = None,
+                        Some(typed) => *value = typed.parse().ok().or(*value),
+                    }
                 }
             });
             row(ui, "", |ui| note(ui, "Left empty, they follow from its level."));
@@ -130,7 +109,8 @@ fn scored(ui: &mut Ui, name: &str, score: &mut Score, cap: Option<Score>, can_go
 fn skills_form(
     ui: &mut Ui,
     library: &Library,
-    (calling, talents): (Calling, &[(Talent, Score)]),
+    calling: Calling,
+    talents: &[(Talent, Score)],
     skills: &mut Entries<String, Score>,
 ) {
     let mut mind = Powers::default();

@@ -45,9 +45,9 @@ pub fn unit_form(ui: &mut Ui, library: &Library, unit: &WrittenUnit, sheet: &She
         })
     });
     let build = row(ui, "Speed", |ui| {
-        let speed = field("speed", parsed(ui, "speed", (&sheet.speed, 54.0), str::parse::<Length>));
+        let speed = field("speed", parsed(ui, "speed", &sheet.speed, 54.0, str::parse::<Length>));
         note(ui, "Weight");
-        field("weight", parsed(ui, "weight", (&sheet.weight, 64.0), str::parse::<Weight>)).or(speed)
+        field("weight", parsed(ui, "weight", &sheet.weight, 64.0, str::parse::<Weight>)).or(speed)
     });
     let size = row(ui, "Size", |ui| {
         let size = field("size", number(ui, "size", sheet.size.across.into()));
@@ -146,21 +146,12 @@ fn stats_form(ui: &mut Ui, unit: &WrittenUnit, sheet: &Sheet) -> FormAnswer {
         ui.end_row();
         for stat in Stat::ALL {
             let with = |value: i32| {
-                let kept = unit
-                    .stats
-                    .0
-                    .iter()
-                    .map(|&(other, old)| (other, if other == stat { value } else { old }));
-                Entries(
-                    kept.chain(
-                        unit.stats
-                            .0
-                            .iter()
-                            .all(|&(other, _)| other != stat)
-                            .then_some((stat, value)),
-                    )
-                    .collect(),
-                )
+                let mut stats = unit.stats.0.clone();
+                match stats.iter_mut().find(|(other, _)| *other == stat) {
+                    Some((_, old)) => *old = value,
+                    None => stats.push((stat, value)),
+                }
+                Entries(stats)
             };
             let stats = number(ui, stat as u8, sheet.stats[stat]).map(|value| value.map(with));
             answer = field("stats", stats).or(answer.take());

@@ -1,6 +1,6 @@
 //! The bar along the top, with the file commands and the tabs, and the line of advice below the map.
 
-use bevy_egui::egui::{self, Align, Button, Checkbox, Color32, Key, Layout, Ui};
+use bevy_egui::egui::{self, Align, Button, Checkbox, Key, Layout, Ui};
 
 use super::{
     GmTable, Tab, TableContents, Tools,
@@ -8,7 +8,11 @@ use super::{
     requests::Request,
 };
 use crate::{
-    client::{fight::Fight, host, theme, widgets::text},
+    client::{
+        fight::Fight,
+        host, theme,
+        widgets::{notice_line, text},
+    },
     session::TableView,
 };
 
@@ -28,12 +32,9 @@ pub(super) fn show(ui: &mut Ui, table: &mut GmTable, fight: Option<&Fight>) {
         for (label, can, request, keys) in
             [("Undo", back, Request::Undo, "Ctrl+Z"), ("Redo", forth, Request::Redo, "Ctrl+Y")]
         {
-            requests.extend(
-                ui.add_enabled(can, Button::new(label))
-                    .on_hover_text(keys)
-                    .clicked()
-                    .then_some(request),
-            );
+            if ui.add_enabled(can, Button::new(label)).on_hover_text(keys).clicked() {
+                requests.push(request);
+            }
         }
         ui.separator();
         for tab in GmTable::tabs(fight.is_some()) {
@@ -54,11 +55,15 @@ pub(super) fn show(ui: &mut Ui, table: &mut GmTable, fight: Option<&Fight>) {
         ui.add_enabled(has_party, Checkbox::new(&mut view.for_players, "Players' view"))
             .on_hover_text("Hides all that the first side cannot see (F2).");
         table.screen.show_menu(ui, &mut view.enemy_numbers);
-        requests.extend((view != table.view).then_some(Request::View(view)));
+        if view != table.view {
+            requests.push(Request::View(view));
+        }
         if fight.is_some_and(|fight| fight.in_hand().is_some() || fight.waits_for_gm())
             && table.tab == Tab::Play
         {
-            requests.extend(ui.button("AI plays this turn").clicked().then_some(Request::Delegate));
+            if ui.button("AI plays this turn").clicked() {
+                requests.push(Request::Delegate);
+            }
         }
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| show_title(ui, table, fight));
     });
@@ -99,13 +104,6 @@ fn show_title(ui: &mut Ui, table: &GmTable, fight: Option<&Fight>) {
     ui.add(egui::Label::new(text(words, 14.0, colour)).truncate());
 }
 
-fn notice_line(notice: &Result<String, String>) -> (String, Color32) {
-    match notice {
-        Ok(words) => (words.clone(), theme::GOOD),
-        Err(why) => (format!("Not done: {}.", why.trim_end_matches('.')), theme::HARM),
-    }
-}
-
 fn show_file_menu(ui: &mut Ui, is_fighting: bool, requests: &mut Vec<Request>) {
     let of_fight = [
         ("Save the fight", "Ctrl+S", FileAction::Save),
@@ -134,11 +132,9 @@ fn show_file_menu(ui: &mut Ui, is_fighting: bool, requests: &mut Vec<Request>) {
         .chain(&last)
         .chain(&quit)
     {
-        requests.extend(
-            ui.add(Button::new(*label).shortcut_text(*keys))
-                .clicked()
-                .then(|| Request::File(file_action.clone())),
-        );
+        if ui.add(Button::new(*label).shortcut_text(*keys)).clicked() {
+            requests.push(Request::File(file_action.clone()));
+        }
     }
 }
 
@@ -165,7 +161,8 @@ fn shortcut(ui: &Ui, is_fighting: bool, view: TableView) -> Option<Request> {
 
 pub(super) fn show_status(
     ui: &mut Ui,
-    (tab, notice): (Tab, Option<Result<String, String>>),
+    tab: Tab,
+    notice: Option<Result<String, String>>,
     contents: &TableContents,
     tools: &Tools,
 ) {
@@ -176,7 +173,7 @@ pub(super) fn show_status(
         Tab::Areas => (tools.aiming.advice(&contents.view), AIMING),
         Tab::Ruler | Tab::Cover => ("Click the cell to measure from.".into(), EDITING),
         Tab::Map => (tools.brush.advice().into(), EDITING),
-        Tab::Pieces | Tab::Overrule => (tools.shelf.advice(tab).into(), EDITING),
+        Tab::Pieces | Tab::Overrule => (tools.pieces.advice(tab).into(), EDITING),
         Tab::Simulate => ("The odds from here. The fight itself waits.".into(), EDITING),
         Tab::Roster => ("Each change to a roster is written to its file at once.".into(), EDITING),
         Tab::Fight | Tab::Play => {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use bevy::prelude::*;
 
-use super::{GmTable, Tab, dice, surface};
+use super::{GmTable, Tab, fighting::dice, surface};
 use crate::client::{
     board::{Framing, MainBoard, Marks, OnBoard, new_board},
     fight::Fight,
@@ -46,7 +46,7 @@ pub(super) fn spawn_board(
     }
 }
 
-/// While a fight is on, that feeds the board.
+/// While a fight is on, `fight::feed` does this instead.
 pub(super) fn feed_board(
     mut table: ResMut<GmTable>,
     fight: Option<Res<Fight>>,

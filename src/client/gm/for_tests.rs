@@ -4,9 +4,9 @@ use std::path::Path;
 
 use super::{
     GmTable,
+    editing::roster_requests::{RosterFileUse, RosterRequest},
     files::{FileAction, FilePurpose},
     requests::Request,
-    roster_requests::{RosterFileUse, RosterRequest},
 };
 use crate::{
     content::Role,
@@ -30,7 +30,7 @@ impl GmTable {
         let (contents, tools) = self.contents(None);
         let cell = piece.and_then(|piece| contents.cells_of(piece)).map(|place| place.first.into());
         tools.aiming.aim_from(&contents.view, cell);
-        tools.shelf.chosen = piece;
+        tools.pieces.chosen = piece;
     }
 
     pub fn edit_kept(&mut self, id: &str) {

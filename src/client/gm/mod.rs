@@ -2,37 +2,23 @@
 //!
 //! The panels and the map only read a [`TableContents`], and leave [`Request`]s for the table to carry out.
 
-mod aim_answer;
-mod aiming;
-mod area_panel;
-mod autosaver;
+mod areas;
 mod bar;
 mod board;
-mod dice;
-mod export_form;
-mod exports;
+mod contents;
+mod editing;
+mod fighting;
 mod files;
 #[cfg(test)]
 mod for_tests;
-mod instruments;
-mod map_tab;
-mod order_list;
-mod overrule_tab;
-mod pieces_tab;
-mod pins;
+mod measuring;
 mod players_screen;
 mod requests;
-mod roster_requests;
-mod roster_tab;
-mod scene_menu;
-mod sides;
-mod simulator;
 mod surface;
 
 use std::{path::PathBuf, sync::Arc};
 
-use aiming::Aiming;
-use autosaver::Autosaver;
+use areas::{aiming::Aiming, pins::Pinboard};
 use bevy::{
     prelude::*,
     window::{FileDragAndDrop, WindowCloseRequested},
@@ -42,21 +28,16 @@ use bevy_egui::{
     egui::{CentralPanel, Panel, ScrollArea, TextWrapMode, Ui},
 };
 use board::BoardNews;
-use dice::DiceTray;
-use files::{Exit, FileAction, Files};
-use map_tab::Brush;
-use pieces_tab::PieceLibrary;
-use pins::Pinboard;
+use editing::{map_tab::Brush, pieces_tab::PieceLibrary, roster_tab::RosterPanel};
+use fighting::{dice::DiceTray, overrule_tab, sides::Lineup, simulator::Simulator};
+use files::{Exit, FileAction, Files, autosaver::Autosaver};
 pub(super) use players_screen::PlayersScreen;
 use requests::Request;
-use roster_tab::RosterPanel;
-use sides::Lineup;
-use simulator::Simulator;
 use surface::Surface;
 
 use super::{
     board::{Framing, LabelSystems, MainBoard},
-    fight::{Fight, Referee},
+    fight::{Fight, GmPresence},
     hud::{ShownFight, draw_fight, fixed, help},
     input::{InputQueue, PlayerInput},
     playback::{Playback, Subject},
@@ -174,11 +155,11 @@ struct Tools {
     aiming: Aiming,
     pins: Pinboard,
     brush: Brush,
-    shelf: PieceLibrary,
+    pieces: PieceLibrary,
     roster: RosterPanel,
     lineup: Lineup,
     simulator: Simulator,
-    cover: instruments::CoverMap,
+    cover: measuring::CoverMap,
     surface: Surface,
     requests: Vec<Request>,
 }
@@ -200,9 +181,9 @@ pub(super) struct GmTable {
     notice: Option<Result<String, String>>,
     /// A field or a dialog has the keyboard.
     is_typing: bool,
-    /// A field of a form has it.
+    /// A field of a form has the keyboard.
     is_in_a_field: bool,
-    /// Work on files that waits: for what is typed in that field to be settled, or for other such work to end.
+    /// File requests that wait for a field to be left, or for other work on files to end.
     postponed: Vec<Request>,
 }
 
@@ -236,12 +217,12 @@ impl GmTable {
             extras: session.map_or(&*scene.subject.extras, |session| &session.extras),
             draft: &scene.draft,
             session,
-            key: self.stage_key(fight),
+            key: self.contents_key(fight),
         };
         (contents, &mut self.tools)
     }
 
-    fn stage_key(&self, fight: Option<&Fight>) -> ContentsKey {
+    fn contents_key(&self, fight: Option<&Fight>) -> ContentsKey {
         (self.epoch, fight.map(|fight| fight.session.revision()))
     }
 
@@ -295,20 +276,17 @@ fn carry_out_requests(world: &mut World) {
     let is_players = |request: &WindowCloseRequested| Some(request.window) == table.screen.window;
     let (closes, shuts_screen) = (!closed.iter().all(is_players), closed.iter().any(is_players));
     table.screen.is_open &= !shuts_screen;
-    let dropped = drops.into_iter().filter_map(|drop| {
+    let (file_requests, mut requests): (Vec<Request>, Vec<Request>) =
+        table.tools.requests.drain(..).partition(|request| matches!(request, Request::File(_)));
+    table.postponed.extend(file_requests);
+    for drop in drops {
         if let FileDragAndDrop::DroppedFile { path_buf, .. } = drop {
-            Some(FileAction::Take(path_buf))
-        } else {
-            None
+            table.postponed.push(Request::File(FileAction::Take(path_buf)));
         }
-    });
-    let requests =
-        table.tools.requests.drain(..).chain(
-            dropped.chain(closes.then_some(FileAction::Exit(Exit::Quit))).map(Request::File),
-        );
-    let (errands, mut requests): (Vec<Request>, Vec<Request>) =
-        requests.partition(|request| matches!(request, Request::File(_)));
-    table.postponed.extend(errands);
+    }
+    if closes {
+        table.postponed.push(Request::File(FileAction::Exit(Exit::Quit)));
+    }
     if !table.is_in_a_field && !table.files.is_working() {
         requests.append(&mut table.postponed);
     }
@@ -323,11 +301,11 @@ fn carry_out_requests(world: &mut World) {
     if !GmTable::tabs(fight.is_some()).contains(&table.tab) || !table.may_show(table.tab) {
         table.tab = if fight.is_some() { Tab::Play } else { Tab::Areas };
     }
-    for fight in fight.iter_mut() {
-        fight.referee = if table.tab != Tab::Play || table.is_asking() {
-            Referee::Away
+    if let Some(fight) = &mut fight {
+        fight.gm = if table.tab != Tab::Play || table.is_asking() {
+            GmPresence::Away
         } else {
-            Referee::Watching
+            GmPresence::Watching
         };
     }
     table.keep_safe(fight.as_ref());
@@ -396,9 +374,9 @@ fn draw_table(
                 .show(ui, |ui| show_tab(ui, tab, &contents, tools));
         });
         fixed(Panel::bottom("status"), 58.0)
-            .show(root, |ui| bar::show_status(ui, (tab, notice), &contents, tools));
+            .show(root, |ui| bar::show_status(ui, tab, notice, &contents, tools));
         CentralPanel::no_frame()
-            .show(root, |ui| surface::show(ui, &mut framing, (tab, takes_keys), &contents, tools));
+            .show(root, |ui| surface::show(ui, &mut framing, tab, takes_keys, &contents, tools));
     }
     if let Some(fight) = fight.as_deref().filter(|_| asks_dice && !table.is_asking()) {
         table.dice.show(
@@ -419,7 +397,7 @@ fn draw_table(
 fn show_tab(ui: &mut Ui, tab: Tab, contents: &TableContents, tools: &mut Tools) {
     if matches!(tab, Tab::Areas | Tab::Ruler | Tab::Cover | Tab::Map) {
         ui.add_enabled_ui(contents.session.is_none(), |ui| {
-            instruments::show_conventions(ui, contents, &mut tools.requests)
+            measuring::show_conventions(ui, contents, &mut tools.requests)
         });
         ui.separator();
     }
@@ -428,10 +406,10 @@ fn show_tab(ui: &mut Ui, tab: Tab, contents: &TableContents, tools: &mut Tools) 
             tools.aiming.show(ui, contents, &mut tools.requests);
             tools.pins.show(ui, contents, &mut tools.requests);
         }
-        Tab::Ruler => instruments::show_ruler(ui, &contents.view, &tools.aiming),
-        Tab::Cover => instruments::show_cover_key(ui),
+        Tab::Ruler => measuring::show_ruler(ui, &contents.view, &tools.aiming),
+        Tab::Cover => measuring::show_cover_key(ui),
         Tab::Map => tools.brush.show(ui, contents, &mut tools.requests),
-        Tab::Pieces => tools.shelf.show(ui, contents, &mut tools.requests),
+        Tab::Pieces => tools.pieces.show(ui, contents, &mut tools.requests),
         Tab::Fight => {
             tools.lineup.show(ui, contents, &mut tools.requests);
             tools.simulator.show(ui, contents, &tools.lineup, &mut tools.requests);

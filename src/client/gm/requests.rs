@@ -1,12 +1,15 @@
 //! What can be asked of the table, and carrying it out.
 
 use super::{
-    GmTable, Tab, Tools, aiming::Aiming, autosaver::Recovery, files::FileAction,
-    pieces_tab::PieceLibrary, roster_requests::RosterRequest, subject_of,
+    GmTable, Tab, Tools,
+    areas::aiming::Aiming,
+    editing::{pieces_tab::PieceLibrary, roster_requests::RosterRequest},
+    files::{FileAction, autosaver::Recovery},
+    subject_of,
 };
 use crate::{
     art::centre,
-    client::fight::{Fight, PLAYER, Referee, fresh_seed},
+    client::fight::{Fight, GmPresence, PLAYER, fresh_seed},
     content::Pin,
     editor::{Change, Document, Draft},
     rules::{Command, Edit, Overrule, Viewer},
@@ -35,7 +38,7 @@ pub(super) enum Request {
     Roster(RosterRequest),
     Say(Result<String, String>),
     /// The last notice has been read.
-    Hush,
+    ClearNotice,
 }
 
 impl From<Change> for Request {
@@ -96,8 +99,8 @@ impl GmTable {
 
     pub(super) fn begin(&mut self, mut session: Session, fight: &mut Option<Fight>) {
         session.table_view = self.view;
-        fight.insert(Fight::of(session, self.view.viewer(), false)).referee = Referee::Watching;
-        (self.tab, self.tools.shelf) = (Tab::Play, PieceLibrary::default());
+        fight.insert(Fight::of(session, self.view.viewer(), false)).gm = GmPresence::Watching;
+        (self.tab, self.tools.pieces) = (Tab::Play, PieceLibrary::default());
     }
 
     /// Works the scene out again from its draft.
@@ -140,7 +143,7 @@ impl GmTable {
         let draft = &mut self.scene.draft;
         match (request, slot.as_mut()) {
             (Request::Say(words), _) => return words.map(Some),
-            (Request::Hush, _) => return Ok(None),
+            (Request::ClearNotice, _) => return Ok(None),
             (Request::File(file_action), _) => return self.do_file_action(file_action, slot),
             (Request::Roster(request), _) => return self.work_on_rosters(request, slot),
             (Request::Recover(answer), _) => self.recover(answer, slot),
@@ -158,7 +161,7 @@ impl GmTable {
             }
             (request, Some(fight)) => {
                 let is_overrule = matches!(request, Request::Overrule(_));
-                referee(request, fight, self.view.viewer())?;
+                attempt_in_fight(request, fight, self.view.viewer())?;
                 // Real dice are asked for where the fight is played.
                 if is_overrule && fight.session.question().is_some() {
                     self.tab = Tab::Play;
@@ -186,7 +189,7 @@ impl GmTable {
     }
 }
 
-fn referee(request: Request, fight: &mut Fight, viewer: Viewer) -> Result<(), String> {
+fn attempt_in_fight(request: Request, fight: &mut Fight, viewer: Viewer) -> Result<(), String> {
     let session = &mut fight.session;
     match request {
         Request::Change(_) => {
@@ -232,7 +235,7 @@ fn referee(request: Request, fight: &mut Fight, viewer: Viewer) -> Result<(), St
         | Request::File(_)
         | Request::Roster(_)
         | Request::Say(_)
-        | Request::Hush => {}
+        | Request::ClearNotice => {}
     }
     Ok(())
 }

@@ -3,11 +3,12 @@
 use bevy::math::Vec2;
 use bevy_egui::egui::{self, Key, MouseWheelUnit, PointerButton, Response, Ui};
 
-use super::{Tab, TableContents, Tools, instruments, pins, requests::Request};
+use super::{Tab, TableContents, Tools, areas::pins, measuring, requests::Request};
 use crate::{
     art::{cell_under, centre, position},
     client::{
-        board::{self, Framing, Label, Marks, Pointer, room_of},
+        board::{self, Framing, Marks, Pointer},
+        input::aim_marks::mark_name,
         theme,
     },
     editor::{Change, Piece},
@@ -19,7 +20,7 @@ use crate::{
 const NOTCH: f32 = 40.0;
 
 /// What the left button has hold of.
-enum Dragged {
+enum Drag {
     View,
     Piece(Piece, Cell),
     Pin(usize, Cell),
@@ -30,7 +31,7 @@ enum Dragged {
 pub(super) struct Surface {
     /// In cells, while it is over the map.
     pointer: Option<Vec2>,
-    grip: Option<Dragged>,
+    drag: Option<Drag>,
     /// The part of a notch that has been scrolled.
     scrolled: f32,
 }
@@ -38,18 +39,15 @@ pub(super) struct Surface {
 impl Surface {
     /// What the brush has been dragged over, or else where it is.
     pub fn stroke(&self) -> &[Vec2] {
-        if let Some(Dragged::Stroke(stroke)) = &self.grip {
-            stroke
-        } else {
-            self.pointer.as_slice()
-        }
+        if let Some(Drag::Stroke(stroke)) = &self.drag { stroke } else { self.pointer.as_slice() }
     }
 }
 
 pub(super) fn show(
     ui: &mut Ui,
     framing: &mut Framing,
-    (tab, takes_keys): (Tab, bool),
+    tab: Tab,
+    takes_keys: bool,
     contents: &TableContents,
     tools: &mut Tools,
 ) {
@@ -57,10 +55,10 @@ pub(super) fn show(
     let response = board::widget(ui, framing);
     let Pointer { at: pointer, confirms, is_pinching } = Pointer::on(&response, framing);
     if is_pinching {
-        tools.surface.grip = None;
+        tools.surface.drag = None;
     } else if let Some(pointer) = pointer {
-        follow_clicks(&response, confirms, (tab, pointer), contents, tools);
-        follow_drags(&response, framing, (tab, pointer), contents, tools);
+        follow_clicks(&response, confirms, tab, pointer, contents, tools);
+        follow_drags(&response, framing, tab, pointer, contents, tools);
         follow_wheel(&response, framing, tab, contents, tools);
     }
     let pressed = |event: &egui::Event| match event {
@@ -80,9 +78,10 @@ pub(super) fn show(
 fn follow_clicks(
     response: &Response,
     confirms: bool,
-    (tab, pointer): (Tab, Vec2),
+    tab: Tab,
+    pointer: Vec2,
     contents: &TableContents,
-    Tools { aiming, shelf, brush, requests, .. }: &mut Tools,
+    Tools { aiming, pieces, brush, requests, .. }: &mut Tools,
 ) {
     let (view, cell) = (&contents.view, cell_under(pointer));
     let spot = if aiming.at_corners && tab == Tab::Areas {
@@ -93,15 +92,15 @@ fn follow_clicks(
     aiming.pointed = Some(spot).filter(|&spot| view.map.holds(spot)).or(aiming.pointed);
     if response.clicked_by(PointerButton::Primary) || response.clicked_by(PointerButton::Secondary)
     {
-        requests.push(Request::Hush);
+        requests.push(Request::ClearNotice);
     }
     match tab {
         Tab::Areas if response.clicked_by(PointerButton::Secondary) => aiming.toggle_hold(),
-        _ if response.clicked_by(PointerButton::Secondary) => shelf.put_down(),
+        _ if response.clicked_by(PointerButton::Secondary) => pieces.put_down(),
         _ if !confirms => {}
         Tab::Map => requests.extend(brush.finish(contents, &[pointer])),
         _ if !view.map.holds(spot) => {}
-        Tab::Pieces | Tab::Overrule => requests.extend(shelf.click(contents, pointer)),
+        Tab::Pieces | Tab::Overrule => requests.extend(pieces.click(contents, pointer)),
         Tab::Areas => aiming.click(view, spot),
         _ => aiming.aim_from(view, Some(spot)),
     }
@@ -110,7 +109,8 @@ fn follow_clicks(
 fn follow_drags(
     response: &Response,
     framing: &mut Framing,
-    (tab, pointer): (Tab, Vec2),
+    tab: Tab,
+    pointer: Vec2,
     contents: &TableContents,
     tools: &mut Tools,
 ) {
@@ -124,31 +124,28 @@ fn follow_drags(
             .pins
             .handle_at(start)
             .filter(|_| tab == Tab::Areas)
-            .map(|pin| Dragged::Pin(pin, cell_under(start)));
-        let piece = contents
-            .piece_at(cell_under(start))
-            .map(|piece| Dragged::Piece(piece, cell_under(start)));
-        surface.grip = Some(match tab {
-            _ if !response.drag_started_by(PointerButton::Primary) => Dragged::View,
-            Tab::Map => Dragged::Stroke(vec![start]),
-            _ => pin.or(piece).unwrap_or(Dragged::View),
+            .map(|pin| Drag::Pin(pin, cell_under(start)));
+        let piece =
+            contents.piece_at(cell_under(start)).map(|piece| Drag::Piece(piece, cell_under(start)));
+        surface.drag = Some(match tab {
+            _ if !response.drag_started_by(PointerButton::Primary) => Drag::View,
+            Tab::Map => Drag::Stroke(vec![start]),
+            _ => pin.or(piece).unwrap_or(Drag::View),
         });
     }
-    match &mut surface.grip {
-        Some(Dragged::View) if response.dragged() => framing.pan(response.drag_delta()),
-        Some(Dragged::Stroke(stroke)) if stroke.last() != Some(&pointer) => stroke.push(pointer),
+    match &mut surface.drag {
+        Some(Drag::View) if response.dragged() => framing.pan(response.drag_delta()),
+        Some(Drag::Stroke(stroke)) if stroke.last() != Some(&pointer) => stroke.push(pointer),
         _ => {}
     }
-    match surface.grip.take_if(|_| !response.dragged()) {
-        Some(Dragged::Stroke(stroke)) => {
-            tools.requests.extend(tools.brush.finish(contents, &stroke))
-        }
-        Some(Dragged::Pin(pin, from)) => tools.requests.push(Request::Pins(pins::moved(
+    match surface.drag.take_if(|_| !response.dragged()) {
+        Some(Drag::Stroke(stroke)) => tools.requests.extend(tools.brush.finish(contents, &stroke)),
+        Some(Drag::Pin(pin, from)) => tools.requests.push(Request::Pins(pins::moved(
             contents,
             pin,
             (cell.x - from.x, cell.y - from.y),
         ))),
-        Some(Dragged::Piece(piece, from)) if from != cell => {
+        Some(Drag::Piece(piece, from)) if from != cell => {
             let Some((old, new)) =
                 contents.cells_of(piece).zip(contents.dragged(piece, from, cell))
             else {
@@ -200,15 +197,15 @@ fn press(
     framing: &mut Framing,
     tab: Tab,
     contents: &TableContents,
-    Tools { aiming, shelf, requests, .. }: &mut Tools,
+    Tools { aiming, pieces, requests, .. }: &mut Tools,
 ) {
     let map = contents.view.map;
     match key {
         Key::Escape if matches!(tab, Tab::Pieces | Tab::Overrule) => {
-            if shelf.is_holding() {
-                shelf.put_down()
+            if pieces.is_holding() {
+                pieces.put_down()
             } else {
-                shelf.chosen = None
+                pieces.chosen = None
             }
         }
         Key::Escape if tab == Tab::Areas && aiming.wall_start.is_some() => {
@@ -216,7 +213,7 @@ fn press(
         }
         Key::Escape => aiming.aim_from(&contents.view, None),
         Key::Delete | Key::Backspace if tab == Tab::Pieces => {
-            requests.extend(shelf.remove_chosen())
+            requests.extend(pieces.remove_chosen())
         }
         Key::Home => framing.fit(),
         Key::Plus | Key::Equals => framing.zoom(1.25, None),
@@ -240,8 +237,8 @@ fn press(
 pub(super) fn mark(marks: &mut Marks, tab: Tab, contents: &TableContents, tools: &mut Tools) {
     let Tools { aiming, pins, brush, surface, simulator, cover, .. } = tools;
     let (view, pointed) = (&contents.view, surface.pointer.map(cell_under));
-    match (&surface.grip, pointed) {
-        (&Some(Dragged::Pin(pin, from)), Some(to)) => {
+    match (&surface.drag, pointed) {
+        (&Some(Drag::Pin(pin, from)), Some(to)) => {
             pins.refresh(contents, &pins::moved(contents, pin, (to.x - from.x, to.y - from.y)))
         }
         _ => pins.refresh(contents, &contents.extras.pins),
@@ -249,13 +246,13 @@ pub(super) fn mark(marks: &mut Marks, tab: Tab, contents: &TableContents, tools:
     pins.mark(marks, view);
     aiming.refresh(contents);
     match tab {
-        Tab::Areas if matches!(surface.grip, None | Some(Dragged::View)) => {
+        Tab::Areas if matches!(surface.drag, None | Some(Drag::View)) => {
             aiming.mark(marks, view, pointed.is_some())
         }
         Tab::Cover if let Some(from) = aiming.from.or(aiming.pointed) => {
             cover.mark(marks, contents, from.point().cell())
         }
-        Tab::Ruler => instruments::mark_ruler(marks, view, aiming),
+        Tab::Ruler => measuring::mark_ruler(marks, view, aiming),
         Tab::Map => brush.mark(marks, view.map, surface.stroke()),
         Tab::Fight | Tab::Simulate => simulator.mark(marks, contents),
         _ => {}
@@ -270,12 +267,7 @@ pub(super) fn mark(marks: &mut Marks, tab: Tab, contents: &TableContents, tools:
         }
         _ => {}
     }
-    if let Some((unit, place)) = pointed
-        .and_then(|cell| view.standing_at(cell))
-        .and_then(|unit| Some((unit, unit.filled()?)))
-    {
-        marks.label(Label::words(unit.name(), theme::side(unit.side())).above(room_of(place)));
-    }
+    mark_name(marks, view, pointed);
     mark_pieces(marks, tab, contents, tools);
 }
 
@@ -284,17 +276,17 @@ fn mark_pieces(
     marks: &mut Marks,
     tab: Tab,
     contents: &TableContents,
-    Tools { shelf, surface, .. }: &Tools,
+    Tools { pieces, surface, .. }: &Tools,
 ) {
     let (is_placing, pointed) =
         (matches!(tab, Tab::Pieces | Tab::Overrule), surface.pointer.map(cell_under));
     if let Some(place) =
-        shelf.chosen.filter(|_| is_placing).and_then(|piece| contents.cells_of(piece))
+        pieces.chosen.filter(|_| is_placing).and_then(|piece| contents.cells_of(piece))
     {
         marks.brackets(place, theme::GOLD);
     }
-    let (piece, place) = match (&surface.grip, pointed) {
-        (&Some(Dragged::Piece(piece, from)), Some(to)) => {
+    let (piece, place) = match (&surface.drag, pointed) {
+        (&Some(Drag::Piece(piece, from)), Some(to)) => {
             marks.arrow(centre(from), centre(to), 1.0, theme::GOLD);
             (Some(piece), contents.dragged(piece, from, to))
         }
@@ -303,7 +295,7 @@ fn mark_pieces(
             surface
                 .pointer
                 .filter(|_| is_placing)
-                .and_then(|pointer| shelf.place_for(contents, pointer)),
+                .and_then(|pointer| pieces.place_for(contents, pointer)),
         ),
     };
     if let Some(place) = place {

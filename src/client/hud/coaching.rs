@@ -4,10 +4,10 @@ use bevy_egui::egui::{Align, Area, Context, Frame, Layout, Margin, Rect, Stroke,
 
 use super::ShownFight;
 use crate::client::{
-    input::{InputQueue, PlayerInput},
+    input::InputQueue,
     keys::Action,
     theme,
-    widgets::{ButtonStyle, button, text},
+    widgets::{ButtonStyle, text},
 };
 
 pub fn show(context: &Context, banner: Rect, fight: &ShownFight, inputs: &mut InputQueue) {
@@ -33,15 +33,9 @@ pub fn show(context: &Context, banner: Rect, fight: &ShownFight, inputs: &mut In
 }
 
 fn show_words(ui: &mut Ui, words: &str, fight: &ShownFight, inputs: &mut InputQueue) {
-    if fight.is_being_told() {
-        let next = button(
-            ui,
-            vec2(120.0, 40.0),
-            "Go on",
-            &fight.key(Action::Confirm),
-            ButtonStyle::Lit(theme::GOLD),
-        );
-        inputs.extend(next.clicked().then_some(PlayerInput::Key(Action::Confirm)));
+    if fight.awaits_reading() {
+        let look = ButtonStyle::Lit(theme::GOLD);
+        fight.key_button(ui, vec2(120.0, 40.0), "Go on", Action::Confirm, look, inputs);
     }
     ui.with_layout(Layout::top_down(Align::Min), |ui| {
         ui.spacing_mut().item_spacing.y = 1.0;

@@ -3,12 +3,13 @@
 use bevy_egui::egui::{Color32, ScrollArea, Ui};
 
 use super::{
+    ShownFight,
     power_bar::describe_means,
     sheet::{show_conditions, show_vitals},
 };
 use crate::{
     client::{
-        hud::ShownFight,
+        playback::known_place,
         theme,
         widgets::{heading, sentence, text},
     },
@@ -32,15 +33,9 @@ pub fn show(ui: &mut Ui, fight: &ShownFight, height: f32) {
         .show(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 2.0;
             let known = cell.and_then(|cell| {
-                view.standing_at(cell).or_else(|| {
-                    view.units.iter().find(|unit| {
-                        unit.stands()
-                            && unit
-                                .sighting
-                                .place
-                                .is_some_and(|at| unit.body.size.at(at).holds(cell))
-                    })
-                })
+                let is_there =
+                    |unit: &&UnitView| known_place(unit).is_some_and(|at| at.holds(cell));
+                view.standing_at(cell).or_else(|| view.units.iter().find(is_there))
             });
             match (selection.usage().zip(fight.in_hand()), known) {
                 _ if !selection.preview.victims.is_empty() => {
@@ -66,7 +61,7 @@ pub fn show(ui: &mut Ui, fight: &ShownFight, height: f32) {
                 }
                 (_, Some(unit)) => show_known(ui, fight, &view, unit),
                 _ => {
-                    for cell in cell.into_iter().filter(|&cell| !fight.conceals(&view, cell)) {
+                    if let Some(cell) = cell.filter(|&cell| !fight.conceals(&view, cell)) {
                         show_cell(ui, fight, &view, cell);
                     }
                     show_briefing(ui, &view, fight);
@@ -89,14 +84,14 @@ fn show_known(ui: &mut Ui, fight: &ShownFight, view: &View, unit: &UnitView) {
             theme::TEXT,
         ));
     }
-    for (_, intent) in fight.intentions().iter().filter(|(read, _)| *read == unit.id) {
-        let plan = intent
+    for (_, intention) in fight.intentions().iter().filter(|(read, _)| *read == unit.id) {
+        let plan = intention
             .plan
             .clone()
-            .or(intent.target.map(|target| format!("attack {}", view.name_of(target))));
+            .or(intention.target.map(|target| format!("attack {}", view.name_of(target))));
         let words = format!(
             "Feels {}{}.",
-            intent.mood,
+            intention.mood,
             plan.map(|plan| format!(", and means to {plan}")).unwrap_or_default()
         );
         ui.label(text(fight.in_units(&words), theme::SMALL, theme::talent(Talent::Telepath)));
@@ -272,7 +267,10 @@ fn show_cell(ui: &mut Ui, fight: &ShownFight, view: &View, cell: Cell) {
             format!("{}. {what}{}", thing.weight, moving.unwrap_or_default()),
         ));
     }
-    notes.extend(view.mechanisms.lever_at(cell).map(|_| ("Lever".into(), "Opens or closes the doors that it is joined to, locked or not. Pull it from beside it.".into())));
+    if view.mechanisms.lever_at(cell).is_some() {
+        let words = "Opens or closes the doors that it is joined to, locked or not. Pull it from beside it.";
+        notes.push(("Lever".into(), words.into()));
+    }
     for lock in view
         .map
         .doors_at(cell)
@@ -310,11 +308,9 @@ fn show_cell(ui: &mut Ui, fight: &ShownFight, view: &View, cell: Cell) {
             theme::TEXT,
         ));
     }
-    ui.add_space(if notes.is_empty() && terrain.is_none() && zones.is_empty() {
-        0.0
-    } else {
-        10.0
-    });
+    if !notes.is_empty() || terrain.is_some() || !zones.is_empty() {
+        ui.add_space(10.0);
+    }
 }
 
 fn explain(terrain: Terrain) -> &'static str {

@@ -56,7 +56,7 @@ const CONTROLS: [(&str, &[Action], &str); 18] = [
     ("", &[Work, Take, Bind], "Work a door or lever; take; bind a wound"),
     ("", &[Steer, Climb(1), Climb(-1)], "Steer a sustained power; climb; descend"),
     ("", &[OverManifest, Dissipate, Continue], "Over-manifest; dissipate; go on with a power"),
-    ("", &[Habit], "Reactions: ask, always or never"),
+    ("", &[Reactions], "Reactions: ask, always or never"),
     ("", &[Drop(0), Drop(1)], "Drop the first or second sustained power"),
     ("", &[Lapse], "Let sustained powers lapse, or keep them up"),
     ("", &[Corners], "Aim areas at corners, or at cells"),
@@ -68,7 +68,9 @@ const CONTROLS: [(&str, &[Action], &str); 18] = [
 pub fn show(context: &Context, keys: &Bindings) -> bool {
     menu(
         context,
-        ("help", 930.0, theme::DIMMED),
+        "help",
+        930.0,
+        theme::DIMMED,
         |ui| show_text(ui, keys),
         [("Back to the fight", ())],
     )
@@ -91,11 +93,8 @@ fn show_text(ui: &mut Ui, keys: &Bindings) {
         ui.add_space(20.0);
         Grid::new("controls").spacing([14.0, 4.0]).show(ui, |ui| {
             for (mouse, actions, what) in CONTROLS {
-                let names: Vec<String> = Some(mouse.to_owned())
-                    .filter(|mouse| !mouse.is_empty())
-                    .into_iter()
-                    .chain(actions.iter().map(|&action| keys.name(action)))
-                    .collect();
+                let mut names = Vec::from_iter((!mouse.is_empty()).then(|| mouse.to_owned()));
+                names.extend(actions.iter().map(|&action| keys.name(action)));
                 ui.label(text(names.join(", "), theme::BODY, theme::GOLD));
                 ui.label(what);
                 ui.end_row();
@@ -109,7 +108,7 @@ fn show_marks(ui: &mut Ui) {
         ("marks/range", theme::MOVE, "In reach"),
         ("marks/area", theme::GLASS, "The area you aim"),
         ("marks/hazard", theme::FIRE, "Does harm"),
-        ("marks/brink", theme::GOLD, "A push from a fall"),
+        ("marks/brink", theme::GOLD, "Risk of a fall"),
         ("themes/ward/cover-1", Color32::WHITE, "Fixed cover"),
         ("props/crate", Color32::WHITE, "Can be thrown"),
     ];

@@ -73,13 +73,8 @@ pub fn draw_fight(
 fn show_side(ui: &mut Ui, fight: &ShownFight, inputs: &mut InputQueue) {
     let (view, table_view) = (fight.view(), fight.session.table_view);
     Panel::top("order").resizable(false).frame(frame()).show(ui, |ui| {
-        order::show(
-            ui,
-            &view,
-            fight.playback,
-            (table_view, &fight.session.extras.portraits),
-            fight.selection.cell(),
-        )
+        let portraits = &fight.session.extras.portraits;
+        order::show(ui, &view, fight.playback, table_view, portraits, fight.selection.cell())
     });
     fixed(Panel::bottom("buttons"), 34.0).show(ui, |ui| order::show_buttons(ui, fight, inputs));
     CentralPanel::default().frame(frame()).show(ui, |ui| {

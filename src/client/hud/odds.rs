@@ -4,8 +4,9 @@ use bevy_egui::egui::{Align2, Rect, Sense, Ui, pos2, vec2};
 
 use crate::{
     client::{
+        forms::note,
         theme,
-        widgets::{heading, sentence, text},
+        widgets::{heading, text},
     },
     preview::{EnemyThreat, ThreatLevel, UnitOdds, Victim, percent},
     rules::View,
@@ -92,11 +93,11 @@ fn show_spread(ui: &mut Ui, losses: &[(i32, f64)], hp: i32) {
 
 pub fn show_threats(ui: &mut Ui, view: &View, threats: &[EnemyThreat]) {
     heading(ui, "From that cell");
-    for enemy_threat in threats {
-        let (threat, colour) = match enemy_threat.threat {
+    for enemy in threats {
+        let (threat, colour) = match enemy.threat {
             ThreatLevel::InRange => ("can strike you as it stands", theme::HARM),
             ThreatLevel::AfterMoving => ("can move and strike you", theme::GOLD),
-            ThreatLevel::Unknown if enemy_threat.is_remembered => {
+            ThreatLevel::Unknown if enemy.is_remembered => {
                 ("is out of sight: danger unknown", theme::PSI)
             }
             ThreatLevel::Unknown => {
@@ -104,25 +105,16 @@ pub fn show_threats(ui: &mut Ui, view: &View, threats: &[EnemyThreat]) {
             }
             ThreatLevel::OutOfReach => ("cannot reach you", theme::GOOD),
         };
-        ui.label(text(format!("{} {threat}", view.name_of(enemy_threat.unit)), 14.0, colour));
-        if enemy_threat.can_push_into_pit {
+        ui.label(text(format!("{} {threat}", view.name_of(enemy.unit)), 14.0, colour));
+        if enemy.can_push_into_pit {
             ui.label(text("It could push you into a pit.", 14.0, theme::HARM));
         }
-        ui.label(text(
-            sentence(&format!(
-                "{}, and you have {}",
-                if enemy_threat.is_remembered {
-                    "that is from where it was last seen"
-                } else if enemy_threat.is_seen {
-                    "you see it"
-                } else {
-                    "you do not see it"
-                },
-                enemy_threat.cover
-            )),
-            theme::SMALL,
-            theme::MUTED,
-        ));
+        let sight = match (enemy.is_remembered, enemy.is_seen) {
+            (true, _) => "That is from where it was last seen",
+            (false, true) => "You see it",
+            (false, false) => "You do not see it",
+        };
+        note(ui, &format!("{sight}, and you have {}.", enemy.cover));
     }
     ui.add_space(8.0);
 }

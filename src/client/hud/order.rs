@@ -28,20 +28,17 @@ pub fn show_buttons(ui: &mut Ui, fight: &ShownFight, inputs: &mut InputQueue) {
         ("Menu", 78.0, Action::Cancel, PlayerInput::OpenMenu),
     ];
     ui.horizontal(|ui| {
-        for (label, width, action, input) in all
-            .into_iter()
-            .filter(|&(_, _, action, _)| !fight.is_refereed() || action == Action::Help)
+        for (label, width, action, input) in
+            all.into_iter().filter(|&(_, _, action, _)| !fight.has_gm() || action == Action::Help)
         {
             let look = if action == Action::Undo && !fight.can_undo() {
                 ButtonStyle::Dim
             } else {
                 ButtonStyle::Plain
             };
-            inputs.extend(
-                button(ui, vec2(width, 25.0), label, &fight.key(action), look)
-                    .clicked()
-                    .then_some(input),
-            );
+            if button(ui, vec2(width, 25.0), label, &fight.key(action), look).clicked() {
+                inputs.push(input);
+            }
         }
     });
 }
@@ -56,20 +53,15 @@ pub fn show(
     ui: &mut Ui,
     view: &View,
     playback: &Playback,
-    (table_view, portraits): (TableView, &Portraits),
+    table_view: TableView,
+    portraits: &Portraits,
     pointed: Option<Cell>,
 ) {
     let order = units(view, playback);
     let room = order.len().min(IN_A_ROW * MOST_ROWS);
     let (line, _) = ui.allocate_exact_size(vec2(ui.available_width(), 24.0), Sense::hover());
-    line_in(
-        ui,
-        line,
-        Align2::LEFT_CENTER,
-        &format!("Round {}", playback.round),
-        theme::LARGE,
-        theme::TEXT,
-    );
+    let round = format!("Round {}", playback.round);
+    line_in(ui, line, Align2::LEFT_CENTER, &round, theme::LARGE, theme::TEXT);
     let note = if room < order.len() {
         format!("next {room} of {}", order.len())
     } else {
@@ -93,28 +85,15 @@ pub fn show(
             } else {
                 Some(place) < active
             };
-            paint_portrait(
-                ui.painter(),
-                rect,
-                view,
-                unit,
-                portraits,
-                if has_acted { 0.4 } else { 1.0 },
-            );
+            let opacity = if has_acted { 0.4 } else { 1.0 };
+            paint_portrait(ui.painter(), rect, view, unit, portraits, opacity);
+            let outline = |width: f32, colour| {
+                ui.painter().rect_stroke(rect, 4.0, Stroke::new(width, colour), StrokeKind::Middle);
+            };
             if Some(place) == active {
-                ui.painter().rect_stroke(
-                    rect,
-                    4.0,
-                    Stroke::new(2.5, theme::GOLD),
-                    StrokeKind::Middle,
-                );
+                outline(2.5, theme::GOLD);
             } else if pointed.is_some_and(|cell| unit.fills(cell)) {
-                ui.painter().rect_stroke(
-                    rect,
-                    4.0,
-                    Stroke::new(1.0, theme::TEXT),
-                    StrokeKind::Middle,
-                );
+                outline(1.0, theme::TEXT);
             }
             let hp = if table_view.hides_numbers_of(view, unit.id) {
                 String::new()

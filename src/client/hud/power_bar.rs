@@ -16,7 +16,7 @@ use crate::{
         keys::Action,
         states::Overlay,
         theme,
-        widgets::{ButtonStyle, button, line_in, sentence, text, tile},
+        widgets::{ButtonStyle, line_in, sentence, text, text_width, tile},
     },
     content::{Psi, Summary, Time},
     picture::Icon,
@@ -56,14 +56,8 @@ pub fn show(ui: &mut Ui, fight: &ShownFight, inputs: &mut InputQueue) {
             _ if is_done => ButtonStyle::Lit(theme::GOLD),
             _ => ButtonStyle::Plain,
         };
-        let end = button(
-            ui,
-            vec2(98.0, HEIGHT),
-            if reacting { "Pass" } else { "End turn" },
-            &fight.key(Action::EndTurn),
-            look,
-        );
-        inputs.extend(end.clicked().then_some(PlayerInput::Key(Action::EndTurn)));
+        let label = if reacting { "Pass" } else { "End turn" };
+        fight.key_button(ui, vec2(98.0, HEIGHT), label, Action::EndTurn, look, inputs);
         ui.with_layout(Layout::left_to_right(Align::Min), |ui| {
             if let Some(terms) = CounterTerms::of(&view) {
                 return show_spends(ui, fight, &terms, inputs);
@@ -73,32 +67,16 @@ pub fn show(ui: &mut Ui, fight: &ShownFight, inputs: &mut InputQueue) {
             let width = ((ui.available_width() - more) / slots.len().clamp(1, PAGE) as f32 - 6.0)
                 .min(160.0);
             for (slot, means) in slots.into_iter().enumerate() {
-                let held = selection
-                    .usage()
-                    .map(|usage| usage.means)
-                    .filter(|held| modes_of(&view, means).contains(held));
-                let pressed = show_slot(
-                    ui,
-                    (fight, &view),
-                    (unit, held.unwrap_or(means)),
-                    (Action::Slot(slot as u8), width),
-                    held.is_some(),
-                );
-                inputs.extend(pressed.then_some(PlayerInput::Key(Action::Slot(slot as u8))));
+                let action = Action::Slot(slot as u8);
+                if show_slot(ui, fight, &view, unit, means, action, width) {
+                    inputs.push(PlayerInput::Key(action));
+                }
             }
             if pages > 1 {
-                let next = button(
-                    ui,
-                    vec2(76.0, HEIGHT),
-                    "More",
-                    &fight.key(Action::Page),
-                    ButtonStyle::Plain,
-                );
-                inputs.extend(
-                    next.on_hover_text(format!("Page {} of {pages}", selection.page % pages + 1))
-                        .clicked()
-                        .then_some(PlayerInput::Key(Action::Page)),
-                );
+                let size = vec2(76.0, HEIGHT);
+                fight
+                    .key_button(ui, size, "More", Action::Page, ButtonStyle::Plain, inputs)
+                    .on_hover_text(format!("Page {} of {pages}", selection.page % pages + 1));
             }
         });
     });
@@ -107,41 +85,17 @@ pub fn show(ui: &mut Ui, fight: &ShownFight, inputs: &mut InputQueue) {
 fn show_spends(ui: &mut Ui, fight: &ShownFight, terms: &CounterTerms, inputs: &mut InputQueue) {
     let width = (ui.available_width() / terms.spends.len().max(1) as f32 - 6.0).min(190.0);
     for (slot, spend) in (0_u8..9).zip(&terms.spends) {
-        let response = tile(
-            ui,
-            vec2(width, HEIGHT),
-            if fight.prompts(Action::Slot(slot)) {
-                ButtonStyle::Lit(theme::GOLD)
-            } else {
-                ButtonStyle::Plain
-            },
-        );
+        let action = Action::Slot(slot);
+        let response = tile(ui, vec2(width, HEIGHT), ButtonStyle::lit_if(fight.prompts(action)));
         let (top, bottom) = response.rect.shrink2(vec2(8.0, 6.0)).split_top_bottom_at_fraction(0.5);
-        line_in(
-            ui,
-            top,
-            Align2::LEFT_CENTER,
-            &format!("Counter: {spend} psi"),
-            theme::BODY,
-            theme::TEXT,
-        );
-        line_in(
-            ui,
-            top,
-            Align2::RIGHT_CENTER,
-            &fight.key(Action::Slot(slot)),
-            theme::SMALL,
-            theme::GOLD,
-        );
-        line_in(
-            ui,
-            bottom,
-            Align2::LEFT_CENTER,
-            &format!("{}% if it has {spend} or less", terms.odds.percent()),
-            theme::SMALL,
-            theme::PSI,
-        );
-        inputs.extend(response.clicked().then_some(PlayerInput::Key(Action::Slot(slot))));
+        let name = format!("Counter: {spend} psi");
+        let odds = format!("{}% if it has {spend} or less", terms.odds.percent());
+        line_in(ui, top, Align2::LEFT_CENTER, &name, theme::BODY, theme::TEXT);
+        line_in(ui, top, Align2::RIGHT_CENTER, &fight.key(action), theme::SMALL, theme::GOLD);
+        line_in(ui, bottom, Align2::LEFT_CENTER, &odds, theme::SMALL, theme::PSI);
+        if response.clicked() {
+            inputs.push(PlayerInput::Key(action));
+        }
     }
 }
 
@@ -149,7 +103,7 @@ fn show_choices(ui: &mut Ui, fight: &ShownFight, unit: UnitId, inputs: &mut Inpu
     let view = &fight.view();
     for choice in choices(view, unit, &fight.selection) {
         let key = fight.key(choice.action);
-        let look = match &choice.outcome {
+        let look = match &choice.effect {
             _ if fight.prompts(choice.action) => ButtonStyle::Lit(theme::GOLD),
             ButtonEffect::Command(command) if view.check(command).is_err() => ButtonStyle::Dim,
             ButtonEffect::Tool(Tool::Steer(_)) | ButtonEffect::Command(Command::Continue) => {
@@ -157,30 +111,26 @@ fn show_choices(ui: &mut Ui, fight: &ShownFight, unit: UnitId, inputs: &mut Inpu
             }
             _ => ButtonStyle::Plain,
         };
-        let width = ui
-            .painter()
-            .layout_no_wrap(
-                format!("{}{key}", choice.label),
-                theme::font(theme::SMALL),
-                theme::TEXT,
-            )
-            .size()
-            .x
-            + 30.0;
-        let response = button(ui, vec2(width, CHOICE_HEIGHT), &choice.label, &key, look);
+        let width = text_width(ui, format!("{}{key}", choice.label), theme::SMALL) + 30.0;
+        let size = vec2(width, CHOICE_HEIGHT);
+        let response = fight.key_button(ui, size, &choice.label, choice.action, look, inputs);
         tip_above_bar(ui, &response, |ui| _ = ui.label(choice.tip));
-        inputs.extend(response.clicked().then_some(PlayerInput::Key(choice.action)));
     }
 }
 
 /// Returns whether it was pressed.
 fn show_slot(
     ui: &mut Ui,
-    (fight, view): (&ShownFight, &View),
-    (unit, means): (UnitId, Means),
-    (action, width): (Action, f32),
-    chosen: bool,
+    fight: &ShownFight,
+    view: &View,
+    unit: UnitId,
+    means: Means,
+    action: Action,
+    width: f32,
 ) -> bool {
+    let held = fight.selection.usage().map(|usage| usage.means);
+    let held = held.filter(|held| modes_of(view, means).contains(held));
+    let (means, chosen) = (held.unwrap_or(means), held.is_some());
     let Some((mode, score)) = view.mode(unit, means) else { return false };
     let (summary, colour, reacting) =
         (Summary::of(mode, score), theme::means(view, means), view.turn.offer.is_some());

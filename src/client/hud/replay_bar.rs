@@ -8,7 +8,7 @@ use crate::client::{
     input::{InputQueue, PlayerInput},
     keys::Action,
     theme,
-    widgets::{ButtonStyle, button, gauge},
+    widgets::{ButtonStyle, gauge},
 };
 
 pub fn show(ui: &mut Ui, fight: &ShownFight, replay: &Replay, inputs: &mut InputQueue) {
@@ -32,18 +32,14 @@ pub fn show(ui: &mut Ui, fight: &ShownFight, replay: &Replay, inputs: &mut Input
         ("Back a turn", Action::Cursor(0, -1)),
         ("Step back", Action::Cursor(-1, 0)),
         (if replay.running { "Pause" } else { "Play" }, Action::Confirm),
-        ("Step on", Action::Cursor(1, 0)),
-        ("On a turn", Action::Cursor(0, 1)),
+        ("Step forward", Action::Cursor(1, 0)),
+        ("Forward a turn", Action::Cursor(0, 1)),
         ("Close", Action::Cancel),
     ];
     let width = ui.available_width() / buttons.len() as f32 - 6.0;
     ui.horizontal(|ui| {
         for (label, action) in buttons {
-            inputs.extend(
-                button(ui, vec2(width, 40.0), label, &fight.key(action), ButtonStyle::Plain)
-                    .clicked()
-                    .then_some(PlayerInput::Key(action)),
-            );
+            fight.key_button(ui, vec2(width, 40.0), label, action, ButtonStyle::Plain, inputs);
         }
     });
 }

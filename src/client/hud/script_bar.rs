@@ -38,32 +38,18 @@ pub fn show(ui: &mut Ui, fight: &ShownFight, inputs: &mut InputQueue) {
         line_in(ui, rect, Align2::LEFT_CENTER, &words, 16.0, colour);
     }
     let live = |look: ButtonStyle| if script.can_step() { look } else { ButtonStyle::Dim };
-    let buttons = [
-        (
-            "Next step",
-            fight.key(Action::Confirm),
-            live(ButtonStyle::Lit(theme::GOLD)),
-            PlayerInput::Key(Action::Confirm),
-        ),
-        (
-            if script.running && script.can_step() { "Pause" } else { "Run on" },
-            fight.key(Action::Dash),
-            live(ButtonStyle::Plain),
-            PlayerInput::Key(Action::Dash),
-        ),
-        (
-            "Play from here",
-            fight.key(Action::EndTurn),
-            ButtonStyle::Plain,
-            PlayerInput::Key(Action::EndTurn),
-        ),
-        ("Restart", String::new(), ButtonStyle::Plain, PlayerInput::Restart),
-    ];
+    let (size, plain) = (vec2(150.0, 36.0), ButtonStyle::Plain);
+    let run = if script.running && script.can_step() { "Pause" } else { "Run on" };
     ui.horizontal(|ui| {
-        for (label, key, look, intent) in buttons {
-            inputs.extend(
-                button(ui, vec2(150.0, 36.0), label, &key, look).clicked().then_some(intent),
-            );
+        for (label, action, look) in [
+            ("Next step", Action::Confirm, live(ButtonStyle::Lit(theme::GOLD))),
+            (run, Action::Dash, live(plain)),
+            ("Play from here", Action::EndTurn, plain),
+        ] {
+            fight.key_button(ui, size, label, action, look, inputs);
+        }
+        if button(ui, size, "Restart", "", plain).clicked() {
+            inputs.push(PlayerInput::Restart);
         }
     });
 }

@@ -71,7 +71,7 @@ pub fn show(ui: &mut Ui, fight: &ShownFight, inputs: &mut InputQueue) {
 
 /// A unit's name over its HP and psi.
 pub fn show_vitals(ui: &mut Ui, fight: &ShownFight, view: &View, unit: &UnitView) {
-    let (token, is_secret) =
+    let (shown, is_secret) =
         (&fight.playback.units[unit.id.0], fight.hides_numbers_of(view, unit.id));
     let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width(), 38.0), Sense::hover());
     paint_portrait(
@@ -99,29 +99,14 @@ pub fn show_vitals(ui: &mut Ui, fight: &ShownFight, view: &View, unit: &UnitView
     }
     ui.horizontal(|ui| {
         let (full, width) = (unit.pool.full, (ui.available_width() - 6.0) / 2.0);
-        gauge(
-            ui,
-            width,
-            &format!(
-                "HP {} / {}{}",
-                token.hp,
-                unit.health.full,
-                Some(unit.traits.temp_hp)
-                    .filter(|&extra| extra > 0)
-                    .map(|extra| format!("  +{extra}"))
-                    .unwrap_or_default()
-            ),
-            token.hp as f32 / unit.health.full as f32,
-            theme::GOOD,
-        );
+        let mut words = format!("HP {} / {}", shown.hp, unit.health.full);
+        if unit.traits.temp_hp > 0 {
+            words += &format!("  +{}", unit.traits.temp_hp);
+        }
+        gauge(ui, width, &words, shown.hp as f32 / unit.health.full as f32, theme::GOOD);
         if full.halves() > 0 {
-            gauge(
-                ui,
-                width,
-                &format!("Psi {} / {full}", token.psi),
-                token.psi.halves() as f32 / full.halves() as f32,
-                theme::PSI,
-            );
+            let share = shown.psi.halves() as f32 / full.halves() as f32;
+            gauge(ui, width, &format!("Psi {} / {full}", shown.psi), share, theme::PSI);
         }
     });
 }
@@ -161,14 +146,14 @@ pub fn show_conditions(ui: &mut Ui, view: &View, unit: &UnitView) {
 }
 
 fn show_budget(ui: &mut Ui, view: &View, unit: &UnitView, ruler: Ruler) {
-    let (budget, table) = (&view.turn.budget, &view.map.grid);
-    let allowance = table.millicells_in(pace::allowance(view, unit).unwrap_or_default());
-    let left = (allowance - table.millicells(budget.walked)).max(0);
+    let (budget, grid) = (&view.turn.budget, &view.map.grid);
+    let allowance = grid.millicells_in(pace::allowance(view, unit).unwrap_or_default());
+    let left = (allowance - grid.millicells(budget.walked)).max(0);
     ui.horizontal(|ui| {
         let width = (ui.available_width() - 6.0) / 2.0;
         let words = match left {
             ..1000 => "No move left".into(),
-            _ => format!("Move {}", ruler.show(table.cell.thousandths(left))),
+            _ => format!("Move {}", ruler.show(grid.cell.thousandths(left))),
         };
         gauge(ui, width, &words, left as f32 / allowance.max(1) as f32, theme::MOVE);
         for (name, spent) in [("Action", budget.action_spent), ("Minor", budget.minor_spent)] {
@@ -215,15 +200,12 @@ fn show_focus(ui: &mut Ui, view: &View, unit: &UnitView) {
     ui.horizontal(|ui| {
         let width = (ui.available_width() - 6.0) / 2.0;
         for _ in 0..Focus::SLOTS {
-            match held.next().map(|sustained| {
-                (
-                    view.library().power(sustained.power),
-                    theme::power(view, sustained.power),
-                    sustained.focus,
-                )
-            }) {
-                Some((power, colour, focus)) => gauge(ui, width, &power.name, 1.0, colour)
-                    .on_hover_text(format!("Its focus is on {}. {}", power.name, focus.explain())),
+            match held.next() {
+                Some(own) => {
+                    let name = &view.library().power(own.power).name;
+                    gauge(ui, width, name, 1.0, theme::power(view, own.power))
+                        .on_hover_text(format!("Its focus is on {name}. {}", own.focus.explain()))
+                }
                 None => gauge(ui, width, "• Focus: free", 0.0, theme::PSI).on_hover_text(
                     "The dots on a power's button are how many free slots it needs.",
                 ),
@@ -261,38 +243,22 @@ fn show_sustained(
         Layout::left_to_right(Align::Center),
         |ui| {
             let action = Action::Drop(place as u8);
-            let drop = button(
-                ui,
-                vec2(74.0, 22.0),
-                "Drop",
-                &fight.key(action),
-                if fight.prompts(action) || held_over_a_pit(view, lasting).is_some() {
-                    ButtonStyle::Lit(theme::GOLD)
-                } else {
-                    ButtonStyle::Plain
-                },
-            )
-            .on_hover_text("End it now. This is free.");
-            inputs.extend(drop.clicked().then_some(PlayerInput::Command(Command::Drop(own.id))));
+            let size = vec2(74.0, 22.0);
+            let look = ButtonStyle::lit_if(
+                fight.prompts(action) || held_over_a_pit(view, lasting).is_some(),
+            );
+            let drop = button(ui, size, "Drop", &fight.key(action), look);
+            if drop.on_hover_text("End it now. This is free.").clicked() {
+                inputs.push(PlayerInput::Command(Command::Drop(own.id)));
+            }
             if own.kept_by == KeptBy::Focus {
-                let lapse = button(
-                    ui,
-                    vec2(74.0, 22.0),
-                    "Lapse",
-                    &fight.key(Action::Lapse),
-                    if own.lapsing || fight.prompts_lapse_of(own.id) {
-                        ButtonStyle::Lit(theme::GOLD)
-                    } else {
-                        ButtonStyle::Plain
-                    },
-                );
-                let lapse = lapse.on_hover_text(
-                    "Let it end when its next payment falls due, rather than pay again.",
-                );
-                inputs.extend(lapse.clicked().then_some(PlayerInput::Command(Command::Lapse {
-                    effect: own.id,
-                    lapsing: !own.lapsing,
-                })));
+                let look = ButtonStyle::lit_if(own.lapsing || fight.prompts_lapse_of(own.id));
+                let lapse = button(ui, size, "Lapse", &fight.key(Action::Lapse), look);
+                let tip = "Let it end when its next payment falls due, rather than pay again.";
+                if lapse.on_hover_text(tip).clicked() {
+                    let command = Command::Lapse { effect: own.id, lapsing: !own.lapsing };
+                    inputs.push(PlayerInput::Command(command));
+                }
             }
         },
     );

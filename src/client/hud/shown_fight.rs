@@ -1,10 +1,17 @@
 //! All that the panels read.
 
 use bevy::prelude::Deref;
+use bevy_egui::egui::{Response, Ui, Vec2};
 
 use crate::{
     client::{
-        fight::Fight, keys::Action, playback::Playback, preferences::Preferences, states::Overlay,
+        fight::Fight,
+        input::{InputQueue, PlayerInput},
+        keys::Action,
+        playback::Playback,
+        preferences::Preferences,
+        states::Overlay,
+        widgets::{ButtonStyle, button},
     },
     session::Line,
 };
@@ -23,7 +30,24 @@ impl ShownFight<'_> {
     pub fn key(&self, action: Action) -> String {
         let name = self.preferences.bindings.name(action);
         // On the GM's table that key is the players' view.
-        if self.is_refereed() && name == "F2" { String::new() } else { name }
+        if self.has_gm() && name == "F2" { String::new() } else { name }
+    }
+
+    /// A button that shows an action's key, and does what that key does.
+    pub fn key_button(
+        &self,
+        ui: &mut Ui,
+        size: Vec2,
+        label: &str,
+        action: Action,
+        look: ButtonStyle,
+        inputs: &mut InputQueue,
+    ) -> Response {
+        let response = button(ui, size, label, &self.key(action), look);
+        if response.clicked() {
+            inputs.push(PlayerInput::Key(action));
+        }
+        response
     }
 
     /// The game's own words, with each length in the unit that the player has chosen.

@@ -49,15 +49,15 @@ fn status(fight: &ShownFight) -> (String, Color32) {
     let Some(unit) = fight.in_hand() else {
         return match fight.playback.active.map(|unit| view.unit(unit)) {
             _ if fight.is_told() && fight.outcome().is_some() => (
-                if fight.is_refereed() {
+                if fight.has_gm() {
                     "The fight is over.".into()
                 } else {
                     format!("The fight is over. {cancel} opens the menu.")
                 },
                 theme::GOLD,
             ),
-            _ if fight.is_being_told() => (String::new(), theme::MUTED),
-            _ if fight.waits_for_gm() && fight.is_refereed() => (GMS_MOVE.into(), theme::GOLD),
+            _ if fight.awaits_reading() => (String::new(), theme::MUTED),
+            _ if fight.waits_for_gm() && fight.has_gm() => (GMS_MOVE.into(), theme::GOLD),
             Some(unit) if !fight.is_played(unit.id) => (
                 format!(
                     "{} is acting. Click or press {confirm} to hurry, and again to skip.",

@@ -71,6 +71,15 @@ pub fn mark_cursor(marks: &mut Marks, view: &View, unit: Option<UnitId>, selecti
     marks.sign_in_air("marks/cursor", position(middle), Vec2::splat(size), colour);
 }
 
+/// Names the unit in the cell that is pointed at.
+pub fn mark_name(marks: &mut Marks, view: &View, pointed: Option<Cell>) {
+    if let Some(unit) = pointed.and_then(|cell| view.standing_at(cell))
+        && let Some(place) = unit.filled()
+    {
+        marks.label(Label::words(unit.name(), theme::side(unit.side())).above(room_of(place)));
+    }
+}
+
 pub fn mark_preview(
     marks: &mut Marks,
     view: &View,

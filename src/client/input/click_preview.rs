@@ -215,13 +215,13 @@ impl ClickPreview {
         let usable = view.mode(actor.id, plan.attack.means)?;
         let cost = usage::least_cost(actor, plan.attack.means, usable);
         let price = if cost.halves() > 0 { format!(", for {cost} psi") } else { String::new() };
-        let words = format!("ttack {} with {means}{price}.", enemy.name());
+        let words = format!("{} with {means}{price}.{}", enemy.name(), preview.hint);
         if plan.walk.is_empty() {
-            preview.hint = format!("A{words}{}", preview.hint);
+            preview.hint = format!("Attack {words}");
             return Some(preview);
         }
         let route = Route::new(view, actor, actor.at?, plan.walk.clone());
-        preview.hint = format!("Walk {}, and a{words}{}", route.length, preview.hint);
+        preview.hint = format!("Walk {}, and attack {words}", route.length);
         preview.arrivals.push((UnitOrThing::Unit(actor.id), *plan.walk.last()?));
         Some(Self { click: Click::Attack(plan), route: Some(route), ..preview })
     }
@@ -288,8 +288,9 @@ impl ClickPreview {
         match way {
             Ok(cells) => {
                 self.route = Some(Route::new(view, actor, from, cells.clone()));
-                self.arrivals
-                    .extend(actor.is_large().then_some((UnitOrThing::Unit(actor.id), goal)));
+                if actor.is_large() {
+                    self.arrivals.push((UnitOrThing::Unit(actor.id), goal));
+                }
             }
             &Err(refusal) => self.click = Click::Refused(refusal_words(view, refusal)),
         }

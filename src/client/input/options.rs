@@ -21,14 +21,14 @@ use crate::{
 pub enum ButtonEffect {
     Command(Command),
     Tool(Tool),
-    Habit(ReactionSetting),
+    Reactions(ReactionSetting),
 }
 
 pub struct OptionButton {
     pub label: String,
     pub action: Action,
     pub tip: &'static str,
-    pub outcome: ButtonEffect,
+    pub effect: ButtonEffect,
 }
 
 pub fn choices(view: &View, unit: UnitId, selection: &Selection) -> Vec<OptionButton> {
@@ -40,9 +40,9 @@ pub fn choices(view: &View, unit: UnitId, selection: &Selection) -> Vec<OptionBu
     let reaction_setting =
         (may_be_asked || setting != ReactionSetting::Ask).then(|| OptionButton {
             label: format!("Reactions: {setting:?}"),
-            action: Action::Habit,
+            action: Action::Reactions,
             tip,
-            outcome: ButtonEffect::Habit(setting.next()),
+            effect: ButtonEffect::Reactions(setting.next()),
         });
     match &selection.tool {
         Tool::Aim(usage) => settings(view, unit, usage),
@@ -52,7 +52,7 @@ pub fn choices(view: &View, unit: UnitId, selection: &Selection) -> Vec<OptionBu
                     label: "Another effect here".into(),
                     action: Action::Extra,
                     tip: "More than one power has left something in this cell.",
-                    outcome: ButtonEffect::Tool(Tool::Dissipate(place + 1)),
+                    effect: ButtonEffect::Tool(Tool::Dissipate(place + 1)),
                 },
             ),
         ),
@@ -67,21 +67,25 @@ pub fn choices(view: &View, unit: UnitId, selection: &Selection) -> Vec<OptionBu
 
 fn adept_actions(view: &View, unit: UnitId) -> impl Iterator<Item = OptionButton> {
     let actor = view.unit(unit);
+    let tip = "Take this much psychic damage now, for 1 more limit this turn. It must come first, and costs 1d8 more each time.";
     let over = view.check(&Command::OverManifest).is_ok().then(|| OptionButton {
-        label: format!("Over-manifest for {} HP", actor.over_manifest_dice()), action: Action::OverManifest,
-        tip: "Take this much psychic damage now, for 1 more limit this turn. It must come first, and costs 1d8 more each time.",
-        outcome: ButtonEffect::Command(Command::OverManifest),
+        label: format!("Over-manifest for {} HP", actor.over_manifest_dice()),
+        action: Action::OverManifest,
+        tip,
+        effect: ButtonEffect::Command(Command::OverManifest),
     });
     let go_on = actor.progress().filter(|_| !view.turn.budget.worked).map(|progress| OptionButton {
         label: format!("Continue {}", view.library().power(progress.power).name),
         action: Action::Continue,
         tip: "Takes the action. If the turn ends without it, the power is broken off, at no cost.",
-        outcome: ButtonEffect::Command(Command::Continue),
+        effect: ButtonEffect::Command(Command::Continue),
     });
+    let tip = "Point at what a power has left nearby, to try to end it. Takes the action, and as many points as made it.";
     let dissipate = (actor.is_adept() && !view.turn.budget.action_spent).then(|| OptionButton {
-        label: "Dissipate".into(), action: Action::Dissipate,
-        tip: "Point at what a power has left nearby, to try to end it. Takes the action, and as many points as made it.",
-        outcome: ButtonEffect::Tool(Tool::Dissipate(0)),
+        label: "Dissipate".into(),
+        action: Action::Dissipate,
+        tip,
+        effect: ButtonEffect::Tool(Tool::Dissipate(0)),
     });
     [go_on, over, dissipate].into_iter().flatten()
 }
@@ -103,12 +107,12 @@ pub fn fresh_usage(view: &View, unit: UnitId, means: Means) -> Usage {
 fn settings(view: &View, unit: UnitId, usage: &Usage) -> Vec<OptionButton> {
     let Some((mode, score)) = view.mode(unit, usage.means) else { return Vec::new() };
     let actor = view.unit(unit);
-    let choice = |label: String, (action, tip), next: Option<Usage>| {
+    let choice = |label: String, action, tip, next: Option<Usage>| {
         next.map(|next| OptionButton {
             label,
             action,
             tip,
-            outcome: ButtonEffect::Tool(Tool::Aim(next)),
+            effect: ButtonEffect::Tool(Tool::Aim(next)),
         })
     };
     let same = || usage.clone();
@@ -162,12 +166,14 @@ fn settings(view: &View, unit: UnitId, usage: &Usage) -> Vec<OptionButton> {
     [
         choice(
             format!("Mode: {}", mode.title()),
-            (Action::Mode, "Another way to use this power."),
+            Action::Mode,
+            "Another way to use this power.",
             next_of(&modes, &usage.means).map(|means| fresh_usage(view, unit, means)),
         ),
         choice(
             format!("Extra psi: {} ({} in all)", usage.extra, usage::cost(view, actor, usage)),
-            (Action::Extra, "Each extra point makes it stronger."),
+            Action::Extra,
+            "Each extra point makes it stronger.",
             next_of(&extras, &usage.extra).map(|extra| Usage { extra, ..same() }),
         ),
         choice(
@@ -175,29 +181,34 @@ fn settings(view: &View, unit: UnitId, usage: &Usage) -> Vec<OptionButton> {
                 "Aim for: {}",
                 usage.called.map_or("anywhere".into(), |location| location.to_string())
             ),
-            (Action::Called, "A called shot. The head doubles the damage, and a limb halves it."),
+            Action::Called,
+            "A called shot. The head doubles the damage, and a limb halves it.",
             next_of(&shots, &usage.called).map(|called| Usage { called, ..same() }),
         ),
         choice(
             format!("With: {item}"),
-            (Action::Item, "Which thing it is used on."),
+            Action::Item,
+            "Which thing it is used on.",
             next_of(&item_choices(view, unit, usage.means), &usage.item)
                 .map(|item| Usage { item, ..same() }),
         ),
         choice(
             format!("Spare yourself: {}", if usage.with.is_some() { "no" } else { "yes" }),
-            (Action::Party, "Your own area does nothing to you, unless you choose."),
+            Action::Party,
+            "Your own area does nothing to you, unless you choose.",
             may_catch_itself
                 .then(|| Usage { with: usage.with.is_none().then(|| vec![unit]), ..same() }),
         ),
         choice(
             format!("Bring: {party}"),
-            (Action::Party, "Who comes along."),
+            Action::Party,
+            "Who comes along.",
             next_of(&parties, &usage.with).map(|with| Usage { with, ..same() }),
         ),
         choice(
             format!("Take: {cargo}"),
-            (Action::Item, "Which props come along. They count towards the weight."),
+            Action::Item,
+            "Which props come along. They count towards the weight.",
             next_of(&cargoes, &usage.props).map(|props| Usage { props, ..same() }),
         ),
     ]
@@ -219,16 +230,16 @@ fn cargoes(view: &View, unit: UnitId, radius: Length) -> Vec<Vec<ThingId>> {
 
 /// The uses of the action that need no power.
 fn plain_actions(view: &View, unit: UnitId) -> impl Iterator<Item = OptionButton> {
-    let button = |label: &str, action, tip, outcome| OptionButton {
+    let button = |label: &str, action, tip, effect| OptionButton {
         label: label.into(),
         action,
         tip,
-        outcome,
+        effect,
     };
     let dash = button(
         "Dash",
         Action::Dash,
-        "Spend the action on a second helping of movement.",
+        "Spend the action to get a second move.",
         ButtonEffect::Command(Command::Dash),
     );
     let shove = (shovable(view, unit).next().is_some() && !view.turn.budget.action_spent).then(|| {
@@ -293,7 +304,7 @@ fn actions_in_reach(view: &View, unit: UnitId, cursor: Option<Vec2>) -> Vec<Opti
             label,
             action,
             tip,
-            outcome: ButtonEffect::Command(command),
+            effect: ButtonEffect::Command(command),
         })
     });
     let steer = view
@@ -307,7 +318,7 @@ fn actions_in_reach(view: &View, unit: UnitId, cursor: Option<Vec2>) -> Vec<Opti
             label: format!("Steer {}", view.library().power(lasting.sustained.power).name),
             action: Action::Steer,
             tip: "Move what this power holds, or use it again.",
-            outcome: ButtonEffect::Tool(Tool::Steer(lasting.id())),
+            effect: ButtonEffect::Tool(Tool::Steer(lasting.id())),
         });
     commands.chain(steer).collect()
 }

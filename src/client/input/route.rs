@@ -19,7 +19,7 @@ pub struct Route {
 
 impl Route {
     pub(super) fn new(view: &View, actor: &UnitView, from: Cell, cells: Vec<Cell>) -> Self {
-        let table = &view.map.grid;
+        let grid = &view.map.grid;
         let (before, allowance) =
             (view.turn.budget.walked, pace::allowance(view, actor).unwrap_or_default());
         let steps = || [from].into_iter().chain(cells.iter().copied()).zip(cells.iter().copied());
@@ -32,11 +32,10 @@ impl Route {
             from,
             affordable: totals
                 .iter()
-                .take_while(|&&walked| table.affords(walked, allowance))
+                .take_while(|&&walked| grid.affords(walked, allowance))
                 .count(),
-            length: table.cell.thousandths(
-                table.millicells(totals.last().copied().unwrap_or(before))
-                    - table.millicells(before),
+            length: grid.cell.thousandths(
+                grid.millicells(totals.last().copied().unwrap_or(before)) - grid.millicells(before),
             ),
             burns: steps()
                 .filter(|&(from, to)| {

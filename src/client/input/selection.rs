@@ -14,7 +14,10 @@ use super::{
 };
 use crate::{
     art::{cell_under, centre},
-    client::{keys::Action, playback::Subject},
+    client::{
+        keys::Action,
+        playback::{Subject, known_place},
+    },
     content::Targeting,
     grid::{Cell, Footprint, Shape, Size},
     preview::{AttackPlan, Odds},
@@ -92,7 +95,7 @@ impl Selection {
     }
 
     /// Forgets a refusal or a warning, which was about something else.
-    pub fn hush(&mut self) {
+    pub fn clear_complaints(&mut self) {
         (self.complaint, self.warned) = (None, None);
     }
 
@@ -102,7 +105,7 @@ impl Selection {
     }
 
     /// Forgets all that was worked out from a fight that has since changed.
-    pub fn put_down(&mut self) {
+    pub fn reset(&mut self) {
         *self = Self {
             cursor: self.cursor,
             by_keys: self.by_keys,
@@ -157,9 +160,7 @@ impl Selection {
     /// Adds what enemies could do, and any long way, as those are found. Returns whether there is nothing more to wait for.
     pub fn look_ahead(&mut self, view: &View, unit: UnitId, subject: &Subject) -> bool {
         let is_there = |unit: &&UnitView| {
-            let place =
-                unit.sighting.place.filter(|_| unit.stands()).map(|at| unit.body.size.at(at));
-            place.zip(self.cell()).is_some_and(|(place, cell)| place.holds(cell))
+            known_place(unit).zip(self.cell()).is_some_and(|(place, cell)| place.holds(cell))
         };
         let is_walking = self.tool == Tool::Walk;
         let pointed = view.units.iter().find(is_there).filter(|_| is_walking);

@@ -12,19 +12,19 @@ use crate::{
 
 /// For one unit at one decision. Each method is to be called on each frame until it answers.
 pub struct Threats {
-    source: Arc<Source>,
+    shared: Arc<Shared>,
     brinks: Finder<(), Vec<Cell>>,
     at: Finder<Cell, Vec<EnemyThreat>>,
     cells: Finder<UnitId, Vec<Cell>>,
 }
 
-struct Source {
+struct Shared {
     subject: Subject,
     unit: UnitId,
     danger: OnceLock<Danger>,
 }
 
-impl Source {
+impl Shared {
     fn work<T, F>(self: &Arc<Self>, ask: F) -> impl FnOnce() -> T + use<T, F>
     where
         F: FnOnce(&Danger, &View) -> T,
@@ -40,7 +40,7 @@ impl Source {
 impl Threats {
     pub fn to(unit: UnitId, subject: &Subject) -> Self {
         Self {
-            source: Arc::new(Source { subject: subject.clone(), unit, danger: OnceLock::new() }),
+            shared: Arc::new(Shared { subject: subject.clone(), unit, danger: OnceLock::new() }),
             brinks: Finder::default(),
             at: Finder::default(),
             cells: Finder::default(),
@@ -51,17 +51,17 @@ impl Threats {
     pub fn brinks(&mut self, walks: &[Cell]) -> Option<&Vec<Cell>> {
         self.brinks.find(&(), || {
             let walks = walks.to_vec();
-            self.source.work(move |danger, view| danger.brinks(view, &walks))
+            self.shared.work(move |danger, view| danger.brinks(view, &walks))
         })
     }
 
     pub fn at(&mut self, cell: Cell) -> Option<&Vec<EnemyThreat>> {
-        self.at.find(&cell, || self.source.work(move |danger, view| danger.at(view, cell)))
+        self.at.find(&cell, || self.shared.work(move |danger, view| danger.at(view, cell)))
     }
 
     pub fn cells_threatened_by(&mut self, enemy: UnitId, farthest: i64) -> Option<&Vec<Cell>> {
         self.cells.find(&enemy, || {
-            self.source.work(move |danger, view| danger.threatened_by(view, enemy, farthest))
+            self.shared.work(move |danger, view| danger.threatened_by(view, enemy, farthest))
         })
     }
 }

@@ -28,7 +28,7 @@ pub enum Action {
     Continue,
     Dissipate,
     /// Whether to be asked about reactions.
-    Habit,
+    Reactions,
     /// The settings of the power in hand.
     Mode,
     Extra,

@@ -20,7 +20,7 @@ pub const ACTIONS: [(Action, &str, KeyCode); 50] = [
     (Action::Undo, "undo", Backspace),
     (Action::Help, "help", KeyH),
     (Action::Corners, "aim at corners", KeyC),
-    (Action::Habit, "reactions", KeyY),
+    (Action::Reactions, "reactions", KeyY),
     (Action::Slot(0), "power 1", Digit1),
     (Action::Slot(1), "power 2", Digit2),
     (Action::Slot(2), "power 3", Digit3),
@@ -144,30 +144,21 @@ impl Bindings {
             (Self::default(), Vec::from_iter(bindable_keys().map(|key| (key, key_name(key)))));
         let unknown = |name: &str, known: &mut dyn Iterator<Item = &str>| {
             format!(
-                "The settings name `{name}`, which is no action or key; {}",
+                "`{name}` in the settings is not an action or a key; {}",
                 nearest_name(name, known).unwrap_or_default()
             )
         };
-        let complaints = written
-            .iter()
-            .filter_map(|(action, key)| {
-                match (
-                    ACTIONS.iter().find(|(_, name, _)| name.eq_ignore_ascii_case(action)),
-                    keys.iter().find(|(_, name)| name.eq_ignore_ascii_case(key)),
-                ) {
-                    (None, _) => {
-                        Some(unknown(action, &mut ACTIONS.iter().map(|(_, name, _)| *name)))
-                    }
-                    (_, None) => {
-                        Some(unknown(key, &mut keys.iter().map(|(_, name)| name.as_str())))
-                    }
-                    (Some(&(action, ..)), Some(&(key, _))) => {
-                        bindings.bind(action, key);
-                        None
-                    }
-                }
-            })
-            .collect();
+        let mut complaints = Vec::new();
+        for (action, key) in written {
+            match (
+                ACTIONS.iter().find(|(_, name, _)| name.eq_ignore_ascii_case(action)),
+                keys.iter().find(|(_, name)| name.eq_ignore_ascii_case(key)),
+            ) {
+                (None, _) => complaints.push(unknown(action, &mut ACTIONS.iter().map(|own| own.1))),
+                (_, None) => complaints.push(unknown(key, &mut keys.iter().map(|own| &*own.1))),
+                (Some(&(action, ..)), Some(&(key, _))) => bindings.bind(action, key),
+            }
+        }
         (bindings, complaints)
     }
 

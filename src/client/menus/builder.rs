@@ -7,7 +7,7 @@ use crate::{
     campaign::{Character, CharacterChange, WEAPONS},
     client::{
         drawings::Paint,
-        forms::entry,
+        forms::{entry, named},
         theme,
         widgets::{ButtonStyle, button, first, heading, line_in, sentence, text},
     },
@@ -47,7 +47,7 @@ pub fn outline(character: &Character) -> String {
 }
 
 struct Form<'a> {
-    amend: &'a dyn Fn(CharacterChange) -> Changed,
+    apply: &'a dyn Fn(CharacterChange) -> Changed,
     changed: Option<Changed>,
 }
 
@@ -56,32 +56,27 @@ pub fn show(
     ui: &mut Ui,
     character: &Character,
     is_free: bool,
-    amend: &dyn Fn(CharacterChange) -> Changed,
+    apply: &dyn Fn(CharacterChange) -> Changed,
 ) -> Option<Changed> {
     let sheet = character
         .sheet()
         .inspect_err(|why| _ = ui.label(text(sentence(why), theme::BODY, theme::HARM)))
         .ok()?;
-    let (mut form, (for_talents, for_skills)) = (Form { amend, changed: None }, character.points());
+    let (mut form, (for_talents, for_skills)) = (Form { apply, changed: None }, character.points());
     ui.horizontal_top(|ui| {
         column(ui, 300.0, |ui| form.show_body(ui, character, &sheet, is_free));
         ui.add_space(10.0);
         let pointed_talent = column(ui, 230.0, |ui| {
             let has_talents = matches!(sheet.career.calling, Calling::Psion | Calling::Latent);
-            heading(
-                ui,
-                &if has_talents {
-                    format!("Talents: {for_talents} to spend")
-                } else {
-                    "No talents".into()
-                },
-            );
+            let title = format!("Talents: {for_talents} to spend");
+            heading(ui, if has_talents { &title } else { "No talents" });
             let pointed =
                 Talent::ALL.into_iter().filter(|_| has_talents).fold(None, |pointed, talent| {
                     let score = sheet.powers.talent(talent);
                     let is_pointed = form.row(
                         ui,
-                        (&format!("{talent:?}"), score.map_or(0, Score::get)),
+                        &format!("{talent:?}"),
+                        score.map_or(0, Score::get),
                         Some((Icon(Glyph::of_talent(talent), None), theme::talent(talent))),
                         Some(&|by| CharacterChange::Talent(talent, by)),
                     );
@@ -98,13 +93,8 @@ pub fn show(
         });
         ui.add_space(10.0);
         let pointed = column(ui, 330.0, |ui| {
-            heading(
-                ui,
-                &format!(
-                    "{}: {for_skills} to spend",
-                    if sheet.career.calling == Calling::Adept { "Powers" } else { "Skills" }
-                ),
-            );
+            let kind = if sheet.career.calling == Calling::Adept { "Powers" } else { "Skills" };
+            heading(ui, &format!("{kind}: {for_skills} to spend"));
             ScrollArea::vertical()
                 .max_height(ui.available_height() - 8.0)
                 .auto_shrink(false)
@@ -112,30 +102,27 @@ pub fn show(
                 .inner
         });
         ui.add_space(10.0);
-        column(ui, 280.0, |ui| {
-            match pointed.filter(|_| pointed_talent.is_none()).or(pointed_talent) {
+        let advice =
+            "Point at a skill to read what it does. Press a dim button to learn why it is dim.";
+        column(ui, 280.0, |ui| match pointed_talent.or(pointed) {
             Some((power, score)) => describe(ui, Library::shipped().power(power), score),
-            None => _ = ui.label(text(
-                "Point at a skill to read what it does. A dim button says why not, when pressed.",
-                14.0,
-                theme::MUTED,
-            )),
-        }
+            None => _ = ui.label(text(advice, 14.0, theme::MUTED)),
         });
     });
     form.changed
 }
 
 impl Form<'_> {
-    fn ask(&mut self, amendment: Option<CharacterChange>) {
-        self.changed = amendment.map(self.amend).or(self.changed.take());
+    fn ask(&mut self, change: Option<CharacterChange>) {
+        self.changed = change.map(self.apply).or(self.changed.take());
     }
 
     /// A name and a number, with buttons for less and more. Returns whether it is pointed at.
     fn row(
         &mut self,
         ui: &mut Ui,
-        (name, value): (&str, i32),
+        name: &str,
+        value: i32,
         icon: Option<(Icon, Color32)>,
         step: Option<&dyn Fn(i32) -> CharacterChange>,
     ) -> bool {
@@ -158,16 +145,11 @@ impl Form<'_> {
             let buttons: Vec<Response> = step
                 .into_iter()
                 .flat_map(|step| [("-", step(-1)), ("+", step(1))])
-                .map(|(sign, amendment)| {
-                    let is_allowed = ui.is_rect_visible(rect) && (self.amend)(amendment).is_ok();
-                    let response = button(
-                        ui,
-                        vec2(28.0, 26.0),
-                        sign,
-                        "",
-                        if is_allowed { ButtonStyle::Plain } else { ButtonStyle::Dim },
-                    );
-                    self.ask(response.clicked().then_some(amendment));
+                .map(|(sign, change)| {
+                    let is_allowed = ui.is_rect_visible(rect) && (self.apply)(change).is_ok();
+                    let look = if is_allowed { ButtonStyle::Plain } else { ButtonStyle::Dim };
+                    let response = button(ui, vec2(28.0, 26.0), sign, "", look);
+                    self.ask(response.clicked().then_some(change));
                     if is_allowed { first(response) } else { response }
                 })
                 .collect();
@@ -187,27 +169,21 @@ impl Form<'_> {
                 named.0.name = Some(name.trim().into());
                 self.changed = Some(Ok(named));
             }
-            let callings = [Calling::Psion, Calling::Latent, Calling::Adept]
-                .map(|calling| (calling, format!("{calling:?}")));
+            let callings = [Calling::Psion, Calling::Latent, Calling::Adept].map(named);
             let calling = options(ui, &sheet.career.calling, callings)
                 .filter(|&calling| calling != sheet.career.calling);
             self.ask(calling.map(CharacterChange::Calling));
-            self.row(ui, ("Level", character.level()), None, Some(&CharacterChange::Level));
+            self.row(ui, "Level", character.level(), None, Some(&CharacterChange::Level));
         }
         ui.label(text(outline(character), 14.0, theme::GOLD));
-        heading(
-            ui,
-            &if is_free {
-                format!("Stats: {} to spend", character.stat_points())
-            } else {
-                "Stats".into()
-            },
-        );
+        let title = format!("Stats: {} to spend", character.stat_points());
+        heading(ui, if is_free { &title } else { "Stats" });
         for stat in Stat::ALL {
             let step = |by| CharacterChange::Stat(stat, by);
             self.row(
                 ui,
-                (&format!("{stat}: {}", stat.purpose()), character.stat(stat)),
+                &format!("{stat}: {}", stat.purpose()),
+                character.stat(stat),
                 None,
                 if is_free { Some(&step) } else { None },
             );
@@ -238,7 +214,8 @@ impl Form<'_> {
             let icon = Icon::of_power(&power.id).map(|icon| (icon, theme::school(power)));
             let is_pointed = self.row(
                 ui,
-                (&format!("{}{note}", power.name), score.map_or(0, Score::get)),
+                &format!("{}{note}", power.name),
+                score.map_or(0, Score::get),
                 icon,
                 if power.raw { None } else { Some(&step) },
             );
@@ -261,11 +238,14 @@ fn skills_offered<'l>(library: &'l Library, sheet: &Sheet) -> Vec<(PowerId, &'l 
 fn explain(calling: Calling, is_free: bool) -> String {
     let swap =
         if is_free { " With only one talent to have, + on another takes its place." } else { "" };
+    const PSION: &str = "A Psion has a deep pool of psi. Each point of a talent strengthens its raw power, adds psi, and lets its skills rise as high.";
+    const LATENT: &str = "A Latent has one talent, which grows slowly, and a small pool.";
+    const ADEPT: &str = "An Adept learns the powers of a discipline, puts extra points into them, and counters other powers. A praxis is free to learn and to use.";
     match calling {
-Calling::Psion => format!("A Psion has a deep pool of psi. Each point of a talent strengthens its raw power, adds psi, and lets its skills rise as high.{swap}"),
-Calling::Latent => format!("A Latent has one talent, which grows slowly, and a small pool.{swap}"),
-Calling::Adept | Calling::Mundane => "An Adept learns the powers of a discipline, puts extra points into them, and counters other powers. A praxis is free to learn and to use.".into(),
-}
+        Calling::Psion => format!("{PSION}{swap}"),
+        Calling::Latent => format!("{LATENT}{swap}"),
+        Calling::Adept | Calling::Mundane => ADEPT.into(),
+    }
 }
 
 fn describe(ui: &mut Ui, power: &Power, score: Score) {
@@ -280,16 +260,8 @@ fn describe(ui: &mut Ui, power: &Power, score: Score) {
         } else {
             String::new()
         };
-        ui.label(text(
-            sentence(&format!(
-                "{name}{}, {}, {}",
-                summary.price(),
-                summary.timing(),
-                summary.reach()
-            )),
-            14.0,
-            theme::GOLD,
-        ));
+        let terms = format!("{name}{}, {}, {}", summary.price(), summary.timing(), summary.reach());
+        ui.label(text(sentence(&terms), 14.0, theme::GOLD));
         ui.label(text(summary.effects.join(" "), theme::SMALL, theme::TEXT));
     }
 }

@@ -74,16 +74,15 @@ pub fn show(ui: &mut Ui, shell: &mut Shell) -> Option<MenuAction> {
     ui.add_space(20.0);
     ui.horizontal_top(|ui| {
         let choice = column(ui, 400.0, |ui| {
-            let choice =
-                entries.enumerate().fold(None, |pressed, (place, (name, words, choice))| {
-                    let response = if place == 0 {
-                        first(card(ui, (name, &words), ButtonStyle::Lit(theme::GOLD)))
-                    } else {
-                        card(ui, (name, &words), ButtonStyle::Plain)
-                    };
-                    response.clicked().then_some(choice).or(pressed)
-                });
-            for why in shell.notice.iter().filter_map(|notice| notice.as_ref().err()) {
+            let mut choice = None;
+            for (place, (name, words, action)) in entries.enumerate() {
+                let response = card(ui, name, &words, ButtonStyle::lit_if(place == 0));
+                let response = if place == 0 { first(response) } else { response };
+                if response.clicked() {
+                    choice = Some(action);
+                }
+            }
+            if let Some(Err(why)) = &shell.notice {
                 ui.label(text(why, 14.0, theme::HARM));
             }
             choice

@@ -9,7 +9,7 @@ use super::MenuAction;
 use crate::client::{
     states::Screen,
     theme,
-    widgets::{ButtonStyle, as_menu, button, line_in, sentence, text, tile},
+    widgets::{ButtonStyle, as_menu, button, line_in, notice_line, text, text_width, tile},
 };
 
 /// The room that a screen is laid out in.
@@ -53,13 +53,7 @@ pub fn title(
         let back = button(ui, vec2(90.0, 34.0), "Back", "", ButtonStyle::Plain).clicked();
         ui.add_space(8.0);
         ui.label(text(words, theme::TITLE, theme::TEXT));
-        let (words, colour) = match notice {
-            Some(Ok(words)) => (words.clone(), theme::GOOD),
-            Some(Err(why)) => {
-                (sentence(&format!("not done: {}", why.trim_end_matches('.'))), theme::HARM)
-            }
-            None => (String::new(), theme::TEXT),
-        };
+        let (words, colour) = notice.map_or((String::new(), theme::TEXT), notice_line);
         let rest = ui.available_rect_before_wrap();
         let galley =
             ui.painter().layout(words, theme::font(theme::BODY), colour, rest.width() - 16.0);
@@ -87,7 +81,7 @@ pub fn column<T>(ui: &mut Ui, width: f32, show: impl FnOnce(&mut Ui) -> T) -> T 
 }
 
 /// A wide button, with a line of explanation under its name.
-pub fn card(ui: &mut Ui, (name, words): (&str, &str), look: ButtonStyle) -> Response {
+pub fn card(ui: &mut Ui, name: &str, words: &str, look: ButtonStyle) -> Response {
     let response = tile(ui, vec2(ui.available_width() - 4.0, 56.0), look);
     let (top, bottom) = response.rect.shrink2(vec2(14.0, 6.0)).split_top_bottom_at_fraction(0.56);
     line_in(ui, top, Align2::LEFT_CENTER, name, theme::LARGE, look.ink(theme::TEXT));
@@ -103,20 +97,9 @@ pub fn options<T: PartialEq>(
 ) -> Option<T> {
     ui.horizontal_wrapped(|ui| {
         all.into_iter().fold(None, |pressed, (option, label)| {
-            let width = ui
-                .painter()
-                .layout_no_wrap(label.clone(), theme::font(theme::BODY), theme::TEXT)
-                .size()
-                .x
-                .min(220.0)
-                + 32.0;
-            let response = button(
-                ui,
-                vec2(width, 30.0),
-                &label,
-                "",
-                if option == *now { ButtonStyle::Lit(theme::GOLD) } else { ButtonStyle::Plain },
-            );
+            let width = text_width(ui, label.clone(), theme::BODY).min(220.0) + 32.0;
+            let response =
+                button(ui, vec2(width, 30.0), &label, "", ButtonStyle::lit_if(option == *now));
             if option == *now {
                 ui.painter().circle_filled(
                     response.rect.left_center() + vec2(8.0, 0.0),

@@ -22,7 +22,7 @@ pub fn show(ui: &mut Ui, shell: &mut Shell) -> Option<MenuAction> {
     for (row, names) in lessons.chunks(5).enumerate() {
         ui.horizontal(|ui| {
             for (place, name) in (5 * row..).zip(names) {
-                if column(ui, 232.0, |ui| show_card(ui, shell, (place, name), place == next)) {
+                if column(ui, 232.0, |ui| show_card(ui, shell, place, name, place == next)) {
                     choice = Some(MenuAction::Lesson(place));
                 }
             }
@@ -36,17 +36,14 @@ pub fn show(ui: &mut Ui, shell: &mut Shell) -> Option<MenuAction> {
 fn show_card(
     ui: &mut Ui,
     shell: &mut Shell,
-    (place, name): (usize, &'static str),
+    place: usize,
+    name: &'static str,
     is_next: bool,
 ) -> bool {
     let is_done = shell.profile.records.lessons.contains(name);
     let (file, subject) = shell.shown(name);
     let picture = preview::show(ui, subject, vec2(232.0, 150.0));
-    let card = tile(
-        ui,
-        vec2(232.0, 104.0),
-        if is_next { ButtonStyle::Lit(theme::GOLD) } else { ButtonStyle::Plain },
-    );
+    let card = tile(ui, vec2(232.0, 104.0), ButtonStyle::lit_if(is_next));
     let inside = card.rect.shrink2(vec2(12.0, 8.0));
     let face =
         &mut ui.new_child(UiBuilder::new().max_rect(inside).layout(Layout::top_down(Align::Min)));

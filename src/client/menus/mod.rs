@@ -1,10 +1,8 @@
 //! The screens around a fight, and what carries over between them.
 
 mod action;
-mod banner;
 mod builder;
-mod camp;
-mod camp_actions;
+mod campaign;
 mod home;
 mod layout;
 mod lessons;
@@ -14,8 +12,6 @@ mod saves;
 mod settings;
 mod shell;
 mod skirmish;
-mod squads;
-mod talk;
 
 pub use action::{MenuAction, Place};
 use bevy::{
@@ -27,8 +23,10 @@ use bevy_egui::{
     EguiContexts, EguiPrimaryContextPass,
     egui::{self, Ui},
 };
-pub use camp_actions::CampAction;
+pub use campaign::camp_actions::CampAction;
+use campaign::{banner, camp};
 pub use shell::Shell;
+use skirmish::squads;
 
 use super::{
     board::{Framing, LabelSystems, MainBoard},
@@ -210,8 +208,8 @@ fn draw_fight_screen(
     framing.banner = chapter.map_or(0.0, |_| banner::HEIGHT);
     draw_fight(ui, &shown, &mut framing, &mut inputs);
     if let Some(chapter) = chapter {
-        let (Shell { banner, cast, .. }, board) = (&mut *shell, framing.screen());
-        banner.show(ui.ctx(), board.with_max_y(board.top() + banner::HEIGHT), chapter, cast);
+        let (Shell { banner, speakers, .. }, board) = (&mut *shell, framing.screen());
+        banner.show(ui.ctx(), board.with_max_y(board.top() + banner::HEIGHT), chapter, speakers);
     }
     if shell.asking.is_none() {
         let choice = pause::show(ui.ctx(), &shown, shell.onward(&fight), &mut inputs);
@@ -225,7 +223,7 @@ fn draw_dialogs(mut contexts: EguiContexts, mut shell: ResMut<Shell>) -> Result 
     shell.is_typing =
         context.text_edit_focused() || shell.setup.is_browsing() || shell.picker.is_some();
     if let Some([title, loss, verb]) = shell.asking.as_ref().and_then(MenuAction::question) {
-        let answer = ask(context, (title, loss), &[("Cancel", false), (verb, true)], false);
+        let answer = ask(context, title, loss, &[("Cancel", false), (verb, true)], false);
         shell.chosen.extend(answer.map(MenuAction::Answer));
     }
     layout::show_complaints(context, &mut shell.profile.complaints);

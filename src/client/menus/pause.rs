@@ -62,7 +62,7 @@ pub fn show(
                     theme::MUTED,
                 ));
             };
-            menu(context, ("pause", 300.0, theme::DIMMED), heading, answers.into_iter().flatten())
+            menu(context, "pause", 300.0, theme::DIMMED, heading, answers.into_iter().flatten())
         }
         Overlay::Curtain(side) => {
             let heading = |ui: &mut Ui| {
@@ -73,7 +73,7 @@ pub fn show(
                 ));
                 ui.label("The other player should look away now.");
             };
-            menu(context, ("curtain", 360.0, theme::NIGHT), heading, [("I am ready", uncover)])
+            menu(context, "curtain", 360.0, theme::NIGHT, heading, [("I am ready", uncover)])
         }
         Overlay::Outcome => {
             let answers = [
@@ -87,7 +87,9 @@ pub fn show(
             ];
             menu(
                 context,
-                ("outcome", 560.0, theme::DIMMED),
+                "outcome",
+                560.0,
+                theme::DIMMED,
                 |ui| summary::show(ui, fight),
                 answers.into_iter().flatten(),
             )

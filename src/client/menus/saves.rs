@@ -71,13 +71,10 @@ pub fn show(ui: &mut Ui, shell: &mut Shell) -> Option<MenuAction> {
                 |why| format!("Cannot be opened: {why}. It is kept as it is."),
                 |title| format!("{title}. {}", age(save)),
             );
-            let response = first(card(
-                ui,
-                (&save.name, &words),
-                if save.title.is_ok() { ButtonStyle::Plain } else { ButtonStyle::Dim },
-            ));
-            choice =
-                response.clicked().then(|| MenuAction::Load(save.path.clone())).or(choice.take());
+            let look = if save.title.is_ok() { ButtonStyle::Plain } else { ButtonStyle::Dim };
+            if first(card(ui, &save.name, &words, look)).clicked() {
+                choice = Some(MenuAction::Load(save.path.clone()));
+            }
         }
     });
     choice

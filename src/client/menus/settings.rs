@@ -11,6 +11,7 @@ use crate::{
     ai::Skill,
     client::{
         audio,
+        forms::named,
         keys::{ACTIONS, Action, Bindings, bindable_keys},
         theme,
         widgets::{ButtonStyle, button, first, heading, text},
@@ -19,6 +20,10 @@ use crate::{
     preview::LengthsIn,
     profile::{Pace, Settings},
 };
+
+const ABOUT_DIFFICULTY: &str =
+    "Easy acts at random, and Hard looks ahead. None of them sees more than its side does.";
+const ABOUT_REWIND: &str = "Undo is always free until a die is rolled or something is revealed. With Rewind it goes further, and the same dice come again.";
 
 pub fn difficulty_name(skill: Skill) -> &'static str {
     match skill {
@@ -74,10 +79,10 @@ pub fn show(ui: &mut Ui, shell: &mut Shell) -> Option<MenuAction> {
             if let Some(skill) = options(ui, &shell.launch.difficulty, skills) {
                 (settings.difficulty, choice) = (skill, Some(MenuAction::Difficulty(skill)));
             }
-            explain(ui, "Easy acts at random, and Hard looks ahead. None of them sees more than its side does.");
+            explain(ui, ABOUT_DIFFICULTY);
             switch(ui, "End a turn that has nothing left to do", &mut settings.ends_turns);
             switch(ui, "Rewind", &mut settings.rewind);
-            explain(ui, "Undo is always free until a die is rolled or something is revealed. With Rewind it goes further, and the same dice come again.");
+            explain(ui, ABOUT_REWIND);
         });
         ui.add_space(4.0);
         for (place, actions) in ACTIONS.chunks(ACTIONS.len().div_ceil(3)).enumerate() {
@@ -89,11 +94,15 @@ pub fn show(ui: &mut Ui, shell: &mut Shell) -> Option<MenuAction> {
                     } else {
                         (bindings.name(action), ButtonStyle::Plain)
                     };
-                    if first(button(ui, vec2(256.0, 29.0), &capitalised(name), &key, look)).clicked() && !is_deaf {
+                    let response = button(ui, vec2(256.0, 29.0), &capitalised(name), &key, look);
+                    if first(response).clicked() && !is_deaf {
                         shell.rebinding = Some(action);
                     }
                 }
-                if place == 2 && button(ui, vec2(256.0, 29.0), "Put the usual keys back", "", ButtonStyle::Plain).clicked() {
+                let reset = "Put the usual keys back";
+                if place == 2
+                    && button(ui, vec2(256.0, 29.0), reset, "", ButtonStyle::Plain).clicked()
+                {
                     choice = Some(MenuAction::ResetKeys);
                 }
             });
@@ -125,7 +134,7 @@ fn show_looks(ui: &mut Ui, settings: &mut Settings) {
     percent(ui, "Size of type and panels", &mut settings.scale, [80, 90, 100, 115, 130]);
     explain(ui, "They are never made larger than fits the window.");
     heading(ui, "Animation");
-    let paces = [Pace::Normal, Pace::Fast, Pace::Instant].map(|pace| (pace, format!("{pace:?}")));
+    let paces = [Pace::Normal, Pace::Fast, Pace::Instant].map(named);
     settings.pace = options(ui, &settings.pace, paces).unwrap_or(settings.pace);
     explain(ui, "In a fight, a click hurries it and a second skips it.");
     ui.horizontal(|ui| {
@@ -133,8 +142,7 @@ fn show_looks(ui: &mut Ui, settings: &mut Settings) {
         column(ui, 150.0, |ui| switch(ui, "Flashes", &mut settings.flashes));
     });
     heading(ui, "Lengths");
-    let units = [LengthsIn::Cells, LengthsIn::Yards, LengthsIn::Feet, LengthsIn::Metres]
-        .map(|unit| (unit, format!("{unit:?}")));
+    let units = [LengthsIn::Cells, LengthsIn::Yards, LengthsIn::Feet, LengthsIn::Metres].map(named);
     settings.lengths = options(ui, &settings.lengths, units).unwrap_or(settings.lengths);
 }
 

@@ -4,7 +4,11 @@ use std::{collections::BTreeMap, path::Path};
 
 use bevy::prelude::Resource;
 
-use super::{MenuAction, Place, banner::Banner, camp::Camp, skirmish::Setup, talk::Cast};
+use super::{
+    MenuAction, Place,
+    campaign::{banner::Banner, camp::Camp, talk::Speakers},
+    skirmish::Setup,
+};
 use crate::{
     campaign::{Campaign, Course},
     client::{
@@ -39,7 +43,7 @@ pub struct Shell {
     pub(super) camp: Option<Camp>,
     /// The id of the hero whom the next click on the camp's map places.
     pub(super) picked: Option<String>,
-    pub(super) cast: Cast,
+    pub(super) speakers: Speakers,
     pub(in crate::client) banner: Banner,
     /// Its place among the shipped lessons.
     lesson: Option<usize>,
@@ -57,7 +61,7 @@ pub struct Shell {
     pub(super) is_typing: bool,
     pub(super) has_quit: bool,
     saving: Option<Saving>,
-    /// That autosaves are failing, which need not be said at every turn.
+    /// The player has been told that autosaves are failing.
     has_warned: bool,
     /// The revision of the fight at the last autosave.
     saved_revision: Option<u64>,
@@ -79,7 +83,7 @@ impl Shell {
             campaign: None,
             camp: None,
             picked: None,
-            cast: Cast::new(),
+            speakers: Speakers::new(),
             banner: Banner::default(),
             lesson: None,
             setup: Setup::default(),

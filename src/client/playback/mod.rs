@@ -11,7 +11,7 @@ use std::collections::VecDeque;
 
 use bevy::prelude::*;
 pub use cue::{Cue, Element};
-pub use shown::{Presence, Shown, ShownUnit, ShownZone, ZoneLook};
+pub use shown::{Presence, Shown, ShownUnit, ShownZone, ZoneLook, known_place};
 pub use subject::Subject;
 
 use super::{

@@ -32,10 +32,14 @@ pub struct ShownUnit {
     pub conditions: Vec<Condition>,
 }
 
+/// Where the viewer knows, or last knew, a standing unit to be.
+pub fn known_place(unit: &UnitView) -> Option<Footprint> {
+    unit.sighting.place.filter(|_| unit.stands()).map(|cell| unit.body.size.at(cell))
+}
+
 impl ShownUnit {
     fn of(unit: &UnitView) -> Self {
-        let known =
-            unit.sighting.place.filter(|_| unit.stands()).map(|cell| unit.body.size.at(cell));
+        let known = known_place(unit);
         let (place, presence) = match unit.sighting.awareness {
             _ if unit.is_seen() => (unit.footprint(), Presence::Seen),
             Awareness::Sensed => (known, Presence::Sensed),

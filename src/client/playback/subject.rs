@@ -5,6 +5,7 @@ use std::sync::Arc;
 use bevy::prelude::*;
 
 use crate::{
+    art::middle_of,
     content::SideId,
     rules::{Battle, View, Viewer},
     session::TableView,
@@ -33,6 +34,14 @@ impl Subject {
 
     pub fn view(&self) -> View<'_> {
         self.battle.view(self.viewer)
+    }
+
+    /// Where a camera starts: on the viewer's active unit, or else on its first.
+    pub fn middle_of_party(&self) -> Vec2 {
+        let view = self.view();
+        let mut own =
+            view.active().into_iter().chain(&view.units).filter(|own| view.commands(own.id));
+        own.find_map(|unit| unit.footprint()).map(middle_of).unwrap_or_default()
     }
 
     /// What is out of sight is not drawn at all, not even its layout.

@@ -240,7 +240,7 @@ fn each_lesson_can_be_followed_to_where_the_player_is_left_alone() {
         for presses in 0.. {
             game.until(|game| {
                 game.is_waiting_for_player()
-                    || game.fight().is_being_told()
+                    || game.fight().awaits_reading()
                     || !game.fight().is_guided()
             });
             if !game.fight().is_guided() {
@@ -249,7 +249,7 @@ fn each_lesson_can_be_followed_to_where_the_player_is_left_alone() {
             assert!(presses < 40, "{name} is stuck: {:?}", game.fight().selection.complaint);
             let prompt = game.fight().prompt(&default()).unwrap();
             match (prompt.action, prompt.place) {
-                _ if game.fight().is_being_told() => game.press(Action::Confirm),
+                _ if game.fight().awaits_reading() => game.press(Action::Confirm),
                 (Some(action), _) => game.press(action),
                 (None, Some(place)) => game.click(crate::art::cell_under(place)),
                 (None, None) => game.send(PlayerInput::Back),

@@ -5,7 +5,6 @@ use std::sync::Arc;
 use bevy::prelude::*;
 
 use crate::{
-    art::middle_of,
     client::{
         board::{Framing, MainBoard, SecondWindow, in_second_window, new_board},
         fight::Fight,
@@ -26,7 +25,7 @@ pub(super) fn feed_board(
     mut commands: Commands,
 ) {
     let (table, is_new) = (&mut *table, !new_scene.is_empty());
-    let now = Some((table.stage_key(fight.as_deref()), table.screen.window));
+    let now = Some((table.contents_key(fight.as_deref()), table.screen.window));
     let forgets = std::mem::take(&mut table.screen.forgets);
     let news = fight.as_mut().and_then(|fight| fight.take_party_news());
     let has_party = !table.scene.draft.level().units.is_empty() || fight.is_some();
@@ -43,7 +42,7 @@ pub(super) fn feed_board(
     if let Some((_, subject, _, framing)) = &mut board
         && std::mem::take(&mut table.screen.finds_party)
     {
-        framing.jump_to(middle_of_party(subject));
+        framing.jump_to(subject.middle_of_party());
     }
     let has_changed = std::mem::replace(&mut *shown, now) != now;
     if !has_party || !(has_changed || forgets || is_new || news.is_some()) {
@@ -55,7 +54,7 @@ pub(super) fn feed_board(
     let Some(window) = table.screen.window else { return };
     let new = party_subject(table, fight.as_deref_mut());
     let Some((_, mut subject, mut playback, _)) = board else {
-        let framing = Framing::for_playing(middle_of_party(&new));
+        let framing = Framing::for_playing(new.middle_of_party());
         let board = new_board(new, framing);
         commands.spawn((board, in_second_window(window), DespawnOnExit(Screen::Table)));
         return;
@@ -87,10 +86,4 @@ fn party_subject(table: &mut GmTable, fight: Option<&mut Fight>) -> Subject {
     };
     Arc::make_mut(&mut subject.extras).explored.clone_from(explored);
     subject
-}
-
-fn middle_of_party(subject: &Subject) -> Vec2 {
-    let view = subject.view();
-    let mut own = view.active().into_iter().chain(&view.units).filter(|own| view.commands(own.id));
-    own.find_map(|unit| unit.footprint()).map(middle_of).unwrap_or_default()
 }

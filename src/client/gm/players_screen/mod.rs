@@ -7,7 +7,7 @@ mod window;
 
 use bevy::prelude::*;
 
-use super::{board, pins::Pinboard};
+use super::{areas::pins::Pinboard, board};
 use crate::{
     client::{
         board::{LabelSystems, SecondWindowPass},

@@ -12,7 +12,7 @@ use crate::{
         theme,
     },
     rules::Aim,
-    session::is_out_of_sight,
+    session::{TableView, is_out_of_sight},
 };
 
 const PING_SECONDS: f32 = 3.0;
@@ -35,7 +35,7 @@ pub(super) fn mark_board(
         extras: &subject.extras,
         draft: &table.scene.draft,
         session: None,
-        key: table.stage_key(fight.as_deref()),
+        key: table.contents_key(fight.as_deref()),
     };
     let (view, mut marks) = (&contents.view, Marks::default());
     table.screen.pins.refresh(&contents, &contents.extras.pins);
@@ -55,7 +55,7 @@ fn aim_in_hand<'t>(table: &'t GmTable, fight: Option<&'t Fight>) -> Option<&'t A
         return table.tools.aiming.reading().map(|reading| &reading.aim);
     }
     let fight = fight.filter(|_| table.tab == Tab::Play)?;
-    let party = fight.session.view(crate::session::TableView::PLAYERS.viewer());
+    let party = fight.session.view(TableView::PLAYERS.viewer());
     let is_seen = party.unit(fight.view().turn.decider()?).is_seen();
     fight.selection.preview.aim.as_ref().filter(|_| is_seen)
 }

@@ -80,7 +80,8 @@ pub(super) fn draw(
     mut context: Single<&mut EguiContext, With<SecondWindow>>,
     window: Single<&Window, With<SecondWindow>>,
     board: Option<Single<(&Subject, &Playback, &mut Framing), With<SecondWindow>>>,
-    (mut table, fight): (ResMut<GmTable>, Option<Res<Fight>>),
+    mut table: ResMut<GmTable>,
+    fight: Option<Res<Fight>>,
     preferences: Res<Preferences>,
 ) {
     let size = (window.width(), window.height()).into();
@@ -101,13 +102,8 @@ pub(super) fn draw(
         fixed(Panel::right("order"), PANEL_WIDTH).show(root, |ui| match &fight {
             Some(fight) => {
                 let (view, lines) = (subject.view(), fight.session.log_for(subject.table_view));
-                order::show(
-                    ui,
-                    &view,
-                    playback,
-                    (subject.table_view, &subject.extras.portraits),
-                    None,
-                );
+                let portraits = &subject.extras.portraits;
+                order::show(ui, &view, playback, subject.table_view, portraits, None);
                 ui.separator();
                 log::show(ui, lines, playback, preferences.ruler(&view));
             }
