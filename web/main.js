@@ -3,19 +3,12 @@
 import start from "./mindfield.js";
 import { byId } from "./elements.js";
 import { hearInput } from "./input.js";
-import { hearDrops } from "./page.js";
+import { hearDrops, showStopped, stop } from "./page.js";
 import { openStore } from "./store.js";
 import { useProgram } from "./tasks.js";
 import { showTrouble } from "./trouble.js";
 
 const progress = /** @type {HTMLProgressElement} */ (byId("progress"));
-
-/** @param {string} words */
-function stop(words) {
-    byId("cover").hidden = false;
-    progress.hidden = true;
-    byId("status").textContent = words;
-}
 
 /** The file is packed already, since many hosts would send it as it is. */
 async function download() {
@@ -52,11 +45,10 @@ async function main() {
     }
     const [program] = await Promise.all([download(), openStore(showTrouble)]);
     byId("status").textContent = "Starting";
-    const broken = () => stop("Mindfield has stopped. Reload the page to go on from the autosave.");
-    addEventListener("error", (event) => event.error instanceof WebAssembly.RuntimeError && broken());
-    byId("game").addEventListener("webglcontextlost", broken);
+    addEventListener("error", (event) => event.error instanceof WebAssembly.RuntimeError && showStopped());
+    byId("game").addEventListener("webglcontextlost", showStopped);
     addEventListener("hashchange", () => location.reload());
-    useProgram(program, broken);
+    useProgram(program, showStopped);
     allowSound();
     hearInput(byId("game"));
     hearDrops();

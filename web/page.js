@@ -19,10 +19,22 @@ export function begin(wakeGame) {
     if (!document.querySelector("dialog")) byId("game").focus();
 }
 
+/** @param {string} words */
+export function stop(words) {
+    byId("cover").hidden = false;
+    byId("progress").hidden = true;
+    byId("status").textContent = words;
+}
+
+export function showStopped() {
+    stop("Mindfield has stopped. Reload the page to go on from the autosave.");
+}
+
 export function takeLink() {
     const link = location.hash.slice(1);
     // A reload should offer to go on with the fight, and not begin it again.
-    if (!link.startsWith("scene=")) history.replaceState(null, "", location.pathname + location.search);
+    const kept = link.split("&").includes("json") ? "#json" : "";
+    if (!link.startsWith("scene=")) history.replaceState(null, "", location.pathname + location.search + kept);
     return link;
 }
 

@@ -86,9 +86,9 @@ pub fn write_out(
     let is = |other: &Path| {
         other.canonicalize().is_ok_and(|other| path.canonicalize().ok() == Some(other))
     };
-    let underlay =
-        extras.picture.as_ref().map(|(underlay, _)| level.with_file_name(&underlay.file));
-    let why = if underlay.is_some_and(|underlay| is(&underlay)) {
+    let placement =
+        extras.picture.as_ref().map(|(placement, _)| level.with_file_name(&placement.file));
+    let why = if placement.is_some_and(|placement| is(&placement)) {
         Some("is the map's own picture")
     } else if is(level) {
         Some("is the map itself")

@@ -28,7 +28,7 @@ impl Fingerprint {
     pub fn of(path: &Path, file: &LevelFile) -> Self {
         let path = store::absolute(path);
         let beside = |name: &String| path.with_file_name(name);
-        let picture = file.level.underlay.as_ref().map(|placement| beside(&placement.file));
+        let picture = file.level.placement.as_ref().map(|placement| beside(&placement.file));
         let texts = [path.clone()]
             .into_iter()
             .chain(Level::includes(&file.source).iter().map(beside))

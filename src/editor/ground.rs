@@ -70,7 +70,7 @@ pub fn resize(source: &mut Source, level: &Level, width: i32, height: i32) -> Re
         Some((y as i32..end).map(row).collect())
     });
     // A picture with no size of its own would stretch along.
-    if let Some(placement) = level.underlay.as_ref().filter(|placement| placement.size.is_none()) {
+    if let Some(placement) = level.placement.as_ref().filter(|placement| placement.size.is_none()) {
         source.set(
             &Place::default(),
             "picture",

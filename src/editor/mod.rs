@@ -89,7 +89,7 @@ impl Version {
 
     fn read(self) -> Result<LevelFile, LoadError> {
         let file = LevelFile::assemble(self.source, self.included)?;
-        let picture = self.picture.filter(|_| file.level.underlay.is_some());
+        let picture = self.picture.filter(|_| file.level.placement.is_some());
         Ok(LevelFile { picture, portraits: self.portraits, ..file })
     }
 }

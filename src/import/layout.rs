@@ -58,12 +58,12 @@ impl Layout {
         );
         if let Some((_, bitmap)) = &self.picture {
             let pair = |x: f64, y: f64| (to_four_places(x) as f32, to_four_places(y) as f32);
-            let underlay = MapPicture {
+            let placement = MapPicture {
                 file: format!("{stem}.{}", bitmap.kind),
                 top_left: pair(first.x, first.y),
                 size: Some(pair(last.x - first.x, last.y - first.y)),
             };
-            let _ = writeln!(text, "    picture: {},", written_as(&underlay));
+            let _ = writeln!(text, "    picture: {},", written_as(&placement));
         }
         let mut list = |field: &str, lines: Vec<String>| {
             let lines: String = lines.iter().map(|line| format!("        {line},\n")).collect();

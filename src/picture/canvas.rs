@@ -68,8 +68,8 @@ impl Canvas {
                 FloorPlan::of(view, extras, Footprint { first, last }, view.viewer != Viewer::All)
             })
             .collect();
-        if let Some((underlay, bitmap)) = extras.picture.as_ref().filter(|_| with_underlay) {
-            let (from, size) = (Vec2::from(underlay.top_left), Vec2::from(underlay.size(map)));
+        if let Some((placement, bitmap)) = extras.picture.as_ref().filter(|_| with_underlay) {
+            let (from, size) = (Vec2::from(placement.top_left), Vec2::from(placement.size(map)));
             canvas.pixels.fill(colour(art::palette::BARE_FLOOR));
             let longest = (size.max_element() * scale).ceil() as usize;
             canvas.stretch(&pixels(bitmap, longest)?, (from, from + size), 0.0);

@@ -116,10 +116,10 @@ pub(super) fn draw_map(board: &mut Group, picture: &Picture) -> Result<(), Pictu
     let is_all_shown = view.viewer == Viewer::All
         && picture.part == whole(view.map)
         && picture.options.kind == PictureKind::Handout;
-    if let Some((underlay, bitmap)) = extras.picture.as_ref().filter(|_| is_all_shown) {
+    if let Some((placement, bitmap)) = extras.picture.as_ref().filter(|_| is_all_shown) {
         let bare = square(Cell::new(0, 0), &format!("#{:06x}", palette::BARE_FLOOR));
         board.append(bare.set("width", view.map.width()).set("height", view.map.height()));
-        board.append(image(bitmap, underlay.top_left, underlay.size(view.map))?);
+        board.append(image(bitmap, placement.top_left, placement.size(view.map))?);
     }
     board.append(Canvas::of_map(picture, !is_all_shown)?.image()?);
     Ok(())

@@ -35,14 +35,14 @@ pub struct Saved(Result<(), String>, Vec<String>);
 
 impl Game {
     pub fn open(path: &Path) -> Result<Self, LoadError> {
-        let envelope = SaveFile::open(path)?;
+        let saved = SaveFile::open(path)?;
         let read = || {
             let campaign =
-                envelope.campaign.as_deref().map(ron::from_str).transpose().map_err(
+                saved.campaign.as_deref().map(ron::from_str).transpose().map_err(
                     |error: ron::de::SpannedError| format!("it is damaged: {}", error.code),
                 )?;
-            let session = (envelope.fight.is_some() || campaign.is_none())
-                .then(|| Session::out_of(&envelope))
+            let session = (saved.fight.is_some() || campaign.is_none())
+                .then(|| Session::out_of(&saved))
                 .transpose()?;
             Ok(Self { session, campaign })
         };
@@ -95,10 +95,10 @@ impl Profile {
         let fight = session.map(|session| session.copy_to_save(session.extras.clone()));
         let (path, campaign) = (self.save_path(name), campaign.cloned());
         Task::start(move || {
-            let fight = fight.map(|fight| fight.envelope());
+            let fight = fight.map(|fight| fight.to_file());
             let titles = campaign.iter().map(Campaign::title);
             let titles = Vec::from_iter(titles.chain(fight.iter().map(|own| own.title.clone())));
-            let envelope = SaveFile {
+            let saved = SaveFile {
                 title: titles.join(": "),
                 campaign: campaign.map(|campaign| {
                     ron::to_string(&campaign).expect("all that a campaign holds can be written")
@@ -107,7 +107,7 @@ impl Profile {
             };
             let mut complaints = Vec::new();
             let is_damaged = store::exists(&path) && SaveFile::open(&path).is_err();
-            Saved(write(&path, is_damaged, &envelope.text(), &mut complaints), complaints)
+            Saved(write(&path, is_damaged, &saved.text(), &mut complaints), complaints)
         })
     }
 
@@ -136,7 +136,7 @@ impl Profile {
         let entry = |path: PathBuf| SaveEntry {
             name: path.file_stem().unwrap_or_default().to_string_lossy().into(),
             saved_at: store::changed_at(&path),
-            title: SaveFile::open(&path).map(|envelope| envelope.title).map_err(|error| {
+            title: SaveFile::open(&path).map(|saved| saved.title).map_err(|error| {
                 if let LoadError::Unreadable { cause, .. } = error {
                     cause
                 } else {

@@ -138,7 +138,7 @@ impl Snapshot {
             briefing: String::new(),
             theme: Theme::default(),
             map: self.board.0.clone(),
-            underlay: None,
+            placement: None,
             pins: Vec::new(),
             library,
             sides,

@@ -38,7 +38,7 @@ pub(crate) struct FightToSave {
 }
 
 impl FightToSave {
-    pub fn envelope(self) -> SaveFile {
+    pub fn to_file(self) -> SaveFile {
         let fight = ron::to_string(&self.stored).expect("all that a fight holds can be written");
         SaveFile { title: self.title, fight: Some(fight), campaign: None }
     }
@@ -46,11 +46,11 @@ impl FightToSave {
 
 impl Session {
     pub fn save_text(&self) -> String {
-        self.envelope().text()
+        self.to_file().text()
     }
 
-    pub fn envelope(&self) -> SaveFile {
-        self.copy_to_save(self.extras.clone()).envelope()
+    pub fn to_file(&self) -> SaveFile {
+        self.copy_to_save(self.extras.clone()).to_file()
     }
 
     /// Copying is quick, so the slow part can be left to another thread.
@@ -101,11 +101,9 @@ impl Session {
         Self::out_of(&SaveFile::read(text)?)
     }
 
-    pub fn out_of(envelope: &SaveFile) -> Result<Self, String> {
-        let fight = envelope
-            .fight
-            .as_ref()
-            .ok_or("it holds a campaign between two battles, and no fight")?;
+    pub fn out_of(saved: &SaveFile) -> Result<Self, String> {
+        let fight =
+            saved.fight.as_ref().ok_or("it holds a campaign between two battles, and no fight")?;
         let stored: SavedFight =
             ron::from_str(fight).map_err(|error| format!("it is damaged: {}", error.code))?;
         let mut battle = Battle::from_snapshot(stored.snapshot);

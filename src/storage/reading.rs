@@ -155,7 +155,7 @@ impl LevelFile {
             included.push(read_level_text(&path)?);
         }
         let mut file = Self::assemble(source, included)?;
-        let Some(name) = file.level.underlay.as_ref().map(|underlay| &underlay.file) else {
+        let Some(name) = file.level.placement.as_ref().map(|placement| &placement.file) else {
             return Ok(file);
         };
         let found = file_beside(path, name).ok_or(not_beside(name));

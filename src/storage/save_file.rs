@@ -79,7 +79,7 @@ impl SaveFile {
         let [fight, campaign] =
             [fight, campaign].map(|part| part.map(|part| part.get_ron().to_owned()));
         Some(Self { title, fight, campaign })
-            .filter(|envelope| envelope.checksum() == checksum)
+            .filter(|saved| saved.checksum() == checksum)
             .ok_or("it has been damaged or edited since it was saved".into())
     }
 

@@ -25,7 +25,7 @@ pub struct SceneExtras {
 
 impl LevelFile {
     pub fn extras(&self) -> SceneExtras {
-        let Level { name, briefing, theme, underlay, pins, units, library, .. } = &self.level;
+        let Level { name, briefing, theme, placement, pins, units, library, .. } = &self.level;
         // Any of a roster may come on as a reinforcement.
         let kept = library.roster.iter().map(|entry| &entry.unit.portrait);
         let used: Vec<&String> =
@@ -36,7 +36,7 @@ impl LevelFile {
             name: name.clone(),
             briefing: briefing.clone(),
             theme: *theme,
-            picture: underlay.clone().zip(self.picture.clone()),
+            picture: placement.clone().zip(self.picture.clone()),
             pins: pins.clone(),
             explored: CellSet::default(),
             portraits,

@@ -125,16 +125,17 @@ impl LevelFile {
                 (renamed.source, renamed.included, renamed.level);
         }
         self.portraits = portraits;
-        if let Some((underlay, bitmap)) = self.level.underlay.as_mut().zip(self.picture.as_ref()) {
-            let copy = write_companion(path, &underlay.file, bitmap.kind, &bitmap.bytes)?;
-            if copy != underlay.file {
-                underlay.file = copy;
-                self.source.set(&Place::default(), "picture", Some(&written_as(underlay)));
+        if let Some((placement, bitmap)) = self.level.placement.as_mut().zip(self.picture.as_ref())
+        {
+            let copy = write_companion(path, &placement.file, bitmap.kind, &bitmap.bytes)?;
+            if copy != placement.file {
+                placement.file = copy;
+                self.source.set(&Place::default(), "picture", Some(&written_as(placement)));
             }
         }
         write_file(path, self.source.file_text().as_bytes())?;
         store::hand_over(path);
-        let picture = self.level.underlay.iter().map(|underlay| &underlay.file);
+        let picture = self.level.placement.iter().map(|placement| &placement.file);
         for name in
             Level::includes(&self.source).iter().chain(picture).chain(self.portraits.0.keys())
         {

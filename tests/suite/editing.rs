@@ -260,9 +260,9 @@ fn a_box_over_a_pictures_squares_makes_them_cells() {
     // Its squares are half a cell wide, and the first whole one starts a quarter of a square in.
     let level =
         level(r#"(map: ["......"], picture: (file: "a.png", top_left: (1, 1), size: (6, 4)))"#);
-    let underlay =
-        aligned(level.underlay.as_ref().unwrap(), &level.map, [(4.125, 3.0), (2.125, 1.5)], 4);
-    assert_eq!((underlay.top_left, underlay.size), ((-0.25, 0.0), Some((12.0, 8.0))));
+    let placement =
+        aligned(level.placement.as_ref().unwrap(), &level.map, [(4.125, 3.0), (2.125, 1.5)], 4);
+    assert_eq!((placement.top_left, placement.size), ((-0.25, 0.0), Some((12.0, 8.0))));
 }
 
 #[test]

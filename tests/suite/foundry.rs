@@ -96,8 +96,8 @@ fn the_picture_is_found_beside_the_scene_and_moved_by_its_shift() {
         let desk = Desk::with("keep.json", scene.to_string());
         desk.write(name, red_png());
         assert_eq!(desk.run("import keep.json --out keep.ron").status, 0, "{name}");
-        let underlay = level(&desk.read("keep.ron")).underlay.unwrap();
-        assert_eq!((underlay.top_left, underlay.size), (top_left, Some((6.0, 4.0))));
+        let placement = level(&desk.read("keep.ron")).placement.unwrap();
+        assert_eq!((placement.top_left, placement.size), (top_left, Some((6.0, 4.0))));
         assert_eq!(desk.bytes("keep.png"), red_png());
     }
 }
@@ -113,7 +113,7 @@ fn a_scene_reads_no_picture_outside_its_folder() {
         ("name", "../outside".into()),
     ] {
         desk.write("in/a.json", with(old_scene(), field, json!(name)).to_string());
-        assert_eq!(imported(&desk, "in/a.json").0.underlay, None, "{name}");
+        assert_eq!(imported(&desk, "in/a.json").0.placement, None, "{name}");
     }
 }
 

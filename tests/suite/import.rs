@@ -127,8 +127,8 @@ fn a_fractional_origin_moves_the_picture_and_keeps_the_walls_on_the_grid() {
     export["resolution"]["map_origin"] = json!({"x": -0.5, "y": 20.75});
     export["line_of_sight"] = json!([run_of(&[(1.0, 20.75), (1.0, 24.75)])]);
     let (desk, map) = imported(&export);
-    let underlay = level(&desk.read("keep.ron")).underlay.unwrap();
-    assert_eq!((underlay.top_left, underlay.size), ((0.5, 0.75), Some((6.0, 4.0))));
+    let placement = level(&desk.read("keep.ron")).placement.unwrap();
+    assert_eq!((placement.top_left, placement.size), ((0.5, 0.75), Some((6.0, 4.0))));
     assert_eq!((map.width(), map.height()), (7, 5));
     assert_eq!(map.walls()[0].segment.from.position(), (2.0, 0.75));
     assert!(

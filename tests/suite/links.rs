@@ -70,7 +70,7 @@ fn a_link_keeps_to_a_files_limits_and_reads_no_file() {
     assert!(refusal(format!("(map: [{:?}])", ".".repeat(5000)).as_bytes()).contains("map"));
     assert!(refusal(br#"(map: ["."], include: ["Cargo.toml"])"#).contains("damaged"));
     let pictured = packed(br#"(map: ["."], picture: (file: "docs/screenshot.png"))"#);
-    assert!(LevelFile::from_link(&pictured).unwrap().level.underlay.is_none());
+    assert!(LevelFile::from_link(&pictured).unwrap().level.placement.is_none());
 }
 
 #[test]

@@ -10,7 +10,7 @@ use bevy::{
 use bevy_egui::egui::Context;
 use wasm_bindgen::prelude::*;
 
-use super::{Picked, bevy_plugins};
+use super::{Graphics, Picked, bevy_plugins};
 use crate::{
     launch::{Opening, WindowError},
     storage::store,
@@ -23,6 +23,8 @@ extern "C" {
     fn take_link() -> String;
     #[wasm_bindgen(js_name = showLink)]
     fn show_link(ending: &str);
+    #[wasm_bindgen(js_name = showStopped)]
+    fn show_stopped();
     fn tell(title: &str, words: &str);
     #[wasm_bindgen(js_name = printLine)]
     pub fn print_line(line: &str);
@@ -59,9 +61,11 @@ pub fn new_app() -> Result<App, WindowError> {
         ..default()
     };
     let mut app = App::new();
-    app.add_plugins(bevy_plugins(window, false))
+    app.add_plugins(bevy_plugins(window, Graphics::OpenGl))
+        .insert_resource(Graphics::OpenGl)
         .add_systems(Startup, hear_the_page)
-        .add_systems(First, pass_on_drops);
+        .add_systems(First, pass_on_drops)
+        .add_systems(Last, show_stopped.run_if(on_message::<AppExit>));
     Ok(app)
 }
 
@@ -73,11 +77,17 @@ fn hear_the_page(proxy: Res<EventLoopProxyWrapper>) {
 
 fn pass_on_drops(window: Single<Entity, With<PrimaryWindow>>, mut commands: Commands) {
     if let Some(path) = take_dropped() {
-        let dropped = FileDragAndDrop::DroppedFile { window: *window, path_buf: path.into() };
+        let dropped = FileDragAndDrop::DroppedFile { window: *window, path_buf: short(&path) };
         commands
             .write_message(dropped.clone())
             .write_message(WindowEvent::FileDragAndDrop(dropped));
     }
+}
+
+/// The user has never seen the name of the folder, so messages should not show it.
+fn short(path: &str) -> PathBuf {
+    let path = Path::new(path);
+    path.strip_prefix(store::absolute(Path::new("."))).unwrap_or(path).into()
 }
 
 pub fn share_link(_: &Context, ending: &str) -> &'static str {
@@ -106,6 +116,6 @@ impl FilePicker {
     pub fn show(&mut self, context: &Context) -> Option<Picked> {
         let path = take_picked()?;
         context.request_repaint();
-        Some(if path.is_empty() { Picked::Nothing } else { Picked::File(PathBuf::from(path)) })
+        Some(if path.is_empty() { Picked::Nothing } else { Picked::File(short(&path)) })
     }
 }

@@ -18,7 +18,7 @@ use bevy_egui::egui::{self, Align2, Context};
 use egui_file_dialog::{DialogState, FileDialog};
 use renderer::{Renderer, choose_display, choose_renderer};
 
-use super::{HasGraphicsCard, Picked, bevy_plugins};
+use super::{Picked, bevy_plugins};
 use crate::launch::WindowError;
 
 /// Whether the game can quit, and can open a second window.
@@ -28,10 +28,7 @@ pub fn new_app() -> Result<App, WindowError> {
     choose_display()?;
     let mut app = App::new();
     app.add_plugins(WinitPlugin::default());
-    let Renderer { creation, has_graphics_card } = choose_renderer(app.world().resource())?;
-    if has_graphics_card {
-        app.insert_resource(HasGraphicsCard);
-    }
+    let Renderer { creation, graphics } = choose_renderer(app.world().resource())?;
     let window = Window {
         title: "Mindfield".into(),
         resolution: WindowResolution::new(1280, 720),
@@ -42,10 +39,10 @@ pub fn new_app() -> Result<App, WindowError> {
         },
         ..default()
     };
-    let plugins = bevy_plugins(window, has_graphics_card)
+    let plugins = bevy_plugins(window, graphics)
         .disable::<WinitPlugin>()
         .set(RenderPlugin { render_creation: creation, ..default() });
-    app.add_plugins(plugins).add_systems(Update, fill_screen);
+    app.add_plugins(plugins).insert_resource(graphics).add_systems(Update, fill_screen);
     Ok(app)
 }
 

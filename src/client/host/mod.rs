@@ -6,7 +6,7 @@ mod own;
 
 use std::path::PathBuf;
 
-use bevy::{app::PluginGroupBuilder, log::LogPlugin, prelude::*};
+use bevy::{app::PluginGroupBuilder, log::LogPlugin, post_process::PostProcessPlugin, prelude::*};
 pub use own::*;
 
 /// What has come of a [`FilePicker`].
@@ -15,12 +15,17 @@ pub enum Picked {
     Nothing,
 }
 
-#[derive(Resource)]
-#[cfg_attr(target_family = "wasm", expect(dead_code, reason = "a page cannot find that out"))]
-pub struct HasGraphicsCard;
+/// What draws the game.
+#[derive(Resource, Clone, Copy, PartialEq, Eq)]
+#[cfg_attr(target_family = "wasm", allow(dead_code, reason = "a page has only WebGL"))]
+pub enum Graphics {
+    Card,
+    Software,
+    /// Also WebGL.
+    OpenGl,
+}
 
-/// The glow of bright powers is all that needs post-processing, and only a graphics card has time for it.
-fn bevy_plugins(window: Window, has_graphics_card: bool) -> PluginGroupBuilder {
+fn bevy_plugins(window: Window, graphics: Graphics) -> PluginGroupBuilder {
     let plugins = DefaultPlugins
         // The GM's table asks before it closes.
         .set(WindowPlugin {
@@ -29,9 +34,9 @@ fn bevy_plugins(window: Window, has_graphics_card: bool) -> PluginGroupBuilder {
             ..default()
         })
         .set(LogPlugin { level: bevy::log::Level::ERROR, ..default() });
-    if has_graphics_card {
-        plugins
-    } else {
-        plugins.disable::<bevy::post_process::PostProcessPlugin>()
+    // Bloom is all that needs post-processing.
+    match graphics {
+        Graphics::Card => plugins,
+        Graphics::Software | Graphics::OpenGl => plugins.disable::<PostProcessPlugin>(),
     }
 }

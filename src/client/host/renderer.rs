@@ -13,7 +13,7 @@ use bevy::{
 };
 use wgpu::{Backends, DeviceDescriptor, DeviceType, Instance, InstanceDescriptor};
 
-use crate::launch::WindowError;
+use crate::{client::host::Graphics, launch::WindowError};
 
 fn refusal(cause: &str) -> WindowError {
     let help = "`mindfield run warehouse` plays a fight with no window, and `check`, `area`, `measure` and `powers` need none";
@@ -55,7 +55,7 @@ pub fn choose_display() -> Result<(), WindowError> {
 
 pub struct Renderer {
     pub creation: RenderCreation,
-    pub has_graphics_card: bool,
+    pub graphics: Graphics,
 }
 
 /// OpenGL is the last resort. It must be told of the display, which Bevy's own set-up does not do.
@@ -68,7 +68,10 @@ pub fn choose_renderer(display: &DisplayHandleWrapper) -> Result<Renderer, Windo
     if let Ok(adapter) = block_on(instance.request_adapter(&default())) {
         return Ok(Renderer {
             creation: WgpuSettings { backends: Some(backends), ..settings }.into(),
-            has_graphics_card: adapter.get_info().device_type != DeviceType::Cpu,
+            graphics: match adapter.get_info().device_type {
+                DeviceType::Cpu => Graphics::Software,
+                _ => Graphics::Card,
+            },
         });
     }
     let usual = InstanceDescriptor::new_with_display_handle(Box::new(display.0.clone()));
@@ -87,5 +90,5 @@ pub fn choose_renderer(display: &DisplayHandleWrapper) -> Result<Renderer, Windo
         RenderAdapter(Arc::new(WgpuWrapper::new(adapter))),
         RenderInstance(Arc::new(WgpuWrapper::new(instance))),
     );
-    Ok(Renderer { creation, has_graphics_card: false })
+    Ok(Renderer { creation, graphics: Graphics::OpenGl })
 }

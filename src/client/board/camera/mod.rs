@@ -1,7 +1,7 @@
 //! Points each board's camera as its framing says, follows the action, and shakes at a heavy blow.
 
-mod bloom;
 pub mod framing;
+mod graphics;
 
 use bevy::{
     camera::{CameraUpdateSystems, CompositingSpace, ScalingMode, Viewport},
@@ -27,7 +27,7 @@ const SHAKE_SECONDS: f32 = 0.35;
 const WIDEST_SHAKE: f32 = 0.13;
 
 pub fn plugin(app: &mut App) {
-    app.add_plugins(bloom::plugin)
+    app.add_plugins(graphics::plugin)
         .add_systems(
             Update,
             (measure_maps, follow_action, glide).chain().in_set(BoardSystems::Match),

@@ -55,7 +55,7 @@ impl GmTable {
         let picture = draft
             .path
             .as_ref()
-            .zip(draft.level().underlay.as_ref())
+            .zip(draft.level().placement.as_ref())
             .map(|(level, placement)| level.with_file_name(&placement.file));
         if purpose != FilePurpose::Scene && (is(draft.path.clone()) || is(picture)) {
             return Err(format!(
