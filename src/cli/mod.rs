@@ -92,7 +92,7 @@ enum CliCommand {
     #[command(
         after_help = "Examples:\n  mindfield area warehouse --from 7,6 --at 11,5 --power blast --score 3\n  mindfield area warehouse --from 5,6 --at 11,5 --cone 15ft --out cone.svg"
     )]
-    Area(area::Args),
+    Area(Box<area::Args>),
     /// Give the distance, shortest walk and cover between two cells
     #[command(after_help = "Example:\n  mindfield measure warehouse --from 3,7 --to 12,6")]
     Measure(measure::Args),

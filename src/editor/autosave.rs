@@ -111,7 +111,7 @@ impl Autosave {
             table_view,
             fight: fight.map(|fight| {
                 let extras = SceneExtras { picture: None, ..fight.extras.clone() };
-                let text = fight.copy_to_save(extras).to_file().text();
+                let text = fight.copy_to_save(extras).into_file().text();
                 (text, laid.map(|(placement, _)| placement.clone()))
             }),
         };

@@ -95,7 +95,7 @@ impl Profile {
         let fight = session.map(|session| session.copy_to_save(session.extras.clone()));
         let (path, campaign) = (self.save_path(name), campaign.cloned());
         Task::start(move || {
-            let fight = fight.map(|fight| fight.to_file());
+            let fight = fight.map(|fight| fight.into_file());
             let titles = campaign.iter().map(Campaign::title);
             let titles = Vec::from_iter(titles.chain(fight.iter().map(|own| own.title.clone())));
             let saved = SaveFile {

@@ -38,7 +38,7 @@ pub(crate) struct FightToSave {
 }
 
 impl FightToSave {
-    pub fn to_file(self) -> SaveFile {
+    pub fn into_file(self) -> SaveFile {
         let fight = ron::to_string(&self.stored).expect("all that a fight holds can be written");
         SaveFile { title: self.title, fight: Some(fight), campaign: None }
     }
@@ -50,7 +50,7 @@ impl Session {
     }
 
     pub fn to_file(&self) -> SaveFile {
-        self.copy_to_save(self.extras.clone()).to_file()
+        self.copy_to_save(self.extras.clone()).into_file()
     }
 
     /// Copying is quick, so the slow part can be left to another thread.

@@ -46,7 +46,8 @@ function scenario(name, options, play) {
 
 // With this seed Ilse goes first, and this is the cell to her right.
 const DUEL = "#play=duel&seed=2&json";
-const BESIDE_ILSE = /** @type {const} */ ([214, 392]);
+const BESIDE_ILSE = /** @type {const} */ ([192, 413]);
+const SAVE_OR_LOAD = /** @type {const} */ ([640, 335]);
 const WALK = "Ilse walks from (2, 6) to (3, 6).";
 
 test("the whole download is at most 10 MB", () => {
@@ -60,26 +61,26 @@ scenario("a turn is played, and the fight goes on after a reload", {}, async (pl
     await player.click(...BESIDE_ILSE);
     await player.hear(WALK);
     await player.press("e");
-    await player.hear("Round 2");
+    await player.hear("Corvin starts Force Lance, and Ilse may counter it.");
     await player.reload();
+    // The first button of the menu is now Continue.
     await player.press("Enter");
     await player.press("e");
-    await player.hear("Round 3");
-    assert.ok(!player.told().includes("Round 2"));
+    await player.hear("Round 2");
+    assert.equal(player.told()[0], "Ilse does not react.");
 });
 
 scenario("a save from the desktop opens by a drop, and one that is downloaded opens there", {}, async (player) => {
     await player.open("");
     await player.drop("format-1.mfsave", readFileSync(new URL("../frozen/format-1.mfsave", import.meta.url)));
-    await player.click(...SAVE_BUTTONS[0]);
-    await player.click(...SAVE_BUTTONS[1]);
+    await player.press("Escape");
+    await player.click(...SAVE_OR_LOAD);
     const download = player.page.waitForEvent("download");
-    await player.click(...SAVE_BUTTONS[2]);
+    await player.press("Enter");
     const path = join(scratch, (await download).suggestedFilename());
     await (await download).saveAs(path);
     assert.match(desktop("run", path), /vex/);
 });
-const SAVE_BUTTONS = /** @type {const} */ ([[0, 0], [0, 0], [0, 0]]);
 
 for (const [level, ai] of [["warehouse", "quick"], ["mindfield", "quick"], ["duel", "deep"]]) {
     scenario(`the ${ai} AI fights ${level} just as on the desktop`, { viewport: { width: 320, height: 200 } }, async (player) => {

@@ -15,7 +15,7 @@ const SCENE: &str = r#"// The traitor is Mara.
 (name: "<b>Crypt</b> // of \"bones\"", map: ["....", "...."], include: ["party.roster.ron"], /* A trap lies east. */
     picture: (file: "vault.png"),
     areas: [(label: "Blast", shape: Burst("2 yd"), at: Cell(2, 1))],
-    units: [(like: "mara", side: "blue", at: (0, 0)), (id: "g", side: "red", at: (3, 0), portrait: "spy.png")],
+    units: [(id: "mara", like: "mara", side: "blue", at: (0, 0)), (id: "g", side: "red", at: (3, 0), portrait: "spy.png")],
     script: [Say("They ambush at dawn.")])"#;
 const ROSTER: &str = r#"(characters: [(id: "mara", name: "Mara", like: "pyro", hp: 33, portrait: "mara.png")],
     monsters: [(id: "dragon", like: "brute")])"#;

@@ -19,12 +19,7 @@ use crate::{
 pub(super) fn show(ui: &mut Ui, table: &mut GmTable, fight: Option<&Fight>) {
     let mut requests = Vec::new();
     ui.horizontal_centered(|ui| {
-        ui.menu_button("File", |ui| {
-            if fight.is_none() && ui.button("Copy link").clicked() {
-                table.notice = Some(copy_link(ui, table));
-            }
-            show_file_menu(ui, fight.is_some(), &mut requests)
-        });
+        ui.menu_button("File", |ui| show_file_menu(ui, table, fight.is_some(), &mut requests));
         let draft = &table.scene.draft;
         let (back, forth) = fight.map_or((draft.can_undo(), draft.can_redo()), |fight| {
             (fight.session.can_undo(), fight.session.can_redo())
@@ -60,10 +55,9 @@ pub(super) fn show(ui: &mut Ui, table: &mut GmTable, fight: Option<&Fight>) {
         }
         if fight.is_some_and(|fight| fight.in_hand().is_some() || fight.waits_for_gm())
             && table.tab == Tab::Play
+            && ui.button("AI plays this turn").clicked()
         {
-            if ui.button("AI plays this turn").clicked() {
-                requests.push(Request::Delegate);
-            }
+            requests.push(Request::Delegate);
         }
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| show_title(ui, table, fight));
     });
@@ -104,7 +98,12 @@ fn show_title(ui: &mut Ui, table: &GmTable, fight: Option<&Fight>) {
     ui.add(egui::Label::new(text(words, 14.0, colour)).truncate());
 }
 
-fn show_file_menu(ui: &mut Ui, is_fighting: bool, requests: &mut Vec<Request>) {
+fn show_file_menu(
+    ui: &mut Ui,
+    table: &mut GmTable,
+    is_fighting: bool,
+    requests: &mut Vec<Request>,
+) {
     let of_fight = [
         ("Save the fight", "Ctrl+S", FileAction::Save),
         ("Save the fight as...", "", FileAction::Choose(FilePurpose::Fight)),
@@ -120,21 +119,25 @@ fn show_file_menu(ui: &mut Ui, is_fighting: bool, requests: &mut Vec<Request>) {
         ("New scene", "", FileAction::New),
         ("Open or import...", "Ctrl+O", FileAction::Choose(FilePurpose::Open)),
     ];
-    let last = [
+    let exports = [
         ("Export a picture...", "", FileAction::PlanPicture { for_players: false }),
         ("Export Universal VTT...", "", FileAction::Choose(FilePurpose::Vtt)),
-        ("Main menu", "", FileAction::Exit(Exit::MainMenu)),
     ];
-    let quit = host::HAS_WINDOWS.then_some(("Quit", "Ctrl+Q", FileAction::Exit(Exit::Quit)));
-    for (label, keys, file_action) in first
-        .iter()
-        .chain(if is_fighting { &of_fight[..] } else { &of_scene })
-        .chain(&last)
-        .chain(&quit)
-    {
+    let mut entry = |ui: &mut Ui, (label, keys, file_action): &(&str, &str, FileAction)| {
         if ui.add(Button::new(*label).shortcut_text(*keys)).clicked() {
             requests.push(Request::File(file_action.clone()));
         }
+    };
+    for own in [&first[..], if is_fighting { &of_fight[..] } else { &of_scene }, &exports].concat()
+    {
+        entry(ui, &own);
+    }
+    if !is_fighting && ui.button("Copy link").clicked() {
+        table.notice = Some(copy_link(ui, table));
+    }
+    entry(ui, &("Main menu", "", FileAction::Exit(Exit::MainMenu)));
+    if host::HAS_WINDOWS {
+        entry(ui, &("Quit", "Ctrl+Q", FileAction::Exit(Exit::Quit)));
     }
 }
 

@@ -241,6 +241,7 @@ steps! {
         AddSide(name: String, first: Box<Sheet>) => arrivals::add_side, Traits;
         SetInitiative(unit: UnitId, total: i32) => order::set_initiative, Nothing;
         SortIn(unit: UnitId) => order::sort_in, Nothing;
+        ConfirmFirstTurn => order::confirm_first_turn, Nothing;
         StartFromTheTop => order::start_from_the_top, Nothing;
         SetSheet(unit: UnitId, value: SheetValue) => overrules::set_sheet, Traits;
         Kill(unit: UnitId) => overrules::kill, TraitsIfLogged;

@@ -211,16 +211,24 @@ pub(crate) fn sort_in(
     rearrange(&mut turn, order);
 }
 
-/// Gives the turn to the first in the order, if nobody has done anything yet in the fight.
-pub(crate) fn start_from_the_top(StepInput((), referee): StepInput, mut turn: ResMut<Turn>) {
-    let is_untouched = turn.round == 1
+/// Whether nobody has done anything yet in the fight.
+fn is_untouched(turn: &Turn) -> bool {
+    turn.round == 1
         && turn.still_to_act().len() + 1 == turn.order.len()
         && !turn.budget.begun
-        && !turn.budget.has_moved();
-    if is_untouched && turn.place > 0 {
+        && !turn.budget.has_moved()
+}
+
+pub(crate) fn start_from_the_top(StepInput((), referee): StepInput, mut turn: ResMut<Turn>) {
+    if is_untouched(&turn) && turn.place > 0 {
         (turn.place, turn.waiting) = (0, None);
         referee.first(Step::BeginTurn);
-    } else if let Some(unit) = turn.active().filter(|_| is_untouched) {
+    }
+}
+
+/// After initiative is rolled again, says whose turn it is even if that has not changed.
+pub(crate) fn confirm_first_turn(StepInput((), referee): StepInput, turn: Res<Turn>) {
+    if let Some(unit) = turn.active().filter(|_| is_untouched(&turn) && turn.place == 0) {
         referee.log(Event::TurnBegan { unit });
     }
 }

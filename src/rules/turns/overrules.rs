@@ -193,7 +193,7 @@ pub(crate) fn steps_for(view: &View, overrule: Overrule) -> Vec<Step> {
         Overrule::RollInitiative(units) => units
             .into_iter()
             .flat_map(|unit| [Step::RollInitiative(unit), Step::SortIn(unit)])
-            .chain([Step::StartFromTheTop])
+            .chain([Step::ConfirmFirstTurn, Step::StartFromTheTop])
             .collect(),
         Overrule::MoveInOrder(unit, place) => {
             let mut order = view.turn.order.clone();

@@ -1,6 +1,5 @@
 //! Files on a disk.
 
-pub use std::fs::{create_dir_all, remove_file, rename};
 use std::{
     fs::{self, File, TryLockError},
     io::{self, ErrorKind, Read, Write},
@@ -72,6 +71,18 @@ pub fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let mut file = AtomicWriteFile::open(real_path(path).as_deref().unwrap_or(path))?;
     file.write_all(bytes)?;
     file.commit()
+}
+
+pub fn create_dir_all(folder: &Path) -> io::Result<()> {
+    fs::create_dir_all(folder)
+}
+
+pub fn rename(from: &Path, to: &Path) -> io::Result<()> {
+    fs::rename(from, to)
+}
+
+pub fn remove_file(path: &Path) -> io::Result<()> {
+    fs::remove_file(path)
 }
 
 /// Gives the user a file that has been saved. On a disk, they have it already.
