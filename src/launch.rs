@@ -33,7 +33,7 @@ impl Opening {
             match part.split_once('=').unwrap_or((part, "")) {
                 ("scene", packed) => {
                     let draft = Draft::new(LevelFile::from_link(packed)?, None);
-                    return Ok(Self::Table(Document::Scene(Box::new(draft))));
+                    return Ok(Self::Table(Document::Link(Box::new(draft))));
                 }
                 ("play", name) => {
                     let text = shipped_level(name).ok_or(format!("no level is called `{name}`"))?;

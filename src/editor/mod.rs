@@ -333,6 +333,8 @@ fn rewrite(source: &mut Source, level: &Level, change: Change) -> Result<(), Str
 /// What the GM's table can open.
 pub enum Document {
     Scene(Box<Draft>),
+    /// A scene that was sent as a link, for the sake of its pinned areas.
+    Link(Box<Draft>),
     Fight(Box<Session>, PathBuf),
 }
 

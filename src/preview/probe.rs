@@ -147,6 +147,16 @@ impl Probe {
 }
 
 impl Reading {
+    /// "Guard, Guard 2 and nobody else"
+    pub fn caught_in_words(&self, view: &View) -> String {
+        let names = Vec::from_iter(self.caught().map(|unit| view.name_of(unit)));
+        if names.is_empty() {
+            "nobody".into()
+        } else {
+            format!("{} and nobody else", names.join(", "))
+        }
+    }
+
     /// Where its label goes, and where it is taken hold of: the middle of what it affects.
     pub fn handle(&self) -> Spot {
         let middle = self.area.affected().min_by_key(|cell| {

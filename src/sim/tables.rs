@@ -33,7 +33,7 @@ impl Tally {
         let [least, low, median, high, most] =
             [0, 10, 50, 90, 100].map(|percent| quantile(&self.rounds, percent));
         format!(
-            "Rounds: {:.1} on average and {median} at the median; 80% take {low} to {high}, and all {least} to {most}. {}.",
+            "Rounds: {:.1} on average and {median} at the median; 80% take {low} to {high}, and all take {least} to {most} rounds. {}.",
             self.mean_rounds(),
             self.out_of_rounds_words()
         )

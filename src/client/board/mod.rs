@@ -16,7 +16,7 @@ mod textures;
 mod units;
 
 use bevy::prelude::*;
-pub use camera::framing::{Framing, widget, zoom_by_wheel};
+pub use camera::framing::{Framing, wheel_notches, widget, zoom_by_wheel};
 pub use loading::Busy;
 pub use map::fog::{OUT_OF_SIGHT, conceals};
 pub use marks::{

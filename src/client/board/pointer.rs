@@ -1,7 +1,7 @@
 //! The mouse or a finger on a board. A finger cannot hover, so one tap points and a second confirms.
 
 use bevy::math::Vec2;
-use bevy_egui::egui::{Event, PointerButton, Response};
+use bevy_egui::egui::{Context, Event, Id, PointerButton, Response};
 
 use super::Framing;
 use crate::art::cell_under;
@@ -25,11 +25,16 @@ struct Finger {
 }
 
 impl Pointer {
+    /// Whether the screen was touched more lately than the mouse was moved.
+    pub fn is_finger(context: &Context) -> bool {
+        context.data(|data| data.get_temp::<Finger>(Id::NULL).is_some())
+    }
+
     /// Also moves the view with two fingers.
     pub fn on(board: &Response, framing: &mut Framing) -> Self {
         let (context, is_click) = (&board.ctx, board.clicked_by(PointerButton::Primary));
         let has_event = |is: fn(&Event) -> bool| context.input(|input| input.events.iter().any(is));
-        let known = context.data_mut(|data| data.remove_temp::<Finger>(board.id));
+        let known = context.data_mut(|data| data.remove_temp::<Finger>(Id::NULL));
         let finger = if has_event(|event| matches!(event, Event::Touch { .. })) {
             Some(known.unwrap_or_default())
         } else {
@@ -51,7 +56,7 @@ impl Pointer {
             finger.tapped = at.filter(|_| !confirms);
         }
         finger.has_pinched &= context.input(|input| input.any_touches());
-        context.data_mut(|data| data.insert_temp(board.id, finger));
+        context.data_mut(|data| data.insert_temp(Id::NULL, finger));
         Self { at, confirms, is_pinching }
     }
 }

@@ -110,7 +110,7 @@ pub(super) fn give(fight: &mut Fight, keys: &Bindings, command: Command) -> Resu
     if fight.coach.as_ref().is_some_and(|coach| !coach.allows(&view, &command)) {
         let prompt = fight.prompt(keys).unwrap_or_default().words;
         return Err(format!(
-            "the lesson wants something else first. {}",
+            "that is allowed, but it is not this lesson's next step. {}",
             prompt.trim_end_matches('.')
         ));
     }

@@ -9,6 +9,7 @@ use super::{
 };
 use crate::{
     client::{
+        board::Pointer,
         fight::Fight,
         host, theme,
         widgets::{notice_line, text},
@@ -169,7 +170,7 @@ pub(super) fn show_status(
     contents: &TableContents,
     tools: &Tools,
 ) {
-    const AIMING: &str = "Wheel: size.  Left, right: turn.  Page up, down: height.  B: best aim.  P: pin.  U: pin to a unit.  Esc: no caster.  F: door.";
+    const AIMING: &str = "Wheel: size.  Ctrl+wheel: zoom.  Left, right: turn.  Page up, down: height.  Esc: no caster.  F: door.";
     const EDITING: &str =
         "Right drag: pan.  Wheel: zoom.  Home: fit.  F: open or close a door.  Ctrl+Z: undo.";
     let (advice, keys) = match tab {
@@ -183,6 +184,9 @@ pub(super) fn show_status(
             ("Choose who runs each side, and start the fight.".into(), EDITING)
         }
     };
+    const TOUCHING: &str =
+        "Tap a cell to point at it, and tap it again to click.  Two fingers: pan and zoom.";
+    let keys = if Pointer::is_finger(ui.ctx()) { TOUCHING } else { keys };
     let (said, colour) = notice.as_ref().map_or((String::new(), theme::TEXT), notice_line);
     let is_why = tab == Tab::Areas && tools.aiming.held.is_some();
     let lines = if notice.is_some() && is_why {

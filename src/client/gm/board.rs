@@ -18,6 +18,8 @@ use crate::client::{
 pub(super) struct BoardNews {
     /// Another scene has been opened.
     pub is_new: bool,
+    /// Where the new scene is to be seen from close by, and not as a whole.
+    pub close_on: Option<Vec2>,
     pub has_changed: bool,
     pub jump_to: Option<Vec2>,
 }
@@ -36,8 +38,9 @@ pub(super) fn spawn_board(
         for board in &old {
             commands.entity(board).despawn();
         }
+        let framing = table.news.close_on.take().map_or(Framing::whole_map(), Framing::for_playing);
         let board = (
-            new_board(table.scene.subject.clone(), Framing::whole_map()),
+            new_board(table.scene.subject.clone(), framing),
             MainBoard,
             DespawnOnExit(Screen::Table),
         );

@@ -178,7 +178,7 @@ pub(super) struct GmTable {
     /// Counts the changes to the scene, and to what is on the table.
     epoch: u64,
     /// What came of the last thing asked for, or why it was refused.
-    notice: Option<Result<String, String>>,
+    pub(super) notice: Option<Result<String, String>>,
     /// A field or a dialog has the keyboard.
     is_typing: bool,
     /// A field of a form has the keyboard.

@@ -67,8 +67,9 @@ impl GmTable {
     /// Puts a scene or a fight on the table, in place of all that is there.
     pub fn take_up(&mut self, document: Document, fight: &mut Option<Fight>) {
         (self.tools, self.news.is_new, *fight) = (Tools::default(), true, None);
+        let is_link = matches!(document, Document::Link(_));
         match document {
-            Document::Scene(draft) => {
+            Document::Scene(draft) | Document::Link(draft) => {
                 self.files.warnings = draft.file().warnings.clone();
                 self.tab = if draft.path.is_none()
                     && draft.level().map.walls().is_empty()
@@ -95,6 +96,18 @@ impl GmTable {
         }
         self.refresh();
         self.hide_traces(fight.as_mut());
+        if is_link {
+            self.show_pinned_answer();
+        }
+    }
+
+    fn show_pinned_answer(&mut self) {
+        let (contents, tools) = self.contents(None);
+        tools.pins.refresh(&contents, &contents.extras.pins);
+        let Some((point, answer)) = tools.pins.last_answer(&contents.view) else { return };
+        drop(contents);
+        self.tools.aiming.is_put_away = true;
+        (self.tab, self.notice, self.news.close_on) = (Tab::Areas, Some(Ok(answer)), Some(point));
     }
 
     pub(super) fn begin(&mut self, mut session: Session, fight: &mut Option<Fight>) {

@@ -1,7 +1,7 @@
 //! The map of the GM's table: the mouse and keys over it, and what its tools mark on it.
 
 use bevy::math::Vec2;
-use bevy_egui::egui::{self, Key, MouseWheelUnit, PointerButton, Response, Ui};
+use bevy_egui::egui::{self, Key, PointerButton, Response, Ui};
 
 use super::{Tab, TableContents, Tools, areas::pins, measuring, requests::Request};
 use crate::{
@@ -15,9 +15,6 @@ use crate::{
     grid::{Cell, Door, Spot},
     rules::{Overrule, Viewer},
 };
-
-/// How far a touchpad scrolls for one notch of a wheel, in points.
-const NOTCH: f32 = 40.0;
 
 /// What the left button has hold of.
 enum Drag {
@@ -170,26 +167,14 @@ fn follow_wheel(
     contents: &TableContents,
     Tools { surface, aiming, .. }: &mut Tools,
 ) {
-    let turned = |event: &egui::Event| match event {
-        egui::Event::MouseWheel { delta, unit, modifiers, .. } if !modifiers.command => {
-            delta.y / if *unit == MouseWheelUnit::Point { NOTCH } else { 1.0 }
-        }
-        _ => 0.0,
-    };
-    let (mut zoom, notches) = response
-        .ctx
-        .input(|input| (input.zoom_delta(), input.events.iter().map(turned).sum::<f32>()));
+    let mut notches = board::wheel_notches(response);
     if tab == Tab::Areas {
-        surface.scrolled += notches;
+        surface.scrolled += std::mem::take(&mut notches);
         if surface.scrolled.abs() >= 1.0 {
             aiming.resize(&contents.view, std::mem::take(&mut surface.scrolled).signum() as i32);
         }
-    } else {
-        zoom *= 1.12_f32.powf(notches);
     }
-    if zoom != 1.0 {
-        framing.zoom(zoom, response.hover_pos());
-    }
+    board::zoom_by_wheel(response, notches, framing);
 }
 
 fn press(

@@ -56,8 +56,6 @@ pub fn new_app() -> Result<App, WindowError> {
         title: "Mindfield".into(),
         canvas: Some("#game".into()),
         fit_canvas_to_parent: true,
-        // The page chooses, so that reloading and pasting still work.
-        prevent_default_event_handling: false,
         ..default()
     };
     let mut app = App::new();

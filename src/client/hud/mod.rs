@@ -110,5 +110,5 @@ fn show_board(ui: &mut Ui, fight: &ShownFight, framing: &mut Framing, inputs: &m
     } else if response.dragged() && !pointer.is_pinching {
         framing.pan(response.drag_delta());
     }
-    board::zoom_by_wheel(&response, framing);
+    board::zoom_by_wheel(&response, board::wheel_notches(&response), framing);
 }

@@ -4,6 +4,7 @@ use bevy_egui::egui::{Align2, Color32, Sense, Ui, vec2};
 
 use crate::{
     client::{
+        board::Pointer,
         hud::ShownFight,
         input::{
             click_preview::Click,
@@ -23,7 +24,8 @@ const GMS_MOVE: &str =
 
 pub fn show(ui: &mut Ui, fight: &ShownFight) {
     let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width(), 22.0), Sense::hover());
-    let (words, colour) = status(fight);
+    let is_finger = Pointer::is_finger(ui.ctx());
+    let (words, colour) = status(fight, is_finger);
     let words = fight.in_units(&words);
     let urgent = fight.selection.complaint.is_some()
         || fight.selection.warned.is_some()
@@ -41,11 +43,16 @@ pub fn show(ui: &mut Ui, fight: &ShownFight) {
     );
 }
 
-fn status(fight: &ShownFight) -> (String, Color32) {
+fn status(fight: &ShownFight, is_finger: bool) -> (String, Color32) {
     let (view, selection) = (fight.view(), &fight.selection);
     let (cancel, confirm, next) =
         (fight.key(Action::Cancel), fight.key(Action::Confirm), fight.key(Action::NextTarget));
-    let back = format!("Right click or {cancel} goes back.");
+    let by_hand = |mouse: &str, finger: &str| if is_finger { finger } else { mouse }.to_owned();
+    let back =
+        by_hand(&format!("Right click or {cancel} goes back."), "Its button again goes back.");
+    let (point, click) = (by_hand("point at", "tap"), by_hand("Click", "Tap"));
+    let (picks, again) =
+        (by_hand(&format!(" ({next} picks the next)"), ""), by_hand("", " Tap again to do it."));
     let Some(unit) = fight.in_hand() else {
         return match fight.playback.active.map(|unit| view.unit(unit)) {
             _ if fight.is_told() && fight.outcome().is_some() => (
@@ -60,8 +67,9 @@ fn status(fight: &ShownFight) -> (String, Color32) {
             _ if fight.waits_for_gm() && fight.has_gm() => (GMS_MOVE.into(), theme::GOLD),
             Some(unit) if !fight.is_played(unit.id) => (
                 format!(
-                    "{} is acting. Click or press {confirm} to hurry, and again to skip.",
-                    unit.name()
+                    "{} is acting.{}",
+                    unit.name(),
+                    by_hand(&format!(" Click or press {confirm} to hurry, and again to skip."), "")
                 ),
                 theme::MUTED,
             ),
@@ -78,7 +86,7 @@ fn status(fight: &ShownFight) -> (String, Color32) {
         (_, Click::Command(_) | Click::Attack(_), ..) if !selection.preview.warnings.is_empty() => {
             (
                 format!(
-                    "Careful! {} {}",
+                    "Careful! {} {}{again}",
                     selection.preview.warnings.join(" "),
                     selection.preview.hint
                 ),
@@ -88,21 +96,17 @@ fn status(fight: &ShownFight) -> (String, Color32) {
         (_, Click::Refused(why), Tool::Walk, _) => (sentence(why), theme::MUTED),
         (_, Click::Refused(why), ..) => (format!("{} {back}", sentence(why)), theme::MUTED),
         (_, Click::Command(_) | Click::Attack(_) | Click::Anchor(_), ..) => {
-            (selection.preview.hint.clone(), theme::TEXT)
+            (format!("{}{again}", selection.preview.hint), theme::TEXT)
         }
         (_, _, Tool::Dissipate(_), _) if selection.reach.is_empty() => {
             (format!("No power has left anything within {UNDOING_RANGE}. {back}"), theme::TEXT)
         }
-        (_, _, Tool::Dissipate(_), _) => (
-            format!("Point at a lit effect to dissipate it ({next} picks the next). {back}"),
-            theme::TEXT,
-        ),
-        (_, _, Tool::Shove, _) => (
-            format!(
-                "Point at a unit or a prop beside {name} to shove it ({next} picks the next). {back}"
-            ),
-            theme::TEXT,
-        ),
+        (_, _, Tool::Dissipate(_), _) => {
+            (format!("Dissipate: {point} a lit effect{picks}. {back}"), theme::TEXT)
+        }
+        (_, _, Tool::Shove, _) => {
+            (format!("Shove: {point} a unit or a prop beside {name}{picks}. {back}"), theme::TEXT)
+        }
         (.., Some(offer)) if offer.is_overwatch => {
             let (walker, fire) = (view.name_of(offer.attacker), fight.key(Action::Slot(0)));
             let or_wait = if fight.is_guided() { "" } else { " Pass to wait for its next step." };
@@ -133,16 +137,15 @@ fn status(fight: &ShownFight) -> (String, Color32) {
         {
             let held = view.name_of(held);
             (
-                format!("{held} hangs over the pit. Click Drop, on the right. {CATCHES_EDGE}"),
+                format!("{held} hangs over the pit. {click} Drop, on the right. {CATCHES_EDGE}"),
                 theme::GOLD,
             )
         }
-        (_, _, Tool::Steer(_), _) => {
-            (format!("Point at a lit cell to steer it there. {back}"), theme::TEXT)
-        }
+        (_, _, Tool::Steer(_), _) => (format!("Steer: {point} a lit cell. {back}"), theme::TEXT),
         (_, _, &Tool::Aim(Usage { means, .. }), _) => {
             let mode = view.mode(unit, means).map(|(mode, _)| mode);
             let advice = match mode {
+                Some(mode) if takes_corners(mode) && is_finger => "tap where to aim it".into(),
                 Some(mode) if takes_corners(mode) => format!(
                     "point where to aim it ({} aims at corners)",
                     fight.key(Action::Corners)
@@ -153,9 +156,9 @@ fn status(fight: &ShownFight) -> (String, Color32) {
                         Targeting::Creature | Targeting::Friend | Targeting::Object
                     ) =>
                 {
-                    format!("point at a target ({next} picks the next)")
+                    format!("{point} a target{picks}")
                 }
-                _ => "point at a lit cell".into(),
+                _ => format!("{point} a lit cell"),
             };
             (format!("{}: {advice}. {back}", view.means_name(unit, means)), theme::TEXT)
         }
@@ -194,7 +197,7 @@ fn status(fight: &ShownFight) -> (String, Color32) {
         ),
         _ => (
             format!(
-                "{name}'s turn. Click a lit cell to walk, or an enemy to attack it, or choose a power below."
+                "{name}'s turn. {click} a lit cell to walk, or an enemy to attack it, or choose a power below."
             ),
             theme::TEXT,
         ),

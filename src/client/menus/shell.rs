@@ -122,6 +122,7 @@ impl Shell {
                 Place::in_fight(Fight::new(&file, commanders.as_deref(), self.launch))
             }
             Start::Save(game, path) => {
+                self.banner = Banner::resumed();
                 // Going back to an older save must not write over what came after it.
                 self.campaign = game.campaign.map(|mut campaign| {
                     campaign.catch_up();
@@ -333,7 +334,7 @@ impl Shell {
         }
     }
 
-    pub(super) fn is_saving(&self) -> bool {
+    pub(in crate::client) fn is_saving(&self) -> bool {
         self.saving.is_some()
     }
 

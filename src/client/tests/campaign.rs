@@ -63,6 +63,29 @@ fn the_talk_is_skipped_and_a_hero_is_placed_with_clicks_and_speaks_in_the_battle
 }
 
 #[test]
+fn a_battle_goes_on_from_the_last_command_and_its_talk_is_not_repeated() {
+    let mut game = Game::at(None, |settings| settings.pace = Pace::Instant);
+    game.pick(MenuAction::NewCampaign);
+    game.pick(MenuAction::March);
+    game.until(|game| game.is_waiting_for_player());
+    game.click(Cell::new(2, 3));
+    game.until(|game| game.is_waiting_for_player());
+    game.frames(2);
+    assert!(!game.shell().banner.lines.is_empty());
+    game.until(|game| !game.shell().is_saving());
+    game.frames(2);
+    game.until(|game| !game.shell().is_saving());
+    // The first game is still open, as when a page is reloaded with no warning.
+    let path = game.home.path().join("saves/Campaign 1.mfsave");
+    let save = Box::new(profile::Game::open(&path).unwrap());
+    let mut game = Game::at(Some(Start::Save(save, path)), |_| {});
+    game.until(|game| game.is_waiting_for_player());
+    game.frames(2);
+    assert_eq!(game.fight().view().active().unwrap().at, Some(Cell::new(2, 3)));
+    assert!(game.shell().banner.lines.is_empty());
+}
+
+#[test]
 fn the_camps_map_shows_the_wounds_that_the_nights_choice_leaves() {
     let mut campaign = Campaign::new("test".into(), 1);
     campaign.won.push(Course::shipped().chapters[0].level.clone());

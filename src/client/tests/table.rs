@@ -6,6 +6,7 @@ use super::{Game, YARD, level};
 use crate::{
     client::{
         board::{Board, Framing, parts_for_tests::TerrainChunk},
+        gm::GmTable,
         menus::MenuAction,
         playback::{Loading, Subject},
         states::Screen,
@@ -89,4 +90,19 @@ fn what_the_players_cannot_see_shapes_nothing_on_their_board() {
                 )
             });
     assert!(plans[0].0 != plans[1].0 && plans[0].1 == plans[1].1);
+}
+
+#[test]
+fn a_link_opens_close_on_its_pinned_area_and_says_whom_that_catches() {
+    let rows = vec![".".repeat(90); 60];
+    let text = format!(
+        r#"(map: {rows:?}, areas: [(label: "Blast", shape: Burst("2 yd"), at: Cell(80, 50))],
+        units: [(id: "a", name: "Scout", side: "blue", at: (76, 50)), (id: "g", name: "Guard", side: "red", at: (81, 50))])"#
+    );
+    let link = format!("scene={}", level(&text).to_link().unwrap());
+    let mut game = Game::open(Opening::of_link(&link).unwrap(), |_| {});
+    let notice = game.world().resource::<GmTable>().notice.clone();
+    assert_eq!(notice, Some(Ok("Blast catches Guard and nobody else.".into())));
+    let seen = game.board::<Framing>().visible();
+    assert!(seen.contains(vec2(80.5, 50.5)) && seen.width() < 40.0);
 }

@@ -1,7 +1,7 @@
 //! Which part of the map a board shows, and where on the screen.
 
 use bevy::prelude::*;
-use bevy_egui::egui::{self, Pos2, Response, Sense, Ui};
+use bevy_egui::egui::{self, MouseWheelUnit, Pos2, Response, Sense, Ui};
 
 /// The sizes of a cell on the screen, in points.
 const SMALLEST_CELL: f32 = 7.0;
@@ -190,11 +190,28 @@ pub fn widget(ui: &mut Ui, framing: &mut Framing) -> Response {
     response
 }
 
-/// Around the pointer, if that is on the board.
-pub fn zoom_by_wheel(board: &Response, framing: &mut Framing) {
-    let (scroll, pinch) =
-        board.ctx.input(|input| (input.smooth_scroll_delta.y, input.zoom_delta()));
-    if board.hovered() && board.ctx.multi_touch().is_none() && (scroll != 0.0 || pinch != 1.0) {
-        framing.zoom(pinch * (scroll * 0.003).exp(), board.hover_pos());
+/// How far the wheel was turned in this frame. Egui's smoothed figure would carry a turn over a panel on to the board.
+pub fn wheel_notches(board: &Response) -> f32 {
+    /// How far a touchpad scrolls for one notch, in points.
+    const NOTCH: f32 = 40.0;
+    let turned = |event: &egui::Event| match event {
+        egui::Event::MouseWheel { delta, unit, modifiers, .. } if !modifiers.command => {
+            // A browser gives a wheel's notch as many points.
+            if *unit == MouseWheelUnit::Point {
+                (delta.y / NOTCH).clamp(-1.0, 1.0)
+            } else {
+                delta.y
+            }
+        }
+        _ => 0.0,
+    };
+    board.ctx.input(|input| input.events.iter().map(turned).sum())
+}
+
+/// By so many notches, and by Ctrl with the wheel, around the pointer if that is on the board.
+pub fn zoom_by_wheel(board: &Response, notches: f32, framing: &mut Framing) {
+    let factor = board.ctx.input(|input| input.zoom_delta()) * 1.12_f32.powf(notches);
+    if board.hovered() && board.ctx.multi_touch().is_none() && factor != 1.0 {
+        framing.zoom(factor, board.hover_pos());
     }
 }

@@ -199,8 +199,9 @@ impl Aiming {
         };
         (self.wall_start, self.held) = (to.map(|_| at), to.or(Some(at)));
         let aim = to.map_or(format!("at {at}"), |to| format!("from {at} to {to}"));
+        let caught = best[place].caught_in_words(view);
         Request::Say(Ok(format!(
-            "Best aim {} of {}: {aim}, with no ally caught.",
+            "Best aim {} of {}: {aim}. It catches {caught}.",
             place + 1,
             best.len()
         )))

@@ -69,6 +69,13 @@ impl Pinboard {
             .map(|(place, ..)| place)
     }
 
+    /// Where the last pin that is shown lies, and whom it catches.
+    pub fn last_answer(&self, view: &View) -> Option<(Vec2, String)> {
+        let (_, pin, reading, handle) = self.shown().last()?;
+        let name = if pin.label.is_empty() { "The pinned area" } else { &pin.label };
+        Some((handle, format!("{name} catches {}.", reading.caught_in_words(view))))
+    }
+
     pub fn mark(&self, marks: &mut Marks, view: &View) {
         for (_, pin, reading, handle) in self.shown() {
             let colour = theme::hex(pin.colour.rgb());
@@ -134,14 +141,11 @@ impl Pinboard {
                 *pin = following;
             }
             let reading = self.readings.get(place).and_then(Option::as_ref);
-            let caught = reading.map(|(reading, _)| {
-                reading.caught().map(|unit| view.name_of(unit)).collect::<Vec<_>>().join(", ")
-            });
-            let caught = caught.map_or("It cannot be placed there".into(), |names| {
-                format!("It catches {}", if names.is_empty() { "nobody" } else { &names })
-            });
             let probe = reading.map_or(Probe::as_written(pin), |(own, _)| own.probe);
-            note(ui, &format!("{}. {caught}.", probe.describe(view)));
+            note(ui, &format!("{}.", probe.describe(view)));
+            ui.label(reading.map_or("It cannot be placed there.".into(), |(reading, _)| {
+                format!("It catches {}.", reading.caught_in_words(view))
+            }));
         }
         if let Some(place) = gone {
             pins.remove(place);

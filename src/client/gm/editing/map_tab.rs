@@ -62,7 +62,9 @@ fn vertex(point: Vec2) -> Vertex {
 impl Brush {
     pub fn advice(&self) -> &'static str {
         match self.kind {
-            BrushKind::Paint(_) => "Click or drag to paint. Floor rubs terrain out.",
+            BrushKind::Paint(_) => {
+                "Click or drag to paint. Floor rubs terrain out. To use your own map, drop it here or choose File > Open or import."
+            }
             BrushKind::Crates => {
                 "Click or drag to paint loose crates, which can be shoved. Floor rubs them out."
             }

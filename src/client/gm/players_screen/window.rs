@@ -118,7 +118,7 @@ fn follow_mouse(ui: &mut Ui, framing: &mut Framing) {
     if response.dragged() {
         framing.pan(response.drag_delta());
     }
-    board::zoom_by_wheel(&response, framing);
+    board::zoom_by_wheel(&response, board::wheel_notches(&response), framing);
     if ui.input(|input| input.key_pressed(Key::Home)) {
         framing.fit();
     }

@@ -31,6 +31,7 @@ pub struct Banner {
     /// The line that is shown came part-way through that turn.
     is_late: bool,
     is_muted: bool,
+    is_resumed: bool,
     /// How the optional goal stands, and its count.
     goal: Option<(GoalState, Option<(usize, usize)>)>,
     /// The session's revision when it was last looked at.
@@ -38,14 +39,23 @@ pub struct Banner {
 }
 
 impl Banner {
+    /// For a battle that has been loaded. What was due before then is not said again.
+    pub fn resumed() -> Self {
+        Self { is_resumed: true, ..Self::default() }
+    }
+
     /// A line that is not clicked away stays for one whole turn of the player's.
     pub fn follow(&mut self, chapter: &'static Chapter, fight: &Fight) {
         let revision = Some(fight.session.revision());
         if !fight.is_told() || fight.replay.is_some() || self.revision == revision {
             return;
         }
-        self.revision = revision;
         let all = fight.session.view(Viewer::All);
+        let remarks = || Talk::of(chapter).during.iter().enumerate();
+        if std::mem::replace(&mut self.revision, revision).is_none() && self.is_resumed {
+            let said = remarks().filter(|(_, remark)| remark.is_due(chapter, &all));
+            self.queued.extend(said.map(|(place, _)| place));
+        }
         self.goal = Some((chapter.goal.state(&all), chapter.goal.count(&all)));
         let hero = fight.in_hand().filter(|&hero| all.turn.active() == Some(hero));
         if hero.is_none() && fight.outcome().is_none() {
@@ -57,7 +67,7 @@ impl Banner {
             self.lines.pop_front();
         }
         self.is_late |= !is_new_turn && self.lines.is_empty();
-        for (place, remark) in Talk::of(chapter).during.iter().enumerate() {
+        for (place, remark) in remarks() {
             if !self.is_muted && remark.is_due(chapter, &all) && self.queued.insert(place) {
                 self.lines.push_back(&remark.1);
             }
