@@ -52,7 +52,7 @@ impl Legend {
             .flat_map(|area| area.victims(view))
             .any(|victim| victim.landing.is_some_and(|landing| landing.at.is_some()))
         {
-            key += " A gold line ends where a unit would most likely land.";
+            key += " A gold line and ring show where a unit would most likely land.";
         }
         if let Viewer::Side(side) = view.viewer {
             key += &format!(" Blank cells are out of {}'s sight.", view.scenario.sides[side.0]);

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::table_view::narrate_without_numbers;
+use super::table_view::{is_secret_ruling, narrate_without_numbers};
 use crate::{
     content::{DamageKind, SideId},
     rules::{Event, UnitView, View, narration},
@@ -37,6 +37,7 @@ impl Journal {
         self.lines.extend(
             events
                 .iter()
+                .filter(|event| !is_secret_ruling(view, event))
                 .map(|event| Line(tone(view, event), narrate_without_numbers(view, event))),
         );
     }

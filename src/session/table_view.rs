@@ -29,6 +29,12 @@ impl TableView {
     }
 }
 
+/// The GM's change to numbers that the players are not shown.
+pub(super) fn is_secret_ruling(view: &View, event: &Event) -> bool {
+    matches!(*event, Event::Overruled { unit, ruling: GmChange::Hp(_) | GmChange::Psi(_) | GmChange::Sheet(_) }
+        if TableView::PLAYERS.hides_numbers_of(view, unit))
+}
+
 /// An event for the party's log, with none of an enemy's HP, psi or modifiers.
 pub(super) fn narrate_without_numbers(view: &View, event: &Event) -> String {
     let hides = |unit: UnitId| TableView::PLAYERS.hides_numbers_of(view, unit);
@@ -67,12 +73,6 @@ pub(super) fn narrate_without_numbers(view: &View, event: &Event) -> String {
         Event::Drained { unit, .. } if hides(unit) => format!("{} gives up psi.", name(unit)),
         Event::Rolled { purpose: Purpose::Pool, roll } if hides(roll.unit) => {
             format!("{} rolls a psi pool.", name(roll.unit))
-        }
-        Event::Overruled {
-            unit,
-            ruling: GmChange::Hp(_) | GmChange::Psi(_) | GmChange::Sheet(_),
-        } if hides(unit) => {
-            format!("The GM makes a ruling on {}.", name(unit))
         }
         // Listed in full, so that a new event cannot give an enemy's numbers away unnoticed.
         Event::RoundBegan { .. }

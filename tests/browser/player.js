@@ -5,7 +5,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { PATIENCE } from "./site.js";
 
 /** @typedef {{event: string, text?: string}} GameEvent */
-/** @typedef {Window & {lastFrame?: number}} Watched */
+/** @typedef {Window & {lastFrame?: number, unwatchedFrame?: (draw: FrameRequestCallback) => void}} Watched */
 
 export class Player {
     /** Since the page was last loaded. @type {GameEvent[]} */
@@ -37,11 +37,13 @@ export class Player {
         context.setDefaultTimeout(PATIENCE);
         await context.addInitScript(() => {
             const request = requestAnimationFrame;
+            /** @type {Watched} */ (window).unwatchedFrame = (draw) => request(draw);
+            const note = () => (/** @type {Watched} */ (window).lastFrame = performance.now());
             window.requestAnimationFrame = (draw) => {
-                /** @type {Watched} */ (window).lastFrame = Infinity;
+                note();
                 return request((time) => {
-                    /** @type {Watched} */ (window).lastFrame = performance.now();
                     draw(time);
+                    note();
                 });
             };
         });
@@ -60,7 +62,13 @@ export class Player {
     async rest() {
         await this.page.locator("#cover").waitFor({ state: "hidden" });
         await sleep(300);
-        const isStill = () => performance.now() - (/** @type {Watched} */ (window).lastFrame ?? Infinity) > 1500;
+        // A frame that is only late would come before one that is asked for now.
+        const isStill = async () => {
+            const before = /** @type {Watched} */ (window).lastFrame;
+            await new Promise((done) => setTimeout(done, 700));
+            await new Promise((done) => /** @type {Watched} */ (window).unwatchedFrame?.(done));
+            return before === /** @type {Watched} */ (window).lastFrame;
+        };
         await this.until(() => this.page.evaluate(isStill));
     }
 

@@ -311,7 +311,7 @@ fn the_party_is_not_told_where_things_are_put_out_of_its_sight_or_an_enemys_new_
     overrule(&mut session, Overrule::Place(UnitId(1), Cell::new(8, 0)));
     assert_eq!(
         Vec::from_iter(session.log(BLUE)[told..].iter().map(|line| line.1.as_str())),
-        ["The GM makes a ruling on kit.", "kit is marked: limps", "kit is out of sight."]
+        ["kit is marked: limps", "kit is out of sight."]
     );
     assert_eq!(session.view(BLUE).things[0].at(), None);
 }

@@ -42,8 +42,9 @@ impl GmTable {
         self.tools.requests.push(Request::StartFight(Some(1), seats));
     }
 
-    pub fn end_fight_unsaved(&mut self) {
-        let actions = [FileAction::EndFight, FileAction::Settle { saves: false }];
+    pub fn end_fight_unsaved(&mut self, carries_back: bool) {
+        let [fight, wounds] = [false, carries_back].map(|saves| FileAction::Settle { saves });
+        let actions = [FileAction::EndFight, fight, wounds];
         self.tools.requests.extend(actions.map(Request::File));
     }
 
@@ -52,6 +53,15 @@ impl GmTable {
         self.tools.roster.file_use = Some(RosterFileUse::New(Some((unit, Role::Character))));
         let chosen = FileAction::Use(FilePurpose::NewRoster, path.into());
         self.tools.requests.push(Request::File(chosen));
+    }
+
+    /// Gives the side that it would be placed for, if that is not the first.
+    pub fn side_to_place(&self) -> Option<&str> {
+        self.tools.pieces.side.as_deref()
+    }
+
+    pub fn take_from_roster(&mut self, id: &str) {
+        self.tools.requests.push(RosterRequest::Place(id.into()).into());
     }
 
     pub fn carry_back(&mut self) {

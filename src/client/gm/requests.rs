@@ -66,7 +66,9 @@ pub(super) fn asked<T, R: Into<Request>>(
 impl GmTable {
     /// Puts a scene or a fight on the table, in place of all that is there.
     pub fn take_up(&mut self, document: Document, fight: &mut Option<Fight>) {
-        (self.tools, self.news.is_new, *fight) = (Tools::default(), true, None);
+        // The same people sit at the table, with the same dice.
+        let tools = Tools { lineup: std::mem::take(&mut self.tools.lineup), ..Tools::default() };
+        (self.tools, self.news.is_new, *fight) = (tools, true, None);
         let is_link = matches!(document, Document::Link(_));
         match document {
             Document::Scene(draft) | Document::Link(draft) => {
@@ -190,6 +192,7 @@ impl GmTable {
                 let session = Session::start_seated(draft.file(), seed, seats)
                     .map_err(|refusal| refusal.to_string())?;
                 (self.files.fight_path, self.files.fight_saved) = (None, Some(session.revision()));
+                self.tools.roster.carried_at = Some(session.revision());
                 self.begin(session, slot);
             }
             (_, None) => {}

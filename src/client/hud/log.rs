@@ -1,5 +1,7 @@
 //! The log: every event, with every roll and modifier.
 
+use std::mem::replace;
+
 use bevy_egui::egui::{Align, ScrollArea, Ui};
 
 use crate::{
@@ -23,6 +25,9 @@ pub fn show(ui: &mut Ui, log: &[Line], playback: &Playback, ruler: Ruler) {
     // It shows its end, unless the pointer is on it.
     let is_being_read = ui.rect_contains_pointer(ui.available_rect_before_wrap());
     let kept = if is_being_read { LINES_KEPT } else { LINES_IN_SIGHT };
+    // Asking to scroll asks for another frame, so it is done only when something has changed.
+    let (id, now) = (ui.id().with("log shown"), (log.len(), ui.available_height()));
+    let has_changed = ui.data_mut(|data| replace(data.get_temp_mut_or_default(id), now)) != now;
     ScrollArea::vertical()
         .id_salt(("log", is_being_read))
         .auto_shrink(false)
@@ -40,7 +45,7 @@ pub fn show(ui: &mut Ui, log: &[Line], playback: &Playback, ruler: Ruler) {
                 };
                 ui.label(text(ruler.reword(words), size, colour));
             }
-            if !is_being_read {
+            if has_changed && !is_being_read {
                 ui.scroll_to_cursor(Some(Align::BOTTOM));
             }
         });

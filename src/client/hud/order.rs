@@ -70,6 +70,10 @@ pub fn show(
     line_in(ui, line, Align2::RIGHT_CENTER, &note, 12.0, theme::MUTED);
 
     let active = order.iter().position(|unit| Some(unit.id) == playback.active);
+    // A gap in the order would tell the players that someone unseen acts there.
+    let is_masked = active.is_none() && table_view.for_players && view.turn.outcome.is_none();
+    let next = || order.iter().position(|unit| view.turn.still_to_act().contains(&unit.id));
+    let active = if is_masked { next().or(order.len().checked_sub(1)) } else { active };
     // A long order starts at the active unit, and shows as many as fit.
     let first = active.filter(|_| order.len() > room).unwrap_or(0);
     ui.spacing_mut().item_spacing = vec2(4.0, 4.0);
@@ -80,7 +84,7 @@ pub fn show(
             let unit = order[place];
             let (rect, response) = ui.allocate_exact_size(vec2(side, side), Sense::hover());
             // While earlier turns are played back, the fight is ahead of what is shown.
-            let has_acted = if playback.active == view.turn.active() {
+            let has_acted = if playback.active == view.turn.active() || active.is_none() {
                 Some(place) != active && !view.turn.still_to_act().contains(&unit.id)
             } else {
                 Some(place) < active

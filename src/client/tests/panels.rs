@@ -39,7 +39,7 @@ impl Game {
         self.world_mut().resource_mut()
     }
 
-    fn egui(&mut self) -> egui::Context {
+    pub(super) fn egui(&mut self) -> egui::Context {
         let mut contexts =
             self.world_mut().query_filtered::<&mut EguiContext, With<PrimaryEguiContext>>();
         contexts.single_mut(self.world_mut()).unwrap().get_mut().clone()

@@ -267,3 +267,14 @@ fn each_lesson_can_be_followed_to_where_the_player_is_left_alone() {
         );
     }
 }
+
+#[test]
+fn the_panels_of_a_still_fight_ask_for_no_more_frames() {
+    let mut game = Game::playing(level(YARD), None);
+    for _ in 0..6 {
+        game.until(|game| game.is_waiting_for_player());
+        game.frames(30);
+        assert!(!game.egui().has_requested_repaint(), "{:?}", game.egui().repaint_causes());
+        game.press(Action::EndTurn);
+    }
+}

@@ -21,24 +21,41 @@ fn table_in(folder: &TempDir, text: &str) -> Game {
 }
 
 #[test]
-fn a_fight_that_has_been_ended_can_still_be_carried_back() {
+fn ending_a_fight_offers_to_carry_wounds_back_and_that_can_still_be_done_later() {
+    for carries_back in [true, false] {
+        let folder = TempDir::new().unwrap();
+        let mut game = table_in(&folder, YARD);
+        game.table().keep_in_new_roster(0, &folder.path().join("party.ron"));
+        game.frames(2);
+        game.table().start_fight_by_hand();
+        game.frames(2);
+        let wound = Command::Edit(Edit::Overrule(Overrule::Hp(UnitId(0), 15)));
+        game.world_mut().resource_mut::<Fight>().submit(wound).unwrap();
+        game.table().end_fight_unsaved(carries_back);
+        game.frames(2);
+        assert!(!game.world().contains_resource::<Fight>());
+        let roster = || fs::read_to_string(folder.path().join("party.roster.ron")).unwrap();
+        assert_eq!(roster().contains("hurt: 9"), carries_back);
+        game.table().carry_back();
+        game.frames(2);
+        assert!(roster().contains("hurt: 9"));
+        assert_eq!(game.board::<Subject>().view().units[0].health.hp, 15);
+    }
+}
+
+#[test]
+fn a_rosters_monster_is_placed_against_the_party_and_its_character_with_it() {
     let folder = TempDir::new().unwrap();
-    let mut game = table_in(&folder, YARD);
-    game.table().keep_in_new_roster(0, &folder.path().join("party.ron"));
-    game.frames(2);
-    game.table().start_fight_by_hand();
-    game.frames(2);
-    let wound = Command::Edit(Edit::Overrule(Overrule::Hp(UnitId(0), 15)));
-    game.world_mut().resource_mut::<Fight>().submit(wound).unwrap();
-    game.table().end_fight_unsaved();
-    game.frames(2);
-    assert!(!game.world().contains_resource::<Fight>());
-    game.table().carry_back();
-    game.frames(2);
-    assert!(
-        fs::read_to_string(folder.path().join("party.roster.ron")).unwrap().contains("hurt: 9")
-    );
-    assert_eq!(game.board::<Subject>().view().units[0].health.hp, 15);
+    let roster =
+        r#"(characters: [(id: "hero", like: "soma")], monsters: [(id: "ogre", like: "brute")])"#;
+    fs::write(folder.path().join("party.roster.ron"), roster).unwrap();
+    let mut game =
+        table_in(&folder, &YARD.replace("seed: 1,", r#"include: ["party.roster.ron"],"#));
+    for (id, side) in [("ogre", Some("red")), ("hero", None)] {
+        game.table().take_from_roster(id);
+        game.frames(2);
+        assert_eq!(game.table().side_to_place(), side);
+    }
 }
 
 #[test]

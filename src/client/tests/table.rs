@@ -21,7 +21,7 @@ fn table(text: &str) -> Game {
 
 /// Where the bar along the top has them.
 const FILE_MENU: Vec2 = vec2(25.0, 18.0);
-const MAIN_MENU: Vec2 = vec2(50.0, 168.0);
+const MAIN_MENU: Vec2 = vec2(50.0, 189.0);
 const PLAYERS_VIEW: Vec2 = vec2(615.0, 18.0);
 
 #[test]

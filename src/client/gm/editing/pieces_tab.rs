@@ -60,8 +60,12 @@ impl PieceLibrary {
         self.held = None;
     }
 
-    /// Holds one of a roster's units, to be placed.
-    pub fn take_up(&mut self, entry: RosterEntry) {
+    /// Holds one of a roster's units, to be placed: a character with the party, and a monster against it.
+    pub fn take_up(&mut self, entry: RosterEntry, sides: &[String]) {
+        let hostile = self.side.take().filter(|side| sides.first() != Some(side));
+        if entry.role == Role::Monster {
+            self.side = hostile.or(sides.get(1).cloned());
+        }
         (self.held, self.chosen) = (Some(ToPlace::New(LibraryPiece::Kept(Box::new(entry)))), None);
     }
 

@@ -75,9 +75,11 @@ impl GmTable {
             RosterRequest::Place(id) => {
                 let contents = self.contents(fight.as_ref()).0;
                 let entry = contents.view.library().roster_entry(&id).cloned();
-                self.tools
-                    .pieces
-                    .take_up(entry.ok_or("it was not in the roster when this fight began")?);
+                let sides = contents.sides();
+                self.tools.pieces.take_up(
+                    entry.ok_or("it was not in the roster when this fight began")?,
+                    &sides,
+                );
                 self.tab = if fight.is_some() { Tab::Overrule } else { Tab::Pieces };
                 return Ok(None);
             }
@@ -91,7 +93,9 @@ impl GmTable {
                 let battle = fight.as_ref().map(|fight| fight.session.battle());
                 let battle =
                     battle.or(panel.last_fight.as_deref()).ok_or("no fight has been run")?;
-                Some(draft.carry_back(&battle.view(Viewer::All))?)
+                let said = draft.carry_back(&battle.view(Viewer::All))?;
+                panel.carried_at = fight.as_ref().map(|fight| fight.session.revision());
+                Some(said)
             }
             RosterRequest::Rest(time) => {
                 draft.rest(time, fresh_seed())?;

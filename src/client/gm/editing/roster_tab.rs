@@ -31,6 +31,8 @@ pub struct RosterPanel {
     pub file_use: Option<RosterFileUse>,
     /// It can still be carried back after it has been ended.
     pub last_fight: Option<Arc<Battle>>,
+    /// A revision of the fight that has nothing to carry back.
+    pub carried_at: Option<u64>,
 }
 
 impl RosterPanel {

@@ -1,6 +1,6 @@
 //! The order of turns on the Overrule tab, in which initiative is typed and units are dragged.
 
-use bevy_egui::egui::{Button, CursorIcon, Sense, Stroke, Ui};
+use bevy_egui::egui::{Button, CursorIcon, Sense, Stroke, Ui, Vec2};
 
 use crate::{
     client::{
@@ -40,7 +40,7 @@ pub fn show(
         });
         // The gaps between rows take a drop too.
         let room = row.response.rect.with_max_x(ui.max_rect().right());
-        let room = room.expand2(ui.spacing().item_spacing * 0.5);
+        let room = room.expand2(Vec2::Y * ui.spacing().item_spacing.y * 0.5);
         let target = ui.interact(room, ui.id().with(("place", place)), Sense::hover());
         if let Some(dragged) =
             target.dnd_hover_payload::<UnitId>().filter(|dragged| **dragged != id)

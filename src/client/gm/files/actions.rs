@@ -9,12 +9,14 @@ use super::{
     picking::{PICTURES, with_ending},
 };
 use crate::{
+    client::gm::editing::roster_requests::RosterRequest,
     client::{
         fight::Fight,
         gm::{GmTable, Tab, editing::pieces_tab::PieceLibrary, requests::Request},
     },
     editor::{Document, Draft, laid},
     import::{is_module, scenes_in},
+    rules::Viewer,
     storage::{read_picture, store},
 };
 
@@ -100,12 +102,14 @@ impl GmTable {
                 let Some((action, unsaved)) = self.files.waiting.clone() else {
                     return Ok(None);
                 };
-                if saves {
-                    return self.save(unsaved, fight);
-                }
+                let said = match unsaved {
+                    _ if !saves => None,
+                    FilePurpose::Roster => self.work_on_rosters(RosterRequest::CarryBack, fight)?,
+                    _ => return self.save(unsaved, fight),
+                };
                 self.files.waiting = None;
-                self.files.given_up.push(unsaved);
-                return self.try_file_action(action, fight);
+                self.files.settled.push(unsaved);
+                return Ok(self.try_file_action(action, fight)?.or(said));
             }
             FileAction::Take(path)
                 if path.extension().is_some_and(|ending| {
@@ -161,11 +165,15 @@ impl GmTable {
                 .as_ref()
                 .is_some_and(|fight| !self.files.has_saved(fight))
                 .then_some(FilePurpose::Fight),
+            fight
+                .as_ref()
+                .is_some_and(|fight| self.would_lose_wounds(&action, fight))
+                .then_some(FilePurpose::Roster),
             (!self.scene.draft.is_saved() && !matches!(action, FileAction::EndFight))
                 .then_some(FilePurpose::Scene),
         ];
         if let Some(unsaved) =
-            unsaved.into_iter().flatten().find(|purpose| !self.files.given_up.contains(purpose))
+            unsaved.into_iter().flatten().find(|purpose| !self.files.settled.contains(purpose))
         {
             (self.files.dialog, self.files.waiting) = (None, Some((action, unsaved)));
             return Ok(None);
@@ -188,6 +196,18 @@ impl GmTable {
             _ => {}
         }
         Ok(None)
+    }
+
+    /// A fight that is saved to be finished later keeps them.
+    fn would_lose_wounds(&self, action: &FileAction, fight: &Fight) -> bool {
+        let goes_on = self.files.has_saved(fight)
+            && fight.outcome().is_none()
+            && !matches!(action, FileAction::EndFight);
+        let (all, revision) = (fight.session.view(Viewer::All), fight.session.revision());
+        let mut characters = self.scene.draft.rosters().characters();
+        !goes_on
+            && self.tools.roster.carried_at != Some(revision)
+            && characters.any(|kept| all.unit_called(&kept.sheet.id).is_some())
     }
 
     fn save(

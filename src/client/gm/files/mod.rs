@@ -82,8 +82,8 @@ pub(super) struct Files {
     export_form: Option<Box<ExportForm>>,
     /// An action that would lose unsaved work, and which work, while the GM is asked about it.
     waiting: Option<(FileAction, FilePurpose)>,
-    /// The work that the GM has chosen not to save.
-    given_up: Vec<FilePurpose>,
+    /// The unsaved work that the GM has answered for already.
+    settled: Vec<FilePurpose>,
     /// The scene has changed both here and on disk, and the GM is asked which to keep.
     pub has_conflict: bool,
     /// About a map that has just been imported or exported. They stay until they are read.
@@ -125,7 +125,7 @@ impl Files {
     }
 
     fn forget(&mut self) {
-        (self.dialog, self.waiting, self.given_up) = (None, None, Vec::new());
+        (self.dialog, self.waiting, self.settled) = (None, None, Vec::new());
         (self.scenes, self.export_form, self.has_conflict) = (None, None, false);
     }
 
@@ -180,6 +180,18 @@ impl Files {
             {
                 self.warnings.clear();
             }
+        } else if let Some((_, FilePurpose::Roster)) = self.waiting {
+            let title = "Carry the party's wounds back to the roster?";
+            let words =
+                "The next scene will then start with the HP, psi and items that the party has now.";
+            let answers = [
+                ("Carry them back", FileAction::Settle { saves: true }),
+                ("Leave the roster", FileAction::Settle { saves: false }),
+                ("Cancel", FileAction::Cancel),
+            ];
+            requests.extend(
+                ask(context, title, words, &answers, FileAction::Cancel).map(Request::File),
+            );
         } else if let Some((_, unsaved)) = self.waiting {
             let title = format!(
                 "Save the {}?",
