@@ -13,9 +13,25 @@ export function hearInput(canvas) {
         // bevy_egui also listens for Backspace on the whole page, and would count it twice.
         isBrowsers ? event.stopImmediatePropagation() : event.stopPropagation();
     });
-    // bevy_egui takes text from an on-screen keyboard only if the browser names a phone or a tablet, and many tablets do not.
-    if (navigator.maxTouchPoints > 0) {
-        const name = navigator.userAgent;
-        Object.defineProperty(navigator, "userAgent", { value: `${name} ${name.includes("Macintosh") ? "iPad" : "Android"}` });
+    if (navigator.maxTouchPoints > 0) hearScreenKeyboard(canvas);
+}
+
+/**
+ * bevy_egui takes text from an on-screen keyboard through a hidden field.
+ * @param {HTMLElement} canvas
+ */
+function hearScreenKeyboard(canvas) {
+    // It does so only if the browser names a phone or a tablet, and many tablets do not.
+    const name = navigator.userAgent;
+    Object.defineProperty(navigator, "userAgent", { value: `${name} ${name.includes("Macintosh") ? "iPad" : "Android"}` });
+    const isField = (/** @type {EventTarget | null} */ target) => target instanceof Element && target.id === "egui_text_agent";
+    // A game that has lost the keyboard would ignore the text.
+    canvas.addEventListener("blur", (event) => isField(event.relatedTarget) && event.stopImmediatePropagation());
+    for (const kind of /** @type {const} */ (["keydown", "keyup"])) {
+        addEventListener(kind, ({ target, key }) => {
+            // The field passes on no Enter. Any other key is passed on as Shift, only to wake the game.
+            const passed = key === "Enter" ? { key, code: key } : { key: "Shift", code: "ShiftRight" };
+            if (isField(target)) canvas.dispatchEvent(new KeyboardEvent(kind, passed));
+        });
     }
 }

@@ -49,6 +49,8 @@ async function main() {
     byId("game").addEventListener("webglcontextlost", showStopped);
     addEventListener("hashchange", () => location.reload());
     useProgram(program, showStopped);
+    // When Chromium imitates a tablet, this size ignores the screen's density. Without it, winit works the size out.
+    Reflect.deleteProperty(ResizeObserverEntry.prototype, "devicePixelContentBoxSize");
     allowSound();
     hearInput(byId("game"));
     hearDrops();
