@@ -32,7 +32,7 @@ pub use levels::{
 };
 pub(crate) use levels::{
     like::fill_in,
-    map::{CRATE_LETTER, crates_in},
+    map::{CRATE_LETTER, WrittenDoor, crates_in},
 };
 pub use library::{Library, PowerId};
 pub use parse::{

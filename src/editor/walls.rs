@@ -3,7 +3,7 @@
 use serde::Deserialize;
 
 use crate::{
-    content::{Place, Source},
+    content::{Place, Source, WrittenDoor},
     grid::{Door, Map, Terrain, WallKind},
     import::{DoorKind, Edge, Vertex},
 };
@@ -11,27 +11,13 @@ use crate::{
 /// How near a point must be to the wall that it erases, in cells.
 const REACH: f64 = 0.4;
 
-#[derive(Deserialize)]
-struct ThinDoor {
-    from: Vertex,
-    to: Vertex,
-    #[serde(default)]
-    open: bool,
-    #[serde(default)]
-    glazed: bool,
-    #[serde(default)]
-    secret: bool,
-    #[serde(default)]
-    locked: bool,
-}
-
 /// The thin walls of a level, as it lists them.
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct ThinWalls {
     walls: Vec<Vec<Vertex>>,
     windows: Vec<Vec<Vertex>>,
-    doors: Vec<ThinDoor>,
+    doors: Vec<WrittenDoor>,
 }
 
 fn edges(run: &[Vertex]) -> impl Iterator<Item = Edge> {
@@ -52,11 +38,11 @@ impl ThinWalls {
             });
         }
         source.splice("doors", |index| {
-            let ThinDoor { from, to, open, glazed, secret, locked } = self.doors[index];
+            let WrittenDoor { from, to, open, glazed, secret, locked } = self.doors[index];
             let kind = DoorKind { open, glazed, secret, locked };
-            let changed = change(Edge(from, to));
-            (changed != [Edge(from, to)])
-                .then(|| changed.iter().map(|edge| edge.door_text(kind)).collect())
+            let edge = Edge(from.into(), to.into());
+            let changed = change(edge);
+            (changed != [edge]).then(|| changed.iter().map(|edge| edge.door_text(kind)).collect())
         });
     }
 }
@@ -76,7 +62,7 @@ pub fn draw(source: &mut Source, kind: WallKind, edge: Edge, glazed: bool) {
 
 pub fn erase(source: &mut Source, near: Vertex) -> Result<(), String> {
     let thin = ThinWalls::of(source);
-    let doors = thin.doors.iter().map(|door| Edge(door.from, door.to));
+    let doors = thin.doors.iter().map(|door| Edge(door.from.into(), door.to.into()));
     let all = doors.chain(thin.windows.iter().chain(&thin.walls).flat_map(|run| edges(run)));
     let nearest = all
         .filter(|edge| edge.distance_to(near) <= REACH)

@@ -16,13 +16,13 @@ pub(crate) struct WrittenDoor {
     pub from: Vertex,
     pub to: Vertex,
     #[serde(default)]
-    open: bool,
+    pub open: bool,
     #[serde(default)]
-    glazed: bool,
+    pub glazed: bool,
     #[serde(default)]
-    secret: bool,
+    pub secret: bool,
     #[serde(default)]
-    locked: bool,
+    pub locked: bool,
 }
 
 /// The thin doors that are written as `locked`, once they are on `map`.
