@@ -35,11 +35,11 @@ fn fight(text: &str, seed: u64, party: Commander) -> Game {
 }
 
 impl Game {
-    fn screen(&mut self) -> &mut PlayersScreen {
+    pub(super) fn screen(&mut self) -> &mut PlayersScreen {
         &mut self.world_mut().resource_mut::<GmTable>().into_inner().screen
     }
 
-    fn second<C: Component>(&mut self) -> &C {
+    pub(super) fn second<C: Component>(&mut self) -> &C {
         let mut query =
             self.world_mut().query_filtered::<&C, (With<SecondWindow>, With<Subject>)>();
         query.single(self.world()).unwrap()

@@ -139,17 +139,20 @@ fn the_overrule_tab_changes_a_unit_the_order_a_prop_and_the_sides() {
 }
 
 #[test]
-fn the_aim_stays_on_the_board_while_its_dice_are_asked_for() {
+fn the_aim_stays_on_both_boards_while_its_dice_are_asked_for() {
     let mut game = Game::in_the_hall();
     game.click_words(&["Fight", "Real dice", "Start the fight"]);
     let has_an_aim =
         |game: &mut Game| format!("{:?}", game.all::<Marks>()).contains("is_dashed: true");
-    assert!(!has_an_aim(&mut game));
+    let players_see_it = |game: &mut Game| *game.second::<Marks>() != Marks::default();
+    (game.screen().is_open, game.screen().shows_aim) = (true, true);
+    game.wait_for_boards();
+    assert!(!has_an_aim(&mut game) && !players_see_it(&mut game));
     let shot = Usage::new(Means::Weapon, Some(Target::Unit(UnitId(1))));
     game.world_mut().resource_mut::<Fight>().submit(Command::Use(shot)).unwrap();
     for (words, typed) in [("Mara rolls 1d20: an attack", "20"), ("Mara rolls 2d6: damage", "3")] {
         game.place_of_words(words);
-        assert!(has_an_aim(&mut game));
+        assert!(has_an_aim(&mut game) && players_see_it(&mut game));
         game.enter(typed);
     }
     let kit = *game.fight().view().units[1].health;

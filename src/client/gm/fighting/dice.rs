@@ -14,7 +14,7 @@ use crate::{
         theme,
         widgets::{sentence, text},
     },
-    rules::{Command, UnitId, Viewer, aiming},
+    rules::{Aim, Command, Means, UnitId, Viewer, aiming},
     session::DiceRequest,
 };
 
@@ -40,6 +40,16 @@ fn advice(question: &DiceRequest) -> &'static str {
     }
 }
 
+pub fn aim_being_rolled(fight: &Fight) -> Option<(Aim, Means)> {
+    let (Command::Use(usage) | Command::React(_, usage)) = fight.session.question()?.command()
+    else {
+        return None;
+    };
+    let view = fight.view();
+    let actor = view.turn.decider().filter(|&actor| view.commands(actor))?;
+    Some((aiming::aim(&view, view.unit(actor), usage).ok()?, usage.means))
+}
+
 /// Keeps the aim on the board while its dice are rolled, and shows whose roll it is and against whom.
 pub fn mark(marks: &mut Marks, fight: &Fight, preferences: &Preferences) {
     let view = fight.view();
@@ -48,14 +58,11 @@ pub fn mark(marks: &mut Marks, fight: &Fight, preferences: &Preferences) {
     else {
         return;
     };
-    if let Command::Use(usage) | Command::React(_, usage) = question.command()
-        && let Some(actor) = view.turn.decider().filter(|&actor| view.commands(actor))
-        && let Ok(mut aim) = aiming::aim(&view, view.unit(actor), usage)
-    {
+    if let Some((mut aim, means)) = aim_being_rolled(fight) {
         for cells in [&mut aim.cells, &mut aim.blocked] {
             cells.retain(|&cell| view.viewer == Viewer::All || !conceals(&view, cell));
         }
-        mark_aim(marks, &view, &aim, theme::means(&view, usage.means), preferences.ruler(&view));
+        mark_aim(marks, &view, &aim, theme::means(&view, means), preferences.ruler(&view));
     }
     let place = |unit: UnitId| view.units.get(unit.0).filter(|unit| unit.is_seen())?.footprint();
     for other in words.others.into_iter().filter_map(place) {

@@ -6,7 +6,7 @@ use crate::{
     client::{
         board::{Fill, Framing, MainBoard, Marks, OnBoard, SecondWindow},
         fight::Fight,
-        gm::{GmTable, Tab, TableContents},
+        gm::{GmTable, Tab, TableContents, fighting::dice::aim_being_rolled},
         playback::Subject,
         redraw::Redraw,
         theme,
@@ -41,8 +41,10 @@ pub(super) fn mark_board(
     table.screen.pins.refresh(&contents, &contents.extras.pins);
     table.screen.pins.mark(&mut marks, view);
     // An unseen caster's aim would give it away.
-    let aim = aim_in_hand(table, fight.as_deref()).filter(|aim| !is_out_of_sight(view, aim.from));
-    if let Some(aim) = aim.filter(|_| table.screen.shows_aim) {
+    if table.screen.shows_aim
+        && let Some(aim) = aim_in_hand(table, fight.as_deref())
+        && !is_out_of_sight(view, aim.from)
+    {
         let cells = aim.cells.iter().copied().chain([aim.at.point().cell()]);
         let seen = cells.take(aim.cells.len().max(1)).filter(|&cell| !is_out_of_sight(view, cell));
         marks.cells(Vec::from_iter(seen), Fill::AREA, theme::GLASS);
@@ -50,14 +52,15 @@ pub(super) fn mark_board(
     listed.set_if_neq(marks);
 }
 
-fn aim_in_hand<'t>(table: &'t GmTable, fight: Option<&'t Fight>) -> Option<&'t Aim> {
+fn aim_in_hand(table: &GmTable, fight: Option<&Fight>) -> Option<Aim> {
     if table.tab == Tab::Areas {
-        return table.tools.aiming.reading().map(|reading| &reading.aim);
+        return table.tools.aiming.reading().map(|reading| reading.aim.clone());
     }
     let fight = fight.filter(|_| table.tab == Tab::Play)?;
     let party = fight.session.view(TableView::PLAYERS.viewer());
     let is_seen = party.unit(fight.view().turn.decider()?).is_seen();
-    fight.selection.preview.aim.as_ref().filter(|_| is_seen)
+    let rolled = aim_being_rolled(fight).map(|(aim, _)| aim);
+    rolled.or_else(|| fight.selection.preview.aim.clone()).filter(|_| is_seen)
 }
 
 pub(super) fn spread_pings(
