@@ -94,8 +94,9 @@ pub fn failure(source: &Source, failure: &Failure, view: &View, log: &[Event]) -
     let mut text =
         render(&failure.headline, Some((source, source.span(&failure.place), &label)), None);
     text += "\n\nThe last events:\n";
-    for event in &log[log.len().saturating_sub(EVENTS_SHOWN)..] {
-        let _ = writeln!(text, "  {}", narration::narrate(view, event));
+    let last = &log[log.len().saturating_sub(EVENTS_SHOWN)..];
+    for line in narration::tell_each(view, last, narration::narrate) {
+        let _ = writeln!(text, "  {line}");
     }
     let focus = view.active().and_then(|unit| unit.at).unwrap_or(Cell::new(0, 0));
     let _ = write!(text, "\nThe map:\n{}", sketch(view, focus, |_| None));

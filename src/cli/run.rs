@@ -13,7 +13,7 @@ use crate::{
     ai::{AiPlayer, Skill},
     content::ScriptStep,
     rules::{Battle, Event, Snapshot, View, Viewer, join_steps, narration},
-    script::{Runner, event_json, fight_began_json},
+    script::{Runner, fight_began_json, json_lines},
     storage::{LevelFile, LoadError, is_save},
 };
 
@@ -238,16 +238,17 @@ fn fight_out(battle: &mut Battle, seed: u64) -> Vec<Event> {
 
 fn print_json(view: &View, first: Value, log: &[Event], out: &mut impl Write) -> io::Result<()> {
     writeln!(out, "{first}")?;
-    log.iter().try_for_each(|event| writeln!(out, "{}", event_json(view, event)))
+    json_lines(view, log).iter().try_for_each(|line| writeln!(out, "{line}"))
 }
 
 fn narrate(view: &View, log: &[Event], out: &mut impl Write) -> io::Result<()> {
-    log.iter().try_for_each(|event| {
+    let lines = narration::tell_each(view, log, narration::narrate);
+    log.iter().zip(lines).try_for_each(|(event, line)| {
         let indent = match event {
             Event::RoundBegan { .. } | Event::FightEnded { .. } => "\n",
             Event::TurnBegan { .. } => "  ",
             _ => "    ",
         };
-        writeln!(out, "{indent}{}", narration::narrate(view, event))
+        writeln!(out, "{indent}{line}")
     })
 }

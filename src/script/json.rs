@@ -12,6 +12,11 @@ pub fn fight_began_json(file: &str, level: &Level, seed: u64) -> Value {
     json!({"event": "fight_began", "file": file, "name": level.name, "seed": seed})
 }
 
+/// A line for each of the events that led up to `now`.
+pub fn json_lines(now: &View, events: &[Event]) -> Vec<String> {
+    narration::tell_each(now, events, |view, event| event_json(view, event).to_string())
+}
+
 /// The event's fields, and its `text` as the log has it.
 pub fn event_json(view: &View, event: &Event) -> Value {
     let mut json = serde_json::to_value(event).unwrap_or_default();

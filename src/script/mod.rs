@@ -7,7 +7,7 @@ mod sketch;
 mod transcript;
 
 use commands::Names;
-pub use json::{event_json, fight_began_json};
+pub use json::{event_json, fight_began_json, json_lines};
 pub use sketch::sketch;
 pub use transcript::{expectations, script_text, step_for};
 

@@ -34,18 +34,17 @@ pub struct Journal {
 
 impl Journal {
     pub fn write_without_numbers(&mut self, view: &View, events: &[Event]) {
-        self.lines.extend(
-            events
-                .iter()
-                .filter(|event| !is_secret_ruling(view, event))
-                .map(|event| Line(tone(view, event), narrate_without_numbers(view, event))),
-        );
+        let lines = narration::tell_each(view, events, |view, event| {
+            (!is_secret_ruling(view, event))
+                .then(|| Line(tone(view, event), narrate_without_numbers(view, event)))
+        });
+        self.lines.extend(lines.into_iter().flatten());
     }
 
     pub fn write(&mut self, view: &View, events: Vec<Event>) {
-        self.lines.extend(
-            events.iter().map(|event| Line(tone(view, event), narration::narrate(view, event))),
-        );
+        self.lines.extend(narration::tell_each(view, &events, |view, event| {
+            Line(tone(view, event), narration::narrate(view, event))
+        }));
         self.fresh.extend(events);
     }
 }

@@ -83,11 +83,11 @@ scenario("a save from the desktop opens by a drop, and one that is downloaded op
 });
 
 /**
- * The events without their words, since `run` calls a unit that has phases by its last name throughout.
+ * Leaves out the lines about the file, which come before and after a fight's events.
  * @param {import("./player.js").GameEvent[]} events
  */
 function facts(events) {
-    return events.filter(({ text }) => text).map((event) => ({ ...event, text: "" }));
+    return events.filter(({ text }) => text);
 }
 
 for (const [level, ai] of [["warehouse", "quick"], ["mindfield", "quick"], ["duel", "deep"]]) {

@@ -442,3 +442,35 @@ fn a_saved_fight_is_replayed_both_ways() {
             && played.unit_records()[1].dealt == played.unit_records()[0].taken
     );
 }
+
+#[test]
+fn a_unit_keeps_its_old_name_in_all_that_is_told_until_its_phase_begins() {
+    let text = r#"(map: ["..."], order: ["kit", "egg"], units: [
+        (id: "kit", name: "Kit", side: "blue", at: (0, 0), weapon: (damage: "10", range: "10 yd")),
+        (id: "egg", name: "Egg", side: "red", at: (2, 0), hp: 30, phases: [
+            (hp: 25, text: "It hatches.", name: "Grub"), (hp: 20, text: "It moults.", name: "Moth")])],
+        script: [Dice({"kit": High, "egg": Low}), Attack("egg"), EndTurn])"#;
+    let check = |told: String| {
+        let (before, after) = told.split_once("It hatches.").expect(&told);
+        assert!(before.contains("Kit attacks Egg") && before.contains("Egg takes 10"), "{told}");
+        assert!(!before.contains("Moth") && after.contains("Moth's turn"), "{told}");
+    };
+    let desk = Desk::with("egg.ron", text);
+    check(desk.run("run egg.ron --verbose").out);
+    check(desk.run("run egg.ron --json").out);
+    desk.write("egg.ron", text.replace("EndTurn", r#"EndTurn, Expect(unit: "egg", hp: 1)"#));
+    check(desk.run("run egg.ron").err.split_once("The last events").unwrap().1.into());
+
+    let mut session = start(text, 0);
+    let shot = Usage::new(Means::Weapon, Some(Target::Unit(UnitId(1))));
+    for command in [
+        Command::Edit(Edit::LoadDice(UnitId(0), Bias::High)),
+        Command::Edit(Edit::LoadDice(UnitId(1), Bias::Low)),
+        Command::Use(shot),
+        Command::EndTurn,
+    ] {
+        session.give(Viewer::All, command, true).unwrap();
+    }
+    check(format!("{:?}", session.log(Viewer::All)));
+    check(format!("{:?}", session.log_for(TableView::PLAYERS)));
+}

@@ -27,7 +27,7 @@ use crate::{
     ai::{AiPlayer, Intention},
     content::SideId,
     rules::{Command, Outcome, Refusal, Turn, UnitId, View, Viewer},
-    script::{Runner, event_json, fight_began_json},
+    script::{Runner, fight_began_json, json_lines},
     session::{AiWorker, Awaited, Coach, Commander, Seat, Session},
     storage::LevelFile,
 };
@@ -294,9 +294,8 @@ impl Fight {
         }
         let events = self.session.take_events(self.viewer);
         if self.prints_json {
-            let view = self.view();
-            for event in events.iter() {
-                host::print_line(&event_json(&view, event).to_string());
+            for line in json_lines(&self.view(), &events) {
+                host::print_line(&line);
             }
         }
         self.untold.add(events);

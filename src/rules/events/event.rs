@@ -9,7 +9,7 @@ use super::roll::{Modifier, Purpose, Roll};
 use crate::{
     content::{Condition, DamageKind, Location, PowerId, Psi, Rounds, SheetValue, SideId, UnitId},
     grid::{Cell, Door, Length, Spot},
-    rules::state::{EffectId, Fate, ThingId},
+    rules::state::{EffectId, Fate, Identity, ThingId},
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -393,6 +393,9 @@ pub enum Event {
     PhaseBegan {
         unit: UnitId,
         text: String,
+        /// Who it was until now, since a phase may rename it.
+        #[serde(skip)]
+        was: Box<Identity>,
     },
     TimePassed {
         time: Rounds,

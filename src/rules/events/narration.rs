@@ -1,5 +1,7 @@
 //! Events in words, for the log and the terminal alike.
 
+use std::borrow::Cow;
+
 use super::{
     event::Event,
     phrases::{self, Named},
@@ -10,6 +12,21 @@ use crate::{
     grid::Length,
     rules::view::fight::View,
 };
+
+/// Tells the events that led up to `now`, each with the names that units had at the time.
+pub fn tell_each<T>(now: &View, events: &[Event], tell: impl Fn(&View, &Event) -> T) -> Vec<T> {
+    let (mut then, mut told) = (Cow::Borrowed(now), Vec::with_capacity(events.len()));
+    for event in events.iter().rev() {
+        told.push(tell(&then, event));
+        if let Event::PhaseBegan { unit, was, .. } = event
+            && let Some(unit) = then.to_mut().units.get_mut(unit.0)
+        {
+            unit.identity = was;
+        }
+    }
+    told.reverse();
+    told
+}
 
 pub fn narrate(view: &View, event: &Event) -> String {
     /// Formats a sentence, with a name in place of each id that is listed after it.

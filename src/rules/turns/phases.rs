@@ -50,9 +50,10 @@ pub(crate) fn begin_phase(
     let mut phases = std::mem::take(&mut body.phases).into_iter();
     let Some(phase) = phases.next() else { return };
     let form = UnitBundle::new(unit, &phase.form, &scenario.library.house);
-    (*identity, *arms) = (form.identity, form.arms);
+    let was = Box::new(std::mem::replace(&mut *identity, form.identity));
+    *arms = form.arms;
     *body = Body { phases: phases.collect(), ..form.body };
     (*powers, *shown) = (form.powers.clone(), ShownPowers(form.powers));
     (*pool, *career) = (form.pool, form.career);
-    referee.log(Event::PhaseBegan { unit, text: phase.text });
+    referee.log(Event::PhaseBegan { unit, text: phase.text, was });
 }
