@@ -25,7 +25,7 @@ use crate::launch::WindowError;
 pub const HAS_WINDOWS: bool = true;
 
 pub fn new_app() -> Result<App, WindowError> {
-    choose_display()?;
+    let _connection = choose_display()?;
     let mut app = App::new();
     app.add_plugins(WinitPlugin::default());
     let Renderer { creation, graphics } = choose_renderer(app.world().resource())?;

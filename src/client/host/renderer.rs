@@ -24,24 +24,26 @@ fn refusal(cause: &str) -> WindowError {
 }
 
 /// X11 is preferred where there are both, since files can be dropped on the window only there.
+///
+/// Keep the result until winit has connected: an X server that loses its last client restarts, and drops the next one.
 #[cfg(target_os = "linux")]
-pub fn choose_display() -> Result<(), WindowError> {
+pub fn choose_display() -> Result<impl Sized, WindowError> {
     use std::{env, os::unix::net::UnixStream, path::Path};
 
-    let has_x11 = x11rb::connect(None).is_ok();
-    if has_x11 && xkbcommon_dl::x11::xkbcommon_x11_option().is_some() {
+    let x11 = x11rb::connect(None).ok();
+    if x11.is_some() && xkbcommon_dl::x11::xkbcommon_x11_option().is_some() {
         // SAFETY: no other thread has been started yet.
         unsafe {
             env::remove_var("WAYLAND_DISPLAY");
             env::remove_var("WAYLAND_SOCKET");
         }
-        return Ok(());
+        return Ok(x11);
     }
     let folder = env::var_os("XDG_RUNTIME_DIR").unwrap_or_default();
     let socket = env::var_os("WAYLAND_DISPLAY").map(|name| Path::new(&folder).join(name));
     if socket.is_some_and(|socket| UnixStream::connect(socket).is_ok()) {
-        Ok(())
-    } else if has_x11 {
+        Ok(None)
+    } else if x11.is_some() {
         Err(refusal("the keyboard library libxkbcommon-x11 is not installed"))
     } else {
         Err(refusal("there is no display (it needs X11 or Wayland)"))
@@ -49,7 +51,7 @@ pub fn choose_display() -> Result<(), WindowError> {
 }
 
 #[cfg(not(target_os = "linux"))]
-pub fn choose_display() -> Result<(), WindowError> {
+pub fn choose_display() -> Result<impl Sized, WindowError> {
     Ok(())
 }
 
