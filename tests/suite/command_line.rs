@@ -277,3 +277,15 @@ fn the_text_of_an_area_tells_a_side_only_what_it_sees() {
     };
     assert_eq!(["", "--side blue"].map(tells_of_down), [true, false]);
 }
+
+#[test]
+fn a_level_with_no_name_is_called_after_its_file_and_not_its_folders() {
+    let desk = Desk::new();
+    std::fs::create_dir(desk.path("private")).unwrap();
+    desk.write("private/room.ron", ROOM);
+    desk.run("area private/room.ron --from 0,0 --burst 2yd --out handout.svg");
+    desk.run("sim private/room.ron --fights 1 --report report.html");
+    for written in ["handout.svg", "report.html"].map(|name| desk.read(name)) {
+        assert!(written.contains("room.ron") && !written.contains("private"));
+    }
+}

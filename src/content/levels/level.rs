@@ -1,6 +1,6 @@
 //! A level: one file that serves as a battle, a GM's scene or a scripted fight.
 
-use std::{collections::BTreeSet, sync::Arc};
+use std::{collections::BTreeSet, path::Path, sync::Arc};
 
 use serde::{Deserialize, Serialize};
 
@@ -244,7 +244,10 @@ impl Level {
             );
         }
         let mut level = Self {
-            name: written.name.unwrap_or_else(|| source.name.clone()),
+            name: written.name.unwrap_or_else(|| {
+                // The name goes on handouts and into saves, which must not show the user's folders.
+                Path::new(&source.name).file_name().unwrap_or_default().to_string_lossy().into()
+            }),
             briefing: written.briefing,
             theme: written.theme,
             mechanisms: check_mechanisms(
