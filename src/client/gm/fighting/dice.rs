@@ -14,7 +14,7 @@ use crate::{
         theme,
         widgets::{sentence, text},
     },
-    rules::{Aim, Command, Means, UnitId, Viewer, aiming},
+    rules::{Aim, Command, Means, UnitId, View, Viewer, aiming},
     session::DiceRequest,
 };
 
@@ -40,14 +40,13 @@ fn advice(question: &DiceRequest) -> &'static str {
     }
 }
 
-pub fn aim_being_rolled(fight: &Fight) -> Option<(Aim, Means)> {
+pub fn aim_being_rolled(fight: &Fight, view: &View) -> Option<(Aim, Means)> {
     let (Command::Use(usage) | Command::React(_, usage)) = fight.session.question()?.command()
     else {
         return None;
     };
-    let view = fight.view();
     let actor = view.turn.decider().filter(|&actor| view.commands(actor))?;
-    Some((aiming::aim(&view, view.unit(actor), usage).ok()?, usage.means))
+    Some((aiming::aim(view, view.unit(actor), usage).ok()?, usage.means))
 }
 
 /// Keeps the aim on the board while its dice are rolled, and shows whose roll it is and against whom.
@@ -58,7 +57,7 @@ pub fn mark(marks: &mut Marks, fight: &Fight, preferences: &Preferences) {
     else {
         return;
     };
-    if let Some((mut aim, means)) = aim_being_rolled(fight) {
+    if let Some((mut aim, means)) = aim_being_rolled(fight, &view) {
         for cells in [&mut aim.cells, &mut aim.blocked] {
             cells.retain(|&cell| view.viewer == Viewer::All || !conceals(&view, cell));
         }

@@ -58,8 +58,9 @@ fn aim_in_hand(table: &GmTable, fight: Option<&Fight>) -> Option<Aim> {
     }
     let fight = fight.filter(|_| table.tab == Tab::Play)?;
     let party = fight.session.view(TableView::PLAYERS.viewer());
-    let is_seen = party.unit(fight.view().turn.decider()?).is_seen();
-    let rolled = aim_being_rolled(fight).map(|(aim, _)| aim);
+    let view = fight.view();
+    let is_seen = party.unit(view.turn.decider()?).is_seen();
+    let rolled = aim_being_rolled(fight, &view).map(|(aim, _)| aim);
     rolled.or_else(|| fight.selection.preview.aim.clone()).filter(|_| is_seen)
 }
 
