@@ -86,7 +86,7 @@ scenario("a save from the desktop opens by a drop, and one that is downloaded op
  * Leaves out the lines about the file, which come before and after a fight's events.
  * @param {import("./player.js").GameEvent[]} events
  */
-function facts(events) {
+function fightEvents(events) {
     return events.filter(({ text }) => text);
 }
 
@@ -98,10 +98,10 @@ for (const [level, ai] of [["warehouse", "quick"], ["mindfield", "quick"], ["due
         const script = join(scratch, `${level}.ron`);
         writeFileSync(script, desktop("sim", level, "--ai", ai, "--script", "5"));
         const lines = desktop("run", script, "--json").trim().split("\n");
-        const expected = facts(lines.map((line) => JSON.parse(line)));
+        const expected = fightEvents(lines.map((line) => JSON.parse(line)));
         await player.until(() => player.events.some(({ event }) => event === "fight_ended"));
         assert.ok(expected.length > 50);
-        assert.deepEqual(facts(player.events), expected);
+        assert.deepEqual(fightEvents(player.events), expected);
     });
 }
 
